@@ -1,0 +1,31 @@
+//! Blue mould.
+//!
+//! A fresh cell moulds on day d when its shortest path from a mouldy cell, over fresh cells, has d
+//! steps. So one breadth-first search from all the mould gives every cell's day. The answer is the
+//! latest of them, unless the search misses a fresh cell.
+//!
+//! O(rows · cols).
+
+use algo::grid::Grid;
+use algo::io::{Input, Output};
+use algo::search::breadth_first;
+
+const FRESH: u8 = 1;
+const MOULDY: u8 = 2;
+
+fn days_until_none_is_fresh(shelf: &Grid<u8>) -> Option<u32> {
+    let mould = shelf.cells().filter(|&cell| shelf[cell] == MOULDY);
+    let mut days = Grid::filled(shelf.rows(), shelf.cols(), None);
+    breadth_first(&mut days, mould, |cell| {
+        shelf.neighbours4(cell).filter(|&next| shelf[next] == FRESH)
+    });
+    let mut fresh = shelf.cells().filter(|&cell| shelf[cell] == FRESH);
+    fresh.try_fold(0, |latest, cell| Some(days[cell]?.max(latest)))
+}
+
+fn main() {
+    let mut input = Input::stdin();
+    let (rows, cols) = input.read();
+    let shelf = Grid::from_fn(rows, cols, |_| input.read());
+    Output::stdout().line(days_until_none_is_fresh(&shelf).map_or(-1, i64::from));
+}

@@ -1,0 +1,7 @@
+# What the interactor reads. The solution is told only the first line.
+rows cols
+row col
+where
+1 <= rows, cols <= 10^9
+1 <= row <= rows
+1 <= col <= cols

@@ -1,0 +1,27 @@
+//! The hidden tap.
+//!
+//! Say the tap is `down` rows below the top and `across` columns from the left. From the top left
+//! corner it is `down + across` steps away, and from the top right `down + (cols - 1 - across)`.
+//! In the sum of the two, `across` cancels, which gives `down`; the first then gives `across`.
+//!
+//! Two questions, O(1).
+
+use algo::io::{Input, Output};
+
+fn main() {
+    let mut input = Input::stdin();
+    let mut output = Output::stdout();
+    let (_rows, cols): (u64, u64) = input.read();
+
+    let mut ask = |row: u64, col: u64| -> u64 {
+        output.line(("?", row, col));
+        output.flush();
+        input.read()
+    };
+    let from_left = ask(1, 1);
+    let from_right = ask(1, cols);
+
+    let down = (from_left + from_right - (cols - 1)) / 2;
+    let across = from_left - down;
+    output.line(("!", down + 1, across + 1));
+}

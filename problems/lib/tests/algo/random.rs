@@ -1,0 +1,22 @@
+//! Seeded numbers, so that the library needs no registry crate even for its tests.
+
+/// The SplitMix64 generator.
+pub struct Random(pub u64);
+
+impl Random {
+    pub fn bits(&mut self) -> u64 {
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        mixed ^ (mixed >> 31)
+    }
+
+    pub fn below(&mut self, bound: usize) -> usize {
+        self.bits() as usize % bound
+    }
+
+    /// A number of either sign, with every length about equally likely.
+    pub fn integer(&mut self) -> i64 {
+        self.bits() as i64 >> self.below(64)
+    }
+}

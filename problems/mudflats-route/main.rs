@@ -1,0 +1,43 @@
+//! A route across the mudflats.
+//!
+//! Search breadth first from the goal, so that each firm square knows how many moves it has left.
+//! Every square but the goal then has a neighbour with one move fewer, and following such
+//! neighbours from the start gives a shortest route, already in the order to print.
+//!
+//! O(rows · cols).
+
+use std::iter::successors;
+
+use algo::grid::{Cell, Grid};
+use algo::io::{Input, Output};
+use algo::search::breadth_first;
+
+fn shortest_route(firm: &Grid<bool>) -> Option<Vec<Cell>> {
+    let goal = (firm.rows() - 1, firm.cols() - 1);
+    let mut moves_left = Grid::filled(firm.rows(), firm.cols(), None);
+    breadth_first(&mut moves_left, firm[goal].then_some(goal), |square| {
+        firm.neighbours8(square).filter(|&next| firm[next])
+    });
+    moves_left[(0, 0)]?;
+    let route = successors(Some((0, 0)), |&square| {
+        let fewer = moves_left[square]?.checked_sub(1)?;
+        firm.neighbours8(square)
+            .find(|&next| moves_left[next] == Some(fewer))
+    });
+    Some(route.collect())
+}
+
+fn main() {
+    let mut input = Input::stdin();
+    let (rows, cols) = input.read();
+    let firm = Grid::from_fn(rows, cols, |_| input.read::<u8>() == 0);
+
+    let mut output = Output::stdout();
+    let Some(route) = shortest_route(&firm) else {
+        return output.line(-1);
+    };
+    output.line(route.len());
+    for (row, col) in route {
+        output.line((row + 1, col + 1));
+    }
+}

@@ -1,0 +1,49 @@
+//! No search: gives each cell its own label, then lets side-by-side cells below 9 share the smaller
+//! of theirs until nothing changes. A basin is the cells with one label. O((rows · cols)²) at worst.
+
+use std::io;
+
+fn main() -> io::Result<()> {
+    let text = io::read_to_string(io::stdin())?;
+    let cols = text.split_whitespace().next().map_or(1, str::len);
+    let heights: Vec<u32> = text
+        .chars()
+        .filter_map(|digit| digit.to_digit(10))
+        .collect();
+    let cells = heights.len();
+    let across = (1..cells)
+        .filter(|cell| cell % cols > 0)
+        .map(|cell| (cell - 1, cell));
+    let down = (cols..cells).map(|cell| (cell - cols, cell));
+    let mut sides: Vec<(usize, usize)> = across.chain(down).collect();
+
+    let mut low = vec![true; cells];
+    for &(a, b) in &sides {
+        low[a] &= heights[a] < heights[b];
+        low[b] &= heights[b] < heights[a];
+    }
+    let risk: u32 = (0..cells)
+        .filter(|&cell| low[cell])
+        .map(|cell| heights[cell] + 1)
+        .sum();
+    println!("{risk}");
+
+    sides.retain(|&(a, b)| heights[a] < 9 && heights[b] < 9);
+    let mut labels: Vec<usize> = (0..cells).collect();
+    while sides.iter().any(|&(a, b)| labels[a] != labels[b]) {
+        for &(a, b) in &sides {
+            let smaller = labels[a].min(labels[b]);
+            (labels[a], labels[b]) = (smaller, smaller);
+        }
+        sides.reverse();
+    }
+    let mut sizes = vec![0_u64; cells];
+    for cell in (0..cells).filter(|&cell| heights[cell] < 9) {
+        sizes[labels[cell]] += 1;
+    }
+    sizes.retain(|&size| size > 0);
+    sizes.sort();
+    let product: u64 = sizes.iter().rev().take(3).product();
+    println!("{}", if sizes.is_empty() { 0 } else { product });
+    Ok(())
+}
