@@ -1,0 +1,173 @@
+//! The user's own settings for a judge: credentials, and the address that they may go to.
+//!
+//! They come from `JUDGE_<JUDGE>_<KEY>` in the environment, or else from `credentials.toml` in the
+//! user's configuration folder. Nothing here looks at a workspace.
+
+use std::collections::BTreeMap;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use encoding_rs_io::DecodeReaderBytes;
+use etcetera::BaseStrategy;
+use url::Url;
+
+use super::{Result, failed};
+
+/// The keys of each judge's table.
+const KEYS: [(&str, &[&str]); 5] = [
+    ("aoc", &["token", "contact", "url"]),
+    ("codeforces", &["url"]),
+    ("cses", &["token", "url"]),
+    ("domjudge", &["url", "username", "password"]),
+    ("library-checker", &["token", "url"]),
+];
+
+type Tables = BTreeMap<String, BTreeMap<String, String>>;
+
+pub(super) struct Account {
+    judge: &'static str,
+    path: PathBuf,
+    stored: BTreeMap<String, String>,
+}
+
+impl Account {
+    pub(super) fn of(judge: &'static str) -> Result<Self> {
+        let folders =
+            etcetera::choose_base_strategy().map_err(|error| failed!("{error}; set HOME"))?;
+        let path = folders.config_dir().join("judge").join("credentials.toml");
+        let mut tables = parse(&read(&path)?.unwrap_or_default())
+            .map_err(|fault| failed!("{}: {fault}", path.display()))?;
+        let stored = tables.remove(judge).unwrap_or_default();
+        Ok(Self {
+            judge,
+            path,
+            stored,
+        })
+    }
+
+    pub(super) fn get(&self, key: &str) -> Option<String> {
+        let stored = || self.stored.get(key).map(|value| value.trim().to_owned());
+        variable(&self.variable_name(key))
+            .or_else(stored)
+            .filter(|value| !value.is_empty())
+    }
+
+    /// The address that the user has given for this judge.
+    pub(super) fn url(&self) -> Result<Option<Url>> {
+        self.get("url")
+            .map(|url| address(&url, &self.places("url")))
+            .transpose()
+    }
+
+    pub(super) fn url_or(&self, usual: &str) -> Result<Url> {
+        self.url()?.map_or_else(|| address(usual, self.judge), Ok)
+    }
+
+    /// Where `key` can be set, for a message.
+    pub(super) fn places(&self, key: &str) -> String {
+        let (variable, path) = (self.variable_name(key), self.path.display());
+        format!("{variable}, or `{key}` under [{}] in {path}", self.judge)
+    }
+
+    fn variable_name(&self, key: &str) -> String {
+        format!("JUDGE_{}_{key}", self.judge.replace('-', "_")).to_uppercase()
+    }
+
+    /// Stores a value, keeping the rest of the file. Only the user can read the new file.
+    pub(super) fn save(&self, key: &str, value: &str) -> Result<()> {
+        let text = read(&self.path)?.unwrap_or_default();
+        let write = || {
+            let mut document: toml_edit::DocumentMut = text.parse()?;
+            document.entry(self.judge).or_insert(toml_edit::table())[key] = toml_edit::value(value);
+            let folder = self.path.parent().unwrap_or(&self.path);
+            fs::create_dir_all(folder)?;
+            let mut file = tempfile::NamedTempFile::new_in(folder)?;
+            file.write_all(document.to_string().as_bytes())?;
+            file.persist(&self.path)?;
+            anyhow::Ok(())
+        };
+        write().map_err(|error| failed!("cannot write {}: {error}", self.path.display()))
+    }
+}
+
+/// The parser's own messages quote the file, secrets and all, so only a line number is kept.
+fn parse(text: &str) -> std::result::Result<Tables, String> {
+    let tables: Tables = toml::from_str(text).map_err(|error| {
+        let before = error.span().and_then(|span| text.get(..span.start));
+        let line = before.unwrap_or_default().matches('\n').count() + 1;
+        format!("line {line} should be a [judge], or a key = \"value\" under one, given once")
+    })?;
+    for (judge, table) in &tables {
+        let Some((_, keys)) = KEYS.iter().find(|entry| entry.0 == judge) else {
+            let known = KEYS.map(|entry| entry.0).join(", ");
+            return Err(format!("unknown judge {judge:?}; this file is for {known}"));
+        };
+        if let Some(key) = table.keys().find(|key| !keys.contains(&key.as_str())) {
+            return Err(format!(
+                "unknown key {key:?} under [{judge}], which takes {}",
+                keys.join(", ")
+            ));
+        }
+    }
+    Ok(tables)
+}
+
+/// An environment variable that is set to something.
+pub(super) fn variable(name: &str) -> Option<String> {
+    let value = env::var(name).ok()?;
+    Some(value.trim().to_owned()).filter(|value| !value.is_empty())
+}
+
+/// A file in the user's home folder.
+pub(super) fn in_home(name: &str) -> Result<PathBuf> {
+    let home = etcetera::home_dir().map_err(|error| failed!("{error}; set HOME"))?;
+    Ok(home.join(name))
+}
+
+/// A file's text, or `None` if there is no such file.
+pub(super) fn read(path: &Path) -> Result<Option<String>> {
+    let mut text = String::new();
+    match fs::File::open(path)
+        .and_then(|file| DecodeReaderBytes::new(file).read_to_string(&mut text))
+    {
+        Ok(_) => Ok(Some(text.trim_start_matches('\u{feff}').to_owned())),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(failed!("cannot read {}: {error}", path.display())),
+    }
+}
+
+/// Parses an address that the user gave in `place`.
+pub(super) fn address(text: &str, place: &str) -> Result<Url> {
+    let is_plain = |url: &Url| matches!(url.scheme(), "http" | "https") && url.password().is_none();
+    Url::parse(text).ok().filter(is_plain).ok_or_else(|| {
+        failed!("expected an address that starts with https:// and holds no password in {place}")
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mistake_is_located_without_being_quoted() {
+        for text in [
+            "[aoc]\ntoken = s3cret",
+            "[aoc]\ntoken = 123456",
+            "\ntoken = 's3cret'",
+        ] {
+            let expected = "line 2 should be a [judge], or a key = \"value\" under one, given once";
+            assert_eq!(parse(text).unwrap_err(), expected);
+        }
+        assert!(
+            parse("[cses]\ntokn = ''")
+                .unwrap_err()
+                .ends_with("takes token, url")
+        );
+        assert!(
+            parse("[css]")
+                .unwrap_err()
+                .starts_with("unknown judge \"css\"")
+        );
+    }
+}

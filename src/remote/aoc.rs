@@ -1,0 +1,262 @@
+//! Advent of Code, which gives each user an input and takes an answer rather than a program.
+
+use std::time::{Duration, SystemTime};
+
+use url::Url;
+
+use super::account::{self, Account};
+use super::http::{Body, Client};
+use super::page::{self, Site};
+use super::reply::Reply;
+use super::{Error, Result, Route, Submission, failed, text};
+
+const SITE: &str = "https://adventofcode.com";
+
+/// The shortest wait that the site imposes, assumed when its wording is not understood.
+const USUAL_WAIT: Duration = Duration::from_secs(60);
+
+#[derive(Clone, Copy, Debug)]
+pub struct Puzzle {
+    year: u16,
+    day: u8,
+}
+
+/// What the site made of an answer.
+#[derive(Debug, PartialEq)]
+pub enum Response {
+    Right,
+    Wrong {
+        hint: Option<Hint>,
+        wait: Duration,
+    },
+    /// Not judged, because the last answer was too recent.
+    TooSoon {
+        wait: Duration,
+    },
+    /// Not judged, because this part is solved already or not yet open.
+    WrongPart,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Hint {
+    TooHigh,
+    TooLow,
+}
+
+pub(super) fn recognise(url: &Url) -> Option<Puzzle> {
+    let [year, "day", day, ..] = page::segments(url)[..] else {
+        return None;
+    };
+    let puzzle = Puzzle {
+        year: year.parse().ok()?,
+        day: day.parse().ok()?,
+    };
+    (page::host(url) == "adventofcode.com").then_some(puzzle)
+}
+
+impl Site for Puzzle {
+    fn judge(&self) -> &str {
+        "aoc"
+    }
+
+    fn id(&self) -> String {
+        format!("aoc/{}/{}", self.year, self.day)
+    }
+
+    fn route(&self, _: &Submission) -> Result<Route> {
+        self.check_open(SystemTime::now())?;
+        Session::open()?;
+        Ok(Route::Answer(*self))
+    }
+}
+
+impl Puzzle {
+    /// Fetches the user's input. The site asks that this is done once, and the input kept private.
+    pub fn input(self) -> Result<Vec<u8>> {
+        self.check_open(SystemTime::now())?;
+        let session = Session::open()?;
+        let reply = session.client.get(&self.url(&session, "input"))?;
+        session.accepted(reply)?.data()
+    }
+
+    /// Posts the answer to part 1 or 2.
+    pub fn answer(self, part: u8, answer: &str) -> Result<Response> {
+        let session = Session::open()?;
+        let form = Body::form(&[("level", &part.to_string()), ("answer", answer)]);
+        let reply = session.client.submit(&self.url(&session, "answer"), form)?;
+        let reply = session.accepted(reply)?.success()?;
+        let Some(article) = text::element(&reply.text(), "<article", "</article") else {
+            return Err(reply.error());
+        };
+        let article = article.split_whitespace().collect::<Vec<_>>().join(" ");
+        classify(&article).ok_or_else(|| {
+            Error::MaybeSent(format!(
+                "Advent of Code gave an unknown reply: {}",
+                text::line(&article)
+            ))
+        })
+    }
+
+    fn url(self, session: &Session, page: &str) -> Url {
+        page::below(
+            &session.site,
+            &[&self.year.to_string(), "day", &self.day.to_string(), page],
+        )
+    }
+
+    /// The site asks not to be polled for a puzzle that is still locked.
+    fn check_open(self, now: SystemTime) -> Result<()> {
+        let Self { year, day } = self;
+        let last_day = if year < 2025 { 25 } else { 12 };
+        let opens = humantime::parse_rfc3339(&format!("{year}-12-{day:02}T05:00:00Z")).ok();
+        let opens = opens.filter(|_| year >= 2015 && day <= last_day);
+        let opens = opens.ok_or_else(|| failed!("Advent of Code {year} has no day {day}"))?;
+        match opens.duration_since(now) {
+            Ok(wait) if !wait.is_zero() => {
+                let wait = humantime::format_duration(Duration::from_secs(wait.as_secs() + 1));
+                Err(failed!(
+                    "day {day} of Advent of Code {year} opens in {wait}"
+                ))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+struct Session {
+    client: Client,
+    site: Url,
+    advice: String,
+}
+
+impl Session {
+    fn open() -> Result<Self> {
+        let account = Account::of("aoc")?;
+        let advice = format!(
+            "copy the `session` cookie from your browser to {}",
+            account.places("token")
+        );
+        let token = account
+            .get("token")
+            .or_else(|| account::variable("AOC_SESSION"));
+        let token = token.ok_or_else(|| failed!("no Advent of Code token; {advice}"))?;
+        let token = token.trim_start_matches("session=");
+        let mut client = Client::new()
+            .header("Cookie", &format!("session={token}"))
+            .hiding(token);
+        if let Some(contact) = account.get("contact") {
+            client = client.contact(&contact);
+        }
+        Ok(Self {
+            client,
+            site: account.url_or(SITE)?,
+            advice,
+        })
+    }
+
+    /// The reply, unless it is one of the site's ways of saying that nobody is logged in.
+    fn accepted(&self, reply: Reply) -> Result<Reply> {
+        let is_logged_out = match reply.status() {
+            302 | 303 => true,
+            400 => reply.text().contains("log in") || reply.text().contains("differ by user"),
+            _ => reply.is_page() && reply.text().contains("[Log In]"),
+        };
+        if is_logged_out {
+            return Err(failed!(
+                "Advent of Code refused the token, which may have expired; {}",
+                self.advice
+            ));
+        }
+        Ok(reply)
+    }
+}
+
+fn classify(article: &str) -> Option<Response> {
+    let between = |start: &str, end: &str| Some(article.rsplit_once(start)?.1.split_once(end)?.0);
+    let wait = |text: Option<&str>| {
+        let wait = text.and_then(|text| humantime::parse_duration(&text.replace("one ", "1")).ok());
+        wait.filter(|wait| wait.as_secs() <= 24 * 60 * 60)
+            .unwrap_or(USUAL_WAIT)
+    };
+    if article.contains("That's the right answer") {
+        Some(Response::Right)
+    } else if article.contains("That's not the right answer") {
+        let hints = [("too high", Hint::TooHigh), ("too low", Hint::TooLow)];
+        Some(Response::Wrong {
+            hint: hints
+                .iter()
+                .find(|hint| article.contains(hint.0))
+                .map(|hint| hint.1),
+            wait: wait(between("wait ", " before")),
+        })
+    } else if article.contains("You gave an answer too recently") {
+        let wait = wait(between("You have ", " left to wait"));
+        Some(Response::TooSoon { wait })
+    } else {
+        article
+            .contains("solving the right level")
+            .then_some(Response::WrongPart)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn waits_and_hints_are_read() {
+        let wrong = |hint, seconds| {
+            Some(Response::Wrong {
+                hint,
+                wait: Duration::from_secs(seconds),
+            })
+        };
+        let too_soon = |seconds| {
+            Some(Response::TooSoon {
+                wait: Duration::from_secs(seconds),
+            })
+        };
+        for (article, expected) in [
+            (
+                "That's not the right answer; too low. Please wait one minute before",
+                wrong(Some(Hint::TooLow), 60),
+            ),
+            (
+                "That's not the right answer. So please wait 5 minutes before",
+                wrong(None, 300),
+            ),
+            (
+                "You gave an answer too recently. You have 1m 5s left to wait.",
+                too_soon(65),
+            ),
+            (
+                "You gave an answer too recently. You have 9s left to wait.",
+                too_soon(9),
+            ),
+            ("Something new", None),
+        ] {
+            assert_eq!(classify(article), expected, "{article}");
+        }
+    }
+
+    #[test]
+    fn a_puzzle_opens_at_five_in_the_morning() {
+        let now = humantime::parse_rfc3339("2025-12-03T04:58:30.5Z").unwrap();
+        let check = |year, day| {
+            Puzzle { year, day }
+                .check_open(now)
+                .map_err(|error| error.to_string())
+        };
+        assert_eq!(check(2025, 2), Ok(()));
+        assert_eq!(check(2024, 25), Ok(()));
+        assert_eq!(
+            check(2025, 3).unwrap_err(),
+            "day 3 of Advent of Code 2025 opens in 1m 30s"
+        );
+        assert_eq!(
+            check(2025, 13).unwrap_err(),
+            "Advent of Code 2025 has no day 13"
+        );
+        assert!(check(2024, 0).is_err() && check(2014, 1).is_err());
+    }
+}

@@ -1,0 +1,180 @@
+//! Codeforces: a person submits in the browser, and the public API tells the verdict.
+
+use std::thread;
+use std::time::{Duration, Instant};
+
+use serde::Deserialize;
+use url::Url;
+
+use super::account::Account;
+use super::http::Client;
+use super::page::{self, Site, is_name};
+use super::ticket::Status;
+use super::{Result, Route, Rules, Ruling, Submission, Ticket, failed, text};
+
+/// The API allows one call in this time.
+const CALL_INTERVAL: Duration = Duration::from_secs(2);
+
+/// The contest number in the URLs of acm.sgu.ru's archive, which the API gives no contest.
+const ARCHIVE_CONTEST: u64 = 99999;
+
+#[derive(Clone)]
+pub(super) struct Problem {
+    contest: u64,
+    index: String,
+    form: Url,
+}
+
+pub(super) fn recognise(url: &Url) -> Option<Problem> {
+    if !page::is_on(url, "codeforces.com") {
+        return None;
+    }
+    let segments = page::segments(url);
+    let (contest, index, form) = match segments[..] {
+        ["problemset", "gymProblem", contest, index] => {
+            (contest, index, format!("gym/{contest}/submit"))
+        }
+        [ref set @ .., "problem", contest, index] => (
+            contest,
+            index,
+            format!("{}/submit/{contest}", set.join("/")),
+        ),
+        [ref place @ .., contest, "problem", index] => (
+            contest,
+            index,
+            format!("{}/{contest}/submit", place.join("/")),
+        ),
+        _ => return None,
+    };
+    let index = Some(index.to_ascii_uppercase()).filter(|index| is_name(index))?;
+    Some(Problem {
+        contest: contest.parse().ok()?,
+        form: page::with_path(url, &format!("{form}/{index}")),
+        index,
+    })
+}
+
+impl Site for Problem {
+    fn judge(&self) -> &str {
+        "codeforces"
+    }
+
+    fn id(&self) -> String {
+        format!("codeforces/{}/{}", self.contest, self.index)
+    }
+
+    /// The form offers both 2021 and 2024; this is the edition that the bundle is tested with.
+    fn rules(&self) -> Rules {
+        Rules::new(2021, 64 << 10)
+    }
+
+    fn form(&self) -> Option<Url> {
+        Some(self.form.clone())
+    }
+
+    fn route(&self, submission: &Submission) -> Result<Route> {
+        let Some(handle) = submission.settings.handle.clone() else {
+            return Ok(Route::Browser(None));
+        };
+        let site = Account::of("codeforces")?.url_or("https://codeforces.com")?;
+        let problem = self.clone();
+        Ok(Route::Browser(Some(Box::new(move || {
+            problem.look_out(&site, handle.trim())
+        }))))
+    }
+}
+
+impl Problem {
+    fn look_out(self, site: &Url, handle: &str) -> Result<Ticket> {
+        let mut api = page::below(site, &["api", "user.status"]);
+        api.query_pairs_mut()
+            .extend_pairs([("handle", handle), ("from", "1"), ("count", "20")]);
+        let newest_before = latest(&api)?.iter().map(|entry| entry.id).max();
+        let mut last_call = Instant::now();
+
+        let list = page::below(site, &["submissions", handle]);
+        Ok(Ticket::new(list, Duration::ZERO, move || {
+            thread::sleep(CALL_INTERVAL.saturating_sub(last_call.elapsed()));
+            let entries = latest(&api);
+            last_call = Instant::now();
+            let ours = entries?.into_iter().filter(|entry| {
+                Some(entry.id) > newest_before
+                    && entry.problem.contest_id.unwrap_or(ARCHIVE_CONTEST) == self.contest
+                    && entry.problem.index.eq_ignore_ascii_case(&self.index)
+            });
+            Ok(match ours.min_by_key(|entry| entry.id) {
+                Some(entry) => entry.status(),
+                None => Status::Pending("Waiting for you to submit in the browser".into()),
+            })
+        }))
+    }
+}
+
+fn latest(api: &Url) -> Result<Vec<Entry>> {
+    #[derive(Deserialize)]
+    struct Answer {
+        result: Vec<Entry>,
+    }
+    let reply = Client::new().get(api)?;
+    if reply.message().starts_with("handle:") {
+        return Err(failed!(
+            "{}; check [judges.codeforces] in judge.toml",
+            reply.message()
+        ));
+    }
+    Ok(reply.json::<Answer>()?.result)
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Entry {
+    id: u64,
+    problem: EntryProblem,
+    verdict: Option<String>,
+    testset: Option<String>,
+    #[serde(default)]
+    passed_test_count: u32,
+    #[serde(default)]
+    time_consumed_millis: u64,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct EntryProblem {
+    contest_id: Option<u64>,
+    index: String,
+}
+
+impl Entry {
+    fn status(&self) -> Status {
+        let on_pretests = self.testset.as_deref() == Some("PRETESTS");
+        let kind = if on_pretests { "pretest" } else { "test" };
+        let test = format!("{kind} {}", self.passed_test_count.saturating_add(1));
+        let verdict = self.verdict.as_deref().unwrap_or("SUBMITTED");
+        let on_test = format!("{} on {test}", text::sentence(verdict));
+        let (ruling, name) = match verdict {
+            "SUBMITTED" => return Status::Pending("In the queue".into()),
+            "TESTING" => return Status::Pending(format!("Running {test}")),
+            "OK" if on_pretests => (Ruling::Accepted, "Pretests passed".into()),
+            "OK" => (Ruling::Accepted, "Accepted".into()),
+            "WRONG_ANSWER" | "PRESENTATION_ERROR" => (Ruling::WrongAnswer, on_test),
+            "TIME_LIMIT_EXCEEDED" | "IDLENESS_LIMIT_EXCEEDED" => (Ruling::TimeLimit, on_test),
+            "MEMORY_LIMIT_EXCEEDED" => (Ruling::MemoryLimit, on_test),
+            "RUNTIME_ERROR" | "SECURITY_VIOLATED" => (Ruling::RuntimeError, on_test),
+            "COMPILATION_ERROR" => (Ruling::CompileError, text::sentence(verdict)),
+            "PARTIAL" | "CHALLENGED" | "SKIPPED" | "REJECTED" => {
+                (Ruling::Rejected, text::sentence(verdict))
+            }
+            "FAILED" | "CRASHED" | "INPUT_PREPARATION_CRASHED" => {
+                (Ruling::JudgeError, text::sentence(verdict))
+            }
+            _ => (Ruling::Unknown, verdict.to_owned()),
+        };
+        let time = format!("{} ms", self.time_consumed_millis);
+        Status::Judged {
+            ruling,
+            facts: vec![Some(name), (ruling != Ruling::CompileError).then_some(time)],
+            log: String::new(),
+        }
+    }
+}

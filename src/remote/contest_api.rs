@@ -1,0 +1,204 @@
+//! Access to one contest of an ICPC Contest API, such as DOMjudge's.
+//!
+//! Anyone can run such a server, at any address, so a problem's URL proves nothing about it.
+//! Credentials are sent only below the address that the user has named.
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use url::Url;
+
+use super::account::{self, Account};
+use super::http::{Body, Client};
+use super::reply::Reply;
+use super::{Result, failed, page, text};
+
+pub(super) struct Api {
+    client: Client,
+    base: Url,
+    /// What to tell a user whom the server does not accept.
+    advice: String,
+    /// The contest and its server, for messages.
+    pub description: String,
+}
+
+#[derive(Deserialize)]
+struct Contest {
+    id: String,
+    shortname: Option<String>,
+}
+
+impl Api {
+    /// Opens the contest `wanted`, or else the one in `SUBMITCONTEST`, or else the only one.
+    pub(super) fn open(
+        site: &Url,
+        api: &Url,
+        wanted: Option<&str>,
+        must_log_in: bool,
+    ) -> Result<Self> {
+        let account = Account::of("domjudge")?;
+        let places = account.places("url");
+        let named = named_site(&account)?.filter(|named| is_root_of(named, site, api));
+        let (client, advice) = match named
+            .map(|named| credentials(&account, &named))
+            .transpose()?
+        {
+            Some(Some((username, password))) => (
+                Some(Client::new().basic_auth(&username, &password)),
+                format!(
+                    "check the password of {username} in ~/.netrc, {}",
+                    account.places("password")
+                ),
+            ),
+            Some(None) => (
+                None,
+                format!(
+                    "add `machine {} login NAME password PASSWORD` to ~/.netrc",
+                    site.host_str().unwrap_or_default()
+                ),
+            ),
+            None => (
+                None,
+                format!(
+                    "if {site} is your contest's server, put that address in SUBMITBASEURL, {places}"
+                ),
+            ),
+        };
+        if must_log_in && client.is_none() {
+            return Err(failed!("no credentials for {}; {advice}", page::host(site)));
+        }
+        let mut api = Self {
+            client: client.unwrap_or_else(Client::new),
+            base: api.clone(),
+            advice,
+            description: page::host(site).to_owned(),
+        };
+        let wanted = wanted
+            .map(str::to_owned)
+            .or_else(|| account::variable("SUBMITCONTEST"));
+        let contest = api.choose_contest(wanted.as_deref())?;
+        api.base = page::below(&api.base, &["contests", &contest]);
+        api.description = text::line(&format!("contest {contest} on {}", api.description));
+        Ok(api)
+    }
+
+    fn choose_contest(&self, wanted: Option<&str>) -> Result<String> {
+        let contests: Vec<Contest> = self.list("contests")?;
+        let is_wanted = |contest: &&Contest| {
+            let mut names = contest.shortname.iter().chain([&contest.id]);
+            wanted.is_none_or(|wanted| names.any(|name| name.eq_ignore_ascii_case(wanted)))
+        };
+        let (host, all) = (
+            &self.description,
+            choices(contests.iter().map(|contest| &contest.id)),
+        );
+        match (
+            &contests.iter().filter(is_wanted).collect::<Vec<_>>()[..],
+            wanted,
+        ) {
+            ([only], _) => Ok(only.id.clone()),
+            _ if contests.is_empty() => Err(failed!(
+                "{host} shows no contest; if one is on, {}",
+                self.advice
+            )),
+            (_, Some(wanted)) => Err(failed!("{host} has no contest {wanted:?}, only {all}")),
+            (_, None) => Err(failed!(
+                "{host} has several contests; set SUBMITCONTEST to one of {all}"
+            )),
+        }
+    }
+
+    pub(super) fn request(&self, endpoint: &str) -> Result<Reply> {
+        self.authorised(self.client.get(&page::below(&self.base, &[endpoint]))?)
+    }
+
+    pub(super) fn list<T: DeserializeOwned>(&self, endpoint: &str) -> Result<Vec<T>> {
+        self.request(endpoint)?.json()
+    }
+
+    pub(super) fn submit(&self, form: Body) -> Result<Reply> {
+        self.authorised(
+            self.client
+                .submit(&page::below(&self.base, &["submissions"]), form)?,
+        )
+    }
+
+    /// DOMjudge says nothing about a wrong password beyond the status.
+    fn authorised(&self, reply: Reply) -> Result<Reply> {
+        match reply.status() {
+            401 => Err(failed!(
+                "{} refused the login; {}",
+                self.description,
+                self.advice
+            )),
+            _ => Ok(reply),
+        }
+    }
+}
+
+/// The names on offer, for a message.
+pub(super) fn choices<'a>(names: impl Iterator<Item = &'a String>) -> String {
+    text::line(&names.map(String::as_str).collect::<Vec<_>>().join(", "))
+}
+
+/// Whether the user has named this address as their contest's.
+pub(super) fn is_named(api: &Url) -> bool {
+    let named = Account::of("domjudge").and_then(|account| named_site(&account));
+    matches!(named, Ok(Some(named)) if is_root_of(&named, api, api))
+}
+
+/// The official client's variable comes first, since contest machines set it.
+fn named_site(account: &Account) -> Result<Option<Url>> {
+    match account::variable("SUBMITBASEURL") {
+        Some(url) => account::address(&url, "SUBMITBASEURL").map(Some),
+        None => account.url(),
+    }
+}
+
+/// Whether `named` is exactly the site or its API: the same scheme, host, port and folder.
+fn is_root_of(named: &Url, site: &Url, api: &Url) -> bool {
+    [site, api]
+        .iter()
+        .any(|url| url.origin() == named.origin() && page::segments(url) == page::segments(named))
+}
+
+/// The `default` entry of `.netrc` is meant for other servers, and is never used.
+fn credentials(account: &Account, site: &Url) -> Result<Option<(String, String)>> {
+    if let Some(own) = account.get("username").zip(account.get("password")) {
+        return Ok(Some(own));
+    }
+    let path = account::in_home(".netrc")?;
+    let netrc: netrc::Netrc =
+        (account::read(&path)?.unwrap_or_default().parse()).map_err(|_| {
+            failed!(
+                "{} should have lines like `machine HOST login NAME password PASSWORD`",
+                path.display()
+            )
+        })?;
+    let entry = netrc.hosts.get(site.host_str().unwrap_or_default());
+    Ok(entry.map(|entry| (entry.login.clone(), entry.password.clone())))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_named_address_is_trusted() {
+        let named = "https://uni.example/dj/".parse().unwrap();
+        let is_trusted = |site: &str| {
+            let site = site.parse().unwrap();
+            is_root_of(&named, &site, &page::below(&site, &["api"]))
+        };
+        assert!(is_trusted("https://UNI.example:443/dj"));
+        for site in [
+            "http://uni.example/dj",
+            "https://uni.example:8443/dj",
+            "https://uni.example/",
+            "https://uni.example/dj/uploads",
+            "https://uni.example/dj/../~student",
+            "https://uni.example.other.example/dj",
+        ] {
+            assert!(!is_trusted(site), "{site}");
+        }
+    }
+}

@@ -1,0 +1,298 @@
+//! CSES, through the API of its official command-line client.
+
+use std::thread;
+use std::time::{Duration, Instant};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::Deserialize;
+use serde_json::json;
+use url::Url;
+
+use super::account::{self, Account};
+use super::http::{Body, Client};
+use super::page::{self, Site, is_name};
+use super::ticket::Status;
+use super::{Connection, Download, Progress, Result, Route, Rules, Ruling, Sample, Submission};
+use super::{Ticket, failed, text};
+
+const SITE: &str = "https://cses.fi";
+const TOKEN_HEADER: &str = "X-Auth-Token";
+const APPROVAL_PATIENCE: Duration = Duration::from_secs(5 * 60);
+
+#[derive(Clone)]
+pub(super) struct Task {
+    url: Url,
+    /// A course's name, such as `problemset`, or a contest's number.
+    scope: String,
+    name: String,
+}
+
+pub(super) fn recognise(url: &Url) -> Option<Task> {
+    let [scope, "task" | "submit" | "view", name] = page::segments(url)[..] else {
+        return None;
+    };
+    (page::host(url) == "cses.fi" && is_name(scope) && is_name(name)).then(|| Task {
+        url: url.clone(),
+        scope: scope.to_owned(),
+        name: name.to_owned(),
+    })
+}
+
+impl Site for Task {
+    fn judge(&self) -> &str {
+        "cses"
+    }
+
+    fn id(&self) -> String {
+        match self.scope.as_str() {
+            "problemset" => format!("cses/{}", self.name),
+            contest if self.is_in_contest() => format!("cses/contest-{contest}/{}", self.name),
+            course => format!("cses/{course}/{}", self.name),
+        }
+    }
+
+    fn rules(&self) -> Rules {
+        Rules::new(2021, 128 << 10)
+    }
+
+    fn download(&self) -> Result<Option<Download>> {
+        #[derive(Deserialize)]
+        struct Statement {
+            name: String,
+            time_limit: Option<u64>,
+            memory_limit: Option<u64>,
+        }
+        #[derive(Deserialize)]
+        struct Samples {
+            test_cases: Vec<Encoded>,
+        }
+        #[derive(Deserialize)]
+        struct Encoded {
+            input: String,
+            output: String,
+        }
+
+        let account = Account::of("cses")?;
+        let site = account.url_or(SITE)?;
+        // The problem set is public, so a missing or stale token is no reason to stop.
+        let client = logged_in(&account, &site)?.map_or_else(Client::new, |(client, _)| client);
+        let statement: Statement = client.get(&self.about_task(&site, "statement"))?.json()?;
+        let samples: Samples = client.get(&self.about_task(&site, "samples"))?.json()?;
+        let decode = |text| {
+            BASE64_STANDARD
+                .decode(text)
+                .map_err(|_| failed!("CSES sent a damaged sample"))
+        };
+        let samples = samples.test_cases.into_iter().map(|sample| {
+            Ok(Sample {
+                input: decode(sample.input)?,
+                answer: decode(sample.output)?,
+            })
+        });
+        Ok(Some(Download {
+            title: Some(text::line(&statement.name)),
+            time_limit: statement.time_limit.map(Duration::from_millis),
+            memory_limit: statement
+                .memory_limit
+                .and_then(|limit| limit.checked_mul(1 << 20)),
+            samples: samples.collect::<Result<_>>()?,
+        }))
+    }
+
+    fn form(&self) -> Option<Url> {
+        Some(page::with_path(
+            &self.url,
+            &format!("{}/submit/{}/", self.scope, self.name),
+        ))
+    }
+
+    fn route(&self, submission: &Submission) -> Result<Route> {
+        let account = Account::of("cses")?;
+        let site = account.url_or(SITE)?;
+        let (client, username) = match logged_in(&account, &site)? {
+            Some(login) => login,
+            None if submission.attended => log_in(&account, &site, submission.progress)?,
+            None => {
+                return Err(failed!(
+                    "no token that CSES accepts; submit from a terminal to log in, or set {}",
+                    account.places("token")
+                ));
+            }
+        };
+        // Without a name, the server goes by the file's extension.
+        let language = submission.chosen_language();
+        let (name, option) = match language.and_then(|language| language.split_once('/')) {
+            Some((name, option)) => (Some(name), Some(option)),
+            None => (language, None),
+        };
+        let mut form = json!({ "language": { "name": name, "option": option }, "filename": submission.file_name });
+        let mut target = format!(
+            "task {} of {} on CSES, as {username}",
+            self.name, self.scope
+        );
+        target.extend(language.map(|language| format!(", in {language}")));
+
+        let task = self.clone();
+        Ok(Route::Direct(Connection::new(&target, move |source| {
+            form["content"] = BASE64_STANDARD.encode(source).into();
+            let reply = client.submit(&task.about_task(&site, "submissions"), Body::json(&form))?;
+            let id = reply.json::<Report>()?.id.to_string();
+            let mut status_url = page::below(&task.endpoint(&site, "submissions"), &[&id]);
+            status_url.set_query(Some("poll=true"));
+            let url = page::below(&site, &[&task.scope, "result", &id, ""]);
+            Ok(Ticket::new(url, Duration::from_millis(250), move || {
+                Ok(client.get(&status_url)?.json::<Report>()?.status())
+            }))
+        })))
+    }
+}
+
+impl Task {
+    fn is_in_contest(&self) -> bool {
+        self.scope.parse::<u64>().is_ok()
+    }
+
+    fn endpoint(&self, site: &Url, name: &str) -> Url {
+        let kind = if self.is_in_contest() {
+            "contests"
+        } else {
+            "courses"
+        };
+        page::below(site, &["api", kind, &self.scope, name])
+    }
+
+    fn about_task(&self, site: &Url, name: &str) -> Url {
+        let mut url = self.endpoint(site, name);
+        url.query_pairs_mut().append_pair("task", &self.name);
+        url
+    }
+}
+
+/// A client that CSES accepts, and its user's name.
+type Login = (Client, String);
+
+/// Tries our own token, then the official client's.
+fn logged_in(account: &Account, site: &Url) -> Result<Option<Login>> {
+    let official = account::read(&account::in_home(".config/cses-cli/filestorage.json")?)?;
+    let official: serde_json::Value =
+        serde_json::from_str(&official.unwrap_or_default()).unwrap_or_default();
+    let tokens = [
+        account.get("token"),
+        official["token"].as_str().map(str::to_owned),
+    ];
+    let logins = tokens.iter().flatten().map(|token| try_token(site, token));
+    logins.filter_map(Result::transpose).next().transpose()
+}
+
+fn try_token(site: &Url, token: &str) -> Result<Option<Login>> {
+    #[derive(Deserialize)]
+    struct User {
+        username: String,
+    }
+    let client = Client::new().header(TOKEN_HEADER, token);
+    let reply = client.get(&page::below(site, &["api", "login"]))?;
+    match reply.status() {
+        401 => Ok(None),
+        _ => Ok(Some((client, reply.json::<User>()?.username))),
+    }
+}
+
+/// Asks for a new token, waits until the user approves it in a browser, and stores it.
+fn log_in(account: &Account, site: &Url, progress: &dyn Fn(Progress)) -> Result<Login> {
+    #[derive(Deserialize)]
+    struct Offer {
+        #[serde(rename = "X-Auth-Token")]
+        token: String,
+        authentication_url: String,
+    }
+    let offer: Offer = Client::new()
+        .post(&page::below(site, &["api", "login"]), Body::form(&[]))?
+        .json()?;
+    let page = account::address(&offer.authentication_url, "the reply from CSES")?;
+    progress(Progress::Approve(page.into()));
+    let deadline = Instant::now() + APPROVAL_PATIENCE;
+    while Instant::now() < deadline {
+        if let Some(login) = try_token(site, &offer.token)? {
+            account.save("token", &offer.token)?;
+            return Ok(login);
+        }
+        thread::sleep(Duration::from_secs(1));
+    }
+    Err(failed!(
+        "the login to CSES was not approved in time; submit again"
+    ))
+}
+
+#[derive(Deserialize)]
+struct Report {
+    id: u64,
+    status: String,
+    pending: bool,
+    test_progress: Option<TestProgress>,
+    result: Option<String>,
+    score: Option<i64>,
+    tests: Option<Vec<Test>>,
+    test_report: Option<String>,
+    compiler: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct TestProgress {
+    finished_tests: u32,
+    total_tests: u32,
+}
+
+#[derive(Deserialize)]
+struct Test {
+    number: u32,
+    verdict: String,
+    time: Option<u64>,
+}
+
+impl Report {
+    fn status(self) -> Status {
+        if self.pending {
+            return Status::Pending(match self.test_progress {
+                Some(tests) => format!(
+                    "Running, {} of {} tests done",
+                    tests.finished_tests, tests.total_tests
+                ),
+                None => text::sentence(&self.status),
+            });
+        }
+        let tests = self.tests.unwrap_or_default();
+        let failure = tests.iter().find(|test| test.verdict != "ACCEPTED");
+        // A contest may give only a score, and a compile error only a status.
+        let verdict = match (&self.result, failure) {
+            (Some(result), _) => result,
+            (None, Some(test)) => &test.verdict,
+            (None, None) if !tests.is_empty() => "ACCEPTED",
+            (None, None) => &self.status,
+        };
+        let ruling = match verdict {
+            "ACCEPTED" => Ruling::Accepted,
+            "WRONG ANSWER" => Ruling::WrongAnswer,
+            "TIME LIMIT EXCEEDED" => Ruling::TimeLimit,
+            "MEMORY LIMIT EXCEEDED" => Ruling::MemoryLimit,
+            "OUTPUT LIMIT EXCEEDED" => Ruling::OutputLimit,
+            "RUNTIME ERROR" => Ruling::RuntimeError,
+            "COMPILE ERROR" => Ruling::CompileError,
+            _ => Ruling::Unknown,
+        };
+        let compiler = self.compiler.filter(|_| ruling == Ruling::CompileError);
+        Status::Judged {
+            ruling,
+            facts: vec![
+                Some(text::sentence(verdict)),
+                failure.map(|test| format!("test {} of {}", test.number, tests.len())),
+                self.score.map(|score| format!("score {score}")),
+                tests
+                    .iter()
+                    .filter_map(|test| test.time)
+                    .max()
+                    .map(|time| format!("{time} ms")),
+            ],
+            log: compiler.or(self.test_report).unwrap_or_default(),
+        }
+    }
+}

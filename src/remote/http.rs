@@ -1,0 +1,228 @@
+//! Sends one HTTP request, within limits of time and size, and never a second time.
+
+use std::io::{Cursor, Read};
+use std::time::Duration;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use ureq::http::{Request, request};
+use ureq::{Agent, SendBody};
+use url::{Position, Url};
+
+use super::reply::Reply;
+use super::{Error, Result, failed, text};
+
+const REPLY_LIMIT_MIB: u64 = 64;
+const SILENCE: Duration = Duration::from_secs(30);
+const WHOLE_REQUEST: Duration = Duration::from_secs(120);
+const USER_AGENT: &str = concat!("judge/", env!("CARGO_PKG_VERSION"));
+
+/// A request's body.
+pub(super) struct Body {
+    content_type: String,
+    bytes: Vec<u8>,
+}
+
+impl Body {
+    pub(super) fn json(value: &serde_json::Value) -> Self {
+        Self {
+            content_type: "application/json".into(),
+            bytes: value.to_string().into(),
+        }
+    }
+
+    pub(super) fn form(fields: &[(&str, &str)]) -> Self {
+        let mut form = url::form_urlencoded::Serializer::new(String::new());
+        Self {
+            content_type: "application/x-www-form-urlencoded".into(),
+            bytes: form.extend_pairs(fields).finish().into(),
+        }
+    }
+
+    /// A form with one file, in the field `file_field`.
+    pub(super) fn upload(
+        fields: &[(&str, &str)],
+        file_field: &str,
+        name: &str,
+        file: &str,
+    ) -> Self {
+        // A text cannot contain its own digest.
+        let boundary = blake3::hash(format!("{fields:?}{file}").as_bytes()).to_hex();
+        let part = format!("--{boundary}\r\nContent-Disposition: form-data; name=");
+        let mut body = String::new();
+        for (field, value) in fields {
+            body += &format!("{part}\"{field}\"\r\n\r\n{value}\r\n");
+        }
+        body += &format!("{part}\"{file_field}\"; filename={name:?}\r\n");
+        body += "Content-Type: application/octet-stream\r\n\r\n";
+        body += &format!("{file}\r\n--{boundary}--\r\n");
+        Self {
+            content_type: format!("multipart/form-data; boundary={boundary}"),
+            bytes: body.into(),
+        }
+    }
+}
+
+/// Makes requests, as nobody or with one judge's credentials.
+#[derive(Clone)]
+pub(super) struct Client {
+    headers: Vec<(&'static str, String)>,
+    /// Struck from any reply that repeats them.
+    secrets: Vec<String>,
+    user_agent: String,
+    silence: Duration,
+}
+
+impl Client {
+    pub(super) fn new() -> Self {
+        Self {
+            headers: Vec::new(),
+            secrets: Vec::new(),
+            user_agent: USER_AGENT.into(),
+            silence: SILENCE,
+        }
+    }
+
+    pub(super) fn header(mut self, name: &'static str, value: &str) -> Self {
+        self.headers.push((name, value.to_owned()));
+        self.hiding(value)
+    }
+
+    pub(super) fn hiding(mut self, secret: &str) -> Self {
+        self.secrets.push(secret.to_owned());
+        self
+    }
+
+    pub(super) fn basic_auth(self, username: &str, password: &str) -> Self {
+        let encoded = BASE64_STANDARD.encode(format!("{username}:{password}"));
+        let client = self.header("Authorization", &format!("Basic {encoded}"));
+        client.hiding(&encoded).hiding(password)
+    }
+
+    /// Tells the judge who is behind the requests.
+    pub(super) fn contact(mut self, contact: &str) -> Self {
+        self.user_agent = format!("{USER_AGENT} ({contact})");
+        self
+    }
+
+    pub(super) fn get(&self, url: &Url) -> Result<Reply> {
+        // A redirect could carry credentials to another server.
+        let redirects = if self.secrets.is_empty() { 5 } else { 0 };
+        let request = Request::get(url.as_str());
+        self.exchange(url, request, SendBody::none(), redirects)
+    }
+
+    /// Posts something that does no harm if it is posted again, such as a login.
+    pub(super) fn post(&self, url: &Url, body: Body) -> Result<Reply> {
+        self.deliver(url, body, Error::Failed)
+    }
+
+    /// Posts a submission. A fault is [`Error::MaybeSent`] unless the judge surely lacks it.
+    pub(super) fn submit(&self, url: &Url, body: Body) -> Result<Reply> {
+        self.deliver(url, body, Error::MaybeSent)
+            .map(Reply::for_submission)
+    }
+
+    fn deliver(&self, url: &Url, body: Body, late_fault: fn(String) -> Error) -> Result<Reply> {
+        let request = Request::post(url.as_str())
+            .header("Content-Type", body.content_type)
+            .header("Content-Length", body.bytes.len());
+        let mut bytes = Cursor::new(body.bytes);
+        match self.exchange(url, request, SendBody::from_reader(&mut bytes), 0) {
+            // The body is read only once there is a connection to write it to.
+            Err(Error::Failed(message)) if bytes.position() > 0 => Err(late_fault(message)),
+            result => result,
+        }
+    }
+
+    fn exchange(
+        &self,
+        url: &Url,
+        mut request: request::Builder,
+        body: SendBody,
+        redirects: u32,
+    ) -> Result<Reply> {
+        let host = &url[Position::BeforeHost..Position::AfterPort];
+        for (name, value) in &self.headers {
+            request = request.header(*name, value);
+        }
+        let request = request.body(body).map_err(|_| {
+            failed!(
+                "the credentials for {host} hold a character that cannot be sent; copy them again"
+            )
+        })?;
+        // A new agent has no idle connection, whose failure would look like a lost submission.
+        let agent: Agent = Agent::config_builder()
+            .http_status_as_error(false)
+            .max_redirects(redirects)
+            .user_agent(&self.user_agent)
+            .timeout_connect(Some(SILENCE))
+            .timeout_recv_response(Some(self.silence))
+            .timeout_global(Some(WHOLE_REQUEST))
+            .build()
+            .into();
+        let (head, body) = agent
+            .run(request)
+            .map_err(|error| fault(host, error))?
+            .into_parts();
+
+        let limit = REPLY_LIMIT_MIB << 20;
+        let too_large =
+            || failed!("the reply from {host} is over the limit of {REPLY_LIMIT_MIB} MiB");
+        if body.content_length().is_some_and(|length| length > limit) {
+            return Err(too_large());
+        }
+        let mut bytes = Vec::new();
+        let read = body.into_reader().take(limit + 1).read_to_end(&mut bytes);
+        if read.map_err(|error| fault(host, error.into()))? as u64 > limit {
+            return Err(too_large());
+        }
+        Reply::new(host, head, bytes, &self.secrets)
+    }
+}
+
+fn fault(host: &str, error: ureq::Error) -> Error {
+    use std::io::ErrorKind::{BrokenPipe, ConnectionReset, UnexpectedEof};
+    match error {
+        ureq::Error::Timeout(_) => failed!("{host} timed out"),
+        ureq::Error::Io(error)
+            if matches!(error.kind(), UnexpectedEof | ConnectionReset | BrokenPipe) =>
+        {
+            failed!("{host} dropped the connection")
+        }
+        ureq::Error::Io(error) => {
+            failed!("cannot reach {host}: {}", text::line(&error.to_string()))
+        }
+        error => failed!("cannot talk to {host}: {}", text::line(&error.to_string())),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::net::TcpListener;
+
+    use super::*;
+
+    #[test]
+    fn a_silent_judge_may_have_the_submission() {
+        let silent = TcpListener::bind("127.0.0.1:0").unwrap();
+        let address = silent.local_addr().unwrap();
+        let url = format!("http://{address}/").parse().unwrap();
+        let client = Client {
+            silence: Duration::from_millis(20),
+            ..Client::new()
+        };
+        let body = || Body::form(&[("answer", "1")]);
+        let expected = format!("{address} timed out");
+        assert!(matches!(client.submit(&url, body()), Err(Error::MaybeSent(m)) if m == expected));
+        assert!(matches!(client.post(&url, body()), Err(Error::Failed(m)) if m == expected));
+    }
+
+    #[test]
+    fn a_request_that_never_left_was_not_sent() {
+        let unused = TcpListener::bind("127.0.0.1:0").unwrap();
+        let url = format!("http://{}/", unused.local_addr().unwrap());
+        let client = Client::new().header("Cookie", "line\nbreak");
+        let result = client.submit(&url.parse().unwrap(), Body::form(&[("answer", "1")]));
+        assert!(matches!(result, Err(Error::Failed(m)) if !m.contains("break")));
+    }
+}

@@ -1,0 +1,215 @@
+//! Library Checker (judge.yosupo.jp), through its REST API.
+
+use std::time::Duration;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::Deserialize;
+use serde_json::json;
+use url::Url;
+
+use super::account::Account;
+use super::http::{Body, Client};
+use super::page::{self, Site, is_name};
+use super::ticket::Status;
+use super::{Connection, Download, Result, Route, Rules, Ruling, Sample, Submission, Ticket, text};
+
+const JUDGE: &str = "library-checker";
+const API: &str = "https://v3.api.judge.yosupo.jp";
+const STORAGE: &str = "https://storage.googleapis.com/v2-prod-library-checker-data-public";
+const MEMORY_LIMIT: u64 = 1 << 30;
+
+/// Examples are found by counting up until one is missing.
+const EXAMPLE_LIMIT: usize = 20;
+
+const LANGUAGES: [(&str, &[&str]); 5] = [
+    ("rust", &["rs"]),
+    ("cpp", &["cpp", "cc", "cxx"]),
+    ("python3", &["py"]),
+    ("java", &["java"]),
+    ("go", &["go"]),
+];
+
+pub(super) struct Problem {
+    url: Url,
+    name: String,
+}
+
+pub(super) fn recognise(url: &Url) -> Option<Problem> {
+    let ["problem", name] = page::segments(url)[..] else {
+        return None;
+    };
+    (page::host(url) == "judge.yosupo.jp" && is_name(name)).then(|| Problem {
+        url: url.clone(),
+        name: name.to_owned(),
+    })
+}
+
+impl Site for Problem {
+    fn judge(&self) -> &str {
+        JUDGE
+    }
+
+    fn id(&self) -> String {
+        format!("{JUDGE}/{}", self.name)
+    }
+
+    fn rules(&self) -> Rules {
+        Rules::new(2024, 1 << 20)
+    }
+
+    fn download(&self) -> Result<Option<Download>> {
+        #[derive(Deserialize)]
+        struct Info {
+            title: String,
+            time_limit: f64,
+            testcases_version: String,
+        }
+        let account = Account::of(JUDGE)?;
+        let client = Client::new();
+        let info: Info = client
+            .get(&page::below(
+                &account.url_or(API)?,
+                &["problems", &self.name],
+            ))?
+            .json()?;
+
+        let examples = ["v4", "examples", &self.name, &info.testcases_version];
+        let examples = page::below(&account.url_or(STORAGE)?, &examples);
+        let mut samples = Vec::new();
+        for number in 0..EXAMPLE_LIMIT {
+            let file = |kind| {
+                client.get(&page::below(
+                    &examples,
+                    &[kind, &format!("example_{number:02}.{kind}")],
+                ))
+            };
+            let input = file("in")?;
+            // A bucket that cannot be listed says "forbidden" for a missing file.
+            if matches!(input.status(), 403 | 404) {
+                break;
+            }
+            samples.push(Sample {
+                input: input.data()?,
+                answer: file("out")?.data()?,
+            });
+        }
+        Ok(Some(Download {
+            title: Some(text::line(&info.title)),
+            time_limit: Duration::try_from_secs_f64(info.time_limit).ok(),
+            memory_limit: Some(MEMORY_LIMIT),
+            samples,
+        }))
+    }
+
+    fn route(&self, submission: &Submission) -> Result<Route> {
+        let account = Account::of(JUDGE)?;
+        let api = account.url_or(API)?;
+        let language = submission.language(JUDGE, &LANGUAGES)?;
+        let (client, user) = match account.get("token") {
+            Some(token) => log_in(&account, &api, &token)?,
+            None => (Client::new(), "anonymously".into()),
+        };
+        let target = format!("{} on Library Checker, {user}, in {language}", self.name);
+
+        let mut form = json!({ "problem": self.name, "lang": language });
+        let site = self.url.clone();
+        Ok(Route::Direct(Connection::new(&target, move |source| {
+            #[derive(Deserialize)]
+            struct Receipt {
+                id: u64,
+            }
+            form["source"] = source.into();
+            let Receipt { id } = client
+                .submit(&page::below(&api, &["submit"]), Body::json(&form))?
+                .json()?;
+            let status_url = page::below(&api, &["submissions", &id.to_string()]);
+            let url = page::with_path(&site, &format!("submission/{id}"));
+            Ok(Ticket::new(url, Duration::from_secs(1), move || {
+                Ok(client.get(&status_url)?.json::<Report>()?.status())
+            }))
+        })))
+    }
+}
+
+/// The server takes a submission with a bad token as anonymous, so the token is tried first.
+fn log_in(account: &Account, api: &Url, token: &str) -> Result<(Client, String)> {
+    let client = Client::new()
+        .header("Authorization", &format!("Bearer {token}"))
+        .hiding(token);
+    let reply = client.get(&page::below(api, &["auth", "current_user"]))?;
+    let current: serde_json::Value = match reply.status() {
+        401 => serde_json::Value::Null,
+        _ => reply.json()?,
+    };
+    match current["user"]["name"].as_str() {
+        Some(name) => Ok((client, format!("as {name}"))),
+        None => Err(super::failed!(
+            "Library Checker refused the token, which may have expired; renew it, or remove it to \
+             submit anonymously: {}",
+            account.places("token")
+        )),
+    }
+}
+
+#[derive(Deserialize)]
+struct Report {
+    overview: Overview,
+    compile_error: Option<String>,
+    case_results: Option<Vec<CaseResult>>,
+}
+
+#[derive(Deserialize)]
+struct Overview {
+    status: String,
+    /// In seconds; negative until a case has run.
+    time: Option<f64>,
+}
+
+#[derive(Deserialize)]
+struct CaseResult {
+    case: String,
+    status: String,
+}
+
+impl Report {
+    fn status(self) -> Status {
+        let status = self.overview.status.as_str();
+        let (ruling, name) = match status {
+            "WJ" | "-" | "Fetching" => return Status::Pending("In the queue".into()),
+            "Compiling" => return Status::Pending("Compiling".into()),
+            _ if status.contains('/') => return Status::Pending(format!("Running {status}")),
+            "AC" => (Ruling::Accepted, "Accepted"),
+            "WA" => (Ruling::WrongAnswer, "Wrong answer"),
+            "PE" => (Ruling::WrongAnswer, "Presentation error"),
+            "TLE" => (Ruling::TimeLimit, "Time limit exceeded"),
+            "MLE" => (Ruling::MemoryLimit, "Memory limit exceeded"),
+            "RE" => (Ruling::RuntimeError, "Runtime error"),
+            "CE" => (Ruling::CompileError, "Compile error"),
+            "IE" | "ICE" | "ITLE" | "Fail" => (Ruling::JudgeError, status),
+            _ => (Ruling::Unknown, status),
+        };
+        let failure = self
+            .case_results
+            .iter()
+            .flatten()
+            .find(|case| case.status == status);
+        let compiler = self
+            .compile_error
+            .filter(|_| ruling == Ruling::CompileError);
+        let compiler = BASE64_STANDARD.decode(compiler.unwrap_or_default());
+        Status::Judged {
+            ruling,
+            facts: vec![
+                Some(name.to_owned()),
+                failure
+                    .filter(|_| ruling != Ruling::Accepted)
+                    .map(|case| format!("case {}", case.case)),
+                self.overview
+                    .time
+                    .filter(|&time| time > 0.0)
+                    .map(|time| format!("{:.0} ms", time * 1000.0)),
+            ],
+            log: String::from_utf8_lossy(&compiler.unwrap_or_default()).into_owned(),
+        }
+    }
+}

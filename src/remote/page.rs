@@ -1,0 +1,231 @@
+//! A problem's page: which judge a URL belongs to, and what that judge can do.
+
+use url::Url;
+
+use super::route::{Route, Submission};
+use super::{Download, Puzzle, Result, Rules, failed};
+use super::{aoc, atcoder, codeforces, cses, domjudge, elsewhere, kattis, library_checker};
+
+/// One problem on one judge. Each judge's file implements this.
+pub(super) trait Site: Send + Sync {
+    /// The judge's name in `[judges.NAME]`.
+    fn judge(&self) -> &str;
+
+    /// The problem's ID, in any letter case. Its parts have passed [`is_name`].
+    fn id(&self) -> String;
+
+    fn rules(&self) -> Rules {
+        Rules::default()
+    }
+
+    fn download(&self) -> Result<Option<Download>> {
+        Ok(None)
+    }
+
+    /// The form for submitting by hand, where that is not on the problem's own page.
+    fn form(&self) -> Option<Url> {
+        None
+    }
+
+    fn route(&self, _: &Submission) -> Result<Route> {
+        Ok(Route::Browser(None))
+    }
+}
+
+/// A problem on an online judge, known by its URL.
+pub struct Page {
+    url: Url,
+    site: Box<dyn Site>,
+}
+
+impl Page {
+    /// Recognises any `http` or `https` URL, without using the network.
+    pub fn parse(text: &str) -> Result<Self> {
+        let mut url = Url::parse(text.trim())
+            .ok()
+            .filter(|url| matches!(url.scheme(), "http" | "https"))
+            .ok_or_else(|| {
+                failed!("{text:?} is not a problem's URL; copy the whole address, from https:// on")
+            })?;
+        // Both fail only for a URL without a host, which these schemes always have.
+        let _ = (url.set_username(""), url.set_password(None));
+
+        let site = boxed(codeforces::recognise(&url))
+            .or_else(|| boxed(atcoder::recognise(&url)))
+            .or_else(|| boxed(cses::recognise(&url)))
+            .or_else(|| boxed(library_checker::recognise(&url)))
+            .or_else(|| boxed(aoc::recognise(&url)))
+            .or_else(|| boxed(kattis::recognise(&url)))
+            .or_else(|| boxed(domjudge::recognise(&url)))
+            .unwrap_or_else(|| Box::new(elsewhere::Problem::at(&url)));
+        Ok(Self { url, site })
+    }
+
+    pub fn url(&self) -> &str {
+        self.url.as_str()
+    }
+
+    /// The judge's name in `[judges.NAME]`: `codeforces`, say, or the host of an unknown judge.
+    pub fn judge(&self) -> &str {
+        self.site.judge()
+    }
+
+    /// A problem ID such as `codeforces/1850/a`, safe as a relative path and in a shell.
+    pub fn id(&self) -> String {
+        self.site.id().to_ascii_lowercase()
+    }
+
+    /// Fetches the samples and limits; `None`, without using the network, if the judge has no
+    /// way to offer them. An Advent of Code input is the user's own: see [`Page::puzzle`].
+    pub fn download(&self) -> Result<Option<Download>> {
+        self.site.download()
+    }
+
+    /// The Advent of Code puzzle, if this is one.
+    pub fn puzzle(&self) -> Option<Puzzle> {
+        aoc::recognise(&self.url)
+    }
+
+    /// The page on which a person submits by hand.
+    pub fn form(&self) -> String {
+        self.site.form().unwrap_or_else(|| self.url.clone()).into()
+    }
+
+    /// Gets ready to submit: logs in, and finds the problem and the language. Sends no solution.
+    pub fn route(&self, submission: &Submission) -> Result<Route> {
+        self.site.route(submission)
+    }
+
+    pub(super) fn rules(&self) -> Rules {
+        self.site.rules()
+    }
+}
+
+fn boxed(site: Option<impl Site + 'static>) -> Option<Box<dyn Site>> {
+    site.map(|site| Box::new(site) as _)
+}
+
+/// The host, without `www.`.
+pub(super) fn host(url: &Url) -> &str {
+    let host = url.host_str().unwrap_or_default();
+    host.strip_prefix("www.").unwrap_or(host)
+}
+
+/// Whether the URL is on `domain` or one of its subdomains.
+pub(super) fn is_on(url: &Url, domain: &str) -> bool {
+    let subdomain = host(url).strip_suffix(domain);
+    subdomain.is_some_and(|subdomain| subdomain.is_empty() || subdomain.ends_with('.'))
+}
+
+/// The parts of the path, still percent-encoded.
+pub(super) fn segments(url: &Url) -> Vec<&str> {
+    let segments = url.path().split('/');
+    segments.filter(|segment| !segment.is_empty()).collect()
+}
+
+/// Whether a part of a URL can stand unchanged in a path, a command or another URL.
+pub(super) fn is_name(text: &str) -> bool {
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
+    text.len() <= 100
+        && text.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && text.chars().all(is_allowed)
+}
+
+/// The URL with this path on the same server.
+pub(super) fn with_path(url: &Url, path: &str) -> Url {
+    let mut url = url.clone();
+    url.set_path(path);
+    url.set_query(None);
+    url.set_fragment(None);
+    url
+}
+
+/// The URL with these segments, each encoded, added to its path.
+pub(super) fn below(base: &Url, segments: &[&str]) -> Url {
+    let mut url = base.clone();
+    if let Ok(mut path) = url.path_segments_mut() {
+        path.pop_if_empty().extend(segments);
+    }
+    url
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    #[test]
+    fn a_url_names_its_judge_and_problem() {
+        let table = "
+            codeforces.com/contest/1850/problem/A?locale=ru   codeforces  codeforces/1850/a
+            m1.codeforces.com/problemset/problem/1850/a/      codeforces  codeforces/1850/a
+            codeforces.com/gym/103485/problem/M               codeforces  codeforces/103485/m
+            codeforces.com/group/aB/contest/77/problem/C2     codeforces  codeforces/77/c2
+            codeforces.com/problemsets/acmsguru/problem/99999/155  codeforces  codeforces/99999/155
+            atcoder.jp/contests/abc400/tasks/abc400_a?lang=en atcoder     atcoder/abc400/a
+            atcoder.jp/contests/abc042/tasks/arc058_a         atcoder     atcoder/abc042/arc058_a
+            open.kattis.com/problems/hello?tab=metadata       kattis      kattis/hello
+            open.kattis.com/contests/x1/problems/hello/en     kattis      kattis/hello
+            nac24.kattis.com/problems/hello                   kattis      nac24.kattis.com/hello
+            cses.fi/problemset/task/1068/                     cses        cses/1068
+            cses.fi/345/task/B                                cses        cses/contest-345/b
+            judge.yosupo.jp/problem/aplusb            library-checker     library-checker/aplusb
+            adventofcode.com/2024/day/7#part2                 aoc         aoc/2024/7
+            dj.example/team/problems/3/text                   domjudge    dj.example/3
+            dj.example:8443/api/v4/contests/demo/problems/A   domjudge    dj.example-8443/demo/a
+            www.acmicpc.net/problem/1000                      acmicpc.net acmicpc.net/1000
+            notcodeforces.com/problem/A         notcodeforces.com         notcodeforces.com/a";
+        for row in table.trim().lines() {
+            let row: Vec<_> = row.split_whitespace().collect();
+            let page = Page::parse(&format!(" https://{}\n", row[0])).unwrap();
+            assert_eq!((page.judge(), page.id().as_str()), (row[1], row[2]));
+        }
+    }
+
+    #[test]
+    fn the_form_has_the_problem_chosen() {
+        let table = "
+            codeforces.com/contest/1/problem/A         codeforces.com/contest/1/submit/A
+            codeforces.com/problemset/problem/1/A      codeforces.com/problemset/submit/1/A
+            codeforces.com/problemset/gymProblem/9/A   codeforces.com/gym/9/submit/A
+            codeforces.com/group/g/contest/7/problem/B codeforces.com/group/g/contest/7/submit/B
+            atcoder.jp/contests/c/tasks/c_a     atcoder.jp/contests/c/submit?taskScreenName=c_a
+            open.kattis.com/contests/c/problems/p      open.kattis.com/contests/c/problems/p/submit
+            cses.fi/problemset/task/1068               cses.fi/problemset/submit/1068/
+            dmoj.ca/problem/aplusb                     dmoj.ca/problem/aplusb";
+        for row in table.trim().lines() {
+            let row: Vec<_> = row.split_whitespace().collect();
+            let page = Page::parse(&format!("https://{}", row[0])).unwrap();
+            assert_eq!(page.form(), format!("https://{}", row[1]));
+        }
+    }
+
+    #[test]
+    fn only_web_addresses_are_pages() {
+        for text in ["", "hello", "file:///etc/passwd", "javascript:alert(1)"] {
+            assert!(Page::parse(text).is_err(), "{text}");
+        }
+        let page = Page::parse("https://me:secret@dmoj.ca/problem/a").unwrap();
+        assert_eq!(page.url(), "https://dmoj.ca/problem/a");
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn every_id_is_a_safe_path(
+            start in prop::sample::select(vec![
+                "codeforces.com/contest/1/problem/", "atcoder.jp/contests/a/tasks/a_", "lib/",
+                "open.kattis.com/problems/", "x.example/team/problems/", "cses.fi/1/task/",
+                "[::1]:8/", "-.kattis.com/problems/", "x.example/problem/", "日本.example/?",
+            ]),
+            rest in r"([./\\_ '?#-]|%2e|%2f|[a-zA-Z0-9]|\PC){0,8}|a{300}",
+        ) {
+            let id = Page::parse(&format!("https://{start}{rest}")).unwrap().id();
+            prop_assert!(id.split('/').all(is_name) && id.contains('/'), "{id}");
+            prop_assert!(!id.starts_with("lib/"), "{id}");
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! The ways a solution reaches a judge.
+
+use super::{Progress, Puzzle, Result, Settings, Ticket};
+
+/// What is about to be submitted, known before the source is.
+pub struct Submission<'a> {
+    /// The name that the judge sees, such as `main.rs`.
+    pub file_name: &'a str,
+    /// The problem's title, for a judge whose URLs do not always identify a problem.
+    pub title: Option<&'a str>,
+    pub settings: &'a Settings,
+    /// Whether a person is there to approve a login.
+    pub attended: bool,
+    pub progress: &'a dyn Fn(Progress),
+}
+
+impl Submission<'_> {
+    pub(super) fn extension(&self) -> &str {
+        self.file_name.rsplit_once('.').map_or("", |parts| parts.1)
+    }
+
+    /// The judge's name for the language, if the user has chosen one.
+    pub(super) fn chosen_language(&self) -> Option<&str> {
+        let chosen = self.settings.languages.get(self.extension());
+        chosen.map(String::as_str)
+    }
+
+    /// The user's choice of language, or else the entry of `usual` that lists the extension.
+    pub(super) fn language(&self, judge: &str, usual: &[(&str, &[&str])]) -> Result<String> {
+        let extension = self.extension();
+        let usual = usual.iter().find(|entry| entry.1.contains(&extension));
+        let language = self.chosen_language().or(usual.map(|entry| entry.0));
+        language.map(str::to_owned).ok_or_else(|| {
+            super::failed!(
+                "which language is a .{extension} file? Give the judge's name for it in \
+                 judge.toml: `languages.{extension} = \"NAME\"` under [judges.{judge}]"
+            )
+        })
+    }
+
+    /// The class that the Java virtual machine starts, and the file itself for other languages.
+    pub(super) fn entry_point(&self) -> String {
+        match self.file_name.rsplit_once('.') {
+            Some((class, "java" | "scala")) => class.to_owned(),
+            Some((stem, "kt")) => match stem.split_at_checked(1) {
+                Some((first, rest)) => format!("{}{rest}Kt", first.to_uppercase()),
+                None => format!("{stem}Kt"),
+            },
+            _ => self.file_name.to_owned(),
+        }
+    }
+}
+
+pub enum Route {
+    /// The judge takes submissions from programs.
+    Direct(Connection),
+    /// A person submits in a browser. With a lookout, the verdict can still be followed.
+    Browser(Option<Lookout>),
+    /// The judge takes an answer rather than a program.
+    Answer(Puzzle),
+}
+
+/// Notes which submissions exist, so that the next one can be followed. Call it just before
+/// handing over to the browser.
+pub type Lookout = Box<dyn FnOnce() -> Result<Ticket>>;
+
+type Sender = Box<dyn FnOnce(&str) -> Result<Ticket>>;
+
+/// A judge that is ready for one submission.
+pub struct Connection {
+    /// Where it will go and as what, for a person to confirm.
+    pub target: String,
+    sender: Sender,
+}
+
+impl Connection {
+    pub(super) fn new(target: &str, sender: impl FnOnce(&str) -> Result<Ticket> + 'static) -> Self {
+        Self {
+            target: super::text::line(target),
+            sender: Box::new(sender),
+        }
+    }
+
+    pub fn send(self, source: &str) -> Result<Ticket> {
+        (self.sender)(source)
+    }
+}

@@ -1,0 +1,159 @@
+//! Following a submission until the judge gives its verdict.
+
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::{Error, Result, failed, text};
+
+const PATIENCE: Duration = Duration::from_secs(10 * 60);
+
+/// Judges are at their least reliable mid-contest, so one failed status request proves little.
+const FAILURES_IN_A_ROW: u32 = 4;
+
+#[derive(Debug, PartialEq)]
+pub enum Progress {
+    /// What the judge is doing, such as `Running 3/20`.
+    Status(String),
+    /// A login waits to be approved on this web page.
+    Approve(String),
+}
+
+/// The kinds of verdict that judges share.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ruling {
+    Accepted,
+    WrongAnswer,
+    TimeLimit,
+    MemoryLimit,
+    OutputLimit,
+    RuntimeError,
+    CompileError,
+    /// The solution failed in a way that only this judge has.
+    Rejected,
+    JudgeError,
+    /// A verdict that we do not know, and so cannot call a pass or a failure.
+    Unknown,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Judgement {
+    pub ruling: Ruling,
+    /// The verdict in the judge's words, with the failing test, time and score where it gives them.
+    pub summary: String,
+    /// The compiler's messages or the judge's report; often empty.
+    pub log: String,
+}
+
+pub(super) enum Status {
+    Pending(String),
+    Judged {
+        ruling: Ruling,
+        /// The verdict's name, then whatever else is known.
+        facts: Vec<Option<String>>,
+        log: String,
+    },
+}
+
+/// A submission whose verdict can be asked for.
+pub struct Ticket {
+    /// Where a person can see the submission.
+    pub url: String,
+    pause: Duration,
+    poll: Box<dyn FnMut() -> Result<Status>>,
+}
+
+impl Ticket {
+    pub(super) fn new(
+        url: url::Url,
+        pause: Duration,
+        poll: impl FnMut() -> Result<Status> + 'static,
+    ) -> Self {
+        Self {
+            url: url.into(),
+            pause,
+            poll: Box::new(poll),
+        }
+    }
+
+    /// Asks until there is a verdict. An error says nothing about the submission, which stands.
+    pub fn follow(self, progress: &dyn Fn(Progress)) -> Result<Judgement> {
+        self.follow_until(Instant::now() + PATIENCE, progress)
+    }
+
+    fn follow_until(mut self, deadline: Instant, progress: &dyn Fn(Progress)) -> Result<Judgement> {
+        let mut failures = 0;
+        let mut shown = String::new();
+        loop {
+            match (self.poll)() {
+                Ok(Status::Judged { ruling, facts, log }) => {
+                    let facts: Vec<_> = facts.into_iter().flatten().collect();
+                    return Ok(Judgement {
+                        ruling,
+                        summary: text::line(&facts.join(", ")),
+                        log: text::block(&log),
+                    });
+                }
+                Ok(Status::Pending(status)) => {
+                    failures = 0;
+                    if status != shown {
+                        progress(Progress::Status(text::line(&status)));
+                        shown = status;
+                    }
+                }
+                Err(error) => {
+                    failures += 1;
+                    if failures == FAILURES_IN_A_ROW || matches!(error, Error::BotCheck(_)) {
+                        return Err(error);
+                    }
+                }
+            }
+            if Instant::now() >= deadline {
+                let minutes = PATIENCE.as_secs() / 60;
+                return Err(failed!("no verdict came in {minutes} minutes"));
+            }
+            thread::sleep(self.pause);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::RefCell;
+
+    use super::*;
+
+    /// A judge that follows a script: `!` fails, `=` accepts, and any other letter is a status.
+    fn ticket(script: &'static str) -> Ticket {
+        let mut steps = script.chars();
+        let url = "https://judge.example/".parse().unwrap();
+        Ticket::new(url, Duration::ZERO, move || match steps.next().unwrap() {
+            '!' => Err(failed!("down")),
+            '=' => Ok(Status::Judged {
+                ruling: Ruling::Accepted,
+                facts: vec![Some("Accepted".into()), None, Some("1 s".into())],
+                log: String::new(),
+            }),
+            status => Ok(Status::Pending(status.into())),
+        })
+    }
+
+    #[test]
+    fn each_new_status_is_reported_and_brief_faults_are_outlasted() {
+        let seen = RefCell::new(Vec::new());
+        let judgement = ticket("aa!!!b!!!=").follow(&|step| seen.borrow_mut().push(step));
+        assert_eq!(judgement.unwrap().summary, "Accepted, 1 s");
+        let expected = ["a", "b"].map(|status| Progress::Status(status.into()));
+        assert_eq!(seen.into_inner(), expected);
+    }
+
+    #[test]
+    fn following_ends_at_a_lasting_fault_or_the_deadline() {
+        let fault = ticket("a!!!!=").follow(&drop).unwrap_err();
+        assert_eq!(fault.to_string(), "down");
+        let late = ticket("a=").follow_until(Instant::now(), &drop);
+        assert_eq!(
+            late.unwrap_err().to_string(),
+            "no verdict came in 10 minutes"
+        );
+    }
+}
