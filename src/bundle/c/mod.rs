@@ -1,0 +1,195 @@
+//! Inlines the local headers of a C or C++ solution.
+//!
+//! Conditions are left to the judge's preprocessor. So a guarded header is left out only where an
+//! earlier copy is sure to have been compiled: one in the same branch, or in a branch around it.
+
+mod lines;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use super::sources::{MAX_INCLUDE_DEPTH, Sources};
+use super::{Bundle, Request, is_notice};
+use lines::Line;
+
+pub fn bundle(request: &Request) -> Result<Bundle> {
+    let source = Inliner::run(request, false)?;
+    if request.fits(&source) {
+        return Ok(Bundle {
+            source,
+            minified: false,
+        });
+    }
+    let smaller = Inliner::run(request, true)?;
+    Ok(Bundle {
+        minified: smaller != source,
+        source: smaller,
+    })
+}
+
+#[derive(Default)]
+struct Inliner<'a> {
+    include_dirs: &'a [PathBuf],
+    minify: bool,
+    sources: Sources,
+    output: String,
+    /// A number for each conditional branch that is open, outermost first.
+    branches: Vec<usize>,
+    branches_seen: usize,
+    guarded: HashMap<PathBuf, Guarded>,
+}
+
+/// A header that takes effect only once.
+struct Guarded {
+    number: usize,
+    /// The open branches at each place where it has been inlined.
+    copies: Vec<Vec<usize>>,
+}
+
+impl<'a> Inliner<'a> {
+    fn run(request: &Request<'a>, minify: bool) -> Result<String> {
+        let mut inliner = Self {
+            include_dirs: request.include_dirs,
+            minify,
+            ..Self::default()
+        };
+        let text = inliner.sources.text(request.solution)?;
+        inliner.copy(request.solution, &lines::split(&text), 0)?;
+        Ok(inliner.output)
+    }
+
+    fn copy(&mut self, file: &Path, lines: &[Line], depth: usize) -> Result<()> {
+        for line in lines {
+            match line.directive() {
+                Some(("include", operand)) => {
+                    if let Some(header) = self.find(file, operand) {
+                        ensure!(
+                            depth < MAX_INCLUDE_DEPTH,
+                            "{}:{}: headers include one another more than {MAX_INCLUDE_DEPTH} \
+                             deep; give {operand} a `#pragma once`",
+                            file.display(),
+                            line.number,
+                        );
+                        self.inline(&header, depth + 1)?;
+                        continue;
+                    }
+                }
+                Some(("pragma", "once")) if depth > 0 => continue,
+                Some(("if" | "ifdef" | "ifndef", _)) => self.open_branch(),
+                Some(("else" | "elif" | "elifdef" | "elifndef", _)) => {
+                    self.branches.pop();
+                    self.open_branch();
+                }
+                Some(("endif", _)) => drop(self.branches.pop()),
+                _ => {}
+            }
+            self.write(line, depth);
+        }
+        Ok(())
+    }
+
+    fn inline(&mut self, header: &Path, depth: usize) -> Result<()> {
+        let identity = header.canonicalize()?;
+        let copies = self.guarded.get(&identity).map_or(&[][..], |it| &it.copies);
+        if copies.iter().any(|copy| self.branches.starts_with(copy)) {
+            return Ok(());
+        }
+        let text = self.sources.text(header)?;
+        let lines = lines::split(&text);
+        let once = |line: &Line| line.directive() == Some(("pragma", "once"));
+        if let Some((open, close)) = include_guard(&lines) {
+            self.remember(identity);
+            // The guard is no branch: whichever way it goes, its contents have been compiled.
+            lines[..=open].iter().for_each(|it| self.write(it, depth));
+            self.copy(header, &lines[open + 1..close], depth)?;
+            lines[close..].iter().for_each(|it| self.write(it, depth));
+        } else if lines.iter().any(once) {
+            let guard = self.remember(identity);
+            if let Some(guard) = &guard {
+                self.output += &format!("#ifndef {guard}\n#define {guard}\n");
+            }
+            self.copy(header, &lines, depth)?;
+            if guard.is_some() {
+                self.output += "#endif\n";
+            }
+        } else {
+            self.copy(header, &lines, depth)?;
+        }
+        Ok(())
+    }
+
+    /// Records a copy of a guarded header. Where the preprocessor may meet two copies, returns a
+    /// macro that can stand in for `#pragma once`.
+    fn remember(&mut self, header: PathBuf) -> Option<String> {
+        let number = self.guarded.len() + 1;
+        let guarded = self.guarded.entry(header).or_insert(Guarded {
+            number,
+            copies: Vec::new(),
+        });
+        guarded.copies.push(self.branches.clone());
+        (guarded.copies.len() > 1 || !self.branches.is_empty())
+            .then(|| format!("BUNDLED_HEADER_{}", guarded.number))
+    }
+
+    /// The local file that an `#include` names. Any other header is the judge's to find.
+    fn find(&self, includer: &Path, operand: &str) -> Option<PathBuf> {
+        let (name, beside) = match operand.strip_prefix('"') {
+            Some(rest) => (rest.split_once('"')?.0, includer.parent()),
+            None => (operand.strip_prefix('<')?.split_once('>')?.0, None),
+        };
+        beside
+            .into_iter()
+            .chain(self.include_dirs.iter().map(PathBuf::as_path))
+            .map(|dir| dir.join(name))
+            .find(|path| path.is_file())
+    }
+
+    fn open_branch(&mut self) {
+        self.branches_seen += 1;
+        self.branches.push(self.branches_seen);
+    }
+
+    fn write(&mut self, line: &Line, depth: usize) {
+        let minify = self.minify && depth > 0 && !is_notice(line.text);
+        let text = if minify { line.code.trim() } else { line.text };
+        if !(minify && text.is_empty()) {
+            self.output.push_str(text);
+            self.output.push('\n');
+        }
+    }
+}
+
+/// The indices of the `#ifndef` and `#endif` of a guard around the whole file.
+fn include_guard(lines: &[Line]) -> Option<(usize, usize)> {
+    let mut code = lines.iter().enumerate().filter(|(_, line)| {
+        !line.code.trim().is_empty() && line.directive() != Some(("pragma", "once"))
+    });
+    let (open, first) = code.next()?;
+    let name = match first.directive()? {
+        ("ifndef", name) => name,
+        ("if", test) => test.strip_prefix("!defined")?.trim_matches([' ', '(', ')']),
+        _ => return None,
+    };
+    let ("define", definition) = code.next()?.1.directive()? else {
+        return None;
+    };
+    if definition.split_whitespace().next() != Some(name) {
+        return None;
+    }
+    let mut depth = 1;
+    while let Some((index, line)) = code.next() {
+        match line.directive() {
+            Some(("if" | "ifdef" | "ifndef", _)) => depth += 1,
+            Some(("else" | "elif" | "elifdef" | "elifndef", _)) if depth == 1 => return None,
+            Some(("undef", undefined)) if undefined == name => return None,
+            Some(("endif", _)) if depth == 1 => {
+                return code.next().is_none().then_some((open, index));
+            }
+            Some(("endif", _)) => depth -= 1,
+            _ => {}
+        }
+    }
+    None
+}

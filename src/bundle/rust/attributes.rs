@@ -1,0 +1,183 @@
+//! Settles the attributes of one file: applies what is known of `cfg`, and in a library drops the
+//! docs and whatever only makes sense for a crate of its own.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use syn::spanned::Spanned;
+use syn::visit::{self, Visit};
+
+use super::cfg::{self, Truth};
+use super::edits::Edits;
+use super::load::Role;
+use super::tokens::{Cursor, Kind, Token, cursors, walk};
+use crate::bundle::is_notice;
+
+/// Lints that pruning could trip, attributes of a crate's root, and those of other tools.
+const DROPPED: [&str; 14] = [
+    "doc",
+    "must_use",
+    "warn",
+    "deny",
+    "forbid",
+    "expect",
+    "no_std",
+    "feature",
+    "crate_name",
+    "crate_type",
+    "recursion_limit",
+    "type_length_limit",
+    "rustfmt",
+    "clippy",
+];
+
+/// Edits the attributes of a file, and returns the ranges that `cfg` has removed, in order.
+pub fn settle(
+    text: &str,
+    tokens: &[Token],
+    file: &syn::File,
+    role: Role,
+    edits: &mut Edits,
+) -> Vec<Range<usize>> {
+    let mut disabled = Disabled {
+        text,
+        starts: BTreeSet::new(),
+        nodes: Vec::new(),
+    };
+    walk(tokens, &mut |at| {
+        if at.peek(0) == "#" {
+            let settled = rewrite(at, role, edits);
+            if at.peek(1) == "[" && settled.iter().any(|it| it == "cfg(any())") {
+                disabled.starts.insert(run_start(at));
+            }
+        } else if at.peek(0) == "cfg"
+            && let Some(arguments) = at.macro_arguments()
+        {
+            let truth = cfg::evaluate(&arguments.children, role.features());
+            edits.replace(arguments.range(), format!("({})", truth.predicate()));
+        }
+    });
+    if matches!(role, Role::Library(_)) {
+        drop_docs(tokens, edits);
+    }
+    if !disabled.starts.is_empty() {
+        disabled.visit_file(file);
+    }
+    for node in &disabled.nodes {
+        edits.remove_item(node.clone());
+    }
+    disabled.nodes
+}
+
+/// Rewrites the attribute that starts at a `#`. Returns what it has become.
+fn rewrite(at: Cursor, role: Role, edits: &mut Edits) -> Vec<String> {
+    let bang = if at.peek(1) == "!" { "!" } else { "" };
+    let group = at.get(if bang.is_empty() { 1 } else { 2 });
+    let Some(group) = group.filter(|it| it.head() == "[") else {
+        return Vec::new();
+    };
+    let settled = expand(&group.children, role);
+    let whole = at.token().start..group.end();
+    match &settled[..] {
+        [] => edits.remove(whole),
+        [only] if *only == cfg::spell(&group.children) => {}
+        _ => {
+            let attributes: Vec<_> = settled.iter().map(|it| format!("#{bang}[{it}]")).collect();
+            edits.replace(whole, attributes.join(" "));
+        }
+    }
+    settled
+}
+
+/// The attributes, without their brackets, that stand for one attribute in the bundle.
+pub fn expand(attribute: &[Token], role: Role) -> Vec<String> {
+    let written = cfg::spell(attribute);
+    match attribute {
+        [name, predicate] if name.text == "cfg" => {
+            match cfg::evaluate(&predicate.children, role.features()) {
+                Truth::Known(true) => Vec::new(),
+                truth => vec![format!("cfg({})", truth.predicate())],
+            }
+        }
+        [name, group] if name.text == "cfg_attr" && !written.contains("$(") => {
+            let mut arguments = cfg::arguments(group);
+            let truth = cfg::evaluate(arguments.next().unwrap_or_default(), role.features());
+            let inner: Vec<_> = arguments.flat_map(|it| expand(it, role)).collect();
+            match truth {
+                Truth::Known(true) => inner,
+                Truth::Unknown(predicate) if !inner.is_empty() => {
+                    vec![format!("cfg_attr({predicate}, {})", inner.join(", "))]
+                }
+                _ => Vec::new(),
+            }
+        }
+        // With a `$` it is part of a macro's pattern or template.
+        [name, ..] if matches!(role, Role::Library(_)) && !written.contains('$') => {
+            let only_clippy = |list: &Token| cfg::arguments(list).all(|it| it[0].text == "clippy");
+            let useless = DROPPED.contains(&name.text)
+                || name.text == "allow" && attribute.get(1).is_some_and(only_clippy);
+            if useless { Vec::new() } else { vec![written] }
+        }
+        _ => vec![written],
+    }
+}
+
+fn drop_docs(tokens: &[Token], edits: &mut Edits) {
+    let style = |token: &Token| (token.kind == Kind::Doc).then(|| token.text[2..].starts_with('!'));
+    for run in tokens.chunk_by(|a, b| style(a).is_some() && style(a) == style(b)) {
+        if run[0].kind == Kind::Doc && !run.iter().any(|line| is_notice(line.text)) {
+            run.iter().for_each(|line| edits.remove(line.range()));
+        }
+    }
+    for at in cursors(tokens) {
+        drop_docs(&at.token().children, edits);
+    }
+}
+
+/// Finds the syntax that a false `cfg` is attached to. Where it is not found, as inside a macro,
+/// the attribute stays and the compiler removes the code.
+struct Disabled<'a> {
+    text: &'a str,
+    /// For each false `cfg`, where the attributes and docs that it stands among begin.
+    starts: BTreeSet<usize>,
+    nodes: Vec<Range<usize>>,
+}
+
+macro_rules! visit_unless_disabled {
+    ($($visit:ident: $node:ident),* $(,)?) => {$(
+        fn $visit(&mut self, node: &syn::$node) {
+            let mut range = node.span().byte_range();
+            if self.starts.contains(&range.start) {
+                range.end += usize::from(self.text[range.end..].starts_with(','));
+                self.nodes.push(range);
+            } else if self.starts.range(range).next().is_some() {
+                visit::$visit(self, node);
+            }
+        }
+    )*};
+}
+
+impl Visit<'_> for Disabled<'_> {
+    visit_unless_disabled! {
+        visit_item: Item,
+        visit_impl_item: ImplItem,
+        visit_trait_item: TraitItem,
+        visit_stmt: Stmt,
+        visit_field: Field,
+        visit_field_value: FieldValue,
+        visit_variant: Variant,
+        visit_arm: Arm,
+    }
+}
+
+/// Where the run of outer attributes and docs that leads up to a `#` begins.
+fn run_start(at: Cursor) -> usize {
+    let mut first = at.index;
+    loop {
+        first -= match &at.siblings[..first] {
+            [.., hash, group] if hash.text == "#" && group.head() == "[" => 2,
+            [.., doc] if doc.kind == Kind::Doc && !doc.text[2..].starts_with('!') => 1,
+            _ => return at.siblings[first].start,
+        };
+    }
+}

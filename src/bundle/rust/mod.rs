@@ -1,0 +1,173 @@
+//! Bundles Rust: the solution, then each library that it uses as a module of the same crate.
+//!
+//! Every step maps text to text by editing the byte ranges of parsed tokens. The author's layout
+//! and comments survive, macro bodies are covered like any other code, and no syntax is ever
+//! printed that the author did not write.
+
+mod attributes;
+mod cfg;
+mod editions;
+mod edits;
+mod layout;
+mod lexer;
+mod load;
+mod macros;
+mod minify;
+mod names;
+mod prune;
+mod reroot;
+mod tokens;
+
+use std::collections::BTreeSet;
+use std::{panic, thread};
+
+use anyhow::{Result, bail};
+
+use super::sources::Sources;
+use super::{Bundle, Library, Pruning, Request};
+use lexer::lex;
+use load::Role;
+use reroot::Placed;
+
+/// Room for syn, which recurses once for each operator of a long expression.
+const STACK_BYTES: usize = 512 << 20;
+
+const BANNER: &str = "// The library code that the solution above uses.\n";
+
+/// A library's warnings are not the solution's, and `static_mut_refs` is an error from 2024 on.
+const ALLOW: &str = "#[allow(warnings, unused, static_mut_refs)]";
+
+pub fn bundle(request: &Request) -> Result<Bundle> {
+    // The thread also bounds the life of proc-macro2's copy of each text that it has lexed.
+    thread::scope(|scope| {
+        let worker = thread::Builder::new()
+            .stack_size(STACK_BYTES)
+            .spawn_scoped(scope, || assemble(request))?;
+        worker.join().unwrap_or_else(|it| panic::resume_unwind(it))
+    })
+}
+
+fn assemble(request: &Request) -> Result<Bundle> {
+    let mut sources = Sources::default();
+    let solution = load::load(request.solution, Role::Solution, &mut sources)?;
+    let libraries = load_libraries(&solution, request.libraries, &mut sources)?;
+
+    let mut solution = reroot::reroot(&solution, None, &libraries)?.text;
+    let mut library = String::new();
+    let mut macro_crates = BTreeSet::new();
+    for placed in &libraries {
+        let rerooted = reroot::reroot(&placed.text, Some(placed), &libraries)?;
+        let (module, body) = (&placed.module, rerooted.text.trim());
+        let exports = macros::reexports(placed);
+        library += &format!("\n{ALLOW}\npub mod {module} {{\n{body}\n{exports}}}\n");
+        macro_crates.extend(rerooted.macro_crates);
+    }
+
+    let provided = crate_names(request.judge_crates);
+    let missing = &crate_names(request.registry_crates) - &provided;
+    if request.pruning != Pruning::Nothing {
+        library = prune::prune(&solution, &library, request.pruning, &missing)?;
+    }
+    refuse_missing_crates(request, &solution, &library, &missing)?;
+
+    let mut library = editions::adapt(&library, request.edition, &provided)?;
+    solution = editions::adapt(&solution, request.edition, &provided)?;
+    let mut tail = editions::extern_crates(&solution, &library, request.edition, &provided)?;
+    for name in macro_crates.intersection(&provided) {
+        tail += &format!("#[macro_use]\nextern crate {name} as _;\n");
+    }
+    solution = layout::indent_modules(&solution)?;
+    if !tail.is_empty() {
+        solution = format!("{}\n\n{tail}", solution.trim_end());
+    }
+    library = layout::tidy(&library)?;
+    join(request, solution, &library)
+}
+
+/// Loads the libraries that the solution names, and those that they name in turn.
+fn load_libraries<'a>(
+    solution: &str,
+    available: &'a [Library],
+    sources: &mut Sources,
+) -> Result<Vec<Placed<'a>>> {
+    let tokens = lex(solution)?;
+    let taken = names::declared(&tokens);
+    let roots = names::path_roots(&tokens);
+    let mut wanted: Vec<&Library> = available.iter().collect();
+    wanted.retain(|library| roots.iter().any(|root| root.name == library.name));
+
+    let mut placed: Vec<Placed> = Vec::new();
+    while let Some(&library) = wanted.get(placed.len()) {
+        let text = load::load(&library.root, Role::Library(&library.features), sources)?;
+        let tokens = lex(&text)?;
+        let roots = names::path_roots(&tokens);
+        for other in available {
+            if library.dependencies.contains(&other.name)
+                && roots.iter().any(|root| root.name == other.name)
+                && wanted.iter().all(|known| known.name != other.name)
+            {
+                wanted.push(other);
+            }
+        }
+        let mut module = library.name.clone();
+        while taken.contains(module.as_str()) {
+            module += "_lib";
+        }
+        let macros = macros::exported(&tokens);
+        placed.push(Placed {
+            library,
+            module,
+            macros,
+            text,
+        });
+    }
+    Ok(placed)
+}
+
+fn crate_names(packages: &[String]) -> BTreeSet<String> {
+    packages.iter().map(|name| name.replace('-', "_")).collect()
+}
+
+fn refuse_missing_crates(
+    request: &Request,
+    solution: &str,
+    library: &str,
+    missing: &BTreeSet<String>,
+) -> Result<()> {
+    let whole = format!("{solution}\n{library}");
+    let tokens = lex(&whole)?;
+    let Some(root) = names::crates_needed(&tokens, missing).into_iter().next() else {
+        return Ok(());
+    };
+    let user = if root.start < solution.len() {
+        "uses"
+    } else {
+        "needs library code that uses"
+    };
+    let line = whole[edits::line_start(&whole, root.start)..]
+        .lines()
+        .next();
+    bail!(
+        "{} {user} the crate `{}`, which the judge does not provide:\n    {}\n\
+         Only local libraries can be bundled; do without that crate",
+        request.solution.display(),
+        root.name,
+        line.unwrap_or_default().trim(),
+    )
+}
+
+fn join(request: &Request, solution: String, library: &str) -> Result<Bundle> {
+    if library.trim().is_empty() {
+        return Ok(Bundle {
+            source: solution,
+            minified: false,
+        });
+    }
+    let with = |library: &str| format!("{}\n\n{BANNER}{}\n", solution.trim_end(), library.trim());
+    let mut source = with(library);
+    let minified = !request.fits(&source);
+    if minified {
+        source = with(&minify::minify(library)?);
+    }
+    Ok(Bundle { source, minified })
+}

@@ -1,0 +1,356 @@
+//! Says when each piece of a library is needed.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use syn::spanned::Spanned;
+use syn::visit::{self, Visit};
+use syn::{Attribute, Ident, ImplItem, Item, ItemImpl, ItemUse, UseTree, Visibility};
+
+use super::super::names::is_standard;
+use super::catalogue::{self, Catalogue};
+use super::facts::{Condition, Fact, Module, Network, ROOT};
+use super::imports;
+use super::mentions::Mentions;
+use crate::bundle::Pruning;
+
+/// Attributes that put an item to work although nothing names it.
+const SELF_STARTING: [&str; 5] = [
+    "global_allocator",
+    "no_mangle",
+    "export_name",
+    "used",
+    "unsafe",
+];
+
+/// A stretch of text that stays or goes, known to [`Fact::Live`] by where it starts.
+pub struct Piece<'s> {
+    pub range: Range<usize>,
+    /// The items of a module, or the members of an inherent impl.
+    pub parts: Vec<Piece<'s>>,
+    pub imports: Option<&'s UseTree>,
+}
+
+pub struct Rules<'r, 'a> {
+    catalogue: &'r Catalogue<'a>,
+    mentions: &'r Mentions<'a>,
+    level: Pruning,
+    missing: &'r BTreeSet<String>,
+    network: Network<'a>,
+    /// Whether the current module's macros stay in scope after it.
+    macro_use: bool,
+}
+
+impl<'r, 'a> Rules<'r, 'a> {
+    pub fn new(
+        catalogue: &'r Catalogue<'a>,
+        mentions: &'r Mentions<'a>,
+        level: Pruning,
+        missing: &'r BTreeSet<String>,
+    ) -> Self {
+        Self {
+            catalogue,
+            mentions,
+            level,
+            missing,
+            network: Network::default(),
+            macro_use: false,
+        }
+    }
+
+    pub fn into_network(self) -> Network<'a> {
+        self.network
+    }
+
+    pub fn add_items<'s>(&mut self, items: &'s [Item], module: Module) -> Vec<Piece<'s>> {
+        items.iter().map(|it| self.add_item(it, module)).collect()
+    }
+
+    fn add_item<'s>(&mut self, item: &'s Item, module: Module) -> Piece<'s> {
+        let range = item.span().byte_range();
+        let mut piece = Piece {
+            range: range.clone(),
+            parts: Vec::new(),
+            imports: None,
+        };
+        match item {
+            Item::Mod(it) => piece.parts = self.add_module(it, range.start, module),
+            Item::Use(it) => {
+                self.add_imports(it, range.start, module);
+                piece.imports = Some(&it.tree);
+            }
+            Item::Impl(it) if it.trait_.is_none() => {
+                piece.parts = self.add_members(it, range.start, module);
+            }
+            _ => {
+                let mut facts = self
+                    .mentions
+                    .facts(range.clone(), &self.catalogue.ancestry(module));
+                if let Item::Struct(_) | Item::Enum(_) | Item::Union(_) | Item::Trait(_) = item
+                    && let Some(ident) = catalogue::ident(item)
+                {
+                    facts.push(Fact::Defined(self.catalogue.name(ident)));
+                    facts.push(Fact::Live(catalogue::offset(ident)));
+                }
+                let condition = self.condition(item, range.clone(), module);
+                self.add(range.start, module, condition, facts);
+            }
+        }
+        piece
+    }
+
+    /// Makes a piece live under `condition`, or with its module if modules are kept whole.
+    fn add(
+        &mut self,
+        piece: usize,
+        module: Module,
+        condition: Condition<'a>,
+        facts: Vec<Fact<'a>>,
+    ) {
+        if self.level == Pruning::Modules {
+            (self.network).add(vec![vec![Fact::Reached(module)]], vec![Fact::Live(piece)]);
+        }
+        self.add_exactly(piece, module, condition, facts);
+    }
+
+    fn add_exactly(
+        &mut self,
+        piece: usize,
+        module: Module,
+        condition: Condition<'a>,
+        mut facts: Vec<Fact<'a>>,
+    ) {
+        facts.push(Fact::Occupied(module));
+        self.network.add(condition, vec![Fact::Live(piece)]);
+        self.network.add(vec![vec![Fact::Live(piece)]], facts);
+    }
+
+    fn add_module<'s>(
+        &mut self,
+        it: &'s syn::ItemMod,
+        piece: usize,
+        parent: Module,
+    ) -> Vec<Piece<'s>> {
+        let module = catalogue::offset(&it.ident);
+        let (reached, occupied) = (Fact::Reached(module), Fact::Occupied(module));
+        let named = vec![Fact::Entered(self.catalogue.name(&it.ident))];
+        (self.network).add(vec![vec![Fact::Reached(parent)], named], vec![reached]);
+        (self.network).add(vec![vec![occupied]], vec![reached, Fact::Occupied(parent)]);
+        (self.network).add(vec![vec![reached]], vec![Fact::Live(piece)]);
+
+        let outer = std::mem::replace(&mut self.macro_use, has(&it.attrs, &["macro_use"]));
+        let items = it.content.as_ref().map_or(&[][..], |(_, items)| items);
+        let pieces = self.add_items(items, module);
+        self.macro_use = outer;
+        pieces
+    }
+
+    fn add_imports(&mut self, it: &ItemUse, piece: usize, module: Module) {
+        let scope = scope(&it.vis, module);
+        let in_use = match it.vis {
+            Visibility::Inherited => Fact::Occupied(module),
+            _ => Fact::Reached(module),
+        };
+        let ancestry = self.catalogue.ancestry(module);
+        for import in imports::flatten(&it.tree) {
+            let path: Vec<&str> = import
+                .path
+                .iter()
+                .map(|it| self.catalogue.name(it))
+                .collect();
+            let members = match (path.first(), path.last()) {
+                (Some(root), _) if self.missing.contains(*root) => Some(&[][..]),
+                (_, Some(last)) => self.catalogue.members(last),
+                _ => None,
+            };
+            let mut condition = vec![vec![in_use]];
+            if let (Some(binding), Some(members)) = (import.binding, members) {
+                condition.push([self.named(binding, scope), called(members, scope)].concat());
+            }
+            let mut facts = vec![Fact::Live(piece)];
+            for &name in path.iter().filter(|_| !is_standard(path[0])) {
+                facts.push(Fact::Entered(name));
+                facts.extend(ancestry.iter().map(|&module| Fact::Named(name, module)));
+            }
+            // Re-exports at the root would otherwise keep every module.
+            match it.vis {
+                Visibility::Inherited => self.add(import.id, module, condition, facts),
+                _ => self.add_exactly(import.id, module, condition, facts),
+            }
+        }
+    }
+
+    /// The members of an inherent impl are needed one by one, and the impl only with one of them.
+    fn add_members<'s>(&mut self, it: &ItemImpl, piece: usize, module: Module) -> Vec<Piece<'s>> {
+        let ancestry = self.catalogue.ancestry(module);
+        let header = piece..it.brace_token.span.open().byte_range().start;
+        let facts = self.mentions.facts(header, &ancestry);
+        self.network.add(vec![vec![Fact::Live(piece)]], facts);
+        let applies = self.applies(it, module);
+        let mut parts = Vec::new();
+        for member in &it.items {
+            let range = member.span().byte_range();
+            let mut condition = applies.clone();
+            if let ImplItem::Fn(syn::ImplItemFn {
+                vis,
+                sig: syn::Signature { ident, .. },
+                ..
+            })
+            | ImplItem::Const(syn::ImplItemConst { vis, ident, .. }) = member
+            {
+                condition.push(called(&[self.catalogue.name(ident)], scope(vis, module)));
+            }
+            let mut facts = self.mentions.facts(range.clone(), &ancestry);
+            facts.push(Fact::Live(piece));
+            self.add(range.start, module, condition, facts);
+            parts.push(Piece {
+                range,
+                parts: Vec::new(),
+                imports: None,
+            });
+        }
+        parts
+    }
+
+    fn condition(&self, item: &Item, range: Range<usize>, module: Module) -> Condition<'a> {
+        let reached = vec![Fact::Reached(module)];
+        let (attributes, visibility) = match item {
+            Item::Impl(it) => return self.applies(it, module),
+            Item::Macro(it) => {
+                let Some(ident) = &it.ident else {
+                    return vec![[reached, self.implemented_by(range, module)].concat()];
+                };
+                let escapes = self.macro_use || has(&it.attrs, &["macro_export"]);
+                return vec![self.named(ident, if escapes { ROOT } else { module })];
+            }
+            Item::Trait(it) => {
+                let scope = scope(&it.vis, module);
+                let members = called(&self.catalogue.trait_members(it), scope);
+                return vec![reached, [self.named(&it.ident, scope), members].concat()];
+            }
+            Item::Const(it) => (&it.attrs, &it.vis),
+            Item::Enum(it) => (&it.attrs, &it.vis),
+            Item::ExternCrate(it) => (&it.attrs, &it.vis),
+            Item::Fn(it) => (&it.attrs, &it.vis),
+            Item::Static(it) => (&it.attrs, &it.vis),
+            Item::Struct(it) => (&it.attrs, &it.vis),
+            Item::Type(it) => (&it.attrs, &it.vis),
+            Item::Union(it) => (&it.attrs, &it.vis),
+            _ => return vec![reached],
+        };
+        match catalogue::ident(item) {
+            _ if has(attributes, &SELF_STARTING) => vec![vec![self.library_reached(module)]],
+            Some(ident) if ident != "_" => {
+                vec![reached, self.named(ident, scope(visibility, module))]
+            }
+            // `const _` is a place to hide impls in.
+            _ => vec![[reached, self.implemented_by(range, module)].concat()],
+        }
+    }
+
+    /// An impl applies, wherever it stands, once the types and the trait that it joins are live.
+    fn applies(&self, it: &ItemImpl, module: Module) -> Condition<'a> {
+        let mut subjects = Subjects(Vec::new());
+        subjects.visit_type(&it.self_ty);
+        let generic = |name: &Ident| it.generics.type_params().any(|it| it.ident == *name);
+        let generated = (subjects.0.first().filter(|name| !generic(name)))
+            .map(|name| self.catalogue.name(name))
+            .filter(|name| self.catalogue.is_generated(name))
+            .map(|name| Fact::Named(name, ROOT));
+        if let Some((path, _)) = &it.trait_ {
+            let name = path.segments.last().map(|it| &it.ident);
+            match name.filter(|it| self.catalogue.is_trait(self.catalogue.name(it))) {
+                // The arguments of a library's trait can be inferred without ever being named.
+                Some(name) if name != "Drop" => subjects.0.extend(local_name(path)),
+                Some(_) => {}
+                None => visit::visit_path(&mut subjects, path),
+            }
+        }
+        let names = subjects.0.into_iter().filter(|name| !generic(name));
+        let live =
+            names.filter_map(|name| self.catalogue.liveness(self.catalogue.name(name), module));
+        live.chain(generated)
+            .chain([self.library_reached(module)])
+            .map(|fact| vec![fact])
+            .collect()
+    }
+
+    /// The facts under which a macro call may expand to an impl that is needed. Of what it
+    /// mentions, that is for its own module's definitions, else for types, else for traits.
+    fn implemented_by(&self, call: Range<usize>, module: Module) -> Vec<Fact<'a>> {
+        let names = self
+            .catalogue
+            .expansion(call.clone(), module, self.mentions);
+        let first_type = self
+            .mentions
+            .names(call)
+            .find(|it| it.starts_with(char::is_uppercase));
+        let generated = first_type.filter(|name| self.catalogue.is_generated(name));
+        let fact = |&name: &&'a str| Some((name, self.catalogue.maybe_live(name, module)?));
+        let mut subjects: Vec<_> = names.iter().filter_map(fact).collect();
+        subjects.extend(generated.map(|name| (name, Fact::Named(name, ROOT))));
+        let rank = |(name, fact): &(&str, Fact)| match fact {
+            Fact::Defined(_) => 1 + u8::from(self.catalogue.is_trait(name)),
+            _ => 0,
+        };
+        // Any other impl that is missed is a compile error; a missed `Drop` is a wrong answer.
+        if !names.contains("Drop") {
+            let likeliest = subjects.iter().map(rank).min();
+            subjects.retain(|subject| Some(rank(subject)) == likeliest);
+        }
+        subjects.into_iter().map(|(_, fact)| fact).collect()
+    }
+
+    fn library_reached(&self, module: Module) -> Fact<'a> {
+        let ancestry = self.catalogue.ancestry(module);
+        Fact::Reached(*ancestry.iter().rfind(|&&it| it != ROOT).unwrap_or(&ROOT))
+    }
+
+    fn named(&self, ident: &Ident, scope: Module) -> Vec<Fact<'a>> {
+        let name = self.catalogue.name(ident);
+        vec![Fact::Named(name, scope), Fact::Expanded(name)]
+    }
+}
+
+fn called<'a>(members: &[&'a str], scope: Module) -> Vec<Fact<'a>> {
+    let facts = |&name| [Fact::Called(name, scope), Fact::Expanded(name)];
+    members.iter().flat_map(facts).collect()
+}
+
+/// The module whose code can name an item: a private one ignores its namesakes elsewhere.
+fn scope(visibility: &Visibility, module: Module) -> Module {
+    match visibility {
+        Visibility::Inherited => module,
+        _ => ROOT,
+    }
+}
+
+fn has(attributes: &[Attribute], names: &[&str]) -> bool {
+    (attributes.iter()).any(|it| names.iter().any(|name| it.path().is_ident(name)))
+}
+
+/// The last name of a path that does not lead into the standard library.
+fn local_name(path: &syn::Path) -> Option<&Ident> {
+    let foreign = is_standard(&path.segments.first()?.ident.to_string());
+    path.segments
+        .last()
+        .map(|it| &it.ident)
+        .filter(|_| !foreign)
+}
+
+/// The names of the types that make up a type.
+struct Subjects<'s>(Vec<&'s Ident>);
+
+impl<'s> Visit<'s> for Subjects<'s> {
+    fn visit_type_path(&mut self, it: &'s syn::TypePath) {
+        // `<A as B>::C` can be live with none of the three named.
+        if it.qself.is_none() {
+            self.visit_path(&it.path);
+        }
+    }
+
+    fn visit_path(&mut self, path: &'s syn::Path) {
+        self.0.extend(local_name(path));
+        visit::visit_path(self, path);
+    }
+}

@@ -1,0 +1,125 @@
+//! Token trees that know their place in the text.
+
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// An identifier or a keyword.
+    Word,
+    Lifetime,
+    /// One character, or `::`.
+    Punct,
+    Literal,
+    /// A doc comment.
+    Doc,
+    /// Brackets of any sort, with their contents.
+    Group,
+}
+
+#[derive(Debug)]
+pub struct Token<'a> {
+    pub kind: Kind,
+    pub text: &'a str,
+    pub start: usize,
+    pub children: Vec<Token<'a>>,
+}
+
+impl<'a> Token<'a> {
+    pub fn end(&self) -> usize {
+        self.start + self.text.len()
+    }
+
+    pub fn range(&self) -> Range<usize> {
+        self.start..self.end()
+    }
+
+    /// The text, or only the opening bracket of a group.
+    pub fn head(&self) -> &'a str {
+        match self.kind {
+            Kind::Group => &self.text[..1],
+            _ => self.text,
+        }
+    }
+}
+
+/// One token among its siblings.
+#[derive(Clone, Copy)]
+pub struct Cursor<'t, 'a> {
+    pub siblings: &'t [Token<'a>],
+    pub index: usize,
+}
+
+impl<'t, 'a> Cursor<'t, 'a> {
+    pub fn token(self) -> &'t Token<'a> {
+        &self.siblings[self.index]
+    }
+
+    pub fn get(self, offset: isize) -> Option<&'t Token<'a>> {
+        self.siblings.get(self.index.checked_add_signed(offset)?)
+    }
+
+    /// The [head](Token::head) of a neighbour; empty past either end.
+    pub fn peek(self, offset: isize) -> &'a str {
+        self.get(offset).map_or("", Token::head)
+    }
+
+    /// The tokens after this one, up to the next `;`.
+    pub fn statement(self) -> &'t [Token<'a>] {
+        let rest = &self.siblings[self.index + 1..];
+        rest.split(|it| it.text == ";").next().unwrap_or(rest)
+    }
+
+    /// The arguments, if this is the name in a macro call.
+    pub fn macro_arguments(self) -> Option<&'t Token<'a>> {
+        let call = self.token().kind == Kind::Word && self.peek(1) == "!";
+        self.get(2).filter(|it| call && it.kind == Kind::Group)
+    }
+
+    pub fn is_module_body(self) -> bool {
+        self.peek(0) == "{" && self.peek(-2) == "mod"
+    }
+
+    pub fn is_macro_body(self) -> bool {
+        self.token().kind == Kind::Group && self.peek(-3) == "macro_rules"
+    }
+
+    /// The `[...]` of each attribute of the item whose keyword is `offset` tokens away.
+    pub fn attributes(self, offset: isize) -> Vec<&'t Token<'a>> {
+        let mut at = offset - 1;
+        match (self.peek(at - 1), self.peek(at)) {
+            (_, "pub") => at -= 1,
+            ("pub", "(") => at -= 2,
+            _ => {}
+        }
+        let mut attributes = Vec::new();
+        while let Some(token) = self.get(at) {
+            match (self.peek(at - 1), token.head()) {
+                _ if token.kind == Kind::Doc => at -= 1,
+                ("#", "[") => {
+                    attributes.push(token);
+                    at -= 2;
+                }
+                _ => break,
+            }
+        }
+        attributes
+    }
+
+    /// The attribute called `name` among [those of an item](Self::attributes).
+    pub fn attribute(self, offset: isize, name: &str) -> Option<&'t Token<'a>> {
+        let mut attributes = self.attributes(offset).into_iter();
+        attributes.find(|it| it.children.first().is_some_and(|it| it.text == name))
+    }
+}
+
+pub fn cursors<'t, 'a>(siblings: &'t [Token<'a>]) -> impl Iterator<Item = Cursor<'t, 'a>> {
+    (0..siblings.len()).map(move |index| Cursor { siblings, index })
+}
+
+/// Visits every token at every depth, in the order of the text.
+pub fn walk<'t, 'a>(tokens: &'t [Token<'a>], visit: &mut impl FnMut(Cursor<'t, 'a>)) {
+    for cursor in cursors(tokens) {
+        visit(cursor);
+        walk(&cursor.token().children, visit);
+    }
+}
