@@ -44,22 +44,7 @@ pub fn settle(
         starts: BTreeSet::new(),
         nodes: Vec::new(),
     };
-    walk(tokens, &mut |at| {
-        if at.peek(0) == "#" {
-            let settled = rewrite(at, role, edits);
-            if at.peek(1) == "[" && settled.iter().any(|it| it == "cfg(any())") {
-                disabled.starts.insert(run_start(at));
-            }
-        } else if at.peek(0) == "cfg"
-            && let Some(arguments) = at.macro_arguments()
-        {
-            let truth = cfg::evaluate(&arguments.children, role.features());
-            edits.replace(arguments.range(), format!("({})", truth.predicate()));
-        }
-    });
-    if matches!(role, Role::Library(_)) {
-        drop_docs(tokens, edits);
-    }
+    settle_tokens(tokens, role, &mut disabled.starts, edits);
     if !disabled.starts.is_empty() {
         disabled.visit_file(file);
     }
@@ -67,6 +52,46 @@ pub fn settle(
         edits.remove_item(node.clone());
     }
     disabled.nodes
+}
+
+fn settle_tokens(tokens: &[Token], role: Role, disabled: &mut BTreeSet<usize>, edits: &mut Edits) {
+    if matches!(role, Role::Library(_)) {
+        drop_docs(tokens, edits);
+    }
+    for at in cursors(tokens) {
+        if at.peek(0) == "#" {
+            let settled = rewrite(at, role, edits);
+            if at.peek(1) == "[" && settled.iter().any(|it| it == "cfg(any())") {
+                disabled.insert(run_start(at));
+            }
+        } else if at.is_macro_arguments() {
+            // The macro may insist on an attribute or a doc comment, so none is taken away.
+            settle_features(at, role, edits);
+            walk(&at.token().children, &mut |at| {
+                settle_features(at, role, edits)
+            });
+        } else {
+            settle_tokens(&at.token().children, role, disabled, edits);
+        }
+    }
+}
+
+/// Decides the features in a predicate, if one opens here, leaving the syntax around it alone.
+fn settle_features(at: Cursor, role: Role, edits: &mut Edits) {
+    let opens = matches!(
+        (at.peek(-2), at.peek(-1)),
+        ("cfg", "!") | (_, "cfg" | "cfg_attr")
+    );
+    if opens
+        && at.token().text.contains("feature")
+        && let Some(predicate @ [first, ..]) = cfg::arguments(at.token()).next()
+    {
+        let end = predicate.last().unwrap_or(first).end();
+        edits.replace(
+            first.start..end,
+            cfg::evaluate(predicate, role.features()).predicate(),
+        );
+    }
 }
 
 /// Rewrites the attribute that starts at a `#`. Returns what it has become.
@@ -128,9 +153,6 @@ fn drop_docs(tokens: &[Token], edits: &mut Edits) {
         if run[0].kind == Kind::Doc && !run.iter().any(|line| is_notice(line.text)) {
             run.iter().for_each(|line| edits.remove(line.range()));
         }
-    }
-    for at in cursors(tokens) {
-        drop_docs(&at.token().children, edits);
     }
 }
 

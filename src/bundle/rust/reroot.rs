@@ -165,10 +165,9 @@ impl<'a> Rewriter<'a> {
     /// Gives a full path to a macro that is named without one, if it has been renamed or came
     /// from `#[macro_use] extern crate`.
     fn macro_name(&mut self, name: &str, start: usize, context: Context) {
-        let keyword = matches!(name, "if" | "while" | "match" | "return" | "in" | "break");
         let in_scope = self.macros.iter().rfind(|(known, _)| *known == name);
         let exporter = match in_scope {
-            _ if context.local_inner_macros && !keyword => self.own,
+            _ if context.local_inner_macros => self.own,
             _ if self.is_declared(name, context) => None,
             Some((_, exporter)) => *exporter,
             // A macro's body is resolved where it is called, by when later ones are in scope.

@@ -97,6 +97,12 @@ impl<'a> Catalogue<'a> {
         std::iter::successors(Some(module), |it| self.parents.get(it).copied()).collect()
     }
 
+    /// The fact that the library which holds a module is used at all.
+    pub fn library_reached(&self, module: Module) -> Fact<'a> {
+        let ancestry = self.ancestry(module);
+        Fact::Reached(*ancestry.iter().rfind(|&&it| it != ROOT).unwrap_or(&ROOT))
+    }
+
     pub fn trait_members(&self, definition: &syn::ItemTrait) -> Vec<&'a str> {
         let name = |member: &TraitItem| match member {
             TraitItem::Fn(it) => Some(self.name(&it.sig.ident)),

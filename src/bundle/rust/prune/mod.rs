@@ -6,6 +6,7 @@
 
 mod catalogue;
 mod facts;
+mod impls;
 mod imports;
 mod mentions;
 mod rules;

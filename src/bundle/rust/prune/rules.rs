@@ -4,14 +4,13 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use syn::spanned::Spanned;
-use syn::visit::{self, Visit};
 use syn::{Attribute, Ident, ImplItem, Item, ItemImpl, ItemUse, UseTree, Visibility};
 
 use super::super::names::is_standard;
 use super::catalogue::{self, Catalogue};
 use super::facts::{Condition, Fact, Module, Network, ROOT};
-use super::imports;
 use super::mentions::Mentions;
+use super::{impls, imports};
 use crate::bundle::Pruning;
 
 /// Attributes that put an item to work although nothing names it.
@@ -186,7 +185,7 @@ impl<'r, 'a> Rules<'r, 'a> {
         let header = piece..it.brace_token.span.open().byte_range().start;
         let facts = self.mentions.facts(header, &ancestry);
         self.network.add(vec![vec![Fact::Live(piece)]], facts);
-        let applies = self.applies(it, module);
+        let applies = impls::applies(self.catalogue, it, module);
         let mut parts = Vec::new();
         for member in &it.items {
             let range = member.span().byte_range();
@@ -215,10 +214,16 @@ impl<'r, 'a> Rules<'r, 'a> {
     fn condition(&self, item: &Item, range: Range<usize>, module: Module) -> Condition<'a> {
         let reached = vec![Fact::Reached(module)];
         let (attributes, visibility) = match item {
-            Item::Impl(it) => return self.applies(it, module),
+            Item::Impl(it) => return impls::applies(self.catalogue, it, module),
             Item::Macro(it) => {
                 let Some(ident) = &it.ident else {
-                    return vec![[reached, self.implemented_by(range, module)].concat()];
+                    return vec![
+                        [
+                            reached,
+                            impls::generated(self.catalogue, self.mentions, range, module),
+                        ]
+                        .concat(),
+                    ];
                 };
                 let escapes = self.macro_use || has(&it.attrs, &["macro_export"]);
                 return vec![self.named(ident, if escapes { ROOT } else { module })];
@@ -239,71 +244,21 @@ impl<'r, 'a> Rules<'r, 'a> {
             _ => return vec![reached],
         };
         match catalogue::ident(item) {
-            _ if has(attributes, &SELF_STARTING) => vec![vec![self.library_reached(module)]],
+            _ if has(attributes, &SELF_STARTING) => {
+                vec![vec![self.catalogue.library_reached(module)]]
+            }
             Some(ident) if ident != "_" => {
                 vec![reached, self.named(ident, scope(visibility, module))]
             }
             // `const _` is a place to hide impls in.
-            _ => vec![[reached, self.implemented_by(range, module)].concat()],
+            _ => vec![
+                [
+                    reached,
+                    impls::generated(self.catalogue, self.mentions, range, module),
+                ]
+                .concat(),
+            ],
         }
-    }
-
-    /// An impl applies, wherever it stands, once the types and the trait that it joins are live.
-    fn applies(&self, it: &ItemImpl, module: Module) -> Condition<'a> {
-        let mut subjects = Subjects(Vec::new());
-        subjects.visit_type(&it.self_ty);
-        let generic = |name: &Ident| it.generics.type_params().any(|it| it.ident == *name);
-        let generated = (subjects.0.first().filter(|name| !generic(name)))
-            .map(|name| self.catalogue.name(name))
-            .filter(|name| self.catalogue.is_generated(name))
-            .map(|name| Fact::Named(name, ROOT));
-        if let Some((path, _)) = &it.trait_ {
-            let name = path.segments.last().map(|it| &it.ident);
-            match name.filter(|it| self.catalogue.is_trait(self.catalogue.name(it))) {
-                // The arguments of a library's trait can be inferred without ever being named.
-                Some(name) if name != "Drop" => subjects.0.extend(local_name(path)),
-                Some(_) => {}
-                None => visit::visit_path(&mut subjects, path),
-            }
-        }
-        let names = subjects.0.into_iter().filter(|name| !generic(name));
-        let live =
-            names.filter_map(|name| self.catalogue.liveness(self.catalogue.name(name), module));
-        live.chain(generated)
-            .chain([self.library_reached(module)])
-            .map(|fact| vec![fact])
-            .collect()
-    }
-
-    /// The facts under which a macro call may expand to an impl that is needed. Of what it
-    /// mentions, that is for its own module's definitions, else for types, else for traits.
-    fn implemented_by(&self, call: Range<usize>, module: Module) -> Vec<Fact<'a>> {
-        let names = self
-            .catalogue
-            .expansion(call.clone(), module, self.mentions);
-        let first_type = self
-            .mentions
-            .names(call)
-            .find(|it| it.starts_with(char::is_uppercase));
-        let generated = first_type.filter(|name| self.catalogue.is_generated(name));
-        let fact = |&name: &&'a str| Some((name, self.catalogue.maybe_live(name, module)?));
-        let mut subjects: Vec<_> = names.iter().filter_map(fact).collect();
-        subjects.extend(generated.map(|name| (name, Fact::Named(name, ROOT))));
-        let rank = |(name, fact): &(&str, Fact)| match fact {
-            Fact::Defined(_) => 1 + u8::from(self.catalogue.is_trait(name)),
-            _ => 0,
-        };
-        // Any other impl that is missed is a compile error; a missed `Drop` is a wrong answer.
-        if !names.contains("Drop") {
-            let likeliest = subjects.iter().map(rank).min();
-            subjects.retain(|subject| Some(rank(subject)) == likeliest);
-        }
-        subjects.into_iter().map(|(_, fact)| fact).collect()
-    }
-
-    fn library_reached(&self, module: Module) -> Fact<'a> {
-        let ancestry = self.catalogue.ancestry(module);
-        Fact::Reached(*ancestry.iter().rfind(|&&it| it != ROOT).unwrap_or(&ROOT))
     }
 
     fn named(&self, ident: &Ident, scope: Module) -> Vec<Fact<'a>> {
@@ -327,30 +282,4 @@ fn scope(visibility: &Visibility, module: Module) -> Module {
 
 fn has(attributes: &[Attribute], names: &[&str]) -> bool {
     (attributes.iter()).any(|it| names.iter().any(|name| it.path().is_ident(name)))
-}
-
-/// The last name of a path that does not lead into the standard library.
-fn local_name(path: &syn::Path) -> Option<&Ident> {
-    let foreign = is_standard(&path.segments.first()?.ident.to_string());
-    path.segments
-        .last()
-        .map(|it| &it.ident)
-        .filter(|_| !foreign)
-}
-
-/// The names of the types that make up a type.
-struct Subjects<'s>(Vec<&'s Ident>);
-
-impl<'s> Visit<'s> for Subjects<'s> {
-    fn visit_type_path(&mut self, it: &'s syn::TypePath) {
-        // `<A as B>::C` can be live with none of the three named.
-        if it.qself.is_none() {
-            self.visit_path(&it.path);
-        }
-    }
-
-    fn visit_path(&mut self, path: &'s syn::Path) {
-        self.0.extend(local_name(path));
-        visit::visit_path(self, path);
-    }
 }
