@@ -1,0 +1,136 @@
+//! Works out each variable's range, and refuses specs that are unbounded, unsatisfiable or overflow.
+
+use crate::spec::error::Fault;
+use crate::spec::expr::{Expr, Var, Vars, members};
+use crate::spec::model::{Model, Role, Rule, RuleKind, Variable};
+use crate::spec::solve::{INFINITY, Live, Range, Solver};
+
+/// A value that bounds others from above counts as a size up to here: it is a number of vertices
+/// or a capacity, which a solution may well loop over.
+const LARGEST_SIZE: i128 = 10_000_000;
+
+pub fn infer(model: &mut Model) -> Result<(), Fault> {
+    // A range can rest on those of variables further in, which the first pass provides.
+    for _ in 0..2 {
+        for var in 0..model.variables.len() {
+            model.variables[var].range = range_where_present(model, var)?;
+        }
+    }
+    let mut values = model
+        .variables
+        .iter()
+        .filter(|variable| !matches!(variable.role, Role::Derived | Role::Index));
+    if let Some(variable) = values.find(|variable| !variable.range.is_bounded()) {
+        return Err(unbounded(variable));
+    }
+    let solver = Solver::new(model);
+    let stated = model
+        .stated_rules()
+        .map(|rule| (&rule.holds, rule.origin.span));
+    let sizes = model.loops.iter().flat_map(|list| {
+        list.rows
+            .iter()
+            .chain([&list.count])
+            .map(|size| (size, list.span))
+    });
+    if let Some((_, span)) = stated
+        .chain(sizes)
+        .find(|(expr, _)| can_overflow(&solver, expr))
+    {
+        return Err(span.fault("this can overflow 128 bits; give its values tighter bounds"));
+    }
+    for variable in &mut model.variables {
+        variable.simplest = variable.range.nearest(variable.simplest);
+    }
+    model.sizes = sizes_of(model);
+    Ok(())
+}
+
+/// The error for rules that leave no value, where `rule` was the one to find that out.
+pub fn contradiction(rule: Option<&Rule>, what: &str) -> Fault {
+    match rule {
+        Some(Rule {
+            origin,
+            kind: RuleKind::Implied,
+            ..
+        }) => origin
+            .span
+            .fault(format!("{what}: the constraints leave no room for this")),
+        Some(Rule { origin, .. }) => origin.span.fault(format!(
+            "{what}: `{}` cannot hold together with the other constraints",
+            origin.text
+        )),
+        None => Fault::unplaced(what),
+    }
+}
+
+fn range_where_present(model: &Model, var: Var) -> Result<Range, Fault> {
+    const WHAT: &str = "no input satisfies this spec";
+    let (live, mut solver) = (Live::all(model), Solver::new(model));
+    if !solver.propagate(Vars::MAX, &live) {
+        return Err(contradiction(solver.blamed, WHAT));
+    }
+    let guards = model.guards(1 << var);
+    if !guards.iter().all(|guard| solver.assume(guard)) {
+        return Ok(Range::point(model.variables[var].range.nearest(0)));
+    }
+    if !guards.is_empty() && !solver.propagate(Vars::MAX, &live) {
+        return Err(contradiction(
+            solver.blamed,
+            &format!("no input can have a `{}`", model.variables[var].name),
+        ));
+    }
+    Ok(solver.get(var))
+}
+
+fn unbounded(variable: &Variable) -> Fault {
+    let Variable { name, range, .. } = variable;
+    let missing = match (range.low == -INFINITY, range.high == INFINITY) {
+        (true, true) => "bounds",
+        (true, false) => "lower bound",
+        _ => "upper bound",
+    };
+    let advice = match variable.role {
+        Role::Number if *range == Range::ALL => format!(
+            "below `where`, add `1 <= {name} <= 100` for a number or `{name} in [a-z]` for text"
+        ),
+        Role::Unprinted(_) if !name.starts_with("len(") => {
+            format!("the input never prints it, so check its spelling, or add `1 <= {name} <= 100`")
+        }
+        _ => format!("add one, as in `1 <= {name} <= 100`"),
+    };
+    variable
+        .span
+        .fault(format!("`{name}` has no {missing}; {advice}"))
+}
+
+fn can_overflow(solver: &Solver, expr: &Expr) -> bool {
+    !solver.range(expr).is_bounded()
+        || matches!(expr, Expr::Binary(_, sides) if can_overflow(solver, &sides.0) || can_overflow(solver, &sides.1))
+}
+
+fn sizes_of(model: &Model) -> Vars {
+    let mut sizes = 0;
+    for list in &model.loops {
+        sizes |= list.length().vars()
+            | list
+                .graph()
+                .map_or(0, |(graph, ..)| graph.last_vertex.vars());
+    }
+    let modest =
+        model.select(|variable| variable.range.high <= LARGEST_SIZE && variable.places == 0);
+    let depth = |vars| {
+        members(vars)
+            .map(|var| model.variables[var].scope.len())
+            .max()
+    };
+    for (small, large, _) in model
+        .stated_rules()
+        .filter_map(|rule| rule.holds.as_order())
+    {
+        if small.vars() & sizes != 0 || depth(small.vars()) > depth(large.vars()) {
+            sizes |= large.vars() & modest;
+        }
+    }
+    sizes & model.select(|variable| matches!(variable.role, Role::Number | Role::Unprinted(_)))
+}

@@ -1,0 +1,140 @@
+//! Integer expressions over a spec's variables. A condition is an expression worth 0 or 1.
+
+/// An index into the model's variables.
+pub type Var = usize;
+
+/// A set of variables, a bit each.
+pub type Vars = u128;
+
+pub fn set_of(vars: impl IntoIterator<Item = Var>) -> Vars {
+    vars.into_iter().fold(0, |set, var| set | 1 << var)
+}
+
+/// The members of a set, in order.
+pub fn members(mut set: Vars) -> impl Iterator<Item = Var> {
+    std::iter::from_fn(move || {
+        let var = (set != 0).then(|| set.trailing_zeros() as Var);
+        set &= set.wrapping_sub(1);
+        var
+    })
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Op {
+    Add,
+    Sub,
+    Mul,
+    /// Leaves a remainder that is never negative; `x / 0` is 0.
+    Div,
+    /// Never negative; `x % 0` is `x`.
+    Rem,
+    Pow,
+    Min,
+    Max,
+    /// `|left - right|`.
+    Distance,
+    Less,
+    AtMost,
+    Equal,
+    Unequal,
+    And,
+    Or,
+    /// Whether bit number `left` is set in `right`.
+    Among,
+}
+
+impl Op {
+    /// Saturates. Compiling refuses a constraint that could get that far on a legal input.
+    #[inline]
+    pub fn apply(self, left: i128, right: i128) -> i128 {
+        match self {
+            Self::Add => left.saturating_add(right),
+            Self::Sub => left.saturating_sub(right),
+            Self::Mul => left.saturating_mul(right),
+            Self::Div => left.checked_div_euclid(right).unwrap_or(0),
+            Self::Rem => left.checked_rem_euclid(right).unwrap_or(left),
+            Self::Pow if right < 0 => 0,
+            // Past 128 only the exponent's parity matters.
+            Self::Pow => left.saturating_pow(right.min(128 + right % 2) as u32),
+            Self::Min => left.min(right),
+            Self::Max => left.max(right),
+            Self::Distance => left.saturating_sub(right).saturating_abs(),
+            Self::Less => (left < right).into(),
+            Self::AtMost => (left <= right).into(),
+            Self::Equal => (left == right).into(),
+            Self::Unequal => (left != right).into(),
+            Self::And => (left != 0 && right != 0).into(),
+            Self::Or => (left != 0 || right != 0).into(),
+            Self::Among => (right >> left.clamp(0, 127)) & 1,
+        }
+    }
+
+    pub fn is_comparison(self) -> bool {
+        matches!(
+            self,
+            Self::Less | Self::AtMost | Self::Equal | Self::Unequal
+        )
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Expr {
+    Const(i128),
+    Var(Var),
+    Binary(Op, Box<(Expr, Expr)>),
+    /// Some element of a list, not necessarily the one at hand. Only the solver meets it.
+    Any(Var),
+    /// A number no larger than the count of values left to a variable. Only the solver meets it.
+    Choices(Var),
+}
+
+impl Expr {
+    /// `self op right`, folded where that is plain.
+    pub fn with(self, op: Op, right: impl Into<Self>) -> Self {
+        match (self, op, right.into()) {
+            (Self::Const(left), _, Self::Const(right)) => Self::Const(op.apply(left, right)),
+            (kept, Op::Add | Op::Sub, Self::Const(0))
+            | (kept, Op::Mul, Self::Const(1))
+            | (Self::Const(1), Op::Mul, kept) => kept,
+            // The solver knows that a square is never negative.
+            (left, Op::Mul, right) if left == right => left.with(Op::Pow, 2),
+            (left, _, right) => Self::Binary(op, Box::new((left, right))),
+        }
+    }
+
+    #[inline]
+    pub fn value(&self, values: &[i128]) -> i128 {
+        match self {
+            Self::Const(value) => *value,
+            Self::Var(var) | Self::Any(var) | Self::Choices(var) => values[*var],
+            Self::Binary(op, sides) => binary_value(*op, sides, values),
+        }
+    }
+
+    pub fn vars(&self) -> Vars {
+        match self {
+            Self::Const(_) => 0,
+            Self::Var(var) | Self::Any(var) | Self::Choices(var) => 1 << var,
+            Self::Binary(_, sides) => sides.0.vars() | sides.1.vars(),
+        }
+    }
+
+    /// The two sides of `left <= right` or `left < right`, and the least gap between them.
+    pub fn as_order(&self) -> Option<(&Self, &Self, i128)> {
+        match self {
+            Self::Binary(Op::AtMost, sides) => Some((&sides.0, &sides.1, 0)),
+            Self::Binary(Op::Less, sides) => Some((&sides.0, &sides.1, 1)),
+            _ => None,
+        }
+    }
+}
+
+fn binary_value(op: Op, (left, right): &(Expr, Expr), values: &[i128]) -> i128 {
+    op.apply(left.value(values), right.value(values))
+}
+
+impl From<i128> for Expr {
+    fn from(value: i128) -> Self {
+        Self::Const(value)
+    }
+}

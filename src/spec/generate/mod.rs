@@ -1,0 +1,148 @@
+//! Builds valid inputs from a seed.
+//!
+//! Values are chosen in the order they are printed, each from the range that the solver leaves
+//! it. Lists with a structure are planned whole, and sums are shared out as budgets. A dead end
+//! is still possible under unusual constraints; then the repetition, or the input, starts over.
+
+mod graphs;
+mod lists;
+mod pattern;
+mod plans;
+mod random;
+mod setting;
+mod shape;
+mod sizes;
+mod totals;
+mod walk;
+
+pub use setting::Setting;
+pub use shape::Shape;
+
+use super::compile::contradiction;
+use super::error::Fault;
+use super::expr::{Var, members};
+use super::model::{Model, Role};
+use super::read;
+use super::solve::Range;
+use random::Random;
+use walk::{Generator, Halt};
+
+/// The most values that an input may have.
+const MAX_VALUES: usize = 50_000_000;
+/// An input with fewer values than this is large by its values, not by their number.
+const FEW_VALUES: usize = 32;
+const ATTEMPTS: std::ops::Range<u32> = 6..400;
+/// After this many solver steps and values, no attempt is made beyond the least.
+const EFFORT: u64 = 300_000;
+
+/// Which input to build.
+#[derive(Clone, Copy, Debug)]
+pub struct Request<'a> {
+    pub seed: u64,
+    pub scale: Scale,
+    /// With none, the seed picks patterns for the values, but the largest input is `random`.
+    pub shape: Option<&'a Shape>,
+    pub settings: &'a [Setting],
+}
+
+/// How large an input is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scale {
+    /// Lists of up to about this length, holding values near zero.
+    Gentle(u64),
+    /// Lists of up to about this length, holding any values.
+    UpTo(u64),
+    /// The largest legal input, or one of about `1 / 2^halvings` its size in the same proportions.
+    Largest { halvings: u32 },
+}
+
+#[derive(Debug)]
+pub struct Generated {
+    pub text: Vec<u8>,
+    /// What to fit growth against: the number of values and letters. Where even the largest input
+    /// has only a few, as when it is one number, it is the largest of them. Halving can reach the
+    /// lower bounds, and then this stops falling.
+    pub size: u128,
+}
+
+/// An input, and what it takes to scale it down.
+struct Built {
+    text: Vec<u8>,
+    values: usize,
+    /// The largest value given to each size.
+    largest: Vec<i128>,
+}
+
+pub fn generate(model: &Model, request: &Request) -> Result<Generated, Fault> {
+    let full = build(model, request, &[])?;
+    let Scale::Largest { halvings } = request.scale else {
+        return Ok(Generated {
+            size: full.values as u128,
+            text: full.text,
+        });
+    };
+    let by_value = full.values < FEW_VALUES;
+    let built = match halvings {
+        0 => full,
+        _ if by_value => build(model, request, &value_caps(model, halvings))?,
+        _ => build(model, request, &sizes::caps(model, &full.largest, halvings))?,
+    };
+    let largest_value = || {
+        read::cells(model, &built.text)?
+            .iter()
+            .map(|value| value.unsigned_abs())
+            .max()
+    };
+    let size = by_value
+        .then(largest_value)
+        .flatten()
+        .unwrap_or(built.values as u128);
+    Ok(Generated {
+        text: built.text,
+        size,
+    })
+}
+
+fn value_caps(model: &Model, halvings: u32) -> Vec<(Var, Range)> {
+    let cap = |var: Var| {
+        let Range { low, high } = model.variables[var].range;
+        (
+            var,
+            Range::new(
+                (low >> halvings.min(127)).min(low.max(0)),
+                high >> halvings.min(127),
+            ),
+        )
+    };
+    members(model.select(|variable| variable.role == Role::Number) & !model.sizes)
+        .map(cap)
+        .collect()
+}
+
+fn build(model: &Model, request: &Request, caps: &[(Var, Range)]) -> Result<Built, Fault> {
+    const WHAT: &str =
+        "found no input that satisfies this spec (if there are some, a `gen.*` can build them)";
+    let mut random = Random::new(request.seed);
+    let (mut effort, mut fault) = (0, None);
+    for attempt in 0..ATTEMPTS.end {
+        let mut generator = Generator::new(model, request, Random::new(random.next()), attempt);
+        let outcome = generator.run(request.settings, caps);
+        effort += generator.effort();
+        let blamed = generator.solver.blamed;
+        fault = Some(match outcome.map(|()| generator.finish()) {
+            Ok(built) => match read::validate(model, &built.text) {
+                Ok(()) => return Ok(built),
+                Err(flaw) => flaw.span.fault(format!("{WHAT}: {}", flaw.message)),
+            },
+            Err(Halt::Refused(fault)) => return Err(*fault),
+            Err(Halt::Unmet(origin)) => origin
+                .span
+                .fault(format!("{WHAT}: `{}` could not be met", origin.text)),
+            Err(Halt::DeadEnd) => contradiction(blamed, WHAT),
+        });
+        if attempt >= ATTEMPTS.start && effort > EFFORT {
+            break;
+        }
+    }
+    Err(fault.unwrap_or_else(|| Fault::unplaced(WHAT)))
+}

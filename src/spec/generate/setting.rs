@@ -1,0 +1,95 @@
+//! `--set NAME=VALUE`: a range that one variable must stay in.
+
+use crate::spec::compile::constant;
+use crate::spec::error::Fault;
+use crate::spec::expr::Var;
+use crate::spec::model::{Model, Role, Variable};
+use crate::spec::solve::Range;
+use crate::spec::syntax::parse_term;
+use crate::spec::write::show;
+
+/// Fixes a value, or every element of a list, to a number or a range.
+#[derive(Clone, Debug)]
+pub struct Setting {
+    pub(super) var: Var,
+    pub(super) range: Range,
+    pub(super) text: String,
+}
+
+impl Setting {
+    pub(in crate::spec) fn parse(model: &Model, text: &str) -> Result<Self, Fault> {
+        let fault = |problem: String| Fault::unplaced(format!("--set {text}: {problem}"));
+        let (name, value) = text
+            .split_once('=')
+            .ok_or_else(|| fault("expected NAME=VALUE or NAME=LOW..HIGH".into()))?;
+        let is_settable = |variable: &Variable| {
+            matches!(
+                variable.role,
+                Role::Number | Role::Letter | Role::Unprinted(_)
+            )
+        };
+        let Some(var) = model
+            .named(name.trim())
+            .filter(|&var| is_settable(&model.variables[var]))
+        else {
+            let names: Vec<_> = model
+                .variables
+                .iter()
+                .filter(|variable| is_settable(variable))
+                .map(|variable| variable.name.as_str())
+                .collect();
+            return Err(fault(format!(
+                "the spec has no `{}`; it has {}",
+                name.trim(),
+                names.join(", ")
+            )));
+        };
+        let variable = &model.variables[var];
+        let (low, high) = value
+            .split_once("..=")
+            .or(value.split_once(".."))
+            .unwrap_or((value, value));
+        let range = Range::new(
+            end(variable, low).map_err(fault)?,
+            end(variable, high).map_err(fault)?,
+        );
+        if range.is_empty() {
+            return Err(fault("the range runs backwards".into()));
+        }
+        if range.meet(variable.range).is_empty() {
+            let (low, high) = (
+                show(variable, variable.range.low),
+                show(variable, variable.range.high),
+            );
+            return Err(variable.span.fault(format!(
+                "--set {text}: `{}` can only be from {low} to {high}",
+                variable.name
+            )));
+        }
+        Ok(Self {
+            var,
+            range,
+            text: text.to_owned(),
+        })
+    }
+}
+
+fn end(variable: &Variable, text: &str) -> Result<i128, String> {
+    if variable.role == Role::Letter {
+        return match text.trim().as_bytes() {
+            &[letter] => Ok(letter.into()),
+            _ => Err("text is set to one character, or to a range such as a..c".into()),
+        };
+    }
+    let number = parse_term(text)
+        .and_then(|term| constant(&term))
+        .map_err(|_| format!("`{text}` is not a number of at most 128 bits"))?;
+    match number.shifted(variable.places.into()) {
+        Some(scaled) if scaled.places == 0 => Ok(scaled.digits),
+        _ if variable.places == 0 => Err(format!("`{}` is an integer", variable.name)),
+        _ => Err(format!(
+            "`{}` has at most {} decimal places",
+            variable.name, variable.places
+        )),
+    }
+}

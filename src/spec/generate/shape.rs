@@ -1,0 +1,250 @@
+//! Named kinds of input, and which of them mean something for a spec.
+
+use super::graphs::Tree;
+use super::pattern::{Pattern, Spread};
+use super::totals::{Placement, Share};
+use crate::spec::error::Fault;
+use crate::spec::expr::{Expr, Var, Vars, members, set_of};
+use crate::spec::model::{LoopKind, Model, Node, Role};
+use crate::spec::solve::{Live, Range, Solver};
+
+/// A kind of input that is some solution's worst case.
+#[derive(Clone, Debug)]
+pub struct Shape {
+    name: String,
+    /// For the elements of lists.
+    pub(super) elements: Pattern,
+    /// For single values that are not sizes.
+    pub(super) singles: Pattern,
+    pub(super) twist: Twist,
+}
+
+/// What sets a shape apart, besides its values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Twist {
+    None,
+    /// This size gets its way before those that it competes with.
+    Most(Var),
+    Least(Var),
+    ManyTests,
+    /// The most edges, on the fewest vertices.
+    Dense,
+    Tree(Tree),
+    Count(Share, Placement),
+    /// The `l` of each `l <= r` is lowest, and its `r` highest.
+    LongRanges,
+    Form(i128),
+}
+
+impl Shape {
+    /// What `--shape` takes.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(super) fn random() -> Self {
+        Self {
+            name: "random".into(),
+            elements: Pattern::UNIFORM,
+            singles: Pattern::HIGHEST,
+            twist: Twist::None,
+        }
+    }
+
+    pub(in crate::spec) fn named(model: &Model, name: &str) -> Result<Self, Fault> {
+        let all = Self::all(model);
+        all.iter()
+            .find(|shape| shape.name.eq_ignore_ascii_case(name))
+            .cloned()
+            .ok_or_else(|| {
+                let names: Vec<_> = all.iter().map(Self::name).collect();
+                Fault::unplaced(format!(
+                    "no shape is called `{name}`; this spec has {}",
+                    names.join(", ")
+                ))
+            })
+    }
+
+    pub(in crate::spec) fn all(model: &Model) -> Vec<Self> {
+        let twisted = twists(model).into_iter().map(|(name, twist)| Self {
+            name,
+            twist,
+            ..Self::random()
+        });
+        let valued = value_patterns(model).map(|(name, elements, singles)| Self {
+            name: name.into(),
+            elements,
+            singles,
+            twist: Twist::None,
+        });
+        [Self::random()]
+            .into_iter()
+            .chain(twisted)
+            .chain(valued)
+            .collect()
+    }
+}
+
+/// Whether a variable is an element of a list, and not a single value of the input or of a test.
+pub fn is_element(model: &Model, var: Var) -> bool {
+    let is_list = |node: &Node| matches!(node, Node::Loop(id) if model.loops[*id].kind != LoopKind::Word || model.loops[*id].rows.is_some());
+    let has_list = |node: &Node| match node {
+        Node::Line { forms, .. } => forms.iter().flatten().any(is_list),
+        node => is_list(node),
+    };
+    let is_test = |body: &[Node]| body.len() > 1 && body.iter().any(has_list);
+    model.variables[var]
+        .innermost()
+        .is_some_and(|id| !is_test(&model.loops[id].body))
+}
+
+/// The lower and the upper ends of the `l <= r` pairs within one repetition.
+pub fn range_ends(model: &Model) -> (Vars, Vars) {
+    let mut ends = (0, 0);
+    for rule in model.stated_rules() {
+        if let Some((&Expr::Var(left), &Expr::Var(right), _)) = rule.holds.as_order()
+            && let (low, high) = (&model.variables[left], &model.variables[right])
+            && (low.role, high.role, &low.scope) == (Role::Number, Role::Number, &high.scope)
+            && low
+                .innermost()
+                .is_some_and(|id| model.loops[id].graph().is_none())
+            && is_element(model, left)
+        {
+            ends = (ends.0 | 1 << left, ends.1 | 1 << right);
+        }
+    }
+    ends
+}
+
+fn twists(model: &Model) -> Vec<(String, Twist)> {
+    let mut twists = Vec::new();
+    let (live, mut solver) = (Live::all(model), Solver::new(model));
+    let free_sizes = || members(model.sizes).filter(|&var| !model.variables[var].range.is_point());
+    let grid_sides = model
+        .loops
+        .iter()
+        .filter(|list| list.rows.is_some())
+        .map(|grid| grid.length().vars());
+    let grid_sides = grid_sides
+        .filter(|sides| sides.count_ones() > 1)
+        .fold(0, |all, sides| all | sides);
+    for var in free_sizes() {
+        let variable = &model.variables[var];
+        let highest = |var: Var| (var, Range::point(model.variables[var].range.high));
+        let mut peers = free_sizes()
+            .filter(|&peer| peer != var && model.variables[peer].scope == variable.scope);
+        if peers.any(|peer| !solver.allows([highest(var), highest(peer)], &live)) {
+            twists.push((format!("max-{}", variable.name), Twist::Most(var)));
+        }
+        if grid_sides >> var & 1 == 1 {
+            twists.push((format!("min-{}", variable.name), Twist::Least(var)));
+        }
+    }
+    let mut add = |name: &str, twist| twists.push((name.to_owned(), twist));
+    let totals = || model.loops.iter().flat_map(|list| &list.totals);
+    if totals().any(|total| !total.is_count && total.term.vars() & model.sizes != 0) {
+        add("many-small", Twist::ManyTests);
+    }
+    let graphs = || model.loops.iter().filter_map(|list| list.graph());
+    if graphs().next().is_some() {
+        Tree::NAMED
+            .into_iter()
+            .for_each(|(name, tree)| add(name, Twist::Tree(tree)));
+    }
+    if graphs().any(|(graph, ..)| !graph.acyclic) {
+        add("dense", Twist::Dense);
+    }
+    if totals().any(|total| total.is_count && !model.variables[total.var].range.is_point()) {
+        add("scarce", Twist::Count(Share::Scarce, Placement::Clustered));
+        add(
+            "half-clustered",
+            Twist::Count(Share::Half, Placement::Clustered),
+        );
+        add("half-spread", Twist::Count(Share::Half, Placement::Spread));
+        add(
+            "plentiful",
+            Twist::Count(Share::Plentiful, Placement::Spread),
+        );
+    }
+    if range_ends(model).0 != 0 {
+        add("long-ranges", Twist::LongRanges);
+    }
+    let choices = model
+        .variables
+        .iter()
+        .filter(|variable| variable.role == Role::Choice);
+    for form in 0..choices
+        .map(|choice| choice.range.high + 1)
+        .max()
+        .unwrap_or(0)
+    {
+        add(&format!("form-{}", form + 1), Twist::Form(form));
+    }
+    twists
+}
+
+fn value_patterns(model: &Model) -> impl Iterator<Item = (&'static str, Pattern, Pattern)> {
+    let ends = set_of(
+        model
+            .loops
+            .iter()
+            .filter_map(|list| list.graph())
+            .flat_map(|(_, u, v)| [u, v]),
+    );
+    let free = model.select(|variable| matches!(variable.role, Role::Number | Role::Letter))
+        & !model.sizes
+        & !ends;
+    let solver = Solver::new(model);
+    let most_choices = |elements: bool| {
+        members(free)
+            .filter(|&var| is_element(model, var) == elements)
+            .map(|var| solver.choices(var))
+            .max()
+            .unwrap_or(0)
+    };
+    let (elements, singles) = (most_choices(true), most_choices(false));
+    let (spread, high) = (Pattern::whole, Pattern::HIGHEST);
+    let patterns = [
+        ("all-max", elements > 1, high, high),
+        (
+            "all-min",
+            elements > 1 || singles > 1,
+            Pattern::LOWEST,
+            Pattern::LOWEST,
+        ),
+        (
+            "near-max",
+            singles > 200,
+            spread(Spread::NearTop),
+            spread(Spread::NearTop),
+        ),
+        (
+            "half-max",
+            singles > 2,
+            Pattern::UNIFORM,
+            spread(Spread::Middle),
+        ),
+        ("sorted", elements > 1, spread(Spread::Ascending), high),
+        ("reversed", elements > 1, spread(Spread::Descending), high),
+        (
+            "alternating",
+            elements > 1,
+            spread(Spread::Alternating),
+            high,
+        ),
+        ("mostly-min", elements > 1, spread(Spread::MostlyLow), high),
+        ("mostly-max", elements > 1, spread(Spread::MostlyHigh), high),
+        ("two-values", elements > 2, Pattern::window(0, 1), high),
+        (
+            "repeats",
+            elements > 16,
+            spread(Spread::Few { count: 8, salt: 0 }),
+            high,
+        ),
+        ("bounds", elements > 5, spread(Spread::Edges), high),
+    ];
+    patterns
+        .into_iter()
+        .filter(|pattern| pattern.1)
+        .map(|(name, _, elements, singles)| (name, elements, singles))
+}

@@ -1,0 +1,223 @@
+//! Shares a bounded `sum` or `count` out among the repetitions of its loop.
+
+use super::Scale;
+use super::pattern::{Pattern, Place};
+use super::shape::Twist;
+use super::walk::{Generator, Halt};
+use crate::spec::expr::members;
+use crate::spec::model::{Loop, Total};
+use crate::spec::solve::{Live, Range};
+
+/// How many elements a `count` counts, of those that it may.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Share {
+    Scarce,
+    Half,
+    Plentiful,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Placement {
+    Clustered,
+    Spread,
+}
+
+/// The totals of one run of a loop.
+#[derive(Default)]
+pub struct Budgets<'a> {
+    pub each: Vec<Budget<'a>>,
+    /// For each element, which of `each` is to count it, from 1; empty if none is.
+    marks: Vec<u8>,
+}
+
+pub struct Budget<'a> {
+    pub total: &'a Total,
+    pub spent: i128,
+    /// What the total may come to.
+    allowed: Range,
+    /// What one part may be.
+    part: Range,
+    /// Whether the parts could add up to something that is not allowed.
+    is_tight: bool,
+    aim: Aim,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Aim {
+    /// Only the bounds matter.
+    Free,
+    /// No part takes more than an equal share of what is left.
+    Even,
+    /// Parts take an equal share on average.
+    Around,
+    /// Only the marked elements are counted.
+    Marked,
+}
+
+impl<'a> Generator<'a> {
+    pub fn budgets(&mut self, list: &'a Loop, length: usize) -> Budgets<'a> {
+        let mut budgets = Budgets::default();
+        for total in &list.totals {
+            let (allowed, part) = (self.solver.get(total.var), self.solver.get(total.part));
+            let possible = part.times(Range::point(length as i128));
+            let is_highest = |var: usize| {
+                self.model.is_size(var) || self.supplies[var].pattern == Pattern::HIGHEST
+            };
+            let wants_most = matches!(self.scale, Scale::Largest { .. })
+                && members(total.term.vars()).any(is_highest);
+            let aim = if total.is_count
+                || !self.supplies[total.part].plan.is_empty()
+                || self.shape.is_none() && self.random.one_in(4)
+            {
+                Aim::Free
+            } else if wants_most {
+                Aim::Even
+            } else {
+                Aim::Around
+            };
+            let is_tight = allowed.meet(possible) != possible;
+            budgets.each.push(Budget {
+                total,
+                spent: 0,
+                allowed: allowed.meet(possible),
+                part,
+                is_tight,
+                aim,
+            });
+        }
+        for number in (0..list.totals.len()).filter(|&number| list.totals[number].is_count) {
+            self.mark(&mut budgets, number, length);
+        }
+        budgets
+    }
+
+    /// Picks the elements that one `count` is to count, from those that no other does.
+    fn mark(&mut self, Budgets { each, marks }: &mut Budgets, number: usize, length: usize) {
+        let allowed = each[number].allowed;
+        let at_random = self.shape.is_none();
+        let (share, placement) = match self.twist() {
+            Twist::Count(share, placement) => (Some(share), placement),
+            _ if at_random => {
+                let share = self.random.pick(&[
+                    None,
+                    None,
+                    Some(Share::Scarce),
+                    Some(Share::Half),
+                    Some(Share::Plentiful),
+                ]);
+                (
+                    share,
+                    self.random
+                        .pick(&[Placement::Spread, Placement::Spread, Placement::Clustered]),
+                )
+            }
+            _ => (None, Placement::Spread),
+        };
+        let length = length as i128;
+        let wanted = match share {
+            Some(Share::Scarce) => 1,
+            Some(Share::Half) => length / 2,
+            Some(Share::Plentiful) => length - 1,
+            None if allowed.high < length => self.random.within(allowed),
+            // The other elements follow their pattern, and may be counted too.
+            None => allowed.low,
+        };
+        if share.is_some() || allowed.high < length {
+            each[number].aim = Aim::Marked;
+        }
+        marks.resize(length as usize, 0);
+        let mut free = marks.iter().filter(|&&mark| mark == 0).count();
+        let reserved: i128 = each[number + 1..]
+            .iter()
+            .filter(|later| later.total.is_count)
+            .map(|later| later.allowed.low)
+            .sum();
+        let mut left = (allowed.nearest(wanted.min(free as i128 - reserved)) as usize).min(free);
+        let mut skipped = if placement == Placement::Clustered && at_random {
+            self.random.below(free - left + 1)
+        } else {
+            0
+        };
+        for mark in marks.iter_mut().filter(|mark| **mark == 0) {
+            if left == 0 {
+                break;
+            }
+            if skipped == 0 && (placement == Placement::Clustered || self.random.below(free) < left)
+            {
+                *mark = number as u8 + 1;
+                left -= 1;
+            }
+            (free, skipped) = (free - 1, skipped.saturating_sub(1));
+        }
+    }
+
+    /// Narrows the parts of this repetition: first to what keeps the totals within reach, then
+    /// to what they aim for. Says whether any was narrowed.
+    #[inline]
+    pub fn allot(
+        &mut self,
+        budgets: &Budgets,
+        place: Place,
+        live: &Live<'a>,
+    ) -> Result<bool, Halt<'a>> {
+        let before = self.solver.mark();
+        let after = (place.length - place.at - 1) as i128;
+        for budget in budgets.each.iter().filter(|budget| budget.is_tight) {
+            if !self.solver.restrict(
+                budget.total.part,
+                budget.left().minus(budget.part.times(Range::point(after))),
+                live,
+            ) {
+                return Err(Halt::DeadEnd);
+            }
+        }
+        if self.redo < 2 {
+            if let Some(&mark @ 1..) = budgets.marks.get(place.at) {
+                self.solver.restrict(
+                    budgets.each[usize::from(mark) - 1].total.part,
+                    Range::TRUE,
+                    live,
+                );
+            }
+            for budget in &budgets.each {
+                let aim = match budget.aim {
+                    Aim::Marked => Range::FALSE,
+                    Aim::Even if budget.is_tight => {
+                        Range::at_most(budget.left().high.div_euclid(after + 1))
+                    }
+                    Aim::Around if budget.is_tight => {
+                        budget.around(after + 1, self.random.below(after as usize + 1) as i128)
+                    }
+                    _ => continue,
+                };
+                self.solver.restrict(budget.total.part, aim, live);
+            }
+        }
+        Ok(self.solver.mark() > before)
+    }
+}
+
+impl Budget<'_> {
+    #[inline]
+    fn left(&self) -> Range {
+        self.allowed.minus(Range::point(self.spent))
+    }
+
+    /// A range whose middle is an equal share for each of `parts`. `dither` rounds it at random.
+    fn around(&self, parts: i128, dither: i128) -> Range {
+        let slack = self.left().minus(self.part.times(Range::point(parts)));
+        let twice_each = |slack: i128| slack.saturating_mul(2).saturating_add(dither) / parts;
+        let (low, high) = (self.part.low, self.part.high);
+        let floor = if self.left().low > low.saturating_mul(parts) {
+            high.saturating_sub(twice_each(-slack.low))
+        } else {
+            low
+        };
+        let ceiling = if self.left().high < high.saturating_mul(parts) {
+            low.saturating_add(twice_each(slack.high))
+        } else {
+            high
+        };
+        Range::new(floor, ceiling)
+    }
+}

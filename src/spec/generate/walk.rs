@@ -1,0 +1,244 @@
+//! One attempt at an input: walks the layout, choosing and printing each value.
+
+use super::pattern::{Pattern, Place, Spread};
+use super::random::Random;
+use super::shape::{self, Twist};
+use super::{Built, Request, Scale, Setting, Shape};
+use crate::spec::compile::contradiction;
+use crate::spec::error::Fault;
+use crate::spec::expr::Var;
+use crate::spec::model::{Model, Node, Origin, Role};
+use crate::spec::solve::{Live, Range, Solver};
+use crate::spec::write::Writer;
+
+/// Why an attempt stopped.
+pub enum Halt<'a> {
+    /// The solver found a contradiction.
+    DeadEnd,
+    /// A structure could not be built.
+    Unmet(&'a Origin),
+    /// No other attempt would do better.
+    Refused(Box<Fault>),
+}
+
+pub type Step<'a> = Result<(), Halt<'a>>;
+
+/// Where one variable's values come from.
+#[derive(Clone)]
+pub struct Supply {
+    pub pattern: Pattern,
+    /// Its values for the current run of its loop, if they were worked out ahead.
+    pub plan: Vec<i128>,
+    /// Whether a planned value must be used as it is. If not, it is an aim.
+    pub is_binding: bool,
+    /// The least value that keeps a sorted list sorted.
+    pub floor: Option<i128>,
+}
+
+pub struct Generator<'a> {
+    pub model: &'a Model,
+    pub scale: Scale,
+    /// With none, patterns and structures are picked at random.
+    pub shape: Option<Shape>,
+    /// How many attempts failed before this one.
+    pub attempt: u32,
+    /// How many times the repetition at hand has started over.
+    pub redo: usize,
+    pub random: Random,
+    pub solver: Solver<'a>,
+    pub supplies: Vec<Supply>,
+    pub kept: Vec<Vec<i128>>,
+    pub largest: Vec<i128>,
+    pub writer: Writer,
+    pub values: usize,
+    /// The values that were printed and then taken back.
+    pub wasted: usize,
+    /// How many times the loops around this point repeat it.
+    pub repeats: usize,
+}
+
+impl<'a> Generator<'a> {
+    pub fn new(model: &'a Model, request: &Request, random: Random, attempt: u32) -> Self {
+        let shape = match request.shape {
+            Some(shape) if attempt < 2 => Some(shape.clone()),
+            _ if matches!(request.scale, Scale::Largest { .. }) && attempt < 8 => {
+                Some(Shape::random())
+            }
+            _ => None,
+        };
+        let count = model.variables.len();
+        let mut generator = Self {
+            model,
+            scale: request.scale,
+            shape,
+            attempt,
+            redo: 0,
+            random,
+            solver: Solver::new(model),
+            supplies: Vec::new(),
+            kept: vec![Vec::new(); count],
+            largest: vec![0; count],
+            writer: Writer::default(),
+            values: 0,
+            wasted: 0,
+            repeats: 1,
+        };
+        let supply = |pattern| Supply {
+            pattern,
+            plan: Vec::new(),
+            is_binding: false,
+            floor: None,
+        };
+        generator.supplies = generator.patterns().into_iter().map(supply).collect();
+        generator
+    }
+
+    fn patterns(&mut self) -> Vec<Pattern> {
+        let model = self.model;
+        let vars = 0..model.variables.len();
+        let is_choice = |var: Var| model.variables[var].role == Role::Choice;
+        let Some(shape) = &self.shape else {
+            // Values that share a pattern meet: a query hits an element, and two lists agree.
+            let (shared, sharing) = (self.random_pattern(), self.random.below(3));
+            let pattern = |var| match self.random.below(2) < sharing {
+                _ if is_choice(var) => Pattern::whole(self.random.pick(&[
+                    Spread::Uniform,
+                    Spread::Uniform,
+                    Spread::Uniform,
+                    Spread::Ascending,
+                    Spread::Descending,
+                ])),
+                true => shared,
+                false => self.random_pattern(),
+            };
+            return vars.map(pattern).collect();
+        };
+        let (lower_ends, upper_ends) = shape::range_ends(model);
+        let pattern = |var: Var| match shape.twist {
+            Twist::Form(form) if is_choice(var) => Pattern::window(form, 0),
+            _ if is_choice(var) => Pattern::UNIFORM,
+            Twist::LongRanges if upper_ends >> var & 1 == 1 => Pattern::HIGHEST,
+            Twist::LongRanges if lower_ends >> var & 1 == 1 => Pattern::LOWEST,
+            _ if shape::is_element(model, var) => shape.elements,
+            _ => shape.singles,
+        };
+        vars.map(pattern).collect()
+    }
+
+    pub fn random_pattern(&mut self) -> Pattern {
+        match self.scale {
+            Scale::Gentle(length) => Pattern::random(&mut self.random, length, self.attempt < 4),
+            Scale::UpTo(length) => Pattern::random(&mut self.random, length, false),
+            Scale::Largest { .. } => Pattern::random(&mut self.random, 100, false),
+        }
+    }
+
+    pub fn twist(&self) -> Twist {
+        self.shape.as_ref().map_or(Twist::None, |shape| shape.twist)
+    }
+
+    /// A setting must hold. A cap holds if it can.
+    pub fn run(&mut self, settings: &[Setting], caps: &[(Var, Range)]) -> Step<'a> {
+        let live = Live::all(self.model);
+        for setting in settings {
+            if !self.solver.restrict(setting.var, setting.range, &live) {
+                let what = format!("no input has {}", setting.text);
+                return Err(Halt::Refused(
+                    contradiction(self.solver.blamed, &what).into(),
+                ));
+            }
+        }
+        for &(var, cap) in caps {
+            let least = self.solver.get(var).nearest(cap.high);
+            self.solver
+                .restrict(var, cap.join(Range::point(least)), &live);
+        }
+        let live = live.filter(|rule| !self.solver.is_settled(rule));
+        self.nodes(&self.model.layout, Place::ALONE, &live)
+    }
+
+    pub fn effort(&self) -> u64 {
+        self.solver.steps + (self.values + self.wasted) as u64
+    }
+
+    pub fn finish(self) -> Built {
+        Built {
+            text: self.writer.text,
+            values: self.values,
+            largest: self.largest,
+        }
+    }
+
+    pub fn nodes(&mut self, nodes: &'a [Node], place: Place, live: &Live<'a>) -> Step<'a> {
+        for node in nodes {
+            match node {
+                Node::Value(var) => self.value(*var, place, live)?,
+                Node::Literal(word, _) => self.writer.literal(word),
+                Node::Loop(id) => self.list(*id, live)?,
+                Node::Line { choice, forms, .. } => {
+                    let form = match choice {
+                        Some(choice) => self.choose(*choice, place, live)? as usize,
+                        None => 0,
+                    };
+                    self.nodes(&forms[form], place, live)?;
+                    self.writer.end_line();
+                }
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn value(&mut self, var: Var, place: Place, live: &Live<'a>) -> Step<'a> {
+        let value = self.choose(var, place, live)?;
+        let variable = &self.model.variables[var];
+        self.writer.value(variable, value);
+        self.values += usize::from(!matches!(variable.role, Role::Unprinted(_)));
+        Ok(())
+    }
+
+    /// Gives a variable its value, in the solver too.
+    #[inline(always)]
+    pub fn choose(&mut self, var: Var, place: Place, live: &Live<'a>) -> Result<i128, Halt<'a>> {
+        if self.model.is_size(var) && self.supplies[var].plan.is_empty() {
+            let target = self.size(var, live);
+            let size = self.solver.assign(var, target, live).ok_or(Halt::DeadEnd)?;
+            self.largest[var] = self.largest[var].max(size);
+            return Ok(size);
+        }
+        let supply = &self.supplies[var];
+        if supply
+            .floor
+            .is_some_and(|floor| !self.solver.restrict(var, Range::at_least(floor), live))
+        {
+            return Err(Halt::DeadEnd);
+        }
+        let target = match supply.plan.get(place.at) {
+            Some(&planned) if supply.is_binding => {
+                return self
+                    .solver
+                    .restrict(var, Range::point(planned), live)
+                    .then_some(planned)
+                    .ok_or(Halt::DeadEnd);
+            }
+            Some(&planned) if self.redo == 0 => planned,
+            _ => self.draw(var, supply.pattern.loosened(self.redo), place),
+        };
+        self.solver.assign(var, target, live).ok_or(Halt::DeadEnd)
+    }
+
+    /// A value from what the solver leaves to a variable.
+    #[inline(always)]
+    pub fn draw(&mut self, var: Var, pattern: Pattern, place: Place) -> i128 {
+        match self.solver.members(var) {
+            None => pattern.draw(self.solver.get(var), place, &mut self.random),
+            Some(members) => {
+                members[pattern.draw(
+                    Range::new(0, members.len() as i128 - 1),
+                    place,
+                    &mut self.random,
+                ) as usize]
+            }
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! The `input.spec` language: one description of an input drives reading, generating and shrinking.
+//!
+//! `syntax` parses the text, and `compile` turns it into a `model`: a layout of values and the
+//! rules between them. `read` walks that layout over an input. `generate` walks it while `solve`
+//! keeps each value's range to what the rules still allow. `shrink` edits the values of an input
+//! that was read. Whatever the last two produce goes through `read` before anyone sees it.
+
+mod compile;
+mod error;
+mod expr;
+mod generate;
+mod model;
+mod read;
+mod shrink;
+mod solve;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod write;
+
+pub use error::{Error, Violation};
+pub use generate::{Generated, Request, Scale, Setting, Shape};
+pub use shrink::Attempt;
+
+use error::Source;
+use model::Model;
+
+/// A problem's input format and constraints.
+#[derive(Debug)]
+pub struct Spec {
+    source: Source,
+    model: Model,
+}
+
+impl Spec {
+    /// Parses `text`. `file` is how messages name it.
+    pub fn parse(file: &str, text: &str) -> Result<Self, Error> {
+        let source = Source::new(file, text);
+        match syntax::parse(source.text()).and_then(|syntax| compile::compile(&syntax)) {
+            Ok(model) => Ok(Self { source, model }),
+            Err(fault) => Err(source.locate(fault)),
+        }
+    }
+
+    /// Checks an input, and reports the first place where it breaks the layout or a constraint.
+    pub fn validate(&self, input: &[u8]) -> Result<(), Violation> {
+        read::validate(&self.model, input).map_err(|flaw| self.source.violation(input, flaw))
+    }
+
+    /// Builds a valid input. The same request gives the same bytes on any machine.
+    pub fn generate(&self, request: &Request) -> Result<Generated, Error> {
+        generate::generate(&self.model, request).map_err(|fault| self.source.locate(fault))
+    }
+
+    /// The shapes that mean something for this spec. The first is `random`.
+    pub fn shapes(&self) -> Vec<Shape> {
+        Shape::all(&self.model)
+    }
+
+    /// The shape of this name, or an error that lists the names.
+    pub fn shape(&self, name: &str) -> Result<Shape, Error> {
+        Shape::named(&self.model, name).map_err(|fault| self.source.locate(fault))
+    }
+
+    /// Reads a `NAME=VALUE` or `NAME=LOW..HIGH`, as given to `--set`.
+    pub fn setting(&self, text: &str) -> Result<Setting, Error> {
+        Setting::parse(&self.model, text).map_err(|fault| self.source.locate(fault))
+    }
+
+    /// Finds a smallest input that still fails, starting from one that does.
+    ///
+    /// `attempt` sees only valid inputs, each once, and each simpler than the last that failed.
+    /// The result is the last one for which it said [`Attempt::Fails`], or else `input`.
+    pub fn shrink(&self, input: &[u8], mut attempt: impl FnMut(&[u8]) -> Attempt) -> Vec<u8> {
+        shrink::shrink(&self.model, input, &mut attempt)
+    }
+}

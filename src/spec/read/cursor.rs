@@ -1,0 +1,145 @@
+//! Steps through the lines and tokens of an input, forgiving how they are spaced.
+
+#[derive(Clone, Copy)]
+pub struct Cursor<'a> {
+    input: &'a [u8],
+    pub offset: usize,
+}
+
+fn is_blank(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b'\r')
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(input: &'a [u8]) -> Self {
+        let offset = if input.starts_with("\u{feff}".as_bytes()) {
+            3
+        } else {
+            0
+        };
+        Self { input, offset }
+    }
+
+    pub fn rest(&self) -> &'a [u8] {
+        &self.input[self.offset..]
+    }
+
+    #[inline]
+    pub fn skip_blanks(&mut self) {
+        while self
+            .input
+            .get(self.offset)
+            .is_some_and(|&byte| is_blank(byte))
+        {
+            self.offset += 1;
+        }
+    }
+
+    /// The next token of this line, which is empty at its end.
+    pub fn peek(&self) -> &'a [u8] {
+        self.clone().token()
+    }
+
+    #[inline]
+    pub fn token(&mut self) -> &'a [u8] {
+        self.skip_blanks();
+        let rest = self.rest();
+        let length = rest
+            .iter()
+            .position(|&byte| byte == b'\n' || is_blank(byte))
+            .unwrap_or(rest.len());
+        self.offset += length;
+        &rest[..length]
+    }
+
+    /// Takes one byte of a word whose length is known.
+    #[inline]
+    pub fn byte(&mut self) -> u8 {
+        self.offset += 1;
+        self.input[self.offset - 1]
+    }
+
+    /// The tokens left on this line.
+    pub fn tokens(mut self) -> impl Iterator<Item = &'a [u8]> {
+        std::iter::from_fn(move || Some(self.token()).filter(|token| !token.is_empty()))
+    }
+
+    /// Moves to the next line, unless a token is in the way.
+    #[inline]
+    pub fn end_line(&mut self) -> bool {
+        self.skip_blanks();
+        match self.input.get(self.offset) {
+            Some(b'\n') => self.offset += 1,
+            Some(_) => return false,
+            None => {}
+        }
+        true
+    }
+
+    /// How many lines are left, blank ones at the end aside.
+    pub fn lines_left(&self) -> usize {
+        let rest = self.rest().trim_ascii_end();
+        memchr::memchr_iter(b'\n', rest).count() + usize::from(!rest.is_empty())
+    }
+
+    /// Takes the number that starts here, times ten to the power `places`.
+    #[inline]
+    pub fn number(&mut self, places: u32) -> Result<i128, Malformed> {
+        let rest = self.rest();
+        let (mut value, mut length) = (0u64, 0);
+        while let Some(digit @ b'0'..=b'9') = rest.get(length) {
+            value = value.wrapping_mul(10).wrapping_add((digit - b'0').into());
+            length += 1;
+        }
+        let is_plain = length == 1 || (2..20).contains(&length) && rest[0] != b'0';
+        if places == 0 && is_plain && matches!(rest.get(length), Some(b' ' | b'\n')) {
+            self.offset += length;
+            return Ok(value.into());
+        }
+        any_number(self.token(), places)
+    }
+}
+
+pub enum Malformed {
+    NotANumber,
+    LeadingZero,
+    TooManyPlaces,
+    TooLarge,
+}
+
+fn any_number(token: &[u8], places: u32) -> Result<i128, Malformed> {
+    let unsigned = token.strip_prefix(b"-").unwrap_or(token);
+    let (whole, fraction) = match unsigned.iter().position(|&byte| byte == b'.') {
+        Some(point) if places > 0 && point + 1 < unsigned.len() => {
+            (&unsigned[..point], &unsigned[point + 1..])
+        }
+        _ => (unsigned, &[][..]),
+    };
+    let digits = || whole.iter().chain(fraction);
+    if whole.is_empty() || !digits().all(u8::is_ascii_digit) {
+        return Err(Malformed::NotANumber);
+    }
+    if whole.len() > 1 && whole[0] == b'0' {
+        return Err(Malformed::LeadingZero);
+    }
+    let padding = (places as usize)
+        .checked_sub(fraction.len())
+        .ok_or(Malformed::TooManyPlaces)?;
+    let append =
+        |value: i128, digit: &u8| value.checked_mul(10)?.checked_add((digit - b'0').into());
+    let value = if whole.len() + places as usize <= 19 {
+        (digits().fold(0, |value, digit| value * 10 + u64::from(digit - b'0'))
+            * 10u64.pow(padding as u32))
+        .into()
+    } else {
+        digits()
+            .chain(std::iter::repeat_n(&b'0', padding))
+            .try_fold(0, append)
+            .ok_or(Malformed::TooLarge)?
+    };
+    Ok(if unsigned.len() < token.len() {
+        -value
+    } else {
+        value
+    })
+}

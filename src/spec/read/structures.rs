@@ -1,0 +1,194 @@
+//! Checks a constraint on a whole list, one element at a time.
+
+use std::collections::HashSet;
+
+use crate::spec::model::{Graph, Model, Role, Structure, StructureKind};
+use crate::spec::solve::Range;
+use crate::spec::write::show;
+
+/// Which vertices are joined so far, numbered from 0.
+pub struct Components {
+    parents: Vec<usize>,
+}
+
+impl Components {
+    pub fn new(vertices: usize) -> Self {
+        Self {
+            parents: (0..vertices).collect(),
+        }
+    }
+
+    fn root(&mut self, mut vertex: usize) -> usize {
+        while self.parents[vertex] != vertex {
+            self.parents[vertex] = self.parents[self.parents[vertex]];
+            vertex = self.parents[vertex];
+        }
+        vertex
+    }
+
+    /// Adds an edge, and says whether it joined two components.
+    pub fn join(&mut self, u: usize, v: usize) -> bool {
+        let (u, v) = (self.root(u), self.root(v));
+        self.parents[u.max(v)] = u.min(v);
+        u != v
+    }
+}
+
+pub enum Tracker {
+    Permutation(Vec<bool>),
+    Numbers(HashSet<(i128, i128)>),
+    Tuples(HashSet<Vec<i128>>),
+    Ascending {
+        gap: i128,
+        previous: Option<i128>,
+    },
+    Simple(HashSet<(i128, i128)>),
+    Connected {
+        vertices: Range,
+        components: Components,
+        acyclic: bool,
+    },
+}
+
+impl Tracker {
+    /// Fails if no list of this length can satisfy the structure.
+    pub fn new(
+        model: &Model,
+        structure: &Structure,
+        length: usize,
+        values: &[i128],
+    ) -> Result<Self, String> {
+        let is_number = |&var: &usize| model.variables[var].role == Role::Number;
+        Ok(match &structure.kind {
+            StructureKind::Permutation => Self::Permutation(vec![false; length]),
+            StructureKind::Distinct
+                if structure.vars.len() <= 2 && structure.vars.iter().all(is_number) =>
+            {
+                Self::Numbers(HashSet::with_capacity(length))
+            }
+            StructureKind::Distinct => Self::Tuples(HashSet::new()),
+            StructureKind::Ascending(gap) => Self::Ascending {
+                gap: *gap,
+                previous: None,
+            },
+            StructureKind::Graph(Graph { simple: true, .. }) => {
+                Self::Simple(HashSet::with_capacity(length))
+            }
+            StructureKind::Graph(graph) => {
+                let vertices = graph.vertices(|bound| bound.value(values));
+                let count = if vertices.is_empty() {
+                    0
+                } else {
+                    vertices.width().saturating_add(1)
+                };
+                if count > length as u128 + 1 {
+                    return Err(format!("{length} edges cannot join {count} vertices"));
+                }
+                Self::Connected {
+                    vertices,
+                    components: Components::new(count as usize),
+                    acyclic: graph.acyclic,
+                }
+            }
+        })
+    }
+
+    /// Takes the element in `values`. `words` holds the letters of the latest bare words.
+    #[inline]
+    pub fn add(
+        &mut self,
+        model: &Model,
+        structure: &Structure,
+        values: &[i128],
+        words: &[Vec<i128>],
+    ) -> Result<(), String> {
+        let vars = &structure.vars;
+        let (first, last) = (values[vars[0]], values[vars[vars.len() - 1]]);
+        let shown = |value| show(&model.variables[vars[0]], value);
+        let repeated = || match vars[..] {
+            [var] if !model.variables[var].is_whole_word => {
+                format!("{} appears twice", shown(first))
+            }
+            _ => "this appears twice".to_owned(),
+        };
+        let ensure =
+            |holds: bool, message: &dyn Fn() -> String| if holds { Ok(()) } else { Err(message()) };
+        match self {
+            Self::Permutation(seen) => {
+                let slot = seen.get_mut((first as usize).wrapping_sub(1));
+                ensure(
+                    slot.is_some_and(|seen| !std::mem::replace(seen, true)),
+                    &repeated,
+                )
+            }
+            Self::Numbers(seen) => ensure(seen.insert((first, last)), &repeated),
+            Self::Tuples(seen) => ensure(
+                seen.insert(key(model, structure, |var| values[var], words)),
+                &repeated,
+            ),
+            Self::Ascending { gap, previous } => match previous.replace(first) {
+                Some(previous) if first < previous + *gap => {
+                    Err(format!("{} follows {}", shown(first), shown(previous)))
+                }
+                _ => Ok(()),
+            },
+            Self::Simple(_) if first == last => Err(format!("the edge {first} {last} is a loop")),
+            Self::Simple(seen) => ensure(seen.insert((first.min(last), first.max(last))), &|| {
+                format!("{first} and {last} are already joined by an edge")
+            }),
+            Self::Connected {
+                vertices,
+                components,
+                acyclic,
+            } => {
+                ensure(vertices.contains(first) && vertices.contains(last), &|| {
+                    format!("the edge {first} {last} leaves the vertices")
+                })?;
+                let joined = components.join(
+                    (first - vertices.low) as usize,
+                    (last - vertices.low) as usize,
+                );
+                ensure(joined || !*acyclic, &|| {
+                    format!("the edge {first} {last} closes a cycle")
+                })
+            }
+        }
+    }
+
+    pub fn finish(self) -> Result<(), String> {
+        if let Self::Connected {
+            vertices,
+            mut components,
+            ..
+        } = self
+            && let Some(apart) =
+                (0..components.parents.len()).find(|&vertex| components.root(vertex) != 0)
+        {
+            return Err(format!(
+                "vertex {} cannot be reached from vertex {}",
+                vertices.nth(apart as u128),
+                vertices.low
+            ));
+        }
+        Ok(())
+    }
+}
+
+/// What must differ between any two elements of a `distinct`.
+pub fn key(
+    model: &Model,
+    structure: &Structure,
+    value: impl Fn(usize) -> i128,
+    words: &[Vec<i128>],
+) -> Vec<i128> {
+    let mut key = Vec::new();
+    for &var in &structure.vars {
+        if model.variables[var].is_whole_word {
+            key.extend(&words[var]);
+            key.push(0);
+        } else {
+            key.push(value(var));
+        }
+    }
+    key
+}

@@ -1,0 +1,137 @@
+//! Shrinks a failing input: first its sizes, then its values, until neither gives way.
+//!
+//! The edits are hopeful. Each result is read back against the spec, and only a valid and simpler
+//! one costs a run of the solution.
+
+mod print;
+mod rewrite;
+mod sizes;
+mod values;
+
+#[cfg(test)]
+pub use print::print;
+
+use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hasher};
+
+use super::model::{Model, Role};
+use super::read;
+use rewrite::Cells;
+
+/// How many values may be copied in all. Only an input that must stay large gets near it.
+const EFFORT: usize = 40_000_000;
+
+/// What came of running a smaller input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Attempt {
+    /// It shows the same failure.
+    Fails,
+    Passes,
+    /// Give up shrinking, and keep what there is.
+    Stop,
+}
+
+struct Shrinker<'a> {
+    model: &'a Model,
+    attempt: &'a mut dyn FnMut(&[u8]) -> Attempt,
+    /// The simplest input known to fail.
+    cells: Cells,
+    text: Vec<u8>,
+    complexity: Complexity,
+    tried: HashSet<u64>,
+    effort_left: usize,
+}
+
+/// Fewer values, then values nearer the simplest, then the simpler ones first. It falls with each
+/// step, so shrinking ends.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Complexity(usize, u128, Vec<(u128, bool)>);
+
+pub fn shrink(model: &Model, input: &[u8], attempt: &mut dyn FnMut(&[u8]) -> Attempt) -> Vec<u8> {
+    let Some(cells) =
+        read::cells(model, input).and_then(|values| rewrite::rewrite(model, &values, None))
+    else {
+        return input.to_vec();
+    };
+    let complexity = Complexity::of(model, &cells);
+    let mut shrinker = Shrinker {
+        model,
+        attempt,
+        cells,
+        text: input.to_vec(),
+        complexity,
+        tried: HashSet::new(),
+        effort_left: EFFORT,
+    };
+    loop {
+        let before = shrinker.text.clone();
+        shrinker.cut_sizes();
+        shrinker.simplify_values();
+        if shrinker.text == before {
+            shrinker.simplify_pairs();
+        }
+        if shrinker.text == before {
+            return before;
+        }
+    }
+}
+
+impl Complexity {
+    fn of(model: &Model, cells: &Cells) -> Self {
+        let distance = |(&value, &var): (&i128, &usize)| match &model.variables[var] {
+            variable if variable.role == Role::Choice => (0, false),
+            variable => (value.abs_diff(variable.simplest), value < variable.simplest),
+        };
+        let distances: Vec<_> = cells.values.iter().zip(&cells.vars).map(distance).collect();
+        Self(
+            distances.len(),
+            distances
+                .iter()
+                .fold(0, |sum, &(distance, _)| distance.saturating_add(sum)),
+            distances,
+        )
+    }
+}
+
+impl Shrinker<'_> {
+    fn is_done(&self) -> bool {
+        self.effort_left == 0
+    }
+
+    /// Adopts an edit of the input if it is valid, simpler and still fails.
+    fn offer(&mut self, edit: impl FnOnce(&Model, &Cells) -> Option<Cells>) -> bool {
+        if self.is_done() {
+            return false;
+        }
+        self.effort_left = self
+            .effort_left
+            .saturating_sub(self.cells.values.len() + 50);
+        let Some(cells) = edit(self.model, &self.cells) else {
+            return false;
+        };
+        let complexity = Complexity::of(self.model, &cells);
+        let Some(text) = (complexity < self.complexity)
+            .then(|| print::print(self.model, &cells.values))
+            .flatten()
+        else {
+            return false;
+        };
+        let mut hasher = DefaultHasher::new();
+        hasher.write(&text);
+        if text == self.text
+            || !self.tried.insert(hasher.finish())
+            || read::validate(self.model, &text).is_err()
+        {
+            return false;
+        }
+        match (self.attempt)(&text) {
+            Attempt::Fails => {
+                (self.cells, self.text, self.complexity) = (cells, text, complexity);
+                return true;
+            }
+            Attempt::Passes => {}
+            Attempt::Stop => self.effort_left = 0,
+        }
+        false
+    }
+}

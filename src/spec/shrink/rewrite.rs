@@ -1,0 +1,259 @@
+//! Copies an input's values along the layout, cutting lists to fit a size that has been lowered.
+
+use std::collections::HashSet;
+
+use crate::spec::expr::{Expr, Var, Vars};
+use crate::spec::model::{Loop, LoopId, Model, Node, StructureKind};
+use crate::spec::read::Components;
+
+/// An input as its values in order, with unprinted sizes and the forms that lines take.
+#[derive(Clone, Default)]
+pub struct Cells {
+    pub values: Vec<i128>,
+    pub vars: Vec<Var>,
+}
+
+/// Lowers one size, and drops a stretch of every list that it measures.
+#[derive(Clone, Copy)]
+pub struct Cut {
+    /// The cell that holds the size.
+    pub cell: usize,
+    pub by: i128,
+    /// How many elements come before the stretch.
+    pub after: i128,
+    pub labels: Option<Labels>,
+}
+
+/// Values that name positions or vertices, and so must be renumbered when some go.
+#[derive(Clone, Copy)]
+pub struct Labels {
+    pub vars: Vars,
+    /// The label of the first element: 0 or 1.
+    pub first: i128,
+    /// The label, before the cut, that takes the place of those that go.
+    pub heir: i128,
+}
+
+impl Cut {
+    fn renumbered(&self, labels: Labels, label: i128) -> i128 {
+        let start = labels.first + self.after;
+        let label = if (start..start + self.by).contains(&label) {
+            labels.heir
+        } else {
+            label
+        };
+        if label >= start + self.by {
+            label - self.by
+        } else {
+            label
+        }
+    }
+}
+
+struct Rewriter<'a> {
+    model: &'a Model,
+    source: &'a [i128],
+    next: usize,
+    cut: Option<Cut>,
+    /// Whether the size that is cut is still the latest value of its variable.
+    is_cutting: Option<Var>,
+    before: Vec<i128>,
+    after: Vec<i128>,
+    /// Where in `out` each variable's latest value is.
+    latest: Vec<usize>,
+    out: Cells,
+}
+
+/// With no cut, this only pairs each value with its variable.
+pub fn rewrite(model: &Model, source: &[i128], cut: Option<Cut>) -> Option<Cells> {
+    let zeros = vec![0; model.variables.len()];
+    let latest = vec![0; zeros.len()];
+    let mut rewriter = Rewriter {
+        model,
+        source,
+        next: 0,
+        cut,
+        is_cutting: None,
+        before: zeros.clone(),
+        after: zeros,
+        latest,
+        out: Cells::default(),
+    };
+    rewriter.nodes(&model.layout, true)?;
+    Some(rewriter.out)
+}
+
+impl Rewriter<'_> {
+    fn nodes(&mut self, nodes: &[Node], keep: bool) -> Option<()> {
+        for node in nodes {
+            match node {
+                Node::Value(var) => self.value(*var, keep)?,
+                Node::Literal(..) => {}
+                Node::Loop(id) => self.list(*id, keep)?,
+                Node::Line {
+                    choice: None,
+                    forms,
+                    ..
+                } => self.nodes(&forms[0], keep)?,
+                Node::Line {
+                    choice: Some(choice),
+                    forms,
+                    ..
+                } => {
+                    self.value(*choice, keep)?;
+                    self.nodes(&forms[self.before[*choice] as usize], keep)?;
+                }
+            }
+        }
+        Some(())
+    }
+
+    fn value(&mut self, var: Var, keep: bool) -> Option<()> {
+        let old = *self.source.get(self.next)?;
+        self.is_cutting.take_if(|size| *size == var);
+        let new = match self.cut {
+            Some(cut) if cut.cell == self.next => {
+                self.is_cutting = Some(var);
+                old - cut.by
+            }
+            Some(
+                cut @ Cut {
+                    labels: Some(labels),
+                    ..
+                },
+            ) if self.is_cutting.is_some() && labels.vars >> var & 1 == 1 => cut
+                .renumbered(labels, old)
+                .max(self.model.variables[var].range.low),
+            _ => old,
+        };
+        self.next += 1;
+        (self.before[var], self.after[var]) = (old, new);
+        if keep {
+            self.latest[var] = self.out.values.len();
+            self.out.values.push(new);
+            self.out.vars.push(var);
+        }
+        Some(())
+    }
+
+    fn list(&mut self, id: LoopId, keep: bool) -> Option<()> {
+        let list = &self.model.loops[id];
+        let old = list.dimensions(|size| size.value(&self.before));
+        let new = if keep {
+            list.dimensions(|size| size.value(&self.after))
+        } else {
+            old
+        };
+        let mut merger = self.merger(list).filter(|_| keep);
+        // With `repeat i in 2..=n`, the first repetition belongs to the second element.
+        let skew = list
+            .index
+            .as_ref()
+            .zip(self.cut.and_then(|cut| cut.labels))
+            .map_or(0, |((_, first), labels)| {
+                first.value(&self.before) - labels.first
+            });
+        let after = usize::try_from(self.cut.map_or(0, |cut| cut.after - skew)).unwrap_or(0);
+        let stretch =
+            |old: usize, new: usize| Some(after.min(new)..after.min(new) + old.checked_sub(new)?);
+        let (lost_rows, lost) = (
+            stretch(old.0, new.0)?,
+            if merger.is_some() {
+                0..0
+            } else {
+                stretch(old.1, new.1)?
+            },
+        );
+        let (start, mut kept) = (self.out.values.len(), 0);
+        for row in 0..old.0 {
+            for column in 0..old.1 {
+                if let Some((index, first)) = &list.index {
+                    self.before[*index] = first.value(&self.before) + column as i128;
+                    self.after[*index] = first.value(&self.after) + kept;
+                }
+                let mut keep = keep && !lost_rows.contains(&row) && !lost.contains(&column);
+                let row_start = self.out.values.len();
+                self.nodes(&list.body, keep)?;
+                if merger
+                    .as_mut()
+                    .is_some_and(|merger| !merger.keeps(&self.after))
+                {
+                    self.out.values.truncate(row_start);
+                    self.out.vars.truncate(row_start);
+                    keep = false;
+                }
+                kept += i128::from(keep);
+            }
+        }
+        if merger.is_some() && kept != new.1 as i128 {
+            let Expr::Var(edges) = list.count else {
+                return None;
+            };
+            self.after[edges] = kept;
+            self.out.values[self.latest[edges]] = kept;
+        }
+        if old != new {
+            let permutations = list
+                .structures
+                .iter()
+                .filter(|structure| matches!(structure.kind, StructureKind::Permutation));
+            permutations.for_each(|permutation| self.out.rank(start, 1 << permutation.vars[0], 1));
+        }
+        Some(())
+    }
+
+    /// For the edges of a graph whose vertices are being merged.
+    fn merger(&self, list: &Loop) -> Option<Merger> {
+        let (graph, u, v) = list.graph()?;
+        self.cut?
+            .labels
+            .filter(|labels| labels.vars >> u & 1 == 1 && self.is_cutting.is_some())?;
+        let vertices = graph.vertices(|bound| bound.value(&self.before));
+        let forest = graph
+            .acyclic
+            .then(|| Components::new(vertices.width() as usize + 1));
+        Some(Merger {
+            ends: (u, v),
+            first: vertices.low,
+            seen: HashSet::new(),
+            forest,
+        })
+    }
+}
+
+/// Drops the edges that merging vertices has made into loops, repeats or, in a tree, cycles.
+struct Merger {
+    ends: (Var, Var),
+    first: i128,
+    seen: HashSet<(i128, i128)>,
+    forest: Option<Components>,
+}
+
+impl Merger {
+    fn keeps(&mut self, values: &[i128]) -> bool {
+        let (u, v) = (values[self.ends.0], values[self.ends.1]);
+        match &mut self.forest {
+            Some(forest) => forest.join(
+                (u - self.first).max(0) as usize,
+                (v - self.first).max(0) as usize,
+            ),
+            None => u != v && self.seen.insert((u.min(v), u.max(v))),
+        }
+    }
+}
+
+impl Cells {
+    /// Replaces the values of `vars` from cell `start` on by their ranks, counted from `first`.
+    pub fn rank(&mut self, start: usize, vars: Vars, first: i128) {
+        let cells: Vec<_> = (start..self.values.len())
+            .filter(|&cell| vars >> self.vars[cell] & 1 == 1)
+            .collect();
+        let mut sorted: Vec<_> = cells.iter().map(|&cell| self.values[cell]).collect();
+        sorted.sort_unstable();
+        sorted.dedup();
+        for cell in cells {
+            self.values[cell] = first
+                .saturating_add(sorted.partition_point(|&value| value < self.values[cell]) as i128);
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Parses the layout: lines, their forms, and `repeat` with its indented blocks.
+
+use std::iter::Peekable;
+use std::vec::IntoIter;
+
+use super::lex::Kind;
+use super::terms::Parser;
+use super::{Extent, Item, Statement, Term};
+use crate::spec::error::Fault;
+use crate::spec::expr::Op;
+
+const MAX_DEPTH: usize = 16;
+const MAX_FORMS: usize = 64;
+
+type Lines<'a> = Peekable<IntoIter<Parser<'a>>>;
+
+pub fn parse(lines: Vec<Parser>) -> Result<Vec<Statement>, Fault> {
+    let mut lines = lines.into_iter().peekable();
+    let statements = block(&mut lines, 0)?;
+    match lines.next() {
+        Some(line) => Err(line.fault("this line is indented less than the first")),
+        None => Ok(statements),
+    }
+}
+
+fn block(lines: &mut Lines, depth: usize) -> Result<Vec<Statement>, Fault> {
+    let indent = lines.peek().map_or(0, Parser::indent);
+    let mut statements = Vec::new();
+    while let Some(mut line) = lines.next_if(|line| line.indent() >= indent) {
+        if line.indent() > indent {
+            return Err(line.fault("this indentation matches no `repeat ...:` above it"));
+        }
+        statements.push(statement(&mut line, lines, depth)?);
+    }
+    Ok(statements)
+}
+
+fn statement(line: &mut Parser, lines: &mut Lines, depth: usize) -> Result<Statement, Fault> {
+    let span = line.span();
+    if !line.eat("repeat") {
+        let mut forms = vec![form(line)?];
+        while line.eat("|") {
+            forms.push(form(line)?);
+        }
+        if forms.len() > MAX_FORMS {
+            return Err(span.fault(format!("a line may have at most {MAX_FORMS} forms")));
+        }
+        return Ok(Statement::Line(forms, span));
+    }
+    if depth == MAX_DEPTH {
+        return Err(span.fault(format!("`repeat` may nest at most {MAX_DEPTH} deep")));
+    }
+    let extent = extent(line)?;
+    line.expect(":")?;
+    let body = if !line.is_done() {
+        vec![statement(line, lines, depth + 1)?]
+    } else if lines
+        .peek()
+        .is_some_and(|next| next.indent() > line.indent())
+    {
+        block(lines, depth + 1)?
+    } else {
+        return Err(line.fault("nothing is repeated; write it after the colon, or indented below"));
+    };
+    Ok(Statement::Repeat(extent, body))
+}
+
+fn form(line: &mut Parser) -> Result<Vec<Item>, Fault> {
+    let mut items = vec![item(line)?];
+    while !line.is_done() && !line.at("|") {
+        items.push(item(line)?);
+    }
+    Ok(items)
+}
+
+fn item(line: &mut Parser) -> Result<Item, Fault> {
+    if let Some(name) = line.name() {
+        let mut extents = Vec::new();
+        while line.eat("[") {
+            extents.push(extent(line)?);
+            line.expect("]")?;
+        }
+        return Ok(Item::Value(name, extents));
+    }
+    let span = line.span();
+    let sign = if line.eat("-") { "-" } else { "" };
+    let Some(token) = line.advance() else {
+        return Err(span.fault("expected a name, a number or a \"quoted word\""));
+    };
+    let problem = match token.kind {
+        Kind::Number(_) => return Ok(Item::Literal(format!("{sign}{}", token.text), span)),
+        _ if !sign.is_empty() => "if the input has `-` as a word, write \"-\"".to_owned(),
+        Kind::Quoted(word) if word.is_empty() || word.contains(char::is_whitespace) => {
+            "quotes hold one word, with no spaces".to_owned()
+        }
+        Kind::Quoted(word) => return Ok(Item::Literal(word, span)),
+        Kind::Symbol("...") => {
+            "write `a[n]` for n values on a line, and `repeat n: ...` for n lines".to_owned()
+        }
+        Kind::Symbol("<" | "<=" | ">" | ">=" | "==" | "!=" | "in" | "(") => {
+            "constraints go below a line that says `where`".to_owned()
+        }
+        Kind::Symbol(",") => "separate the values of a line with spaces".to_owned(),
+        _ => format!(
+            "unexpected `{0}`; if the input has it as a word, write \"{0}\"",
+            token.text
+        ),
+    };
+    Err(span.fault(problem))
+}
+
+fn extent(line: &mut Parser) -> Result<Extent, Fault> {
+    let Some(index) = line.name_before("in") else {
+        return Ok(Extent::Count(line.sum()?));
+    };
+    let first = line.sum()?;
+    let last = if line.eat("..") {
+        let end = line.sum()?;
+        Term::binary(Op::Sub, end, Term::integer(1, index.span))
+    } else {
+        line.expect("..=")?;
+        line.sum()?
+    };
+    Ok(Extent::Indexed { index, first, last })
+}

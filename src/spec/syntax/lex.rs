@@ -1,0 +1,291 @@
+//! Splits a line of a spec into tokens, in plain, Unicode or LaTeX spelling.
+
+use crate::spec::error::{Fault, Span};
+
+const MAX_TOKENS: usize = 200;
+pub const MAX_PLACES: u32 = 30;
+pub const OVERFLOW: &str =
+    "this does not fit in 128 bits; describe a longer number as text, as in `x in [0-9]`";
+
+/// Each spelling and the symbol it stands for. A spelling comes before its prefixes.
+#[rustfmt::skip]
+const SYMBOLS: &[(&str, &str)] = &[
+    ("...", "..."), ("…", "..."), ("⋯", "..."), ("⋮", "..."),
+    ("\\ldots", "..."), ("\\cdots", "..."), ("\\dots", "..."), ("\\vdots", "..."),
+    ("..=", "..="), ("..", ".."),
+    ("<=", "<="), ("≤", "<="), ("⩽", "<="), ("≦", "<="), ("\\leqslant", "<="), ("\\leq", "<="), ("\\le", "<="),
+    (">=", ">="), ("≥", ">="), ("⩾", ">="), ("≧", ">="), ("\\geqslant", ">="), ("\\geq", ">="), ("\\ge", ">="),
+    ("!=", "!="), ("≠", "!="), ("=\u{338}", "!="), ("\\neq", "!="), ("\\ne", "!="),
+    ("==", "=="), ("=", "=="), ("<", "<"), ("\\lt", "<"), (">", ">"), ("\\gt", ">"),
+    ("**", "^"), ("^", "^"), ("*", "*"), ("×", "*"), ("·", "*"), ("⋅", "*"), ("∗", "*"),
+    ("\\cdot", "*"), ("\\times", "*"),
+    ("+", "+"), ("-", "-"), ("−", "-"), ("–", "-"), ("/", "/"), ("%", "%"),
+    ("&&", "and"), ("|", "|"), ("∣", "|"), ("∈", "in"), ("\\in", "in"),
+    ("(", "("), (")", ")"), ("[", "["), ("]", "]"), ("\\{", "{"), ("\\}", "}"), ("{", "{"), ("}", "}"),
+    (",", ","), (";", ";"), (":", ":"),
+];
+const KEYWORDS: [&str; 5] = ["repeat", "where", "in", "and", "or"];
+const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+
+/// `digits / 10^places`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Decimal {
+    pub digits: i128,
+    pub places: u32,
+}
+
+impl Decimal {
+    /// `self * 10^exponent`, with as few places as that leaves: `1.5e5` is an integer.
+    pub fn shifted(self, exponent: i128) -> Option<Self> {
+        let places = i128::from(self.places).checked_sub(exponent)?;
+        let factor = 10i128.checked_pow(u32::try_from(places.min(0).checked_neg()?).ok()?)?;
+        let places = u32::try_from(places.max(0))
+            .ok()
+            .filter(|&places| places <= MAX_PLACES)?;
+        Some(Self {
+            digits: self.digits.checked_mul(factor)?,
+            places,
+        })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Number(Decimal),
+    Name(String),
+    Quoted(String),
+    /// The characters of `[a-z]`, in the order written.
+    Class(Vec<u8>),
+    Symbol(&'static str),
+}
+
+#[derive(Clone, Debug)]
+pub struct Token<'a> {
+    pub kind: Kind,
+    pub span: Span,
+    pub text: &'a str,
+    /// Its byte offset in the line.
+    pub start: usize,
+}
+
+impl Token<'_> {
+    pub fn is(&self, symbol: &str) -> bool {
+        matches!(self.kind, Kind::Symbol(own) if own == symbol)
+    }
+}
+
+/// In a constraint, though not in the layout, `200 000` and `200,000` are one number.
+pub fn tokens(line: &str, number: usize, is_constraint: bool) -> Result<Vec<Token<'_>>, Fault> {
+    let mut tokens: Vec<Token> = Vec::new();
+    let mut rest = line;
+    let mut open_lists = 0;
+    loop {
+        rest =
+            rest.trim_start_matches(|c: char| c.is_whitespace() || "$\u{200b}\u{e020}".contains(c));
+        if rest.is_empty() || rest.starts_with('#') || is_constraint && rest.trim_end() == "." {
+            return Ok(tokens);
+        }
+        let start = line.len() - rest.len();
+        let span = Span {
+            line: number,
+            column: line[..start].chars().count() + 1,
+        };
+        if tokens.len() >= MAX_TOKENS {
+            return Err(span.fault(format!(
+                "a line may have at most {MAX_TOKENS} tokens; split it"
+            )));
+        }
+        let previous = tokens.last();
+        let scanned = if rest.starts_with('[')
+            && is_constraint
+            && previous.is_some_and(|token| token.is("in"))
+        {
+            class(rest)
+        } else if rest.starts_with(|c: char| c.is_ascii_digit()) {
+            let separators: &[&str] = match (is_constraint, open_lists) {
+                (false, _) => &[],
+                (true, 0) => &["\\,", " ", "\u{a0}", "\u{2009}", "\u{202f}", ","],
+                (true, _) => &["\\,", " ", "\u{a0}", "\u{2009}", "\u{202f}"],
+            };
+            decimal(rest, separators)
+        } else if rest.starts_with(|c| SUPERSCRIPTS.contains(c)) {
+            tokens.push(Token {
+                kind: Kind::Symbol("^"),
+                span,
+                text: "",
+                start,
+            });
+            superscript(rest)
+        } else {
+            word_or_symbol(rest)
+        };
+        let (kind, length) = scanned.map_err(|message| span.fault(message))?;
+        let is_call = || {
+            tokens
+                .last()
+                .is_some_and(|token| matches!(token.kind, Kind::Name(_)))
+        };
+        match kind {
+            Kind::Symbol("(") if open_lists > 0 || is_call() => open_lists += 1,
+            Kind::Symbol("{") => open_lists += 1,
+            Kind::Symbol(")" | "}") if open_lists > 0 => open_lists -= 1,
+            _ => {}
+        }
+        tokens.push(Token {
+            kind,
+            span,
+            text: &rest[..length],
+            start,
+        });
+        rest = &rest[length..];
+    }
+}
+
+/// A token and its length in bytes.
+type Scanned = Result<(Kind, usize), String>;
+
+fn prefix(text: &str, test: impl Fn(char) -> bool) -> &str {
+    &text[..text.find(|c| !test(c)).unwrap_or(text.len())]
+}
+
+fn digits(text: &str) -> &str {
+    prefix(text, |c| c.is_ascii_digit())
+}
+
+fn decimal(text: &str, separators: &[&str]) -> Scanned {
+    let mut written = String::new();
+    let mut rest = text;
+    loop {
+        let run = prefix(rest, |c| c.is_ascii_digit() || c == '_');
+        written.extend(run.chars().filter(char::is_ascii_digit));
+        rest = &rest[run.len()..];
+        let mut groups = separators
+            .iter()
+            .filter_map(|separator| rest.strip_prefix(separator));
+        match groups.find(|group| digits(group).len() == 3) {
+            Some(group) => rest = group,
+            None => break,
+        }
+    }
+    let fraction = rest.strip_prefix('.').map_or("", digits);
+    if !fraction.is_empty() {
+        written.push_str(fraction);
+        rest = &rest[1 + fraction.len()..];
+    }
+    let mut exponent = 0;
+    if let Some(signed) = rest.strip_prefix(['e', 'E']) {
+        let sign = usize::from(signed.starts_with(['-', '+']));
+        let length = sign + digits(&signed[sign..]).len();
+        if length > sign {
+            exponent = signed[..length].parse().map_err(|_| OVERFLOW)?;
+            rest = &signed[length..];
+        }
+    }
+    if fraction.len() > MAX_PLACES as usize {
+        return Err(format!(
+            "a number may have at most {MAX_PLACES} decimal places"
+        ));
+    }
+    let plain = Decimal {
+        digits: written.parse().map_err(|_| OVERFLOW)?,
+        places: fraction.len() as u32,
+    };
+    Ok((
+        Kind::Number(plain.shifted(exponent).ok_or(OVERFLOW)?),
+        text.len() - rest.len(),
+    ))
+}
+
+fn superscript(text: &str) -> Scanned {
+    let raised = prefix(text, |c| SUPERSCRIPTS.contains(c));
+    let values = raised
+        .chars()
+        .filter_map(|c| SUPERSCRIPTS.chars().position(|digit| digit == c));
+    let digits = values.fold(0i128, |sum, digit| {
+        sum.saturating_mul(10).saturating_add(digit as i128)
+    });
+    Ok((Kind::Number(Decimal { digits, places: 0 }), raised.len()))
+}
+
+fn word_or_symbol(text: &str) -> Scanned {
+    if let Some((spelling, symbol)) = SYMBOLS
+        .iter()
+        .find(|(spelling, _)| text.starts_with(spelling))
+    {
+        return Ok((Kind::Symbol(symbol), spelling.len()));
+    }
+    let first = text.chars().next().unwrap_or_default();
+    if first == '"' || first == '\'' {
+        let (word, _) = text[1..]
+            .split_once(first)
+            .ok_or("this quote is never closed")?;
+        return Ok((Kind::Quoted(word.to_owned()), word.len() + 2));
+    }
+    // `\min` and `\ell` are names, as `min` and `ell` are.
+    let slash = usize::from(first == '\\');
+    let mut name = prefix(&text[slash..], |c| {
+        c.is_alphabetic() || c.is_ascii_digit() || c == '_'
+    });
+    if name.is_empty() {
+        return Err(format!(
+            "unexpected `{first}`; if the input has it as a word, write \"{first}\""
+        ));
+    }
+    if name.ends_with('_')
+        && text[slash + name.len()..].starts_with('{')
+        && let Some(close) = text.find('}')
+    {
+        name = &text[slash..=close];
+    }
+    let kind = match KEYWORDS.iter().find(|keyword| **keyword == name) {
+        Some(keyword) => Kind::Symbol(keyword),
+        None => Kind::Name(name.replace(['{', '}', ' '], "")),
+    };
+    Ok((kind, slash + name.len()))
+}
+
+/// A class has no spaces, so it runs to the last `]` before one, and `[()[]]` needs no escapes.
+fn class(text: &str) -> Scanned {
+    const HINT: &str = "`[...]` lists characters, with no spaces, as in `[a-z]`; bound a number with `1 <= x <= 10`";
+    let close = prefix(text, |c| !c.is_whitespace())
+        .rfind(']')
+        .ok_or(HINT)?;
+    let written = &text[1..close];
+    let is_number = |side: &str| side.starts_with(|c: char| c.is_ascii_digit());
+    if written.is_empty()
+        || written
+            .split_once(',')
+            .is_some_and(|(a, b)| is_number(a) && is_number(b))
+    {
+        return Err(HINT.into());
+    }
+    if !written.bytes().all(|byte| byte.is_ascii_graphic()) {
+        return Err("only printable ASCII characters can be listed".into());
+    }
+    let mut letters = Vec::new();
+    let mut rest = written.as_bytes();
+    while let [first, after @ ..] = rest {
+        rest = match (first, after) {
+            (b'\\', [escaped @ (b']' | b'[' | b'-' | b'\\'), after @ ..]) => {
+                letters.push(*escaped);
+                after
+            }
+            // In `[+-*/]` the dash is a character; in `[z-a]` it is a mistake.
+            (_, [b'-', last, after @ ..]) if first <= last || last.is_ascii_alphanumeric() => {
+                if first > last {
+                    return Err(format!(
+                        "the range `{}-{}` runs backwards",
+                        *first as char, *last as char
+                    ));
+                }
+                letters.extend(*first..=*last);
+                after
+            }
+            _ => {
+                letters.push(*first);
+                after
+            }
+        };
+    }
+    Ok((Kind::Class(letters), close + 1))
+}

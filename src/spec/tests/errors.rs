@@ -1,0 +1,114 @@
+//! Mistakes in a spec get a place and a reason, and never a panic or a hang.
+
+use proptest::prelude::*;
+
+use super::{ZOO, lines, seeded};
+use crate::spec::{Attempt, Request, Scale, Spec};
+
+fn error(text: &str) -> String {
+    let request = Request {
+        seed: 0,
+        scale: Scale::Largest { halvings: 0 },
+        shape: None,
+        settings: &[],
+    };
+    let outcome = Spec::parse("input.spec", &lines(text)).and_then(|spec| spec.generate(&request));
+    outcome.expect_err(text).to_string()
+}
+
+#[test]
+fn an_error_quotes_its_line() {
+    let expected = "input.spec:3:5: `rwos` is not in the layout; did you mean `rows`?\n    1 ≤ rwos ≤ 5\n        ^";
+    assert_eq!(error("rows / where / 1 ≤ rwos ≤ 5"), expected);
+}
+
+#[test]
+fn each_mistake_is_placed_and_named() {
+    let array = |constraints: &str| format!("n / a[n] / where / 1 <= n <= 9 / {constraints}");
+    #[rustfmt::skip]
+    let mistakes = [
+        ("".into(), "1:1: a spec starts with"),
+        ("n / 1 <= n <= 5".into(), "2:3: constraints go below"),
+        ("n / repeat n: / x".into(), "2:10: nothing is repeated"),
+        ("n /   m".into(), "2:3: this indentation"),
+        ("n / repeat n x".into(), "2:10: expected `:`"),
+        ("n n".into(), "1:3: `n` is already used"),
+        ("a[n] n".into(), "1:3: `n` is read later"),
+        ("? l r".into(), "1:1: unexpected `?`"),
+        ("n / a[n] / b[a]".into(), "3:3: `a` has no single value"),
+        ("repeat n: a / repeat m: b".into(), "1:8: `n` is not printed"),
+        (array(""), "2:1: `a` has no bounds"),
+        (array("a >= 1"), "2:1: `a` has no upper bound"),
+        ("s / where / s in [a-z]".into(), "1:1: `len(s)` has no upper bound"),
+        (array("a in [1, 5]"), "5:6: `[...]` lists characters"),
+        (array("1 <= a <="), "5:10: expected a number or a name"),
+        (array("1 <= a <= 10^39"), "5:11: this does not fit in 128 bits"),
+        (array("1 <= a <= 10^20 / a * a * n >= 1"), "6:1: this can overflow"),
+        (array("1 <= a <= 5/0"), "5:13: this divides by zero"),
+        (array("1 <= a <= 5 / a_i != a_j"), "6:1: this compares `a` with itself"),
+        (array("1 <= a <= 5 / a_1 == 1"), "6:1: a constraint cannot single out"),
+        (array("1 <= a <= i"), "5:11: `i` is not in the layout; an index"),
+        (array("1 <= a <= 5 / gcd(a, n) == 1"), "6:1: `gcd` is not one of"),
+        (array("1 <= a <= 5 / sum(n) <= 5"), "6:1: nothing in here is an array"),
+        (array("1 <= a <= 5 / n <= 2.5"), "2:3: this must be an integer"),
+        (array("5 <= a <= 1"), "5:1: no input satisfies this spec: `5 <= a <= 1`"),
+        (array("1 <= a <= 3 / n >= 4 / distinct(a)"), "7:1: no input satisfies"),
+        (array("2 <= a <= 3 / sum(a) <= 1"), "6:1: no input satisfies"),
+        ("a b / where / 0 <= a, b <= 10^18 / a < b / b < a".into(), "found no input"),
+        ("a b / where / 2 <= a, b <= 10^9 / a * b == 1000000007".into(), "found no input"),
+        ("n / repeat n: u v / where / 1 <= n <= 9 / 1 <= u, v <= n / tree(u, v)".into(), "6:1: no input"),
+        ("n / a[n] / where / 1 <= n <= 10^9 / 0 <= a <= 1".into(), "2:1: this would make an input of 1000000001 values"),
+        ("t / repeat t: /   n /   a[n] / where / 1 <= t, n <= 10^5 / 0 <= a <= 1".into(), "bound a sum over all tests"),
+        (format!("n / where / n <= {}1{}", "(".repeat(40), ")".repeat(40)), "may nest at most 32 deep"),
+        (format!("{}x", "repeat 2: ".repeat(20)), "may nest at most 16 deep"),
+        ("n ".repeat(300), "at most 200 tokens"),
+        ("#".repeat(70_000), "at most 64 KiB"),
+    ];
+    for (text, expected) in mistakes {
+        let error = error(&text);
+        assert!(error.contains(expected), "{text}\n{error}");
+    }
+}
+
+#[test]
+fn control_characters_are_not_echoed() {
+    assert!(!error("n \u{1b}[2J").contains('\u{1b}'));
+}
+
+#[rustfmt::skip]
+const PIECES: &[&str] = &[
+    "n", "m", "a", "u", "v", "s", "i", "0", "1", "-1", "2", "7", "0.5", "10^38", "-10^38", "<=", "<", "==", "!=", ",", "|",
+    "*", "%", "^", "-", "/2", "(", ")", "[n]", "[", "/", "sum(a)", "sum(n)", "distinct(a)", "sorted(u)", "repeat n:", "or", "\"x\"", "",
+];
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn any_text_parses_or_is_refused(text in "[na01 \n\\[\\]()<=|:,.^*_{}\"\\\\≤⁵é#-]{0,30}") {
+        for text in [text.clone(), format!("n\na[n]\nwhere\n{text}")] {
+            if let Err(error) = Spec::parse("input.spec", &text) {
+                prop_assert!(error.to_string().starts_with("input.spec:"));
+            }
+        }
+    }
+
+    #[test]
+    fn a_damaged_spec_still_works_or_is_refused(
+        original in prop::sample::select(ZOO),
+        edits in prop::collection::vec((any::<prop::sample::Index>(), prop::sample::select(PIECES)), 1..3),
+        seed: u64,
+    ) {
+        let mut words: Vec<_> = original.split(' ').collect();
+        for (at, piece) in edits {
+            *at.get_mut(&mut words) = piece;
+        }
+        let request = Request { seed, scale: Scale::UpTo(4), shape: None, settings: &[] };
+        if let Ok(spec) = Spec::parse("input.spec", &lines(&words.join(" ")))
+            && let Ok(input) = spec.generate(&request)
+        {
+            prop_assert_eq!(spec.shapes()[0].name().to_owned(), "random");
+            prop_assert!(spec.validate(&spec.shrink(&input.text, |_| Attempt::Fails)).is_ok());
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! Generated inputs are valid, varied, repeatable, and as large as they are asked to be.
+
+use std::collections::HashSet;
+
+use super::{ARRAY, GRAPH, GRID, QUERIES, TESTS, TREE, ZOO, generated, lines, numbers, spec};
+use crate::spec::{Generated, Request, Scale, Spec};
+
+fn largest(spec: &Spec, shape: &str, halvings: u32) -> Generated {
+    let shape = spec.shape(shape).unwrap();
+    let request = Request {
+        seed: 1,
+        scale: Scale::Largest { halvings },
+        shape: Some(&shape),
+        settings: &[],
+    };
+    spec.generate(&request)
+        .unwrap_or_else(|error| panic!("{}: {error}", shape.name()))
+}
+
+fn rows(text: &str, shape: &str) -> Vec<Vec<i128>> {
+    String::from_utf8(largest(&spec(text), shape, 0).text)
+        .unwrap()
+        .lines()
+        .map(numbers)
+        .collect()
+}
+
+#[test]
+fn every_small_input_is_valid() {
+    for text in ZOO {
+        let spec = spec(text);
+        let scales = [Scale::Gentle(2), Scale::UpTo(5), Scale::UpTo(20)]
+            .into_iter()
+            .cycle();
+        let inputs: HashSet<_> = (0..30)
+            .zip(scales)
+            .map(|(seed, scale)| generated(&spec, seed, scale))
+            .collect();
+        assert!(inputs.len() >= 12, "{text}: {inputs:?}");
+        inputs
+            .iter()
+            .for_each(|input| spec.validate(input.as_bytes()).unwrap());
+    }
+}
+
+#[test]
+fn every_shape_is_valid() {
+    for spec in ZOO.iter().map(|text| spec(text)) {
+        for shape in spec.shapes() {
+            spec.validate(&largest(&spec, shape.name(), 2).text)
+                .unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_seed_gives_the_same_input_everywhere() {
+    assert_eq!(
+        generated(&spec(QUERIES), 3, Scale::UpTo(3)),
+        lines("4 1 / 1 1 1 0 / 1 4 13")
+    );
+    assert_eq!(
+        generated(&spec(TESTS), 4, Scale::UpTo(3)),
+        lines("2 / 4 / uiqo / 1 3 / 1 2 / 2 4 / 5 / emvrn / 5 3 / 2 4 / 3 1 / 4 3")
+    );
+}
+
+#[test]
+fn a_product_is_met_at_its_limit() {
+    let header = |shape| rows(GRID, shape).swap_remove(0);
+    assert_eq!(header("random"), [316, 316]);
+    assert_eq!(header("max-rows"), [10_000, 10]);
+    assert_eq!(header("min-rows"), [1, 10_000]);
+}
+
+#[test]
+fn a_counted_value_is_scarce_half_or_plentiful() {
+    let zeros = |shape| {
+        let cells = rows(&GRID.replace("10^5", "400"), shape)[1..].concat();
+        let count = |cells: &[i128]| cells.iter().filter(|&&cell| cell == 0).count();
+        (count(&cells), count(&cells[..200]))
+    };
+    assert_eq!(zeros("scarce"), (1, 1));
+    assert_eq!(zeros("half-clustered"), (200, 200));
+    assert!(matches!(zeros("half-spread"), (200, 80..120)));
+    assert_eq!(zeros("plentiful").0, 399);
+    assert_eq!(zeros("all-max").0, 1);
+}
+
+#[test]
+fn a_bounded_sum_is_one_large_test_or_many_small_ones() {
+    let text = "t / repeat t: /   n /   a[n] / where / 1 <= t <= 100 / 1 <= n / sum(n) <= 2000 / 0 <= a <= 9";
+    assert_eq!(rows(text, "random")[..2], [[1], [2000]]);
+    assert_eq!(rows(text, "many-small")[..2], [[100], [20]]);
+}
+
+#[test]
+fn values_follow_their_shape() {
+    let values = |shape| rows(ARRAY, shape).swap_remove(1);
+    assert!(values("sorted").is_sorted_by(|a, b| a < b));
+    assert!(values("reversed").is_sorted_by(|a, b| a > b));
+    assert_eq!(values("all-min"), [-1_000_000_000; 1000]);
+    assert_eq!(
+        HashSet::<_>::from_iter(values("two-values")),
+        HashSet::from([0, 1])
+    );
+    let queries = QUERIES.replace("2*10^5", "50");
+    assert!(
+        rows(&queries, "long-ranges")[2..]
+            .iter()
+            .all(|query| query[0] == 1 || query[1..] == [1, 50])
+    );
+    assert!(
+        rows(&queries, "form-2")[2..]
+            .iter()
+            .all(|query| query[0] == 2)
+    );
+}
+
+#[test]
+fn graphs_follow_their_shape() {
+    let degree = |shape| {
+        let ends = rows(TREE, shape)[1..].concat();
+        let mut degrees = [0; 1001];
+        ends.iter().for_each(|&end| degrees[end as usize] += 1);
+        degrees.into_iter().max().unwrap()
+    };
+    assert_eq!(["path", "caterpillar", "star"].map(degree), [2, 3, 999]);
+    assert_eq!(rows(GRAPH, "random")[0], [300, 400]);
+    assert_eq!(rows(GRAPH, "dense")[0], [29, 400]);
+}
+
+#[test]
+fn halving_halves_the_size() {
+    let grid = GRID.replace("10^5", "10^4");
+    for (text, shape) in [
+        (&*grid, "scarce"),
+        (TREE, "path"),
+        (ARRAY, "sorted"),
+        ("n / where / 1 <= n <= 10^18", "random"),
+    ] {
+        let [whole, half, eighth] =
+            [0, 1, 3].map(|halvings| largest(&spec(text), shape, halvings).size as f64);
+        assert!(
+            (1.9..2.1).contains(&(whole / half)) && (7.5..8.5).contains(&(whole / eighth)),
+            "{text}: {whole} {half} {eighth}"
+        );
+    }
+}
+
+#[test]
+fn settings_hold_or_are_refused() {
+    let spec = spec(GRID);
+    let with = |texts: &[&str]| {
+        let settings = texts
+            .iter()
+            .map(|text| spec.setting(text))
+            .collect::<Result<Vec<_>, _>>()?;
+        let request = Request {
+            seed: 1,
+            scale: Scale::Largest { halvings: 0 },
+            shape: None,
+            settings: &settings,
+        };
+        spec.generate(&request)
+            .map(|input| String::from_utf8(input.text).unwrap())
+    };
+    assert_eq!(
+        with(&["rows=2", "cols = 1..3", "plots=0"]).unwrap(),
+        "2 3\n0 0 0\n0 0 0\n"
+    );
+    for (texts, expected) in [
+        (&["n=2"][..], "has no `n`; it has rows, cols, plots"),
+        (&["rows=2e4"], "can only be from 1 to 10000"),
+        (&["rows=1.5"], "`rows` is an integer"),
+        (&["rows"], "expected NAME=VALUE"),
+        (&["rows=10^3", "cols=10^3"], "no input has cols=10^3"),
+        (&["plots=1"], "`count(plots == 0) >= 1` cannot hold"),
+    ] {
+        let error = with(texts).unwrap_err().to_string();
+        assert!(error.contains(expected), "{error}");
+    }
+}

@@ -1,0 +1,114 @@
+//! Reading inputs: what is accepted, and how the rest is reported.
+
+use proptest::prelude::*;
+
+use super::{GRAPH, GRID, QUERIES, TESTS, TREE, ZOO, generated, lines, seeded, spec};
+use crate::spec::{Scale, Spec, read, shrink};
+
+#[test]
+fn each_violation_is_placed_and_names_its_constraint() {
+    let list =
+        |constraint: &str| format!("n / a[n] / where / 1 <= n <= 9 / 1 <= a <= 9 / {constraint}");
+    #[rustfmt::skip]
+    let violations = [
+        (GRID.into(), "1 2 / 0 2", "line 2, column 3: plots = 2, which breaks `0 <= plots <= 1` (input.spec:6)"),
+        (GRID.into(), "1000 1000", "line 1, column 6: rows = 1000 and cols = 1000, which breaks `rows * cols <= 10^5`"),
+        (GRID.into(), "1 2 / 1 1", "line 2, column 1: count(...) = 0, which breaks `count(plots == 0) >= 1`"),
+        (GRID.into(), "2 2 / 0 / 0 0", "line 2, column 2: expected an integer for `plots`, found the end of the line"),
+        (GRID.into(), "2 2 / 0 0", "line 3, column 1: expected an integer for `plots`, found the end of the input"),
+        (GRID.into(), "1 1 / 0 0", "line 2, column 3: expected the end of the line, found `0`"),
+        (GRID.into(), "1 1 / 0 /  / x", "line 4, column 1: expected the end of the input, found `x`"),
+        (GRID.into(), "1 01 / 0", "line 1, column 3: expected a number with no leading zero"),
+        (GRID.into(), "1 1.0 / 0", "line 1, column 3: expected an integer for `cols`, found `1.0`"),
+        (TESTS.into(), "1 / 2 / abc / 1 2", "line 3, column 1: expected a word of 2 characters, found 3"),
+        (TESTS.into(), "1 / 2 / aB / 1 2", "line 3, column 2: s = \"B\", which breaks `s in [a-z]`"),
+        (QUERIES.into(), "2 1 / 5 5 / 3 1 1", "line 3, column 1: expected `1` or `2`, found `3`"),
+        (QUERIES.into(), "2 1 / 5 5 / 2 2 1", "line 3, column 5: l = 2 and r = 1, which breaks `1 <= l <= r <= n`"),
+        (TREE.into(), "4 / 1 2 / 2 3 / 3 1", "line 4, column 1: the edge 3 1 closes a cycle"),
+        (GRAPH.into(), "2 2 / 1 2 1 / 2 1 1", "line 3, column 1: 2 and 1 are already joined"),
+        (GRAPH.into(), "2 1 / 1 1 1", "line 2, column 1: the edge 1 1 is a loop"),
+        (GRAPH.into(), "4 3 / 1 2 1 / 2 3 1 / 3 1 1", "vertex 4 cannot be reached from vertex 1"),
+        (GRAPH.into(), "3 0", "0 edges cannot join 3 vertices"),
+        (list("distinct(a)"), "3 / 1 2 1", "line 2, column 5: 1 appears twice, which breaks `distinct(a)`"),
+        (list("permutation(a)"), "3 / 1 2 4", "line 2, column 5: n = 3 and a = 4, which breaks `permutation(a)`"),
+        (list("permutation(a)"), "3 / 1 2 2", "line 2, column 5: 2 appears twice"),
+        (list("sorted(a)"), "3 / 2 2 1", "line 2, column 5: 1 follows 2"),
+        (list("increasing(a)"), "3 / 2 2 3", "line 2, column 3: 2 follows 2"),
+        (list("sum(a) <= 5"), "2 / 3 3", "sum(a) = 6, which breaks `sum(a) <= 5`"),
+        ("p / where / 0.00 <= p <= 1".into(), "0.125", "expected at most 2 decimal places"),
+        ("p / where / 0.00 <= p <= 1".into(), "1.5", "p = 1.50, which breaks"),
+        ("n / a[n] / b[n] / where / 1 <= n <= 9 / 1 <= a <= b <= 9".into(), "2 / 1 5 / 5 4", "line 3, column 3: a = 5 and b = 4"),
+        ("n / a[n] / k / where / 1 <= n <= 9 / 1 <= a <= k <= 9".into(), "2 / 5 1 / 4", "line 3, column 1: a = 5 and k = 4"),
+        ("g[r][c] / where / 1 <= r, c <= 9 / g in [0-9]".into(), "12 / 345", "line 2, column 1: expected a word of 2"),
+        ("repeat n: s / where / 1 <= n, |s| <= 9 / s in [a-z] / distinct(s)".into(), "ab / a / ab", "line 3, column 2: this appears twice"),
+        ("1 x | 2 y x / where / 1 <= x, y <= 9 / y < x".into(), "2 5 5", "x = 5 and y = 5"),
+        ("n / repeat n: a[0] / where / 0 <= n <= 10^18".into(), "999999999999", "too short"),
+    ];
+    for (text, input, expected) in violations {
+        let violation = spec(&text)
+            .validate(lines(input).as_bytes())
+            .expect_err(input)
+            .to_string();
+        assert!(violation.contains(expected), "{input}\n{violation}");
+    }
+}
+
+#[test]
+fn spacing_and_line_ends_do_not_matter() {
+    let windows = format!("\u{feff}{}", lines(GRID).replace('\n', "\r\n"));
+    for spec in [spec(GRID), Spec::parse("input.spec", &windows).unwrap()] {
+        for input in ["1 2\n0 1", "\u{feff}1 2\r\n0 1\r\n", " 1\t2 \n0  1 \n\n\n"] {
+            spec.validate(input.as_bytes()).unwrap();
+        }
+    }
+    let spec = spec("n / a[n] / k / where / 0 <= n, a, k <= 9");
+    spec.validate(b"0\n\n5\n").unwrap();
+    spec.validate(b"0\n5\n").unwrap();
+}
+
+#[test]
+fn pasted_constraints_mean_the_same() {
+    for constraints in [
+        "1 <= n <= 200_000 / -1000 <= a <= 1000  # a comment",
+        "1≤n≤2⋅10^5, −10³≤ai≤10³",
+        "$1 \\le n \\le 2 \\cdot 10^{5}$; $|a_i| \\leq 1\\,000$.",
+        "2e5 ≥ n ≥ 1 and abs(a[i]) < 1001",
+        "(1 ≤ n ≤ 200,000) / -1 000 ≤ a_{i} ≤ 0.1 × 10^4 (1 ≤ i ≤ n)",
+    ] {
+        let spec = spec(&format!("n / a[n] / where / {constraints}"));
+        let ranges: Vec<_> = spec
+            .model
+            .variables
+            .iter()
+            .map(|variable| (variable.range.low, variable.range.high))
+            .collect();
+        assert_eq!(ranges, [(1, 200_000), (-1000, 1000)], "{constraints}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn reading_then_printing_changes_nothing(text in prop::sample::select(ZOO), seed: u64) {
+        let spec = spec(text);
+        let input = generated(&spec, seed, Scale::UpTo(6));
+        let cells = read::cells(&spec.model, input.as_bytes()).unwrap();
+        prop_assert_eq!(shrink::print(&spec.model, &cells), Some(input.into_bytes()));
+    }
+
+    #[test]
+    fn a_damaged_input_is_accepted_or_placed(
+        text in prop::sample::select(ZOO),
+        at: prop::sample::Index,
+        damage in "[0-9 \n.a\u{e9}-]{0,3}|9{19,45}",
+    ) {
+        let spec = spec(text);
+        let mut input = generated(&spec, 1, Scale::UpTo(6));
+        let at = at.index(input.len());
+        input.replace_range(at..=at, &damage);
+        if let Err(violation) = spec.validate(input.as_bytes()) {
+            prop_assert!(violation.to_string().contains("(input.spec:"));
+        }
+    }
+}
