@@ -40,6 +40,7 @@ impl Fault {
 /// A [`Violation`] before its byte offset is turned into a line and column.
 #[derive(Debug)]
 pub struct Flaw {
+    /// At the token, or at the blanks before it.
     pub offset: usize,
     pub message: String,
     /// The constraint or layout line that the input breaks.
@@ -100,7 +101,10 @@ impl Source {
     }
 
     pub fn violation(&self, input: &[u8], flaw: Flaw) -> Violation {
-        let before = &input[..flaw.offset];
+        let blanks = input[flaw.offset..]
+            .iter()
+            .take_while(|byte| b" \t".contains(byte));
+        let before = &input[..flaw.offset + blanks.count()];
         let line_start = memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1);
         let on_line = String::from_utf8_lossy(&before[line_start..]);
         Violation {

@@ -45,7 +45,7 @@ pub enum Op {
 
 impl Op {
     /// Saturates. Compiling refuses a constraint that could get that far on a legal input.
-    #[inline]
+    #[inline(always)]
     pub fn apply(self, left: i128, right: i128) -> i128 {
         match self {
             Self::Add => left.saturating_add(right),
@@ -102,12 +102,17 @@ impl Expr {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn value(&self, values: &[i128]) -> i128 {
         match self {
             Self::Const(value) => *value,
             Self::Var(var) | Self::Any(var) | Self::Choices(var) => values[*var],
-            Self::Binary(op, sides) => binary_value(*op, sides, values),
+            Self::Binary(op, sides) => match (op, &**sides) {
+                // The commonest conditions, spared a call: they run once for each element.
+                (Op::AtMost, (Self::Var(a), Self::Var(b))) => (values[*a] <= values[*b]).into(),
+                (Op::Equal, (Self::Var(a), Self::Const(b))) => (values[*a] == *b).into(),
+                _ => binary_value(*op, sides, values),
+            },
         }
     }
 

@@ -244,6 +244,14 @@ impl Model {
     }
 }
 
+impl Rule {
+    /// Whether it holds for these values, or does not apply to them.
+    #[inline]
+    pub fn is_met(&self, values: &[i128]) -> bool {
+        self.holds.value(values) != 0 || self.guards.iter().any(|guard| guard.value(values) == 0)
+    }
+}
+
 impl Variable {
     pub fn innermost(&self) -> Option<LoopId> {
         self.scope.last().copied()

@@ -25,7 +25,7 @@ impl Writer {
         self.text.extend_from_slice(word.as_bytes());
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn value(&mut self, variable: &Variable, value: i128) {
         match variable.role {
             Role::Letter => self.text.push(value as u8),

@@ -99,17 +99,20 @@ impl<'a> Generator<'a> {
         let length = rows * count;
         let mut run = self.prepare(id, length, outer)?;
         let list = run.list;
-        let free = self.free_element(&run);
+        let is_plain = run.unplanned.is_empty() && run.kept.is_empty();
+        let mut quick = self.quick(list, length, &run.untied).filter(|_| is_plain);
         for row in 0..rows {
             if list.kind == LoopKind::Word && count > 0 {
                 self.writer.begin_token();
             }
-            let places = (row * count..(row + 1) * count).map(|at| Place { at, length });
-            match free {
-                Some(var) => self.fill(var, places),
-                None => places
-                    .into_iter()
-                    .try_for_each(|place| self.repetition(&mut run, place))?,
+            for at in row * count..(row + 1) * count {
+                let place = Place { at, length };
+                if !quick
+                    .as_mut()
+                    .is_some_and(|quick| self.quickly(quick, &mut run.budgets, place))
+                {
+                    self.repetition(&mut run, place)?;
+                }
             }
             if list.rows.is_some() {
                 self.writer.end_line();
@@ -212,34 +215,7 @@ impl<'a> Generator<'a> {
         }
     }
 
-    /// The element of an array that needs nothing from the solver: the bulk of most inputs.
-    fn free_element(&self, run: &Run) -> Option<Var> {
-        let [Node::Value(var)] = run.list.body[..] else {
-            return None;
-        };
-        let is_alone = run.live.rules().is_empty()
-            && run.list.totals.is_empty()
-            && run.unplanned.is_empty()
-            && run.kept.is_empty();
-        is_alone.then_some(var)
-    }
-
-    fn fill(&mut self, var: Var, places: impl ExactSizeIterator<Item = Place>) {
-        let (variable, pattern) = (
-            &self.model.variables[var],
-            self.supplies[var].pattern.loosened(self.redo),
-        );
-        self.values += places.len();
-        for place in places {
-            let value = match self.supplies[var].plan.get(place.at) {
-                Some(&planned) => planned,
-                None => self.draw(var, pattern, place),
-            };
-            self.writer.value(variable, value);
-        }
-    }
-
-    #[inline]
+    #[inline(never)]
     fn repetition(&mut self, run: &mut Run<'a>, place: Place) -> Step<'a> {
         let (mark, bytes, values, redo) = (
             self.solver.mark(),

@@ -8,6 +8,7 @@ mod graphs;
 mod lists;
 mod pattern;
 mod plans;
+mod quick;
 mod random;
 mod setting;
 mod shape;

@@ -139,7 +139,7 @@ impl Pattern {
         Range::new(low, low.saturating_add_unsigned(self.width))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn draw(self, range: Range, place: Place, random: &mut Random) -> i128 {
         let range = self.part_of(range);
         if self.spread == Spread::Uniform {

@@ -2,6 +2,7 @@
 
 use super::Scale;
 use super::pattern::{Pattern, Place};
+use super::random::Random;
 use super::shape::Twist;
 use super::walk::{Generator, Halt};
 use crate::spec::expr::members;
@@ -33,6 +34,8 @@ pub struct Budgets<'a> {
 pub struct Budget<'a> {
     pub total: &'a Total,
     pub spent: i128,
+    /// The part of the repetition that is being checked.
+    drawn: i128,
     /// What the total may come to.
     allowed: Range,
     /// What one part may be.
@@ -79,6 +82,7 @@ impl<'a> Generator<'a> {
             budgets.each.push(Budget {
                 total,
                 spent: 0,
+                drawn: 0,
                 allowed: allowed.meet(possible),
                 part,
                 is_tight,
@@ -161,34 +165,24 @@ impl<'a> Generator<'a> {
         live: &Live<'a>,
     ) -> Result<bool, Halt<'a>> {
         let before = self.solver.mark();
-        let after = (place.length - place.at - 1) as i128;
         for budget in budgets.each.iter().filter(|budget| budget.is_tight) {
-            if !self.solver.restrict(
-                budget.total.part,
-                budget.left().minus(budget.part.times(Range::point(after))),
-                live,
-            ) {
+            if !self
+                .solver
+                .restrict(budget.total.part, budget.needed(place), live)
+            {
                 return Err(Halt::DeadEnd);
             }
         }
         if self.redo < 2 {
-            if let Some(&mark @ 1..) = budgets.marks.get(place.at) {
-                self.solver.restrict(
-                    budgets.each[usize::from(mark) - 1].total.part,
-                    Range::TRUE,
-                    live,
-                );
+            if let Some(marked) = budgets.marked(place) {
+                self.solver
+                    .restrict(budgets.each[marked].total.part, Range::TRUE, live);
             }
             for budget in &budgets.each {
-                let aim = match budget.aim {
-                    Aim::Marked => Range::FALSE,
-                    Aim::Even if budget.is_tight => {
-                        Range::at_most(budget.left().high.div_euclid(after + 1))
-                    }
-                    Aim::Around if budget.is_tight => {
-                        budget.around(after + 1, self.random.below(after as usize + 1) as i128)
-                    }
-                    _ => continue,
+                let aim = if budget.aim == Aim::Marked {
+                    Range::FALSE
+                } else {
+                    budget.aimed(place, &mut self.random)
                 };
                 self.solver.restrict(budget.total.part, aim, live);
             }
@@ -197,7 +191,57 @@ impl<'a> Generator<'a> {
     }
 }
 
+impl Budgets<'_> {
+    #[inline]
+    fn marked(&self, place: Place) -> Option<usize> {
+        usize::from(*self.marks.get(place.at)?).checked_sub(1)
+    }
+
+    /// Adds the parts that these values make, if they are what was needed and marked.
+    #[inline]
+    pub fn spend(&mut self, values: &[i128], place: Place) -> bool {
+        let marked = self.marked(place);
+        for (number, budget) in self.each.iter_mut().enumerate() {
+            budget.drawn = budget.total.term.value(values);
+            let is_marked = marked == Some(number);
+            if (is_marked || budget.aim == Aim::Marked) && budget.drawn != i128::from(is_marked) {
+                return false;
+            }
+            // A count that has enough, and room for all that are left, needs no more watching.
+            budget.is_tight &= !budget.total.is_count
+                || budget.spent < budget.allowed.low
+                || budget.allowed.high < place.length as i128;
+            if budget.is_tight && !budget.needed(place).contains(budget.drawn) {
+                return false;
+            }
+        }
+        self.each
+            .iter_mut()
+            .for_each(|budget| budget.spent = budget.spent.saturating_add(budget.drawn));
+        true
+    }
+}
+
 impl Budget<'_> {
+    /// The parts that keep the total within reach of what is allowed.
+    fn needed(&self, Place { at, length }: Place) -> Range {
+        self.left()
+            .minus(self.part.times(Range::point((length - at - 1) as i128)))
+    }
+
+    /// The parts that leave the later repetitions their share of a sum.
+    #[inline]
+    pub fn aimed(&self, Place { at, length }: Place, random: &mut Random) -> Range {
+        let parts = length - at;
+        match self.aim {
+            Aim::Even if self.is_tight => {
+                Range::at_most(self.left().high.div_euclid(parts as i128))
+            }
+            Aim::Around if self.is_tight => self.around(parts as i128, random.below(parts) as i128),
+            _ => Range::ALL,
+        }
+    }
+
     #[inline]
     fn left(&self) -> Range {
         self.allowed.minus(Range::point(self.spent))

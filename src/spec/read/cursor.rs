@@ -65,7 +65,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Moves to the next line, unless a token is in the way.
-    #[inline]
+    #[inline(always)]
     pub fn end_line(&mut self) -> bool {
         self.skip_blanks();
         match self.input.get(self.offset) {
@@ -82,21 +82,37 @@ impl<'a> Cursor<'a> {
         memchr::memchr_iter(b'\n', rest).count() + usize::from(!rest.is_empty())
     }
 
-    /// Takes the number that starts here, times ten to the power `places`.
-    #[inline]
+    /// Takes the next token as a number, times ten to the power `places`.
+    #[inline(always)]
     pub fn number(&mut self, places: u32) -> Result<i128, Malformed> {
-        let rest = self.rest();
-        let (mut value, mut length) = (0u64, 0);
-        while let Some(digit @ b'0'..=b'9') = rest.get(length) {
-            value = value.wrapping_mul(10).wrapping_add((digit - b'0').into());
-            length += 1;
-        }
-        let is_plain = length == 1 || (2..20).contains(&length) && rest[0] != b'0';
-        if places == 0 && is_plain && matches!(rest.get(length), Some(b' ' | b'\n')) {
-            self.offset += length;
+        if places == 0
+            && let Some(value) = self.short_integer()
+        {
             return Ok(value.into());
         }
         any_number(self.token(), places)
+    }
+
+    /// Takes the next token if it is an integer of up to 18 digits, at most one space away.
+    #[inline(always)]
+    pub fn short_integer(&mut self) -> Option<i64> {
+        let mut start = self.offset + usize::from(*self.input.get(self.offset)? == b' ');
+        let is_negative = *self.input.get(start)? == b'-';
+        start += usize::from(is_negative);
+        let ahead: &[u8; 19] = self.input.get(start..)?.first_chunk()?;
+        let (mut value, mut length) = (0, 0);
+        while length < 18 && ahead[length].is_ascii_digit() {
+            value = value * 10 + i64::from(ahead[length] - b'0');
+            length += 1;
+        }
+        if length == 0
+            || length > 1 && ahead[0] == b'0'
+            || !matches!(ahead[length], b' ' | b'\n' | b'\r')
+        {
+            return None;
+        }
+        self.offset = start + length;
+        Some(if is_negative { -value } else { value })
     }
 }
 
@@ -127,16 +143,8 @@ fn any_number(token: &[u8], places: u32) -> Result<i128, Malformed> {
         .ok_or(Malformed::TooManyPlaces)?;
     let append =
         |value: i128, digit: &u8| value.checked_mul(10)?.checked_add((digit - b'0').into());
-    let value = if whole.len() + places as usize <= 19 {
-        (digits().fold(0, |value, digit| value * 10 + u64::from(digit - b'0'))
-            * 10u64.pow(padding as u32))
-        .into()
-    } else {
-        digits()
-            .chain(std::iter::repeat_n(&b'0', padding))
-            .try_fold(0, append)
-            .ok_or(Malformed::TooLarge)?
-    };
+    let mut padded = digits().chain(std::iter::repeat_n(&b'0', padding));
+    let value = padded.try_fold(0, append).ok_or(Malformed::TooLarge)?;
     Ok(if unsigned.len() < token.len() {
         -value
     } else {

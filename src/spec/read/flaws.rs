@@ -19,8 +19,7 @@ pub fn against(origin: &Origin, what: &str, offset: usize) -> Box<Flaw> {
 impl Reader<'_> {
     /// A flaw at the next token.
     #[cold]
-    pub(super) fn flaw(&mut self, message: String, span: Span) -> Box<Flaw> {
-        self.cursor.skip_blanks();
+    pub(super) fn flaw(&self, message: String, span: Span) -> Box<Flaw> {
         Box::new(Flaw {
             offset: self.cursor.offset,
             message,

@@ -8,20 +8,20 @@ use crate::spec::write::show;
 
 /// Which vertices are joined so far, numbered from 0.
 pub struct Components {
-    parents: Vec<usize>,
+    parents: Vec<u32>,
 }
 
 impl Components {
     pub fn new(vertices: usize) -> Self {
         Self {
-            parents: (0..vertices).collect(),
+            parents: (0..vertices as u32).collect(),
         }
     }
 
     fn root(&mut self, mut vertex: usize) -> usize {
-        while self.parents[vertex] != vertex {
-            self.parents[vertex] = self.parents[self.parents[vertex]];
-            vertex = self.parents[vertex];
+        while self.parents[vertex] as usize != vertex {
+            self.parents[vertex] = self.parents[self.parents[vertex] as usize];
+            vertex = self.parents[vertex] as usize;
         }
         vertex
     }
@@ -29,7 +29,7 @@ impl Components {
     /// Adds an edge, and says whether it joined two components.
     pub fn join(&mut self, u: usize, v: usize) -> bool {
         let (u, v) = (self.root(u), self.root(v));
-        self.parents[u.max(v)] = u.min(v);
+        self.parents[u.max(v)] = u.min(v) as u32;
         u != v
     }
 }
@@ -94,7 +94,7 @@ impl Tracker {
     }
 
     /// Takes the element in `values`. `words` holds the letters of the latest bare words.
-    #[inline]
+    #[inline(always)]
     pub fn add(
         &mut self,
         model: &Model,
