@@ -21,7 +21,7 @@ struct Run<'a> {
     list: &'a Loop,
     /// The rules that the values around the loop have not already settled.
     live: Live<'a>,
-    /// The same, without those that tie a total's part to its term.
+    /// The same, without those that tie a total's part to its term while the part is left alone.
     untied: Live<'a>,
     budgets: Budgets<'a>,
     /// The `distinct`s that no plan ensures, and what each has seen.
@@ -100,7 +100,9 @@ impl<'a> Generator<'a> {
         let mut run = self.prepare(id, length, outer)?;
         let list = run.list;
         let is_plain = run.unplanned.is_empty() && run.kept.is_empty();
-        let mut quick = self.quick(list, length, &run.untied).filter(|_| is_plain);
+        let mut quick = self
+            .quick(list, length, &run.untied, &run.budgets)
+            .filter(|_| is_plain);
         for row in 0..rows {
             if list.kind == LoopKind::Word && count > 0 {
                 self.writer.begin_token();
@@ -172,7 +174,10 @@ impl<'a> Generator<'a> {
         let parts = set_of(
             list.totals
                 .iter()
-                .filter(|total| total.term != Expr::Var(total.part))
+                .filter(|total| {
+                    total.term != Expr::Var(total.part)
+                        && self.solver.range(&total.term) == self.solver.get(total.part)
+                })
                 .map(|total| total.part),
         );
         let untied = live.filter(|rule| rule.vars & parts == 0);

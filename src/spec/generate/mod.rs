@@ -30,8 +30,7 @@ use walk::{Generator, Halt};
 
 /// The most values that an input may have.
 const MAX_VALUES: usize = 50_000_000;
-/// An input with fewer values than this is large by its values, not by their number.
-const FEW_VALUES: usize = 32;
+/// The least and the most attempts at one input.
 const ATTEMPTS: std::ops::Range<u32> = 6..400;
 /// After this many solver steps and values, no attempt is made beyond the least.
 const EFFORT: u64 = 300_000;
@@ -60,9 +59,9 @@ pub enum Scale {
 #[derive(Debug)]
 pub struct Generated {
     pub text: Vec<u8>,
-    /// What to fit growth against: the number of values and letters. Where even the largest input
-    /// has only a few, as when it is one number, it is the largest of them. Halving can reach the
-    /// lower bounds, and then this stops falling.
+    /// What to fit growth against: the number of values and letters. Where every input has the
+    /// same number, as when it is just `n`, it is the largest of them. Halving can reach the lower
+    /// bounds, and then this stops falling.
     pub size: u128,
 }
 
@@ -82,7 +81,7 @@ pub fn generate(model: &Model, request: &Request) -> Result<Generated, Fault> {
             text: full.text,
         });
     };
-    let by_value = full.values < FEW_VALUES;
+    let by_value = members(model.sizes).all(|size| model.variables[size].range.is_point());
     let built = match halvings {
         0 => full,
         _ if by_value => build(model, request, &value_caps(model, halvings))?,
@@ -115,9 +114,12 @@ fn value_caps(model: &Model, halvings: u32) -> Vec<(Var, Range)> {
             ),
         )
     };
-    members(model.select(|variable| variable.role == Role::Number) & !model.sizes)
-        .map(cap)
-        .collect()
+    members(
+        model.select(|variable| variable.role == Role::Number && variable.scope.is_empty())
+            & !model.sizes,
+    )
+    .map(cap)
+    .collect()
 }
 
 fn build(model: &Model, request: &Request, caps: &[(Var, Range)]) -> Result<Built, Fault> {

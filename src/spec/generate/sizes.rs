@@ -1,8 +1,9 @@
 //! Chooses sizes: small ones at random, or the largest that a shape allows.
 
 use super::Scale;
+use super::pattern::Place;
 use super::shape::Twist;
-use super::walk::Generator;
+use super::walk::{Generator, Step};
 use crate::spec::expr::{Expr, Var, members};
 use crate::spec::model::{Model, Node};
 use crate::spec::solve::{Live, Range};
@@ -28,6 +29,18 @@ impl<'a> Generator<'a> {
             )),
             Scale::Largest { .. } => self.largest_size(var, live),
         }
+    }
+
+    /// At the largest scale, sizes are chosen before a single value that could hold them back.
+    pub fn choose_sizes_beside(&mut self, var: Var, live: &Live<'a>) -> Step<'a> {
+        let model = self.model;
+        let is_beside = |&size: &Var| {
+            model.variables[size].scope == model.variables[var].scope
+                && model.variables[size].forms.is_none()
+        };
+        members(model.sizes)
+            .filter(is_beside)
+            .try_for_each(|size| self.choose(size, Place::ALONE, live).map(drop))
     }
 
     fn small_size(&mut self, var: Var, length: u128) -> i128 {
@@ -62,10 +75,13 @@ impl<'a> Generator<'a> {
     fn largest_size(&mut self, var: Var, live: &Live<'a>) -> i128 {
         let model = self.model;
         let variable = &model.variables[var];
-        if self.twist() != Twist::ManyTests
-            && let Some(fewest) = self.fewest_tests(var)
-        {
-            return fewest;
+        match (self.fewest_tests(var), self.twist()) {
+            // The very smallest tests can be too alike, as when words must differ.
+            (Some(_), Twist::ManyTests) if self.attempt > 0 => {
+                return self.solver.get(var).high / 8;
+            }
+            (None, _) | (_, Twist::ManyTests) => {}
+            (Some(fewest), _) => return fewest,
         }
         let is_peer = |&peer: &Var| {
             model.variables[peer].scope == variable.scope && !self.solver.get(peer).is_point()

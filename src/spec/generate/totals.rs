@@ -90,13 +90,13 @@ impl<'a> Generator<'a> {
             });
         }
         for number in (0..list.totals.len()).filter(|&number| list.totals[number].is_count) {
-            self.mark(&mut budgets, number, length);
+            self.place_marks(&mut budgets, number, length);
         }
         budgets
     }
 
     /// Picks the elements that one `count` is to count, from those that no other does.
-    fn mark(&mut self, Budgets { each, marks }: &mut Budgets, number: usize, length: usize) {
+    fn place_marks(&mut self, Budgets { each, marks }: &mut Budgets, number: usize, length: usize) {
         let allowed = each[number].allowed;
         let at_random = self.shape.is_none();
         let (share, placement) = match self.twist() {
@@ -174,7 +174,7 @@ impl<'a> Generator<'a> {
             }
         }
         if self.redo < 2 {
-            if let Some(marked) = budgets.marked(place) {
+            if let Some(marked) = budgets.mark(place).checked_sub(1) {
                 self.solver
                     .restrict(budgets.each[marked].total.part, Range::TRUE, live);
             }
@@ -192,19 +192,31 @@ impl<'a> Generator<'a> {
 }
 
 impl Budgets<'_> {
+    pub fn has_marks(&self) -> bool {
+        self.each.iter().any(|budget| budget.aim == Aim::Marked)
+    }
+
+    /// Which of `each` is to count this element, from 1, or else 0.
     #[inline]
-    fn marked(&self, place: Place) -> Option<usize> {
-        usize::from(*self.marks.get(place.at)?).checked_sub(1)
+    pub fn mark(&self, place: Place) -> usize {
+        self.marks.get(place.at).map_or(0, |&mark| mark.into())
+    }
+
+    /// Whether these values are counted as their mark asks.
+    pub fn suits(&self, values: &[i128], mark: usize) -> bool {
+        self.each
+            .iter()
+            .zip(1..)
+            .all(|(budget, number)| budget.suits(budget.total.term.value(values), mark == number))
     }
 
     /// Adds the parts that these values make, if they are what was needed and marked.
     #[inline]
     pub fn spend(&mut self, values: &[i128], place: Place) -> bool {
-        let marked = self.marked(place);
+        let mark = self.mark(place);
         for (number, budget) in self.each.iter_mut().enumerate() {
             budget.drawn = budget.total.term.value(values);
-            let is_marked = marked == Some(number);
-            if (is_marked || budget.aim == Aim::Marked) && budget.drawn != i128::from(is_marked) {
+            if !budget.suits(budget.drawn, mark == number + 1) {
                 return false;
             }
             // A count that has enough, and room for all that are left, needs no more watching.
@@ -223,6 +235,15 @@ impl Budgets<'_> {
 }
 
 impl Budget<'_> {
+    #[inline]
+    fn suits(&self, part: i128, is_marked: bool) -> bool {
+        if is_marked {
+            part == 1
+        } else {
+            part == 0 || self.aim != Aim::Marked
+        }
+    }
+
     /// The parts that keep the total within reach of what is allowed.
     fn needed(&self, Place { at, length }: Place) -> Range {
         self.left()

@@ -6,7 +6,7 @@ use super::shape::{self, Twist};
 use super::{Built, Request, Scale, Setting, Shape};
 use crate::spec::compile::contradiction;
 use crate::spec::error::Fault;
-use crate::spec::expr::Var;
+use crate::spec::expr::{Var, Vars, set_of};
 use crate::spec::model::{Model, Node, Origin, Role};
 use crate::spec::solve::{Live, Range, Solver};
 use crate::spec::write::Writer;
@@ -55,15 +55,17 @@ pub struct Generator<'a> {
     pub wasted: usize,
     /// How many times the loops around this point repeat it.
     pub repeats: usize,
+    /// The single values that give way to sizes.
+    yielding: Vars,
 }
 
 impl<'a> Generator<'a> {
     pub fn new(model: &'a Model, request: &Request, random: Random, attempt: u32) -> Self {
+        let is_largest = matches!(request.scale, Scale::Largest { .. });
+        let is_single = |&var: &Var| !shape::is_element(model, var);
         let shape = match request.shape {
             Some(shape) if attempt < 2 => Some(shape.clone()),
-            _ if matches!(request.scale, Scale::Largest { .. }) && attempt < 8 => {
-                Some(Shape::random())
-            }
+            _ if is_largest && attempt < 8 => Some(Shape::random()),
             _ => None,
         };
         let count = model.variables.len();
@@ -82,6 +84,11 @@ impl<'a> Generator<'a> {
             values: 0,
             wasted: 0,
             repeats: 1,
+            yielding: if is_largest {
+                set_of((0..count).filter(is_single)) & !model.sizes
+            } else {
+                0
+            },
         };
         let supply = |pattern| Supply {
             pattern,
@@ -188,8 +195,10 @@ impl<'a> Generator<'a> {
         Ok(())
     }
 
-    #[inline(always)]
     fn value(&mut self, var: Var, place: Place, live: &Live<'a>) -> Step<'a> {
+        if self.yielding >> var & 1 == 1 {
+            self.choose_sizes_beside(var, live)?;
+        }
         let value = self.choose(var, place, live)?;
         let variable = &self.model.variables[var];
         self.writer.value(variable, value);
@@ -198,7 +207,6 @@ impl<'a> Generator<'a> {
     }
 
     /// Gives a variable its value, in the solver too.
-    #[inline(always)]
     pub fn choose(&mut self, var: Var, place: Place, live: &Live<'a>) -> Result<i128, Halt<'a>> {
         if self.model.is_size(var) && self.supplies[var].plan.is_empty() {
             let target = self.size(var, live);
@@ -228,7 +236,6 @@ impl<'a> Generator<'a> {
     }
 
     /// A value from what the solver leaves to a variable.
-    #[inline(always)]
     pub fn draw(&mut self, var: Var, pattern: Pattern, place: Place) -> i128 {
         match self.solver.members(var) {
             None => pattern.draw(self.solver.get(var), place, &mut self.random),

@@ -92,6 +92,14 @@ fn a_bounded_sum_is_one_large_test_or_many_small_ones() {
     let text = "t / repeat t: /   n /   a[n] / where / 1 <= t <= 100 / 1 <= n / sum(n) <= 2000 / 0 <= a <= 9";
     assert_eq!(rows(text, "random")[..2], [[1], [2000]]);
     assert_eq!(rows(text, "many-small")[..2], [[100], [20]]);
+    let grids = "t / repeat t: /   n m /   g[n][m] / where / 1 <= t, n, m / sum(n * m) <= 900 / 0 <= g <= 9";
+    assert_eq!(rows(grids, "random")[1], [30, 30]);
+}
+
+#[test]
+fn single_values_give_way_to_sizes() {
+    let text = "k n / a[n] / where / 1 <= n <= 50 / 1 <= a <= k <= 10^9 / distinct(a)";
+    assert_eq!(rows(text, "all-min")[0], [50, 50]);
 }
 
 #[test]
