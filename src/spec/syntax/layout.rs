@@ -5,7 +5,7 @@ use std::vec::IntoIter;
 
 use super::lex::Kind;
 use super::terms::Parser;
-use super::{Extent, Item, Statement, Term};
+use super::{Extent, Item, Statement, Term, dots};
 use crate::spec::error::Fault;
 use crate::spec::expr::Op;
 
@@ -30,7 +30,15 @@ fn block(lines: &mut Lines, depth: usize) -> Result<Vec<Statement>, Fault> {
         if line.indent() > indent {
             return Err(line.fault("this indentation matches no `repeat ...:` above it"));
         }
-        statements.push(statement(&mut line, lines, depth)?);
+        let span = line.span();
+        if line.eat("...") || line.eat(":") {
+            let last = lines
+                .next()
+                .map(|mut last| statement(&mut last, lines, depth));
+            dots::down(&mut statements, last.transpose()?, span)?;
+        } else {
+            statements.push(statement(&mut line, lines, depth)?);
+        }
     }
     Ok(statements)
 }
@@ -68,7 +76,12 @@ fn statement(line: &mut Parser, lines: &mut Lines, depth: usize) -> Result<State
 fn form(line: &mut Parser) -> Result<Vec<Item>, Fault> {
     let mut items = vec![item(line)?];
     while !line.is_done() && !line.at("|") {
-        items.push(item(line)?);
+        let span = line.span();
+        if line.eat("...") {
+            dots::across(&mut items, item(line).ok(), span)?;
+        } else {
+            items.push(item(line)?);
+        }
     }
     Ok(items)
 }
@@ -94,9 +107,6 @@ fn item(line: &mut Parser) -> Result<Item, Fault> {
             "quotes hold one word, with no spaces".to_owned()
         }
         Kind::Quoted(word) => return Ok(Item::Literal(word, span)),
-        Kind::Symbol("...") => {
-            "write `a[n]` for n values on a line, and `repeat n: ...` for n lines".to_owned()
-        }
         Kind::Symbol("<" | "<=" | ">" | ">=" | "==" | "!=" | "in" | "(") => {
             "constraints go below a line that says `where`".to_owned()
         }

@@ -1,5 +1,6 @@
 //! A spec as it is written: the tree, and the parser that splits it at `where`.
 
+mod dots;
 mod layout;
 mod lex;
 mod terms;
@@ -97,6 +98,21 @@ impl Term {
         Self {
             kind: TermKind::Number(Decimal { digits, places: 0 }),
             span,
+        }
+    }
+
+    /// Moves a term that was parsed out of its line to where it stands.
+    fn relocate(&mut self, span: Span) {
+        self.span = span;
+        match &mut self.kind {
+            TermKind::Binary(_, sides) => [&mut sides.0, &mut sides.1]
+                .into_iter()
+                .for_each(|side| side.relocate(span)),
+            TermKind::Bars(inner) => inner.relocate(span),
+            TermKind::Call(_, terms) | TermKind::All(terms) => {
+                terms.iter_mut().for_each(|term| term.relocate(span))
+            }
+            TermKind::Number(_) | TermKind::Name(_) | TermKind::Quoted(_) => {}
         }
     }
 

@@ -32,6 +32,7 @@ fn each_mistake_is_placed_and_named() {
         ("n / repeat n: / x".into(), "2:10: nothing is repeated"),
         ("n /   m".into(), "2:3: this indentation"),
         ("n / repeat n x".into(), "2:10: expected `:`"),
+        ("n / a1 a2 ... an".into(), "2:7: dots stand between"),
         ("n n".into(), "1:3: `n` is already used"),
         ("a[n] n".into(), "1:3: `n` is read later"),
         ("? l r".into(), "1:1: unexpected `?`"),

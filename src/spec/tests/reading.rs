@@ -86,6 +86,36 @@ fn pasted_constraints_mean_the_same() {
     }
 }
 
+#[test]
+fn a_pasted_format_means_the_same() {
+    let constraints = "where / 2 <= N, M <= 4 / 0 <= A_i, B_{i,j} <= 9";
+    for (pasted, plain) in [
+        (
+            "N M / A_1 A_2 \\ldots A_N / B_0 ... B_{M-1}",
+            "N M / A[N] / B[M]",
+        ),
+        (
+            "N M / A_1 B_1 / A_2 B_2 / ⋮ / A_{N-1} B_{N-1}",
+            "N M / repeat N - 1: A B",
+        ),
+        (
+            "N M / A_2 … A_N / B_{1,1} ... B_{1,M} / : / B_{N,1} ... B_{N,M}",
+            "N M / A[i in 2..=N] / B[N][M]",
+        ),
+        (
+            "N M / A_1 B_{1,1} ... B_{1,A_1} / \\vdots / A_N B_{N,1} ... B_{N,A_N}",
+            "N M / repeat N: A B[A]",
+        ),
+    ] {
+        let [pasted, plain] =
+            [pasted, plain].map(|layout| spec(&format!("{layout} / {constraints}")));
+        assert_eq!(
+            generated(&pasted, 1, Scale::UpTo(4)),
+            generated(&plain, 1, Scale::UpTo(4))
+        );
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(300))]
 

@@ -1,0 +1,194 @@
+//! Reads a loop: its repetitions, and the totals and structures that range over them.
+
+use super::structures::Tracker;
+use super::{Checked, MAX_ABSENT_LINES, Reader, flaws};
+use crate::spec::error::Flaw;
+use crate::spec::expr::{Var, members};
+use crate::spec::model::{Loop, LoopId, LoopKind, Node, Role};
+
+impl Reader<'_> {
+    pub(super) fn list(&mut self, id: LoopId) -> Checked {
+        let model = self.model;
+        let list = &model.loops[id];
+        let (rows, count) = self.dimensions(list)?;
+        let start = self.cursor.offset;
+        let structures = if self.skimming {
+            &[]
+        } else {
+            &list.structures[..]
+        };
+        let mut trackers = Vec::new();
+        for structure in structures {
+            let tracker = Tracker::new(model, structure, rows * count, &self.values);
+            trackers.push(tracker.map_err(|why| flaws::against(&structure.origin, &why, start))?);
+        }
+        let kept: Vec<_> = model
+            .directly_in(id)
+            .filter(|&var| model.variables[var].kept)
+            .collect();
+        kept.iter().for_each(|&var| self.kept[var].clear());
+        list.totals
+            .iter()
+            .for_each(|total| self.values[total.var] = 0);
+        let index = list
+            .index
+            .as_ref()
+            .map(|(index, first)| (*index, first.value(&self.values)));
+        let is_plain = self.cells.is_none()
+            && index.is_none()
+            && list.paired == 0
+            && kept.is_empty()
+            && trackers.is_empty();
+        let plain = match list.body[..] {
+            [Node::Value(var)] if is_plain => Some(var),
+            _ => None,
+        };
+        for row in 0..rows {
+            let line_start = self.cursor.offset;
+            if list.kind == LoopKind::Word && count > 0 {
+                self.begin_word(list, count)?;
+            }
+            let skipped = plain.map_or(0, |var| self.skip_plain(list, var, count));
+            for at in row * count + skipped..(row + 1) * count {
+                for var in members(list.paired) {
+                    self.values[var] = self.kept[var].get(at).copied().unwrap_or_default();
+                }
+                if let Some((index, first)) = index {
+                    (self.values[index], self.offsets[index]) =
+                        (first.saturating_add(at as i128), self.cursor.offset);
+                    self.check(index)?;
+                }
+                match list.body[..] {
+                    [Node::Value(var)] => self.value(var)?,
+                    [
+                        Node::Line {
+                            choice,
+                            ref forms,
+                            span,
+                        },
+                    ] => self.line(choice, forms, span)?,
+                    _ => self.nodes(&list.body)?,
+                }
+                self.add_to_totals(list);
+                kept.iter()
+                    .for_each(|&var| self.kept[var].push(self.values[var]));
+                for (tracker, structure) in trackers.iter_mut().zip(structures) {
+                    if structure
+                        .vars
+                        .iter()
+                        .all(|&var| model.variables[var].is_present(|choice| self.values[choice]))
+                    {
+                        let added = tracker.add(model, structure, &self.values, &self.kept);
+                        added.map_err(|why| {
+                            flaws::against(&structure.origin, &why, self.offsets[structure.vars[0]])
+                        })?;
+                    }
+                }
+            }
+            if list.rows.is_some() {
+                self.end_line(line_start, list.span)?;
+            }
+        }
+        for (tracker, structure) in trackers.into_iter().zip(structures) {
+            tracker
+                .finish()
+                .map_err(|why| flaws::against(&structure.origin, &why, start))?;
+        }
+        list.totals.iter().try_for_each(|total| {
+            self.offsets[total.var] = start;
+            self.check(total.var)
+        })
+    }
+
+    /// Takes up to `count` elements of an array or a word in a tight loop, and says how many. It
+    /// stops at anything wrong or unusual, which the general loop then deals with.
+    #[inline(never)]
+    fn skip_plain(&mut self, list: &Loop, var: Var, count: usize) -> usize {
+        let variable = &self.model.variables[var];
+        let (mut cursor, is_letter) = (self.cursor, variable.role == Role::Letter);
+        let is_simple = list.totals.is_empty() && variable.checks.is_empty();
+        let is_allowed = |value| variable.bounds.contains(value) && variable.set_allows(value);
+        if is_letter && is_simple && count > 256 {
+            let allowed: [bool; 256] = std::array::from_fn(|code| is_allowed(code as i128));
+            let word = cursor.rest()[..count].iter();
+            let taken = word
+                .take_while(|&&letter| allowed[usize::from(letter)])
+                .count();
+            self.cursor.offset += taken;
+            return taken;
+        }
+        if variable.places > 0 {
+            return 0;
+        }
+        for taken in 0..count {
+            let offset = cursor.offset;
+            let value = if is_letter {
+                Some(cursor.byte().into())
+            } else {
+                cursor.short_integer().map(i128::from)
+            };
+            let is_legal = value.is_some_and(|value| {
+                self.values[var] = value;
+                is_allowed(value)
+                    && variable
+                        .checks
+                        .iter()
+                        .all(|&rule| self.is_plainly_met(rule))
+            });
+            if !is_legal {
+                self.cursor.offset = offset;
+                return taken;
+            }
+            self.add_to_totals(list);
+        }
+        self.cursor = cursor;
+        count
+    }
+
+    #[inline(always)]
+    fn add_to_totals(&mut self, list: &Loop) {
+        for total in &list.totals {
+            self.values[total.var] =
+                self.values[total.var].saturating_add(total.term.value(&self.values));
+        }
+    }
+
+    /// Refuses a size that the rest of the input cannot hold, before anything is allocated for it.
+    fn dimensions(&mut self, list: &Loop) -> Result<(usize, usize), Box<Flaw>> {
+        if let Some(size) = list
+            .rows
+            .iter()
+            .chain([&list.count])
+            .map(|size| size.value(&self.values))
+            .find(|&size| size < 0)
+        {
+            return Err(self.flaw(
+                format!("the size of what follows comes to {size}"),
+                list.span,
+            ));
+        }
+        let (rows, count) = list.dimensions(|size| size.value(&self.values));
+        let length = rows.saturating_mul(count);
+        if length > self.cursor.rest().len() + MAX_ABSENT_LINES {
+            return Err(self.flaw(
+                format!(
+                    "the input is too short for the {length} values or lines that should follow"
+                ),
+                list.span,
+            ));
+        }
+        Ok((rows, count))
+    }
+
+    fn begin_word(&mut self, list: &Loop, count: usize) -> Checked {
+        self.cursor.skip_blanks();
+        match self.cursor.peek().len() {
+            length if length == count => Ok(()),
+            0 => Err(self.expected(&format!("a word of {count} characters"), list.span)),
+            length => Err(self.flaw(
+                format!("expected a word of {count} characters, found {length}"),
+                list.span,
+            )),
+        }
+    }
+}

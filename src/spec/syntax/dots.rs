@@ -1,0 +1,112 @@
+//! Reads the dots of a pasted input format: `A_1 A_2 ... A_N` across, and `u_1 v_1`, `...`, `u_M v_M` down.
+
+use super::{Extent, Item, Name, Statement, Term, parse_term};
+use crate::spec::error::{Fault, Span};
+use crate::spec::expr::Op;
+
+const ACROSS: &str =
+    "dots stand between a first and a last element, as in `a_1 ... a_n`; or write `a[n]`";
+const DOWN: &str = "dots stand between a first and a last line, such as `u_1 v_1` and `u_m v_m`; or write `repeat m: u v`";
+
+/// Replaces the run of elements that ends `items`, and the `last` that follows the dots, by an array.
+pub fn across(items: &mut Vec<Item>, last: Option<Item>, dots: Span) -> Result<(), Fault> {
+    let (array, last) = last
+        .as_ref()
+        .and_then(split)
+        .ok_or_else(|| dots.fault(ACROSS))?;
+    let mut first = None;
+    while let Some(earlier) = items
+        .last()
+        .and_then(split)
+        .filter(|(name, _)| name.text == array.text)
+    {
+        first = Some(earlier);
+        items.pop();
+    }
+    let (array, first) = first.ok_or_else(|| dots.fault(ACROSS))?;
+    // In `A_{2,K_2}` the row's number is not part of the size's name.
+    let last = last.split_once('_').map_or(&*last, |(size, _)| size);
+    items.push(Item::Value(array, vec![extent(&first, last, dots)?]));
+    Ok(())
+}
+
+/// The same for the lines that end `statements`, which become a `repeat` or a grid.
+pub fn down(
+    statements: &mut Vec<Statement>,
+    last: Option<Statement>,
+    dots: Span,
+) -> Result<(), Fault> {
+    let names = |statement: &Statement| match statement {
+        Statement::Line(forms, _) if forms.len() == 1 => {
+            forms[0].iter().map(split).collect::<Option<Vec<_>>>()
+        }
+        _ => None,
+    };
+    let last = last
+        .as_ref()
+        .and_then(names)
+        .ok_or_else(|| dots.fault(DOWN))?;
+    let is_alike = |line: &Vec<(Name, String)>| {
+        line.iter()
+            .map(|own| &own.0.text)
+            .eq(last.iter().map(|own| &own.0.text))
+    };
+    let mut first = None;
+    while let Some(line) = statements.last().and_then(names).filter(is_alike) {
+        first = statements.pop().zip(Some(line));
+    }
+    let Some((Statement::Line(mut forms, span), first)) = first else {
+        return Err(dots.fault(DOWN));
+    };
+    let rows = extent(&first[0].1, &last[0].1, dots)?;
+    for (item, (bare, _)) in forms[0].iter_mut().zip(first) {
+        if let Item::Value(name, _) = item {
+            *name = bare;
+        }
+    }
+    statements.push(match (&mut forms[0][..], rows) {
+        ([Item::Value(_, extents)], rows @ Extent::Count(_))
+            if matches!(extents[..], [Extent::Count(_)]) =>
+        {
+            extents.insert(0, rows);
+            Statement::Line(forms, span)
+        }
+        (_, rows) => Statement::Repeat(rows, vec![Statement::Line(forms, span)]),
+    });
+    Ok(())
+}
+
+/// A name without its last subscript, and that subscript: `A_1,W` gives `A_1` and `W`.
+fn split(item: &Item) -> Option<(Name, String)> {
+    let Item::Value(name, _) = item else {
+        return None;
+    };
+    let (text, subscript) = name.text.rsplit_once(',').or(name.text.split_once('_'))?;
+    Some((
+        Name {
+            text: text.to_owned(),
+            span: name.span,
+        },
+        subscript.to_owned(),
+    ))
+}
+
+/// A list that starts at 2, as parents in a tree do, gets the index `i` that its constraints use.
+fn extent(first: &str, last: &str, span: Span) -> Result<Extent, Fault> {
+    let mut last = parse_term(last)
+        .map_err(|_| span.fault(format!("the subscript `{last}` is not a size")))?;
+    last.relocate(span);
+    Ok(match first {
+        "0" => Extent::Count(Term::binary(Op::Add, last, Term::integer(1, span))),
+        "1" => Extent::Count(last),
+        "2" => Extent::Indexed {
+            index: Name {
+                text: "i".to_owned(),
+                span,
+            },
+            first: Term::integer(2, span),
+            last,
+        },
+        _ => return Err(span.fault("the first subscript must be 0, 1 or 2")),
+    })
+}
