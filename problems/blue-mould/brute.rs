@@ -16,12 +16,7 @@ fn main() {
         let before = shelf.clone();
         for row in 1..=rows {
             for col in 1..=cols {
-                let sides = [
-                    (row - 1, col),
-                    (row + 1, col),
-                    (row, col - 1),
-                    (row, col + 1),
-                ];
+                let sides = [(row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)];
                 if before[row][col] == 1 && sides.iter().any(|&(r, c)| before[r][c] == 2) {
                     shelf[row][col] = 2;
                 }

@@ -39,12 +39,7 @@ fn balance_and_flatten(columns: Columns) -> Vec<u32> {
     let mut fish = Vec::new();
     for (x, column) in columns.iter().enumerate() {
         for (y, &own) in column.iter().enumerate() {
-            let sides = [
-                (x.wrapping_sub(1), y),
-                (x + 1, y),
-                (x, y.wrapping_sub(1)),
-                (x, y + 1),
-            ];
+            let sides = [(x.wrapping_sub(1), y), (x + 1, y), (x, y.wrapping_sub(1)), (x, y + 1)];
             let others = sides.iter().filter_map(|&(x, y)| columns.get(x)?.get(y));
             fish.push(others.fold(own, |count, &other| {
                 count + other.saturating_sub(own) / 5 - own.saturating_sub(other) / 5

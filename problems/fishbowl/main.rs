@@ -30,10 +30,7 @@ impl Arrangement {
             .flat_map(|col| (0..rows).rev().map(move |row| block[(row, col)]))
             .chain(tail)
             .collect();
-        Self {
-            touching,
-            flattened,
-        }
+        Self { touching, flattened }
     }
 
     /// Each turn lays the block on its side, on top of as many new bowls as it was high.
@@ -46,11 +43,7 @@ impl Arrangement {
                 return Self::new(&block, bowls);
             }
             block = Grid::from_fn(width + 1, height, |(row, col)| {
-                if row < width {
-                    block[(height - 1 - col, row)]
-                } else {
-                    used + col
-                }
+                if row < width { block[(height - 1 - col, row)] } else { used + col }
             });
         }
     }
@@ -73,10 +66,7 @@ impl Arrangement {
             balanced[from] -= flow;
             balanced[to] += flow;
         }
-        self.flattened
-            .iter()
-            .map(|&place| balanced[place])
-            .collect()
+        self.flattened.iter().map(|&place| balanced[place]).collect()
     }
 }
 

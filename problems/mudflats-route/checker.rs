@@ -29,9 +29,7 @@ fn route_length(firm: &Grid<bool>, text: &str) -> Result<Option<usize>, String> 
     let (&length, coordinates) = numbers.split_first().ok_or("nothing is printed")?;
     if length.checked_mul(2) != Some(coordinates.len()) {
         let count = coordinates.len();
-        return Err(format!(
-            "{length} squares are announced, but {count} coordinates follow"
-        ));
+        return Err(format!("{length} squares are announced, but {count} coordinates follow"));
     }
 
     let route: Vec<Cell> = coordinates.chunks(2).map(|at| (at[0], at[1])).collect();
@@ -61,10 +59,9 @@ fn verdict(firm: &Grid<bool>, output: &str, answer: &str) -> (u8, String) {
         (Err(fault), _) => (WRONG_ANSWER, fault),
         (Ok(found), Ok(best)) if found == best => (ACCEPTED, "ok".to_owned()),
         (Ok(None), Ok(Some(best))) => (WRONG_ANSWER, format!("missed a route of {best} squares")),
-        (Ok(Some(found)), Ok(Some(best))) if found > best => (
-            WRONG_ANSWER,
-            format!("the route has {found} squares, but {best} are enough"),
-        ),
+        (Ok(Some(found)), Ok(Some(best))) if found > best => {
+            (WRONG_ANSWER, format!("the route has {found} squares, but {best} are enough"))
+        }
         _ => (CHECKER_FAILED, "the output beats the answer".to_owned()),
     }
 }
@@ -83,10 +80,7 @@ fn main() -> ExitCode {
         [_, input, output, answer, ..] => {
             check(input, output, answer).unwrap_or_else(|error| (CHECKER_FAILED, error.to_string()))
         }
-        _ => (
-            CHECKER_FAILED,
-            "usage: checker INPUT OUTPUT ANSWER".to_owned(),
-        ),
+        _ => (CHECKER_FAILED, "usage: checker INPUT OUTPUT ANSWER".to_owned()),
     };
     eprintln!("{message}");
     ExitCode::from(status)

@@ -21,8 +21,7 @@ fn shortest_route(firm: &Grid<bool>) -> Option<Vec<Cell>> {
     moves_left[(0, 0)]?;
     let route = successors(Some((0, 0)), |&square| {
         let fewer = moves_left[square]?.checked_sub(1)?;
-        firm.neighbours8(square)
-            .find(|&next| moves_left[next] == Some(fewer))
+        firm.neighbours8(square).find(|&next| moves_left[next] == Some(fewer))
     });
     Some(route.collect())
 }

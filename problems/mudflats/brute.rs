@@ -20,12 +20,8 @@ fn main() {
     while changed {
         changed = false;
         for &(row, col) in &firm {
-            let around = best[row - 1..=row + 1]
-                .iter()
-                .flat_map(|line| &line[col - 1..=col + 1]);
-            let squares = around
-                .fold(NO_WALK, |least, &walk| least.min(walk))
-                .saturating_add(1);
+            let around = best[row - 1..=row + 1].iter().flat_map(|line| &line[col - 1..=col + 1]);
+            let squares = around.fold(NO_WALK, |least, &walk| least.min(walk)).saturating_add(1);
             if squares < best[row][col] {
                 best[row][col] = squares;
                 changed = true;

@@ -17,9 +17,7 @@ fn main() {
 
     let start = firm[(0, 0)].then_some((0, 0));
     let mut moves = Grid::filled(rows, cols, None);
-    breadth_first(&mut moves, start, |square| {
-        firm.neighbours8(square).filter(|&next| firm[next])
-    });
+    breadth_first(&mut moves, start, |square| firm.neighbours8(square).filter(|&next| firm[next]));
 
     let squares = moves[(rows - 1, cols - 1)].map_or(-1, |moves| i64::from(moves) + 1);
     Output::stdout().line(squares);

@@ -6,14 +6,9 @@ use std::io;
 fn main() -> io::Result<()> {
     let text = io::read_to_string(io::stdin())?;
     let cols = text.split_whitespace().next().map_or(1, str::len);
-    let heights: Vec<u32> = text
-        .chars()
-        .filter_map(|digit| digit.to_digit(10))
-        .collect();
+    let heights: Vec<u32> = text.chars().filter_map(|digit| digit.to_digit(10)).collect();
     let cells = heights.len();
-    let across = (1..cells)
-        .filter(|cell| cell % cols > 0)
-        .map(|cell| (cell - 1, cell));
+    let across = (1..cells).filter(|cell| cell % cols > 0).map(|cell| (cell - 1, cell));
     let down = (cols..cells).map(|cell| (cell - cols, cell));
     let mut sides: Vec<(usize, usize)> = across.chain(down).collect();
 
@@ -22,10 +17,7 @@ fn main() -> io::Result<()> {
         low[a] &= heights[a] < heights[b];
         low[b] &= heights[b] < heights[a];
     }
-    let risk: u32 = (0..cells)
-        .filter(|&cell| low[cell])
-        .map(|cell| heights[cell] + 1)
-        .sum();
+    let risk: u32 = (0..cells).filter(|&cell| low[cell]).map(|cell| heights[cell] + 1).sum();
     println!("{risk}");
 
     sides.retain(|&(a, b)| heights[a] < 9 && heights[b] < 9);

@@ -17,11 +17,7 @@ const RIDGE: u8 = 9;
 fn risk_of_low_points(heights: &Grid<u8>) -> u64 {
     heights
         .cells()
-        .filter(|&cell| {
-            heights
-                .neighbours4(cell)
-                .all(|next| heights[next] > heights[cell])
-        })
+        .filter(|&cell| heights.neighbours4(cell).all(|next| heights[next] > heights[cell]))
         .map(|cell| u64::from(heights[cell]) + 1)
         .sum()
 }
@@ -33,9 +29,7 @@ fn product_of_largest_basins(heights: &Grid<u8>) -> u64 {
         .cells()
         .filter(in_basin)
         .map(|start| {
-            breadth_first(&mut marks, [start], |cell| {
-                heights.neighbours4(cell).filter(in_basin)
-            })
+            breadth_first(&mut marks, [start], |cell| heights.neighbours4(cell).filter(in_basin))
         })
         .filter(|basin| !basin.is_empty())
         .map(|basin| basin.len() as u64)

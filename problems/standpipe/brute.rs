@@ -16,9 +16,7 @@ fn main() {
         if field[row][col] == 0 {
             return 0;
         }
-        let steps = taps
-            .iter()
-            .map(|tap| tap.0.abs_diff(row) + tap.1.abs_diff(col));
+        let steps = taps.iter().map(|tap| tap.0.abs_diff(row) + tap.1.abs_diff(col));
         steps.min().expect("the field has a tap")
     };
 

@@ -72,10 +72,9 @@ pub fn bundle(request: &Request) -> Result<Bundle> {
     let bundle = match extension.to_ascii_lowercase().to_str() {
         Some("rs") => rust::bundle(request)?,
         Some("c" | "cc" | "cpp" | "cxx" | "c++") => c::bundle(request)?,
-        _ => Bundle {
-            source: sources::Sources::default().text(request.solution)?,
-            minified: false,
-        },
+        _ => {
+            Bundle { source: sources::Sources::default().text(request.solution)?, minified: false }
+        }
     };
     match request.size_limit {
         Some(limit) if bundle.source.len() > limit => bail!(
@@ -83,11 +82,7 @@ pub fn bundle(request: &Request) -> Result<Bundle> {
              shorten it or use less library code",
             request.solution.display(),
             bundle.source.len(),
-            if bundle.minified {
-                " with its library minified"
-            } else {
-                ""
-            },
+            if bundle.minified { " with its library minified" } else { "" },
         ),
         _ => Ok(bundle),
     }
@@ -102,7 +97,5 @@ impl Request<'_> {
 /// Whether a comment is a licence notice, which stays when other comments go.
 fn is_notice(comment: &str) -> bool {
     let comment = comment.to_lowercase();
-    ["copyright", "license", "licence", "©"]
-        .iter()
-        .any(|word| comment.contains(word))
+    ["copyright", "license", "licence", "©"].iter().any(|word| comment.contains(word))
 }

@@ -18,11 +18,7 @@ fn bundle_with(files: &[(&str, &str)], adjust: impl FnOnce(&mut Request)) -> Res
         root: dir.path().join(name).join("lib.rs"),
         edition: 2021,
         features: vec!["on".into()],
-        dependencies: names
-            .clone()
-            .filter(|it| *it != name)
-            .map(Into::into)
-            .collect(),
+        dependencies: names.clone().filter(|it| *it != name).map(Into::into).collect(),
     };
     let mut request = Request {
         solution: &dir.path().join(files[0].0),
@@ -104,14 +100,8 @@ y\".len() as u8)
 }
 ";
     let bundled = source(&[
-        (
-            "main.rs",
-            "\u{feff}// Mine.\r\nfn main() { algo::smaller(2); }\r\n",
-        ),
-        (
-            "algo/lib.rs",
-            "#![deny(unused)]\nmod math;\npub use math::{larger, smaller};\n",
-        ),
+        ("main.rs", "\u{feff}// Mine.\r\nfn main() { algo::smaller(2); }\r\n"),
+        ("algo/lib.rs", "#![deny(unused)]\nmod math;\npub use math::{larger, smaller};\n"),
         ("algo/math.rs", math),
     ]);
     assert_eq!(bundled, expected);
@@ -151,19 +141,10 @@ fn impls_follow_their_types_however_they_are_written() {
             dropper!(Local, crate::A);
         }";
     let bundled = source(&[
-        (
-            "main.rs",
-            "use algo::*; fn main() { A.called(); 1.extra() }",
-        ),
+        ("main.rs", "use algo::*; fn main() { A.called(); 1.extra() }"),
         ("algo/lib.rs", library),
     ]);
-    let kept = [
-        "fn called",
-        "Ext for u8",
-        "Drop for B",
-        "Copy for Unused",
-        "dropper!(",
-    ];
+    let kept = ["fn called", "Ext for u8", "Drop for B", "Copy for Unused", "dropper!("];
     assert_holds(&bundled, &kept, &["uncalled", "Idle"]);
 
     let bundled = source(&[
@@ -177,21 +158,11 @@ fn impls_follow_their_types_however_they_are_written() {
 fn a_crate_that_the_judge_lacks_matters_only_where_it_is_needed() {
     let library = "use rand::Rng; pub fn plain() {} pub fn random() { rand::random(); }";
     let with = |main| [("main.rs", main), ("algo/lib.rs", library)];
-    assert_holds(
-        &source(&with("fn main() { algo::plain() }")),
-        &[],
-        &["rand"],
-    );
-    source(&with(
-        "use rustc_hash::FxHashMap; #[cfg(local)] use rand::Rng;",
-    ));
+    assert_holds(&source(&with("fn main() { algo::plain() }")), &[], &["rand"]);
+    source(&with("use rustc_hash::FxHashMap; #[cfg(local)] use rand::Rng;"));
     source(&with("mod rand { pub fn f() {} } fn main() { rand::f() }"));
     let direct = error(&with("use rand::Rng;"));
-    assert_holds(
-        &direct,
-        &["main.rs uses the crate `rand`", "    use rand::Rng;"],
-        &[],
-    );
+    assert_holds(&direct, &["main.rs uses the crate `rand`", "    use rand::Rng;"], &[]);
     let indirect = error(&with("fn main() { algo::random() }"));
     assert_holds(&indirect, &["library code that uses the crate `rand`"], &[]);
 }
@@ -200,10 +171,7 @@ fn a_crate_that_the_judge_lacks_matters_only_where_it_is_needed() {
 fn the_library_is_minified_only_to_fit() {
     let files = [
         ("main.rs", "// Mine.\nfn main() { algo::f() }\n"),
-        (
-            "algo/lib.rs",
-            "pub fn f() {\n    // Theirs.\n    let a = 1;\n}\n",
-        ),
+        ("algo/lib.rs", "pub fn f() {\n    // Theirs.\n    let a = 1;\n}\n"),
     ];
     let within = |limit| bundle_with(&files, |it| it.size_limit = Some(limit));
     let size = source(&files).len();
@@ -219,23 +187,11 @@ fn the_library_is_minified_only_to_fit() {
 fn faults_name_the_file_and_the_place() {
     let deep = "(".repeat(10_000);
     for (main, message) in [
-        (
-            "\nmod lost;",
-            "main.rs:2:1: `mod lost` has no file; create ",
-        ),
-        (
-            "fn main() {\n  let é = ;\n}",
-            "main.rs:2:11: expected an expression",
-        ),
+        ("\nmod lost;", "main.rs:2:1: `mod lost` has no file; create "),
+        ("fn main() {\n  let é = ;\n}", "main.rs:2:11: expected an expression"),
         ("fn main() {", "main.rs:1:11: this bracket is never closed"),
-        (
-            "#[path = \"main.rs\"] mod me;",
-            "does this file include itself?",
-        ),
-        (
-            "#[cfg_attr(unix, path = \"a.rs\")] mod a;",
-            "depends on the judge's machine",
-        ),
+        ("#[path = \"main.rs\"] mod me;", "does this file include itself?"),
+        ("#[cfg_attr(unix, path = \"a.rs\")] mod a;", "depends on the judge's machine"),
         (&deep, "brackets nest more than 256 deep"),
     ] {
         assert_holds(&error(&[("main.rs", main)]), &[message], &[]);
@@ -252,10 +208,7 @@ fn headers_are_inlined_once_and_others_left_alone() {
              #include \"list.h\"\n#include \"list.h\"\n#include \"absent.h\"\n",
         ),
         ("a.h", "#pragma once\r\n#include \"b.h\"\r\nint a;"),
-        (
-            "b.h",
-            "#ifndef B\n#define B\n#include \"a.h\"\nint b = 1'000;\n#endif\n",
-        ),
+        ("b.h", "#ifndef B\n#define B\n#include \"a.h\"\nint b = 1'000;\n#endif\n"),
         ("include/lib/c", "#include \"../../b.h\"\nint c;\n"),
         ("list.h", "X(1)\n"),
         ("x.h", "wrong\n"),
@@ -280,10 +233,7 @@ fn a_header_first_met_in_a_branch_is_inlined_again() {
 fn headers_lose_their_comments_to_fit_and_cannot_recurse_for_ever() {
     let files = [
         ("main.c", "#include \"a.h\"\n// Mine.\n"),
-        (
-            "a.h",
-            "// Copyright\n/* A long\n   comment. */\n\n    char*a=\"//\"; // b\n",
-        ),
+        ("a.h", "// Copyright\n/* A long\n   comment. */\n\n    char*a=\"//\"; // b\n"),
     ];
     let small = bundle_with(&files, |it| it.size_limit = Some(40)).unwrap();
     assert_eq!(small.source, "// Copyright\nchar*a=\"//\";\n// Mine.\n");

@@ -39,25 +39,17 @@ impl Account {
         let mut tables = parse(&read(&path)?.unwrap_or_default())
             .map_err(|fault| failed!("{}: {fault}", path.display()))?;
         let stored = tables.remove(judge).unwrap_or_default();
-        Ok(Self {
-            judge,
-            path,
-            stored,
-        })
+        Ok(Self { judge, path, stored })
     }
 
     pub(super) fn get(&self, key: &str) -> Option<String> {
         let stored = || self.stored.get(key).map(|value| value.trim().to_owned());
-        variable(&self.variable_name(key))
-            .or_else(stored)
-            .filter(|value| !value.is_empty())
+        variable(&self.variable_name(key)).or_else(stored).filter(|value| !value.is_empty())
     }
 
     /// The address that the user has given for this judge.
     pub(super) fn url(&self) -> Result<Option<Url>> {
-        self.get("url")
-            .map(|url| address(&url, &self.places("url")))
-            .transpose()
+        self.get("url").map(|url| address(&url, &self.places("url"))).transpose()
     }
 
     pub(super) fn url_or(&self, usual: &str) -> Result<Url> {
@@ -151,23 +143,11 @@ mod tests {
 
     #[test]
     fn a_mistake_is_located_without_being_quoted() {
-        for text in [
-            "[aoc]\ntoken = s3cret",
-            "[aoc]\ntoken = 123456",
-            "\ntoken = 's3cret'",
-        ] {
+        for text in ["[aoc]\ntoken = s3cret", "[aoc]\ntoken = 123456", "\ntoken = 's3cret'"] {
             let expected = "line 2 should be a [judge], or a key = \"value\" under one, given once";
             assert_eq!(parse(text).unwrap_err(), expected);
         }
-        assert!(
-            parse("[cses]\ntokn = ''")
-                .unwrap_err()
-                .ends_with("takes token, url")
-        );
-        assert!(
-            parse("[css]")
-                .unwrap_err()
-                .starts_with("unknown judge \"css\"")
-        );
+        assert!(parse("[cses]\ntokn = ''").unwrap_err().ends_with("takes token, url"));
+        assert!(parse("[css]").unwrap_err().starts_with("unknown judge \"css\""));
     }
 }

@@ -47,10 +47,7 @@ pub(super) fn recognise(url: &Url) -> Option<Puzzle> {
     let [year, "day", day, ..] = page::segments(url)[..] else {
         return None;
     };
-    let puzzle = Puzzle {
-        year: year.parse().ok()?,
-        day: day.parse().ok()?,
-    };
+    let puzzle = Puzzle { year: year.parse().ok()?, day: day.parse().ok()? };
     (page::host(url) == "adventofcode.com").then_some(puzzle)
 }
 
@@ -98,10 +95,7 @@ impl Puzzle {
     }
 
     fn url(self, session: &Session, page: &str) -> Url {
-        page::below(
-            &session.site,
-            &[&self.year.to_string(), "day", &self.day.to_string(), page],
-        )
+        page::below(&session.site, &[&self.year.to_string(), "day", &self.day.to_string(), page])
     }
 
     /// The site asks not to be polled for a puzzle that is still locked.
@@ -114,9 +108,7 @@ impl Puzzle {
         match opens.duration_since(now) {
             Ok(wait) if !wait.is_zero() => {
                 let wait = humantime::format_duration(Duration::from_secs(wait.as_secs() + 1));
-                Err(failed!(
-                    "day {day} of Advent of Code {year} opens in {wait}"
-                ))
+                Err(failed!("day {day} of Advent of Code {year} opens in {wait}"))
             }
             _ => Ok(()),
         }
@@ -132,26 +124,16 @@ struct Session {
 impl Session {
     fn open() -> Result<Self> {
         let account = Account::of("aoc")?;
-        let advice = format!(
-            "copy the `session` cookie from your browser to {}",
-            account.places("token")
-        );
-        let token = account
-            .get("token")
-            .or_else(|| account::variable("AOC_SESSION"));
+        let advice =
+            format!("copy the `session` cookie from your browser to {}", account.places("token"));
+        let token = account.get("token").or_else(|| account::variable("AOC_SESSION"));
         let token = token.ok_or_else(|| failed!("no Advent of Code token; {advice}"))?;
         let token = token.trim_start_matches("session=");
-        let mut client = Client::new()
-            .header("Cookie", &format!("session={token}"))
-            .hiding(token);
+        let mut client = Client::new().header("Cookie", &format!("session={token}")).hiding(token);
         if let Some(contact) = account.get("contact") {
             client = client.contact(&contact);
         }
-        Ok(Self {
-            client,
-            site: account.url_or(SITE)?,
-            advice,
-        })
+        Ok(Self { client, site: account.url_or(SITE)?, advice })
     }
 
     /// The reply, unless it is one of the site's ways of saying that nobody is logged in.
@@ -175,27 +157,21 @@ fn classify(article: &str) -> Option<Response> {
     let between = |start: &str, end: &str| Some(article.rsplit_once(start)?.1.split_once(end)?.0);
     let wait = |text: Option<&str>| {
         let wait = text.and_then(|text| humantime::parse_duration(&text.replace("one ", "1")).ok());
-        wait.filter(|wait| wait.as_secs() <= 24 * 60 * 60)
-            .unwrap_or(USUAL_WAIT)
+        wait.filter(|wait| wait.as_secs() <= 24 * 60 * 60).unwrap_or(USUAL_WAIT)
     };
     if article.contains("That's the right answer") {
         Some(Response::Right)
     } else if article.contains("That's not the right answer") {
         let hints = [("too high", Hint::TooHigh), ("too low", Hint::TooLow)];
         Some(Response::Wrong {
-            hint: hints
-                .iter()
-                .find(|hint| article.contains(hint.0))
-                .map(|hint| hint.1),
+            hint: hints.iter().find(|hint| article.contains(hint.0)).map(|hint| hint.1),
             wait: wait(between("wait ", " before")),
         })
     } else if article.contains("You gave an answer too recently") {
         let wait = wait(between("You have ", " left to wait"));
         Some(Response::TooSoon { wait })
     } else {
-        article
-            .contains("solving the right level")
-            .then_some(Response::WrongPart)
+        article.contains("solving the right level").then_some(Response::WrongPart)
     }
 }
 
@@ -205,34 +181,17 @@ mod tests {
 
     #[test]
     fn waits_and_hints_are_read() {
-        let wrong = |hint, seconds| {
-            Some(Response::Wrong {
-                hint,
-                wait: Duration::from_secs(seconds),
-            })
-        };
-        let too_soon = |seconds| {
-            Some(Response::TooSoon {
-                wait: Duration::from_secs(seconds),
-            })
-        };
+        let wrong =
+            |hint, seconds| Some(Response::Wrong { hint, wait: Duration::from_secs(seconds) });
+        let too_soon = |seconds| Some(Response::TooSoon { wait: Duration::from_secs(seconds) });
         for (article, expected) in [
             (
                 "That's not the right answer; too low. Please wait one minute before",
                 wrong(Some(Hint::TooLow), 60),
             ),
-            (
-                "That's not the right answer. So please wait 5 minutes before",
-                wrong(None, 300),
-            ),
-            (
-                "You gave an answer too recently. You have 1m 5s left to wait.",
-                too_soon(65),
-            ),
-            (
-                "You gave an answer too recently. You have 9s left to wait.",
-                too_soon(9),
-            ),
+            ("That's not the right answer. So please wait 5 minutes before", wrong(None, 300)),
+            ("You gave an answer too recently. You have 1m 5s left to wait.", too_soon(65)),
+            ("You gave an answer too recently. You have 9s left to wait.", too_soon(9)),
             ("Something new", None),
         ] {
             assert_eq!(classify(article), expected, "{article}");
@@ -242,21 +201,12 @@ mod tests {
     #[test]
     fn a_puzzle_opens_at_five_in_the_morning() {
         let now = humantime::parse_rfc3339("2025-12-03T04:58:30.5Z").unwrap();
-        let check = |year, day| {
-            Puzzle { year, day }
-                .check_open(now)
-                .map_err(|error| error.to_string())
-        };
+        let check =
+            |year, day| Puzzle { year, day }.check_open(now).map_err(|error| error.to_string());
         assert_eq!(check(2025, 2), Ok(()));
         assert_eq!(check(2024, 25), Ok(()));
-        assert_eq!(
-            check(2025, 3).unwrap_err(),
-            "day 3 of Advent of Code 2025 opens in 1m 30s"
-        );
-        assert_eq!(
-            check(2025, 13).unwrap_err(),
-            "Advent of Code 2025 has no day 13"
-        );
+        assert_eq!(check(2025, 3).unwrap_err(), "day 3 of Advent of Code 2025 opens in 1m 30s");
+        assert_eq!(check(2025, 13).unwrap_err(), "Advent of Code 2025 has no day 13");
         assert!(check(2024, 0).is_err() && check(2014, 1).is_err());
     }
 }

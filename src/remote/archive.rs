@@ -14,10 +14,7 @@ const ENTRY_LIMIT: usize = 10_000;
 /// The `.in` files whose names `wanted` accepts, each with its `.ans` or `.out`, in natural order.
 pub(super) fn samples(zip: &[u8], wanted: impl Fn(&str) -> bool) -> Result<Vec<Sample>> {
     unpack(zip, wanted, UNPACKED_LIMIT_MIB).map_err(|error| {
-        failed!(
-            "cannot use the judge's archive of samples: {}",
-            text::line(&error.to_string())
-        )
+        failed!("cannot use the judge's archive of samples: {}", text::line(&error.to_string()))
     })
 }
 
@@ -27,10 +24,7 @@ fn unpack(
     limit_mib: u64,
 ) -> anyhow::Result<Vec<Sample>> {
     let mut archive = ZipArchive::new(Cursor::new(zip))?;
-    anyhow::ensure!(
-        archive.len() <= ENTRY_LIMIT,
-        "it has over {ENTRY_LIMIT} files"
-    );
+    anyhow::ensure!(archive.len() <= ENTRY_LIMIT, "it has over {ENTRY_LIMIT} files");
     let mut stems = Vec::new();
     for name in archive.file_names() {
         let name = name?;
@@ -38,7 +32,7 @@ fn unpack(
             stems.extend(name.strip_suffix(".in").map(str::to_owned));
         }
     }
-    stems.sort_by(|a, b| natord::compare(a, b));
+    stems.sort_by(|a, b| crate::workspace::natural_order(a, b));
 
     // Bytes are counted as they come, since an archive can lie about its sizes.
     let mut room = limit_mib << 20;
@@ -47,10 +41,7 @@ fn unpack(
             return Ok(None);
         };
         let mut bytes = Vec::new();
-        let size = archive
-            .by_index(index)?
-            .take(room + 1)
-            .read_to_end(&mut bytes)? as u64;
+        let size = archive.by_index(index)?.take(room + 1).read_to_end(&mut bytes)? as u64;
         anyhow::ensure!(size <= room, "it unpacks to over {limit_mib} MiB");
         room -= size;
         Ok(Some(bytes))
@@ -83,14 +74,11 @@ mod tests {
 
     #[test]
     fn samples_are_paired_in_natural_order() {
-        let names = [
-            "A/10.in", "A/10.out", "A/2.in", "A/2.out", "A/2.ans", "A/3.in", "B/1.in", "B/1.ans",
-        ];
+        let names =
+            ["A/10.in", "A/10.out", "A/2.in", "A/2.out", "A/2.ans", "A/3.in", "B/1.in", "B/1.ans"];
         let zip = pack(&names.map(|name| (name, name))).unwrap();
-        let sample = |input: &str, answer: &str| Sample {
-            input: input.into(),
-            answer: answer.into(),
-        };
+        let sample =
+            |input: &str, answer: &str| Sample { input: input.into(), answer: answer.into() };
         assert_eq!(
             samples(&zip, |name| name.starts_with("A/")).unwrap(),
             [sample("A/2.in", "A/2.ans"), sample("A/10.in", "A/10.out")]

@@ -53,8 +53,7 @@ impl Site for Task {
 
     fn form(&self) -> Option<Url> {
         let mut form = page::with_path(&self.url, &format!("contests/{}/submit", self.contest));
-        form.query_pairs_mut()
-            .append_pair("taskScreenName", &self.name);
+        form.query_pairs_mut().append_pair("taskScreenName", &self.name);
         Some(form)
     }
 }

@@ -34,16 +34,12 @@ pub(super) fn recognise(url: &Url) -> Option<Problem> {
         ["problemset", "gymProblem", contest, index] => {
             (contest, index, format!("gym/{contest}/submit"))
         }
-        [ref set @ .., "problem", contest, index] => (
-            contest,
-            index,
-            format!("{}/submit/{contest}", set.join("/")),
-        ),
-        [ref place @ .., contest, "problem", index] => (
-            contest,
-            index,
-            format!("{}/{contest}/submit", place.join("/")),
-        ),
+        [ref set @ .., "problem", contest, index] => {
+            (contest, index, format!("{}/submit/{contest}", set.join("/")))
+        }
+        [ref place @ .., contest, "problem", index] => {
+            (contest, index, format!("{}/{contest}/submit", place.join("/")))
+        }
         _ => return None,
     };
     let index = Some(index.to_ascii_uppercase()).filter(|index| is_name(index))?;
@@ -78,17 +74,14 @@ impl Site for Problem {
         };
         let site = Account::of("codeforces")?.url_or("https://codeforces.com")?;
         let problem = self.clone();
-        Ok(Route::Browser(Some(Box::new(move || {
-            problem.look_out(&site, handle.trim())
-        }))))
+        Ok(Route::Browser(Some(Box::new(move || problem.look_out(&site, handle.trim())))))
     }
 }
 
 impl Problem {
     fn look_out(self, site: &Url, handle: &str) -> Result<Ticket> {
         let mut api = page::below(site, &["api", "user.status"]);
-        api.query_pairs_mut()
-            .extend_pairs([("handle", handle), ("from", "1"), ("count", "20")]);
+        api.query_pairs_mut().extend_pairs([("handle", handle), ("from", "1"), ("count", "20")]);
         let newest_before = latest(&api)?.iter().map(|entry| entry.id).max();
         let mut last_call = Instant::now();
 
@@ -117,10 +110,7 @@ fn latest(api: &Url) -> Result<Vec<Entry>> {
     }
     let reply = Client::new().get(api)?;
     if reply.message().starts_with("handle:") {
-        return Err(failed!(
-            "{}; check [judges.codeforces] in judge.toml",
-            reply.message()
-        ));
+        return Err(failed!("{}; check [judges.codeforces] in judge.toml", reply.message()));
     }
     Ok(reply.json::<Answer>()?.result)
 }

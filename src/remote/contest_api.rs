@@ -38,10 +38,7 @@ impl Api {
         let account = Account::of("domjudge")?;
         let places = account.places("url");
         let named = named_site(&account)?.filter(|named| is_root_of(named, site, api));
-        let (client, advice) = match named
-            .map(|named| credentials(&account, &named))
-            .transpose()?
-        {
+        let (client, advice) = match named.map(|named| credentials(&account, &named)).transpose()? {
             Some(Some((username, password))) => (
                 Some(Client::new().basic_auth(&username, &password)),
                 format!(
@@ -72,9 +69,7 @@ impl Api {
             advice,
             description: page::host(site).to_owned(),
         };
-        let wanted = wanted
-            .map(str::to_owned)
-            .or_else(|| account::variable("SUBMITCONTEST"));
+        let wanted = wanted.map(str::to_owned).or_else(|| account::variable("SUBMITCONTEST"));
         let contest = api.choose_contest(wanted.as_deref())?;
         api.base = page::below(&api.base, &["contests", &contest]);
         api.description = text::line(&format!("contest {contest} on {}", api.description));
@@ -87,23 +82,16 @@ impl Api {
             let mut names = contest.shortname.iter().chain([&contest.id]);
             wanted.is_none_or(|wanted| names.any(|name| name.eq_ignore_ascii_case(wanted)))
         };
-        let (host, all) = (
-            &self.description,
-            choices(contests.iter().map(|contest| &contest.id)),
-        );
-        match (
-            &contests.iter().filter(is_wanted).collect::<Vec<_>>()[..],
-            wanted,
-        ) {
+        let (host, all) = (&self.description, choices(contests.iter().map(|contest| &contest.id)));
+        match (&contests.iter().filter(is_wanted).collect::<Vec<_>>()[..], wanted) {
             ([only], _) => Ok(only.id.clone()),
-            _ if contests.is_empty() => Err(failed!(
-                "{host} shows no contest; if one is on, {}",
-                self.advice
-            )),
+            _ if contests.is_empty() => {
+                Err(failed!("{host} shows no contest; if one is on, {}", self.advice))
+            }
             (_, Some(wanted)) => Err(failed!("{host} has no contest {wanted:?}, only {all}")),
-            (_, None) => Err(failed!(
-                "{host} has several contests; set SUBMITCONTEST to one of {all}"
-            )),
+            (_, None) => {
+                Err(failed!("{host} has several contests; set SUBMITCONTEST to one of {all}"))
+            }
         }
     }
 
@@ -116,20 +104,13 @@ impl Api {
     }
 
     pub(super) fn submit(&self, form: Body) -> Result<Reply> {
-        self.authorised(
-            self.client
-                .submit(&page::below(&self.base, &["submissions"]), form)?,
-        )
+        self.authorised(self.client.submit(&page::below(&self.base, &["submissions"]), form)?)
     }
 
     /// DOMjudge says nothing about a wrong password beyond the status.
     fn authorised(&self, reply: Reply) -> Result<Reply> {
         match reply.status() {
-            401 => Err(failed!(
-                "{} refused the login; {}",
-                self.description,
-                self.advice
-            )),
+            401 => Err(failed!("{} refused the login; {}", self.description, self.advice)),
             _ => Ok(reply),
         }
     }

@@ -78,32 +78,21 @@ impl Site for Task {
         let client = logged_in(&account, &site)?.map_or_else(Client::new, |(client, _)| client);
         let statement: Statement = client.get(&self.about_task(&site, "statement"))?.json()?;
         let samples: Samples = client.get(&self.about_task(&site, "samples"))?.json()?;
-        let decode = |text| {
-            BASE64_STANDARD
-                .decode(text)
-                .map_err(|_| failed!("CSES sent a damaged sample"))
-        };
+        let decode =
+            |text| BASE64_STANDARD.decode(text).map_err(|_| failed!("CSES sent a damaged sample"));
         let samples = samples.test_cases.into_iter().map(|sample| {
-            Ok(Sample {
-                input: decode(sample.input)?,
-                answer: decode(sample.output)?,
-            })
+            Ok(Sample { input: decode(sample.input)?, answer: decode(sample.output)? })
         });
         Ok(Some(Download {
             title: Some(text::line(&statement.name)),
             time_limit: statement.time_limit.map(Duration::from_millis),
-            memory_limit: statement
-                .memory_limit
-                .and_then(|limit| limit.checked_mul(1 << 20)),
+            memory_limit: statement.memory_limit.and_then(|limit| limit.checked_mul(1 << 20)),
             samples: samples.collect::<Result<_>>()?,
         }))
     }
 
     fn form(&self) -> Option<Url> {
-        Some(page::with_path(
-            &self.url,
-            &format!("{}/submit/{}/", self.scope, self.name),
-        ))
+        Some(page::with_path(&self.url, &format!("{}/submit/{}/", self.scope, self.name)))
     }
 
     fn route(&self, submission: &Submission) -> Result<Route> {
@@ -126,10 +115,7 @@ impl Site for Task {
             None => (language, None),
         };
         let mut form = json!({ "language": { "name": name, "option": option }, "filename": submission.file_name });
-        let mut target = format!(
-            "task {} of {} on CSES, as {username}",
-            self.name, self.scope
-        );
+        let mut target = format!("task {} of {} on CSES, as {username}", self.name, self.scope);
         target.extend(language.map(|language| format!(", in {language}")));
 
         let task = self.clone();
@@ -153,11 +139,7 @@ impl Task {
     }
 
     fn endpoint(&self, site: &Url, name: &str) -> Url {
-        let kind = if self.is_in_contest() {
-            "contests"
-        } else {
-            "courses"
-        };
+        let kind = if self.is_in_contest() { "contests" } else { "courses" };
         page::below(site, &["api", kind, &self.scope, name])
     }
 
@@ -176,10 +158,7 @@ fn logged_in(account: &Account, site: &Url) -> Result<Option<Login>> {
     let official = account::read(&account::in_home(".config/cses-cli/filestorage.json")?)?;
     let official: serde_json::Value =
         serde_json::from_str(&official.unwrap_or_default()).unwrap_or_default();
-    let tokens = [
-        account.get("token"),
-        official["token"].as_str().map(str::to_owned),
-    ];
+    let tokens = [account.get("token"), official["token"].as_str().map(str::to_owned)];
     let logins = tokens.iter().flatten().map(|token| try_token(site, token));
     logins.filter_map(Result::transpose).next().transpose()
 }
@@ -205,9 +184,8 @@ fn log_in(account: &Account, site: &Url, progress: &dyn Fn(Progress)) -> Result<
         token: String,
         authentication_url: String,
     }
-    let offer: Offer = Client::new()
-        .post(&page::below(site, &["api", "login"]), Body::form(&[]))?
-        .json()?;
+    let offer: Offer =
+        Client::new().post(&page::below(site, &["api", "login"]), Body::form(&[]))?.json()?;
     let page = account::address(&offer.authentication_url, "the reply from CSES")?;
     progress(Progress::Approve(page.into()));
     let deadline = Instant::now() + APPROVAL_PATIENCE;
@@ -218,9 +196,7 @@ fn log_in(account: &Account, site: &Url, progress: &dyn Fn(Progress)) -> Result<
         }
         thread::sleep(Duration::from_secs(1));
     }
-    Err(failed!(
-        "the login to CSES was not approved in time; submit again"
-    ))
+    Err(failed!("the login to CSES was not approved in time; submit again"))
 }
 
 #[derive(Deserialize)]
@@ -253,10 +229,9 @@ impl Report {
     fn status(self) -> Status {
         if self.pending {
             return Status::Pending(match self.test_progress {
-                Some(tests) => format!(
-                    "Running, {} of {} tests done",
-                    tests.finished_tests, tests.total_tests
-                ),
+                Some(tests) => {
+                    format!("Running, {} of {} tests done", tests.finished_tests, tests.total_tests)
+                }
                 None => text::sentence(&self.status),
             });
         }
@@ -286,11 +261,7 @@ impl Report {
                 Some(text::sentence(verdict)),
                 failure.map(|test| format!("test {} of {}", test.number, tests.len())),
                 self.score.map(|score| format!("score {score}")),
-                tests
-                    .iter()
-                    .filter_map(|test| test.time)
-                    .max()
-                    .map(|time| format!("{time} ms")),
+                tests.iter().filter_map(|test| test.time).max().map(|time| format!("{time} ms")),
             ],
             log: compiler.or(self.test_report).unwrap_or_default(),
         }

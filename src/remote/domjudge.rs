@@ -25,9 +25,7 @@ pub(super) struct Problem {
 
 pub(super) fn recognise(url: &Url) -> Option<Problem> {
     let segments = page::segments(url);
-    let at = segments
-        .iter()
-        .rposition(|segment| *segment == "problems")?;
+    let at = segments.iter().rposition(|segment| *segment == "problems")?;
     let key = *segments.get(at + 1).filter(|key| is_name(key))?;
     let under = |segments: &[&str]| page::with_path(url, &segments.join("/"));
     let (site, api, contest) = match segments[..at] {
@@ -44,12 +42,7 @@ pub(super) fn recognise(url: &Url) -> Option<Problem> {
         }
         _ => return None,
     };
-    Some(Problem {
-        site,
-        api,
-        contest,
-        key: key.to_owned(),
-    })
+    Some(Problem { site, api, contest, key: key.to_owned() })
 }
 
 impl Site for Problem {
@@ -59,14 +52,10 @@ impl Site for Problem {
 
     fn id(&self) -> String {
         let mut parts = vec![elsewhere::folder(&self.site)];
-        parts.extend(
-            page::segments(&self.site)
-                .into_iter()
-                .map(|folder| match folder {
-                    folder if is_name(folder) => folder.to_owned(),
-                    folder => elsewhere::slug(folder),
-                }),
-        );
+        parts.extend(page::segments(&self.site).into_iter().map(|folder| match folder {
+            folder if is_name(folder) => folder.to_owned(),
+            folder => elsewhere::slug(folder),
+        }));
         parts.extend(self.contest.clone());
         format!("{}/{}", parts.join("/"), self.key)
     }
@@ -80,10 +69,8 @@ impl Site for Problem {
         let api = Api::open(&self.site, &self.api, self.contest.as_deref(), false)?;
         let problem = self.find(&api, None)?;
         let zip = api.request("samples.zip")?;
-        let is_ours = |name: &str| {
-            name.rsplit_once('/')
-                .is_some_and(|(folder, _)| folder == problem.label)
-        };
+        let is_ours =
+            |name: &str| name.rsplit_once('/').is_some_and(|(folder, _)| folder == problem.label);
         Ok(Some(Download {
             samples: match zip.status() {
                 404 => Vec::new(),
@@ -93,9 +80,7 @@ impl Site for Problem {
             time_limit: problem
                 .time_limit
                 .and_then(|limit| Duration::try_from_secs_f64(limit).ok()),
-            memory_limit: problem
-                .memory_limit
-                .and_then(|limit| limit.checked_mul(1 << 20)),
+            memory_limit: problem.memory_limit.and_then(|limit| limit.checked_mul(1 << 20)),
         }))
     }
 
@@ -112,24 +97,56 @@ impl Site for Problem {
             problem.label, problem.name, api.description, language.id
         );
 
-        let mut form = json!({ "problem_id": problem.id, "language_id": language.id });
-        if language.entry_point_required == Some(true) {
-            form["entry_point"] = submission.entry_point().into();
-        }
-        let (site, file_name) = (self.site.clone(), submission.file_name.to_owned());
+        let entry_point = language.entry_point_required.unwrap_or_default();
+        let upload = Upload {
+            problem: problem.id,
+            language: language.id,
+            entry_point: entry_point.then(|| submission.entry_point()),
+            file_name: submission.file_name.to_owned(),
+        };
+        // Only the standard's URLs name a contest; the others are DOMjudge's own pages.
+        let (site, is_standard) = (self.site.clone(), self.contest.is_some());
         Ok(Route::Direct(Connection::new(&target, move |source| {
             #[derive(Deserialize)]
             struct Receipt {
                 id: String,
             }
-            let zip = archive::pack(&[(&file_name, source)]).map_err(|error| failed!("{error}"))?;
-            form["files"] = json!([{ "data": BASE64_STANDARD.encode(zip) }]);
-            let Receipt { id } = api.submit(Body::json(&form))?.json()?;
+            let body = if is_standard { upload.standard(source)? } else { upload.form(source) };
+            let Receipt { id } = api.submit(body)?.json()?;
             let url = page::below(&site, &["team", "submission", &id]);
-            Ok(Ticket::new(url, Duration::from_secs(1), move || {
-                status(&api, &id)
-            }))
+            Ok(Ticket::new(url, Duration::from_secs(1), move || status(&api, &id)))
         })))
+    }
+}
+
+struct Upload {
+    problem: String,
+    language: String,
+    entry_point: Option<String>,
+    file_name: String,
+}
+
+impl Upload {
+    /// As DOMjudge's own client sends it.
+    fn form(&self, source: &str) -> Body {
+        let mut fields = vec![("problem", &*self.problem), ("language", &self.language)];
+        fields.extend(self.entry_point.as_deref().map(|name| ("entry_point", name)));
+        Body::upload(&fields, "code[]", &self.file_name, source)
+    }
+
+    /// As the Contest API defines it.
+    fn standard(&self, source: &str) -> Result<Body> {
+        let zip =
+            archive::pack(&[(&self.file_name, source)]).map_err(|error| failed!("{error}"))?;
+        let mut submission = json!({
+            "problem_id": self.problem,
+            "language_id": self.language,
+            "files": [{ "data": BASE64_STANDARD.encode(zip) }],
+        });
+        if let Some(entry_point) = &self.entry_point {
+            submission["entry_point"] = entry_point.as_str().into();
+        }
+        Ok(Body::json(&submission))
     }
 }
 
@@ -210,11 +227,9 @@ fn status(api: &Api, submission: &str) -> Result<Status> {
 
     let latest = (api.list::<Judging>("judgements")?.into_iter())
         .rfind(|judging| judging.submission_id == submission && judging.current != Some(false));
-    let Some(id) = latest.and_then(|judging| {
-        judging
-            .judgement_type_id
-            .or(judging.simplified_judgement_type_id)
-    }) else {
+    let Some(id) = latest
+        .and_then(|judging| judging.judgement_type_id.or(judging.simplified_judgement_type_id))
+    else {
         return Ok(Status::Pending("Waiting for the verdict".into()));
     };
     // The verdict is known by now; the list only adds its name, or explains a site's own verdict.

@@ -48,11 +48,7 @@ pub(super) fn folder(url: &Url) -> String {
         Some(port) => format!("{host}-{port}"),
         None => host.to_owned(),
     };
-    if is_name(&name) && host.contains('.') {
-        name
-    } else {
-        slug(&name)
-    }
+    if is_name(&name) && host.contains('.') { name } else { slug(&name) }
 }
 
 /// The last few telling words of `text`, and a digest of all of it.
@@ -93,9 +89,7 @@ mod tests {
     #[test]
     fn similar_urls_get_distinct_ids() {
         let paths = "a/b a-b a_b a?b a#b a/b/c problem/aB problem/Ab problem/a?v=2 problem/a 木 森";
-        let ids = paths
-            .split(' ')
-            .map(|path| id(&format!("https://x.example/{path}")));
+        let ids = paths.split(' ').map(|path| id(&format!("https://x.example/{path}")));
         assert_eq!(ids.collect::<HashSet<_>>().len(), 12);
     }
 }

@@ -24,10 +24,7 @@ pub(super) struct Body {
 
 impl Body {
     pub(super) fn json(value: &serde_json::Value) -> Self {
-        Self {
-            content_type: "application/json".into(),
-            bytes: value.to_string().into(),
-        }
+        Self { content_type: "application/json".into(), bytes: value.to_string().into() }
     }
 
     pub(super) fn form(fields: &[(&str, &str)]) -> Self {
@@ -118,8 +115,7 @@ impl Client {
 
     /// Posts a submission. A fault is [`Error::MaybeSent`] unless the judge surely lacks it.
     pub(super) fn submit(&self, url: &Url, body: Body) -> Result<Reply> {
-        self.deliver(url, body, Error::MaybeSent)
-            .map(Reply::for_submission)
+        self.deliver(url, body, Error::MaybeSent).map(Reply::for_submission)
     }
 
     fn deliver(&self, url: &Url, body: Body, late_fault: fn(String) -> Error) -> Result<Reply> {
@@ -160,10 +156,7 @@ impl Client {
             .timeout_global(Some(WHOLE_REQUEST))
             .build()
             .into();
-        let (head, body) = agent
-            .run(request)
-            .map_err(|error| fault(host, error))?
-            .into_parts();
+        let (head, body) = agent.run(request).map_err(|error| fault(host, error))?.into_parts();
 
         let limit = REPLY_LIMIT_MIB << 20;
         let too_large =
@@ -207,10 +200,7 @@ mod tests {
         let silent = TcpListener::bind("127.0.0.1:0").unwrap();
         let address = silent.local_addr().unwrap();
         let url = format!("http://{address}/").parse().unwrap();
-        let client = Client {
-            silence: Duration::from_millis(20),
-            ..Client::new()
-        };
+        let client = Client { silence: Duration::from_millis(20), ..Client::new() };
         let body = || Body::form(&[("answer", "1")]);
         let expected = format!("{address} timed out");
         assert!(matches!(client.submit(&url, body()), Err(Error::MaybeSent(m)) if m == expected));

@@ -109,16 +109,8 @@ impl Site for Problem {
                 ("mainclass", main_class.as_deref().unwrap_or_default()),
                 ("tag", ""),
             ];
-            fields.extend(
-                within
-                    .as_ref()
-                    .map(|(field, value)| (*field, value.as_str())),
-            );
-            send(
-                client,
-                &file,
-                Body::upload(&fields, "sub_file[]", &file_name, source),
-            )
+            fields.extend(within.as_ref().map(|(field, value)| (*field, value.as_str())));
+            send(client, &file, Body::upload(&fields, "sub_file[]", &file_name, source))
         })))
     }
 }
@@ -134,9 +126,9 @@ impl Problem {
                 page::host(&file.site),
                 page::host(&self.url),
             )),
-            None => Err(failed!(
-                "no Kattis credentials; log in, and save {download} as ~/.kattisrc"
-            )),
+            None => {
+                Err(failed!("no Kattis credentials; log in, and save {download} as ~/.kattisrc"))
+            }
         }
     }
 }
@@ -162,11 +154,7 @@ fn describe(html: &str) -> Download {
 fn log_in(file: &Kattisrc) -> Result<Client> {
     let (field, secret) = &file.secret;
     let client = Client::new().hiding(secret);
-    let form = Body::form(&[
-        ("user", &file.username),
-        (field, secret),
-        ("script", "true"),
-    ]);
+    let form = Body::form(&[("user", &file.username), (field, secret), ("script", "true")]);
     let reply = client.post(&file.login, form)?;
     let path = file.path.display();
     match reply.status() {
@@ -175,10 +163,7 @@ fn log_in(file: &Kattisrc) -> Result<Client> {
             "Kattis refused the username or {field} in {path}; replace the file with {}",
             page::with_path(&file.site, "download/kattisrc")
         )),
-        404 => Err(failed!(
-            "there is no login page at {}; check {path}",
-            file.login
-        )),
+        404 => Err(failed!("there is no login page at {}; check {path}", file.login)),
         _ => Ok(client.header("Cookie", &reply.success()?.cookies())),
     }
 }
@@ -186,13 +171,8 @@ fn log_in(file: &Kattisrc) -> Result<Client> {
 fn send(client: Client, file: &Kattisrc, form: Body) -> Result<Ticket> {
     let reply = client.submit(&file.submit, form)?.success()?;
     let text = reply.text();
-    let after_label = text
-        .split_once("Submission ID: ")
-        .map_or("", |parts| parts.1);
-    let id = after_label
-        .split(|c: char| !c.is_ascii_digit())
-        .next()
-        .unwrap_or_default();
+    let after_label = text.split_once("Submission ID: ").map_or("", |parts| parts.1);
+    let id = after_label.split(|c: char| !c.is_ascii_digit()).next().unwrap_or_default();
     if id.is_empty() {
         // Kattis refuses with a sentence and the status 200.
         return Err(match reply.message() {

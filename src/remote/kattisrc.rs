@@ -48,15 +48,10 @@ impl Kattisrc {
         };
         let address = |key: &str, page: &str| {
             let usual = |_| get("hostname").map(|host| format!("https://{host}/{page}"));
-            account::address(
-                &get(key).or_else(usual)?,
-                &format!("`{key}` of {}", path.display()),
-            )
+            account::address(&get(key).or_else(usual)?, &format!("`{key}` of {}", path.display()))
         };
         let login = address("loginurl", "login")?;
-        let site = get("hostname")
-            .ok()
-            .and_then(|host| format!("https://{host}").parse().ok());
+        let site = get("hostname").ok().and_then(|host| format!("https://{host}").parse().ok());
         Ok(Self {
             username: get("username")?,
             secret: match (get("token"), get("password")) {
@@ -73,9 +68,7 @@ impl Kattisrc {
 
     /// Whether the file names the URL's host.
     pub(super) fn names(&self, url: &Url) -> bool {
-        [&self.site, &self.login]
-            .iter()
-            .any(|named| page::host(named) == page::host(url))
+        [&self.site, &self.login].iter().any(|named| page::host(named) == page::host(url))
     }
 
     /// Whether a Kattis problem at this URL is this file's to submit. The sites on kattis.com are
@@ -87,24 +80,15 @@ impl Kattisrc {
 
 /// No key that matters is in two sections, so the sections are dropped.
 fn parse(text: &str, path: &Path) -> Result<HashMap<String, String>> {
-    let verbatim = ParseOption {
-        enabled_quote: false,
-        enabled_escape: false,
-        ..ParseOption::default()
-    };
+    let verbatim =
+        ParseOption { enabled_quote: false, enabled_escape: false, ..ParseOption::default() };
     let text: Vec<_> = text.lines().map(str::trim).collect();
     let ini = Ini::load_from_str_opt(&text.join("\n"), verbatim).map_err(|error| {
-        failed!(
-            "{}: line {} should be a [section] or a key: value",
-            path.display(),
-            error.line
-        )
+        failed!("{}: line {} should be a [section] or a key: value", path.display(), error.line)
     })?;
     let pairs = ini.iter().flat_map(|(_, section)| section.iter());
     let pairs = pairs.filter(|(_, value)| !value.is_empty());
-    Ok(pairs
-        .map(|(key, value)| (key.to_lowercase(), value.to_owned()))
-        .collect())
+    Ok(pairs.map(|(key, value)| (key.to_lowercase(), value.to_owned())).collect())
 }
 
 #[cfg(test)]

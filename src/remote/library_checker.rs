@@ -38,10 +38,8 @@ pub(super) fn recognise(url: &Url) -> Option<Problem> {
     let ["problem", name] = page::segments(url)[..] else {
         return None;
     };
-    (page::host(url) == "judge.yosupo.jp" && is_name(name)).then(|| Problem {
-        url: url.clone(),
-        name: name.to_owned(),
-    })
+    (page::host(url) == "judge.yosupo.jp" && is_name(name))
+        .then(|| Problem { url: url.clone(), name: name.to_owned() })
 }
 
 impl Site for Problem {
@@ -66,32 +64,22 @@ impl Site for Problem {
         }
         let account = Account::of(JUDGE)?;
         let client = Client::new();
-        let info: Info = client
-            .get(&page::below(
-                &account.url_or(API)?,
-                &["problems", &self.name],
-            ))?
-            .json()?;
+        let info: Info =
+            client.get(&page::below(&account.url_or(API)?, &["problems", &self.name]))?.json()?;
 
         let examples = ["v4", "examples", &self.name, &info.testcases_version];
         let examples = page::below(&account.url_or(STORAGE)?, &examples);
         let mut samples = Vec::new();
         for number in 0..EXAMPLE_LIMIT {
             let file = |kind| {
-                client.get(&page::below(
-                    &examples,
-                    &[kind, &format!("example_{number:02}.{kind}")],
-                ))
+                client.get(&page::below(&examples, &[kind, &format!("example_{number:02}.{kind}")]))
             };
             let input = file("in")?;
             // A bucket that cannot be listed says "forbidden" for a missing file.
             if matches!(input.status(), 403 | 404) {
                 break;
             }
-            samples.push(Sample {
-                input: input.data()?,
-                answer: file("out")?.data()?,
-            });
+            samples.push(Sample { input: input.data()?, answer: file("out")?.data()? });
         }
         Ok(Some(Download {
             title: Some(text::line(&info.title)),
@@ -119,9 +107,8 @@ impl Site for Problem {
                 id: u64,
             }
             form["source"] = source.into();
-            let Receipt { id } = client
-                .submit(&page::below(&api, &["submit"]), Body::json(&form))?
-                .json()?;
+            let Receipt { id } =
+                client.submit(&page::below(&api, &["submit"]), Body::json(&form))?.json()?;
             let status_url = page::below(&api, &["submissions", &id.to_string()]);
             let url = page::with_path(&site, &format!("submission/{id}"));
             Ok(Ticket::new(url, Duration::from_secs(1), move || {
@@ -133,9 +120,7 @@ impl Site for Problem {
 
 /// The server takes a submission with a bad token as anonymous, so the token is tried first.
 fn log_in(account: &Account, api: &Url, token: &str) -> Result<(Client, String)> {
-    let client = Client::new()
-        .header("Authorization", &format!("Bearer {token}"))
-        .hiding(token);
+    let client = Client::new().header("Authorization", &format!("Bearer {token}")).hiding(token);
     let reply = client.get(&page::below(api, &["auth", "current_user"]))?;
     let current: serde_json::Value = match reply.status() {
         401 => serde_json::Value::Null,
@@ -188,14 +173,8 @@ impl Report {
             "IE" | "ICE" | "ITLE" | "Fail" => (Ruling::JudgeError, status),
             _ => (Ruling::Unknown, status),
         };
-        let failure = self
-            .case_results
-            .iter()
-            .flatten()
-            .find(|case| case.status == status);
-        let compiler = self
-            .compile_error
-            .filter(|_| ruling == Ruling::CompileError);
+        let failure = self.case_results.iter().flatten().find(|case| case.status == status);
+        let compiler = self.compile_error.filter(|_| ruling == Ruling::CompileError);
         let compiler = BASE64_STANDARD.decode(compiler.unwrap_or_default());
         Status::Judged {
             ruling,

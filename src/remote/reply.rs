@@ -36,10 +36,7 @@ impl Reply {
     }
 
     pub(super) fn for_submission(self) -> Self {
-        Self {
-            is_for_submission: true,
-            ..self
-        }
+        Self { is_for_submission: true, ..self }
     }
 
     pub(super) fn status(&self) -> u16 {
@@ -71,19 +68,12 @@ impl Reply {
     }
 
     pub(super) fn is_challenge(&self) -> bool {
-        self.is_page()
-            && CHALLENGE_MARKS
-                .iter()
-                .any(|mark| self.text().contains(mark))
+        self.is_page() && CHALLENGE_MARKS.iter().any(|mark| self.text().contains(mark))
     }
 
     /// The reply, if its status is a success.
     pub(super) fn success(self) -> Result<Self> {
-        if self.head.status.is_success() {
-            Ok(self)
-        } else {
-            Err(self.error())
-        }
+        if self.head.status.is_success() { Ok(self) } else { Err(self.error()) }
     }
 
     /// The body of a success that should not be a web page.
@@ -97,9 +87,7 @@ impl Reply {
 
     pub(super) fn json<T: DeserializeOwned>(&self) -> Result<T> {
         let value = serde_json::from_slice(&self.body).ok();
-        value
-            .filter(|_| self.head.status.is_success())
-            .ok_or_else(|| self.error())
+        value.filter(|_| self.head.status.is_success()).ok_or_else(|| self.error())
     }
 
     /// What the judge says, on one line: the message of a JSON error, or else the text.
@@ -130,10 +118,7 @@ impl Reply {
         let mut message = match status {
             200..300 => format!("{host} gave a reply that makes no sense here"),
             300..400 => format!("{host} redirected the request (HTTP {status})"),
-            429 => match self
-                .header("retry-after")
-                .and_then(|wait| wait.parse::<u64>().ok())
-            {
+            429 => match self.header("retry-after").and_then(|wait| wait.parse::<u64>().ok()) {
                 Some(seconds) => {
                     format!("{host} limits the rate of requests; try again in {seconds} s")
                 }
@@ -146,11 +131,7 @@ impl Reply {
             "" => {}
             said => message += &format!(": {said}"),
         }
-        if in_doubt {
-            Error::MaybeSent(message)
-        } else {
-            Error::Failed(message)
-        }
+        if in_doubt { Error::MaybeSent(message) } else { Error::Failed(message) }
     }
 }
 

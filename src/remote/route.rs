@@ -75,10 +75,7 @@ pub struct Connection {
 
 impl Connection {
     pub(super) fn new(target: &str, sender: impl FnOnce(&str) -> Result<Ticket> + 'static) -> Self {
-        Self {
-            target: super::text::line(target),
-            sender: Box::new(sender),
-        }
+        Self { target: super::text::line(target), sender: Box::new(sender) }
     }
 
     pub fn send(self, source: &str) -> Result<Ticket> {

@@ -6,15 +6,8 @@ use serde::{Deserialize, Deserializer, de};
 
 use super::{Page, Result, failed, text};
 
-const JUDGES: [&str; 7] = [
-    "aoc",
-    "atcoder",
-    "codeforces",
-    "cses",
-    "domjudge",
-    "kattis",
-    "library-checker",
-];
+const JUDGES: [&str; 7] =
+    ["aoc", "atcoder", "codeforces", "cses", "domjudge", "kattis", "library-checker"];
 const EDITIONS: [u16; 4] = [2015, 2018, 2021, 2024];
 
 /// What a judge accepts. `None` means that it is not known.
@@ -31,11 +24,7 @@ pub struct Rules {
 impl Rules {
     /// The rules of a judge that provides no crates.
     pub(super) fn new(edition: u16, size_limit: usize) -> Self {
-        Self {
-            edition: Some(edition),
-            crates: Vec::new(),
-            size_limit: Some(size_limit),
-        }
+        Self { edition: Some(edition), crates: Vec::new(), size_limit: Some(size_limit) }
     }
 }
 
@@ -70,10 +59,7 @@ impl Settings {
         let mut chosen = Table::default();
         for (name, table) in tables {
             let table = parse(name, table).map_err(|fault| {
-                failed!(
-                    "{}",
-                    text::line(&format!("judge.toml: [judges.{name}]: {fault}"))
-                )
+                failed!("{}", text::line(&format!("judge.toml: [judges.{name}]: {fault}")))
             })?;
             if name.trim_start_matches("www.") == page.judge() {
                 chosen = table;
@@ -126,12 +112,8 @@ fn command<'de, D: Deserializer<'de>>(
 }
 
 fn edition<'de, D: Deserializer<'de>>(value: D) -> std::result::Result<Option<u16>, D::Error> {
-    let year = plain(value)?
-        .parse()
-        .ok()
-        .filter(|year| EDITIONS.contains(year));
-    year.map(Some)
-        .ok_or_else(|| de::Error::custom(format!("expected one of {EDITIONS:?}")))
+    let year = plain(value)?.parse().ok().filter(|year| EDITIONS.contains(year));
+    year.map(Some).ok_or_else(|| de::Error::custom(format!("expected one of {EDITIONS:?}")))
 }
 
 fn size<'de, D: Deserializer<'de>>(value: D) -> std::result::Result<Option<usize>, D::Error> {
@@ -143,17 +125,9 @@ fn size<'de, D: Deserializer<'de>>(value: D) -> std::result::Result<Option<usize
         "m" | "mb" | "mib" => Some(1 << 20),
         _ => None,
     };
-    let number = number
-        .trim()
-        .parse::<usize>()
-        .ok()
-        .filter(|&number| number > 0);
-    let bytes = number
-        .zip(unit)
-        .and_then(|(number, unit)| number.checked_mul(unit));
-    bytes
-        .map(Some)
-        .ok_or_else(|| de::Error::custom("expected a size such as \"64KiB\""))
+    let number = number.trim().parse::<usize>().ok().filter(|&number| number > 0);
+    let bytes = number.zip(unit).and_then(|(number, unit)| number.checked_mul(unit));
+    bytes.map(Some).ok_or_else(|| de::Error::custom("expected a size such as \"64KiB\""))
 }
 
 /// A value's text, whether or not it was written in quotes.
@@ -178,10 +152,7 @@ mod tests {
             kattis = { edition = "2024", crates = ["rustc-hash"] }
             "dmoj.ca" = { size_limit = "64 KB", command = "send '{file}' 'a b'" }"#;
         let kattis = settings("https://open.kattis.com/problems/a", tables).unwrap();
-        let expected = Rules {
-            crates: vec!["rustc_hash".into()],
-            ..Rules::new(2024, 128 << 10)
-        };
+        let expected = Rules { crates: vec!["rustc_hash".into()], ..Rules::new(2024, 128 << 10) };
         assert_eq!((kattis.rules, kattis.command), (expected, None));
         let dmoj = settings("https://dmoj.ca/problem/a", tables).unwrap();
         assert_eq!(dmoj.rules.size_limit, Some(65536));
@@ -192,21 +163,12 @@ mod tests {
     fn a_mistake_in_any_table_is_an_error() {
         for (tables, expected) in [
             ("katis = {}", "[judges.katis]: unknown judge"),
-            (
-                "cses.comand = 'x'",
-                "unknown field `comand`, expected one of `command`",
-            ),
-            (
-                "cses.edition = 2020",
-                "expected one of [2015, 2018, 2021, 2024] in `edition`",
-            ),
+            ("cses.comand = 'x'", "unknown field `comand`, expected one of `command`"),
+            ("cses.edition = 2020", "expected one of [2015, 2018, 2021, 2024] in `edition`"),
             ("cses.size_limit = '1 mile'", "expected a size"),
             ("cses.command = '\"x'", "every quote closed"),
             ("cses.handle = 'me'", "only [judges.codeforces]"),
-            (
-                "cses.url = 'https://x.example'",
-                "`url` is never read from a workspace",
-            ),
+            ("cses.url = 'https://x.example'", "`url` is never read from a workspace"),
         ] {
             let error = settings("https://dmoj.ca/problem/a", tables).unwrap_err();
             assert!(error.to_string().contains(expected), "{error}");

@@ -13,9 +13,7 @@ pub(super) fn line(text: &str) -> String {
 pub(super) fn block(text: &str) -> String {
     let mut lines = text.trim_end().lines();
     let shown = lines.by_ref().take(BLOCK_LINES);
-    let mut shown: Vec<_> = shown
-        .map(|line| escaped(&line.replace('\t', "    ")))
-        .collect();
+    let mut shown: Vec<_> = shown.map(|line| escaped(&line.replace('\t', "    "))).collect();
     match lines.count() {
         0 => {}
         hidden => shown.push(format!("… and {hidden} more lines")),
@@ -71,10 +69,7 @@ mod tests {
 
     #[test]
     fn control_characters_are_shown_rather_than_obeyed() {
-        assert_eq!(
-            line("a\x1b[2J\r\n b\u{9b}\u{202e}"),
-            r"a\u{1b}[2J b\u{9b}\u{202e}"
-        );
+        assert_eq!(line("a\x1b[2J\r\n b\u{9b}\u{202e}"), r"a\u{1b}[2J b\u{9b}\u{202e}");
         assert_eq!(block("a\r\n\tb\rc\x07\n"), "a\n    b\\rc\\u{7}");
         assert_eq!(line(&of_html("<b>&lt;x</b><br />y&gt;")), "<x y>");
     }

@@ -68,11 +68,7 @@ impl Ticket {
         pause: Duration,
         poll: impl FnMut() -> Result<Status> + 'static,
     ) -> Self {
-        Self {
-            url: url.into(),
-            pause,
-            poll: Box::new(poll),
-        }
+        Self { url: url.into(), pause, poll: Box::new(poll) }
     }
 
     /// Asks until there is a verdict. An error says nothing about the submission, which stands.
@@ -151,9 +147,6 @@ mod tests {
         let fault = ticket("a!!!!=").follow(&drop).unwrap_err();
         assert_eq!(fault.to_string(), "down");
         let late = ticket("a=").follow_until(Instant::now(), &drop);
-        assert_eq!(
-            late.unwrap_err().to_string(),
-            "no verdict came in 10 minutes"
-        );
+        assert_eq!(late.unwrap_err().to_string(), "no verdict came in 10 minutes");
     }
 }

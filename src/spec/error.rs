@@ -14,10 +14,7 @@ pub struct Span {
 
 impl Span {
     pub fn fault(self, message: impl Into<String>) -> Fault {
-        Fault {
-            span: Some(self),
-            message: message.into(),
-        }
+        Fault { span: Some(self), message: message.into() }
     }
 }
 
@@ -30,10 +27,7 @@ pub struct Fault {
 
 impl Fault {
     pub fn unplaced(message: impl Into<String>) -> Self {
-        Self {
-            span: None,
-            message: message.into(),
-        }
+        Self { span: None, message: message.into() }
     }
 }
 
@@ -70,14 +64,8 @@ pub struct Source {
 
 impl Source {
     pub fn new(file: &str, text: &str) -> Self {
-        let text = text
-            .trim_start_matches('\u{feff}')
-            .replace("\r\n", "\n")
-            .replace('\r', "\n");
-        Self {
-            file: Printable(file).to_string(),
-            text,
-        }
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        Self { file: Printable(file).to_string(), text }
     }
 
     pub fn text(&self) -> &str {
@@ -101,21 +89,14 @@ impl Source {
     }
 
     pub fn violation(&self, input: &[u8], flaw: Flaw) -> Violation {
-        let blanks = input[flaw.offset..]
-            .iter()
-            .take_while(|byte| b" \t".contains(byte));
+        let blanks = input[flaw.offset..].iter().take_while(|byte| b" \t".contains(byte));
         let before = &input[..flaw.offset + blanks.count()];
         let line_start = memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1);
         let on_line = String::from_utf8_lossy(&before[line_start..]);
         Violation {
             line: memchr::memchr_iter(b'\n', before).count() + 1,
             column: on_line.trim_start_matches('\u{feff}').chars().count() + 1,
-            message: format!(
-                "{} ({}:{})",
-                Printable(&flaw.message),
-                self.file,
-                flaw.span.line
-            ),
+            message: format!("{} ({}:{})", Printable(&flaw.message), self.file, flaw.span.line),
         }
     }
 }

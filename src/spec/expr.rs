@@ -70,10 +70,7 @@ impl Op {
     }
 
     pub fn is_comparison(self) -> bool {
-        matches!(
-            self,
-            Self::Less | Self::AtMost | Self::Equal | Self::Unequal
-        )
+        matches!(self, Self::Less | Self::AtMost | Self::Equal | Self::Unequal)
     }
 }
 

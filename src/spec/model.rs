@@ -186,9 +186,7 @@ pub enum RuleKind {
 
 impl Model {
     pub fn named(&self, name: &str) -> Option<Var> {
-        self.variables
-            .iter()
-            .position(|variable| variable.name == name)
+        self.variables.iter().position(|variable| variable.name == name)
     }
 
     /// The variables that pass `test`.
@@ -207,9 +205,7 @@ impl Model {
     }
 
     pub fn stated_rules(&self) -> impl Iterator<Item = &Rule> {
-        self.rules
-            .iter()
-            .filter(|rule| matches!(rule.kind, RuleKind::Stated { .. }))
+        self.rules.iter().filter(|rule| matches!(rule.kind, RuleKind::Stated { .. }))
     }
 
     /// The conditions under which all of `vars` appear on their lines.
@@ -259,8 +255,7 @@ impl Variable {
 
     /// Whether it appears in the form that its line took.
     pub fn is_present(&self, value: impl Fn(Var) -> i128) -> bool {
-        self.forms
-            .is_none_or(|(choice, forms)| Op::Among.apply(value(choice), forms) == 1)
+        self.forms.is_none_or(|(choice, forms)| Op::Among.apply(value(choice), forms) == 1)
     }
 
     /// Allows only these values, of which there is at least one.
@@ -273,9 +268,7 @@ impl Variable {
 
     #[inline]
     pub fn set_allows(&self, value: i128) -> bool {
-        self.set
-            .as_ref()
-            .is_none_or(|set| set.values.binary_search(&value).is_ok())
+        self.set.as_ref().is_none_or(|set| set.values.binary_search(&value).is_ok())
     }
 }
 
@@ -300,18 +293,14 @@ impl Loop {
                 StructureKind::Distinct | StructureKind::Permutation | StructureKind::Ascending(1)
             )
         };
-        self.structures
-            .iter()
-            .any(|structure| structure.vars == [var] && differ(&structure.kind))
+        self.structures.iter().any(|structure| structure.vars == [var] && differ(&structure.kind))
     }
 
     pub fn graph(&self) -> Option<(&Graph, Var, Var)> {
-        self.structures
-            .iter()
-            .find_map(|structure| match &structure.kind {
-                StructureKind::Graph(graph) => Some((graph, structure.vars[0], structure.vars[1])),
-                _ => None,
-            })
+        self.structures.iter().find_map(|structure| match &structure.kind {
+            StructureKind::Graph(graph) => Some((graph, structure.vars[0], structure.vars[1])),
+            _ => None,
+        })
     }
 }
 

@@ -35,9 +35,7 @@ impl Writer {
                 let mut digits = itoa::Buffer::new();
                 match i64::try_from(value) {
                     Ok(digit @ 0..10) => self.text.push(b'0' + digit as u8),
-                    Ok(narrow) => self
-                        .text
-                        .extend_from_slice(digits.format(narrow).as_bytes()),
+                    Ok(narrow) => self.text.extend_from_slice(digits.format(narrow).as_bytes()),
                     Err(_) => self.text.extend_from_slice(digits.format(value).as_bytes()),
                 }
             }

@@ -6,16 +6,8 @@ use std::ops::{Index, IndexMut};
 pub type Cell = (usize, usize);
 
 const SIDES: [(isize, isize); 4] = [(-1, 0), (0, -1), (0, 1), (1, 0)];
-const SIDES_AND_CORNERS: [(isize, isize); 8] = [
-    (-1, -1),
-    (-1, 0),
-    (-1, 1),
-    (0, -1),
-    (0, 1),
-    (1, -1),
-    (1, 0),
-    (1, 1),
-];
+const SIDES_AND_CORNERS: [(isize, isize); 8] =
+    [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)];
 
 /// `rows` × `cols` values in one allocation, indexed by [`Cell`]. Either size may be 0.
 ///
@@ -115,12 +107,7 @@ impl<T> Grid<T> {
         // A step off the top or the left wraps to `usize::MAX`, so one comparison covers both ends.
         steps
             .iter()
-            .map(move |step| {
-                (
-                    row.wrapping_add_signed(step.0),
-                    col.wrapping_add_signed(step.1),
-                )
-            })
+            .map(move |step| (row.wrapping_add_signed(step.0), col.wrapping_add_signed(step.1)))
             .filter(move |&(row, col)| row < rows && col < cols)
     }
 

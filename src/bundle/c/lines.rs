@@ -33,11 +33,7 @@ pub fn split(mut text: &str) -> Vec<Line<'_>> {
             rest = after;
         }
         let line = &text[..text.len() - rest.len()];
-        lines.push(Line {
-            number,
-            text: line,
-            code,
-        });
+        lines.push(Line { number, text: line, code });
         number += line.matches('\n').count() + 1;
         text = rest.strip_prefix('\n').unwrap_or(rest);
     }

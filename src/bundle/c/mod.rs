@@ -17,16 +17,10 @@ use lines::Line;
 pub fn bundle(request: &Request) -> Result<Bundle> {
     let source = Inliner::run(request, false)?;
     if request.fits(&source) {
-        return Ok(Bundle {
-            source,
-            minified: false,
-        });
+        return Ok(Bundle { source, minified: false });
     }
     let smaller = Inliner::run(request, true)?;
-    Ok(Bundle {
-        minified: smaller != source,
-        source: smaller,
-    })
+    Ok(Bundle { minified: smaller != source, source: smaller })
 }
 
 #[derive(Default)]
@@ -50,11 +44,7 @@ struct Guarded {
 
 impl<'a> Inliner<'a> {
     fn run(request: &Request<'a>, minify: bool) -> Result<String> {
-        let mut inliner = Self {
-            include_dirs: request.include_dirs,
-            minify,
-            ..Self::default()
-        };
+        let mut inliner = Self { include_dirs: request.include_dirs, minify, ..Self::default() };
         let text = inliner.sources.text(request.solution)?;
         inliner.copy(request.solution, &lines::split(&text), 0)?;
         Ok(inliner.output)
@@ -124,10 +114,7 @@ impl<'a> Inliner<'a> {
     /// macro that can stand in for `#pragma once`.
     fn remember(&mut self, header: PathBuf) -> Option<String> {
         let number = self.guarded.len() + 1;
-        let guarded = self.guarded.entry(header).or_insert(Guarded {
-            number,
-            copies: Vec::new(),
-        });
+        let guarded = self.guarded.entry(header).or_insert(Guarded { number, copies: Vec::new() });
         guarded.copies.push(self.branches.clone());
         (guarded.copies.len() > 1 || !self.branches.is_empty())
             .then(|| format!("BUNDLED_HEADER_{}", guarded.number))

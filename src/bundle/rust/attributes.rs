@@ -39,11 +39,7 @@ pub fn settle(
     role: Role,
     edits: &mut Edits,
 ) -> Vec<Range<usize>> {
-    let mut disabled = Disabled {
-        text,
-        starts: BTreeSet::new(),
-        nodes: Vec::new(),
-    };
+    let mut disabled = Disabled { text, starts: BTreeSet::new(), nodes: Vec::new() };
     settle_tokens(tokens, role, &mut disabled.starts, edits);
     if !disabled.starts.is_empty() {
         disabled.visit_file(file);
@@ -67,9 +63,7 @@ fn settle_tokens(tokens: &[Token], role: Role, disabled: &mut BTreeSet<usize>, e
         } else if at.is_macro_arguments() {
             // The macro may insist on an attribute or a doc comment, so none is taken away.
             settle_features(at, role, edits);
-            walk(&at.token().children, &mut |at| {
-                settle_features(at, role, edits)
-            });
+            walk(&at.token().children, &mut |at| settle_features(at, role, edits));
         } else {
             settle_tokens(&at.token().children, role, disabled, edits);
         }
@@ -78,19 +72,13 @@ fn settle_tokens(tokens: &[Token], role: Role, disabled: &mut BTreeSet<usize>, e
 
 /// Decides the features in a predicate, if one opens here, leaving the syntax around it alone.
 fn settle_features(at: Cursor, role: Role, edits: &mut Edits) {
-    let opens = matches!(
-        (at.peek(-2), at.peek(-1)),
-        ("cfg", "!") | (_, "cfg" | "cfg_attr")
-    );
+    let opens = matches!((at.peek(-2), at.peek(-1)), ("cfg", "!") | (_, "cfg" | "cfg_attr"));
     if opens
         && at.token().text.contains("feature")
         && let Some(predicate @ [first, ..]) = cfg::arguments(at.token()).next()
     {
         let end = predicate.last().unwrap_or(first).end();
-        edits.replace(
-            first.start..end,
-            cfg::evaluate(predicate, role.features()).predicate(),
-        );
+        edits.replace(first.start..end, cfg::evaluate(predicate, role.features()).predicate());
     }
 }
 

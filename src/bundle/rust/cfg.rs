@@ -87,10 +87,7 @@ mod tests {
             ("all(test, unix)", "any()"),
             (r#"feature = "on""#, "all()"),
             (r#"feature = "off","#, "any()"),
-            (
-                r#"all(feature = "on", a, not(b = "c"),)"#,
-                r#"all(a, not(b = "c"))"#,
-            ),
+            (r#"all(feature = "on", a, not(b = "c"),)"#, r#"all(a, not(b = "c"))"#),
             ("any($($each),*)", "any($($each), *)"),
         ] {
             let truth = evaluate(&lex(predicate).unwrap(), Some(&features));

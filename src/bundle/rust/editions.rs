@@ -63,9 +63,7 @@ pub fn extern_crates(
     let needed = candidates.iter().filter(|name| {
         !taken.contains(name.as_str()) && roots.iter().any(|root| root.name == *name)
     });
-    Ok(needed
-        .map(|name| format!("extern crate {name};\n"))
-        .collect())
+    Ok(needed.map(|name| format!("extern crate {name};\n")).collect())
 }
 
 fn spell_for_2024(tokens: &[Token], edits: &mut Edits) {

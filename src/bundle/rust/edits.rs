@@ -12,10 +12,7 @@ pub struct Edits<'a> {
 
 impl<'a> Edits<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self {
-            text,
-            edits: Vec::new(),
-        }
+        Self { text, edits: Vec::new() }
     }
 
     pub fn replace(&mut self, range: Range<usize>, with: impl Into<String>) {

@@ -55,11 +55,7 @@ fn lines<'a>(text: &'a str, tokens: &[Token]) -> Vec<Line<'a>> {
     let mut lines = BTreeMap::new();
     let mut start = 0;
     for text in text.split_inclusive('\n') {
-        let line = Line {
-            text,
-            shift: 0,
-            in_literal: false,
-        };
+        let line = Line { text, shift: 0, in_literal: false };
         lines.insert(start, line);
         start += text.len();
     }

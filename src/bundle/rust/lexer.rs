@@ -38,10 +38,7 @@ pub fn lex(source: &str) -> Result<Vec<Token<'_>>, LexError> {
         let (kind, length) = match rest.as_bytes().first() {
             None => break,
             Some(b'(' | b'[' | b'{') if open.len() == MAX_DEPTH => {
-                return Err(error(
-                    at,
-                    format!("brackets nest more than {MAX_DEPTH} deep"),
-                ));
+                return Err(error(at, format!("brackets nest more than {MAX_DEPTH} deep")));
             }
             Some(b'(' | b'[' | b'{') => {
                 open.push((at, std::mem::take(&mut tokens)));
@@ -62,12 +59,7 @@ pub fn lex(source: &str) -> Result<Vec<Token<'_>>, LexError> {
             }
         };
         at += length;
-        tokens.extend(kind.map(|kind| Token {
-            kind,
-            text: &source[start..at],
-            start,
-            children,
-        }));
+        tokens.extend(kind.map(|kind| Token { kind, text: &source[start..at], start, children }));
     }
     match open.pop() {
         Some((at, _)) => Err(error(at, "this bracket is never closed".into())),
@@ -82,17 +74,11 @@ fn piece(text: &str) -> Option<(Option<Kind>, usize)> {
     match (&text[..word], &text.as_bytes()[word..]) {
         ("", [b'/', b'/', rest @ ..]) => {
             let doc = matches!(rest, [b'!' | b'/', ..]) && !rest.starts_with(b"//");
-            Some((
-                doc.then_some(Kind::Doc),
-                text.find('\n').unwrap_or(text.len()),
-            ))
+            Some((doc.then_some(Kind::Doc), text.find('\n').unwrap_or(text.len())))
         }
         ("", [b'/', b'*', rest @ ..]) => {
             let doc = matches!(rest, [b'!' | b'*', ..]) && !matches!(rest, [b'*', b'*' | b'/', ..]);
-            Some((
-                doc.then_some(Kind::Doc),
-                block_comment_end(text.as_bytes())?,
-            ))
+            Some((doc.then_some(Kind::Doc), block_comment_end(text.as_bytes())?))
         }
         ("", [b':', b':', ..]) => Some((Some(Kind::Punct), 2)),
         ("", [b'\'', ..]) if is_lifetime(text) => Some((Some(Kind::Lifetime), word_end(text, 1))),
@@ -153,9 +139,7 @@ fn number_end(text: &str, mut end: usize) -> usize {
         end = word_end(text, end + 1);
     }
     let exponent = text[..end].ends_with(['e', 'E'])
-        && text[..end - 1]
-            .bytes()
-            .all(|it| it.is_ascii_digit() || b"._".contains(&it));
+        && text[..end - 1].bytes().all(|it| it.is_ascii_digit() || b"._".contains(&it));
     end + usize::from(exponent && text[end..].starts_with(['+', '-']))
 }
 
@@ -170,21 +154,16 @@ mod tests {
         let texts: Vec<_> = lex(expected).unwrap().iter().map(|it| it.text).collect();
         assert_eq!(texts.join(" ") + " /**/", expected);
 
-        let texts: Vec<_> = (lex("1..2.max(3)-0xe-1usize+a/*/*]*/*/").unwrap().iter())
-            .map(|it| it.text)
-            .collect();
+        let texts: Vec<_> =
+            (lex("1..2.max(3)-0xe-1usize+a/*/*]*/*/").unwrap().iter()).map(|it| it.text).collect();
         assert_eq!(texts.join(" "), "1 . . 2 . max (3) - 0xe - 1usize + a");
     }
 
     #[test]
     fn errors_point_at_the_culprit() {
-        for (source, at) in [
-            ("a (b", 2),
-            ("(a]", 2),
-            ("a \"b\\", 2),
-            ("a /* /* */", 2),
-            ("r#\"a\"", 0),
-        ] {
+        for (source, at) in
+            [("a (b", 2), ("(a]", 2), ("a \"b\\", 2), ("a /* /* */", 2), ("r#\"a\"", 0)]
+        {
             assert_eq!(lex(source).unwrap_err().at, at, "{source}");
         }
         assert_eq!(lex(&"(".repeat(100_000)).unwrap_err().at, MAX_DEPTH);

@@ -31,11 +31,7 @@ impl<'a> Role<'a> {
 }
 
 pub fn load(root: &Path, role: Role, sources: &mut Sources) -> Result<String> {
-    let mut loader = Loader {
-        role,
-        sources,
-        depth: 0,
-    };
+    let mut loader = Loader { role, sources, depth: 0 };
     loader.file(root, folder(root), false)
 }
 
@@ -80,17 +76,8 @@ impl Loader<'_> {
         })?;
         let mut edits = Edits::new(text);
         let disabled = attributes::settle(text, &tokens, &syntax, self.role, &mut edits);
-        let mut current = Current {
-            path,
-            text,
-            disabled,
-            edits,
-        };
-        let place = Place {
-            modules,
-            paths: folder(path),
-            conditional,
-        };
+        let mut current = Current { path, text, disabled, edits };
+        let place = Place { modules, paths: folder(path), conditional };
         self.depth += 1;
         self.inline_all(&tokens, &place, &mut current)?;
         self.depth -= 1;
@@ -143,11 +130,7 @@ impl Loader<'_> {
         let nested = place.modules.join(&name);
         if body.text != ";" {
             let modules = chosen.unwrap_or(nested);
-            let place = Place {
-                paths: modules.clone(),
-                modules,
-                conditional,
-            };
+            let place = Place { paths: modules.clone(), modules, conditional };
             return self.inline_all(&body.children, &place, file);
         }
         let candidates = match chosen {
@@ -165,11 +148,9 @@ impl Loader<'_> {
                 file.edits.replace(body.range(), inline);
             }
             None if conditional => {}
-            None => bail!(
-                "{}: `mod {name}` has no file; create {}",
-                here(),
-                candidates[0].1.display()
-            ),
+            None => {
+                bail!("{}: `mod {name}` has no file; create {}", here(), candidates[0].1.display())
+            }
         }
         Ok(())
     }
@@ -210,10 +191,7 @@ impl Loader<'_> {
                     if let Some(semicolon) = at.get(3).filter(|it| it.text == ";") {
                         range.end = semicolon.end();
                     }
-                    self.file(&path, folder(&path), false)?
-                        .trim_end()
-                        .to_owned()
-                        + "\n"
+                    self.file(&path, folder(&path), false)?.trim_end().to_owned() + "\n"
                 }
             }
         };

@@ -16,13 +16,8 @@ const GLUED: [&str; 28] = [
 ];
 
 pub fn minify(text: &str) -> Result<String> {
-    let mut printer = Printer {
-        source: text,
-        output: String::new(),
-        last: "",
-        read: 0,
-        line_start: 0,
-    };
+    let mut printer =
+        Printer { source: text, output: String::new(), last: "", read: 0, line_start: 0 };
     printer.tokens(&lex(text)?);
     Ok(printer.output)
 }

@@ -114,12 +114,7 @@ fn load_libraries<'a>(
             module += "_lib";
         }
         let macros = macros::exported(&tokens);
-        placed.push(Placed {
-            library,
-            module,
-            macros,
-            text,
-        });
+        placed.push(Placed { library, module, macros, text });
     }
     Ok(placed)
 }
@@ -139,14 +134,8 @@ fn refuse_missing_crates(
     let Some(root) = names::crates_needed(&tokens, missing).into_iter().next() else {
         return Ok(());
     };
-    let user = if root.start < solution.len() {
-        "uses"
-    } else {
-        "needs library code that uses"
-    };
-    let line = whole[edits::line_start(&whole, root.start)..]
-        .lines()
-        .next();
+    let user = if root.start < solution.len() { "uses" } else { "needs library code that uses" };
+    let line = whole[edits::line_start(&whole, root.start)..].lines().next();
     bail!(
         "{} {user} the crate `{}`, which the judge does not provide:\n    {}\n\
          Only local libraries can be bundled; do without that crate",
@@ -158,10 +147,7 @@ fn refuse_missing_crates(
 
 fn join(request: &Request, solution: String, library: &str) -> Result<Bundle> {
     if library.trim().is_empty() {
-        return Ok(Bundle {
-            source: solution,
-            minified: false,
-        });
+        return Ok(Bundle { source: solution, minified: false });
     }
     let with = |library: &str| format!("{}\n\n{BANNER}{}\n", solution.trim_end(), library.trim());
     let mut source = with(library);

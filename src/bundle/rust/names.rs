@@ -77,9 +77,7 @@ fn bindings<'a>(parent: &'a str, rest: &[Token<'a>]) -> Vec<&'a str> {
         [path @ .., group] if group.kind == Kind::Group => {
             let last = path.iter().rfind(|it| it.kind == Kind::Word);
             let parent = last.map_or(parent, |it| it.text);
-            arguments(group)
-                .flat_map(|tree| bindings(parent, tree))
-                .collect()
+            arguments(group).flat_map(|tree| bindings(parent, tree)).collect()
         }
         [.., last] if last.text != "self" => vec![last.text],
         _ => vec![parent],
@@ -116,9 +114,7 @@ pub fn crates_needed<'a>(tokens: &[Token<'a>], crates: &BTreeSet<String>) -> Vec
     let mut roots = Vec::new();
     collect_roots(tokens, false, &mut roots);
     let mut local = declared(tokens);
-    walk(tokens, &mut |at| {
-        local.extend(declared(&at.token().children))
-    });
+    walk(tokens, &mut |at| local.extend(declared(&at.token().children)));
     roots.retain(|root| crates.contains(root.name) && !local.contains(root.name));
     roots
 }

@@ -42,10 +42,7 @@ pub fn reroot(text: &str, own: Option<&Placed>, libraries: &[Placed]) -> Result<
     };
     rewriter.learn_extern_crates(&tokens);
     rewriter.rewrite(&tokens, Context::default());
-    Ok(Rerooted {
-        text: rewriter.edits.apply(),
-        macro_crates: rewriter.macro_crates,
-    })
+    Ok(Rerooted { text: rewriter.edits.apply(), macro_crates: rewriter.macro_crates })
 }
 
 struct Rewriter<'a> {
@@ -81,8 +78,7 @@ impl<'a> Rewriter<'a> {
             }
             if at.attribute(0, "macro_use").is_some() {
                 let exported = library.macros.keys();
-                self.macros
-                    .extend(exported.map(|name| (name.as_str(), Some(library))));
+                self.macros.extend(exported.map(|name| (name.as_str(), Some(library))));
             }
         }
     }
@@ -110,8 +106,7 @@ impl<'a> Rewriter<'a> {
                 next = at.index + 2;
             } else if (at.peek(-1), at.peek(0)) == ("$", "crate") {
                 if let Some(own) = self.own {
-                    self.edits
-                        .insert(at.token().end(), format!("::{}", own.module));
+                    self.edits.insert(at.token().end(), format!("::{}", own.module));
                 }
             } else if (at.peek(-1), at.token().text) == ("pub", "(crate)") {
                 // Otherwise the solution's globs and method calls would start to see the item.
@@ -152,8 +147,7 @@ impl<'a> Rewriter<'a> {
         let export = body.attribute(-3, "macro_export");
         let exporter = self.own.filter(|_| export.is_some() && !context.in_macro);
         if let (Some(own), Some(export)) = (exporter, export) {
-            self.edits
-                .replace(name.range(), macros::unique_name(own, name.text));
+            self.edits.replace(name.range(), macros::unique_name(own, name.text));
             self.edits.replace(export.range(), "[macro_export]");
             context.in_exported_macro = true;
             context.local_inner_macros = export.text.contains("local_inner_macros");
@@ -174,8 +168,7 @@ impl<'a> Rewriter<'a> {
             None => (self.own).filter(|own| context.in_macro && own.macros.contains_key(name)),
         };
         if let Some(library) = exporter {
-            self.edits
-                .insert(start, format!("crate::{}::", library.module));
+            self.edits.insert(start, format!("crate::{}::", library.module));
         }
     }
 
@@ -258,11 +251,7 @@ impl<'a> Rewriter<'a> {
     /// The name to import a library under: none where its module already has that name.
     fn binding<'n>(&self, name: &'n str, library: &Placed, context: Context) -> &'n str {
         let at_root = self.own.is_none() && context.module == 0;
-        if at_root && name == library.module {
-            "_"
-        } else {
-            name
-        }
+        if at_root && name == library.module { "_" } else { name }
     }
 
     fn is_declared(&self, name: &str, context: Context) -> bool {

@@ -71,19 +71,13 @@ impl<'t, 'a> Cursor<'t, 'a> {
 
     /// The arguments, if this is the name in a macro call.
     pub fn macro_arguments(self) -> Option<&'t Token<'a>> {
-        let keyword = matches!(
-            self.peek(0),
-            "if" | "while" | "match" | "return" | "in" | "break"
-        );
+        let keyword = matches!(self.peek(0), "if" | "while" | "match" | "return" | "in" | "break");
         let call = self.token().kind == Kind::Word && !keyword && self.peek(1) == "!";
         self.get(2).filter(|it| call && it.kind == Kind::Group)
     }
 
     pub fn is_macro_arguments(self) -> bool {
-        let name = self
-            .index
-            .checked_sub(2)
-            .map(|index| Self { index, ..self });
+        let name = self.index.checked_sub(2).map(|index| Self { index, ..self });
         name.and_then(Self::macro_arguments).is_some()
     }
 

@@ -18,10 +18,8 @@ impl Compiler {
         for (at, statement) in statements.iter().enumerate() {
             // Lines can be counted only if they run to the end of the input, or nearly.
             let spare = fixed_lines(&statements[at + 1..]).filter(|_| self.scope.is_empty());
-            let lines = spare.map(|spare| Measure::Repetitions {
-                of: self.model.loops.len(),
-                spare,
-            });
+            let lines =
+                spare.map(|spare| Measure::Repetitions { of: self.model.loops.len(), spare });
             match statement {
                 Statement::Repeat(extent, body) => {
                     let size = self.size(extent, lines, &mut nodes)?;
@@ -60,11 +58,7 @@ impl Compiler {
         if let Some(choice) = choice {
             self.model.variables[choice].range = Range::new(0, forms.len() as i128 - 1);
         }
-        Ok(Node::Line {
-            choice,
-            forms,
-            span,
-        })
+        Ok(Node::Line { choice, forms, span })
     }
 
     fn item(
@@ -81,10 +75,7 @@ impl Compiler {
         let size = match extents {
             [] if is_word => {
                 let length = format!("len({})", name.text);
-                (
-                    self.unprinted(&length, name.span, Measure::Letters, nodes)?,
-                    None,
-                )
+                (self.unprinted(&length, name.span, Measure::Letters, nodes)?, None)
             }
             [] => {
                 nodes.push(self.value(name)?);
@@ -98,16 +89,12 @@ impl Compiler {
                     }
                     Item::Literal(..) => true,
                 };
-                let tokens = after
-                    .iter()
-                    .all(is_token)
-                    .then_some(Measure::Tokens { spare: after.len() });
+                let tokens =
+                    after.iter().all(is_token).then_some(Measure::Tokens { spare: after.len() });
                 self.size(extent, tokens, nodes)?
             }
             _ => {
-                return Err(name
-                    .span
-                    .fault("a grid needs a line of the layout to itself"));
+                return Err(name.span.fault("a grid needs a line of the layout to itself"));
             }
         };
         self.list(name, None, size, nodes)
@@ -119,16 +106,12 @@ impl Compiler {
             return false;
         };
         let variable = &self.model.variables[var];
-        let Some((_, forms)) = variable
-            .forms
-            .filter(|&(own, forms)| own == choice && forms & bit == 0)
+        let Some((_, forms)) =
+            variable.forms.filter(|&(own, forms)| own == choice && forms & bit == 0)
         else {
             return false;
         };
-        match (
-            self.model.named(&format!("len({})", name.text)),
-            variable.innermost(),
-        ) {
+        match (self.model.named(&format!("len({})", name.text)), variable.innermost()) {
             (Some(length), Some(word)) => {
                 nodes.extend([Node::Value(length), Node::Loop(word)]);
                 self.model.variables[length].forms = Some((choice, forms | bit));
@@ -148,11 +131,7 @@ impl Compiler {
         nodes: &mut Vec<Node>,
     ) -> Result<(), Fault> {
         let is_word = self.names.letters.contains_key(&name.text);
-        let across = if is_word {
-            Measure::Letters
-        } else {
-            Measure::Tokens { spare: 0 }
-        };
+        let across = if is_word { Measure::Letters } else { Measure::Tokens { spare: 0 } };
         let (mut rows, mut count) = (Expr::Const(1), Expr::Const(1));
         for (at, extent) in extents.iter().enumerate() {
             let measure = if at + 1 == extents.len() {
@@ -178,11 +157,7 @@ impl Compiler {
     ) -> Result<(), Fault> {
         let is_word = self.names.letters.contains_key(&name.text);
         let id = self.open(
-            if is_word {
-                LoopKind::Word
-            } else {
-                LoopKind::Numbers
-            },
+            if is_word { LoopKind::Word } else { LoopKind::Numbers },
             name.span,
             rows,
             size,
@@ -201,9 +176,9 @@ impl Compiler {
     ) -> Result<LoopId, Fault> {
         let id = self.model.loops.len();
         if id == MAX_LOOPS {
-            return Err(span.fault(format!(
-                "a spec may have at most {MAX_LOOPS} lists and repeats"
-            )));
+            return Err(
+                span.fault(format!("a spec may have at most {MAX_LOOPS} lists and repeats"))
+            );
         }
         self.scope.push(id);
         let index = match index {
@@ -269,13 +244,7 @@ impl Compiler {
         measure: Measure,
         nodes: &mut Vec<Node>,
     ) -> Result<Expr, Fault> {
-        let var = self.fresh(
-            &Name {
-                text: name.to_owned(),
-                span,
-            },
-            Role::Unprinted(measure),
-        )?;
+        let var = self.fresh(&Name { text: name.to_owned(), span }, Role::Unprinted(measure))?;
         self.model.variables[var].range = Range::at_least((measure == Measure::Letters).into());
         nodes.push(Node::Value(var));
         Ok(Expr::Var(var))
@@ -294,10 +263,7 @@ impl Compiler {
                 let first = self.size_term(first, None, nodes)?;
                 let last =
                     self.size_term(last, measure.filter(|_| first == Expr::Const(1)), nodes)?;
-                Ok((
-                    last.with(Op::Sub, first.clone().with(Op::Sub, 1)),
-                    Some((index, first)),
-                ))
+                Ok((last.with(Op::Sub, first.clone().with(Op::Sub, 1)), Some((index, first))))
             }
         }
     }
@@ -320,8 +286,7 @@ impl Compiler {
         let size = self.integer(term)?;
         for variable in members(size.vars()).map(|var| &self.model.variables[var]) {
             let in_form = |(choice, forms)| {
-                self.form
-                    .is_some_and(|(own, bit)| own == choice && forms & bit != 0)
+                self.form.is_some_and(|(own, bit)| own == choice && forms & bit != 0)
             };
             if variable.role == Role::Derived
                 || !self.scope.starts_with(&variable.scope)
@@ -353,8 +318,5 @@ fn as_grid(forms: &[Vec<Item>]) -> Option<(&Name, &[Extent])> {
 /// How many lines the statements take, if that is the same in every input.
 fn fixed_lines(statements: &[Statement]) -> Option<usize> {
     let is_one_line = |statement: &Statement| matches!(statement, Statement::Line(forms, _) if as_grid(forms).is_none());
-    statements
-        .iter()
-        .all(is_one_line)
-        .then_some(statements.len())
+    statements.iter().all(is_one_line).then_some(statements.len())
 }

@@ -33,10 +33,7 @@ struct Compiler {
 }
 
 pub fn compile(syntax: &Syntax) -> Result<Model, Fault> {
-    let mut compiler = Compiler {
-        names: Names::collect(syntax)?,
-        ..Compiler::default()
-    };
+    let mut compiler = Compiler { names: Names::collect(syntax)?, ..Compiler::default() };
     compiler.model.layout = compiler.block(&syntax.layout)?;
     compiler.constraints(&syntax.constraints)?;
     let mut model = compiler.model;
@@ -56,10 +53,8 @@ impl Compiler {
     /// Adds a variable at the place in the layout that is at hand.
     fn declare(&mut self, name: &str, span: Span, role: Role) -> Result<Var, Fault> {
         if self.model.variables.len() == Vars::BITS as usize {
-            return Err(span.fault(format!(
-                "a spec may have at most {} names, sums and counts",
-                Vars::BITS
-            )));
+            return Err(span
+                .fault(format!("a spec may have at most {} names, sums and counts", Vars::BITS)));
         }
         let position = self.tick();
         self.model.variables.push(Variable {

@@ -75,30 +75,20 @@ impl Names {
         let comparisons = match &term.kind {
             TermKind::All(comparisons) => comparisons,
             TermKind::Binary(_, sides) => {
-                return [&sides.0, &sides.1]
-                    .into_iter()
-                    .for_each(|side| self.note_reals(side));
+                return [&sides.0, &sides.1].into_iter().for_each(|side| self.note_reals(side));
             }
             _ => return,
         };
-        let sides = comparisons
-            .iter()
-            .filter_map(|comparison| match &comparison.kind {
-                TermKind::Binary(_, sides) => {
-                    Some([(&sides.0, &sides.1, 0), (&sides.1, &sides.0, 1)])
-                }
-                _ => None,
-            });
+        let sides = comparisons.iter().filter_map(|comparison| match &comparison.kind {
+            TermKind::Binary(_, sides) => Some([(&sides.0, &sides.1, 0), (&sides.1, &sides.0, 1)]),
+            _ => None,
+        });
         let places = |term: &Term| super::constant(term).map_or(0, |number| number.places);
         let mut chain_places = 0;
         let mut seen: HashMap<String, ([bool; 2], u32)> = HashMap::new();
         for (term, other, side) in sides.flatten() {
             chain_places = chain_places.max(places(term));
-            let term = if let TermKind::Bars(inner) = &term.kind {
-                inner
-            } else {
-                term
-            };
+            let term = if let TermKind::Bars(inner) = &term.kind { inner } else { term };
             if let TermKind::Name(name) = &term.kind
                 && let Ok(name) = self.resolve(name, term.span)
             {
@@ -109,11 +99,7 @@ impl Names {
         }
         for (name, (on_sides, direct)) in seen {
             let known = self.places.entry(name).or_default();
-            *known = (*known).max(if on_sides == [true; 2] {
-                chain_places
-            } else {
-                direct
-            });
+            *known = (*known).max(if on_sides == [true; 2] { chain_places } else { direct });
         }
     }
 

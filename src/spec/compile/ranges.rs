@@ -24,19 +24,12 @@ pub fn infer(model: &mut Model) -> Result<(), Fault> {
         return Err(unbounded(variable));
     }
     let solver = Solver::new(model);
-    let stated = model
-        .stated_rules()
-        .map(|rule| (&rule.holds, rule.origin.span));
-    let sizes = model.loops.iter().flat_map(|list| {
-        list.rows
-            .iter()
-            .chain([&list.count])
-            .map(|size| (size, list.span))
-    });
-    if let Some((_, span)) = stated
-        .chain(sizes)
-        .find(|(expr, _)| can_overflow(&solver, expr))
-    {
+    let stated = model.stated_rules().map(|rule| (&rule.holds, rule.origin.span));
+    let sizes = model
+        .loops
+        .iter()
+        .flat_map(|list| list.rows.iter().chain([&list.count]).map(|size| (size, list.span)));
+    if let Some((_, span)) = stated.chain(sizes).find(|(expr, _)| can_overflow(&solver, expr)) {
         return Err(span.fault("this can overflow 128 bits; give its values tighter bounds"));
     }
     for variable in &mut model.variables {
@@ -49,13 +42,9 @@ pub fn infer(model: &mut Model) -> Result<(), Fault> {
 /// The error for rules that leave no value, where `rule` was the one to find that out.
 pub fn contradiction(rule: Option<&Rule>, what: &str) -> Fault {
     match rule {
-        Some(Rule {
-            origin,
-            kind: RuleKind::Implied,
-            ..
-        }) => origin
-            .span
-            .fault(format!("{what}: the constraints leave no room for this")),
+        Some(Rule { origin, kind: RuleKind::Implied, .. }) => {
+            origin.span.fault(format!("{what}: the constraints leave no room for this"))
+        }
         Some(Rule { origin, .. }) => origin.span.fault(format!(
             "{what}: `{}` cannot hold together with the other constraints",
             origin.text
@@ -99,9 +88,7 @@ fn unbounded(variable: &Variable) -> Fault {
         }
         _ => format!("add one, as in `1 <= {name} <= 100`"),
     };
-    variable
-        .span
-        .fault(format!("`{name}` has no {missing}; {advice}"))
+    variable.span.fault(format!("`{name}` has no {missing}; {advice}"))
 }
 
 fn can_overflow(solver: &Solver, expr: &Expr) -> bool {
@@ -112,22 +99,13 @@ fn can_overflow(solver: &Solver, expr: &Expr) -> bool {
 fn sizes_of(model: &Model) -> Vars {
     let mut sizes = 0;
     for list in &model.loops {
-        sizes |= list.length().vars()
-            | list
-                .graph()
-                .map_or(0, |(graph, ..)| graph.last_vertex.vars());
+        sizes |=
+            list.length().vars() | list.graph().map_or(0, |(graph, ..)| graph.last_vertex.vars());
     }
     let modest =
         model.select(|variable| variable.range.high <= LARGEST_SIZE && variable.places == 0);
-    let depth = |vars| {
-        members(vars)
-            .map(|var| model.variables[var].scope.len())
-            .max()
-    };
-    for (small, large, _) in model
-        .stated_rules()
-        .filter_map(|rule| rule.holds.as_order())
-    {
+    let depth = |vars| members(vars).map(|var| model.variables[var].scope.len()).max();
+    for (small, large, _) in model.stated_rules().filter_map(|rule| rule.holds.as_order()) {
         if small.vars() & sizes != 0 || depth(small.vars()) > depth(large.vars()) {
             sizes |= large.vars() & modest;
         }

@@ -15,9 +15,9 @@ impl Compiler {
         for Constraint { claim, origin } in constraints {
             match claim {
                 Claim::Holds(term) => self.holds(term, origin, &mut structures)?,
-                Claim::OneOf(names, values) => names
-                    .iter()
-                    .try_for_each(|name| self.one_of(name, values, origin))?,
+                Claim::OneOf(names, values) => {
+                    names.iter().try_for_each(|name| self.one_of(name, values, origin))?
+                }
                 Claim::Letters(names, _) => {
                     for name in names {
                         if self.model.variables[self.variable(&name.text, name.span)?].role
@@ -48,9 +48,9 @@ impl Compiler {
     ) -> Result<(), Fault> {
         match &term.kind {
             _ if term.is_structure() => structures.push((term, origin)),
-            TermKind::All(terms) => terms
-                .iter()
-                .try_for_each(|term| self.holds(term, origin, structures))?,
+            TermKind::All(terms) => {
+                terms.iter().try_for_each(|term| self.holds(term, origin, structures))?
+            }
             TermKind::Binary(Op::And, sides) => {
                 self.holds(&sides.0, origin, structures)?;
                 self.holds(&sides.1, origin, structures)?;
@@ -77,15 +77,11 @@ impl Compiler {
         }
         let variable = &mut self.model.variables[var];
         if variable.role != Role::Number || variable.places > 0 || variable.set.is_some() {
-            return Err(name.span.fault(format!(
-                "`{}` must be a printed integer, with no other set",
-                name.text
-            )));
+            return Err(name
+                .span
+                .fault(format!("`{}` must be a printed integer, with no other set", name.text)));
         }
-        variable.limit_to(Set {
-            values,
-            origin: origin.clone(),
-        });
+        variable.limit_to(Set { values, origin: origin.clone() });
         Ok(())
     }
 
@@ -108,9 +104,7 @@ impl Compiler {
         if guards.contains(&Expr::Const(0))
             && self.model.form_guards(vars).contains(&Expr::Const(0))
         {
-            return Err(origin
-                .span
-                .fault("these values are never in the same form of their line"));
+            return Err(origin.span.fault("these values are never in the same form of their line"));
         }
         let (last, each) = self.link(vars, origin.span)?;
         let anchor = self.anchor(last, vars);
@@ -129,16 +123,11 @@ impl Compiler {
         let Some((choice, _)) = variables[last].forms else {
             return last;
         };
-        let forms = members(vars)
-            .filter_map(|var| variables[var].forms)
-            .filter(|forms| forms.0 == choice);
+        let forms =
+            members(vars).filter_map(|var| variables[var].forms).filter(|forms| forms.0 == choice);
         let counts: Vec<_> = forms.map(|(_, forms)| forms.count_ones()).collect();
         let is_tangled = counts.len() > 1 && counts.iter().any(|&count| count > 1);
-        if is_tangled && variables[last].scope == variables[choice].scope {
-            choice
-        } else {
-            last
-        }
+        if is_tangled && variables[last].scope == variables[choice].scope { choice } else { last }
     }
 
     /// Arranges for `vars` to be at hand together. Gives the last to be read, and the lists that
@@ -153,10 +142,8 @@ impl Compiler {
         for var in members(vars) {
             let (variables, loops) = (&self.model.variables, &mut self.model.loops);
             let variable = &variables[var];
-            let Some((&own, outer)) = variable
-                .scope
-                .split_last()
-                .filter(|_| !scope.starts_with(&variable.scope))
+            let Some((&own, outer)) =
+                variable.scope.split_last().filter(|_| !scope.starts_with(&variable.scope))
             else {
                 continue;
             };
@@ -194,16 +181,8 @@ impl Compiler {
         kind: RuleKind,
         origin: &Origin,
     ) {
-        let vars = guards
-            .iter()
-            .fold(holds.vars(), |vars, guard| vars | guard.vars());
-        self.model.rules.push(Rule {
-            holds,
-            guards,
-            vars,
-            kind,
-            origin: origin.clone(),
-        });
+        let vars = guards.iter().fold(holds.vars(), |vars, guard| vars | guard.vars());
+        self.model.rules.push(Rule { holds, guards, vars, kind, origin: origin.clone() });
     }
 
     /// Adds a rule for the solver alone, in force wherever `present` appear.
@@ -217,10 +196,7 @@ impl Compiler {
         let list = &self.model.loops[id];
         let (length, span) = (list.length(), list.span);
         let mut rules = Vec::new();
-        let layout = Origin {
-            span,
-            text: "the size of this list".into(),
-        };
+        let layout = Origin { span, text: "the size of this list".into() };
         for size in list.rows.iter().chain([&list.count]) {
             rules.push((
                 Expr::Const(0).with(Op::AtMost, size.clone()),
@@ -239,16 +215,10 @@ impl Compiler {
             }
         }
         for total in &list.totals {
-            let user = self
-                .model
-                .stated_rules()
-                .find(|rule| rule.vars >> total.var & 1 == 1);
+            let user = self.model.stated_rules().find(|rule| rule.vars >> total.var & 1 == 1);
             let origin = user.map_or(&layout, |rule| &rule.origin);
-            let (sum, part, any) = (
-                Expr::Var(total.var),
-                Expr::Var(total.part),
-                Expr::Any(total.part),
-            );
+            let (sum, part, any) =
+                (Expr::Var(total.var), Expr::Var(total.part), Expr::Any(total.part));
             let others = length.clone().with(Op::Sub, 1).with(Op::Mul, any.clone());
             // Two inequalities each, since the mean of the parts need not be one of them.
             let estimates = [

@@ -17,10 +17,7 @@ impl Compiler {
             TermKind::Name(name) => self.variable(name, argument.span),
             _ => Err(argument.span.fault("expected a name")),
         };
-        let vars: Vec<_> = arguments
-            .iter()
-            .map(as_variable)
-            .collect::<Result<_, _>>()?;
+        let vars: Vec<_> = arguments.iter().map(as_variable).collect::<Result<_, _>>()?;
         let id = self.common_loop(&vars, term)?;
         let list = &self.model.loops[id];
         let in_repeat = || {
@@ -34,9 +31,9 @@ impl Compiler {
         if has_words && name != "distinct"
             || has_forms && !matches!(name.as_str(), "distinct" | "sorted" | "increasing")
         {
-            return Err(term.span.fault(format!(
-                "`{name}` needs numbers that are in every repetition"
-            )));
+            return Err(term
+                .span
+                .fault(format!("`{name}` needs numbers that are in every repetition")));
         }
         for &var in vars.iter().filter(|_| has_words) {
             let variable = &mut self.model.variables[var];
@@ -49,10 +46,7 @@ impl Compiler {
             ("increasing", [_]) => StructureKind::Ascending(1),
             ("permutation", &[var]) if self.is_integer(var) => {
                 self.state(Expr::Const(1).with(Op::AtMost, Expr::Var(var)), origin)?;
-                self.state(
-                    Expr::Var(var).with(Op::AtMost, self.model.loops[id].length()),
-                    origin,
-                )?;
+                self.state(Expr::Var(var).with(Op::AtMost, self.model.loops[id].length()), origin)?;
                 StructureKind::Permutation
             }
             ("tree" | "simple" | "connected", &[u, v])
@@ -75,11 +69,7 @@ impl Compiler {
         if is_regular && matches!(kind, StructureKind::Distinct | StructureKind::Ascending(1)) {
             self.imply_room(id, &vars, origin);
         }
-        self.model.loops[id].structures.push(Structure {
-            kind,
-            vars,
-            origin: origin.clone(),
-        });
+        self.model.loops[id].structures.push(Structure { kind, vars, origin: origin.clone() });
         Ok(())
     }
 
@@ -92,28 +82,16 @@ impl Compiler {
     fn common_loop(&self, vars: &[Var], term: &Term) -> Result<LoopId, Fault> {
         let loop_of = |var: Var| {
             let variable = &self.model.variables[var];
-            let is_bare_word = self
-                .model
-                .named(&format!("len({})", variable.name))
-                .is_some();
-            let outer = variable
-                .scope
-                .len()
-                .saturating_sub(if is_bare_word { 2 } else { 1 });
-            variable
-                .scope
-                .get(outer)
-                .copied()
-                .filter(|_| variable.role != Role::Index)
+            let is_bare_word = self.model.named(&format!("len({})", variable.name)).is_some();
+            let outer = variable.scope.len().saturating_sub(if is_bare_word { 2 } else { 1 });
+            variable.scope.get(outer).copied().filter(|_| variable.role != Role::Index)
         };
         let is_fresh = |at: usize| !vars[..at].contains(&vars[at]);
         match loop_of(vars[0]) {
             Some(id) if (0..vars.len()).all(|at| loop_of(vars[at]) == Some(id) && is_fresh(at)) => {
                 Ok(id)
             }
-            Some(_) => Err(term
-                .span
-                .fault("these must be different values of one `repeat`")),
+            Some(_) => Err(term.span.fault("these must be different values of one `repeat`")),
             None => Err(term.span.fault(format!(
                 "`{}` is a single value, not a list; single values differ with `!=`",
                 self.name(vars[0])
@@ -124,28 +102,14 @@ impl Compiler {
     /// Values that differ need as many to choose from, and have a least sum.
     fn imply_room(&mut self, id: LoopId, vars: &[Var], origin: &Origin) {
         let length = self.model.loops[id].length();
-        let room = vars.iter().fold(Expr::Const(1), |room, &var| {
-            room.with(Op::Mul, Expr::Choices(var))
-        });
+        let room =
+            vars.iter().fold(Expr::Const(1), |room, &var| room.with(Op::Mul, Expr::Choices(var)));
         let present = 1 << vars[0];
-        self.imply(
-            length.clone().with(Op::AtMost, room),
-            present,
-            RuleKind::Overall(id),
-            origin,
-        );
-        if let Some(total) = self.model.loops[id]
-            .totals
-            .iter()
-            .find(|total| [total.part] == vars)
-        {
-            let steps = length
-                .clone()
-                .with(Op::Mul, length.clone().with(Op::Sub, 1))
-                .with(Op::Div, 2);
-            let least = length
-                .with(Op::Mul, Expr::Any(total.part))
-                .with(Op::Add, steps);
+        self.imply(length.clone().with(Op::AtMost, room), present, RuleKind::Overall(id), origin);
+        if let Some(total) = self.model.loops[id].totals.iter().find(|total| [total.part] == vars) {
+            let steps =
+                length.clone().with(Op::Mul, length.clone().with(Op::Sub, 1)).with(Op::Div, 2);
+            let least = length.with(Op::Mul, Expr::Any(total.part)).with(Op::Add, steps);
             self.imply(
                 least.with(Op::AtMost, Expr::Var(total.var)),
                 present,
@@ -162,28 +126,22 @@ impl Compiler {
         ends: [Var; 2],
         origin: &Origin,
     ) -> Result<(), Fault> {
-        let (Some(first_vertex), Some(last_vertex)) = (
-            self.vertex_bound(id, ends, false),
-            self.vertex_bound(id, ends, true),
-        ) else {
+        let (Some(first_vertex), Some(last_vertex)) =
+            (self.vertex_bound(id, ends, false), self.vertex_bound(id, ends, true))
+        else {
             let [u, v] = ends.map(|end| self.name(end));
             return Err(origin.span.fault(format!(
                 "the vertices come from the bounds of the edges' ends; add `1 <= {u}, {v} <= n`"
             )));
         };
-        if self.model.loops[id]
-            .graph()
-            .is_some_and(|(_, u, v)| [u, v] != ends)
-        {
+        if self.model.loops[id].graph().is_some_and(|(_, u, v)| [u, v] != ends) {
             return Err(origin
                 .span
                 .fault("a `repeat` holds one list of edges; name the same two ends each time"));
         }
         let edges = self.model.loops[id].length();
         let least = last_vertex.clone().with(Op::Sub, first_vertex.clone());
-        let vertices = last_vertex
-            .clone()
-            .with(Op::Sub, first_vertex.clone().with(Op::Sub, 1));
+        let vertices = last_vertex.clone().with(Op::Sub, first_vertex.clone().with(Op::Sub, 1));
         let holds = match name {
             "tree" => edges.with(Op::Equal, least),
             "connected" => least.with(Op::AtMost, edges),
@@ -207,11 +165,8 @@ impl Compiler {
 
     /// The first or last vertex, from the bounds of an edge's ends by values outside its loop.
     fn vertex_bound(&self, id: LoopId, ends: [Var; 2], upper: bool) -> Option<Expr> {
-        let (tighter, looser, inward) = if upper {
-            (Op::Min, Op::Max, Op::Sub)
-        } else {
-            (Op::Max, Op::Min, Op::Add)
-        };
+        let (tighter, looser, inward) =
+            if upper { (Op::Min, Op::Max, Op::Sub) } else { (Op::Max, Op::Min, Op::Add) };
         let is_outside = |var: Var| {
             let variable = &self.model.variables[var];
             !variable.scope.contains(&id) && variable.position < self.ends[&id]
@@ -220,11 +175,7 @@ impl Compiler {
         let bound_of = |end: Var| {
             let bounds = self.model.stated_rules().filter_map(|rule| {
                 let (small, large, gap) = rule.holds.as_order()?;
-                let (own, bound) = if upper {
-                    (small, large)
-                } else {
-                    (large, small)
-                };
+                let (own, bound) = if upper { (small, large) } else { (large, small) };
                 (*own == Expr::Var(end) && members(bound.vars()).all(is_outside))
                     .then(|| bound.clone().with(inward, gap))
             });

@@ -20,18 +20,14 @@ impl Compiler {
     pub(super) fn condition(&mut self, term: &Term) -> Result<Expr, Fault> {
         match self.term(term)? {
             Value::Truth(expr) => Ok(expr),
-            _ => Err(term
-                .span
-                .fault("expected a comparison, such as `1 <= n <= 100`")),
+            _ => Err(term.span.fault("expected a comparison, such as `1 <= n <= 100`")),
         }
     }
 
     pub(super) fn integer(&mut self, term: &Term) -> Result<Expr, Fault> {
         match self.number(term)? {
             (expr, 0) => Ok(expr),
-            _ => Err(term
-                .span
-                .fault("this must be an integer, but decimals make it a real")),
+            _ => Err(term.span.fault("this must be an integer, but decimals make it a real")),
         }
     }
 
@@ -46,9 +42,7 @@ impl Compiler {
         let name = self.names.resolve(written, span)?;
         let var = self.model.named(name);
         var.ok_or_else(|| {
-            span.fault(format!(
-                "`{name}` is read later; a size can use only earlier values"
-            ))
+            span.fault(format!("`{name}` is read later; a size can use only earlier values"))
         })
     }
 
@@ -91,10 +85,9 @@ impl Compiler {
                 }
             }
             TermKind::All(comparisons) => Value::Truth(self.all(comparisons)?),
-            TermKind::Binary(op @ (Op::And | Op::Or), sides) => Value::Truth(
-                self.condition(&sides.0)?
-                    .with(*op, self.condition(&sides.1)?),
-            ),
+            TermKind::Binary(op @ (Op::And | Op::Or), sides) => {
+                Value::Truth(self.condition(&sides.0)?.with(*op, self.condition(&sides.1)?))
+            }
             TermKind::Binary(op, sides) if op.is_comparison() => {
                 Value::Truth(self.comparison(*op, &sides.0, &sides.1)?)
             }
@@ -132,9 +125,9 @@ impl Compiler {
         }
         let digit_code = |digit| Expr::Const(digit + ZERO_CODE);
         match (self.term(left)?, self.term(right)?) {
-            (Value::Letter(Expr::Var(_)), Value::Letter(Expr::Var(_))) => Err(left
-                .span
-                .fault("two words cannot be compared; check that in a `validator.*`")),
+            (Value::Letter(Expr::Var(_)), Value::Letter(Expr::Var(_))) => {
+                Err(left.span.fault("two words cannot be compared; check that in a `validator.*`"))
+            }
             (Value::Letter(a), Value::Letter(b)) => Ok(a.with(op, b)),
             (Value::Letter(a), Value::Number(Expr::Const(b @ 0..=9), 0)) if self.has_digits(&a) => {
                 Ok(a.with(op, digit_code(b)))
@@ -143,10 +136,7 @@ impl Compiler {
                 Ok(digit_code(a).with(op, b))
             }
             (a, b) => {
-                let (a, b) = (
-                    self.as_number(a, left.span)?,
-                    self.as_number(b, right.span)?,
-                );
+                let (a, b) = (self.as_number(a, left.span)?, self.as_number(b, right.span)?);
                 Ok(aligned(op, a, b, left.span)?.0)
             }
         }
@@ -183,12 +173,7 @@ impl Compiler {
         match (op, self.integer(left)?, self.integer(right)?) {
             (Op::Div | Op::Rem, _, Expr::Const(0)) => Err(right.span.fault("this divides by zero")),
             (Op::Pow, Expr::Const(10), Expr::Const(exponent @ ..0)) => Ok(decimal(
-                Decimal {
-                    digits: 1,
-                    places: 0,
-                }
-                .shifted(exponent)
-                .ok_or_else(overflow)?,
+                Decimal { digits: 1, places: 0 }.shifted(exponent).ok_or_else(overflow)?,
             )),
             (Op::Pow, _, Expr::Const(..0)) => {
                 Err(right.span.fault("only 10 can have a negative exponent"))
@@ -251,36 +236,20 @@ impl Compiler {
             .max_by_key(|&var| self.model.variables[var].position)
             .ok_or_else(nothing_repeats)?;
         let scope = self.model.variables[last].scope.clone();
-        let Some((&id, outer)) = scope
-            .split_last()
-            .filter(|(id, _)| self.ends.contains_key(id))
+        let Some((&id, outer)) = scope.split_last().filter(|(id, _)| self.ends.contains_key(id))
         else {
             return Err(nothing_repeats());
         };
         self.link(term.vars(), span)?;
         let is_repeat = self.model.loops[id].kind == LoopKind::Repeat;
-        let guards = if is_repeat {
-            self.model.form_guards(term.vars())
-        } else {
-            Vec::new()
-        };
+        let guards = if is_repeat { self.model.form_guards(term.vars()) } else { Vec::new() };
         let shown = format!(
             "{}({})",
             if is_count { "count" } else { "sum" },
-            if term == Expr::Var(last) {
-                self.name(last)
-            } else {
-                "..."
-            }
+            if term == Expr::Var(last) { self.name(last) } else { "..." }
         );
-        let term = guards
-            .into_iter()
-            .fold(term, |term, guard| guard.with(Op::Mul, term));
-        if let Some(known) = self.model.loops[id]
-            .totals
-            .iter()
-            .find(|total| total.term == term)
-        {
+        let term = guards.into_iter().fold(term, |term, guard| guard.with(Op::Mul, term));
+        if let Some(known) = self.model.loops[id].totals.iter().find(|total| total.term == term) {
             return Ok(Value::Number(Expr::Var(known.var), places));
         }
         let forms = self.model.variables[last].forms.filter(|_| !is_repeat);
@@ -292,17 +261,8 @@ impl Compiler {
             Ok(var)
         };
         let var = derive(self, outer)?;
-        let part = if term == Expr::Var(last) {
-            last
-        } else {
-            derive(self, &scope)?
-        };
-        self.model.loops[id].totals.push(Total {
-            var,
-            term,
-            part,
-            is_count,
-        });
+        let part = if term == Expr::Var(last) { last } else { derive(self, &scope)? };
+        self.model.loops[id].totals.push(Total { var, term, part, is_count });
         Ok(Value::Number(Expr::Var(var), places))
     }
 }

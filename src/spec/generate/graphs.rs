@@ -55,30 +55,21 @@ impl Tree {
 impl<'a> Generator<'a> {
     pub fn plan_graph(&mut self, list: &'a Loop, length: usize, live: &Live<'a>) -> Step<'a> {
         let is_graph = |kind: &StructureKind| matches!(kind, StructureKind::Graph(_));
-        let (Some((graph, u, v)), Some(structure)) = (
-            list.graph(),
-            list.structures
-                .iter()
-                .find(|structure| is_graph(&structure.kind)),
-        ) else {
+        let (Some((graph, u, v)), Some(structure)) =
+            (list.graph(), list.structures.iter().find(|structure| is_graph(&structure.kind)))
+        else {
             return Ok(());
         };
         let is = |property: fn(&Graph) -> bool| {
             list.structures.iter().any(|structure| matches!(&structure.kind, StructureKind::Graph(graph) if property(graph)))
         };
         let labels = graph.vertices(|bound| self.solver.range(bound).low);
-        let vertices = usize::try_from(labels.width())
-            .unwrap_or(usize::MAX)
-            .saturating_add(1);
+        let vertices = usize::try_from(labels.width()).unwrap_or(usize::MAX).saturating_add(1);
         let is_shaped = matches!(self.twist(), Twist::Tree(_));
         let has_tree = is(|graph| graph.connected)
             || is_shaped
             || self.shape.is_none() && self.random.one_in(2);
-        let mut edges = if has_tree {
-            self.tree(vertices.min(length + 1))
-        } else {
-            Vec::new()
-        };
+        let mut edges = if has_tree { self.tree(vertices.min(length + 1)) } else { Vec::new() };
 
         let is_free = live.vars & (1 << u | 1 << v) == 0
             && (self.solver.get(u), self.solver.get(v)) == (labels, labels);
@@ -100,16 +91,8 @@ impl<'a> Generator<'a> {
         if !is_shaped && (self.shape.is_some() || !self.random.one_in(4)) {
             self.random.shuffle(&mut edges);
         }
-        self.adopt(
-            u,
-            edges.iter().map(|edge| label(edge.0).low).collect(),
-            true,
-        );
-        self.adopt(
-            v,
-            edges.iter().map(|edge| label(edge.1).low).collect(),
-            true,
-        );
+        self.adopt(u, edges.iter().map(|edge| label(edge.0).low).collect(), true);
+        self.adopt(v, edges.iter().map(|edge| label(edge.1).low).collect(), true);
         Ok(())
     }
 
@@ -126,15 +109,9 @@ impl<'a> Generator<'a> {
             self.random.shuffle(&mut labels);
         }
         let edge = |vertex| {
-            let (parent, child) = (
-                labels[tree.parent(vertex, vertices, &mut self.random)],
-                labels[vertex],
-            );
-            if is_shuffled && self.random.one_in(2) {
-                (child, parent)
-            } else {
-                (parent, child)
-            }
+            let (parent, child) =
+                (labels[tree.parent(vertex, vertices, &mut self.random)], labels[vertex]);
+            if is_shuffled && self.random.one_in(2) { (child, parent) } else { (parent, child) }
         };
         (1..vertices).map(edge).collect()
     }
@@ -173,13 +150,9 @@ fn add_simple(
         return add_any(edges, length, vertices, random, fresh);
     }
     // Most pairs are needed, so drawing them would mostly draw repeats.
-    let mut pairs: Vec<Edge> = (0..vertices)
-        .flat_map(|a| (0..a).map(move |b| (a, b)))
-        .collect();
+    let mut pairs: Vec<Edge> = (0..vertices).flat_map(|a| (0..a).map(move |b| (a, b))).collect();
     random.shuffle(&mut pairs);
-    let turned = pairs
-        .into_iter()
-        .map(|(a, b)| if random.one_in(2) { (a, b) } else { (b, a) });
+    let turned = pairs.into_iter().map(|(a, b)| if random.one_in(2) { (a, b) } else { (b, a) });
     let missing = length - edges.len();
     edges.extend(turned.filter_map(&mut fresh).take(missing));
     (edges.len() == length).then_some(())

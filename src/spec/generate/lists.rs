@@ -51,11 +51,7 @@ impl<'a> Generator<'a> {
 
     fn refuse_too_large(&self, list: &Loop, length: usize) -> Step<'a> {
         // At the largest scale every test is as large as the first, so there is no need to wait.
-        let repeats = if matches!(self.scale, Scale::Largest { .. }) {
-            self.repeats
-        } else {
-            1
-        };
+        let repeats = if matches!(self.scale, Scale::Largest { .. }) { self.repeats } else { 1 };
         let values = length
             .saturating_mul(repeats)
             .max(length.saturating_add(self.values.max(self.writer.text.len() / 64)));
@@ -77,10 +73,8 @@ impl<'a> Generator<'a> {
     fn choose_ahead(&mut self, list: &Loop, outer: &Live<'a>) -> Step<'a> {
         let mut ahead = list.awaited;
         for total in &list.totals {
-            let mut stated = outer
-                .rules()
-                .iter()
-                .filter(|rule| matches!(rule.kind, RuleKind::Stated { .. }));
+            let mut stated =
+                outer.rules().iter().filter(|rule| matches!(rule.kind, RuleKind::Stated { .. }));
             if stated.any(|rule| rule.vars >> total.var & 1 == 1 && !self.solver.is_settled(rule)) {
                 ahead |= 1 << total.var;
             }
@@ -100,18 +94,14 @@ impl<'a> Generator<'a> {
         let mut run = self.prepare(id, length, outer)?;
         let list = run.list;
         let is_plain = run.unplanned.is_empty() && run.kept.is_empty();
-        let mut quick = self
-            .quick(list, length, &run.untied, &run.budgets)
-            .filter(|_| is_plain);
+        let mut quick = self.quick(list, length, &run.untied, &run.budgets).filter(|_| is_plain);
         for row in 0..rows {
             if list.kind == LoopKind::Word && count > 0 {
                 self.writer.begin_token();
             }
             for at in row * count..(row + 1) * count {
                 let place = Place { at, length };
-                if !quick
-                    .as_mut()
-                    .is_some_and(|quick| self.quickly(quick, &mut run.budgets, place))
+                if !quick.as_mut().is_some_and(|quick| self.quickly(quick, &mut run.budgets, place))
                 {
                     self.repetition(&mut run, place)?;
                 }
@@ -150,23 +140,12 @@ impl<'a> Generator<'a> {
         }
         if length == 0 {
             let (live, untied, budgets) = (Live::default(), Live::default(), self.budgets(list, 0));
-            return Ok(Run {
-                list,
-                live,
-                untied,
-                budgets,
-                unplanned: Vec::new(),
-                kept,
-            });
+            return Ok(Run { list, live, untied, budgets, unplanned: Vec::new(), kept });
         }
         let live =
             outer.filter(|rule| rule.vars & list.inside != 0 && rule.kind != RuleKind::Overall(id));
         for node in &list.body {
-            if let Node::Line {
-                choice: Some(choice),
-                ..
-            } = node
-            {
+            if let Node::Line { choice: Some(choice), .. } = node {
                 self.narrow_forms(*choice, &live);
             }
         }
@@ -186,14 +165,7 @@ impl<'a> Generator<'a> {
             .into_iter()
             .map(|distinct| (distinct, HashSet::new()))
             .collect();
-        Ok(Run {
-            list,
-            live,
-            untied,
-            budgets: self.budgets(list, length),
-            unplanned,
-            kept,
-        })
+        Ok(Run { list, live, untied, budgets: self.budgets(list, length), unplanned, kept })
     }
 
     /// Narrows the values of a line's forms for the whole loop, and not again for each line.
@@ -205,9 +177,7 @@ impl<'a> Generator<'a> {
             let mark = self.solver.mark();
             if self.solver.restrict(choice, Range::point(form), live) {
                 for var in members(in_line).filter(|&var| {
-                    model.variables[var]
-                        .forms
-                        .is_some_and(|(_, forms)| forms >> form & 1 == 1)
+                    model.variables[var].forms.is_some_and(|(_, forms)| forms >> form & 1 == 1)
                 }) {
                     let range = self.solver.get(var);
                     reach[var] = Some(reach[var].map_or(range, |reach| reach.join(range)));
@@ -222,12 +192,8 @@ impl<'a> Generator<'a> {
 
     #[inline(never)]
     fn repetition(&mut self, run: &mut Run<'a>, place: Place) -> Step<'a> {
-        let (mark, bytes, values, redo) = (
-            self.solver.mark(),
-            self.writer.text.len(),
-            self.values,
-            self.redo,
-        );
+        let (mark, bytes, values, redo) =
+            (self.solver.mark(), self.writer.text.len(), self.values, self.redo);
         let outcome = loop {
             let outcome = self.try_repetition(run, place);
             self.solver.undo(mark);
@@ -254,27 +220,19 @@ impl<'a> Generator<'a> {
             .index
             .as_ref()
             .map(|(index, first)| (*index, self.solver.range(first).low + place.at as i128));
-        for (var, value) in members(list.paired)
-            .map(|var| (var, self.kept[var][place.at]))
-            .chain(index)
+        for (var, value) in
+            members(list.paired).map(|var| (var, self.kept[var][place.at])).chain(index)
         {
             if !self.solver.restrict(var, Range::point(value), &run.live) {
                 return Err(Halt::DeadEnd);
             }
         }
         let is_tied = !list.totals.is_empty() && self.allot(&run.budgets, place, &run.live)?;
-        self.nodes(
-            &list.body,
-            place,
-            if is_tied { &run.live } else { &run.untied },
-        )?;
+        self.nodes(&list.body, place, if is_tied { &run.live } else { &run.untied })?;
 
         let value = |var: Var| self.solver.get(var).low;
         let is_present = |structure: &Structure| {
-            structure
-                .vars
-                .iter()
-                .all(|&var| model.variables[var].is_present(value))
+            structure.vars.iter().all(|&var| model.variables[var].is_present(value))
         };
         for (distinct, seen) in &mut run.unplanned {
             if is_present(distinct) && !seen.insert(key(model, distinct, value, &self.kept)) {
@@ -291,13 +249,9 @@ impl<'a> Generator<'a> {
             }
         }
         for budget in &mut run.budgets.each {
-            budget.spent = budget
-                .spent
-                .saturating_add(self.solver.range(&budget.total.term).low);
+            budget.spent = budget.spent.saturating_add(self.solver.range(&budget.total.term).low);
         }
-        run.kept
-            .iter()
-            .for_each(|&var| self.kept[var].push(value(var)));
+        run.kept.iter().for_each(|&var| self.kept[var].push(value(var)));
         Ok(())
     }
 }

@@ -76,10 +76,7 @@ struct Built {
 pub fn generate(model: &Model, request: &Request) -> Result<Generated, Fault> {
     let full = build(model, request, &[])?;
     let Scale::Largest { halvings } = request.scale else {
-        return Ok(Generated {
-            size: full.values as u128,
-            text: full.text,
-        });
+        return Ok(Generated { size: full.values as u128, text: full.text });
     };
     let by_value = members(model.sizes).all(|size| model.variables[size].range.is_point());
     let built = match halvings {
@@ -87,32 +84,16 @@ pub fn generate(model: &Model, request: &Request) -> Result<Generated, Fault> {
         _ if by_value => build(model, request, &value_caps(model, halvings))?,
         _ => build(model, request, &sizes::caps(model, &full.largest, halvings))?,
     };
-    let largest_value = || {
-        read::cells(model, &built.text)?
-            .iter()
-            .map(|value| value.unsigned_abs())
-            .max()
-    };
-    let size = by_value
-        .then(largest_value)
-        .flatten()
-        .unwrap_or(built.values as u128);
-    Ok(Generated {
-        text: built.text,
-        size,
-    })
+    let largest_value =
+        || read::cells(model, &built.text)?.iter().map(|value| value.unsigned_abs()).max();
+    let size = by_value.then(largest_value).flatten().unwrap_or(built.values as u128);
+    Ok(Generated { text: built.text, size })
 }
 
 fn value_caps(model: &Model, halvings: u32) -> Vec<(Var, Range)> {
     let cap = |var: Var| {
         let Range { low, high } = model.variables[var].range;
-        (
-            var,
-            Range::new(
-                (low >> halvings.min(127)).min(low.max(0)),
-                high >> halvings.min(127),
-            ),
-        )
+        (var, Range::new((low >> halvings.min(127)).min(low.max(0)), high >> halvings.min(127)))
     };
     members(
         model.select(|variable| variable.role == Role::Number && variable.scope.is_empty())
@@ -138,9 +119,9 @@ fn build(model: &Model, request: &Request, caps: &[(Var, Range)]) -> Result<Buil
                 Err(flaw) => flaw.span.fault(format!("{WHAT}: {}", flaw.message)),
             },
             Err(Halt::Refused(fault)) => return Err(*fault),
-            Err(Halt::Unmet(origin)) => origin
-                .span
-                .fault(format!("{WHAT}: `{}` could not be met", origin.text)),
+            Err(Halt::Unmet(origin)) => {
+                origin.span.fault(format!("{WHAT}: `{}` could not be met", origin.text))
+            }
             Err(Halt::DeadEnd) => contradiction(blamed, WHAT),
         });
         if attempt >= ATTEMPTS.start && effort > EFFORT {

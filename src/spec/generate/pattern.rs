@@ -54,19 +54,11 @@ impl Pattern {
     pub const HIGHEST: Self = Self::window(INFINITY, 0);
 
     pub const fn whole(spread: Spread) -> Self {
-        Self {
-            start: 0,
-            width: u128::MAX,
-            spread,
-        }
+        Self { start: 0, width: u128::MAX, spread }
     }
 
     pub const fn window(start: i128, width: u128) -> Self {
-        Self {
-            start,
-            width,
-            spread: Spread::Uniform,
-        }
+        Self { start, width, spread: Spread::Uniform }
     }
 
     /// A pattern for lists of about `length` values. A `gentle` one stays near zero.
@@ -74,14 +66,8 @@ impl Pattern {
         let salt = random.next();
         let spread = match random.below(20) {
             0 | 1 => Spread::Edges,
-            2 | 3 => Spread::Few {
-                count: 1 + random.below(3),
-                salt,
-            },
-            4 => Spread::Runs {
-                length: 2 + random.below(length as usize / 3),
-                salt,
-            },
+            2 | 3 => Spread::Few { count: 1 + random.below(3), salt },
+            4 => Spread::Runs { length: 2 + random.below(length as usize / 3), salt },
             5 => Spread::Ascending,
             6 => Spread::Descending,
             7 => random.pick(&[Spread::Alternating, Spread::Magnitudes]),
@@ -101,19 +87,12 @@ impl Pattern {
             8 => (-INFINITY, width - 1),
             _ => (0, u128::MAX),
         };
-        Self {
-            start,
-            width,
-            spread,
-        }
+        Self { start, width, spread }
     }
 
     /// The same pattern, with room for this many more values.
     pub fn widened(self, extra: u128) -> Self {
-        Self {
-            width: self.width.saturating_add(extra),
-            ..self
-        }
+        Self { width: self.width.saturating_add(extra), ..self }
     }
 
     /// A pattern with more to choose from after each miss.
@@ -121,10 +100,7 @@ impl Pattern {
     pub fn loosened(self, misses: usize) -> Self {
         match misses {
             0 => self,
-            _ => Self {
-                spread: Spread::Uniform,
-                ..self.widened(1 << (2 * misses).min(127))
-            },
+            _ => Self { spread: Spread::Uniform, ..self.widened(1 << (2 * misses).min(127)) },
         }
     }
 
@@ -133,9 +109,7 @@ impl Pattern {
         if self.width >= range.width() {
             return range;
         }
-        let low = self
-            .start
-            .clamp(range.low, range.nth(range.width() - self.width));
+        let low = self.start.clamp(range.low, range.nth(range.width() - self.width));
         Range::new(low, low.saturating_add_unsigned(self.width))
     }
 

@@ -24,10 +24,7 @@ impl<'a> Generator<'a> {
         }
         let mut structures: Vec<_> = list.structures.iter().collect();
         structures.sort_by_key(|structure| {
-            (
-                !matches!(structure.kind, StructureKind::Ascending(_)),
-                structure.vars.len(),
-            )
+            (!matches!(structure.kind, StructureKind::Ascending(_)), structure.vars.len())
         });
         let mut unplanned = Vec::new();
         for structure in structures {
@@ -37,9 +34,7 @@ impl<'a> Generator<'a> {
             };
             let is_open = vars.iter().all(is_open);
             let is_everywhere = list.kind != LoopKind::Repeat
-                || vars
-                    .iter()
-                    .all(|&var| self.model.variables[var].forms.is_none());
+                || vars.iter().all(|&var| self.model.variables[var].forms.is_none());
             match (&structure.kind, vars) {
                 (StructureKind::Graph(_), _) => {}
                 (StructureKind::Ascending(_), &[var]) if is_open => {
@@ -53,9 +48,8 @@ impl<'a> Generator<'a> {
                     }) => {}
                 _ if !is_open || !is_everywhere => unplanned.push(structure),
                 (_, &[var]) if !self.is_constrained_alone(var, live) => {
-                    let mut plan = self
-                        .ascending(list, var, length)
-                        .ok_or(Halt::Unmet(&structure.origin))?;
+                    let mut plan =
+                        self.ascending(list, var, length).ok_or(Halt::Unmet(&structure.origin))?;
                     match self.supplies[var].pattern.spread {
                         Spread::Ascending => {}
                         Spread::Descending => plan.reverse(),
@@ -68,11 +62,7 @@ impl<'a> Generator<'a> {
                         .different_tuples(vars, length, live)
                         .ok_or(Halt::Unmet(&structure.origin))?;
                     for (column, &var) in vars.iter().enumerate() {
-                        self.adopt(
-                            var,
-                            tuples.iter().map(|tuple| tuple[column]).collect(),
-                            true,
-                        );
+                        self.adopt(var, tuples.iter().map(|tuple| tuple[column]).collect(), true);
                     }
                 }
             }
@@ -88,9 +78,7 @@ impl<'a> Generator<'a> {
     pub fn reorder_plans(&mut self, list: &Loop, Place { at, length }: Place) {
         let other = at + self.random.below(length - at);
         for var in members(set_of(
-            list.structures
-                .iter()
-                .flat_map(|structure| structure.vars.iter().copied()),
+            list.structures.iter().flat_map(|structure| structure.vars.iter().copied()),
         )) {
             let supply = &mut self.supplies[var];
             if supply.is_binding && supply.plan.len() == length {
@@ -110,20 +98,13 @@ impl<'a> Generator<'a> {
     /// Values in order, all different if the list needs that. `None` if there are too few to choose from.
     fn ascending(&mut self, list: &Loop, var: Var, length: usize) -> Option<Vec<i128>> {
         let members = self.solver.members(var);
-        let mut range = members.map_or(self.solver.get(var), |members| {
-            Range::new(0, members.len() as i128 - 1)
-        });
+        let mut range = members
+            .map_or(self.solver.get(var), |members| Range::new(0, members.len() as i128 - 1));
         let gap = i128::from(list.is_distinct(var));
         let steps = gap * (length as i128 - 1);
-        range.high = range
-            .high
-            .checked_sub(steps)
-            .filter(|&high| high >= range.low)?;
+        range.high = range.high.checked_sub(steps).filter(|&high| high >= range.low)?;
         // Keeps the mean within a bounded sum. Each value then gains its steps, half of them on average.
-        if let Some(total) = list
-            .totals
-            .iter()
-            .find(|total| total.part == var && members.is_none())
+        if let Some(total) = list.totals.iter().find(|total| total.part == var && members.is_none())
         {
             let mean = self
                 .solver
@@ -152,15 +133,11 @@ impl<'a> Generator<'a> {
         live: &Live<'a>,
     ) -> Option<Vec<Vec<i128>>> {
         let is_legal = |generator: &mut Self, tuple: &[i128]| {
-            let points = vars
-                .iter()
-                .zip(tuple)
-                .map(|(&var, &value)| (var, Range::point(value)));
+            let points = vars.iter().zip(tuple).map(|(&var, &value)| (var, Range::point(value)));
             generator.solver.allows(points, live)
         };
-        let room = vars.iter().fold(1, |room: i128, &var| {
-            room.saturating_mul(self.solver.choices(var))
-        });
+        let room =
+            vars.iter().fold(1, |room: i128, &var| room.saturating_mul(self.solver.choices(var)));
         if room <= 4 * length as i128 + 64 {
             // Nearly all are needed, so drawing them would mostly draw repeats.
             let mut numbers: Vec<_> = (0..room).collect();
@@ -193,9 +170,7 @@ impl<'a> Generator<'a> {
             number /= choices;
             self.solver
                 .members(var)
-                .map_or(self.solver.get(var).low + digit, |members| {
-                    members[digit as usize]
-                })
+                .map_or(self.solver.get(var).low + digit, |members| members[digit as usize])
         };
         vars.iter().map(digit).collect()
     }

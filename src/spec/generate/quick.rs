@@ -55,13 +55,7 @@ impl<'a> Generator<'a> {
             .structures
             .iter()
             .any(|structure| matches!(structure.kind, StructureKind::Ascending(_)));
-        let has_forms = matches!(
-            list.body[..],
-            [Node::Line {
-                choice: Some(_),
-                ..
-            }]
-        );
+        let has_forms = matches!(list.body[..], [Node::Line { choice: Some(_), .. }]);
         if length < SHORTEST
             || list.paired != 0
             || is_sorted && (has_forms || !live.rules().is_empty() || !list.totals.is_empty())
@@ -73,10 +67,8 @@ impl<'a> Generator<'a> {
             [Node::Value(_)] => (None, std::slice::from_ref(&list.body), false),
             _ => return None,
         };
-        let index = list
-            .index
-            .as_ref()
-            .map(|(index, first)| (*index, self.solver.range(first).low));
+        let index =
+            list.index.as_ref().map(|(index, first)| (*index, self.solver.range(first).low));
         let mut checks = live.rules().to_vec();
         let mut forms = Vec::new();
         for nodes in layouts {
@@ -102,15 +94,11 @@ impl<'a> Generator<'a> {
             forms.push((&nodes[..], fields));
         }
         let is_open = |var: Var| !self.solver.get(var).is_point();
-        if checks
-            .iter()
-            .any(|rule| members(rule.vars & !list.inside).any(is_open))
-        {
+        if checks.iter().any(|rule| members(rule.vars & !list.inside).any(is_open)) {
             return None;
         }
-        let mut values: Vec<_> = (0..self.model.variables.len())
-            .map(|var| self.solver.get(var).low)
-            .collect();
+        let mut values: Vec<_> =
+            (0..self.model.variables.len()).map(|var| self.solver.get(var).low).collect();
         if let [(_, fields)] = &mut forms[..]
             && let [field] = &mut fields[..]
             && budgets.has_marks()
@@ -144,10 +132,8 @@ impl<'a> Generator<'a> {
 
     fn field(&self, var: Var, list: &Loop) -> Field<'a> {
         let range = self.solver.get(var);
-        let members = self
-            .solver
-            .members(var)
-            .filter(|members| members.len() as u128 <= range.width());
+        let members =
+            self.solver.members(var).filter(|members| members.len() as u128 <= range.width());
         Field {
             var,
             pattern: self.supplies[var].pattern.loosened(self.redo),
@@ -155,10 +141,7 @@ impl<'a> Generator<'a> {
             members,
             orders: Vec::new(),
             pools: Vec::new(),
-            budget: list
-                .totals
-                .iter()
-                .position(|total| total.part == var && members.is_none()),
+            budget: list.totals.iter().position(|total| total.part == var && members.is_none()),
         }
     }
 
@@ -173,9 +156,9 @@ impl<'a> Generator<'a> {
         };
         for node in quick.forms[form].0 {
             match node {
-                Node::Value(var) => self
-                    .writer
-                    .value(&self.model.variables[*var], quick.values[*var]),
+                Node::Value(var) => {
+                    self.writer.value(&self.model.variables[*var], quick.values[*var])
+                }
                 Node::Literal(word, _) => self.writer.literal(word),
                 _ => {}
             }
@@ -202,10 +185,7 @@ impl<'a> Generator<'a> {
             form = values[choice.var] as usize;
         }
         for field in &quick.forms[form].1 {
-            if let Some(pool) = field
-                .pools
-                .get(budgets.mark(place))
-                .filter(|pool| !pool.is_empty())
+            if let Some(pool) = field.pools.get(budgets.mark(place)).filter(|pool| !pool.is_empty())
             {
                 let positions = Range::new(0, pool.len() as i128 - 1);
                 values[field.var] =

@@ -23,14 +23,9 @@ impl Setting {
             .split_once('=')
             .ok_or_else(|| fault("expected NAME=VALUE or NAME=LOW..HIGH".into()))?;
         let is_settable = |variable: &Variable| {
-            matches!(
-                variable.role,
-                Role::Number | Role::Letter | Role::Unprinted(_)
-            )
+            matches!(variable.role, Role::Number | Role::Letter | Role::Unprinted(_))
         };
-        let Some(var) = model
-            .named(name.trim())
-            .filter(|&var| is_settable(&model.variables[var]))
+        let Some(var) = model.named(name.trim()).filter(|&var| is_settable(&model.variables[var]))
         else {
             let names: Vec<_> = model
                 .variables
@@ -45,32 +40,22 @@ impl Setting {
             )));
         };
         let variable = &model.variables[var];
-        let (low, high) = value
-            .split_once("..=")
-            .or(value.split_once(".."))
-            .unwrap_or((value, value));
-        let range = Range::new(
-            end(variable, low).map_err(fault)?,
-            end(variable, high).map_err(fault)?,
-        );
+        let (low, high) =
+            value.split_once("..=").or(value.split_once("..")).unwrap_or((value, value));
+        let range =
+            Range::new(end(variable, low).map_err(fault)?, end(variable, high).map_err(fault)?);
         if range.is_empty() {
             return Err(fault("the range runs backwards".into()));
         }
         if range.meet(variable.range).is_empty() {
-            let (low, high) = (
-                show(variable, variable.range.low),
-                show(variable, variable.range.high),
-            );
+            let (low, high) =
+                (show(variable, variable.range.low), show(variable, variable.range.high));
             return Err(variable.span.fault(format!(
                 "--set {text}: `{}` can only be from {low} to {high}",
                 variable.name
             )));
         }
-        Ok(Self {
-            var,
-            range,
-            text: text.to_owned(),
-        })
+        Ok(Self { var, range, text: text.to_owned() })
     }
 }
 
@@ -87,9 +72,6 @@ fn end(variable: &Variable, text: &str) -> Result<i128, String> {
     match number.shifted(variable.places.into()) {
         Some(scaled) if scaled.places == 0 => Ok(scaled.digits),
         _ if variable.places == 0 => Err(format!("`{}` is an integer", variable.name)),
-        _ => Err(format!(
-            "`{}` has at most {} decimal places",
-            variable.name, variable.places
-        )),
+        _ => Err(format!("`{}` has at most {} decimal places", variable.name, variable.places)),
     }
 }

@@ -53,35 +53,25 @@ impl Shape {
 
     pub(in crate::spec) fn named(model: &Model, name: &str) -> Result<Self, Fault> {
         let all = Self::all(model);
-        all.iter()
-            .find(|shape| shape.name.eq_ignore_ascii_case(name))
-            .cloned()
-            .ok_or_else(|| {
-                let names: Vec<_> = all.iter().map(Self::name).collect();
-                Fault::unplaced(format!(
-                    "no shape is called `{name}`; this spec has {}",
-                    names.join(", ")
-                ))
-            })
+        all.iter().find(|shape| shape.name.eq_ignore_ascii_case(name)).cloned().ok_or_else(|| {
+            let names: Vec<_> = all.iter().map(Self::name).collect();
+            Fault::unplaced(format!(
+                "no shape is called `{name}`; this spec has {}",
+                names.join(", ")
+            ))
+        })
     }
 
     pub(in crate::spec) fn all(model: &Model) -> Vec<Self> {
-        let twisted = twists(model).into_iter().map(|(name, twist)| Self {
-            name,
-            twist,
-            ..Self::random()
-        });
+        let twisted =
+            twists(model).into_iter().map(|(name, twist)| Self { name, twist, ..Self::random() });
         let valued = value_patterns(model).map(|(name, elements, singles)| Self {
             name: name.into(),
             elements,
             singles,
             twist: Twist::None,
         });
-        [Self::random()]
-            .into_iter()
-            .chain(twisted)
-            .chain(valued)
-            .collect()
+        [Self::random()].into_iter().chain(twisted).chain(valued).collect()
     }
 }
 
@@ -93,9 +83,7 @@ pub fn is_element(model: &Model, var: Var) -> bool {
         node => is_list(node),
     };
     let is_test = |body: &[Node]| body.len() > 1 && body.iter().any(has_list);
-    model.variables[var]
-        .innermost()
-        .is_some_and(|id| !is_test(&model.loops[id].body))
+    model.variables[var].innermost().is_some_and(|id| !is_test(&model.loops[id].body))
 }
 
 /// The lower and the upper ends of the `l <= r` pairs within one repetition.
@@ -105,9 +93,7 @@ pub fn range_ends(model: &Model) -> (Vars, Vars) {
         if let Some((&Expr::Var(left), &Expr::Var(right), _)) = rule.holds.as_order()
             && let (low, high) = (&model.variables[left], &model.variables[right])
             && (low.role, high.role, &low.scope) == (Role::Number, Role::Number, &high.scope)
-            && low
-                .innermost()
-                .is_some_and(|id| model.loops[id].graph().is_none())
+            && low.innermost().is_some_and(|id| model.loops[id].graph().is_none())
             && is_element(model, left)
         {
             ends = (ends.0 | 1 << left, ends.1 | 1 << right);
@@ -120,14 +106,10 @@ fn twists(model: &Model) -> Vec<(String, Twist)> {
     let mut twists = Vec::new();
     let (live, mut solver) = (Live::all(model), Solver::new(model));
     let free_sizes = || members(model.sizes).filter(|&var| !model.variables[var].range.is_point());
-    let grid_sides = model
-        .loops
-        .iter()
-        .filter(|list| list.rows.is_some())
-        .map(|grid| grid.length().vars());
-    let grid_sides = grid_sides
-        .filter(|sides| sides.count_ones() > 1)
-        .fold(0, |all, sides| all | sides);
+    let grid_sides =
+        model.loops.iter().filter(|list| list.rows.is_some()).map(|grid| grid.length().vars());
+    let grid_sides =
+        grid_sides.filter(|sides| sides.count_ones() > 1).fold(0, |all, sides| all | sides);
     for var in free_sizes() {
         let variable = &model.variables[var];
         let highest = |var: Var| (var, Range::point(model.variables[var].range.high));
@@ -147,50 +129,30 @@ fn twists(model: &Model) -> Vec<(String, Twist)> {
     }
     let graphs = || model.loops.iter().filter_map(|list| list.graph());
     if graphs().next().is_some() {
-        Tree::NAMED
-            .into_iter()
-            .for_each(|(name, tree)| add(name, Twist::Tree(tree)));
+        Tree::NAMED.into_iter().for_each(|(name, tree)| add(name, Twist::Tree(tree)));
     }
     if graphs().any(|(graph, ..)| !graph.acyclic) {
         add("dense", Twist::Dense);
     }
     if totals().any(|total| total.is_count && !model.variables[total.var].range.is_point()) {
         add("scarce", Twist::Count(Share::Scarce, Placement::Clustered));
-        add(
-            "half-clustered",
-            Twist::Count(Share::Half, Placement::Clustered),
-        );
+        add("half-clustered", Twist::Count(Share::Half, Placement::Clustered));
         add("half-spread", Twist::Count(Share::Half, Placement::Spread));
-        add(
-            "plentiful",
-            Twist::Count(Share::Plentiful, Placement::Spread),
-        );
+        add("plentiful", Twist::Count(Share::Plentiful, Placement::Spread));
     }
     if range_ends(model).0 != 0 {
         add("long-ranges", Twist::LongRanges);
     }
-    let choices = model
-        .variables
-        .iter()
-        .filter(|variable| variable.role == Role::Choice);
-    for form in 0..choices
-        .map(|choice| choice.range.high + 1)
-        .max()
-        .unwrap_or(0)
-    {
+    let choices = model.variables.iter().filter(|variable| variable.role == Role::Choice);
+    for form in 0..choices.map(|choice| choice.range.high + 1).max().unwrap_or(0) {
         add(&format!("form-{}", form + 1), Twist::Form(form));
     }
     twists
 }
 
 fn value_patterns(model: &Model) -> impl Iterator<Item = (&'static str, Pattern, Pattern)> {
-    let ends = set_of(
-        model
-            .loops
-            .iter()
-            .filter_map(|list| list.graph())
-            .flat_map(|(_, u, v)| [u, v]),
-    );
+    let ends =
+        set_of(model.loops.iter().filter_map(|list| list.graph()).flat_map(|(_, u, v)| [u, v]));
     let free = model.select(|variable| matches!(variable.role, Role::Number | Role::Letter))
         & !model.sizes
         & !ends;
@@ -206,41 +168,16 @@ fn value_patterns(model: &Model) -> impl Iterator<Item = (&'static str, Pattern,
     let (spread, high) = (Pattern::whole, Pattern::HIGHEST);
     let patterns = [
         ("all-max", elements > 1, high, high),
-        (
-            "all-min",
-            elements > 1 || singles > 1,
-            Pattern::LOWEST,
-            Pattern::LOWEST,
-        ),
-        (
-            "near-max",
-            singles > 200,
-            spread(Spread::NearTop),
-            spread(Spread::NearTop),
-        ),
-        (
-            "half-max",
-            singles > 2,
-            Pattern::UNIFORM,
-            spread(Spread::Middle),
-        ),
+        ("all-min", elements > 1 || singles > 1, Pattern::LOWEST, Pattern::LOWEST),
+        ("near-max", singles > 200, spread(Spread::NearTop), spread(Spread::NearTop)),
+        ("half-max", singles > 2, Pattern::UNIFORM, spread(Spread::Middle)),
         ("sorted", elements > 1, spread(Spread::Ascending), high),
         ("reversed", elements > 1, spread(Spread::Descending), high),
-        (
-            "alternating",
-            elements > 1,
-            spread(Spread::Alternating),
-            high,
-        ),
+        ("alternating", elements > 1, spread(Spread::Alternating), high),
         ("mostly-min", elements > 1, spread(Spread::MostlyLow), high),
         ("mostly-max", elements > 1, spread(Spread::MostlyHigh), high),
         ("two-values", elements > 2, Pattern::window(0, 1), high),
-        (
-            "repeats",
-            elements > 16,
-            spread(Spread::Few { count: 8, salt: 0 }),
-            high,
-        ),
+        ("repeats", elements > 16, spread(Spread::Few { count: 8, salt: 0 }), high),
         ("bounds", elements > 5, spread(Spread::Edges), high),
     ];
     patterns

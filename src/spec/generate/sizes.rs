@@ -20,10 +20,9 @@ impl<'a> Generator<'a> {
         }
         let setbacks = self.attempt.saturating_sub(PATIENCE);
         match self.scale {
-            Scale::Gentle(length) | Scale::UpTo(length) => self.small_size(
-                var,
-                u128::from(length) + u128::from(setbacks) + self.redo as u128,
-            ),
+            Scale::Gentle(length) | Scale::UpTo(length) => {
+                self.small_size(var, u128::from(length) + u128::from(setbacks) + self.redo as u128)
+            }
             Scale::Largest { .. } if setbacks > 0 => range.nth(self.random.up_to(
                 range.width() >> (3 * setbacks - 3).min(range.width().ilog2().saturating_sub(2)),
             )),
@@ -47,10 +46,8 @@ impl<'a> Generator<'a> {
         let (model, range) = (self.model, self.solver.get(var));
         let most = range.width().min(length);
         let holds_sizes = |inside| inside & model.sizes != 0;
-        let is_outer = model
-            .loops
-            .iter()
-            .any(|list| list.count == Expr::Var(var) && holds_sizes(list.inside));
+        let is_outer =
+            model.loops.iter().any(|list| list.count == Expr::Var(var) && holds_sizes(list.inside));
         let mut extra = match self.random.below(4) {
             0 | 1 if is_outer => self.random.up_to(most.min(2)),
             0 => most,
@@ -114,17 +111,12 @@ impl<'a> Generator<'a> {
 
     fn push(&mut self, var: Var, upward: bool, live: &Live<'a>) {
         let range = self.solver.get(var);
-        self.solver
-            .assign(var, if upward { range.high } else { range.low }, live);
+        self.solver.assign(var, if upward { range.high } else { range.low }, live);
     }
 
     /// If `var` counts tests whose sizes have a bounded sum, the number of largest tests that fit.
     fn fewest_tests(&self, var: Var) -> Option<i128> {
-        let loops = self
-            .model
-            .loops
-            .iter()
-            .filter(|list| list.count == Expr::Var(var));
+        let loops = self.model.loops.iter().filter(|list| list.count == Expr::Var(var));
         let totals = loops
             .flat_map(|list| &list.totals)
             .filter(|total| !total.is_count && total.term.vars() & self.model.sizes != 0);
@@ -137,14 +129,9 @@ impl<'a> Generator<'a> {
 
     /// Raises the least of the sizes as far as it goes, which makes a grid square.
     fn balance(&mut self, sizes: &[Var], live: &Live<'a>) {
-        let highs: Vec<_> = sizes
-            .iter()
-            .map(|&size| (size, self.solver.get(size).high))
-            .collect();
+        let highs: Vec<_> = sizes.iter().map(|&size| (size, self.solver.get(size).high)).collect();
         let floors = |level: i128| {
-            highs
-                .iter()
-                .map(move |&(size, high)| (size, Range::at_least(level.min(high))))
+            highs.iter().map(move |&(size, high)| (size, Range::at_least(level.min(high))))
         };
         let top = highs.iter().map(|&(_, high)| high).max().unwrap_or(0);
         let level = last_where(top, |level| self.solver.allows(floors(level), live));
@@ -170,11 +157,9 @@ fn volume(model: &Model, nodes: &[Node], size: &dyn Fn(&Expr) -> i128) -> u128 {
     let of_node = |node: &Node| match node {
         Node::Value(_) => 1,
         Node::Literal(..) => 0,
-        Node::Line { forms, .. } => forms
-            .iter()
-            .map(|form| volume(model, form, size))
-            .max()
-            .unwrap_or(0),
+        Node::Line { forms, .. } => {
+            forms.iter().map(|form| volume(model, form, size)).max().unwrap_or(0)
+        }
         Node::Loop(id) => {
             let (rows, count) = model.loops[*id].dimensions(size);
             (rows as u128 * count as u128).saturating_mul(volume(
@@ -202,7 +187,5 @@ pub fn caps(model: &Model, largest: &[i128], halvings: u32) -> Vec<(Var, Range)>
     };
     let wanted = volume_at(WHOLE) >> halvings.min(127);
     let sizes = scaled(last_where(WHOLE, |ratio| volume_at(ratio) <= wanted));
-    members(model.sizes)
-        .map(|var| (var, Range::at_most(sizes[var])))
-        .collect()
+    members(model.sizes).map(|var| (var, Range::at_most(sizes[var]))).collect()
 }

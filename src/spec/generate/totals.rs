@@ -111,8 +111,7 @@ impl<'a> Generator<'a> {
                 ]);
                 (
                     share,
-                    self.random
-                        .pick(&[Placement::Spread, Placement::Spread, Placement::Clustered]),
+                    self.random.pick(&[Placement::Spread, Placement::Spread, Placement::Clustered]),
                 )
             }
             _ => (None, Placement::Spread),
@@ -166,17 +165,13 @@ impl<'a> Generator<'a> {
     ) -> Result<bool, Halt<'a>> {
         let before = self.solver.mark();
         for budget in budgets.each.iter().filter(|budget| budget.is_tight) {
-            if !self
-                .solver
-                .restrict(budget.total.part, budget.needed(place), live)
-            {
+            if !self.solver.restrict(budget.total.part, budget.needed(place), live) {
                 return Err(Halt::DeadEnd);
             }
         }
         if self.redo < 2 {
             if let Some(marked) = budgets.mark(place).checked_sub(1) {
-                self.solver
-                    .restrict(budgets.each[marked].total.part, Range::TRUE, live);
+                self.solver.restrict(budgets.each[marked].total.part, Range::TRUE, live);
             }
             for budget in &budgets.each {
                 let aim = if budget.aim == Aim::Marked {
@@ -237,17 +232,12 @@ impl Budgets<'_> {
 impl Budget<'_> {
     #[inline]
     fn suits(&self, part: i128, is_marked: bool) -> bool {
-        if is_marked {
-            part == 1
-        } else {
-            part == 0 || self.aim != Aim::Marked
-        }
+        if is_marked { part == 1 } else { part == 0 || self.aim != Aim::Marked }
     }
 
     /// The parts that keep the total within reach of what is allowed.
     fn needed(&self, Place { at, length }: Place) -> Range {
-        self.left()
-            .minus(self.part.times(Range::point((length - at - 1) as i128)))
+        self.left().minus(self.part.times(Range::point((length - at - 1) as i128)))
     }
 
     /// The parts that leave the later repetitions their share of a sum.

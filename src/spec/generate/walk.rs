@@ -90,12 +90,7 @@ impl<'a> Generator<'a> {
                 0
             },
         };
-        let supply = |pattern| Supply {
-            pattern,
-            plan: Vec::new(),
-            is_binding: false,
-            floor: None,
-        };
+        let supply = |pattern| Supply { pattern, plan: Vec::new(), is_binding: false, floor: None };
         generator.supplies = generator.patterns().into_iter().map(supply).collect();
         generator
     }
@@ -150,15 +145,12 @@ impl<'a> Generator<'a> {
         for setting in settings {
             if !self.solver.restrict(setting.var, setting.range, &live) {
                 let what = format!("no input has {}", setting.text);
-                return Err(Halt::Refused(
-                    contradiction(self.solver.blamed, &what).into(),
-                ));
+                return Err(Halt::Refused(contradiction(self.solver.blamed, &what).into()));
             }
         }
         for &(var, cap) in caps {
             let least = self.solver.get(var).nearest(cap.high);
-            self.solver
-                .restrict(var, cap.join(Range::point(least)), &live);
+            self.solver.restrict(var, cap.join(Range::point(least)), &live);
         }
         let live = live.filter(|rule| !self.solver.is_settled(rule));
         self.nodes(&self.model.layout, Place::ALONE, &live)
@@ -169,11 +161,7 @@ impl<'a> Generator<'a> {
     }
 
     pub fn finish(self) -> Built {
-        Built {
-            text: self.writer.text,
-            values: self.values,
-            largest: self.largest,
-        }
+        Built { text: self.writer.text, values: self.values, largest: self.largest }
     }
 
     pub fn nodes(&mut self, nodes: &'a [Node], place: Place, live: &Live<'a>) -> Step<'a> {

@@ -12,11 +12,7 @@ fn is_blank(byte: u8) -> bool {
 
 impl<'a> Cursor<'a> {
     pub fn new(input: &'a [u8]) -> Self {
-        let offset = if input.starts_with("\u{feff}".as_bytes()) {
-            3
-        } else {
-            0
-        };
+        let offset = if input.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
         Self { input, offset }
     }
 
@@ -26,11 +22,7 @@ impl<'a> Cursor<'a> {
 
     #[inline]
     pub fn skip_blanks(&mut self) {
-        while self
-            .input
-            .get(self.offset)
-            .is_some_and(|&byte| is_blank(byte))
-        {
+        while self.input.get(self.offset).is_some_and(|&byte| is_blank(byte)) {
             self.offset += 1;
         }
     }
@@ -44,10 +36,8 @@ impl<'a> Cursor<'a> {
     pub fn token(&mut self) -> &'a [u8] {
         self.skip_blanks();
         let rest = self.rest();
-        let length = rest
-            .iter()
-            .position(|&byte| byte == b'\n' || is_blank(byte))
-            .unwrap_or(rest.len());
+        let length =
+            rest.iter().position(|&byte| byte == b'\n' || is_blank(byte)).unwrap_or(rest.len());
         self.offset += length;
         &rest[..length]
     }
@@ -138,16 +128,10 @@ fn any_number(token: &[u8], places: u32) -> Result<i128, Malformed> {
     if whole.len() > 1 && whole[0] == b'0' {
         return Err(Malformed::LeadingZero);
     }
-    let padding = (places as usize)
-        .checked_sub(fraction.len())
-        .ok_or(Malformed::TooManyPlaces)?;
+    let padding = (places as usize).checked_sub(fraction.len()).ok_or(Malformed::TooManyPlaces)?;
     let append =
         |value: i128, digit: &u8| value.checked_mul(10)?.checked_add((digit - b'0').into());
     let mut padded = digits().chain(std::iter::repeat_n(&b'0', padding));
     let value = padded.try_fold(0, append).ok_or(Malformed::TooLarge)?;
-    Ok(if unsigned.len() < token.len() {
-        -value
-    } else {
-        value
-    })
+    Ok(if unsigned.len() < token.len() { -value } else { value })
 }

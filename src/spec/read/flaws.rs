@@ -20,11 +20,7 @@ impl Reader<'_> {
     /// A flaw at the next token.
     #[cold]
     pub(super) fn flaw(&self, message: String, span: Span) -> Box<Flaw> {
-        Box::new(Flaw {
-            offset: self.cursor.offset,
-            message,
-            span,
-        })
+        Box::new(Flaw { offset: self.cursor.offset, message, span })
     }
 
     #[cold]
@@ -87,9 +83,7 @@ impl Reader<'_> {
 
     #[cold]
     pub(super) fn broken(&self, rule: &Rule, at: Var) -> Box<Flaw> {
-        let values: Vec<_> = members(rule.holds.vars())
-            .map(|var| self.described(var))
-            .collect();
+        let values: Vec<_> = members(rule.holds.vars()).map(|var| self.described(var)).collect();
         against(&rule.origin, &values.join(" and "), self.offsets[at])
     }
 

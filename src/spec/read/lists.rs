@@ -12,28 +12,16 @@ impl Reader<'_> {
         let list = &model.loops[id];
         let (rows, count) = self.dimensions(list)?;
         let start = self.cursor.offset;
-        let structures = if self.skimming {
-            &[]
-        } else {
-            &list.structures[..]
-        };
+        let structures = if self.skimming { &[] } else { &list.structures[..] };
         let mut trackers = Vec::new();
         for structure in structures {
             let tracker = Tracker::new(model, structure, rows * count, &self.values);
             trackers.push(tracker.map_err(|why| flaws::against(&structure.origin, &why, start))?);
         }
-        let kept: Vec<_> = model
-            .directly_in(id)
-            .filter(|&var| model.variables[var].kept)
-            .collect();
+        let kept: Vec<_> = model.directly_in(id).filter(|&var| model.variables[var].kept).collect();
         kept.iter().for_each(|&var| self.kept[var].clear());
-        list.totals
-            .iter()
-            .for_each(|total| self.values[total.var] = 0);
-        let index = list
-            .index
-            .as_ref()
-            .map(|(index, first)| (*index, first.value(&self.values)));
+        list.totals.iter().for_each(|total| self.values[total.var] = 0);
+        let index = list.index.as_ref().map(|(index, first)| (*index, first.value(&self.values)));
         let is_plain = self.cells.is_none()
             && index.is_none()
             && list.paired == 0
@@ -60,18 +48,11 @@ impl Reader<'_> {
                 }
                 match list.body[..] {
                     [Node::Value(var)] => self.value(var)?,
-                    [
-                        Node::Line {
-                            choice,
-                            ref forms,
-                            span,
-                        },
-                    ] => self.line(choice, forms, span)?,
+                    [Node::Line { choice, ref forms, span }] => self.line(choice, forms, span)?,
                     _ => self.nodes(&list.body)?,
                 }
                 self.add_to_totals(list);
-                kept.iter()
-                    .for_each(|&var| self.kept[var].push(self.values[var]));
+                kept.iter().for_each(|&var| self.kept[var].push(self.values[var]));
                 for (tracker, structure) in trackers.iter_mut().zip(structures) {
                     if structure
                         .vars
@@ -90,9 +71,7 @@ impl Reader<'_> {
             }
         }
         for (tracker, structure) in trackers.into_iter().zip(structures) {
-            tracker
-                .finish()
-                .map_err(|why| flaws::against(&structure.origin, &why, start))?;
+            tracker.finish().map_err(|why| flaws::against(&structure.origin, &why, start))?;
         }
         list.totals.iter().try_for_each(|total| {
             self.offsets[total.var] = start;
@@ -111,9 +90,7 @@ impl Reader<'_> {
         if is_letter && is_simple && count > 256 {
             let allowed: [bool; 256] = std::array::from_fn(|code| is_allowed(code as i128));
             let word = cursor.rest()[..count].iter();
-            let taken = word
-                .take_while(|&&letter| allowed[usize::from(letter)])
-                .count();
+            let taken = word.take_while(|&&letter| allowed[usize::from(letter)]).count();
             self.cursor.offset += taken;
             return taken;
         }
@@ -129,11 +106,7 @@ impl Reader<'_> {
             };
             let is_legal = value.is_some_and(|value| {
                 self.values[var] = value;
-                is_allowed(value)
-                    && variable
-                        .checks
-                        .iter()
-                        .all(|&rule| self.is_plainly_met(rule))
+                is_allowed(value) && variable.checks.iter().all(|&rule| self.is_plainly_met(rule))
             });
             if !is_legal {
                 self.cursor.offset = offset;
@@ -162,10 +135,7 @@ impl Reader<'_> {
             .map(|size| size.value(&self.values))
             .find(|&size| size < 0)
         {
-            return Err(self.flaw(
-                format!("the size of what follows comes to {size}"),
-                list.span,
-            ));
+            return Err(self.flaw(format!("the size of what follows comes to {size}"), list.span));
         }
         let (rows, count) = list.dimensions(|size| size.value(&self.values));
         let length = rows.saturating_mul(count);
@@ -185,10 +155,8 @@ impl Reader<'_> {
         match self.cursor.peek().len() {
             length if length == count => Ok(()),
             0 => Err(self.expected(&format!("a word of {count} characters"), list.span)),
-            length => Err(self.flaw(
-                format!("expected a word of {count} characters, found {length}"),
-                list.span,
-            )),
+            length => Err(self
+                .flaw(format!("expected a word of {count} characters, found {length}"), list.span)),
         }
     }
 }

@@ -21,9 +21,7 @@ const MAX_ABSENT_LINES: usize = 1 << 16;
 type Checked = Result<(), Box<Flaw>>;
 
 pub fn validate(model: &Model, input: &[u8]) -> Result<(), Flaw> {
-    Reader::new(model, input, None)
-        .whole()
-        .map_err(|flaw| *flaw)
+    Reader::new(model, input, None).whole().map_err(|flaw| *flaw)
 }
 
 /// Every value of a valid input in order, with unprinted sizes and the forms that lines take.
@@ -80,11 +78,7 @@ impl<'a> Reader<'a> {
                 }
                 Node::Literal(..) => _ = self.cursor.token(),
                 Node::Loop(id) => self.list(*id)?,
-                Node::Line {
-                    choice,
-                    forms,
-                    span,
-                } => self.line(*choice, forms, *span)?,
+                Node::Line { choice, forms, span } => self.line(*choice, forms, *span)?,
             }
         }
         Ok(())
@@ -144,10 +138,7 @@ impl<'a> Reader<'a> {
         self.store(var, value, start);
         if variable.bounds.contains(value)
             && variable.set_allows(value)
-            && variable
-                .checks
-                .iter()
-                .all(|&rule| self.is_plainly_met(rule))
+            && variable.checks.iter().all(|&rule| self.is_plainly_met(rule))
         {
             return Ok(());
         }
@@ -185,11 +176,7 @@ impl<'a> Reader<'a> {
                 }
                 continue;
             };
-            for at in 0..members(each)
-                .map(|list| self.kept[list].len())
-                .min()
-                .unwrap_or(0)
-            {
+            for at in 0..members(each).map(|list| self.kept[list].len()).min().unwrap_or(0) {
                 members(each).for_each(|list| self.values[list] = self.kept[list][at]);
                 if !rule.is_met(&self.values) {
                     return Err(self.broken(rule, var));
@@ -211,11 +198,7 @@ impl<'a> Reader<'a> {
         if list.kind != LoopKind::Repeat || matches!(list.body[..], [Node::Line { .. }]) {
             return Ok(lines.saturating_sub(spare));
         }
-        let mut ahead = Self {
-            skimming: true,
-            cells: None,
-            ..self.clone()
-        };
+        let mut ahead = Self { skimming: true, cells: None, ..self.clone() };
         let mut repetitions = 0;
         while lines > spare {
             let before = ahead.cursor;

@@ -13,9 +13,7 @@ pub struct Components {
 
 impl Components {
     pub fn new(vertices: usize) -> Self {
-        Self {
-            parents: (0..vertices as u32).collect(),
-        }
+        Self { parents: (0..vertices as u32).collect() }
     }
 
     fn root(&mut self, mut vertex: usize) -> usize {
@@ -38,16 +36,9 @@ pub enum Tracker {
     Permutation(Vec<bool>),
     Numbers(HashSet<(i128, i128)>),
     Tuples(HashSet<Vec<i128>>),
-    Ascending {
-        gap: i128,
-        previous: Option<i128>,
-    },
+    Ascending { gap: i128, previous: Option<i128> },
     Simple(HashSet<(i128, i128)>),
-    Connected {
-        vertices: Range,
-        components: Components,
-        acyclic: bool,
-    },
+    Connected { vertices: Range, components: Components, acyclic: bool },
 }
 
 impl Tracker {
@@ -67,20 +58,14 @@ impl Tracker {
                 Self::Numbers(HashSet::with_capacity(length))
             }
             StructureKind::Distinct => Self::Tuples(HashSet::new()),
-            StructureKind::Ascending(gap) => Self::Ascending {
-                gap: *gap,
-                previous: None,
-            },
+            StructureKind::Ascending(gap) => Self::Ascending { gap: *gap, previous: None },
             StructureKind::Graph(Graph { simple: true, .. }) => {
                 Self::Simple(HashSet::with_capacity(length))
             }
             StructureKind::Graph(graph) => {
                 let vertices = graph.vertices(|bound| bound.value(values));
-                let count = if vertices.is_empty() {
-                    0
-                } else {
-                    vertices.width().saturating_add(1)
-                };
+                let count =
+                    if vertices.is_empty() { 0 } else { vertices.width().saturating_add(1) };
                 if count > length as u128 + 1 {
                     return Err(format!("{length} edges cannot join {count} vertices"));
                 }
@@ -116,16 +101,12 @@ impl Tracker {
         match self {
             Self::Permutation(seen) => {
                 let slot = seen.get_mut((first as usize).wrapping_sub(1));
-                ensure(
-                    slot.is_some_and(|seen| !std::mem::replace(seen, true)),
-                    &repeated,
-                )
+                ensure(slot.is_some_and(|seen| !std::mem::replace(seen, true)), &repeated)
             }
             Self::Numbers(seen) => ensure(seen.insert((first, last)), &repeated),
-            Self::Tuples(seen) => ensure(
-                seen.insert(key(model, structure, |var| values[var], words)),
-                &repeated,
-            ),
+            Self::Tuples(seen) => {
+                ensure(seen.insert(key(model, structure, |var| values[var], words)), &repeated)
+            }
             Self::Ascending { gap, previous } => match previous.replace(first) {
                 Some(previous) if first < previous + *gap => {
                     Err(format!("{} follows {}", shown(first), shown(previous)))
@@ -136,31 +117,19 @@ impl Tracker {
             Self::Simple(seen) => ensure(seen.insert((first.min(last), first.max(last))), &|| {
                 format!("{first} and {last} are already joined by an edge")
             }),
-            Self::Connected {
-                vertices,
-                components,
-                acyclic,
-            } => {
+            Self::Connected { vertices, components, acyclic } => {
                 ensure(vertices.contains(first) && vertices.contains(last), &|| {
                     format!("the edge {first} {last} leaves the vertices")
                 })?;
-                let joined = components.join(
-                    (first - vertices.low) as usize,
-                    (last - vertices.low) as usize,
-                );
-                ensure(joined || !*acyclic, &|| {
-                    format!("the edge {first} {last} closes a cycle")
-                })
+                let joined = components
+                    .join((first - vertices.low) as usize, (last - vertices.low) as usize);
+                ensure(joined || !*acyclic, &|| format!("the edge {first} {last} closes a cycle"))
             }
         }
     }
 
     pub fn finish(self) -> Result<(), String> {
-        if let Self::Connected {
-            vertices,
-            mut components,
-            ..
-        } = self
+        if let Self::Connected { vertices, mut components, .. } = self
             && let Some(apart) =
                 (0..components.parents.len()).find(|&vertex| components.root(vertex) != 0)
         {

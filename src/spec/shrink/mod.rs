@@ -85,9 +85,7 @@ impl Complexity {
         let distances: Vec<_> = cells.values.iter().zip(&cells.vars).map(distance).collect();
         Self(
             distances.len(),
-            distances
-                .iter()
-                .fold(0, |sum, &(distance, _)| distance.saturating_add(sum)),
+            distances.iter().fold(0, |sum, &(distance, _)| distance.saturating_add(sum)),
             distances,
         )
     }
@@ -103,9 +101,7 @@ impl Shrinker<'_> {
         if self.is_done() {
             return false;
         }
-        self.effort_left = self
-            .effort_left
-            .saturating_sub(self.cells.values.len() + 50);
+        self.effort_left = self.effort_left.saturating_sub(self.cells.values.len() + 50);
         let Some(cells) = edit(self.model, &self.cells) else {
             return false;
         };

@@ -12,11 +12,7 @@ pub fn print(model: &Model, cells: &[i128]) -> Option<Vec<u8>> {
         writer: Writer::default(),
     };
     printer.nodes(&model.layout)?;
-    printer
-        .cells
-        .next()
-        .is_none()
-        .then_some(printer.writer.text)
+    printer.cells.next().is_none().then_some(printer.writer.text)
 }
 
 struct Printer<'a> {
@@ -32,17 +28,12 @@ impl Printer<'_> {
             match node {
                 Node::Value(var) => {
                     self.values[*var] = *self.cells.next()?;
-                    self.writer
-                        .value(&self.model.variables[*var], self.values[*var]);
+                    self.writer.value(&self.model.variables[*var], self.values[*var]);
                 }
                 Node::Literal(word, _) => self.writer.literal(word),
                 Node::Loop(id) => self.list(&self.model.loops[*id])?,
                 Node::Line { choice, forms, .. } => {
-                    let form = if choice.is_some() {
-                        *self.cells.next()?
-                    } else {
-                        0
-                    };
+                    let form = if choice.is_some() { *self.cells.next()? } else { 0 };
                     self.nodes(forms.get(form as usize)?)?;
                     self.writer.end_line();
                 }

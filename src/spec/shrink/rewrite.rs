@@ -37,16 +37,8 @@ pub struct Labels {
 impl Cut {
     fn renumbered(&self, labels: Labels, label: i128) -> i128 {
         let start = labels.first + self.after;
-        let label = if (start..start + self.by).contains(&label) {
-            labels.heir
-        } else {
-            label
-        };
-        if label >= start + self.by {
-            label - self.by
-        } else {
-            label
-        }
+        let label = if (start..start + self.by).contains(&label) { labels.heir } else { label };
+        if label >= start + self.by { label - self.by } else { label }
     }
 }
 
@@ -90,16 +82,8 @@ impl Rewriter<'_> {
                 Node::Value(var) => self.value(*var, keep)?,
                 Node::Literal(..) => {}
                 Node::Loop(id) => self.list(*id, keep)?,
-                Node::Line {
-                    choice: None,
-                    forms,
-                    ..
-                } => self.nodes(&forms[0], keep)?,
-                Node::Line {
-                    choice: Some(choice),
-                    forms,
-                    ..
-                } => {
+                Node::Line { choice: None, forms, .. } => self.nodes(&forms[0], keep)?,
+                Node::Line { choice: Some(choice), forms, .. } => {
                     self.value(*choice, keep)?;
                     self.nodes(&forms[self.before[*choice] as usize], keep)?;
                 }
@@ -116,14 +100,11 @@ impl Rewriter<'_> {
                 self.is_cutting = Some(var);
                 old - cut.by
             }
-            Some(
-                cut @ Cut {
-                    labels: Some(labels),
-                    ..
-                },
-            ) if self.is_cutting.is_some() && labels.vars >> var & 1 == 1 => cut
-                .renumbered(labels, old)
-                .max(self.model.variables[var].range.low),
+            Some(cut @ Cut { labels: Some(labels), .. })
+                if self.is_cutting.is_some() && labels.vars >> var & 1 == 1 =>
+            {
+                cut.renumbered(labels, old).max(self.model.variables[var].range.low)
+            }
             _ => old,
         };
         self.next += 1;
@@ -139,31 +120,19 @@ impl Rewriter<'_> {
     fn list(&mut self, id: LoopId, keep: bool) -> Option<()> {
         let list = &self.model.loops[id];
         let old = list.dimensions(|size| size.value(&self.before));
-        let new = if keep {
-            list.dimensions(|size| size.value(&self.after))
-        } else {
-            old
-        };
+        let new = if keep { list.dimensions(|size| size.value(&self.after)) } else { old };
         let mut merger = self.merger(list).filter(|_| keep);
         // With `repeat i in 2..=n`, the first repetition belongs to the second element.
         let skew = list
             .index
             .as_ref()
             .zip(self.cut.and_then(|cut| cut.labels))
-            .map_or(0, |((_, first), labels)| {
-                first.value(&self.before) - labels.first
-            });
+            .map_or(0, |((_, first), labels)| first.value(&self.before) - labels.first);
         let after = usize::try_from(self.cut.map_or(0, |cut| cut.after - skew)).unwrap_or(0);
         let stretch =
             |old: usize, new: usize| Some(after.min(new)..after.min(new) + old.checked_sub(new)?);
-        let (lost_rows, lost) = (
-            stretch(old.0, new.0)?,
-            if merger.is_some() {
-                0..0
-            } else {
-                stretch(old.1, new.1)?
-            },
-        );
+        let (lost_rows, lost) =
+            (stretch(old.0, new.0)?, if merger.is_some() { 0..0 } else { stretch(old.1, new.1)? });
         let (start, mut kept) = (self.out.values.len(), 0);
         for row in 0..old.0 {
             for column in 0..old.1 {
@@ -174,10 +143,7 @@ impl Rewriter<'_> {
                 let mut keep = keep && !lost_rows.contains(&row) && !lost.contains(&column);
                 let row_start = self.out.values.len();
                 self.nodes(&list.body, keep)?;
-                if merger
-                    .as_mut()
-                    .is_some_and(|merger| !merger.keeps(&self.after))
-                {
+                if merger.as_mut().is_some_and(|merger| !merger.keeps(&self.after)) {
                     self.out.values.truncate(row_start);
                     self.out.vars.truncate(row_start);
                     keep = false;
@@ -205,19 +171,10 @@ impl Rewriter<'_> {
     /// For the edges of a graph whose vertices are being merged.
     fn merger(&self, list: &Loop) -> Option<Merger> {
         let (graph, u, v) = list.graph()?;
-        self.cut?
-            .labels
-            .filter(|labels| labels.vars >> u & 1 == 1 && self.is_cutting.is_some())?;
+        self.cut?.labels.filter(|labels| labels.vars >> u & 1 == 1 && self.is_cutting.is_some())?;
         let vertices = graph.vertices(|bound| bound.value(&self.before));
-        let forest = graph
-            .acyclic
-            .then(|| Components::new(vertices.width() as usize + 1));
-        Some(Merger {
-            ends: (u, v),
-            first: vertices.low,
-            seen: HashSet::new(),
-            forest,
-        })
+        let forest = graph.acyclic.then(|| Components::new(vertices.width() as usize + 1));
+        Some(Merger { ends: (u, v), first: vertices.low, seen: HashSet::new(), forest })
     }
 }
 
@@ -233,10 +190,9 @@ impl Merger {
     fn keeps(&mut self, values: &[i128]) -> bool {
         let (u, v) = (values[self.ends.0], values[self.ends.1]);
         match &mut self.forest {
-            Some(forest) => forest.join(
-                (u - self.first).max(0) as usize,
-                (v - self.first).max(0) as usize,
-            ),
+            Some(forest) => {
+                forest.join((u - self.first).max(0) as usize, (v - self.first).max(0) as usize)
+            }
             None => u != v && self.seen.insert((u.min(v), u.max(v))),
         }
     }
@@ -245,9 +201,8 @@ impl Merger {
 impl Cells {
     /// Replaces the values of `vars` from cell `start` on by their ranks, counted from `first`.
     pub fn rank(&mut self, start: usize, vars: Vars, first: i128) {
-        let cells: Vec<_> = (start..self.values.len())
-            .filter(|&cell| vars >> self.vars[cell] & 1 == 1)
-            .collect();
+        let cells: Vec<_> =
+            (start..self.values.len()).filter(|&cell| vars >> self.vars[cell] & 1 == 1).collect();
         let mut sorted: Vec<_> = cells.iter().map(|&cell| self.values[cell]).collect();
         sorted.sort_unstable();
         sorted.dedup();

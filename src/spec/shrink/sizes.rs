@@ -32,15 +32,7 @@ impl Shrinker<'_> {
             while by <= self.cells.values[cell] - least
                 && (misses < PLACES || self.cells.values[cell] <= THOROUGH)
             {
-                if !self.cut(
-                    Cut {
-                        cell,
-                        by,
-                        after,
-                        labels: None,
-                    },
-                    labels,
-                ) {
+                if !self.cut(Cut { cell, by, after, labels: None }, labels) {
                     misses += 1;
                     if after == 0 {
                         break;
@@ -51,11 +43,7 @@ impl Shrinker<'_> {
                     .clamp(0, self.cells.values[cell] - by.min(self.cells.values[cell]));
             }
             // Powers of two, and 3, also suit sizes that must be even, or a multiple of something.
-            by = if by <= 4 {
-                by - 1
-            } else {
-                1 << (by - 1).ilog2()
-            };
+            by = if by <= 4 { by - 1 } else { 1 << (by - 1).ilog2() };
         }
     }
 
@@ -77,10 +65,9 @@ impl Shrinker<'_> {
                 .take(if cut.by == 1 { 3 } else { 0 })
                 .chain(beside)
                 .chain([first]);
-            variants.extend(heirs.map(|heir| Cut {
-                labels: Some(Labels { vars, first, heir }),
-                ..cut
-            }));
+            variants.extend(
+                heirs.map(|heir| Cut { labels: Some(Labels { vars, first, heir }), ..cut }),
+            );
         }
         variants.push(cut);
         variants
@@ -98,12 +85,7 @@ impl Shrinker<'_> {
             .filter_map(|list| list.graph())
             .find(|(graph, ..)| graph.last_vertex.vars() >> size & 1 == 1);
         let ends = move |end: Option<Var>| {
-            let later = self
-                .cells
-                .vars
-                .iter()
-                .zip(&self.cells.values)
-                .skip(cell + 1);
+            let later = self.cells.vars.iter().zip(&self.cells.values).skip(cell + 1);
             later
                 .take_while(move |(var, _)| end.is_some() && **var != size)
                 .filter(move |(var, _)| Some(**var) == end)
@@ -119,10 +101,7 @@ impl Shrinker<'_> {
 /// The values that a size bounds from above, directly or through others: positions and vertices.
 fn labels_of(model: &Model, size: Var) -> Vars {
     let mut bounded: Vars = 1 << size;
-    let rules = model
-        .rules
-        .iter()
-        .filter(|rule| !matches!(rule.kind, RuleKind::Overall(_)));
+    let rules = model.rules.iter().filter(|rule| !matches!(rule.kind, RuleKind::Overall(_)));
     for _ in &model.variables {
         for (small, large, _) in rules.clone().filter_map(|rule| rule.holds.as_order()) {
             if let Expr::Var(var) = small

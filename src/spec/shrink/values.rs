@@ -17,15 +17,12 @@ impl Shrinker<'_> {
         let lengths = self.model.loops.iter().fold(0, |vars, list| {
             vars | list.length().vars() | list.index.as_ref().map_or(0, |(_, first)| first.vars())
         });
-        self.model
-            .select(|variable| matches!(variable.role, Role::Number | Role::Letter))
+        self.model.select(|variable| matches!(variable.role, Role::Number | Role::Letter))
             & !lengths
     }
 
     fn cells_of(&self, vars: Vars) -> Vec<usize> {
-        (0..self.cells.vars.len())
-            .filter(|&cell| vars >> self.cells.vars[cell] & 1 == 1)
-            .collect()
+        (0..self.cells.vars.len()).filter(|&cell| vars >> self.cells.vars[cell] & 1 == 1).collect()
     }
 
     fn simplest(&self, cell: usize) -> i128 {
@@ -36,10 +33,8 @@ impl Shrinker<'_> {
         self.offer(|model, cells| {
             let mut changed = cells.clone();
             for (cell, value) in changes {
-                changed.values[cell] = model.variables[cells.vars[cell]]
-                    .range
-                    .contains(value)
-                    .then_some(value)?;
+                changed.values[cell] =
+                    model.variables[cells.vars[cell]].range.contains(value).then_some(value)?;
             }
             Some(changed)
         })
@@ -51,26 +46,17 @@ impl Shrinker<'_> {
             self.clear_blocks(&self.cells_of(1 << var));
         }
         let numbers = free & self.model.select(|variable| variable.role == Role::Number);
-        for vars in [numbers]
-            .into_iter()
-            .chain(members(numbers).map(|var| 1 << var))
-        {
+        for vars in [numbers].into_iter().chain(members(numbers).map(|var| 1 << var)) {
             self.compress(vars);
         }
         let cells = self.cells_of(free);
         // Equal values often fail only while they stay equal.
         let mut equals: BTreeMap<i128, Vec<usize>> = BTreeMap::new();
-        cells.iter().for_each(|&cell| {
-            equals
-                .entry(self.cells.values[cell])
-                .or_default()
-                .push(cell)
-        });
+        cells
+            .iter()
+            .for_each(|&cell| equals.entry(self.cells.values[cell]).or_default().push(cell));
         if equals.len() <= SINGLY {
-            equals
-                .values()
-                .filter(|group| group.len() > 1)
-                .for_each(|group| self.lower(group));
+            equals.values().filter(|group| group.len() > 1).for_each(|group| self.lower(group));
         }
         if cells.len() <= SINGLY {
             cells.iter().for_each(|&cell| self.lower(&[cell]));
@@ -82,10 +68,7 @@ impl Shrinker<'_> {
         let Some(simplest) = cells.first().map(|&cell| self.simplest(cell)) else {
             return;
         };
-        for block in (0..6)
-            .map(|halvings| cells.len() >> halvings)
-            .filter(|&block| block > 1)
-        {
+        for block in (0..6).map(|halvings| cells.len() >> halvings).filter(|&block| block > 1) {
             for block in cells.chunks(block) {
                 self.change(block.iter().map(|&cell| (cell, simplest)));
             }
@@ -94,10 +77,7 @@ impl Shrinker<'_> {
 
     /// Keeps only the order of the values.
     fn compress(&mut self, vars: Vars) {
-        let Some(first) = members(vars)
-            .map(|var| self.model.variables[var].simplest)
-            .max()
-        else {
+        let Some(first) = members(vars).map(|var| self.model.variables[var].simplest).max() else {
             return;
         };
         self.offer(|_, cells| {
@@ -112,13 +92,8 @@ impl Shrinker<'_> {
         let distance = |shrinker: &Self, cell: usize| {
             shrinker.cells.values[cell].abs_diff(shrinker.simplest(cell))
         };
-        let nearest = |shrinker: &Self| {
-            cells
-                .iter()
-                .map(|&cell| distance(shrinker, cell))
-                .min()
-                .unwrap_or(0)
-        };
+        let nearest =
+            |shrinker: &Self| cells.iter().map(|&cell| distance(shrinker, cell)).min().unwrap_or(0);
         let advance = |shrinker: &mut Self, step: u128| {
             let moved = |&cell: &usize| match shrinker.cells.values[cell] {
                 value if value < shrinker.simplest(cell) => {
@@ -135,14 +110,10 @@ impl Shrinker<'_> {
             return;
         }
         if let [cell] = *cells {
-            let (value, set) = (
-                self.cells.values[cell],
-                &self.model.variables[self.cells.vars[cell]].set,
-            );
+            let (value, set) =
+                (self.cells.values[cell], &self.model.variables[self.cells.vars[cell]].set);
             if let Some(set) = set {
-                set.values
-                    .iter()
-                    .any(|&member| self.change([(cell, member)]));
+                set.values.iter().any(|&member| self.change([(cell, member)]));
                 return;
             }
             if value < 0 {
@@ -150,10 +121,7 @@ impl Shrinker<'_> {
             }
         }
         // A value that cannot move by a little is taken to be where it must be.
-        if ![1, 2, whole / 2]
-            .into_iter()
-            .any(|step| step <= whole && advance(self, step))
-        {
+        if ![1, 2, whole / 2].into_iter().any(|step| step <= whole && advance(self, step)) {
             return;
         }
         for bit in (0..=whole.ilog2()).rev() {

@@ -30,10 +30,7 @@ impl<'a> Live<'a> {
 
     fn of(rules: impl Iterator<Item = &'a Rule>) -> Self {
         let rules: Vec<_> = rules.collect();
-        Self {
-            vars: rules.iter().fold(0, |vars, rule| vars | rule.vars),
-            rules,
-        }
+        Self { vars: rules.iter().fold(0, |vars, rule| vars | rule.vars), rules }
     }
 
     pub fn filter(&self, keep: impl Fn(&Rule) -> bool) -> Self {
@@ -60,11 +57,7 @@ pub struct Solver<'a> {
 
 impl<'a> Solver<'a> {
     pub fn new(model: &'a Model) -> Self {
-        let ranges = model
-            .variables
-            .iter()
-            .map(|variable| variable.range)
-            .collect();
+        let ranges = model.variables.iter().map(|variable| variable.range).collect();
         Self {
             model,
             ranges,
@@ -84,8 +77,7 @@ impl<'a> Solver<'a> {
     /// Replaces a range, and draws no conclusions.
     #[inline]
     pub fn set(&mut self, var: Var, range: Range) {
-        self.trail
-            .push((var, std::mem::replace(&mut self.ranges[var], range)));
+        self.trail.push((var, std::mem::replace(&mut self.ranges[var], range)));
     }
 
     pub fn mark(&self) -> usize {
@@ -133,10 +125,7 @@ impl<'a> Solver<'a> {
     /// Whether the rule is out of play, or true for any values that are left.
     pub fn is_settled(&self, rule: &Rule) -> bool {
         self.range(&rule.holds) == Range::TRUE
-            || rule
-                .guards
-                .iter()
-                .any(|guard| self.range(guard) == Range::FALSE)
+            || rule.guards.iter().any(|guard| self.range(guard) == Range::FALSE)
     }
 
     /// Narrows a variable and all that follows from it. On a contradiction, changes nothing.
@@ -165,9 +154,7 @@ impl<'a> Solver<'a> {
         live: &Live<'a>,
     ) -> bool {
         let mark = self.mark();
-        let allowed = wanted
-            .into_iter()
-            .all(|(var, range)| self.restrict(var, range, live));
+        let allowed = wanted.into_iter().all(|(var, range)| self.restrict(var, range, live));
         self.undo(mark);
         allowed
     }
@@ -185,8 +172,7 @@ impl<'a> Solver<'a> {
             .or_else(|| search(Range::new(whole.low, target - 1), false))
             .or_else(|| search(whole, true))
             .or_else(|| search(whole, false))?;
-        self.restrict(var, Range::point(found), live)
-            .then_some(found)
+        self.restrict(var, Range::point(found), live).then_some(found)
     }
 
     /// The first legal value from one end of `range`, by halving.
@@ -213,9 +199,7 @@ impl<'a> Solver<'a> {
             if !upward {
                 halves.reverse();
             }
-            halves
-                .into_iter()
-                .find_map(|half| self.search(var, half, upward, probes, live))
+            halves.into_iter().find_map(|half| self.search(var, half, upward, probes, live))
         };
         self.undo(mark);
         found

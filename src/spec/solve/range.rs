@@ -93,10 +93,7 @@ impl Range {
     }
 
     fn magnitude(self) -> Self {
-        Self::new(
-            self.nearest(0).saturating_abs(),
-            self.high.max(self.low.saturating_neg()),
-        )
+        Self::new(self.nearest(0).saturating_abs(), self.high.max(self.low.saturating_neg()))
     }
 
     fn around_zero(radius: i128) -> Self {
@@ -127,10 +124,7 @@ impl Range {
 
     fn without(self, other: Self) -> Self {
         let trim = |end| i128::from(other == Self::point(end));
-        Self::new(
-            self.low.saturating_add(trim(self.low)),
-            self.high - trim(self.high),
-        )
+        Self::new(self.low.saturating_add(trim(self.low)), self.high - trim(self.high))
     }
 }
 
@@ -167,17 +161,9 @@ pub fn forward(op: Op, left: Range, right: Range) -> Range {
         Op::Pow => {
             let power = |base, exponent| Op::Pow.apply(base, exponent);
             let sizes = left.magnitude().corners(right, power);
-            let sizes = if right.contains(0) {
-                sizes.join(Range::TRUE)
-            } else {
-                sizes
-            };
+            let sizes = if right.contains(0) { sizes.join(Range::TRUE) } else { sizes };
             let even = right.is_point() && right.low % 2 == 0;
-            if left.low >= 0 || even {
-                sizes
-            } else {
-                Range::around_zero(sizes.high.max(1))
-            }
+            if left.low >= 0 || even { sizes } else { Range::around_zero(sizes.high.max(1)) }
         }
         Op::Among => Range::new(0, 1),
     }
@@ -202,10 +188,7 @@ pub fn backward(op: Op, result: Range, left: Range, right: Range) -> (Range, Ran
         Op::Rem if right.is_point() && right.low > 0 && result.is_point() && left.is_bounded() => {
             let past = |from: i128, to: i128| to.saturating_sub(from).rem_euclid(right.low);
             let low = left.low.saturating_add(past(left.low, result.low));
-            (
-                Range::new(low, left.high.saturating_sub(past(result.low, left.high))),
-                Range::ALL,
-            )
+            (Range::new(low, left.high.saturating_sub(past(result.low, left.high))), Range::ALL)
         }
         Op::Pow if (1..INFINITY).contains(&result.high) => {
             let even = right.is_point() && right.low % 2 == 0;
@@ -215,28 +198,17 @@ pub fn backward(op: Op, result: Range, left: Range, right: Range) -> (Range, Ran
                 _ => Range::ALL,
             };
             let exponent = (left.low >= 2).then(|| result.high.ilog(left.low));
-            (
-                base,
-                exponent.map_or(Range::ALL, |most| Range::at_most(most.into())),
-            )
+            (base, exponent.map_or(Range::ALL, |most| Range::at_most(most.into())))
         }
         Op::Min | Op::And => {
             let least = |other: Range| {
-                if other.low > result.high {
-                    result
-                } else {
-                    Range::at_least(result.low)
-                }
+                if other.low > result.high { result } else { Range::at_least(result.low) }
             };
             (least(right), least(left))
         }
         Op::Max | Op::Or => {
             let most = |other: Range| {
-                if other.high < result.low {
-                    result
-                } else {
-                    Range::at_most(result.high)
-                }
+                if other.high < result.low { result } else { Range::at_most(result.high) }
             };
             (most(right), most(left))
         }
@@ -250,10 +222,7 @@ pub fn backward(op: Op, result: Range, left: Range, right: Range) -> (Range, Ran
         Op::Equal | Op::Unequal if holds == (op == Op::Equal) => (right, left),
         Op::Equal | Op::Unequal => (left.without(right), right.without(left)),
         Op::Among if holds => (
-            Range::new(
-                right.low.trailing_zeros().into(),
-                right.low.max(1).ilog2().into(),
-            ),
+            Range::new(right.low.trailing_zeros().into(), right.low.max(1).ilog2().into()),
             Range::ALL,
         ),
         Op::Div | Op::Rem | Op::Pow | Op::Among => (Range::ALL, Range::ALL),

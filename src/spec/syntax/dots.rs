@@ -10,15 +10,10 @@ const DOWN: &str = "dots stand between a first and a last line, such as `u_1 v_1
 
 /// Replaces the run of elements that ends `items`, and the `last` that follows the dots, by an array.
 pub fn across(items: &mut Vec<Item>, last: Option<Item>, dots: Span) -> Result<(), Fault> {
-    let (array, last) = last
-        .as_ref()
-        .and_then(split)
-        .ok_or_else(|| dots.fault(ACROSS))?;
+    let (array, last) = last.as_ref().and_then(split).ok_or_else(|| dots.fault(ACROSS))?;
     let mut first = None;
-    while let Some(earlier) = items
-        .last()
-        .and_then(split)
-        .filter(|(name, _)| name.text == array.text)
+    while let Some(earlier) =
+        items.last().and_then(split).filter(|(name, _)| name.text == array.text)
     {
         first = Some(earlier);
         items.pop();
@@ -42,14 +37,9 @@ pub fn down(
         }
         _ => None,
     };
-    let last = last
-        .as_ref()
-        .and_then(names)
-        .ok_or_else(|| dots.fault(DOWN))?;
+    let last = last.as_ref().and_then(names).ok_or_else(|| dots.fault(DOWN))?;
     let is_alike = |line: &Vec<(Name, String)>| {
-        line.iter()
-            .map(|own| &own.0.text)
-            .eq(last.iter().map(|own| &own.0.text))
+        line.iter().map(|own| &own.0.text).eq(last.iter().map(|own| &own.0.text))
     };
     let mut first = None;
     while let Some(line) = statements.last().and_then(names).filter(is_alike) {
@@ -82,13 +72,7 @@ fn split(item: &Item) -> Option<(Name, String)> {
         return None;
     };
     let (text, subscript) = name.text.rsplit_once(',').or(name.text.split_once('_'))?;
-    Some((
-        Name {
-            text: text.to_owned(),
-            span: name.span,
-        },
-        subscript.to_owned(),
-    ))
+    Some((Name { text: text.to_owned(), span: name.span }, subscript.to_owned()))
 }
 
 /// A list that starts at 2, as parents in a tree do, gets the index `i` that its constraints use.
@@ -100,10 +84,7 @@ fn extent(first: &str, last: &str, span: Span) -> Result<Extent, Fault> {
         "0" => Extent::Count(Term::binary(Op::Add, last, Term::integer(1, span))),
         "1" => Extent::Count(last),
         "2" => Extent::Indexed {
-            index: Name {
-                text: "i".to_owned(),
-                span,
-            },
+            index: Name { text: "i".to_owned(), span },
             first: Term::integer(2, span),
             last,
         },

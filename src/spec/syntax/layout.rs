@@ -32,9 +32,7 @@ fn block(lines: &mut Lines, depth: usize) -> Result<Vec<Statement>, Fault> {
         }
         let span = line.span();
         if line.eat("...") || line.eat(":") {
-            let last = lines
-                .next()
-                .map(|mut last| statement(&mut last, lines, depth));
+            let last = lines.next().map(|mut last| statement(&mut last, lines, depth));
             dots::down(&mut statements, last.transpose()?, span)?;
         } else {
             statements.push(statement(&mut line, lines, depth)?);
@@ -62,10 +60,7 @@ fn statement(line: &mut Parser, lines: &mut Lines, depth: usize) -> Result<State
     line.expect(":")?;
     let body = if !line.is_done() {
         vec![statement(line, lines, depth + 1)?]
-    } else if lines
-        .peek()
-        .is_some_and(|next| next.indent() > line.indent())
-    {
+    } else if lines.peek().is_some_and(|next| next.indent() > line.indent()) {
         block(lines, depth + 1)?
     } else {
         return Err(line.fault("nothing is repeated; write it after the colon, or indented below"));
@@ -111,10 +106,7 @@ fn item(line: &mut Parser) -> Result<Item, Fault> {
             "constraints go below a line that says `where`".to_owned()
         }
         Kind::Symbol(",") => "separate the values of a line with spaces".to_owned(),
-        _ => format!(
-            "unexpected `{0}`; if the input has it as a word, write \"{0}\"",
-            token.text
-        ),
+        _ => format!("unexpected `{0}`; if the input has it as a word, write \"{0}\"", token.text),
     };
     Err(span.fault(problem))
 }

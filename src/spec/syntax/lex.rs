@@ -39,13 +39,8 @@ impl Decimal {
     pub fn shifted(self, exponent: i128) -> Option<Self> {
         let places = i128::from(self.places).checked_sub(exponent)?;
         let factor = 10i128.checked_pow(u32::try_from(places.min(0).checked_neg()?).ok()?)?;
-        let places = u32::try_from(places.max(0))
-            .ok()
-            .filter(|&places| places <= MAX_PLACES)?;
-        Some(Self {
-            digits: self.digits.checked_mul(factor)?,
-            places,
-        })
+        let places = u32::try_from(places.max(0)).ok().filter(|&places| places <= MAX_PLACES)?;
+        Some(Self { digits: self.digits.checked_mul(factor)?, places })
     }
 }
 
@@ -86,14 +81,11 @@ pub fn tokens(line: &str, number: usize, is_constraint: bool) -> Result<Vec<Toke
             return Ok(tokens);
         }
         let start = line.len() - rest.len();
-        let span = Span {
-            line: number,
-            column: line[..start].chars().count() + 1,
-        };
+        let span = Span { line: number, column: line[..start].chars().count() + 1 };
         if tokens.len() >= MAX_TOKENS {
-            return Err(span.fault(format!(
-                "a line may have at most {MAX_TOKENS} tokens; split it"
-            )));
+            return Err(
+                span.fault(format!("a line may have at most {MAX_TOKENS} tokens; split it"))
+            );
         }
         let previous = tokens.last();
         let scanned = if rest.starts_with('[')
@@ -109,34 +101,20 @@ pub fn tokens(line: &str, number: usize, is_constraint: bool) -> Result<Vec<Toke
             };
             decimal(rest, separators)
         } else if rest.starts_with(|c| SUPERSCRIPTS.contains(c)) {
-            tokens.push(Token {
-                kind: Kind::Symbol("^"),
-                span,
-                text: "",
-                start,
-            });
+            tokens.push(Token { kind: Kind::Symbol("^"), span, text: "", start });
             superscript(rest)
         } else {
             word_or_symbol(rest)
         };
         let (kind, length) = scanned.map_err(|message| span.fault(message))?;
-        let is_call = || {
-            tokens
-                .last()
-                .is_some_and(|token| matches!(token.kind, Kind::Name(_)))
-        };
+        let is_call = || tokens.last().is_some_and(|token| matches!(token.kind, Kind::Name(_)));
         match kind {
             Kind::Symbol("(") if open_lists > 0 || is_call() => open_lists += 1,
             Kind::Symbol("{") => open_lists += 1,
             Kind::Symbol(")" | "}") if open_lists > 0 => open_lists -= 1,
             _ => {}
         }
-        tokens.push(Token {
-            kind,
-            span,
-            text: &rest[..length],
-            start,
-        });
+        tokens.push(Token { kind, span, text: &rest[..length], start });
         rest = &rest[length..];
     }
 }
@@ -159,9 +137,7 @@ fn decimal(text: &str, separators: &[&str]) -> Scanned {
         let run = prefix(rest, |c| c.is_ascii_digit() || c == '_');
         written.extend(run.chars().filter(char::is_ascii_digit));
         rest = &rest[run.len()..];
-        let mut groups = separators
-            .iter()
-            .filter_map(|separator| rest.strip_prefix(separator));
+        let mut groups = separators.iter().filter_map(|separator| rest.strip_prefix(separator));
         match groups.find(|group| digits(group).len() == 3) {
             Some(group) => rest = group,
             None => break,
@@ -182,50 +158,35 @@ fn decimal(text: &str, separators: &[&str]) -> Scanned {
         }
     }
     if fraction.len() > MAX_PLACES as usize {
-        return Err(format!(
-            "a number may have at most {MAX_PLACES} decimal places"
-        ));
+        return Err(format!("a number may have at most {MAX_PLACES} decimal places"));
     }
-    let plain = Decimal {
-        digits: written.parse().map_err(|_| OVERFLOW)?,
-        places: fraction.len() as u32,
-    };
-    Ok((
-        Kind::Number(plain.shifted(exponent).ok_or(OVERFLOW)?),
-        text.len() - rest.len(),
-    ))
+    let plain =
+        Decimal { digits: written.parse().map_err(|_| OVERFLOW)?, places: fraction.len() as u32 };
+    Ok((Kind::Number(plain.shifted(exponent).ok_or(OVERFLOW)?), text.len() - rest.len()))
 }
 
 fn superscript(text: &str) -> Scanned {
     let raised = prefix(text, |c| SUPERSCRIPTS.contains(c));
-    let values = raised
-        .chars()
-        .filter_map(|c| SUPERSCRIPTS.chars().position(|digit| digit == c));
-    let digits = values.fold(0i128, |sum, digit| {
-        sum.saturating_mul(10).saturating_add(digit as i128)
-    });
+    let values = raised.chars().filter_map(|c| SUPERSCRIPTS.chars().position(|digit| digit == c));
+    let digits =
+        values.fold(0i128, |sum, digit| sum.saturating_mul(10).saturating_add(digit as i128));
     Ok((Kind::Number(Decimal { digits, places: 0 }), raised.len()))
 }
 
 fn word_or_symbol(text: &str) -> Scanned {
-    if let Some((spelling, symbol)) = SYMBOLS
-        .iter()
-        .find(|(spelling, _)| text.starts_with(spelling))
+    if let Some((spelling, symbol)) =
+        SYMBOLS.iter().find(|(spelling, _)| text.starts_with(spelling))
     {
         return Ok((Kind::Symbol(symbol), spelling.len()));
     }
     let first = text.chars().next().unwrap_or_default();
     if first == '"' || first == '\'' {
-        let (word, _) = text[1..]
-            .split_once(first)
-            .ok_or("this quote is never closed")?;
+        let (word, _) = text[1..].split_once(first).ok_or("this quote is never closed")?;
         return Ok((Kind::Quoted(word.to_owned()), word.len() + 2));
     }
     // `\min` and `\ell` are names, as `min` and `ell` are.
     let slash = usize::from(first == '\\');
-    let mut name = prefix(&text[slash..], |c| {
-        c.is_alphabetic() || c.is_ascii_digit() || c == '_'
-    });
+    let mut name = prefix(&text[slash..], |c| c.is_alphabetic() || c.is_ascii_digit() || c == '_');
     if name.is_empty() {
         return Err(format!(
             "unexpected `{first}`; if the input has it as a word, write \"{first}\""
@@ -247,15 +208,11 @@ fn word_or_symbol(text: &str) -> Scanned {
 /// A class has no spaces, so it runs to the last `]` before one, and `[()[]]` needs no escapes.
 fn class(text: &str) -> Scanned {
     const HINT: &str = "`[...]` lists characters, with no spaces, as in `[a-z]`; bound a number with `1 <= x <= 10`";
-    let close = prefix(text, |c| !c.is_whitespace())
-        .rfind(']')
-        .ok_or(HINT)?;
+    let close = prefix(text, |c| !c.is_whitespace()).rfind(']').ok_or(HINT)?;
     let written = &text[1..close];
     let is_number = |side: &str| side.starts_with(|c: char| c.is_ascii_digit());
     if written.is_empty()
-        || written
-            .split_once(',')
-            .is_some_and(|(a, b)| is_number(a) && is_number(b))
+        || written.split_once(',').is_some_and(|(a, b)| is_number(a) && is_number(b))
     {
         return Err(HINT.into());
     }

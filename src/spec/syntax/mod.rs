@@ -15,15 +15,8 @@ use terms::Parser;
 const MAX_BYTES: usize = 64 << 10;
 
 /// The constraints that speak of a list as a whole.
-pub const STRUCTURES: [&str; 7] = [
-    "distinct",
-    "sorted",
-    "increasing",
-    "permutation",
-    "tree",
-    "simple",
-    "connected",
-];
+pub const STRUCTURES: [&str; 7] =
+    ["distinct", "sorted", "increasing", "permutation", "tree", "simple", "connected"];
 
 pub struct Syntax {
     pub layout: Vec<Statement>,
@@ -49,11 +42,7 @@ pub struct Name {
 /// How often something repeats: `n`, or `i in 2..=n`.
 pub enum Extent {
     Count(Term),
-    Indexed {
-        index: Name,
-        first: Term,
-        last: Term,
-    },
+    Indexed { index: Name, first: Term, last: Term },
 }
 
 pub struct Constraint {
@@ -88,26 +77,20 @@ pub enum TermKind {
 
 impl Term {
     fn binary(op: Op, left: Self, right: Self) -> Self {
-        Self {
-            span: left.span,
-            kind: TermKind::Binary(op, Box::new((left, right))),
-        }
+        Self { span: left.span, kind: TermKind::Binary(op, Box::new((left, right))) }
     }
 
     fn integer(digits: i128, span: Span) -> Self {
-        Self {
-            kind: TermKind::Number(Decimal { digits, places: 0 }),
-            span,
-        }
+        Self { kind: TermKind::Number(Decimal { digits, places: 0 }), span }
     }
 
     /// Moves a term that was parsed out of its line to where it stands.
     fn relocate(&mut self, span: Span) {
         self.span = span;
         match &mut self.kind {
-            TermKind::Binary(_, sides) => [&mut sides.0, &mut sides.1]
-                .into_iter()
-                .for_each(|side| side.relocate(span)),
+            TermKind::Binary(_, sides) => {
+                [&mut sides.0, &mut sides.1].into_iter().for_each(|side| side.relocate(span))
+            }
             TermKind::Bars(inner) => inner.relocate(span),
             TermKind::Call(_, terms) | TermKind::All(terms) => {
                 terms.iter_mut().for_each(|term| term.relocate(span))
@@ -172,10 +155,7 @@ pub fn parse(text: &str) -> Result<Syntax, Fault> {
     for (line, number) in lines {
         constraints.extend(Parser::new(line, number, true)?.constraints()?);
     }
-    Ok(Syntax {
-        layout,
-        constraints,
-    })
+    Ok(Syntax { layout, constraints })
 }
 
 /// Parses a lone expression, such as the value of a `--set`.

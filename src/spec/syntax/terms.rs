@@ -21,19 +21,8 @@ pub struct Parser<'a> {
 impl<'a> Parser<'a> {
     pub fn new(line: &'a str, number: usize, is_constraint: bool) -> Result<Self, Fault> {
         let tokens = lex::tokens(line, number, is_constraint)?;
-        let column = tokens
-            .last()
-            .map_or(1, |last| last.span.column + last.text.chars().count());
-        Ok(Self {
-            line,
-            tokens,
-            next: 0,
-            end: Span {
-                line: number,
-                column,
-            },
-            nesting: 0,
-        })
+        let column = tokens.last().map_or(1, |last| last.span.column + last.text.chars().count());
+        Ok(Self { line, tokens, next: 0, end: Span { line: number, column }, nesting: 0 })
     }
 
     pub fn indent(&self) -> usize {
@@ -72,34 +61,20 @@ impl<'a> Parser<'a> {
     }
 
     pub fn eat_where(&mut self) -> bool {
-        self.peek(0)
-            .is_some_and(|token| token.text.eq_ignore_ascii_case("where"))
+        self.peek(0).is_some_and(|token| token.text.eq_ignore_ascii_case("where"))
             && self.advance().is_some()
     }
 
     pub fn expect(&mut self, symbol: &str) -> Result<(), Fault> {
-        if self.eat(symbol) {
-            Ok(())
-        } else {
-            Err(self.fault(format!("expected `{symbol}`")))
-        }
+        if self.eat(symbol) { Ok(()) } else { Err(self.fault(format!("expected `{symbol}`"))) }
     }
 
     pub fn finish(&self, otherwise: &str) -> Result<(), Fault> {
-        if self.is_done() {
-            Ok(())
-        } else {
-            Err(self.fault(otherwise))
-        }
+        if self.is_done() { Ok(()) } else { Err(self.fault(otherwise)) }
     }
 
     pub fn name(&mut self) -> Option<Name> {
-        let Token {
-            kind: Kind::Name(text),
-            span,
-            ..
-        } = self.peek(0)?.clone()
-        else {
+        let Token { kind: Kind::Name(text), span, .. } = self.peek(0)?.clone() else {
             return None;
         };
         self.next += 1;
@@ -124,10 +99,7 @@ impl<'a> Parser<'a> {
             };
             let last = &self.tokens[self.next - 1];
             let text = self.line[start..last.start + last.text.len()].to_owned();
-            constraints.push(Constraint {
-                claim,
-                origin: Origin { span, text },
-            });
+            constraints.push(Constraint { claim, origin: Origin { span, text } });
             self.skip_for_each_element();
             if !(self.eat(",") || self.eat(";") || self.eat("and")) {
                 self.finish(
@@ -203,10 +175,7 @@ impl<'a> Parser<'a> {
         match comparisons.len() {
             0 if left.len() > 1 => Err(self.fault("expected a comparison, such as `<=`")),
             0 => Ok(left.remove(0)),
-            _ => Ok(Term {
-                kind: TermKind::All(comparisons),
-                span,
-            }),
+            _ => Ok(Term { kind: TermKind::All(comparisons), span }),
         }
     }
 
@@ -219,9 +188,9 @@ impl<'a> Parser<'a> {
             self.next += 1;
             let next = self.sum()?;
             let is_new = match &next.kind {
-                TermKind::Name(name) => self.tokens[chain_start..comma]
-                    .iter()
-                    .any(|token| token.text == name),
+                TermKind::Name(name) => {
+                    self.tokens[chain_start..comma].iter().any(|token| token.text == name)
+                }
                 _ => next.is_structure(),
             };
             if next.is_constant() || is_new || self.at("in") || self.at("!=") {
@@ -249,10 +218,7 @@ impl<'a> Parser<'a> {
     }
 
     fn operator(&mut self, choices: &[(&str, Op)]) -> Option<Op> {
-        choices
-            .iter()
-            .find(|(symbol, _)| self.eat(symbol))
-            .map(|&(_, op)| op)
+        choices.iter().find(|(symbol, _)| self.eat(symbol)).map(|&(_, op)| op)
     }
 
     pub fn sum(&mut self) -> Result<Term, Fault> {
@@ -286,11 +252,7 @@ impl<'a> Parser<'a> {
     fn power(&mut self) -> Result<Term, Fault> {
         let span = self.span();
         if self.eat("-") {
-            return Ok(Term::binary(
-                Op::Sub,
-                Term::integer(0, span),
-                self.nested(Self::power)?,
-            ));
+            return Ok(Term::binary(Op::Sub, Term::integer(0, span), self.nested(Self::power)?));
         }
         let base = self.atom()?;
         if self.eat("^") {

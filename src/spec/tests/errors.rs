@@ -6,12 +6,8 @@ use super::{ZOO, lines, seeded};
 use crate::spec::{Attempt, Request, Scale, Spec};
 
 fn error(text: &str) -> String {
-    let request = Request {
-        seed: 0,
-        scale: Scale::Largest { halvings: 0 },
-        shape: None,
-        settings: &[],
-    };
+    let request =
+        Request { seed: 0, scale: Scale::Largest { halvings: 0 }, shape: None, settings: &[] };
     let outcome = Spec::parse("input.spec", &lines(text)).and_then(|spec| spec.generate(&request));
     outcome.expect_err(text).to_string()
 }

@@ -7,39 +7,24 @@ use crate::spec::{Generated, Request, Scale, Spec};
 
 fn largest(spec: &Spec, shape: &str, halvings: u32) -> Generated {
     let shape = spec.shape(shape).unwrap();
-    let request = Request {
-        seed: 1,
-        scale: Scale::Largest { halvings },
-        shape: Some(&shape),
-        settings: &[],
-    };
-    spec.generate(&request)
-        .unwrap_or_else(|error| panic!("{}: {error}", shape.name()))
+    let request =
+        Request { seed: 1, scale: Scale::Largest { halvings }, shape: Some(&shape), settings: &[] };
+    spec.generate(&request).unwrap_or_else(|error| panic!("{}: {error}", shape.name()))
 }
 
 fn rows(text: &str, shape: &str) -> Vec<Vec<i128>> {
-    String::from_utf8(largest(&spec(text), shape, 0).text)
-        .unwrap()
-        .lines()
-        .map(numbers)
-        .collect()
+    String::from_utf8(largest(&spec(text), shape, 0).text).unwrap().lines().map(numbers).collect()
 }
 
 #[test]
 fn every_small_input_is_valid() {
     for text in ZOO {
         let spec = spec(text);
-        let scales = [Scale::Gentle(2), Scale::UpTo(5), Scale::UpTo(20)]
-            .into_iter()
-            .cycle();
-        let inputs: HashSet<_> = (0..30)
-            .zip(scales)
-            .map(|(seed, scale)| generated(&spec, seed, scale))
-            .collect();
+        let scales = [Scale::Gentle(2), Scale::UpTo(5), Scale::UpTo(20)].into_iter().cycle();
+        let inputs: HashSet<_> =
+            (0..30).zip(scales).map(|(seed, scale)| generated(&spec, seed, scale)).collect();
         assert!(inputs.len() >= 12, "{text}: {inputs:?}");
-        inputs
-            .iter()
-            .for_each(|input| spec.validate(input.as_bytes()).unwrap());
+        inputs.iter().for_each(|input| spec.validate(input.as_bytes()).unwrap());
     }
 }
 
@@ -47,18 +32,14 @@ fn every_small_input_is_valid() {
 fn every_shape_is_valid() {
     for spec in ZOO.iter().map(|text| spec(text)) {
         for shape in spec.shapes() {
-            spec.validate(&largest(&spec, shape.name(), 2).text)
-                .unwrap();
+            spec.validate(&largest(&spec, shape.name(), 2).text).unwrap();
         }
     }
 }
 
 #[test]
 fn a_seed_gives_the_same_input_everywhere() {
-    assert_eq!(
-        generated(&spec(QUERIES), 3, Scale::UpTo(3)),
-        lines("4 1 / 1 1 1 0 / 1 4 13")
-    );
+    assert_eq!(generated(&spec(QUERIES), 3, Scale::UpTo(3)), lines("4 1 / 1 1 1 0 / 1 4 13"));
     assert_eq!(
         generated(&spec(TESTS), 4, Scale::UpTo(3)),
         lines("2 / 4 / uiqo / 1 3 / 1 2 / 2 4 / 5 / emvrn / 5 3 / 2 4 / 3 1 / 4 3")
@@ -108,21 +89,14 @@ fn values_follow_their_shape() {
     assert!(values("sorted").is_sorted_by(|a, b| a < b));
     assert!(values("reversed").is_sorted_by(|a, b| a > b));
     assert_eq!(values("all-min"), [-1_000_000_000; 1000]);
-    assert_eq!(
-        HashSet::<_>::from_iter(values("two-values")),
-        HashSet::from([0, 1])
-    );
+    assert_eq!(HashSet::<_>::from_iter(values("two-values")), HashSet::from([0, 1]));
     let queries = QUERIES.replace("2*10^5", "50");
     assert!(
         rows(&queries, "long-ranges")[2..]
             .iter()
             .all(|query| query[0] == 1 || query[1..] == [1, 50])
     );
-    assert!(
-        rows(&queries, "form-2")[2..]
-            .iter()
-            .all(|query| query[0] == 2)
-    );
+    assert!(rows(&queries, "form-2")[2..].iter().all(|query| query[0] == 2));
 }
 
 #[test]
@@ -160,23 +134,17 @@ fn halving_halves_the_size() {
 fn settings_hold_or_are_refused() {
     let spec = spec(GRID);
     let with = |texts: &[&str]| {
-        let settings = texts
-            .iter()
-            .map(|text| spec.setting(text))
-            .collect::<Result<Vec<_>, _>>()?;
+        let settings =
+            texts.iter().map(|text| spec.setting(text)).collect::<Result<Vec<_>, _>>()?;
         let request = Request {
             seed: 1,
             scale: Scale::Largest { halvings: 0 },
             shape: None,
             settings: &settings,
         };
-        spec.generate(&request)
-            .map(|input| String::from_utf8(input.text).unwrap())
+        spec.generate(&request).map(|input| String::from_utf8(input.text).unwrap())
     };
-    assert_eq!(
-        with(&["rows=2", "cols = 1..3", "plots=0"]).unwrap(),
-        "2 3\n0 0 0\n0 0 0\n"
-    );
+    assert_eq!(with(&["rows=2", "cols = 1..3", "plots=0"]).unwrap(), "2 3\n0 0 0\n0 0 0\n");
     for (texts, expected) in [
         (&["n=2"][..], "has no `n`; it has rows, cols, plots"),
         (&["rows=2e4"], "can only be from 1 to 10000"),

@@ -65,22 +65,13 @@ fn spec(text: &str) -> Spec {
 }
 
 fn generated(spec: &Spec, seed: u64, scale: Scale) -> String {
-    let request = Request {
-        seed,
-        scale,
-        shape: None,
-        settings: &[],
-    };
-    let input = spec
-        .generate(&request)
-        .unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+    let request = Request { seed, scale, shape: None, settings: &[] };
+    let input = spec.generate(&request).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
     String::from_utf8(input.text).unwrap()
 }
 
 fn numbers(line: &str) -> Vec<i128> {
-    line.split_whitespace()
-        .map(|token| token.parse().unwrap())
-        .collect()
+    line.split_whitespace().map(|token| token.parse().unwrap()).collect()
 }
 
 fn seeded(cases: u32) -> proptest::test_runner::Config {

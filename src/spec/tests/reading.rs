@@ -45,10 +45,7 @@ fn each_violation_is_placed_and_names_its_constraint() {
         ("n / repeat n: a[0] / where / 0 <= n <= 10^18".into(), "999999999999", "too short"),
     ];
     for (text, input, expected) in violations {
-        let violation = spec(&text)
-            .validate(lines(input).as_bytes())
-            .expect_err(input)
-            .to_string();
+        let violation = spec(&text).validate(lines(input).as_bytes()).expect_err(input).to_string();
         assert!(violation.contains(expected), "{input}\n{violation}");
     }
 }
@@ -90,14 +87,8 @@ fn pasted_constraints_mean_the_same() {
 fn a_pasted_format_means_the_same() {
     let constraints = "where / 2 <= N, M <= 4 / 0 <= A_i, B_{i,j} <= 9";
     for (pasted, plain) in [
-        (
-            "N M / A_1 A_2 \\ldots A_N / B_0 ... B_{M-1}",
-            "N M / A[N] / B[M]",
-        ),
-        (
-            "N M / A_1 B_1 / A_2 B_2 / ⋮ / A_{N-1} B_{N-1}",
-            "N M / repeat N - 1: A B",
-        ),
+        ("N M / A_1 A_2 \\ldots A_N / B_0 ... B_{M-1}", "N M / A[N] / B[M]"),
+        ("N M / A_1 B_1 / A_2 B_2 / ⋮ / A_{N-1} B_{N-1}", "N M / repeat N - 1: A B"),
         (
             "N M / A_2 … A_N / B_{1,1} ... B_{1,M} / : / B_{N,1} ... B_{N,M}",
             "N M / A[i in 2..=N] / B[N][M]",
@@ -109,10 +100,7 @@ fn a_pasted_format_means_the_same() {
     ] {
         let [pasted, plain] =
             [pasted, plain].map(|layout| spec(&format!("{layout} / {constraints}")));
-        assert_eq!(
-            generated(&pasted, 1, Scale::UpTo(4)),
-            generated(&plain, 1, Scale::UpTo(4))
-        );
+        assert_eq!(generated(&pasted, 1, Scale::UpTo(4)), generated(&plain, 1, Scale::UpTo(4)));
     }
 }
 

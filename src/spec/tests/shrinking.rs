@@ -12,15 +12,9 @@ fn shrunk(text: &str, fails: impl Fn(&str) -> bool) -> Vec<String> {
     let spec = spec(text);
     let inputs = (0..2000).map(|seed| generated(&spec, seed, Scale::UpTo(25)));
     let attempt = |input: &[u8]| {
-        if fails(str::from_utf8(input).unwrap()) {
-            Attempt::Fails
-        } else {
-            Attempt::Passes
-        }
+        if fails(str::from_utf8(input).unwrap()) { Attempt::Fails } else { Attempt::Passes }
     };
-    let failing = inputs
-        .filter(|input| input.len() > 40 && fails(input))
-        .take(4);
+    let failing = inputs.filter(|input| input.len() > 40 && fails(input)).take(4);
     let results: Vec<_> = failing
         .map(|input| String::from_utf8(spec.shrink(input.as_bytes(), attempt)).unwrap())
         .collect();
@@ -29,31 +23,20 @@ fn shrunk(text: &str, fails: impl Fn(&str) -> bool) -> Vec<String> {
 }
 
 fn assert_shrinks_to(text: &str, expected: &str, fails: impl Fn(&[Vec<i128>]) -> bool) {
-    let results = shrunk(text, |input| {
-        fails(&input.lines().map(numbers).collect::<Vec<_>>())
-    });
+    let results = shrunk(text, |input| fails(&input.lines().map(numbers).collect::<Vec<_>>()));
     assert_eq!(results, vec![lines(expected); 4]);
 }
 
 fn degrees(edges: &[Vec<i128>]) -> impl Iterator<Item = usize> {
-    (1..=30).map(|vertex| {
-        edges
-            .iter()
-            .filter(|edge| edge[..2].contains(&vertex))
-            .count()
-    })
+    (1..=30).map(|vertex| edges.iter().filter(|edge| edge[..2].contains(&vertex)).count())
 }
 
 #[test]
 fn elements_and_values() {
-    assert_shrinks_to(ARRAY, "1 / 1234567", |rows| {
-        rows[1].iter().any(|&a| a >= 1_234_567)
-    });
+    assert_shrinks_to(ARRAY, "1 / 1234567", |rows| rows[1].iter().any(|&a| a >= 1_234_567));
     assert_shrinks_to(ARRAY, "1 / -1", |rows| rows[1].iter().all(|&a| a < 0));
     assert_shrinks_to(ARRAY, "2 / 6 6", |rows| {
-        rows[1]
-            .windows(2)
-            .any(|pair| pair[0] == pair[1] && pair[0] > 5)
+        rows[1].windows(2).any(|pair| pair[0] == pair[1] && pair[0] > 5)
     });
     assert_shrinks_to(ARRAY, "3 / 147483648 1000000000 1000000000", |rows| {
         rows[1].iter().sum::<i128>() > i32::MAX.into()
@@ -63,12 +46,9 @@ fn elements_and_values() {
 #[test]
 fn rows_and_columns() {
     assert_shrinks_to(GRID, "2 1 / 1 / 0", |rows| {
-        rows[1..].windows(2).any(|pair| {
-            pair[0]
-                .iter()
-                .zip(&pair[1])
-                .any(|(above, below)| above > below)
-        })
+        rows[1..]
+            .windows(2)
+            .any(|pair| pair[0].iter().zip(&pair[1]).any(|(above, below)| above > below))
     });
 }
 
@@ -82,32 +62,19 @@ fn positions_follow_their_elements() {
     assert_shrinks_to(QUERIES, "2 1 / 0 -1 / 2 1 2", sums_a_negative);
     let permutation = "n / p[n] / where / 1 <= n <= 99 / permutation(p)";
     assert_shrinks_to(permutation, "3 / 3 2 1", |rows| {
-        rows[1]
-            .windows(3)
-            .any(|three| three.is_sorted_by(|a, b| a > b))
+        rows[1].windows(3).any(|three| three.is_sorted_by(|a, b| a > b))
     });
 }
 
 #[test]
 fn vertices_and_edges() {
     let sizes = |text, fails: fn(&[Vec<i128>]) -> bool| {
-        let results = shrunk(text, |input| {
-            fails(&input.lines().map(numbers).collect::<Vec<_>>())
-        });
-        results
-            .iter()
-            .map(|input| input.lines().next().unwrap().to_owned())
-            .collect::<Vec<_>>()
+        let results = shrunk(text, |input| fails(&input.lines().map(numbers).collect::<Vec<_>>()));
+        results.iter().map(|input| input.lines().next().unwrap().to_owned()).collect::<Vec<_>>()
     };
+    assert_eq!(sizes(TREE, |rows| degrees(&rows[1..]).any(|degree| degree >= 4)), ["5"; 4]);
     assert_eq!(
-        sizes(TREE, |rows| degrees(&rows[1..]).any(|degree| degree >= 4)),
-        ["5"; 4]
-    );
-    assert_eq!(
-        sizes(TREE, |rows| degrees(&rows[1..])
-            .filter(|&degree| degree >= 3)
-            .count()
-            >= 2),
+        sizes(TREE, |rows| degrees(&rows[1..]).filter(|&degree| degree >= 3).count() >= 2),
         ["6"; 4]
     );
     assert_eq!(sizes(GRAPH, |rows| rows[0][1] >= rows[0][0]), ["3 3"; 4]);
@@ -115,9 +82,8 @@ fn vertices_and_edges() {
 
 #[test]
 fn tests_and_letters() {
-    let results = shrunk(TESTS, |input| {
-        input.lines().filter(|line| line.contains('c')).count() >= 2
-    });
+    let results =
+        shrunk(TESTS, |input| input.lines().filter(|line| line.contains('c')).count() >= 2);
     assert_eq!(results, vec![lines("2 / 2 / ac / 1 2 / 2 / ac / 1 2"); 4]);
 }
 

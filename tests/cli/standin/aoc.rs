@@ -44,8 +44,5 @@ pub fn start() -> StandIn {
 }
 
 pub fn article(text: &str) -> Reply {
-    Reply::page(
-        200,
-        &format!("<main><article><p>{text}</p></article></main>"),
-    )
+    Reply::page(200, &format!("<main><article><p>{text}</p></article></main>"))
 }

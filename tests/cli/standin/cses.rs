@@ -35,12 +35,7 @@ pub fn start(verdict: &'static str) -> StandIn {
             }
             ("POST", "S/submissions") => {
                 let form = request.json();
-                let required = [
-                    "/language/name",
-                    "/language/option",
-                    "/filename",
-                    "/content",
-                ];
+                let required = ["/language/name", "/language/option", "/filename", "/content"];
                 if required.iter().any(|field| form.pointer(field).is_none()) {
                     return error(400, "client_error", "Invalid request body");
                 }

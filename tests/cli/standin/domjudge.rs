@@ -17,10 +17,7 @@ pub fn netrc() -> String {
 
 /// A submission gets `verdict`, after a judgement that a rejudging has replaced.
 pub fn start(verdict: &'static str) -> StandIn {
-    let team = format!(
-        "Basic {}",
-        BASE64_STANDARD.encode(format!("team1:{PASSWORD}"))
-    );
+    let team = format!("Basic {}", BASE64_STANDARD.encode(format!("team1:{PASSWORD}")));
     StandIn::start(move |request| {
         let is_team = request.header("authorization") == team;
         if !is_team && (!request.header("authorization").is_empty() || request.method == "POST") {
@@ -65,7 +62,14 @@ pub fn start(verdict: &'static str) -> StandIn {
 }
 
 fn receive(request: &Request) -> Reply {
-    let form = request.json();
+    let form = match request.header("content-type") {
+        "application/json" => request.json(),
+        _ => json!({
+            "problem_id": request.field("problem"),
+            "language_id": request.field("language"),
+            "entry_point": Some(request.field("entry_point")).filter(|name| !name.is_empty()),
+        }),
+    };
     if form["problem_id"] != "sum" && form["problem_id"] != "maze" {
         error(400, "Problem not found or not submittable.")
     } else if form["language_id"] == "python3" && form["entry_point"].is_null() {
@@ -73,10 +77,7 @@ fn receive(request: &Request) -> Reply {
     } else if !form["id"].is_null() || !form["time"].is_null() {
         error(400, "A team can not assign id or time.")
     } else {
-        Reply::json(
-            200,
-            json!({ "id": "42", "time": "2026-05-01T10:00:00.000+00:00" }),
-        )
+        Reply::json(200, json!({ "id": "42", "time": "2026-05-01T10:00:00.000+00:00" }))
     }
 }
 
@@ -84,7 +85,7 @@ pub fn error(code: u16, message: &str) -> Reply {
     Reply::json(code, json!({ "code": code, "message": message }))
 }
 
-/// The file of this name in a submission's archive.
+/// The file of this name in the archive of a submission made as JSON.
 pub fn source(submission: &Request, name: &str) -> String {
     let zip = BASE64_STANDARD.decode(submission.json()["files"][0]["data"].as_str().unwrap());
     let mut zip = zip::ZipArchive::new(Cursor::new(zip.unwrap())).unwrap();

@@ -66,11 +66,7 @@ pub fn start(verdict: u32) -> StandIn {
                 }
             }
             ("GET", "/submissions/4711") if request.query.contains_key("json") => {
-                row(if std::mem::take(&mut running) {
-                    5
-                } else {
-                    verdict
-                })
+                row(if std::mem::take(&mut running) { 5 } else { verdict })
             }
             _ => Reply::page(404, "404: Not Found"),
         }
@@ -84,14 +80,9 @@ fn row(status: u32) -> Reply {
         8 => (0, ["is-empty"; 3]),
         _ => (2, ["is-accepted", "is-rejected", "is-empty"]),
     };
-    let icons = icons
-        .map(|class| format!(r#"<i class="{class}" title="Test case"></i>"#))
-        .concat();
+    let icons = icons.map(|class| format!(r#"<i class="{class}" title="Test case"></i>"#)).concat();
     let (time, feedback) = match status {
-        8 => (
-            "",
-            "<h3>Compiler output</h3><pre>error: expected `Vec&lt;u8&gt;`\x1b[2J\n</pre>",
-        ),
+        8 => ("", "<h3>Compiler output</h3><pre>error: expected `Vec&lt;u8&gt;`\x1b[2J\n</pre>"),
         _ => ("0.02&nbsp;s", ""),
     };
     let row = format!(

@@ -27,10 +27,7 @@ pub fn start(verdict: &'static str) -> StandIn {
                 if form["problem"] != "aplusb" {
                     return Reply::new(400, "unknown problem\n");
                 }
-                if !["rust", "cpp", "python3", "pypy3"]
-                    .iter()
-                    .any(|id| form["lang"] == *id)
-                {
+                if !["rust", "cpp", "python3", "pypy3"].iter().any(|id| form["lang"] == *id) {
                     return Reply::new(400, "unknown language\n");
                 }
                 json!({ "id": 77 })

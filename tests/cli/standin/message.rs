@@ -26,21 +26,16 @@ impl Request {
         let (path, query) = target.split_once('?').unwrap_or((target, ""));
         let headers: HashMap<_, _> = lines
             .map_while(|line| {
-                line.split_once(": ")
-                    .map(|(name, value)| (name.to_lowercase(), value.to_owned()))
+                line.split_once(": ").map(|(name, value)| (name.to_lowercase(), value.to_owned()))
             })
             .collect();
-        let length = headers
-            .get("content-length")
-            .map_or(0, |length| length.parse().unwrap());
+        let length = headers.get("content-length").map_or(0, |length| length.parse().unwrap());
         let mut body = String::new();
         reader.take(length).read_to_string(&mut body).ok()?;
         Some(Self {
             method: method.to_owned(),
             path: path.to_owned(),
-            query: form_urlencoded::parse(query.as_bytes())
-                .into_owned()
-                .collect(),
+            query: form_urlencoded::parse(query.as_bytes()).into_owned().collect(),
             headers,
             body,
         })
@@ -82,11 +77,7 @@ pub struct Reply {
 
 impl Reply {
     pub fn new(status: u16, body: impl Into<Vec<u8>>) -> Self {
-        Self {
-            status: Some(status),
-            headers: Vec::new(),
-            body: body.into(),
-        }
+        Self { status: Some(status), headers: Vec::new(), body: body.into() }
     }
 
     pub fn json(status: u16, value: Value) -> Self {
@@ -101,8 +92,7 @@ impl Reply {
     pub fn zip(files: &[(&str, &str)]) -> Self {
         let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
         for (name, content) in files {
-            zip.start_file(*name, zip::write::SimpleFileOptions::default())
-                .unwrap();
+            zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
             zip.write_all(content.as_bytes()).unwrap();
         }
         Self::new(200, zip.finish().unwrap().into_inner())
@@ -113,10 +103,7 @@ impl Reply {
     }
 
     pub fn hang_up() -> Self {
-        Self {
-            status: None,
-            ..Self::new(0, "")
-        }
+        Self { status: None, ..Self::new(0, "") }
     }
 
     pub fn header(mut self, name: &'static str, value: &str) -> Self {

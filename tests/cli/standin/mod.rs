@@ -65,9 +65,7 @@ impl StandIn {
     /// The requests so far whose path ends with `path`.
     pub fn requests(&self, path: &str) -> Vec<Request> {
         let requests = self.requests.lock().unwrap();
-        let matching = requests
-            .iter()
-            .filter(|request| request.path.ends_with(path));
+        let matching = requests.iter().filter(|request| request.path.ends_with(path));
         matching.cloned().collect()
     }
 }

@@ -38,12 +38,7 @@ impl<'a> Input<'a> {
 
     /// Reads any source, such as a file.
     pub fn new(source: impl Read + 'a) -> Self {
-        Self {
-            source: Box::new(source),
-            buffer: vec![0; BUFFER_SIZE],
-            start: 0,
-            end: 0,
-        }
+        Self { source: Box::new(source), buffer: vec![0; BUFFER_SIZE], start: 0, end: 0 }
     }
 
     /// The next value.

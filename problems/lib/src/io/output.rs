@@ -34,9 +34,7 @@ impl<'a> Output<'a> {
 
     /// Writes to any destination, such as a file.
     pub fn new(destination: impl Write + 'a) -> Self {
-        Self {
-            destination: BufWriter::with_capacity(BUFFER_SIZE, Box::new(destination)),
-        }
+        Self { destination: BufWriter::with_capacity(BUFFER_SIZE, Box::new(destination)) }
     }
 
     /// Writes a value, with nothing after it.

@@ -9,9 +9,8 @@ fn sizes() -> impl Iterator<Item = (usize, usize)> {
 #[test]
 fn holds_what_nested_vectors_hold() {
     for (rows, cols) in sizes().filter(|&(rows, _)| rows > 0) {
-        let nested: Vec<Vec<usize>> = (0..rows)
-            .map(|row| (row * cols..(row + 1) * cols).collect())
-            .collect();
+        let nested: Vec<Vec<usize>> =
+            (0..rows).map(|row| (row * cols..(row + 1) * cols).collect()).collect();
         let mut counter = 0..;
         let counted = Grid::from_fn(rows, cols, |_| counter.next().unwrap());
         let mut assigned = Grid::filled(rows, cols, 0);

@@ -43,9 +43,7 @@ fn finds_the_distance_from_the_nearest_source() {
     let mut random = Random(3);
     for _ in 0..500 {
         let edges = random_graph(&mut random, true);
-        let sources: Vec<usize> = (0..random.below(4))
-            .map(|_| random.below(edges.len()))
-            .collect();
+        let sources: Vec<usize> = (0..random.below(4)).map(|_| random.below(edges.len())).collect();
         let mut distances = vec![None; edges.len()];
         let reached = breadth_first(&mut distances, sources.clone(), |node| edges[node].clone());
 

@@ -46,10 +46,7 @@ impl<'a> Catalogue<'a> {
         for item in items {
             if let Item::Use(it) = item {
                 for import in imports::flatten(&it.tree) {
-                    let foreign = import
-                        .path
-                        .first()
-                        .is_some_and(|it| is_standard(self.name(it)));
+                    let foreign = import.path.first().is_some_and(|it| is_standard(self.name(it)));
                     if foreign || import.binding != import.path.last().copied() {
                         self.aliases.extend(import.binding.map(|it| self.name(it)));
                     }
@@ -74,15 +71,11 @@ impl<'a> Catalogue<'a> {
                 }
                 Item::Macro(it) => {
                     let body = it.mac.delimiter.span().span().byte_range();
-                    self.macro_bodies
-                        .entry(name)
-                        .or_default()
-                        .push((module, body));
+                    self.macro_bodies.entry(name).or_default().push((module, body));
                 }
                 _ => {
                     self.others.insert(name);
-                    self.aliases
-                        .extend(matches!(item, Item::Type(_)).then_some(name));
+                    self.aliases.extend(matches!(item, Item::Type(_)).then_some(name));
                 }
             }
         }
@@ -133,10 +126,7 @@ impl<'a> Catalogue<'a> {
         let indexed = [&self.types, &self.aliases, &self.others];
         name.starts_with(char::is_uppercase)
             && name.contains(char::is_lowercase)
-            && !matches!(
-                name,
-                "Box" | "Option" | "Result" | "Self" | "String" | "Vec"
-            )
+            && !matches!(name, "Box" | "Option" | "Result" | "Self" | "String" | "Vec")
             && !self.is_trait(name)
             && !indexed.iter().any(|names| names.contains(name))
     }
@@ -171,9 +161,7 @@ impl<'a> Catalogue<'a> {
             for name in mentions.names(range).filter(|name| names.insert(*name)) {
                 let bodies = self.macro_bodies.get(name).map_or(&[][..], Vec::as_slice);
                 let nearby = bodies.iter().any(|(owner, _)| *owner == module);
-                let meant = bodies
-                    .iter()
-                    .filter(|(owner, _)| !nearby || *owner == module);
+                let meant = bodies.iter().filter(|(owner, _)| !nearby || *owner == module);
                 pending.extend(meant.map(|(_, body)| body.clone()));
             }
         }

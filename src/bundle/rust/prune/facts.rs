@@ -46,10 +46,7 @@ struct Rule<'a> {
 impl<'a> Network<'a> {
     pub fn add(&mut self, condition: Condition<'a>, consequences: Vec<Fact<'a>>) {
         let rule = self.rules.len();
-        self.rules.push(Rule {
-            unmet: (0..condition.len()).collect(),
-            consequences,
-        });
+        self.rules.push(Rule { unmet: (0..condition.len()).collect(), consequences });
         for (list, facts) in condition.into_iter().enumerate() {
             for fact in facts {
                 self.waiting.entry(fact).or_default().push((rule, list));

@@ -45,9 +45,7 @@ pub fn generated<'a>(
     module: Module,
 ) -> Vec<Fact<'a>> {
     let names = catalogue.expansion(call.clone(), module, mentions);
-    let first_type = mentions
-        .names(call)
-        .find(|it| it.starts_with(char::is_uppercase));
+    let first_type = mentions.names(call).find(|it| it.starts_with(char::is_uppercase));
     let generated = first_type.filter(|name| catalogue.is_generated(name));
     let fact = |&name: &&'a str| Some((name, catalogue.maybe_live(name, module)?));
     let mut subjects: Vec<_> = names.iter().filter_map(fact).collect();
@@ -67,10 +65,7 @@ pub fn generated<'a>(
 /// The last name of a path that does not lead into the standard library.
 fn local_name(path: &syn::Path) -> Option<&Ident> {
     let foreign = is_standard(&path.segments.first()?.ident.to_string());
-    path.segments
-        .last()
-        .map(|it| &it.ident)
-        .filter(|_| !foreign)
+    path.segments.last().map(|it| &it.ident).filter(|_| !foreign)
 }
 
 /// The names of the types that make up a type.

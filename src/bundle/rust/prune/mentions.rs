@@ -42,12 +42,7 @@ impl<'a> Mentions<'a> {
                 (before, ".") if before != "." => Position::AfterDot,
                 _ => Position::Plain,
             };
-            let mention = |name| Mention {
-                at: token.start,
-                name,
-                position,
-                in_macro_body,
-            };
+            let mention = |name| Mention { at: token.start, name, position, in_macro_body };
             match token.kind {
                 Kind::Word if matches!(at.peek(-1), "fn" | "$") => {}
                 Kind::Word => self.0.push(mention(token.text.trim_start_matches("r#"))),

@@ -42,11 +42,7 @@ pub fn prune(
     let live = rules.into_network().solve(given);
 
     let mut edits = Edits::new(library);
-    remove_dead(
-        &pieces,
-        &|piece| live.contains(&Fact::Live(piece)),
-        &mut edits,
-    );
+    remove_dead(&pieces, &|piece| live.contains(&Fact::Live(piece)), &mut edits);
     Ok(edits.apply())
 }
 

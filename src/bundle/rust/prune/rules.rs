@@ -14,13 +14,7 @@ use super::{impls, imports};
 use crate::bundle::Pruning;
 
 /// Attributes that put an item to work although nothing names it.
-const SELF_STARTING: [&str; 5] = [
-    "global_allocator",
-    "no_mangle",
-    "export_name",
-    "used",
-    "unsafe",
-];
+const SELF_STARTING: [&str; 5] = ["global_allocator", "no_mangle", "export_name", "used", "unsafe"];
 
 /// A stretch of text that stays or goes, known to [`Fact::Live`] by where it starts.
 pub struct Piece<'s> {
@@ -47,14 +41,7 @@ impl<'r, 'a> Rules<'r, 'a> {
         level: Pruning,
         missing: &'r BTreeSet<String>,
     ) -> Self {
-        Self {
-            catalogue,
-            mentions,
-            level,
-            missing,
-            network: Network::default(),
-            macro_use: false,
-        }
+        Self { catalogue, mentions, level, missing, network: Network::default(), macro_use: false }
     }
 
     pub fn into_network(self) -> Network<'a> {
@@ -67,11 +54,7 @@ impl<'r, 'a> Rules<'r, 'a> {
 
     fn add_item<'s>(&mut self, item: &'s Item, module: Module) -> Piece<'s> {
         let range = item.span().byte_range();
-        let mut piece = Piece {
-            range: range.clone(),
-            parts: Vec::new(),
-            imports: None,
-        };
+        let mut piece = Piece { range: range.clone(), parts: Vec::new(), imports: None };
         match item {
             Item::Mod(it) => piece.parts = self.add_module(it, range.start, module),
             Item::Use(it) => {
@@ -82,9 +65,8 @@ impl<'r, 'a> Rules<'r, 'a> {
                 piece.parts = self.add_members(it, range.start, module);
             }
             _ => {
-                let mut facts = self
-                    .mentions
-                    .facts(range.clone(), &self.catalogue.ancestry(module));
+                let mut facts =
+                    self.mentions.facts(range.clone(), &self.catalogue.ancestry(module));
                 if let Item::Struct(_) | Item::Enum(_) | Item::Union(_) | Item::Trait(_) = item
                     && let Some(ident) = catalogue::ident(item)
                 {
@@ -152,11 +134,7 @@ impl<'r, 'a> Rules<'r, 'a> {
         };
         let ancestry = self.catalogue.ancestry(module);
         for import in imports::flatten(&it.tree) {
-            let path: Vec<&str> = import
-                .path
-                .iter()
-                .map(|it| self.catalogue.name(it))
-                .collect();
+            let path: Vec<&str> = import.path.iter().map(|it| self.catalogue.name(it)).collect();
             let members = match (path.first(), path.last()) {
                 (Some(root), _) if self.missing.contains(*root) => Some(&[][..]),
                 (_, Some(last)) => self.catalogue.members(last),
@@ -191,9 +169,7 @@ impl<'r, 'a> Rules<'r, 'a> {
             let range = member.span().byte_range();
             let mut condition = applies.clone();
             if let ImplItem::Fn(syn::ImplItemFn {
-                vis,
-                sig: syn::Signature { ident, .. },
-                ..
+                vis, sig: syn::Signature { ident, .. }, ..
             })
             | ImplItem::Const(syn::ImplItemConst { vis, ident, .. }) = member
             {
@@ -202,11 +178,7 @@ impl<'r, 'a> Rules<'r, 'a> {
             let mut facts = self.mentions.facts(range.clone(), &ancestry);
             facts.push(Fact::Live(piece));
             self.add(range.start, module, condition, facts);
-            parts.push(Piece {
-                range,
-                parts: Vec::new(),
-                imports: None,
-            });
+            parts.push(Piece { range, parts: Vec::new(), imports: None });
         }
         parts
     }
@@ -218,11 +190,8 @@ impl<'r, 'a> Rules<'r, 'a> {
             Item::Macro(it) => {
                 let Some(ident) = &it.ident else {
                     return vec![
-                        [
-                            reached,
-                            impls::generated(self.catalogue, self.mentions, range, module),
-                        ]
-                        .concat(),
+                        [reached, impls::generated(self.catalogue, self.mentions, range, module)]
+                            .concat(),
                     ];
                 };
                 let escapes = self.macro_use || has(&it.attrs, &["macro_export"]);
@@ -252,11 +221,7 @@ impl<'r, 'a> Rules<'r, 'a> {
             }
             // `const _` is a place to hide impls in.
             _ => vec![
-                [
-                    reached,
-                    impls::generated(self.catalogue, self.mentions, range, module),
-                ]
-                .concat(),
+                [reached, impls::generated(self.catalogue, self.mentions, range, module)].concat(),
             ],
         }
     }
