@@ -1,0 +1,133 @@
+//! The cache folder: where things go in it, and keeping it under its size.
+//!
+//! Anything in it may be deleted or damaged between runs, at no cost but time.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Context, Result};
+use etcetera::BaseStrategy;
+use walkdir::WalkDir;
+
+use super::shown;
+use crate::model::Bytes;
+
+/// Another run may be using anything that was touched more recently than this.
+const IN_USE: Duration = Duration::from_secs(30 * 60);
+
+/// A subfolder of the cache. Each thing directly inside one is kept or deleted whole.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shelf {
+    /// Programs, precompiled headers, and what Cargo built.
+    Builds,
+    /// Outputs and inputs kept for a person to look at.
+    Outputs,
+    /// Which cases failed last time.
+    History,
+    /// Files that last for one run, unless it is killed.
+    Scratch,
+}
+
+impl Shelf {
+    const ALL: [Self; 4] = [Self::Builds, Self::Outputs, Self::History, Self::Scratch];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Builds => "builds",
+            Self::Outputs => "outputs",
+            Self::History => "history",
+            Self::Scratch => "scratch",
+        }
+    }
+}
+
+pub struct Cache {
+    root: PathBuf,
+    limit: Bytes,
+    opened: SystemTime,
+    grew: AtomicBool,
+}
+
+impl Cache {
+    pub fn open(limit: Option<Bytes>) -> Result<Self> {
+        let folders = etcetera::choose_base_strategy()
+            .context("there is no home folder for the cache; set HOME")?;
+        Ok(Self {
+            root: folders.cache_dir().join("judge"),
+            limit: limit.unwrap_or(Bytes::mib(2048)),
+            opened: SystemTime::now(),
+            grew: AtomicBool::new(false),
+        })
+    }
+
+    /// Where `name` would be, for reading.
+    pub fn path(&self, shelf: Shelf, name: &str) -> PathBuf {
+        self.root.join(shelf.name()).join(name)
+    }
+
+    /// The shelf's folder, made ready for writing.
+    pub fn shelf(&self, shelf: Shelf) -> Result<PathBuf> {
+        let folder = self.root.join(shelf.name());
+        fs::create_dir_all(&folder).with_context(|| self.unwritable())?;
+        self.grew.fetch_or(matches!(shelf, Shelf::Builds | Shelf::Outputs), Ordering::Relaxed);
+        Ok(folder)
+    }
+
+    pub fn unwritable(&self) -> String {
+        let root = shown(&self.root);
+        format!("cannot write to the cache (free some space, or set XDG_CACHE_HOME) at {root}")
+    }
+
+    /// Deletes what was used longest ago until the rest fits.
+    fn trim(&self) {
+        let mut total = 0;
+        let mut spare = Vec::new();
+        for shelf in Shelf::ALL {
+            let protected_from = match shelf {
+                Shelf::Outputs => self.opened - Duration::from_secs(1),
+                _ => self.opened - IN_USE,
+            };
+            for item in fs::read_dir(self.root.join(shelf.name())).into_iter().flatten().flatten() {
+                let size = size_of(&item.path());
+                total += size;
+                match item.metadata().and_then(|metadata| metadata.modified()) {
+                    Ok(used) if used < protected_from => spare.push((used, size, item.path())),
+                    _ => {}
+                }
+            }
+        }
+        spare.sort();
+        for (_, size, path) in spare {
+            if total <= self.limit.0 {
+                break;
+            }
+            if fs::remove_dir_all(&path).or_else(|_| fs::remove_file(&path)).is_ok() {
+                total -= size;
+            }
+        }
+    }
+}
+
+impl Drop for Cache {
+    fn drop(&mut self) {
+        if *self.grew.get_mut() {
+            self.trim();
+        }
+    }
+}
+
+fn size_of(path: &Path) -> u64 {
+    let entries = WalkDir::new(path).into_iter().flatten();
+    entries.filter_map(|entry| entry.metadata().ok()).map(|metadata| metadata.len()).sum()
+}
+
+/// A file name that stands for these parts, and for no other list of parts.
+pub fn key(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> String {
+    let mut hasher = blake3::Hasher::new();
+    for part in parts {
+        hasher.update(&(part.as_ref().len() as u64).to_le_bytes()).update(part.as_ref());
+    }
+    hasher.finalize().to_hex()[..24].to_owned()
+}

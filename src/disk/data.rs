@@ -1,0 +1,124 @@
+//! Reading inputs, answers and outputs of any size in bounded memory.
+
+use std::fs::{self, File};
+use std::io::{self, Cursor, Read, Seek, SeekFrom, Write};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use encoding_rs::Encoding;
+
+use super::{Cache, Spool, decoded, shown};
+use crate::model::Data;
+
+const BLOCK: usize = 64 << 10;
+
+impl Data {
+    pub fn reader(&self, from: u64) -> Result<Box<dyn Read + Send>> {
+        let path = match self {
+            Self::File(path) => path,
+            Self::Spilled(path) => &***path,
+            Self::Memory(bytes) => {
+                let mut cursor = Cursor::new(bytes.clone());
+                cursor.set_position(from);
+                return Ok(Box::new(cursor));
+            }
+        };
+        let mut file = File::open(path).with_context(|| self.unreadable())?;
+        if from > 0 {
+            file.seek(SeekFrom::Start(from)).with_context(|| self.unreadable())?;
+        }
+        Ok(Box::new(file))
+    }
+
+    pub fn size(&self) -> Result<u64> {
+        let of = |path: &Path| fs::metadata(path).with_context(|| self.unreadable());
+        Ok(match self {
+            Self::File(path) => of(path)?.len(),
+            Self::Spilled(path) => of(path)?.len(),
+            Self::Memory(bytes) => bytes.len() as u64,
+        })
+    }
+
+    /// At most `length` bytes from `from` on.
+    pub fn slice(&self, from: u64, length: u64) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.reader(from)?
+            .take(length)
+            .read_to_end(&mut bytes)
+            .with_context(|| self.unreadable())?;
+        Ok(bytes)
+    }
+
+    /// The same text as UTF-8 with plain line ends; `None` if it is that already.
+    pub fn cleaned(&self, cache: &Cache) -> Result<Option<Self>> {
+        let mut first = true;
+        let needs_cleaning = for_each_block(self.reader(0)?, |block| {
+            let marked = std::mem::take(&mut first) && Encoding::for_bom(block).is_some();
+            let found = marked || memchr::memchr(b'\r', block).is_some();
+            Ok(if found { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        });
+        if needs_cleaning.with_context(|| self.unreadable())?.is_continue() {
+            return Ok(None);
+        }
+
+        let mut clean = Spool::new(cache);
+        let mut kept = Vec::new();
+        let mut after_return = false;
+        let copied = for_each_block(decoded(self.reader(0)?), |block| {
+            kept.clear();
+            for &byte in block {
+                if !(after_return && byte == b'\n') {
+                    kept.push(if byte == b'\r' { b'\n' } else { byte });
+                }
+                after_return = byte == b'\r';
+            }
+            clean.write_all(&kept).map(ControlFlow::Continue)
+        });
+        _ = copied.context("cannot make a copy of a case with plain line ends")?;
+        Ok(Some(clean.finish()))
+    }
+
+    /// Puts a copy at `path`, which must be the harness's own.
+    pub fn copy_to(&self, path: &Path) -> Result<()> {
+        let mut reader = self.reader(0)?;
+        // A new file rather than a truncated one, which some file systems flush on closing.
+        _ = fs::remove_file(path);
+        File::create(path)
+            .and_then(|mut file| io::copy(&mut reader, &mut file).map(drop))
+            .with_context(|| format!("cannot write {}", shown(path)))
+    }
+
+    /// Like [`Self::copy_to`] for a place in the cache, where a large file need not be copied.
+    pub fn keep_at(&self, path: PathBuf) -> Result<PathBuf> {
+        _ = fs::remove_file(&path);
+        if !matches!(self, Self::Spilled(file) if fs::hard_link(&**file, &path).is_ok()) {
+            self.copy_to(&path)?;
+        }
+        Ok(path)
+    }
+
+    fn unreadable(&self) -> String {
+        format!("cannot read {}", self.path().map(shown).unwrap_or_default())
+    }
+}
+
+/// Hands `reader` to `each` block by block, until it ends or `each` breaks.
+pub fn for_each_block(
+    reader: impl Read,
+    mut each: impl FnMut(&[u8]) -> io::Result<ControlFlow<()>>,
+) -> io::Result<ControlFlow<()>> {
+    use io::BufRead;
+    let mut reader = io::BufReader::with_capacity(BLOCK, reader);
+    loop {
+        let block = reader.fill_buf()?;
+        let length = block.len();
+        if length == 0 {
+            return Ok(ControlFlow::Continue(()));
+        }
+        if each(block)?.is_break() {
+            return Ok(ControlFlow::Break(()));
+        }
+        reader.consume(length);
+    }
+}

@@ -1,0 +1,102 @@
+//! What judging tells the reporters, and what it adds up to.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Case, Evidence, Execution, Mismatch, Problem, Ruling, Solution, Verdict};
+
+/// One solution to judge on a problem's cases.
+#[derive(Clone, Debug)]
+pub struct Job {
+    pub problem: Arc<Problem>,
+    pub solution: Solution,
+    /// The TARGET that names it on the command line.
+    pub target: String,
+    /// Whether a time-out makes its remaining cases pointless.
+    pub stops_at_timeout: bool,
+}
+
+impl Job {
+    pub fn new(problem: Arc<Problem>, solution: Solution, target: String) -> Self {
+        Self { problem, solution, target, stops_at_timeout: false }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct CaseResult {
+    pub ruling: Ruling,
+    pub execution: Execution,
+    pub mismatch: Option<Mismatch>,
+    /// Kept for the first few failures of a job.
+    pub evidence: Option<Box<Evidence>>,
+}
+
+/// Each job's events come together and in order, however the parallel runs finish.
+/// Only `Warning`, `Doing` and `Progress` come as they happen.
+#[derive(Clone, Copy)]
+pub enum Event<'a> {
+    Warning(&'a str),
+    /// A slow step has begun, such as a compilation.
+    Doing(&'a str),
+    Progress {
+        done: usize,
+        total: usize,
+    },
+    /// The compiler's messages, if it refused the solution.
+    Built {
+        job: &'a Job,
+        errors: Option<&'a str>,
+    },
+    /// A problem cannot be judged, through no fault of the solution.
+    Unjudgeable {
+        problem: &'a str,
+        error: &'a anyhow::Error,
+    },
+    Judged {
+        job: &'a Job,
+        case: &'a Case,
+        result: &'a CaseResult,
+    },
+    /// Follows the last case of a job that was built.
+    Finished(&'a Job),
+}
+
+/// Cases by outcome. A solution that does not compile counts as one failure.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Summary {
+    pub passed: usize,
+    pub failed: usize,
+    /// RAN and JE.
+    pub unchecked: usize,
+    /// JE, and problems that could not be judged at all.
+    #[serde(skip)]
+    pub errors: usize,
+}
+
+impl Summary {
+    pub fn observe(&mut self, event: Event) {
+        match event {
+            Event::Judged { result, .. } => self.count(result.ruling.verdict),
+            Event::Built { errors: Some(_), .. } => self.count(Verdict::Ce),
+            Event::Unjudgeable { .. } => self.errors += 1,
+            _ => {}
+        }
+    }
+
+    pub fn count(&mut self, verdict: Verdict) {
+        match verdict {
+            Verdict::Ac => self.passed += 1,
+            Verdict::Ran | Verdict::Je => self.unchecked += 1,
+            _ => self.failed += 1,
+        }
+        self.errors += usize::from(verdict == Verdict::Je);
+    }
+}
+
+/// Part `index` of `count` of an archive, counting from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Shard {
+    pub index: u64,
+    pub count: u64,
+}

@@ -1,0 +1,20 @@
+//! Plain data that every layer shares. Nothing here reads or writes.
+
+mod event;
+mod evidence;
+mod problem;
+mod program;
+mod text;
+mod units;
+mod verdict;
+
+pub use event::{CaseResult, Event, Job, Shard, Summary};
+pub use evidence::{Evidence, Excerpt, ExcerptLine, Mismatch, Side, Transcript};
+pub use problem::{
+    Case, Comparison, Data, Demand, Entry, Expectation, Limits, Problem, Protocol, Rules, Spacing,
+    TimeRule,
+};
+pub use program::{Ending, Execution, Language, Profile, Program, Solution, Source, Stop};
+pub use text::{clipped, counted, did_you_mean, visible, visible_lines};
+pub use units::{Bytes, Time, parse_duration, share};
+pub use verdict::{Ruling, Verdict};

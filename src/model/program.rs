@@ -1,0 +1,136 @@
+//! A program from its source file to the record of one run.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::Bytes;
+
+/// How to build and run one language. Commands are words that may hold `{placeholders}`.
+#[derive(Clone, Debug, Default)]
+pub struct Language {
+    pub name: String,
+    pub extensions: Vec<String>,
+    /// Empty where there is nothing to compile.
+    pub compile: Vec<String>,
+    /// The checked build; empty where the language has none.
+    pub debug: Vec<String>,
+    pub run: Vec<String>,
+}
+
+/// The code of a solution, checker, interactor, validator or generator.
+#[derive(Clone, Debug)]
+pub struct Source {
+    /// What reports call it: `main.rs`, `accepted/a.cc`.
+    pub name: String,
+    /// The main file, absolute.
+    pub path: PathBuf,
+    /// Files compiled along with it, for a program that is a folder.
+    pub companions: Vec<PathBuf>,
+    /// The folder that the compiler stands in, and that paths in its messages start from.
+    pub base: PathBuf,
+    pub language: Arc<Language>,
+    /// The `Cargo.toml` whose edition and crates Rust code gets.
+    pub manifest: Option<PathBuf>,
+    /// A Rust edition that beats the manifest's.
+    pub edition: Option<String>,
+}
+
+/// Which build of a source to make.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Profile {
+    /// Optimised, as a judge builds it.
+    Judge,
+    /// Incremental where the compiler can: sooner after an edit, but it may run slower.
+    Quick,
+    /// With overflow checks, assertions and sanitizers.
+    Checked,
+}
+
+/// Something that can be started.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Program {
+    pub command: Vec<OsString>,
+    pub environment: Vec<(String, String)>,
+    /// Where it runs; a scratch folder if none.
+    pub folder: Option<PathBuf>,
+    /// A checked build, whose time and memory say little about the real one's.
+    pub checked: bool,
+}
+
+impl Program {
+    pub fn new(command: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
+        Self { command: command.into_iter().map(Into::into).collect(), ..Self::default() }
+    }
+
+    pub fn with_arguments(&self, more: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
+        let mut program = self.clone();
+        program.command.extend(more.into_iter().map(Into::into));
+        program
+    }
+}
+
+/// What gets judged: code to build, or a command that the user gave.
+#[derive(Clone, Debug)]
+pub enum Solution {
+    Source(Source),
+    Command { line: String, program: Program },
+}
+
+impl Solution {
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Source(source) => &source.name,
+            Self::Command { line, .. } => line,
+        }
+    }
+
+    pub fn source(&self) -> Option<&Source> {
+        match self {
+            Self::Source(source) => Some(source),
+            Self::Command { .. } => None,
+        }
+    }
+}
+
+/// What one run cost and how it ended. It knows nothing of verdicts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Execution {
+    pub ending: Ending,
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Peak resident memory.
+    pub memory: Bytes,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ending {
+    Exited(i32),
+    Signalled(i32),
+    Stopped(Stop),
+}
+
+impl Ending {
+    pub const CLEAN: Self = Self::Exited(0);
+}
+
+impl Default for Ending {
+    fn default() -> Self {
+        Self::CLEAN
+    }
+}
+
+/// Why the harness ended a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stop {
+    Cpu,
+    /// It slept or waited for too long.
+    Idle,
+    Memory,
+    Output,
+    /// Nothing that it could still do would have mattered.
+    Moot,
+}

@@ -1,0 +1,91 @@
+//! Small pieces of wording that messages of every layer are made of.
+
+use std::fmt::Write;
+
+/// Any bytes as one line that a terminal shows rather than obeys.
+pub fn visible(bytes: impl AsRef<[u8]>) -> String {
+    let mut text = String::new();
+    for chunk in bytes.as_ref().utf8_chunks() {
+        for character in chunk.valid().chars() {
+            match character {
+                '\t' | '\r' | '\n' => text.extend(character.escape_default()),
+                '\0'..'\x20' | '\x7f' => _ = write!(text, "\\x{:02X}", character as u32),
+                _ if is_invisible(character) => text.extend(character.escape_unicode()),
+                _ => text.push(character),
+            }
+        }
+        for byte in chunk.invalid() {
+            _ = write!(text, "\\x{byte:02X}");
+        }
+    }
+    text
+}
+
+/// Like [`visible`], but line breaks and tabs keep their meaning.
+pub fn visible_lines(bytes: impl AsRef<[u8]>) -> String {
+    let line = |line: &[u8]| {
+        let line = line.strip_suffix(b"\r").unwrap_or(line);
+        line.split(|&byte| byte == b'\t').map(visible).collect::<Vec<_>>().join("\t")
+    };
+    bytes.as_ref().split(|&byte| byte == b'\n').map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// Controls, look-alike spaces, and marks that hide or reorder text.
+fn is_invisible(character: char) -> bool {
+    character.is_control()
+        || (character.is_whitespace() && character != ' ')
+        || matches!(character, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}')
+        || matches!(character, '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// At most `most` characters of `text`, with an ellipsis if there were more.
+pub fn clipped(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// `1 case`, `2 cases`.
+pub fn counted(count: impl ToString, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
+/// ``; did you mean `x`?`` for the nearest candidate, or nothing if none is near.
+pub fn did_you_mean<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = S>) -> String {
+    let typed = typed.to_lowercase();
+    let likeness = |name: &str| {
+        let name = name.to_lowercase();
+        let leaf = name.rsplit('/').next().unwrap_or(&name);
+        strsim::jaro_winkler(&typed, &name).max(strsim::jaro_winkler(&typed, leaf))
+    };
+    known
+        .into_iter()
+        .map(|name| (likeness(name.as_ref()), name))
+        .filter(|(likeness, _)| *likeness > 0.75)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map_or_else(String::new, |(_, name)| format!("; did you mean `{}`?", name.as_ref()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    #[test]
+    fn escapes_what_a_terminal_would_obey_or_hide() {
+        assert_eq!(visible(b"a\x1b[2J\0\xff\r"), r"a\x1B[2J\x00\xFF\r");
+        assert_eq!(visible("é\u{feff}\u{a0}"), r"é\u{feff}\u{a0}");
+        assert_eq!(visible_lines("a\tb\r\nc\x07"), "a\tb\nc\\x07");
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn no_control_character_survives(bytes: Vec<u8>) {
+            prop_assert!(!visible(bytes).chars().any(char::is_control));
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! Verdicts, and the reason that goes with one.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Verdict {
+    Ac,
+    Wa,
+    Tle,
+    Mle,
+    Ole,
+    Re,
+    Ce,
+    /// A clean run with no answer to compare, which is never a pass.
+    Ran,
+    /// The judging side failed, which is never the solution's fault.
+    Je,
+}
+
+impl Verdict {
+    /// Every verdict that blames a solution for one case.
+    pub const FAILURES: [Self; 5] = [Self::Wa, Self::Tle, Self::Mle, Self::Ole, Self::Re];
+
+    pub fn is_failure(self) -> bool {
+        !matches!(self, Self::Ac | Self::Ran | Self::Je)
+    }
+
+    /// Whether a person needs to hear why: a failure, or a fault of the judging side.
+    pub fn is_trouble(self) -> bool {
+        !matches!(self, Self::Ac | Self::Ran)
+    }
+
+    /// The verdict of a group: its first trouble, else AC if anything was checked.
+    pub fn of_group(verdicts: impl IntoIterator<Item = Self>) -> Option<Self> {
+        let rank = |verdict: &Self| (!verdict.is_trouble(), *verdict == Self::Ran);
+        verdicts.into_iter().min_by_key(rank)
+    }
+
+    pub fn because(self, message: impl Into<String>) -> Ruling {
+        Ruling { verdict: self, message: message.into(), hint: None }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_uppercase())
+    }
+}
+
+impl FromStr for Verdict {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        Ok(match text.trim().to_uppercase().as_str() {
+            "AC" => Self::Ac,
+            "WA" => Self::Wa,
+            "TLE" => Self::Tle,
+            "MLE" => Self::Mle,
+            "OLE" => Self::Ole,
+            "RE" | "RTE" => Self::Re,
+            "CE" => Self::Ce,
+            _ => return Err(format!("`{text}` is not one of AC, WA, TLE, MLE, OLE, RE and CE")),
+        })
+    }
+}
+
+/// A verdict with its reason. The texts are safe to print.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ruling {
+    pub verdict: Verdict,
+    pub message: String,
+    /// What to try next, such as the setting that accepts a near miss.
+    pub hint: Option<String>,
+}
+
+impl Ruling {
+    pub fn hinting(self, hint: impl Into<String>) -> Self {
+        Self { hint: Some(hint.into()), ..self }
+    }
+}
+
+impl fmt::Display for Ruling {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.message)?;
+        self.hint.iter().try_for_each(|hint| write!(f, "; {hint}"))
+    }
+}
