@@ -1,0 +1,62 @@
+//! Starting, measuring, limiting and ending programs, without root or cgroups.
+//!
+//! The harness never starts a program itself. It asks a *supervisor*: a copy of this binary that
+//! has a single thread and holds no data. A process inherits its parent's peak memory, so only a
+//! small parent gives a true figure; and a supervisor outlives a killed harness just long enough
+//! to end what it started.
+//!
+//! The limits guard against mistakes, not against hostile code.
+
+#![allow(unsafe_code)]
+
+mod batch;
+mod dialogue;
+mod runner;
+mod streams;
+mod supervisor;
+mod system;
+mod wire;
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Bytes, Program};
+
+pub use batch::Streams;
+pub use dialogue::{Dialogue, Speaker};
+pub use runner::{Cancel, Cancelled, Runner, Runners};
+pub use streams::Tail;
+pub use supervisor::serve_if_asked;
+pub use system::{BROKEN_PIPE, FILE_TOO_LARGE, SEGMENTATION_FAULT, describe_signal, largest_stack};
+
+/// When a run is ended by force. A verdict is decided later, by the problem's own limits.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Budget {
+    pub cpu: Duration,
+    /// Time spent asleep or waiting. Time spent waiting for a free core does not count.
+    pub idle: Duration,
+    pub memory: Bytes,
+    pub stack: Bytes,
+    /// For stdout, and for each file that it writes.
+    pub output: Bytes,
+}
+
+/// The system would not start a program.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot start `{program}`: {reason}")]
+pub struct Unstartable {
+    program: String,
+    reason: String,
+}
+
+/// One program to start.
+#[derive(Serialize, Deserialize)]
+struct Launch {
+    program: Program,
+    budget: Budget,
+    /// The process group to join, so that it can read the terminal; else it gets its own.
+    group: Option<i32>,
+    /// Whether the harness wants the process ID. Most runs spare themselves that message.
+    announce: bool,
+}

@@ -1,0 +1,145 @@
+//! The supervisor's side: start one program at a time, hold it to its budget, and leave nothing
+//! of it behind.
+
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use rustix::process::{Pid, Signal, getpid, kill_process, kill_process_group};
+
+use super::streams::{Interest, wait_for};
+use super::system::{self, ChildAlarm, Usage};
+use super::wire::{self, Reply, Request};
+use super::{Budget, Launch};
+use crate::model::{Ending, Execution, Stop};
+
+/// The first argument that makes this binary a supervisor. The second is its scratch folder.
+pub const ARGUMENT: &str = "__supervise";
+
+/// Memory grows by about 1 MB a millisecond at most, so this bounds the overshoot.
+const TICK: Duration = Duration::from_millis(10);
+
+/// Serves the harness on stdin and exits, if this process was started to do that.
+pub fn serve_if_asked() {
+    let mut arguments = std::env::args_os().skip(1);
+    if let (Some(first), Some(folder)) = (arguments.next(), arguments.next())
+        && first == ARGUMENT
+    {
+        // Serving ends only with an error, normally because the harness has hung up.
+        _ = serve(Path::new(&folder));
+        _ = std::fs::remove_dir_all(folder);
+        std::process::exit(0);
+    }
+}
+
+fn serve(folder: &Path) -> io::Result<()> {
+    let harness = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    let alarm = ChildAlarm::install()?;
+    system::adopt_orphans();
+    loop {
+        let (Request::Start(launch), files) = wire::receive(&harness)? else { continue };
+        let started = Instant::now();
+        let reply = match start(&launch, files, folder) {
+            Ok(child) => {
+                let stop = watch(child, &launch, &harness, &alarm);
+                let wall = started.elapsed();
+                let Usage { ending, cpu, memory } = end(child);
+                let ending = stop?.map_or(ending, Ending::Stopped);
+                Reply::Ended(Execution { ending, cpu, wall, memory })
+            }
+            Err(error) => Reply::Unstartable(error.to_string()),
+        };
+        wire::send(&harness, &reply, &[])?;
+    }
+}
+
+fn start(launch: &Launch, files: Vec<OwnedFd>, folder: &Path) -> io::Result<Pid> {
+    let Launch { program, budget, .. } = launch;
+    let (Ok([stdin, stdout, stderr]), [name, arguments @ ..]) =
+        (<[OwnedFd; 3]>::try_from(files), program.command.as_slice())
+    else {
+        return Err(io::Error::other("the command is empty, or too many files are open"));
+    };
+    let mut command = Command::new(name);
+    command
+        .args(arguments)
+        .envs(program.environment.iter().map(|(name, value)| (name, value)))
+        // Without it, only a Rust program's main thread would get the large stack.
+        .env("RUST_MIN_STACK", budget.stack.0.to_string())
+        .current_dir(program.folder.as_deref().unwrap_or(folder))
+        .process_group(launch.group.unwrap_or(0))
+        .stdin(stdin)
+        .stdout(stdout)
+        .stderr(stderr);
+    let budget = *budget;
+    // SAFETY: this process has one thread, and `confine` only makes system calls. The hook also
+    // makes `spawn` fork, which keeps our own mapped pages out of the child's peak memory.
+    unsafe { command.pre_exec(move || system::confine(&budget)) };
+    Ok(Pid::from_child(&command.spawn()?))
+}
+
+/// Returns when the child has exited, or with the reason why it must be stopped.
+fn watch(
+    child: Pid,
+    launch: &Launch,
+    harness: &UnixStream,
+    alarm: &ChildAlarm,
+) -> io::Result<Option<Stop>> {
+    if launch.announce {
+        wire::send(harness, &Reply::Started(child.as_raw_pid()), &[])?;
+    }
+    let Budget { cpu, idle, memory, .. } = launch.budget;
+    let mut asleep = Duration::ZERO;
+    let mut sampled = Instant::now();
+    loop {
+        let sources = [Some(Interest::Read(alarm.as_fd())), Some(Interest::Read(harness.as_fd()))];
+        let [rang, asked] = wait_for(sources, TICK.saturating_sub(sampled.elapsed()))?;
+        if rang && alarm.has_exited(child)? {
+            return Ok(None);
+        }
+        if asked && let (Request::Stop(reason), _) = wire::receive(harness)? {
+            return Ok(Some(reason));
+        }
+        if sampled.elapsed() < TICK {
+            continue;
+        }
+        let sample = system::sample(child);
+        if !sample.busy {
+            // If we were kept waiting ourselves, we do not know what it did meanwhile.
+            asleep += sampled.elapsed().min(2 * TICK);
+        }
+        sampled = Instant::now();
+        if sample.memory > memory {
+            return Ok(Some(Stop::Memory));
+        } else if sample.cpu > cpu {
+            return Ok(Some(Stop::Cpu));
+        } else if asleep > idle {
+            return Ok(Some(Stop::Idle));
+        }
+    }
+}
+
+/// Kills and reaps the child and all that it started, and adds up what they used.
+fn end(child: Pid) -> Usage {
+    // The group goes first: while its leader is unreaped, its number cannot be anyone else's.
+    _ = kill_process_group(child, Signal::KILL);
+    _ = kill_process(child, Signal::KILL);
+    let mut total = system::reap(child).unwrap_or_default();
+    while system::has_children() {
+        let orphans = system::children(getpid());
+        if orphans.is_empty() {
+            break;
+        }
+        for orphan in orphans {
+            _ = kill_process(orphan, Signal::KILL);
+            let usage = system::reap(orphan).unwrap_or_default();
+            total.cpu += usage.cpu;
+            total.memory = total.memory.max(usage.memory);
+        }
+    }
+    total
+}
