@@ -1,0 +1,131 @@
+//! Cutting a small window out of a file of any size, in one pass.
+
+use std::ops::ControlFlow;
+
+use anyhow::Result;
+use memchr::{memchr_iter, memrchr, memrchr_iter};
+
+use crate::disk::for_each_block;
+use crate::model::{Bytes, Data, Excerpt, ExcerptLine};
+
+/// More lines than are ever shown, so that the diff has room to find inserted ones.
+const LINES_AFTER: usize = 40;
+const LINES_BEFORE: usize = 10;
+/// Bytes kept of each line: wider than a terminal on either side of the focus.
+const WIDTH: u64 = 600;
+
+pub fn head(data: &Data) -> Result<Excerpt> {
+    unfocused(data, 0)
+}
+
+pub fn tail(data: &Data) -> Result<Excerpt> {
+    let size = data.size()?;
+    let last_line = data.slice(size.saturating_sub(WIDTH), WIDTH)?;
+    let back = last_line.trim_ascii_end().iter().rev().position(|&byte| byte == b'\n');
+    let blank = last_line.len() - last_line.trim_ascii_end().len();
+    unfocused(
+        data,
+        size - back.map_or(last_line.len().min(WIDTH as usize / 2), |back| back + blank) as u64,
+    )
+}
+
+fn unfocused(data: &Data, offset: u64) -> Result<Excerpt> {
+    let (_, mut excerpt) = around(data, offset)?;
+    excerpt.lines.iter_mut().for_each(|line| line.focus = None);
+    Ok(excerpt)
+}
+
+/// The line and column of a byte, and the lines around it.
+pub fn around(data: &Data, offset: u64) -> Result<((u64, u64), Excerpt)> {
+    let survey = Survey::of(data, offset)?;
+    let focus_start = survey.starts_before.last().copied().unwrap_or(0);
+    // The other lines are cut at the same place, so that a table stays aligned.
+    let skipped = (offset - focus_start).saturating_sub(WIDTH / 2);
+    let starts = [survey.starts_before.as_slice(), &survey.starts_after].concat();
+    let first = survey.line + 1 - survey.starts_before.len() as u64;
+
+    let mut lines = Vec::new();
+    for (index, &start) in starts.iter().enumerate().take(survey.starts_before.len() + LINES_AFTER)
+    {
+        let end = starts.get(index + 1).copied().unwrap_or(survey.size);
+        if start == end && start != focus_start {
+            break;
+        }
+        let from = (start + skipped).min(end);
+        lines.push(ExcerptLine {
+            number: first + index as u64,
+            text: data.slice(from, WIDTH.min(end - from))?,
+            cut_left: from > start,
+            cut_right: end - from > WIDTH,
+            focus: (start == focus_start).then(|| (offset - from) as usize),
+        });
+    }
+    let path = if let Data::File(path) = data { Some(path.clone()) } else { None };
+    let excerpt =
+        Excerpt { lines, total_lines: survey.total_lines, size: Bytes(survey.size), path };
+    Ok(((survey.line, survey.column), excerpt))
+}
+
+/// Where the lines near an offset start.
+struct Survey {
+    line: u64,
+    /// In characters.
+    column: u64,
+    /// The last is the start of the offset's own line.
+    starts_before: Vec<u64>,
+    starts_after: Vec<u64>,
+    total_lines: u64,
+    size: u64,
+}
+
+impl Survey {
+    fn of(data: &Data, offset: u64) -> Result<Self> {
+        let mut survey = Self {
+            line: 1,
+            column: 1,
+            starts_before: vec![0],
+            starts_after: Vec::new(),
+            total_lines: 0,
+            size: 0,
+        };
+        let mut unfinished = false;
+        _ = for_each_block(data.reader(0)?, |block| {
+            let (before, after) =
+                block.split_at(offset.saturating_sub(survey.size).min(block.len() as u64) as usize);
+            survey.pass_before(before);
+            survey.pass_after(after);
+            unfinished = !block.ends_with(b"\n");
+            Ok(ControlFlow::Continue(()))
+        })?;
+        survey.total_lines += survey.line - 1 + u64::from(unfinished);
+        Ok(survey)
+    }
+
+    fn pass_before(&mut self, bytes: &[u8]) {
+        self.line += memchr_iter(b'\n', bytes).count() as u64;
+        let starts = &mut self.starts_before;
+        starts.extend(
+            memrchr_iter(b'\n', bytes).take(LINES_BEFORE + 1).map(|at| self.size + at as u64 + 1),
+        );
+        starts.sort_unstable();
+        starts.drain(..starts.len().saturating_sub(LINES_BEFORE + 1));
+
+        let mut last_line = bytes;
+        if let Some(at) = memrchr(b'\n', bytes) {
+            (self.column, last_line) = (1, &bytes[at + 1..]);
+        }
+        self.column += match last_line.is_ascii() {
+            true => last_line.len(),
+            false => last_line.iter().filter(|&&byte| byte & 0xC0 != 0x80).count(),
+        } as u64;
+        self.size += bytes.len() as u64;
+    }
+
+    fn pass_after(&mut self, bytes: &[u8]) {
+        let wanted = LINES_AFTER + 1 - self.starts_after.len();
+        let starts = memchr_iter(b'\n', bytes).take(wanted);
+        self.starts_after.extend(starts.map(|at| self.size + at as u64 + 1));
+        self.total_lines += memchr_iter(b'\n', bytes).count() as u64;
+        self.size += bytes.len() as u64;
+    }
+}

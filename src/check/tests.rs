@@ -1,0 +1,115 @@
+//! The comparison against tables of known results, and against a plain model of its rules.
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::model::Spacing::{self, Exact, Lines, Tokens};
+
+fn spaced(spacing: Spacing) -> Comparison {
+    Comparison { spacing, ..Comparison::default() }
+}
+
+fn within(tolerance: f64) -> Comparison {
+    Comparison {
+        absolute_tolerance: Some(tolerance),
+        relative_tolerance: Some(tolerance),
+        ..spaced(Lines)
+    }
+}
+
+fn wrong(answer: &str, output: &str, rules: Comparison) -> Option<Wrong> {
+    let identical = answer.bytes().zip(output.bytes()).take_while(|(a, b)| a == b).count();
+    let [answer, output] = [answer, output].map(|text| Data::from(text.as_bytes().to_vec()));
+    compare(&answer, &output, rules, identical as u64).unwrap()
+}
+
+#[test]
+fn says_where_and_why() {
+    #[rustfmt::skip]
+    let table = [
+        ("1 2\n3 4\n", "1 2\n3 5\n", Lines, "line 2, column 3: expected 4, got 5 (1 of 2 lines differs)"),
+        ("é 1\n", "é 2\n", Lines, "line 1, column 3: expected 1, got 2"),
+        ("7 8\n", "7\n8\n", Lines, "line 1, column 2: expected 8, got the end of the line (2 lines for 1); only the layout differs; compare = \"tokens\" accepts it"),
+        ("1\n2\n", "1\n", Lines, "line 2, column 1: expected 2, got the end of the output (1 line for 2); the output is cut short, and right as far as it goes"),
+        ("1\n2\n", "1", Lines, "line 1, column 2: expected 2, got the end of the output (1 line for 2); the output is cut short, and right as far as it goes"),
+        ("1\n", "", Lines, "no output: expected 1"),
+        ("1\n", "1\n\nx\n", Lines, "line 3, column 1: expected the end of the output, got x (3 lines for 1); extra output follows the whole answer; is a debug print left in?"),
+        ("Yes\n", "YES\n", Tokens, "line 1, column 1: expected Yes, got YES; only letter case differs; ignore_case = true accepts it"),
+        ("0.5 1.0\n", "0.50002 1\n", Lines, "line 1, column 1: expected 0.5, got 0.50002; only a float error, of 2.0e-5 at most; tolerance = 1e-4 accepts it"),
+        ("1000000\n", "1000001\n", Lines, "line 1, column 1: expected 1000000, got 1000001"),
+        ("a\nb\n", "b\na\n", Lines, "line 1, column 1: expected a, got b (2 of 2 lines differ); the same lines in another order; if any order is right, add a checker"),
+        ("1\n", "1 \n", Exact, "line 1, column 2: expected the end of the line, got a space; only invisible whitespace differs; compare = \"lines\" accepts it"),
+    ];
+    for (answer, output, spacing, expected) in table {
+        assert_eq!(wrong(answer, output, spaced(spacing)).unwrap().ruling.to_string(), expected);
+    }
+}
+
+#[test]
+fn tolerance_is_absolute_or_relative_and_only_for_numbers() {
+    for (answer, output) in [
+        ("3.0", "3"),
+        ("0.0", "-0.0"),
+        ("1000000000.0", "1000000500.0"),
+        ("0.5", "0.500001"),
+        ("nan", "nan"),
+    ] {
+        assert!(wrong(answer, output, within(1e-6)).is_none(), "{answer} {output}");
+    }
+    for (answer, output) in
+        [("0.5", "nan"), ("0.5", "inf"), ("0.5", "0.500002"), ("inf", "1e999"), ("16", "0x10")]
+    {
+        assert!(wrong(answer, output, within(1e-6)).is_some(), "{answer} {output}");
+    }
+}
+
+#[test]
+fn a_token_longer_than_the_buffer_is_compared_whole() {
+    for length in [scanner::PIECE, 3 * scanner::PIECE, 200_001] {
+        let long = "1".repeat(length);
+        assert!(wrong(&format!(" {long}\n"), &long, spaced(Lines)).is_none());
+        assert!(wrong(&format!(" {long}2"), &format!("{long} 2"), spaced(Tokens)).is_some());
+        assert!(wrong(&format!(" {long}1.0"), &format!("{long}1"), within(0.1)).is_some());
+        let found = wrong(&format!("{long}23"), &format!("{long}24"), spaced(Lines)).unwrap();
+        assert!(found.mismatch.actual.ends_with("24"), "{:?}", found.mismatch);
+    }
+}
+
+fn model(text: &str, spacing: Spacing) -> Vec<Vec<&str>> {
+    match spacing {
+        Exact => vec![vec![text]],
+        Tokens => vec![text.split_whitespace().collect()],
+        Lines => {
+            text.trim_end().split('\n').map(|line| line.split_whitespace().collect()).collect()
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::seeded())]
+
+    #[test]
+    fn agrees_with_the_plain_definition(
+        prefix in "[ab \n]{0,40}", repeats in prop::sample::select(vec![1, 1, 1, 1, 1, 1, 1, 2000]),
+        answer in "[ab \n\r]{0,5}", output in "[ab \n\r]{0,5}",
+        spacing in prop::sample::select(vec![Lines, Tokens, Exact]),
+    ) {
+        let [answer, output] = [answer, output].map(|end| prefix.repeat(repeats) + &end);
+        let found = wrong(&answer, &output, spaced(spacing));
+        prop_assert_eq!(found.is_none(), model(&answer, spacing) == model(&output, spacing));
+        if let Some(Wrong { mismatch, .. }) = found.filter(|found| found.mismatch.actual.chars().all(char::is_alphabetic)) {
+            let line = output.split('\n').nth(mismatch.line as usize - 1).unwrap();
+            prop_assert!(line[mismatch.column as usize - 1..].starts_with(&mismatch.actual));
+        }
+    }
+
+    #[test]
+    fn the_suggested_tolerance_accepts(value in -1e9..1e9_f64, error in -0.01..0.01_f64) {
+        let [answer, output] = [value, value + error].map(|number| format!("{number:.7}"));
+        if let Some(found) = wrong(&answer, &output, spaced(Lines)) {
+            let hint = found.ruling.hint.unwrap();
+            let tolerance = hint.split_once("tolerance = ").unwrap().1.split(' ').next().unwrap();
+            prop_assert!(wrong(&answer, &output, within(tolerance.parse().unwrap())).is_none());
+        }
+    }
+}
