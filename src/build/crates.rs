@@ -1,0 +1,265 @@
+//! Has Cargo build the libraries and registry crates that solutions link to.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, PoisonError};
+
+use anyhow::{Context, Result, bail};
+use cargo_metadata::{Message, Metadata, Package, PackageId, Target};
+use serde::{Deserialize, Serialize};
+
+use super::manifest::Manifest;
+use super::memo::{self, Inputs};
+use super::tool::{self, ToolRun, keeping_colours};
+use super::{Announce, Builder};
+use crate::disk::{self, Shelf, shown};
+use crate::model::Source;
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Crates {
+    /// The crates that are folders on this machine.
+    pub libraries: Vec<Library>,
+    /// The names of the direct dependencies that come from a registry or a repository.
+    pub registry: Vec<String>,
+    pub(super) externs: Vec<(String, PathBuf)>,
+    pub(super) search_folder: Option<PathBuf>,
+    /// The compiled local libraries, which change in place.
+    pub(super) local_files: Vec<PathBuf>,
+    /// The crates that did not compile, and why.
+    pub(super) missing: Vec<String>,
+    pub(super) errors: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Library {
+    /// As code spells it.
+    pub name: String,
+    pub folder: PathBuf,
+    /// Its `lib.rs`.
+    pub root: PathBuf,
+    pub edition: String,
+    pub features: Vec<String>,
+    /// The names of the crates that it uses.
+    pub dependencies: Vec<String>,
+}
+
+impl Builder {
+    /// The crates that a Rust source can use, built.
+    pub fn crates(&self, source: &Source, announce: Announce) -> Result<Arc<Crates>> {
+        let Some(manifest) = &source.manifest else { return Ok(Arc::default()) };
+        let mut known = self.crates.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(crates) = known.get(manifest) {
+            return Ok(crates.clone());
+        }
+        let digest = Manifest::load(&self.cache, manifest)?.digest;
+        let variables =
+            ["RUSTUP_TOOLCHAIN", "RUSTFLAGS"].map(|name| std::env::var(name).unwrap_or_default());
+        let key = disk::key([
+            manifest.as_os_str().as_bytes(),
+            digest.as_bytes(),
+            variables.join("\0").as_bytes(),
+        ]);
+        let make = |_: &Path, inputs: &mut Inputs| {
+            announce(&format!("building the crates of {}", shown(manifest)));
+            let crates = Cargo { builder: self, source, manifest }.build(inputs)?;
+            Ok(if crates.missing.is_empty() { Ok(crates) } else { Err(crates) })
+        };
+        let (Ok(crates) | Err(crates)) = memo::recall(&self.cache, &key, Path::new("/"), make)?;
+        Ok(known.entry(manifest.clone()).or_insert(Arc::new(crates)).clone())
+    }
+
+    /// Makes the next build look at the libraries again.
+    pub fn forget_crates(&self) {
+        self.crates.lock().unwrap_or_else(PoisonError::into_inner).clear();
+    }
+}
+
+struct Cargo<'a> {
+    builder: &'a Builder,
+    source: &'a Source,
+    manifest: &'a Path,
+}
+
+impl Cargo<'_> {
+    fn build(&self, inputs: &mut Inputs) -> Result<Crates> {
+        let asked = self.run(&["metadata", "--format-version=1"], &[])?;
+        if !asked.succeeded {
+            return self.give_up(&asked);
+        }
+        let metadata: Metadata =
+            serde_json::from_slice(&asked.stdout).context("cannot read Cargo's metadata")?;
+        let wanted = wanted(&metadata);
+        let local: Vec<&Package> =
+            metadata.packages.iter().filter(|package| package.source.is_none()).collect();
+
+        // Cargo goes by modification times, and would miss a file replaced by an older one.
+        self.run(
+            &["clean", "--release"],
+            &local.iter().map(|package| &package.id).collect::<Vec<_>>(),
+        )?;
+        let mut compiled = HashMap::new();
+        let mut errors = String::new();
+        // Members first: building one builds its dependencies with the features that it asks for.
+        for members in [true, false] {
+            let packages: Vec<&PackageId> = match members {
+                true => metadata
+                    .workspace_members
+                    .iter()
+                    .filter(|id| library(&metadata[id]).is_some())
+                    .collect(),
+                false => wanted
+                    .iter()
+                    .map(|(_, id)| *id)
+                    .filter(|id| {
+                        !compiled.contains_key(*id) && !metadata.workspace_members.contains(id)
+                    })
+                    .collect(),
+            };
+            if !packages.is_empty() {
+                self.compile(&packages, &mut compiled, &mut errors)?;
+            }
+        }
+
+        let mut crates =
+            Crates { errors: Some(keeping_colours(errors.as_bytes())), ..Crates::default() };
+        for (name, id) in wanted {
+            if metadata[id].source.is_some() {
+                crates.registry.push(name.clone());
+            }
+            match compiled.get(id) {
+                Some(file) => crates.externs.push((name, PathBuf::clone(file))),
+                None => crates.missing.push(name),
+            }
+        }
+        crates.search_folder = Some(self.target_folder().join("release/deps"));
+        for package in local.iter().filter(|package| package.manifest_path != self.manifest) {
+            crates.libraries.extend(describe(package, &metadata));
+            crates.local_files.extend(compiled.get(&package.id).cloned());
+            inputs.files.push(package.manifest_path.clone().into());
+        }
+        self.list_inputs(&metadata, &crates, inputs)?;
+        Ok(crates)
+    }
+
+    fn compile(
+        &self,
+        packages: &[&PackageId],
+        compiled: &mut HashMap<PackageId, PathBuf>,
+        errors: &mut String,
+    ) -> Result<()> {
+        let format = "--message-format=json-diagnostic-rendered-ansi";
+        let run = self.run(&["build", "--release", "--lib", "--keep-going", format], packages)?;
+        for message in Message::parse_stream(run.stdout.as_slice()).flatten() {
+            match message {
+                Message::CompilerArtifact(artifact) if is_library(&artifact.target) => {
+                    // Cargo also reports a copy outside `deps`, under a name that rustc cannot search by.
+                    let metadata =
+                        artifact.filenames.iter().find(|file| file.extension() == Some("rmeta"));
+                    let file = metadata
+                        .map(|file| file.with_extension("rlib"))
+                        .or(artifact.filenames.first().cloned());
+                    compiled.extend(file.map(|file| (artifact.package_id, file.into())));
+                }
+                Message::CompilerMessage(said)
+                    if said.message.level == cargo_metadata::diagnostic::DiagnosticLevel::Error =>
+                {
+                    errors.extend(said.message.rendered);
+                }
+                _ => {}
+            }
+        }
+        if !run.succeeded && errors.is_empty() { self.give_up(&run) } else { Ok(()) }
+    }
+
+    fn list_inputs(&self, metadata: &Metadata, crates: &Crates, inputs: &mut Inputs) -> Result<()> {
+        let root = metadata.workspace_root.as_std_path();
+        for file in &crates.local_files {
+            let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+            let depfile =
+                file.with_file_name(stem.strip_prefix("lib").unwrap_or(&stem)).with_extension("d");
+            inputs.read_depfile(&depfile, root)?;
+        }
+        inputs.files.retain(|file| !file.starts_with(self.target_folder()));
+        inputs.files.extend(root.ancestors().map(|folder| folder.join(".cargo/config.toml")));
+        // Cargo itself writes the lock file, which must not look like an edit during the build.
+        inputs.tools.push(root.join("Cargo.lock"));
+        inputs.tools.extend(crates.externs.iter().map(|(_, file)| file.clone()));
+        self.builder.add_toolchain(inputs, &tool::locate("rustc", self.source)?, &self.source.base)
+    }
+
+    fn target_folder(&self) -> PathBuf {
+        self.builder
+            .cache
+            .path(Shelf::Builds, &disk::key([b"cargo", self.manifest.as_os_str().as_bytes()]))
+    }
+
+    fn run(&self, arguments: &[&str], packages: &[&PackageId]) -> Result<ToolRun> {
+        let mut command: Vec<OsString> = vec![tool::locate("cargo", self.source)?.into()];
+        command.extend(arguments.iter().map(OsString::from));
+        command.extend(["--manifest-path".into(), self.manifest.into()]);
+        if !packages.is_empty() {
+            command.extend(["--target-dir".into(), self.target_folder().into()]);
+            command.extend(packages.iter().map(|id| format!("--package={id}").into()));
+        }
+        // From where rustc will run, so that rustup picks the same toolchain for both.
+        self.builder.run_tool(command, &self.source.base)
+    }
+
+    fn give_up<T>(&self, run: &ToolRun) -> Result<T> {
+        bail!(
+            "Cargo cannot build {}:\n{}",
+            shown(self.manifest),
+            keeping_colours(&run.stderr).trim_end()
+        )
+    }
+}
+
+/// The root package's dependencies, or with no such package every member, by their names in code.
+fn wanted(metadata: &Metadata) -> Vec<(String, &PackageId)> {
+    let root = metadata.resolve.as_ref().and_then(|resolve| resolve.root.as_ref());
+    let Some(root) = root else {
+        let members = metadata.workspace_members.iter();
+        return members.filter_map(|id| Some((library(&metadata[id])?.name.clone(), id))).collect();
+    };
+    let declared = &metadata[root].dependencies;
+    let is_plain = |id: &PackageId| {
+        declared.iter().any(|one| one.name == *metadata[id].name && one.target.is_none())
+    };
+    dependencies(root, metadata).filter(|(_, id)| is_plain(id)).collect()
+}
+
+fn dependencies<'a>(
+    id: &PackageId,
+    metadata: &'a Metadata,
+) -> impl Iterator<Item = (String, &'a PackageId)> {
+    let node = metadata.resolve.as_ref().map(|resolve| &resolve[id]);
+    let edges = node.into_iter().flat_map(|node| &node.deps);
+    let normal = edges.filter(|edge| {
+        edge.dep_kinds.iter().any(|kind| kind.kind == cargo_metadata::DependencyKind::Normal)
+    });
+    normal.map(|edge| (edge.name.clone(), &edge.pkg))
+}
+
+fn is_library(target: &Target) -> bool {
+    target.is_lib() || target.is_rlib() || target.is_proc_macro()
+}
+
+fn library(package: &Package) -> Option<&Target> {
+    package.targets.iter().find(|target| is_library(target))
+}
+
+fn describe(package: &Package, metadata: &Metadata) -> Option<Library> {
+    let target = library(package)?;
+    let node = &metadata.resolve.as_ref()?[&package.id];
+    let renamed = wanted(metadata).into_iter().find(|(_, id)| **id == package.id);
+    Some(Library {
+        name: renamed.map_or(target.name.clone(), |(name, _)| name),
+        folder: package.manifest_path.parent()?.into(),
+        root: target.src_path.clone().into(),
+        edition: target.edition.as_str().into(),
+        features: node.features.iter().map(ToString::to_string).collect(),
+        dependencies: dependencies(&package.id, metadata).map(|(name, _)| name).collect(),
+    })
+}

@@ -1,0 +1,112 @@
+//! Java names a program by its class, which need not be the name of its file.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::recipe::Recipe;
+use crate::disk;
+
+/// The top-level class with a `main` method.
+pub fn main_class(recipe: &Recipe) -> String {
+    let outline = Outline::of(recipe.text);
+    let class = outline.main.unwrap_or_else(|| stem(recipe));
+    outline.package.map_or(class.clone(), |package| format!("{package}.{class}"))
+}
+
+/// The source itself, or a copy named after its public class as javac demands.
+pub fn file_to_compile(recipe: &Recipe, folder: &Path) -> Result<PathBuf> {
+    let public = Outline::of(recipe.text).public.unwrap_or_else(|| stem(recipe));
+    let name = format!("{public}.java");
+    let text = recipe.text.trim_start_matches('\u{feff}');
+    if recipe.source.path.ends_with(&name) && text == recipe.text {
+        return Ok(recipe.relative(&recipe.source.path));
+    }
+    disk::write(&folder.join(&name), text)?;
+    Ok(folder.join(name))
+}
+
+fn stem(recipe: &Recipe) -> String {
+    recipe.source.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+#[derive(Debug, Default, PartialEq)]
+struct Outline {
+    package: Option<String>,
+    public: Option<String>,
+    main: Option<String>,
+}
+
+impl Outline {
+    fn of(text: &str) -> Self {
+        let words = words(text);
+        let mut outline = Self::default();
+        let (mut depth, mut is_public, mut class) = (0, false, None);
+        for pair in words.windows(2) {
+            match (depth, pair[0], pair[1]) {
+                (_, "{", _) => depth += 1,
+                (_, "}", _) => depth -= 1,
+                (0, "package", name) => outline.package = Some(name.into()),
+                (0, "public", _) => is_public = true,
+                (0, "class" | "interface" | "enum" | "record", name) => {
+                    class = Some(name.to_owned());
+                    if std::mem::take(&mut is_public) {
+                        outline.public.clone_from(&class);
+                    }
+                }
+                (1, "void", "main") if outline.main.is_none() || class == outline.public => {
+                    outline.main.clone_from(&class);
+                }
+                _ => {}
+            }
+        }
+        outline
+    }
+}
+
+/// Names and braces, outside comments and literals.
+fn words(mut text: &str) -> Vec<&str> {
+    let is_name_part = |c: char| c.is_alphanumeric() || "_$.".contains(c);
+    let mut words = Vec::new();
+    while let Some(first) = text.chars().next() {
+        let enclosures =
+            [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
+        if let Some((open, close)) = enclosures.into_iter().find(|(open, _)| text.starts_with(open))
+        {
+            let mut inside = text[open.len()..].chars();
+            while !inside.as_str().starts_with(close)
+                && let Some(character) = inside.next()
+            {
+                if character == '\\' && open == close {
+                    inside.next();
+                }
+            }
+            text = inside.as_str().strip_prefix(close).unwrap_or_default();
+            continue;
+        }
+        let length = text.find(|c| !is_name_part(c)).unwrap_or(text.len()).max(first.len_utf8());
+        if is_name_part(first) || "{}".contains(first) {
+            words.push(&text[..length]);
+        }
+        text = &text[length..];
+    }
+    words
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_the_classes_past_comments_and_literals() {
+        let text = r#"package a.b; // public class No {
+            final class Runner { char c = '{'; String s = "\"}"; static class Inner {}
+                public static void main(String[] args) {} }
+            /* } */ public final class Shown {}"#;
+        let name = |name: &str| Some(name.to_owned());
+        assert_eq!(
+            Outline::of(text),
+            Outline { package: name("a.b"), public: name("Shown"), main: name("Runner") }
+        );
+    }
+}

@@ -1,0 +1,86 @@
+//! The few facts about a `Cargo.toml` that every Rust build needs. They are cached, because a
+//! manifest that lists a thousand solutions for the editor is slow to parse.
+
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+use toml::{Table, Value};
+
+use super::memo::{self, Inputs};
+use crate::disk::{self, Cache, shown};
+
+#[derive(Serialize, Deserialize)]
+pub struct Manifest {
+    pub edition: Option<String>,
+    /// Of its dependencies and members, as code spells them.
+    crate_names: Vec<String>,
+    /// Changes with anything but the lists of programs.
+    pub digest: String,
+}
+
+impl Manifest {
+    pub fn load(cache: &Cache, path: &Path) -> Result<Self> {
+        let key = disk::key([b"manifest", path.as_os_str().as_bytes()]);
+        memo::recall(cache, &key, Path::new("/"), |_, inputs: &mut Inputs| {
+            inputs.files.push(path.into());
+            Ok(Self::parse(path))
+        })?
+    }
+
+    fn parse(path: &Path) -> Result<Self> {
+        let mut table: Table = disk::read_text(path)?
+            .parse()
+            .with_context(|| format!("cannot read {}", shown(path)))?;
+        table.retain(|key, _| !["example", "bin"].contains(&key));
+        let at = |keys: &[&str]| {
+            keys[1..].iter().try_fold(table.get(keys[0])?, |value, key| value.get(key))
+        };
+        let edition = [&["package", "edition"][..], &["workspace", "package", "edition"]];
+        let edition = edition.into_iter().find_map(|keys| at(keys)?.as_str());
+
+        let dependencies =
+            at(&["dependencies"]).and_then(Value::as_table).into_iter().flat_map(Table::keys);
+        let mut crate_names: Vec<String> =
+            dependencies.map(|name| name.replace('-', "_")).collect();
+        if !table.contains_key("package") {
+            // Only its members know their names, so any path might be one of them.
+            crate_names.push(String::new());
+        }
+        Ok(Self {
+            edition: edition.map(String::from),
+            crate_names,
+            digest: disk::key([table.to_string()]),
+        })
+    }
+
+    /// False only for code that certainly uses no crate, which then never waits for Cargo.
+    pub fn may_be_used_by(&self, text: &str) -> bool {
+        let has_other_files = text.contains("include!")
+            || text
+                .split("mod ")
+                .skip(1)
+                .any(|rest| rest.trim_start_matches(is_name_part).trim_start().starts_with(';'));
+        !self.crate_names.is_empty()
+            && (has_other_files || self.crate_names.iter().any(|name| mentions(text, name)))
+    }
+}
+
+fn is_name_part(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
+}
+
+/// Whether `text` may name the crate. A library's own name can be part of its package's
+/// (`ac_library` of `ac_library_rs`), so that counts too.
+pub fn mentions(text: &str, name: &str) -> bool {
+    let roots =
+        text.split("::").map(|before| before.trim_end().rsplit(|c| !is_name_part(c)).next());
+    let imported = ["use ", "crate "].into_iter().flat_map(|word| text.split(word).skip(1));
+    let imported = imported.map(|after| after.trim_start().split(|c| !is_name_part(c)).next());
+    name.is_empty()
+        || roots
+            .chain(imported)
+            .flatten()
+            .any(|root| root == name || (root.len() > 2 && name.contains(root)))
+}

@@ -1,0 +1,136 @@
+//! Turning sources into programs, through a cache that is never stale.
+//!
+//! A language is only its commands. What is known here is about *compilers*: how rustc, GCC and
+//! javac report the files that they read, and what else they need to be told.
+
+mod crates;
+mod gcc;
+mod java;
+mod manifest;
+mod memo;
+mod recipe;
+mod rustc;
+mod tool;
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use crate::disk::{Cache, shown};
+use crate::model::{Profile, Program, Source};
+use crate::process::Runners;
+use memo::Inputs;
+use recipe::{Family, Recipe};
+
+pub use crates::{Crates, Library};
+pub use tool::MissingTool;
+
+/// A program, or the compiler's messages. They may hold colours, and nothing else unsafe to print.
+pub type Built = Result<Program, String>;
+
+/// Tells the user about a step that takes a while.
+pub type Announce<'a> = &'a (dyn Fn(&str) + Sync);
+
+pub struct Builder {
+    cache: Arc<Cache>,
+    runners: Arc<Runners>,
+    /// By manifest. Cargo is asked once a run, even if it fails.
+    crates: Mutex<HashMap<PathBuf, Arc<Crates>>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Product {
+    folder: PathBuf,
+}
+
+impl Builder {
+    pub fn new(cache: Arc<Cache>, runners: Arc<Runners>) -> Self {
+        Self { cache, runners, crates: Mutex::default() }
+    }
+
+    pub fn build(&self, source: &Source, profile: Profile, announce: Announce) -> Result<Built> {
+        let text = fs::read(&source.path)
+            .with_context(|| format!("cannot read {}", shown(&source.path)))?;
+        let text = String::from_utf8_lossy(&text);
+        let mut recipe = Recipe::new(source, &text, profile)?;
+        let mut folder = PathBuf::new();
+        if !recipe.command.is_empty() {
+            match recipe.family {
+                Family::Rustc => self.prepare_rust(&mut recipe, announce)?,
+                Family::Gcc => self.prepare_gcc(&mut recipe, announce)?,
+                Family::Javac | Family::Other => {}
+            }
+            let make = |folder: &Path, inputs: &mut Inputs| {
+                announce(&format!("compiling {}", shown(&source.path)));
+                let compiled = self.compile(&recipe, folder, inputs)?;
+                Ok(compiled.map(|()| Product { folder: folder.into() }))
+            };
+            match memo::recall(&self.cache, &recipe.key(), &source.base, make)? {
+                Ok(product) => folder = product.folder,
+                Err(errors) => return Ok(Err(recipe.excuse.unwrap_or(errors))),
+            }
+        }
+        recipe.program(&folder).map(Ok)
+    }
+
+    fn compile(
+        &self,
+        recipe: &Recipe,
+        folder: &Path,
+        inputs: &mut Inputs,
+    ) -> Result<Result<(), String>> {
+        let source = recipe.source;
+        let main = match recipe.family {
+            Family::Javac => java::file_to_compile(recipe, folder)?,
+            _ => recipe.relative(&source.path),
+        };
+        let mut command = recipe.compile_command(&main, folder);
+        let depfile = folder.join("depfile");
+        match recipe.family {
+            Family::Rustc => command.extend(rustc::last_arguments(&depfile)),
+            Family::Gcc => command.extend(gcc::last_arguments(&depfile)),
+            Family::Javac | Family::Other => {}
+        }
+        let run = self.run_tool(command, &source.base)?;
+        if !run.succeeded {
+            return Ok(Err(run.messages()));
+        }
+
+        inputs.files.push(source.path.clone());
+        inputs.files.extend(recipe.linked.iter().cloned());
+        inputs.tools.push(recipe.compiler.clone());
+        match recipe.family {
+            Family::Rustc => {
+                inputs.read_depfile(&depfile, &source.base)?;
+                self.add_toolchain(inputs, &recipe.compiler, &source.base)?;
+            }
+            Family::Gcc => inputs.read_depfile(&depfile, &source.base)?,
+            Family::Javac => {}
+            // It does not say what it read, so any file of the language beside it may count.
+            Family::Other => inputs.files.extend(recipe.siblings()),
+        }
+        if !source.companions.is_empty() {
+            inputs.add_folder(source.path.parent().unwrap_or(&source.base));
+        }
+        Ok(Ok(()))
+    }
+
+    /// Computes a value once, and again only when `key` or one of `files` changes.
+    pub fn remember<T: Serialize + for<'a> Deserialize<'a>>(
+        &self,
+        key: &str,
+        files: Vec<PathBuf>,
+        compute: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        let make = |_: &Path, inputs: &mut Inputs| {
+            inputs.files = files;
+            compute().map(Ok::<T, std::convert::Infallible>)
+        };
+        let Ok(value) = memo::recall(&self.cache, key, Path::new("/"), make)?;
+        Ok(value)
+    }
+}

@@ -1,0 +1,98 @@
+//! What rustc needs beyond its command: an edition, crates, and word of which toolchain it is.
+
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::manifest::Manifest;
+use super::memo::Inputs;
+use super::recipe::Recipe;
+use super::{Announce, Builder};
+use crate::disk::{self, Shelf};
+use crate::model::Profile;
+
+/// For code with no manifest. More judges offer it than any other.
+const DEFAULT_EDITION: &str = "2021";
+
+impl Builder {
+    pub(super) fn prepare_rust(&self, recipe: &mut Recipe, announce: Announce) -> Result<()> {
+        let source = recipe.source;
+        let manifest =
+            source.manifest.as_deref().map(|path| Manifest::load(&self.cache, path)).transpose()?;
+        let edition = source
+            .edition
+            .as_deref()
+            .or(manifest.as_ref().and_then(|manifest| manifest.edition.as_deref()));
+        let mut supply = |flag: &str, value: &str| {
+            if !recipe.command.iter().any(|word| word.starts_with(flag)) {
+                recipe.command.push(format!("{flag}={value}"));
+            }
+        };
+        supply("--edition", edition.unwrap_or(DEFAULT_EDITION));
+        // A file's name need not be a valid crate name.
+        supply("--crate-name", "solution");
+
+        if manifest.is_some_and(|manifest| manifest.may_be_used_by(recipe.text)) {
+            let crates = self.crates(source, announce)?;
+            for (name, file) in &crates.externs {
+                recipe.command.push(format!("--extern={name}={}", file.display()));
+            }
+            recipe.command.extend(
+                crates
+                    .search_folder
+                    .iter()
+                    .map(|folder| format!("-Ldependency={}", folder.display())),
+            );
+            recipe.linked.clone_from(&crates.local_files);
+            let broken =
+                crates.missing.iter().any(|name| super::manifest::mentions(recipe.text, name));
+            recipe.excuse = crates.errors.clone().filter(|_| broken);
+        }
+        if recipe.profile == Profile::Quick {
+            let key = disk::key([b"incremental", source.path.as_os_str().as_bytes()]);
+            let mut flag = OsString::from("-Cincremental=");
+            flag.push(self.cache.path(Shelf::Builds, &key));
+            recipe.shortcuts.push(flag);
+        }
+        Ok(())
+    }
+
+    /// `rustc` is usually rustup's proxy, and asking it for its version on every run would cost
+    /// more than a whole cached run. So the files that decide the version are watched instead.
+    pub(super) fn add_toolchain(
+        &self,
+        inputs: &mut Inputs,
+        rustc: &Path,
+        base: &Path,
+    ) -> Result<()> {
+        let rustup = std::env::var_os("RUSTUP_HOME").map(PathBuf::from);
+        let rustup = rustup.or_else(|| Some(std::env::home_dir()?.join(".rustup")));
+        let mut choosers = Vec::from_iter(rustup.map(|home| home.join("settings.toml")));
+        for folder in base.ancestors() {
+            choosers
+                .extend(["rust-toolchain", "rust-toolchain.toml"].map(|name| folder.join(name)));
+        }
+        let chosen = std::env::var("RUSTUP_TOOLCHAIN").unwrap_or_default();
+        let key = disk::key([
+            b"sysroot",
+            rustc.as_os_str().as_bytes(),
+            base.as_os_str().as_bytes(),
+            chosen.as_bytes(),
+        ]);
+        let sysroot: String = self.remember(&key, choosers.clone(), || {
+            let asked = self.run_tool(vec![rustc.into(), "--print=sysroot".into()], base)?;
+            Ok(String::from_utf8_lossy(&asked.stdout).trim().to_owned())
+        })?;
+        inputs.files.extend(choosers);
+        inputs.tools.push(Path::new(&sysroot).join("bin/rustc"));
+        Ok(())
+    }
+}
+
+pub fn last_arguments(depfile: &Path) -> [OsString; 3] {
+    let mut emit = OsString::from("--emit=dep-info=");
+    emit.push(depfile);
+    ["--color=always".into(), "--emit=link".into(), emit]
+}
