@@ -1,0 +1,164 @@
+//! From what the user names on the command line to problems with their cases and settings.
+
+mod cases;
+mod foreign;
+mod languages;
+mod layout;
+mod loose;
+mod package;
+mod polygon;
+mod problem;
+mod settings;
+mod target;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use walkdir::WalkDir;
+
+use crate::model::{Bytes, Source};
+
+pub use cases::{Found, find as find_cases};
+pub use languages::Languages;
+pub use problem::{Choices, Subject};
+pub use settings::{Settings, parse};
+pub use target::{Target, resolve};
+
+/// The nearest folder that holds `problems/` or `judge.toml`, with what that file says.
+pub struct Workspace {
+    /// None outside any workspace, where loose files still work.
+    pub root: Option<PathBuf>,
+    pub languages: Languages,
+    /// The `[judges.NAME]` tables, which only the code for each judge understands.
+    pub judges: BTreeMap<String, toml::Table>,
+    pub cache_limit: Option<Bytes>,
+    defaults: Settings,
+}
+
+impl Workspace {
+    pub fn around(folder: &Path) -> Result<Self> {
+        Self::at(root_above(folder))
+    }
+
+    fn at(root: Option<&Path>) -> Result<Self> {
+        let file = root.map(|root| root.join("judge.toml")).unwrap_or_default();
+        let mut defaults = Settings::of_workspace(&file)?;
+        Ok(Self {
+            root: root.map(Path::to_owned),
+            languages: Languages::new(std::mem::take(&mut defaults.languages), &file)?,
+            judges: std::mem::take(&mut defaults.judges),
+            cache_limit: defaults.cache_limit,
+            defaults,
+        })
+    }
+
+    /// A file as a program's code, built the way that this workspace builds it.
+    pub fn source(&self, path: &Path) -> Result<Source> {
+        let (language, edition) = self.languages.of(path)?;
+        let folder = path.parent().unwrap_or(path);
+        let root = self.root.as_deref().filter(|root| path.starts_with(root));
+        let is_rust = path.extension().is_some_and(|extension| extension == "rs");
+        Ok(Source {
+            name: crate::model::visible(path.file_name().unwrap_or_default().as_encoded_bytes()),
+            path: path.into(),
+            companions: Vec::new(),
+            base: root.unwrap_or(folder).into(),
+            language,
+            manifest: is_rust.then(|| self.manifest_for(folder)).flatten(),
+            edition,
+        })
+    }
+
+    /// The nearest manifest below the root, else the one in `problems/`. One at the root itself
+    /// belongs to something else, unless the workspace is just a `judge.toml`.
+    fn manifest_for(&self, folder: &Path) -> Option<PathBuf> {
+        let problems =
+            self.root.as_ref().map(|root| root.join("problems")).filter(|path| path.is_dir());
+        let stop = problems.as_ref().and_then(|problems| problems.parent());
+        let nearer = folder.ancestors().take_while(|folder| Some(*folder) != stop);
+        nearer
+            .chain(problems.as_deref())
+            .map(|folder| folder.join("Cargo.toml"))
+            .find(|path| path.is_file())
+    }
+
+    /// The ID of a folder below `problems/`.
+    fn id_of(&self, folder: &Path) -> Option<String> {
+        let id = folder.strip_prefix(self.root.as_ref()?.join("problems")).ok()?;
+        Some(id.to_str()?.to_owned()).filter(|id| !id.is_empty())
+    }
+
+    /// The folders of the problems at or below `top`, in natural order.
+    fn problem_folders(&self, top: &Path) -> Vec<PathBuf> {
+        let mut folders = Vec::new();
+        let mut walk = WalkDir::new(top).follow_links(true).into_iter();
+        while let Some(entry) = walk.next() {
+            let Some(entry) = entry.ok().filter(|entry| entry.file_type().is_dir()) else {
+                continue;
+            };
+            if self.id_of(entry.path()).is_none() && entry.path().ends_with("problems") {
+                continue;
+            }
+            let is_other = |path: &Path| {
+                ["Cargo.toml", "CACHEDIR.TAG"].iter().any(|mark| path.join(mark).exists())
+            };
+            let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+            if entry.depth() > 0 && is_hidden {
+                walk.skip_current_dir();
+            } else if self.is_problem(entry.path()) {
+                folders.push(entry.into_path());
+                walk.skip_current_dir();
+            } else if is_other(entry.path()) {
+                walk.skip_current_dir();
+            }
+        }
+        folders.sort_by(|a, b| natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
+        folders
+    }
+
+    fn is_problem(&self, folder: &Path) -> bool {
+        folder.join("problem.toml").exists()
+            || package::is_package(folder)
+            || !self.programs_named("main", &files_in(folder)).is_empty()
+    }
+
+    /// The sources among `files` whose name is `stem`, in any letter case and any language.
+    fn programs_named<'a>(&self, stem: &str, files: &'a [PathBuf]) -> Vec<&'a PathBuf> {
+        let is_named =
+            |path: &Path| path.file_stem().is_some_and(|name| name.eq_ignore_ascii_case(stem));
+        files.iter().filter(|path| is_named(path) && self.languages.knows(path)).collect()
+    }
+}
+
+fn root_above(folder: &Path) -> Option<&Path> {
+    folder
+        .ancestors()
+        .find(|folder| folder.join("problems").is_dir() || folder.join("judge.toml").is_file())
+}
+
+/// What is directly in a folder and not hidden, sorted; nothing if it cannot be listed.
+fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let shown = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    let mut files: Vec<PathBuf> = shown.map(|entry| entry.path()).collect();
+    files.sort();
+    files
+}
+
+/// `2` before `10`, folder by folder.
+pub fn natural_order(a: &str, b: &str) -> std::cmp::Ordering {
+    /// Runs of digits compare as numbers of any length; everything else as text.
+    fn runs(name: &str) -> impl Iterator<Item = (bool, usize, &[u8])> {
+        let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
+        runs.map(|run| match run {
+            [b'0'..=b'9', ..] => {
+                let digits = &run[run.iter().take_while(|&&digit| digit == b'0').count()..];
+                (true, digits.len(), digits)
+            }
+            [b'/'] => (false, 0, run),
+            _ => (true, usize::MAX, run),
+        })
+    }
+    runs(a).cmp(runs(b)).then_with(|| a.cmp(b))
+}

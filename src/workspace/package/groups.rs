@@ -1,0 +1,94 @@
+//! The settings that a package gives its groups and cases, and the default validator's flags.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use serde::Deserialize;
+
+use super::{Words, read_yaml};
+use crate::disk::shown;
+use crate::model::{Comparison, Problem, Spacing, visible};
+use crate::workspace::parse;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Group {
+    #[serde(alias = "output_validator_flags")]
+    output_validator_args: Option<Words>,
+    grading: Option<String>,
+    args: Words,
+}
+
+/// Gives each case the flags of the nearest group that sets some, after those of the problem.
+pub fn apply(problem: &mut Problem, shared: &Words, is_custom: bool) -> Result<()> {
+    let data = problem.folder.join("data");
+    let description = problem.folder.join("problem.yaml");
+    let mut groups: HashMap<PathBuf, Group> = HashMap::new();
+    if !is_custom {
+        problem.rules.comparison = comparison(&shared.0, &description)?;
+    }
+    for case in &mut problem.cases {
+        let input = case.input.path().context("a package's cases are files")?;
+        let folders = input.ancestors().skip(1).take_while(|folder| folder.starts_with(&data));
+        let files = folders
+            .flat_map(|folder| ["test_group.yaml", "testdata.yaml"].map(|name| folder.join(name)));
+        let mut nearest = None;
+        for file in std::iter::once(input.with_extension("yaml")).chain(files) {
+            if !groups.contains_key(&file) {
+                groups.insert(file.clone(), read_yaml(&file)?);
+            }
+            let group = &groups[&file];
+            if group.grading.as_deref() == Some("custom") {
+                problem.unsupported =
+                    Some(format!("custom graders ({}) are not supported", shown(&file)));
+            }
+            if !group.args.0.is_empty() || input.with_extension("files").is_dir() {
+                problem.unsupported = Some(format!(
+                    "arguments and files for the solution ({}) are not supported",
+                    shown(input)
+                ));
+            }
+            nearest = nearest.or(group.output_validator_args.clone().map(|flags| (flags.0, file)));
+        }
+        let (own, file) = nearest.unwrap_or((Vec::new(), description.clone()));
+        let flags = [shared.0.clone(), own].concat();
+        if is_custom {
+            case.checker_arguments = flags;
+        } else {
+            case.comparison = Some(comparison(&flags, &file)?);
+        }
+    }
+    Ok(())
+}
+
+/// What the default validator does when given these flags.
+fn comparison(flags: &[String], file: &Path) -> Result<Comparison> {
+    let mut rules =
+        Comparison { spacing: Spacing::Tokens, ignore_case: true, ..Comparison::default() };
+    let mut flags = flags.iter();
+    while let Some(flag) = flags.next() {
+        let mut tolerance = || {
+            let number = flags.next().and_then(|text| parse::tolerance(text).ok());
+            number.map(Some).with_context(|| {
+                format!("{}: `{flag}` needs a number after it, such as 1e-6", shown(file))
+            })
+        };
+        match flag.as_str() {
+            "case_sensitive" => rules.ignore_case = false,
+            "space_change_sensitive" => rules.spacing = Spacing::Exact,
+            "float_absolute_tolerance" => rules.absolute_tolerance = tolerance()?,
+            "float_relative_tolerance" => rules.relative_tolerance = tolerance()?,
+            "float_tolerance" => {
+                rules.absolute_tolerance = tolerance()?;
+                rules.relative_tolerance = rules.absolute_tolerance;
+            }
+            _ => bail!(
+                "{}: the default validator has no flag `{}`; correct it, or add a custom validator",
+                shown(file),
+                visible(flag)
+            ),
+        }
+    }
+    Ok(rules)
+}

@@ -1,0 +1,96 @@
+//! A Polygon package, as its `problem.xml` describes it.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use roxmltree::{Document, Node};
+
+use super::foreign::Suite;
+use super::{Settings, parse};
+use crate::disk::{self, shown};
+use crate::model::{Case, Data, Protocol, counted, parse_duration};
+
+const MOST_TESTS: usize = 100_000;
+
+pub fn read(folder: &Path) -> Result<Option<Suite>> {
+    let file = folder.join("problem.xml");
+    let suite = file.is_file().then(|| describe(folder, &disk::read_text(&file)?));
+    suite.transpose().with_context(|| format!("cannot use {}", shown(&file)))
+}
+
+fn describe(folder: &Path, xml: &str) -> Result<Suite> {
+    let document = Document::parse(xml)?;
+    let root = document.root();
+    let is_main =
+        |node: &Node| node.has_tag_name("testset") && node.attribute("name") == Some("tests");
+    let tests = root
+        .descendants()
+        .find(is_main)
+        .or(first(root, "testset"))
+        .context("it has no <testset>")?;
+    let text = |tag| {
+        first(tests, tag)
+            .and_then(|node| node.text())
+            .map(str::trim)
+            .with_context(|| format!("it has no <{tag}>"))
+    };
+    let named_file = |key| {
+        parse::file_name(first(root, "judging")?.attribute(key)?)
+            .ok()
+            .filter(|name| !name.starts_with("std"))
+    };
+    let program = |role| Some(folder.join(first(first(root, role)?, "source")?.attribute("path")?));
+
+    let settings = Settings {
+        time_limit: text("time-limit")
+            .ok()
+            .and_then(|millis| parse_duration(&format!("{millis}ms")).ok()),
+        memory_limit: text("memory-limit").ok().and_then(|bytes| format!("{bytes}B").parse().ok()),
+        protocol: Some(Protocol::Testlib),
+        input_file: named_file("input-file"),
+        output_file: named_file("output-file"),
+        ..Settings::default()
+    };
+    let mut suite = Suite {
+        settings: vec![settings],
+        checker: program("checker"),
+        interactor: program("interactor"),
+        ..Suite::default()
+    };
+
+    let count: usize = text("test-count")?.parse().context("<test-count> is not a number")?;
+    ensure!(count <= MOST_TESTS, "it has more than {MOST_TESTS} tests");
+    let (inputs, answers) = (text("input-path-pattern")?, text("answer-path-pattern")?);
+    for number in 1..=count {
+        let [input, answer] = [inputs, answers].map(|pattern| {
+            Some(folder.join(numbered(pattern, number))).filter(|path| path.is_file())
+        });
+        let case = input.map(|input| {
+            Case::new(format!("{number:02}"), Data::File(input), answer.map(Data::File))
+        });
+        suite.found.cases.extend(case);
+    }
+    let missing = count - suite.found.cases.len();
+    if missing > 0 {
+        suite.found.warnings.push(format!(
+            "{} lacks {}; download the full package",
+            shown(folder),
+            counted(missing, "generated test")
+        ));
+    }
+    Ok(suite)
+}
+
+fn first<'a, 'input>(below: Node<'a, 'input>, tag: &str) -> Option<Node<'a, 'input>> {
+    below.descendants().find(|node| node.has_tag_name(tag))
+}
+
+/// Fills in a pattern such as `tests/%02d.a`.
+fn numbered(pattern: &str, number: usize) -> String {
+    let (before, rest) = pattern.split_once('%').unwrap_or((pattern, ""));
+    let (width, after) = rest.split_once('d').unwrap_or_default();
+    format!(
+        "{before}{number:0width$}{after}",
+        width = usize::from(width.parse::<u8>().unwrap_or(0))
+    )
+}

@@ -1,0 +1,234 @@
+//! `problem.toml` and `judge.toml`. Flags fill the same struct, so that each layer beats the one
+//! below it in the same way.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, bail};
+use serde::{Deserialize, Deserializer, de};
+use toml::Value;
+
+use super::languages::Definition;
+use crate::disk::{self, shown};
+use crate::model::{
+    Bytes, Comparison, Expectation, Problem, Protocol, Spacing, Verdict, clipped, did_you_mean,
+    parse_duration, visible,
+};
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    pub title: Option<String>,
+    pub url: Option<String>,
+    #[serde(deserialize_with = "read::time")]
+    pub time_limit: Option<Duration>,
+    #[serde(deserialize_with = "read::size")]
+    pub memory_limit: Option<Bytes>,
+    #[serde(deserialize_with = "read::size")]
+    pub output_limit: Option<Bytes>,
+    #[serde(deserialize_with = "read::spacing")]
+    pub compare: Option<Spacing>,
+    #[serde(deserialize_with = "read::tolerance")]
+    pub tolerance: Option<f64>,
+    pub ignore_case: Option<bool>,
+    #[serde(deserialize_with = "read::protocol")]
+    pub protocol: Option<Protocol>,
+    #[serde(deserialize_with = "read::file_name")]
+    pub input_file: Option<String>,
+    #[serde(deserialize_with = "read::file_name")]
+    pub output_file: Option<String>,
+    pub explain: Option<bool>,
+    pub expect: BTreeMap<String, Expected>,
+    pub languages: BTreeMap<String, Definition>,
+    pub judges: BTreeMap<String, toml::Table>,
+    #[serde(deserialize_with = "read::size")]
+    pub cache_limit: Option<Bytes>,
+}
+
+const PROBLEM_KEYS: [&str; 3] = ["title", "url", "expect"];
+const WORKSPACE_KEYS: [&str; 3] = ["languages", "judges", "cache_limit"];
+
+impl Settings {
+    pub(super) fn of_problem(path: &Path) -> Result<Self> {
+        Self::load(path, WORKSPACE_KEYS, "judge.toml")
+    }
+
+    pub(super) fn of_workspace(path: &Path) -> Result<Self> {
+        Self::load(path, PROBLEM_KEYS, "a problem's problem.toml")
+    }
+
+    /// A missing file sets nothing.
+    fn load(path: &Path, foreign_keys: [&str; 3], their_home: &str) -> Result<Self> {
+        if path.symlink_metadata().is_err() {
+            return Ok(Self::default());
+        }
+        let text = disk::read_text(path)?;
+        let located = |error: toml::de::Error| {
+            complaint(
+                path,
+                &text,
+                error.span().map_or(0, |span| span.start),
+                &reworded(error.message()),
+            )
+        };
+        let table = toml::de::DeTable::parse(&text).map_err(located)?;
+        if let Some(key) =
+            table.get_ref().keys().find(|key| foreign_keys.contains(&key.get_ref().as_ref()))
+        {
+            let message = format!("`{key}` belongs in {their_home}; move it there");
+            bail!(complaint(path, &text, key.span().start, &message));
+        }
+        Self::deserialize(toml::de::Deserializer::from(table)).map_err(located)
+    }
+
+    pub(super) fn apply(&self, problem: &mut Problem) {
+        fn set<T: Clone>(slot: &mut T, value: &Option<T>) {
+            value.iter().for_each(|value| slot.clone_from(value));
+        }
+        let rules = &mut problem.rules;
+        set(&mut rules.limits.time, &self.time_limit);
+        set(&mut rules.limits.memory, &self.memory_limit);
+        set(&mut rules.limits.output, &self.output_limit);
+        set(&mut rules.protocol, &self.protocol);
+        set(&mut rules.explain, &self.explain);
+        rules.input_file = self.input_file.clone().or(rules.input_file.take());
+        rules.output_file = self.output_file.clone().or(rules.output_file.take());
+        problem.title = self.title.clone().or(problem.title.take());
+        problem.url = self.url.clone().or(problem.url.take());
+        problem.time_rule = problem.time_rule.filter(|_| self.time_limit.is_none());
+
+        let per_case = problem.cases.iter_mut().filter_map(|case| case.comparison.as_mut());
+        for comparison in per_case.chain([&mut rules.comparison]) {
+            let Comparison { spacing, ignore_case, absolute_tolerance, relative_tolerance } =
+                comparison;
+            set(spacing, &self.compare);
+            set(ignore_case, &self.ignore_case);
+            *absolute_tolerance = self.tolerance.or(*absolute_tolerance);
+            *relative_tolerance = self.tolerance.or(*relative_tolerance);
+        }
+    }
+}
+
+/// `file:line:column: message`, over the line itself.
+fn complaint(path: &Path, text: &str, offset: usize, message: &str) -> anyhow::Error {
+    let before = &text[..text.floor_char_boundary(offset)];
+    let start = before.rfind('\n').map_or(0, |at| at + 1);
+    let (line, column) = (before.matches('\n').count() + 1, before[start..].chars().count() + 1);
+    let quoted = clipped(&visible(text[start..].lines().next().unwrap_or_default()), 100);
+    anyhow!("{}:{line}:{column}: {}\n  {line} | {quoted}", shown(path), visible(message))
+}
+
+/// Serde lists every field after an unknown one; the nearest is more use.
+fn reworded(message: &str) -> String {
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    match quoted.next().filter(|_| message.starts_with("unknown field")) {
+        Some(unknown) => {
+            let known: Vec<&str> = quoted.collect();
+            match did_you_mean(unknown, &known) {
+                advice if advice.is_empty() => {
+                    format!("unknown key `{unknown}`; the keys are {}", known.join(", "))
+                }
+                advice => format!("unknown key `{unknown}`{advice}"),
+            }
+        }
+        None if message.contains("number") || message.contains("string values") => {
+            format!("{message}; text and units go in quotes, as in time_limit = \"2s\"")
+        }
+        None => message.to_owned(),
+    }
+}
+
+/// One verdict that must occur, or a list of those that may.
+#[derive(Clone, Deserialize)]
+#[serde(try_from = "Value")]
+pub struct Expected(pub Expectation);
+
+impl TryFrom<Value> for Expected {
+    type Error = String;
+
+    fn try_from(value: Value) -> Result<Self, String> {
+        Ok(Self(match value {
+            Value::Array(list) if !list.is_empty() => {
+                let verdicts: Result<Vec<Verdict>, _> =
+                    list.into_iter().map(|one| text(one).parse()).collect();
+                Expectation::new(&verdicts?, &[])
+            }
+            one => match text(one).parse()? {
+                Verdict::Ac => Expectation::new(&[Verdict::Ac], &[]),
+                verdict => Expectation::new(&[Verdict::Ac, verdict], &[verdict]),
+            },
+        }))
+    }
+}
+
+/// A value as it would be typed after a flag.
+fn text(value: Value) -> String {
+    match value {
+        Value::String(text) => text,
+        other => other.to_string(),
+    }
+}
+
+/// The values of keys and of the flags with their names.
+pub mod parse {
+    use super::{Protocol, Spacing};
+
+    pub fn spacing(text: &str) -> Result<Spacing, String> {
+        match text.trim().to_lowercase().as_str() {
+            "lines" => Ok(Spacing::Lines),
+            "tokens" => Ok(Spacing::Tokens),
+            "exact" => Ok(Spacing::Exact),
+            _ => {
+                Err(format!("`{text}` is not a comparison; use \"lines\", \"tokens\" or \"exact\""))
+            }
+        }
+    }
+
+    pub fn protocol(text: &str) -> Result<Protocol, String> {
+        match text.trim().to_lowercase().as_str() {
+            "testlib" => Ok(Protocol::Testlib),
+            "icpc" => Ok(Protocol::Icpc),
+            _ => Err(format!("`{text}` is not a protocol; use \"testlib\" or \"icpc\"")),
+        }
+    }
+
+    pub fn tolerance(text: &str) -> Result<f64, String> {
+        let number =
+            text.trim().parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0);
+        number.ok_or_else(|| format!("`{text}` is not a tolerance; write it like 1e-6"))
+    }
+
+    pub fn file_name(text: &str) -> Result<String, String> {
+        match text {
+            "" | "." | ".." => {
+                Err(format!("`{text}` is not a file's name; write it like \"cow.in\""))
+            }
+            _ if text.contains(['/', '\0']) => {
+                Err(format!("`{text}` must be a name without folders, like \"cow.in\""))
+            }
+            _ => Ok(text.to_owned()),
+        }
+    }
+}
+
+mod read {
+    use super::*;
+
+    macro_rules! readers {
+        ($($name:ident: $type:ty = $parser:expr;)*) => {$(
+            pub fn $name<'de, D: Deserializer<'de>>(from: D) -> Result<Option<$type>, D::Error> {
+                $parser(&text(Value::deserialize(from)?)).map(Some).map_err(de::Error::custom)
+            }
+        )*};
+    }
+
+    readers! {
+        time: Duration = parse_duration;
+        size: Bytes = str::parse::<Bytes>;
+        spacing: Spacing = parse::spacing;
+        tolerance: f64 = parse::tolerance;
+        protocol: Protocol = parse::protocol;
+        file_name: String = parse::file_name;
+    }
+}

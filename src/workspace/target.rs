@@ -1,0 +1,208 @@
+//! What a TARGET on the command line stands for.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::problem::{self, Choices, Subject};
+use super::{Workspace, files_in, package, root_above};
+use crate::disk::{self, shown};
+use crate::model::{did_you_mean, visible};
+
+/// A problem that has been located but not yet read.
+#[derive(Clone)]
+pub struct Target {
+    pub workspace: Arc<Workspace>,
+    pub id: String,
+    pub folder: PathBuf,
+    pub(super) kind: Kind,
+    /// The solution, where the user named a file.
+    pub(super) file: Option<PathBuf>,
+    /// How to name it again from here.
+    pub(super) spelling: String,
+    /// Named for itself, rather than as one of a folder's problems.
+    pub is_named: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    /// `problems/ID`, with `cases/ID`.
+    Listed,
+    Package,
+    Loose,
+}
+
+impl Target {
+    pub fn load(&self, choices: &Choices) -> Result<Subject> {
+        problem::load(self, choices)
+    }
+}
+
+/// With no names: the problem whose folder the user stands in, else every problem.
+pub fn resolve(names: &[String], choices: &Choices) -> Result<Vec<Target>> {
+    let here = std::env::current_dir().context("the current folder is gone")?;
+    let resolver = Resolver { home: Arc::new(Workspace::around(&here)?), here };
+    let mut targets = if names.is_empty() { resolver.unnamed(choices)? } else { Vec::new() };
+    for name in names {
+        targets.extend(resolver.named(name)?);
+    }
+    let mut seen = HashSet::new();
+    targets.retain(|target| seen.insert((target.folder.clone(), target.file.clone())));
+    Ok(targets)
+}
+
+struct Resolver {
+    here: PathBuf,
+    home: Arc<Workspace>,
+}
+
+impl Resolver {
+    fn unnamed(&self, choices: &Choices) -> Result<Vec<Target>> {
+        if let Some(target) = self.enclosing(&self.home, &self.here) {
+            return Ok(vec![target]);
+        }
+        if choices.command.is_some() && (choices.cases.is_some() || self.home.root.is_none()) {
+            return Ok(vec![self.target(&self.home, &self.here, Kind::Loose)]);
+        }
+        match &self.home.root {
+            Some(root) => self.below(&self.home, &root.join("problems")),
+            None if self.home.is_problem(&self.here) => self.folder(&self.here),
+            None => bail!(
+                "this folder is in no workspace; name a source file, as in `judge test a.cpp`, or run `judge init`"
+            ),
+        }
+    }
+
+    fn named(&self, name: &str) -> Result<Vec<Target>> {
+        let path = self.here.join(name);
+        let is_plain = Path::new(name)
+            .components()
+            .all(|part| matches!(part, std::path::Component::Normal(_)));
+        let listed = self.home.root.as_ref().filter(|_| is_plain).map(|root| {
+            ["problems", "cases"].map(|top| root.join(top).join(name.trim_end_matches('/')))
+        });
+        match listed {
+            _ if path.is_file() && (self.home.languages.knows(&path) || name.contains('.')) => {
+                self.file(&path)
+            }
+            Some([folder, _]) if folder.is_dir() => self.below(&self.home, &folder),
+            _ if path.is_dir() => self.folder(&path.canonicalize()?),
+            Some([file, _]) if file.is_file() => self.file(&file),
+            Some([folder, cases]) if cases.is_dir() => {
+                Ok(vec![self.target(&self.home, &folder, Kind::Listed)])
+            }
+            _ if path.is_file() => self.file(&path),
+            _ => {
+                let problems = self
+                    .home
+                    .root
+                    .iter()
+                    .flat_map(|root| self.home.problem_folders(&root.join("problems")));
+                let ids = problems.filter_map(|folder| self.home.id_of(&folder));
+                let beside = files_in(path.parent().unwrap_or(&path))
+                    .into_iter()
+                    .filter(|path| self.home.languages.knows(path));
+                let advice = did_you_mean(name, ids.chain(beside.map(|path| shown(&path))));
+                let fallback =
+                    if advice.is_empty() { "; `judge list` shows the problems" } else { "" };
+                bail!("there is no problem or file `{}`{advice}{fallback}", visible(name))
+            }
+        }
+    }
+
+    fn file(&self, path: &Path) -> Result<Vec<Target>> {
+        let folder = path.parent().context("a file has a folder")?.canonicalize()?;
+        let file = folder.join(path.file_name().unwrap_or_default());
+        let workspace = self.workspace_around(&folder)?;
+        let mut target = self.enclosing(&workspace, &folder).unwrap_or_else(|| Target {
+            id: visible(file.file_stem().unwrap_or_default().as_encoded_bytes()),
+            ..self.target(&workspace, &folder, Kind::Loose)
+        });
+        target.spelling = disk::relative(&file).to_string_lossy().into_owned();
+        target.file = Some(file);
+        Ok(vec![target])
+    }
+
+    fn folder(&self, folder: &Path) -> Result<Vec<Target>> {
+        let workspace = self.workspace_around(folder)?;
+        match (self.enclosing(&workspace, folder), &workspace.root) {
+            (Some(target), _) => Ok(vec![target]),
+            (None, Some(root)) if root == folder && root.join("problems").is_dir() => {
+                self.below(&workspace, &root.join("problems"))
+            }
+            (None, _) => self.below(&workspace, folder),
+        }
+    }
+
+    fn below(&self, workspace: &Arc<Workspace>, top: &Path) -> Result<Vec<Target>> {
+        let folders = workspace.problem_folders(top);
+        if folders.is_empty()
+            && let Some(target) = self.enclosing(workspace, top)
+        {
+            return Ok(vec![target]);
+        }
+        ensure!(
+            !folders.is_empty(),
+            "there is no problem in {}; start one with `judge new ID`, or name a source file",
+            shown(top)
+        );
+        let targets = folders.iter().map(|folder| {
+            let kind = match workspace.id_of(folder) {
+                _ if package::is_package(folder) => Kind::Package,
+                Some(_) => Kind::Listed,
+                None => Kind::Loose,
+            };
+            Target { is_named: folder == top, ..self.target(workspace, folder, kind) }
+        });
+        Ok(targets.collect())
+    }
+
+    /// The package or listed problem that `folder`, or its counterpart under `cases/`, is in.
+    fn enclosing(&self, workspace: &Arc<Workspace>, folder: &Path) -> Option<Target> {
+        if let Some(package) = folder.ancestors().find(|folder| package::is_package(folder)) {
+            return Some(self.target(workspace, package, Kind::Package));
+        }
+        let root = workspace.root.as_ref()?;
+        let id = ["problems", "cases"]
+            .iter()
+            .find_map(|top| folder.strip_prefix(root.join(top)).ok())?;
+        let folder = root.join("problems").join(id);
+        let mut listed = folder.ancestors().take_while(|folder| workspace.id_of(folder).is_some());
+        // With cases and no problems below it, it is one even before it has a main file.
+        let has_only_cases = || {
+            workspace.id_of(&folder).is_some()
+                && root.join("cases").join(id).is_dir()
+                && workspace.problem_folders(&folder).is_empty()
+        };
+        let found = listed
+            .find(|folder| workspace.is_problem(folder))
+            .or(has_only_cases().then_some(&folder))?;
+        Some(self.target(workspace, found, Kind::Listed))
+    }
+
+    fn target(&self, workspace: &Arc<Workspace>, folder: &Path, kind: Kind) -> Target {
+        let listed = workspace.id_of(folder);
+        let at_home = listed.clone().filter(|_| workspace.root == self.home.root);
+        Target {
+            workspace: workspace.clone(),
+            id: visible(listed.unwrap_or_else(|| {
+                folder.file_name().unwrap_or_default().to_string_lossy().into_owned()
+            })),
+            folder: folder.into(),
+            kind,
+            file: None,
+            spelling: at_home
+                .unwrap_or_else(|| disk::relative(folder).to_string_lossy().into_owned()),
+            is_named: true,
+        }
+    }
+
+    fn workspace_around(&self, folder: &Path) -> Result<Arc<Workspace>> {
+        match root_above(folder) {
+            root if root.is_none() || root == self.home.root.as_deref() => Ok(self.home.clone()),
+            root => Workspace::at(root).map(Arc::new),
+        }
+    }
+}
