@@ -1,0 +1,80 @@
+//! How far a program may go before it is stopped, given the limits that it is judged by.
+
+use std::ffi::OsString;
+use std::time::Duration;
+
+use crate::model::{Bytes, Limits, Program, Rules};
+use crate::process::Budget;
+
+/// A run goes on to this multiple of its limits, so that a near miss has a real figure.
+pub const OVERRUN: f64 = 1.5;
+/// Starting up can involve waiting for a disk or a virus scanner, however low the limit is.
+const IDLE_GRACE: Duration = Duration::from_millis(500);
+const LARGEST_MEMORY_OVERRUN: Bytes = Bytes::mib(256);
+/// Neither Java nor the address sanitizer accepts more.
+const LARGEST_SPECIAL_STACK: Bytes = Bytes::mib(1024);
+
+/// A program made ready for one problem's limits.
+pub struct Allowance {
+    pub program: Program,
+    pub limits: Limits,
+    pub budget: Budget,
+}
+
+impl Allowance {
+    pub fn of_solution(program: &Program, rules: &Rules) -> Self {
+        let mut limits = rules.limits;
+        let mut stack = limits.memory;
+        if program.checked {
+            // The checks themselves must not cost a verdict.
+            limits.time *= 5;
+            limits.memory = Bytes(4 * limits.memory.0 + Bytes::mib(256).0);
+            stack = Bytes(3 * stack.0).min(LARGEST_SPECIAL_STACK);
+        }
+        let cpu = limits.time.mul_f64(OVERRUN);
+        let memory = Bytes(limits.memory.0 + (limits.memory.0 / 2).min(LARGEST_MEMORY_OVERRUN.0));
+        Self::new(
+            program,
+            limits,
+            Budget { cpu, idle: cpu + IDLE_GRACE, memory, stack, output: limits.output },
+        )
+    }
+
+    /// For a checker, interactor, validator or generator.
+    pub fn of_jury(program: &Program, rules: &Rules) -> Self {
+        let time = rules.jury_time.max(5 * rules.limits.time);
+        let limits = Limits {
+            time,
+            memory: rules.limits.memory.max(Bytes::mib(2048)),
+            output: rules.limits.output.max(Bytes::mib(256)),
+        };
+        let idle = rules
+            .limits
+            .time
+            .clamp(Duration::from_secs(2), Duration::from_secs(10))
+            .mul_f64(OVERRUN);
+        Self::new(
+            program,
+            limits,
+            Budget {
+                cpu: time,
+                idle,
+                memory: limits.memory,
+                stack: Bytes::mib(512),
+                output: limits.output,
+            },
+        )
+    }
+
+    fn new(program: &Program, limits: Limits, budget: Budget) -> Self {
+        let memory = limits.memory.as_mib().max(8).to_string();
+        let stack = budget.stack.min(LARGEST_SPECIAL_STACK).as_mib().max(1).to_string();
+        let fill = |word: &OsString| match word.to_str() {
+            Some(word) => word.replace("{memory}", &memory).replace("{stack}", &stack).into(),
+            None => word.clone(),
+        };
+        let program =
+            Program { command: program.command.iter().map(fill).collect(), ..program.clone() };
+        Self { program, limits, budget }
+    }
+}

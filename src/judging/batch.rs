@@ -1,0 +1,120 @@
+//! A case of an ordinary problem: an input goes in, and the output is checked afterwards.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::{Allowance, Judge, Referee, Trial, verdict};
+use crate::check::{self, Capture, Captured};
+use crate::model::{Case, Data, Ending, Execution, Program, Rules, Ruling, Stop, Verdict, visible};
+use crate::process::{Runner, Streams, Tail};
+
+impl Judge {
+    pub(super) fn try_batch(
+        &self,
+        referee: &Referee,
+        program: &Program,
+        case: &Case,
+        input: Data,
+    ) -> Result<Trial> {
+        let allowance = Allowance::of_solution(program, &referee.rules);
+        let mut capture = Capture::new(case.answer.as_ref(), &self.cache)?;
+        let mut stderr = Tail::default();
+        let (execution, unwritten) = self.runners.with(|runner| {
+            let streams =
+                Streams { stdin: Some(&input), stdout: &mut capture, stderr: &mut stderr };
+            match (&referee.rules.input_file, &referee.rules.output_file) {
+                (None, None) => {
+                    Ok((runner.run(&allowance.program, allowance.budget, streams)?, None))
+                }
+                _ => run_with_files(runner, &allowance, &referee.rules, streams),
+            }
+        })?;
+        let Captured { output, identical, is_answer } = capture.finish()?;
+
+        let mut trial = Trial {
+            ruling: Verdict::Ac.because(""),
+            execution,
+            output,
+            stderr: stderr.into_bytes(),
+            input,
+            comparison: referee.comparison(case),
+            wrong: None,
+            transcript: None,
+        };
+        let fault = verdict::of_run(&execution, &allowance.limits, &trial.stderr).or(unwritten);
+        match (fault, &referee.checker, &case.answer) {
+            (Some(fault), _, _) => trial.ruling = fault,
+            (None, Some(checker), _) => {
+                trial.ruling = self.check(referee, checker, case, &trial.input, &trial.output)?;
+            }
+            (None, None, None) => trial.ruling = Verdict::Ran.because("no answer to compare with"),
+            (None, None, Some(_)) if is_answer => {}
+            (None, None, Some(answer)) => {
+                trial.wrong = match self.clean(answer, trial.comparison)? {
+                    Some(clean) => check::compare(&clean, &trial.output, trial.comparison, 0)?,
+                    None => check::compare(answer, &trial.output, trial.comparison, identical)?,
+                };
+                trial.ruling =
+                    trial.wrong.as_ref().map_or(trial.ruling, |wrong| wrong.ruling.clone());
+            }
+        }
+        Ok(trial)
+    }
+}
+
+/// For a problem with named files, which live in the runner's scratch folder and never the user's.
+/// Also gives the ruling on a solution that wrote no output file.
+fn run_with_files(
+    runner: &mut Runner,
+    allowance: &Allowance,
+    rules: &Rules,
+    streams: Streams,
+) -> Result<(Execution, Option<Ruling>)> {
+    let Streams { mut stdin, stdout, stderr } = streams;
+    let [input, output] = [&rules.input_file, &rules.output_file]
+        .map(|name| Some(runner.folder().join(name.as_ref()?)));
+    if let Some(output) = &output {
+        _ = fs::remove_file(output);
+    }
+    if let Some(path) = &input {
+        stdin.take().map(|data| data.copy_to(path)).transpose()?;
+    }
+    let mut discarded = io::sink();
+    let printed: &mut dyn Write = if output.is_some() { &mut discarded } else { &mut *stdout };
+    let mut execution = runner.run(
+        &rehomed(&allowance.program),
+        allowance.budget,
+        Streams { stdin, stdout: printed, stderr },
+    )?;
+
+    let Some(output) = output else { return Ok((execution, None)) };
+    let Ok(mut file) = fs::File::open(&output) else {
+        let name = visible(rules.output_file.as_deref().unwrap_or_default());
+        let ruling = Verdict::Wa.because(format!("it wrote no file named {name}"));
+        return Ok((
+            execution,
+            Some(ruling.hinting("this problem's output goes to that file, not to stdout")),
+        ));
+    };
+    if io::copy(&mut file, stdout)? > allowance.limits.output.0 {
+        execution.ending = Ending::Stopped(Stop::Output);
+    }
+    Ok((execution, None))
+}
+
+/// A user's command, changed to run in the scratch folder and still find the files that it names.
+fn rehomed(program: &Program) -> Program {
+    let mut program = program.clone();
+    if let Some(home) = program.folder.take() {
+        let is_on_path = |index: usize, word: &Path| index == 0 && word.components().count() == 1;
+        for (index, word) in program.command.iter_mut().enumerate() {
+            if !is_on_path(index, word.as_ref()) && home.join(&word).is_file() {
+                *word = home.join(&word).into();
+            }
+        }
+    }
+    program
+}

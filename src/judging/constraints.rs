@@ -1,0 +1,65 @@
+//! Whether an input is legal, by the problem's `input.spec` and its validator.
+
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+
+use super::Judge;
+use crate::build::Announce;
+use crate::disk::{self, shown};
+use crate::model::{Bytes, Data, Ending, Problem, Program, Rules};
+use crate::spec::Spec;
+
+/// An input is checked in memory.
+const LARGEST_INPUT: Bytes = Bytes::mib(1024);
+
+pub struct Constraints {
+    pub spec: Option<Spec>,
+    validator: Option<(String, Program)>,
+    rules: Rules,
+}
+
+impl Constraints {
+    pub fn of(judge: &Judge, problem: &Problem, announce: Announce) -> Result<Self> {
+        let read = |path: &Path| anyhow::Ok(Spec::parse(&shown(path), &disk::read_text(path)?)?);
+        let validator = problem.validator.as_ref().map(|source| {
+            anyhow::Ok((source.name.clone(), judge.build_jury(source, "validator", announce)?))
+        });
+        Ok(Self {
+            spec: problem.spec.as_deref().map(read).transpose()?,
+            validator: validator.transpose()?,
+            rules: problem.rules.clone(),
+        })
+    }
+
+    /// How `input` breaks them, if it does.
+    pub fn violation(&self, judge: &Judge, input: &Data) -> Result<Option<String>> {
+        if self.spec.is_none() && self.validator.is_none() {
+            return Ok(None);
+        }
+        let input = input.cleaned(&judge.cache)?.unwrap_or_else(|| input.clone());
+        if let Some(spec) = &self.spec {
+            ensure!(
+                input.size()? <= LARGEST_INPUT.0,
+                "an input over {LARGEST_INPUT} is not checked against input.spec"
+            );
+            if let Err(violation) = spec.validate(&input.slice(0, LARGEST_INPUT.0)?) {
+                return Ok(Some(violation.to_string()));
+            }
+        }
+        self.objection(judge, &input)
+    }
+
+    /// What the validator alone has against `input`. A failed assertion is a usual way to object.
+    pub fn objection(&self, judge: &Judge, input: &Data) -> Result<Option<String>> {
+        let Some((name, validator)) = &self.validator else { return Ok(None) };
+        let reply = judge.consult(validator, &self.rules, Some(input))?;
+        match reply.ending {
+            Ending::Exited(0 | 42) => Ok(None),
+            Ending::Stopped(_) => bail!("the validator {name} {}", reply.misfortune()),
+            Ending::Exited(_) | Ending::Signalled(_) => {
+                Ok(Some(format!("{name} {}", reply.misfortune())))
+            }
+        }
+    }
+}

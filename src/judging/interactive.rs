@@ -1,0 +1,73 @@
+//! A case of an interactive problem: the solution talks to the interactor, and never sees the input.
+
+use anyhow::Result;
+
+use super::jury::{called, message};
+use super::{Allowance, Judge, Referee, Trial, verdict};
+use crate::disk::Spool;
+use crate::model::{Case, Data, Ending, Execution, Program, Protocol, Verdict};
+use crate::process::{Dialogue, Speaker};
+
+impl Judge {
+    pub(super) fn try_interactive(
+        &self,
+        referee: &Referee,
+        program: &Program,
+        interactor: &Program,
+        case: &Case,
+        input: Data,
+    ) -> Result<Trial> {
+        let protocol = referee.rules.protocol;
+        let solution = Allowance::of_solution(program, &referee.rules);
+        let is_faultless = |run: &Execution| verdict::of_run(run, &solution.limits, b"").is_none();
+        let accepts = |run: &Execution| matches!(run.ending, Ending::Exited(status) if protocol.verdict(status, "") == Some(Verdict::Ac));
+
+        let (dialogue, word, report) = self.runners.with(|theirs| {
+            let files = self.lay_out(theirs.folder(), referee, case, &input)?;
+            let interactor = called(interactor, referee, case, &files);
+            let mut dialogue = self.runners.with(|ours| {
+                Dialogue::hold(
+                    Speaker {
+                        runner: ours,
+                        program: &solution.program,
+                        budget: solution.budget,
+                        is_content: &is_faultless,
+                    },
+                    Speaker {
+                        runner: theirs,
+                        program: &interactor.program,
+                        budget: interactor.budget,
+                        is_content: &accepts,
+                    },
+                )
+            })?;
+            let said = message(&files, std::mem::take(&mut dialogue.interactor_stderr));
+            let word = verdict::of_jury("interactor", protocol, dialogue.interactor.ending, &said);
+            let mut report = Spool::new(&self.cache);
+            if let Ok(mut written) = std::fs::File::open(&files.output) {
+                std::io::copy(&mut written, &mut report)?;
+            }
+            Ok((dialogue, word, report.finish()))
+        })?;
+
+        let fault =
+            verdict::of_run(&dialogue.solution, &solution.limits, &dialogue.solution_stderr);
+        let mut ruling = verdict::of_dialogue(&dialogue, fault, word);
+        // Under testlib, the interactor's output file is what a checker then checks.
+        if let (Verdict::Ac, Protocol::Testlib, Some(checker)) =
+            (ruling.verdict, protocol, &referee.checker)
+        {
+            ruling = self.check(referee, checker, case, &input, &report)?;
+        }
+        Ok(Trial {
+            ruling,
+            execution: dialogue.solution,
+            output: report,
+            stderr: dialogue.solution_stderr,
+            input,
+            comparison: referee.comparison(case),
+            wrong: None,
+            transcript: Some(dialogue.transcript),
+        })
+    }
+}

@@ -1,0 +1,135 @@
+//! Running the judging side's own programs: checkers, and anything that just reads and prints.
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use super::{Allowance, Judge, Referee, verdict};
+use crate::check::JuryFiles;
+use crate::disk::Spool;
+use crate::model::{
+    Case, Data, Ending, Program, Protocol, Rules, Ruling, Verdict, clipped, visible_lines,
+};
+use crate::process::{Streams, Tail};
+
+/// What a generator or validator did.
+pub struct Reply {
+    pub ending: Ending,
+    pub stdout: Data,
+    /// Its end only.
+    pub stderr: Vec<u8>,
+}
+
+impl Reply {
+    /// Completes "the generator …", for a run that went wrong.
+    pub fn misfortune(&self) -> String {
+        let said = clipped(&visible_lines(self.stderr.trim_ascii()), 2000);
+        format!(
+            "{}{}{said}",
+            verdict::misfortune(self.ending),
+            if said.is_empty() { "" } else { ": " }
+        )
+    }
+}
+
+impl Judge {
+    pub fn consult(&self, program: &Program, rules: &Rules, stdin: Option<&Data>) -> Result<Reply> {
+        let Allowance { program, budget, .. } = Allowance::of_jury(program, rules);
+        let (mut stdout, mut stderr) = (Spool::new(&self.cache), Tail::default());
+        let streams = Streams { stdin, stdout: &mut stdout, stderr: &mut stderr };
+        let ending = self.runners.with(|runner| runner.run(&program, budget, streams))?.ending;
+        Ok(Reply { ending, stdout: stdout.finish(), stderr: stderr.into_bytes() })
+    }
+
+    pub(super) fn check(
+        &self,
+        referee: &Referee,
+        checker: &Program,
+        case: &Case,
+        input: &Data,
+        output: &Data,
+    ) -> Result<Ruling> {
+        let protocol = referee.rules.protocol;
+        let ruling = self.runners.with(|runner| {
+            let files = self.lay_out(runner.folder(), referee, case, input)?;
+            if protocol == Protocol::Testlib {
+                output.keep_at(files.output.clone())?;
+            }
+            let Allowance { program, budget, .. } = called(checker, referee, case, &files);
+            let (mut stdout, mut stderr) = (Tail::default(), Tail::default());
+            let stdin = Some(output).filter(|_| protocol == Protocol::Icpc);
+            let ending = runner
+                .run(&program, budget, Streams { stdin, stdout: &mut stdout, stderr: &mut stderr })?
+                .ending;
+            stderr.write_all(&stdout.into_bytes())?;
+            Ok(verdict::of_jury("checker", protocol, ending, &message(&files, stderr.into_bytes())))
+        })?;
+        // Many checkers need no answer. One that does can only fail without it, which proves nothing.
+        Ok(match ruling.verdict {
+            Verdict::Wa | Verdict::Je if case.answer.is_none() => Verdict::Ran.because(format!(
+                "no answer to give the checker, and without one: {}",
+                ruling.message
+            )),
+            _ => ruling,
+        })
+    }
+
+    /// Prepares the files of a checker or interactor in its scratch folder.
+    pub(super) fn lay_out(
+        &self,
+        scratch: &Path,
+        referee: &Referee,
+        case: &Case,
+        input: &Data,
+    ) -> Result<JuryFiles> {
+        let place = |data: &Data, name| match data {
+            Data::File(path) => Ok(path.clone()),
+            _ => data.keep_at(scratch.join(name)),
+        };
+        let answer = case.answer.clone().unwrap_or_else(|| Vec::new().into());
+        let answer = self.clean(&answer, referee.comparison(case))?.unwrap_or(answer);
+        let files = JuryFiles {
+            input: place(input, ".input")?,
+            output: scratch.join(".output"),
+            answer: place(&answer, ".answer")?,
+            feedback: scratch.join(".feedback"),
+        };
+        _ = fs::remove_file(&files.output);
+        _ = fs::remove_dir_all(&files.feedback);
+        if referee.rules.protocol == Protocol::Icpc {
+            fs::create_dir(&files.feedback).with_context(|| self.cache.unwritable())?;
+        }
+        Ok(files)
+    }
+}
+
+/// A checker or interactor with its arguments.
+pub(super) fn called(
+    program: &Program,
+    referee: &Referee,
+    case: &Case,
+    files: &JuryFiles,
+) -> Allowance {
+    let program = program
+        .with_arguments(referee.rules.protocol.arguments(files))
+        .with_arguments(&case.checker_arguments);
+    Allowance::of_jury(&program, &referee.rules)
+}
+
+/// What it put in its feedback files, or else what it printed.
+pub(super) fn message(files: &JuryFiles, printed: Vec<u8>) -> Vec<u8> {
+    let read = |name| Data::File(files.feedback.join(name)).slice(0, 4096).ok();
+    let mut written: Vec<Vec<u8>> = ["judgemessage.txt", "teammessage.txt", "judgeerror.txt"]
+        .into_iter()
+        .filter_map(read)
+        .collect();
+    written.retain(|text| !text.trim_ascii().is_empty());
+    written.dedup();
+    if written.is_empty() {
+        printed
+    } else {
+        written.iter().map(|text| text.trim_ascii()).collect::<Vec<_>>().join(&b'\n')
+    }
+}

@@ -1,0 +1,64 @@
+//! One case tried, with everything that the run left behind.
+
+use anyhow::Result;
+
+use crate::check::{self, Wrong};
+use crate::disk::{self, Cache, Shelf};
+use crate::model::{
+    Case, CaseResult, Comparison, Data, Evidence, Execution, Ruling, Transcript, Verdict,
+};
+
+pub struct Trial {
+    pub ruling: Ruling,
+    pub execution: Execution,
+    pub output: Data,
+    /// Its end only.
+    pub stderr: Vec<u8>,
+    pub(super) input: Data,
+    pub(super) comparison: Comparison,
+    pub(super) wrong: Option<Wrong>,
+    pub(super) transcript: Option<Transcript>,
+}
+
+impl Trial {
+    pub fn into_result(self) -> CaseResult {
+        let mismatch = self.wrong.map(|wrong| wrong.mismatch);
+        CaseResult { ruling: self.ruling, execution: self.execution, mismatch, evidence: None }
+    }
+
+    /// With what it takes to show the case. The whole output goes to the cache, in a place that
+    /// is the same whenever `owner` is.
+    pub fn into_shown_result(
+        mut self,
+        case: &Case,
+        owner: &str,
+        cache: &Cache,
+    ) -> Result<CaseResult> {
+        let mut evidence = Evidence {
+            input: check::head(&self.input)?,
+            comparison: self.comparison,
+            stderr: std::mem::take(&mut self.stderr),
+            transcript: self.transcript.take(),
+            ..Evidence::default()
+        };
+        if evidence.transcript.is_none() {
+            let (answer, mut output) = match (&self.wrong, self.ruling.verdict) {
+                (Some(wrong), _) => (Some(wrong.answer.clone()), wrong.output.clone()),
+                (None, Verdict::Wa | Verdict::Ran | Verdict::Je) => {
+                    (None, check::head(&self.output)?)
+                }
+                (None, _) => (None, check::tail(&self.output)?),
+            };
+            let name = format!("{}.out", &disk::key([owner, &case.name])[..12]);
+            // The verdict stands even if there is no room for this.
+            output.path = cache
+                .shelf(Shelf::Outputs)
+                .map(|shelf| shelf.join(name))
+                .and_then(|path| self.output.keep_at(path))
+                .ok();
+            (evidence.answer, evidence.output) = (answer, Some(output));
+        }
+        evidence.input.path = case.input.path().map(Into::into);
+        Ok(CaseResult { evidence: Some(evidence.into()), ..self.into_result() })
+    }
+}

@@ -1,0 +1,194 @@
+//! From what happened to a verdict. Pure functions, so that the tables below are the whole truth.
+
+use super::allowance::OVERRUN;
+use super::crash;
+use crate::model::{
+    Bytes, Ending, Execution, Limits, Protocol, Ruling, Stop, Time, Verdict, clipped, share,
+    visible_lines,
+};
+use crate::process::{Dialogue, FILE_TOO_LARGE, SEGMENTATION_FAULT, describe_signal};
+
+/// What is wrong with a run itself, before anyone looks at its output.
+pub fn of_run(run: &Execution, limits: &Limits, stderr: &[u8]) -> Option<Ruling> {
+    let Limits { time, memory, output } = *limits;
+    let crash = match run.ending {
+        Ending::CLEAN | Ending::Stopped(_) => None,
+        Ending::Exited(status) => Some(format!("exit status {status}")),
+        Ending::Signalled(signal) => Some(describe_signal(signal)),
+    };
+    let cause = crash.as_ref().and_then(|_| crash::cause(stderr));
+    // The stack is as large as the memory limit, so an overflow also passes that limit, barely.
+    let filled_stack = run.ending == Ending::Signalled(SEGMENTATION_FAULT)
+        && (memory.0 / 10 * 9..memory.0 + Bytes::mib(16).0).contains(&run.memory.0);
+    let cause = cause.or(filled_stack.then(|| format!("probably a {}", crash::STACK_OVERFLOW)));
+    let overflowed = cause.as_ref().is_some_and(|cause| cause.contains(crash::STACK_OVERFLOW));
+
+    Some(match run.ending {
+        Ending::Stopped(Stop::Output) | Ending::Signalled(FILE_TOO_LARGE) => {
+            Verdict::Ole.because(format!("printed more than the limit of {output}"))
+        }
+        Ending::Stopped(Stop::Memory) => Verdict::Mle
+            .because(format!("stopped at {} of memory, over the limit of {memory}", run.memory)),
+        _ if run.memory > memory && !overflowed => Verdict::Mle
+            .because(format!("used {} of memory, over the limit of {memory}", run.memory)),
+        Ending::Stopped(Stop::Cpu) => Verdict::Tle.because(format!(
+            "stopped after {} of CPU time, over the limit of {}",
+            Time(run.cpu),
+            Time(time)
+        )),
+        _ if run.cpu > time && !overflowed => Verdict::Tle.because(format!(
+            "took {} of CPU time, over the limit of {}",
+            Time(run.cpu),
+            Time(time)
+        )),
+        Ending::Stopped(Stop::Idle) => Verdict::Tle
+            .because(format!(
+                "idle: stopped after {}, of which it worked for {}",
+                Time(run.wall),
+                Time(run.cpu)
+            ))
+            .hinting("it was asleep or waiting, so making it faster will not help"),
+        _ => Verdict::Re.because(match (cause, crash?) {
+            (Some(cause), crash) => format!("{cause}; {crash}"),
+            (None, crash) => crash,
+        }),
+    })
+}
+
+/// Whether neighbours competing for the memory bus could have decided this run's verdict or
+/// spoiled its figure.
+pub fn is_borderline(run: &Execution, limits: &Limits) -> bool {
+    run.ending != Ending::Stopped(Stop::Cpu)
+        && (0.7..=OVERRUN).contains(&share(run.cpu, limits.time))
+}
+
+/// The word of a checker or interactor, or JE if it failed itself.
+pub fn of_jury(role: &str, protocol: Protocol, ending: Ending, said: &[u8]) -> Ruling {
+    let said = clipped(&visible_lines(said.trim_ascii()), 2000);
+    let verdict =
+        if let Ending::Exited(status) = ending { protocol.verdict(status, &said) } else { None };
+    match verdict {
+        Some(Verdict::Wa) if said.is_empty() => {
+            Verdict::Wa.because(format!("the {role} rejected it without a message"))
+        }
+        Some(verdict) if said.is_empty() => verdict.because(""),
+        Some(verdict) => verdict.because(format!("{role}: {said}")),
+        None => {
+            let colon = if said.is_empty() { "" } else { ": " };
+            let hint =
+                if let Ending::Exited(status) = ending { protocol.advice(status) } else { None };
+            Ruling {
+                hint: hint.map(String::from),
+                ..Verdict::Je.because(format!("the {role} {}{colon}{said}", misfortune(ending)))
+            }
+        }
+    }
+}
+
+/// Completes "the checker …".
+pub fn misfortune(ending: Ending) -> String {
+    match ending {
+        Ending::Exited(status) => format!("failed with exit status {status}"),
+        Ending::Signalled(FILE_TOO_LARGE) | Ending::Stopped(Stop::Output) => {
+            "flooded its output and was stopped".into()
+        }
+        Ending::Signalled(signal) => format!("crashed with {}", describe_signal(signal)),
+        Ending::Stopped(Stop::Cpu) => "hung: it ran too long and was stopped".into(),
+        Ending::Stopped(Stop::Idle | Stop::Moot) => {
+            "hung: it waited too long and was stopped".into()
+        }
+        Ending::Stopped(Stop::Memory) => "used too much memory and was stopped".into(),
+    }
+}
+
+/// `solution` is what is wrong with its run, and `interactor` the interactor's word.
+pub fn of_dialogue(dialogue: &Dialogue, solution: Option<Ruling>, interactor: Ruling) -> Ruling {
+    let ignored_the_end = matches!(dialogue.interactor.ending, Ending::Stopped(Stop::Idle));
+    match solution {
+        _ if dialogue.interactor_first && interactor.verdict != Verdict::Ac => interactor,
+        _ if dialogue.deadlock && ignored_the_end => interactor,
+        _ if dialogue.deadlock => Verdict::Tle
+            .because("idle: both sides are waiting to read")
+            .hinting("is a flush missing after the solution's last line?"),
+        Some(fault) => fault,
+        None => interactor,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::model::Verdict::{Ac, Je, Mle, Ole, Re, Tle, Wa};
+
+    const LIMITS: Limits =
+        Limits { time: Duration::from_secs(1), memory: Bytes::mib(64), output: Bytes::mib(1) };
+
+    fn run(ending: Ending, millis: u64, mib: u64) -> Execution {
+        let cpu = Duration::from_millis(millis);
+        Execution { ending, cpu, wall: cpu, memory: Bytes::mib(mib) }
+    }
+
+    #[test]
+    fn runs() {
+        let segfault = Ending::Signalled(SEGMENTATION_FAULT);
+        let table = [
+            (run(Ending::CLEAN, 1000, 64), None),
+            (run(Ending::CLEAN, 1001, 1), Some(Tle)),
+            (run(Ending::CLEAN, 1, 65), Some(Mle)),
+            (run(Ending::Exited(1), 1, 1), Some(Re)),
+            (run(Ending::Exited(1), 1200, 1), Some(Tle)),
+            (run(segfault, 1, 66), Some(Re)),
+            (run(segfault, 1, 90), Some(Mle)),
+            (run(Ending::Stopped(Stop::Memory), 1, 63), Some(Mle)),
+            (run(Ending::Stopped(Stop::Idle), 1, 1), Some(Tle)),
+            (run(Ending::Stopped(Stop::Output), 1200, 1), Some(Ole)),
+            (run(Ending::Stopped(Stop::Moot), 1, 1), None),
+        ];
+        for (run, expected) in table {
+            assert_eq!(
+                of_run(&run, &LIMITS, b"").map(|ruling| ruling.verdict),
+                expected,
+                "{run:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn only_a_finished_run_near_the_limit_is_borderline() {
+        let ran = |millis| is_borderline(&run(Ending::CLEAN, millis, 1), &LIMITS);
+        assert_eq!([690, 800, 1200, 1600].map(ran), [false, true, true, false]);
+        assert!(!is_borderline(&run(Ending::Stopped(Stop::Cpu), 1500, 1), &LIMITS));
+    }
+
+    #[test]
+    fn dialogues() {
+        let exited = Ending::Exited(0);
+        // The interactor was first, deadlock, how the interactor ended, its word, the solution's fault.
+        let table = [
+            ((true, false, exited, Wa, Some(Re)), Wa),
+            ((true, false, exited, Wa, Some(Tle)), Wa),
+            ((true, false, exited, Je, Some(Re)), Je),
+            ((true, false, exited, Ac, Some(Re)), Re),
+            ((true, false, exited, Ac, None), Ac),
+            ((false, false, exited, Wa, Some(Re)), Re),
+            ((false, false, exited, Je, Some(Mle)), Mle),
+            ((false, false, exited, Wa, None), Wa),
+            ((false, false, exited, Je, None), Je),
+            ((false, true, exited, Wa, Some(Tle)), Tle),
+            ((false, true, Ending::Stopped(Stop::Idle), Je, Some(Tle)), Je),
+        ];
+        for (row @ (interactor_first, deadlock, ending, word, fault), expected) in table {
+            let dialogue = Dialogue {
+                interactor_first,
+                deadlock,
+                interactor: run(ending, 1, 1),
+                ..Dialogue::default()
+            };
+            let ruling =
+                of_dialogue(&dialogue, fault.map(|fault| fault.because("")), word.because(""));
+            assert_eq!(ruling.verdict, expected, "{row:?}");
+        }
+    }
+}
