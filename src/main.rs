@@ -1,1 +1,26 @@
-fn main() {}
+//! `judge`, a competitive-programming harness. `docs/architecture.md` is the map of this code.
+
+mod build;
+mod bundle;
+mod check;
+mod cli;
+mod disk;
+mod judging;
+mod model;
+mod process;
+mod remote;
+mod report;
+mod spec;
+mod workspace;
+
+fn main() -> std::process::ExitCode {
+    process::serve_if_asked();
+    cli::main()
+}
+
+/// Property tests try the same inputs on every run.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}

@@ -1,0 +1,141 @@
+//! Flags that several commands share, so that each has one name and one meaning.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+
+use crate::model::{Bytes, Protocol, Spacing, parse_duration};
+use crate::report::terminal::quoted;
+use crate::workspace::{Choices, Settings, parse};
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Limits (these beat problem.toml and judge.toml)")]
+pub struct LimitFlags {
+    /// CPU time, such as 2s or 500ms
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    time_limit: Option<Duration>,
+    /// Peak memory, and the size of the stack, such as 256MiB
+    #[arg(long, value_name = "SIZE")]
+    memory_limit: Option<Bytes>,
+    /// The most that a solution may print
+    #[arg(long, value_name = "SIZE")]
+    output_limit: Option<Bytes>,
+}
+
+impl LimitFlags {
+    pub fn choices(&self) -> Choices {
+        let Self { time_limit, memory_limit, output_limit } = *self;
+        Choices {
+            settings: Settings { time_limit, memory_limit, output_limit, ..Settings::default() },
+            ..Choices::default()
+        }
+    }
+}
+
+/// Everything that decides a verdict.
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Checking (these beat problem.toml and judge.toml)")]
+pub struct RuleFlags {
+    /// lines (the same tokens on the same lines), tokens (any whitespace) or exact
+    #[arg(long, value_name = "HOW", value_parser = parse::spacing)]
+    compare: Option<Spacing>,
+    /// Numbers match within this absolute or relative error
+    #[arg(long, value_name = "ERROR", value_parser = parse::tolerance)]
+    tolerance: Option<f64>,
+    /// Letters match in either case
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", hide_possible_values = true)]
+    ignore_case: Option<bool>,
+    /// The source of a program that judges the output
+    #[arg(long, value_name = "FILE")]
+    checker: Option<PathBuf>,
+    /// The source of a program that talks to the solution
+    #[arg(long, value_name = "FILE")]
+    interactor: Option<PathBuf>,
+    /// How the checker or interactor is called: testlib or icpc
+    #[arg(long, value_name = "NAME", value_parser = parse::protocol)]
+    protocol: Option<Protocol>,
+    /// The file that the solution reads instead of stdin
+    #[arg(long, value_name = "NAME", value_parser = parse::file_name)]
+    input_file: Option<String>,
+    /// The file that the solution writes instead of stdout
+    #[arg(long, value_name = "NAME", value_parser = parse::file_name)]
+    output_file: Option<String>,
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+impl RuleFlags {
+    pub fn choices(&self) -> Choices {
+        let Self {
+            compare,
+            tolerance,
+            ignore_case,
+            checker,
+            interactor,
+            protocol,
+            input_file,
+            output_file,
+            limits,
+        } = self.clone();
+        let settings = Settings {
+            compare,
+            tolerance,
+            ignore_case,
+            protocol,
+            input_file,
+            output_file,
+            ..limits.choices().settings
+        };
+        Choices { settings, checker, interactor, ..Choices::default() }
+    }
+}
+
+/// The flags that make these choices again, each with a space before it.
+pub fn spelled(choices: &Choices) -> String {
+    let Choices { settings, cases, command, checker, interactor } = choices;
+    let path =
+        |path: &Option<PathBuf>| path.as_ref().map(|path| path.to_string_lossy().into_owned());
+    let size = |size: Option<Bytes>| size.map(|size| size.to_string().replace(' ', ""));
+    let flags = [
+        ("cases", path(cases)),
+        ("command", command.clone()),
+        ("checker", path(checker)),
+        ("interactor", path(interactor)),
+        ("protocol", settings.protocol.map(|protocol| format!("{protocol:?}").to_lowercase())),
+        ("compare", settings.compare.map(|spacing| format!("{spacing:?}").to_lowercase())),
+        ("tolerance", settings.tolerance.map(|tolerance| format!("{tolerance:e}"))),
+        ("input-file", settings.input_file.clone()),
+        ("output-file", settings.output_file.clone()),
+        ("time-limit", settings.time_limit.map(|time| format!("{}s", time.as_secs_f64()))),
+        ("memory-limit", size(settings.memory_limit)),
+        ("output-limit", size(settings.output_limit)),
+    ];
+    let valued = flags
+        .into_iter()
+        .filter_map(|(name, value)| Some(format!(" --{name} {}", quoted(&value?))));
+    valued
+        .chain(
+            settings
+                .ignore_case
+                .map(|on| format!(" --ignore-case{}", if on { "" } else { "=false" })),
+        )
+        .collect()
+}
+
+#[derive(Args, Clone, Copy, Default)]
+pub struct JobsFlag {
+    /// How many programs run at once [default: one a core]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    jobs: Option<u16>,
+}
+
+impl JobsFlag {
+    pub fn threads(self) -> usize {
+        self.jobs.map_or_else(
+            || std::thread::available_parallelism().map_or(1, NonZeroUsize::get),
+            usize::from,
+        )
+    }
+}

@@ -1,0 +1,66 @@
+//! The command line: a file a command, each of which parses, calls, and chooses the exit status.
+
+mod batch;
+mod flags;
+mod list;
+mod run;
+mod select;
+mod test;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::model::Summary;
+use crate::report::console;
+
+/// Test, time, stress and submit competitive-programming solutions.
+#[derive(Parser)]
+#[command(name = "judge", version, max_term_width = 100, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const AFTER_HELP: &str = "\
+A TARGET is a problem's ID, a folder of problems, a source file, or an ICPC package's folder.
+With none, it is the problem whose folder you stand in, else every problem.
+
+Exit status: 0 if something was checked and nothing failed, 1 if a solution failed, 2 if there
+was no judging to be had. `judge COMMAND --help` shows examples.";
+
+#[derive(Subcommand)]
+enum Command {
+    Test(test::Arguments),
+    Run(run::Arguments),
+    List(list::Arguments),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Exit {
+    /// Something was checked, and nothing failed.
+    Passed = 0,
+    Failed = 1,
+    CouldNotJudge = 2,
+}
+
+impl From<Summary> for Exit {
+    fn from(summary: Summary) -> Self {
+        match summary {
+            Summary { errors: 1.., .. } | Summary { passed: 0, failed: 0, .. } => {
+                Self::CouldNotJudge
+            }
+            Summary { failed: 1.., .. } => Self::Failed,
+            _ => Self::Passed,
+        }
+    }
+}
+
+pub fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Test(arguments) => arguments.run(),
+        Command::Run(arguments) => arguments.run(),
+        Command::List(arguments) => arguments.run(),
+    };
+    ExitCode::from(outcome.inspect_err(console::complain).unwrap_or(Exit::CouldNotJudge) as u8)
+}

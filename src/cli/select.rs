@@ -1,0 +1,63 @@
+//! From TARGETs to things that can be judged.
+
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+
+use super::flags::JobsFlag;
+use crate::disk::shown;
+use crate::judging::Judge;
+use crate::model::{Job, Problem};
+use crate::report::console::{self, Progress};
+use crate::workspace::{self, Choices, Target, Workspace};
+
+/// For the commands that work on one solution.
+pub struct Single {
+    pub workspace: Arc<Workspace>,
+    pub judge: Judge,
+    pub job: Job,
+}
+
+impl Single {
+    /// With its time limit settled, and the problem's warnings printed.
+    pub fn select(name: Option<&str>, choices: &Choices) -> Result<Self> {
+        let target = one_target(name, choices)?;
+        let judge = Judge::new(target.workspace.cache_limit)?;
+        let mut subject = target.load(choices)?;
+        subject.problem.warnings.iter().for_each(|warning| console::warn(warning));
+        let progress = Progress::default();
+        judge.settle_time_limit(
+            &mut subject.problem,
+            JobsFlag::default().threads(),
+            &mut |event| {
+                progress.observe(event);
+                Ok(())
+            },
+        )?;
+        match <[Job; 1]>::try_from(subject.into_jobs()?) {
+            Ok([job]) => Ok(Self { workspace: target.workspace, judge, job }),
+            Err(jobs) => {
+                bail!("{} has several solutions; name one, such as {}", target.id, jobs[0].target)
+            }
+        }
+    }
+}
+
+pub fn one_target(name: Option<&str>, choices: &Choices) -> Result<Target> {
+    let names = Vec::from_iter(name.map(String::from));
+    match <[Target; 1]>::try_from(workspace::resolve(&names, choices)?) {
+        Ok([target]) => Ok(target),
+        Err(targets) => {
+            bail!("that is {} problems; name one, such as {}", targets.len(), targets[0].id)
+        }
+    }
+}
+
+pub fn no_cases(problem: &Problem) -> anyhow::Error {
+    let places: Vec<String> = problem.searched.iter().map(|path| shown(path)).collect();
+    anyhow::anyhow!(
+        "{} has no cases; searched {} for NAME.in with NAME.ans and the like. Add one with `judge add`, or point --cases at their folder",
+        problem.id,
+        places.join(" and "),
+    )
+}

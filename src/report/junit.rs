@@ -1,0 +1,56 @@
+//! `--junit`: a suite for each solution, for CI systems to display.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Result;
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+
+use super::json::Record;
+use crate::disk;
+use crate::model::Verdict;
+
+pub fn write(path: &Path, records: &[Record]) -> Result<()> {
+    let mut suites: Vec<TestSuite> = Vec::new();
+    for record in records {
+        let case = match record {
+            Record::Build { problem, solution, ok, message } => {
+                suites.push(TestSuite::new(format!("{problem}/{solution}")));
+                (!ok).then(|| test_case(problem, "build", Verdict::Ce, message))
+            }
+            Record::Error { problem, message } => {
+                suites.push(TestSuite::new(problem));
+                Some(test_case(problem, "setup", Verdict::Je, message))
+            }
+            Record::Case { problem, case, verdict, cpu_ms, message, .. } => {
+                let mut case = test_case(problem, case, *verdict, message);
+                case.set_time(Duration::try_from_secs_f64(cpu_ms / 1000.0).unwrap_or_default());
+                Some(case)
+            }
+            Record::Summary { .. } => None,
+        };
+        if let Some((suite, case)) = suites.last_mut().zip(case) {
+            suite.add_test_case(case);
+        }
+    }
+    let mut report = Report::new("judge");
+    report.add_test_suites(suites);
+    disk::write(path, report.to_string()?)
+}
+
+fn test_case(problem: &str, name: &str, verdict: Verdict, message: &str) -> TestCase {
+    let mut status = match verdict {
+        Verdict::Ac => TestCaseStatus::success(),
+        Verdict::Ran => TestCaseStatus::skipped(),
+        Verdict::Je => TestCaseStatus::non_success(NonSuccessKind::Error),
+        _ => TestCaseStatus::non_success(NonSuccessKind::Failure),
+    };
+    let first_line = message.lines().next().unwrap_or_default();
+    status
+        .set_type(verdict.to_string())
+        .set_message(format!("{verdict}: {first_line}"))
+        .set_description(message);
+    let mut case = TestCase::new(name, status);
+    case.set_classname(problem);
+    case
+}

@@ -1,0 +1,9 @@
+//! Everything that a person or a program reads. Nothing else prints results.
+
+pub mod console;
+mod diff;
+pub mod failure;
+pub mod json;
+pub mod junit;
+pub mod list;
+pub mod terminal;

@@ -1,0 +1,299 @@
+//! A test run as a person sees it: a line a case for one solution, a line a problem for many,
+//! and then the failures in full.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use unicode_width::UnicodeWidthStr;
+
+use super::console::{
+    self, BAD, BOLD, DIM, GOOD, NOTABLE, Progress, gauge, padded, paint, style_of,
+};
+use super::failure;
+use crate::model::{
+    Bytes, Case, CaseResult, Event, Execution, Job, Limits, Problem, Ruling, Summary, Time,
+    Verdict, clipped, counted, share,
+};
+
+/// Among many problems: how many cases of one are listed, and how many problems shown in full.
+const LISTED_FAILURES: usize = 5;
+const DETAILED_PROBLEMS: usize = 10;
+
+pub struct Terminal {
+    progress: Progress,
+    is_single: bool,
+    name_width: usize,
+    /// The flags that a rerun has to repeat, each with a space before it.
+    rerun_flags: String,
+    current: Tally,
+    failures: Vec<String>,
+    /// The share of its time limit, and its name.
+    slowest: Option<(f64, String)>,
+}
+
+#[derive(Default)]
+struct Tally {
+    verdicts: Vec<(String, Verdict)>,
+    cpu: Duration,
+    memory: Bytes,
+    /// The lines of the cases that did not pass.
+    troubles: Vec<String>,
+    detailed: Vec<Verdict>,
+}
+
+impl Terminal {
+    pub fn new(jobs: &[Job], rerun_flags: String) -> Self {
+        let widest = match jobs {
+            [job] => job.problem.cases.iter().map(|case| case.name.width()).max(),
+            _ => jobs.iter().map(|job| title(job).width()).max(),
+        };
+        Self {
+            progress: Progress::default(),
+            is_single: jobs.len() == 1,
+            name_width: widest.unwrap_or(0).min(36),
+            rerun_flags,
+            current: Tally::default(),
+            failures: Vec::new(),
+            slowest: None,
+        }
+    }
+
+    pub fn observe(&mut self, event: Event) -> Result<()> {
+        self.progress.observe(event);
+        let text = match event {
+            Event::Built { job, errors: Some(errors) } => {
+                self.failures.push(compile_error(job, errors) + "\n");
+                if self.is_single {
+                    heading(job)
+                } else {
+                    format!("{}  {}\n", paint(BAD, "CE "), title(job))
+                }
+            }
+            Event::Built { job, .. } if self.is_single => heading(job),
+            Event::Judged { job, case, result } => self.judged(job, case, result),
+            Event::Finished(job) => self.finished(job),
+            _ => String::new(),
+        };
+        if text.is_empty() { Ok(()) } else { self.progress.above(|| console::print(&text)) }
+    }
+
+    fn judged(&mut self, job: &Job, case: &Case, result: &CaseResult) -> String {
+        let (verdict, run) = (result.ruling.verdict, result.execution);
+        let used = share(run.cpu, job.problem.rules.limits.time);
+        if self.slowest.as_ref().is_none_or(|(most, _)| used > *most) && verdict != Verdict::Je {
+            let name = if self.is_single {
+                case.name.clone()
+            } else {
+                format!("{} {}", title(job), case.name)
+            };
+            self.slowest = Some((used, name));
+        }
+        let tally = &mut self.current;
+        tally.verdicts.push((case.group().to_owned(), verdict));
+        (tally.cpu, tally.memory) = (tally.cpu.max(run.cpu), tally.memory.max(run.memory));
+
+        // One failure of each kind in full: more would push the first off the screen.
+        let has_room = if self.is_single {
+            !tally.detailed.contains(&verdict) || verdict == Verdict::Ran
+        } else {
+            tally.detailed.is_empty() && verdict.is_trouble()
+        };
+        let is_detailed = has_room && (result.evidence.is_some() || verdict == Verdict::Je);
+        if is_detailed {
+            tally.detailed.push(verdict);
+            let mut view = failure::headline(&format!("{} {}", title(job), case.name), result);
+            view.extend(
+                result.evidence.iter().map(|evidence| failure::details(evidence, console::width())),
+            );
+            if verdict.is_trouble() {
+                let [target, name] = [&job.target, &case.name].map(|word| quoted(word));
+                view += &format!(
+                    "  {} judge test {target}{} --case {name}\n",
+                    paint(DIM, "rerun:"),
+                    self.rerun_flags
+                );
+            }
+            self.failures.push(view);
+        }
+
+        let width =
+            if self.is_single { self.name_width } else { self.name_width.saturating_sub(2) };
+        let mut line = format!(
+            "  {}  {}  {}",
+            label(verdict),
+            padded(&case.name, width),
+            figures(run.cpu, run.memory, used)
+        );
+        let room = console::width().saturating_sub(console::plain(&line).width() + 3);
+        if let Some(reason) =
+            result.ruling.message.lines().next().filter(|_| !is_detailed && room > 12)
+        {
+            line += &format!("  {}", paint(DIM, clipped(reason, room)));
+        }
+        line.push('\n');
+        if self.is_single {
+            return line;
+        }
+        tally.troubles.extend(verdict.is_trouble().then_some(line));
+        String::new()
+    }
+
+    fn finished(&mut self, job: &Job) -> String {
+        let tally = std::mem::take(&mut self.current);
+        if self.is_single {
+            return groups(&tally.verdicts);
+        }
+        let verdicts = || tally.verdicts.iter().map(|(_, verdict)| *verdict);
+        let Some(verdict) = Verdict::of_group(verdicts()) else { return String::new() };
+        let passed = format!(
+            "{}/{}",
+            verdicts().filter(|verdict| *verdict == Verdict::Ac).count(),
+            tally.verdicts.len()
+        );
+        let figures =
+            figures(tally.cpu, tally.memory, share(tally.cpu, job.problem.rules.limits.time));
+        let mut text = format!(
+            "{}  {}  {passed:>7}  {figures}\n",
+            label(verdict),
+            padded(&title(job), self.name_width)
+        );
+        text.extend(tally.troubles.iter().take(LISTED_FAILURES).map(String::as_str));
+        if tally.troubles.len() > LISTED_FAILURES {
+            text += &paint(DIM, format!("  and {} more\n", tally.troubles.len() - LISTED_FAILURES));
+        }
+        text
+    }
+
+    pub fn finish(self, summary: Summary) -> Result<()> {
+        drop(self.progress);
+        if summary.passed + summary.failed + summary.unchecked == 0 {
+            return Ok(());
+        }
+        let mut text: String =
+            self.failures.iter().take(DETAILED_PROBLEMS).map(|view| format!("\n{view}")).collect();
+        if self.failures.len() > DETAILED_PROBLEMS {
+            text += &format!(
+                "\n{} not shown in full\n",
+                counted(self.failures.len() - DETAILED_PROBLEMS, "more failure")
+            );
+        }
+        text += &format!("\n{}", totals(summary));
+        text.extend(self.slowest.map(|(used, name)| {
+            format!("; slowest {name}, {:.0}% of the time limit", used * 100.0)
+        }));
+        console::print(&(text + "\n"))
+    }
+}
+
+pub fn print_finding(text: &str) -> Result<()> {
+    console::print(&format!("{} {text}\n", paint(NOTABLE, "note:")))
+}
+
+pub fn compile_error(job: &Job, errors: &str) -> String {
+    format!(
+        "{} {}: it does not compile\n{}",
+        paint(BAD, "CE"),
+        paint(BOLD, title(job)),
+        errors.trim_end()
+    )
+}
+
+/// What `judge run` says after the program's own output.
+pub fn single_run(run: &Execution, limits: &Limits, fault: Option<&Ruling>) -> String {
+    let used = share(run.cpu, limits.time) * 100.0;
+    let figures = format!(
+        "{} CPU ({used:.0}% of {}), {} wall, {}",
+        Time(run.cpu),
+        Time(limits.time),
+        Time(run.wall),
+        run.memory
+    );
+    let fault = fault.map(|ruling| format!("{} {ruling}\n", paint(BAD, ruling.verdict)));
+    fault.unwrap_or_default() + &paint(DIM, figures)
+}
+
+/// `2 passed, 1 failed`.
+pub fn totals(summary: Summary) -> String {
+    let Summary { passed, failed, unchecked, errors } = summary;
+    let mut text = format!("{passed} passed, {failed} failed");
+    text.extend((unchecked > 0).then(|| format!(", {unchecked} unchecked")));
+    text.extend((errors > 0).then(|| format!(", {}", counted(errors, "error"))));
+    paint(if passed > 0 && failed + errors == 0 { GOOD } else { BAD }, text)
+}
+
+/// A word as a shell needs it.
+pub fn quoted(word: &str) -> String {
+    crate::model::visible(shlex::try_quote(word).unwrap_or_default().as_bytes())
+}
+
+/// The problem, and the solution unless it is the obvious one.
+pub fn title(job: &Job) -> String {
+    let (id, name) = (&job.problem.id, job.solution.name());
+    match job.solution.source() {
+        Some(_) if job.target == *id => id.clone(),
+        Some(_) if name.rsplit_once('.').is_some_and(|(stem, _)| stem == id) => name.to_owned(),
+        Some(_) => format!("{id} {name}"),
+        None => id.clone(),
+    }
+}
+
+/// The limits, and whatever else decides a verdict that a person might not expect.
+pub fn conditions(problem: &Problem) -> String {
+    let rules = &problem.rules;
+    let mut parts = vec![Time(rules.limits.time).to_string(), rules.limits.memory.to_string()];
+    parts.extend(problem.checker.iter().map(|checker| format!("checked by {}", checker.name)));
+    parts.extend(
+        problem.interactor.iter().map(|interactor| format!("interactive with {}", interactor.name)),
+    );
+    let tolerance = rules.comparison.absolute_tolerance.or(rules.comparison.relative_tolerance);
+    parts.extend(tolerance.map(|tolerance| format!("tolerance {tolerance:e}")));
+    parts.extend(
+        [&rules.input_file, &rules.output_file].into_iter().flatten().map(crate::model::visible),
+    );
+    parts.join(", ")
+}
+
+fn heading(job: &Job) -> String {
+    format!("{}   {}\n", paint(BOLD, title(job)), paint(DIM, conditions(&job.problem)))
+}
+
+pub fn label(verdict: Verdict) -> String {
+    paint(style_of(verdict), format!("{verdict:<3}"))
+}
+
+fn figures(cpu: Duration, memory: Bytes, used: f64) -> String {
+    format!(
+        "{:>6}  {:>5.1} MiB  {}",
+        Time(cpu),
+        memory.0 as f64 / Bytes::mib(1).0 as f64,
+        gauge(used)
+    )
+}
+
+/// A verdict for each group, if there is more than one.
+fn groups(verdicts: &[(String, Verdict)]) -> String {
+    let mut groups: Vec<(&str, Vec<Verdict>)> = Vec::new();
+    for (name, verdict) in verdicts {
+        match groups.iter_mut().rfind(|(group, _)| group == name) {
+            Some((_, members)) => members.push(*verdict),
+            None => groups.push((name, vec![*verdict])),
+        }
+    }
+    let row = |(name, members): &(&str, Vec<Verdict>)| {
+        let passed = members.iter().filter(|verdict| **verdict == Verdict::Ac).count();
+        let verdict = Verdict::of_group(members.iter().copied())?;
+        Some(vec![
+            format!("  {}", label(verdict)),
+            format!("{}/", if name.is_empty() { "." } else { name }),
+            format!("{passed} of {}", members.len()),
+        ])
+    };
+    match groups.len() {
+        0 | 1 => String::new(),
+        _ => format!(
+            "{}\n{}",
+            paint(DIM, "by group"),
+            console::table(&groups.iter().filter_map(row).collect::<Vec<_>>())
+        ),
+    }
+}
