@@ -56,6 +56,23 @@ pub enum Scale {
     Largest { halvings: u32 },
 }
 
+impl Scale {
+    /// Any this many seeds in a row have the same mix of scales.
+    pub const CYCLE: u64 = 100;
+
+    /// The scale that a seed stands for: mostly tiny, as failing inputs can be and as brute forces
+    /// need, and now and then long enough to overflow a sum or fill a block.
+    pub fn of_seed(seed: u64) -> Self {
+        let rank = seed % Self::CYCLE * 37 % Self::CYCLE;
+        let length = match rank {
+            ..80 => 1 + rank / 10,
+            80..94 => rank - 71,
+            _ => [30, 40, 50, 70, 100, 300][rank as usize - 94],
+        };
+        if rank.is_multiple_of(3) { Self::UpTo(length) } else { Self::Gentle(length) }
+    }
+}
+
 #[derive(Debug)]
 pub struct Generated {
     pub text: Vec<u8>,

@@ -1,0 +1,86 @@
+//! `judge gen`.
+
+use std::hash::{BuildHasher, RandomState};
+use std::io::IsTerminal;
+
+use anyhow::{Context, Result};
+use clap::Args;
+
+use super::Exit;
+use super::select::one_target;
+use super::spec_flag::SpecFlag;
+use crate::judging::{Inputs, Judge};
+use crate::model::Problem;
+use crate::report::console::{self, DIM, Progress, paint};
+use crate::spec::{Request, Scale};
+use crate::workspace::{self, Choices};
+
+/// Print one valid input, made from the problem's input.spec or gen.*
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// A problem or a source file [default: the problem you stand in]
+    target: Option<String>,
+    /// The same seed gives the same input [default: a new one each time]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Make it as large as the constraints allow
+    #[arg(long)]
+    max: bool,
+    /// Fix a value, or each element of a list, to a number or to LOW..HIGH; may be repeated
+    #[arg(long, value_name = "NAME=VALUE")]
+    set: Vec<String>,
+    /// One of the shapes that `judge bench` times, such as sorted or star
+    #[arg(long, value_name = "NAME")]
+    shape: Option<String>,
+    #[command(flatten)]
+    spec: SpecFlag,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  judge gen standpipe --seed 7                 a small input
+  judge gen standpipe --set rows=3 --set cols=5
+  judge gen standpipe --max > big.in           the largest
+  judge gen --spec a.spec --max --shape star   no problem needed";
+
+impl Arguments {
+    pub fn run(self) -> Result<Exit> {
+        let (judge, mut problem) = self.problem()?;
+        self.spec.apply(&mut problem);
+        let progress = Progress::default();
+        let inputs = Inputs::of(&judge, &problem, &|what| progress.doing(what))?;
+        drop(progress);
+
+        let spec = || {
+            let spec = inputs.constraints.spec.as_ref();
+            spec.context(
+                "--set and --shape need an input.spec; a gen.* takes only a seed and a size",
+            )
+        };
+        let settings = self.set.iter().map(|text| Ok(spec()?.setting(text)?));
+        let settings: Vec<_> = settings.collect::<Result<_>>()?;
+        let shape = self.shape.as_ref().map(|name| anyhow::Ok(spec()?.shape(name)?)).transpose()?;
+        let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000);
+        let scale = if self.max { Scale::Largest { halvings: 0 } } else { Scale::of_seed(seed) };
+        let request = Request { seed, scale, shape: shape.as_ref(), settings: &settings };
+        console::print_bytes(&inputs.make(&judge, &request)?.text)?;
+        if self.seed.is_none() && std::io::stderr().is_terminal() {
+            console::remark(&paint(DIM, format!("--seed {seed} makes this again")));
+        }
+        Ok(Exit::Passed)
+    }
+
+    /// A spec of its own needs no problem, but one that the user stands in lends its validator.
+    fn problem(&self) -> Result<(Judge, Problem)> {
+        let choices = Choices::default();
+        if self.target.is_none() && self.spec.path().is_some() {
+            let around = workspace::resolve(&[], &choices).unwrap_or_default();
+            if !around.iter().any(|target| target.is_named) {
+                return Ok((Judge::new(None)?, Problem::default()));
+            }
+        }
+        let target = one_target(self.target.as_deref(), &choices)?;
+        Ok((Judge::new(target.workspace.cache_limit)?, target.load(&choices)?.problem))
+    }
+}
