@@ -1,0 +1,28 @@
+//! `judge init`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::Args;
+
+use super::Exit;
+use crate::{import, report};
+
+/// Make a workspace, with the library, templates and editor settings
+///
+/// It needs no network, and never changes a file that exists.
+#[derive(Args)]
+#[command(after_help = "Examples:\n  judge init\n  judge init ~/contests")]
+pub struct Arguments {
+    /// Where to make it [default: here]
+    #[arg(value_name = "DIR")]
+    folder: Option<PathBuf>,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<Exit> {
+        let root = self.folder.filter(|folder| folder != Path::new(".")).unwrap_or_default();
+        report::import::print_workspace(&root, &import::init(&root)?)?;
+        Ok(Exit::Passed)
+    }
+}

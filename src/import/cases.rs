@@ -1,0 +1,151 @@
+//! Adding cases to a problem: one at a time, or all those in a folder or a zip.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::archive;
+use super::id::plain_name;
+use super::staging::{self, Lock, free_name, is_taken};
+use crate::disk::shown;
+use crate::model::{Case, Data, Problem};
+use crate::workspace::find_cases;
+
+/// The group of the cases that are added one at a time.
+const OWN: &str = "own";
+
+#[derive(Default)]
+pub struct Added {
+    /// The input of a single case, or the folder of many.
+    pub path: PathBuf,
+    pub new: usize,
+    /// How many of the new ones have no answer.
+    pub unanswered: usize,
+    /// How many were left out because the problem has them already.
+    pub known: usize,
+    pub warnings: Vec<String>,
+}
+
+pub fn add_one(problem: &Problem, input: Data, answer: Option<Data>) -> Result<Added> {
+    let case = Case::new("case", input, answer);
+    if Known::of(problem).has(&case)? {
+        return Ok(Added { known: 1, ..Added::default() });
+    }
+    let lock = Lock::on(&problem.case_folder)?;
+    let stage = lock.stage()?;
+    for (extension, data) in files_of(&case) {
+        stage.write(extension, data.reader(0)?)?;
+    }
+    let path = |number: u32, extension: &str| {
+        problem.case_folder.join(OWN).join(format!("{number}.{extension}"))
+    };
+    let is_free = |&number: &u32| {
+        !["in", "ans", "out"].iter().any(|extension| is_taken(&path(number, extension)))
+    };
+    let number = (1..u32::MAX).find(is_free).context("every number is taken")?;
+    for (extension, _) in files_of(&case) {
+        staging::rename(&stage.path(extension), &path(number, extension))?;
+    }
+    Ok(Added {
+        path: path(number, "in"),
+        new: 1,
+        unanswered: case.answer.is_none().into(),
+        ..Added::default()
+    })
+}
+
+/// Copies the cases of a folder or a zip, in any layout, into a new group named after it.
+pub fn add_suite(problem: &Problem, source: &Path) -> Result<Added> {
+    let lock = Lock::on(&problem.case_folder)?;
+    let stage = lock.stage()?;
+    let mut added = Added::default();
+    let is_zip = !source.is_dir();
+    let folder = if is_zip { stage.path("unpacked") } else { source.into() };
+    if is_zip {
+        added.warnings = archive::unpack(source, &stage, "unpacked")
+            .with_context(|| format!("cannot use {}", shown(source)))?;
+    }
+    // The user knows the zip, and not where it was unpacked.
+    let renamed = |message: String| message.replace(&shown(&folder), &shown(source));
+    let found =
+        find_cases(&folder).map_err(|error| anyhow::Error::msg(renamed(format!("{error:#}"))))?;
+    added.warnings.extend(found.warnings.into_iter().map(renamed));
+    ensure!(
+        !found.cases.is_empty(),
+        "there are no cases in {}; name them like 1.in and 1.ans",
+        shown(source)
+    );
+
+    let shared = shared_folders(&found.cases).len();
+    let mut known = Known::of(problem);
+    for case in &found.cases {
+        if known.has(case)? {
+            added.known += 1;
+            continue;
+        }
+        for (extension, data) in files_of(case) {
+            stage.write(format!("group/{}.{extension}", &case.name[shared..]), data.reader(0)?)?;
+        }
+        added.new += 1;
+        added.unanswered += usize::from(case.answer.is_none());
+    }
+    if added.new > 0 {
+        let source = source.canonicalize()?;
+        let name = if is_zip { source.file_stem() } else { source.file_name() };
+        let name = plain_name(&name.unwrap_or_default().to_string_lossy());
+        let name = if name.is_empty() { "added" } else { &name };
+        added.path = problem
+            .case_folder
+            .join(free_name(name, |name| is_taken(&problem.case_folder.join(name))));
+        staging::rename(&stage.path("group"), &added.path)?;
+    }
+    Ok(added)
+}
+
+/// The answer comes first: it is the input that makes a case, and so it must appear last.
+fn files_of(case: &Case) -> impl Iterator<Item = (&'static str, &Data)> {
+    case.answer.iter().map(|answer| ("ans", answer)).chain([("in", &case.input)])
+}
+
+/// The leading folders that all the names share, such as the one that a zip wraps its files in.
+fn shared_folders(cases: &[Case]) -> &str {
+    let first = &cases[0].name;
+    let mut prefixes = first.rmatch_indices('/').map(|(slash, _)| &first[..=slash]);
+    prefixes
+        .find(|prefix| cases.iter().all(|case| case.name.starts_with(prefix)))
+        .unwrap_or_default()
+}
+
+/// A problem's cases by content. Only those that match a new one in size are ever read, once each.
+struct Known<'a> {
+    unread: HashMap<u64, Vec<&'a Case>>,
+    digests: HashMap<u64, HashSet<Vec<blake3::Hash>>>,
+}
+
+impl<'a> Known<'a> {
+    fn of(problem: &'a Problem) -> Self {
+        let mut unread: HashMap<_, Vec<_>> = HashMap::new();
+        for case in &problem.cases {
+            if let Ok(size) = case.input.size() {
+                unread.entry(size).or_default().push(case);
+            }
+        }
+        Self { unread, digests: HashMap::new() }
+    }
+
+    fn has(&mut self, case: &Case) -> Result<bool> {
+        let size = case.input.size()?;
+        if let Some(alike) = self.unread.remove(&size) {
+            self.digests.insert(size, alike.into_iter().flat_map(digests).collect());
+        }
+        self.digests.get(&size).map_or(Ok(false), |alike| Ok(alike.contains(&digests(case)?)))
+    }
+}
+
+fn digests(case: &Case) -> Result<Vec<blake3::Hash>> {
+    let digest = |(_, data): (_, &Data)| {
+        Ok(blake3::Hasher::new().update_reader(data.reader(0)?)?.finalize())
+    };
+    files_of(case).map(digest).collect()
+}

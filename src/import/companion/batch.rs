@@ -1,0 +1,82 @@
+//! Following a contest, whose problems arrive one by one with nothing to mark the last.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use super::task::Task;
+use crate::import::Draft;
+use crate::model::{clipped, visible};
+
+/// The contests that have started to arrive.
+#[derive(Default)]
+pub struct Batches(HashMap<String, Contest>);
+
+struct Contest {
+    name: String,
+    size: usize,
+    arrived: usize,
+    /// Which problem first claimed each ID.
+    owners: HashMap<String, String>,
+}
+
+impl Batches {
+    /// The silence after which the rest of a contest is given up.
+    pub const PATIENCE: Duration = Duration::from_secs(60);
+
+    /// Counts a problem in. Gives its place and the total too, if it is one of several.
+    pub fn admit(&mut self, mut task: Task) -> (Draft, Option<(usize, usize)>) {
+        let Some(batch) = task.batch.take().filter(|batch| batch.size > 1) else {
+            return (task.into_draft(), None);
+        };
+        let contest = self.0.entry(batch.id.clone()).or_insert_with(|| Contest {
+            name: clipped(&visible(task.group.as_deref().unwrap_or("a contest")), 80),
+            size: batch.size,
+            arrived: 0,
+            owners: HashMap::new(),
+        });
+        let own_name = task.own_name();
+        let mut draft = task.into_draft();
+        // Where a contest is one page, all its problems have that page's URL.
+        if *contest.owners.entry(draft.id.clone()).or_insert(own_name.clone()) != own_name {
+            draft.id = format!("{}-{own_name}", draft.id);
+        }
+        contest.arrived += 1;
+        let place = (contest.arrived, contest.size);
+        if contest.arrived >= contest.size {
+            self.0.remove(&batch.id);
+        }
+        (draft, Some(place))
+    }
+
+    pub fn are_complete(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Stops waiting, and says what is missing.
+    pub fn abandon(&mut self) -> Vec<String> {
+        let missing = |Contest { name, size, arrived, .. }| {
+            format!(
+                "only {arrived} of the {size} problems of {name} arrived; click again for the rest"
+            )
+        };
+        std::mem::take(&mut self.0).into_values().map(missing).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_unfinished_contest_is_named_when_given_up() {
+        let mut batches = Batches::default();
+        let task = r#"{"name": "A", "group": "Round 1", "batch": {"id": "x", "size": 3}}"#;
+        assert_eq!(batches.admit(serde_json::from_str(task).unwrap()).1, Some((1, 3)));
+        assert!(!batches.are_complete());
+        assert_eq!(
+            batches.abandon(),
+            ["only 1 of the 3 problems of Round 1 arrived; click again for the rest"]
+        );
+        assert!(batches.are_complete());
+    }
+}

@@ -1,0 +1,149 @@
+//! One HTTP request: who may send it, how large and slow it may be, and the reply.
+//!
+//! Any web page can make a browser post to localhost. But a page cannot hide its `Origin`, cannot
+//! send JSON unless a preflight request is approved, and shows its own name in `Host` if it points
+//! that name at this machine.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::net::{Shutdown, TcpStream};
+use std::time::{Duration, Instant};
+
+use super::task::Task;
+use crate::model::{Bytes, clipped, visible};
+
+const LARGEST_HEAD: Bytes = Bytes(64 << 10);
+const LARGEST_BODY: Bytes = Bytes::mib(64);
+const MOST_HEADERS: usize = 100;
+const PATIENCE: Duration = Duration::from_secs(30);
+
+pub struct Refusal {
+    pub status: u16,
+    /// None for what is not worth telling the user, such as another extension's polling.
+    pub reason: Option<String>,
+}
+
+fn refusal(status: u16, reason: impl AsRef<str>) -> Refusal {
+    Refusal { status, reason: Some(clipped(&visible(reason.as_ref()), 200)) }
+}
+
+/// A stream with one deadline for all its reads.
+struct Hurried {
+    stream: TcpStream,
+    deadline: Instant,
+}
+
+impl Read for Hurried {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        // A time-out of zero is itself an error, which ends the reading.
+        self.stream
+            .set_read_timeout(Some(self.deadline.saturating_duration_since(Instant::now())))?;
+        self.stream.read(buffer)
+    }
+}
+
+pub struct Connection(BufReader<Hurried>);
+
+impl Connection {
+    pub fn new(stream: TcpStream) -> Self {
+        Self(BufReader::new(Hurried { stream, deadline: Instant::now() + PATIENCE }))
+    }
+
+    pub fn receive(&mut self) -> Result<Task, Refusal> {
+        let head = self.head()?;
+        let mut headers = [httparse::EMPTY_HEADER; MOST_HEADERS];
+        let mut request = httparse::Request::new(&mut headers);
+        if !request.parse(&head).is_ok_and(|status| status.is_complete()) {
+            return Err(refusal(400, "it is not HTTP"));
+        }
+        let length = admit(&request)?;
+        if header(&request, "expect").is_some() {
+            self.send("HTTP/1.1 100 Continue\r\n\r\n");
+        }
+        let mut body = Vec::new();
+        if (&mut self.0).take(length).read_to_end(&mut body).is_err() || body.len() as u64 != length
+        {
+            return Err(refusal(
+                400,
+                "it broke off; click again, or raise the request timeout in Companion's options",
+            ));
+        }
+        serde_json::from_slice(&body)
+            .map_err(|error| refusal(400, format!("it is not a problem from Companion: {error}")))
+    }
+
+    fn head(&mut self) -> Result<Vec<u8>, Refusal> {
+        let mut head = Vec::new();
+        let mut limited = (&mut self.0).take(LARGEST_HEAD.0);
+        while !head.ends_with(b"\n\r\n") && !head.ends_with(b"\n\n") {
+            match limited.read_until(b'\n', &mut head) {
+                Ok(1..) => {}
+                _ if limited.limit() == 0 => {
+                    return Err(refusal(431, format!("its headers are over {LARGEST_HEAD}")));
+                }
+                // Browsers open connections that they never use.
+                _ => return Err(Refusal { status: 400, reason: None }),
+            }
+        }
+        Ok(head)
+    }
+
+    pub fn reply(&mut self, status: u16, text: &str) {
+        let headers = "Content-Type: text/plain; charset=utf-8\r\nConnection: close";
+        self.send(&format!(
+            "HTTP/1.1 {status} \r\n{headers}\r\nContent-Length: {}\r\n\r\n{text}",
+            text.len()
+        ));
+        _ = self.0.get_ref().stream.shutdown(Shutdown::Write);
+    }
+
+    /// Reads what a refused sender still has to say: closing on unread bytes would reset the
+    /// connection, and could cost it the reply.
+    pub fn finish(self) {
+        _ = io::copy(&mut self.0.take(LARGEST_BODY.0), &mut io::sink());
+    }
+
+    /// Companion ignores replies, and may have hung up already.
+    fn send(&mut self, text: &str) {
+        _ = self.0.get_mut().stream.write_all(text.as_bytes());
+    }
+}
+
+fn header(request: &httparse::Request, name: &str) -> Option<String> {
+    let header = request.headers.iter().find(|header| header.name.eq_ignore_ascii_case(name))?;
+    Some(String::from_utf8_lossy(header.value).trim().to_ascii_lowercase())
+}
+
+/// The length of the body, if it is to be read.
+fn admit(request: &httparse::Request) -> Result<u64, Refusal> {
+    let is_extension = |origin: &String| {
+        origin.split_once("://").is_some_and(|(scheme, _)| scheme.ends_with("-extension"))
+    };
+    if let Some(origin) = header(request, "origin").filter(|origin| !is_extension(origin)) {
+        return Err(refusal(
+            403,
+            format!("it came from a web page ({origin}), not from the extension"),
+        ));
+    }
+    let host = header(request, "host").unwrap_or_default();
+    let name = host
+        .rsplit_once(':')
+        .filter(|(_, port)| port.parse::<u16>().is_ok())
+        .map_or(&*host, |(name, _)| name);
+    if !["localhost", "127.0.0.1", "[::1]"].contains(&name) {
+        return Err(refusal(403, format!("it is addressed to `{host}`, not to localhost")));
+    }
+    if request.method != Some("POST") {
+        return Err(Refusal { status: 405, reason: None });
+    }
+    let kind = header(request, "content-type").unwrap_or_default();
+    if kind.split(';').next().map(str::trim) != Some("application/json") {
+        return Err(refusal(415, "its Content-Type is not application/json"));
+    }
+    match header(request, "content-length").and_then(|length| length.parse().ok()) {
+        None => Err(refusal(411, "it has no Content-Length")),
+        Some(length) if length > LARGEST_BODY.0 => {
+            Err(refusal(413, format!("it is over {LARGEST_BODY}; add such cases with `judge add`")))
+        }
+        Some(length) => Ok(length),
+    }
+}

@@ -1,0 +1,95 @@
+//! Starting a problem from what the user typed: an ID, or a URL whose judge may offer samples.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use super::problem::{Draft, Imported, Importer};
+use crate::disk::{self, shown};
+use crate::model::visible;
+use crate::remote::{Page, Puzzle};
+
+const LISTEN: &str =
+    "run `judge listen` and click Competitive Companion on its page, or paste one with `judge add`";
+
+/// The problem is started even if its judge cannot be reached; that fault comes second.
+pub fn start(
+    importer: &Importer,
+    typed: &str,
+    fetching: impl Fn(&str),
+) -> Result<(Imported, Result<()>)> {
+    let Some(page) = page_of(typed.trim())? else {
+        let id = typed.trim().trim_start_matches("./").trim_end_matches('/');
+        let id = id.strip_prefix("problems/").unwrap_or(id);
+        let file = Path::new(id);
+        ensure!(
+            !importer.workspace().languages.knows(file)
+                || importer.root().join("problems").join(id).is_dir(),
+            "`{}` is a file's name, but a problem is a folder; try `judge new {} --lang {}`",
+            visible(id),
+            shown(&file.with_extension("")),
+            visible(file.extension().unwrap_or_default().as_encoded_bytes()),
+        );
+        return Ok((importer.import(Draft::named(id))?, Ok(())));
+    };
+
+    fetching(page.judge());
+    let mut draft = Draft::at(&page);
+    if let Some(puzzle) = page.puzzle() {
+        let mut imported = importer.import(draft)?;
+        let kept =
+            keep_input(puzzle, &importer.root().join("cases").join(page.id()), &mut imported.draft);
+        return Ok((
+            imported,
+            kept.context(
+                "the problem is started, but without its input (run this again to fetch it)",
+            ),
+        ));
+    }
+    let fetched = download(&page, &mut draft).map_err(|error| {
+        anyhow::anyhow!("the problem is started, but without samples: {error}\nTo get them, run this again, {LISTEN}")
+    });
+    Ok((importer.import(draft)?, fetched))
+}
+
+/// A known judge's URL is recognised without its scheme too, which is how address bars show it.
+fn page_of(typed: &str) -> Result<Option<Page>> {
+    if typed.contains("://") {
+        return Ok(Some(Page::parse(typed)?));
+    }
+    let has_host = typed.split('/').next().is_some_and(|host| host.trim_matches('.').contains('.'));
+    let page = Page::parse(&format!("https://{typed}")).ok();
+    Ok(page.filter(|page| has_host && !page.judge().contains('.')))
+}
+
+fn download(page: &Page, draft: &mut Draft) -> Result<()> {
+    if let Some(download) = page.download()? {
+        draft.title = download.title;
+        draft.set_limits(
+            download.time_limit.map(|limit| limit.as_millis() as f64),
+            download.memory_limit.map(|bytes| (bytes >> 20) as f64),
+        );
+        draft.samples = download.samples;
+    }
+    if draft.samples.is_empty() {
+        draft.notes.push(format!("{} offers no samples here; {LISTEN}", visible(page.judge())));
+    }
+    Ok(())
+}
+
+/// Advent of Code asks that an input is fetched once and never published, so its folder tells git
+/// to ignore everything in it, whatever the workspace's own rules are.
+fn keep_input(puzzle: Puzzle, cases: &Path, draft: &mut Draft) -> Result<()> {
+    let folder = cases.join("private");
+    let path = folder.join("input.in");
+    if !path.exists() {
+        let input = puzzle.input()?;
+        disk::create(&folder.join(".gitignore"), "*\n")?;
+        disk::create(&path, input)?;
+    }
+    draft.notes.push(format!(
+        "your input is {}, which git ignores; paste the example with `judge add`",
+        shown(&path)
+    ));
+    Ok(())
+}

@@ -1,0 +1,106 @@
+//! Replacing a problem's samples as a set, without losing what the user put among them.
+//!
+//! The new set is staged whole, then swapped in by two renames. A record of digests in the folder
+//! tells imported files from the user's, which are then moved out of the old folder. A kill at any
+//! point leaves a state that [`settle`] finishes or undoes.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::staging::{self, Lock, free_name, is_taken, unwritable};
+use crate::disk::{self, shown};
+use crate::remote::Sample;
+
+const GROUP: &str = "sample";
+const RETIRED: &str = ".sample-old";
+const RECORD: &str = ".imported";
+
+/// Returns the folder to which samples that the user had edited were moved, if there were any.
+pub fn replace(cases: &Path, samples: &[Sample]) -> Result<Option<PathBuf>> {
+    let lock = Lock::on(cases)?;
+    let earlier = settle(cases)?;
+    let current = cases.join(GROUP);
+    ensure!(
+        current.symlink_metadata().ok().is_none_or(|found| found.is_dir()),
+        "{} is a file or a link, where the samples belong; move it away",
+        shown(&current),
+    );
+
+    let stage = lock.stage()?;
+    let mut record = String::new();
+    for (number, sample) in (1..).zip(samples) {
+        for (extension, contents) in [("in", &sample.input), ("ans", &sample.answer)] {
+            let name = format!("{number}.{extension}");
+            stage.write(Path::new(GROUP).join(&name), &contents[..])?;
+            record += &(entry(&name, contents) + "\n");
+        }
+    }
+    stage.write(Path::new(GROUP).join(RECORD), record.as_bytes())?;
+
+    if is_taken(&current) {
+        staging::rename(&current, &cases.join(RETIRED))?;
+    }
+    let swapped = staging::rename(&stage.path(GROUP), &current);
+    let edited = settle(cases)?;
+    swapped.map(|()| edited.or(earlier))
+}
+
+fn entry(name: &str, contents: &[u8]) -> String {
+    format!("{name} {}", disk::key([contents]))
+}
+
+fn case_of(name: &str) -> &str {
+    name.split('.').next().unwrap_or(name)
+}
+
+/// Gets rid of the retired folder: back into place if nothing replaced it, else sorted out.
+fn settle(cases: &Path) -> Result<Option<PathBuf>> {
+    let (current, retired) = (cases.join(GROUP), cases.join(RETIRED));
+    if !retired.symlink_metadata().is_ok_and(|found| found.is_dir()) {
+        return Ok(None);
+    }
+    if !is_taken(&current) {
+        return staging::rename(&retired, &current).map(|()| None);
+    }
+    sort_out(&retired, &current).with_context(|| unwritable(&retired))?;
+    if fs::remove_dir(&retired).is_ok() {
+        return Ok(None);
+    }
+    let edited = cases.join(free_name("edited", |name| is_taken(&cases.join(name))));
+    staging::rename(&retired, &edited).map(|()| Some(edited))
+}
+
+/// Deletes the cases that are as imported, and moves back those that were never samples.
+fn sort_out(retired: &Path, current: &Path) -> std::io::Result<()> {
+    let records =
+        [retired, current].map(|folder| disk::read_text(&folder.join(RECORD)).unwrap_or_default());
+    let entries: HashSet<&str> = records.iter().flat_map(|record| record.lines()).collect();
+    let samples: HashSet<&str> = entries.iter().map(|entry| case_of(entry)).collect();
+
+    let mut by_case: BTreeMap<String, Vec<_>> = BTreeMap::new();
+    for file in fs::read_dir(retired)? {
+        let name = file?.file_name();
+        if name != RECORD {
+            by_case.entry(case_of(&name.to_string_lossy()).into()).or_default().push(name);
+        }
+    }
+    for (case, names) in by_case {
+        let is_imported = names.iter().all(|name| {
+            let is_recorded =
+                |contents: Vec<u8>| entries.contains(&*entry(&name.to_string_lossy(), &contents));
+            samples.contains(&*case) && fs::read(retired.join(name)).is_ok_and(is_recorded)
+        });
+        for name in names {
+            if is_imported {
+                fs::remove_file(retired.join(name))?;
+            } else if !samples.contains(&*case) && !is_taken(&current.join(&name)) {
+                fs::rename(retired.join(&name), current.join(&name))?;
+            }
+        }
+    }
+    _ = fs::remove_file(retired.join(RECORD));
+    Ok(())
+}

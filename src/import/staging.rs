@@ -1,0 +1,93 @@
+//! Filling a folder out of sight, so that it appears whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use crate::disk::shown;
+
+/// Hidden, so nothing in it is ever taken for a case or a problem.
+const NAME: &str = ".judge-staging";
+
+/// Keeps other imports out of a folder. The system releases it however the process ends.
+pub struct Lock {
+    folder: PathBuf,
+    _held: File,
+}
+
+impl Lock {
+    /// Makes the folder if need be, and waits for its turn.
+    pub fn on(folder: &Path) -> Result<Self> {
+        let held = fs::create_dir_all(folder)
+            .and_then(|()| File::open(folder))
+            .with_context(|| unwritable(folder))?;
+        // Network file systems cannot lock a folder; imports there merely do not take turns.
+        _ = held.lock();
+        Ok(Self { folder: folder.into(), _held: held })
+    }
+
+    /// An empty hidden folder, in place of any that a killed import left.
+    pub fn stage(&self) -> Result<Stage<'_>> {
+        let stage = Stage { lock: self, path: self.folder.join(NAME) };
+        _ = fs::remove_dir_all(&stage.path);
+        fs::create_dir(&stage.path).with_context(|| unwritable(&self.folder))?;
+        Ok(stage)
+    }
+}
+
+/// What is left in it is deleted when it is dropped.
+pub struct Stage<'a> {
+    lock: &'a Lock,
+    path: PathBuf,
+}
+
+impl Stage<'_> {
+    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.path.join(name)
+    }
+
+    /// Returns how many bytes there were.
+    pub fn write(&self, name: impl AsRef<Path>, mut contents: impl Read) -> Result<u64> {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap_or(&self.path))
+            .and_then(|()| io::copy(&mut contents, &mut File::create(&path)?))
+            .with_context(|| unwritable(&self.lock.folder))
+    }
+}
+
+impl Drop for Stage<'_> {
+    fn drop(&mut self) {
+        _ = fs::remove_dir_all(&self.path);
+    }
+}
+
+pub fn rename(from: &Path, to: &Path) -> Result<()> {
+    let folder = to.parent().unwrap_or(to);
+    fs::create_dir_all(folder)
+        .and_then(|()| fs::rename(from, to))
+        .with_context(|| unwritable(folder))
+}
+
+/// Unlike `Path::exists`, true for a broken link, which is still somebody's.
+pub fn is_taken(path: &Path) -> bool {
+    path.symlink_metadata().is_ok()
+}
+
+/// The first of `name`, `name-2`, `name-3`… that is free.
+pub fn free_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let (mut candidate, mut number) = (name.to_owned(), 1);
+    while is_taken(&candidate) {
+        number += 1;
+        candidate = format!("{name}-{number}");
+    }
+    candidate
+}
+
+pub fn unwritable(folder: &Path) -> String {
+    format!(
+        "cannot write in {} (check its permissions and free space, then try again)",
+        shown(folder)
+    )
+}

@@ -1,0 +1,1 @@
+../../../problems/dependencies.rs

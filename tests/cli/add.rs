@@ -1,0 +1,167 @@
+//! `judge add`.
+
+use std::fs;
+use std::io::{Cursor, Write};
+
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use crate::init::files;
+use crate::sandbox::{Outcome, Sandbox};
+
+fn problem() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("problems/a/problem.toml", "");
+    sandbox
+}
+
+fn zip(entries: &[(&str, &str)]) -> Vec<u8> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    let options = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+    for (name, text) in entries {
+        match text.strip_prefix("-> ") {
+            Some(target) => zip.add_symlink(*name, target, options).unwrap(),
+            None => {
+                zip.start_file(*name, options).unwrap();
+                zip.write_all(text.as_bytes()).unwrap();
+            }
+        }
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+/// As in `own/1.in=text`.
+fn cases(sandbox: &Sandbox) -> Vec<String> {
+    files(&sandbox.path("cases/a"))
+        .into_iter()
+        .map(|(name, text)| format!("{name}={text}"))
+        .collect()
+}
+
+#[test]
+fn a_piped_case_takes_the_next_free_number() {
+    let sandbox = problem();
+    sandbox.write("cases/a/own/1.ans", "mine");
+    sandbox
+        .judge_with_input("add a", "\u{feff}1\r\n---\r\n--- answer\r\n2")
+        .exits(0)
+        .says("cases/a/own/2.in");
+    sandbox.judge_with_input("add a", "1\n---\n--- answer\n2\n").exits(0).says("nothing added");
+    sandbox.judge_with_input("add a", "3\n").exits(0).says("run but not checked");
+    assert_eq!(
+        cases(&sandbox),
+        ["own/1.ans=mine", "own/2.ans=2\n", "own/2.in=1\n---\n", "own/3.in=3\n"]
+    );
+}
+
+#[test]
+fn files_are_copied_as_they_are_for_the_problem_one_stands_in() {
+    let sandbox = problem();
+    sandbox.write("problems/a/x.txt", "1 \r\n").write("problems/a/y.txt", "2");
+    Outcome::of(sandbox.command("add . x.txt y.txt").current_dir(sandbox.path("problems/a")))
+        .exits(0);
+    assert_eq!(cases(&sandbox), ["own/1.ans=2", "own/1.in=1 \r\n"]);
+}
+
+#[test]
+fn a_loose_file_finds_the_case_added_to_it() {
+    let sandbox = Sandbox::new();
+    sandbox.with_shell_language().write("echo.sh", "cat");
+    sandbox.judge_with_input("add echo.sh", "1\n--- answer\n1\n").exits(0);
+    sandbox.judge("test echo.sh --json").exits(0).has_verdicts("own/1=AC");
+}
+
+#[test]
+fn a_folder_in_another_layout_becomes_a_group_once() {
+    let sandbox = problem();
+    sandbox.write("Old Tests/in/x.txt", "1").write("Old Tests/out/x.txt", "2");
+    sandbox.judge("add a 'Old Tests/'").exits(0).says("added 1 case: cases/a/old-tests");
+    sandbox.judge("add a 'Old Tests'").exits(0).says("nothing added");
+    sandbox
+        .write("Old Tests/in/y.txt", "3")
+        .judge("add a 'Old Tests'")
+        .exits(0)
+        .says("leaving out 1 case");
+    assert_eq!(cases(&sandbox), ["old-tests-2/y.in=3", "old-tests/x.ans=2", "old-tests/x.in=1"]);
+}
+
+#[test]
+fn a_zip_keeps_its_groups_and_loses_its_wrapping() {
+    let sandbox = problem();
+    let entries = [
+        ("p/data/small/1.IN", "1"),
+        ("p/data/small/1.OUT", "2"),
+        ("p\\data\\big\\I.1", "3"),
+        ("p\\data\\big\\O.1", "4"),
+        ("p/data/big/9.ans", "stray"),
+        ("p/data/big/link.in", "-> ../small/1.IN"),
+        ("__MACOSX/p/data/small/._1.IN", ""),
+    ];
+    sandbox.write("Tests.ZIP", zip(&entries));
+    sandbox
+        .judge("add a Tests.ZIP")
+        .exits(0)
+        .says("link.in: it is a link")
+        .says("Tests.ZIP/p/data/big/9.ans: an answer with no input");
+    assert_eq!(
+        cases(&sandbox),
+        ["tests/big/1.ans=4", "tests/big/1.in=3", "tests/small/1.ans=2", "tests/small/1.in=1"]
+    );
+}
+
+#[test]
+fn a_bad_zip_adds_nothing() {
+    let sandbox = problem();
+    let good = zip(&[("1.in", "payload")]);
+    let patched = |mark: &[u8], offset: usize, bytes: &[u8]| {
+        let mut zip = good.clone();
+        let at = memchr::memmem::find(&zip, mark).unwrap() + offset;
+        zip[at..at + bytes.len()].copy_from_slice(bytes);
+        zip
+    };
+    let mut huge = zip(&[("1.in", ""), ("1.ans", "")]);
+    for header in memchr::memmem::find_iter(&huge.clone(), b"PK\x01\x02") {
+        huge[header + 27] = 0xf0;
+    }
+    let outside = sandbox.path("outside.in");
+    for (bytes, reason) in [
+        (b"<html>".to_vec(), "not a zip"),
+        (good[..good.len() - 30].to_vec(), "not a zip"),
+        (patched(b"payload", 0, b"x"), "`1.in` is damaged"),
+        (patched(b"PK\x01\x02", 24, &[2]), "`1.in` is damaged"),
+        (huge, "unpacks to over 4096 MiB"),
+        (zip(&[("1.in", ""), ("../../../../outside.in", "")]), "leads outside"),
+        (zip(&[("..\\outside.in", "")]), "leads outside"),
+        (zip(&[(outside.to_str().unwrap(), "")]), "leads outside"),
+        (zip(&[(&("a/".repeat(40) + "1.in"), "")]), "folders deep"),
+        (zip(&[("statement.pdf", "")]), "no cases in bad.zip"),
+    ] {
+        sandbox
+            .write("bad.zip", bytes)
+            .judge("add a bad.zip")
+            .exits(2)
+            .says("bad.zip")
+            .says(reason);
+        assert_eq!(
+            Vec::from_iter(files(&sandbox.root).into_keys()),
+            ["bad.zip", "problems/a/problem.toml"]
+        );
+    }
+}
+
+#[test]
+fn mistakes_are_named() {
+    let sandbox = problem();
+    fs::create_dir(sandbox.path("empty")).unwrap();
+    sandbox.judge("add a").exits(2).says("no input");
+    sandbox
+        .judge_with_input("add a", "1\n--- answer\n2\n--- answer\n")
+        .exits(2)
+        .says("line 4 is a second");
+    sandbox.judge("add b").exits(2).says("no problem or file `b`");
+    sandbox.judge("add tests.zip").exits(2).says("judge add ID tests.zip");
+    sandbox.judge("add a missing.txt").exits(2).says("cannot read missing.txt");
+    sandbox.judge("add a empty").exits(2).says("no cases in empty");
+    sandbox.write("t.tar.gz", "").judge("add a t.tar.gz").exits(2).says("unpack it");
+    assert!(cases(&sandbox).is_empty());
+}
