@@ -11,6 +11,8 @@ mod process;
 mod remote;
 mod report;
 mod spec;
+mod verify;
+mod watch;
 mod workspace;
 
 fn main() -> std::process::ExitCode {

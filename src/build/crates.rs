@@ -69,11 +69,6 @@ impl Builder {
         let (Ok(crates) | Err(crates)) = memo::recall(&self.cache, &key, Path::new("/"), make)?;
         Ok(known.entry(manifest.clone()).or_insert(Arc::new(crates)).clone())
     }
-
-    /// Makes the next build look at the libraries again.
-    pub fn forget_crates(&self) {
-        self.crates.lock().unwrap_or_else(PoisonError::into_inner).clear();
-    }
 }
 
 struct Cargo<'a> {

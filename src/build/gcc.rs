@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::memo::{self, Inputs};
 use super::recipe::Recipe;
-use super::{Announce, Builder};
+use super::{Announce, Builder, DEPFILE};
 use crate::disk;
 
 const HEADER: &str = "bits/stdc++.h";
@@ -26,7 +26,7 @@ impl Builder {
 
         let make = |folder: &Path, inputs: &mut Inputs| {
             announce(&format!("precompiling {HEADER}, once for these flags"));
-            let (header, depfile) = (folder.join(HEADER), folder.join("depfile"));
+            let (header, depfile) = (folder.join(HEADER), folder.join(DEPFILE));
             disk::write(&header, format!("#include_next <{HEADER}>\n"))?;
             let mut command = flags.compile_command(&header, folder);
             command.extend(["-w", "-c", "-x", "c++-header"].map(OsString::from));

@@ -58,7 +58,7 @@ impl Inputs {
     }
 }
 
-fn files_below(folder: &Path) -> impl Iterator<Item = PathBuf> {
+pub fn files_below(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let entries = WalkDir::new(folder).into_iter().flatten();
     entries.filter(|entry| !entry.file_type().is_dir()).map(|entry| entry.into_path())
 }

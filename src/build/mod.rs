@@ -15,19 +15,21 @@ mod tool;
 use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::disk::{Cache, shown};
+use crate::disk::{Cache, Shelf, shown};
 use crate::model::{Profile, Program, Source};
 use crate::process::Runners;
 use memo::Inputs;
 use recipe::{Family, Recipe};
 
 pub use crates::{Crates, Library};
-pub use tool::MissingTool;
+
+/// Where a compiler lists the files that it read.
+const DEPFILE: &str = "depfile";
 
 /// A program, or the compiler's messages. They may hold colours, and nothing else unsafe to print.
 pub type Built = Result<Program, String>;
@@ -40,6 +42,8 @@ pub struct Builder {
     runners: Arc<Runners>,
     /// By manifest. Cargo is asked once a run, even if it fails.
     crates: Mutex<HashMap<PathBuf, Arc<Crates>>>,
+    /// Each source that was asked for, with the folder of what it was built into.
+    asked: Mutex<Vec<(Source, Option<PathBuf>)>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -49,7 +53,7 @@ struct Product {
 
 impl Builder {
     pub fn new(cache: Arc<Cache>, runners: Arc<Runners>) -> Self {
-        Self { cache, runners, crates: Mutex::default() }
+        Self { cache, runners, crates: Mutex::default(), asked: Mutex::default() }
     }
 
     pub fn build(&self, source: &Source, profile: Profile, announce: Announce) -> Result<Built> {
@@ -57,7 +61,7 @@ impl Builder {
             .with_context(|| format!("cannot read {}", shown(&source.path)))?;
         let text = String::from_utf8_lossy(&text);
         let mut recipe = Recipe::new(source, &text, profile)?;
-        let mut folder = PathBuf::new();
+        let mut made = Ok(Product { folder: PathBuf::new() });
         if !recipe.command.is_empty() {
             match recipe.family {
                 Family::Rustc => self.prepare_rust(&mut recipe, announce)?,
@@ -69,12 +73,37 @@ impl Builder {
                 let compiled = self.compile(&recipe, folder, inputs)?;
                 Ok(compiled.map(|()| Product { folder: folder.into() }))
             };
-            match memo::recall(&self.cache, &recipe.key(), &source.base, make)? {
-                Ok(product) => folder = product.folder,
-                Err(errors) => return Ok(Err(recipe.excuse.unwrap_or(errors))),
+            made = memo::recall(&self.cache, &recipe.key(), &source.base, make)?;
+        }
+        let folder = made.as_ref().ok().map(|product| product.folder.clone());
+        self.asked.lock().unwrap_or_else(PoisonError::into_inner).push((source.clone(), folder));
+        match made {
+            Ok(product) => recipe.program(&product.folder).map(Ok),
+            Err(errors) => Ok(Err(recipe.excuse.unwrap_or(errors))),
+        }
+    }
+
+    /// The user's files that the builds so far depend on.
+    pub fn files_read(&self) -> Vec<PathBuf> {
+        let mut inputs = Inputs::default();
+        for (source, folder) in self.asked.lock().unwrap_or_else(PoisonError::into_inner).iter() {
+            inputs.files.extend(source.manifest.iter().chain([&source.path]).cloned());
+            if let Some(folder) = folder {
+                // Only some compilers write one.
+                _ = inputs.read_depfile(&folder.join(DEPFILE), &source.base);
             }
         }
-        recipe.program(&folder).map(Ok)
+        let crates = self.crates.lock().unwrap_or_else(PoisonError::into_inner);
+        for library in crates.values().flat_map(|crates| &crates.libraries) {
+            inputs.files.push(library.folder.join("Cargo.toml"));
+            let code = memo::files_below(library.root.parent().unwrap_or(&library.folder));
+            inputs
+                .files
+                .extend(code.filter(|file| file.extension().is_some_and(|end| end == "rs")));
+        }
+        let builds = self.cache.path(Shelf::Builds, "");
+        inputs.files.retain(|file| !file.starts_with("/usr") && !file.starts_with(&builds));
+        inputs.files
     }
 
     fn compile(
@@ -89,7 +118,7 @@ impl Builder {
             _ => recipe.relative(&source.path),
         };
         let mut command = recipe.compile_command(&main, folder);
-        let depfile = folder.join("depfile");
+        let depfile = folder.join(DEPFILE);
         match recipe.family {
             Family::Rustc => command.extend(rustc::last_arguments(&depfile)),
             Family::Gcc => command.extend(gcc::last_arguments(&depfile)),

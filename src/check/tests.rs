@@ -71,7 +71,8 @@ fn a_token_longer_than_the_buffer_is_compared_whole() {
         assert!(wrong(&format!(" {long}2"), &format!("{long} 2"), spaced(Tokens)).is_some());
         assert!(wrong(&format!(" {long}1.0"), &format!("{long}1"), within(0.1)).is_some());
         let found = wrong(&format!("{long}23"), &format!("{long}24"), spaced(Lines)).unwrap();
-        assert!(found.mismatch.actual.ends_with("24"), "{:?}", found.mismatch);
+        let Mismatch { expected, actual, .. } = found.mismatch;
+        assert!(expected.ends_with('3') && actual.ends_with('4'), "{expected} {actual}");
     }
 }
 

@@ -7,32 +7,36 @@ use globset::Glob;
 
 use super::select::no_cases;
 use crate::judging::{History, Judge};
-use crate::model::{Case, Job, did_you_mean, visible};
+use crate::model::{Case, Event, Job, did_you_mean, visible};
 use crate::report::console::{self, Progress};
 use crate::workspace::{Choices, Target};
 
-#[derive(Default)]
 pub struct Batch {
     pub jobs: Vec<Job>,
     /// By problem. A problem that cannot be read holds up no other.
     pub errors: Vec<(String, anyhow::Error)>,
+    /// False for a shard, in which finding nothing is no fault.
+    is_whole: bool,
 }
 
 impl Batch {
+    pub fn new(is_whole: bool) -> Self {
+        Self { jobs: Vec::new(), errors: Vec::new(), is_whole }
+    }
+
     pub fn load(
+        &mut self,
         judge: &Judge,
         targets: &[Target],
         choices: &Choices,
         threads: usize,
-    ) -> Result<Self> {
+    ) -> Result<()> {
         let progress = Progress::default();
         let load = |target: &Target| {
             let mut subject = target.load(choices)?;
-            subject
-                .problem
-                .warnings
-                .iter()
-                .for_each(|warning| progress.above(|| console::warn(warning)));
+            for warning in &subject.problem.warnings {
+                progress.observe(Event::Warning(warning));
+            }
             if subject.problem.cases.is_empty() {
                 return Ok(Err(no_cases(&subject.problem)));
             }
@@ -42,23 +46,22 @@ impl Batch {
             })?;
             anyhow::Ok(subject.into_jobs())
         };
-        let mut batch = Self::default();
         let mut unready = Vec::new();
         for target in targets {
             match load(target) {
-                Ok(Ok(jobs)) => batch.jobs.extend(jobs),
+                Ok(Ok(jobs)) => self.jobs.extend(jobs),
                 // Among many, one that has only just been started is no fault.
                 Ok(Err(error)) if !target.is_named => unready.push((target.id.clone(), error)),
-                Ok(Err(error)) | Err(error) => batch.errors.push((target.id.clone(), error)),
+                Ok(Err(error)) | Err(error) => self.errors.push((target.id.clone(), error)),
             }
             judge.runners.cancel.check()?;
         }
         drop(progress);
-        if batch.jobs.is_empty() {
-            batch.errors.append(&mut unready);
+        if self.jobs.is_empty() && self.is_whole {
+            self.errors.append(&mut unready);
         }
         unready.iter().for_each(|(_, error)| console::warn(&format!("{error:#}")));
-        Ok(batch)
+        Ok(())
     }
 
     /// Keeps the cases that have one of these names, are in such a group, or match it as a glob.
@@ -80,7 +83,7 @@ impl Batch {
             let matches = move |name: &str| {
                 glob.as_ref().map_or_else(|| is_literal(name), |glob| glob.is_match(name))
             };
-            if !names().any(&matches) {
+            if self.is_whole && !names().any(&matches) {
                 let advice =
                     Some(did_you_mean(pattern, names())).filter(|advice| !advice.is_empty());
                 let example =
@@ -106,6 +109,18 @@ impl Batch {
         } else {
             console::remark("no case failed last time, so all of them run");
         }
+    }
+
+    pub fn put_failed_first(&mut self, judge: &Judge) {
+        let mut jobs = Vec::new();
+        for mut job in self.jobs.drain(..) {
+            let history = History::of(&job, &judge.cache);
+            let cases = &mut Arc::make_mut(&mut job.problem).cases;
+            cases.sort_by_key(|case| !history.has_failed(case));
+            jobs.push((!cases.iter().any(|case| history.has_failed(case)), job));
+        }
+        jobs.sort_by_key(|(has_passed, _)| *has_passed);
+        self.jobs = jobs.into_iter().map(|(_, job)| job).collect();
     }
 
     fn keep<F: Fn(&Case) -> bool>(&mut self, filter_for: impl Fn(&Job) -> F) {

@@ -1,11 +1,15 @@
 //! The command line: a file a command, each of which parses, calls, and chooses the exit status.
 
 mod batch;
+mod completions;
 mod flags;
 mod list;
+mod merge;
+mod postmortem;
 mod run;
 mod select;
 mod test;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -34,6 +38,9 @@ enum Command {
     Test(test::Arguments),
     Run(run::Arguments),
     List(list::Arguments),
+    Verify(verify::Arguments),
+    Merge(merge::Arguments),
+    Completions(completions::Arguments),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -61,6 +68,9 @@ pub fn main() -> ExitCode {
         Command::Test(arguments) => arguments.run(),
         Command::Run(arguments) => arguments.run(),
         Command::List(arguments) => arguments.run(),
+        Command::Verify(arguments) => arguments.run(),
+        Command::Merge(arguments) => arguments.run(),
+        Command::Completions(arguments) => arguments.run(),
     };
     ExitCode::from(outcome.inspect_err(console::complain).unwrap_or(Exit::CouldNotJudge) as u8)
 }

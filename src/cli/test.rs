@@ -8,13 +8,14 @@ use clap::Args;
 use super::Exit;
 use super::batch::Batch;
 use super::flags::{self, JobsFlag, RuleFlags};
-use crate::judging::{Constraints, History, Judge, Plan};
-use crate::model::{Case, Event, Job, Profile, Summary, Verdict};
+use super::postmortem::Postmortem;
+use crate::judging::{History, Judge, Plan};
+use crate::model::{Event, Profile, Shard, Summary};
 use crate::process::Cancelled;
-use crate::report::console::{self, Progress};
-use crate::report::json::{self, Record};
-use crate::report::junit;
+use crate::report::json::{self, Record, Stamp};
 use crate::report::terminal::{self, Terminal};
+use crate::report::{console, junit};
+use crate::watch::Watch;
 use crate::workspace::{self, Choices, Target};
 
 /// Build solutions, run their cases in parallel, and show verdicts and diffs
@@ -44,6 +45,16 @@ pub struct Arguments {
     /// Use the checked build: overflow checks, assertions and sanitizers
     #[arg(long)]
     debug: bool,
+    /// Run the first failing case again in the checked build [default: true]
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "true", hide_possible_values = true)]
+    explain: Option<bool>,
+    /// Run again on every save, the last failures first
+    #[arg(short, long)]
+    watch: bool,
+    /// Judge only part K of N of the problems; `judge merge` joins the parts
+    #[arg(long, value_name = "K/N", conflicts_with_all = ["watch", "failed"])]
+    shard: Option<Shard>,
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
@@ -58,23 +69,77 @@ const EXAMPLES: &str = "\
 Examples:
   judge test                              every problem
   judge test standpipe --case 'sample/*'  some cases of one
-  judge test a.cpp                        a loose file, on the cases beside it";
+  judge test a.cpp --watch                a loose file, on the cases beside it, at every save";
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
+        let mut targets = workspace::resolve(&self.targets, &self.choices())?;
+        if self.watch {
+            return self.keep_watching();
+        }
+        let judge = Judge::new(targets[0].workspace.cache_limit)?;
+        let stamp = self.shard.map(|shard| {
+            let flags = format!("{} {:?}", self.rerun_flags(), self.case);
+            let sources = workspace::digest(&targets, &self.choices(), &flags);
+            targets.retain(|target| shard.holds(&target.id));
+            Stamp { shard, sources }
+        });
+        let batch = self.gather(&judge, &targets)?;
+        if let Some(shard) = self.shard.filter(|_| batch.jobs.is_empty() && batch.errors.is_empty())
+        {
+            console::warn(&format!("shard {shard} has nothing to judge"));
+        }
+        self.judge(&judge, &batch, stamp)
+    }
+
+    fn keep_watching(&self) -> Result<Exit> {
+        let mut watch = Watch::new()?;
+        loop {
+            if !self.json {
+                console::clear()?;
+            }
+            match self.run_watched(&mut watch) {
+                Err(error) if error.is::<Cancelled>() => {}
+                outcome => {
+                    _ = outcome.inspect_err(console::complain);
+                    terminal::print_waiting();
+                }
+            }
+            watch.wait()?;
+        }
+    }
+
+    /// Everything is read again, because a save may have changed any of it.
+    fn run_watched(&self, watch: &mut Watch) -> Result<()> {
         let targets = workspace::resolve(&self.targets, &self.choices())?;
         let judge = Judge::new(targets[0].workspace.cache_limit)?;
-        let profile = if self.debug { Profile::Checked } else { Profile::Judge };
-        let batch = self.gather(&judge, &targets)?;
-        self.judge(&judge, &batch, profile)
+        watch.cancels(&judge.runners.cancel);
+        for target in &targets {
+            watch.add_files(target.files())?;
+            if let Ok(subject) = target.load(&self.choices()) {
+                watch.add_cases_of(&subject.problem)?;
+            }
+        }
+        let mut batch = self.gather(&judge, &targets)?;
+        batch.put_failed_first(&judge);
+        let judged = self.judge(&judge, &batch, None);
+        watch.add_files(judge.builder.files_read())?;
+        judged.map(drop)
     }
 
     fn choices(&self) -> Choices {
-        Choices { cases: self.cases.clone(), command: self.command.clone(), ..self.rules.choices() }
+        let mut choices = self.rules.choices();
+        choices.settings.explain = self.explain;
+        Choices { cases: self.cases.clone(), command: self.command.clone(), ..choices }
+    }
+
+    fn rerun_flags(&self) -> String {
+        flags::spelled(&self.choices()) + if self.debug { " --debug" } else { "" }
     }
 
     fn gather(&self, judge: &Judge, targets: &[Target]) -> Result<Batch> {
-        let mut batch = Batch::load(judge, targets, &self.choices(), self.jobs.threads())?;
+        let mut batch = Batch::new(self.shard.is_none());
+        batch.load(judge, targets, &self.choices(), self.jobs.threads())?;
         batch.keep_named(&self.case)?;
         if self.failed {
             batch.keep_failed(judge);
@@ -82,72 +147,44 @@ impl Arguments {
         Ok(batch)
     }
 
-    fn judge(&self, judge: &Judge, batch: &Batch, profile: Profile) -> Result<Exit> {
-        let rerun_flags =
-            flags::spelled(&self.choices()) + if self.debug { " --debug" } else { "" };
-        let mut terminal = Terminal::new(&batch.jobs, rerun_flags);
+    fn judge(&self, judge: &Judge, batch: &Batch, shard: Option<Stamp>) -> Result<Exit> {
+        let mut terminal = Terminal::new(&batch.jobs, self.rerun_flags());
         let mut summary = Summary::default();
+        let mut postmortem = Postmortem::default();
         let mut records = Vec::new();
         let mut remember = History::recorder(&judge.cache);
-        let mut first_failure = None;
         let mut sink = |event: Event| {
             summary.observe(event);
+            postmortem.observe(event);
             remember(event);
-            if let Event::Judged { job, case, result } = event
-                && first_failure.is_none()
-                && result.ruling.verdict.is_failure()
-            {
-                first_failure = Some((job.clone(), case.clone(), result.ruling.verdict));
-            }
             records.extend(self.junit.as_ref().and_then(|_| Record::of(event)));
             if self.json { json::observe(event) } else { terminal.observe(event) }
         };
         for (problem, error) in &batch.errors {
             sink(Event::Unjudgeable { problem, error })?;
         }
+        let profile = match (self.debug, self.watch) {
+            (true, _) => Profile::Checked,
+            (false, true) => Profile::Quick,
+            (false, false) => Profile::Judge,
+        };
         let plan = Plan { threads: self.jobs.threads(), profile, fail_fast: self.fail_fast };
         judge.run(&batch.jobs, plan, &mut sink)?;
 
         if self.json {
-            json::print(&Record::summary(summary))?;
+            json::print(&Record::Summary { format: json::FORMAT, totals: summary, shard })?;
         } else {
             terminal.finish(summary)?;
-            if let Some((job, case, verdict)) = first_failure {
-                self.look_closer(judge, &job, &case, verdict)?;
-            }
         }
         self.junit.iter().try_for_each(|path| junit::write(path, &records))?;
         if summary.passed + summary.failed + summary.errors == 0 && summary.unchecked > 0 {
             console::warn(
-                "nothing was checked, because no case has an answer; put NAME.ans beside NAME.in",
+                "nothing was checked: no case has an answer; put NAME.ans beside NAME.in",
             );
         }
-        Ok(summary.into())
-    }
-
-    /// What more can be said about a failure, once the person has seen it.
-    fn look_closer(&self, judge: &Judge, job: &Job, case: &Case, verdict: Verdict) -> Result<()> {
-        let progress = Progress::default();
-        let announce = |what: &str| progress.doing(what);
-        let tell = |finding: Result<Option<String>>| match finding {
-            Ok(finding) => {
-                progress.above(|| finding.iter().try_for_each(|text| terminal::print_finding(text)))
-            }
-            Err(error) if error.is::<Cancelled>() => Err(error),
-            Err(error) => Ok(progress.above(|| console::warn(&format!("{error:#}")))),
-        };
-        let violation = Constraints::of(judge, &job.problem, &announce)
-            .and_then(|constraints| constraints.violation(judge, &case.input));
-        tell(violation.map(|found| {
-            found.map(|why| format!("the input of {} breaks the constraints: {why}", case.name))
-        }))?;
-        if job.problem.rules.explain && !self.debug && matches!(verdict, Verdict::Wa | Verdict::Re)
-        {
-            let finding = judge.explain(job, case, &announce);
-            tell(finding.map(|found| {
-                found.map(|what| format!("on {}, the checked build {what}", case.name))
-            }))?;
+        if !self.json {
+            postmortem.report(judge, profile)?;
         }
-        Ok(())
+        Ok(summary.into())
     }
 }

@@ -22,15 +22,22 @@ pub struct Allowance {
 }
 
 impl Allowance {
-    pub fn of_solution(program: &Program, rules: &Rules) -> Self {
+    /// A checked build gets more, because the checks themselves must not cost a verdict.
+    pub fn limits_of(program: &Program, rules: &Rules) -> Limits {
         let mut limits = rules.limits;
-        let mut stack = limits.memory;
         if program.checked {
-            // The checks themselves must not cost a verdict.
             limits.time *= 5;
             limits.memory = Bytes(4 * limits.memory.0 + Bytes::mib(256).0);
-            stack = Bytes(3 * stack.0).min(LARGEST_SPECIAL_STACK);
         }
+        limits
+    }
+
+    pub fn of_solution(program: &Program, rules: &Rules) -> Self {
+        let limits = Self::limits_of(program, rules);
+        let stack = match program.checked {
+            true => Bytes(3 * rules.limits.memory.0).min(LARGEST_SPECIAL_STACK),
+            false => limits.memory,
+        };
         let cpu = limits.time.mul_f64(OVERRUN);
         let memory = Bytes(limits.memory.0 + (limits.memory.0 / 2).min(LARGEST_MEMORY_OVERRUN.0));
         Self::new(

@@ -3,8 +3,10 @@
 mod allowance;
 mod batch;
 mod constraints;
+mod contender;
 mod crash;
 mod explain;
+mod floor;
 mod history;
 mod interactive;
 mod jury;
@@ -13,7 +15,7 @@ mod time_limit;
 mod trial;
 mod verdict;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Result, anyhow, bail};
 
@@ -30,7 +32,6 @@ pub use constraints::Constraints;
 pub use history::History;
 pub use jury::Reply;
 pub use schedule::{Plan, Sink, in_parallel};
-pub use time_limit::{MEASURING_LIMIT, derive as derive_time_limit};
 pub use trial::Trial;
 pub use verdict::{is_borderline, of_run};
 
@@ -120,4 +121,8 @@ impl Judge {
             Spacing::Lines | Spacing::Tokens => data.cleaned(&self.cache),
         }
     }
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

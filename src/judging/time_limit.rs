@@ -10,9 +10,9 @@ use crate::disk;
 use crate::model::{Event, Job, Problem, Profile, Solution, Time, TimeRule, Verdict};
 
 /// What accepted solutions are given while they are measured.
-pub const MEASURING_LIMIT: Duration = Duration::from_secs(60);
+const MEASURING_LIMIT: Duration = Duration::from_secs(60);
 
-pub fn derive(rule: TimeRule, slowest: Duration) -> Duration {
+fn derive(rule: TimeRule, slowest: Duration) -> Duration {
     let steps = (slowest.as_secs_f64() * rule.multiplier / rule.resolution.as_secs_f64()).ceil();
     rule.resolution.mul_f64(steps.max(1.0))
 }

@@ -62,6 +62,11 @@ pub fn is_borderline(run: &Execution, limits: &Limits) -> bool {
         && (0.7..=OVERRUN).contains(&share(run.cpu, limits.time))
 }
 
+/// Whether a differently optimised build could have got another verdict.
+pub fn is_near_a_limit(run: &Execution, limits: &Limits) -> bool {
+    run.cpu > limits.time / 3 || run.memory.0 > limits.memory.0 / 2
+}
+
 /// The word of a checker or interactor, or JE if it failed itself.
 pub fn of_jury(role: &str, protocol: Protocol, ending: Ending, said: &[u8]) -> Ruling {
     let said = clipped(&visible_lines(said.trim_ascii()), 2000);

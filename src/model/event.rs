@@ -28,7 +28,7 @@ pub struct CaseResult {
     pub ruling: Ruling,
     pub execution: Execution,
     pub mismatch: Option<Mismatch>,
-    /// Kept for the first few failures of a job.
+    /// Kept for the failures that a person may be shown.
     pub evidence: Option<Box<Evidence>>,
 }
 
@@ -75,6 +75,11 @@ pub struct Summary {
 }
 
 impl Summary {
+    /// Something was checked, and nothing went wrong.
+    pub fn is_success(self) -> bool {
+        self.passed > 0 && self.failed + self.errors == 0
+    }
+
     pub fn observe(&mut self, event: Event) {
         match event {
             Event::Judged { result, .. } => self.count(result.ruling.verdict),
@@ -92,11 +97,4 @@ impl Summary {
         }
         self.errors += usize::from(verdict == Verdict::Je);
     }
-}
-
-/// Part `index` of `count` of an archive, counting from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Shard {
-    pub index: u64,
-    pub count: u64,
 }

@@ -29,6 +29,14 @@ pub struct Evidence {
     pub transcript: Option<Transcript>,
 }
 
+impl Evidence {
+    /// Whether a later failure makes a better example than an earlier one of its kind, by the
+    /// sizes of their inputs: it does if it is smaller, and the earlier one is too large to take in.
+    pub fn is_clearer(later: u64, earlier: u64) -> bool {
+        later < earlier && earlier > 200
+    }
+}
+
 /// A window of lines in a file.
 #[derive(Clone, Debug, Default)]
 pub struct Excerpt {

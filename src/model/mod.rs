@@ -4,17 +4,19 @@ mod event;
 mod evidence;
 mod problem;
 mod program;
+mod shard;
 mod text;
 mod units;
 mod verdict;
 
-pub use event::{CaseResult, Event, Job, Shard, Summary};
+pub use event::{CaseResult, Event, Job, Summary};
 pub use evidence::{Evidence, Excerpt, ExcerptLine, Mismatch, Side, Transcript};
 pub use problem::{
     Case, Comparison, Data, Demand, Entry, Expectation, Limits, Problem, Protocol, Rules, Spacing,
     TimeRule,
 };
 pub use program::{Ending, Execution, Language, Profile, Program, Solution, Source, Stop};
+pub use shard::Shard;
 pub use text::{clipped, counted, did_you_mean, visible, visible_lines};
 pub use units::{Bytes, Time, parse_duration, share};
 pub use verdict::{Ruling, Verdict};

@@ -38,6 +38,15 @@ pub struct Problem {
     pub warnings: Vec<String>,
 }
 
+impl Problem {
+    /// The entry whose main file this is.
+    pub fn entry_for(&self, file: &Path) -> Option<&Entry> {
+        self.entries
+            .iter()
+            .find(|entry| entry.source.as_ref().is_ok_and(|source| source.path == file))
+    }
+}
+
 /// The time limit is the slowest accepted time, multiplied, rounded up to the resolution.
 #[derive(Clone, Copy, Debug)]
 pub struct TimeRule {

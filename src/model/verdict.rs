@@ -40,6 +40,14 @@ impl Verdict {
         verdicts.into_iter().min_by_key(rank)
     }
 
+    /// `AC or TLE`.
+    pub fn either(verdicts: &[Self]) -> String {
+        let mut names: Vec<String> = verdicts.iter().map(Self::to_string).collect();
+        names.sort();
+        names.dedup();
+        names.join(" or ")
+    }
+
     pub fn because(self, message: impl Into<String>) -> Ruling {
         Ruling { verdict: self, message: message.into(), hint: None }
     }

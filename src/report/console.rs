@@ -100,6 +100,11 @@ pub fn print_bytes(bytes: &[u8]) -> Result<()> {
     }
 }
 
+/// Empties a terminal, and leaves a blank line anywhere else.
+pub fn clear() -> Result<()> {
+    print_bytes(if io::stdout().is_terminal() { b"\x1b[H\x1b[2J" } else { b"\n" })
+}
+
 /// A line on stderr.
 pub fn remark(text: &str) {
     _ = writeln!(anstream::stderr(), "{text}");

@@ -80,6 +80,16 @@ impl Record {
         })
     }
 
+    /// Empty for a summary.
+    pub fn problem(&self) -> &str {
+        match self {
+            Self::Build { problem, .. }
+            | Self::Case { problem, .. }
+            | Self::Error { problem, .. } => problem,
+            Self::Summary { .. } => "",
+        }
+    }
+
     pub fn summary(totals: Summary) -> Self {
         Self::Summary { format: FORMAT, totals, shard: None }
     }

@@ -6,4 +6,6 @@ pub mod failure;
 pub mod json;
 pub mod junit;
 pub mod list;
+pub mod merge;
 pub mod terminal;
+pub mod verify;

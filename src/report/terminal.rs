@@ -11,8 +11,8 @@ use super::console::{
 };
 use super::failure;
 use crate::model::{
-    Bytes, Case, CaseResult, Event, Execution, Job, Limits, Problem, Ruling, Summary, Time,
-    Verdict, clipped, counted, share,
+    Bytes, Case, CaseResult, Event, Evidence, Execution, Job, Limits, Problem, Ruling, Summary,
+    Time, Verdict, clipped, counted, share,
 };
 
 /// Among many problems: how many cases of one are listed, and how many problems shown in full.
@@ -38,7 +38,14 @@ struct Tally {
     memory: Bytes,
     /// The lines of the cases that did not pass.
     troubles: Vec<String>,
-    detailed: Vec<Verdict>,
+    /// One failure of each kind, in full: more would push the first off the screen.
+    views: Vec<View>,
+}
+
+struct View {
+    verdict: Verdict,
+    input_size: u64,
+    text: String,
 }
 
 impl Terminal {
@@ -92,28 +99,8 @@ impl Terminal {
         tally.verdicts.push((case.group().to_owned(), verdict));
         (tally.cpu, tally.memory) = (tally.cpu.max(run.cpu), tally.memory.max(run.memory));
 
-        // One failure of each kind in full: more would push the first off the screen.
-        let has_room = if self.is_single {
-            !tally.detailed.contains(&verdict) || verdict == Verdict::Ran
-        } else {
-            tally.detailed.is_empty() && verdict.is_trouble()
-        };
-        let is_detailed = has_room && (result.evidence.is_some() || verdict == Verdict::Je);
-        if is_detailed {
-            tally.detailed.push(verdict);
-            let mut view = failure::headline(&format!("{} {}", title(job), case.name), result);
-            view.extend(
-                result.evidence.iter().map(|evidence| failure::details(evidence, console::width())),
-            );
-            if verdict.is_trouble() {
-                let [target, name] = [&job.target, &case.name].map(|word| quoted(word));
-                view += &format!(
-                    "  {} judge test {target}{} --case {name}\n",
-                    paint(DIM, "rerun:"),
-                    self.rerun_flags
-                );
-            }
-            self.failures.push(view);
+        if result.evidence.is_some() || verdict == Verdict::Je {
+            self.consider_in_full(job, case, result);
         }
 
         let width =
@@ -125,21 +112,47 @@ impl Terminal {
             figures(run.cpu, run.memory, used)
         );
         let room = console::width().saturating_sub(console::plain(&line).width() + 3);
-        if let Some(reason) =
-            result.ruling.message.lines().next().filter(|_| !is_detailed && room > 12)
-        {
+        if let Some(reason) = result.ruling.message.lines().next().filter(|_| room > 12) {
             line += &format!("  {}", paint(DIM, clipped(reason, room)));
         }
         line.push('\n');
         if self.is_single {
             return line;
         }
-        tally.troubles.extend(verdict.is_trouble().then_some(line));
+        self.current.troubles.extend(verdict.is_trouble().then_some(line));
         String::new()
+    }
+
+    fn consider_in_full(&mut self, job: &Job, case: &Case, result: &CaseResult) {
+        let verdict = result.ruling.verdict;
+        let input_size = result.evidence.as_ref().map_or(0, |evidence| evidence.input.size.0);
+        let views = &mut self.current.views;
+        let rival =
+            views.iter().position(|view| view.verdict == verdict && verdict != Verdict::Ran);
+        let is_wanted = match rival {
+            Some(rival) => Evidence::is_clearer(input_size, views[rival].input_size),
+            None => self.is_single || (views.is_empty() && verdict.is_trouble()),
+        };
+        if !is_wanted {
+            return;
+        }
+        let mut text = failure::headline(&format!("{} {}", title(job), case.name), result);
+        text.extend(
+            result.evidence.iter().map(|evidence| failure::details(evidence, console::width())),
+        );
+        if verdict.is_trouble() {
+            text += &format!("  {}\n", rerun(&job.target, &self.rerun_flags, &case.name));
+        }
+        let view = View { verdict, input_size, text };
+        match rival {
+            Some(rival) => views[rival] = view,
+            None => views.push(view),
+        }
     }
 
     fn finished(&mut self, job: &Job) -> String {
         let tally = std::mem::take(&mut self.current);
+        self.failures.extend(tally.views.into_iter().map(|view| view.text));
         if self.is_single {
             return groups(&tally.verdicts);
         }
@@ -189,6 +202,15 @@ pub fn print_finding(text: &str) -> Result<()> {
     console::print(&format!("{} {text}\n", paint(NOTABLE, "note:")))
 }
 
+pub fn print_waiting() {
+    console::remark(&paint(DIM, "waiting for a save; Ctrl-C stops"));
+}
+
+/// `flags` each have a space before them.
+pub fn rerun(target: &str, flags: &str, case: &str) -> String {
+    format!("{} judge test {}{flags} --case {}", paint(DIM, "rerun:"), quoted(target), quoted(case))
+}
+
 pub fn compile_error(job: &Job, errors: &str) -> String {
     format!(
         "{} {}: it does not compile\n{}",
@@ -218,7 +240,7 @@ pub fn totals(summary: Summary) -> String {
     let mut text = format!("{passed} passed, {failed} failed");
     text.extend((unchecked > 0).then(|| format!(", {unchecked} unchecked")));
     text.extend((errors > 0).then(|| format!(", {}", counted(errors, "error"))));
-    paint(if passed > 0 && failed + errors == 0 { GOOD } else { BAD }, text)
+    paint(if summary.is_success() { GOOD } else { BAD }, text)
 }
 
 /// A word as a shell needs it.

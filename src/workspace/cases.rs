@@ -74,6 +74,18 @@ pub fn find_within(folder: &Path, enter: impl Fn(&Path) -> bool) -> Result<Found
     Ok(found)
 }
 
+/// Whether some layout would take this file for an input or an answer.
+pub fn is_named_like_a_case(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let mut patterns = LAYOUTS.iter().flat_map(|layout| {
+        layout.answers.iter().chain((!layout.needs_answer).then_some(&layout.input))
+    });
+    let text = path.to_string_lossy();
+    !is_ignored(&name)
+        && name != "a.out"
+        && patterns.any(|pattern| Match::of(pattern, &text).is_some())
+}
+
 /// Hidden files, editors' backups, and the inputs that BAPCtools keeps to test validators.
 fn is_ignored(name: &str) -> bool {
     name.starts_with(['.', '#', '~'])

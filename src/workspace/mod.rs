@@ -1,6 +1,7 @@
 //! From what the user names on the command line to problems with their cases and settings.
 
 mod cases;
+mod digest;
 mod foreign;
 mod languages;
 mod layout;
@@ -19,7 +20,8 @@ use walkdir::WalkDir;
 
 use crate::model::{Bytes, Source};
 
-pub use cases::{Found, find as find_cases};
+pub use cases::{Found, find as find_cases, is_named_like_a_case};
+pub use digest::digest;
 pub use languages::Languages;
 pub use problem::{Choices, Subject};
 pub use settings::{Settings, parse};

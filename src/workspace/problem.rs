@@ -91,8 +91,12 @@ pub fn load(target: &Target, choices: &Choices) -> Result<Subject> {
         let first = accepted.filter_map(|entry| entry.source.clone().ok()).take(1);
         first.map(|source| (Solution::Source(source), target.spelling.clone())).collect()
     } else {
-        let sources: Vec<Source> =
-            mains.iter().map(|main| workspace.source(main)).collect::<Result<_>>()?;
+        // A package's submission may be a folder of files, of which only the main one is named.
+        let source = |main: &&PathBuf| match problem.entry_for(main) {
+            Some(Entry { source: Ok(source), .. }) => Ok(source.clone()),
+            _ => workspace.source(main),
+        };
+        let sources: Vec<Source> = mains.iter().map(source).collect::<Result<_>>()?;
         let spelling = |source: &Source| {
             if mains.len() == 1 { target.spelling.clone() } else { own_target(source) }
         };

@@ -19,7 +19,7 @@ pub struct Target {
     pub folder: PathBuf,
     pub(super) kind: Kind,
     /// The solution, where the user named a file.
-    pub(super) file: Option<PathBuf>,
+    pub file: Option<PathBuf>,
     /// How to name it again from here.
     pub(super) spelling: String,
     /// Named for itself, rather than as one of a folder's problems.
@@ -37,6 +37,21 @@ pub(super) enum Kind {
 impl Target {
     pub fn load(&self, choices: &Choices) -> Result<Subject> {
         problem::load(self, choices)
+    }
+
+    /// Its settings and programs, as far as they are known without reading any. Some may not exist.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let root = self.workspace.root.iter();
+        let beside = files_in(&self.folder);
+        let mains = self.workspace.programs_named("main", &beside).into_iter().cloned().collect();
+        let mut files = self.file.clone().map_or(mains, |file| vec![file]);
+        files.extend(
+            root.flat_map(|root| ["judge.toml", "problems/Cargo.toml"].map(|name| root.join(name))),
+        );
+        files.extend(
+            ["problem.toml", "problem.yaml", "input.spec"].map(|name| self.folder.join(name)),
+        );
+        files
     }
 }
 

@@ -1,0 +1,177 @@
+//! Holding a problem's solutions to what is expected of them, and its inputs to its constraints.
+
+use std::sync::{Arc, OnceLock};
+
+use anyhow::Result;
+
+use crate::disk;
+use crate::judging::{Constraints, Judge, Plan, Sink, in_parallel};
+use crate::model::{
+    Case, CaseResult, Demand, Entry, Event, Job, Problem, Profile, Solution, Summary, Verdict,
+};
+
+pub struct Verification {
+    pub problem: Arc<Problem>,
+    /// One for each of the problem's entries.
+    pub rows: Vec<Row>,
+    /// None if the problem states no constraints.
+    pub violations: Option<Vec<Violation>>,
+}
+
+pub struct Row {
+    pub name: String,
+    /// The TARGET that names the solution.
+    pub target: String,
+    pub results: Vec<(Case, CaseResult)>,
+    pub standing: Standing,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Standing {
+    Met,
+    /// With the case that shows it, if one does.
+    Missed {
+        reason: String,
+        case: Option<String>,
+    },
+    /// It needs something that `judge` or this machine lacks.
+    NotJudged(String),
+    /// The judging side failed.
+    Error(String),
+}
+
+/// An input that breaks the constraints.
+pub struct Violation {
+    pub case: String,
+    pub reason: String,
+}
+
+impl Verification {
+    /// Counts solutions, and each illegal input as a failure.
+    pub fn add_to(&self, summary: &mut Summary) {
+        for row in &self.rows {
+            summary.count(match row.standing {
+                Standing::Met => Verdict::Ac,
+                Standing::Missed { .. } => Verdict::Wa,
+                Standing::NotJudged(_) => Verdict::Ran,
+                Standing::Error(_) => Verdict::Je,
+            });
+        }
+        summary.failed += self.violations.as_ref().map_or(0, Vec::len);
+    }
+}
+
+pub fn verify(judge: &Judge, problem: Problem, threads: usize, sink: Sink) -> Result<Verification> {
+    let problem = Arc::new(problem);
+    let violations = violations(judge, &problem, threads)?;
+    let mut rows = Vec::new();
+    let mut jobs = Vec::new();
+    for entry in &problem.entries {
+        let mut row = Row {
+            name: entry.name.clone(),
+            target: String::new(),
+            results: Vec::new(),
+            standing: Standing::Met,
+        };
+        match (&problem.unsupported, &entry.source) {
+            (Some(reason), _) | (_, Err(reason)) => {
+                row.standing = Standing::NotJudged(reason.clone())
+            }
+            (None, Ok(source)) => {
+                row.target = disk::relative(&source.path).to_string_lossy().into_owned();
+                let job =
+                    Job::new(problem.clone(), Solution::Source(source.clone()), row.target.clone());
+                jobs.push(Job { stops_at_timeout: entry.expectation.stops_at_timeout, ..job });
+            }
+        }
+        rows.push(row);
+    }
+
+    // Each job's events begin with `Built` or `Unjudgeable`, and the jobs come in order.
+    let mut waiting =
+        rows.iter_mut().zip(&problem.entries).filter(|(row, _)| row.standing == Standing::Met);
+    let mut current: Option<(&mut Row, &Entry)> = None;
+    judge.run(
+        &jobs,
+        Plan { threads, profile: Profile::Judge, fail_fast: false },
+        &mut |event| {
+            if let Event::Built { .. } | Event::Unjudgeable { .. } = event {
+                current = waiting.next();
+            }
+            match (event, &mut current) {
+                (Event::Unjudgeable { error, .. }, Some((row, _))) => {
+                    row.standing = Standing::Error(format!("{error:#}"));
+                    return Ok(());
+                }
+                (Event::Built { errors: Some(errors), .. }, Some((row, entry))) => {
+                    row.standing = of_compile_error(&entry.expectation.demands, errors);
+                }
+                (Event::Judged { case, result, .. }, Some((row, _))) => {
+                    row.results
+                        .push((case.clone(), CaseResult { evidence: None, ..result.clone() }));
+                }
+                (Event::Finished(_), Some((row, entry))) => {
+                    row.standing = of_results(&entry.expectation.demands, &row.results);
+                }
+                _ => {}
+            }
+            sink(event)
+        },
+    )?;
+    Ok(Verification { problem, rows, violations })
+}
+
+fn violations(judge: &Judge, problem: &Problem, threads: usize) -> Result<Option<Vec<Violation>>> {
+    if problem.spec.is_none() && problem.validator.is_none() {
+        return Ok(None);
+    }
+    let constraints = Constraints::of(judge, problem, &|_| {})?;
+    let found: Vec<OnceLock<Violation>> = problem.cases.iter().map(|_| OnceLock::new()).collect();
+    in_parallel(found.len(), threads, |index| {
+        let case = &problem.cases[index];
+        if let Some(reason) = constraints.violation(judge, &case.input)? {
+            _ = found[index].set(Violation { case: case.name.clone(), reason });
+        }
+        Ok(())
+    })?;
+    Ok(Some(found.into_iter().filter_map(OnceLock::into_inner).collect()))
+}
+
+fn of_compile_error(demands: &[Demand], errors: &str) -> Standing {
+    if demands.iter().all(|demand| demand.permitted.contains(&Verdict::Ce)) {
+        return Standing::Met;
+    }
+    Standing::Missed { reason: format!("it does not compile:\n{}", errors.trim_end()), case: None }
+}
+
+fn of_results(demands: &[Demand], results: &[(Case, CaseResult)]) -> Standing {
+    let told = |(case, result): &(Case, CaseResult)| {
+        format!("{} on {}: {}", result.ruling.verdict, case.name, result.ruling.message)
+    };
+    let verdict = |(_, result): &(Case, CaseResult)| result.ruling.verdict;
+    if let Some(broken) = results.iter().find(|one| verdict(one) == Verdict::Je) {
+        return Standing::Error(told(broken));
+    }
+    let checked = || results.iter().filter(|one| verdict(one) != Verdict::Ran);
+    if checked().next().is_none() {
+        return Standing::NotJudged("no case has an answer".into());
+    }
+    for Demand { cases, permitted, required } in demands {
+        let covered = || {
+            checked()
+                .filter(|(case, _)| cases.as_ref().is_none_or(|names| names.contains(&case.name)))
+        };
+        if let Some(stray) = covered().find(|one| !permitted.contains(&verdict(one))) {
+            let reason =
+                format!("expected {}, but got {}", Verdict::either(permitted), told(stray));
+            let reason = reason.trim_end_matches(": ").to_owned();
+            return Standing::Missed { reason, case: Some(stray.0.name.clone()) };
+        }
+        if !required.is_empty() && !covered().any(|one| required.contains(&verdict(one))) {
+            let reason =
+                format!("expected {} on some case, but none got it", Verdict::either(required));
+            return Standing::Missed { reason, case: None };
+        }
+    }
+    Standing::Met
+}

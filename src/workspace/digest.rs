@@ -1,0 +1,76 @@
+//! One digest of all that decides an archive's verdicts, the same wherever it is checked out.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::path::Path;
+
+use walkdir::{DirEntry, WalkDir};
+
+use super::{Choices, Subject, Target};
+use crate::model::Data;
+
+/// Beside the files of known languages: what those may include.
+const INCLUDED: [&str; 5] = ["h", "hh", "hpp", "hxx", "toml"];
+
+/// `flags` are any that narrow or change the run.
+pub fn digest(targets: &[Target], choices: &Choices, flags: &str) -> String {
+    let mut digest = Digest(blake3::Hasher::new());
+    digest.text(flags);
+    let mut roots = BTreeSet::new();
+    for target in targets {
+        digest.text(&target.id);
+        // A problem that cannot be read is reported by the shard that holds it.
+        if let Ok(subject) = target.load(choices) {
+            digest.subject(&subject);
+        }
+        let Some(root) = target.workspace.root.as_ref().filter(|root| roots.insert(*root)) else {
+            continue;
+        };
+        digest.file(&root.join("judge.toml"));
+        let is_made = |entry: &DirEntry| {
+            entry.file_name().as_encoded_bytes().starts_with(b".") || entry.file_name() == "target"
+        };
+        let walk = WalkDir::new(root.join("problems")).follow_links(true).sort_by_file_name();
+        for entry in walk.into_iter().filter_entry(|entry| !is_made(entry)).flatten() {
+            let path = entry.path();
+            let is_included =
+                path.extension().is_some_and(|own| INCLUDED.iter().any(|one| own == *one));
+            if is_included || target.workspace.languages.knows(path) {
+                digest.file(path);
+            }
+        }
+    }
+    digest.0.finalize().to_hex()[..32].to_owned()
+}
+
+struct Digest(blake3::Hasher);
+
+impl Digest {
+    fn subject(&mut self, Subject { problem, solutions }: &Subject) {
+        let limits = problem.rules.limits;
+        self.text(&format!("{} {} {}", limits.time.as_micros(), limits.memory.0, limits.output.0));
+        let sources = solutions.iter().filter_map(|(solution, _)| solution.source());
+        for source in sources.chain(&problem.checker).chain(&problem.interactor) {
+            self.file(&source.path);
+        }
+        for case in &problem.cases {
+            self.text(&case.name);
+            std::iter::once(&case.input).chain(&case.answer).for_each(|data| self.data(data));
+        }
+    }
+
+    fn text(&mut self, text: &str) {
+        self.0.update(blake3::hash(text.as_bytes()).as_bytes());
+    }
+
+    fn file(&mut self, path: &Path) {
+        self.data(&Data::File(path.into()));
+    }
+
+    /// One that cannot be read counts as empty.
+    fn data(&mut self, data: &Data) {
+        let mut contents = blake3::Hasher::new();
+        _ = data.reader(0).map(|mut reader| io::copy(&mut reader, &mut contents));
+        self.0.update(contents.finalize().as_bytes());
+    }
+}
