@@ -5,6 +5,7 @@ mod bundle;
 mod check;
 mod cli;
 mod disk;
+mod import;
 mod judging;
 mod model;
 mod process;

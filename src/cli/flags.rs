@@ -50,6 +50,23 @@ pub struct RuleFlags {
     /// The source of a program that judges the output
     #[arg(long, value_name = "FILE")]
     checker: Option<PathBuf>,
+    #[command(flatten)]
+    running: RunFlags,
+}
+
+impl RuleFlags {
+    pub fn choices(&self) -> Choices {
+        let Self { compare, tolerance, ignore_case, checker, running } = self.clone();
+        let choices = running.choices();
+        let settings = Settings { compare, tolerance, ignore_case, ..choices.settings };
+        Choices { settings, checker, ..choices }
+    }
+}
+
+/// What it takes to run a solution, whether or not its output is checked.
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Running (these beat problem.toml and judge.toml)")]
+pub struct RunFlags {
     /// The source of a program that talks to the solution
     #[arg(long, value_name = "FILE")]
     interactor: Option<PathBuf>,
@@ -66,29 +83,11 @@ pub struct RuleFlags {
     limits: LimitFlags,
 }
 
-impl RuleFlags {
+impl RunFlags {
     pub fn choices(&self) -> Choices {
-        let Self {
-            compare,
-            tolerance,
-            ignore_case,
-            checker,
-            interactor,
-            protocol,
-            input_file,
-            output_file,
-            limits,
-        } = self.clone();
-        let settings = Settings {
-            compare,
-            tolerance,
-            ignore_case,
-            protocol,
-            input_file,
-            output_file,
-            ..limits.choices().settings
-        };
-        Choices { settings, checker, interactor, ..Choices::default() }
+        let Self { interactor, protocol, input_file, output_file, limits } = self.clone();
+        let settings = Settings { protocol, input_file, output_file, ..limits.choices().settings };
+        Choices { settings, interactor, ..Choices::default() }
     }
 }
 

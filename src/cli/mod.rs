@@ -1,13 +1,19 @@
 //! The command line: a file a command, each of which parses, calls, and chooses the exit status.
 
+mod add;
 mod batch;
 mod completions;
 mod flags;
+mod generate;
+mod init;
 mod list;
+mod listen;
 mod merge;
+mod new;
 mod postmortem;
 mod run;
 mod select;
+mod spec_flag;
 mod test;
 mod verify;
 
@@ -39,6 +45,11 @@ enum Command {
     Run(run::Arguments),
     List(list::Arguments),
     Verify(verify::Arguments),
+    Init(init::Arguments),
+    New(new::Arguments),
+    Listen(listen::Arguments),
+    Add(add::Arguments),
+    Gen(generate::Arguments),
     Merge(merge::Arguments),
     Completions(completions::Arguments),
 }
@@ -69,6 +80,11 @@ pub fn main() -> ExitCode {
         Command::Run(arguments) => arguments.run(),
         Command::List(arguments) => arguments.run(),
         Command::Verify(arguments) => arguments.run(),
+        Command::Init(arguments) => arguments.run(),
+        Command::New(arguments) => arguments.run(),
+        Command::Listen(arguments) => arguments.run(),
+        Command::Add(arguments) => arguments.run(),
+        Command::Gen(arguments) => arguments.run(),
         Command::Merge(arguments) => arguments.run(),
         Command::Completions(arguments) => arguments.run(),
     };

@@ -3,6 +3,7 @@
 pub mod console;
 mod diff;
 pub mod failure;
+pub mod import;
 pub mod json;
 pub mod junit;
 pub mod list;

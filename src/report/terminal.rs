@@ -275,7 +275,7 @@ pub fn conditions(problem: &Problem) -> String {
     parts.join(", ")
 }
 
-fn heading(job: &Job) -> String {
+pub fn heading(job: &Job) -> String {
     format!("{}   {}\n", paint(BOLD, title(job)), paint(DIM, conditions(&job.problem)))
 }
 

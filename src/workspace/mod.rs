@@ -55,6 +55,11 @@ impl Workspace {
         })
     }
 
+    /// The language of new problems, if `judge.toml` names one.
+    pub fn default_language(&self) -> Option<&str> {
+        self.defaults.default_language.as_deref()
+    }
+
     /// A file as a program's code, built the way that this workspace builds it.
     pub fn source(&self, path: &Path) -> Result<Source> {
         let (language, edition) = self.languages.of(path)?;
@@ -92,7 +97,7 @@ impl Workspace {
     }
 
     /// The folders of the problems at or below `top`, in natural order.
-    fn problem_folders(&self, top: &Path) -> Vec<PathBuf> {
+    pub fn problem_folders(&self, top: &Path) -> Vec<PathBuf> {
         let mut folders = Vec::new();
         let mut walk = WalkDir::new(top).follow_links(true).into_iter();
         while let Some(entry) = walk.next() {
@@ -119,10 +124,15 @@ impl Workspace {
         folders
     }
 
-    fn is_problem(&self, folder: &Path) -> bool {
+    pub fn is_problem(&self, folder: &Path) -> bool {
         folder.join("problem.toml").exists()
             || package::is_package(folder)
-            || !self.programs_named("main", &files_in(folder)).is_empty()
+            || !self.solutions_in(folder).is_empty()
+    }
+
+    /// A folder's `main.*`, in any language.
+    pub fn solutions_in(&self, folder: &Path) -> Vec<PathBuf> {
+        self.programs_named("main", &files_in(folder)).into_iter().cloned().collect()
     }
 
     /// The sources among `files` whose name is `stem`, in any letter case and any language.

@@ -40,6 +40,7 @@ pub struct Settings {
     pub output_file: Option<String>,
     pub explain: Option<bool>,
     pub expect: BTreeMap<String, Expected>,
+    pub default_language: Option<String>,
     pub languages: BTreeMap<String, Definition>,
     pub judges: BTreeMap<String, toml::Table>,
     #[serde(deserialize_with = "read::size")]
@@ -47,19 +48,19 @@ pub struct Settings {
 }
 
 const PROBLEM_KEYS: [&str; 3] = ["title", "url", "expect"];
-const WORKSPACE_KEYS: [&str; 3] = ["languages", "judges", "cache_limit"];
+const WORKSPACE_KEYS: [&str; 4] = ["default_language", "languages", "judges", "cache_limit"];
 
 impl Settings {
     pub(super) fn of_problem(path: &Path) -> Result<Self> {
-        Self::load(path, WORKSPACE_KEYS, "judge.toml")
+        Self::load(path, &WORKSPACE_KEYS, "judge.toml")
     }
 
     pub(super) fn of_workspace(path: &Path) -> Result<Self> {
-        Self::load(path, PROBLEM_KEYS, "a problem's problem.toml")
+        Self::load(path, &PROBLEM_KEYS, "a problem's problem.toml")
     }
 
     /// A missing file sets nothing.
-    fn load(path: &Path, foreign_keys: [&str; 3], their_home: &str) -> Result<Self> {
+    fn load(path: &Path, foreign_keys: &[&str], their_home: &str) -> Result<Self> {
         if path.symlink_metadata().is_err() {
             return Ok(Self::default());
         }
