@@ -3,12 +3,12 @@
 use std::hash::{BuildHasher, RandomState};
 use std::io::IsTerminal;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::Args;
 
 use super::Exit;
 use super::select::one_target;
-use super::spec_flag::SpecFlag;
+use super::spec_flag::{SetFlag, SpecFlag, spec_for};
 use crate::judging::{Inputs, Judge};
 use crate::model::Problem;
 use crate::report::console::{self, DIM, Progress, paint};
@@ -27,9 +27,8 @@ pub struct Arguments {
     /// Make it as large as the constraints allow
     #[arg(long)]
     max: bool,
-    /// Fix a value, or each element of a list, to a number or to LOW..HIGH; may be repeated
-    #[arg(long, value_name = "NAME=VALUE")]
-    set: Vec<String>,
+    #[command(flatten)]
+    set: SetFlag,
     /// One of the shapes that `judge bench` times, such as sorted or star
     #[arg(long, value_name = "NAME")]
     shape: Option<String>,
@@ -52,15 +51,9 @@ impl Arguments {
         let inputs = Inputs::of(&judge, &problem, &|what| progress.doing(what))?;
         drop(progress);
 
-        let spec = || {
-            let spec = inputs.constraints.spec.as_ref();
-            spec.context(
-                "--set and --shape need an input.spec; a gen.* takes only a seed and a size",
-            )
-        };
-        let settings = self.set.iter().map(|text| Ok(spec()?.setting(text)?));
-        let settings: Vec<_> = settings.collect::<Result<_>>()?;
-        let shape = self.shape.as_ref().map(|name| anyhow::Ok(spec()?.shape(name)?)).transpose()?;
+        let settings = self.set.settings(&inputs)?;
+        let shape = |name| anyhow::Ok(spec_for("--shape", &inputs)?.shape(name)?);
+        let shape = self.shape.as_deref().map(shape).transpose()?;
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000);
         let scale = if self.max { Scale::Largest { halvings: 0 } } else { Scale::of_seed(seed) };
         let request = Request { seed, scale, shape: shape.as_ref(), settings: &settings };

@@ -1,11 +1,14 @@
-//! `--spec`, for the commands that make inputs.
+//! `--spec` and `--set`, for the commands that make inputs.
 
 use std::path::{Path, PathBuf};
 
+use anyhow::{Context, Result};
 use clap::Args;
 
+use crate::judging::Inputs;
 use crate::model::Problem;
 use crate::report::terminal::quoted;
+use crate::spec::{Setting, Spec};
 
 #[derive(Args, Clone, Default)]
 pub struct SpecFlag {
@@ -30,4 +33,28 @@ impl SpecFlag {
         let spell = |path: &Path| format!(" --spec {}", quoted(&path.to_string_lossy()));
         self.path().map(spell).unwrap_or_default()
     }
+}
+
+#[derive(Args, Clone, Default)]
+pub struct SetFlag {
+    /// Fix a value, or each element of a list, to a number or to LOW..HIGH; may be repeated
+    #[arg(long, value_name = "NAME=VALUE")]
+    set: Vec<String>,
+}
+
+impl SetFlag {
+    pub fn settings(&self, inputs: &Inputs) -> Result<Vec<Setting>> {
+        self.set.iter().map(|text| Ok(spec_for("--set", inputs)?.setting(text)?)).collect()
+    }
+
+    pub fn spelled(&self) -> String {
+        self.set.iter().map(|text| format!(" --set {}", quoted(text))).collect()
+    }
+}
+
+pub fn spec_for<'a>(flag: &str, inputs: &'a Inputs) -> Result<&'a Spec> {
+    let spec = inputs.constraints.spec.as_ref();
+    spec.with_context(|| {
+        format!("{flag} needs an input.spec; a gen.* takes only a seed and a size")
+    })
 }

@@ -2,7 +2,7 @@
 //!
 //! An input depends on its request alone, so `judge gen` can print whatever another command tried.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::{Constraints, Judge};
 use crate::build::Announce;
@@ -10,11 +10,11 @@ use crate::disk::shown;
 use crate::model::{Data, Ending, Problem, Program, Rules};
 use crate::spec::{Generated, Request, Scale};
 
-/// How many of a spec's inputs the validator may refuse for one request.
-const SMALL_DRAWS: u64 = 200;
+/// How many illegal inputs one request may meet.
+const SMALL_DRAWS: u64 = 100;
 const LARGEST_DRAWS: u64 = 10;
-/// Far from any seed that a person would type or that a search would reach.
-const REDRAW_STRIDE: u64 = 1 << 40;
+/// Beyond the seeds that a search reaches, while a `gen.*` can still read them into 32 bits.
+const REDRAW_STRIDE: u64 = 10_000_019;
 
 pub struct Inputs {
     pub constraints: Constraints,
@@ -23,7 +23,7 @@ pub struct Inputs {
     rules: Rules,
 }
 
-/// An input that is legal, or why the last that was drawn is not.
+/// An input that is legal, or why those that were drawn are not.
 pub type Drawn = Result<Generated, String>;
 
 impl Inputs {
@@ -53,45 +53,62 @@ impl Inputs {
 
     /// Like [`Self::draw`], for a caller that has no other request to try.
     pub fn make(&self, judge: &Judge, request: &Request) -> Result<Generated> {
-        self.draw(judge, request)?.or_else(|why| bail!("seed {}: {why}", request.seed))
+        self.draw(judge, request)?.map_err(anyhow::Error::msg)
     }
 
-    /// A shape or a setting means something only to the spec, so they go past the `gen.*`.
+    /// A shape or a setting means something only to the spec, so it passes over the `gen.*`.
     pub fn draw(&self, judge: &Judge, request: &Request) -> Result<Drawn> {
         let is_plain = request.shape.is_none() && request.settings.is_empty();
-        match (&self.generator, &self.constraints.spec) {
-            (Some((name, program)), spec) if is_plain || spec.is_none() => {
-                self.run_generator(judge, name, program, request)
-            }
-            (_, Some(spec)) => {
-                let is_largest = matches!(request.scale, Scale::Largest { .. });
-                let draws = if is_largest { LARGEST_DRAWS } else { SMALL_DRAWS };
-                let mut objection = String::new();
-                for draw in 0..draws {
-                    let seed = request.seed.wrapping_add(draw * REDRAW_STRIDE);
-                    let input = spec.generate(&Request { seed, ..*request })?;
-                    let copy = self.has_validator.then(|| input.text.clone().into());
-                    let Some(copy) = copy else { return Ok(Ok(input)) };
-                    let found = self.constraints.objection(judge, &copy)?;
-                    let Some(why) = found else { return Ok(Ok(input)) };
-                    objection = why;
+        let spec = self.constraints.spec.as_ref().filter(|_| !is_plain || self.generator.is_none());
+        let is_largest = matches!(request.scale, Scale::Largest { .. });
+        let draws = if is_largest { LARGEST_DRAWS } else { SMALL_DRAWS };
+        let mut first_objection = None;
+        for draw in 0..draws {
+            let seed = request.seed.wrapping_add(draw * REDRAW_STRIDE);
+            // It may be that no input so small is legal.
+            let scale = match request.scale {
+                Scale::Gentle(length) if draw < draws / 2 => Scale::Gentle(length + draw / 4),
+                Scale::Gentle(length) | Scale::UpTo(length) => Scale::UpTo(length + draw / 4),
+                largest => largest,
+            };
+            let (input, objection) = match spec {
+                Some(spec) => {
+                    let input = spec.generate(&Request { seed, scale, ..*request })?;
+                    let objection = self.objection(judge, &input.text)?;
+                    (input, objection)
                 }
-                Ok(Err(format!(
-                    "the validator refused {draws} of the spec's inputs in a row; tighten the spec, or write a gen.*. On the last, {objection}"
-                )))
-            }
-            _ => unreachable!("there is a spec or a generator"),
+                None => self.run_generator(judge, seed, generator_size(scale))?,
+            };
+            let Some(objection) = objection else { return Ok(Ok(input)) };
+            first_objection.get_or_insert(objection);
         }
+        let (source, advice) = match self.generator().filter(|_| spec.is_none()) {
+            Some(name) => (name, "mend it, or the constraints"),
+            None => ("the spec", "tighten it, or write a gen.*"),
+        };
+        Ok(Err(format!(
+            "{source} made {draws} illegal inputs in a row; {advice}. With seed {}: {}",
+            request.seed,
+            first_objection.unwrap_or_default()
+        )))
     }
 
+    /// What the validator has against an input that the spec allows.
+    pub fn objection(&self, judge: &Judge, input: &[u8]) -> Result<Option<String>> {
+        if !self.has_validator {
+            return Ok(None);
+        }
+        self.constraints.objection(judge, &Data::Memory(input.into()))
+    }
+
+    /// What it prints, and how that breaks the constraints.
     fn run_generator(
         &self,
         judge: &Judge,
-        name: &str,
-        program: &Program,
-        request: &Request,
-    ) -> Result<Drawn> {
-        let (seed, size) = (request.seed, generator_size(request.scale));
+        seed: u64,
+        size: u64,
+    ) -> Result<(Generated, Option<String>)> {
+        let (name, program) = self.generator.as_ref().context("there is no generator")?;
         let program = program.with_arguments([seed.to_string(), size.to_string()]);
         let reply = judge.consult(&program, &self.rules, None)?;
         ensure!(
@@ -99,12 +116,12 @@ impl Inputs {
             "with seed {seed} and size {size}, the generator {name} {}",
             reply.misfortune()
         );
-        let input: Data = reply.stdout.cleaned(&judge.cache)?.unwrap_or(reply.stdout);
-        if let Some(why) = self.constraints.violation(judge, &input)? {
-            return Ok(Err(format!("what {name} printed at size {size} is not legal: {why}")));
-        }
+        let input = reply.stdout.cleaned(&judge.cache)?.unwrap_or(reply.stdout);
         let text = input.slice(0, u64::MAX)?;
-        Ok(Ok(Generated { size: text.len() as u128, text }))
+        Ok((
+            Generated { size: text.len() as u128, text },
+            self.constraints.violation(judge, &input)?,
+        ))
     }
 }
 

@@ -1,0 +1,193 @@
+//! `judge stress`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+
+use super::Exit;
+use super::flags::{self, JobsFlag, RuleFlags};
+use super::select::{Single, one_target};
+use super::spec_flag::{SetFlag, SpecFlag};
+use crate::disk::shown;
+use crate::judging::{Inputs, Judge};
+use crate::model::{Case, Job, Profile, Source, Verdict, parse_duration};
+use crate::report::console::{self, Progress};
+use crate::report::stress::{Commands, Counterexample, Report};
+use crate::report::terminal::{self, quoted};
+use crate::stress::{self, Examiner, Plan, Probe, Reduced, Stress};
+use crate::workspace::Workspace;
+
+/// Find an input on which a solution fails, shrink it, and save it as a case
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// A problem or a source file [default: the problem you stand in]
+    target: Option<String>,
+    /// The solution whose answers are right [default: the problem's brute.*]
+    #[arg(long, value_name = "FILE")]
+    against: Option<PathBuf>,
+    #[command(flatten)]
+    spec: SpecFlag,
+    #[command(flatten)]
+    set: SetFlag,
+    /// The first seed; the others count up from it
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Stop after this many inputs
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    runs: Option<u32>,
+    /// Stop after this long [default: 10s, unless --runs is given]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    duration: Option<Duration>,
+    #[command(flatten)]
+    jobs: JobsFlag,
+    /// Use the checked build even though something checks the answers
+    #[arg(long)]
+    debug: bool,
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    rules: RuleFlags,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  judge stress standpipe                    against its brute.*, on inputs from its input.spec
+  judge stress standpipe --duration 1m --set rows=1..3
+  judge stress a.cpp --against slow.py --spec a.spec
+  judge stress a.cpp --spec a.spec          with no brute.*: crashes and overflow";
+
+const USUAL_DURATION: Duration = Duration::from_secs(10);
+
+impl Arguments {
+    pub fn run(self) -> Result<Exit> {
+        let Single { workspace, judge, mut job } =
+            Single::select(self.target.as_deref(), &self.rules.choices())?;
+        self.spec.apply(Arc::make_mut(&mut job.problem));
+        let progress = Progress::default();
+        let announce = |what: &str| progress.doing(what);
+        let inputs = Inputs::of(&judge, &job.problem, &announce)?;
+        let settings = self.set.settings(&inputs)?;
+        // A spec that nothing satisfies should not wait for the compilers.
+        inputs.make(&judge, &Probe { seed: self.seed, shape: None }.request(&settings))?;
+        if let Some(doubt) = stress::doubt_about_generator(&judge, &inputs, self.seed) {
+            progress.above(|| console::warn(&doubt));
+        }
+
+        let reference = self.reference(&workspace, &job)?;
+        let is_checked = self.debug || (reference.is_none() && job.problem.interactor.is_none());
+        let profile = if is_checked { Profile::Checked } else { Profile::Judge };
+        let report =
+            Report { job: &job, is_json: self.json, commands: self.commands(&job, is_checked) };
+        let built = Examiner::new(&judge, &job, profile, reference.as_ref(), &announce)?;
+        drop(progress);
+        let examiner = match built {
+            Ok(examiner) => examiner,
+            Err(errors) => return report.compile_error(&errors).map(|()| Exit::Failed),
+        };
+        report.begin(
+            reference.as_ref(),
+            inputs.generator().filter(|_| settings.is_empty()),
+            is_checked,
+        )?;
+
+        let progress = Progress::default();
+        let stress = Stress {
+            judge: &judge,
+            inputs: &inputs,
+            settings: &settings,
+            examiner: &examiner,
+            plan: self.plan(),
+            tell: &|update| report.update(&progress, update),
+        };
+        let (tally, reduced) = stress.run().map_err(|error| report.advised(error))?;
+        drop(progress);
+        let Some(reduced) = reduced else {
+            return report.none_found(&tally).map(|()| Exit::Passed);
+        };
+        let found = self.keep(&judge, &job, reduced)?;
+        report.found(&tally, &found)?;
+        if job.problem.rules.explain
+            && !(is_checked || self.json)
+            && matches!(found.result.ruling.verdict, Verdict::Wa | Verdict::Re)
+        {
+            explain(&judge, &job, &found.case)?;
+        }
+        Ok(Exit::Failed)
+    }
+
+    fn plan(&self) -> Plan {
+        Plan {
+            seed: self.seed,
+            runs: self.runs.map(|runs| runs as usize),
+            duration: self.duration.or(self.runs.is_none().then_some(USUAL_DURATION)),
+            threads: self.jobs.threads(),
+        }
+    }
+
+    /// An interactor needs none, unless a checker follows it.
+    fn reference(&self, workspace: &Workspace, job: &Job) -> Result<Option<Source>> {
+        let problem = &job.problem;
+        let named = self.against.as_ref().map(|path| {
+            let found = path.canonicalize().or_else(|_| problem.folder.join(path).canonicalize());
+            workspace
+                .source(&found.with_context(|| format!("cannot use --against {}", shown(path)))?)
+        });
+        let reference = named.transpose()?.or_else(|| problem.brute.clone());
+        if let Some((reference, solution)) = reference.as_ref().zip(job.solution.source()) {
+            ensure!(
+                reference.path != solution.path,
+                "{} would be compared with itself; name another solution with --against",
+                solution.name
+            );
+        }
+        Ok(reference.filter(|_| problem.interactor.is_none() || problem.checker.is_some()))
+    }
+
+    fn commands(&self, job: &Job, is_checked: bool) -> Commands {
+        let target = quoted(&job.target);
+        let inputs = self.spec.spelled() + &self.set.spelled();
+        let rules = flags::spelled(&self.rules.choices());
+        let debug = |is_on| if is_on { " --debug" } else { "" };
+        let against = self
+            .against
+            .as_ref()
+            .map(|path| format!(" --against {}", quoted(&path.to_string_lossy())));
+        let against = against.unwrap_or_default();
+        Commands {
+            generate: format!("judge gen {target}{inputs}"),
+            stress: format!("judge stress {target}{against}{inputs}{rules}{}", debug(self.debug)),
+            test: format!("judge test {target}{rules}{}", debug(is_checked)),
+        }
+    }
+
+    fn keep(&self, judge: &Judge, job: &Job, reduced: Reduced) -> Result<Counterexample> {
+        let Reduced { probe, failure, original, ran_out_of_time } = reduced;
+        let mut case = stress::save(&job.problem.case_folder, &failure)?;
+        // The cases of a loose file take their names from wherever they are found.
+        let choices = self.rules.choices();
+        let listed = one_target(self.target.as_deref(), &choices)?.load(&choices)?.problem.cases;
+        if let Some(same) =
+            listed.into_iter().find(|listed| listed.input.path() == case.input.path())
+        {
+            case.name = same.name;
+        }
+        let result = failure.trial.into_shown_result(&case, &job.target, &judge.cache)?;
+        Ok(Counterexample { probe, case, result, original, ran_out_of_time })
+    }
+}
+
+/// The case is saved and shown by now, so whatever goes wrong here is only a warning.
+fn explain(judge: &Judge, job: &Job, case: &Case) -> Result<()> {
+    let progress = Progress::default();
+    let finding = judge.explain(job, case, &|what| progress.doing(what));
+    drop(progress);
+    let finding = finding.inspect_err(|error| console::warn(&format!("{error:#}"))).ok().flatten();
+    finding
+        .iter()
+        .try_for_each(|what| terminal::print_finding(&format!("the checked build {what}")))
+}

@@ -1,0 +1,129 @@
+//! Ruling on one input: the reference gives the answer, and the solution is judged against it.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::build::Announce;
+use crate::judging::{Judge, Referee, Trial};
+use crate::model::{Bytes, Case, Data, Job, Problem, Profile, Program, Source, Verdict};
+
+/// A reference need not meet the problem's limits, and gets at least these.
+const REFERENCE_TIME: Duration = Duration::from_secs(1);
+const REFERENCE_MEMORY: Bytes = Bytes::mib(1024);
+
+#[derive(Clone)]
+pub struct Examiner {
+    pub(super) referee: Referee,
+    pub(super) solution: Program,
+    reference: Option<Reference>,
+    has_checker: bool,
+}
+
+#[derive(Clone)]
+struct Reference {
+    name: String,
+    program: Program,
+    /// With no checker: its output is the answer.
+    referee: Referee,
+}
+
+pub(super) enum Finding {
+    /// AC, or RAN where nothing could check the output.
+    Passed(Verdict),
+    Failed(Box<Failure>),
+    /// The reference ran out of time or memory.
+    Unanswered(String),
+    ReferenceFailed(String),
+    JuryFailed(String),
+}
+
+pub struct Failure {
+    pub input: Vec<u8>,
+    pub answer: Option<Data>,
+    pub trial: Trial,
+}
+
+impl Failure {
+    pub fn verdict(&self) -> Verdict {
+        self.trial.ruling.verdict
+    }
+}
+
+impl Examiner {
+    /// Builds all its programs at once. The inner error is the solution's compile error.
+    pub fn new(
+        judge: &Judge,
+        job: &Job,
+        profile: Profile,
+        reference: Option<&Source>,
+        announce: Announce,
+    ) -> Result<Result<Self, String>> {
+        let problem = &job.problem;
+        let build_reference = |source| judge.build_jury(source, "reference", announce);
+        let (solution, (program, referee)) = rayon::join(
+            || judge.build(&job.solution, profile, announce),
+            || rayon::join(|| reference.map(build_reference), || judge.referee(problem, announce)),
+        );
+        let reference = reference.zip(program.transpose()?).map(|(source, program)| {
+            let mut unchecked = Problem { checker: None, ..Problem::clone(problem) };
+            let limits = &mut unchecked.rules.limits;
+            limits.time = limits.time.max(REFERENCE_TIME);
+            limits.memory = limits.memory.max(REFERENCE_MEMORY);
+            let referee = judge.referee(&unchecked, announce)?;
+            anyhow::Ok(Reference { name: source.name.clone(), program, referee })
+        });
+        let (referee, reference) = (referee?, reference.transpose()?);
+        let has_checker = problem.checker.is_some();
+        Ok(solution?.map(|solution| Self { referee, solution, reference, has_checker }))
+    }
+
+    pub(super) fn has_reference(&self) -> bool {
+        self.reference.is_some()
+    }
+
+    pub(super) fn examine(&self, judge: &Judge, input: &[u8]) -> Result<Finding> {
+        let mut case = Case::new("stress", Data::Memory(input.into()), None);
+        if let Some(Reference { name, program, referee }) = &self.reference {
+            let Trial { ruling, output, .. } = judge.try_case(referee, program, &case)?;
+            let what = |how| format!("the reference {name} {how}: {}", ruling.message);
+            match ruling.verdict {
+                Verdict::Ac | Verdict::Ran => case.answer = Some(output),
+                Verdict::Tle | Verdict::Mle => return Ok(Finding::Unanswered(what("gave out"))),
+                Verdict::Je => return Ok(Finding::JuryFailed(ruling.to_string())),
+                Verdict::Re => return Ok(Finding::ReferenceFailed(what("crashed"))),
+                _ => return Ok(Finding::ReferenceFailed(what("failed"))),
+            }
+        }
+        let mut trial = judge.try_case(&self.referee, &self.solution, &case)?;
+        // The checker refused the output, or missed its answer. An output that it refuses even
+        // as its own answer is wrong whatever the right one is.
+        if trial.ruling.verdict == Verdict::Ran && self.has_checker {
+            let own = Case { answer: Some(trial.output.clone()), ..case.clone() };
+            let again = judge.try_case(&self.referee, &self.solution, &own)?;
+            if again.ruling.verdict != Verdict::Ac {
+                trial = again;
+            }
+        }
+        Ok(match trial.ruling.verdict {
+            verdict @ (Verdict::Ac | Verdict::Ran) => Finding::Passed(verdict),
+            Verdict::Je => Finding::JuryFailed(trial.ruling.to_string()),
+            _ => {
+                Finding::Failed(Failure { input: input.into(), answer: case.answer, trial }.into())
+            }
+        })
+    }
+
+    /// The failure on `input`, if there is one with this verdict.
+    pub(super) fn reproduce(
+        &self,
+        judge: &Judge,
+        input: &[u8],
+        verdict: Verdict,
+    ) -> Result<Option<Failure>> {
+        Ok(match self.examine(judge, input)? {
+            Finding::Failed(failure) if failure.verdict() == verdict => Some(*failure),
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,131 @@
+//! Making a failure smaller: by shrinking it along the spec, or with only a `gen.*`, by drawing
+//! more small inputs.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::examine::{Examiner, Failure};
+use super::order::{self, Probe};
+use super::{Plan, Stress, Update};
+use crate::judging::{in_parallel, locked};
+use crate::model::{Bytes, Verdict};
+use crate::spec::{Attempt, Spec};
+
+/// After this long, a person would rather have the case as it is.
+const PATIENCE: Duration = Duration::from_secs(20);
+/// How many more inputs a `gen.*` is asked for.
+const REDRAWS: usize = 300;
+/// Each step in shrinking an endless loop waits for the time limit, so it is first tried with this.
+const HASTY_LIMIT: Duration = Duration::from_millis(250);
+
+pub struct Reduced {
+    /// The input that it was, or was shrunk from.
+    pub probe: Probe,
+    pub failure: Failure,
+    /// The size of the first input that failed.
+    pub original: Bytes,
+    pub ran_out_of_time: bool,
+}
+
+impl Stress<'_> {
+    pub(super) fn reduce(&self, mut probe: Probe, mut failure: Failure) -> Result<Reduced> {
+        let original = Bytes(failure.input.len() as u64);
+        let deadline = Instant::now() + PATIENCE;
+        (self.tell)(Update::Shrinking(&failure.input, 0));
+        match &self.inputs.constraints.spec {
+            Some(spec) => failure = self.shrink(spec, &failure, deadline)?.unwrap_or(failure),
+            None => {
+                (probe, failure) =
+                    self.redraw(&probe, &failure, deadline)?.unwrap_or((probe, failure))
+            }
+        }
+        Ok(Reduced { probe, failure, original, ran_out_of_time: Instant::now() >= deadline })
+    }
+
+    fn shrink(&self, spec: &Spec, failure: &Failure, deadline: Instant) -> Result<Option<Failure>> {
+        if failure.verdict() == Verdict::Tle
+            && self.examiner.referee.rules.limits.time > HASTY_LIMIT
+        {
+            let mut hasty = self.examiner.clone();
+            hasty.referee.rules.limits.time = HASTY_LIMIT;
+            let Some(shrunk) = self.shrink_with(&hasty, spec, failure, deadline)? else {
+                return Ok(None);
+            };
+            if let confirmed @ Some(_) =
+                self.examiner.reproduce(self.judge, &shrunk.input, Verdict::Tle)?
+            {
+                return Ok(confirmed);
+            }
+        }
+        self.shrink_with(self.examiner, spec, failure, deadline)
+    }
+
+    fn shrink_with(
+        &self,
+        examiner: &Examiner,
+        spec: &Spec,
+        failure: &Failure,
+        deadline: Instant,
+    ) -> Result<Option<Failure>> {
+        let reproduce = |input: &[u8]| match self.inputs.objection(self.judge, input)? {
+            Some(_) => Ok(None),
+            None => examiner.reproduce(self.judge, input, failure.verdict()),
+        };
+        let (mut smallest, mut runs) = (Ok(None), 0);
+        spec.shrink(&failure.input, |input| {
+            if Instant::now() >= deadline {
+                return Attempt::Stop;
+            }
+            runs += 1;
+            let attempt = match reproduce(input) {
+                Ok(None) => Attempt::Passes,
+                outcome => {
+                    smallest = outcome;
+                    if smallest.is_ok() { Attempt::Fails } else { Attempt::Stop }
+                }
+            };
+            let shown = smallest.iter().flatten().next().unwrap_or(failure);
+            (self.tell)(Update::Shrinking(&shown.input, runs));
+            attempt
+        });
+        smallest
+    }
+
+    /// The shortest failing input, and the first of those, among the next of no larger a size.
+    fn redraw(
+        &self,
+        first: &Probe,
+        failure: &Failure,
+        deadline: Instant,
+    ) -> Result<Option<(Probe, Failure)>> {
+        let plan = Plan { seed: first.seed, runs: None, ..self.plan };
+        let later = order::probes(plan, Vec::new(), true).skip(1);
+        let probes: Vec<Probe> =
+            later.filter(|probe| probe.length() <= first.length()).take(REDRAWS).collect();
+        let best = Mutex::new(((failure.input.len(), 0), None));
+        let runs = AtomicUsize::new(0);
+        in_parallel(probes.len(), plan.threads, |index| {
+            if Instant::now() >= deadline {
+                return Ok(());
+            }
+            // A generator that fails now must not cost the failure that is already in hand.
+            let Ok(input) = self.input(&probes[index]) else { return Ok(()) };
+            let rank = (input.len(), index + 1);
+            let may_be_best = rank < locked(&best).0;
+            let found =
+                may_be_best.then(|| self.examiner.reproduce(self.judge, &input, failure.verdict()));
+            let found = found.transpose()?.flatten();
+            let mut best = locked(&best);
+            if let Some(found) = found.filter(|_| rank < best.0) {
+                *best = (rank, Some((probes[index].clone(), found)));
+            }
+            let shown = best.1.as_ref().map_or(failure, |(_, found)| found);
+            (self.tell)(Update::Shrinking(&shown.input, runs.fetch_add(1, Relaxed) + 1));
+            Ok(())
+        })?;
+        Ok(locked(&best).1.take())
+    }
+}
