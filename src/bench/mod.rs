@@ -1,0 +1,236 @@
+//! Times a solution on the largest legal input of every shape, one run at a time, and then finds
+//! how the time of the slowest shape grows.
+
+mod fit;
+mod ladder;
+mod series;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use crate::build::Announce;
+use crate::disk::{self, Shelf};
+use crate::judging::{Drawn, Inputs, Judge, Referee, Trial};
+use crate::model::{Case, CaseResult, Data, Execution, Job, Program, Ruling};
+use crate::spec::{Generated, Request, Scale, Shape};
+use series::{Patience, Series};
+
+pub use fit::{Point, Unfit};
+pub use ladder::Growth;
+
+/// Among quick shapes, a single run would find the slowest by chance.
+const PATIENCE: Patience = (3, Duration::from_millis(100));
+/// A `gen.*` has no shapes, so a few of its seeds stand in for them.
+const GENERATOR_SEEDS: u64 = 5;
+
+/// One kind of largest input, and what `judge gen --max` needs to make it.
+#[derive(Clone)]
+pub struct Recipe {
+    pub name: String,
+    pub seed: u64,
+    pub shape: Option<Shape>,
+}
+
+/// How the solution did on one input.
+#[derive(Clone)]
+pub struct Timing {
+    /// The shape, as in `sorted`; `sorted/8` at an eighth of its size; or `smallest`.
+    pub name: String,
+    pub size: f64,
+    pub ruling: Ruling,
+    pub execution: Execution,
+}
+
+/// What is known before the end.
+#[derive(Clone, Copy)]
+pub enum Step<'a> {
+    /// Each shape at full size, and a smaller input if it is the first to fail.
+    Timed(&'a Timing),
+    /// No legal input of this shape was found.
+    Skipped { name: &'a str, why: &'a str },
+}
+
+pub type Sink<'a> = &'a mut dyn FnMut(Step) -> Result<()>;
+
+pub struct Findings {
+    /// The shapes at full size.
+    pub timings: Vec<Timing>,
+    /// How many shapes were not run at full size, because one had to be stopped.
+    pub untried: usize,
+    /// With the name of its shape. None where the solution fails for another reason than speed.
+    pub growth: Option<(String, Growth)>,
+    pub worst: Worst,
+}
+
+/// The first input that broke the solution, or else the slowest.
+pub struct Worst {
+    pub name: String,
+    pub result: CaseResult,
+    pub input: PathBuf,
+    /// None for an input below full size.
+    pub recipe: Option<Recipe>,
+}
+
+struct Survey<'a> {
+    timings: Vec<Timing>,
+    untried: usize,
+    worst: Option<(&'a Recipe, Series)>,
+}
+
+pub struct Bench<'a> {
+    judge: &'a Judge,
+    job: &'a Job,
+    inputs: &'a Inputs,
+    program: Program,
+    referee: Referee,
+    announce: Announce<'a>,
+}
+
+impl<'a> Bench<'a> {
+    pub fn new(
+        judge: &'a Judge,
+        job: &'a Job,
+        inputs: &'a Inputs,
+        program: Program,
+        announce: Announce<'a>,
+    ) -> Result<Self> {
+        let referee = judge.referee(&job.problem, announce)?;
+        Ok(Self { judge, job, inputs, program, referee, announce })
+    }
+
+    pub fn measure(&self, sink: Sink) -> Result<Findings> {
+        let recipes = recipes(self.inputs);
+        let Survey { timings, untried, worst } = self.survey(&recipes, sink)?;
+        let (recipe, mut full) =
+            worst.context("no shape gave a legal input, so nothing was timed")?;
+
+        let had_failed = full.has_failed();
+        let (growth, smaller) = self.scale_down(recipe, &mut full)?;
+        let growth = growth.map(|growth| (recipe.name.clone(), growth));
+        let (worst, recipe) = match smaller.filter(|_| !had_failed) {
+            Some(failed) => (failed, None),
+            None => (full, Some(recipe.clone())),
+        };
+        if worst.has_failed() && !had_failed {
+            sink(Step::Timed(&Timing::of(&worst)))?;
+        }
+        Ok(Findings { timings, untried, growth, worst: self.keep(worst, recipe)? })
+    }
+
+    /// Each shape at full size. Once one has to be stopped, only the slowest of the rest follows.
+    fn survey<'r>(&self, recipes: &'r [Recipe], sink: Sink) -> Result<Survey<'r>> {
+        let mut survey = Survey { timings: Vec::new(), untried: recipes.len(), worst: None };
+        for (index, recipe) in recipes.iter().enumerate() {
+            if !self.time_in_full(recipe, &mut survey, sink)? {
+                continue;
+            }
+            if let Some((_, full)) = survey.worst.as_ref().filter(|(_, full)| !full.is_broken())
+                && let Some(rival) = self.rival(recipe, full, &recipes[index + 1..])?
+            {
+                self.time_in_full(rival, &mut survey, sink)?;
+            }
+            break;
+        }
+        Ok(survey)
+    }
+
+    /// Says whether the run had to be stopped.
+    fn time_in_full<'r>(
+        &self,
+        recipe: &'r Recipe,
+        survey: &mut Survey<'r>,
+        sink: Sink,
+    ) -> Result<bool> {
+        survey.untried -= 1;
+        (self.announce)(&format!("timing {}", recipe.name));
+        let mut series = match self.draw(recipe, Scale::Largest { halvings: 0 })? {
+            Ok(input) => self.start(&recipe.name, input)?,
+            Err(why) => {
+                return sink(Step::Skipped { name: &recipe.name, why: &why }).map(|()| false);
+            }
+        };
+        while series.wants_more(PATIENCE) {
+            series.add(self.run(&series.case)?);
+        }
+        sink(Step::Timed(survey.timings.push_mut(Timing::of(&series))))?;
+        let was_stopped = series.was_stopped();
+        if survey.worst.as_ref().is_none_or(|(_, worst)| series.is_worse_than(worst)) {
+            survey.worst = Some((recipe, series));
+        }
+        Ok(was_stopped)
+    }
+
+    /// The growth up to `full`, and the first smaller input on which the solution failed.
+    fn scale_down(
+        &self,
+        recipe: &Recipe,
+        full: &mut Series,
+    ) -> Result<(Option<Growth>, Option<Series>)> {
+        if full.is_broken() {
+            return Ok((None, None));
+        }
+        let Ok(Ok(input)) = self.draw(recipe, Scale::Gentle(1)) else { return Ok((None, None)) };
+        let mut smallest = self.start("smallest", input)?;
+        if smallest.has_failed() {
+            return Ok((None, Some(smallest)));
+        }
+        let mut rungs = self.climb(recipe, full, &smallest)?;
+        self.steady(&mut rungs.iter_mut().chain([&mut smallest, full]).collect::<Vec<_>>())?;
+        let growth = ladder::growth(&smallest, &rungs, full);
+        Ok((Some(growth), rungs.into_iter().chain([smallest]).find(Series::has_failed)))
+    }
+
+    fn draw(&self, recipe: &Recipe, scale: Scale) -> Result<Drawn> {
+        let request =
+            Request { seed: recipe.seed, scale, shape: recipe.shape.as_ref(), settings: &[] };
+        self.inputs.draw(self.judge, &request)
+    }
+
+    fn start(&self, name: &str, input: Generated) -> Result<Series> {
+        let case = Case::new(name, input.text.into(), None);
+        let first = self.run(&case)?;
+        Ok(Series::new(case, input.size as f64, first))
+    }
+
+    fn run(&self, case: &Case) -> Result<Trial> {
+        self.judge.try_case(&self.referee, &self.program, case)
+    }
+
+    /// Puts the input in the cache, in a place that is the same for each solution.
+    fn keep(&self, series: Series, recipe: Option<Recipe>) -> Result<Worst> {
+        let Series { mut case, trial, .. } = series;
+        let owner = format!("{}\0{}", self.job.problem.folder.display(), self.job.solution.name());
+        let name = format!("worst-{}.in", &disk::key([&owner])[..8]);
+        let input = case.input.keep_at(self.judge.cache.shelf(Shelf::Outputs)?.join(name))?;
+        case.input = Data::File(input.clone());
+        let result = if trial.ruling.verdict.is_trouble() {
+            trial.into_shown_result(&case, &owner, &self.judge.cache)?
+        } else {
+            trial.into_result()
+        };
+        Ok(Worst { name: case.name, result, input, recipe })
+    }
+}
+
+impl Timing {
+    fn of(series: &Series) -> Self {
+        let Trial { ruling, execution, .. } = &series.trial;
+        let name = series.case.name.clone();
+        Self { name, size: series.size, ruling: ruling.clone(), execution: *execution }
+    }
+}
+
+pub fn recipes(inputs: &Inputs) -> Vec<Recipe> {
+    match (inputs.generator(), &inputs.constraints.spec) {
+        (None, Some(spec)) => {
+            let recipe =
+                |shape: Shape| Recipe { name: shape.name().into(), seed: 1, shape: Some(shape) };
+            spec.shapes().into_iter().map(recipe).collect()
+        }
+        _ => (1..=GENERATOR_SEEDS)
+            .map(|seed| Recipe { name: format!("seed-{seed}"), seed, shape: None })
+            .collect(),
+    }
+}

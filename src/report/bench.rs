@@ -1,0 +1,159 @@
+//! `judge bench` for a person and as JSON: a line a shape, then the growth, then the worst of it.
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::console::{self, BAD, BOLD, DIM, GOOD, NOTABLE, gauge, padded, paint};
+use super::plot::{self, span};
+use super::terminal::{label, quoted};
+use super::{failure, json};
+use crate::bench::{Findings, Recipe, Timing};
+use crate::disk::shown;
+use crate::model::{Bytes, Execution, Job, Limits, Time, Verdict, counted, share};
+
+#[derive(Serialize)]
+#[serde(tag = "event", rename_all = "lowercase")]
+enum Record<'a> {
+    Bench {
+        shape: &'a str,
+        verdict: Verdict,
+        cpu_ms: f64,
+        memory_kib: u64,
+        message: String,
+    },
+    Growth {
+        exponent: f64,
+        shape: &'a str,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        estimate_ms: Option<f64>,
+    },
+}
+
+pub fn print_json_timing(Timing { name, ruling, execution, .. }: &Timing) -> Result<()> {
+    json::print(&Record::Bench {
+        shape: name,
+        verdict: ruling.verdict,
+        cpu_ms: json::millis(execution.cpu),
+        memory_kib: execution.memory.as_kib(),
+        message: if ruling.verdict.is_trouble() { ruling.to_string() } else { String::new() },
+    })
+}
+
+/// Nothing, where no growth is claimed.
+pub fn print_json_growth(findings: &Findings) -> Result<()> {
+    let Some((shape, growth)) = &findings.growth else { return Ok(()) };
+    let Ok(law) = growth.law else { return Ok(()) };
+    json::print(&Record::Growth {
+        exponent: (law.exponent * 100.0).round() / 100.0,
+        shape,
+        estimate_ms: growth.estimate().map(|estimate| json::millis(estimate).round()),
+    })
+}
+
+pub fn line(timing: &Timing, limits: &Limits, name_width: usize) -> String {
+    let Execution { cpu, memory, .. } = timing.execution;
+    let verdict = timing.ruling.verdict;
+    format!(
+        "  {}  {}  {:>7}  {:>5.1} MiB  {}\n",
+        if verdict == Verdict::Ran { paint(DIM, verdict) } else { label(verdict) },
+        padded(&timing.name, name_width),
+        span(cpu),
+        memory.0 as f64 / Bytes::mib(1).0 as f64,
+        gauge(share(cpu, limits.time)),
+    )
+}
+
+/// All that follows the lines. `spec_flag` is what `judge gen` needs besides the target.
+pub fn conclusion(job: &Job, findings: &Findings, spec_flag: &str) -> String {
+    let Findings { untried, growth, worst, .. } = findings;
+    let limits = job.problem.rules.limits;
+    let width = console::width();
+    let mut text = String::new();
+    if *untried > 0 {
+        text += &format!(
+            "  {}\n",
+            paint(DIM, format!("{} not run at full size", counted(untried, "more shape")))
+        );
+    }
+    if let Some((shape, growth)) = growth {
+        text += &format!("\n{}", plot::bars(shape, growth, limits.time, width));
+    }
+    text.push('\n');
+    let verdict = worst.result.ruling.verdict;
+    if verdict.is_trouble() {
+        text += &failure::headline(&worst.name, &worst.result);
+        let is_about_a_limit = matches!(verdict, Verdict::Tle | Verdict::Mle);
+        let evidence = worst.result.evidence.iter();
+        let telling =
+            evidence.filter(|evidence| !is_about_a_limit || evidence.transcript.is_some());
+        text.extend(telling.map(|evidence| failure::details(evidence, width)));
+    }
+    let mut rows = extremes(findings, &limits);
+    rows.push(("input", shown(&worst.input)));
+    rows.extend(worst.recipe.iter().map(|recipe| ("remake", remake(job, recipe, spec_flag))));
+    text.extend(
+        rows.iter().map(|(name, row)| format!("{} {row}\n", paint(DIM, format!("{name:<7}")))),
+    );
+    text
+}
+
+/// The most time and the most memory, each with its shape.
+fn extremes(findings: &Findings, limits: &Limits) -> Vec<(&'static str, String)> {
+    let timings = || findings.timings.iter().rev();
+    let has_failed = findings.worst.result.ruling.verdict.is_trouble();
+    let (fitted, growth) = findings.growth.as_ref().map(|(shape, growth)| (shape, growth)).unzip();
+    let slowest =
+        timings().max_by_key(|timing| (Some(&timing.name) == fitted, timing.execution.cpu));
+    let time = slowest.map(|timing| {
+        let estimate = growth.and_then(|growth| growth.estimate());
+        let cpu = estimate.unwrap_or(timing.execution.cpu);
+        let used = share(cpu, limits.time);
+        let (bound, remark) = match estimate {
+            Some(_) => ("about ", "; an estimate from the smaller sizes".into()),
+            None if growth.is_some_and(|growth| growth.stopped.is_some()) => {
+                ("over ", "; the smaller sizes do not tell how long".into())
+            }
+            None if has_failed => ("", String::new()),
+            None => ("", format!("; {} headroom", times(1.0 / used))),
+        };
+        let figure = paint(BOLD, format!("{bound}{}", span(cpu)));
+        format!("{figure} on {}, {}{remark}", timing.name, portion(used, Time(limits.time)))
+    });
+    let memory = timings().max_by_key(|timing| timing.execution.memory).map(|timing| {
+        let peak = timing.execution.memory;
+        let used = peak.0 as f64 / limits.memory.0 as f64;
+        format!("{} on {}, {}", paint(BOLD, peak), timing.name, portion(used, limits.memory))
+    });
+    time.map(|row| ("time", row)).into_iter().chain(memory.map(|row| ("memory", row))).collect()
+}
+
+/// `41% of 1 s`, or `12× the limit of 1 s`.
+fn portion(used: f64, limit: impl std::fmt::Display) -> String {
+    let percent = used * 100.0;
+    match used {
+        ..0.001 => paint(GOOD, format!("under 0.1% of {limit}")),
+        ..0.01 => paint(GOOD, format!("{percent:.1}% of {limit}")),
+        ..0.5 => paint(GOOD, format!("{percent:.0}% of {limit}")),
+        ..=1.0 => paint(NOTABLE, format!("{percent:.0}% of {limit}")),
+        ..2.0 => paint(BAD, format!("{percent:.0}% of {limit}")),
+        _ => paint(BAD, format!("{} the limit", times(used))),
+    }
+}
+
+/// To two digits, which is all that a measured ratio has.
+fn times(ratio: f64) -> String {
+    let unit = 10f64.powf(ratio.log10().floor() - 1.0);
+    match ratio {
+        ..10.0 => format!("{ratio:.1}×"),
+        _ => format!("{}×", plot::count((ratio / unit).round() * unit)),
+    }
+}
+
+fn remake(job: &Job, Recipe { seed, shape, .. }: &Recipe, spec_flag: &str) -> String {
+    let shape = shape.as_ref().map(|shape| format!(" --shape {}", quoted(shape.name())));
+    format!(
+        "judge gen {}{spec_flag} --max{} --seed {seed}",
+        quoted(&job.target),
+        shape.unwrap_or_default()
+    )
+}

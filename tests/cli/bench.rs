@@ -1,0 +1,148 @@
+//! `judge bench`. No test here looks at a time that was measured: the fit has its own tables.
+
+use crate::sandbox::{Outcome, Sandbox};
+
+const SPEC: &str = "n\na[n]\nwhere\n1 <= n <= 64\n0 <= a <= 1\n";
+const SHAPES: &str = "random all-max all-min sorted reversed alternating mostly-min mostly-max";
+
+/// The problem `p`, whose solution is a shell script that has read `n` and `a`.
+fn problem(solution: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox
+        .with_shell_language()
+        .write("problems/p/input.spec", SPEC)
+        .write("problems/p/main.sh", format!("read n; read a\n{solution}\n"));
+    sandbox
+}
+
+/// The shapes that earned `verdict`.
+fn earned(outcome: &Outcome, verdict: &str) -> String {
+    let mut events = outcome.events("bench");
+    events.retain(|event| event["verdict"] == verdict);
+    events.iter().map(|event| event["shape"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
+}
+
+/// The rest of the last line that starts with `name`.
+fn row<'a>(outcome: &'a Outcome, name: &str) -> &'a str {
+    outcome.stdout.lines().rev().find_map(|line| line.strip_prefix(name)).unwrap().trim()
+}
+
+/// The input that was kept, which the printed command must make again.
+#[track_caller]
+fn remade(sandbox: &Sandbox, outcome: &Outcome) -> String {
+    let kept = sandbox.read(row(outcome, "input "));
+    assert_eq!(sandbox.judge(row(outcome, "remake  judge")).exits(0).stdout, kept);
+    kept
+}
+
+#[test]
+fn every_shape_runs_at_full_size_and_the_slowest_at_doubling_sizes() {
+    let sandbox = problem("");
+    let log = sandbox.path("sizes");
+    sandbox.write("problems/p/main.sh", format!("read n; echo $n >> '{}'", log.display()));
+    let outcome = sandbox.judge("bench p --json").exits(0);
+    assert_eq!(earned(&outcome, "RAN"), SHAPES);
+    assert!(outcome.events("bench").iter().all(|event| event["memory_kib"].as_u64() > Some(0)));
+    assert_eq!(outcome.events("summary")[0]["unchecked"], 8);
+
+    let mut sizes: Vec<u32> = sandbox.read("sizes").lines().map(|n| n.parse().unwrap()).collect();
+    assert_eq!(sizes[..8], [64; 8]);
+    sizes.sort();
+    sizes.dedup();
+    assert!(sizes.ends_with(&[7, 15, 31, 64]), "{sizes:?}");
+}
+
+#[test]
+fn a_loose_file_gets_its_headroom_its_worst_input_and_a_plot() {
+    let sandbox = Sandbox::new();
+    sandbox.with_shell_language().write("a<b.sh", "read n").write("my a.spec", SPEC);
+    let outcome =
+        sandbox.judge("bench 'a<b.sh' --spec 'my a.spec' --time-limit 9s --svg out/plot.svg");
+    let outcome = outcome.exits(0).says("% of 9 s; ").says("× headroom").says("% of 256 MiB");
+    assert!(remade(&sandbox, &outcome).starts_with("64\n"));
+
+    let svg = sandbox.read("out/plot.svg");
+    let svg = roxmltree::Document::parse(&svg).unwrap();
+    let has = |start| {
+        svg.descendants().any(|node| node.text().is_some_and(|text| text.starts_with(start)))
+    };
+    assert!(has("a<b.sh: ") && has("time limit, 9 s"));
+    assert!(svg.descendants().filter(|node| node.attribute("class") == Some("timed")).count() >= 4);
+}
+
+#[test]
+fn a_crash_names_its_shape_and_keeps_its_input() {
+    let sandbox = problem("case $a in *0*) ;; *) echo no zero >&2; exit 3;; esac");
+    let outcome = sandbox.judge("bench p --json").exits(1);
+    assert_eq!(earned(&outcome, "RE"), "all-max");
+    assert!(outcome.events("growth").is_empty());
+    let outcome = sandbox.judge("bench p --svg plot.svg").exits(1);
+    let outcome = outcome.says("RE all-max: exit status 3").says("no zero").never_says("headroom");
+    assert_eq!(remade(&sandbox, &outcome), format!("64\n{}\n", ["1"; 64].join(" ")));
+    assert!(sandbox.read("plot.svg").contains("p: RE on all-max"));
+}
+
+#[test]
+fn a_crash_below_full_size_counts_too() {
+    let sandbox = problem("[ $n != 15 ]");
+    let outcome = sandbox.judge("bench p").exits(1).says("/4: exit status 1").never_says("remake");
+    assert!(sandbox.read(row(&outcome, "input ")).starts_with("15\n"));
+}
+
+#[test]
+fn a_hopeless_solution_is_not_run_on_every_shape() {
+    let sandbox = problem("while [ $n = 64 ]; do :; done");
+    let outcome = sandbox.judge("bench p --time-limit 300ms").exits(1);
+    let outcome =
+        outcome.says(": stopped after").says("more shapes not run at full size");
+    remade(&sandbox, &outcome);
+}
+
+#[test]
+fn too_much_memory_fails() {
+    let outcome = problem("").judge("bench p --memory-limit 64KiB").exits(1);
+    outcome.says("MLE random: ").says("× the limit").never_says("growth");
+}
+
+#[test]
+fn a_checker_is_not_asked_but_an_interactor_is() {
+    let sandbox = problem("");
+    sandbox.write("problems/p/checker.sh", "exit 1");
+    assert_eq!(earned(&sandbox.judge("bench p --json").exits(0), "RAN"), SHAPES);
+
+    sandbox.write("talk.sh", "cat \"$1\"; read reply; [ \"$reply\" = ok ]");
+    sandbox
+        .write("problems/p/main.sh", "read n; read a; case $a in *1*) echo ok;; *) echo no;; esac");
+    let outcome = sandbox.judge("bench p --json --interactor talk.sh").exits(1);
+    assert_eq!(earned(&outcome, "WA"), "all-min");
+    assert_eq!(earned(&outcome, "AC"), SHAPES.replace(" all-min", ""));
+}
+
+#[test]
+fn the_validator_filters_the_shapes() {
+    let sandbox = problem("");
+    sandbox.write("problems/p/validator.sh", "read n; read a; case $a in *1*) ;; *) exit 1;; esac");
+    let outcome = sandbox.judge("bench p --json").exits(0).says("all-min is not timed");
+    assert_eq!(earned(&outcome, "RAN"), SHAPES.replace(" all-min", ""));
+    sandbox.write("problems/p/validator.sh", "exit 1");
+    sandbox.judge("bench p").exits(2).says("no shape gave a legal input");
+}
+
+#[test]
+fn a_generator_is_timed_by_seed() {
+    let sandbox = problem("[ $a != 1 ] || [ $n != 3 ]");
+    sandbox.write("problems/p/input.spec", "n\na\nwhere\n0 <= n, a <= 100\n");
+    sandbox.write("problems/p/gen.sh", "echo $1; echo $(($2 / 100))");
+    let outcome = sandbox.judge("bench p").exits(1).says("RE seed-3: ");
+    assert_eq!(remade(&sandbox, &outcome), "3\n1\n");
+}
+
+#[test]
+fn what_cannot_be_timed_says_why() {
+    let sandbox = problem("");
+    sandbox.write("a.sh", "").judge("bench a.sh").exits(2).says("--spec");
+    sandbox.write("bad.spec", "n\nwhere\n1 <= n\n");
+    sandbox.judge("bench p --spec bad.spec").exits(2).says("bad.spec:");
+    sandbox.write("problems/p/broken.rs", "fn main() {");
+    sandbox.judge("bench problems/p/broken.rs").exits(1).says("does not compile");
+}
