@@ -116,7 +116,7 @@ pub fn bars(shape: &str, growth: &Growth, limit: Duration, width: usize) -> Stri
     };
     let rows: Vec<_> = [header].into_iter().chain(rows.iter().map(bar)).collect();
     let method =
-        format!("logarithmic scale; start-up takes {}, which no fit counts", span(growth.start_up));
+        format!("logarithmic scale; the fit leaves out {} of start-up", span(growth.start_up));
     format!("{heading}{}  {}\n", table(&rows), paint(DIM, method))
 }
 
@@ -127,7 +127,10 @@ mod tests {
 
     /// With 1 ms of start-up, at sizes 1000, 2000 and so on, and stopped at the next.
     fn drawn(millis: &[u64], stopped: Option<u64>) -> String {
-        let point = |(step, &millis): (usize, &u64)| Point { size: f64::from(1000 << step), cpu: Duration::from_millis(millis) };
+        let point = |(step, &millis): (usize, &u64)| Point {
+            size: f64::from(1000 << step),
+            cpu: Duration::from_millis(millis),
+        };
         let points = millis.iter().enumerate().map(point).collect();
         let stopped = stopped.map(|time| point((millis.len(), &time)));
         let growth = Growth::of(&[Duration::from_millis(1)], points, stopped);
@@ -137,7 +140,14 @@ mod tests {
     #[test]
     fn a_run_that_was_stopped_is_drawn_as_an_estimate() {
         let expected = "\
-XXX";
+growth on sorted: quadratic, time ~ size^2.00
+   size       time           1 s limit ┐
+  1,000      51 ms  ██                 │
+  2,000     201 ms  ██████████         │
+  4,000     801 ms  █████████████████  │
+  8,000     ~3.2 s  ░░░░░░░░░░░░░░░░░░░│░░░░░░
+  logarithmic scale; the fit leaves out 1 ms of start-up
+";
         assert_eq!(drawn(&[51, 201, 801], Some(1500)), expected);
     }
 
