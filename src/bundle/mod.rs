@@ -13,22 +13,26 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
+use crate::disk::shown;
+use crate::model::Bytes;
+use sources::Sources;
+
 /// What to bundle, and for which judge.
 #[derive(Clone, Copy, Debug)]
 pub struct Request<'a> {
     pub solution: &'a Path,
     /// The local crates that a Rust solution may use. Only those that it does use are read.
     pub libraries: &'a [Library],
-    /// The workspace's other crates, which cannot be bundled.
+    /// The workspace's other crates, which cannot be bundled. Names are as code spells them.
     pub registry_crates: &'a [String],
-    /// The crates that the judge provides. `-` and `_` in a name are alike.
+    /// The crates that the judge provides.
     pub judge_crates: &'a [String],
     /// The year of the Rust edition that the judge compiles with.
     pub edition: u16,
     /// Where a C or C++ compiler is told to look for headers, as with `-I`.
     pub include_dirs: &'a [PathBuf],
-    /// The most bytes that the judge accepts.
-    pub size_limit: Option<usize>,
+    /// The largest file that the judge accepts.
+    pub size_limit: Option<Bytes>,
     pub pruning: Pruning,
 }
 
@@ -46,6 +50,25 @@ pub struct Library {
     pub dependencies: Vec<String>,
 }
 
+/// Languages that are bundled alike.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Family {
+    Rust,
+    /// C++ too.
+    C,
+    Other,
+}
+
+impl Family {
+    pub fn of(file: &Path) -> Self {
+        match file.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("rs") => Self::Rust,
+            Some("c" | "cc" | "cpp" | "cxx" | "c++") => Self::C,
+            _ => Self::Other,
+        }
+    }
+}
+
 /// How much unused library code to leave out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pruning {
@@ -54,35 +77,45 @@ pub enum Pruning {
     Nothing,
 }
 
-impl Pruning {
-    /// Every level, in the order to try them.
-    pub const LEVELS: [Self; 3] = [Self::Items, Self::Modules, Self::Nothing];
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Debug)]
 pub struct Bundle {
     pub source: String,
     /// Whether the library had to be minified to fit the size limit.
     pub minified: bool,
+    /// The judge's crates that it still imports.
+    pub imports: Vec<String>,
+    /// The files that it was made from.
+    pub files: Vec<PathBuf>,
+}
+
+impl Bundle {
+    fn new(source: String, sources: Sources) -> Self {
+        Self { source, minified: false, imports: Vec::new(), files: sources.files }
+    }
+
+    pub fn size(&self) -> Bytes {
+        Bytes(self.source.len() as u64)
+    }
 }
 
 /// Bundles a Rust, C or C++ solution. One in any other language is its own bundle.
 pub fn bundle(request: &Request) -> Result<Bundle> {
-    let extension = request.solution.extension().unwrap_or_default();
-    let bundle = match extension.to_ascii_lowercase().to_str() {
-        Some("rs") => rust::bundle(request)?,
-        Some("c" | "cc" | "cpp" | "cxx" | "c++") => c::bundle(request)?,
-        _ => {
-            Bundle { source: sources::Sources::default().text(request.solution)?, minified: false }
+    let bundle = match Family::of(request.solution) {
+        Family::Rust => rust::bundle(request)?,
+        Family::C => c::bundle(request)?,
+        Family::Other => {
+            let mut sources = Sources::default();
+            Bundle::new(sources.text(request.solution)?, sources)
         }
     };
     match request.size_limit {
-        Some(limit) if bundle.source.len() > limit => bail!(
-            "{} comes to {} bytes{}, but the judge accepts at most {limit}; \
-             shorten it or use less library code",
-            request.solution.display(),
-            bundle.source.len(),
+        Some(limit) if bundle.size() > limit => bail!(
+            "{} comes to {}{}, which is {} over the judge's limit of {limit}; shorten it, or \
+             correct the judge's `size_limit` in judge.toml",
+            shown(request.solution),
+            bundle.size(),
             if bundle.minified { " with its library minified" } else { "" },
+            Bytes(bundle.size().0 - limit.0),
         ),
         _ => Ok(bundle),
     }
@@ -90,7 +123,7 @@ pub fn bundle(request: &Request) -> Result<Bundle> {
 
 impl Request<'_> {
     fn fits(&self, source: &str) -> bool {
-        self.size_limit.is_none_or(|limit| source.len() <= limit)
+        self.size_limit.is_none_or(|limit| source.len() as u64 <= limit.0)
     }
 }
 

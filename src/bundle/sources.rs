@@ -1,42 +1,46 @@
 //! Reads the files of one bundle, within limits that stop a runaway chain of includes.
 
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
+
+use crate::disk::{self, shown};
+use crate::model::{Bytes, Data};
 
 /// The most source that one bundle may read, a file counting each time that it is included.
-const MAX_MIB: u64 = 16;
+const MOST_SOURCE: Bytes = Bytes::mib(16);
 
 /// The longest chain of files that include one another.
 pub const MAX_INCLUDE_DEPTH: usize = 64;
 
 #[derive(Default)]
 pub struct Sources {
+    pub files: Vec<PathBuf>,
     bytes_read: u64,
 }
 
 impl Sources {
     pub fn bytes(&mut self, path: &Path) -> Result<Vec<u8>> {
-        let limit = MAX_MIB << 20;
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-            .with_context(|| format!("cannot read {}", path.display()))?;
-        self.bytes_read += bytes.len() as u64;
-        ensure!(
-            self.bytes_read <= limit,
-            "{} takes the sources past {MAX_MIB} MiB, the most that can be bundled",
-            path.display()
-        );
+        let bytes = Data::File(path.into()).slice(0, MOST_SOURCE.0 + 1)?;
+        self.count(path, bytes.len())?;
         Ok(bytes)
     }
 
     /// A source file as compilers see it: with no byte-order mark, and `\n` ending its lines.
     pub fn text(&mut self, path: &Path) -> Result<String> {
-        let bytes = self.bytes(path)?;
-        let text = String::from_utf8_lossy(&bytes);
-        Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+        let text = disk::read_text(path)?;
+        self.count(path, text.len())?;
+        Ok(text.replace("\r\n", "\n"))
+    }
+
+    fn count(&mut self, path: &Path, size: usize) -> Result<()> {
+        self.files.push(path.into());
+        self.bytes_read += size as u64;
+        ensure!(
+            self.bytes_read <= MOST_SOURCE.0,
+            "{} takes the sources past {MOST_SOURCE}, the most that can be bundled",
+            shown(path)
+        );
+        Ok(())
     }
 }

@@ -23,7 +23,7 @@ fn bundle_with(files: &[(&str, &str)], adjust: impl FnOnce(&mut Request)) -> Res
     let mut request = Request {
         solution: &dir.path().join(files[0].0),
         libraries: &names.clone().map(library).collect::<Vec<_>>(),
-        registry_crates: &["rand".into(), "rustc-hash".into()],
+        registry_crates: &["rand".into(), "rustc_hash".into()],
         judge_crates: &["rustc_hash".into()],
         edition: 2021,
         include_dirs: &[dir.path().join("include")],
@@ -117,7 +117,7 @@ fn each_level_keeps_more() {
              pub use {a::used, b::far};",
         ),
     ];
-    let kept = Pruning::LEVELS.map(|level| {
+    let kept = [Pruning::Items, Pruning::Modules, Pruning::Nothing].map(|level| {
         let source = bundle_with(&files, |it| it.pruning = level).unwrap().source;
         ["fn used", "fn sibling", "fn far"].map(|it| source.contains(it))
     });
@@ -173,14 +173,14 @@ fn the_library_is_minified_only_to_fit() {
         ("main.rs", "// Mine.\nfn main() { algo::f() }\n"),
         ("algo/lib.rs", "pub fn f() {\n    // Theirs.\n    let a = 1;\n}\n"),
     ];
-    let within = |limit| bundle_with(&files, |it| it.size_limit = Some(limit));
-    let size = source(&files).len();
+    let within = |limit| bundle_with(&files, |it| it.size_limit = Some(Bytes(limit)));
+    let size = source(&files).len() as u64;
     assert!(!within(size).unwrap().minified);
     let small = within(size - 1).unwrap();
     assert!(small.minified);
     assert_holds(&small.source, &[files[0].1, "{let a=1;}"], &["Theirs"]);
     let refusal = within(50).unwrap_err().to_string();
-    assert_holds(&refusal, &["with its library minified", "at most 50"], &[]);
+    assert_holds(&refusal, &["with its library minified", "limit of 50 B"], &[]);
 }
 
 #[test]
@@ -235,7 +235,7 @@ fn headers_lose_their_comments_to_fit_and_cannot_recurse_for_ever() {
         ("main.c", "#include \"a.h\"\n// Mine.\n"),
         ("a.h", "// Copyright\n/* A long\n   comment. */\n\n    char*a=\"//\"; // b\n"),
     ];
-    let small = bundle_with(&files, |it| it.size_limit = Some(40)).unwrap();
+    let small = bundle_with(&files, |it| it.size_limit = Some(Bytes(40))).unwrap();
     assert_eq!(small.source, "// Copyright\nchar*a=\"//\";\n// Mine.\n");
 
     let endless = error(&[files[0], ("a.h", "\n#include \"a.h\"\n")]);

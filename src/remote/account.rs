@@ -4,15 +4,15 @@
 //! user's configuration folder. Nothing here looks at a workspace.
 
 use std::collections::BTreeMap;
-use std::io::{self, Read, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use encoding_rs_io::DecodeReaderBytes;
 use etcetera::BaseStrategy;
 use url::Url;
 
 use super::{Result, failed};
+use crate::disk::{self, shown};
 
 /// The keys of each judge's table.
 const KEYS: [(&str, &[&str]); 5] = [
@@ -37,7 +37,7 @@ impl Account {
             etcetera::choose_base_strategy().map_err(|error| failed!("{error}; set HOME"))?;
         let path = folders.config_dir().join("judge").join("credentials.toml");
         let mut tables = parse(&read(&path)?.unwrap_or_default())
-            .map_err(|fault| failed!("{}: {fault}", path.display()))?;
+            .map_err(|fault| failed!("{}: {fault}", shown(&path)))?;
         let stored = tables.remove(judge).unwrap_or_default();
         Ok(Self { judge, path, stored })
     }
@@ -58,7 +58,7 @@ impl Account {
 
     /// Where `key` can be set, for a message.
     pub(super) fn places(&self, key: &str) -> String {
-        let (variable, path) = (self.variable_name(key), self.path.display());
+        let (variable, path) = (self.variable_name(key), shown(&self.path));
         format!("{variable}, or `{key}` under [{}] in {path}", self.judge)
     }
 
@@ -79,7 +79,7 @@ impl Account {
             file.persist(&self.path)?;
             anyhow::Ok(())
         };
-        write().map_err(|error| failed!("cannot write {}: {error}", self.path.display()))
+        write().map_err(|error| failed!("cannot write {}: {error}", shown(&self.path)))
     }
 }
 
@@ -119,14 +119,7 @@ pub(super) fn in_home(name: &str) -> Result<PathBuf> {
 
 /// A file's text, or `None` if there is no such file.
 pub(super) fn read(path: &Path) -> Result<Option<String>> {
-    let mut text = String::new();
-    match fs::File::open(path)
-        .and_then(|file| DecodeReaderBytes::new(file).read_to_string(&mut text))
-    {
-        Ok(_) => Ok(Some(text.trim_start_matches('\u{feff}').to_owned())),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-        Err(error) => Err(failed!("cannot read {}: {error}", path.display())),
-    }
+    path.exists().then(|| disk::read_text(path)).transpose().map_err(|error| failed!("{error:#}"))
 }
 
 /// Parses an address that the user gave in `place`.

@@ -1,14 +1,18 @@
 //! Advent of Code, which gives each user an input and takes an answer rather than a program.
 
+use std::fmt;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::account::{self, Account};
 use super::http::{Body, Client};
 use super::page::{self, Site};
 use super::reply::Reply;
-use super::{Error, Result, Route, Submission, failed, text};
+use super::{Error, Result, failed, text};
+use crate::disk;
 
 const SITE: &str = "https://adventofcode.com";
 
@@ -19,6 +23,12 @@ const USUAL_WAIT: Duration = Duration::from_secs(60);
 pub struct Puzzle {
     year: u16,
     day: u8,
+}
+
+impl fmt::Display for Puzzle {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "day {} of Advent of Code {}", self.day, self.year)
+    }
 }
 
 /// What the site made of an answer.
@@ -37,7 +47,8 @@ pub enum Response {
     WrongPart,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Hint {
     TooHigh,
     TooLow,
@@ -59,21 +70,32 @@ impl Site for Puzzle {
     fn id(&self) -> String {
         format!("aoc/{}/{}", self.year, self.day)
     }
-
-    fn route(&self, _: &Submission) -> Result<Route> {
-        self.check_open(SystemTime::now())?;
-        Session::open()?;
-        Ok(Route::Answer(*self))
-    }
 }
 
 impl Puzzle {
-    /// Fetches the user's input. The site asks that this is done once, and the input kept private.
+    /// Fetches the user's input.
     pub fn input(self) -> Result<Vec<u8>> {
         self.check_open(SystemTime::now())?;
         let session = Session::open()?;
         let reply = session.client.get(&self.url(&session, "input"))?;
         session.accepted(reply)?.data()
+    }
+
+    /// The user's input among a problem's cases, fetched if it is not there. The site asks that it
+    /// is fetched once and never published, so its folder tells git to ignore everything in it,
+    /// whatever the workspace's own rules are.
+    pub fn keep_input(self, cases: &Path) -> anyhow::Result<PathBuf> {
+        let path = cases.join("private/input.in");
+        let fetched = (!path.exists()).then(|| self.input()).transpose()?;
+        disk::create(&path.with_file_name(".gitignore"), "*\n")?;
+        fetched.map(|input| disk::create(&path, input)).transpose()?;
+        Ok(path)
+    }
+
+    /// Fails, without using the network, if an answer could not be posted now.
+    pub fn check_ready(self) -> Result<()> {
+        self.check_open(SystemTime::now())?;
+        Session::open().map(drop)
     }
 
     /// Posts the answer to part 1 or 2.
@@ -108,7 +130,7 @@ impl Puzzle {
         match opens.duration_since(now) {
             Ok(wait) if !wait.is_zero() => {
                 let wait = humantime::format_duration(Duration::from_secs(wait.as_secs() + 1));
-                Err(failed!("day {day} of Advent of Code {year} opens in {wait}"))
+                Err(failed!("{self} opens in {wait}"))
             }
             _ => Ok(()),
         }

@@ -7,22 +7,19 @@ use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use super::{Result, Sample, failed, text};
+use crate::model::Bytes;
 
-const UNPACKED_LIMIT_MIB: u64 = 256;
+const UNPACKED_LIMIT: Bytes = Bytes::mib(256);
 const ENTRY_LIMIT: usize = 10_000;
 
 /// The `.in` files whose names `wanted` accepts, each with its `.ans` or `.out`, in natural order.
 pub(super) fn samples(zip: &[u8], wanted: impl Fn(&str) -> bool) -> Result<Vec<Sample>> {
-    unpack(zip, wanted, UNPACKED_LIMIT_MIB).map_err(|error| {
+    unpack(zip, wanted, UNPACKED_LIMIT).map_err(|error| {
         failed!("cannot use the judge's archive of samples: {}", text::line(&error.to_string()))
     })
 }
 
-fn unpack(
-    zip: &[u8],
-    wanted: impl Fn(&str) -> bool,
-    limit_mib: u64,
-) -> anyhow::Result<Vec<Sample>> {
+fn unpack(zip: &[u8], wanted: impl Fn(&str) -> bool, limit: Bytes) -> anyhow::Result<Vec<Sample>> {
     let mut archive = ZipArchive::new(Cursor::new(zip))?;
     anyhow::ensure!(archive.len() <= ENTRY_LIMIT, "it has over {ENTRY_LIMIT} files");
     let mut stems = Vec::new();
@@ -35,14 +32,14 @@ fn unpack(
     stems.sort_by(|a, b| crate::workspace::natural_order(a, b));
 
     // Bytes are counted as they come, since an archive can lie about its sizes.
-    let mut room = limit_mib << 20;
+    let mut room = limit.0;
     let mut read = |name: String| {
         let Some(index) = archive.index_for_name(&name) else {
             return Ok(None);
         };
         let mut bytes = Vec::new();
         let size = archive.by_index(index)?.take(room + 1).read_to_end(&mut bytes)? as u64;
-        anyhow::ensure!(size <= room, "it unpacks to over {limit_mib} MiB");
+        anyhow::ensure!(size <= room, "it unpacks to over {limit}");
         room -= size;
         Ok(Some(bytes))
     };
@@ -90,7 +87,7 @@ mod tests {
         assert!(samples(b"PK", |_| true).is_err());
         let half = "0".repeat(600_000);
         let zip = pack(&[("1.in", &half), ("1.ans", &half)]).unwrap();
-        let error = unpack(&zip, |_| true, 1).unwrap_err();
+        let error = unpack(&zip, |_| true, Bytes::mib(1)).unwrap_err();
         assert_eq!(error.to_string(), "it unpacks to over 1 MiB");
     }
 }

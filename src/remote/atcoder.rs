@@ -4,6 +4,7 @@ use url::Url;
 
 use super::Rules;
 use super::page::{self, Site, is_name};
+use crate::model::Bytes;
 
 /// The crates of the October 2025 language update. `ac-library-rs` is imported as `ac_library`.
 const CRATES: &str = "ac_library alga amplify amplify_derive amplify_num argio ascii az \
@@ -47,7 +48,7 @@ impl Site for Task {
     fn rules(&self) -> Rules {
         Rules {
             crates: CRATES.split_whitespace().map(str::to_owned).collect(),
-            ..Rules::new(2024, 512 << 10)
+            ..Rules::new(2024, Bytes(512 << 10))
         }
     }
 

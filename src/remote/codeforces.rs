@@ -10,7 +10,8 @@ use super::account::Account;
 use super::http::Client;
 use super::page::{self, Site, is_name};
 use super::ticket::Status;
-use super::{Result, Route, Rules, Ruling, Submission, Ticket, failed, text};
+use super::{Decision, Result, Route, Rules, Submission, Ticket, failed, text};
+use crate::model::Bytes;
 
 /// The API allows one call in this time.
 const CALL_INTERVAL: Duration = Duration::from_secs(2);
@@ -61,7 +62,7 @@ impl Site for Problem {
 
     /// The form offers both 2021 and 2024; this is the edition that the bundle is tested with.
     fn rules(&self) -> Rules {
-        Rules::new(2021, 64 << 10)
+        Rules::new(2021, Bytes(64 << 10))
     }
 
     fn form(&self) -> Option<Url> {
@@ -142,28 +143,28 @@ impl Entry {
         let test = format!("{kind} {}", self.passed_test_count.saturating_add(1));
         let verdict = self.verdict.as_deref().unwrap_or("SUBMITTED");
         let on_test = format!("{} on {test}", text::sentence(verdict));
-        let (ruling, name) = match verdict {
+        let (decision, name) = match verdict {
             "SUBMITTED" => return Status::Pending("In the queue".into()),
             "TESTING" => return Status::Pending(format!("Running {test}")),
-            "OK" if on_pretests => (Ruling::Accepted, "Pretests passed".into()),
-            "OK" => (Ruling::Accepted, "Accepted".into()),
-            "WRONG_ANSWER" | "PRESENTATION_ERROR" => (Ruling::WrongAnswer, on_test),
-            "TIME_LIMIT_EXCEEDED" | "IDLENESS_LIMIT_EXCEEDED" => (Ruling::TimeLimit, on_test),
-            "MEMORY_LIMIT_EXCEEDED" => (Ruling::MemoryLimit, on_test),
-            "RUNTIME_ERROR" | "SECURITY_VIOLATED" => (Ruling::RuntimeError, on_test),
-            "COMPILATION_ERROR" => (Ruling::CompileError, text::sentence(verdict)),
+            "OK" if on_pretests => (Decision::Accepted, "Pretests passed".into()),
+            "OK" => (Decision::Accepted, "Accepted".into()),
+            "WRONG_ANSWER" | "PRESENTATION_ERROR" => (Decision::WrongAnswer, on_test),
+            "TIME_LIMIT_EXCEEDED" | "IDLENESS_LIMIT_EXCEEDED" => (Decision::TimeLimit, on_test),
+            "MEMORY_LIMIT_EXCEEDED" => (Decision::MemoryLimit, on_test),
+            "RUNTIME_ERROR" | "SECURITY_VIOLATED" => (Decision::RuntimeError, on_test),
+            "COMPILATION_ERROR" => (Decision::CompileError, text::sentence(verdict)),
             "PARTIAL" | "CHALLENGED" | "SKIPPED" | "REJECTED" => {
-                (Ruling::Rejected, text::sentence(verdict))
+                (Decision::Rejected, text::sentence(verdict))
             }
             "FAILED" | "CRASHED" | "INPUT_PREPARATION_CRASHED" => {
-                (Ruling::JudgeError, text::sentence(verdict))
+                (Decision::JudgeError, text::sentence(verdict))
             }
-            _ => (Ruling::Unknown, verdict.to_owned()),
+            _ => (Decision::Unknown, verdict.to_owned()),
         };
         let time = format!("{} ms", self.time_consumed_millis);
         Status::Judged {
-            ruling,
-            facts: vec![Some(name), (ruling != Ruling::CompileError).then_some(time)],
+            decision,
+            facts: vec![Some(name), (decision != Decision::CompileError).then_some(time)],
             log: String::new(),
         }
     }

@@ -11,6 +11,7 @@ use super::account::{self, Account};
 use super::http::{Body, Client};
 use super::reply::Reply;
 use super::{Result, failed, page, text};
+use crate::disk::shown;
 
 pub(super) struct Api {
     client: Client,
@@ -128,7 +129,7 @@ pub(super) fn is_named(api: &Url) -> bool {
 }
 
 /// The official client's variable comes first, since contest machines set it.
-fn named_site(account: &Account) -> Result<Option<Url>> {
+pub(super) fn named_site(account: &Account) -> Result<Option<Url>> {
     match account::variable("SUBMITBASEURL") {
         Some(url) => account::address(&url, "SUBMITBASEURL").map(Some),
         None => account.url(),
@@ -152,7 +153,7 @@ fn credentials(account: &Account, site: &Url) -> Result<Option<(String, String)>
         (account::read(&path)?.unwrap_or_default().parse()).map_err(|_| {
             failed!(
                 "{} should have lines like `machine HOST login NAME password PASSWORD`",
-                path.display()
+                shown(&path)
             )
         })?;
     let entry = netrc.hosts.get(site.host_str().unwrap_or_default());

@@ -12,8 +12,9 @@ use super::account::{self, Account};
 use super::http::{Body, Client};
 use super::page::{self, Site, is_name};
 use super::ticket::Status;
-use super::{Connection, Download, Progress, Result, Route, Rules, Ruling, Sample, Submission};
+use super::{Connection, Decision, Download, Result, Route, Rules, Sample, Submission};
 use super::{Ticket, failed, text};
+use crate::model::Bytes;
 
 const SITE: &str = "https://cses.fi";
 const TOKEN_HEADER: &str = "X-Auth-Token";
@@ -52,7 +53,7 @@ impl Site for Task {
     }
 
     fn rules(&self) -> Rules {
-        Rules::new(2021, 128 << 10)
+        Rules::new(2021, Bytes(128 << 10))
     }
 
     fn download(&self) -> Result<Option<Download>> {
@@ -98,10 +99,10 @@ impl Site for Task {
     fn route(&self, submission: &Submission) -> Result<Route> {
         let account = Account::of("cses")?;
         let site = account.url_or(SITE)?;
-        let (client, username) = match logged_in(&account, &site)? {
-            Some(login) => login,
-            None if submission.attended => log_in(&account, &site, submission.progress)?,
-            None => {
+        let (client, username) = match (logged_in(&account, &site)?, submission.approve) {
+            (Some(login), _) => login,
+            (None, Some(approve)) => log_in(&account, &site, approve)?,
+            (None, None) => {
                 return Err(failed!(
                     "no token that CSES accepts; submit from a terminal to log in, or set {}",
                     account.places("token")
@@ -177,7 +178,7 @@ fn try_token(site: &Url, token: &str) -> Result<Option<Login>> {
 }
 
 /// Asks for a new token, waits until the user approves it in a browser, and stores it.
-fn log_in(account: &Account, site: &Url, progress: &dyn Fn(Progress)) -> Result<Login> {
+fn log_in(account: &Account, site: &Url, approve: &dyn Fn(&str)) -> Result<Login> {
     #[derive(Deserialize)]
     struct Offer {
         #[serde(rename = "X-Auth-Token")]
@@ -187,7 +188,7 @@ fn log_in(account: &Account, site: &Url, progress: &dyn Fn(Progress)) -> Result<
     let offer: Offer =
         Client::new().post(&page::below(site, &["api", "login"]), Body::form(&[]))?.json()?;
     let page = account::address(&offer.authentication_url, "the reply from CSES")?;
-    progress(Progress::Approve(page.into()));
+    approve(page.as_str());
     let deadline = Instant::now() + APPROVAL_PATIENCE;
     while Instant::now() < deadline {
         if let Some(login) = try_token(site, &offer.token)? {
@@ -244,19 +245,19 @@ impl Report {
             (None, None) if !tests.is_empty() => "ACCEPTED",
             (None, None) => &self.status,
         };
-        let ruling = match verdict {
-            "ACCEPTED" => Ruling::Accepted,
-            "WRONG ANSWER" => Ruling::WrongAnswer,
-            "TIME LIMIT EXCEEDED" => Ruling::TimeLimit,
-            "MEMORY LIMIT EXCEEDED" => Ruling::MemoryLimit,
-            "OUTPUT LIMIT EXCEEDED" => Ruling::OutputLimit,
-            "RUNTIME ERROR" => Ruling::RuntimeError,
-            "COMPILE ERROR" => Ruling::CompileError,
-            _ => Ruling::Unknown,
+        let decision = match verdict {
+            "ACCEPTED" => Decision::Accepted,
+            "WRONG ANSWER" => Decision::WrongAnswer,
+            "TIME LIMIT EXCEEDED" => Decision::TimeLimit,
+            "MEMORY LIMIT EXCEEDED" => Decision::MemoryLimit,
+            "OUTPUT LIMIT EXCEEDED" => Decision::OutputLimit,
+            "RUNTIME ERROR" => Decision::RuntimeError,
+            "COMPILE ERROR" => Decision::CompileError,
+            _ => Decision::Unknown,
         };
-        let compiler = self.compiler.filter(|_| ruling == Ruling::CompileError);
+        let compiler = self.compiler.filter(|_| decision == Decision::CompileError);
         Status::Judged {
-            ruling,
+            decision,
             facts: vec![
                 Some(text::sentence(verdict)),
                 failure.map(|test| format!("test {} of {}", test.number, tests.len())),

@@ -7,12 +7,14 @@ use serde::Deserialize;
 use serde_json::json;
 use url::Url;
 
+use super::account::Account;
 use super::contest_api::{self, Api};
 use super::http::Body;
 use super::page::{self, Site, is_name};
 use super::ticket::Status;
-use super::{Connection, Download, Result, Route, Rules, Ruling, Submission, Ticket};
+use super::{Connection, Decision, Download, Result, Route, Rules, Submission, Ticket};
 use super::{archive, elsewhere, failed, text};
+use crate::model::Bytes;
 
 pub(super) struct Problem {
     /// The web interface, which may be in a folder of its server.
@@ -21,6 +23,8 @@ pub(super) struct Problem {
     contest: Option<String>,
     /// The problem's ID or label.
     key: String,
+    /// The label came from a title rather than a URL, so the rest of that title must match too.
+    needs_title: bool,
 }
 
 pub(super) fn recognise(url: &Url) -> Option<Problem> {
@@ -42,7 +46,20 @@ pub(super) fn recognise(url: &Url) -> Option<Problem> {
         }
         _ => return None,
     };
-    Some(Problem { site, api, contest, key: key.to_owned() })
+    Some(Problem { site, api, contest, key: key.to_owned(), needs_title: false })
+}
+
+/// The problem on the user's own server with a title such as `A: Sum`, which is all that
+/// Competitive Companion tells of a DOMjudge problem.
+pub(super) fn titled(title: &str) -> Result<Option<(Url, Problem)>> {
+    let Some((label, _)) = title.split_once(": ").filter(|parts| is_name(parts.0)) else {
+        return Ok(None);
+    };
+    let Some(named) = contest_api::named_site(&Account::of("domjudge")?)? else { return Ok(None) };
+    let segments = page::segments(&named);
+    let site: Vec<&str> = segments.into_iter().take_while(|segment| *segment != "api").collect();
+    let url = page::below(&page::with_path(&named, &site.join("/")), &["team", "problems", label]);
+    Ok(recognise(&url).map(|problem| (url, Problem { needs_title: true, ..problem })))
 }
 
 impl Site for Problem {
@@ -62,7 +79,7 @@ impl Site for Problem {
 
     /// As installed, DOMjudge gives rustc no `--edition`.
     fn rules(&self) -> Rules {
-        Rules::new(2015, 256 << 10)
+        Rules::new(2015, Bytes(256 << 10))
     }
 
     fn download(&self) -> Result<Option<Download>> {
@@ -166,17 +183,17 @@ impl Problem {
     fn find(&self, api: &Api, title: Option<&str>) -> Result<Listed> {
         let problems: Vec<Listed> = api.list("problems")?;
         let find = |is_it: &dyn Fn(&Listed) -> bool| problems.iter().find(|problem| is_it(problem));
-        let found = find(&|problem| problem.id == self.key)
-            .or_else(|| find(&|problem| problem.label.eq_ignore_ascii_case(&self.key)))
-            .or_else(|| {
-                find(&|problem| title == Some(&format!("{}: {}", problem.label, problem.name)))
-            });
+        let by_key = find(&|problem| problem.id == self.key)
+            .or_else(|| find(&|problem| problem.label.eq_ignore_ascii_case(&self.key)));
+        let found = by_key.filter(|_| !self.needs_title).or_else(|| {
+            find(&|problem| title == Some(&format!("{}: {}", problem.label, problem.name)))
+        });
+        let sought = text::line(title.filter(|_| self.needs_title).unwrap_or(&self.key));
         found.cloned().ok_or_else(|| match problems.first() {
             None => failed!("{} shows no problems; has it started?", api.description),
             Some(first) => failed!(
-                "{} has no problem {}; give its label ({}) in the URL, as in {}",
+                "{} has no problem `{sought}`; give its label ({}) in the `url` of problem.toml, as in {}",
                 api.description,
-                self.key,
                 contest_api::choices(problems.iter().map(|problem| &problem.label)),
                 page::below(&self.site, &["team", "problems", &first.label]),
             ),
@@ -235,20 +252,20 @@ fn status(api: &Api, submission: &str) -> Result<Status> {
     // The verdict is known by now; the list only adds its name, or explains a site's own verdict.
     let kinds = api.list::<Kind>("judgement-types").unwrap_or_default();
     let kind = kinds.into_iter().find(|kind| kind.id == id);
-    let ruling = match (id.as_str(), kind.as_ref().map(|kind| kind.solved)) {
-        (_, Some(true)) | ("AC", None) => Ruling::Accepted,
-        ("WA" | "NO" | "PE", _) => Ruling::WrongAnswer,
-        ("TLE", _) => Ruling::TimeLimit,
-        ("MLE", _) => Ruling::MemoryLimit,
-        ("OLE", _) => Ruling::OutputLimit,
-        ("RTE", _) => Ruling::RuntimeError,
-        ("CE", _) => Ruling::CompileError,
-        ("JE" | "IE", _) => Ruling::JudgeError,
-        (_, Some(false)) => Ruling::Rejected,
-        (_, None) => Ruling::Unknown,
+    let decision = match (id.as_str(), kind.as_ref().map(|kind| kind.solved)) {
+        (_, Some(true)) | ("AC", None) => Decision::Accepted,
+        ("WA" | "NO" | "PE", _) => Decision::WrongAnswer,
+        ("TLE", _) => Decision::TimeLimit,
+        ("MLE", _) => Decision::MemoryLimit,
+        ("OLE", _) => Decision::OutputLimit,
+        ("RTE", _) => Decision::RuntimeError,
+        ("CE", _) => Decision::CompileError,
+        ("JE" | "IE", _) => Decision::JudgeError,
+        (_, Some(false)) => Decision::Rejected,
+        (_, None) => Decision::Unknown,
     };
     Ok(Status::Judged {
-        ruling,
+        decision,
         facts: vec![Some(kind.map_or(id, |kind| text::sentence(&kind.name)))],
         log: String::new(),
     })

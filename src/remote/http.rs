@@ -10,8 +10,9 @@ use url::{Position, Url};
 
 use super::reply::Reply;
 use super::{Error, Result, failed, text};
+use crate::model::Bytes;
 
-const REPLY_LIMIT_MIB: u64 = 64;
+const LARGEST_REPLY: Bytes = Bytes::mib(64);
 const SILENCE: Duration = Duration::from_secs(30);
 const WHOLE_REQUEST: Duration = Duration::from_secs(120);
 const USER_AGENT: &str = concat!("judge/", env!("CARGO_PKG_VERSION"));
@@ -158,9 +159,8 @@ impl Client {
             .into();
         let (head, body) = agent.run(request).map_err(|error| fault(host, error))?.into_parts();
 
-        let limit = REPLY_LIMIT_MIB << 20;
-        let too_large =
-            || failed!("the reply from {host} is over the limit of {REPLY_LIMIT_MIB} MiB");
+        let limit = LARGEST_REPLY.0;
+        let too_large = || failed!("the reply from {host} is over the limit of {LARGEST_REPLY}");
         if body.content_length().is_some_and(|length| length > limit) {
             return Err(too_large());
         }

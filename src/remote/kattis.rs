@@ -9,8 +9,10 @@ use super::http::{Body, Client};
 use super::kattisrc::Kattisrc;
 use super::page::{self, Site, is_name};
 use super::ticket::Status;
-use super::{Connection, Download, Result, Route, Rules, Ruling, Submission, Ticket};
+use super::{Connection, Decision, Download, Result, Route, Rules, Submission, Ticket};
 use super::{archive, elsewhere, failed, text};
+use crate::disk::shown;
+use crate::model::Bytes;
 
 const LANGUAGES: [(&str, &[&str]); 7] = [
     ("Rust", &["rs"]),
@@ -61,7 +63,7 @@ impl Site for Problem {
     }
 
     fn rules(&self) -> Rules {
-        Rules::new(2021, 128 << 10)
+        Rules::new(2021, Bytes(128 << 10))
     }
 
     fn download(&self) -> Result<Option<Download>> {
@@ -122,7 +124,7 @@ impl Problem {
             Some(file) if file.serves(&self.url) => Ok(file),
             Some(file) => Err(failed!(
                 "{} is for {}, but this problem is on {}; replace it with {download}",
-                file.path.display(),
+                shown(&file.path),
                 page::host(&file.site),
                 page::host(&self.url),
             )),
@@ -156,7 +158,7 @@ fn log_in(file: &Kattisrc) -> Result<Client> {
     let client = Client::new().hiding(secret);
     let form = Body::form(&[("user", &file.username), (field, secret), ("script", "true")]);
     let reply = client.post(&file.login, form)?;
-    let path = file.path.display();
+    let path = shown(&file.path);
     match reply.status() {
         _ if reply.is_challenge() => Err(reply.error()),
         403 => Err(failed!(
@@ -205,20 +207,20 @@ impl Row {
         let tests = html.matches("<i").count().saturating_sub(1);
         let reached = self.testcase_index.filter(|&index| index > 0 && tests > 0);
         let reached = reached.map(|index| format!("test {index} of {tests}"));
-        let (ruling, name) = match self.status_id {
+        let (decision, name) = match self.status_id {
             0..=2 | 4 => return Status::Pending("In the queue".into()),
             3 => return Status::Pending("Compiling".into()),
             5 => return Status::Pending(format!("Running {}", reached.unwrap_or_default())),
-            6 => (Ruling::JudgeError, "Judge Error"),
-            8 => (Ruling::CompileError, "Compile Error"),
-            9 => (Ruling::RuntimeError, "Run Time Error"),
-            10 => (Ruling::MemoryLimit, "Memory Limit Exceeded"),
-            11 => (Ruling::OutputLimit, "Output Limit Exceeded"),
-            12 => (Ruling::TimeLimit, "Time Limit Exceeded"),
-            13 => (Ruling::RuntimeError, "Illegal Function"),
-            14 => (Ruling::WrongAnswer, "Wrong Answer"),
-            16 => (Ruling::Accepted, "Accepted"),
-            id => (Ruling::Unknown, &*format!("Status {id}")),
+            6 => (Decision::JudgeError, "Judge Error"),
+            8 => (Decision::CompileError, "Compile Error"),
+            9 => (Decision::RuntimeError, "Run Time Error"),
+            10 => (Decision::MemoryLimit, "Memory Limit Exceeded"),
+            11 => (Decision::OutputLimit, "Output Limit Exceeded"),
+            12 => (Decision::TimeLimit, "Time Limit Exceeded"),
+            13 => (Decision::RuntimeError, "Illegal Function"),
+            14 => (Decision::WrongAnswer, "Wrong Answer"),
+            16 => (Decision::Accepted, "Accepted"),
+            id => (Decision::Unknown, &*format!("Status {id}")),
         };
         let cell = |kind: &str| text::element(html, &format!("data-type=\"{kind}\""), "</td");
         let score = cell("status").and_then(|status| {
@@ -227,10 +229,10 @@ impl Row {
         });
         let feedback = self.feedback_html.as_deref().unwrap_or_default();
         Status::Judged {
-            ruling,
+            decision,
             facts: vec![
                 Some(name.to_owned()),
-                reached.filter(|_| ruling != Ruling::Accepted),
+                reached.filter(|_| decision != Decision::Accepted),
                 score,
                 cell("cpu").filter(|time| !time.trim().is_empty()),
             ],

@@ -7,6 +7,7 @@ use ini::{Ini, ParseOption};
 use url::Url;
 
 use super::{Result, account, failed, page};
+use crate::disk::shown;
 
 /// Contest machines keep the addresses here, and only the credentials in the user's file.
 const SYSTEM_FILE: &str = "/usr/local/etc/kattisrc";
@@ -42,13 +43,13 @@ impl Kattisrc {
             values.get(key).cloned().ok_or_else(|| {
                 failed!(
                     "{} has no `{key}`; download it again from /download/kattisrc on your Kattis",
-                    path.display()
+                    shown(&path)
                 )
             })
         };
         let address = |key: &str, page: &str| {
             let usual = |_| get("hostname").map(|host| format!("https://{host}/{page}"));
-            account::address(&get(key).or_else(usual)?, &format!("`{key}` of {}", path.display()))
+            account::address(&get(key).or_else(usual)?, &format!("`{key}` of {}", shown(&path)))
         };
         let login = address("loginurl", "login")?;
         let site = get("hostname").ok().and_then(|host| format!("https://{host}").parse().ok());
@@ -84,7 +85,7 @@ fn parse(text: &str, path: &Path) -> Result<HashMap<String, String>> {
         ParseOption { enabled_quote: false, enabled_escape: false, ..ParseOption::default() };
     let text: Vec<_> = text.lines().map(str::trim).collect();
     let ini = Ini::load_from_str_opt(&text.join("\n"), verbatim).map_err(|error| {
-        failed!("{}: line {} should be a [section] or a key: value", path.display(), error.line)
+        failed!("{}: line {} should be a [section] or a key: value", shown(path), error.line)
     })?;
     let pairs = ini.iter().flat_map(|(_, section)| section.iter());
     let pairs = pairs.filter(|(_, value)| !value.is_empty());

@@ -11,7 +11,10 @@ use super::account::Account;
 use super::http::{Body, Client};
 use super::page::{self, Site, is_name};
 use super::ticket::Status;
-use super::{Connection, Download, Result, Route, Rules, Ruling, Sample, Submission, Ticket, text};
+use super::{
+    Connection, Decision, Download, Result, Route, Rules, Sample, Submission, Ticket, text,
+};
+use crate::model::Bytes;
 
 const JUDGE: &str = "library-checker";
 const API: &str = "https://v3.api.judge.yosupo.jp";
@@ -52,7 +55,7 @@ impl Site for Problem {
     }
 
     fn rules(&self) -> Rules {
-        Rules::new(2024, 1 << 20)
+        Rules::new(2024, Bytes::mib(1))
     }
 
     fn download(&self) -> Result<Option<Download>> {
@@ -159,29 +162,29 @@ struct CaseResult {
 impl Report {
     fn status(self) -> Status {
         let status = self.overview.status.as_str();
-        let (ruling, name) = match status {
+        let (decision, name) = match status {
             "WJ" | "-" | "Fetching" => return Status::Pending("In the queue".into()),
             "Compiling" => return Status::Pending("Compiling".into()),
             _ if status.contains('/') => return Status::Pending(format!("Running {status}")),
-            "AC" => (Ruling::Accepted, "Accepted"),
-            "WA" => (Ruling::WrongAnswer, "Wrong answer"),
-            "PE" => (Ruling::WrongAnswer, "Presentation error"),
-            "TLE" => (Ruling::TimeLimit, "Time limit exceeded"),
-            "MLE" => (Ruling::MemoryLimit, "Memory limit exceeded"),
-            "RE" => (Ruling::RuntimeError, "Runtime error"),
-            "CE" => (Ruling::CompileError, "Compile error"),
-            "IE" | "ICE" | "ITLE" | "Fail" => (Ruling::JudgeError, status),
-            _ => (Ruling::Unknown, status),
+            "AC" => (Decision::Accepted, "Accepted"),
+            "WA" => (Decision::WrongAnswer, "Wrong answer"),
+            "PE" => (Decision::WrongAnswer, "Presentation error"),
+            "TLE" => (Decision::TimeLimit, "Time limit exceeded"),
+            "MLE" => (Decision::MemoryLimit, "Memory limit exceeded"),
+            "RE" => (Decision::RuntimeError, "Runtime error"),
+            "CE" => (Decision::CompileError, "Compile error"),
+            "IE" | "ICE" | "ITLE" | "Fail" => (Decision::JudgeError, status),
+            _ => (Decision::Unknown, status),
         };
         let failure = self.case_results.iter().flatten().find(|case| case.status == status);
-        let compiler = self.compile_error.filter(|_| ruling == Ruling::CompileError);
+        let compiler = self.compile_error.filter(|_| decision == Decision::CompileError);
         let compiler = BASE64_STANDARD.decode(compiler.unwrap_or_default());
         Status::Judged {
-            ruling,
+            decision,
             facts: vec![
                 Some(name.to_owned()),
                 failure
-                    .filter(|_| ruling != Ruling::Accepted)
+                    .filter(|_| decision != Decision::Accepted)
                     .map(|case| format!("case {}", case.case)),
                 self.overview
                     .time

@@ -32,9 +32,9 @@ use std::time::Duration;
 
 pub use aoc::{Hint, Puzzle, Response};
 pub use page::Page;
-pub use route::{Connection, Route, Submission};
+pub use route::{Connection, Lookout, Route, Submission};
 pub use settings::{Rules, Settings};
-pub use ticket::{Judgement, Progress, Ruling, Ticket};
+pub use ticket::{Decision, Judgement, Ticket};
 
 /// What a judge publishes about a problem.
 #[derive(Debug, Default, PartialEq)]

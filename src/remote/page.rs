@@ -61,6 +61,12 @@ impl Page {
         Ok(Self { url, site })
     }
 
+    /// For a problem with no URL: its page on the contest server that the user has named, if its
+    /// title looks like one from there.
+    pub fn titled(title: &str) -> Result<Option<Self>> {
+        Ok(domjudge::titled(title)?.map(|(url, site)| Self { url, site: Box::new(site) }))
+    }
+
     pub fn url(&self) -> &str {
         self.url.as_str()
     }
@@ -152,7 +158,6 @@ pub(super) fn below(base: &Url, segments: &[&str]) -> Url {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
@@ -212,7 +217,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(crate::seeded())]
 
         #[test]
         fn every_id_is_a_safe_path(

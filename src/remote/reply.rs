@@ -165,7 +165,7 @@ mod tests {
     #[test]
     fn a_message_shows_neither_secrets_nor_escapes() {
         let error = reply(400, r#"{"message":"bad s3cret\u001b[2J"}"#).error();
-        let expected = r"host refused the request (HTTP 400): bad [hidden]\u{1b}[2J";
+        let expected = r"host refused the request (HTTP 400): bad [hidden]\x1B[2J";
         assert_eq!(error.to_string(), expected);
     }
 }

@@ -1,6 +1,6 @@
 //! The ways a solution reaches a judge.
 
-use super::{Progress, Puzzle, Result, Settings, Ticket};
+use super::{Result, Settings, Ticket};
 
 /// What is about to be submitted, known before the source is.
 pub struct Submission<'a> {
@@ -9,9 +9,8 @@ pub struct Submission<'a> {
     /// The problem's title, for a judge whose URLs do not always identify a problem.
     pub title: Option<&'a str>,
     pub settings: &'a Settings,
-    /// Whether a person is there to approve a login.
-    pub attended: bool,
-    pub progress: &'a dyn Fn(Progress),
+    /// Sends the user to a web page to approve a login; `None` if nobody is there.
+    pub approve: Option<&'a dyn Fn(&str)>,
 }
 
 impl Submission<'_> {
@@ -56,8 +55,6 @@ pub enum Route {
     Direct(Connection),
     /// A person submits in a browser. With a lookout, the verdict can still be followed.
     Browser(Option<Lookout>),
-    /// The judge takes an answer rather than a program.
-    Answer(Puzzle),
 }
 
 /// Notes which submissions exist, so that the next one can be followed. Call it just before

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Deserializer, de};
 
 use super::{Page, Result, failed, text};
+use crate::model::{Bytes, did_you_mean};
 
 const JUDGES: [&str; 7] =
     ["aoc", "atcoder", "codeforces", "cses", "domjudge", "kattis", "library-checker"];
@@ -17,13 +18,13 @@ pub struct Rules {
     pub edition: Option<u16>,
     /// The crates that the judge provides, named as in a `use`.
     pub crates: Vec<String>,
-    /// The largest source file, in bytes.
-    pub size_limit: Option<usize>,
+    /// The largest source file.
+    pub size_limit: Option<Bytes>,
 }
 
 impl Rules {
     /// The rules of a judge that provides no crates.
-    pub(super) fn new(edition: u16, size_limit: usize) -> Self {
+    pub(super) fn new(edition: u16, size_limit: Bytes) -> Self {
         Self { edition: Some(edition), crates: Vec::new(), size_limit: Some(size_limit) }
     }
 }
@@ -48,7 +49,7 @@ struct Table {
     edition: Option<u16>,
     crates: Option<Vec<String>>,
     #[serde(deserialize_with = "size")]
-    size_limit: Option<usize>,
+    size_limit: Option<Bytes>,
     languages: BTreeMap<String, String>,
     handle: Option<String>,
 }
@@ -85,10 +86,13 @@ impl Settings {
 fn parse(name: &str, table: &toml::Table) -> std::result::Result<Table, String> {
     let is_host = name.contains('.') || name == "localhost";
     if !JUDGES.contains(&name) && !is_host {
-        return Err(format!(
-            "unknown judge; use one of {}, or a host in quotes, as in [judges.\"dmoj.ca\"]",
-            JUDGES.join(", ")
-        ));
+        return Err(match did_you_mean(name, JUDGES) {
+            advice if advice.is_empty() => format!(
+                "unknown judge; use one of {}, or a host in quotes, as in [judges.\"dmoj.ca\"]",
+                JUDGES.join(", ")
+            ),
+            advice => format!("unknown judge{advice}"),
+        });
     }
     let private = ["token", "password", "username", "url"];
     if let Some(key) = private.iter().find(|key| table.contains_key(**key)) {
@@ -116,18 +120,8 @@ fn edition<'de, D: Deserializer<'de>>(value: D) -> std::result::Result<Option<u1
     year.map(Some).ok_or_else(|| de::Error::custom(format!("expected one of {EDITIONS:?}")))
 }
 
-fn size<'de, D: Deserializer<'de>>(value: D) -> std::result::Result<Option<usize>, D::Error> {
-    let text = plain(value)?.to_lowercase();
-    let number = text.trim_end_matches(char::is_alphabetic);
-    let unit = match &text[number.len()..] {
-        "" | "b" => Some(1),
-        "k" | "kb" | "kib" => Some(1 << 10),
-        "m" | "mb" | "mib" => Some(1 << 20),
-        _ => None,
-    };
-    let number = number.trim().parse::<usize>().ok().filter(|&number| number > 0);
-    let bytes = number.zip(unit).and_then(|(number, unit)| number.checked_mul(unit));
-    bytes.map(Some).ok_or_else(|| de::Error::custom("expected a size such as \"64KiB\""))
+fn size<'de, D: Deserializer<'de>>(value: D) -> std::result::Result<Option<Bytes>, D::Error> {
+    plain(value)?.parse().map(Some).map_err(de::Error::custom)
 }
 
 /// A value's text, whether or not it was written in quotes.
@@ -152,20 +146,21 @@ mod tests {
             kattis = { edition = "2024", crates = ["rustc-hash"] }
             "dmoj.ca" = { size_limit = "64 KB", command = "send '{file}' 'a b'" }"#;
         let kattis = settings("https://open.kattis.com/problems/a", tables).unwrap();
-        let expected = Rules { crates: vec!["rustc_hash".into()], ..Rules::new(2024, 128 << 10) };
+        let expected =
+            Rules { crates: vec!["rustc_hash".into()], ..Rules::new(2024, Bytes(128 << 10)) };
         assert_eq!((kattis.rules, kattis.command), (expected, None));
         let dmoj = settings("https://dmoj.ca/problem/a", tables).unwrap();
-        assert_eq!(dmoj.rules.size_limit, Some(65536));
+        assert_eq!(dmoj.rules.size_limit, Some(Bytes(65536)));
         assert_eq!(dmoj.command.unwrap(), ["send", "{file}", "a b"]);
     }
 
     #[test]
     fn a_mistake_in_any_table_is_an_error() {
         for (tables, expected) in [
-            ("katis = {}", "[judges.katis]: unknown judge"),
+            ("katis = {}", "[judges.katis]: unknown judge; did you mean `kattis`?"),
             ("cses.comand = 'x'", "unknown field `comand`, expected one of `command`"),
             ("cses.edition = 2020", "expected one of [2015, 2018, 2021, 2024] in `edition`"),
-            ("cses.size_limit = '1 mile'", "expected a size"),
+            ("cses.size_limit = '1 mile'", "is not a size"),
             ("cses.command = '\"x'", "every quote closed"),
             ("cses.handle = 'me'", "only [judges.codeforces]"),
             ("cses.url = 'https://x.example'", "`url` is never read from a workspace"),

@@ -1,5 +1,7 @@
 //! Turns what a judge wrote into text that is safe and short enough for a terminal.
 
+use crate::model::{clipped, counted, visible};
+
 const LINE_LENGTH: usize = 300;
 const BLOCK_LINES: usize = 60;
 
@@ -16,24 +18,13 @@ pub(super) fn block(text: &str) -> String {
     let mut shown: Vec<_> = shown.map(|line| escaped(&line.replace('\t', "    "))).collect();
     match lines.count() {
         0 => {}
-        hidden => shown.push(format!("… and {hidden} more lines")),
+        hidden => shown.push(format!("… and {}", counted(hidden, "more line"))),
     }
     shown.join("\n")
 }
 
 fn escaped(line: &str) -> String {
-    let mut characters = line.chars();
-    let mut shown = String::new();
-    for c in characters.by_ref().take(LINE_LENGTH) {
-        let reorders_text = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if c.is_control() || reorders_text {
-            shown.extend(c.escape_default());
-        } else {
-            shown.push(c);
-        }
-    }
-    shown.extend(characters.next().map(|_| '…'));
-    shown
+    visible(clipped(line, LINE_LENGTH))
 }
 
 /// `WRONG_ANSWER` as `Wrong answer`.
@@ -69,8 +60,8 @@ mod tests {
 
     #[test]
     fn control_characters_are_shown_rather_than_obeyed() {
-        assert_eq!(line("a\x1b[2J\r\n b\u{9b}\u{202e}"), r"a\u{1b}[2J b\u{9b}\u{202e}");
-        assert_eq!(block("a\r\n\tb\rc\x07\n"), "a\n    b\\rc\\u{7}");
+        assert_eq!(line("a\x1b[2J\r\n b\u{9b}\u{202e}"), r"a\x1B[2J b\u{9b}\u{202e}");
+        assert_eq!(block("a\r\n\tb\rc\x07\n"), "a\n    b\\rc\\x07");
         assert_eq!(line(&of_html("<b>&lt;x</b><br />y&gt;")), "<x y>");
     }
 

@@ -1,7 +1,9 @@
 //! Following a submission until the judge gives its verdict.
 
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{fmt, thread};
+
+use serde::{Deserialize, Serialize};
 
 use super::{Error, Result, failed, text};
 
@@ -10,34 +12,42 @@ const PATIENCE: Duration = Duration::from_secs(10 * 60);
 /// Judges are at their least reliable mid-contest, so one failed status request proves little.
 const FAILURES_IN_A_ROW: u32 = 4;
 
-#[derive(Debug, PartialEq)]
-pub enum Progress {
-    /// What the judge is doing, such as `Running 3/20`.
-    Status(String),
-    /// A login waits to be approved on this web page.
-    Approve(String),
-}
-
-/// The kinds of verdict that judges share.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Ruling {
+/// The kinds of verdict that judges share, under the names that records give them.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Decision {
+    #[serde(rename = "AC")]
     Accepted,
+    #[serde(rename = "WA")]
     WrongAnswer,
+    #[serde(rename = "TLE")]
     TimeLimit,
+    #[serde(rename = "MLE")]
     MemoryLimit,
+    #[serde(rename = "OLE")]
     OutputLimit,
+    #[serde(rename = "RE")]
     RuntimeError,
+    #[serde(rename = "CE")]
     CompileError,
     /// The solution failed in a way that only this judge has.
     Rejected,
+    #[serde(rename = "JE")]
     JudgeError,
     /// A verdict that we do not know, and so cannot call a pass or a failure.
+    #[serde(other)]
     Unknown,
+}
+
+impl fmt::Display for Decision {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.serialize(f)
+    }
 }
 
 #[derive(Debug, PartialEq)]
 pub struct Judgement {
-    pub ruling: Ruling,
+    pub decision: Decision,
     /// The verdict in the judge's words, with the failing test, time and score where it gives them.
     pub summary: String,
     /// The compiler's messages or the judge's report; often empty.
@@ -47,7 +57,7 @@ pub struct Judgement {
 pub(super) enum Status {
     Pending(String),
     Judged {
-        ruling: Ruling,
+        decision: Decision,
         /// The verdict's name, then whatever else is known.
         facts: Vec<Option<String>>,
         log: String,
@@ -71,20 +81,21 @@ impl Ticket {
         Self { url: url.into(), pause, poll: Box::new(poll) }
     }
 
-    /// Asks until there is a verdict. An error says nothing about the submission, which stands.
-    pub fn follow(self, progress: &dyn Fn(Progress)) -> Result<Judgement> {
+    /// Asks until there is a verdict, passing on each new status, such as `Running 3/20`.
+    /// An error says nothing about the submission, which stands.
+    pub fn follow(self, progress: &dyn Fn(&str)) -> Result<Judgement> {
         self.follow_until(Instant::now() + PATIENCE, progress)
     }
 
-    fn follow_until(mut self, deadline: Instant, progress: &dyn Fn(Progress)) -> Result<Judgement> {
+    fn follow_until(mut self, deadline: Instant, progress: &dyn Fn(&str)) -> Result<Judgement> {
         let mut failures = 0;
         let mut shown = String::new();
         loop {
             match (self.poll)() {
-                Ok(Status::Judged { ruling, facts, log }) => {
+                Ok(Status::Judged { decision, facts, log }) => {
                     let facts: Vec<_> = facts.into_iter().flatten().collect();
                     return Ok(Judgement {
-                        ruling,
+                        decision,
                         summary: text::line(&facts.join(", ")),
                         log: text::block(&log),
                     });
@@ -92,7 +103,7 @@ impl Ticket {
                 Ok(Status::Pending(status)) => {
                     failures = 0;
                     if status != shown {
-                        progress(Progress::Status(text::line(&status)));
+                        progress(&text::line(&status));
                         shown = status;
                     }
                 }
@@ -125,7 +136,7 @@ mod tests {
         Ticket::new(url, Duration::ZERO, move || match steps.next().unwrap() {
             '!' => Err(failed!("down")),
             '=' => Ok(Status::Judged {
-                ruling: Ruling::Accepted,
+                decision: Decision::Accepted,
                 facts: vec![Some("Accepted".into()), None, Some("1 s".into())],
                 log: String::new(),
             }),
@@ -136,17 +147,17 @@ mod tests {
     #[test]
     fn each_new_status_is_reported_and_brief_faults_are_outlasted() {
         let seen = RefCell::new(Vec::new());
-        let judgement = ticket("aa!!!b!!!=").follow(&|step| seen.borrow_mut().push(step));
+        let judgement =
+            ticket("aa!!!b!!!=").follow(&|step| seen.borrow_mut().push(step.to_owned()));
         assert_eq!(judgement.unwrap().summary, "Accepted, 1 s");
-        let expected = ["a", "b"].map(|status| Progress::Status(status.into()));
-        assert_eq!(seen.into_inner(), expected);
+        assert_eq!(seen.into_inner(), ["a", "b"]);
     }
 
     #[test]
     fn following_ends_at_a_lasting_fault_or_the_deadline() {
-        let fault = ticket("a!!!!=").follow(&drop).unwrap_err();
+        let fault = ticket("a!!!!=").follow(&|_| {}).unwrap_err();
         assert_eq!(fault.to_string(), "down");
-        let late = ticket("a=").follow_until(Instant::now(), &drop);
+        let late = ticket("a=").follow_until(Instant::now(), &|_| {});
         assert_eq!(late.unwrap_err().to_string(), "no verdict came in 10 minutes");
     }
 }

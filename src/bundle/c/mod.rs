@@ -12,15 +12,17 @@ use anyhow::{Result, ensure};
 
 use super::sources::{MAX_INCLUDE_DEPTH, Sources};
 use super::{Bundle, Request, is_notice};
+use crate::disk::shown;
+use crate::model::visible;
 use lines::Line;
 
 pub fn bundle(request: &Request) -> Result<Bundle> {
-    let source = Inliner::run(request, false)?;
-    if request.fits(&source) {
-        return Ok(Bundle { source, minified: false });
+    let whole = Inliner::run(request, false)?;
+    if request.fits(&whole.source) {
+        return Ok(whole);
     }
     let smaller = Inliner::run(request, true)?;
-    Ok(Bundle { minified: smaller != source, source: smaller })
+    Ok(Bundle { minified: smaller.source != whole.source, ..smaller })
 }
 
 #[derive(Default)]
@@ -43,11 +45,11 @@ struct Guarded {
 }
 
 impl<'a> Inliner<'a> {
-    fn run(request: &Request<'a>, minify: bool) -> Result<String> {
+    fn run(request: &Request<'a>, minify: bool) -> Result<Bundle> {
         let mut inliner = Self { include_dirs: request.include_dirs, minify, ..Self::default() };
         let text = inliner.sources.text(request.solution)?;
         inliner.copy(request.solution, &lines::split(&text), 0)?;
-        Ok(inliner.output)
+        Ok(Bundle::new(inliner.output, inliner.sources))
     }
 
     fn copy(&mut self, file: &Path, lines: &[Line], depth: usize) -> Result<()> {
@@ -58,9 +60,10 @@ impl<'a> Inliner<'a> {
                         ensure!(
                             depth < MAX_INCLUDE_DEPTH,
                             "{}:{}: headers include one another more than {MAX_INCLUDE_DEPTH} \
-                             deep; give {operand} a `#pragma once`",
-                            file.display(),
+                             deep; give {} a `#pragma once`",
+                            shown(file),
                             line.number,
+                            visible(operand),
                         );
                         self.inline(&header, depth + 1)?;
                         continue;

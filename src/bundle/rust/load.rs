@@ -12,6 +12,7 @@ use super::edits::{Edits, indentation, line_start};
 use super::lexer::lex;
 use super::tokens::{Cursor, Token, cursors};
 use crate::bundle::sources::{MAX_INCLUDE_DEPTH, Sources};
+use crate::disk::shown;
 
 /// Whose code a file is.
 #[derive(Clone, Copy)]
@@ -66,7 +67,7 @@ impl Loader<'_> {
         ensure!(
             self.depth < MAX_INCLUDE_DEPTH,
             "{}: modules nest more than {MAX_INCLUDE_DEPTH} deep; does this file include itself?",
-            path.display()
+            shown(path)
         );
         let text = self.sources.text(path)?;
         let text = without_shebang(&text);
@@ -149,7 +150,7 @@ impl Loader<'_> {
             }
             None if conditional => {}
             None => {
-                bail!("{}: `mod {name}` has no file; create {}", here(), candidates[0].1.display())
+                bail!("{}: `mod {name}` has no file; create {}", here(), shown(&candidates[0].1))
             }
         }
         Ok(())
@@ -203,7 +204,7 @@ impl Loader<'_> {
 fn locate(path: &Path, text: &str, at: usize) -> String {
     let line = text[..at].matches('\n').count() + 1;
     let column = text[line_start(text, at)..at].chars().count() + 1;
-    format!("{}:{line}:{column}", path.display())
+    format!("{}:{line}:{column}", shown(path))
 }
 
 fn string(token: &Token) -> Option<String> {

@@ -87,7 +87,6 @@ fn would_merge(before: &str, after: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
@@ -117,11 +116,7 @@ mod tests {
         1u8 . .. : :: / * & - + < > = ! # $ , ; () [a] {1} /*c*/"##;
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
+        #![proptest_config(crate::seeded())]
 
         #[test]
         fn the_same_tokens_come_back(

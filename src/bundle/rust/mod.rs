@@ -25,6 +25,8 @@ use anyhow::{Result, bail};
 
 use super::sources::Sources;
 use super::{Bundle, Library, Pruning, Request};
+use crate::disk::shown;
+use crate::model::{clipped, visible};
 use lexer::lex;
 use load::Role;
 use reroot::Placed;
@@ -63,12 +65,12 @@ fn assemble(request: &Request) -> Result<Bundle> {
         macro_crates.extend(rerooted.macro_crates);
     }
 
-    let provided = crate_names(request.judge_crates);
-    let missing = &crate_names(request.registry_crates) - &provided;
+    let provided = BTreeSet::from_iter(request.judge_crates.iter().cloned());
+    let missing = &BTreeSet::from_iter(request.registry_crates.iter().cloned()) - &provided;
     if request.pruning != Pruning::Nothing {
         library = prune::prune(&solution, &library, request.pruning, &missing)?;
     }
-    refuse_missing_crates(request, &solution, &library, &missing)?;
+    let imports = imports(request, &solution, &library, &(&missing | &provided))?;
 
     let mut library = editions::adapt(&library, request.edition, &provided)?;
     solution = editions::adapt(&solution, request.edition, &provided)?;
@@ -81,7 +83,8 @@ fn assemble(request: &Request) -> Result<Bundle> {
         solution = format!("{}\n\n{tail}", solution.trim_end());
     }
     library = layout::tidy(&library)?;
-    join(request, solution, &library)
+    let (source, minified) = join(request, solution, &library)?;
+    Ok(Bundle { minified, imports, ..Bundle::new(source, sources) })
 }
 
 /// Loads the libraries that the solution names, and those that they name in turn.
@@ -119,41 +122,41 @@ fn load_libraries<'a>(
     Ok(placed)
 }
 
-fn crate_names(packages: &[String]) -> BTreeSet<String> {
-    packages.iter().map(|name| name.replace('-', "_")).collect()
-}
-
-fn refuse_missing_crates(
+/// Which of `crates` the code needs. The judge must provide each.
+fn imports(
     request: &Request,
     solution: &str,
     library: &str,
-    missing: &BTreeSet<String>,
-) -> Result<()> {
+    crates: &BTreeSet<String>,
+) -> Result<Vec<String>> {
     let whole = format!("{solution}\n{library}");
     let tokens = lex(&whole)?;
-    let Some(root) = names::crates_needed(&tokens, missing).into_iter().next() else {
-        return Ok(());
+    let needed = names::crates_needed(&tokens, crates);
+    let is_provided = |name: &str| request.judge_crates.iter().any(|known| known == name);
+    let Some(root) = needed.iter().find(|root| !is_provided(root.name)) else {
+        let names = BTreeSet::from_iter(needed.iter().map(|root| root.name));
+        return Ok(names.into_iter().map(String::from).collect());
     };
     let user = if root.start < solution.len() { "uses" } else { "needs library code that uses" };
     let line = whole[edits::line_start(&whole, root.start)..].lines().next();
     bail!(
         "{} {user} the crate `{}`, which the judge does not provide:\n    {}\n\
-         Only local libraries can be bundled; do without that crate",
-        request.solution.display(),
+         Only local libraries can be bundled. Do without that crate or, if the judge has it, add \
+         it to the judge's `crates` in judge.toml",
+        shown(request.solution),
         root.name,
-        line.unwrap_or_default().trim(),
+        clipped(&visible(line.unwrap_or_default().trim()), 100),
     )
 }
 
-fn join(request: &Request, solution: String, library: &str) -> Result<Bundle> {
+/// The whole file, and whether its library is minified.
+fn join(request: &Request, solution: String, library: &str) -> Result<(String, bool)> {
     if library.trim().is_empty() {
-        return Ok(Bundle { source: solution, minified: false });
+        return Ok((solution, false));
     }
     let with = |library: &str| format!("{}\n\n{BANNER}{}\n", solution.trim_end(), library.trim());
-    let mut source = with(library);
-    let minified = !request.fits(&source);
-    if minified {
-        source = with(&minify::minify(library)?);
+    match with(library) {
+        source if request.fits(&source) => Ok((source, false)),
+        _ => Ok((with(&minify::minify(library)?), true)),
     }
-    Ok(Bundle { source, minified })
 }

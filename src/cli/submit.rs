@@ -1,0 +1,75 @@
+//! `judge submit`.
+
+use anyhow::Result;
+use clap::Args;
+
+use super::Exit;
+use super::flags::JobsFlag;
+use super::select::Single;
+use crate::remote::Decision;
+use crate::report::console;
+use crate::report::submit::{self as report, Console};
+use crate::submit::{Errand, Outcome, Refusal, Wishes};
+use crate::workspace::Choices;
+
+/// Bundle a solution, test that bundle, send it, and follow the verdict
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// A problem or a source file [default: the problem you stand in]
+    target: Option<String>,
+    /// Do not ask before sending
+    #[arg(short, long)]
+    yes: bool,
+    /// Send it even if it fails, is untested, or may have been sent before
+    #[arg(long)]
+    force: bool,
+    /// The Advent of Code part to answer, from that line of the output [default: the first unsolved]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=2))]
+    part: Option<u8>,
+}
+
+const EXAMPLES: &str = "\
+The `url` in problem.toml chooses the judge. Kattis, DOMjudge, CSES, Library Checker and Advent of
+Code are sent to directly; for any other, the file is copied and the judge's form is opened.
+
+Exit status: 0 if accepted or handed over, 1 if rejected or refused, 2 if there is no verdict.
+
+Examples:
+  judge submit kattis/hello
+  judge submit codeforces/1850/a/main.cpp
+  judge submit aoc/2024/7 --part 2 --yes";
+
+impl Arguments {
+    pub fn run(self) -> Result<Exit> {
+        let single = Single::select(self.target.as_deref(), &Choices::default())?;
+        let wishes = Wishes { force: self.force, part: self.part };
+        let judgement = match on_errand(&single, !self.yes, |errand| errand.submit(wishes)) {
+            Ok(Outcome::Judged(judgement)) => judgement,
+            Ok(Outcome::HandedOver) => return Ok(Exit::Passed),
+            Err(error) => return refused(error),
+        };
+        report::verdict(&judgement)?;
+        Ok(match judgement.decision {
+            Decision::Accepted => Exit::Passed,
+            Decision::JudgeError | Decision::Unknown => Exit::CouldNotJudge,
+            _ => Exit::Failed,
+        })
+    }
+}
+
+/// Does `work` with its steps shown, and leaves the terminal clear for the result.
+pub fn on_errand<T>(single: &Single, asks: bool, work: impl FnOnce(&Errand) -> T) -> T {
+    let Single { workspace, judge, job } = single;
+    let threads = JobsFlag::default().threads();
+    work(&Errand { workspace, judge, job, threads, user: &Console::new(asks) })
+}
+
+/// A refusal is the solution's failure. Any other error stays one.
+pub fn refused(error: anyhow::Error) -> Result<Exit> {
+    if !error.is::<Refusal>() {
+        return Err(error);
+    }
+    console::complain(&error);
+    Ok(Exit::Failed)
+}

@@ -1,0 +1,142 @@
+//! `bundle` and `submit` as a person sees them. The steps go to stderr, and the result to stdout.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use anyhow::Result;
+
+use super::console::{self, BAD, BOLD, DIM, GOOD, NOTABLE, Progress, paint};
+use super::failure;
+use super::terminal::{compile_error, quoted, title};
+use crate::disk::shown;
+use crate::model::{Job, counted, visible};
+use crate::remote::{Decision, Judgement};
+use crate::submit::{Finding, Packed, Step, User};
+
+pub struct Console {
+    /// Whether to ask before sending.
+    asks: bool,
+    progress: Mutex<Progress>,
+}
+
+impl Console {
+    pub fn new(asks: bool) -> Self {
+        Self { asks, progress: Mutex::default() }
+    }
+
+    fn progress(&self) -> MutexGuard<'_, Progress> {
+        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Ends the line of progress, which belongs to the step before.
+    fn clear(&self) {
+        *self.progress() = Progress::default();
+    }
+
+    fn say(&self, text: &str) {
+        self.clear();
+        console::remark(text.trim_end());
+    }
+
+    /// What a script may want. The submission stands even if nobody reads this.
+    fn print(&self, text: &str) {
+        self.clear();
+        _ = console::print(text).inspect_err(console::complain);
+    }
+}
+
+impl User for Console {
+    fn tell(&self, step: Step) {
+        match step {
+            Step::Judging(event) => self.progress().observe(event),
+            Step::Bundled(packed) => self.say(&row("bundle", &describe(packed))),
+            Step::Checked(job, finding) => {
+                findings(job, finding).iter().for_each(|text| self.say(text))
+            }
+            Step::Approve(url) => {
+                self.say(&row("login", &format!("approve it at {url}")));
+                self.progress().doing("waiting for your approval");
+            }
+            Step::HandedOver { file, form, copied, opened } => {
+                let note = |done, yes, no| paint(DIM, if done { yes } else { no });
+                let copied = note(copied, "(on your clipboard)", "(no clipboard here; copy it)");
+                let opened = note(opened, "(open in your browser)", "(no browser here; open it)");
+                self.print(&row("file", &format!("{} {copied}", shown(file))));
+                self.print(&row("form", &format!("{form} {opened}")));
+            }
+            Step::Sent(url) => self.print(&row("sent", url)),
+            Step::Status(status) if io::stderr().is_terminal() => self.progress().doing(status),
+            Step::Status(status) => self.say(&row("status", status)),
+        }
+    }
+
+    fn confirm(&self, what: &str, target: &str) -> bool {
+        self.say(&row("submit", &format!("{} to {}", paint(BOLD, what), paint(BOLD, target))));
+        if !self.asks {
+            return true;
+        }
+        _ = write!(anstream::stderr(), "{} ", paint(NOTABLE, "Send it? [y/N]"));
+        let mut reply = String::new();
+        _ = io::stdin().read_line(&mut reply);
+        if !(io::stdin().is_terminal() && reply.ends_with('\n')) {
+            console::remark("");
+        }
+        ["y", "yes"].contains(&reply.trim().to_lowercase().as_str())
+    }
+
+    fn is_present(&self) -> bool {
+        self.asks || io::stdin().is_terminal()
+    }
+}
+
+pub fn verdict(judgement: &Judgement) -> Result<()> {
+    let Judgement { decision, summary, log } = judgement;
+    let (style, remark) = match decision {
+        Decision::Accepted => (GOOD, ""),
+        Decision::JudgeError => (NOTABLE, "; the fault is the judge's, so ask its staff"),
+        Decision::Unknown => {
+            (NOTABLE, "; this verdict is not a known one, so look on the judge's site")
+        }
+        _ => (BAD, ""),
+    };
+    let log: String = log.lines().map(|line| format!("  {line}\n")).collect();
+    let label = console::padded(&paint(style, decision), LABEL_WIDTH);
+    console::print(&format!("{label} {}{remark}\n{log}", paint(BOLD, summary)))
+}
+
+const LABEL_WIDTH: usize = 7;
+
+fn row(label: &str, text: &str) -> String {
+    format!("{} {text}\n", paint(DIM, format!("{label:LABEL_WIDTH$}")))
+}
+
+fn describe(packed: &Packed) -> String {
+    let mut text = format!("{}, {}", visible(&packed.name), packed.bundle.size());
+    text.extend(packed.size_limit.map(|limit| format!(" of {limit}")));
+    text.extend(packed.bundle.minified.then_some(", library minified"));
+    text.extend(packed.edition.map(|year| format!(", edition {year}")));
+    text
+}
+
+fn findings(job: &Job, finding: &Finding) -> Option<String> {
+    Some(match finding {
+        Finding::Compiled | Finding::Untested(_) => return None,
+        Finding::Passed { summary, slowest } => {
+            let mut text = paint(GOOD, format!("{} passed", counted(summary.passed, "case")));
+            text.extend(
+                (summary.unchecked > 0).then(|| format!(", {} unchecked", summary.unchecked)),
+            );
+            row(
+                "tested",
+                &format!("{text}; the slowest took {:.0}% of the time limit", slowest * 100.0),
+            )
+        }
+        Finding::Broken(errors) => compile_error(job, errors),
+        Finding::Failed { case, result } => {
+            let mut view = failure::headline(&format!("{} {}", title(job), case.name), result);
+            view.extend(result.evidence.iter().map(|it| failure::details(it, console::width())));
+            let [target, name] = [&job.target, &case.name].map(|word| quoted(word));
+            format!("{view}  {} judge test {target} --case {name}", paint(DIM, "rerun:"))
+        }
+    })
+}

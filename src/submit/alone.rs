@@ -1,0 +1,160 @@
+//! Makes a bundle, and a program of it that has only what the judge would give it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use crate::build::{self, Announce, Crates};
+use crate::bundle::{self, Bundle, Family, Library, Pruning, Request};
+use crate::disk::{self, Shelf};
+use crate::judging::Judge;
+use crate::model::{Bytes, Job, Language, Solution, Source, visible};
+use crate::remote::Rules;
+
+/// A bundle, saved in a folder of its own.
+pub struct Packed {
+    pub bundle: Bundle,
+    /// The name that the judge sees.
+    pub name: String,
+    pub path: PathBuf,
+    /// The problem, with this file as its solution.
+    pub job: Job,
+    /// Only for Rust.
+    pub edition: Option<u16>,
+    pub size_limit: Option<Bytes>,
+}
+
+/// Everything about a solution's bundles that does not depend on how much is pruned.
+pub struct Packer<'a> {
+    judge: &'a Judge,
+    job: &'a Job,
+    source: &'a Source,
+    /// The solution's language, compiling as the judge does.
+    language: Arc<Language>,
+    libraries: Vec<Library>,
+    registry_crates: Vec<String>,
+    include_dirs: Vec<PathBuf>,
+    /// The edition is settled for Rust, and absent for any other language.
+    rules: Rules,
+}
+
+impl<'a> Packer<'a> {
+    /// With no judge's rules, those of the workspace hold: its edition, and all its crates.
+    pub fn new(
+        judge: &'a Judge,
+        job: &'a Job,
+        rules: Option<Rules>,
+        announce: Announce,
+    ) -> Result<Self> {
+        let source = job.solution.source().context("a command has no source to bundle")?;
+        let family = Family::of(&source.path);
+        let uses_crates = judge.builder.may_use_crates(source, &disk::read_text(&source.path)?)?;
+        let crates =
+            if uses_crates { judge.builder.crates(source, announce)? } else { Arc::default() };
+        let registry_crates = Vec::from_iter(crates.registry.keys().cloned());
+        let mut rules =
+            rules.unwrap_or_else(|| Rules { crates: registry_crates.clone(), ..Rules::default() });
+
+        let mut language = Language::clone(&source.language);
+        let mut include_dirs = Vec::new();
+        if family == Family::Rust {
+            let in_command = take_option(&mut language.compile, "--edition").pop();
+            let own = in_command.map_or_else(|| judge.builder.edition(source), Ok)?;
+            rules.edition = Some(rules.edition.map_or_else(|| year(&own), Ok)?);
+            language.compile.extend(linking(&crates, &rules.crates));
+        } else {
+            rules.edition = None;
+        }
+        if family == Family::C {
+            for option in ["-iquote", "-I"] {
+                let folders = take_option(&mut language.compile, option);
+                include_dirs.extend(folders.iter().map(|folder| source.base.join(folder)));
+            }
+        }
+        let libraries = crates.libraries.iter().map(library).collect::<Result<_>>()?;
+        let language = Arc::new(language);
+        Ok(Self { judge, job, source, language, libraries, registry_crates, include_dirs, rules })
+    }
+
+    pub fn bundle(&self, pruning: Pruning) -> Result<Bundle> {
+        bundle::bundle(&Request {
+            solution: &self.source.path,
+            libraries: &self.libraries,
+            registry_crates: &self.registry_crates,
+            judge_crates: &self.rules.crates,
+            edition: self.rules.edition.unwrap_or_default(),
+            include_dirs: &self.include_dirs,
+            size_limit: self.rules.size_limit,
+            pruning,
+        })
+    }
+
+    /// The folder is named after the text, so a bundle that is made again is not compiled again.
+    pub fn save(&self, bundle: Bundle) -> Result<Packed> {
+        let name = file_name(&self.source.path);
+        let folder = format!("bundle-{}", &disk::key([&name, &bundle.source])[..16]);
+        let path = self.judge.cache.shelf(Shelf::Builds)?.join(folder).join(&name);
+        disk::write(&path, &bundle.source)?;
+        // The compiler stands where it does for the solution, so that the same one is chosen.
+        let source = Source {
+            path: path.clone(),
+            companions: Vec::new(),
+            language: self.language.clone(),
+            manifest: None,
+            edition: self.rules.edition.map(|year| year.to_string()),
+            ..self.source.clone()
+        };
+        let job = Job { solution: Solution::Source(source), ..self.job.clone() };
+        let Rules { edition, size_limit, .. } = self.rules;
+        Ok(Packed { bundle, name, path, job, edition, size_limit })
+    }
+}
+
+fn library(library: &build::Library) -> Result<Library> {
+    Ok(Library {
+        name: library.name.clone(),
+        root: library.root.clone(),
+        edition: year(&library.edition)?,
+        features: library.features.clone(),
+        dependencies: library.dependencies.clone(),
+    })
+}
+
+fn year(edition: &str) -> Result<u16> {
+    let year = edition.parse().ok();
+    year.with_context(|| format!("`{}` is not a Rust edition, such as 2021", visible(edition)))
+}
+
+/// The arguments that give rustc those of the workspace's crates that the judge has too.
+fn linking(crates: &Crates, provided: &[String]) -> Vec<String> {
+    let link = |name: &String| {
+        Some(format!("--extern={name}={}", crates.registry.get(name)?.as_ref()?.display()))
+    };
+    let mut arguments: Vec<String> = provided.iter().filter_map(link).collect();
+    let search = crates.search_folder.as_ref().filter(|_| !arguments.is_empty());
+    arguments.extend(search.map(|folder| format!("-Ldependency={}", folder.display())));
+    arguments
+}
+
+/// Removes an option from a command, however it is spelled, and gives its values.
+fn take_option(command: &mut Vec<String>, option: &str) -> Vec<String> {
+    let mut values = Vec::new();
+    let mut words = std::mem::take(command).into_iter();
+    while let Some(word) = words.next() {
+        match word.strip_prefix(option) {
+            Some("") => values.extend(words.next()),
+            Some(value) => values.push(value.trim_start_matches('=').to_owned()),
+            None => command.push(word),
+        }
+    }
+    values
+}
+
+/// The solution's own name, unless a judge or a shell might stumble on it.
+fn file_name(path: &Path) -> String {
+    let is_plain = |stem: &&str| stem.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_');
+    let stem = path.file_stem().and_then(|stem| stem.to_str());
+    let stem = stem.filter(is_plain).filter(|stem| !stem.starts_with('_')).unwrap_or("Main");
+    format!("{stem}.{}", path.extension().unwrap_or_default().display())
+}

@@ -1,0 +1,199 @@
+//! Advent of Code: runs the solution on the user's input and posts one line of its output, unless
+//! the records show what the site would say.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use super::record::{Answer, Ledger, Record, State};
+use super::{Depth, Errand, Finding, Outcome, Refusal, Step, Wishes};
+use crate::disk::{self, shown};
+use crate::model::{Bytes, Case, Data, Job, Profile, Verdict, visible};
+use crate::remote::{Decision, Hint, Judgement, Page, Puzzle, Response};
+
+/// The site sets no limits, so a slow solution is only the user's wait.
+const TIME_LIMIT: Duration = Duration::from_secs(60 * 60);
+const MEMORY_LIMIT: Bytes = Bytes::mib(4096);
+
+const LONGEST_ANSWER: usize = 1000;
+
+impl Errand<'_> {
+    pub(super) fn answer(&self, page: &Page, puzzle: Puzzle, wishes: Wishes) -> Result<Outcome> {
+        puzzle.check_ready()?;
+        self.doing("fetching your input");
+        let input = puzzle.keep_input(&self.job.problem.case_folder)?;
+        let output = self.solve(&input, wishes)?;
+
+        let ledger = Ledger::open(page, |warning| self.warn(warning))?;
+        let digest = disk::key([disk::read_text(&input)?.replace('\r', "").trim_end()]);
+        let past = Past { records: &ledger.records, input: &digest };
+        let part = wishes.part.unwrap_or(if past.solution(1).is_some() { 2 } else { 1 });
+        let text = line_of(&output, part)?;
+        if past.solution(part) == Some(&text) {
+            let summary = format!("{} was accepted for part {part} before", visible(&text));
+            return Ok(Outcome::Judged(judgement(Decision::Accepted, summary)));
+        }
+        if let Some(reason) = past.objection(part, &text) {
+            self.object(wishes, visible(reason))?;
+        }
+        if let Some(wait) = past.cool_down() {
+            bail!(Refusal(format!("not submitted, because {}", too_soon(wait))));
+        }
+
+        self.confirm(&visible(&text), &format!("part {part} of {puzzle}"))?;
+        let answer = Answer { part, text, input: digest, hint: None, wait_seconds: None };
+        let record = ledger.add_answer(answer.clone())?;
+        self.doing("sending");
+        match puzzle.answer(part, &answer.text) {
+            Ok(response) => self.conclude(record, answer, response),
+            Err(fault) => Err(self.unsent(record, "The answer", page, fault)),
+        }
+    }
+
+    /// Checks the solution on the examples, and gives the start of its output for the input.
+    fn solve(&self, input: &Path, wishes: Wishes) -> Result<Vec<u8>> {
+        let mut problem = Arc::unwrap_or_clone(self.job.problem.clone());
+        problem.cases.retain(|case| case.input.path() != Some(input));
+        let examples = Job { problem: Arc::new(problem), ..self.job.clone() };
+        let finding = self.examine(&examples, Depth::Cases)?;
+        self.user.tell(Step::Checked(self.job, &finding));
+        if let Finding::Broken(_) = finding {
+            bail!(Refusal("not submitted, because it does not compile".into()));
+        }
+        self.insist_on(&finding, wishes)?;
+
+        let announce = |what: &str| self.doing(what);
+        let program = self.judge.build(&self.job.solution, Profile::Judge, &announce)?;
+        let program = program.map_err(|errors| anyhow!(Refusal(errors)))?;
+        let mut problem = Arc::unwrap_or_clone(examples.problem);
+        (problem.checker, problem.interactor) = (None, None);
+        let limits = &mut problem.rules.limits;
+        (limits.time, limits.memory) = (TIME_LIMIT, limits.memory.max(MEMORY_LIMIT));
+        self.doing("running on your input");
+        let case = Case::new("input", Data::File(input.into()), None);
+        let trial =
+            self.judge.try_case(&self.judge.referee(&problem, &announce)?, &program, &case)?;
+        if trial.ruling.verdict != Verdict::Ran {
+            let result = trial.into_shown_result(&case, &shown(input), &self.judge.cache)?.into();
+            let case = Case { name: "private/input".into(), ..case }.into();
+            self.user.tell(Step::Checked(self.job, &Finding::Failed { case, result }));
+            bail!(Refusal("not submitted, because it fails on your input".into()));
+        }
+        trial.output.slice(0, 4 * LONGEST_ANSWER as u64)
+    }
+
+    fn conclude(
+        &self,
+        mut record: Record,
+        mut answer: Answer,
+        response: Response,
+    ) -> Result<Outcome> {
+        let (part, text) = (answer.part, visible(&answer.text));
+        let judged = match response {
+            Response::Right => Ok(judgement(
+                Decision::Accepted,
+                format!("{text} is the right answer to part {part}"),
+            )),
+            Response::Wrong { hint, wait } => {
+                (answer.hint, answer.wait_seconds) = (hint, Some(wait.as_secs()));
+                let summary = format!("{text} is {} for part {part}", fault(hint));
+                Ok(Judgement { log: too_soon(wait), ..judgement(Decision::WrongAnswer, summary) })
+            }
+            Response::TooSoon { wait } => {
+                answer.wait_seconds = Some(wait.as_secs());
+                Err(anyhow!(too_soon(wait)))
+            }
+            Response::WrongPart => Err(anyhow!(
+                "part {part} is solved already, or not open yet; choose the other with --part {}",
+                3 - part
+            )),
+        };
+        record.answer = Some(answer);
+        match &judged {
+            Ok(judgement) => record.judged(judgement),
+            Err(why) => (record.state, record.message) = (State::NotSent, Some(why.to_string())),
+        }
+        self.keep(&record);
+        judged.map(Outcome::Judged).context("not judged")
+    }
+}
+
+/// What the site has said before.
+struct Past<'a> {
+    records: &'a [Record],
+    input: &'a str,
+}
+
+impl Past<'_> {
+    fn answers(&self) -> impl Iterator<Item = (&Record, &Answer)> {
+        let answers = self.records.iter().filter_map(|it| Some((it, it.answer.as_ref()?)));
+        answers.filter(|(_, answer)| answer.input == self.input)
+    }
+
+    fn solution(&self, part: u8) -> Option<&String> {
+        let mut right = self.answers().filter(|(it, _)| it.verdict == Some(Decision::Accepted));
+        right.find(|(_, answer)| answer.part == part).map(|(_, answer)| &answer.text)
+    }
+
+    /// Why posting this would be of no use.
+    fn objection(&self, part: u8, text: &str) -> Option<String> {
+        if let Some(right) = self.solution(part) {
+            return Some(format!("the answer to part {part} is {right}, not {text}"));
+        }
+        self.answers().filter(|(_, old)| old.part == part).find_map(|(record, old)| {
+            let numbers = text.parse::<i128>().ok().zip(old.text.parse::<i128>().ok());
+            let is_beyond = numbers.is_some_and(|(new, old_number)| match old.hint {
+                Some(Hint::TooHigh) => new > old_number,
+                Some(Hint::TooLow) => new < old_number,
+                None => false,
+            });
+            let fault = fault(old.hint);
+            match record.verdict {
+                Some(_) if old.text == text => Some(format!("{text} was {fault} before")),
+                Some(_) if is_beyond => Some(format!("{text} is {fault}: even {} was", old.text)),
+                None if old.text == text => Some(format!("{text} {}", record.arrival()?)),
+                _ => None,
+            }
+        })
+    }
+
+    fn cool_down(&self) -> Option<Duration> {
+        let left = |(record, answer): (&Record, &Answer)| {
+            answer.wait_seconds?.checked_sub(record.age()?.as_secs()).filter(|&left| left > 0)
+        };
+        self.answers().filter_map(left).max().map(Duration::from_secs)
+    }
+}
+
+fn line_of(output: &[u8], part: u8) -> Result<String> {
+    let output = String::from_utf8_lossy(output);
+    let lines: Vec<&str> = output.lines().take(part.into()).collect();
+    let fault = match lines.get(usize::from(part) - 1).map(|line| line.trim()) {
+        _ if lines.iter().any(|line| line.len() > LONGEST_ANSWER) => {
+            format!("its output has a line of over {LONGEST_ANSWER} bytes")
+        }
+        None | Some("") => format!("it prints nothing on line {part}"),
+        Some(line) => return Ok(line.into()),
+    };
+    bail!(Refusal(format!(
+        "not submitted, because {fault}; print the answer to part {part} alone on line {part}"
+    )))
+}
+
+fn fault(hint: Option<Hint>) -> &'static str {
+    match hint {
+        Some(Hint::TooHigh) => "too high",
+        Some(Hint::TooLow) => "too low",
+        None => "wrong",
+    }
+}
+
+fn too_soon(wait: Duration) -> String {
+    format!("the site takes the next answer in {}", humantime::format_duration(wait))
+}
+
+fn judgement(decision: Decision, summary: String) -> Judgement {
+    Judgement { decision, summary, log: String::new() }
+}

@@ -1,0 +1,60 @@
+//! The clipboard and the browser, either of which a machine may lack.
+
+use std::env;
+use std::fs::File;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
+
+/// Commands that copy their input. One that has no display to talk to fails, and the next is tried.
+const COPIERS: [&str; 5] =
+    ["wl-copy", "xclip -selection clipboard", "xsel --clipboard --input", "pbcopy", "clip.exe"];
+
+const OPENERS: &[&str] =
+    if cfg!(target_os = "macos") { &["open"] } else { &["xdg-open", "wslview"] };
+
+/// A browser may run until it is closed, so one that has not failed by now is taken to be working.
+const TIME_TO_FAIL: Duration = Duration::from_secs(2);
+
+/// Puts a file's text on the clipboard, and says whether that worked.
+pub fn copy(file: &Path) -> bool {
+    COPIERS.iter().any(|copier| File::open(file).is_ok_and(|text| start(copier, None, text.into())))
+}
+
+/// Opens a web page, with `$BROWSER` if that is set, and says whether that worked.
+pub fn open(url: &str) -> bool {
+    let open_with = |opener: &str| start(opener, Some(url), Stdio::null());
+    match env::var("BROWSER") {
+        Ok(browsers) if !browsers.is_empty() => browsers.split(':').any(open_with),
+        _ => OPENERS.iter().copied().any(open_with),
+    }
+}
+
+fn start(command: &str, url: Option<&str>, input: Stdio) -> bool {
+    let words = shlex::split(command).unwrap_or_default();
+    let Some((program, arguments)) = words.split_first() else {
+        return false;
+    };
+    let child = Command::new(program)
+        .args(arguments.iter().filter(|word| *word != "%s"))
+        .args(url)
+        .stdin(input)
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        // Ctrl-C, while we wait for a verdict, must not close the browser or empty the clipboard.
+        .process_group(0)
+        .spawn();
+    let Ok(mut child) = child else {
+        return false;
+    };
+    let deadline = Instant::now() + TIME_TO_FAIL;
+    while Instant::now() < deadline {
+        match child.try_wait() {
+            Ok(None) => thread::sleep(Duration::from_millis(5)),
+            ended => return matches!(ended, Ok(Some(status)) if status.success()),
+        }
+    }
+    true
+}

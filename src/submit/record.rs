@@ -1,0 +1,180 @@
+//! What has been submitted to a problem, kept in the user's state folder.
+//!
+//! A record is written before its request leaves, so that even a kill cannot hide a submission.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Context, Result, bail};
+use etcetera::BaseStrategy;
+use serde::{Deserialize, Serialize};
+
+use crate::disk::{self, shown};
+use crate::model::visible;
+use crate::remote::{Decision, Hint, Judgement, Page};
+
+const FORMAT: u32 = 1;
+const RECORD: &str = "record.json";
+
+#[derive(Serialize, Deserialize)]
+pub struct Record {
+    #[serde(skip)]
+    folder: PathBuf,
+    format: u32,
+    time: String,
+    url: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<String>,
+    pub state: State,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub link: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub verdict: Option<Decision>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub answer: Option<Answer>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum State {
+    MaybeSent,
+    Sent,
+    NotSent,
+    /// To the browser, or to the user's own command.
+    HandedOver,
+    Judged,
+}
+
+/// An answer to Advent of Code.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Answer {
+    pub part: u8,
+    pub text: String,
+    /// A digest, since each account has an input and answers of its own.
+    pub input: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint: Option<Hint>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wait_seconds: Option<u64>,
+}
+
+impl Record {
+    /// Its copy of the file that was sent.
+    pub fn file(&self) -> Option<PathBuf> {
+        Some(self.folder.join(self.file.as_ref()?))
+    }
+
+    /// `None` if the clock has been put back since.
+    pub fn age(&self) -> Option<Duration> {
+        humantime::parse_rfc3339(&self.time).ok()?.elapsed().ok()
+    }
+
+    /// What came of it, if the judge may have it: `was sent at …: Accepted`.
+    pub fn arrival(&self) -> Option<String> {
+        let verb = match self.state {
+            State::MaybeSent => "may have arrived",
+            State::Sent | State::Judged => "was sent",
+            State::NotSent | State::HandedOver => return None,
+        };
+        let verdict = self.message.as_ref().filter(|_| self.state == State::Judged);
+        let verdict = verdict.map(|message| format!(" ({message})")).unwrap_or_default();
+        let place = self.link.as_ref().unwrap_or(&self.url);
+        Some(visible(format!("{verb} at {}{verdict}; see {place}", self.time)))
+    }
+
+    pub fn judged(&mut self, judgement: &Judgement) {
+        self.state = State::Judged;
+        self.verdict = Some(judgement.decision);
+        self.message = Some(judgement.summary.clone());
+    }
+
+    pub fn save(&self) -> Result<()> {
+        disk::write(&self.folder.join(RECORD), serde_json::to_string(self)? + "\n")
+    }
+
+    fn load(folder: &Path) -> Result<Self> {
+        let path = folder.join(RECORD);
+        let record = serde_json::from_str(&disk::read_text(&path)?)
+            .with_context(|| format!("{} is damaged", shown(&path)))?;
+        Ok(Self { folder: folder.into(), ..record })
+    }
+}
+
+/// One problem's records. No other `judge submit` can open them until this is dropped.
+pub struct Ledger {
+    /// The newest first.
+    pub records: Vec<Record>,
+    folder: PathBuf,
+    url: String,
+    next: u64,
+    _lock: File,
+}
+
+impl Ledger {
+    pub fn open(page: &Page, warn: impl Fn(&str)) -> Result<Self> {
+        let folders =
+            etcetera::choose_base_strategy().context("there is no home folder; set HOME")?;
+        let state = folders.state_dir().unwrap_or_else(|| folders.data_dir());
+        let folder = state.join("judge/submissions").join(page.id());
+        let unusable = || {
+            format!(
+                "cannot keep a record of it (set XDG_STATE_HOME elsewhere) in {}",
+                shown(&folder)
+            )
+        };
+        let lock = fs::create_dir_all(&folder)
+            .and_then(|()| File::open(&folder))
+            .with_context(unusable)?;
+        match lock.try_lock() {
+            Err(TryLockError::WouldBlock) => {
+                bail!("another `judge submit` of {} is under way; finish that one first", page.id())
+            }
+            locked => locked.with_context(unusable)?,
+        }
+
+        let entries = fs::read_dir(&folder).with_context(unusable)?.flatten();
+        let mut numbers: Vec<u32> =
+            entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
+        numbers.sort_unstable();
+        let folders = numbers.iter().rev().map(|number| folder.join(number.to_string()));
+        let loaded = folders.filter(|one| one.join(RECORD).exists()).map(|one| Record::load(&one));
+        let skip = |error: anyhow::Error| warn(&format!("a submission is overlooked: {error:#}"));
+        let records = loaded.filter_map(|record| record.map_err(skip).ok()).collect();
+        let next = numbers.last().map_or(1, |&last| u64::from(last) + 1);
+        Ok(Self { records, url: page.url().into(), next, folder, _lock: lock })
+    }
+
+    /// Records a file, and lets the next `judge submit` in.
+    pub fn add_file(self, state: State, name: &str, source: &str) -> Result<(Record, PathBuf)> {
+        let record = Record { file: Some(name.into()), ..self.blank(state) };
+        let copy = record.folder.join(name);
+        disk::write(&copy, source)?;
+        record.save()?;
+        Ok((record, copy))
+    }
+
+    /// Records an answer that is about to be posted, and lets the next `judge submit` in.
+    pub fn add_answer(self, answer: Answer) -> Result<Record> {
+        let record = Record { answer: Some(answer), ..self.blank(State::MaybeSent) };
+        record.save()?;
+        Ok(record)
+    }
+
+    fn blank(&self, state: State) -> Record {
+        Record {
+            folder: self.folder.join(self.next.to_string()),
+            format: FORMAT,
+            time: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
+            url: self.url.clone(),
+            file: None,
+            state,
+            link: None,
+            verdict: None,
+            message: None,
+            answer: None,
+        }
+    }
+}
