@@ -80,7 +80,8 @@ impl Errand<'_> {
         }
 
         let mut tried = smallest.bundle.source.clone();
-        let fallbacks = [(Pruning::Modules, "whole modules"), (Pruning::Nothing, "all of it")];
+        let fallbacks =
+            [(Pruning::Modules, "whole modules"), (Pruning::Nothing, "the whole library")];
         for (pruning, kept) in fallbacks {
             // What is kept now may be too large, or need a crate that the judge lacks.
             let bundle = match packer.bundle(pruning) {

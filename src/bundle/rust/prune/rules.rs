@@ -234,7 +234,12 @@ impl<'r, 'a> Rules<'r, 'a> {
 
 fn called<'a>(members: &[&'a str], scope: Module) -> Vec<Fact<'a>> {
     let facts = |&name| [Fact::Called(name, scope), Fact::Expanded(name)];
-    members.iter().flat_map(facts).collect()
+    let mut facts: Vec<Fact> = members.iter().flat_map(facts).collect();
+    // These macros call a method by name, whether or not it belongs to a standard trait.
+    if members.contains(&"write_fmt") {
+        facts.extend(["write", "writeln"].map(|name| Fact::Named(name, scope)));
+    }
+    facts
 }
 
 /// The module whose code can name an item: a private one ignores its namesakes elsewhere.

@@ -1,0 +1,190 @@
+//! The judges that take a submission from a program.
+
+use std::fs::{self, File};
+use std::os::unix::fs::PermissionsExt;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::json;
+
+use super::{Contestant, KATTIS_SUM, SUM};
+use crate::sandbox::Outcome;
+use crate::standin::{Reply, StandIn, cses, domjudge, kattis, library_checker};
+
+#[test]
+fn the_exit_status_follows_the_verdict_of_kattis() {
+    for (verdict, status, text) in [
+        (12, 1, "TLE     Time Limit Exceeded, test 2 of 3, 0.02 s"),
+        (8, 1, "CE      Compile Error\n  error: expected `Vec<u8>`\\x1B[2J\n"),
+        (6, 2, "the fault is the judge's"),
+        (99, 2, "UNKNOWN Status 99"),
+    ] {
+        let (user, _server) = Contestant::at_kattis(verdict);
+        user.submit("--yes").exits(status).says(text).never_says(kattis::TOKEN);
+    }
+}
+
+#[test]
+fn a_submission_leaves_a_record() {
+    let (user, server) = Contestant::at_kattis(kattis::ACCEPTED);
+    user.submit("--yes").exits(0);
+    let mut record = user.record("kattis/sum/1");
+    humantime::parse_rfc3339(record["time"].take().as_str().unwrap()).unwrap();
+    let expected = json!({
+        "format": 1, "time": null, "url": KATTIS_SUM, "file": "main.sh", "state": "judged",
+        "link": format!("{}/submissions/4711", server.url()),
+        "verdict": "AC", "message": "Accepted, 0.02 s",
+    });
+    assert_eq!(record, expected);
+    user.submit("--yes").exits(1).says("this same file was sent at").says("(Accepted, 0.02 s)");
+}
+
+#[test]
+fn kattis_is_any_host_that_the_kattisrc_names_and_no_other() {
+    let (user, server) = Contestant::at_kattis(kattis::ACCEPTED);
+    let file = kattis::kattisrc(&server);
+    user.write("problems/a/problem.toml", "url = 'https://kth.kattis.com/problems/sum'");
+    user.submit("--yes")
+        .exits(2)
+        .says("is for open.kattis.com, but this problem is on kth.kattis.com");
+    assert!(server.requests("").is_empty());
+
+    let own = file.replace("open.kattis.com", "uni.example").replace('\n', "\r\n");
+    user.write("home/.kattisrc", format!("\u{feff}{own}"));
+    user.write("problems/a/problem.toml", "url = 'https://uni.example/contests/c1/problems/sum'");
+    user.submit("--yes").exits(0).says("sum on uni.example");
+    assert_eq!(server.requests("/submit")[0].field("contest"), "c1");
+}
+
+fn at_domjudge(verdict: &'static str, path: &str) -> (Contestant, StandIn) {
+    let server = domjudge::start(verdict);
+    let user = Contestant::solving(&format!("{}/{path}", server.url()));
+    user.write("home/.netrc", domjudge::netrc());
+    user.credentials(&format!("domjudge.url = '{}'", server.url()));
+    (user, server)
+}
+
+#[test]
+fn domjudge_gets_the_form_of_its_own_client() {
+    let (user, server) = at_domjudge("AC", "team/problems/a");
+    user.submit("--yes").exits(0).says("A (Sum) of contest demo").says("AC      Correct");
+    let sent = &server.requests("/submissions")[0];
+    let fields = ["problem", "language", "entry_point", "code[]"].map(|name| sent.field(name));
+    assert_eq!(fields, ["sum", "python3", "main.sh", SUM]);
+}
+
+#[test]
+fn the_contest_api_gets_an_archive() {
+    for (verdict, status, text) in [("TLE", 1, "TLE     Timelimit"), ("XYZ", 2, "UNKNOWN XYZ")] {
+        let (user, server) = at_domjudge(verdict, "api/v4/contests/demo/problems/sum");
+        user.submit("--yes").exits(status).says(text);
+        assert_eq!(domjudge::source(&server.requests("/submissions")[0], "main.sh"), SUM);
+    }
+}
+
+#[test]
+fn a_language_is_chosen_by_extension_whatever_its_number() {
+    let (user, server) = at_domjudge("AC", "team/problems/A");
+    user.write(
+        "judge.toml",
+        "time_limit = '60s'\nlanguages.shell = { extensions = ['sh'], run = 'sh {source}' }",
+    );
+    user.submit("--yes").exits(2).says("no language for .sh files, only python3, rust");
+    let renumbered =
+        json!([{ "id": "7", "extensions": ["rs"] }, { "id": "8", "extensions": ["sh"] }]);
+    server.fail("/languages", Reply::json(200, renumbered));
+    user.submit("--yes").exits(0);
+    assert_eq!(server.requests("/submissions")[0].field("language"), "8");
+}
+
+#[test]
+fn a_domjudge_problem_without_a_url_goes_by_its_label_and_title() {
+    let (user, server) = at_domjudge("AC", "");
+    user.write("problems/a/problem.toml", "title = 'B: Practice'");
+    user.submit("--yes").exits(2).says("has no problem `B: Practice`");
+    user.write("problems/a/problem.toml", "title = 'B: Maze'").credentials("");
+    Outcome::of(user.command("submit a --yes").env("SUBMITBASEURL", server.url())).exits(0);
+    assert_eq!(server.requests("/submissions")[0].field("problem"), "maze");
+}
+
+#[test]
+fn domjudge_credentials_go_only_to_the_named_server() {
+    let (user, server) = at_domjudge("AC", "team/problems/A");
+    user.write("home/.netrc", domjudge::netrc().replace(domjudge::PASSWORD, "mistyped"));
+    user.submit("--yes").exits(2).says("refused the login").never_says("mistyped");
+    assert!(server.requests("/submissions").is_empty());
+
+    let other = domjudge::start("AC");
+    user.write("problems/a/problem.toml", format!("url = '{}/team/problems/A'", other.url()));
+    user.submit("--yes").exits(2).says("put that address in SUBMITBASEURL");
+    assert!(other.requests("").is_empty());
+}
+
+#[test]
+fn stock_domjudge_gets_the_library_in_edition_2015() {
+    let (user, server) = at_domjudge("AC", "team/problems/A");
+    Outcome::of(&mut user.command("init")).exits(0);
+    let solution = "use algo::io::{Input, Output};\nfn main() { let mut input = Input::stdin();\n\
+                    Output::stdout().line(input.read::<u8>() + input.read::<u8>()); }";
+    user.write("problems/a/sum.rs", solution);
+    Outcome::of(&mut user.command("submit problems/a/sum.rs --yes"))
+        .exits(0)
+        .says("edition 2015")
+        .never_says("warning:");
+    assert_eq!(server.requests("/submissions")[0].field("language"), "rust");
+}
+
+fn at_cses(verdict: &'static str) -> (Contestant, StandIn) {
+    let (user, server) =
+        (Contestant::solving("https://cses.fi/problemset/task/1068"), cses::start(verdict));
+    user.credentials(&format!("# Mine.\n[cses]\nurl = '{}'\n", server.url()));
+    (user, server)
+}
+
+#[test]
+fn cses_takes_the_token_of_its_own_client() {
+    let (user, server) = at_cses("WRONG ANSWER");
+    let store = |token| {
+        user.write("home/.config/cses-cli/filestorage.json", json!({ "token": token }).to_string())
+    };
+    store("expired").submit("--yes").exits(2).says("no token that CSES accepts");
+    store(cses::TOKEN).configure("judges.cses.languages.sh = 'Python3/PyPy3'");
+    user.submit("--yes").exits(1).says("as ada").says("WA      Wrong answer, test 2 of 2");
+    let sent = server.requests("/submissions")[0].json();
+    assert_eq!(sent["content"], BASE64_STANDARD.encode(SUM));
+    assert_eq!(sent["language"], json!({ "name": "Python3", "option": "PyPy3" }));
+}
+
+#[test]
+fn a_login_to_cses_is_approved_in_the_browser_and_kept_privately() {
+    let (user, server) = at_cses("ACCEPTED");
+    let reply = File::open(user.write("reply", "y\n").sandbox.path("reply")).unwrap();
+    Outcome::of(user.command("submit a").stdin(reply)).exits(0).never_says(cses::TOKEN);
+    user.desktop_has("opened", &format!("{}/authorize-login/1\n", server.url()));
+    let file = user.sandbox.path("home/.config/judge/credentials.toml");
+    let stored = fs::read_to_string(&file).unwrap();
+    assert!(stored.starts_with("# Mine.") && stored.contains(cses::TOKEN));
+    assert_eq!(fs::metadata(file).unwrap().permissions().mode() & 0o077, 0);
+}
+
+#[test]
+fn library_checker_takes_a_token_or_none_but_not_a_wrong_one() {
+    let (user, server) = (
+        Contestant::solving("https://judge.yosupo.jp/problem/aplusb"),
+        library_checker::start("RE"),
+    );
+    user.credentials(&format!("library-checker = {{ url = '{}', token = 'stale' }}", server.url()));
+    user.submit("--yes").exits(2).says("refused the token").never_says("stale");
+    assert!(server.requests("/submit").is_empty());
+
+    let mut command = user.command("submit a --yes");
+    Outcome::of(command.env("JUDGE_LIBRARY_CHECKER_TOKEN", library_checker::TOKEN))
+        .exits(1)
+        .says("as ada, in pypy3")
+        .says("https://judge.yosupo.jp/submission/77")
+        .says("RE      Runtime error, case random_00, 4 ms");
+    assert_eq!(server.requests("/submit")[0].json()["source"], SUM);
+
+    user.credentials(&format!("library-checker.url = '{}'", server.url()));
+    user.submit("--yes --force").exits(1).says("anonymously");
+    assert_eq!(server.requests("/submit")[1].header("authorization"), "");
+}
