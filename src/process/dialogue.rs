@@ -197,13 +197,17 @@ impl<'a> Party<'a> {
         buffer: &mut [u8],
         transcript: &mut Transcript,
     ) -> Result<bool> {
-        if self.pending.is_empty() {
+        if self.pending.is_empty() && !self.stdout.is_closed() {
             let said = self.stdout.read(buffer)?;
             if said.is_empty() {
-                return Ok(false);
+                // Closing its output counts as a move: it may be the first sign of its end.
+                return Ok(self.stdout.is_closed());
             }
             transcript.record(self.side, said);
             self.pending.extend_from_slice(said);
+        }
+        if self.pending.is_empty() {
+            return Ok(false);
         }
         let taken = match other.stdin.as_mut().map(|pipe| pipe.write(&self.pending)) {
             Some(Ok(taken)) => taken,
@@ -215,7 +219,9 @@ impl<'a> Party<'a> {
     }
 
     fn sample(&mut self, passed: Duration) {
-        let busy = self.ended.is_none() && system::sample(self.pid).busy;
+        let sample = self.ended.is_none().then(|| system::sample(self.pid)).unwrap_or_default();
+        // One whose end has not been reported yet must not pass for one that waits.
+        let busy = sample.busy || sample.exited;
         // A runtime's housekeeping wakes a waiting program now and then; that must not reset it.
         self.asleep =
             if busy { self.asleep.saturating_sub(4 * passed) } else { self.asleep + passed };

@@ -53,6 +53,7 @@ pub fn sample(pid: Pid) -> Option<Sample> {
         cpu: Duration::from_millis(ticks * 1000 / clock_ticks_per_second()),
         memory: Bytes(number(24)? * page_size() as u64),
         busy: is_busy(&stat) || of_each_thread(pid, "stat").any(|stat| is_busy(&stat)),
+        exited: stat_field(&stat, 3) == Some("Z"),
     })
 }
 

@@ -45,12 +45,13 @@ pub fn sample(pid: Pid) -> Option<Sample> {
         unsafe { libc::proc_pidinfo(pid.as_raw_pid(), libc::PROC_PIDTASKINFO, 0, buffer, room) };
     // A child that has exited and awaits reaping cannot be read, and is not busy.
     if filled != room {
-        return Some(Sample::default());
+        return Some(Sample { exited: true, ..Sample::default() });
     }
     Some(Sample {
         cpu: from_mach_time(task.pti_total_user + task.pti_total_system),
         memory: Bytes(task.pti_resident_size),
         busy: task.pti_numrunning > 0,
+        exited: false,
     })
 }
 

@@ -71,6 +71,8 @@ pub struct Sample {
     pub memory: Bytes,
     /// Whether any thread is running, or would be if it had a core.
     pub busy: bool,
+    /// Whether the process itself has ended, and only waits to be reaped.
+    pub exited: bool,
 }
 
 pub fn sample(root: Pid) -> Sample {
@@ -82,6 +84,7 @@ pub fn sample(root: Pid) -> Sample {
         total.cpu += one.cpu;
         total.memory = total.memory.max(one.memory);
         total.busy |= one.busy;
+        total.exited |= one.exited && pid == root;
         pending.extend(children(pid));
     }
     total
