@@ -10,6 +10,7 @@ use anyhow::Result;
 use super::cases::{self, Found};
 use super::foreign::{self, Suite};
 use super::{Workspace, files_in};
+use crate::model::Case;
 
 /// Folders beside a source whose cases are its own unless their names say otherwise.
 const CASE_FOLDERS: [&str; 7] =
@@ -104,11 +105,18 @@ impl Owner {
         };
         let is_lettered_problem = self.stem.len() <= 2 || !inherits;
         found.cases.retain(|case| match (ours(&case.name), theirs(&case.name)) {
+            _ if is_in_layout_folder(case) => true,
             (None, None) => !(is_lettered_problem && is_lettered(&case.name)),
             (ours, theirs) => ours > theirs || is_inherited(&case.name),
         });
         !inherits
     }
+}
+
+/// An `in/` folder holds one problem's cases, even if they have names like `a01` and `b01`.
+fn is_in_layout_folder(case: &Case) -> bool {
+    let folder = case.input.path().and_then(Path::parent);
+    case.group().is_empty() && folder.is_some_and(|folder| is_one_of(folder, &LAYOUT_FOLDERS))
 }
 
 /// `a` names `a`, `a1`, `a_1`, `a-big` and `a/1`, but not `ab`; `1` does not name `10`.

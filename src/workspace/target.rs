@@ -78,7 +78,9 @@ impl Resolver {
         if let Some(target) = self.enclosing(&self.home, &self.here) {
             return Ok(vec![target]);
         }
-        if choices.command.is_some() && (choices.cases.is_some() || self.home.root.is_none()) {
+        let has_problems =
+            self.home.root.as_ref().is_some_and(|root| root.join("problems").is_dir());
+        if choices.command.is_some() && (choices.cases.is_some() || !has_problems) {
             return Ok(vec![self.target(&self.home, &self.here, Kind::Loose)]);
         }
         match &self.home.root {
