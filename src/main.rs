@@ -1,5 +1,6 @@
 //! `judge`, a competitive-programming harness. `docs/architecture.md` is the map of this code.
 
+mod bench;
 mod build;
 mod bundle;
 mod check;
@@ -12,6 +13,8 @@ mod process;
 mod remote;
 mod report;
 mod spec;
+mod stress;
+mod submit;
 mod verify;
 mod watch;
 mod workspace;

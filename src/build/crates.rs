@@ -1,6 +1,6 @@
 //! Has Cargo build the libraries and registry crates that solutions link to.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -21,10 +21,11 @@ use crate::model::Source;
 pub struct Crates {
     /// The crates that are folders on this machine.
     pub libraries: Vec<Library>,
-    /// The names of the direct dependencies that come from a registry or a repository.
-    pub registry: Vec<String>,
+    /// The crates from a registry or a repository that solutions or those libraries name, each
+    /// with its file if it compiled.
+    pub registry: BTreeMap<String, Option<PathBuf>>,
     pub(super) externs: Vec<(String, PathBuf)>,
-    pub(super) search_folder: Option<PathBuf>,
+    pub search_folder: Option<PathBuf>,
     /// The compiled local libraries, which change in place.
     pub(super) local_files: Vec<PathBuf>,
     /// The crates that did not compile, and why.
@@ -119,10 +120,11 @@ impl Cargo<'_> {
 
         let mut crates =
             Crates { errors: Some(keeping_colours(errors.as_bytes())), ..Crates::default() };
+        let named = local.iter().flat_map(|package| dependencies(&package.id, &metadata));
+        for (name, id) in named.filter(|(_, id)| metadata[id].source.is_some()) {
+            crates.registry.insert(name, compiled.get(id).cloned());
+        }
         for (name, id) in wanted {
-            if metadata[id].source.is_some() {
-                crates.registry.push(name.clone());
-            }
             match compiled.get(id) {
                 Some(file) => crates.externs.push((name, PathBuf::clone(file))),
                 None => crates.missing.push(name),

@@ -11,30 +11,39 @@ use super::memo::Inputs;
 use super::recipe::Recipe;
 use super::{Announce, Builder};
 use crate::disk::{self, Shelf};
-use crate::model::Profile;
+use crate::model::{Profile, Source};
 
 /// For code with no manifest. More judges offer it than any other.
 const DEFAULT_EDITION: &str = "2021";
 
 impl Builder {
+    /// The edition that a Rust source is written in.
+    pub fn edition(&self, source: &Source) -> Result<String> {
+        let stated = self.manifest(source)?.and_then(|manifest| manifest.edition);
+        Ok(source.edition.clone().or(stated).unwrap_or_else(|| DEFAULT_EDITION.into()))
+    }
+
+    /// False only for Rust code that certainly uses no crate, and so need not wait for Cargo.
+    pub fn may_use_crates(&self, source: &Source, text: &str) -> Result<bool> {
+        Ok(self.manifest(source)?.is_some_and(|manifest| manifest.may_be_used_by(text)))
+    }
+
+    fn manifest(&self, source: &Source) -> Result<Option<Manifest>> {
+        source.manifest.as_deref().map(|path| Manifest::load(&self.cache, path)).transpose()
+    }
+
     pub(super) fn prepare_rust(&self, recipe: &mut Recipe, announce: Announce) -> Result<()> {
         let source = recipe.source;
-        let manifest =
-            source.manifest.as_deref().map(|path| Manifest::load(&self.cache, path)).transpose()?;
-        let edition = source
-            .edition
-            .as_deref()
-            .or(manifest.as_ref().and_then(|manifest| manifest.edition.as_deref()));
         let mut supply = |flag: &str, value: &str| {
             if !recipe.command.iter().any(|word| word.starts_with(flag)) {
                 recipe.command.push(format!("{flag}={value}"));
             }
         };
-        supply("--edition", edition.unwrap_or(DEFAULT_EDITION));
+        supply("--edition", &self.edition(source)?);
         // A file's name need not be a valid crate name.
         supply("--crate-name", "solution");
 
-        if manifest.is_some_and(|manifest| manifest.may_be_used_by(recipe.text)) {
+        if self.may_use_crates(source, recipe.text)? {
             let crates = self.crates(source, announce)?;
             for (name, file) in &crates.externs {
                 recipe.command.push(format!("--extern={name}={}", file.display()));

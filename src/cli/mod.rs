@@ -2,6 +2,8 @@
 
 mod add;
 mod batch;
+mod bench;
+mod bundle;
 mod completions;
 mod flags;
 mod generate;
@@ -14,6 +16,8 @@ mod postmortem;
 mod run;
 mod select;
 mod spec_flag;
+mod stress;
+mod submit;
 mod test;
 mod verify;
 
@@ -49,7 +53,11 @@ enum Command {
     New(new::Arguments),
     Listen(listen::Arguments),
     Add(add::Arguments),
+    Bundle(bundle::Arguments),
+    Submit(submit::Arguments),
     Gen(generate::Arguments),
+    Stress(stress::Arguments),
+    Bench(bench::Arguments),
     Merge(merge::Arguments),
     Completions(completions::Arguments),
 }
@@ -84,7 +92,11 @@ pub fn main() -> ExitCode {
         Command::New(arguments) => arguments.run(),
         Command::Listen(arguments) => arguments.run(),
         Command::Add(arguments) => arguments.run(),
+        Command::Bundle(arguments) => arguments.run(),
+        Command::Submit(arguments) => arguments.run(),
         Command::Gen(arguments) => arguments.run(),
+        Command::Stress(arguments) => arguments.run(),
+        Command::Bench(arguments) => arguments.run(),
         Command::Merge(arguments) => arguments.run(),
         Command::Completions(arguments) => arguments.run(),
     };

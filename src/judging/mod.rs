@@ -31,7 +31,7 @@ use crate::process::Runners;
 pub use allowance::Allowance;
 pub use constraints::Constraints;
 pub use history::History;
-pub use inputs::Inputs;
+pub use inputs::{Drawn, Inputs};
 pub use jury::Reply;
 pub use schedule::{Plan, Sink, in_parallel};
 pub use trial::Trial;
@@ -125,6 +125,6 @@ impl Judge {
     }
 }
 
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,5 +1,6 @@
 //! Everything that a person or a program reads. Nothing else prints results.
 
+pub mod bench;
 pub mod console;
 mod diff;
 pub mod failure;
@@ -8,5 +9,9 @@ pub mod json;
 pub mod junit;
 pub mod list;
 pub mod merge;
+mod plot;
+pub mod stress;
+pub mod submit;
+pub mod svg;
 pub mod terminal;
 pub mod verify;
