@@ -93,8 +93,7 @@ fn a_crash_below_full_size_counts_too() {
 fn a_hopeless_solution_is_not_run_on_every_shape() {
     let sandbox = problem("while [ $n = 64 ]; do :; done");
     let outcome = sandbox.judge("bench p --time-limit 300ms").exits(1);
-    let outcome =
-        outcome.says(": stopped after").says("more shapes not run at full size");
+    let outcome = outcome.says(": stopped after").says("more shapes not run at full size");
     remade(&sandbox, &outcome);
 }
 

@@ -5,7 +5,7 @@ use std::fs;
 use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -205,6 +205,12 @@ pub fn has(tools: &[&str]) -> bool {
     // Straight to stderr, which the test runner does not hide.
     _ = writeln!(std::io::stderr(), "skipped {test}: it needs `{missing}`");
     false
+}
+
+/// `name` is such as `-KILL`.
+pub fn signal(name: &str, child: &Child) {
+    let line = format!("kill {name} {}", child.id());
+    assert!(Command::new("sh").args(["-c", &line]).status().unwrap().success());
 }
 
 /// Waits for something that must happen. The deadline only turns a hang into a failure.

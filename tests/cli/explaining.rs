@@ -1,0 +1,52 @@
+//! The second look at a failure: the checked build, and the constraints.
+
+use crate::running::zoo;
+use crate::sandbox::{Sandbox, has};
+
+#[test]
+fn an_overflow_is_found_without_changing_the_verdict() {
+    let sandbox = zoo(&[("1", ""), ("2", "square 99999")]);
+    let finding =
+        "note: on 2, the checked build finds: attempt to multiply with overflow at main.rs:";
+    sandbox.judge("test").exits(1).says("WA zoo 2").says(finding);
+    sandbox.judge("test --debug --json").has_verdicts("1=AC 2=RE");
+    sandbox.judge("test --json").has_verdicts("1=AC 2=WA").never_says("overflow");
+    sandbox
+        .write("judge.toml", "explain = false")
+        .judge("test")
+        .exits(1)
+        .never_says("checked build");
+    sandbox.judge("test --explain").says(finding);
+}
+
+#[test]
+fn the_sanitizers_and_the_librarys_assertions_name_the_line() {
+    if !has(&["g++"]) {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let main = "#include <cstdio>\n#include <vector>\nint main() { int n; scanf(\"%d\", &n);\n\
+        std::vector<int> v(3); v.reserve(8); int *p = new int[3]();\n\
+        if (n == 3) printf(\"%d\", v[n]);\n\
+        if (n == 4) printf(\"%d\", p[n]);\n\
+        if (n > 9) printf(\"%d\", n * n); }";
+    sandbox.write("a.cpp", main).case("1", "3", "x").case("2", "4", "x").case("3", "99999", "x");
+    let explain =
+        |case| sandbox.judge(&format!("test a.cpp --case {case}")).exits(1).says("WA a.cpp");
+    explain(1).says("finds: index out of range").says("at a.cpp:5");
+    explain(2).says("finds: heap-buffer-overflow at a.cpp:6");
+    explain(3).says("finds: signed integer overflow").says("at a.cpp:7");
+}
+
+#[test]
+fn a_failing_case_that_breaks_the_constraints_is_pointed_out() {
+    let sandbox = Sandbox::new();
+    sandbox.with_shell_language().write("problems/a/main.sh", "cat");
+    sandbox.write("problems/a/input.spec", "n\nwhere\n1 <= n <= 9\n");
+    sandbox.case("cases/a/1", "5\n", "6").judge("test").exits(1).never_says("constraints");
+    sandbox
+        .case("cases/a/2", "10\n", "6")
+        .judge("test")
+        .exits(1)
+        .says("the input of 2 breaks the constraints");
+}

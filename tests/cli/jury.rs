@@ -1,0 +1,113 @@
+//! Checkers and interactors.
+
+use crate::sandbox::{Outcome, Sandbox};
+
+/// A problem with `count` cases, whose inputs are their numbers and whose answers are `answer`.
+fn problem(role: &str, jury: &str, solution: &str, count: u32) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.with_shell_language().write("problems/a/main.sh", solution);
+    sandbox.write(&format!("problems/a/{role}.sh"), jury);
+    (1..=count)
+        .for_each(|n| _ = sandbox.case(&format!("cases/a/{n}"), format!("{n}\n"), "answer\n"));
+    sandbox
+}
+
+/// Many runs of one exchange, all of which must get `verdict`.
+fn always(verdict: &str, interactor: &str, solution: &str, flags: &str) -> Outcome {
+    let outcome =
+        problem("interactor", interactor, solution, 12).judge(&format!("test --json -j12 {flags}"));
+    let all: Vec<String> = (1..=12).map(|n| format!("{n}={verdict}")).collect();
+    outcome.has_verdicts(&all.join(" "))
+}
+
+#[test]
+fn a_testlib_checker_gets_input_output_and_answer() {
+    let checker = r#"echo $(cat "$1" "$2" "$3") >&2
+        case $(cat "$1") in 1) exit 0;; 2) exit 1;; 3) exit 2;; 4) exit 3;; 5) exit 7;; 6) kill -SEGV $$;; esac"#;
+    problem("checker", checker, "echo output", 6)
+        .judge("test --json")
+        .exits(2)
+        .has_verdicts("1=AC 2=WA 3=WA 4=JE 5=WA 6=JE")
+        .says("checker: 2 output answer")
+        .says("the checker crashed with SIGSEGV");
+}
+
+#[test]
+fn an_icpc_checker_reads_the_output_and_writes_feedback() {
+    let checker = r#"echo $(cat "$1" "$2" -) > "$3judgemessage.txt"
+        case $(cat "$1") in 1) exit 42;; 2) exit 43;; esac"#;
+    let outcome =
+        problem("checker", checker, "echo output", 3).judge("test --json --protocol icpc");
+    outcome.exits(2).has_verdicts("1=AC 2=WA 3=JE").says("checker: 2 answer output");
+}
+
+#[test]
+fn a_checker_that_hangs_or_floods_is_the_judges_error() {
+    let checker = r#"echo last words >&2; case $(cat "$1") in 1) sleep 1000;; 2) yes;; esac"#;
+    let outcome = problem("checker", checker, "cat", 2).judge("test --json -j2").exits(2);
+    outcome.has_verdicts("1=JE 2=JE").says("the checker hung").says("last words").says("flooded");
+}
+
+#[test]
+fn a_checker_that_does_not_compile_is_not_the_solutions_fault() {
+    let sandbox = problem("unused", "", "cat", 1);
+    sandbox.write("problems/a/checker.rs", "fn main() { oops }");
+    sandbox.judge("test").exits(2).says("the checker problems/a/checker.rs does not compile");
+}
+
+#[test]
+fn an_exchange_is_judged_by_either_protocol() {
+    let solution = "read n; echo $((n * n))";
+    let testlib = r#"read n < "$1"; echo $n; read reply; [ $reply = $((n + n)) ] || { echo not twice >&2; exit 1; }"#;
+    let outcome = problem("interactor", testlib, solution, 2).judge("test").exits(1);
+    outcome
+        .says("WA a 1: interactor: not twice")
+        .says("interactor < 1\n      solution > 1\n")
+        .says("1 passed");
+    let icpc = r#"read n < "$1"; echo $n; read reply; [ $reply = $((n + n)) ] && exit 42; exit 43"#;
+    problem("interactor", icpc, solution, 2)
+        .judge("test --json --protocol icpc")
+        .has_verdicts("1=WA 2=AC");
+}
+
+#[test]
+fn a_rejection_stands_whatever_the_solution_does_next() {
+    let rejects = "read guess; exit 1";
+    always("WA", rejects, "echo 1; read reply || kill -SEGV $$", "");
+    always("WA", rejects, "echo 1; kill -SEGV $$", "");
+    always("WA", rejects, "echo 1; while :; do :; done", "--time-limit 60s");
+}
+
+#[test]
+fn a_crash_is_the_solutions_even_though_the_interactor_then_rejects() {
+    always("RE", "read guess || exit 1", "kill -SEGV $$", "");
+    always("RE", "read guess || exit 1", "sleep 0.1; exit 3", "");
+    always("RE", "read guess", "echo 1; read reply; exit 3", "");
+}
+
+#[test]
+fn a_solution_that_leaves_while_the_interactor_writes_is_no_judge_error() {
+    always("WA", "seq 30000; read guess || exit 1", "exit 0", "");
+    always("RE", "seq 30000; read guess || exit 1", "exit 3", "");
+}
+
+#[test]
+fn a_side_that_closes_its_output_and_waits_is_heard() {
+    always("AC", "cat > /dev/null; echo bye", "echo 1; exec >&-; read bye", "");
+    always("AC", "echo 1; exec >&-; read bye", "cat > /dev/null; echo bye", "");
+}
+
+#[test]
+fn a_deadlock_suggests_the_missing_flush() {
+    let interactor = "echo your turn; read guess || exit 1";
+    always("TLE", interactor, "read a; read b", "--time-limit 50ms");
+    problem("interactor", interactor, "read a; read b", 1)
+        .judge("test --time-limit 50ms")
+        .says("is a flush missing")
+        .says("interactor < your turn");
+}
+
+#[test]
+fn an_interactor_that_crashes_is_the_judges_error() {
+    always("JE", "kill -SEGV $$", "read reply || exit 1", "").says("the interactor crashed");
+}

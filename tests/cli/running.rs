@@ -1,0 +1,188 @@
+//! Measuring, limiting and ending solutions.
+
+use std::fs;
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
+
+use crate::sandbox::{JUDGE, Outcome, Sandbox, eventually};
+
+/// A problem whose solution does what each case's input says, and whose answers are all `ok`.
+pub fn zoo(cases: &[(&str, &str)]) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("problems/zoo/main.rs", include_str!("programs/zoo.rs"));
+    for (name, input) in cases {
+        sandbox.case(&format!("cases/zoo/{name}"), input, "ok\n");
+    }
+    sandbox
+}
+
+fn figure(outcome: &Outcome, case: usize, key: &str) -> f64 {
+    outcome.events("case")[case][key].as_f64().unwrap()
+}
+
+#[test]
+fn memory_is_judged_by_what_is_touched() {
+    let sandbox =
+        zoo(&[("1", "touch 200"), ("2", "abort 0"), ("3", "reserve 1024"), ("4", "touch 30")]);
+    let outcome = sandbox.judge("test --json --memory-limit 64MiB").exits(1);
+    assert!((30.0..36.0).contains(&(figure(&outcome, 3, "memory_kib") / 1024.0)), "{outcome:?}");
+    outcome.has_verdicts("1=MLE 2=RE 3=AC 4=AC").says("SIGABRT");
+}
+
+#[test]
+fn a_huge_output_does_not_count_towards_the_next_programs_memory() {
+    let outcome = zoo(&[("1", ""), ("2", "stdout 40000"), ("3", "")]).judge("test --json -j1");
+    let [before, after] = [0, 2].map(|case| figure(&outcome, case, "memory_kib"));
+    assert!(after < 8192.0 && (after - before).abs() < 2048.0, "{before} {after}");
+    outcome.has_verdicts("1=AC 2=WA 3=AC");
+}
+
+#[test]
+fn a_near_miss_has_a_real_figure_and_a_hopeless_run_is_stopped() {
+    let sandbox = zoo(&[("1", "work 240"), ("2", "work 999999")]);
+    let outcome = sandbox.judge("test --json --time-limit 200ms").exits(1);
+    assert!(figure(&outcome, 0, "cpu_ms") >= 240.0 && figure(&outcome, 1, "cpu_ms") >= 300.0);
+    outcome.has_verdicts("1=TLE 2=TLE").says("took 2").says("stopped after");
+}
+
+#[test]
+fn a_borderline_case_runs_again_alone() {
+    // Each case waits until both have started, and is too slow only on that first attempt.
+    let sandbox = Sandbox::new();
+    sandbox.write("zoo.rs", include_str!("programs/zoo.rs"));
+    assert!(
+        sandbox.program("rustc").args(["--edition=2021", "zoo.rs"]).status().unwrap().success()
+    );
+    let crowded = r#"read name; [ -e "$name" ] && exec ./zoo
+        echo work 320 > "$name"
+        until [ -e a ] && [ -e b ]; do sleep 0.05; done; exec ./zoo < "$name""#;
+    sandbox.script("crowded", crowded).case("1", "a\n", "ok").case("2", "b\n", "ok");
+    sandbox
+        .judge("test --json -j2 --time-limit 300ms --command ./crowded")
+        .has_verdicts("1=AC 2=AC");
+}
+
+#[test]
+fn a_sleeper_is_idle_rather_than_busy() {
+    zoo(&[("1", "sleep 1000")]).judge("test --time-limit 50ms").exits(1).says("TLE zoo 1: idle");
+}
+
+#[test]
+fn a_first_launch_that_is_held_up_is_no_time_out() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .case("1", "", "ok")
+        .script("slow", "[ -e seen ] || { : > seen; exec sleep 1000; }; echo ok");
+    sandbox.judge("test --json --command ./slow --time-limit 100ms").has_verdicts("1=AC");
+}
+
+#[test]
+fn stderr_never_changes_a_verdict() {
+    zoo(&[("1", "stderr 8000")]).judge("test --json --output-limit 1MiB").has_verdicts("1=AC");
+}
+
+#[test]
+fn endless_printing_is_stopped() {
+    let sandbox = zoo(&[("1", "stdout 9999999999"), ("2", "stderr 9999999999")]);
+    let outcome = sandbox.judge("test --output-limit 1MiB --time-limit 100ms").exits(1);
+    assert!(outcome.stdout.len() < 10_000);
+    outcome.says("OLE zoo 1: printed more than the limit of 1 MiB").says("TLE zoo 2");
+}
+
+#[test]
+fn a_crash_shows_its_line_the_output_so_far_and_stderr() {
+    zoo(&[("1", "square 12 index 7"), ("2", "exit 3")])
+        .judge("test --explain=false")
+        .exits(1)
+        .says("RE zoo 1: index out of bounds: the len is 3 but the index is 7 at main.rs:")
+        .says("exit status 101")
+        .says("  output\n    144\n  stderr\n")
+        .says("exit status 3");
+}
+
+#[test]
+fn the_stack_is_as_large_as_the_memory_limit() {
+    let sandbox = zoo(&[("1", "recurse 1000000"), ("2", "thread 1000000")]);
+    sandbox.judge("test --json").has_verdicts("1=AC 2=AC");
+    let outcome = sandbox.judge("test --json --memory-limit 16MiB").has_verdicts("1=RE 2=RE");
+    outcome.says("stack overflow");
+}
+
+#[test]
+fn a_lower_hard_limit_on_the_stack_is_named_once() {
+    let sandbox = zoo(&[("1", "recurse 1000"), ("2", "")]);
+    let line = ["-c", "ulimit -s 8192 && exec \"$0\" test", JUDGE];
+    let outcome = Outcome::of(sandbox.program("sh").args(line)).exits(0);
+    assert_eq!(outcome.stderr.matches("caps the stack at 8 MiB").count(), 1, "{outcome:?}");
+}
+
+#[test]
+fn a_failed_allocation_is_named() {
+    zoo(&[("1", "touch 1000000000000")]).judge("test --json").says("failed allocation");
+}
+
+fn is_alive(pid: &str) -> bool {
+    let state = Command::new("ps").args(["-o", "stat=", "-p", pid]).output().unwrap().stdout;
+    !state.is_empty() && !state.trim_ascii().starts_with(b"Z")
+}
+
+/// A solution with a child, which both write down who they are.
+fn family() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox
+        .case("1", "", "ok")
+        .script("family", "sleep 1000 &\necho $$ $! > draft; mv draft pids\n$1");
+    sandbox
+}
+
+fn survivors(sandbox: &Sandbox) -> usize {
+    sandbox.read("pids").split_whitespace().filter(|pid| is_alive(pid)).count()
+}
+
+#[test]
+fn no_process_outlives_its_case() {
+    let sandbox = family();
+    sandbox.judge("test --json --command './family wait' --time-limit 100ms").has_verdicts("1=TLE");
+    assert_eq!(survivors(&sandbox), 0);
+    sandbox.judge("test --json --command './family \"echo ok\"'").has_verdicts("1=AC");
+    assert_eq!(survivors(&sandbox), 0);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn not_even_one_that_leaves_its_session() {
+    let sandbox = Sandbox::new();
+    let escape = "setsid sh -c 'echo $$ > draft; mv draft pids; exec sleep 1000' &
+        until [ -e pids ]; do sleep 0.01; done; echo ok";
+    sandbox.case("1", "", "ok").script("escape", escape);
+    sandbox.judge("test --json --command ./escape --time-limit 60s").has_verdicts("1=AC");
+    assert_eq!(survivors(&sandbox), 0);
+}
+
+#[test]
+fn no_process_outlives_a_harness_that_is_interrupted_or_killed() {
+    for signal in ["-INT", "-TERM", "-KILL"] {
+        let sandbox = family();
+        let mut command = sandbox.command("test --command './family wait' --time-limit 10min");
+        let mut harness = command.process_group(0).stdout(Stdio::null()).spawn().unwrap();
+        eventually("the solution starts", || fs::exists(sandbox.path("pids")).unwrap());
+        assert_eq!(survivors(&sandbox), 2);
+        crate::sandbox::signal(signal, &harness);
+        // A shell starts its background jobs with SIGINT ignored, and tests may be among them.
+        if signal == "-INT" {
+            crate::sandbox::signal("-TERM", &harness);
+        }
+        harness.wait().unwrap();
+        eventually("its processes end", || survivors(&sandbox) == 0);
+    }
+}
+
+#[test]
+fn run_passes_the_streams_through() {
+    let sandbox = zoo(&[]);
+    let outcome = sandbox.judge_with_input("run zoo", "square 9").exits(0);
+    assert_eq!(outcome.stdout, "81\nok\n");
+    assert!(outcome.stderr.contains(" CPU (") && outcome.stderr.contains("MiB"), "{outcome:?}");
+    sandbox.judge_with_input("run zoo", "exit 3").exits(1).says("RE exit status 3");
+    sandbox.judge_with_input("run zoo --debug", "square 99999").exits(1).says("with overflow");
+}

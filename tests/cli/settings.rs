@@ -1,0 +1,49 @@
+//! `problem.toml`, `judge.toml` and the flags that beat them.
+
+use crate::comparing::utf16;
+use crate::test::echoing;
+
+#[test]
+fn a_flag_beats_the_problem_which_beats_the_workspace() {
+    let sandbox = echoing();
+    let languages = sandbox.read("judge.toml");
+    sandbox.write("judge.toml", format!("time_limit = 3\nmemory_limit = \"1 GB\"\n{languages}"));
+    sandbox.judge("test a").says("a   3 s, 1024 MiB");
+    sandbox.write("problems/a/problem.toml", "time_limit = \"1.5 seconds\"");
+    sandbox.judge("test a").says("a   1.5 s, 1024 MiB");
+    sandbox.judge("test a --time-limit 700ms").says("a   700 ms, 1024 MiB");
+}
+
+#[test]
+fn a_file_saved_on_windows_reads_the_same() {
+    let sandbox = echoing();
+    let text = "time_limit = \"3 S\"\r\ncompare = \"Tokens\"\r\n";
+    for saved in [text.into(), format!("\u{feff}{text}").into_bytes(), utf16(text)] {
+        sandbox.write("problems/a/problem.toml", saved).judge("list").exits(0).says("3 s");
+    }
+}
+
+#[test]
+fn a_malformed_setting_gets_its_place_and_a_suggestion() {
+    let table = [
+        (
+            "\ntimelimit = 1",
+            "problem.toml:2:1: unknown key `timelimit`; did you mean `time_limit`?",
+        ),
+        ("time_limit = 2s", "in quotes"),
+        ("time_limit = 2000", "problem.toml:1:14: `2000` needs a unit"),
+        ("memory_limit = \"lots\"", "write it like \"256MiB\""),
+        ("compare = \"fuzzy\"", "use \"lines\", \"tokens\" or \"exact\""),
+        ("tolerance = -1", "write it like 1e-6"),
+        ("input_file = \"../x\"", "without folders"),
+        ("[languages.x]", "belongs in judge.toml"),
+        ("[expect]\n\"main.sh\" = \"OK\"", "problem.toml:2:13: `OK` is not one of AC"),
+        ("[expect]\n\"mian.sh\" = \"AC\"", "did you mean `main.sh`?"),
+    ];
+    let sandbox = echoing();
+    for (text, message) in table {
+        sandbox.write("problems/a/problem.toml", text).judge("test").exits(2).says(message);
+    }
+    sandbox.write("judge.toml", "[languages.cpp]\ncompile = \"g++ {src}\"");
+    sandbox.judge("test").exits(2).says("judge.toml:2:11: unknown placeholder {src}");
+}
