@@ -1,0 +1,146 @@
+//! The README, the pages under `docs/` and the help say only what is true, and leave nothing out.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use crate::sandbox::{REPOSITORY, Sandbox};
+
+fn files_in(folder: &str, extension: &str) -> Vec<(PathBuf, String)> {
+    let paths = WalkDir::new(Path::new(REPOSITORY).join(folder)).into_iter().map(|entry| entry.unwrap().into_path());
+    let paths = paths.filter(|path| path.extension().is_some_and(|own| own == extension));
+    paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
+}
+
+fn pages() -> Vec<(PathBuf, String)> {
+    [files_in("README.md", "md"), files_in("docs", "md")].concat()
+}
+
+fn manual() -> String {
+    pages().into_iter().map(|(_, text)| text).collect()
+}
+
+/// The fenced blocks of one language.
+fn blocks<'a>(text: &'a str, language: &str) -> Vec<&'a str> {
+    let fenced = text.split("```").skip(1).step_by(2);
+    fenced.filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n')).collect()
+}
+
+fn flags_in(text: &str) -> BTreeSet<&str> {
+    let words = text.split(|character: char| !character.is_alphanumeric() && character != '-');
+    words.filter(|word| word.strip_prefix("--").is_some_and(|name| name.starts_with(char::is_alphabetic))).collect()
+}
+
+/// Each command's name and help.
+fn helps() -> Vec<(String, String)> {
+    let sandbox = Sandbox::new();
+    let overview = sandbox.judge("--help").exits(0).stdout;
+    let listed = overview.split_once("Commands:\n").unwrap().1.split_once("\n  help ").unwrap().0;
+    let names = listed.lines().filter_map(|line| line[2..].split(' ').next()).filter(|name| !name.is_empty());
+    names.map(|name| (name.into(), sandbox.judge(&format!("{name} --help")).exits(0).stdout)).collect()
+}
+
+#[test]
+fn every_example_is_a_command_that_parses() {
+    let manual = manual();
+    let mut lines: Vec<String> = blocks(&manual, "sh").iter().flat_map(|block| block.lines()).map(String::from).collect();
+    for (name, help) in helps() {
+        let examples = help.split_once("Examples:\n").unwrap_or_else(|| panic!("{name} has no examples")).1;
+        lines.extend(examples.lines().map(|line| line.trim().to_owned()));
+    }
+    let sandbox = Sandbox::new();
+    let commands: Vec<&str> = lines.iter().filter_map(|line| line.strip_prefix("judge ")).collect();
+    assert!(commands.len() > 50);
+    for command in commands {
+        let end = ["  ", " #", " <", " >", " |", " &&"].iter().filter_map(|mark| command.find(mark)).min();
+        // Arguments are checked from left to right, so the help comes only if all of them pass.
+        sandbox.judge(&format!("{} --help", &command[..end.unwrap_or(command.len())])).exits(0);
+    }
+}
+
+#[test]
+fn the_manual_has_every_command_and_flag_and_no_others() {
+    let (manual, helps) = (manual(), helps());
+    let all_help: String = helps.iter().map(|(_, help)| help.as_str()).collect();
+    let of_other_programs = ["--release", "--locked", "--path", "--git", "--edition"];
+    let documented = &flags_in(&manual) - &BTreeSet::from(of_other_programs);
+    assert_eq!(documented, flags_in(&all_help));
+    for (name, _) in &helps {
+        assert!(manual.contains(&format!("judge {name}")), "{name}");
+    }
+}
+
+#[test]
+fn every_settings_example_loads() {
+    let manual = manual();
+    let is_credentials = |block: &&str| block.contains("token =");
+    for block in blocks(&manual, "toml").into_iter().filter(|block| !is_credentials(block)) {
+        let sandbox = Sandbox::new();
+        for file in ["main.rs", "reuse_grid.rs", "shifting_queue.rs"] {
+            sandbox.write(&format!("problems/a/{file}"), "");
+        }
+        let is_problems = block.lines().next().unwrap().ends_with("problem.toml");
+        sandbox.write(if is_problems { "problems/a/problem.toml" } else { "judge.toml" }, block);
+        sandbox.judge("list").exits(0);
+    }
+}
+
+#[test]
+fn the_settings_page_has_every_key_and_no_others() {
+    let sandbox = Sandbox::new();
+    let mut known = BTreeSet::new();
+    for text in ["zzz = 1", "[languages.c]\nzzz = 1"] {
+        let message = sandbox.write("judge.toml", text).judge("list").stderr;
+        let listed = message.split_once("the keys are ").unwrap().1.lines().next().unwrap();
+        known.extend(listed.split(", ").map(String::from));
+    }
+    let page = &files_in("docs/settings.md", "md")[0].1;
+    let tables = page.split("\n\n").filter(|paragraph| paragraph.starts_with("| Key |"));
+    let first_cells = tables.flat_map(str::lines).filter_map(|row| row.split('|').nth(1));
+    let documented = first_cells.flat_map(|cell| cell.split('`').skip(1).step_by(2));
+    assert_eq!(documented.map(String::from).collect::<BTreeSet<_>>(), known);
+}
+
+#[test]
+fn every_link_leads_somewhere_and_the_readme_lists_every_page() {
+    let readme = &pages()[0].1;
+    for (page, text) in pages() {
+        let name = page.strip_prefix(REPOSITORY).unwrap().to_str().unwrap();
+        assert!(name == "README.md" || readme.contains(&format!("({name})")), "{name} is not listed");
+        let links = text.split("](").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
+        for link in links.filter(|link| !link.starts_with("http")) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            assert!(target.exists(), "{name} links to {link}");
+            let has_heading = |text: String| {
+                let slug = |line: &str| line.to_lowercase().replace(' ', "-").replace(['`', ','], "");
+                text.lines().any(|line| line.starts_with('#') && slug(line).ends_with(&format!("#-{heading}")))
+            };
+            assert!(heading.is_empty() || has_heading(fs::read_to_string(target).unwrap()), "{name}: {link}");
+        }
+    }
+}
+
+#[test]
+fn imports_point_down_the_table_of_layers() {
+    let page = &files_in("docs/architecture.md", "md")[0].1;
+    let table = page.split("\n\n").find(|paragraph| paragraph.starts_with("| Modules |")).unwrap();
+    let layer = |module: &str| {
+        table.lines().position(|row| row.split('|').nth(1).unwrap().contains(&format!("`{module}`")))
+    };
+    for (path, code) in files_in("src", "rs") {
+        let top = path.strip_prefix(REPOSITORY).unwrap().iter().nth(1).unwrap().to_str().unwrap();
+        let own = top.trim_end_matches(".rs");
+        if own == "main" || path.ends_with("tests.rs") || path.iter().any(|part| part == "starter") {
+            continue;
+        }
+        assert!(layer(own).is_some(), "{own} is not in the table");
+        let after = code.split("crate::").skip(1).map(|rest| rest.trim_start_matches('{'));
+        for used in after.filter_map(|rest| rest.split(|c: char| !c.is_alphabetic()).next()) {
+            let points_down = used == own || layer(used).is_none() || layer(used) > layer(own);
+            assert!(points_down, "{} imports {used}", path.display());
+        }
+    }
+}
