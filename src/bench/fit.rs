@@ -34,7 +34,7 @@ impl StartUp {
         sorted.sort();
         let at = |index: usize| sorted.get(index).copied().unwrap_or_default();
         let (least, quartile) = (at(0), at(sorted.len().div_ceil(4)));
-        Self { cpu: least, noise: quartile.saturating_sub(least).max(least / 5).max(LEAST_NOISE) }
+        Self { cpu: least, noise: quartile.saturating_sub(least).max(least / 10).max(LEAST_NOISE) }
     }
 
     /// The seconds that the input itself cost, if they stand out from the noise.

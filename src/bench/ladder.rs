@@ -12,8 +12,8 @@ use crate::spec::Scale;
 
 /// How many sizes below the largest are kept.
 const RUNGS: usize = 6;
-/// A rung is run again while either of these lasts: often if it is quick, and thrice if it can be.
-const PATIENCE: [Patience; 2] = [(15, Duration::from_millis(200)), (3, Duration::from_millis(700))];
+/// A rung is run again while either of these lasts: often if it is quick, and a few times if it is not.
+const PATIENCE: [Patience; 2] = [(15, Duration::from_millis(200)), (5, Duration::from_millis(700))];
 /// A size or a time has to be this many times another to count as different.
 const CLEARLY_MORE: f64 = 1.3;
 /// An input of up to this size costs nothing but the start-up time.
@@ -33,7 +33,11 @@ impl Growth {
     /// `smallest` are the times of the smallest input.
     pub fn of(smallest: &[Duration], points: Vec<Point>, stopped: Option<Point>) -> Self {
         let start_up = StartUp::of(smallest);
-        Self { law: Law::fit(&points, start_up), points, stopped, start_up: start_up.cpu }
+        let law = match Law::fit(&points, start_up) {
+            Err(Unfit::TooFast) if stopped.is_some() => Err(Unfit::TooSteep),
+            law => law,
+        };
+        Self { law, points, stopped, start_up: start_up.cpu }
     }
 
     /// What the run that was stopped would have taken.
@@ -60,7 +64,7 @@ impl Bench<'_> {
                 continue;
             };
             let net = rung.cpu().saturating_sub(smallest.cpu());
-            let next_is_hopeless = full.was_stopped() && net > self.referee.rules.limits.time / 2;
+            let next_is_hopeless = full.was_stopped() && net > self.referee.rules.limits.time / 3;
             let is_last = rung.has_failed() || next_is_hopeless;
             rungs.push(rung);
             if is_last {
@@ -80,13 +84,15 @@ impl Bench<'_> {
     ) -> Result<Option<&'r Recipe>> {
         let mut start_up = None;
         for halvings in (1..=depth(full)).rev() {
-            let Some(rung) = self.rung(stopped, halvings, ..)? else { continue };
+            let Some(mut rung) = self.rung(stopped, halvings, ..)? else { continue };
             let start_up = *start_up.get_or_insert(rung.cpu());
             if rung.has_failed() {
                 break;
             } else if rung.cpu() < start_up + self.referee.rules.limits.time / 20 {
                 continue;
             }
+            // One unlucky run must not hide every rival.
+            rung.add(self.run(&rung.case)?);
             let (mut slowest, mut record) = (None, rung.cpu().mul_f64(CLEARLY_MORE));
             for other in others {
                 match self.rung(other, halvings, ..)? {

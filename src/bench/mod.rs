@@ -13,7 +13,7 @@ use anyhow::{Context, Result};
 use crate::build::Announce;
 use crate::disk::{self, Shelf};
 use crate::judging::{Drawn, Inputs, Judge, Referee, Trial};
-use crate::model::{Case, CaseResult, Data, Execution, Job, Program, Ruling};
+use crate::model::{Case, CaseResult, Execution, Job, Program, Ruling};
 use crate::spec::{Generated, Request, Scale, Shape};
 use series::{Patience, Series};
 
@@ -171,7 +171,11 @@ impl<'a> Bench<'a> {
         if full.is_broken() {
             return Ok((None, None));
         }
-        let Ok(Ok(input)) = self.draw(recipe, Scale::Gentle(1)) else { return Ok((None, None)) };
+        // A shape would hold single values at their bounds.
+        let shapeless = Recipe { shape: None, ..recipe.clone() };
+        let Ok(Ok(input)) = self.draw(&shapeless, Scale::Gentle(1)) else {
+            return Ok((None, None));
+        };
         let mut smallest = self.start("smallest", input)?;
         if smallest.has_failed() {
             return Ok((None, Some(smallest)));
@@ -200,11 +204,10 @@ impl<'a> Bench<'a> {
 
     /// Puts the input in the cache, in a place that is the same for each solution.
     fn keep(&self, series: Series, recipe: Option<Recipe>) -> Result<Worst> {
-        let Series { mut case, trial, .. } = series;
+        let Series { case, trial, .. } = series;
         let owner = format!("{}\0{}", self.job.problem.folder.display(), self.job.solution.name());
         let name = format!("worst-{}.in", &disk::key([&owner])[..8]);
         let input = case.input.keep_at(self.judge.cache.shelf(Shelf::Outputs)?.join(name))?;
-        case.input = Data::File(input.clone());
         let result = if trial.ruling.verdict.is_trouble() {
             trial.into_shown_result(&case, &owner, &self.judge.cache)?
         } else {

@@ -9,7 +9,7 @@ use super::terminal::{label, quoted};
 use super::{failure, json};
 use crate::bench::{Findings, Recipe, Timing};
 use crate::disk::shown;
-use crate::model::{Bytes, Execution, Job, Limits, Time, Verdict, counted, share};
+use crate::model::{Bytes, Ending, Execution, Job, Limits, Time, Verdict, counted, share};
 
 #[derive(Serialize)]
 #[serde(tag = "event", rename_all = "lowercase")]
@@ -108,16 +108,23 @@ fn extremes(findings: &Findings, limits: &Limits) -> Vec<(&'static str, String)>
         let estimate = growth.and_then(|growth| growth.estimate());
         let cpu = estimate.unwrap_or(timing.execution.cpu);
         let used = share(cpu, limits.time);
-        let (bound, remark) = match estimate {
-            Some(_) => ("about ", "; an estimate from the smaller sizes".into()),
-            None if growth.is_some_and(|growth| growth.stopped.is_some()) => {
-                ("over ", "; the smaller sizes do not tell how long".into())
+        let (figure, remark) = match estimate {
+            Some(_) => (
+                format!("about {}", plot::rough(cpu)),
+                "; an estimate from the smaller sizes".into(),
+            ),
+            None if matches!(timing.execution.ending, Ending::Stopped(_)) => {
+                (format!("over {}", span(cpu)), "; it was stopped there".into())
             }
-            None if has_failed => ("", String::new()),
-            None => ("", format!("; {} headroom", times(1.0 / used))),
+            None if has_failed => (span(cpu), String::new()),
+            None => (span(cpu), format!("; {} headroom", times(1.0 / used))),
         };
-        let figure = paint(BOLD, format!("{bound}{}", span(cpu)));
-        format!("{figure} on {}, {}{remark}", timing.name, portion(used, Time(limits.time)))
+        format!(
+            "{} on {}, {}{remark}",
+            paint(BOLD, figure),
+            timing.name,
+            portion(used, Time(limits.time))
+        )
     });
     let memory = timings().max_by_key(|timing| timing.execution.memory).map(|timing| {
         let peak = timing.execution.memory;
@@ -140,12 +147,10 @@ fn portion(used: f64, limit: impl std::fmt::Display) -> String {
     }
 }
 
-/// To two digits, which is all that a measured ratio has.
 fn times(ratio: f64) -> String {
-    let unit = 10f64.powf(ratio.log10().floor() - 1.0);
     match ratio {
         ..10.0 => format!("{ratio:.1}×"),
-        _ => format!("{}×", plot::count((ratio / unit).round() * unit)),
+        _ => format!("{}×", plot::count(plot::two_digits(ratio))),
     }
 }
 

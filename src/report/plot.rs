@@ -11,7 +11,7 @@ use crate::model::Time;
 const LABEL_COLUMNS: usize = 16;
 const LONGEST_BAR: usize = 56;
 /// An estimate further over the limit than this runs off the scale.
-const LARGEST_EXCESS: f64 = 100.0;
+const LARGEST_EXCESS: u32 = 100;
 
 /// A logarithmic axis.
 #[derive(Clone, Copy)]
@@ -28,7 +28,7 @@ impl Axis {
             (low.min(time.as_secs_f64()), high.max(time.as_secs_f64()))
         };
         let (low, high) = times.into_iter().fold((limit / 10.0, limit), widen);
-        Self { low: (low / 1.5).max(1e-5), high: 1.5 * high.min(LARGEST_EXCESS * limit) }
+        Self { low: (low / 1.5).max(1e-5), high: 1.5 * high }
     }
 
     /// How far along it `value` is, from 0 to 1.
@@ -36,9 +36,12 @@ impl Axis {
         ((value / self.low).ln() / (self.high / self.low).ln()).clamp(0.0, 1.0)
     }
 
-    pub fn powers_of_ten(self) -> impl Iterator<Item = f64> {
-        let first = (self.low.log10() - 1e-9).ceil() as i32;
-        (first..).map(|power| 10f64.powi(power)).take_while(move |value| *value <= self.high)
+    /// Powers of ten, few enough to label.
+    pub fn ticks(self) -> impl Iterator<Item = f64> {
+        let (first, last) = (self.low.log10().ceil() as i32, self.high.log10().floor() as i32);
+        (first..=last)
+            .step_by(1 + first.abs_diff(last) as usize / 10)
+            .map(|power| 10f64.powi(power))
     }
 }
 
@@ -60,6 +63,16 @@ pub fn span(time: Duration) -> String {
     }
 }
 
+/// An estimate, which has no third digit.
+pub fn rough(time: Duration) -> String {
+    span(Duration::try_from_secs_f64(two_digits(time.as_secs_f64())).unwrap_or(time))
+}
+
+pub fn two_digits(value: f64) -> f64 {
+    let unit = 10f64.powf(value.log10().floor() - 1.0);
+    (value / unit).round() * unit
+}
+
 /// `100,000`, or `2.5e17` where the digits would be too many to read.
 pub fn count(size: f64) -> String {
     if size >= 1e10 {
@@ -78,7 +91,7 @@ pub fn finding(growth: &Growth) -> String {
         Err(Unfit::TooFast) => {
             "not fitted, as too few times stand out from the start-up time".into()
         }
-        Err(Unfit::TooSteep) => "too steep to fit; it may be exponential".into(),
+        Err(Unfit::TooSteep) => "too steep to fit; it may be exponential, or endless".into(),
         Err(Unfit::Erratic) => "not fitted, as the times follow no power of the size".into(),
     }
 }
@@ -92,12 +105,13 @@ pub fn bars(shape: &str, growth: &Growth, limit: Duration, width: usize) -> Stri
     let mut rows: Vec<(Point, char, String)> =
         growth.points.iter().map(|point| (*point, '█', span(point.cpu))).collect();
     rows.extend(growth.stopped.map(|stopped| match growth.estimate() {
-        Some(cpu) => (Point { cpu, ..stopped }, '░', format!("~{}", span(cpu))),
+        Some(cpu) => (Point { cpu, ..stopped }, '░', format!("~{}", rough(cpu))),
         None => (stopped, '░', format!(">{}", span(stopped.cpu))),
     }));
     let digits = rows.iter().map(|(point, ..)| count(point.size).len()).fold(4, usize::max);
     let columns = width.saturating_sub(LABEL_COLUMNS + digits).clamp(10, LONGEST_BAR);
-    let axis = Axis::of_times(rows.iter().map(|(point, ..)| point.cpu), limit);
+    let times = rows.iter().map(|(point, ..)| point.cpu.min(LARGEST_EXCESS * limit));
+    let axis = Axis::of_times(times, limit);
     let column = |time: Duration| (axis.place(time.as_secs_f64()) * (columns - 1) as f64) as usize;
     let line = column(limit);
 

@@ -8,7 +8,7 @@ use html_escape::encode_text;
 use super::plot::{self, Axis, count, span};
 use super::terminal::title;
 use crate::bench::{Findings, Growth, Point};
-use crate::model::{Job, Time};
+use crate::model::{Ending, Job, Time};
 
 const WIDTH: f64 = 720.0;
 const HEIGHT: f64 = 420.0;
@@ -41,19 +41,23 @@ struct Chart {
 pub fn draw(job: &Job, findings: &Findings) -> String {
     let limit = job.problem.rules.limits.time;
     let (shape, growth) = findings.growth.as_ref().map(|(shape, growth)| (shape, growth)).unzip();
-    let others = findings.timings.iter().filter(|timing| Some(&timing.name) != shape);
+    // A run that was stopped has no time to draw.
+    let others = findings.timings.iter().filter(|timing| {
+        Some(&timing.name) != shape && !matches!(timing.execution.ending, Ending::Stopped(_))
+    });
     let others: Vec<Point> =
         others.map(|timing| Point { size: timing.size, cpu: timing.execution.cpu }).collect();
     let own =
         growth.iter().flat_map(|growth| growth.points.iter().copied().chain(unfinished(growth)));
     let all: Vec<Point> = own.chain(others.iter().copied()).collect();
     let sizes = || all.iter().map(|point| point.size.max(1.0));
+    let times = Axis::of_times(all.iter().map(|point| point.cpu), limit);
     let mut chart = Chart {
         sizes: Axis {
             low: sizes().fold(f64::MAX, f64::min) / 1.4,
             high: sizes().fold(1.0, f64::max) * 1.4,
         },
-        times: Axis::of_times(all.iter().map(|point| point.cpu), limit),
+        times: Axis { high: 1.5 * times.high, ..times },
         elements: Vec::new(),
     };
 
@@ -110,7 +114,7 @@ impl Chart {
     }
 
     fn frame(&mut self, limit: Duration, sizes: impl Iterator<Item = f64>) {
-        for time in self.times.powers_of_ten().map(Duration::from_secs_f64) {
+        for time in self.times.ticks().map(Duration::from_secs_f64) {
             let y = self.y(time);
             self.path("grid", [(LEFT, y), (RIGHT, y)]);
             self.text((LEFT - 8.0, y + 4.0), "end", "", &span(time));
@@ -156,7 +160,7 @@ impl Chart {
         let Some(full) = unfinished(growth).or(growth.points.last().copied()) else { return };
         let label = match (growth.stopped, growth.estimate()) {
             (None, _) => span(full.cpu),
-            (Some(_), Some(_)) => format!("{}, an estimate", span(full.cpu)),
+            (Some(_), Some(_)) => format!("{}, an estimate", plot::rough(full.cpu)),
             (Some(_), None) => format!("stopped after {}", span(full.cpu)),
         };
         let class = if full.cpu > limit { "alarm" } else { "figure" };
