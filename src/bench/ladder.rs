@@ -117,13 +117,9 @@ impl Bench<'_> {
     ) -> Result<Option<Series>> {
         let name = format!("{}/{}", recipe.name, 1u128 << halvings);
         (self.announce)(&format!("timing {name}"));
-        match self.draw(recipe, Scale::Largest { halvings }) {
-            Ok(Ok(input)) if sizes.contains(&(input.size as f64)) => {
-                self.start(&name, input).map(Some)
-            }
-            // A smaller size can be out of reach where the largest is not.
-            _ => Ok(None),
-        }
+        let input = self.draw(recipe, Scale::Largest { halvings })?.ok();
+        let input = input.filter(|input| sizes.contains(&(input.size as f64)));
+        input.map(|input| self.start(&name, input)).transpose()
     }
 
     /// Runs them again in turns, so that a busy spell of the machine falls on all alike.

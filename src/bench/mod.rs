@@ -14,7 +14,7 @@ use crate::build::Announce;
 use crate::disk::{self, Shelf};
 use crate::judging::{Drawn, Inputs, Judge, Referee, Trial};
 use crate::model::{Case, CaseResult, Execution, Job, Program, Ruling};
-use crate::spec::{Generated, Request, Scale, Shape};
+use crate::spec::{self, Generated, Request, Scale, Shape};
 use series::{Patience, Series};
 
 pub use fit::{Point, Unfit};
@@ -173,7 +173,7 @@ impl<'a> Bench<'a> {
         }
         // A shape would hold single values at their bounds.
         let shapeless = Recipe { shape: None, ..recipe.clone() };
-        let Ok(Ok(input)) = self.draw(&shapeless, Scale::Gentle(1)) else {
+        let Ok(input) = self.draw(&shapeless, Scale::Gentle(1))? else {
             return Ok((None, None));
         };
         let mut smallest = self.start("smallest", input)?;
@@ -189,7 +189,13 @@ impl<'a> Bench<'a> {
     fn draw(&self, recipe: &Recipe, scale: Scale) -> Result<Drawn> {
         let request =
             Request { seed: recipe.seed, scale, shape: recipe.shape.as_ref(), settings: &[] };
-        self.inputs.draw(self.judge, &request)
+        let is_essential =
+            matches!(scale, Scale::Largest { halvings: 0 }) && recipe.name == "random";
+        match self.inputs.draw(self.judge, &request) {
+            // One shape or size can be out of reach of a spec that is sound.
+            Err(error) if error.is::<spec::Error>() && !is_essential => Ok(Err(error.to_string())),
+            drawn => drawn,
+        }
     }
 
     fn start(&self, name: &str, input: Generated) -> Result<Series> {

@@ -142,6 +142,8 @@ fn what_cannot_be_timed_says_why() {
     sandbox.write("a.sh", "").judge("bench a.sh").exits(2).says("--spec");
     sandbox.write("bad.spec", "n\nwhere\n1 <= n\n");
     sandbox.judge("bench p --spec bad.spec").exits(2).says("bad.spec:");
+    sandbox.write("huge.spec", "n\na[n]\nwhere\n1 <= n <= 10^12\n0 <= a <= 1\n");
+    sandbox.judge("bench p --spec huge.spec").exits(2).says("huge.spec").never_says("warning");
     sandbox.write("problems/p/broken.rs", "fn main() {");
     sandbox.judge("bench problems/p/broken.rs").exits(1).says("does not compile");
 }
