@@ -1,6 +1,8 @@
 //! Errors that point into a spec, and violations that point into an input.
 
-use std::fmt;
+use unicode_width::UnicodeWidthStr;
+
+use crate::model::{clipped, visible};
 
 /// The most characters of a line or token that a message quotes.
 const QUOTED: usize = 100;
@@ -64,8 +66,7 @@ pub struct Source {
 
 impl Source {
     pub fn new(file: &str, text: &str) -> Self {
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        Self { file: Printable(file).to_string(), text }
+        Self { file: file.to_owned(), text: text.replace("\r\n", "\n").replace('\r', "\n") }
     }
 
     pub fn text(&self) -> &str {
@@ -73,19 +74,18 @@ impl Source {
     }
 
     pub fn locate(&self, Fault { span, message }: Fault) -> Error {
-        let (file, message) = (&self.file, Printable(&message));
+        let (file, message) = (&self.file, visible(message));
         let Some(Span { line, column }) = span else {
             return Error(format!("{file}: {message}"));
         };
         let skipped = column.saturating_sub(QUOTED - 20);
         let whole = self.text.lines().nth(line - 1).unwrap_or_default();
-        let quoted: String = whole.chars().skip(skipped).take(QUOTED).collect();
-        Error(format!(
-            "{file}:{line}:{column}: {message}\n    {}\n    {:>caret$}",
-            Printable(&quoted),
-            '^',
-            caret = column - skipped,
-        ))
+        let quoted = |length| {
+            let characters = whole.chars().skip(skipped).take(length);
+            visible(String::from_iter(characters.map(|c| if c.is_whitespace() { ' ' } else { c })))
+        };
+        let indent = " ".repeat(quoted(column - 1 - skipped).width());
+        Error(format!("{file}:{line}:{column}: {message}\n    {}\n    {indent}^", quoted(QUOTED)))
     }
 
     pub fn violation(&self, input: &[u8], flaw: Flaw) -> Violation {
@@ -95,28 +95,14 @@ impl Source {
         let on_line = String::from_utf8_lossy(&before[line_start..]);
         Violation {
             line: memchr::memchr_iter(b'\n', before).count() + 1,
-            column: on_line.trim_start_matches('\u{feff}').chars().count() + 1,
-            message: format!("{} ({}:{})", Printable(&flaw.message), self.file, flaw.span.line),
+            column: on_line.chars().count() + 1,
+            message: format!("{} ({}:{})", visible(flaw.message), self.file, flaw.span.line),
         }
     }
 }
 
 /// The start of a token from an input, for a message.
 pub fn excerpt(token: &[u8]) -> String {
-    let shown = &token[..token.len().min(QUOTED / 2)];
-    let more = if shown.len() < token.len() { "..." } else { "" };
-    format!("`{}{more}`", String::from_utf8_lossy(shown))
-}
-
-/// Text that cannot drive a terminal. One character stands for one, so that carets line up.
-struct Printable<'a>(&'a str);
-
-impl fmt::Display for Printable<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|c| match c {
-            '\t' => f.write_str(" "),
-            c if c.is_control() => f.write_str("\u{fffd}"),
-            c => write!(f, "{c}"),
-        })
-    }
+    let start = String::from_utf8_lossy(&token[..token.len().min(4 * QUOTED)]);
+    format!("`{}`", clipped(&start, QUOTED / 2))
 }

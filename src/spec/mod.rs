@@ -42,7 +42,7 @@ impl Spec {
         }
     }
 
-    /// Checks an input, and reports the first place where it breaks the layout or a constraint.
+    /// The first place where an input, with plain line ends, breaks the layout or a constraint.
     pub fn validate(&self, input: &[u8]) -> Result<(), Violation> {
         read::validate(&self.model, input).map_err(|flaw| self.source.violation(input, flaw))
     }

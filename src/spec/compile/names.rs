@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use crate::model::did_you_mean;
 use crate::spec::error::{Fault, Span};
 use crate::spec::model::Origin;
 use crate::spec::syntax::{Claim, Extent, Item, Statement, Syntax, Term, TermKind};
@@ -129,18 +130,12 @@ impl Names {
         {
             return Ok(name);
         }
-        let is_close = |own: &&String| {
-            own.eq_ignore_ascii_case(written)
-                || written.len() > 2
-                    && strsim::damerau_levenshtein(own, written) <= written.len() / 3
-        };
-        let hint = match known().find(is_close) {
-            Some(close) => format!("; did you mean `{close}`?"),
-            None if is_generic(written) => format!(
+        let mut hint = did_you_mean(written, known());
+        if hint.is_empty() && is_generic(written) {
+            hint = format!(
                 "; an index is declared as in `a[{written} in 1..=n]` or `repeat {written} in 1..=n:`"
-            ),
-            None => String::new(),
-        };
+            );
+        }
         Err(span.fault(format!("`{written}` is not in the layout{hint}")))
     }
 }

@@ -7,13 +7,12 @@ pub struct Cursor<'a> {
 }
 
 fn is_blank(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t' | b'\r')
+    matches!(byte, b' ' | b'\t')
 }
 
 impl<'a> Cursor<'a> {
     pub fn new(input: &'a [u8]) -> Self {
-        let offset = if input.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
-        Self { input, offset }
+        Self { input, offset: 0 }
     }
 
     pub fn rest(&self) -> &'a [u8] {
@@ -95,10 +94,7 @@ impl<'a> Cursor<'a> {
             value = value * 10 + i64::from(ahead[length] - b'0');
             length += 1;
         }
-        if length == 0
-            || length > 1 && ahead[0] == b'0'
-            || !matches!(ahead[length], b' ' | b'\n' | b'\r')
-        {
+        if length == 0 || length > 1 && ahead[0] == b'0' || !matches!(ahead[length], b' ' | b'\n') {
             return None;
         }
         self.offset = start + length;

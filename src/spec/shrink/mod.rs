@@ -68,6 +68,7 @@ pub fn shrink(model: &Model, input: &[u8], attempt: &mut dyn FnMut(&[u8]) -> Att
         shrinker.cut_sizes();
         shrinker.simplify_values();
         if shrinker.text == before {
+            shrinker.leap();
             shrinker.simplify_pairs();
         }
         if shrinker.text == before {

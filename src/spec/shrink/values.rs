@@ -10,6 +10,8 @@ use crate::spec::model::Role;
 const SINGLY: usize = 400;
 /// Up to this many, they are also simplified two at a time.
 const IN_PAIRS: usize = 24;
+/// How many small numbers are tried in all, in place of values that will not move by steps.
+const LEAPS: usize = 48;
 
 impl Shrinker<'_> {
     /// The variables whose values can change without changing the layout.
@@ -128,6 +130,25 @@ impl Shrinker<'_> {
             if 1 << bit <= nearest(self) {
                 advance(self, 1 << bit);
             }
+        }
+    }
+
+    /// For values that fail only here and there, as by their remainder or their digits.
+    pub(super) fn leap(&mut self) {
+        let mut cells = self.cells_of(self.free_vars());
+        cells.retain(|&cell| self.cells.values[cell].abs_diff(self.simplest(cell)) > 4);
+        if cells.len() > IN_PAIRS {
+            return;
+        }
+        for &cell in &cells {
+            let simplest = self.simplest(cell);
+            let offset = self.cells.values[cell].saturating_sub(simplest);
+            let small = (4..).take(LEAPS / cells.len()).map(|small| small * offset.signum());
+            let last_digits = (1..).map_while(|digits| 10i128.checked_pow(digits));
+            let last_digits =
+                last_digits.take_while(|&unit| offset / unit != 0).map(|unit| offset % unit);
+            let mut offsets = small.chain(last_digits).chain([offset / 10, offset / 3]);
+            offsets.any(|offset| self.change([(cell, simplest.saturating_add(offset))]));
         }
     }
 

@@ -105,7 +105,10 @@ fn item(line: &mut Parser) -> Result<Item, Fault> {
         Kind::Symbol("<" | "<=" | ">" | ">=" | "==" | "!=" | "in" | "(") => {
             "constraints go below a line that says `where`".to_owned()
         }
-        Kind::Symbol(",") => "separate the values of a line with spaces".to_owned(),
+        Kind::Symbol(",") => {
+            "separate the values of a line with spaces; an input with commas needs a gen.*"
+                .to_owned()
+        }
         _ => format!("unexpected `{0}`; if the input has it as a word, write \"{0}\"", token.text),
     };
     Err(span.fault(problem))

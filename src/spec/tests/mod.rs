@@ -44,6 +44,7 @@ const ZOO: &[&str] = &[
     "n / repeat n: s / where / 1 <= n <= 100 / s in [ab] / sum(len(s)) <= 300",
     "q / repeat q: \"add\" s x | \"del\" s | \"+\" x / where / 1 <= q <= 100 / s in [a-c] / |s| <= 3 / 1 <= x <= 1000 / distinct(x)",
     "n / repeat n: p x / where / 1 <= n <= 50 / 0.000 <= p <= 1.000 / -2.5 <= x <= 10 / sum(p) <= 1",
+    "x[i in 1..=digits] / where / 1 <= digits <= 100 / x in [0-9] / i > 1 or x != \"0\"",
     "k / a[2^k] / where / 0 <= k <= 8 / a in {-1, 1}",
     "n / repeat i in 1..=n: a[i] / where / 1 <= n <= 20 / 0 <= a <= 99",
     "n m / repeat m: u v / where / 1 <= n <= 30 / 0 <= m <= min(300, n(n-1)/2) / 0 <= u < v < n / simple(u, v)",
@@ -75,11 +76,5 @@ fn numbers(line: &str) -> Vec<i128> {
 }
 
 fn seeded(cases: u32) -> proptest::test_runner::Config {
-    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
-    proptest::test_runner::Config {
-        cases,
-        rng_seed,
-        failure_persistence: None,
-        ..Default::default()
-    }
+    proptest::test_runner::Config { cases, ..crate::seeded() }
 }

@@ -34,6 +34,7 @@ fn degrees(edges: &[Vec<i128>]) -> impl Iterator<Item = usize> {
 #[test]
 fn elements_and_values() {
     assert_shrinks_to(ARRAY, "1 / 1234567", |rows| rows[1].iter().any(|&a| a >= 1_234_567));
+    assert_shrinks_to(ARRAY, "1 / 27", |rows| rows[1].iter().any(|&a| a % 30 == 27));
     assert_shrinks_to(ARRAY, "1 / -1", |rows| rows[1].iter().all(|&a| a < 0));
     assert_shrinks_to(ARRAY, "2 / 6 6", |rows| {
         rows[1].windows(2).any(|pair| pair[0] == pair[1] && pair[0] > 5)
