@@ -9,14 +9,15 @@ use clap::Args;
 
 use super::Exit;
 use super::flags::{self, JobsFlag, RuleFlags};
+use super::postmortem::Postmortem;
 use super::select::{Single, one_target};
 use super::spec_flag::{SetFlag, SpecFlag};
 use crate::disk::shown;
 use crate::judging::{Inputs, Judge};
-use crate::model::{Case, Job, Profile, Source, Verdict, parse_duration};
+use crate::model::{Event, Job, Profile, Source, parse_duration};
 use crate::report::console::{self, Progress};
 use crate::report::stress::{Commands, Counterexample, Report};
-use crate::report::terminal::{self, quoted};
+use crate::report::terminal::quoted;
 use crate::stress::{self, Examiner, Plan, Probe, Reduced, Stress};
 use crate::workspace::Workspace;
 
@@ -111,11 +112,14 @@ impl Arguments {
         };
         let found = self.keep(&judge, &job, reduced)?;
         report.found(&tally, &found)?;
-        if job.problem.rules.explain
-            && !(is_checked || self.json)
-            && matches!(found.result.ruling.verdict, Verdict::Wa | Verdict::Re)
-        {
-            explain(&judge, &job, &found.case)?;
+        if !self.json {
+            let mut postmortem = Postmortem::default();
+            postmortem.observe(Event::Judged {
+                job: &job,
+                case: &found.case,
+                result: &found.result,
+            });
+            postmortem.report(&judge, profile)?;
         }
         Ok(Exit::Failed)
     }
@@ -179,15 +183,4 @@ impl Arguments {
         let result = failure.trial.into_shown_result(&case, &job.target, &judge.cache)?;
         Ok(Counterexample { probe, case, result, original, ran_out_of_time })
     }
-}
-
-/// The case is saved and shown by now, so whatever goes wrong here is only a warning.
-fn explain(judge: &Judge, job: &Job, case: &Case) -> Result<()> {
-    let progress = Progress::default();
-    let finding = judge.explain(job, case, &|what| progress.doing(what));
-    drop(progress);
-    let finding = finding.inspect_err(|error| console::warn(&format!("{error:#}"))).ok().flatten();
-    finding
-        .iter()
-        .try_for_each(|what| terminal::print_finding(&format!("the checked build {what}")))
 }

@@ -10,7 +10,7 @@ use crate::disk::{self, shown};
 use crate::model::{
     Bytes, Case, CaseResult, Data, Event, Job, Source, Summary, Time, Verdict, counted,
 };
-use crate::stress::{Mishap, Probe, Setback, Tally, Update};
+use crate::stress::{Mishap, Probe, Tally, Update};
 
 /// The commands that the report offers, as far as they are known before the search.
 pub struct Commands {
@@ -114,13 +114,8 @@ impl Report<'_> {
                 "no output was {what}; for that, write a brute.* or name a solution with --against"
             ));
         }
-        notes.extend(tally.setback.iter().map(|setback| match setback {
-            Setback::Reference(probe, what) => {
-                format!("later inputs were smaller than {}, where {what}", named(probe))
-            }
-            Setback::Solution(probe) => {
-                format!("it ran out of time on {}; `judge bench` measures that", named(probe))
-            }
+        notes.extend(tally.setback.iter().map(|(probe, what)| {
+            format!("later inputs were smaller than {}, where {what}", named(probe))
         }));
         if self.is_json {
             notes.iter().for_each(|note| console::warn(note));

@@ -32,8 +32,8 @@ pub(super) enum Finding {
     /// AC, or RAN where nothing could check the output.
     Passed(Verdict),
     Failed(Box<Failure>),
-    /// The reference ran out of time or memory.
-    Unanswered(String),
+    /// Nothing can be said about so large an input, as when the reference runs out of time.
+    TooMuch(String),
     ReferenceFailed(String),
     JuryFailed(String),
 }
@@ -89,7 +89,7 @@ impl Examiner {
             let what = |how| format!("the reference {name} {how}: {}", ruling.message);
             match ruling.verdict {
                 Verdict::Ac | Verdict::Ran => case.answer = Some(output),
-                Verdict::Tle | Verdict::Mle => return Ok(Finding::Unanswered(what("gave out"))),
+                Verdict::Tle | Verdict::Mle => return Ok(Finding::TooMuch(what("gave out"))),
                 Verdict::Je => return Ok(Finding::JuryFailed(ruling.to_string())),
                 Verdict::Re => return Ok(Finding::ReferenceFailed(what("crashed"))),
                 _ => return Ok(Finding::ReferenceFailed(what("failed"))),

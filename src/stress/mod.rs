@@ -21,7 +21,7 @@ pub use examine::{Examiner, Failure};
 pub use order::Probe;
 pub use reduce::Reduced;
 pub use save::save;
-pub use search::{Setback, Tally};
+pub use search::Tally;
 
 /// Where a search starts, and when it gives up.
 #[derive(Clone, Copy)]

@@ -27,14 +27,8 @@ pub struct Tally {
     /// How many inputs were the same as an earlier one.
     pub repeats: usize,
     pub elapsed: Duration,
-    /// The last reason to keep to smaller inputs.
-    pub setback: Option<Setback>,
-}
-
-pub enum Setback {
-    Reference(Probe, String),
-    /// The solution ran out of time on a largest input. Runs in parallel prove little about that.
-    Solution(Probe),
+    /// The last input that proved too much, and what happened on it.
+    pub setback: Option<(Probe, String)>,
 }
 
 impl Tally {
@@ -101,7 +95,13 @@ impl Stress<'_> {
     }
 
     fn try_probe(&self, probe: &Probe) -> Tried {
-        let input = self.input(probe)?;
+        let input = match self.input(probe) {
+            // Such as a spec that leaves out the bound on a sum, and so allows billions of values.
+            Err(error) if probe.shape.is_some() => {
+                return Ok((0, Finding::TooMuch(format!("generating failed: {error:#}"))));
+            }
+            input => input?,
+        };
         let mut digest = DefaultHasher::new();
         digest.write(&input);
         let is_doubtful = |failure: &Failure| {
@@ -153,9 +153,10 @@ impl<I: Iterator<Item = Probe>> Ledger<I> {
                 self.tally.repeats +=
                     usize::from(self.seen.len() < REMEMBERED && !self.seen.insert(digest));
             }
+            // Runs in parallel, and in a checked build, prove little about the time limit.
             Finding::Failed(failure) if is_largest && failure.verdict() == Verdict::Tle => {
-                self.ceiling.lower(&probe);
-                self.tally.setback = Some(Setback::Solution(probe));
+                let what = "the solution ran out of time; `judge bench` measures that";
+                return self.enter(probe, Ok((digest, Finding::TooMuch(what.into()))));
             }
             Finding::Failed(failure) => {
                 self.tally.summary.count(failure.verdict());
@@ -164,11 +165,11 @@ impl<I: Iterator<Item = Probe>> Ledger<I> {
             Finding::JuryFailed(what) => return mishap(probe, what, false),
             Finding::ReferenceFailed(what) if !is_largest => return mishap(probe, what, true),
             // Nobody writes a brute force for the largest inputs, so there it may even crash.
-            Finding::Unanswered(what) | Finding::ReferenceFailed(what) => {
+            Finding::TooMuch(what) | Finding::ReferenceFailed(what) => {
                 if !self.ceiling.lower(&probe) {
                     return mishap(probe, what, true);
                 }
-                self.tally.setback = Some(Setback::Reference(probe, what));
+                self.tally.setback = Some((probe, what));
             }
         }
         Ok(None)

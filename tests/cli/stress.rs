@@ -1,0 +1,204 @@
+//! `judge stress`: where answers and inputs come from, what is shown and saved, and what stops it.
+
+use serde_json::json;
+
+use crate::sandbox::Sandbox;
+
+const PAIR: &str = "a b\nwhere\n0 <= a, b <= 1000\n";
+const SUM: &str = "read a b; echo $((a + b))";
+/// Wrong once `a` is over 20.
+const CAPPED_SUM: &str = "read a b; [ $a -gt 20 ] && a=20; echo $((a + b))";
+
+fn problem(files: &[(&str, &str)]) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.with_shell_language();
+    for (name, text) in files {
+        sandbox.write(&format!("problems/p/{name}"), text);
+    }
+    sandbox
+}
+
+fn sums(solution: &str) -> Sandbox {
+    problem(&[("main.sh", solution), ("brute.sh", SUM), ("input.spec", PAIR)])
+}
+
+#[test]
+fn a_failure_is_shrunk_shown_and_saved_for_test() {
+    let sandbox = sums(CAPPED_SUM);
+    let outcome = sandbox.judge("stress p --runs 200").exits(1);
+    snapbox::assert_data_eq!(
+        outcome.stdout,
+        snapbox::str![[r#"
+p   2 s, 256 MiB, against brute.sh, inputs from input.spec
+  WA   seed [..], after [..]
+
+WA p stress/1: line 1, column 1: expected 21, got 20[..]
+  input
+    21 0
+...
+  saved: cases/p/stress/1.in and .ans[..]
+  found: judge stress p --seed [..]
+  rerun: judge test p --case stress/1
+
+"#]]
+    );
+    assert_eq!(sandbox.read("cases/p/stress/1.ans"), "21\n");
+    sandbox.judge("test p --case stress/1 --json").exits(1).has_verdicts("stress/1=WA");
+}
+
+#[test]
+fn the_seed_finds_the_same_case_with_any_number_of_jobs() {
+    let sandbox = sums(CAPPED_SUM);
+    let search = |flags: &str| {
+        let outcome = sandbox.judge(&format!("stress p --json {flags}")).exits(1);
+        (outcome.events("counterexample").remove(0), outcome.events("summary").remove(0))
+    };
+    let (found, summary) = search("--runs 200 --seed 500 -j 1");
+    assert_eq!(search("--runs 200 --seed 500 -j 5"), (found.clone(), summary));
+    let seed = &found["seed"];
+    let (input, answer) = ("cases/p/stress/1.in", "cases/p/stress/1.ans");
+    assert_eq!(
+        found,
+        json!({"event": "counterexample", "verdict": "WA", "seed": seed, "input": input, "answer": answer})
+    );
+    assert_eq!(search(&format!("--runs 1 --seed {seed}")).0, found);
+}
+
+#[test]
+fn no_case_is_overwritten() {
+    let sandbox = sums(CAPPED_SUM);
+    sandbox.case("cases/p/stress/1", "21 0\n", "mine\n").write("cases/p/stress/2.ans", "mine\n");
+    sandbox.judge("stress p --runs 200").exits(1).says("saved: cases/p/stress/3.in");
+    assert_eq!(
+        ["1", "2"].map(|name| sandbox.read(&format!("cases/p/stress/{name}.ans"))),
+        ["mine\n"; 2]
+    );
+}
+
+#[test]
+fn a_right_solution_passes_and_leaves_nothing() {
+    let sandbox = sums(SUM);
+    let outcome = sandbox.judge("stress p --runs 30 --json").exits(0);
+    assert_eq!(outcome.events("summary")[0]["passed"], 30);
+    sandbox.judge("stress p --duration 1ms").exits(0).says("no failure in ");
+    assert!(!sandbox.path("cases").exists());
+    sums(CAPPED_SUM).judge("stress p --runs 30 --set a=0..20").exits(0);
+}
+
+#[test]
+fn with_no_reference_only_a_crash_counts() {
+    let sandbox = problem(&[("main.sh", CAPPED_SUM), ("input.spec", PAIR)]);
+    sandbox
+        .judge("stress p --runs 10")
+        .exits(0)
+        .says("no crash in 10 inputs")
+        .says("no output was checked");
+    sandbox.write("problems/p/main.sh", "read a b; [ $b -lt 3 ]");
+    sandbox.judge("stress p --runs 200").exits(1).says("RE p stress/1");
+    assert_eq!(sandbox.read("cases/p/stress/1.in"), "0 3\n");
+    assert!(!sandbox.path("cases/p/stress/1.ans").exists());
+}
+
+#[test]
+fn loose_files_need_only_a_spec() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .with_shell_language()
+        .write("a.sh", CAPPED_SUM)
+        .write("slow.sh", SUM)
+        .write("a.spec", PAIR);
+    let outcome = sandbox.judge("stress a.sh --against slow.sh --spec a.spec --runs 200").exits(1);
+    let offered = |label| outcome.stdout.lines().find_map(|line| line.strip_prefix(label)).unwrap();
+    sandbox.judge(offered("  rerun: judge ")).exits(1).says("expected 21, got 20");
+    sandbox.judge(offered("  found: judge ")).exits(1).says("after 1 input ");
+    sandbox.judge("stress a.sh --against a.sh --spec a.spec").exits(2).says("compared with itself");
+}
+
+#[test]
+fn the_checker_decides_with_or_without_a_reference() {
+    let checker =
+        "read a b < $1; read x < $2; [ $x -ge $((a + b)) ] || { echo too small; exit 1; }";
+    let sandbox = sums("read a b; echo $((a + b + 1))");
+    sandbox.write("problems/p/checker.sh", checker).judge("stress p --runs 10").exits(0);
+    sandbox
+        .write("problems/p/main.sh", CAPPED_SUM)
+        .judge("stress p --runs 200")
+        .exits(1)
+        .says("too small");
+    let alone = problem(&[("main.sh", CAPPED_SUM), ("checker.sh", checker), ("input.spec", PAIR)]);
+    alone.judge("stress p --runs 200").exits(1).says("too small");
+    assert_eq!(alone.read("cases/p/stress/1.in"), "21 0\n");
+    alone
+        .write("problems/p/checker.sh", "exit 3")
+        .judge("stress p")
+        .exits(2)
+        .says("on seed 1, the checker");
+}
+
+#[test]
+fn an_interactor_needs_no_reference() {
+    let interactor = "read a b < $1; echo $a $b; read x; [ $x -eq $((a + b)) ]";
+    let sandbox =
+        problem(&[("main.sh", CAPPED_SUM), ("interactor.sh", interactor), ("input.spec", PAIR)]);
+    sandbox.judge("stress p --runs 200").exits(1).says("interactor < 21 0").says("solution > 20");
+}
+
+#[test]
+fn shrinking_answers_to_the_validator() {
+    let sandbox = sums(CAPPED_SUM);
+    sandbox
+        .write("problems/p/validator.sh", "read a b; [ $b -ge 2 ]")
+        .judge("stress p --runs 200")
+        .exits(1);
+    assert_eq!(sandbox.read("cases/p/stress/1.in"), "21 2\n");
+}
+
+#[test]
+fn with_only_a_generator_the_smallest_failure_is_kept() {
+    let generator = "echo 30 $(($1 % 7 == 0 ? 5 : 1000 + $1))";
+    let sandbox = problem(&[("main.sh", CAPPED_SUM), ("brute.sh", SUM), ("gen.sh", generator)]);
+    let outcome = sandbox.judge("stress p --json").exits(1).never_says("warning");
+    let seed = &outcome.events("counterexample")[0]["seed"];
+    assert_eq!(sandbox.read("cases/p/stress/1.in"), "30 5\n");
+    assert_eq!(sandbox.judge(&format!("gen p --seed {seed}")).stdout, "30 5\n");
+}
+
+#[test]
+fn a_generator_that_misuses_its_seed_gets_a_warning() {
+    let sandbox = problem(&[("main.sh", SUM), ("brute.sh", SUM), ("gen.sh", "echo 1 $2")]);
+    sandbox.judge("stress p --runs 3").exits(0).says("warning: gen.sh").says("the inputs repeat");
+    sandbox.write("problems/p/gen.sh", "echo 1 $$");
+    sandbox.judge("stress p --runs 3").exits(0).says("different inputs for one seed");
+}
+
+#[test]
+fn a_crash_of_the_generator_or_the_reference_names_it_and_the_seed() {
+    let sandbox =
+        problem(&[("main.sh", SUM), ("brute.sh", SUM), ("gen.sh", "[ $1 != 8 ] && echo $1 1")]);
+    sandbox.judge("stress p --runs 20").exits(2).says("with seed 8 and size").says("gen.sh failed");
+    sandbox
+        .write("problems/p/gen.sh", "echo $1 1")
+        .write("problems/p/brute.sh", "read a b; [ $a != 9 ] && echo $((a + b))");
+    let outcome = sandbox.judge("stress p --runs 20").exits(2);
+    outcome.says("on seed 9, the reference brute.sh crashed").says("`judge gen p --seed 9`");
+    assert!(!sandbox.path("cases").exists());
+}
+
+#[test]
+fn inputs_stay_below_where_the_reference_gives_out() {
+    let brute = "read a b; [ $b -gt 9 ] && sleep 60; echo $((a + b))";
+    let sandbox = problem(&[("main.sh", SUM), ("brute.sh", brute), ("gen.sh", "echo $1 $2")]);
+    // Seed 1 has size 4, and seed 5 is the only one of these with a size over 9.
+    let outcome = sandbox.judge("stress p --runs 6 --time-limit 100ms").exits(0);
+    outcome
+        .says("no failure in 6 inputs")
+        .says("smaller than seed 5, where the reference brute.sh");
+}
+
+#[test]
+fn a_compile_error_is_the_solutions_fault_unless_it_is_the_references() {
+    let sandbox = problem(&[("main.rs", "fn main( {}"), ("brute.sh", SUM), ("input.spec", PAIR)]);
+    assert_eq!(sandbox.judge("stress p --json").exits(1).events("build")[0]["ok"], false);
+    let outcome = sandbox.judge("stress problems/p/brute.sh --against main.rs").exits(2);
+    outcome.says("the reference problems/p/main.rs does not compile");
+}

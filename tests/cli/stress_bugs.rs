@@ -1,0 +1,75 @@
+//! `judge stress` finds classic bugs from a spec alone, and shrinks each to its smallest input.
+
+use crate::sandbox::{Outcome, Sandbox};
+
+const PLANTED: &str = include_str!("../programs/planted.rs");
+
+const ARRAY: &str = "n / a[n] / where / 1 <= n <= 2*10^5 / -10^9 <= a <= 10^9";
+const TESTS: &str = "t / repeat t: /   n /   a[n] / where / 1 <= t <= 10^4 / 1 <= n / sum(n) <= 2*10^5 / 1 <= a <= 10^9";
+const TREE: &str = "n / repeat n - 1: u v / where / 1 <= n <= 2*10^5 / 1 <= u, v <= n / tree(u, v)";
+const PARENTS: &str = "n / repeat i in 2..=n: p / where / 1 <= n <= 2*10^5 / 1 <= p < i";
+const QUERIES: &str = "n q / a[n] / repeat q: 1 i x | 2 l r / where / 1 <= n, q <= 2*10^5 / 0 <= a, x <= 10^9 / 1 <= i <= n / 1 <= l <= r <= n";
+const GRID: &str = "h w / g[h][w] / where / 1 <= h, w <= 1000 / 0 <= g <= 9";
+const GRAPH: &str =
+    "n m / repeat m: u v / where / 1 <= n <= 10^5 / 0 <= m <= 10^5 / 1 <= u, v <= n / simple(u, v)";
+
+/// The verdict and the saved input. Here ` / ` stands for a line break.
+fn hunt(problem: &str, spec: &str, has_brute: bool) -> (String, String) {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("problems/p/main.rs", PLANTED)
+        .write("problems/p/input.spec", spec.replace(" / ", "\n"));
+    if has_brute {
+        sandbox.write("problems/p/brute.rs", PLANTED);
+    }
+    let outcome =
+        Outcome::of(sandbox.command("stress p --runs 500 --json").env("PROBLEM", problem));
+    let found = &outcome.exits(1).events("counterexample")[0];
+    let input = sandbox.read(found["input"].as_str().unwrap());
+    (found["verdict"].as_str().unwrap().into(), input.trim_end().replace('\n', " / "))
+}
+
+macro_rules! planted {
+    ($($name:ident: $spec:expr => $verdict:literal, $smallest:literal;)*) => {$(
+        #[test]
+        fn $name() {
+            let problem = stringify!($name).replace('_', "-");
+            assert_eq!(hunt(&problem, $spec, true), ($verdict.into(), $smallest.into()));
+        }
+    )*};
+}
+
+planted! {
+    overflow: ARRAY => "WA", "3 / 147483648 1000000000 1000000000";
+    all_negative: ARRAY => "WA", "1 / -1";
+    repeats: ARRAY => "WA", "2 / 0 0";
+    single_element: ARRAY => "RE", "1 / 0";
+    negative_remainder: ARRAY => "WA", "1 / -1";
+    stale_state: TESTS => "WA", "2 / 1 / 1 / 1 / 2";
+    star: TREE => "WA", "6 / 1 2 / 1 3 / 1 4 / 1 5 / 1 6";
+    deep_path: PARENTS => "WA", "9 / 1 / 2 / 3 / 4 / 5 / 6 / 7 / 8";
+    stale_prefix_sums: QUERIES => "WA", "1 2 / 0 / 1 1 1 / 2 1 1";
+    swapped_sides: GRID => "WA", "1 2 / 0 1";
+    disconnected: GRAPH => "WA", "4 3 / 1 2 / 1 3 / 2 3";
+    greedy: "n / where / 1 <= n <= 10^6" => "WA", "6";
+    overlap: "s / where / s in [a-z] / len(s) <= 10^6" => "WA", "ababa";
+}
+
+#[test]
+fn a_rounded_root_is_found_just_below_a_large_square() {
+    let (_, input) = hunt("rounded-root", "n / where / 1 <= n <= 10^18", true);
+    let n: u64 = input.parse().unwrap();
+    assert_ne!((n as f64).sqrt() as u64, n.isqrt());
+}
+
+#[test]
+fn the_checked_build_finds_overflow_with_no_reference() {
+    let (verdict, input) = hunt("overflow", ARRAY, false);
+    assert_eq!((&*verdict, &input[..4]), ("RE", "3 / "));
+}
+
+#[test]
+fn an_array_that_is_too_short_is_found_at_the_largest_size() {
+    let (verdict, input) = hunt("short-array", &ARRAY.replace("2*10^5", "1000"), false);
+    assert_eq!((&*verdict, input), ("RE", format!("501 /{}", " 0".repeat(501))));
+}
