@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use cargo_metadata::{Message, Metadata, Package, PackageId, Target};
@@ -15,7 +15,14 @@ use super::memo::{self, Inputs};
 use super::tool::{self, ToolRun, keeping_colours};
 use super::{Announce, Builder};
 use crate::disk::{self, Shelf, shown};
-use crate::model::Source;
+use crate::model::{Profile, Source, locked};
+
+/// For the checked build, so that an overflow inside a library is found too.
+const CHECKS: &[&str] = &[
+    "--config=profile.release.opt-level=1",
+    "--config=profile.release.overflow-checks=true",
+    "--config=profile.release.debug-assertions=true",
+];
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Crates {
@@ -47,28 +54,37 @@ pub struct Library {
 }
 
 impl Builder {
-    /// The crates that a Rust source can use, built.
+    /// The crates that a Rust source can use, built as a judge would.
     pub fn crates(&self, source: &Source, announce: Announce) -> Result<Arc<Crates>> {
+        self.crates_for(source, Profile::Judge, announce)
+    }
+
+    pub(super) fn crates_for(
+        &self,
+        source: &Source,
+        profile: Profile,
+        announce: Announce,
+    ) -> Result<Arc<Crates>> {
         let Some(manifest) = &source.manifest else { return Ok(Arc::default()) };
-        let mut known = self.crates.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(crates) = known.get(manifest) {
+        let flags = if profile == Profile::Checked { CHECKS } else { &[] };
+        let target = disk::key([manifest.as_os_str().as_bytes(), flags.concat().as_bytes()]);
+        let mut known = locked(&self.crates);
+        if let Some(crates) = known.get(&target) {
             return Ok(crates.clone());
         }
         let digest = Manifest::load(&self.cache, manifest)?.digest;
         let variables =
             ["RUSTUP_TOOLCHAIN", "RUSTFLAGS"].map(|name| std::env::var(name).unwrap_or_default());
-        let key = disk::key([
-            manifest.as_os_str().as_bytes(),
-            digest.as_bytes(),
-            variables.join("\0").as_bytes(),
-        ]);
+        let key = disk::key([&target, &digest].into_iter().chain(&variables));
+        let target_folder = self.cache.path(Shelf::Builds, &target);
         let make = |_: &Path, inputs: &mut Inputs| {
             announce(&format!("building the crates of {}", shown(manifest)));
-            let crates = Cargo { builder: self, source, manifest }.build(inputs)?;
+            let crates =
+                Cargo { builder: self, source, manifest, flags, target_folder }.build(inputs)?;
             Ok(if crates.missing.is_empty() { Ok(crates) } else { Err(crates) })
         };
         let (Ok(crates) | Err(crates)) = memo::recall(&self.cache, &key, Path::new("/"), make)?;
-        Ok(known.entry(manifest.clone()).or_insert(Arc::new(crates)).clone())
+        Ok(known.entry(target).or_insert(Arc::new(crates)).clone())
     }
 }
 
@@ -76,6 +92,8 @@ struct Cargo<'a> {
     builder: &'a Builder,
     source: &'a Source,
     manifest: &'a Path,
+    flags: &'a [&'a str],
+    target_folder: PathBuf,
 }
 
 impl Cargo<'_> {
@@ -130,7 +148,7 @@ impl Cargo<'_> {
                 None => crates.missing.push(name),
             }
         }
-        crates.search_folder = Some(self.target_folder().join("release/deps"));
+        crates.search_folder = Some(self.target_folder.join("release/deps"));
         for package in local.iter().filter(|package| package.manifest_path != self.manifest) {
             crates.libraries.extend(describe(package, &metadata));
             crates.local_files.extend(compiled.get(&package.id).cloned());
@@ -178,7 +196,7 @@ impl Cargo<'_> {
                 file.with_file_name(stem.strip_prefix("lib").unwrap_or(&stem)).with_extension("d");
             inputs.read_depfile(&depfile, root)?;
         }
-        inputs.files.retain(|file| !file.starts_with(self.target_folder()));
+        inputs.files.retain(|file| !file.starts_with(&self.target_folder));
         inputs.files.extend(root.ancestors().map(|folder| folder.join(".cargo/config.toml")));
         // Cargo itself writes the lock file, which must not look like an edit during the build.
         inputs.tools.push(root.join("Cargo.lock"));
@@ -186,18 +204,13 @@ impl Cargo<'_> {
         self.builder.add_toolchain(inputs, &tool::locate("rustc", self.source)?, &self.source.base)
     }
 
-    fn target_folder(&self) -> PathBuf {
-        self.builder
-            .cache
-            .path(Shelf::Builds, &disk::key([b"cargo", self.manifest.as_os_str().as_bytes()]))
-    }
-
     fn run(&self, arguments: &[&str], packages: &[&PackageId]) -> Result<ToolRun> {
         let mut command: Vec<OsString> = vec![tool::locate("cargo", self.source)?.into()];
         command.extend(arguments.iter().map(OsString::from));
         command.extend(["--manifest-path".into(), self.manifest.into()]);
         if !packages.is_empty() {
-            command.extend(["--target-dir".into(), self.target_folder().into()]);
+            command.extend(["--target-dir".into(), self.target_folder.clone().into()]);
+            command.extend(self.flags.iter().map(OsString::from));
             command.extend(packages.iter().map(|id| format!("--package={id}").into()));
         }
         // From where rustc will run, so that rustup picks the same toolchain for both.

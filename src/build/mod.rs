@@ -15,13 +15,13 @@ mod tool;
 use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::disk::{Cache, Shelf, shown};
-use crate::model::{Profile, Program, Source};
+use crate::model::{Profile, Program, Source, locked};
 use crate::process::Runners;
 use memo::Inputs;
 use recipe::{Family, Recipe};
@@ -41,8 +41,8 @@ pub type Announce<'a> = &'a (dyn Fn(&str) + Sync);
 pub struct Builder {
     cache: Arc<Cache>,
     runners: Arc<Runners>,
-    /// By manifest. Cargo is asked once a run, even if it fails.
-    crates: Mutex<HashMap<PathBuf, Arc<Crates>>>,
+    /// By manifest and flags. Cargo is asked once a run, even if it fails.
+    crates: Mutex<HashMap<String, Arc<Crates>>>,
     /// Each source that was asked for, with the folder of what it was built into.
     asked: Mutex<Vec<(Source, Option<PathBuf>)>>,
 }
@@ -77,7 +77,7 @@ impl Builder {
             made = memo::recall(&self.cache, &recipe.key(), &source.base, make)?;
         }
         let folder = made.as_ref().ok().map(|product| product.folder.clone());
-        self.asked.lock().unwrap_or_else(PoisonError::into_inner).push((source.clone(), folder));
+        locked(&self.asked).push((source.clone(), folder));
         match made {
             Ok(product) => recipe.program(&product.folder).map(Ok),
             Err(errors) => Ok(Err(recipe.excuse.unwrap_or(errors))),
@@ -87,14 +87,14 @@ impl Builder {
     /// The user's files that the builds so far depend on.
     pub fn files_read(&self) -> Vec<PathBuf> {
         let mut inputs = Inputs::default();
-        for (source, folder) in self.asked.lock().unwrap_or_else(PoisonError::into_inner).iter() {
+        for (source, folder) in locked(&self.asked).iter() {
             inputs.files.extend(source.manifest.iter().chain([&source.path]).cloned());
             if let Some(folder) = folder {
                 // Only some compilers write one.
                 _ = inputs.read_depfile(&folder.join(DEPFILE), &source.base);
             }
         }
-        let crates = self.crates.lock().unwrap_or_else(PoisonError::into_inner);
+        let crates = locked(&self.crates);
         for library in crates.values().flat_map(|crates| &crates.libraries) {
             inputs.files.push(library.folder.join("Cargo.toml"));
             let code = memo::files_below(library.root.parent().unwrap_or(&library.folder));

@@ -44,7 +44,7 @@ impl Builder {
         supply("--crate-name", "solution");
 
         if self.may_use_crates(source, recipe.text)? {
-            let crates = self.crates(source, announce)?;
+            let crates = self.crates_for(source, recipe.profile, announce)?;
             for (name, file) in &crates.externs {
                 recipe.command.push(format!("--extern={name}={}", file.display()));
             }

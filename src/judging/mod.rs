@@ -16,7 +16,7 @@ mod time_limit;
 mod trial;
 mod verdict;
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
 
@@ -28,6 +28,7 @@ use crate::model::{
 };
 use crate::process::Runners;
 
+pub use crate::model::locked;
 pub use allowance::Allowance;
 pub use constraints::Constraints;
 pub use history::History;
@@ -123,8 +124,4 @@ impl Judge {
             Spacing::Lines | Spacing::Tokens => data.cleaned(&self.cache),
         }
     }
-}
-
-pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -20,3 +20,8 @@ pub use shard::Shard;
 pub use text::{clipped, counted, did_you_mean, visible, visible_lines};
 pub use units::{Bytes, Time, parse_duration, share};
 pub use verdict::{Ruling, Verdict};
+
+/// A thread that panics ends the whole program, so a poisoned lock needs no handling of its own.
+pub fn locked<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

@@ -8,7 +8,7 @@ use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result, bail};
 use rustix::process::{Pid, getpgrp};
@@ -18,7 +18,7 @@ use super::streams::Interest;
 use super::wire::{self, Reply, Request};
 use super::{Budget, Launch, Unstartable, supervisor, system};
 use crate::disk::{Cache, Shelf};
-use crate::model::{Execution, Program, Stop, visible};
+use crate::model::{Execution, Program, Stop, locked, visible};
 
 const LOST: &str = "the process that supervises a run was killed";
 
@@ -56,11 +56,10 @@ impl Runners {
     /// dropped instead of kept, which ends that run.
     pub fn with<T>(&self, work: impl FnOnce(&mut Runner) -> Result<T>) -> Result<T> {
         self.cancel.check()?;
-        let spare = || self.spare.lock().unwrap_or_else(PoisonError::into_inner);
-        let kept = spare().pop();
+        let kept = locked(&self.spare).pop();
         let mut runner = kept.map_or_else(|| Runner::spawn(&self.cache, &self.cancel), Ok)?;
         let done = work(&mut runner)?;
-        spare().push(runner);
+        locked(&self.spare).push(runner);
         Ok(done)
     }
 }

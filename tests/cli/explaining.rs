@@ -20,6 +20,16 @@ fn an_overflow_is_found_without_changing_the_verdict() {
 }
 
 #[test]
+fn so_is_one_inside_the_library() {
+    let sandbox = Sandbox::new();
+    sandbox.write("problems/Cargo.toml", "[workspace]\nmembers = [\"lib\"]\nresolver = \"2\"");
+    sandbox.write("problems/lib/Cargo.toml", "[package]\nname = \"algo\"\nedition = \"2021\"");
+    sandbox.write("problems/lib/src/lib.rs", "pub fn twice(n: u8) -> u8 { n + n }");
+    sandbox.write("problems/a/main.rs", r#"fn main() { println!("{}", algo::twice(200)); }"#);
+    sandbox.case("cases/a/1", "", "400").judge("test").says("add with overflow at lib.rs:1");
+}
+
+#[test]
 fn the_sanitizers_and_the_librarys_assertions_name_the_line() {
     if !has(&["g++"]) {
         return;
