@@ -66,6 +66,7 @@ fn the_solution_comes_first_and_the_library_stays_readable() {
 use std::cmp::{max, min};
 
 // Not needed.
+/* const */
 pub fn larger(a: u8) -> u8 { max(a, 1) }
 
 /// Docs.

@@ -71,7 +71,9 @@ impl Site for Problem {
 
     fn route(&self, submission: &Submission) -> Result<Route> {
         let Some(handle) = submission.settings.handle.clone() else {
-            return Ok(Route::Browser(None));
+            return Ok(Route::Unwatched(
+                "to follow the verdict here, set `handle` under [judges.codeforces] in judge.toml",
+            ));
         };
         let site = Account::of("codeforces")?.url_or("https://codeforces.com")?;
         let problem = self.clone();

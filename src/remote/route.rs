@@ -55,6 +55,8 @@ pub enum Route {
     Direct(Connection),
     /// A person submits in a browser. With a lookout, the verdict can still be followed.
     Browser(Option<Lookout>),
+    /// The browser, with advice on the setting that a lookout needs.
+    Unwatched(&'static str),
 }
 
 /// Notes which submissions exist, so that the next one can be followed. Call it just before

@@ -118,7 +118,7 @@ impl Ticket {
                 let minutes = PATIENCE.as_secs() / 60;
                 return Err(failed!("no verdict came in {minutes} minutes"));
             }
-            thread::sleep(self.pause);
+            thread::sleep(self.pause * (1 + failures));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! `bundle` and `submit` as a person sees them. The steps go to stderr, and the result to stdout.
 
 use std::io::{self, IsTerminal, Write};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use anyhow::Result;
 
@@ -9,7 +9,7 @@ use super::console::{self, BAD, BOLD, DIM, GOOD, NOTABLE, Progress, paint};
 use super::failure;
 use super::terminal::{compile_error, quoted, title};
 use crate::disk::shown;
-use crate::model::{Job, counted, visible};
+use crate::model::{Job, counted, locked, visible};
 use crate::remote::{Decision, Judgement};
 use crate::submit::{Finding, Packed, Step, User};
 
@@ -24,13 +24,9 @@ impl Console {
         Self { asks, progress: Mutex::default() }
     }
 
-    fn progress(&self) -> MutexGuard<'_, Progress> {
-        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Ends the line of progress, which belongs to the step before.
     fn clear(&self) {
-        *self.progress() = Progress::default();
+        *locked(&self.progress) = Progress::default();
     }
 
     fn say(&self, text: &str) {
@@ -48,14 +44,14 @@ impl Console {
 impl User for Console {
     fn tell(&self, step: Step) {
         match step {
-            Step::Judging(event) => self.progress().observe(event),
+            Step::Judging(event) => locked(&self.progress).observe(event),
             Step::Bundled(packed) => self.say(&row("bundle", &describe(packed))),
             Step::Checked(job, finding) => {
                 findings(job, finding).iter().for_each(|text| self.say(text))
             }
             Step::Approve(url) => {
                 self.say(&row("login", &format!("approve it at {url}")));
-                self.progress().doing("waiting for your approval");
+                locked(&self.progress).doing("waiting for your approval");
             }
             Step::HandedOver { file, form, copied, opened } => {
                 let note = |done, yes, no| paint(DIM, if done { yes } else { no });
@@ -64,8 +60,11 @@ impl User for Console {
                 self.print(&row("file", &format!("{} {copied}", shown(file))));
                 self.print(&row("form", &format!("{form} {opened}")));
             }
+            Step::Advice(text) => self.say(&row("note", text)),
             Step::Sent(url) => self.print(&row("sent", url)),
-            Step::Status(status) if io::stderr().is_terminal() => self.progress().doing(status),
+            Step::Status(status) if io::stderr().is_terminal() => {
+                locked(&self.progress).doing(status)
+            }
             Step::Status(status) => self.say(&row("status", status)),
         }
     }
@@ -115,6 +114,9 @@ fn describe(packed: &Packed) -> String {
     text.extend(packed.size_limit.map(|limit| format!(" of {limit}")));
     text.extend(packed.bundle.minified.then_some(", library minified"));
     text.extend(packed.edition.map(|year| format!(", edition {year}")));
+    if !packed.bundle.imports.is_empty() {
+        text += &format!(", with the judge's {}", packed.bundle.imports.join(" and "));
+    }
     text
 }
 

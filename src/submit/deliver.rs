@@ -45,6 +45,9 @@ impl Errand<'_> {
         match route {
             Ok(Route::Direct(connection)) => delivery.directly(connection, ledger),
             Ok(Route::Browser(lookout)) => delivery.by_browser(lookout, ledger),
+            Ok(Route::Unwatched(advice)) => {
+                delivery.by_browser(None, ledger).inspect(|_| self.user.tell(Step::Advice(advice)))
+            }
             Err(check @ Error::BotCheck(_)) => {
                 delivery.by_browser(None, ledger)?;
                 Err(left_to_the_user(&check))

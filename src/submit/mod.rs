@@ -56,6 +56,8 @@ pub enum Step<'a> {
         copied: bool,
         opened: bool,
     },
+    /// A setting that would let `submit` do more.
+    Advice(&'a str),
     /// The judge has it, at this address.
     Sent(&'a str),
     /// What the judge is doing.

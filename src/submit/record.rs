@@ -72,7 +72,7 @@ impl Record {
         humantime::parse_rfc3339(&self.time).ok()?.elapsed().ok()
     }
 
-    /// What came of it, if the judge may have it: `was sent at …: Accepted`.
+    /// What came of it, if the judge may have it: `was sent 5m ago (Accepted); see …`.
     pub fn arrival(&self) -> Option<String> {
         let verb = match self.state {
             State::MaybeSent => "may have arrived",
@@ -82,7 +82,10 @@ impl Record {
         let verdict = self.message.as_ref().filter(|_| self.state == State::Judged);
         let verdict = verdict.map(|message| format!(" ({message})")).unwrap_or_default();
         let place = self.link.as_ref().unwrap_or(&self.url);
-        Some(visible(format!("{verb} at {}{verdict}; see {place}", self.time)))
+        let age = Duration::from_secs(self.age().unwrap_or_default().as_secs());
+        let age = humantime::format_duration(age).to_string();
+        let roughly = age.split(' ').next().unwrap_or_default();
+        Some(visible(format!("{verb} {roughly} ago{verdict}; see {place}")))
     }
 
     pub fn judged(&mut self, judgement: &Judgement) {

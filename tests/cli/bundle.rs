@@ -121,17 +121,20 @@ fn a_mistake_is_shown_in_the_solution_and_an_edition_in_the_bundle() {
 
 #[test]
 fn a_registry_crate_stays_an_import_only_where_the_judge_has_it() {
-    let repository = Sandbox::in_repository();
-    let sandbox = Sandbox::new();
-    sandbox.write("problems/a/main.rs", "fn main() { proconio::input!(n: u8); print!(\"{n}\") }");
-    for name in ["Cargo.toml", "Cargo.lock", "lib", "dependencies.rs"] {
-        let path = format!("problems/{name}");
-        std::os::unix::fs::symlink(repository.path(&path), sandbox.path(&path)).unwrap();
-    }
+    // Cargo builds a crate once for each place, so this workspace stays in one.
+    let mut sandbox = Sandbox::new();
+    sandbox.root = sandbox.cache.with_file_name("with-proconio");
+    let manifest = "package = { name = 'a', edition = '2021' }\nworkspace = {}\n\
+                    lib.path = 'empty.rs'\ndependencies.proconio = '=0.5.0'";
+    sandbox
+        .write("problems/Cargo.toml", manifest)
+        .write("problems/empty.rs", "")
+        .write("problems/a/main.rs", "fn main() { proconio::input!(n: u8); print!(\"{n}\") }");
     let bundle_for = |url: &str| sandbox.write("problems/a/problem.toml", url).judge("bundle a");
     bundle_for("url = 'https://atcoder.jp/contests/abc1/tasks/abc1_a'")
         .exits(0)
         .says("proconio::input!")
+        .says("with the judge's proconio")
         .never_says("warning:");
     bundle_for("url = 'https://codeforces.com/contest/1/problem/A'")
         .exits(1)

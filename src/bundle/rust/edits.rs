@@ -38,8 +38,12 @@ impl<'a> Edits<'a> {
         };
         // A line that looks like a comment may really be the end of a string or a block comment.
         let is_comment = |line: &&str| {
-            let closes = line.matches('"').count() % 2 == 1 || line.contains("*/");
-            line.trim_start().starts_with("//") && !line.contains("//!") && !closes
+            let line = line.trim();
+            let block = line.strip_prefix("/*").and_then(|rest| rest.strip_suffix("*/"));
+            block.or(line.strip_prefix("//")).is_some_and(|text| {
+                let closes = text.matches('"').count() % 2 == 1 || text.contains("*/");
+                !closes && !text.starts_with('!')
+            })
         };
         let above = self.text[..lines.start].split_inclusive('\n').rev();
         let length: usize = above.take_while(is_comment).map(str::len).sum();

@@ -44,6 +44,7 @@ fn codeforces_is_asked_for_the_verdict_of_the_new_submission() {
     user.submit("").exits(1).says("WA      Wrong answer on pretest 3, 15 ms");
     user.desktop_has("clipboard", SUM);
     assert_eq!(user.record("codeforces/1850/a/1")["verdict"], "WA");
+    user.configure("").submit("--force").exits(0).says("set `handle` under [judges.codeforces]");
 }
 
 #[test]

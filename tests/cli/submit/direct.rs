@@ -35,7 +35,7 @@ fn a_submission_leaves_a_record() {
         "verdict": "AC", "message": "Accepted, 0.02 s",
     });
     assert_eq!(record, expected);
-    user.submit("--yes").exits(1).says("this same file was sent at").says("(Accepted, 0.02 s)");
+    user.submit("--yes").exits(1).says("this same file was sent").says("(Accepted, 0.02 s)");
 }
 
 #[test]

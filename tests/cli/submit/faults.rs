@@ -122,7 +122,7 @@ fn records_of_the_first_format_are_read_and_a_damaged_one_is_passed_over() {
     user.submit("--yes")
         .exits(1)
         .says("10/record.json is damaged")
-        .says("sent at 2026-05-01T10:00:00Z");
+        .says("ago; see https://open.kattis.com/submissions/1");
     user.submit("--yes --force").exits(0);
     assert_eq!(user.record("kattis/sum/11")["verdict"], "AC");
     assert_eq!(server.requests("/submit").len(), 1);
