@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::console::{self, BAD, BOLD, DIM, GOOD, NOTABLE, Progress, paint};
 use super::failure;
-use super::terminal::{compile_error, quoted, title};
+use super::terminal::{compile_error, rerun, title};
 use crate::disk::shown;
 use crate::model::{Job, counted, locked, visible};
 use crate::remote::{Decision, Judgement};
@@ -137,8 +137,7 @@ fn findings(job: &Job, finding: &Finding) -> Option<String> {
         Finding::Failed { case, result } => {
             let mut view = failure::headline(&format!("{} {}", title(job), case.name), result);
             view.extend(result.evidence.iter().map(|it| failure::details(it, console::width())));
-            let [target, name] = [&job.target, &case.name].map(|word| quoted(word));
-            format!("{view}  {} judge test {target} --case {name}", paint(DIM, "rerun:"))
+            format!("{view}  {}", rerun(&job.target, "", &case.name))
         }
     })
 }
