@@ -14,6 +14,12 @@ pub fn main_class(recipe: &Recipe) -> String {
     outline.package.map_or(class.clone(), |package| format!("{package}.{class}"))
 }
 
+/// The class that a judge expects the file to be named after.
+pub fn java_class(text: &str) -> Option<String> {
+    let outline = Outline::of(text);
+    outline.public.or(outline.main)
+}
+
 /// The source itself, or a copy named after its public class as javac demands.
 pub fn file_to_compile(recipe: &Recipe, folder: &Path) -> Result<PathBuf> {
     let public = Outline::of(recipe.text).public.unwrap_or_else(|| stem(recipe));

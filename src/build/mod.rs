@@ -27,6 +27,7 @@ use memo::Inputs;
 use recipe::{Family, Recipe};
 
 pub use crates::{Crates, Library};
+pub use java::java_class;
 pub use tool::MissingTool;
 
 /// Where a compiler lists the files that it read.

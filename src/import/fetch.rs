@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::problem::{Draft, Imported, Importer};
-use crate::disk::{self, shown};
+use crate::disk::shown;
 use crate::model::visible;
 use crate::remote::{Page, Puzzle};
 
@@ -77,16 +77,8 @@ fn download(page: &Page, draft: &mut Draft) -> Result<()> {
     Ok(())
 }
 
-/// Advent of Code asks that an input is fetched once and never published, so its folder tells git
-/// to ignore everything in it, whatever the workspace's own rules are.
 fn keep_input(puzzle: Puzzle, cases: &Path, draft: &mut Draft) -> Result<()> {
-    let folder = cases.join("private");
-    let path = folder.join("input.in");
-    if !path.exists() {
-        let input = puzzle.input()?;
-        disk::create(&folder.join(".gitignore"), "*\n")?;
-        disk::create(&path, input)?;
-    }
+    let path = puzzle.keep_input(cases)?;
     draft.notes.push(format!(
         "your input is {}, which git ignores; paste the example with `judge add`",
         shown(&path)

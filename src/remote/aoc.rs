@@ -74,7 +74,7 @@ impl Site for Puzzle {
 
 impl Puzzle {
     /// Fetches the user's input.
-    pub fn input(self) -> Result<Vec<u8>> {
+    fn input(self) -> Result<Vec<u8>> {
         self.check_open(SystemTime::now())?;
         let session = Session::open()?;
         let reply = session.client.get(&self.url(&session, "input"))?;

@@ -92,7 +92,7 @@ impl<'a> Packer<'a> {
 
     /// The folder is named after the text, so a bundle that is made again is not compiled again.
     pub fn save(&self, bundle: Bundle) -> Result<Packed> {
-        let name = file_name(&self.source.path);
+        let name = file_name(&self.source.path, &bundle.source);
         let folder = format!("bundle-{}", &disk::key([&name, &bundle.source])[..16]);
         let path = self.judge.cache.shelf(Shelf::Builds)?.join(folder).join(&name);
         disk::write(&path, &bundle.source)?;
@@ -151,10 +151,26 @@ fn take_option(command: &mut Vec<String>, option: &str) -> Vec<String> {
     values
 }
 
-/// The solution's own name, unless a judge or a shell might stumble on it.
-fn file_name(path: &Path) -> String {
-    let is_plain = |stem: &&str| stem.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_');
-    let stem = path.file_stem().and_then(|stem| stem.to_str());
-    let stem = stem.filter(is_plain).filter(|stem| !stem.starts_with('_')).unwrap_or("Main");
-    format!("{stem}.{}", path.extension().unwrap_or_default().display())
+/// The solution's own name or its Java class's, unless a judge or a shell might stumble on it.
+fn file_name(path: &Path, text: &str) -> String {
+    let extension = path.extension().unwrap_or_default();
+    let class = (extension == "java").then(|| build::java_class(text)).flatten();
+    let is_plain = |stem: &&str| {
+        stem.starts_with(|first: char| first.is_ascii_alphanumeric())
+            && stem.chars().all(|it| it.is_ascii_alphanumeric() || "_-".contains(it))
+    };
+    let stem = class.as_deref().or(path.file_stem().and_then(|stem| stem.to_str()));
+    format!("{}.{}", stem.filter(is_plain).unwrap_or("main"), extension.display())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_gets_a_name_that_judges_accept() {
+        let name = |path: &str| file_name(path.as_ref(), "public class Sum {}");
+        let names = ["x/a-2.cpp", "A. \"Sum\".cpp", "-o.rs", "a.java"].map(name);
+        assert_eq!(names, ["a-2.cpp", "main.cpp", "main.rs", "Sum.java"]);
+    }
 }
