@@ -141,7 +141,9 @@ fn of_compile_error(demands: &[Demand], errors: &str) -> Standing {
     if demands.iter().all(|demand| demand.permitted.contains(&Verdict::Ce)) {
         return Standing::Met;
     }
-    Standing::Missed { reason: format!("it does not compile:\n{}", errors.trim_end()), case: None }
+    let gist = errors.lines().find(|line| line.to_lowercase().contains("error"));
+    let reason = format!("it does not compile: {}", gist.unwrap_or(errors.trim_end()));
+    Standing::Missed { reason, case: None }
 }
 
 fn of_results(demands: &[Demand], results: &[(Case, CaseResult)]) -> Standing {

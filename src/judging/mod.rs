@@ -33,7 +33,6 @@ pub use allowance::Allowance;
 pub use constraints::Constraints;
 pub use history::History;
 pub use inputs::{Drawn, Inputs};
-pub use jury::Reply;
 pub use schedule::{Plan, Sink, in_parallel};
 pub use trial::Trial;
 pub use verdict::{is_borderline, of_run};

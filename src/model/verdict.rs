@@ -25,10 +25,6 @@ impl Verdict {
     /// Every verdict that blames a solution for one case.
     pub const FAILURES: [Self; 5] = [Self::Wa, Self::Tle, Self::Mle, Self::Ole, Self::Re];
 
-    pub fn is_failure(self) -> bool {
-        !matches!(self, Self::Ac | Self::Ran | Self::Je)
-    }
-
     /// Whether a person needs to hear why: a failure, or a fault of the judging side.
     pub fn is_trouble(self) -> bool {
         !matches!(self, Self::Ac | Self::Ran)

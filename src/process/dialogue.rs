@@ -219,7 +219,10 @@ impl<'a> Party<'a> {
     }
 
     fn sample(&mut self, passed: Duration) {
-        let sample = self.ended.is_none().then(|| system::sample(self.pid)).unwrap_or_default();
+        if self.ended.is_some() {
+            return;
+        }
+        let sample = system::sample(self.pid);
         // One whose end has not been reported yet must not pass for one that waits.
         let busy = sample.busy || sample.exited;
         // A runtime's housekeeping wakes a waiting program now and then; that must not reset it.

@@ -137,7 +137,7 @@ fn findings(job: &Job, finding: &Finding) -> Option<String> {
         Finding::Failed { case, result } => {
             let mut view = failure::headline(&format!("{} {}", title(job), case.name), result);
             view.extend(result.evidence.iter().map(|it| failure::details(it, console::width())));
-            format!("{view}  {}", rerun(&job.target, "", &case.name))
+            format!("{view}  {}", rerun(&job.target, "", Some(&case.name)))
         }
     })
 }

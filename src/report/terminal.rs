@@ -141,7 +141,7 @@ impl Terminal {
             result.evidence.iter().map(|evidence| failure::details(evidence, console::width())),
         );
         if verdict.is_trouble() {
-            text += &format!("  {}\n", rerun(&job.target, &self.rerun_flags, &case.name));
+            text += &format!("  {}\n", rerun(&job.target, &self.rerun_flags, Some(&case.name)));
         }
         let view = View { verdict, input_size, text };
         match rival {
@@ -207,8 +207,9 @@ pub fn print_waiting() {
 }
 
 /// `flags` each have a space before them.
-pub fn rerun(target: &str, flags: &str, case: &str) -> String {
-    format!("{} judge test {}{flags} --case {}", paint(DIM, "rerun:"), quoted(target), quoted(case))
+pub fn rerun(target: &str, flags: &str, case: Option<&str>) -> String {
+    let case = case.map(|case| format!(" --case {}", quoted(case))).unwrap_or_default();
+    format!("{} judge test {}{flags}{case}", paint(DIM, "rerun:"), quoted(target))
 }
 
 pub fn compile_error(job: &Job, errors: &str) -> String {

@@ -26,8 +26,8 @@ pub fn print_table(verification: &Verification, rerun_flags: &str) -> Result<()>
         }
         explained.push(reason);
         text += &format!("  {} {reason}\n", paint(BAD, format!("{}:", row.name)));
-        if let Standing::Missed { case: Some(case), .. } = &row.standing {
-            text += &format!("    {}\n", rerun(&row.target, rerun_flags, case));
+        if let Standing::Missed { case, .. } = &row.standing {
+            text += &format!("    {}\n", rerun(&row.target, rerun_flags, case.as_deref()));
         }
     }
     if violations.as_ref().is_some_and(Vec::is_empty) {

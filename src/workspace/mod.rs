@@ -20,7 +20,7 @@ use walkdir::WalkDir;
 
 use crate::model::{Bytes, Source};
 
-pub use cases::{Found, find as find_cases, is_named_like_a_case};
+pub use cases::{find as find_cases, is_named_like_a_case};
 pub use digest::digest;
 pub use languages::Languages;
 pub use problem::{Choices, Subject};

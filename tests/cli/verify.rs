@@ -58,6 +58,15 @@ fn a_single_verdict_must_occur() {
 }
 
 #[test]
+fn a_compile_error_takes_one_line() {
+    let sandbox = workspace(r#""old.rs" = "WA""#);
+    sandbox.write("problems/a/old.rs", "fn main() { one(); two(); }");
+    let outcome =
+        sandbox.judge("verify").exits(1).says("old.rs: it does not compile: error[E0425]");
+    outcome.says("rerun: judge test problems/a/old.rs\n").never_says("`two`");
+}
+
+#[test]
 fn inputs_are_held_to_the_spec_and_the_validator() {
     let sandbox = workspace("");
     sandbox.write("problems/a/input.spec", "n\nwhere\n2 <= n <= 9\n");
