@@ -115,10 +115,13 @@ impl<'a> Generator<'a> {
             range.high = range.nearest(mean);
         }
         let pattern = self.supplies[var].pattern.loosened(self.redo);
-        let mut plan: Vec<_> = (0..length)
-            .map(|at| pattern.draw(range, Place { at, length }, &mut self.random))
-            .collect();
-        plan.sort_unstable();
+        let mut plan = vec![range.low; length];
+        if !range.is_point() {
+            for (at, value) in plan.iter_mut().enumerate() {
+                *value = pattern.draw(range, Place { at, length }, &mut self.random);
+            }
+            plan.sort_unstable();
+        }
         for (value, step) in plan.iter_mut().zip(0..) {
             *value += gap * step;
             members.inspect(|members| *value = members[*value as usize]);

@@ -3,8 +3,9 @@
 use super::structures::Tracker;
 use super::{Checked, MAX_ABSENT_LINES, Reader, flaws};
 use crate::spec::error::Flaw;
-use crate::spec::expr::{Var, members};
-use crate::spec::model::{Loop, LoopId, LoopKind, Node, Role};
+use crate::spec::expr::{Expr, Var, members};
+use crate::spec::model::{Loop, LoopId, LoopKind, Node, Role, RuleKind};
+use crate::spec::solve::Range;
 
 impl Reader<'_> {
     pub(super) fn list(&mut self, id: LoopId) -> Checked {
@@ -26,7 +27,7 @@ impl Reader<'_> {
             && index.is_none()
             && list.paired == 0
             && kept.is_empty()
-            && trackers.is_empty();
+            && (trackers.is_empty() || list.kind == LoopKind::Numbers);
         let plain = match list.body[..] {
             [Node::Value(var)] if is_plain => Some(var),
             _ => None,
@@ -36,7 +37,8 @@ impl Reader<'_> {
             if list.kind == LoopKind::Word && count > 0 {
                 self.begin_word(list, count)?;
             }
-            let skipped = plain.map_or(0, |var| self.skip_plain(list, var, count));
+            let skipped =
+                plain.map_or(Ok(0), |var| self.skip_plain(list, var, count, &mut trackers))?;
             for at in row * count + skipped..(row + 1) * count {
                 for var in members(list.paired) {
                     self.values[var] = self.kept[var].get(at).copied().unwrap_or_default();
@@ -82,20 +84,32 @@ impl Reader<'_> {
     /// Takes up to `count` elements of an array or a word in a tight loop, and says how many. It
     /// stops at anything wrong or unusual, which the general loop then deals with.
     #[inline(never)]
-    fn skip_plain(&mut self, list: &Loop, var: Var, count: usize) -> usize {
+    fn skip_plain(
+        &mut self,
+        list: &Loop,
+        var: Var,
+        count: usize,
+        trackers: &mut [Tracker],
+    ) -> Result<usize, Box<Flaw>> {
         let variable = &self.model.variables[var];
         let (mut cursor, is_letter) = (self.cursor, variable.role == Role::Letter);
-        let is_simple = list.totals.is_empty() && variable.checks.is_empty();
-        let is_allowed = |value| variable.bounds.contains(value) && variable.set_allows(value);
+        // A rule such as `a <= n` is the same bound for the whole list.
+        let (mut bounds, mut checks) = (variable.bounds, variable.checks.clone());
+        checks.retain(|&rule| {
+            let bound = self.as_bound(rule, var);
+            bound.inspect(|&bound| bounds = bounds.meet(bound)).is_none()
+        });
+        let is_simple = list.totals.is_empty() && checks.is_empty();
+        let is_allowed = |value| bounds.contains(value) && variable.set_allows(value);
         if is_letter && is_simple && count > 256 {
             let allowed: [bool; 256] = std::array::from_fn(|code| is_allowed(code as i128));
             let word = cursor.rest()[..count].iter();
             let taken = word.take_while(|&&letter| allowed[usize::from(letter)]).count();
             self.cursor.offset += taken;
-            return taken;
+            return Ok(taken);
         }
         if variable.places > 0 {
-            return 0;
+            return Ok(0);
         }
         for taken in 0..count {
             let offset = cursor.offset;
@@ -106,16 +120,36 @@ impl Reader<'_> {
             };
             let is_legal = value.is_some_and(|value| {
                 self.values[var] = value;
-                is_allowed(value) && variable.checks.iter().all(|&rule| self.is_plainly_met(rule))
+                is_allowed(value) && checks.iter().all(|&rule| self.is_plainly_met(rule))
             });
             if !is_legal {
                 self.cursor.offset = offset;
-                return taken;
+                return Ok(taken);
             }
             self.add_to_totals(list);
+            for (tracker, structure) in trackers.iter_mut().zip(&list.structures) {
+                let added = tracker.add(self.model, structure, &self.values, &self.kept);
+                added.map_err(|why| flaws::against(&structure.origin, &why, offset))?;
+            }
         }
         self.cursor = cursor;
-        count
+        Ok(count)
+    }
+
+    /// What a rule allows `var` to be, if it only orders it against earlier values.
+    fn as_bound(&self, rule: usize, var: Var) -> Option<Range> {
+        let rule = Some(&self.model.rules[rule])
+            .filter(|rule| rule.kind == RuleKind::Stated { each: 0 })?;
+        let earlier = |side: &Expr| (side.vars() >> var & 1 == 0).then(|| side.value(&self.values));
+        match rule.holds.as_order()? {
+            (small, large, gap) if *small == Expr::Var(var) => {
+                Some(Range::at_most(earlier(large)?.saturating_sub(gap)))
+            }
+            (small, large, gap) if *large == Expr::Var(var) => {
+                Some(Range::at_least(earlier(small)?.saturating_add(gap)))
+            }
+            _ => None,
+        }
     }
 
     #[inline(always)]

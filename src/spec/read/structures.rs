@@ -129,7 +129,8 @@ impl Tracker {
     }
 
     pub fn finish(self) -> Result<(), String> {
-        if let Self::Connected { vertices, mut components, .. } = self
+        // Enough edges and no cycle make a tree.
+        if let Self::Connected { vertices, mut components, acyclic: false } = self
             && let Some(apart) =
                 (0..components.parents.len()).find(|&vertex| components.root(vertex) != 0)
         {

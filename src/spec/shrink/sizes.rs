@@ -7,6 +7,9 @@ use crate::spec::model::{Model, RuleKind, StructureKind};
 
 /// A stretch is tried at no more places than this before a shorter one is.
 const PLACES: i128 = 24;
+/// The same for an input of over so many values, whose every run is slow.
+const PLACES_WHEN_LARGE: i128 = 4;
+const LARGE: usize = 5000;
 /// Up to this size, a single element is tried at every place.
 const THOROUGH: i128 = 200;
 
@@ -29,8 +32,9 @@ impl Shrinker<'_> {
         while by > 0 && !self.is_done() {
             let mut after = self.cells.values[cell] - by;
             let mut misses = 0;
+            let places = if self.cells.values.len() > LARGE { PLACES_WHEN_LARGE } else { PLACES };
             while by <= self.cells.values[cell] - least
-                && (misses < PLACES || self.cells.values[cell] <= THOROUGH)
+                && (misses < places || self.cells.values[cell] <= THOROUGH)
             {
                 if !self.cut(Cut { cell, by, after, labels: None }, labels) {
                     misses += 1;

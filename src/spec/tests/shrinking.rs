@@ -89,6 +89,18 @@ fn tests_and_letters() {
 }
 
 #[test]
+fn an_input_that_must_stay_large_takes_few_runs() {
+    let mut runs = 0;
+    let spec = spec("n / a[n] / where / 1 <= n <= 10^4 / 0 <= a <= 9");
+    let result = spec.shrink(format!("7000\n{}", "7 ".repeat(7000)).as_bytes(), |input| {
+        runs += 1;
+        if input.len() > 10_100 { Attempt::Fails } else { Attempt::Passes }
+    });
+    assert_eq!(result, format!("5048\n{}0\n", "0 ".repeat(5047)).as_bytes());
+    assert!(runs < 100, "{runs}");
+}
+
+#[test]
 fn stopping_keeps_the_last_failure() {
     let spec = spec(ARRAY);
     let mut answers = [Attempt::Passes, Attempt::Fails, Attempt::Stop].into_iter();
