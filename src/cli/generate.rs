@@ -3,14 +3,14 @@
 use std::hash::{BuildHasher, RandomState};
 use std::io::IsTerminal;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::Args;
 
 use super::Exit;
 use super::select::one_target;
 use super::spec_flag::{SetFlag, SpecFlag, spec_for};
 use crate::judging::{Inputs, Judge};
-use crate::model::Problem;
+use crate::model::{Problem, visible};
 use crate::report::console::{self, DIM, Progress, paint};
 use crate::spec::{Request, Scale};
 use crate::workspace::{self, Choices};
@@ -67,6 +67,9 @@ impl Arguments {
     /// A spec of its own needs no problem, but one that the user stands in lends its validator.
     fn problem(&self) -> Result<(Judge, Problem)> {
         let choices = Choices::default();
+        if let Some(name) = self.target.as_ref().filter(|name| name.ends_with(".spec")) {
+            bail!("a spec is not a TARGET; write `judge gen --spec {}`", visible(name));
+        }
         if self.target.is_none() && self.spec.path().is_some() {
             let around = workspace::resolve(&[], &choices).unwrap_or_default();
             if !around.iter().any(|target| target.is_named) {

@@ -65,12 +65,7 @@ impl Report<'_> {
         let mut parts = vec![terminal::conditions(problem)];
         parts.extend(is_checked.then(|| "checked build".into()));
         parts.extend(reference.map(|reference| format!("against {}", reference.name)));
-        let spec = problem
-            .spec
-            .as_deref()
-            .and_then(|path| path.file_name())
-            .map(|name| shown(name.as_ref()));
-        parts.extend(generator.or(spec.as_deref()).map(|source| format!("inputs from {source}")));
+        parts.extend(generator.map(|name| format!("inputs from {name}")));
         console::print(&format!(
             "{}   {}\n",
             paint(BOLD, terminal::title(self.job)),

@@ -47,6 +47,7 @@ fn a_spec_needs_no_problem_however_it_was_saved() {
     let [a, b, c] =
         ["a", "b", "c"].map(|name| printed(&sandbox, &format!("gen --seed 1 --spec {name}.spec")));
     assert_eq!([&b, &c], [&a; 2]);
+    sandbox.judge("gen a.spec").exits(2).says("`judge gen --spec a.spec`");
     sandbox.judge("gen --spec d.spec").exits(2).says("cannot read d.spec");
 }
 

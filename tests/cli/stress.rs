@@ -29,7 +29,7 @@ fn a_failure_is_shrunk_shown_and_saved_for_test() {
     snapbox::assert_data_eq!(
         outcome.stdout,
         snapbox::str![[r#"
-p   2 s, 256 MiB, against brute.sh, inputs from input.spec
+p   2 s, 256 MiB, against brute.sh
   WA   seed [..], after [..]
 
 WA p stress/1: line 1, column 1: expected 21, got 20[..]
