@@ -26,8 +26,11 @@ fn large() -> String {
     "7\n".repeat(5000)
 }
 
-/// Each way of writing a large file into the workspace, run by `command`.
-const IMPORTS: [fn(&dyn Fn(&str) -> Command) -> Outcome; 4] = [
+/// It is told how to make a `judge` command from its arguments.
+type Import = fn(&dyn Fn(&str) -> Command) -> Outcome;
+
+/// Each way of writing a large file into the workspace.
+const IMPORTS: [Import; 4] = [
     |command| import(command(ONCE), &task(&["x", &large()])),
     |command| Outcome::of(&mut command(ADD)),
     |command| Outcome::of(&mut command("add codeforces/1/a more/2.in more/2.ans")),

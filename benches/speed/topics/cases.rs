@@ -1,0 +1,44 @@
+//! What `judge test` adds to starting a program: for each case, and once.
+
+use anyhow::Result;
+
+use super::{BARE, SUM};
+use crate::lab::Lab;
+use crate::peers::{self, COMPETE, OJ};
+use crate::race::{Race, Side};
+use crate::table::Table;
+
+pub fn measure(lab: &Lab, table: &mut Table) -> Result<()> {
+    lab.compile("bare", BARE)?;
+    lab.compile("solution", SUM)?;
+
+    table.heading("1,000 trivial cases, 2 jobs");
+    table.times(&race(lab, "many", 1000, 9)?, 1.4);
+
+    table.heading("One case, nothing to rebuild");
+    let sides = race(lab, "one", 1, 51)?;
+    table.times(&sides, 6.0);
+    if let Some(compete) = sides.iter().find(|side| side.name == COMPETE) {
+        table.ratio("judge, against cargo-compete", &sides[1].time(), &compete.time(), Some(0.1));
+    }
+    Ok(())
+}
+
+fn race(lab: &Lab, id: &str, cases: usize, rounds: usize) -> Result<Vec<Side>> {
+    lab.write(&format!("problems/{id}/main.rs"), SUM)?;
+    lab.write_sums(id, cases)?;
+    let bare = lab.run(&format!("./bare 2 {cases} cases/{id}/1.in ./solution"))?;
+    let mut race = Race::default()
+        .side("bare loop", bare.says(format!("{cases} runs")))
+        .side("judge", lab.run(&format!("judge test {id} -j 2"))?.passes(cases));
+    if peers::has(COMPETE) {
+        // It has no flag for this, and runs one case on each core.
+        let compete = lab.run(&peers::compete_test(lab, id)?)?;
+        race = race.side(COMPETE, compete.repeats(" Accepted (", cases));
+    }
+    if peers::has(OJ) {
+        let oj = lab.run(&(peers::oj_test(lab, id)? + " -j 2"))?;
+        race = race.side(OJ, oj.says(format!("test success: {cases} cases")));
+    }
+    race.hold(rounds)
+}
