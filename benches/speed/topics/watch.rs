@@ -1,5 +1,6 @@
 //! From a save to its verdict under `judge test --watch`, against Cargo's build of the same edit.
 
+use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};
 use std::sync::mpsc::{self, Receiver};
@@ -69,7 +70,8 @@ struct Watcher {
 impl Watcher {
     fn start(lab: &Lab) -> Result<Self> {
         let mut command = lab.command("judge test a --watch --json")?;
-        let mut child = command.stdin(Stdio::null()).stdout(Stdio::piped()).spawn()?;
+        command.stdin(Stdio::null()).stderr(File::create(lab.path("watch.log"))?);
+        let mut child = command.stdout(Stdio::piped()).spawn()?;
         let lines = BufReader::new(child.stdout.take().context("no stdout")?).lines();
         let (sender, events) = mpsc::channel();
         let mut parsed = lines.map_while(|line| serde_json::from_str(&line.ok()?).ok());
@@ -81,7 +83,7 @@ impl Watcher {
     fn expect(&self, verdict: &str) -> Result<()> {
         let mut verdicts = Vec::new();
         loop {
-            let event = self.events.recv_timeout(PATIENCE).context("no verdict came")?;
+            let event = self.events.recv_timeout(PATIENCE).context("no verdict; see watch.log")?;
             verdicts.extend(event["verdict"].as_str().map(String::from));
             if event["event"] == "summary" {
                 ensure!(verdicts == [verdict], "the run gave {verdicts:?}, not {verdict}");
