@@ -8,7 +8,7 @@ use crate::lab::Lab;
 use crate::peers::{self, COMPETE, OJ};
 use crate::race::Race;
 use crate::run::Run;
-use crate::table::{Figure, Table};
+use crate::table::Table;
 
 const PRINT: &str = include_str!("../programs/print.rs");
 /// Each number that it prints takes ten bytes.
@@ -53,10 +53,9 @@ pub fn measure(lab: &Lab, table: &mut Table) -> Result<()> {
                 let trial = Trial { id, numbers, is_one_line, wrong };
                 trial.write(lab)?;
                 if megabytes > 50 {
-                    let peak = trial.judge(lab)?.once()?.peak_mib;
-                    peak.inspect(|&peak| {
-                        table.bounded(&work, &Figure::of([peak], "MiB"), MOST_MIB)
-                    });
+                    // A race's first round keeps the compiler's memory out of the figure.
+                    let sides = Race::default().side("judge", trial.judge(lab)?).hold(1)?;
+                    sides[0].memory().inspect(|peak| table.bounded(&work, peak, MOST_MIB));
                 } else {
                     table.heading(format!("{megabytes} MB of output, {work}"));
                     trial.compare(lab, table)?;
