@@ -47,7 +47,7 @@ planted! {
     negative_remainder: ARRAY => "WA", "1 / -1";
     stale_state: TESTS => "WA", "2 / 1 / 1 / 1 / 2";
     star: TREE => "WA", "6 / 1 2 / 1 3 / 1 4 / 1 5 / 1 6";
-    deep_path: PARENTS => "WA", "9 / 1 / 2 / 3 / 4 / 5 / 6 / 7 / 8";
+    deep_path: PARENTS => "WA", "6 / 1 / 2 / 3 / 4 / 5";
     stale_prefix_sums: QUERIES => "WA", "1 2 / 0 / 1 1 1 / 2 1 1";
     swapped_sides: GRID => "WA", "1 2 / 0 1";
     disconnected: GRAPH => "WA", "4 3 / 1 2 / 1 3 / 2 3";

@@ -19,7 +19,7 @@ fn main() {
         "stale-state" => distinct_per_test(&rows, bug),
         "single-element" => widest_gap(&rows[1], bug),
         "star" => most_neighbours(&rows, if bug { 4 } else { usize::MAX }),
-        "deep-path" => height(&rows[1..], if bug { 7 } else { i64::MAX }),
+        "deep-path" => height(&rows[1..], if bug { 4 } else { i64::MAX }),
         "negative-remainder" if bug => rows[1].iter().sum::<i64>() % 7,
         "negative-remainder" => rows[1].iter().sum::<i64>().rem_euclid(7),
         "stale-prefix-sums" => range_sums(&rows, bug),
