@@ -41,7 +41,12 @@ impl<'a> Race<'a> {
     /// Round 0 builds programs and fills caches, and is not counted.
     pub fn hold(mut self, rounds: usize) -> Result<Vec<Side>> {
         for round in 0..=rounds {
-            for (side, attempt) in self.sides.iter_mut().filter(|(side, _)| !side.has_enough()) {
+            // The first two are what a target compares, so they stop together.
+            let pair_has_enough = self.sides.iter().take(2).any(|(side, _)| side.has_enough());
+            for (place, (side, attempt)) in self.sides.iter_mut().enumerate() {
+                if pair_has_enough && place < 2 || side.has_enough() {
+                    continue;
+                }
                 let sample = attempt(round).context(side.name)?;
                 side.samples.extend((round > 0).then_some(sample));
             }
