@@ -50,12 +50,12 @@ impl Verification {
     /// Counts solutions, and each illegal input as a failure.
     pub fn add_to(&self, summary: &mut Summary) {
         for row in &self.rows {
-            summary.count(match row.standing {
-                Standing::Met => Verdict::Ac,
-                Standing::Missed { .. } => Verdict::Wa,
-                Standing::NotJudged(_) => Verdict::Ran,
-                Standing::Error(_) => Verdict::Je,
-            });
+            match row.standing {
+                Standing::Met => summary.passed += 1,
+                Standing::Missed { .. } => summary.failed += 1,
+                Standing::NotJudged(_) => summary.unchecked += 1,
+                Standing::Error(_) => summary.errors += 1,
+            }
         }
         summary.failed += self.violations.as_ref().map_or(0, Vec::len);
     }

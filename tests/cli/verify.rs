@@ -67,6 +67,13 @@ fn a_compile_error_takes_one_line() {
 }
 
 #[test]
+fn a_broken_checker_is_an_error_and_no_mismatch() {
+    let sandbox = workspace("");
+    sandbox.write("problems/a/checker.sh", "exit 3");
+    sandbox.judge("verify").exits(2).says("JE on sample/1").says("0 as expected, 0 not, 1 error");
+}
+
+#[test]
 fn inputs_are_held_to_the_spec_and_the_validator() {
     let sandbox = workspace("");
     sandbox.write("problems/a/input.spec", "n\nwhere\n2 <= n <= 9\n");
