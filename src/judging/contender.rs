@@ -6,10 +6,11 @@ use std::sync::{Mutex, OnceLock};
 use anyhow::Result;
 
 use super::floor::Floor;
-use super::{Allowance, Judge, Referee, Trial, locked, verdict};
+use super::{Allowance, Judge, Referee, Trial, verdict};
 use crate::build::{Announce, Built};
 use crate::model::{
     Case, CaseResult, Ending, Event, Evidence, Execution, Job, Profile, Program, Stop, Verdict,
+    locked,
 };
 use crate::process::Cancelled;
 

@@ -28,7 +28,6 @@ use crate::model::{
 };
 use crate::process::Runners;
 
-pub use crate::model::locked;
 pub use allowance::Allowance;
 pub use constraints::Constraints;
 pub use history::History;

@@ -6,10 +6,10 @@ use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
 use anyhow::Result;
 
+use super::Judge;
 use super::contender::Contender;
 use super::floor::Floor;
-use super::{Judge, locked};
-use crate::model::{Case, CaseResult, Event, Job, Profile};
+use crate::model::{Case, CaseResult, Event, Job, Profile, locked};
 use crate::process::{self, Cancelled};
 
 #[derive(Clone, Copy)]

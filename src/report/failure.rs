@@ -50,7 +50,9 @@ pub fn details(evidence: &Evidence, width: usize) -> String {
         _ => {}
     }
     text.extend(evidence.transcript.iter().map(|transcript| exchange(transcript, width)));
-    let stderr = lines_of(evidence.stderr.trim_ascii());
+    // The address sanitizer follows its finding with a long dump that no contestant needs.
+    let dump = memchr::memmem::find(&evidence.stderr, b"Shadow bytes around the buggy address");
+    let stderr = lines_of(evidence.stderr[..dump.unwrap_or(evidence.stderr.len())].trim_ascii());
     if !stderr.is_empty() {
         let hidden = stderr.len().saturating_sub(STDERR_LINES);
         text += &note(if hidden > 0 { "stderr, its end" } else { "stderr" });

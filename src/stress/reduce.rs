@@ -10,8 +10,8 @@ use anyhow::Result;
 use super::examine::{Examiner, Failure};
 use super::order::{self, Probe};
 use super::{Plan, Stress, Update};
-use crate::judging::{in_parallel, locked};
-use crate::model::{Bytes, Verdict};
+use crate::judging::in_parallel;
+use crate::model::{Bytes, Verdict, locked};
 use crate::spec::{Attempt, Spec};
 
 /// After this long, a person would rather have the case as it is.

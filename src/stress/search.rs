@@ -13,8 +13,8 @@ use anyhow::Result;
 use super::examine::{Failure, Finding};
 use super::order::{self, Ceiling, Probe};
 use super::{Mishap, Stress, Update};
-use crate::judging::{Allowance, in_parallel, is_borderline, locked};
-use crate::model::{Summary, Verdict};
+use crate::judging::{Allowance, in_parallel, is_borderline};
+use crate::model::{Summary, Verdict, locked};
 use crate::spec::Spec;
 
 /// Beyond this many, inputs are not remembered, and each new one counts as different.

@@ -45,6 +45,7 @@ fn the_sanitizers_and_the_librarys_assertions_name_the_line() {
         |case| sandbox.judge(&format!("test a.cpp --case {case}")).exits(1).says("WA a.cpp");
     explain(1).says("finds: index out of range").says("at a.cpp:5");
     explain(2).says("finds: heap-buffer-overflow at a.cpp:6");
+    sandbox.judge("test a.cpp --case 2 --debug").says("SUMMARY: Address").never_says("redzone");
     explain(3).says("finds: signed integer overflow").says("at a.cpp:7");
 }
 

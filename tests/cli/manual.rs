@@ -9,7 +9,9 @@ use walkdir::WalkDir;
 use crate::sandbox::{REPOSITORY, Sandbox};
 
 fn files_in(folder: &str, extension: &str) -> Vec<(PathBuf, String)> {
-    let paths = WalkDir::new(Path::new(REPOSITORY).join(folder)).into_iter().map(|entry| entry.unwrap().into_path());
+    let paths = WalkDir::new(Path::new(REPOSITORY).join(folder))
+        .into_iter()
+        .map(|entry| entry.unwrap().into_path());
     let paths = paths.filter(|path| path.extension().is_some_and(|own| own == extension));
     paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
 }
@@ -30,7 +32,11 @@ fn blocks<'a>(text: &'a str, language: &str) -> Vec<&'a str> {
 
 fn flags_in(text: &str) -> BTreeSet<&str> {
     let words = text.split(|character: char| !character.is_alphanumeric() && character != '-');
-    words.filter(|word| word.strip_prefix("--").is_some_and(|name| name.starts_with(char::is_alphabetic))).collect()
+    words
+        .filter(|word| {
+            word.strip_prefix("--").is_some_and(|name| name.starts_with(char::is_alphabetic))
+        })
+        .collect()
 }
 
 /// Each command's name and help.
@@ -38,23 +44,33 @@ fn helps() -> Vec<(String, String)> {
     let sandbox = Sandbox::new();
     let overview = sandbox.judge("--help").exits(0).stdout;
     let listed = overview.split_once("Commands:\n").unwrap().1.split_once("\n  help ").unwrap().0;
-    let names = listed.lines().filter_map(|line| line[2..].split(' ').next()).filter(|name| !name.is_empty());
-    names.map(|name| (name.into(), sandbox.judge(&format!("{name} --help")).exits(0).stdout)).collect()
+    let names = listed
+        .lines()
+        .filter_map(|line| line[2..].split(' ').next())
+        .filter(|name| !name.is_empty());
+    names
+        .map(|name| (name.into(), sandbox.judge(&format!("{name} --help")).exits(0).stdout))
+        .collect()
 }
 
 #[test]
 fn every_example_is_a_command_that_parses() {
     let manual = manual();
-    let mut lines: Vec<String> = blocks(&manual, "sh").iter().flat_map(|block| block.lines()).map(String::from).collect();
+    let mut lines: Vec<String> =
+        blocks(&manual, "sh").iter().flat_map(|block| block.lines()).map(String::from).collect();
     for (name, help) in helps() {
-        let examples = help.split_once("Examples:\n").unwrap_or_else(|| panic!("{name} has no examples")).1;
+        let examples =
+            help.split_once("Examples:\n").unwrap_or_else(|| panic!("{name} has no examples")).1;
         lines.extend(examples.lines().map(|line| line.trim().to_owned()));
     }
     let sandbox = Sandbox::new();
     let commands: Vec<&str> = lines.iter().filter_map(|line| line.strip_prefix("judge ")).collect();
     assert!(commands.len() > 50);
     for command in commands {
-        let end = ["  ", " #", " <", " >", " |", " &&"].iter().filter_map(|mark| command.find(mark)).min();
+        let end = ["  ", " #", " <", " >", " |", " &&"]
+            .iter()
+            .filter_map(|mark| command.find(mark))
+            .min();
         // Arguments are checked from left to right, so the help comes only if all of them pass.
         sandbox.judge(&format!("{} --help", &command[..end.unwrap_or(command.len())])).exits(0);
     }
@@ -108,17 +124,26 @@ fn every_link_leads_somewhere_and_the_readme_lists_every_page() {
     let readme = &pages()[0].1;
     for (page, text) in pages() {
         let name = page.strip_prefix(REPOSITORY).unwrap().to_str().unwrap();
-        assert!(name == "README.md" || readme.contains(&format!("({name})")), "{name} is not listed");
+        assert!(
+            name == "README.md" || readme.contains(&format!("({name})")),
+            "{name} is not listed"
+        );
         let links = text.split("](").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
         for link in links.filter(|link| !link.starts_with("http")) {
             let (file, heading) = link.split_once('#').unwrap_or((link, ""));
             let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
             assert!(target.exists(), "{name} links to {link}");
             let has_heading = |text: String| {
-                let slug = |line: &str| line.to_lowercase().replace(' ', "-").replace(['`', ','], "");
-                text.lines().any(|line| line.starts_with('#') && slug(line).ends_with(&format!("#-{heading}")))
+                let slug =
+                    |line: &str| line.to_lowercase().replace(' ', "-").replace(['`', ','], "");
+                text.lines().any(|line| {
+                    line.starts_with('#') && slug(line).ends_with(&format!("#-{heading}"))
+                })
             };
-            assert!(heading.is_empty() || has_heading(fs::read_to_string(target).unwrap()), "{name}: {link}");
+            assert!(
+                heading.is_empty() || has_heading(fs::read_to_string(target).unwrap()),
+                "{name}: {link}"
+            );
         }
     }
 }
@@ -128,12 +153,15 @@ fn imports_point_down_the_table_of_layers() {
     let page = &files_in("docs/architecture.md", "md")[0].1;
     let table = page.split("\n\n").find(|paragraph| paragraph.starts_with("| Modules |")).unwrap();
     let layer = |module: &str| {
-        table.lines().position(|row| row.split('|').nth(1).unwrap().contains(&format!("`{module}`")))
+        table
+            .lines()
+            .position(|row| row.split('|').nth(1).unwrap().contains(&format!("`{module}`")))
     };
     for (path, code) in files_in("src", "rs") {
         let top = path.strip_prefix(REPOSITORY).unwrap().iter().nth(1).unwrap().to_str().unwrap();
         let own = top.trim_end_matches(".rs");
-        if own == "main" || path.ends_with("tests.rs") || path.iter().any(|part| part == "starter") {
+        if own == "main" || path.ends_with("tests.rs") || path.iter().any(|part| part == "starter")
+        {
             continue;
         }
         assert!(layer(own).is_some(), "{own} is not in the table");
