@@ -26,8 +26,8 @@ pub struct Arguments {
     target: Option<String>,
     #[command(flatten)]
     spec: SpecFlag,
-    /// Also draw the growth in this file
-    #[arg(long, value_name = "FILE")]
+    /// Also draw the growth in this .svg file
+    #[arg(long, value_name = "FILE", value_parser = svg_file)]
     svg: Option<PathBuf>,
     /// Print one JSON object a line
     #[arg(long)]
@@ -41,6 +41,12 @@ Examples:
   judge bench standpipe                              will it be fast enough?
   judge bench problems/standpipe/brute.rs --svg growth.svg
   judge bench a.py --spec a.spec --time-limit 3s     a loose file";
+
+/// In `judge bench --svg a.cpp`, the solution would otherwise be drawn over.
+fn svg_file(name: &str) -> Result<PathBuf, &'static str> {
+    let is_svg = name.to_ascii_lowercase().ends_with(".svg");
+    is_svg.then(|| name.into()).ok_or("name the file to write, such as growth.svg")
+}
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {

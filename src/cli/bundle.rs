@@ -11,7 +11,7 @@ use super::submit::{on_errand, refused};
 use crate::disk::{self, shown};
 use crate::report::console;
 use crate::submit::{Finding, Packed};
-use crate::workspace::Choices;
+use crate::workspace::{Choices, Workspace};
 
 /// Print the one source file that a judge would get
 #[derive(Args)]
@@ -41,15 +41,16 @@ impl Arguments {
             Err(error) => return refused(error),
         };
         match &self.output {
-            Some(path) => write(path, &packed)?,
+            Some(path) => write(path, &packed, &single.workspace)?,
             None => console::print_bytes(packed.bundle.source.as_bytes())?,
         }
         Ok(Exit::Passed)
     }
 }
 
-/// An earlier bundle may be replaced, but nothing that the problem or the bundle is made of.
-fn write(path: &Path, packed: &Packed) -> Result<()> {
+/// An earlier bundle may be replaced, but nothing that the workspace, the problem or the bundle is
+/// made of.
+fn write(path: &Path, packed: &Packed, workspace: &Workspace) -> Result<()> {
     let Ok(existing) = path.canonicalize() else { return disk::write(path, &packed.bundle.source) };
     ensure!(existing.is_file(), "{} is not a file; give -o a file's name", shown(path));
 
@@ -58,13 +59,27 @@ fn write(path: &Path, packed: &Packed) -> Result<()> {
     let solutions = problem.entries.iter().filter_map(|entry| entry.source.as_ref().ok());
     let programs = jury.into_iter().flatten().chain(solutions).map(|source| &source.path);
     let cases = problem.cases.iter().flat_map(|case| case.answer.iter().chain([&case.input]));
-    let mut precious = (programs.chain(&packed.bundle.files).map(PathBuf::as_path))
-        .chain(cases.filter_map(|data| data.path()));
+    let settings = problem.folder.join("problem.toml");
+    let files = programs.chain(&packed.bundle.files).chain(&problem.spec).chain([&settings]);
+    let mut precious = files.map(PathBuf::as_path).chain(cases.filter_map(|data| data.path()));
     ensure!(
         !precious.any(|own| own.canonicalize().is_ok_and(|own| own == existing)),
         "{} is part of {}, so it is not overwritten; give -o another name",
         shown(path),
         problem.id,
+    );
+    let is_below =
+        |place: &Path| place.canonicalize().is_ok_and(|place| existing.starts_with(place));
+    let is_workspaces = workspace.root.as_ref().is_some_and(|root| {
+        ["problems", "cases", "templates", "judge.toml"]
+            .iter()
+            .any(|name| is_below(&root.join(name)))
+    });
+    let is_beside = existing.parent() == problem.folder.canonicalize().ok().as_deref();
+    ensure!(
+        is_beside && !existing.ends_with("judge.toml") || !is_workspaces,
+        "{} is part of the workspace, so it is not overwritten; give -o another name",
+        shown(path),
     );
     disk::write(&existing, &packed.bundle.source)
 }

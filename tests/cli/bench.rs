@@ -83,6 +83,13 @@ fn a_crash_names_its_shape_and_keeps_its_input() {
 }
 
 #[test]
+fn the_plot_is_never_drawn_over_a_solution() {
+    let sandbox = problem("");
+    sandbox.judge("bench --svg problems/p/main.sh").exits(2).says("such as growth.svg");
+    assert!(!sandbox.read("problems/p/main.sh").contains("<svg"));
+}
+
+#[test]
 fn a_crash_below_full_size_counts_too() {
     let sandbox = problem("[ $n != 15 ]");
     let outcome = sandbox.judge("bench p").exits(1).says("/4: exit status 1").never_says("remake");

@@ -173,7 +173,11 @@ fn the_output_may_replace_a_bundle_but_not_the_users_work() {
     sandbox.write("out/a.sh", "an earlier bundle");
     assert_eq!(sandbox.judge("bundle a -o out/a.sh").exits(0).stdout, "");
     assert_eq!(sandbox.read("out/a.sh"), "cat\n");
-    for file in ["problems/a/main.sh", "out/../cases/a/1.ans"] {
+    let others = ["problems/a/problem.toml", "problems/a/input.spec", "problems/b/main.sh"];
+    others.iter().for_each(|file| _ = sandbox.write(file, "# mine\n"));
+    for file in
+        others.into_iter().chain(["problems/a/main.sh", "out/../cases/a/1.ans", "judge.toml"])
+    {
         let before = fs::read(sandbox.path(file)).unwrap();
         sandbox.judge(&format!("bundle a -o {file}")).exits(2).says("is not overwritten");
         assert_eq!(fs::read(sandbox.path(file)).unwrap(), before);
