@@ -86,6 +86,9 @@ fn unbounded(variable: &Variable) -> Fault {
         Role::Unprinted(_) if !name.starts_with("len(") => {
             format!("the input never prints it, so check its spelling, or add `1 <= {name} <= 100`")
         }
+        Role::Unprinted(_) => {
+            format!("add `1 <= {name} <= 100` for a word, or `{name} == 1` for one character")
+        }
         _ => format!("add one, as in `1 <= {name} <= 100`"),
     };
     variable.span.fault(format!("`{name}` has no {missing}; {advice}"))

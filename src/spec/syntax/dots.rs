@@ -1,12 +1,18 @@
 //! Reads the dots of a pasted input format: `A_1 A_2 ... A_N` across, and `u_1 v_1`, `...`, `u_M v_M` down.
+//! In a constraint, they stand in `A_1 < A_2 < ... < A_N` and `A_1, ..., A_N`.
 
-use super::{Extent, Item, Name, Statement, Term, parse_term};
+use std::ops::RangeInclusive;
+
+use super::lex::{Kind, Token};
+use super::{Claim, Constraint, Extent, Item, Name, Statement, Term, TermKind, parse_term};
 use crate::spec::error::{Fault, Span};
 use crate::spec::expr::Op;
+use crate::spec::model::Origin;
 
 const ACROSS: &str =
     "dots stand between a first and a last element, as in `a_1 ... a_n`; or write `a[n]`";
 const DOWN: &str = "dots stand between a first and a last line, such as `u_1 v_1` and `u_m v_m`; or write `repeat m: u v`";
+const ALONG: &str = "dots run through a whole list, as in `a_1 < ... < a_n`, with `<`, `<=` or commas; or write `increasing(a)` or `sorted(a)`";
 
 /// Replaces the run of elements that ends `items`, and the `last` that follows the dots, by an array.
 pub fn across(items: &mut Vec<Item>, last: Option<Item>, dots: Span) -> Result<(), Fault> {
@@ -64,6 +70,49 @@ pub fn down(
         (_, rows) => Statement::Repeat(rows, vec![Statement::Line(forms, span)]),
     });
     Ok(())
+}
+
+/// Replaces each run of elements in a line of constraints by the name of its list, and returns the
+/// orders that the runs state.
+pub fn along<'a>(line: &'a str, tokens: &mut Vec<Token<'a>>) -> Result<Vec<Constraint>, Fault> {
+    let mut orders = Vec::new();
+    while let Some(dots) = tokens.iter().position(|token| token.is("...")) {
+        let (list, run) = run_around(tokens, dots).ok_or_else(|| tokens[dots].span.fault(ALONG))?;
+        let (Token { span, start, .. }, last) = (tokens[*run.start()].clone(), &tokens[*run.end()]);
+        let text = &line[start..last.start + last.text.len()];
+        if !tokens[dots - 1].is(",") {
+            let order = if tokens[dots - 1].is("<") { "increasing" } else { "sorted" };
+            let list = Term { kind: TermKind::Name(list.clone()), span };
+            orders.push(Constraint {
+                claim: Claim::Holds(Term { kind: TermKind::Call(order.into(), vec![list]), span }),
+                origin: Origin { span, text: text.into() },
+            });
+        }
+        tokens.splice(run, [Token { kind: Kind::Name(list), span, text, start }]);
+    }
+    Ok(orders)
+}
+
+/// The list whose elements stand on both sides of the dots, from its first on, and their tokens.
+fn run_around(tokens: &[Token], dots: usize) -> Option<(String, RangeInclusive<usize>)> {
+    let element = |at: usize| match &tokens.get(at)?.kind {
+        Kind::Name(name) => name.rsplit_once('_'),
+        _ => None,
+    };
+    let (list, _) = element(dots.checked_sub(2)?)?;
+    let joint = ["<", "<=", ","].into_iter().find(|joint| tokens[dots - 1].is(joint))?;
+    let continues = |between: usize, at| {
+        element(at).is_some_and(|(name, _)| name == list) && tokens[between].is(joint)
+    };
+    let (mut first, mut last) = (dots, dots);
+    while first >= 2 && continues(first - 1, first - 2) {
+        first -= 2;
+    }
+    while continues(last + 1, last + 2) {
+        last += 2;
+    }
+    let is_whole = last > dots && matches!(element(first)?, (_, "0" | "1"));
+    is_whole.then(|| (list.to_owned(), first..=last))
 }
 
 /// A name without its last subscript, and that subscript: `A_1,W` gives `A_1` and `W`.

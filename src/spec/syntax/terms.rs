@@ -1,7 +1,7 @@
 //! Parses expressions and constraints, one line at a time.
 
 use super::lex::{self, Kind, Token};
-use super::{Claim, Constraint, Name, Term, TermKind};
+use super::{Claim, Constraint, Name, Term, TermKind, dots};
 use crate::spec::error::{Fault, Span};
 use crate::spec::expr::Op;
 use crate::spec::model::Origin;
@@ -9,6 +9,8 @@ use crate::spec::model::Origin;
 const MAX_NESTING: usize = 32;
 /// Chains and lists copy their terms, so a short line can stand for a huge condition.
 const MAX_TERMS: usize = 2000;
+const PROSE: &str =
+    "a constraint is a formula, such as `n % 2 == 0` or `distinct(a)`; start a comment with `#`";
 
 pub struct Parser<'a> {
     line: &'a str,
@@ -90,7 +92,8 @@ impl<'a> Parser<'a> {
 
     /// The constraints of a line. Statements put several on one, with commas between.
     pub fn constraints(mut self) -> Result<Vec<Constraint>, Fault> {
-        let mut constraints = Vec::new();
+        self.drop_outer_brackets();
+        let mut constraints = dots::along(self.line, &mut self.tokens)?;
         while !self.is_done() {
             let (start, span) = (self.tokens[self.next].start, self.span());
             let claim = match self.membership()? {
@@ -102,12 +105,26 @@ impl<'a> Parser<'a> {
             constraints.push(Constraint { claim, origin: Origin { span, text } });
             self.skip_for_each_element();
             if !(self.eat(",") || self.eat(";") || self.eat("and")) {
-                self.finish(
-                    "expected an operator or the end of the line; start a comment with `#`",
-                )?;
+                self.finish(match self.peek(0) {
+                    Some(Token { kind: Kind::Name(_), .. }) => PROSE,
+                    _ => "expected an operator or the end of the line; start a comment with `#`",
+                })?;
             }
         }
         Ok(constraints)
+    }
+
+    /// Statements put a whole line in brackets, as in `(1 <= n, m <= 100; 0 <= k <= n)`.
+    fn drop_outer_brackets(&mut self) {
+        let mut depth = 0;
+        let close = self.tokens.iter().position(|token| {
+            depth += i32::from(token.is("(")) - i32::from(token.is(")"));
+            depth == 0
+        });
+        if self.at("(") && close == Some(self.tokens.len() - 1) {
+            self.end = self.tokens.pop().map_or(self.end, |close| close.span);
+            self.tokens.remove(0);
+        }
     }
 
     /// Skips `(1 <= i <= n)` after a constraint, which holds for each element anyway.

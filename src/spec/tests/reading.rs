@@ -34,6 +34,9 @@ fn each_violation_is_placed_and_names_its_constraint() {
         (list("permutation(a)"), "3 / 1 2 2", "line 2, column 5: 2 appears twice"),
         (list("sorted(a)"), "3 / 2 2 1", "line 2, column 5: 1 follows 2"),
         (list("increasing(a)"), "3 / 2 2 3", "line 2, column 3: 2 follows 2"),
+        (list("1 ≤ a_1 < a_2 < … < a_n ≤ 8"), "3 / 2 2 3", "2 follows 2, which breaks `a_1 < a_2 < … < a_n`"),
+        (list("1 ≤ a_1 ≤ \\dots ≤ a_{n} ≤ 8"), "3 / 2 2 1", "line 2, column 5: 1 follows 2"),
+        (list("1 ≤ a_1 ≤ \\dots ≤ a_{n} ≤ 8"), "3 / 2 2 9", "line 2, column 5: a = 9"),
         (list("sum(a) <= 5"), "2 / 3 3", "sum(a) = 6, which breaks `sum(a) <= 5`"),
         ("p / where / 0.00 <= p <= 1".into(), "0.125", "expected at most 2 decimal places"),
         ("p / where / 0.00 <= p <= 1".into(), "1.5", "p = 1.50, which breaks"),
@@ -70,6 +73,7 @@ fn pasted_constraints_mean_the_same() {
         "1≤n≤2⋅10^5, −10³≤ai≤10³",
         "$1 \\le n \\le 2 \\cdot 10^{5}$; $|a_i| \\leq 1\\,000$.",
         "2e5 ≥ n ≥ 1 and abs(a[i]) < 1001",
+        "(1≤n≤2⋅10^5, −1000≤a_1,a_2,…,a_n≤1000)",
         "(1 ≤ n ≤ 200,000) / -1 000 ≤ a_{i} ≤ 0.1 × 10^4 (1 ≤ i ≤ n)",
     ] {
         let spec = spec(&format!("n / a[n] / where / {constraints}"));
