@@ -180,7 +180,8 @@ impl Arguments {
         {
             case.name = same.name;
         }
+        let needs_answer = failure.needs_answer;
         let result = failure.trial.into_shown_result(&case, &job.target, &judge.cache)?;
-        Ok(Counterexample { probe, case, result, original, ran_out_of_time })
+        Ok(Counterexample { probe, case, result, original, ran_out_of_time, needs_answer })
     }
 }

@@ -32,6 +32,8 @@ pub struct Counterexample {
     pub result: CaseResult,
     pub original: Bytes,
     pub ran_out_of_time: bool,
+    /// Without one, `judge test` cannot tell that it fails.
+    pub needs_answer: bool,
 }
 
 #[derive(Serialize)]
@@ -152,7 +154,13 @@ impl Report<'_> {
             ("rerun:", format!("{} --case {}", self.commands.test, terminal::quoted(&case.name))),
         ];
         text.extend(lines.map(|(label, line)| format!("  {} {line}\n", paint(DIM, label))));
-        console::print(&text)
+        console::print(&text)?;
+        if found.needs_answer {
+            terminal::print_finding(
+                "it has no answer, so `judge test` shows it as RAN until you write its .ans file",
+            )?;
+        }
+        Ok(())
     }
 
     /// Adds the next step to an error that an input caused.

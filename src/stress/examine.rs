@@ -42,6 +42,8 @@ pub struct Failure {
     pub input: Vec<u8>,
     pub answer: Option<Data>,
     pub trial: Trial,
+    /// The checker refused the output only when that stood in for the answer.
+    pub needs_answer: bool,
 }
 
 impl Failure {
@@ -96,21 +98,22 @@ impl Examiner {
             }
         }
         let mut trial = judge.try_case(&self.referee, &self.solution, &case)?;
+        let mut needs_answer = false;
         // The checker refused the output, or missed its answer. An output that it refuses even
         // as its own answer is wrong whatever the right one is.
         if trial.ruling.verdict == Verdict::Ran && self.has_checker {
             let own = Case { answer: Some(trial.output.clone()), ..case.clone() };
             let again = judge.try_case(&self.referee, &self.solution, &own)?;
             if again.ruling.verdict != Verdict::Ac {
-                trial = again;
+                (trial, needs_answer) = (again, true);
             }
         }
         Ok(match trial.ruling.verdict {
             verdict @ (Verdict::Ac | Verdict::Ran) => Finding::Passed(verdict),
             Verdict::Je => Finding::JuryFailed(trial.ruling.to_string()),
-            _ => {
-                Finding::Failed(Failure { input: input.into(), answer: case.answer, trial }.into())
-            }
+            _ => Finding::Failed(
+                Failure { input: input.into(), answer: case.answer, trial, needs_answer }.into(),
+            ),
         })
     }
 

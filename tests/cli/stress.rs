@@ -129,6 +129,11 @@ fn the_checker_decides_with_or_without_a_reference() {
     alone.judge("stress p --runs 200").exits(1).says("too small");
     assert_eq!(alone.read("cases/p/stress/1.in"), "21 0\n");
     alone
+        .write("problems/p/checker.sh", format!("[ -s $3 ] || exit 3; {checker}"))
+        .judge("stress p --runs 1 --set a=21 --set b=0")
+        .exits(1)
+        .says("shows it as RAN until");
+    alone
         .write("problems/p/checker.sh", "exit 3")
         .judge("stress p")
         .exits(2)
