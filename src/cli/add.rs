@@ -35,10 +35,10 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
-        if let Some(zip) = self.target.as_deref().filter(|target| is_zip(Path::new(target))) {
+        if let Some(file) = self.target.as_deref().filter(|target| holds_cases(Path::new(target))) {
             anyhow::bail!(
                 "name the problem first, as in `judge add ID {}`; `.` is the one you stand in",
-                visible(zip)
+                visible(file)
             );
         }
         let choices = Choices::default();
@@ -62,6 +62,11 @@ impl Arguments {
         print_added(&added)?;
         Ok(Exit::Passed)
     }
+}
+
+fn holds_cases(path: &Path) -> bool {
+    let is_text = path.extension().is_none_or(|extension| extension == "txt" || extension == "in");
+    is_zip(path) || is_text && path.is_file()
 }
 
 fn is_zip(path: &Path) -> bool {

@@ -22,7 +22,8 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
         let root = self.folder.filter(|folder| folder != Path::new(".")).unwrap_or_default();
-        report::import::print_workspace(&root, &import::init(&root)?)?;
+        let outer = import::workspace_above(&root)?;
+        report::import::print_workspace(&root, &import::init(&root)?, outer.as_deref())?;
         Ok(Exit::Passed)
     }
 }

@@ -21,4 +21,4 @@ pub use cases::{Added, add_one, add_suite};
 pub use fetch::start;
 pub use pasted::read_pasted;
 pub use problem::{Draft, Imported, Importer};
-pub use scaffold::init;
+pub use scaffold::{init, workspace_above};

@@ -140,12 +140,19 @@ impl Importer {
     }
 
     fn write_solution(&self, folder: &Path, notes: &mut Vec<String>) -> Result<(PathBuf, bool)> {
-        let mut existing = self.workspace.solutions_in(folder).into_iter();
-        if let Some(solution) =
-            existing.find(|path| !self.is_chosen || template::is_written_in(&self.language, path))
+        let existing = self.workspace.solutions_in(folder);
+        if let Some(solution) = existing
+            .iter()
+            .find(|path| !self.is_chosen || template::is_written_in(&self.language, path))
         {
-            return Ok((solution, false));
+            return Ok((solution.clone(), false));
         }
+        notes.extend(existing.iter().map(|other| {
+            format!(
+                "{} is a solution too; delete it, or name the file to test or submit",
+                shown(other)
+            )
+        }));
         let Template { file_name, contents } =
             Template::find(&self.workspace, &self.root, &self.language)?;
         if contents.is_empty() {

@@ -3,13 +3,15 @@
 //! A packaged crate leaves out every folder that holds a `Cargo.toml`, and so all of `problems/`.
 //! The library therefore comes through links under `starter/`, which `cargo package` follows.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 
 use super::staging::{self, Lock, is_taken};
 use super::{examples, template};
 use crate::disk;
+use crate::model::visible;
+use crate::workspace::Workspace;
 
 const LIBRARY: [(&str, &str); 7] = [
     ("Cargo.toml", include_str!("starter/lib/manifest.toml")),
@@ -35,6 +37,25 @@ const SETTINGS: [(&str, &str); 3] = [
         "{\n  \"rust-analyzer.linkedProjects\": [\"problems/Cargo.toml\"]\n}\n",
     ),
 ];
+
+/// The workspace that a new one at `root` would lie inside. Among its problems, that is an error:
+/// they would lose their cases.
+pub fn workspace_above(root: &Path) -> Result<Option<PathBuf>> {
+    let root = std::env::current_dir().context("the current folder is gone")?.join(root);
+    let Some(nearest) = root.ancestors().find_map(|folder| folder.canonicalize().ok()) else {
+        return Ok(None);
+    };
+    // What is wrong with its settings is for the commands that use them to say.
+    let Ok(workspace) = Workspace::around(&nearest) else { return Ok(None) };
+    let is_new = |outer: &PathBuf| *outer != nearest || !root.exists();
+    let Some(outer) = workspace.root.clone().filter(is_new) else { return Ok(None) };
+    ensure!(
+        !(outer.join("judge.toml").is_file() && nearest.starts_with(outer.join("problems"))),
+        "that is among the problems of the workspace {}; start one there with `judge new ID`, or give `judge init` a folder elsewhere",
+        visible(outer.as_os_str().as_encoded_bytes()),
+    );
+    Ok(Some(outer))
+}
 
 /// Writes whatever `root` lacks. Returns each path, and whether it is new.
 pub fn init(root: &Path) -> Result<Vec<(String, bool)>> {

@@ -9,12 +9,19 @@ use crate::disk::shown;
 use crate::import::{Added, Imported};
 use crate::model::{Time, counted, visible};
 
-/// `files` says of each whether it is new.
-pub fn print_workspace(root: &Path, files: &[(String, bool)]) -> Result<()> {
+/// `files` says of each whether it is new, and `outer` is a workspace around this one.
+pub fn print_workspace(root: &Path, files: &[(String, bool)], outer: Option<&Path>) -> Result<()> {
     let rows: Vec<_> =
         files.iter().map(|(name, is_new)| vec![fate(*is_new), shown(&root.join(name))]).collect();
-    let mut text = console::table(&rows)
-        + "\nStart a problem with `judge new ID`, `judge new URL` or `judge listen`";
+    let mut text = console::table(&rows);
+    if let Some(outer) = outer {
+        text += &format!(
+            "{} this lies inside the workspace {}, and shares none of its problems, library or settings\n",
+            paint(NOTABLE, "note:"),
+            visible(outer.as_os_str().as_encoded_bytes()),
+        );
+    }
+    text += "\nStart a problem with `judge new ID`, `judge new URL` or `judge listen`";
     if root != Path::new("") {
         text += &format!(", from inside {}", shown(root));
     }

@@ -160,6 +160,7 @@ fn mistakes_are_named() {
         .says("line 4 is a second");
     sandbox.judge("add b").exits(2).says("no problem or file `b`");
     sandbox.judge("add tests.zip").exits(2).says("judge add ID tests.zip");
+    sandbox.write("in.txt", "").judge("add in.txt ans.txt").exits(2).says("judge add ID in.txt");
     sandbox.judge("add a missing.txt").exits(2).says("cannot read missing.txt");
     sandbox.judge("add a empty").exits(2).says("no cases in empty");
     sandbox.write("t.tar.gz", "").judge("add a t.tar.gz").exits(2).says("unpack it");

@@ -87,3 +87,14 @@ fn a_file_in_the_way_is_named() {
     sandbox.write("notes", "mine").judge("init notes").exits(2).says("notes/problems");
     assert_eq!(sandbox.read("notes"), "mine");
 }
+
+#[test]
+fn a_workspace_inside_another_gets_a_note_and_is_refused_among_its_problems() {
+    let mut sandbox = Sandbox::new();
+    sandbox.write("judge.toml", "").write("problems/a/main.py", "");
+    sandbox.judge("init inner").exits(0).says("note: this lies inside the workspace");
+    sandbox.judge("init inner").exits(0).never_says("note:");
+    sandbox.root = sandbox.path("problems/a");
+    sandbox.judge("init").exits(2).says("among the problems of the workspace");
+    assert_eq!(files(&sandbox.root).len(), 1);
+}

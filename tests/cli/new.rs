@@ -71,7 +71,11 @@ fn an_existing_solution_is_kept() {
     sandbox.judge("new a").exits(0).says("kept problems/a/main.py");
     sandbox.judge("new a --lang python").exits(0).says("kept problems/a/main.py");
     assert_eq!(files(&sandbox.root), before);
-    sandbox.judge("new a --lang c").exits(0).says("created problems/a/main.c");
+    sandbox
+        .judge("new a --lang c")
+        .exits(0)
+        .says("created problems/a/main.c")
+        .says("main.py is a solution too");
 }
 
 #[test]
