@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::spec::expr::{Expr, Var, Vars};
+use crate::spec::expr::{Expr, Op, Var, Vars, members};
 use crate::spec::model::{Loop, LoopId, Model, Node, StructureKind};
 use crate::spec::read::Components;
 
@@ -49,6 +49,7 @@ struct Rewriter<'a> {
     cut: Option<Cut>,
     /// Whether the size that is cut is still the latest value of its variable.
     is_cutting: Option<Var>,
+    formulas: Vec<(Var, &'a Expr)>,
     before: Vec<i128>,
     after: Vec<i128>,
     /// Where in `out` each variable's latest value is.
@@ -66,6 +67,7 @@ pub fn rewrite(model: &Model, source: &[i128], cut: Option<Cut>) -> Option<Cells
         next: 0,
         cut,
         is_cutting: None,
+        formulas: formulas(model).collect(),
         before: zeros.clone(),
         after: zeros,
         latest,
@@ -73,6 +75,20 @@ pub fn rewrite(model: &Model, source: &[i128], cut: Option<Cut>) -> Option<Cells
     };
     rewriter.nodes(&model.layout, true)?;
     Some(rewriter.out)
+}
+
+/// The sizes that a rule fixes from earlier values, as `len(s) == n` does. They follow a cut.
+pub fn formulas(model: &Model) -> impl Iterator<Item = (Var, &Expr)> {
+    let position = |var: Var| model.variables[var].position;
+    let equations = model.stated_rules().filter_map(|rule| match &rule.holds {
+        Expr::Binary(Op::Equal, sides) => Some([(&sides.0, &sides.1), (&sides.1, &sides.0)]),
+        _ => None,
+    });
+    equations.flatten().filter_map(move |(size, formula)| {
+        let &Expr::Var(size) = size else { return None };
+        let is_known = members(formula.vars()).all(|var| position(var) < position(size));
+        (model.is_size(size) && is_known).then_some((size, formula))
+    })
 }
 
 impl Rewriter<'_> {
@@ -105,7 +121,7 @@ impl Rewriter<'_> {
             {
                 cut.renumbered(labels, old).max(self.model.variables[var].range.low)
             }
-            _ => old,
+            _ => self.formula_on_cut(var).map_or(old, |formula| formula.value(&self.after)),
         };
         self.next += 1;
         (self.before[var], self.after[var]) = (old, new);
@@ -115,6 +131,12 @@ impl Rewriter<'_> {
             self.out.vars.push(var);
         }
         Some(())
+    }
+
+    fn formula_on_cut(&self, var: Var) -> Option<&Expr> {
+        let cut = self.is_cutting?;
+        let mut own = self.formulas.iter().filter(|(size, _)| *size == var);
+        own.find(|(_, formula)| formula.vars() >> cut & 1 == 1).map(|(_, formula)| *formula)
     }
 
     fn list(&mut self, id: LoopId, keep: bool) -> Option<()> {

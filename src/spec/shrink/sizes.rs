@@ -1,7 +1,7 @@
 //! Drops tests, elements, rows, columns, edges and vertices, by lowering the size that counts them.
 
 use super::Shrinker;
-use super::rewrite::{Cut, Labels, rewrite};
+use super::rewrite::{Cut, Labels, formulas, rewrite};
 use crate::spec::expr::{Expr, Var, Vars, members, set_of};
 use crate::spec::model::{Model, RuleKind, StructureKind};
 
@@ -15,9 +15,11 @@ const THOROUGH: i128 = 200;
 
 impl Shrinker<'_> {
     pub(super) fn cut_sizes(&mut self) {
+        let sizes = formulas(self.model)
+            .fold(self.model.sizes, |sizes, (_, formula)| sizes | formula.vars());
         let mut cell = 0;
         while cell < self.cells.values.len() && !self.is_done() {
-            if self.model.is_size(self.cells.vars[cell]) {
+            if sizes >> self.cells.vars[cell] & 1 == 1 {
                 self.cut_size(cell);
             }
             cell += 1;

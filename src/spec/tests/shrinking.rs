@@ -54,6 +54,17 @@ fn rows_and_columns() {
 }
 
 #[test]
+fn lengths_that_a_rule_fixes() {
+    for (text, expected) in [
+        ("H W / S_1 / ... / S_H / where / 1 <= H, W <= 99 / S in [.#] / |S_i| = W", "1 1 / #"),
+        ("n / s / where / 1 <= n <= 99 / s in [.#] / 2n == len(s)", "1 / .#"),
+        ("s / t / where / 1 <= |s| <= 99 / |s| = |t| / s in [a-z] / t in [.#]", "a / #"),
+    ] {
+        assert_eq!(shrunk(text, |input| input.contains('#')), vec![lines(expected); 4]);
+    }
+}
+
+#[test]
 fn positions_follow_their_elements() {
     let sums_a_negative = |rows: &[Vec<i128>]| {
         rows[2..]
