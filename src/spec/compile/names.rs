@@ -114,6 +114,11 @@ impl Names {
         }
         if let Some((name, subscript)) = written.rsplit_once('_').filter(|(name, _)| is_known(name))
         {
+            if subscript.split_once(',').is_some_and(|(row, column)| row == column) {
+                return Err(span.fault(format!(
+                    "a constraint cannot single out the diagonal of `{name}`; check that in a `validator.*`"
+                )));
+            }
             if is_generic(subscript)
                 || is_known(subscript) && !self.printed.iter().any(|own| own == subscript)
             {

@@ -116,12 +116,24 @@ impl Compiler {
         Ok(self.all(left)?.with(Op::And, self.all(right)?))
     }
 
+    /// `a_i != a_j` and `a_i != b_j` speak of every pair of positions, and a rule of one position.
+    fn refuse_all_pairs(&self, [a, b]: [&str; 2], [left, right]: [Span; 2]) -> Result<(), Fault> {
+        let names = [self.names.resolve(a, left)?, self.names.resolve(b, right)?];
+        if names[0] == names[1] {
+            return Err(left.fault(format!("this compares `{}` with itself; between elements there are `distinct`, `sorted` and `increasing`", names[0])));
+        }
+        let [first, second] =
+            [&a[names[0].len()..], &b[names[1].len()..]].map(|rest| rest.trim_start_matches('_'));
+        let depth = |name, span| Ok(self.model.variables[self.variable(name, span)?].scope.len());
+        if first != second && first.len() == second.len() && depth(a, left)? == depth(b, right)? {
+            return Err(left.fault("lists are compared only at the same position, as in `a_i < b_i`; check every pair in a `validator.*`"));
+        }
+        Ok(())
+    }
+
     fn comparison(&mut self, op: Op, left: &Term, right: &Term) -> Result<Expr, Fault> {
-        if let (TermKind::Name(a), TermKind::Name(b)) = (&left.kind, &right.kind)
-            && let name = self.names.resolve(a, left.span)?
-            && name == self.names.resolve(b, right.span)?
-        {
-            return Err(left.span.fault(format!("this compares `{name}` with itself; between elements there are `distinct`, `sorted` and `increasing`")));
+        if let (TermKind::Name(a), TermKind::Name(b)) = (&left.kind, &right.kind) {
+            self.refuse_all_pairs([a, b], [left.span, right.span])?;
         }
         let digit_code = |digit| Expr::Const(digit + ZERO_CODE);
         match (self.term(left)?, self.term(right)?) {

@@ -18,7 +18,7 @@ const SYMBOLS: &[(&str, &str)] = &[
     ("!=", "!="), ("≠", "!="), ("=\u{338}", "!="), ("\\neq", "!="), ("\\ne", "!="),
     ("==", "=="), ("=", "=="), ("<", "<"), ("\\lt", "<"), (">", ">"), ("\\gt", ">"),
     ("**", "^"), ("^", "^"), ("*", "*"), ("×", "*"), ("·", "*"), ("⋅", "*"), ("∗", "*"),
-    ("\\cdot", "*"), ("\\times", "*"),
+    ("\\cdot", "*"), ("\\times", "*"), ("∑", "∑"), ("Σ", "∑"), ("\\sum", "∑"),
     ("+", "+"), ("-", "-"), ("−", "-"), ("–", "-"), ("/", "/"), ("%", "%"),
     ("&&", "and"), ("|", "|"), ("∣", "|"), ("∈", "in"), ("\\in", "in"),
     ("(", "("), (")", ")"), ("[", "["), ("]", "]"), ("\\{", "{"), ("\\}", "}"), ("{", "{"), ("}", "}"),
@@ -210,11 +210,17 @@ fn class(text: &str) -> Scanned {
     const HINT: &str = "`[...]` lists characters, with no spaces, as in `[a-z]`; bound a number with `1 <= x <= 10`";
     let close = prefix(text, |c| !c.is_whitespace()).rfind(']').ok_or(HINT)?;
     let written = &text[1..close];
-    let is_number = |side: &str| side.starts_with(|c: char| c.is_ascii_digit());
-    if written.is_empty()
-        || written.split_once(',').is_some_and(|(a, b)| is_number(a) && is_number(b))
-    {
+    let is_number = |side: &str| !digits(side.trim_start_matches('-')).is_empty();
+    let is_interval = [",", ".."].into_iter().any(|joint| {
+        written.split_once(joint).is_some_and(|(low, high)| is_number(low) && is_number(high))
+    }) || written.split_once('-').is_some_and(|(low, high)| {
+        !low.is_empty() && digits(low) == low && digits(high).len() > 1 && !high.contains('-')
+    });
+    if written.is_empty() || is_interval {
         return Err(HINT.into());
+    }
+    if written.trim_matches(',').contains(',') || written.matches('\'').count() > 1 {
+        return Err("`[...]` lists characters with no commas or quotes, as in `[LR]`; if a comma is one of them, put it first".into());
     }
     if !written.bytes().all(|byte| byte.is_ascii_graphic()) {
         return Err("only printable ASCII characters can be listed".into());

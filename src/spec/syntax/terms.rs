@@ -292,6 +292,9 @@ impl<'a> Parser<'a> {
                 self.expect(if open == "(" { ")" } else { "}" })?;
                 return Ok(inner);
             }
+            Some(Kind::Symbol("∑")) => {
+                TermKind::Call("sum".into(), vec![self.nested(Self::product)?])
+            }
             Some(Kind::Symbol("|")) => {
                 let inner = self.nested(Self::sum)?;
                 self.expect("|")?;

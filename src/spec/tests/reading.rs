@@ -37,6 +37,7 @@ fn each_violation_is_placed_and_names_its_constraint() {
         (list("1 ≤ a_1 < a_2 < … < a_n ≤ 8"), "3 / 2 2 3", "2 follows 2, which breaks `a_1 < a_2 < … < a_n`"),
         (list("1 ≤ a_1 ≤ \\dots ≤ a_{n} ≤ 8"), "3 / 2 2 1", "line 2, column 5: 1 follows 2"),
         (list("1 ≤ a_1 ≤ \\dots ≤ a_{n} ≤ 8"), "3 / 2 2 9", "line 2, column 5: a = 9"),
+        (list("∑a_i·2 ≤ 11"), "2 / 3 3", "= 12, which breaks `∑a_i·2 ≤ 11`"),
         (list("sum(a) <= 5"), "2 / 3 3", "sum(a) = 6, which breaks `sum(a) <= 5`"),
         ("p / where / 0.00 <= p <= 1".into(), "0.125", "expected at most 2 decimal places"),
         ("p / where / 0.00 <= p <= 1".into(), "1.5", "p = 1.50, which breaks"),
@@ -84,6 +85,13 @@ fn pasted_constraints_mean_the_same() {
             .map(|variable| (variable.range.low, variable.range.high))
             .collect();
         assert_eq!(ranges, [(1, 200_000), (-1000, 1000)], "{constraints}");
+    }
+}
+
+#[test]
+fn a_class_may_mix_digits_and_punctuation() {
+    for class in ["0-9.", "-0-9", "0-37-9", ",.0-9", "0-9,", "'0-9"] {
+        spec(&format!("s[2] / where / s in [{class}]")).validate(b"19").unwrap();
     }
 }
 
