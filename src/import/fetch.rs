@@ -33,6 +33,10 @@ pub fn start(
         return Ok((importer.import(Draft::named(id))?, Ok(())));
     };
 
+    ensure!(
+        !page.is_contest(),
+        "that is a contest's page; give one problem's URL, or run `judge listen` and click Competitive Companion there to import them all"
+    );
     fetching(page.judge());
     let mut draft = Draft::at(&page);
     if let Some(puzzle) = page.puzzle() {
@@ -59,7 +63,7 @@ fn page_of(typed: &str) -> Result<Option<Page>> {
     }
     let has_host = typed.split('/').next().is_some_and(|host| host.trim_matches('.').contains('.'));
     let page = Page::parse(&format!("https://{typed}")).ok();
-    Ok(page.filter(|page| has_host && !page.judge().contains('.')))
+    Ok(page.filter(|page| has_host && (page.is_contest() || !page.judge().contains('.'))))
 }
 
 fn download(page: &Page, draft: &mut Draft) -> Result<()> {

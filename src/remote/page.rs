@@ -87,6 +87,14 @@ impl Page {
         self.site.download()
     }
 
+    /// Whether the URL is that of a contest's list of problems.
+    pub fn is_contest(&self) -> bool {
+        matches!(
+            segments(&self.url)[..],
+            ["contest" | "contests" | "gym", _] | ["contest" | "contests", _, "tasks" | "problems"]
+        )
+    }
+
     /// The Advent of Code puzzle, if this is one.
     pub fn puzzle(&self) -> Option<Puzzle> {
         aoc::recognise(&self.url)

@@ -101,6 +101,8 @@ fn a_bad_id_is_refused_with_its_reason() {
         ("round", "a folder of problems"),
         ("round/a/b", "problems/round/a is a problem"),
         ("b.cpp", "judge new b --lang cpp"),
+        ("https://codeforces.com/contest/1901", "a contest's page"),
+        ("atcoder.jp/contests/abc300/tasks", "a contest's page"),
         ("ftp://judge.example/a", "not a problem's URL"),
     ] {
         sandbox.judge(&format!("new {id}")).exits(2).says(reason);
