@@ -140,7 +140,7 @@ fn valid<T: DeserializeOwned>(entry: &Path, base: &Path) -> Option<T> {
 }
 
 /// Whoever comes second waits, and then finds the result of the first.
-fn lock(entry: &Path) -> std::io::Result<File> {
+pub fn lock(entry: &Path) -> std::io::Result<File> {
     fs::create_dir_all(entry)?;
     let folder = File::open(entry)?;
     folder.lock()?;

@@ -30,6 +30,7 @@ pub use crates::{Crates, Library};
 pub use java::java_class;
 pub use tool::MissingTool;
 
+const BINARY: &str = "program";
 /// Where a compiler lists the files that it read.
 const DEPFILE: &str = "depfile";
 
@@ -119,10 +120,13 @@ impl Builder {
             Family::Javac => java::file_to_compile(recipe, folder)?,
             _ => recipe.relative(&source.path),
         };
-        let mut command = recipe.compile_command(&main, folder);
-        let depfile = folder.join(DEPFILE);
+        let place = recipe.workbench.as_deref().unwrap_or(folder);
+        let lock = recipe.workbench.as_deref().map(memo::lock).transpose();
+        let _lock = lock.with_context(|| self.cache.unwritable())?;
+        let mut command = recipe.compile_command(&main, place);
+        let depfile = place.join(DEPFILE);
         match recipe.family {
-            Family::Rustc => command.extend(rustc::last_arguments(&depfile)),
+            Family::Rustc => command.extend(rustc::last_arguments(recipe, &depfile)),
             Family::Gcc => command.extend(gcc::last_arguments(&depfile)),
             Family::Javac | Family::Other => {}
         }
@@ -146,6 +150,10 @@ impl Builder {
         }
         if !source.companions.is_empty() {
             inputs.add_folder(source.path.parent().unwrap_or(&source.base));
+        }
+        for name in [BINARY, DEPFILE].iter().filter(|_| place != folder) {
+            fs::rename(place.join(name), folder.join(name))
+                .with_context(|| self.cache.unwritable())?;
         }
         Ok(Ok(()))
     }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{java, tool};
+use super::{BINARY, java, tool};
 use crate::disk;
 use crate::model::{Profile, Program, Source};
 
@@ -44,8 +44,9 @@ pub struct Recipe<'a> {
     /// The compile command, with its placeholders.
     pub command: Vec<String>,
     pub compiler: PathBuf,
-    /// Arguments that only make it faster, and so are no part of the key.
-    pub shortcuts: Vec<OsString>,
+    /// A folder that keeps the compiler's work from one edit to the next. The output is made there
+    /// too, because rustc throws that work away when the output's path changes.
+    pub workbench: Option<PathBuf>,
     /// Libraries that the compiler reads but does not list.
     pub linked: Vec<PathBuf>,
     /// The real cause, should the compiler refuse: a library that it needs did not build.
@@ -68,7 +69,7 @@ impl<'a> Recipe<'a> {
             family: Family::of(command),
             command: command.clone(),
             compiler: compiler.unwrap_or_default(),
-            shortcuts: Vec::new(),
+            workbench: None,
             linked: Vec::new(),
             excuse: None,
         })
@@ -80,7 +81,7 @@ impl<'a> Recipe<'a> {
         let variables =
             ["RUSTUP_TOOLCHAIN", "RUSTUP_HOME", "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"];
         let variables = variables.map(|name| std::env::var(name).unwrap_or_default());
-        let quick = self.profile == Profile::Quick && self.family == Family::Rustc;
+        let quick = self.workbench.is_some();
         let fixed = [env!("CARGO_PKG_VERSION"), self.text, if quick { "quick" } else { "" }];
         let words =
             fixed.into_iter().chain(self.command.iter().chain(&variables).map(String::as_str));
@@ -112,7 +113,6 @@ impl<'a> Recipe<'a> {
                 words.extend(self.source.companions.iter().map(|path| self.relative(path).into()));
             }
         }
-        words.extend(self.shortcuts.iter().cloned());
         words
     }
 
@@ -141,7 +141,7 @@ impl<'a> Recipe<'a> {
             let (value, rest): (OsString, _) = match part.split_once('}').filter(|_| index > 0) {
                 Some(("source", rest)) => (source.into(), rest),
                 Some(("folder", rest)) => (folder.into(), rest),
-                Some(("binary", rest)) => (folder.join("program").into(), rest),
+                Some(("binary", rest)) => (folder.join(BINARY).into(), rest),
                 Some(("class", rest)) => (java::main_class(self).into(), rest),
                 _ => (if index > 0 { "{" } else { "" }.into(), part),
             };

@@ -61,9 +61,7 @@ impl Builder {
         }
         if recipe.profile == Profile::Quick {
             let key = disk::key([b"incremental", source.path.as_os_str().as_bytes()]);
-            let mut flag = OsString::from("-Cincremental=");
-            flag.push(self.cache.path(Shelf::Builds, &key));
-            recipe.shortcuts.push(flag);
+            recipe.workbench = Some(self.cache.path(Shelf::Builds, &key));
         }
         Ok(())
     }
@@ -100,8 +98,10 @@ impl Builder {
     }
 }
 
-pub fn last_arguments(depfile: &Path) -> [OsString; 3] {
-    let mut emit = OsString::from("--emit=dep-info=");
-    emit.push(depfile);
-    ["--color=always".into(), "--emit=link".into(), emit]
+pub fn last_arguments(recipe: &Recipe, depfile: &Path) -> Vec<OsString> {
+    let flag = |name: &str, path: &Path| OsString::from_iter([name.as_ref(), path.as_os_str()]);
+    let mut arguments =
+        vec!["--color=always".into(), "--emit=link".into(), flag("--emit=dep-info=", depfile)];
+    arguments.extend(recipe.workbench.iter().map(|folder| flag("-Cincremental=", folder)));
+    arguments
 }

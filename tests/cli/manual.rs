@@ -80,7 +80,7 @@ fn every_example_is_a_command_that_parses() {
 fn the_manual_has_every_command_and_flag_and_no_others() {
     let (manual, helps) = (manual(), helps());
     let all_help: String = helps.iter().map(|(_, help)| help.as_str()).collect();
-    let of_other_programs = ["--release", "--locked", "--path", "--git", "--edition"];
+    let of_other_programs = ["--release", "--locked", "--path", "--git", "--edition", "--open"];
     let documented = &flags_in(&manual) - &BTreeSet::from(of_other_programs);
     assert_eq!(documented, flags_in(&all_help));
     for (name, _) in &helps {
