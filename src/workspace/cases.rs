@@ -37,6 +37,7 @@ pub fn find_within(folder: &Path, enter: impl Fn(&Path) -> bool) -> Result<Found
     });
     for entry in walk {
         let path = match entry {
+            Ok(entry) if is_compilers_output(entry.path()) => continue,
             Ok(entry) if entry.file_type().is_file() => entry.into_path(),
             Ok(_) => continue,
             Err(error) => match error.path() {
@@ -82,8 +83,14 @@ pub fn is_named_like_a_case(path: &Path) -> bool {
     });
     let text = path.to_string_lossy();
     !is_ignored(&name)
-        && name != "a.out"
+        && !is_compilers_output(path)
         && patterns.any(|pattern| Match::of(pattern, &text).is_some())
+}
+
+/// `a.out` is either the answer to `a.in` or what `g++ a.cpp` left: an ELF or a Mach-O file.
+fn is_compilers_output(path: &Path) -> bool {
+    let start = || Data::File(path.into()).slice(0, 4).unwrap_or_default();
+    path.ends_with("a.out") && matches!(start().as_slice(), b"\x7fELF" | b"\xcf\xfa\xed\xfe")
 }
 
 /// Hidden files, editors' backups, and the inputs that BAPCtools keeps to test validators.
@@ -135,9 +142,7 @@ fn pair(files: &[(String, PathBuf)], found: &mut Found) -> Result<()> {
         }
     }
 
-    for (relative, path) in
-        files.iter().filter(|(_, path)| !taken.contains(path) && !path.ends_with("a.out"))
-    {
+    for (relative, path) in files.iter().filter(|(_, path)| !taken.contains(path)) {
         if LAYOUTS
             .iter()
             .flat_map(|layout| layout.answers)

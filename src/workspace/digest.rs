@@ -9,9 +9,6 @@ use walkdir::{DirEntry, WalkDir};
 use super::{Choices, Subject, Target};
 use crate::model::Data;
 
-/// Beside the files of known languages: what those may include.
-const INCLUDED: [&str; 5] = ["h", "hh", "hpp", "hxx", "toml"];
-
 /// `flags` are any that narrow or change the run.
 pub fn digest(targets: &[Target], choices: &Choices, flags: &str) -> String {
     let mut digest = Digest(blake3::Hasher::new());
@@ -33,9 +30,7 @@ pub fn digest(targets: &[Target], choices: &Choices, flags: &str) -> String {
         let walk = WalkDir::new(root.join("problems")).follow_links(true).sort_by_file_name();
         for entry in walk.into_iter().filter_entry(|entry| !is_made(entry)).flatten() {
             let path = entry.path();
-            let is_included =
-                path.extension().is_some_and(|own| INCLUDED.iter().any(|one| own == *one));
-            if is_included || target.workspace.languages.knows(path) {
+            if target.workspace.is_code(path) || path.extension().is_some_and(|end| end == "toml") {
                 digest.file(path);
             }
         }

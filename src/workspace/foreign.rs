@@ -8,59 +8,17 @@ use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 use serde_norway::Value;
 
+use super::Settings;
 use super::cases::Found;
-use super::{Settings, natural_order};
+use super::suite::Suite;
 use crate::disk::{self, shown};
 use crate::model::{Bytes, Case, Data, Spacing, parse_duration, visible};
 
-/// Cases, with whatever else the place they came from says about the problem.
-#[derive(Default)]
-pub struct Suite {
-    pub found: Found,
-    pub settings: Vec<Settings>,
-    pub checker: Option<PathBuf>,
-    pub interactor: Option<PathBuf>,
-}
-
-impl From<Found> for Suite {
-    fn from(found: Found) -> Self {
-        Self { found, ..Self::default() }
-    }
-}
-
-impl Suite {
-    pub fn absorb(&mut self, other: Self) {
-        self.found.cases.extend(other.found.cases);
-        self.found.cases.sort_by(|a, b| natural_order(&a.name, &b.name));
-        self.found.warnings.extend(other.found.warnings);
-        self.settings.extend(other.settings);
-    }
-
-    /// Takes the cases found in `folder`. If a name is taken, they all become a group.
-    pub fn absorb_folder(&mut self, mut found: Found, folder: &Path, top: &Path) {
-        let is_taken = |case: &Case| {
-            self.found.cases.binary_search_by(|own| natural_order(&own.name, &case.name)).is_ok()
-        };
-        if found.cases.iter().any(is_taken) {
-            let group = folder
-                .strip_prefix(top)
-                .ok()
-                .or(folder.file_name().map(Path::new))
-                .unwrap_or(folder);
-            for case in &mut found.cases {
-                case.name =
-                    format!("{}/{}", visible(group.as_os_str().as_encoded_bytes()), case.name);
-            }
-        }
-        self.absorb(found.into());
-    }
-}
-
 /// What a file in `folder` stores for `source`.
-pub fn stored_for(source: &Path, folder: &Path) -> Result<Option<Suite>> {
+pub fn stored_for(source: &Path, folder: &Path) -> Result<Suite> {
     let yaml = folder.join(source.file_stem().unwrap_or_default()).with_added_extension("yml");
     if yaml.is_file() {
-        return read(&yaml).map(Some);
+        return read(&yaml);
     }
     // The hash in the name is of the source's path, so a moved folder can hold several.
     let prefix = format!(".{}_", source.file_name().unwrap_or_default().to_string_lossy());
@@ -74,8 +32,8 @@ pub fn stored_for(source: &Path, folder: &Path) -> Result<Option<Suite>> {
     let is_current =
         |file: &&PathBuf| read_cph(file).is_ok_and(|cph| cph.src_path.as_deref() == Some(source));
     match (files.as_slice(), files.iter().find(is_current)) {
-        ([], _) => Ok(None),
-        ([file], _) | (_, Some(file)) => read(file).map(Some),
+        ([], _) => Ok(Suite::default()),
+        ([file], _) | (_, Some(file)) => read(file),
         ([a, b, ..], None) => {
             bail!("{} and {} both hold cases for it; choose one with --cases", shown(a), shown(b))
         }
@@ -83,16 +41,16 @@ pub fn stored_for(source: &Path, folder: &Path) -> Result<Option<Suite>> {
 }
 
 pub fn read(file: &Path) -> Result<Suite> {
-    match file.extension().and_then(|extension| extension.to_str()) {
-        Some("prob") => Ok(read_cph(file)?.into()),
-        Some("yml" | "yaml") => {
-            read_compete(file).with_context(|| format!("cannot read the cases in {}", shown(file)))
-        }
+    let suite = match file.extension().and_then(|extension| extension.to_str()) {
+        Some("prob") => read_cph(file)?.into(),
+        Some("yml" | "yaml") => read_compete(file)
+            .with_context(|| format!("cannot read the cases in {}", shown(file)))?,
         _ => bail!(
             "{} is not a folder of cases; name its folder, and pick the case with --case",
             shown(file)
         ),
-    }
+    };
+    Ok(Suite { stores: vec![file.into()], ..suite })
 }
 
 fn inline_case(name: String, input: String, answer: Option<String>) -> Case {

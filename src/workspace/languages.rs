@@ -11,7 +11,7 @@ use crate::disk::shown;
 use crate::model::{Language, did_you_mean, visible};
 
 const BUILT_IN: &str = include_str!("languages.toml");
-const PLACEHOLDERS: [&str; 6] = ["source", "binary", "folder", "class", "memory", "stack"];
+const PLACEHOLDERS: [&str; 7] = ["source", "binary", "folder", "class", "memory", "heap", "stack"];
 
 /// One `[languages.NAME]` table. What it leaves out stays as built in.
 #[derive(Clone, Default, Deserialize)]
@@ -91,13 +91,19 @@ impl Languages {
 
     /// The file's language, and the Rust edition that the user asked for.
     pub(super) fn of(&self, path: &Path) -> Result<(Arc<Language>, Option<String>)> {
-        let Some(language) = self.by_path(path) else {
-            bail!(
-                "{} is in no language that judge knows; add one under [languages] in judge.toml, or use --command",
-                shown(path)
-            );
+        let ready_made = || {
+            let run = vec!["{source}".into()];
+            Arc::new(Language { name: "executable".into(), run, ..Language::default() })
         };
-        Ok((language.clone(), self.edition.clone()))
+        match self.by_path(path) {
+            Some(language) => Ok((language.clone(), self.edition.clone())),
+            None if path.is_file() && which::which(path).is_ok() => Ok((ready_made(), None)),
+            None => bail!(
+                "{} is in no language that judge knows, and is not executable; \
+                 add one under [languages] in judge.toml",
+                shown(path)
+            ),
+        }
     }
 
     fn by_path(&self, path: &Path) -> Option<&Arc<Language>> {
@@ -119,6 +125,7 @@ fn language(name: &str, own: Definition, base: Definition) -> Arc<Language> {
     let words = |own: Option<Command>, base: Option<Command>| {
         own.or(base).map_or_else(Vec::new, |command| command.0)
     };
+    let debug = own.debug.or_else(|| with_checks(own.compile.as_ref()?, &base));
     let extensions = own.extensions.or(base.extensions).unwrap_or_default();
     Arc::new(Language {
         name: name.into(),
@@ -127,7 +134,18 @@ fn language(name: &str, own: Definition, base: Definition) -> Arc<Language> {
             .map(|extension| extension.trim_start_matches('.').into())
             .collect(),
         compile: words(own.compile, base.compile),
-        debug: words(own.debug, base.debug),
+        debug: words(debug, base.debug),
         run: words(own.run, base.run),
     })
+}
+
+/// A user's compile command with the checks of the built-in checked build after it, so that their
+/// standard, includes and definitions carry over. Nothing if it is for another compiler.
+fn with_checks(compile: &Command, built_in: &Definition) -> Option<Command> {
+    let (Command(usual), Command(checked)) = (built_in.compile.as_ref()?, built_in.debug.as_ref()?);
+    let is_alike = |word: &String| word.contains(&usual[0]) || word.contains("clang");
+    // The sanitizers cannot be linked statically.
+    let own = compile.0.iter().filter(|word| *word != "-static");
+    let checks = checked.iter().filter(|word| !usual.contains(word));
+    compile.0.iter().take(2).any(is_alike).then(|| Command(own.chain(checks).cloned().collect()))
 }

@@ -1,116 +1,163 @@
-//! Finding the cases of a source file that is in no problem's folder.
+//! Finding the cases that lie near a source file.
 //!
-//! Several problems often share such a folder, so cases that carry the file's name come first,
-//! and those that carry another's are never used.
+//! Several problems often share a folder, so cases that carry another problem's name are left out.
+//! That is a guess, and a wrong one could hide a failure, so all but the plainest get a warning.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::cases::{self, Found};
-use super::foreign::{self, Suite};
-use super::{Workspace, files_in};
-use crate::model::Case;
+use super::suite::Suite;
+use super::{Workspace, files_in, foreign};
+use crate::disk::shown;
+use crate::model::{Case, counted};
 
-/// Folders beside a source whose cases are its own unless their names say otherwise.
 const CASE_FOLDERS: [&str; 7] =
     ["test", "tests", "testcases", "cases", "sample", "samples", "data"];
 /// Folders that are part of a layout rather than groups.
 const LAYOUT_FOLDERS: [&str; 4] = ["in", "out", "input", "output"];
+/// Programs with these names serve a problem, and are none themselves.
+const HELPERS: [&str; 7] = ["brute", "checker", "gen", "interactor", "sample", "test", "validator"];
 
-pub struct Search {
-    pub suite: Suite,
-    pub searched: Vec<PathBuf>,
-    /// Where new cases belong.
-    pub home: PathBuf,
+/// The problems in a folder, by the names of their sources.
+pub struct Neighbours {
+    own: String,
+    others: Vec<String>,
 }
 
-pub fn search(workspace: &Workspace, source: &Path) -> Result<Search> {
-    let folder = source.parent().unwrap_or(source);
-    let owner = Owner::of(workspace, source);
-    let shared = CASE_FOLDERS.map(|name| folder.join(name));
-    // cargo-compete keeps `src/bin/a.rs` and `testcases/a` under one package.
-    let compete = folder
-        .ancestors()
-        .nth(2)
-        .filter(|_| folder.ends_with("src/bin"))
-        .map(|root| root.join("testcases"));
-    let stem = source.file_stem().unwrap_or_default();
-    let own: Vec<PathBuf> = (shared.iter().chain(&compete).map(PathBuf::as_path).chain([folder]))
-        .map(|parent| parent.join(stem))
-        .filter(|own| own.is_dir() && !shared.contains(own))
-        .collect();
-    let home = own.first().cloned().unwrap_or_else(|| folder.join("cases").join(stem));
+impl Neighbours {
+    pub fn of(workspace: &Workspace, source: &Path) -> Self {
+        let stem =
+            |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+        let own = stem(source);
+        let beside = files_in(source.parent().unwrap_or(source));
+        let stems =
+            beside.iter().filter(|path| workspace.languages.knows(path)).map(|path| stem(path));
+        let others = stems.filter(|other| *other != own && !HELPERS.contains(&other.as_str()));
+        Self { others: others.collect(), own }
+    }
 
-    let stores = [folder.join(".cph"), compete.unwrap_or_else(|| folder.join("testcases"))];
-    let mut suite = Suite::default();
-    for store in &stores {
-        suite.absorb(foreign::stored_for(source, store)?.unwrap_or_default());
+    pub fn is_alone(&self) -> bool {
+        self.others.is_empty()
     }
-    let is_layout = |path: &Path| path.parent() == Some(folder) && is_one_of(path, &LAYOUT_FOLDERS);
-    let mut beside = cases::find_within(folder, is_layout)?;
-    let named_after_it = owner.keep_own(&mut beside);
-    let is_settled = named_after_it || !suite.found.cases.is_empty();
-    suite.absorb(beside.into());
-    for own in own.iter().filter(|own| !workspace.is_problem(own)) {
-        suite.absorb_folder(cases::find(own)?, own, folder);
+
+    fn is_named_after_us(&self, case: &Case) -> bool {
+        is_named_after(&case.name.to_lowercase(), &self.own)
     }
-    // What `add` and `stress` save must not hide the cases that were there before.
-    if !is_settled {
-        for path in
-            files_in(folder).iter().filter(|path| path.is_dir() && is_one_of(path, &CASE_FOLDERS))
-        {
-            let mut found = cases::find_within(path, |inner| !own.iter().any(|own| own == inner))?;
-            owner.keep_own(&mut found);
-            suite.absorb_folder(found, path, folder);
+
+    /// The other problem that a case seems to be of. `has_own` says whether any case is surely ours.
+    fn owner(&self, case: &Case, has_own: bool) -> Option<String> {
+        let name = case.name.to_lowercase();
+        let sources = self.others.iter().chain([&self.own]);
+        let claimant =
+            sources.filter(|stem| is_named_after(&name, stem)).max_by_key(|stem| stem.len());
+        match claimant {
+            _ if is_in_layout_folder(case) => None,
+            Some(stem) if *stem == self.own => None,
+            // `a_brute.cpp` and `a2.cpp` are other attempts at `a`, if nothing is named after them.
+            Some(stem) if !has_own && is_named_after(&self.own, stem) => None,
+            Some(stem) => Some(stem.clone()),
+            // Beside `a_1`, `b_1` is a case of problem B even before B has a source.
+            None => {
+                let stem = name.get(..self.own.len())?;
+                let is_prefix = name[stem.len()..].starts_with(['_', '/']);
+                (has_own && is_prefix && are_in_one_series(stem, &self.own)).then(|| stem.into())
+            }
         }
     }
-    let searched = [folder.to_owned(), folder.join(format!("{{{},.cph}}", CASE_FOLDERS.join(",")))];
-    Ok(Search { suite, searched: searched.into(), home })
+
+    fn leave_out_theirs(&self, found: &mut Found, folder: &Path, has_own: bool) {
+        let mut doubtful = Vec::new();
+        found.cases.retain(|case| {
+            let Some(owner) = self.owner(case, has_own) else { return true };
+            if !(has_own && self.others.contains(&owner) && are_in_one_series(&owner, &self.own)) {
+                doubtful.push(case.name.clone());
+            }
+            false
+        });
+        if let Some(first) = doubtful.first() {
+            found.warnings.push(format!(
+                "left out {} named after another problem, such as {first}; `--cases {}` runs all",
+                counted(doubtful.len(), "case"),
+                shown(folder),
+            ));
+        }
+    }
+}
+
+/// The folders that are named after a source, and so hold its cases alone.
+fn own_folders(workspace: &Workspace, source: &Path) -> Vec<PathBuf> {
+    let folder = source.parent().unwrap_or(source);
+    let shared = CASE_FOLDERS.map(|name| folder.join(name));
+    let parents = shared.iter().cloned().chain([compete_folder(folder), folder.into()]);
+    let named = parents.map(|parent| parent.join(source.file_stem().unwrap_or_default()));
+    let mut own: Vec<_> = named.filter(|own| own.is_dir() && !shared.contains(own)).collect();
+    own.retain(|own| !workspace.is_problem(own));
+    own.sort();
+    own.dedup();
+    own
+}
+
+/// cargo-compete keeps `src/bin/a.rs` and `testcases/a` under one package.
+fn compete_folder(folder: &Path) -> PathBuf {
+    let package = folder.ancestors().nth(2).filter(|_| folder.ends_with("src/bin"));
+    package.unwrap_or(folder).join("testcases")
+}
+
+/// Where a loose source's new cases belong.
+pub fn home(workspace: &Workspace, source: &Path) -> PathBuf {
+    let fresh = || source.with_file_name("cases").join(source.file_stem().unwrap_or_default());
+    own_folders(workspace, source).into_iter().next().unwrap_or_else(fresh)
+}
+
+/// With no `neighbours`, the folder is one problem's and every case in it counts.
+pub fn search(
+    workspace: &Workspace,
+    source: &Path,
+    neighbours: Option<&Neighbours>,
+) -> Result<Suite> {
+    let folder = source.parent().unwrap_or(source);
+    let mut suite = Suite::default();
+    for store in [folder.join(".cph"), compete_folder(folder)] {
+        suite.absorb(foreign::stored_for(source, &store)?);
+    }
+    let own = own_folders(workspace, source);
+    for own in &own {
+        suite.absorb_folder(cases::find(own)?, own, folder);
+    }
+
+    let is_layout = |path: &Path| path.parent() == Some(folder) && is_one_of(path, &LAYOUT_FOLDERS);
+    let mut shared = vec![(cases::find_within(folder, is_layout)?, folder.to_owned())];
+    for path in files_in(folder) {
+        if is_one_of(&path, &CASE_FOLDERS) && path.is_dir() {
+            shared.push((
+                cases::find_within(&path, |inner| !own.iter().any(|own| own == inner))?,
+                path,
+            ));
+        }
+    }
+    if let Some(neighbours) = neighbours {
+        let mut all = shared.iter().flat_map(|(found, _)| &found.cases);
+        let has_own =
+            !suite.found.cases.is_empty() || all.any(|case| neighbours.is_named_after_us(case));
+        for (found, path) in &mut shared {
+            neighbours.leave_out_theirs(found, path, has_own);
+        }
+    }
+    for (found, path) in shared {
+        suite.absorb_folder(found, &path, folder);
+    }
+    Ok(suite)
+}
+
+/// The places that [`search`] looks in, for a message.
+pub fn places(folder: &Path) -> [PathBuf; 2] {
+    [folder.to_owned(), folder.join(format!("{{{},.cph}}", CASE_FOLDERS.join(",")))]
 }
 
 fn is_one_of(path: &Path, names: &[&str]) -> bool {
     path.file_name().is_some_and(|own| names.iter().any(|name| own.eq_ignore_ascii_case(name)))
-}
-
-/// Tells one source's cases from those of the sources beside it.
-pub struct Owner {
-    stem: String,
-    others: Vec<String>,
-}
-
-impl Owner {
-    pub fn of(workspace: &Workspace, source: &Path) -> Self {
-        let stem_of =
-            |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-        let stem = stem_of(source);
-        let beside = files_in(source.parent().unwrap_or(source));
-        let others =
-            beside.iter().filter(|path| workspace.languages.knows(path)).map(|path| stem_of(path));
-        Self { others: others.filter(|other| *other != stem).collect(), stem }
-    }
-
-    /// Drops the cases of other problems, and says whether any is named after this one.
-    pub fn keep_own(&self, found: &mut Found) -> bool {
-        let claim = |stem: &str, case: &str| {
-            is_named_after(&case.to_lowercase(), stem).then_some(stem.len())
-        };
-        let ours = |case: &str| claim(&self.stem, case);
-        let theirs = |case: &str| self.others.iter().filter_map(|other| claim(other, case)).max();
-        // `a_brute.cpp` and `a2.cpp` are other attempts at `a`, if nothing is named after them.
-        let inherits = !found.cases.iter().any(|case| ours(&case.name).is_some());
-        let is_inherited = |case: &str| {
-            let mut parents = self.others.iter().filter(|other| is_named_after(&self.stem, other));
-            inherits && parents.any(|parent| claim(parent, case).is_some())
-        };
-        let is_lettered_problem = self.stem.len() <= 2 || !inherits;
-        found.cases.retain(|case| match (ours(&case.name), theirs(&case.name)) {
-            _ if is_in_layout_folder(case) => true,
-            (None, None) => !(is_lettered_problem && is_lettered(&case.name)),
-            (ours, theirs) => ours > theirs || is_inherited(&case.name),
-        });
-        !inherits
-    }
 }
 
 /// An `in/` folder holds one problem's cases, even if they have names like `a01` and `b01`.
@@ -128,7 +175,9 @@ fn is_named_after(name: &str, stem: &str) -> bool {
     })
 }
 
-/// Such as `B_1`: a case of problem B, even if there is no source for B yet.
-fn is_lettered(name: &str) -> bool {
-    matches!(name.as_bytes(), [letter, b'_' | b'/', ..] if letter.is_ascii_alphabetic())
+/// `a` and `b`, or `abc300_a` and `abc300_b`.
+fn are_in_one_series(one: &str, other: &str) -> bool {
+    let [one, other] =
+        [one, other].map(|stem| stem.strip_suffix(|last: char| last.is_ascii_alphabetic()));
+    one.is_some() && one == other
 }

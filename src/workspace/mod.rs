@@ -7,12 +7,15 @@ mod languages;
 mod layout;
 mod loose;
 mod package;
+mod plain;
 mod polygon;
 mod problem;
 mod settings;
+mod suite;
 mod target;
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -96,9 +99,22 @@ impl Workspace {
         Some(id.to_str()?.to_owned()).filter(|id| !id.is_empty())
     }
 
+    /// `cases/ID` for `problems/ID`.
+    fn case_folder_of(&self, folder: &Path) -> Option<PathBuf> {
+        Some(self.root.as_ref()?.join("cases").join(self.id_of(folder)?))
+    }
+
+    /// Whether a file is a program's source, or a header that one may include.
+    pub fn is_code(&self, path: &Path) -> bool {
+        let is_header =
+            |extension: &OsStr| ["h", "hh", "hpp", "hxx"].iter().any(|one| extension == *one);
+        self.languages.knows(path) || path.extension().is_some_and(is_header)
+    }
+
     /// The folders of the problems at or below `top`, in natural order.
     pub fn problem_folders(&self, top: &Path) -> Vec<PathBuf> {
         let mut folders = Vec::new();
+        let mut without_main: Vec<PathBuf> = Vec::new();
         let mut walk = WalkDir::new(top).follow_links(true).into_iter();
         while let Some(entry) = walk.next() {
             let Some(entry) = entry.ok().filter(|entry| entry.file_type().is_dir()) else {
@@ -118,8 +134,16 @@ impl Workspace {
                 walk.skip_current_dir();
             } else if is_other(entry.path()) {
                 walk.skip_current_dir();
+            } else if self.case_folder_of(entry.path()).is_some_and(|cases| cases.is_dir())
+                && !without_main.iter().any(|above| entry.path().starts_with(above))
+                && files_in(entry.path()).iter().any(|file| self.languages.knows(file))
+            {
+                without_main.push(entry.into_path());
             }
         }
+        // One with code and cases but no `main` is a problem too, so that its lack is reported.
+        without_main.retain(|above| !folders.iter().any(|folder| folder.starts_with(above)));
+        folders.extend(without_main);
         folders.sort_by(|a, b| natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
         folders
     }

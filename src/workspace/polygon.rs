@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use roxmltree::{Document, Node};
 
-use super::foreign::Suite;
+use super::suite::Suite;
 use super::{Settings, parse};
 use crate::disk::{self, shown};
 use crate::model::{Case, Data, Protocol, counted, parse_duration};

@@ -1,18 +1,15 @@
-//! Reading a located problem: its cases, its programs, and its settings layer by layer.
+//! A located problem, read and joined with what the command line says about it.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
-use super::foreign::{self, Suite};
-use super::loose::{self, Owner};
+use super::suite::Suite;
 use super::target::{Kind, Target};
-use super::{Settings, Workspace, cases, files_in, package, polygon};
+use super::{Settings, cases, files_in, package, plain};
 use crate::disk::{self, shown};
-use crate::model::{
-    Entry, Expectation, Job, Problem, Program, Solution, Source, Verdict, did_you_mean, visible,
-};
+use crate::model::{Entry, Job, Problem, Program, Solution, Source, visible};
 
 /// What the command line says about a problem. It beats every file.
 #[derive(Clone, Default)]
@@ -55,25 +52,10 @@ pub fn load(target: &Target, choices: &Choices) -> Result<Subject> {
         .as_ref()
         .map_or_else(|| workspace.programs_named("main", &files), |file| vec![file]);
     let chosen = choices.cases.as_deref().map(|path| existing(path, "--cases")).transpose()?;
-    let package = chosen
-        .as_ref()
-        .filter(|path| package::is_package(path))
-        .or((target.kind == Kind::Package).then_some(folder));
-
-    let mut problem = match package {
-        Some(package) => {
-            let mut problem = package::load(workspace, package)?;
-            if let Some(elsewhere) = chosen.as_ref().filter(|path| *path != package) {
-                take_cases(&mut problem, cases::find(elsewhere)?.into(), workspace)?;
-                problem.searched = vec![elsewhere.clone()];
-            }
-            problem.rules.explain = workspace.defaults.explain.unwrap_or(true);
-            if target.kind != Kind::Package {
-                problem.folder.clone_from(folder);
-            }
-            problem
-        }
-        None => load_plain(target, &files, mains.first().map(|main| main.as_path()), chosen)?,
+    let given = chosen.as_deref().and_then(package::owning_cases);
+    let mut problem = match given.or((target.kind == Kind::Package).then_some(folder)) {
+        Some(package) => load_package(target, package, chosen.as_deref())?,
+        None => plain::load(target, &files, mains.first().map(|main| main.as_path()), chosen)?,
     };
     problem.id.clone_from(&target.id);
     let source_at = |path: &Option<PathBuf>, flag| {
@@ -105,123 +87,21 @@ pub fn load(target: &Target, choices: &Choices) -> Result<Subject> {
     Ok(Subject { problem, solutions })
 }
 
-fn load_plain(
-    target: &Target,
-    files: &[PathBuf],
-    main: Option<&Path>,
-    chosen: Option<PathBuf>,
-) -> Result<Problem> {
-    let Target { workspace, folder, .. } = target;
-    let mut problem = Problem { folder: folder.clone(), ..Problem::default() };
-    let listed = workspace
-        .root
-        .as_ref()
-        .zip(workspace.id_of(folder))
-        .filter(|_| target.kind == Kind::Listed);
-    let suite = match (chosen, listed, main) {
-        (None, None, Some(main)) => {
-            let search = loose::search(workspace, main)?;
-            (problem.case_folder, problem.searched) = (search.home, search.searched);
-            search.suite
-        }
-        (chosen, listed, _) => {
-            let is_shared = chosen.is_some() && listed.is_none();
-            let place = chosen
-                .or(listed.map(|(root, id)| root.join("cases").join(id)))
-                .unwrap_or(folder.clone());
-            (problem.case_folder, problem.searched) = (place.clone(), vec![place.clone()]);
-            suite_at(&place, workspace, main.filter(|_| is_shared))?
-        }
-    };
-    workspace.defaults.apply(&mut problem);
-    take_cases(&mut problem, suite, workspace)?;
-    let settings_file = folder.join("problem.toml");
-    let settings = Settings::of_problem(&settings_file)?;
-    settings.apply(&mut problem);
-
-    let program = |role: &str| match workspace.programs_named(role, files).as_slice() {
-        [] => Ok(None),
-        [only] => workspace.source(only).map(Some),
-        [a, b, ..] => bail!("{} and {} are both the {role}; keep one", shown(a), shown(b)),
-    };
-    // In a folder that several problems share, a checker could be any one's.
-    if target.kind == Kind::Listed || workspace.is_problem(folder) {
-        problem.checker = program("checker")?.or(problem.checker);
-        problem.interactor = program("interactor")?.or(problem.interactor);
-    }
-    let brutes = workspace.programs_named("brute", files);
-    problem.brute = brutes.first().map(|path| workspace.source(path)).transpose()?;
-    problem.generator = program("gen")?;
-    problem.validator = program("validator")?;
-    problem.spec = files.iter().find(|path| path.ends_with("input.spec")).cloned();
-
-    let mains = workspace.programs_named("main", files);
-    let usual = [(mains, &[Verdict::Ac][..]), (brutes, &[Verdict::Ac, Verdict::Tle])];
-    let usual = usual.into_iter().flat_map(|(paths, permitted)| {
-        paths.into_iter().map(|path| (path.clone(), Expectation::new(permitted, &[])))
-    });
-    let mut expected: Vec<(PathBuf, Expectation)> = usual.collect();
-    for (name, expectation) in settings.expect {
-        let path = folder.join(&name);
-        let advice =
-            || did_you_mean(&name, files.iter().filter_map(|path| path.file_name()?.to_str()));
-        ensure!(
-            path.is_file(),
-            "{}: [expect] names `{}`, which is not there{}",
-            shown(&settings_file),
-            visible(&name),
-            advice()
-        );
-        match expected.iter_mut().find(|(known, _)| *known == path) {
-            Some((_, usual)) => *usual = expectation.0,
-            None => expected.push((path, expectation.0)),
-        }
-    }
-    for (path, expectation) in expected {
-        let name =
-            visible(path.strip_prefix(folder).unwrap_or(&path).as_os_str().as_encoded_bytes());
-        let source = workspace.source(&path).map(|source| Source { name: name.clone(), ..source });
-        problem.entries.push(Entry {
-            name,
-            source: source.map_err(|error| error.to_string()),
-            expectation,
-        });
+/// `chosen` is the place given to `--cases`: the package, a part of it, or somewhere else.
+fn load_package(target: &Target, package: &Path, chosen: Option<&Path>) -> Result<Problem> {
+    let mut problem = package::load(&target.workspace, package)?;
+    problem.folder.clone_from(&target.folder);
+    problem.rules.explain = target.workspace.defaults.explain.unwrap_or(true);
+    let Some(place) = chosen.filter(|place| *place != package) else { return Ok(problem) };
+    problem.searched = vec![place.into()];
+    if package::owning_cases(place) == Some(package) {
+        problem
+            .cases
+            .retain(|case| case.input.path().is_some_and(|input| input.starts_with(place)));
+    } else {
+        Suite::from(cases::find(place)?).give_to(&mut problem, &target.workspace)?;
     }
     Ok(problem)
-}
-
-/// The cases at a given place. If it may be shared with other problems, only those of `source`.
-fn suite_at(place: &Path, workspace: &Workspace, source: Option<&Path>) -> Result<Suite> {
-    if place.is_file() {
-        return foreign::read(place);
-    }
-    if let Some(suite) = polygon::read(place)? {
-        return Ok(suite);
-    }
-    let mut found = cases::find(place)?;
-    let mut suite = Suite::default();
-    if let Some(source) = source {
-        for store in [place.into(), place.join(".cph"), place.join("testcases")] {
-            suite.absorb(foreign::stored_for(source, &store)?.unwrap_or_default());
-        }
-        // The user named this place, so its cases are narrowed only if some carry the file's name.
-        let mut own = cases::Found { cases: found.cases.clone(), warnings: Vec::new() };
-        if Owner::of(workspace, source).keep_own(&mut own) || !suite.found.cases.is_empty() {
-            found.cases = own.cases;
-        }
-    }
-    suite.absorb(found.into());
-    Ok(suite)
-}
-
-fn take_cases(problem: &mut Problem, suite: Suite, workspace: &Workspace) -> Result<()> {
-    let source = |path: Option<PathBuf>| path.map(|path| workspace.source(&path)).transpose();
-    problem.cases = suite.found.cases;
-    problem.warnings.extend(suite.found.warnings);
-    suite.settings.iter().for_each(|settings| settings.apply(problem));
-    problem.checker = source(suite.checker)?.or(problem.checker.take());
-    problem.interactor = source(suite.interactor)?.or(problem.interactor.take());
-    Ok(())
 }
 
 fn existing(path: &Path, flag: &str) -> Result<PathBuf> {

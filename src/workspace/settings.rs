@@ -93,8 +93,10 @@ impl Settings {
         set(&mut rules.limits.output, &self.output_limit);
         set(&mut rules.protocol, &self.protocol);
         set(&mut rules.explain, &self.explain);
-        rules.input_file = self.input_file.clone().or(rules.input_file.take());
-        rules.output_file = self.output_file.clone().or(rules.output_file.take());
+        // Statements name the standard streams where other problems name files.
+        let is_file = |name: &String| !["stdin", "stdout"].contains(&name.as_str());
+        rules.input_file = self.input_file.clone().or(rules.input_file.take()).filter(is_file);
+        rules.output_file = self.output_file.clone().or(rules.output_file.take()).filter(is_file);
         problem.title = self.title.clone().or(problem.title.take());
         problem.url = self.url.clone().or(problem.url.take());
         problem.time_rule = problem.time_rule.filter(|_| self.time_limit.is_none());

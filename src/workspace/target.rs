@@ -38,21 +38,6 @@ impl Target {
     pub fn load(&self, choices: &Choices) -> Result<Subject> {
         problem::load(self, choices)
     }
-
-    /// Its settings and programs, as far as they are known without reading any. Some may not exist.
-    pub fn files(&self) -> Vec<PathBuf> {
-        let root = self.workspace.root.iter();
-        let beside = files_in(&self.folder);
-        let mains = self.workspace.programs_named("main", &beside).into_iter().cloned().collect();
-        let mut files = self.file.clone().map_or(mains, |file| vec![file]);
-        files.extend(
-            root.flat_map(|root| ["judge.toml", "problems/Cargo.toml"].map(|name| root.join(name))),
-        );
-        files.extend(
-            ["problem.toml", "problem.yaml", "input.spec"].map(|name| self.folder.join(name)),
-        );
-        files
-    }
 }
 
 /// With no names: the problem whose folder the user stands in, else every problem.
@@ -84,8 +69,9 @@ impl Resolver {
             return Ok(vec![self.target(&self.home, &self.here, Kind::Loose)]);
         }
         match &self.home.root {
-            Some(root) => self.below(&self.home, &root.join("problems")),
-            None if self.home.is_problem(&self.here) => self.folder(&self.here),
+            Some(root) if has_problems => self.below(&self.home, &root.join("problems")),
+            _ if self.home.is_problem(&self.here) => self.folder(&self.here),
+            Some(root) => self.below(&self.home, root),
             None => bail!(
                 "this folder is in no workspace; name a source file, as in `judge test a.cpp`, or run `judge init`"
             ),
@@ -191,7 +177,7 @@ impl Resolver {
         let has_only_cases = || {
             workspace.id_of(&folder).is_some()
                 && root.join("cases").join(id).is_dir()
-                && workspace.problem_folders(&folder).is_empty()
+                && workspace.problem_folders(&folder).iter().all(|found| *found == folder)
         };
         let found = listed
             .find(|folder| workspace.is_problem(folder))

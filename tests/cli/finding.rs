@@ -27,10 +27,10 @@ fn every_layout_is_found_beside_a_loose_file_in_any_letter_case() {
         ("in/x_00.in out/x_00.out", "x_00"),
         ("tests/01 tests/01.a", "01"),
         ("test/sample-1.in test/sample-1.out", "sample-1"),
-        ("testcases/a/in/x.txt testcases/a/out/x.txt testcases/b/in/y.txt", "x"),
+        ("testcases/a/in/x.txt testcases/a/out/x.txt testcases/b/in/y.txt b.sh", "x"),
         ("tests/1.in tests/1.ans", "1"),
         ("in1.txt ans1.TXT", "1"),
-        ("A.in1 A.ans1 B.in1 B.ans1", "A_1"),
+        ("A.in1 A.ans1 B.in1 B.ans1 B.sh", "A_1"),
         ("a_1.in a_1.out b_1.in b_1.out b.sh", "a_1"),
         ("input/input0.txt output/output0.txt", "0"),
         ("data/secret/1.in data/secret/1.ans data/invalid_input/2.in", "secret/1"),
@@ -134,4 +134,60 @@ fn named_files_are_used_without_touching_the_users_folder() {
     judge("cp cow.in cow.out; echo noise").exits(0);
     judge("cat cow.in").exits(1).says("it wrote no file named cow.out");
     assert!(!sandbox.path("cow.in").exists() && !sandbox.path("cow.out").exists());
+}
+
+#[test]
+fn a_helpers_name_or_a_scratch_case_hides_nothing() {
+    let files = "a.in a.ans gen.sh gen_1.in gen_1.ans sample.sh test/sample-1.in test/sample-1.out";
+    loose(files).judge("test a.sh --json").has_verdicts("a=AC gen_1=AC sample-1=AC");
+    let files = "1.in 1.ans n_100.in n_100.ans tests/x/1.in tests/x/1.ans";
+    loose(files).judge("test a.sh --json").has_verdicts("1=AC n_100=AC x/1=AC");
+}
+
+#[test]
+fn cases_left_out_on_a_guess_are_named_and_a_given_folder_is_never_narrowed() {
+    let sandbox = loose("1.in 1.ans big.sh big.in big.ans");
+    let warning = "left out 1 case named after another problem, such as big; `--cases .` runs all";
+    sandbox.judge("test a.sh --json").has_verdicts("1=AC").says(warning);
+    sandbox.judge("test a.sh --json --cases .").has_verdicts("1=AC big=AC");
+    loose("A.in1 A.ans1 B.in1 B.ans1").judge("test a.sh --json").has_verdicts("A_1=AC").says("B_1");
+}
+
+#[test]
+fn a_compilers_a_out_is_no_answer() {
+    let sandbox = loose("a.in a.out");
+    sandbox.judge("test a.sh --json").has_verdicts("a=AC");
+    sandbox.write("a.out", b"\x7fELF\x02").judge("test a.sh --json").has_verdicts("a=RAN");
+}
+
+#[test]
+fn a_listed_problem_also_gets_the_cases_beside_it() {
+    let sandbox = loose("cases/p/1.in cases/p/1.ans problems/p/test/1.in problems/p/test/1.out");
+    sandbox.write("problems/p/main.sh", "cat").judge("test --json").has_verdicts("1=AC p/1=AC");
+    sandbox.write("problems/q/sol.sh", "cat").case("cases/q/1", "1", "1");
+    sandbox.judge("test").exits(0).says("problems/q has no solution to judge");
+}
+
+#[test]
+fn a_checker_beside_a_loose_file_is_used_unless_it_could_be_anothers() {
+    let sandbox = loose("1.in 1.ans");
+    sandbox.write("checker.sh", "exit 1").judge("test a.sh --json").has_verdicts("1=WA");
+    let outcome = sandbox.write("b.sh", "").judge("test a.sh --json").has_verdicts("1=AC");
+    outcome.says("`--checker checker.sh` uses it");
+}
+
+#[test]
+fn run_leaves_a_case_with_the_named_files_names_alone() {
+    let sandbox = loose("cow.in cow.out");
+    sandbox.write("problem.toml", "input_file = \"cow.in\"\noutput_file = \"cow.out\"");
+    sandbox.write("a.sh", "cp cow.in cow.out");
+    assert_eq!(sandbox.judge_with_input("run a.sh", "typed").exits(0).stdout, "typed");
+    assert_eq!(sandbox.read("cow.out"), "1\n");
+}
+
+#[test]
+fn a_stray_file_is_pointed_out_and_never_reaches_the_next_case() {
+    let sandbox = loose("1.in 1.ans 2.in 2.ans");
+    sandbox.write("a.sh", "cat >> kept; cat kept").judge("test a.sh -j1").exits(0);
+    sandbox.write("a.sh", "cat > output.txt").judge("test a.sh").says("it wrote output.txt");
 }

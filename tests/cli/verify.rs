@@ -2,7 +2,7 @@
 
 use snapbox::{assert_data_eq, str};
 
-use crate::sandbox::{Outcome, Sandbox};
+use crate::sandbox::{Outcome, Sandbox, has};
 
 fn expectations(outcome: &Outcome) -> String {
     let each = outcome.events("expectation").into_iter();
@@ -124,6 +124,7 @@ fn the_default_validators_flags_apply_group_by_group() {
     let sandbox = package("validator_flags: float_tolerance 0.1", &[]);
     sandbox.write("my.sh", "echo yes $(cat).05");
     sandbox.judge("test my.sh --cases p --json").has_verdicts("sample/1=AC secret/g/2=AC");
+    sandbox.judge("test my.sh --cases p/data/secret --json").has_verdicts("secret/g/2=AC");
     sandbox.write("p/data/secret/testdata.yaml", "output_validator_flags: case_sensitive");
     sandbox.judge("test my.sh --cases p --json").has_verdicts("sample/1=AC secret/g/2=WA");
 }
@@ -174,4 +175,16 @@ fn a_malformed_package_names_the_cause() {
     for (yaml, message) in table {
         package(yaml, &[("accepted/a.sh", RIGHT)]).judge("verify p").exits(2).says(message);
     }
+}
+
+#[test]
+fn python_2_is_told_by_its_code_and_not_by_its_strings() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let new = "\"\"\"\nprint this\n\"\"\"\nx = 'note: print x'\nprint('Yes', input())";
+    let files =
+        [("accepted/new.py", new), ("accepted/old.py", "print 'Yes'"), ("accepted/README.md", "")];
+    let outcome = package(CURRENT, &files).judge("verify p --json");
+    assert_eq!(expectations(&outcome), "accepted/new.py=true accepted/old.py=null ");
 }

@@ -20,6 +20,12 @@ pub fn is_package(folder: &Path) -> bool {
     ["problem.yaml", "domjudge-problem.ini"].iter().any(|name| folder.join(name).is_file())
 }
 
+/// The package that `place` is, or that it holds some of the cases of.
+pub fn owning_cases(place: &Path) -> Option<&Path> {
+    let is_owner = |folder: &&Path| *folder == place || place.starts_with(folder.join("data"));
+    place.ancestors().filter(is_owner).find(|folder| is_package(folder))
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Description {

@@ -75,7 +75,12 @@ pub fn program(workspace: &Workspace, path: &Path) -> Result<Source, String> {
 /// By its first line, or by what only Python 2 has: old packages often say nothing.
 fn is_python_2(text: &str) -> bool {
     let shebang = text.lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default();
-    let mut code = text.lines().map(|line| line.split('#').next().unwrap_or_default());
+    // Only what is surely code: outside long strings, and before any quote or comment.
+    let outside = text.split("\"\"\"").step_by(2).flat_map(|part| part.split("'''").step_by(2));
+    let mut code = outside.flat_map(str::lines).map(|line| {
+        line.find(['#', '"', '\''])
+            .map_or(line, |at| &line[..at + usize::from(!line[at..].starts_with('#'))])
+    });
     let is_old = |line: &str| {
         let printed = line
             .rsplit(": ")

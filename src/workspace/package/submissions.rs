@@ -79,7 +79,11 @@ pub fn list(
     let top = problem.folder.join("submissions");
     let file = top.join("submissions.yaml");
     let rules: BTreeMap<String, Option<Rule>> = read_yaml(&file)?;
-    for path in files_in(&top).iter().flat_map(|folder| files_in(folder)) {
+    let is_note = |path: &Path| {
+        path.extension().is_some_and(|end| end == "md" || end == "txt") || path.ends_with("README")
+    };
+    let all = files_in(&top).into_iter().flat_map(|folder| files_in(&folder));
+    for path in all.filter(|path| !is_note(path)) {
         let name = visible(path.strip_prefix(&top)?.as_os_str().as_encoded_bytes());
         let folder = name.split('/').next().unwrap_or_default();
         let mut source = programs::program(workspace, &path)

@@ -1,0 +1,139 @@
+//! Reading a problem that is no package: its cases, its `problem.toml`, and the programs beside it.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+
+use super::loose::{self, Neighbours};
+use super::settings::Expected;
+use super::suite::Suite;
+use super::target::{Kind, Target};
+use super::{Settings, Workspace, cases, foreign, polygon};
+use crate::disk::shown;
+use crate::model::{Entry, Expectation, Problem, Source, Verdict, did_you_mean, visible};
+
+/// `files` are those in the problem's folder, and `chosen` is the place given to `--cases`.
+pub fn load(
+    target: &Target,
+    files: &[PathBuf],
+    main: Option<&Path>,
+    chosen: Option<PathBuf>,
+) -> Result<Problem> {
+    let Target { workspace, folder, .. } = target;
+    let is_own_folder = target.kind == Kind::Listed || workspace.is_problem(folder);
+    let neighbours = main.filter(|_| !is_own_folder).map(|main| Neighbours::of(workspace, main));
+
+    let mut problem = Problem { folder: folder.clone(), ..Problem::default() };
+    workspace.defaults.apply(&mut problem);
+    let suite = gather(target, &mut problem, main, chosen, neighbours.as_ref())?;
+    suite.give_to(&mut problem, workspace)?;
+    let settings = Settings::of_problem(&folder.join("problem.toml"))?;
+    settings.apply(&mut problem);
+
+    let is_shared = neighbours.is_some_and(|neighbours| !neighbours.is_alone());
+    for (role, slot) in [("checker", &mut problem.checker), ("interactor", &mut problem.interactor)]
+    {
+        match workspace.programs_named(role, files).as_slice() {
+            [] => {}
+            [first, ..] if is_shared => problem.warnings.push(format!(
+                "{0} is not used, because it could be any solution's here; `--{role} {0}` uses it",
+                shown(first)
+            )),
+            [only] => *slot = Some(workspace.source(only)?),
+            [a, b, ..] => bail!("{} and {} are both the {role}; keep one", shown(a), shown(b)),
+        }
+    }
+    let first_named = |role| {
+        workspace.programs_named(role, files).first().map(|path| workspace.source(path)).transpose()
+    };
+    problem.brute = first_named("brute")?;
+    problem.generator = first_named("gen")?;
+    problem.validator = first_named("validator")?;
+    problem.spec = files.iter().find(|path| path.ends_with("input.spec")).cloned();
+    problem.entries = entries(workspace, folder, files, settings.expect)?;
+    Ok(problem)
+}
+
+/// Also notes in `problem` where it looked, and where new cases belong.
+fn gather(
+    target: &Target,
+    problem: &mut Problem,
+    main: Option<&Path>,
+    chosen: Option<PathBuf>,
+    neighbours: Option<&Neighbours>,
+) -> Result<Suite> {
+    let Target { workspace, folder, .. } = target;
+    let listed = workspace.case_folder_of(folder).filter(|_| target.kind == Kind::Listed);
+    let is_nearby_wanted = chosen.is_none();
+    let mut suite = Suite::default();
+    problem.case_folder = match (chosen.or(listed), main) {
+        (None, Some(main)) => loose::home(workspace, main),
+        (place, _) => {
+            let place = place.unwrap_or(folder.clone());
+            suite = suite_at(&place, main)?;
+            problem.searched.push(place.clone());
+            place
+        }
+    };
+    if let Some(main) = main.filter(|_| is_nearby_wanted) {
+        let mut nearby = loose::search(workspace, main, neighbours)?;
+        suite.absorb_folder(std::mem::take(&mut nearby.found), folder, folder);
+        suite.absorb(nearby);
+        problem.searched.extend(loose::places(folder));
+    }
+    Ok(suite)
+}
+
+/// All the cases at one place.
+fn suite_at(place: &Path, main: Option<&Path>) -> Result<Suite> {
+    if place.is_file() {
+        return foreign::read(place);
+    }
+    if let Some(suite) = polygon::read(place)? {
+        return Ok(suite);
+    }
+    let mut suite = Suite::default();
+    for store in [place.into(), place.join(".cph"), place.join("testcases")] {
+        suite.absorb(
+            main.map(|main| foreign::stored_for(main, &store)).transpose()?.unwrap_or_default(),
+        );
+    }
+    suite.absorb_folder(cases::find(place)?, place, place);
+    Ok(suite)
+}
+
+fn entries(
+    workspace: &Workspace,
+    folder: &Path,
+    files: &[PathBuf],
+    expect: BTreeMap<String, Expected>,
+) -> Result<Vec<Entry>> {
+    let mut expected: Vec<(PathBuf, Expectation)> = Vec::new();
+    for (role, permitted) in [("main", &[Verdict::Ac][..]), ("brute", &[Verdict::Ac, Verdict::Tle])]
+    {
+        let paths = workspace.programs_named(role, files).into_iter();
+        expected.extend(paths.map(|path| (path.clone(), Expectation::new(permitted, &[]))));
+    }
+    for (name, Expected(expectation)) in expect {
+        let path = folder.join(&name);
+        ensure!(
+            path.is_file(),
+            "{}: [expect] names `{}`, which is not there{}",
+            shown(&folder.join("problem.toml")),
+            visible(&name),
+            did_you_mean(&name, files.iter().filter_map(|path| path.file_name()?.to_str())),
+        );
+        match expected.iter_mut().find(|(known, _)| *known == path) {
+            Some((_, usual)) => *usual = expectation,
+            None => expected.push((path, expectation)),
+        }
+    }
+    let entry = |(path, expectation): (PathBuf, Expectation)| {
+        let name =
+            visible(path.strip_prefix(folder).unwrap_or(&path).as_os_str().as_encoded_bytes());
+        let source = workspace.source(&path).map(|source| Source { name: name.clone(), ..source });
+        Entry { name, source: source.map_err(|error| error.to_string()), expectation }
+    };
+    Ok(expected.into_iter().map(entry).collect())
+}

@@ -1,0 +1,62 @@
+//! Cases gathered from several places, with whatever else those places say about the problem.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::cases::Found;
+use super::{Settings, Workspace, natural_order};
+use crate::model::{Case, Problem, visible};
+
+#[derive(Default)]
+pub struct Suite {
+    pub found: Found,
+    pub settings: Vec<Settings>,
+    pub checker: Option<PathBuf>,
+    pub interactor: Option<PathBuf>,
+    /// The files that hold several cases each.
+    pub stores: Vec<PathBuf>,
+}
+
+impl From<Found> for Suite {
+    fn from(found: Found) -> Self {
+        Self { found, ..Self::default() }
+    }
+}
+
+impl Suite {
+    pub fn absorb(&mut self, other: Self) {
+        self.found.cases.extend(other.found.cases);
+        self.found.cases.sort_by(|a, b| natural_order(&a.name, &b.name));
+        self.found.warnings.extend(other.found.warnings);
+        self.settings.extend(other.settings);
+        self.stores.extend(other.stores);
+    }
+
+    /// Takes the cases found in `folder`. If a name is taken, they all become a group, named by
+    /// the folder's path from `top` or else by its own name.
+    pub fn absorb_folder(&mut self, mut found: Found, folder: &Path, top: &Path) {
+        let is_taken = |case: &Case| {
+            self.found.cases.binary_search_by(|own| natural_order(&own.name, &case.name)).is_ok()
+        };
+        if found.cases.iter().any(is_taken) {
+            let below = folder.strip_prefix(top).ok().filter(|_| folder != top);
+            let group = below.map(Path::as_os_str).or(folder.file_name()).unwrap_or_default();
+            for case in &mut found.cases {
+                case.name = format!("{}/{}", visible(group.as_encoded_bytes()), case.name);
+            }
+        }
+        self.absorb(found.into());
+    }
+
+    pub fn give_to(self, problem: &mut Problem, workspace: &Workspace) -> Result<()> {
+        let source = |path: Option<PathBuf>| path.map(|path| workspace.source(&path)).transpose();
+        problem.cases = self.found.cases;
+        problem.warnings.extend(self.found.warnings);
+        problem.searched.extend(self.stores);
+        self.settings.iter().for_each(|settings| settings.apply(problem));
+        problem.checker = source(self.checker)?.or(problem.checker.take());
+        problem.interactor = source(self.interactor)?.or(problem.interactor.take());
+        Ok(())
+    }
+}
