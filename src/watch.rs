@@ -16,7 +16,7 @@ use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use crate::disk::shown;
 use crate::model::{Problem, locked};
 use crate::process::Cancel;
-use crate::workspace::is_named_like_a_case;
+use crate::workspace::{Choices, Target, Workspace, is_named_like_a_case};
 
 /// One save can be several writes. A run starts when they have stopped for this long.
 const QUIET: Duration = Duration::from_millis(30);
@@ -36,6 +36,8 @@ struct Interest {
     files: HashSet<PathBuf>,
     /// Where a new case may appear.
     case_folders: HashSet<PathBuf>,
+    /// Where a checker or a module may appear, or be read without a compiler saying so.
+    code_folders: HashMap<PathBuf, Arc<Workspace>>,
     run: Cancel,
 }
 
@@ -49,9 +51,14 @@ impl Interest {
             event.kind,
             EventKind::Create(CreateKind::Folder) | EventKind::Modify(ModifyKind::Name(_))
         );
+        let is_code = |path: &Path| {
+            let workspace = path.parent().and_then(|folder| self.code_folders.get(folder));
+            workspace.is_some_and(|workspace| workspace.is_code(path) && !is_hidden(path))
+        };
         let matters = |path: &PathBuf| {
             let is_new_folder = may_be_folder && path.is_dir() && !is_hidden(path);
             self.files.contains(path)
+                || is_code(path)
                 || (is_near_cases(path) && (is_named_like_a_case(path) || is_new_folder))
                 || (is_new_folder && leads_to_cases(path))
         };
@@ -92,7 +99,21 @@ impl Watch {
         locked(&self.interest).run = run.clone();
     }
 
-    pub fn add_cases_of(&mut self, problem: &Problem) -> Result<()> {
+    /// All that can be known without building anything.
+    pub fn add_target(&mut self, target: &Target, choices: &Choices) -> Result<()> {
+        let Target { workspace, folder, .. } = target;
+        locked(&self.interest).code_folders.insert(folder.clone(), workspace.clone());
+        let shared = workspace
+            .root
+            .iter()
+            .flat_map(|root| ["judge.toml", "problems/Cargo.toml"].map(|name| root.join(name)));
+        let own = ["problem.toml", "problem.yaml", "input.spec"].map(|name| folder.join(name));
+        self.add_files(shared.chain(own).chain(target.file.clone()))?;
+        // The run reports what is wrong with one that cannot be read.
+        target.load(choices).map_or(Ok(()), |subject| self.add_cases_of(&subject.problem))
+    }
+
+    fn add_cases_of(&mut self, problem: &Problem) -> Result<()> {
         let cases = problem.cases.iter().flat_map(|case| [Some(&case.input), case.answer.as_ref()]);
         let files: Vec<PathBuf> = cases.filter_map(|data| Some(data?.path()?.to_owned())).collect();
         let folders = files.iter().filter_map(|file| file.parent()).chain([&*problem.folder]);
@@ -109,7 +130,8 @@ impl Watch {
             Some(folder) => self.add_folder(folder, RecursiveMode::NonRecursive)?,
             None => {}
         }
-        self.add_files(files)
+        let stores = problem.searched.iter().filter(|place| place.is_file()).cloned();
+        self.add_files(files.into_iter().chain(stores))
     }
 
     /// They need not exist yet.

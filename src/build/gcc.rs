@@ -1,6 +1,6 @@
 //! What GCC needs beyond its command: to list its headers, and `bits/stdc++.h` precompiled.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -54,4 +54,24 @@ impl Builder {
 
 pub fn last_arguments(depfile: &Path) -> [OsString; 4] {
     ["-fdiagnostics-color=always".into(), "-MD".into(), "-MF".into(), depfile.into()]
+}
+
+/// Each source would overwrite the others' depfile, so then their lists go to stdout instead.
+pub fn has_several_sources(command: &[OsString]) -> bool {
+    let is_source =
+        |end: &OsStr| ["c", "cc", "cpp", "cxx"].iter().any(|one| end.eq_ignore_ascii_case(one));
+    command
+        .iter()
+        .filter_map(|word| Path::new(word).extension())
+        .filter(|end| is_source(end))
+        .count()
+        > 1
+}
+
+/// The headers that the source asks after, which matter even while they are absent.
+pub fn optional_headers<'a>(recipe: &'a Recipe) -> impl Iterator<Item = PathBuf> {
+    let asked = recipe.text.split("__has_include").skip(1);
+    let names = asked
+        .filter_map(|rest| rest.trim_start_matches([' ', '(']).get(1..)?.split(['"', '>']).next());
+    names.map(|name| recipe.source.path.with_file_name(name))
 }

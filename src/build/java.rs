@@ -1,5 +1,6 @@
 //! Java names a program by its class, which need not be the name of its file.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -30,6 +31,18 @@ pub fn file_to_compile(recipe: &Recipe, folder: &Path) -> Result<PathBuf> {
     }
     disk::write(&folder.join(&name), text)?;
     Ok(folder.join(name))
+}
+
+/// Lets javac find the classes beside the source, even when it is given a copy.
+pub fn last_arguments(recipe: &Recipe) -> [OsString; 2] {
+    ["-sourcepath".into(), recipe.source.path.with_file_name("").into()]
+}
+
+/// The files beside the source whose classes were compiled into `folder`.
+pub fn files_used(recipe: &Recipe, folder: &Path) -> impl Iterator<Item = PathBuf> {
+    recipe.siblings().filter(move |file| {
+        folder.join(file.file_name().unwrap_or_default()).with_extension("class").exists()
+    })
 }
 
 fn stem(recipe: &Recipe) -> String {

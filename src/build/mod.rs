@@ -3,6 +3,7 @@
 //! A language is only its commands. What is known here is about *compilers*: how rustc, GCC and
 //! javac report the files that they read, and what else they need to be told.
 
+mod compile;
 mod crates;
 mod gcc;
 mod java;
@@ -47,6 +48,8 @@ pub struct Builder {
     crates: Mutex<HashMap<String, Arc<Crates>>>,
     /// Each source that was asked for, with the folder of what it was built into.
     asked: Mutex<Vec<(Source, Option<PathBuf>)>>,
+    /// What the builds that failed had read.
+    read_in_vain: Mutex<Inputs>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -56,7 +59,13 @@ struct Product {
 
 impl Builder {
     pub fn new(cache: Arc<Cache>, runners: Arc<Runners>) -> Self {
-        Self { cache, runners, crates: Mutex::default(), asked: Mutex::default() }
+        Self {
+            cache,
+            runners,
+            crates: Mutex::default(),
+            asked: Mutex::default(),
+            read_in_vain: Mutex::default(),
+        }
     }
 
     pub fn build(&self, source: &Source, profile: Profile, announce: Announce) -> Result<Built> {
@@ -88,7 +97,7 @@ impl Builder {
 
     /// The user's files that the builds so far depend on.
     pub fn files_read(&self) -> Vec<PathBuf> {
-        let mut inputs = Inputs::default();
+        let mut inputs = std::mem::take(&mut *locked(&self.read_in_vain));
         for (source, folder) in locked(&self.asked).iter() {
             inputs.files.extend(source.manifest.iter().chain([&source.path]).cloned());
             if let Some(folder) = folder {
@@ -107,55 +116,6 @@ impl Builder {
         let builds = self.cache.path(Shelf::Builds, "");
         inputs.files.retain(|file| !file.starts_with("/usr") && !file.starts_with(&builds));
         inputs.files
-    }
-
-    fn compile(
-        &self,
-        recipe: &Recipe,
-        folder: &Path,
-        inputs: &mut Inputs,
-    ) -> Result<Result<(), String>> {
-        let source = recipe.source;
-        let main = match recipe.family {
-            Family::Javac => java::file_to_compile(recipe, folder)?,
-            _ => recipe.relative(&source.path),
-        };
-        let place = recipe.workbench.as_deref().unwrap_or(folder);
-        let lock = recipe.workbench.as_deref().map(memo::lock).transpose();
-        let _lock = lock.with_context(|| self.cache.unwritable())?;
-        let mut command = recipe.compile_command(&main, place);
-        let depfile = place.join(DEPFILE);
-        match recipe.family {
-            Family::Rustc => command.extend(rustc::last_arguments(recipe, &depfile)),
-            Family::Gcc => command.extend(gcc::last_arguments(&depfile)),
-            Family::Javac | Family::Other => {}
-        }
-        let run = self.run_tool(command, &source.base)?;
-        if !run.succeeded {
-            return Ok(Err(run.messages()));
-        }
-
-        inputs.files.push(source.path.clone());
-        inputs.files.extend(recipe.linked.iter().cloned());
-        inputs.tools.push(recipe.compiler.clone());
-        match recipe.family {
-            Family::Rustc => {
-                inputs.read_depfile(&depfile, &source.base)?;
-                self.add_toolchain(inputs, &recipe.compiler, &source.base)?;
-            }
-            Family::Gcc => inputs.read_depfile(&depfile, &source.base)?,
-            Family::Javac => {}
-            // It does not say what it read, so any file of the language beside it may count.
-            Family::Other => inputs.files.extend(recipe.siblings()),
-        }
-        if !source.companions.is_empty() {
-            inputs.add_folder(source.path.parent().unwrap_or(&source.base));
-        }
-        for name in [BINARY, DEPFILE].iter().filter(|_| place != folder) {
-            fs::rename(place.join(name), folder.join(name))
-                .with_context(|| self.cache.unwritable())?;
-        }
-        Ok(Ok(()))
     }
 
     /// Computes a value once, and again only when `key` or one of `files` changes.

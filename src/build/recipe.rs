@@ -134,7 +134,7 @@ impl<'a> Recipe<'a> {
         Ok(program)
     }
 
-    /// `{memory}` and `{stack}` stay: they depend on the limits of each run.
+    /// `{memory}`, `{heap}` and `{stack}` stay: they depend on the limits of each run.
     fn fill(&self, word: &str, source: &Path, folder: &Path) -> OsString {
         let mut filled = OsString::new();
         for (index, part) in word.split('{').enumerate() {

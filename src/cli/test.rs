@@ -115,10 +115,7 @@ impl Arguments {
         let judge = Judge::new(targets[0].workspace.cache_limit)?;
         watch.cancels(&judge.runners.cancel);
         for target in &targets {
-            watch.add_files(target.files())?;
-            if let Ok(subject) = target.load(&self.choices()) {
-                watch.add_cases_of(&subject.problem)?;
-            }
+            watch.add_target(target, &self.choices())?;
         }
         let mut batch = self.gather(&judge, &targets)?;
         batch.put_failed_first(&judge);

@@ -154,3 +154,52 @@ fn a_missing_compiler_is_named() {
     sandbox.judge("test a.cpp").exits(2).says("a.cpp needs `g++-99`, which is not installed");
     sandbox.write("a.zig", "").judge("test a.zig").exits(2).says("add one under [languages]");
 }
+
+#[test]
+fn every_file_that_a_command_reads_counts() {
+    if !has(&["gcc"]) {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "judge.toml",
+        "[languages.c]\ncompile = \"gcc -Ilib {source} lib/grader.c -o {binary}\"",
+    );
+    let grader = "int printf(const char *, ...), f();\nint main() { printf(\"%d\", f() + 10); }";
+    let main = "#include <n.h>\n#if __has_include(\"local.h\")\n#include \"local.h\"\n#endif\nint f() { return N; }";
+    sandbox.write("lib/grader.c", grader).write("lib/n.h", "#define N 1").write("a.c", main);
+    sandbox.case("1", "", "11").judge("test a.c").exits(0);
+    sandbox.write("lib/n.h", "#define N 2").judge("test a.c --json").says("got 12");
+    sandbox
+        .write("lib/grader.c", grader.replace("10", "20"))
+        .judge("test a.c --json")
+        .says("got 22");
+    sandbox.write("local.h", "#undef N\n#define N 2147483647");
+    // The checked build has the user's flags and files too.
+    sandbox.judge("test a.c").exits(1).says("finds: signed integer overflow");
+}
+
+#[test]
+fn a_build_script_counts_too() {
+    let sandbox = Sandbox::new();
+    let language = "[languages.x]\nextensions = [\"x\"]\ncompile = \"sh build {binary}\"\nrun = \"cat {binary}\"";
+    sandbox.write("judge.toml", language).write("a.x", "").case("1", "", "1");
+    sandbox.write("build", "echo 1 > $1").judge("test a.x").exits(0);
+    sandbox.write("build", "echo 2 > $1").judge("test a.x").exits(1);
+}
+
+#[test]
+fn java_has_its_neighbours_and_nearly_all_of_the_memory_limit() {
+    if !has(&["javac", "java"]) {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let main = "class Main { public static void main(String[] a) throws Exception {\n\
+        System.out.println(new byte[System.in.read() * Sizes.UNIT].length >> 20); } }";
+    sandbox
+        .write("Main.java", main)
+        .write("Sizes.java", "class Sizes { static int UNIT = 1 << 20; }");
+    sandbox.case("1", "A", "65").case("2", "z", "122");
+    let judge = "test Main.java --json --time-limit 20s --memory-limit 128MiB";
+    sandbox.judge(judge).has_verdicts("1=AC 2=MLE");
+}

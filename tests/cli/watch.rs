@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::sandbox::{Sandbox, eventually};
+use crate::sandbox::{Sandbox, eventually, has};
 
 struct Watching {
     child: Child,
@@ -144,4 +144,20 @@ fn so_is_the_library_and_a_slow_case_is_timed_in_the_judges_build() {
     let log = sandbox.read("log");
     let binaries: Vec<&str> = log.lines().rev().collect();
     assert!(binaries[0] == binaries[1] && binaries[1] != binaries[2], "{log}");
+}
+
+#[test]
+fn so_are_a_new_checker_and_a_header_that_never_compiled() {
+    if !has(&["gcc"]) {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    sandbox.with_shell_language().write("problems/a/main.c", "#include \"../../lib/x.h\"");
+    sandbox.write("lib/x.h", "oops").case("cases/a/1", "", "1");
+    let watching = Watching::start(&sandbox, "a");
+    watching.comes_to("");
+    save(&sandbox, "lib/x.h", "int main() {}");
+    watching.comes_to("1=WA");
+    save(&sandbox, "problems/a/checker.sh", "true");
+    watching.comes_to("1=AC");
 }
