@@ -1,16 +1,13 @@
 //! `judge run`.
 
-use std::time::Duration;
-
 use anyhow::Result;
 use clap::Args;
 
 use super::Exit;
 use super::flags::LimitFlags;
 use super::select::Single;
-use crate::judging::{self, Allowance};
-use crate::model::{Bytes, Ending, Profile};
-use crate::process::{BROKEN_PIPE, Budget};
+use crate::judging::Allowance;
+use crate::model::Profile;
 use crate::report::console::{self, Progress};
 use crate::report::terminal;
 
@@ -26,9 +23,6 @@ pub struct Arguments {
     #[command(flatten)]
     limits: LimitFlags,
 }
-
-/// A person may take their time to type, and has Ctrl-C. Only memory can take a machine down.
-const UNHURRIED: Duration = Duration::from_secs(365 * 24 * 3600);
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
@@ -46,14 +40,8 @@ impl Arguments {
             }
         };
 
-        let Allowance { mut program, limits, budget } =
-            Allowance::of_solution(&program, &job.problem.rules);
-        program.folder = Some(std::env::current_dir()?);
-        let budget =
-            Budget { cpu: UNHURRIED, idle: UNHURRIED, output: Bytes::mib(1 << 20), ..budget };
-        let execution = judge.runners.with(|runner| runner.run_attached(&program, budget))?;
-        let lost_its_reader = execution.ending == Ending::Signalled(BROKEN_PIPE);
-        let fault = judging::of_run(&execution, &limits, b"").filter(|_| !lost_its_reader);
+        let (execution, fault) = judge.run_attached(&program, &job.problem.rules)?;
+        let limits = Allowance::limits_of(&program, &job.problem.rules);
         console::remark(&terminal::single_run(&execution, &limits, fault.as_ref()));
         Ok(if fault.is_some() { Exit::Failed } else { Exit::Passed })
     }

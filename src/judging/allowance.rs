@@ -11,6 +11,8 @@ pub const OVERRUN: f64 = 1.5;
 /// Starting up can involve waiting for a disk or a virus scanner, however low the limit is.
 const IDLE_GRACE: Duration = Duration::from_millis(500);
 const LARGEST_MEMORY_OVERRUN: Bytes = Bytes::mib(256);
+/// What a virtual machine needs beside its heap.
+const RUNTIME_MEMORY: Bytes = Bytes::mib(48);
 /// Neither Java nor the address sanitizer accepts more.
 const LARGEST_SPECIAL_STACK: Bytes = Bytes::mib(1024);
 
@@ -75,9 +77,15 @@ impl Allowance {
 
     fn new(program: &Program, limits: Limits, budget: Budget) -> Self {
         let memory = limits.memory.as_mib().max(8).to_string();
+        let heap =
+            limits.memory.as_mib().saturating_sub(RUNTIME_MEMORY.as_mib()).max(16).to_string();
         let stack = budget.stack.min(LARGEST_SPECIAL_STACK).as_mib().max(1).to_string();
         let fill = |word: &OsString| match word.to_str() {
-            Some(word) => word.replace("{memory}", &memory).replace("{stack}", &stack).into(),
+            Some(word) => word
+                .replace("{memory}", &memory)
+                .replace("{heap}", &heap)
+                .replace("{stack}", &stack)
+                .into(),
             None => word.clone(),
         };
         let program =

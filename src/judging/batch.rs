@@ -22,17 +22,27 @@ impl Judge {
         let allowance = Allowance::of_solution(program, &referee.rules);
         let mut capture = Capture::new(case.answer.as_ref(), &self.cache)?;
         let mut stderr = Tail::default();
-        let (execution, unwritten) = self.runners.with(|runner| {
+        let (execution, output, files) = self.runners.with(|runner| {
             let streams =
                 Streams { stdin: Some(&input), stdout: &mut capture, stderr: &mut stderr };
-            match (&referee.rules.input_file, &referee.rules.output_file) {
-                (None, None) => {
-                    Ok((runner.run(&allowance.program, allowance.budget, streams)?, None))
-                }
-                _ => run_with_files(runner, &allowance, &referee.rules, streams),
+            let (execution, mut files) =
+                match (&referee.rules.input_file, &referee.rules.output_file) {
+                    (None, None) => (
+                        runner.run(&allowance.program, allowance.budget, streams)?,
+                        Files::AsExpected,
+                    ),
+                    _ => run_with_files(runner, &allowance, &referee.rules, streams)?,
+                };
+            let captured = capture.finish()?;
+            if referee.rules.output_file.is_none()
+                && !captured.is_answer
+                && captured.output.size()? == 0
+            {
+                files = Files::stray(runner, &referee.rules);
             }
+            Ok((execution, captured, files))
         })?;
-        let Captured { output, identical, is_answer } = capture.finish()?;
+        let Captured { output, identical, is_answer } = output;
 
         let mut trial = Trial {
             ruling: Verdict::Ac.because(""),
@@ -44,7 +54,8 @@ impl Judge {
             wrong: None,
             transcript: None,
         };
-        let fault = verdict::of_run(&execution, &allowance.limits, &trial.stderr).or(unwritten);
+        let fault = verdict::of_run(&execution, &allowance.limits, &trial.stderr);
+        let fault = fault.or_else(|| files.fault());
         match (fault, &referee.checker, &case.answer) {
             (Some(fault), _, _) => trial.ruling = fault,
             (None, Some(checker), _) => {
@@ -61,24 +72,49 @@ impl Judge {
                     trial.wrong.as_ref().map_or(trial.ruling, |wrong| wrong.ruling.clone());
             }
         }
+        if let Files::Stray(name) = files
+            && trial.ruling.verdict == Verdict::Wa
+        {
+            let hint = format!("it wrote {name}; remove a leftover freopen, or set output_file");
+            trial.ruling = trial.ruling.hinting(hint);
+        }
         Ok(trial)
     }
 }
 
+/// Whether a run wrote the files that it should have.
+enum Files {
+    AsExpected,
+    Missing(String),
+    /// It printed nothing, but wrote this.
+    Stray(String),
+}
+
+impl Files {
+    fn stray(runner: &Runner, rules: &Rules) -> Self {
+        let leftovers = runner.leftovers();
+        let mut names = leftovers.iter().filter_map(|path| path.file_name()?.to_str());
+        let name = names.find(|name| rules.input_file.as_deref() != Some(name));
+        name.map_or(Self::AsExpected, |name| Self::Stray(visible(name)))
+    }
+
+    fn fault(&self) -> Option<Ruling> {
+        let Self::Missing(name) = self else { return None };
+        let ruling = Verdict::Wa.because(format!("it wrote no file named {name}"));
+        Some(ruling.hinting("this problem's output goes to that file, not to stdout"))
+    }
+}
+
 /// For a problem with named files, which live in the runner's scratch folder and never the user's.
-/// Also gives the ruling on a solution that wrote no output file.
 fn run_with_files(
     runner: &mut Runner,
     allowance: &Allowance,
     rules: &Rules,
     streams: Streams,
-) -> Result<(Execution, Option<Ruling>)> {
+) -> Result<(Execution, Files)> {
     let Streams { mut stdin, stdout, stderr } = streams;
     let [input, output] = [&rules.input_file, &rules.output_file]
         .map(|name| Some(runner.folder().join(name.as_ref()?)));
-    if let Some(output) = &output {
-        _ = fs::remove_file(output);
-    }
     if let Some(path) = &input {
         stdin.take().map(|data| data.copy_to(path)).transpose()?;
     }
@@ -90,19 +126,15 @@ fn run_with_files(
         Streams { stdin, stdout: printed, stderr },
     )?;
 
-    let Some(output) = output else { return Ok((execution, None)) };
+    let Some(output) = output else { return Ok((execution, Files::AsExpected)) };
     let Ok(mut file) = fs::File::open(&output) else {
         let name = visible(rules.output_file.as_deref().unwrap_or_default());
-        let ruling = Verdict::Wa.because(format!("it wrote no file named {name}"));
-        return Ok((
-            execution,
-            Some(ruling.hinting("this problem's output goes to that file, not to stdout")),
-        ));
+        return Ok((execution, Files::Missing(name)));
     };
     if io::copy(&mut file, stdout)? > allowance.limits.output.0 {
         execution.ending = Ending::Stopped(Stop::Output);
     }
-    Ok((execution, None))
+    Ok((execution, Files::AsExpected))
 }
 
 /// A user's command, changed to run in the scratch folder and still find the files that it names.

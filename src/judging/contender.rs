@@ -134,7 +134,10 @@ impl<'a> Contender<'a> {
         // Some systems inspect a new binary when it is first started, and it waits meanwhile.
         let was_held_up = is_first_launch
             && trial.execution.ending == Ending::Stopped(Stop::Idle)
-            && trial.ruling.verdict == Verdict::Tle;
+            && trial.ruling.verdict == Verdict::Tle
+            && trial.output.size()? == 0
+            // Elsewhere, a missing flush is far likelier, and should not be waited for twice.
+            && (cfg!(target_os = "macos") || trial.transcript.is_none());
         let limits = Allowance::limits_of(program, &referee.rules);
         let was_crowded = !was_alone && verdict::is_borderline(&trial.execution, &limits);
         if was_held_up || was_crowded { floor.alone(attempt) } else { Ok(trial) }

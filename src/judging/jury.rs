@@ -51,8 +51,38 @@ impl Judge {
         input: &Data,
         output: &Data,
     ) -> Result<Ruling> {
+        let against = |answer: Data| {
+            let case = Case { answer: Some(answer), ..case.clone() };
+            self.run_checker(referee, checker, &case, input, output)
+        };
+        if let Some(answer) = &case.answer {
+            return against(answer.clone());
+        }
+        // Many checkers need no answer. A word that stays the same under a second answer, chosen to
+        // change it, does not depend on the answer.
+        let first = against(Vec::new().into())?;
+        let is_confirmed = match first.verdict {
+            Verdict::Ac => against(b"?\n".to_vec().into())?.verdict == Verdict::Ac,
+            Verdict::Wa => against(output.clone())?.verdict == Verdict::Wa,
+            _ => false,
+        };
+        if is_confirmed {
+            return Ok(first);
+        }
+        let said = if first.message.is_empty() { "" } else { "; without one, " };
+        Ok(Verdict::Ran.because(format!("no answer to give the checker{said}{}", first.message)))
+    }
+
+    fn run_checker(
+        &self,
+        referee: &Referee,
+        checker: &Program,
+        case: &Case,
+        input: &Data,
+        output: &Data,
+    ) -> Result<Ruling> {
         let protocol = referee.rules.protocol;
-        let ruling = self.runners.with(|runner| {
+        self.runners.with(|runner| {
             let files = self.lay_out(runner.folder(), referee, case, input)?;
             if protocol == Protocol::Testlib {
                 output.keep_at(files.output.clone())?;
@@ -60,19 +90,10 @@ impl Judge {
             let Allowance { program, budget, .. } = called(checker, referee, case, &files);
             let (mut stdout, mut stderr) = (Tail::default(), Tail::default());
             let stdin = Some(output).filter(|_| protocol == Protocol::Icpc);
-            let ending = runner
-                .run(&program, budget, Streams { stdin, stdout: &mut stdout, stderr: &mut stderr })?
-                .ending;
+            let streams = Streams { stdin, stdout: &mut stdout, stderr: &mut stderr };
+            let ending = runner.run(&program, budget, streams)?.ending;
             stderr.write_all(&stdout.into_bytes())?;
             Ok(verdict::of_jury("checker", protocol, ending, &message(&files, stderr.into_bytes())))
-        })?;
-        // Many checkers need no answer. One that does can only fail without it, which proves nothing.
-        Ok(match ruling.verdict {
-            Verdict::Wa | Verdict::Je if case.answer.is_none() => Verdict::Ran.because(format!(
-                "no answer to give the checker, and without one: {}",
-                ruling.message
-            )),
-            _ => ruling,
         })
     }
 
@@ -96,8 +117,6 @@ impl Judge {
             answer: place(&answer, ".answer")?,
             feedback: scratch.join(".feedback"),
         };
-        _ = fs::remove_file(&files.output);
-        _ = fs::remove_dir_all(&files.feedback);
         if referee.rules.protocol == Protocol::Icpc {
             fs::create_dir(&files.feedback).with_context(|| self.cache.unwritable())?;
         }

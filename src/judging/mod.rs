@@ -1,6 +1,7 @@
 //! Runs and checks become verdicts. Every command judges through [`Judge::try_case`].
 
 mod allowance;
+mod attached;
 mod batch;
 mod constraints;
 mod contender;
@@ -34,7 +35,7 @@ pub use history::History;
 pub use inputs::{Drawn, Inputs};
 pub use schedule::{Plan, Sink, in_parallel};
 pub use trial::Trial;
-pub use verdict::{is_borderline, of_run};
+pub use verdict::is_borderline;
 
 /// The cache, the builder and the runners of one invocation. Threads share it.
 pub struct Judge {

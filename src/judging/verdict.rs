@@ -3,10 +3,10 @@
 use super::allowance::OVERRUN;
 use super::crash;
 use crate::model::{
-    Bytes, Ending, Execution, Limits, Protocol, Ruling, Stop, Time, Verdict, clipped, share,
+    Bytes, Ending, Execution, Limits, Protocol, Ruling, Side, Stop, Time, Verdict, clipped, share,
     visible_lines,
 };
-use crate::process::{Dialogue, FILE_TOO_LARGE, SEGMENTATION_FAULT, describe_signal};
+use crate::process::{ABORTED, Dialogue, FILE_TOO_LARGE, SEGMENTATION_FAULT, describe_signal};
 
 /// What is wrong with a run itself, before anyone looks at its output.
 pub fn of_run(run: &Execution, limits: &Limits, stderr: &[u8]) -> Option<Ruling> {
@@ -18,7 +18,7 @@ pub fn of_run(run: &Execution, limits: &Limits, stderr: &[u8]) -> Option<Ruling>
     };
     let cause = crash.as_ref().and_then(|_| crash::cause(stderr));
     // The stack is as large as the memory limit, so an overflow also passes that limit, barely.
-    let filled_stack = run.ending == Ending::Signalled(SEGMENTATION_FAULT)
+    let filled_stack = matches!(run.ending, Ending::Signalled(SEGMENTATION_FAULT | ABORTED))
         && (memory.0 / 10 * 9..memory.0 + Bytes::mib(16).0).contains(&run.memory.0);
     let cause = cause.or(filled_stack.then(|| format!("probably a {}", crash::STACK_OVERFLOW)));
     let overflowed = cause.as_ref().is_some_and(|cause| cause.contains(crash::STACK_OVERFLOW));
@@ -31,6 +31,9 @@ pub fn of_run(run: &Execution, limits: &Limits, stderr: &[u8]) -> Option<Ruling>
             .because(format!("stopped at {} of memory, over the limit of {memory}", run.memory)),
         _ if run.memory > memory && !overflowed => Verdict::Mle
             .because(format!("used {} of memory, over the limit of {memory}", run.memory)),
+        _ if cause.as_ref().is_some_and(|cause| cause.contains("Java heap space")) => {
+            Verdict::Mle.because(format!("Java's heap is full, at the limit of {memory}"))
+        }
         Ending::Stopped(Stop::Cpu) => Verdict::Tle.because(format!(
             "stopped after {} of CPU time, over the limit of {}",
             Time(run.cpu),
@@ -112,10 +115,25 @@ pub fn of_dialogue(dialogue: &Dialogue, solution: Option<Ruling>, interactor: Ru
     match solution {
         _ if dialogue.interactor_first && interactor.verdict != Verdict::Ac => interactor,
         _ if dialogue.deadlock && ignored_the_end => interactor,
-        _ if dialogue.deadlock => Verdict::Tle
-            .because("idle: both sides are waiting to read")
-            .hinting("is a flush missing after the solution's last line?"),
+        _ if dialogue.deadlock => {
+            let last = dialogue.transcript.turns.iter().rfind(|(side, _)| *side == Side::Solution);
+            let hint = match last {
+                Some((_, said)) if !said.ends_with(b"\n") => {
+                    "the solution's last line has no line end"
+                }
+                _ => "is a flush missing after the solution's last line?",
+            };
+            Verdict::Tle.because("idle: both sides are waiting to read").hinting(hint)
+        }
         Some(fault) => fault,
+        None if interactor.verdict == Verdict::Je && !dialogue.interactor_first => {
+            // How a plain Python or Java interactor learns that the solution has left too soon.
+            let signs = ["EOFError", "NoSuchElementException", "base 10: ''"];
+            match signs.iter().any(|sign| interactor.message.contains(sign)) {
+                true => Verdict::Wa.because("it ended while the interactor was waiting for more"),
+                false => interactor.hinting("the solution had ended first, perhaps too soon"),
+            }
+        }
         None => interactor,
     }
 }

@@ -28,7 +28,9 @@ pub use dialogue::{Dialogue, Speaker};
 pub use runner::{Cancel, Cancelled, Runner, Runners};
 pub use streams::Tail;
 pub use supervisor::serve_if_asked;
-pub use system::{BROKEN_PIPE, FILE_TOO_LARGE, SEGMENTATION_FAULT, describe_signal, largest_stack};
+pub use system::{
+    ABORTED, BROKEN_PIPE, FILE_TOO_LARGE, SEGMENTATION_FAULT, describe_signal, largest_stack,
+};
 
 /// When a run is ended by force. A verdict is decided later, by the problem's own limits.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -1,14 +1,14 @@
 //! The harness's side of a supervisor, and the pool that they are borrowed from.
 
-use std::io;
 use std::net::Shutdown;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
+use std::{fs, io};
 
 use anyhow::{Context, Result, bail};
 use rustix::process::{Pid, getpgrp};
@@ -59,6 +59,9 @@ impl Runners {
         let kept = locked(&self.spare).pop();
         let mut runner = kept.map_or_else(|| Runner::spawn(&self.cache, &self.cancel), Ok)?;
         let done = work(&mut runner)?;
+        for leftover in runner.leftovers() {
+            _ = fs::remove_file(&leftover).or_else(|_| fs::remove_dir_all(&leftover));
+        }
         locked(&self.spare).push(runner);
         Ok(done)
     }
@@ -94,9 +97,19 @@ impl Runner {
         Ok(Self { socket, supervisor, scratch, cancel: cancel.clone(), buffer: vec![0; 128 << 10] })
     }
 
-    /// Where its programs run unless they name a folder. It is deleted with the runner.
+    /// Where its programs run unless they name a folder. It is empty when the runner is lent.
     pub fn folder(&self) -> &Path {
         self.scratch.path()
+    }
+
+    /// What is in that folder now.
+    pub fn leftovers(&self) -> Vec<PathBuf> {
+        fs::read_dir(self.folder())
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path())
+            .collect()
     }
 
     /// Runs a program on the harness's own terminal and streams.

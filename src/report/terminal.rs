@@ -29,6 +29,8 @@ pub struct Terminal {
     failures: Vec<String>,
     /// The share of its time limit, and its name.
     slowest: Option<(f64, String)>,
+    /// The cases that have no verdict yet.
+    unjudged: usize,
 }
 
 #[derive(Default)]
@@ -62,6 +64,7 @@ impl Terminal {
             current: Tally::default(),
             failures: Vec::new(),
             slowest: None,
+            unjudged: jobs.iter().map(|job| job.problem.cases.len()).sum(),
         }
     }
 
@@ -85,6 +88,7 @@ impl Terminal {
     }
 
     fn judged(&mut self, job: &Job, case: &Case, result: &CaseResult) -> String {
+        self.unjudged -= 1;
         let (verdict, run) = (result.ruling.verdict, result.execution);
         let used = share(run.cpu, job.problem.rules.limits.time);
         if self.slowest.as_ref().is_none_or(|(most, _)| used > *most) && verdict != Verdict::Je {
@@ -191,6 +195,9 @@ impl Terminal {
             );
         }
         text += &format!("\n{}", totals(summary));
+        text.extend(
+            (self.unjudged > 0).then(|| format!(", {} not run", counted(self.unjudged, "case"))),
+        );
         text.extend(self.slowest.map(|(used, name)| {
             format!("; slowest {name}, {:.0}% of the time limit", used * 100.0)
         }));
@@ -208,8 +215,10 @@ pub fn print_waiting() {
 
 /// `flags` each have a space before them.
 pub fn rerun(target: &str, flags: &str, case: Option<&str>) -> String {
-    let case = case.map(|case| format!(" --case {}", quoted(case))).unwrap_or_default();
-    format!("{} judge test {}{flags}{case}", paint(DIM, "rerun:"), quoted(target))
+    let gap = |case: &str| if case.starts_with('-') { '=' } else { ' ' };
+    let case = case.map(|case| format!(" --case{}{}", gap(case), quoted(case))).unwrap_or_default();
+    let target = if target == "." { String::new() } else { format!(" {}", quoted(target)) };
+    format!("{} judge test{target}{flags}{case}", paint(DIM, "rerun:"))
 }
 
 pub fn compile_error(job: &Job, errors: &str) -> String {

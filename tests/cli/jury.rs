@@ -111,3 +111,35 @@ fn a_deadlock_suggests_the_missing_flush() {
 fn an_interactor_that_crashes_is_the_judges_error() {
     always("JE", "kill -SEGV $$", "read reply || exit 1", "").says("the interactor crashed");
 }
+
+#[test]
+fn with_no_answer_only_a_word_that_does_not_depend_on_one_counts() {
+    let table = [
+        (r#"[ "$(cat "$2")" = 1 ]"#, "1=AC 2=WA"),
+        (r#"cmp -s "$2" "$3""#, "1=RAN 2=RAN"),
+        (r#"for word in $(cat "$3"); do grep -qF $word "$2" || exit 1; done"#, "1=RAN 2=RAN"),
+    ];
+    for (checker, verdicts) in table {
+        let sandbox = problem("checker", checker, "cat", 0);
+        sandbox.write("cases/a/1.in", "1\n").write("cases/a/2.in", "2\n");
+        sandbox.judge("test --json").has_verdicts(verdicts);
+    }
+}
+
+#[test]
+fn a_checker_may_be_an_executable() {
+    let sandbox = problem("unused", "", "cat", 1);
+    sandbox.script("check", "exit 0").judge("test --checker check").exits(0);
+}
+
+#[test]
+fn an_interactor_that_trips_over_an_early_end_has_rejected() {
+    let python = "read x || { echo 'Traceback (most recent call last): EOFError' >&2; exit 1; }";
+    problem("interactor", python, "true", 1).judge("test").exits(1).says("WA a 1: it ended while");
+}
+
+#[test]
+fn a_missing_line_end_is_told_from_a_missing_flush() {
+    let sandbox = problem("interactor", "read guess", "printf 3; read reply", 1);
+    sandbox.judge("test --time-limit 50ms").says("last line has no line end");
+}

@@ -184,5 +184,8 @@ fn run_passes_the_streams_through() {
     assert_eq!(outcome.stdout, "81\nok\n");
     assert!(outcome.stderr.contains(" CPU (") && outcome.stderr.contains("MiB"), "{outcome:?}");
     sandbox.judge_with_input("run zoo", "exit 3").exits(1).says("RE exit status 3");
+    sandbox
+        .judge_with_input("run zoo --memory-limit 32MiB", "recurse 9999999")
+        .says("RE probably a stack");
     sandbox.judge_with_input("run zoo --debug", "square 99999").exits(1).says("with overflow");
 }

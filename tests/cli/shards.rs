@@ -131,3 +131,11 @@ fn the_script_spreads_shards_over_hosts() {
     let hosts = sandbox.read("hosts");
     assert!(hosts.contains("one") && hosts.contains("two"), "{hosts}");
 }
+
+#[test]
+fn the_script_shows_why_a_shard_never_finishes() {
+    if !has(&["parallel"]) {
+        return;
+    }
+    drive(&archive(), &["-n", "1", "--", "nope"]).exits(2).says("no problem or file `nope`");
+}

@@ -60,11 +60,15 @@ fn a_small_failure_is_shown_rather_than_a_large_one() {
 
 #[test]
 fn the_rerun_command_repeats_the_failure() {
+    let rerun = |sandbox: &Sandbox, command: &str| {
+        let outcome = sandbox.judge(command).exits(1);
+        let again = outcome.stdout.split_once("rerun: judge ").unwrap().1.lines().next().unwrap();
+        sandbox.judge(&format!("{again} --json"))
+    };
     let sandbox = echoing();
     sandbox.case("cases/a/it's [odd]", "1 \n", "1\n");
-    let outcome = sandbox.judge("test a --compare exact --case 'it*'").exits(1);
-    let rerun = outcome.stdout.split_once("rerun: judge ").unwrap().1.lines().next().unwrap();
-    sandbox.judge(&format!("{rerun} --json")).has_verdicts("it's [odd]=WA");
+    rerun(&sandbox, "test a --compare exact --case 'it*'").has_verdicts("it's [odd]=WA");
+    rerun(Sandbox::new().case("-1", "", "1"), "test --command 'echo 3'").has_verdicts("-1=WA");
 }
 
 #[test]
@@ -98,6 +102,7 @@ fn fail_fast_stops_at_the_first_failure_in_order() {
     sandbox.write("problems/a/main.sh", "read n; [ $n = 1 ] && sleep 1000; echo $n");
     let outcome = sandbox.judge("test --json --fail-fast -j4 --time-limit 10min").exits(1);
     outcome.has_verdicts("big/2=AC big/10=WA");
+    sandbox.judge("test --fail-fast").says("1 passed, 1 failed, 2 cases not run");
 }
 
 #[test]

@@ -19,6 +19,7 @@ use crate::model::{Bytes, Ending};
 pub use native::{adopt_orphans, anonymous_file, children, enlarge_pipe, own_executable};
 
 pub const SEGMENTATION_FAULT: i32 = libc::SIGSEGV;
+pub const ABORTED: i32 = libc::SIGABRT;
 pub const FILE_TOO_LARGE: i32 = libc::SIGXFSZ;
 pub const BROKEN_PIPE: i32 = libc::SIGPIPE;
 

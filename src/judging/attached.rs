@@ -1,0 +1,48 @@
+//! One run on the user's own terminal.
+
+use std::fs::File;
+use std::io;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use super::{Allowance, Judge, verdict};
+use crate::model::{Bytes, Ending, Execution, Program, Rules, Ruling};
+use crate::process::{BROKEN_PIPE, Budget};
+
+/// A person may take their time to type, and has Ctrl-C. Only memory can take a machine down.
+const UNHURRIED: Duration = Duration::from_secs(365 * 24 * 3600);
+
+impl Judge {
+    /// Also gives what was wrong with the run, if anything. A problem's named files stand in for
+    /// stdin and stdout in a scratch folder, because the user's may hold a case of the same name.
+    pub fn run_attached(
+        &self,
+        program: &Program,
+        rules: &Rules,
+    ) -> Result<(Execution, Option<Ruling>)> {
+        let Allowance { mut program, limits, budget } = Allowance::of_solution(program, rules);
+        let budget =
+            Budget { cpu: UNHURRIED, idle: UNHURRIED, output: Bytes::mib(1 << 20), ..budget };
+        if rules.input_file.is_none() && rules.output_file.is_none() {
+            program.folder = Some(std::env::current_dir()?);
+        }
+        let execution = self.runners.with(|runner| {
+            if let Some(name) = &rules.input_file {
+                File::create(runner.folder().join(name))
+                    .and_then(|mut file| io::copy(&mut io::stdin(), &mut file))
+                    .with_context(|| self.cache.unwritable())?;
+            }
+            let execution = runner.run_attached(&program, budget)?;
+            if let Some(Ok(mut file)) =
+                rules.output_file.as_ref().map(|name| File::open(runner.folder().join(name)))
+            {
+                // As for the program's own output, a reader that has gone is no fault.
+                _ = io::copy(&mut file, &mut io::stdout());
+            }
+            Ok(execution)
+        })?;
+        let lost_its_reader = execution.ending == Ending::Signalled(BROKEN_PIPE);
+        Ok((execution, verdict::of_run(&execution, &limits, b"").filter(|_| !lost_its_reader)))
+    }
+}
