@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::Exit;
-use super::flags::RunFlags;
+use super::flags::{RunFlags, file_like};
 use super::select::Single;
 use super::spec_flag::SpecFlag;
 use crate::bench::{self, Bench, Step};
@@ -27,7 +27,7 @@ pub struct Arguments {
     #[command(flatten)]
     spec: SpecFlag,
     /// Also draw the growth in this .svg file
-    #[arg(long, value_name = "FILE", value_parser = svg_file)]
+    #[arg(long, value_name = "FILE", value_parser = file_like("growth.svg"))]
     svg: Option<PathBuf>,
     /// Print one JSON object a line
     #[arg(long)]
@@ -41,12 +41,6 @@ Examples:
   judge bench standpipe                              will it be fast enough?
   judge bench problems/standpipe/brute.rs --svg growth.svg
   judge bench a.py --spec a.spec --time-limit 3s     a loose file";
-
-/// In `judge bench --svg a.cpp`, the solution would otherwise be drawn over.
-fn svg_file(name: &str) -> Result<PathBuf, &'static str> {
-    let is_svg = name.to_ascii_lowercase().ends_with(".svg");
-    is_svg.then(|| name.into()).ok_or("name the file to write, such as growth.svg")
-}
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {

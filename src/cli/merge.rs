@@ -6,6 +6,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::Exit;
+use super::flags::file_like;
 use crate::report::json::{self, Record};
 use crate::report::junit;
 use crate::report::merge::Merged;
@@ -25,7 +26,7 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     /// Also write a JUnit report
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = file_like("report.xml"))]
     junit: Option<PathBuf>,
 }
 

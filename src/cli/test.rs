@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::Exit;
 use super::batch::Batch;
-use super::flags::{self, JobsFlag, RuleFlags};
+use super::flags::{self, JobsFlag, RuleFlags, file_like};
 use super::postmortem::Postmortem;
 use crate::judging::{History, Judge, Plan};
 use crate::model::{Event, Profile, Shard, Summary};
@@ -59,7 +59,7 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     /// Also write a JUnit report
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = file_like("report.xml"))]
     junit: Option<PathBuf>,
     #[command(flatten)]
     rules: RuleFlags,

@@ -63,7 +63,7 @@ impl Judge {
         let first = against(Vec::new().into())?;
         let is_confirmed = match first.verdict {
             Verdict::Ac => against(b"?\n".to_vec().into())?.verdict == Verdict::Ac,
-            Verdict::Wa => against(output.clone())?.verdict == Verdict::Wa,
+            Verdict::Wa => against(output.clone())? == first,
             _ => false,
         };
         if is_confirmed {

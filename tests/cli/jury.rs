@@ -117,6 +117,7 @@ fn with_no_answer_only_a_word_that_does_not_depend_on_one_counts() {
     let table = [
         (r#"[ "$(cat "$2")" = 1 ]"#, "1=AC 2=WA"),
         (r#"cmp -s "$2" "$3""#, "1=RAN 2=RAN"),
+        (r#"echo expected $(cat "$3"); exit 1"#, "1=RAN 2=RAN"),
         (r#"for word in $(cat "$3"); do grep -qF $word "$2" || exit 1; done"#, "1=RAN 2=RAN"),
     ];
     for (checker, verdicts) in table {

@@ -128,6 +128,7 @@ fn the_checker_decides_with_or_without_a_reference() {
     let alone = problem(&[("main.sh", CAPPED_SUM), ("checker.sh", checker), ("input.spec", PAIR)]);
     alone.judge("stress p --runs 200").exits(1).says("too small");
     assert_eq!(alone.read("cases/p/stress/1.in"), "21 0\n");
+    alone.judge("test p --json").exits(1).has_verdicts("stress/1=WA");
     alone
         .write("problems/p/checker.sh", format!("[ -s $3 ] || exit 3; {checker}"))
         .judge("stress p --runs 1 --set a=21 --set b=0")

@@ -89,6 +89,7 @@ fn json_has_the_promised_shapes_in_natural_order() {
 fn junit_is_well_formed_whatever_a_solution_prints() {
     let sandbox = echoing();
     sandbox.case("cases/a/<&>", b"]]>\x1b\0\xff\"\n", "x\n").write("cases/a/open.in", "");
+    sandbox.judge("test --junit problems/a/main.sh").exits(2).says("such as report.xml");
     sandbox.judge("test --junit out/report.xml").exits(1);
     let xml = sandbox.read("out/report.xml");
     let report = roxmltree::Document::parse(&xml).unwrap();
