@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::disk;
 use crate::judging::{Constraints, Judge, Plan, Sink, in_parallel};
 use crate::model::{
-    Case, CaseResult, Demand, Entry, Event, Job, Problem, Profile, Solution, Summary, Verdict,
+    Case, CaseResult, Demand, Entry, Event, Job, Problem, Solution, Summary, Verdict,
 };
 
 pub struct Verification {
@@ -91,33 +91,28 @@ pub fn verify(judge: &Judge, problem: Problem, threads: usize, sink: Sink) -> Re
     let mut waiting =
         rows.iter_mut().zip(&problem.entries).filter(|(row, _)| row.standing == Standing::Met);
     let mut current: Option<(&mut Row, &Entry)> = None;
-    judge.run(
-        &jobs,
-        Plan { threads, profile: Profile::Judge, fail_fast: false },
-        &mut |event| {
-            if let Event::Built { .. } | Event::Unjudgeable { .. } = event {
-                current = waiting.next();
+    judge.run(&jobs, Plan::new(threads), &mut |event| {
+        if let Event::Built { .. } | Event::Unjudgeable { .. } = event {
+            current = waiting.next();
+        }
+        match (event, &mut current) {
+            (Event::Unjudgeable { error, .. }, Some((row, _))) => {
+                row.standing = Standing::Error(format!("{error:#}"));
+                return Ok(());
             }
-            match (event, &mut current) {
-                (Event::Unjudgeable { error, .. }, Some((row, _))) => {
-                    row.standing = Standing::Error(format!("{error:#}"));
-                    return Ok(());
-                }
-                (Event::Built { errors: Some(errors), .. }, Some((row, entry))) => {
-                    row.standing = of_compile_error(&entry.expectation.demands, errors);
-                }
-                (Event::Judged { case, result, .. }, Some((row, _))) => {
-                    row.results
-                        .push((case.clone(), CaseResult { evidence: None, ..result.clone() }));
-                }
-                (Event::Finished(_), Some((row, entry))) => {
-                    row.standing = of_results(&entry.expectation.demands, &row.results);
-                }
-                _ => {}
+            (Event::Built { errors: Some(errors), .. }, Some((row, entry))) => {
+                row.standing = of_compile_error(&entry.expectation.demands, errors);
             }
-            sink(event)
-        },
-    )?;
+            (Event::Judged { case, result, .. }, Some((row, _))) => {
+                row.results.push((case.clone(), CaseResult { evidence: None, ..result.clone() }));
+            }
+            (Event::Finished(_), Some((row, entry))) => {
+                row.standing = of_results(&entry.expectation.demands, &row.results);
+            }
+            _ => {}
+        }
+        sink(event)
+    })?;
     Ok(Verification { problem, rows, violations })
 }
 

@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result};
 use notify::event::{CreateKind, ModifyKind};
@@ -18,8 +18,9 @@ use crate::model::{Problem, locked};
 use crate::process::Cancel;
 use crate::workspace::{Choices, Target, Workspace, is_named_like_a_case};
 
-/// One save can be several writes. A run starts when they have stopped for this long.
-const QUIET: Duration = Duration::from_millis(30);
+/// One save can be several writes. A build starts at the first and is cancelled by the next, and
+/// no case runs until they have stopped for this long.
+const QUIET: Duration = Duration::from_millis(50);
 
 pub struct Watch {
     watcher: RecommendedWatcher,
@@ -94,9 +95,15 @@ impl Watch {
         })
     }
 
-    /// From now on, a save sets `run`.
+    /// From now on, a save sets `run`; and so does one since the last wait.
     pub fn cancels(&mut self, run: &Cancel) {
-        locked(&self.interest).run = run.clone();
+        let mut interest = locked(&self.interest);
+        run.set(interest.run.check().is_err());
+        interest.run = run.clone();
+    }
+
+    pub fn quiet_from(&self) -> Instant {
+        Instant::now() + QUIET.saturating_sub(self.began.elapsed().unwrap_or_default())
     }
 
     /// All that can be known without building anything.
@@ -164,12 +171,14 @@ impl Watch {
         Ok(())
     }
 
-    /// Returns when there has been a save since the last call, and the writing has stopped.
+    /// Returns when there has been a save since the last call.
     pub fn wait(&mut self) -> Result<()> {
         if !std::mem::take(&mut self.has_missed_a_save) {
             self.saves.recv()?;
         }
-        while self.saves.recv_timeout(QUIET).is_ok() {}
+        let mut interest = locked(&self.interest);
+        while self.saves.try_recv().is_ok() {}
+        interest.run = Cancel::default();
         // A folder that was replaced has lost its watch, so the next run adds them all again.
         self.watched.clear();
         self.began = SystemTime::now();

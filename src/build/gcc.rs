@@ -69,7 +69,7 @@ pub fn has_several_sources(command: &[OsString]) -> bool {
 }
 
 /// The headers that the source asks after, which matter even while they are absent.
-pub fn optional_headers<'a>(recipe: &'a Recipe) -> impl Iterator<Item = PathBuf> {
+pub fn optional_headers(recipe: &Recipe) -> impl Iterator<Item = PathBuf> {
     let asked = recipe.text.split("__has_include").skip(1);
     let names = asked
         .filter_map(|rest| rest.trim_start_matches([' ', '(']).get(1..)?.split(['"', '>']).next());

@@ -102,6 +102,8 @@ pub fn last_arguments(recipe: &Recipe, depfile: &Path) -> Vec<OsString> {
     let flag = |name: &str, path: &Path| OsString::from_iter([name.as_ref(), path.as_os_str()]);
     let mut arguments =
         vec!["--color=always".into(), "--emit=link".into(), flag("--emit=dep-info=", depfile)];
-    arguments.extend(recipe.workbench.iter().map(|folder| flag("-Cincremental=", folder)));
+    if let Some(folder) = &recipe.workbench {
+        arguments.extend([flag("-Cincremental=", folder), "-Copt-level=1".into()]);
+    }
     arguments
 }

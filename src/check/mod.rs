@@ -36,8 +36,13 @@ pub fn compare(
     let pair = Pair { answer, output, identical };
     let Some(difference) = pair.first_difference(rules)? else { return Ok(None) };
     let (expected, actual) = (&difference.expected, &difference.actual);
-    let (_, answer) = excerpt::around(answer, expected.offset)?;
-    let ((line, column), output) = excerpt::around(output, actual.offset)?;
+    // Each reads its whole file, to count the lines.
+    let (answer, output) = std::thread::scope(|scope| {
+        let answer = scope.spawn(|| excerpt::around(answer, expected.offset));
+        let output = excerpt::around(output, actual.offset);
+        (answer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), output)
+    });
+    let ((_, answer), ((line, column), output)) = (answer?, output?);
 
     let agreed = expected.text.iter().zip(&actual.text).take_while(|(a, b)| a == b).count();
     let [wanted, got] = [expected, actual].map(|found| quoted(found, agreed));

@@ -89,7 +89,7 @@ impl Arguments {
         {
             console::warn(&format!("shard {shard} has nothing to judge"));
         }
-        self.judge(&judge, &batch, stamp)
+        self.judge(&judge, &batch, self.plan(), stamp)
     }
 
     fn keep_watching(&self) -> Result<Exit> {
@@ -119,7 +119,8 @@ impl Arguments {
         }
         let mut batch = self.gather(&judge, &targets)?;
         batch.put_failed_first(&judge);
-        let judged = self.judge(&judge, &batch, None);
+        let plan = Plan { not_before: Some(watch.quiet_from()), ..self.plan() };
+        let judged = self.judge(&judge, &batch, plan, None);
         watch.add_files(judge.builder.files_read())?;
         judged.map(drop)
     }
@@ -134,6 +135,15 @@ impl Arguments {
         flags::spelled(&self.choices()) + if self.debug { " --debug" } else { "" }
     }
 
+    fn plan(&self) -> Plan {
+        let profile = match (self.debug, self.watch) {
+            (true, _) => Profile::Checked,
+            (false, true) => Profile::Quick,
+            (false, false) => Profile::Judge,
+        };
+        Plan { profile, fail_fast: self.fail_fast, ..Plan::new(self.jobs.threads()) }
+    }
+
     fn gather(&self, judge: &Judge, targets: &[Target]) -> Result<Batch> {
         let mut batch = Batch::new(self.shard.is_none());
         batch.load(judge, targets, &self.choices(), self.jobs.threads())?;
@@ -144,7 +154,13 @@ impl Arguments {
         Ok(batch)
     }
 
-    fn judge(&self, judge: &Judge, batch: &Batch, shard: Option<Stamp>) -> Result<Exit> {
+    fn judge(
+        &self,
+        judge: &Judge,
+        batch: &Batch,
+        plan: Plan,
+        shard: Option<Stamp>,
+    ) -> Result<Exit> {
         let mut terminal = Terminal::new(&batch.jobs, self.rerun_flags());
         let mut summary = Summary::default();
         let mut postmortem = Postmortem::default();
@@ -160,12 +176,6 @@ impl Arguments {
         for (problem, error) in &batch.errors {
             sink(Event::Unjudgeable { problem, error })?;
         }
-        let profile = match (self.debug, self.watch) {
-            (true, _) => Profile::Checked,
-            (false, true) => Profile::Quick,
-            (false, false) => Profile::Judge,
-        };
-        let plan = Plan { threads: self.jobs.threads(), profile, fail_fast: self.fail_fast };
         judge.run(&batch.jobs, plan, &mut sink)?;
 
         if self.json {
@@ -180,7 +190,7 @@ impl Arguments {
             );
         }
         if !self.json {
-            postmortem.report(judge, profile)?;
+            postmortem.report(judge, plan.profile)?;
         }
         Ok(summary.into())
     }

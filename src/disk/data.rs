@@ -50,18 +50,22 @@ impl Data {
         Ok(bytes)
     }
 
-    /// The same text as UTF-8 with plain line ends; `None` if it is that already.
-    pub fn cleaned(&self, cache: &Cache) -> Result<Option<Self>> {
-        let mut first = true;
-        let needs_cleaning = for_each_block(self.reader(0)?, |block| {
-            let marked = std::mem::take(&mut first) && Encoding::for_bom(block).is_some();
-            let found = marked || memchr::memchr(b'\r', block).is_some();
+    /// Whether there is a byte-order mark or a carriage return, at or after `from`.
+    pub fn needs_cleaning(&self, from: u64) -> Result<bool> {
+        let mut is_start = from == 0;
+        let search = for_each_block(self.reader(from)?, |block| {
+            let is_marked = std::mem::take(&mut is_start) && Encoding::for_bom(block).is_some();
+            let found = is_marked || memchr::memchr(b'\r', block).is_some();
             Ok(if found { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         });
-        if needs_cleaning.with_context(|| self.unreadable())?.is_continue() {
-            return Ok(None);
-        }
+        Ok(search.with_context(|| self.unreadable())?.is_break())
+    }
 
+    /// The same text as UTF-8 with plain line ends.
+    pub fn cleaned(&self, cache: &Cache) -> Result<Self> {
+        if !self.needs_cleaning(0)? {
+            return Ok(self.clone());
+        }
         let mut clean = Spool::new(cache);
         let mut kept = Vec::new();
         let mut after_return = false;
@@ -76,7 +80,7 @@ impl Data {
             clean.write_all(&kept).map(ControlFlow::Continue)
         });
         _ = copied.context("cannot make a copy of a case with plain line ends")?;
-        Ok(Some(clean.finish()))
+        Ok(clean.finish())
     }
 
     /// Puts a copy at `path`, which must be the harness's own.

@@ -64,10 +64,12 @@ impl Judge {
             (None, None, None) => trial.ruling = Verdict::Ran.because("no answer to compare with"),
             (None, None, Some(_)) if is_answer => {}
             (None, None, Some(answer)) => {
-                trial.wrong = match self.clean(answer, trial.comparison)? {
-                    Some(clean) => check::compare(&clean, &trial.output, trial.comparison, 0)?,
-                    None => check::compare(answer, &trial.output, trial.comparison, identical)?,
+                // Up to where they part, whatever is unclean about the answer is in the output too.
+                let (answer, identical) = match answer.needs_cleaning(identical)? {
+                    true => (self.clean(answer, trial.comparison)?, 0),
+                    false => (answer.clone(), identical),
                 };
+                trial.wrong = check::compare(&answer, &trial.output, trial.comparison, identical)?;
                 trial.ruling =
                     trial.wrong.as_ref().map_or(trial.ruling, |wrong| wrong.ruling.clone());
             }

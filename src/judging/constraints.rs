@@ -37,7 +37,7 @@ impl Constraints {
         if self.spec.is_none() && self.validator.is_none() {
             return Ok(None);
         }
-        let input = input.cleaned(&judge.cache)?.unwrap_or_else(|| input.clone());
+        let input = input.cleaned(&judge.cache)?;
         if let Some(spec) = &self.spec {
             ensure!(
                 input.size()? <= LARGEST_INPUT.0,

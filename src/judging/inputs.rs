@@ -116,7 +116,7 @@ impl Inputs {
             "with seed {seed} and size {size}, the generator {name} {}",
             reply.misfortune()
         );
-        let input = reply.stdout.cleaned(&judge.cache)?.unwrap_or(reply.stdout);
+        let input = reply.stdout.cleaned(&judge.cache)?;
         let text = input.slice(0, u64::MAX)?;
         Ok((
             Generated { size: text.len() as u128, text },

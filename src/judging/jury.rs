@@ -110,7 +110,7 @@ impl Judge {
             _ => data.keep_at(scratch.join(name)),
         };
         let answer = case.answer.clone().unwrap_or_else(|| Vec::new().into());
-        let answer = self.clean(&answer, referee.comparison(case))?.unwrap_or(answer);
+        let answer = self.clean(&answer, referee.comparison(case))?;
         let files = JuryFiles {
             input: place(input, ".input")?,
             output: scratch.join(".output"),

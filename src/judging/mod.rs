@@ -107,9 +107,7 @@ impl Judge {
 
     /// Runs a solution on one case and rules on it. An error means that nothing can be said.
     pub fn try_case(&self, referee: &Referee, program: &Program, case: &Case) -> Result<Trial> {
-        let input = self
-            .clean(&case.input, referee.comparison(case))?
-            .unwrap_or_else(|| case.input.clone());
+        let input = self.clean(&case.input, referee.comparison(case))?;
         match &referee.interactor {
             Some(interactor) => self.try_interactive(referee, program, interactor, case, input),
             None => self.try_batch(referee, program, case, input),
@@ -117,9 +115,9 @@ impl Judge {
     }
 
     /// A clean copy of a file that was saved on Windows, unless every byte counts.
-    fn clean(&self, data: &Data, comparison: Comparison) -> Result<Option<Data>> {
+    fn clean(&self, data: &Data, comparison: Comparison) -> Result<Data> {
         match comparison.spacing {
-            Spacing::Exact => Ok(None),
+            Spacing::Exact => Ok(data.clone()),
             Spacing::Lines | Spacing::Tokens => data.cleaned(&self.cache),
         }
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::time::Instant;
 
 use anyhow::Result;
 
@@ -17,6 +18,15 @@ pub struct Plan {
     pub threads: usize,
     pub profile: Profile,
     pub fail_fast: bool,
+    /// No case starts sooner than this, though the builds do.
+    pub not_before: Option<Instant>,
+}
+
+impl Plan {
+    /// Every case, in the judge's own build.
+    pub fn new(threads: usize) -> Self {
+        Self { threads, profile: Profile::Judge, fail_fast: false, not_before: None }
+    }
 }
 
 pub type Sink<'a> = &'a mut (dyn FnMut(Event) -> Result<()> + Send);
@@ -51,6 +61,10 @@ impl Judge {
             )))?;
         }
         let contenders = self.prepare(jobs, plan, sink)?;
+        if let Some(time) = plan.not_before {
+            std::thread::sleep(time.saturating_duration_since(Instant::now()));
+            self.runners.cancel.check()?;
+        }
         let mut steps = Vec::new();
         for one in &contenders {
             steps.push((one, Step::Begin));

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use super::{Judge, Plan, Sink};
 use crate::disk;
-use crate::model::{Event, Job, Problem, Profile, Solution, Time, TimeRule, Verdict};
+use crate::model::{Event, Job, Problem, Solution, Time, TimeRule, Verdict};
 
 /// What accepted solutions are given while they are measured.
 const MEASURING_LIMIT: Duration = Duration::from_secs(60);
@@ -47,18 +47,14 @@ impl Judge {
         let slowest = self.builder.remember(&key, files, || {
             sink(Event::Doing("timing the accepted submissions, to derive the time limit"))?;
             let mut slowest = None;
-            self.run(
-                &jobs,
-                Plan { threads, profile: Profile::Judge, fail_fast: false },
-                &mut |event| match event {
-                    Event::Judged { result, .. } if result.ruling.verdict == Verdict::Ac => {
-                        slowest = slowest.max(Some(result.execution.cpu));
-                        Ok(())
-                    }
-                    Event::Progress { .. } => sink(event),
-                    _ => Ok(()),
-                },
-            )?;
+            self.run(&jobs, Plan::new(threads), &mut |event| match event {
+                Event::Judged { result, .. } if result.ruling.verdict == Verdict::Ac => {
+                    slowest = slowest.max(Some(result.execution.cpu));
+                    Ok(())
+                }
+                Event::Progress { .. } => sink(event),
+                _ => Ok(()),
+            })?;
             slowest.context("no accepted submission passes a case here")
         });
         match slowest {

@@ -44,7 +44,7 @@ pub struct Source {
 pub enum Profile {
     /// Optimised, as a judge builds it.
     Judge,
-    /// Incremental where the compiler can: sooner after an edit, but it may run slower.
+    /// Incremental and less optimised, for Rust: sooner after an edit, but it may run slower.
     Quick,
     /// With overflow checks, assertions and sanitizers.
     Checked,

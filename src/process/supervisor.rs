@@ -64,12 +64,14 @@ fn start(launch: &Launch, files: Vec<OwnedFd>, folder: &Path) -> io::Result<Pid>
     else {
         return Err(io::Error::other("the command is empty, or too many files are open"));
     };
+    // Without it, only a Rust program's main thread would get the large stack. It is set here
+    // rather than on the command, which would copy the whole environment for every run.
+    // SAFETY: this process has one thread.
+    unsafe { std::env::set_var("RUST_MIN_STACK", budget.stack.0.to_string()) };
     let mut command = Command::new(name);
     command
         .args(arguments)
         .envs(program.environment.iter().map(|(name, value)| (name, value)))
-        // Without it, only a Rust program's main thread would get the large stack.
-        .env("RUST_MIN_STACK", budget.stack.0.to_string())
         .current_dir(program.folder.as_deref().unwrap_or(folder))
         .process_group(launch.group.unwrap_or(0))
         .stdin(stdin)

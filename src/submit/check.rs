@@ -162,7 +162,7 @@ impl Errand<'_> {
             }
             Ok(())
         };
-        let plan = Plan { threads: self.threads, profile: Profile::Judge, fail_fast: true };
+        let plan = Plan { fail_fast: true, ..Plan::new(self.threads) };
         self.judge.run(std::slice::from_ref(job), plan, &mut sink)?;
         Ok(match trouble {
             Some(trouble) => trouble,
