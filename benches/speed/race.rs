@@ -8,7 +8,7 @@ use crate::run::{Run, Sample};
 use crate::table::Figure;
 
 /// A side that has used this much time stops once it has [`FEWEST_SAMPLES`].
-const ALLOWANCE: Duration = Duration::from_secs(5);
+const ALLOWANCE: Duration = Duration::from_secs(10);
 const FEWEST_SAMPLES: usize = 3;
 
 /// It is told the round's number, from 0, so that it can make a new edit each time.

@@ -13,7 +13,7 @@ pub fn measure(lab: &Lab, table: &mut Table) -> Result<()> {
     lab.compile("solution", SUM)?;
 
     table.heading("1,000 trivial cases, 2 jobs");
-    table.times(&race(lab, "many", 1000, 9)?, 1.4);
+    table.times(&race(lab, "many", 1000, 15)?, 1.4);
 
     table.heading("One case, nothing to rebuild");
     let sides = race(lab, "one", 1, 51)?;

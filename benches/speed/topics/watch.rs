@@ -51,7 +51,7 @@ pub fn measure(lab: &Lab, table: &mut Table) -> Result<()> {
     let sides = Race::default()
         .side_with("cargo build --release", cargo)
         .side_with("judge, from save to verdict", judge)
-        .hold(8)?;
+        .hold(15)?;
     table.times(&sides, 0.5);
     Ok(())
 }
