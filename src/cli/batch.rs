@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use globset::Glob;
+use globset::{Glob, GlobMatcher};
 
 use super::select::no_cases;
 use crate::judging::{History, Judge};
@@ -40,10 +40,7 @@ impl Batch {
             if subject.problem.cases.is_empty() {
                 return Ok(Err(no_cases(&subject.problem)));
             }
-            judge.settle_time_limit(&mut subject.problem, threads, &mut |event| {
-                progress.observe(event);
-                Ok(())
-            })?;
+            judge.settle_time_limit(&mut subject.problem, threads, &mut progress.sink())?;
             anyhow::Ok(subject.into_jobs())
         };
         let mut unready = Vec::new();
@@ -64,37 +61,26 @@ impl Batch {
         Ok(())
     }
 
-    /// Keeps the cases that have one of these names, are in such a group, or match it as a glob.
+    /// Keeps the cases that one of `patterns` picks, if there are any.
     pub fn keep_named(&mut self, patterns: &[String]) -> Result<()> {
-        let names =
-            || self.jobs.iter().flat_map(|job| &job.problem.cases).map(|case| case.name.as_str());
-        let mut filters = Vec::new();
-        for pattern in patterns.iter().filter(|_| !self.jobs.is_empty()) {
-            let literal = pattern.trim_end_matches('/');
-            let is_literal = move |name: &str| {
-                name.strip_prefix(literal)
-                    .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-            };
-            let glob = (!names().any(is_literal))
-                .then(|| Glob::new(pattern))
-                .transpose()
-                .context("cannot use --case")?;
-            let glob = glob.map(|glob| glob.compile_matcher());
-            let matches = move |name: &str| {
-                glob.as_ref().map_or_else(|| is_literal(name), |glob| glob.is_match(name))
-            };
-            if self.is_whole && !names().any(&matches) {
-                let advice =
-                    Some(did_you_mean(pattern, names())).filter(|advice| !advice.is_empty());
-                let example =
-                    || format!("; they have names like `{}`", names().next().unwrap_or_default());
-                bail!("no case matches `{}`{}", visible(pattern), advice.unwrap_or_else(example));
+        if patterns.is_empty() || self.jobs.is_empty() {
+            return Ok(());
+        }
+        let cases = self.jobs.iter().flat_map(|job| &job.problem.cases);
+        let names: Vec<&str> = cases.map(|case| case.name.as_str()).collect();
+        let mut pickers = Vec::new();
+        for pattern in patterns {
+            let picker = Picker::new(pattern, &names)?;
+            if self.is_whole && !names.iter().any(|name| picker.picks(name)) {
+                let mut advice = did_you_mean(pattern, &names);
+                if advice.is_empty() {
+                    advice = format!("; they have names like `{}`", names[0]);
+                }
+                bail!("no case matches `{}`{advice}", visible(pattern));
             }
-            filters.push(matches);
+            pickers.push(picker);
         }
-        if !filters.is_empty() {
-            self.keep(|_| |case: &Case| filters.iter().any(|matches| matches(&case.name)));
-        }
+        self.keep(|_| |case: &Case| pickers.iter().any(|picker| picker.picks(&case.name)));
         Ok(())
     }
 
@@ -129,5 +115,32 @@ impl Batch {
             Arc::make_mut(&mut job.problem).cases.retain(filter);
         }
         self.jobs.retain(|job| !job.problem.cases.is_empty());
+    }
+}
+
+/// One `--case`.
+enum Picker<'a> {
+    /// Of a case or a group.
+    Name(&'a str),
+    Glob(GlobMatcher),
+}
+
+impl<'a> Picker<'a> {
+    /// A name comes first, because one may hold characters such as `[`.
+    fn new(pattern: &'a str, names: &[&str]) -> Result<Self> {
+        let plain = Self::Name(pattern.trim_end_matches('/'));
+        if names.iter().any(|name| plain.picks(name)) {
+            return Ok(plain);
+        }
+        Ok(Self::Glob(Glob::new(pattern).context("cannot use --case")?.compile_matcher()))
+    }
+
+    fn picks(&self, case: &str) -> bool {
+        match self {
+            Self::Name(name) => {
+                case.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+            }
+            Self::Glob(glob) => glob.is_match(case),
+        }
     }
 }

@@ -16,7 +16,7 @@ use crate::judging::Inputs;
 use crate::model::{Event, Job, Profile, Summary, Verdict};
 use crate::report::console::{self, Progress};
 use crate::report::json::{self, Record};
-use crate::report::{self, svg, terminal};
+use crate::report::{self, phrases, svg};
 
 /// Time a solution on the largest legal inputs, and fit how its time grows
 #[derive(Args)]
@@ -94,8 +94,8 @@ impl Arguments {
     fn begin(&self, job: &Job, errors: Option<&str>) -> Result<()> {
         match errors {
             _ if self.json => json::observe(Event::Built { job, errors }),
-            Some(errors) => console::print(&(terminal::compile_error(job, errors) + "\n")),
-            None => console::print(&terminal::heading(job)),
+            Some(errors) => console::print(&(phrases::compile_error(job, errors) + "\n")),
+            None => console::print(&phrases::heading(job)),
         }
     }
 

@@ -8,7 +8,7 @@ use clap::Args;
 
 use crate::disk;
 use crate::model::{Bytes, Protocol, Spacing, parse_duration};
-use crate::report::terminal::quoted;
+use crate::report::phrases::quoted;
 use crate::workspace::{Choices, Settings, parse};
 
 #[derive(Args, Clone, Default)]

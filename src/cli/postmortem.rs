@@ -6,7 +6,7 @@ use crate::judging::{Constraints, Judge};
 use crate::model::{Case, Event, Job, Profile, Verdict};
 use crate::process::Cancelled;
 use crate::report::console::{self, Progress};
-use crate::report::terminal;
+use crate::report::phrases;
 
 /// So many failing inputs are checked against the constraints.
 const SUSPECTS: usize = 20;
@@ -35,7 +35,7 @@ impl Postmortem {
         let announce = |what: &str| progress.doing(what);
         let tell = |finding: Result<Option<String>>| match finding {
             Ok(None) => Ok(()),
-            Ok(Some(text)) => progress.above(|| terminal::print_finding(&text)),
+            Ok(Some(text)) => progress.above(|| phrases::print_finding(&text)),
             Err(error) if error.is::<Cancelled>() => Err(error),
             Err(error) => {
                 progress.above(|| console::warn(&format!("{error:#}")));

@@ -9,7 +9,7 @@ use super::select::Single;
 use crate::judging::Allowance;
 use crate::model::Profile;
 use crate::report::console::{self, Progress};
-use crate::report::terminal;
+use crate::report::phrases;
 
 /// Build a solution and run it once on this terminal's input
 #[derive(Args)]
@@ -35,14 +35,14 @@ impl Arguments {
         let program = match built {
             Ok(program) => program,
             Err(errors) => {
-                console::remark(&terminal::compile_error(&job, &errors));
+                console::remark(&phrases::compile_error(&job, &errors));
                 return Ok(Exit::Failed);
             }
         };
 
         let (execution, fault) = judge.run_attached(&program, &job.problem.rules)?;
         let limits = Allowance::limits_of(&program, &job.problem.rules);
-        console::remark(&terminal::single_run(&execution, &limits, fault.as_ref()));
+        console::remark(&phrases::single_run(&execution, &limits, fault.as_ref()));
         Ok(if fault.is_some() { Exit::Failed } else { Exit::Passed })
     }
 }

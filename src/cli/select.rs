@@ -26,14 +26,8 @@ impl Single {
         let mut subject = target.load(choices)?;
         subject.problem.warnings.iter().for_each(|warning| console::warn(warning));
         let progress = Progress::default();
-        judge.settle_time_limit(
-            &mut subject.problem,
-            JobsFlag::default().threads(),
-            &mut |event| {
-                progress.observe(event);
-                Ok(())
-            },
-        )?;
+        let threads = JobsFlag::default().threads();
+        judge.settle_time_limit(&mut subject.problem, threads, &mut progress.sink())?;
         match <[Job; 1]>::try_from(subject.into_jobs()?) {
             Ok([job]) => Ok(Self { workspace: target.workspace, judge, job }),
             Err(jobs) => {
@@ -56,8 +50,9 @@ pub fn one_target(name: Option<&str>, choices: &Choices) -> Result<Target> {
 pub fn no_cases(problem: &Problem) -> anyhow::Error {
     let places: Vec<String> = problem.searched.iter().map(|path| shown(path)).collect();
     anyhow::anyhow!(
-        "{} has no cases; searched {} for NAME.in with NAME.ans and the like. Add one with `judge add`, or point --cases at their folder",
+        "{} has no cases; searched {} for NAME.in with NAME.ans and the like. \
+         Add one with `judge add`, or point --cases at their folder",
         problem.id,
-        places.join(" and "),
+        places.join(", "),
     )
 }

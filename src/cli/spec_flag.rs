@@ -7,7 +7,7 @@ use clap::Args;
 
 use crate::judging::Inputs;
 use crate::model::Problem;
-use crate::report::terminal::quoted;
+use crate::report::phrases::quoted;
 use crate::spec::{Setting, Spec};
 
 #[derive(Args, Clone, Default)]

@@ -16,8 +16,8 @@ use crate::disk::shown;
 use crate::judging::{Inputs, Judge};
 use crate::model::{Event, Job, Profile, Source, parse_duration};
 use crate::report::console::{self, Progress};
+use crate::report::phrases::quoted;
 use crate::report::stress::{Commands, Counterexample, Report};
-use crate::report::terminal::quoted;
 use crate::stress::{self, Examiner, Plan, Probe, Reduced, Stress};
 use crate::workspace::Workspace;
 

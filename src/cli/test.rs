@@ -13,8 +13,8 @@ use crate::judging::{History, Judge, Plan};
 use crate::model::{Event, Profile, Shard, Summary};
 use crate::process::Cancelled;
 use crate::report::json::{self, Record, Stamp};
-use crate::report::terminal::{self, Terminal};
-use crate::report::{console, junit};
+use crate::report::terminal::Terminal;
+use crate::report::{console, junit, phrases};
 use crate::watch::Watch;
 use crate::workspace::{self, Choices, Target};
 
@@ -102,7 +102,7 @@ impl Arguments {
                 Err(error) if error.is::<Cancelled>() => {}
                 outcome => {
                     _ = outcome.inspect_err(console::complain);
-                    terminal::print_waiting();
+                    phrases::print_waiting();
                 }
             }
             watch.wait()?;

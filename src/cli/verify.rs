@@ -40,12 +40,9 @@ impl Arguments {
         let mut summary = Summary::default();
         for target in &targets {
             let progress = Progress::default();
-            let mut sink = |event: Event| {
-                if self.json {
-                    return json::observe(event);
-                }
-                progress.observe(event);
-                Ok(())
+            let mut sink = |event: Event| match self.json {
+                true => json::observe(event),
+                false => progress.sink()(event),
             };
             match self.verify_one(&judge, target, &mut sink) {
                 Ok(None) => {}

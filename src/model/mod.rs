@@ -2,6 +2,7 @@
 
 mod event;
 mod evidence;
+mod order;
 mod problem;
 mod program;
 mod shard;
@@ -11,6 +12,7 @@ mod verdict;
 
 pub use event::{CaseResult, Event, Job, Summary};
 pub use evidence::{Evidence, Excerpt, ExcerptLine, Mismatch, Side, Transcript};
+pub use order::natural_order;
 pub use problem::{
     Case, Comparison, Data, Demand, Entry, Expectation, Limits, Problem, Protocol, Rules, Spacing,
     TimeRule,

@@ -29,7 +29,7 @@ fn unpack(zip: &[u8], wanted: impl Fn(&str) -> bool, limit: Bytes) -> anyhow::Re
             stems.extend(name.strip_suffix(".in").map(str::to_owned));
         }
     }
-    stems.sort_by(|a, b| crate::workspace::natural_order(a, b));
+    stems.sort_by(|a, b| crate::model::natural_order(a, b));
 
     // Bytes are counted as they come, since an archive can lie about its sizes.
     let mut room = limit.0;

@@ -4,8 +4,8 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::console::{self, BAD, BOLD, DIM, GOOD, NOTABLE, gauge, padded, paint};
+use super::phrases::{label, quoted};
 use super::plot::{self, span};
-use super::terminal::{label, quoted};
 use super::{failure, json};
 use crate::bench::{Findings, Recipe, Timing};
 use crate::disk::shown;

@@ -152,6 +152,14 @@ impl Progress {
         }
     }
 
+    /// For a run whose results are not this reporter's to show.
+    pub fn sink(&self) -> impl FnMut(Event) -> Result<()> {
+        |event| {
+            self.observe(event);
+            Ok(())
+        }
+    }
+
     /// Lets `print` write above the line.
     pub fn above<T>(&self, print: impl FnOnce() -> T) -> T {
         match self.0.get() {

@@ -7,10 +7,9 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::console::{self, DIM, paint};
 use super::json::{FORMAT, Record, Stamp};
-use super::terminal::{label, totals};
+use super::phrases::{label, totals};
 use crate::disk::{self, shown};
-use crate::model::{Shard, Summary, Time, Verdict, clipped, visible};
-use crate::workspace::natural_order;
+use crate::model::{Shard, Summary, Time, Verdict, clipped, natural_order, visible};
 
 const LISTED_FAILURES: usize = 5;
 

@@ -9,6 +9,7 @@ pub mod json;
 pub mod junit;
 pub mod list;
 pub mod merge;
+pub mod phrases;
 mod plot;
 pub mod stress;
 pub mod submit;

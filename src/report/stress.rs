@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::console::{self, BOLD, DIM, GOOD, NOTABLE, Progress, paint};
 use super::json::{self, Record};
-use super::{failure, terminal};
+use super::{failure, phrases};
 use crate::disk::{self, shown};
 use crate::model::{
     Bytes, Case, CaseResult, Data, Event, Job, Source, Summary, Time, Verdict, counted,
@@ -48,7 +48,7 @@ struct CounterexampleRecord {
 impl Report<'_> {
     pub fn compile_error(&self, errors: &str) -> Result<()> {
         if !self.is_json {
-            return console::print(&(terminal::compile_error(self.job, errors) + "\n"));
+            return console::print(&(phrases::compile_error(self.job, errors) + "\n"));
         }
         json::observe(Event::Built { job: self.job, errors: Some(errors) })?;
         json::print(&Record::summary(Summary { failed: 1, ..Summary::default() }))
@@ -64,13 +64,13 @@ impl Report<'_> {
             return json::observe(Event::Built { job: self.job, errors: None });
         }
         let problem = &self.job.problem;
-        let mut parts = vec![terminal::conditions(problem)];
+        let mut parts = vec![phrases::conditions(problem)];
         parts.extend(is_checked.then(|| "checked build".into()));
         parts.extend(reference.map(|reference| format!("against {}", reference.name)));
         parts.extend(generator.map(|name| format!("inputs from {name}")));
         console::print(&format!(
             "{}   {}\n",
-            paint(BOLD, terminal::title(self.job)),
+            paint(BOLD, phrases::title(self.job)),
             paint(DIM, parts.join(", "))
         ))
     }
@@ -90,7 +90,7 @@ impl Report<'_> {
             Update::Found(probe, verdict, tally) => {
                 let line = format!(
                     "  {}  {}, after {}\n",
-                    terminal::label(verdict),
+                    phrases::label(verdict),
                     named(probe),
                     extent(tally)
                 );
@@ -121,7 +121,7 @@ impl Report<'_> {
         let (style, what) =
             if tally.summary.unchecked > 0 { (NOTABLE, "no crash") } else { (GOOD, "no failure") };
         console::print(&format!("{} in {}\n", paint(style, what), extent(tally)))?;
-        notes.iter().try_for_each(|note| terminal::print_finding(note))
+        notes.iter().try_for_each(|note| phrases::print_finding(note))
     }
 
     pub fn found(&self, tally: &Tally, found: &Counterexample) -> Result<()> {
@@ -138,7 +138,7 @@ impl Report<'_> {
             })?;
             return json::print(&Record::summary(tally.summary));
         }
-        let subject = format!("{} {}", terminal::title(self.job), case.name);
+        let subject = format!("{} {}", phrases::title(self.job), case.name);
         let mut text = format!("\n{}", failure::headline(&subject, result));
         text.extend(
             result.evidence.iter().map(|evidence| failure::details(evidence, console::width())),
@@ -151,12 +151,12 @@ impl Report<'_> {
         let lines = [
             ("saved:", saved),
             ("found:", format!("{} --seed {}", self.commands.stress, probe.seed)),
-            ("rerun:", format!("{} --case {}", self.commands.test, terminal::quoted(&case.name))),
+            ("rerun:", format!("{} --case {}", self.commands.test, phrases::quoted(&case.name))),
         ];
         text.extend(lines.map(|(label, line)| format!("  {} {line}\n", paint(DIM, label))));
         console::print(&text)?;
         if found.needs_answer {
-            terminal::print_finding(
+            phrases::print_finding(
                 "it has no answer, so `judge test` shows it as RAN until you write its .ans file",
             )?;
         }
@@ -169,7 +169,7 @@ impl Report<'_> {
         let shape = probe
             .shape
             .as_ref()
-            .map(|shape| format!(" --max --shape {}", terminal::quoted(shape.name())));
+            .map(|shape| format!(" --max --shape {}", phrases::quoted(shape.name())));
         let command = format!(
             "{} --seed {}{}",
             self.commands.generate,

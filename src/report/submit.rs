@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::console::{self, BAD, BOLD, DIM, GOOD, NOTABLE, Progress, paint};
 use super::failure;
-use super::terminal::{compile_error, rerun, title};
+use super::phrases::{compile_error, rerun, title};
 use crate::disk::shown;
 use crate::model::{Job, counted, locked, visible};
 use crate::remote::{Decision, Judgement};

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use html_escape::encode_text;
 
+use super::phrases::title;
 use super::plot::{self, Axis, count, span};
-use super::terminal::title;
 use crate::bench::{Findings, Growth, Point};
 use crate::model::{Ending, Job, Time};
 

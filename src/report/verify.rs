@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::console::{self, BAD, BOLD, DIM, GOOD, NOTABLE, gauge, paint, plain, style_of};
 use super::json;
-use super::terminal::{conditions, rerun};
+use super::phrases::{conditions, rerun};
 use crate::model::{Problem, Summary, Time, Verdict, counted, share};
 use crate::verify::{Row, Standing, Verification, Violation};
 

@@ -7,9 +7,8 @@ use anyhow::{Result, bail};
 use walkdir::WalkDir;
 
 use super::layout::{LAYOUTS, Match};
-use super::natural_order;
 use crate::disk::shown;
-use crate::model::{Case, Data, visible};
+use crate::model::{Case, Data, natural_order, visible};
 
 #[derive(Default)]
 pub struct Found {

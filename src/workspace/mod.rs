@@ -2,6 +2,7 @@
 
 mod cases;
 mod digest;
+mod discovery;
 mod foreign;
 mod languages;
 mod layout;
@@ -19,7 +20,6 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use walkdir::WalkDir;
 
 use crate::model::{Bytes, Source};
 
@@ -110,61 +110,6 @@ impl Workspace {
             |extension: &OsStr| ["h", "hh", "hpp", "hxx"].iter().any(|one| extension == *one);
         self.languages.knows(path) || path.extension().is_some_and(is_header)
     }
-
-    /// The folders of the problems at or below `top`, in natural order.
-    pub fn problem_folders(&self, top: &Path) -> Vec<PathBuf> {
-        let mut folders = Vec::new();
-        let mut without_main: Vec<PathBuf> = Vec::new();
-        let mut walk = WalkDir::new(top).follow_links(true).into_iter();
-        while let Some(entry) = walk.next() {
-            let Some(entry) = entry.ok().filter(|entry| entry.file_type().is_dir()) else {
-                continue;
-            };
-            if self.id_of(entry.path()).is_none() && entry.path().ends_with("problems") {
-                continue;
-            }
-            let is_other = |path: &Path| {
-                ["Cargo.toml", "CACHEDIR.TAG"].iter().any(|mark| path.join(mark).exists())
-            };
-            let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-            if entry.depth() > 0 && is_hidden {
-                walk.skip_current_dir();
-            } else if self.is_problem(entry.path()) {
-                folders.push(entry.into_path());
-                walk.skip_current_dir();
-            } else if is_other(entry.path()) {
-                walk.skip_current_dir();
-            } else if self.case_folder_of(entry.path()).is_some_and(|cases| cases.is_dir())
-                && !without_main.iter().any(|above| entry.path().starts_with(above))
-                && files_in(entry.path()).iter().any(|file| self.languages.knows(file))
-            {
-                without_main.push(entry.into_path());
-            }
-        }
-        // One with code and cases but no `main` is a problem too, so that its lack is reported.
-        without_main.retain(|above| !folders.iter().any(|folder| folder.starts_with(above)));
-        folders.extend(without_main);
-        folders.sort_by(|a, b| natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
-        folders
-    }
-
-    pub fn is_problem(&self, folder: &Path) -> bool {
-        folder.join("problem.toml").exists()
-            || package::is_package(folder)
-            || !self.solutions_in(folder).is_empty()
-    }
-
-    /// A folder's `main.*`, in any language.
-    pub fn solutions_in(&self, folder: &Path) -> Vec<PathBuf> {
-        self.programs_named("main", &files_in(folder)).into_iter().cloned().collect()
-    }
-
-    /// The sources among `files` whose name is `stem`, in any letter case and any language.
-    fn programs_named<'a>(&self, stem: &str, files: &'a [PathBuf]) -> Vec<&'a PathBuf> {
-        let is_named =
-            |path: &Path| path.file_stem().is_some_and(|name| name.eq_ignore_ascii_case(stem));
-        files.iter().filter(|path| is_named(path) && self.languages.knows(path)).collect()
-    }
 }
 
 fn root_above(folder: &Path) -> Option<&Path> {
@@ -180,21 +125,4 @@ fn files_in(folder: &Path) -> Vec<PathBuf> {
     let mut files: Vec<PathBuf> = shown.map(|entry| entry.path()).collect();
     files.sort();
     files
-}
-
-/// `2` before `10`, folder by folder.
-pub fn natural_order(a: &str, b: &str) -> std::cmp::Ordering {
-    /// Runs of digits compare as numbers of any length; everything else as text.
-    fn runs(name: &str) -> impl Iterator<Item = (bool, usize, &[u8])> {
-        let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
-        runs.map(|run| match run {
-            [b'0'..=b'9', ..] => {
-                let digits = &run[run.iter().take_while(|&&digit| digit == b'0').count()..];
-                (true, digits.len(), digits)
-            }
-            [b'/'] => (false, 0, run),
-            _ => (true, usize::MAX, run),
-        })
-    }
-    runs(a).cmp(runs(b)).then_with(|| a.cmp(b))
 }

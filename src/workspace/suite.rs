@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::cases::Found;
-use super::{Settings, Workspace, natural_order};
-use crate::model::{Case, Problem, visible};
+use super::{Settings, Workspace};
+use crate::model::{Case, Problem, natural_order, visible};
 
 #[derive(Default)]
 pub struct Suite {

@@ -83,7 +83,7 @@ fn a_case_with_no_answer_is_never_a_pass() {
 #[test]
 fn no_cases_names_the_places_searched() {
     let sandbox = loose("");
-    sandbox.judge("test a.sh").exits(2).says("has no cases; searched . and {test,tests,");
+    sandbox.judge("test a.sh").exits(2).says("has no cases; searched ., {test,tests,");
     sandbox.write("problems/b/main.sh", "cat").judge("test b").exits(2).says("searched cases/b");
 }
 

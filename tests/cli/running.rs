@@ -122,8 +122,7 @@ fn a_failed_allocation_is_named() {
 }
 
 fn is_alive(pid: &str) -> bool {
-    let state = Command::new("ps").args(["-o", "stat=", "-p", pid]).output().unwrap().stdout;
-    !state.is_empty() && !state.trim_ascii().starts_with(b"Z")
+    Command::new("sh").args(["-c", &format!("kill -0 {pid}")]).output().unwrap().status.success()
 }
 
 /// A solution with a child, which both write down who they are.

@@ -41,7 +41,7 @@ pub fn measure_all(lab: &Lab, table: &mut Table) -> Result<()> {
     let sides = Race::default()
         .side("100 problems", archive("small", 100)?)
         .side("1,000 problems", archive("large", 1000)?)
-        .hold(3)?;
+        .hold(5)?;
     table.times(&sides, TENFOLD);
     if let (Some(small), Some(large)) = (sides[0].memory(), sides[1].memory()) {
         table.plain("100 problems, peak memory", &small);

@@ -19,7 +19,7 @@ pub fn measure(lab: &Lab, table: &mut Table) -> Result<()> {
     lab.write("problems/a/main.rs", "fn main() {}")?;
     lab.write("cases/a/1.ans", "")?;
 
-    let (million, ten_million) = (races(lab, 1_000_000, 9)?, races(lab, 10_000_000, 5)?);
+    let (million, ten_million) = (races(lab, 1_000_000, 21)?, races(lab, 10_000_000, 9)?);
     for ((verb, small), large) in ["Generating", "Validating"].iter().zip(million).zip(ten_million)
     {
         table.heading(format!("{verb} a million values"));

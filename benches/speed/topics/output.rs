@@ -114,7 +114,7 @@ impl Trial {
         if peers::has(OJ) && !self.is_one_line && is_right {
             race = race.side(OJ, lab.weigh(&peers::oj_test(lab, id)?)?.says("test success"));
         }
-        let sides = race.hold(5)?;
+        let sides = race.hold(11)?;
         table.times(&sides, 1.5);
         sides[1].memory().inspect(|peak| table.bounded("judge, peak memory", peak, MOST_MIB));
         for peer in &sides[2..] {

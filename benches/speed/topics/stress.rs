@@ -51,6 +51,6 @@ pub fn measure(lab: &Lab, table: &mut Table) -> Result<()> {
             lab.run(line)?.says("WA").repeats("-th attempt", RUNS - 1).once()
         });
     }
-    table.times(&race.hold(7)?, 1.5);
+    table.times(&race.hold(13)?, 1.5);
     Ok(())
 }
