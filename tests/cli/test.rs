@@ -5,7 +5,7 @@ use std::process::Stdio;
 use serde_json::json;
 use snapbox::{assert_data_eq, str};
 
-use crate::sandbox::{JUDGE, Outcome, Sandbox, has};
+use crate::sandbox::{Outcome, Sandbox};
 
 /// Problem `a`, whose solution prints its input. It fails `sample/2` and `big/10`.
 pub fn echoing() -> Sandbox {
@@ -170,6 +170,8 @@ fn a_closed_pipe_keeps_the_exit_status() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_terminal_gets_colour_unless_it_is_refused() {
+    use crate::sandbox::{JUDGE, has};
+
     if !has(&["script"]) {
         return;
     }
