@@ -78,6 +78,7 @@ impl Arguments {
             return self.keep_watching();
         }
         let judge = Judge::new(targets[0].workspace.cache_limit)?;
+        judge.runners.warm_up();
         let stamp = self.shard.map(|shard| {
             let flags = format!("{} {:?}", self.rerun_flags(), self.case);
             let sources = workspace::digest(&targets, &self.choices(), &flags);

@@ -52,6 +52,11 @@ impl Runners {
         Self { cache, spare: Mutex::default(), cancel: Cancel::default() }
     }
 
+    /// Has a supervisor start up while the caller gets ready. A fault is met again at the first run.
+    pub fn warm_up(&self) {
+        _ = self.with(|_| Ok(()));
+    }
+
     /// Lends a runner to `work`. After an error it may be in the middle of a run, so it is
     /// dropped instead of kept, which ends that run.
     pub fn with<T>(&self, work: impl FnOnce(&mut Runner) -> Result<T>) -> Result<T> {
