@@ -100,7 +100,7 @@ fn drive(sandbox: &Sandbox, arguments: &[&str]) -> Outcome {
         [ "$4" = 2/2 ] && mkdir lost 2> /dev/null && echo '{{"event":"bui' && kill -KILL $$
         exec '{JUDGE}' "$@""#
     );
-    let ssh = r#"echo "$1" >> "$HOSTS"; shift; [ "$1" = -- ] && shift; cd /; exec sh -c "$*""#;
+    let ssh = r#"echo "$1" >> "$HOSTS"; shift; [ "$1" = -- ] && shift; cd /; SHELL=/bin/sh exec sh -c "$*""#;
     sandbox.script("bin/judge", &flaky).script("bin/ssh", ssh);
     let path = format!("{}:{}", sandbox.path("bin").display(), std::env::var("PATH").unwrap());
     let mut script = sandbox.program(format!("{REPOSITORY}/scripts/shards"));
