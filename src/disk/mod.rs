@@ -3,11 +3,12 @@
 
 mod cache;
 mod data;
+mod open;
 mod spool;
 
 use std::fs::{self, File, Permissions};
 use std::io::{Read, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{FileTypeExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -18,6 +19,7 @@ use crate::model::{Bytes, visible};
 
 pub use cache::{Cache, Shelf, key};
 pub use data::for_each_block;
+pub use open::{open, refuse_special};
 pub use spool::Spool;
 
 /// No settings file, manifest or report that people really have comes near this.
@@ -44,9 +46,27 @@ pub fn decoded(reader: impl Read) -> impl Read {
 }
 
 pub fn read_text(path: &Path) -> Result<String> {
+    text_of(open(path)?, path)
+}
+
+/// Like [`read_text`] for a path that the user gave, which may be `/dev/stdin` or `<(command)`.
+pub fn read_piped_text(path: &Path) -> Result<String> {
+    let file = open::open_stream(path)?;
+    let is_pipe = file.metadata().is_ok_and(|found| found.file_type().is_fifo());
+    let text = text_of(file, path)?;
+    ensure!(
+        !(is_pipe && text.is_empty()),
+        "{} is a pipe, and nothing was written to it",
+        shown(path)
+    );
+    Ok(text)
+}
+
+fn text_of(file: File, path: &Path) -> Result<String> {
     let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| decoded(file).take(LARGEST_TEXT.0 + 1).read_to_end(&mut bytes))
+    decoded(file)
+        .take(LARGEST_TEXT.0 + 1)
+        .read_to_end(&mut bytes)
         .with_context(|| format!("cannot read {}", shown(path)))?;
     ensure!(bytes.len() as u64 <= LARGEST_TEXT.0, "{} is over {LARGEST_TEXT}", shown(path));
     Ok(String::from_utf8_lossy(&bytes).into_owned())

@@ -21,7 +21,8 @@ pub struct Constraints {
 
 impl Constraints {
     pub fn of(judge: &Judge, problem: &Problem, announce: Announce) -> Result<Self> {
-        let read = |path: &Path| anyhow::Ok(Spec::parse(&shown(path), &disk::read_text(path)?)?);
+        let read =
+            |path: &Path| anyhow::Ok(Spec::parse(&shown(path), &disk::read_piped_text(path)?)?);
         let validator = problem.validator.as_ref().map(|source| {
             anyhow::Ok((source.name.clone(), judge.build_jury(source, "validator", announce)?))
         });

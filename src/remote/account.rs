@@ -119,7 +119,10 @@ pub(super) fn in_home(name: &str) -> Result<PathBuf> {
 
 /// A file's text, or `None` if there is no such file.
 pub(super) fn read(path: &Path) -> Result<Option<String>> {
-    path.exists().then(|| disk::read_text(path)).transpose().map_err(|error| failed!("{error:#}"))
+    path.exists()
+        .then(|| disk::read_piped_text(path))
+        .transpose()
+        .map_err(|error| failed!("{error:#}"))
 }
 
 /// Parses an address that the user gave in `place`.

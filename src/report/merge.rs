@@ -41,7 +41,7 @@ impl Merged {
 }
 
 fn read_shard(file: &Path) -> Result<(Vec<Record>, Stamp)> {
-    let (name, text) = (shown(file), disk::read_text(file)?);
+    let (name, text) = (shown(file), disk::read_piped_text(file)?);
     let cut_short = || format!("{name} is cut short; run that shard again");
     let mut records = Vec::new();
     for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {

@@ -65,6 +65,7 @@ impl Workspace {
 
     /// A file as a program's code, built the way that this workspace builds it.
     pub fn source(&self, path: &Path) -> Result<Source> {
+        crate::disk::refuse_special(path)?;
         let (language, edition) = self.languages.of(path)?;
         let folder = path.parent().unwrap_or(path);
         let root = self.root.as_deref().filter(|root| path.starts_with(root));

@@ -51,6 +51,7 @@ pub fn load(
     problem.generator = first_named("gen")?;
     problem.validator = first_named("validator")?;
     problem.spec = files.iter().find(|path| path.ends_with("input.spec")).cloned();
+    problem.spec.as_deref().map(crate::disk::refuse_special).transpose()?;
     problem.entries = entries(workspace, folder, files, settings.expect)?;
     Ok(problem)
 }
