@@ -2,6 +2,7 @@
 //! the cache. Every error names its file.
 
 mod cache;
+mod credentials;
 mod data;
 mod open;
 mod spool;
@@ -18,6 +19,7 @@ use tempfile::NamedTempFile;
 use crate::model::{Bytes, visible};
 
 pub use cache::{Cache, Shelf, key};
+pub use credentials::{CredentialFiles, credential_paths};
 pub use data::for_each_block;
 pub use open::{open, refuse_special};
 pub use spool::Spool;

@@ -1,5 +1,6 @@
 //! Plain data that every layer shares. Nothing here reads or writes.
 
+mod credentials;
 mod event;
 mod evidence;
 mod order;
@@ -10,6 +11,7 @@ mod text;
 mod units;
 mod verdict;
 
+pub use credentials::{AOC_SESSION, account_variable, is_credential};
 pub use event::{CaseResult, Event, Job, Summary};
 pub use evidence::{Evidence, Excerpt, ExcerptLine, Mismatch, Side, Transcript};
 pub use order::natural_order;

@@ -8,11 +8,11 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use etcetera::BaseStrategy;
 use url::Url;
 
 use super::{Result, failed};
-use crate::disk::{self, shown};
+use crate::disk::{self, CredentialFiles, shown};
+use crate::model::account_variable;
 
 /// The keys of each judge's table.
 const KEYS: [(&str, &[&str]); 5] = [
@@ -33,9 +33,7 @@ pub(super) struct Account {
 
 impl Account {
     pub(super) fn of(judge: &'static str) -> Result<Self> {
-        let folders =
-            etcetera::choose_base_strategy().map_err(|error| failed!("{error}; set HOME"))?;
-        let path = folders.config_dir().join("judge").join("credentials.toml");
+        let path = files()?.own;
         let mut tables = parse(&read(&path)?.unwrap_or_default())
             .map_err(|fault| failed!("{}: {fault}", shown(&path)))?;
         let stored = tables.remove(judge).unwrap_or_default();
@@ -44,7 +42,9 @@ impl Account {
 
     pub(super) fn get(&self, key: &str) -> Option<String> {
         let stored = || self.stored.get(key).map(|value| value.trim().to_owned());
-        variable(&self.variable_name(key)).or_else(stored).filter(|value| !value.is_empty())
+        variable(&account_variable(self.judge, key))
+            .or_else(stored)
+            .filter(|value| !value.is_empty())
     }
 
     /// The address that the user has given for this judge.
@@ -58,12 +58,8 @@ impl Account {
 
     /// Where `key` can be set, for a message.
     pub(super) fn places(&self, key: &str) -> String {
-        let (variable, path) = (self.variable_name(key), shown(&self.path));
+        let (variable, path) = (account_variable(self.judge, key), shown(&self.path));
         format!("{variable}, or `{key}` under [{}] in {path}", self.judge)
-    }
-
-    fn variable_name(&self, key: &str) -> String {
-        format!("JUDGE_{}_{key}", self.judge.replace('-', "_")).to_uppercase()
     }
 
     /// Stores a value, keeping the rest of the file. Only the user can read the new file.
@@ -111,10 +107,8 @@ pub(super) fn variable(name: &str) -> Option<String> {
     Some(value.trim().to_owned()).filter(|value| !value.is_empty())
 }
 
-/// A file in the user's home folder.
-pub(super) fn in_home(name: &str) -> Result<PathBuf> {
-    let home = etcetera::home_dir().map_err(|error| failed!("{error}; set HOME"))?;
-    Ok(home.join(name))
+pub(super) fn files() -> Result<CredentialFiles> {
+    CredentialFiles::locate().map_err(|error| failed!("{error}; set HOME"))
 }
 
 /// A file's text, or `None` if there is no such file.
@@ -136,6 +130,17 @@ pub(super) fn address(text: &str, place: &str) -> Result<Url> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::is_credential;
+
+    #[test]
+    fn every_key_but_an_address_is_kept_from_programs() {
+        for (judge, keys) in KEYS {
+            for &key in keys {
+                let name = account_variable(judge, key);
+                assert_eq!(is_credential(name.as_ref()), key != "url", "{name}");
+            }
+        }
+    }
 
     #[test]
     fn a_mistake_is_located_without_being_quoted() {

@@ -13,6 +13,7 @@ use super::page::{self, Site};
 use super::reply::Reply;
 use super::{Error, Result, failed, text};
 use crate::disk;
+use crate::model::AOC_SESSION;
 
 const SITE: &str = "https://adventofcode.com";
 
@@ -148,7 +149,7 @@ impl Session {
         let account = Account::of("aoc")?;
         let advice =
             format!("copy the `session` cookie from your browser to {}", account.places("token"));
-        let token = account.get("token").or_else(|| account::variable("AOC_SESSION"));
+        let token = account.get("token").or_else(|| account::variable(AOC_SESSION));
         let token = token.ok_or_else(|| failed!("no Advent of Code token; {advice}"))?;
         let token = token.trim_start_matches("session=");
         let mut client = Client::new().header("Cookie", &format!("session={token}")).hiding(token);

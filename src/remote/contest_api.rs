@@ -148,7 +148,7 @@ fn credentials(account: &Account, site: &Url) -> Result<Option<(String, String)>
     if let Some(own) = account.get("username").zip(account.get("password")) {
         return Ok(Some(own));
     }
-    let path = account::in_home(".netrc")?;
+    let path = account::files()?.netrc;
     let netrc: netrc::Netrc =
         (account::read(&path)?.unwrap_or_default().parse()).map_err(|_| {
             failed!(

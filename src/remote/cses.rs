@@ -156,7 +156,7 @@ type Login = (Client, String);
 
 /// Tries our own token, then the official client's.
 fn logged_in(account: &Account, site: &Url) -> Result<Option<Login>> {
-    let official = account::read(&account::in_home(".config/cses-cli/filestorage.json")?)?;
+    let official = account::read(&account::files()?.cses_cli)?;
     let official: serde_json::Value =
         serde_json::from_str(&official.unwrap_or_default()).unwrap_or_default();
     let tokens = [account.get("token"), official["token"].as_str().map(str::to_owned)];

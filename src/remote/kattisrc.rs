@@ -7,10 +7,7 @@ use ini::{Ini, ParseOption};
 use url::Url;
 
 use super::{Result, account, failed, page};
-use crate::disk::shown;
-
-/// Contest machines keep the addresses here, and only the credentials in the user's file.
-const SYSTEM_FILE: &str = "/usr/local/etc/kattisrc";
+use crate::disk::{CredentialFiles, shown};
 
 pub(super) struct Kattisrc {
     pub path: PathBuf,
@@ -26,14 +23,11 @@ pub(super) struct Kattisrc {
 
 impl Kattisrc {
     pub(super) fn load() -> Result<Option<Self>> {
-        let path = account::in_home(".kattisrc")?;
+        let CredentialFiles { kattisrc: path, system_kattisrc: system, .. } = account::files()?;
         let Some(own) = account::read(&path)? else {
             return Ok(None);
         };
-        let mut values = parse(
-            &account::read(Path::new(SYSTEM_FILE))?.unwrap_or_default(),
-            SYSTEM_FILE.as_ref(),
-        )?;
+        let mut values = parse(&account::read(&system)?.unwrap_or_default(), &system)?;
         values.extend(parse(&own, &path)?);
         Self::new(&values, path).map(Some)
     }
