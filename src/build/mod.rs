@@ -21,7 +21,7 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::disk::{Cache, Shelf, shown};
+use crate::disk::{self, Cache, Shelf, shown};
 use crate::model::{Profile, Program, Source, locked};
 use crate::process::Runners;
 use memo::Inputs;
@@ -69,9 +69,9 @@ impl Builder {
     }
 
     pub fn build(&self, source: &Source, profile: Profile, announce: Announce) -> Result<Built> {
-        let text = fs::read(&source.path)
+        let bytes = fs::read(&source.path)
             .with_context(|| format!("cannot read {}", shown(&source.path)))?;
-        let text = String::from_utf8_lossy(&text);
+        let text = String::from_utf8_lossy(&bytes);
         let mut recipe = Recipe::new(source, &text, profile)?;
         let mut made = Ok(Product { folder: PathBuf::new() });
         if !recipe.command.is_empty() {
@@ -90,7 +90,14 @@ impl Builder {
         let folder = made.as_ref().ok().map(|product| product.folder.clone());
         locked(&self.asked).push((source.clone(), folder));
         match made {
-            Ok(product) => recipe.program(&product.folder).map(Ok),
+            Ok(product) => {
+                let mut program = recipe.program(&product.folder)?;
+                // Each compilation gets a new folder, which so stands for all that it read.
+                let made_from = [&bytes, product.folder.as_os_str().as_encoded_bytes()];
+                let words = program.command.iter().map(|word| word.as_encoded_bytes());
+                program.build = disk::key(made_from.into_iter().chain(words));
+                Ok(Ok(program))
+            }
             Err(errors) => Ok(Err(recipe.excuse.unwrap_or(errors))),
         }
     }

@@ -59,6 +59,9 @@ pub struct Program {
     pub folder: Option<PathBuf>,
     /// A checked build, whose time and memory say little about the real one's.
     pub checked: bool,
+    /// A digest that changes whenever anything that went into the program does. It is empty for a
+    /// command that the user gave.
+    pub build: String,
 }
 
 impl Program {
