@@ -1,4 +1,4 @@
-//! Takes a solution's output as it is printed.
+//! Takes a solution's output as it is printed, and gives it the same line ends as a case gets.
 //!
 //! Most right outputs are the answer byte for byte. While that holds, nothing is stored, because
 //! the answer is already a copy; storing begins at the first byte that differs.
@@ -8,8 +8,8 @@ use std::ops::ControlFlow;
 
 use anyhow::Result;
 
-use crate::disk::{Cache, Spool, for_each_block};
-use crate::model::Data;
+use crate::disk::{Cache, LineEnds, Spool, for_each_block};
+use crate::model::{Data, Spacing};
 
 pub struct Capture<'a> {
     /// The answer and the place in it, for as long as the output follows it.
@@ -17,6 +17,8 @@ pub struct Capture<'a> {
     identical: u64,
     expected: Vec<u8>,
     spool: Spool<'a>,
+    /// None where every byte counts.
+    line_ends: Option<LineEnds>,
 }
 
 pub struct Captured {
@@ -27,9 +29,11 @@ pub struct Captured {
 }
 
 impl<'a> Capture<'a> {
-    pub fn new(answer: Option<&'a Data>, cache: &'a Cache) -> Result<Self> {
+    pub fn new(answer: Option<&'a Data>, spacing: Spacing, cache: &'a Cache) -> Result<Self> {
         let following = answer.map(|answer| anyhow::Ok((answer, answer.reader(0)?))).transpose()?;
-        Ok(Self { following, identical: 0, expected: Vec::new(), spool: Spool::new(cache) })
+        let line_ends = (spacing != Spacing::Exact).then(LineEnds::default);
+        let spool = Spool::new(cache);
+        Ok(Self { following, identical: 0, expected: Vec::new(), spool, line_ends })
     }
 
     pub fn finish(mut self) -> Result<Captured> {
@@ -55,20 +59,27 @@ impl<'a> Capture<'a> {
         }
         Ok(())
     }
-}
 
-impl Write for Capture<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+    fn accept(&mut self, bytes: &[u8]) -> io::Result<()> {
         if let Some((_, answer)) = &mut self.following {
             self.expected.resize(self.expected.len().max(bytes.len()), 0);
             let expected = &mut self.expected[..bytes.len()];
             if answer.read_exact(expected).is_ok() && expected == bytes {
                 self.identical += bytes.len() as u64;
-                return Ok(bytes.len());
+                return Ok(());
             }
             self.part_from_answer()?;
         }
-        self.spool.write(bytes)
+        self.spool.write_all(bytes)
+    }
+}
+
+impl Write for Capture<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let mut line_ends = self.line_ends.take();
+        let accepted = self.accept(line_ends.as_mut().map_or(bytes, |ends| ends.plain(bytes)));
+        self.line_ends = line_ends;
+        accepted.map(|()| bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::scanner::{Found, Item, Kind, PIECE, Scanner};
+use super::tolerance::is_close;
 use crate::model::{Comparison, Data, Spacing};
 
 pub struct Pair<'a> {
@@ -129,21 +130,4 @@ fn past_blank_lines(
             Kind::LineEnd | Kind::Space => {}
         }
     }
-}
-
-/// A decimal number. `nan` and `inf` are words.
-pub fn number(token: &[u8]) -> Option<f64> {
-    str::from_utf8(token).ok()?.parse().ok().filter(|number: &f64| number.is_finite())
-}
-
-pub fn is_close(expected: &[u8], actual: &[u8], rules: Comparison) -> bool {
-    if rules.absolute_tolerance.is_none() && rules.relative_tolerance.is_none() {
-        return false;
-    }
-    let (Some(expected), Some(actual)) = (number(expected), number(actual)) else { return false };
-    let allowed = (rules.absolute_tolerance.unwrap_or(0.0))
-        .max(rules.relative_tolerance.unwrap_or(0.0) * expected.abs());
-    // An error of exactly the tolerance in decimal must not fail by being rounded to binary.
-    let rounding = (f64::EPSILON * expected.abs().max(actual.abs())).min(allowed / 1000.0);
-    (expected - actual).abs() <= allowed + rounding
 }

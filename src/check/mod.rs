@@ -7,6 +7,7 @@ mod excerpt;
 mod near_miss;
 mod protocol;
 mod scanner;
+mod tolerance;
 
 use anyhow::Result;
 
@@ -76,7 +77,7 @@ pub fn compare(
 pub fn same_token(expected: &[u8], actual: &[u8], rules: Comparison) -> bool {
     expected == actual
         || (rules.ignore_case && expected.eq_ignore_ascii_case(actual))
-        || compare::is_close(expected, actual, rules)
+        || tolerance::is_close(expected, actual, rules)
 }
 
 /// The most characters of a token that a message quotes.

@@ -4,8 +4,9 @@ use std::hash::{DefaultHasher, Hasher};
 
 use anyhow::Result;
 
-use super::compare::{Difference, Pair, number};
+use super::compare::{Difference, Pair};
 use super::scanner::{Kind, Scanner};
+use super::tolerance::{is_close, rounded};
 use crate::model::{Bytes, Comparison, Data, Spacing, counted};
 
 /// Counting and reordering look at every token, where the other questions stop at the first real
@@ -13,6 +14,11 @@ use crate::model::{Bytes, Comparison, Data, Spacing, counted};
 const LARGEST_SURVEYED: Bytes = Bytes::mib(8);
 /// A larger error is a wrong number, not an imprecise one.
 const LARGEST_NEAR_ERROR: f64 = 0.05;
+/// The tolerances that a hint chooses from.
+const TOLERANCES: [f64; 16] = [
+    0.0, 1e-15, 1e-14, 1e-13, 1e-12, 1e-11, 1e-10, 1e-9, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2,
+    1e-1,
+];
 
 pub struct Review {
     /// Such as `1 of 2 lines differs`.
@@ -53,8 +59,8 @@ pub fn review(
         Some("extra output follows the whole answer; is a debug print left in?".into())
     } else if !rules.ignore_case && passes(Comparison { ignore_case: true, ..rules })? {
         Some("only letter case differs; ignore_case = true accepts it".into())
-    } else if let Some(error) = largest_float_error(pair, rules)? {
-        Some(float_hint(error))
+    } else if let Some(hint) = float_hint(pair, rules)? {
+        Some(hint)
     } else if differing > 1 && bag_of_lines(pair.answer)? == bag_of_lines(pair.output)? {
         Some("the same lines in another order; if any order is right, add a checker".into())
     } else {
@@ -63,25 +69,30 @@ pub fn review(
     Ok(Review { tally, hint })
 }
 
-/// The smallest tolerance that accepts the output, if imprecise numbers are all that is wrong.
-fn largest_float_error(pair: &Pair, rules: Comparison) -> Result<Option<f64>> {
-    let mut largest = 0.0_f64;
+/// Names a tolerance that accepts the output, if imprecise numbers are all that is wrong.
+fn float_hint(pair: &Pair, rules: Comparison) -> Result<Option<String>> {
+    let (mut largest, mut needed) = (f64::EPSILON, 0);
     let is_real = |token: &[u8]| token.iter().any(|byte| b".eE".contains(byte));
     let rest = pair.first_difference_by(rules, |expected, actual| {
-        let Some((a, b)) = number(expected).zip(number(actual)) else { return false };
+        let Some((a, b)) = rounded(expected).zip(rounded(actual)) else { return false };
         let error = (a - b).abs() / a.abs().max(1.0);
-        largest = largest.max(error);
+        let accepts = |&index: &usize| {
+            let bound = Some(TOLERANCES[index]);
+            let rules =
+                Comparison { absolute_tolerance: bound, relative_tolerance: bound, ..rules };
+            is_close(expected, actual, rules)
+        };
+        let Some(enough) = (needed..TOLERANCES.len()).find(accepts) else { return false };
+        (largest, needed) = (largest.max(error), enough);
         error <= LARGEST_NEAR_ERROR && (is_real(expected) || is_real(actual))
     })?;
-    Ok(rest.is_none().then_some(largest))
-}
-
-fn float_hint(error: f64) -> String {
-    if error == 0.0 {
-        return "the same numbers, written differently; tolerance = 1e-9 accepts it".into();
-    }
-    let exponent = (error.log10() - 1e-6).ceil().max(-15.0);
-    format!("only a float error, of {error:.1e} at most; tolerance = 1e{exponent} accepts it")
+    Ok(rest.is_none().then(|| match needed {
+        0 => "the same numbers, written differently; tolerance = 1e-9 accepts it".into(),
+        _ => format!(
+            "only a float error, of {largest:.1e} at most; tolerance = {:e} accepts it",
+            TOLERANCES[needed]
+        ),
+    }))
 }
 
 /// A digest of the lines that does not depend on their order.

@@ -64,6 +64,48 @@ fn tolerance_is_absolute_or_relative_and_only_for_numbers() {
 }
 
 #[test]
+fn a_tolerance_is_met_or_missed_exactly() {
+    let huge = "9".repeat(400);
+    let table = [
+        ("9007199254740993", "9007199254740992", 0.0, false),
+        ("9007199254740993", "9007199254740993.000", 0.0, true),
+        ("1000000000000000000", "1000000000000000001", 1e-18, true),
+        ("1000000000000000000", "1000000000000000002", 1e-18, false),
+        ("0.1", "0.10000000000000000000001", 0.0, false),
+        ("0.1", "+.1E0", 0.0, true),
+        ("0", "-0e99", 0.0, true),
+        ("0", "1e-400", 0.0, false),
+        ("0.5", "0.500001", 1e-6, true),
+        ("0.5", "0.50000100000000000000001", 1e-6, false),
+        ("-3000000", "-3000003", 1e-6, true),
+        ("-3000000", "-3000003.00000000000001", 1e-6, false),
+        ("1e308", "-1e308", 1e-6, false),
+        (&huge, "1e400", 1e-6, true),
+        (&huge, "1e400", 0.0, false),
+        ("1", "1e999999999", 1e-6, false),
+        ("1e999999999", "1", 1e-6, false),
+        ("1e999999999", "10.00001e999999998", 1e-6, true),
+        ("1e999999999", "2e999999999", 1e-6, false),
+        ("0.000001", "1e-999999999", 1e-6, true),
+        ("0.000001", "-1e-999999999", 1e-6, false),
+        ("1", "1e99999999999999999999999", 1e-6, false),
+    ];
+    for (answer, output, tolerance, is_right) in table {
+        let found = wrong(answer, output, within(tolerance));
+        assert_eq!(found.is_none(), is_right, "{answer} {output} {tolerance}");
+    }
+}
+
+#[test]
+fn a_hint_does_not_take_close_numbers_for_equal_ones() {
+    let hint = |answer, output| wrong(answer, output, spaced(Lines)).unwrap().ruling.hint.unwrap();
+    assert!(hint("9007199254740993.0", "9007199254740992.0").ends_with("= 1e-15 accepts it"));
+    assert!(hint("0.5", "0.5000010000001").ends_with("= 1e-5 accepts it"));
+    assert!(hint("0.5", "0.500001").ends_with("= 1e-6 accepts it"));
+    assert!(hint("0.5", "0.50").starts_with("the same numbers"));
+}
+
+#[test]
 fn a_token_longer_than_the_buffer_is_compared_whole() {
     for length in [scanner::PIECE, 3 * scanner::PIECE, 200_001] {
         let long = "1".repeat(length);
@@ -102,6 +144,27 @@ proptest! {
             let line = output.split('\n').nth(mismatch.line as usize - 1).unwrap();
             prop_assert!(line[mismatch.column as usize - 1..].starts_with(&mismatch.actual));
         }
+    }
+
+    #[test]
+    fn the_edge_of_a_tolerance_is_where_integers_put_it(
+        units in -10i128.pow(18)..10i128.pow(18), dropped in 0..18u32, places in 0..18u32,
+        factor in 0..1000i128, tolerance_places in 3..15u32, is_relative: bool,
+        beyond in -1..=1i128, side in prop::sample::select(vec![-1, 1]),
+    ) {
+        // Everything is a whole number of the last place of the answer times the tolerance.
+        let units = units / 10i128.pow(dropped);
+        let allowed = factor * if is_relative { units.abs() } else { 10i128.pow(places) };
+        let output = units * 10i128.pow(tolerance_places) + side * (allowed + beyond);
+        let tolerance = format!("{factor}e-{tolerance_places}").parse().ok();
+        let rules = Comparison {
+            absolute_tolerance: tolerance.filter(|_| !is_relative),
+            relative_tolerance: tolerance.filter(|_| is_relative),
+            ..spaced(Lines)
+        };
+        let answer = format!("{units}e-{places}");
+        let output = format!("{output}e-{}", places + tolerance_places);
+        prop_assert_eq!(wrong(&answer, &output, rules).is_none(), (allowed + beyond).abs() <= allowed);
     }
 
     #[test]

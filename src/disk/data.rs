@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use encoding_rs::Encoding;
 
-use super::{Cache, Spool, decoded, shown};
+use super::{Cache, LineEnds, Spool, decoded, shown};
 use crate::model::Data;
 
 const BLOCK: usize = 64 << 10;
@@ -67,17 +67,9 @@ impl Data {
             return Ok(self.clone());
         }
         let mut clean = Spool::new(cache);
-        let mut kept = Vec::new();
-        let mut after_return = false;
+        let mut line_ends = LineEnds::default();
         let copied = for_each_block(decoded(self.reader(0)?), |block| {
-            kept.clear();
-            for &byte in block {
-                if !(after_return && byte == b'\n') {
-                    kept.push(if byte == b'\r' { b'\n' } else { byte });
-                }
-                after_return = byte == b'\r';
-            }
-            clean.write_all(&kept).map(ControlFlow::Continue)
+            clean.write_all(line_ends.plain(block)).map(ControlFlow::Continue)
         });
         _ = copied.context("cannot make a copy of a case with plain line ends")?;
         Ok(clean.finish())

@@ -4,6 +4,7 @@
 mod cache;
 mod credentials;
 mod data;
+mod line_ends;
 mod open;
 mod spool;
 
@@ -21,6 +22,7 @@ use crate::model::{Bytes, visible};
 pub use cache::{Cache, Shelf, key};
 pub use credentials::{CredentialFiles, credential_paths};
 pub use data::for_each_block;
+pub use line_ends::LineEnds;
 pub use open::{open, refuse_special};
 pub use spool::Spool;
 

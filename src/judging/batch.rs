@@ -20,7 +20,8 @@ impl Judge {
         input: Data,
     ) -> Result<Trial> {
         let allowance = Allowance::of_solution(program, &referee.rules);
-        let mut capture = Capture::new(case.answer.as_ref(), &self.cache)?;
+        let spacing = referee.comparison(case).spacing;
+        let mut capture = Capture::new(case.answer.as_ref(), spacing, &self.cache)?;
         let mut stderr = Tail::default();
         let (execution, output, files) = self.runners.with(|runner| {
             let streams =

@@ -57,6 +57,30 @@ fn cases_saved_on_windows_are_clean_text_to_solutions_and_checkers() {
 }
 
 #[test]
+fn a_lone_carriage_return_ends_a_line_in_the_answer_and_in_the_output() {
+    let sandbox = Sandbox::new();
+    sandbox.with_shell_language().write("check.sh", "cmp $2 $3");
+    let test = "test --json --cases . --command 'cat output'";
+    for (number, answer) in ["1\r2\r", "1\n2\n", "1\r\n2\r"].iter().enumerate() {
+        sandbox.case(&number.to_string(), "", answer);
+    }
+    for output in ["1\r2\r", "1\n2\n", "1\r\n2\r\n"] {
+        sandbox.write("output", output).judge(test).has_verdicts("0=AC 1=AC 2=AC");
+        sandbox.judge(&format!("{test} --checker check.sh")).has_verdicts("0=AC 1=AC 2=AC");
+    }
+    sandbox.write("output", "1\r2").judge(test).has_verdicts("0=AC 1=AC 2=AC");
+    sandbox.write("output", "1 2\n").judge(test).has_verdicts("0=WA 1=WA 2=WA");
+    compare("1 2\n", "1\r2\n", "").exits(1).says("got the end of the line");
+    compare("1\r2\r", "1\r3\r", "").exits(1).says("line 2, column 1: expected 2, got 3");
+}
+
+#[test]
+fn a_tolerance_of_zero_tells_any_two_numbers_apart() {
+    compare("9007199254740993", "9007199254740992", "--tolerance 0").exits(1);
+    compare("9007199254740993", "9007199254740993.0", "--tolerance 0").exits(0);
+}
+
+#[test]
 fn tolerance_accepts_numbers_only() {
     compare("3.0 0.0 1000000000.0", "3 -0.0 1000000500.0", "--tolerance 1e-6").exits(0);
     for output in ["nan", "inf"] {
