@@ -121,6 +121,12 @@ pub fn bundle(request: &Request) -> Result<Bundle> {
     }
 }
 
+/// Whether a source has a line that only bundling writes. Not every bundle has one.
+pub fn has_bundled_code(source: &[u8]) -> bool {
+    let marks = [rust::BANNER, "#define BUNDLED_HEADER_"];
+    marks.iter().any(|mark| memchr::memmem::find(source, mark.as_bytes()).is_some())
+}
+
 impl Request<'_> {
     fn fits(&self, source: &str) -> bool {
         self.size_limit.is_none_or(|limit| source.len() as u64 <= limit.0)

@@ -7,11 +7,11 @@ use anyhow::Result;
 use clap::Args;
 
 use super::Exit;
-use super::flags::{RunFlags, file_like};
+use super::destination::PLOT;
+use super::flags::RunFlags;
 use super::select::Single;
 use super::spec_flag::SpecFlag;
 use crate::bench::{self, Bench, Step};
-use crate::disk;
 use crate::judging::Inputs;
 use crate::model::{Event, Job, Profile, Summary, Verdict};
 use crate::report::console::{self, Progress};
@@ -27,7 +27,7 @@ pub struct Arguments {
     #[command(flatten)]
     spec: SpecFlag,
     /// Also draw the growth in this .svg file
-    #[arg(long, value_name = "FILE", value_parser = file_like("growth.svg"))]
+    #[arg(long, value_name = "FILE", value_parser = PLOT.parser())]
     svg: Option<PathBuf>,
     /// Print one JSON object a line
     #[arg(long)]
@@ -87,7 +87,7 @@ impl Arguments {
         } else {
             console::print(&report::bench::conclusion(&job, &findings, &self.spec.spelled()))?;
         }
-        self.svg.iter().try_for_each(|path| disk::write(path, svg::draw(&job, &findings)))?;
+        self.svg.iter().try_for_each(|path| PLOT.write(path, svg::draw(&job, &findings)))?;
         self.end(summary)
     }
 

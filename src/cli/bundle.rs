@@ -1,14 +1,18 @@
 //! `judge bundle`.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::Exit;
+use super::destination::Kind;
 use super::select::Single;
 use super::submit::{on_errand, refused};
-use crate::disk::{self, shown};
+use crate::bundle;
+use crate::disk::{self, Shelf, shown};
+use crate::model::{Bytes, Data};
 use crate::report::console;
 use crate::submit::{Finding, Packed};
 use crate::workspace::{Choices, Workspace};
@@ -41,19 +45,45 @@ impl Arguments {
             Err(error) => return refused(error),
         };
         match &self.output {
-            Some(path) => write(path, &packed, &single.workspace)?,
+            Some(path) => write(path, &packed, &single)?,
             None => console::print_bytes(packed.bundle.source.as_bytes())?,
         }
         Ok(Exit::Passed)
     }
 }
 
-/// An earlier bundle may be replaced, but nothing that the workspace, the problem or the bundle is
-/// made of.
-fn write(path: &Path, packed: &Packed, workspace: &Workspace) -> Result<()> {
-    let Ok(existing) = path.canonicalize() else { return disk::write(path, &packed.bundle.source) };
-    ensure!(existing.is_file(), "{} is not a file; give -o a file's name", shown(path));
+/// No judge takes a source of this size.
+const LARGEST_BUNDLE: Bytes = Bytes::mib(64);
 
+/// A bundle can look like any source, so the cache remembers what was last written to each place.
+fn write(path: &Path, packed: &Packed, single: &Single) -> Result<()> {
+    refuse_own_files(path, packed, &single.workspace)?;
+    let (cache, source): (_, &[u8]) = (&single.judge.cache, packed.bundle.source.as_ref());
+    let record = |file: &Path| {
+        anyhow::Ok(disk::key([b"bundle", file.canonicalize()?.as_os_str().as_encoded_bytes()]))
+    };
+    let is_bundle = |file: &Path| {
+        let earlier = Data::File(file.into()).slice(0, LARGEST_BUNDLE.0)?;
+        Ok(match fs::read_to_string(cache.path(Shelf::History, &record(file)?)) {
+            _ if earlier == source => true,
+            Ok(digest) => digest == disk::key([&earlier]),
+            Err(_) => bundle::has_bundled_code(&earlier),
+        })
+    };
+    let example = Path::new("submission").with_extension(path.extension().unwrap_or_default());
+    Kind::new("bundle as it was written", &shown(&example), &is_bundle).write(path, source)?;
+    // The bundle is written, and without this only a later one may be refused.
+    _ = record(path).and_then(|name| {
+        disk::write(&cache.shelf(Shelf::History)?.join(name), disk::key([source]))
+    });
+    Ok(())
+}
+
+/// What the workspace, the problem or the bundle is made of stays, even if it began as a bundle.
+fn refuse_own_files(path: &Path, packed: &Packed, workspace: &Workspace) -> Result<()> {
+    let Some(existing) = path.canonicalize().ok().filter(|path| path.is_file()) else {
+        return Ok(());
+    };
     let problem = &packed.job.problem;
     let jury = [&problem.checker, &problem.interactor, &problem.generator, &problem.validator];
     let solutions = problem.entries.iter().filter_map(|entry| entry.source.as_ref().ok());
@@ -81,5 +111,5 @@ fn write(path: &Path, packed: &Packed, workspace: &Workspace) -> Result<()> {
         "{} is part of the workspace, so it is not overwritten; give -o another name",
         shown(path),
     );
-    disk::write(&existing, &packed.bundle.source)
+    Ok(())
 }

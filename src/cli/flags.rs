@@ -1,12 +1,11 @@
 //! Flags that several commands share, so that each has one name and one meaning.
 
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
 
-use crate::disk;
 use crate::model::{Bytes, Protocol, Spacing, parse_duration};
 use crate::report::phrases::quoted;
 use crate::workspace::{Choices, Settings, parse};
@@ -137,20 +136,5 @@ impl JobsFlag {
             || std::thread::available_parallelism().map_or(1, NonZeroUsize::get),
             usize::from,
         )
-    }
-}
-
-/// Parses where to write a report like `example`. A file of another kind is never replaced, because
-/// in `judge test --junit a.cpp` that would be the solution.
-pub fn file_like(example: &'static str) -> impl Fn(&str) -> Result<PathBuf, String> + Clone {
-    move |name| {
-        let path = PathBuf::from(name);
-        let is_alike = path.extension() == Path::new(example).extension();
-        let holds_markup =
-            || disk::read_text(&path).is_ok_and(|text| text.is_empty() || text.starts_with('<'));
-        if is_alike || !path.exists() || (path.is_file() && holds_markup()) {
-            return Ok(path);
-        }
-        Err(format!("that is there already, and is no report; name a file such as {example}"))
     }
 }

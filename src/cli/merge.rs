@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::Exit;
-use super::flags::file_like;
+use super::destination::JUNIT;
 use crate::report::json::{self, Record};
 use crate::report::junit;
 use crate::report::merge::Merged;
@@ -26,7 +26,7 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     /// Also write a JUnit report
-    #[arg(long, value_name = "FILE", value_parser = file_like("report.xml"))]
+    #[arg(long, value_name = "FILE", value_parser = JUNIT.parser())]
     junit: Option<PathBuf>,
 }
 
@@ -39,7 +39,9 @@ impl Arguments {
         } else {
             merged.print()?;
         }
-        self.junit.iter().try_for_each(|path| junit::write(path, &merged.records))?;
+        self.junit
+            .iter()
+            .try_for_each(|path| JUNIT.write(path, junit::report(&merged.records)?))?;
         Ok(merged.summary.into())
     }
 }

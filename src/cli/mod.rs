@@ -5,6 +5,7 @@ mod batch;
 mod bench;
 mod bundle;
 mod completions;
+mod destination;
 mod flags;
 mod generate;
 mod init;

@@ -7,7 +7,8 @@ use clap::Args;
 
 use super::Exit;
 use super::batch::Batch;
-use super::flags::{self, JobsFlag, RuleFlags, file_like};
+use super::destination::JUNIT;
+use super::flags::{self, JobsFlag, RuleFlags};
 use super::postmortem::Postmortem;
 use crate::judging::{History, Judge, Plan};
 use crate::model::{Event, Profile, Shard, Summary};
@@ -59,7 +60,7 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     /// Also write a JUnit report
-    #[arg(long, value_name = "FILE", value_parser = file_like("report.xml"))]
+    #[arg(long, value_name = "FILE", value_parser = JUNIT.parser())]
     junit: Option<PathBuf>,
     #[command(flatten)]
     rules: RuleFlags,
@@ -184,7 +185,7 @@ impl Arguments {
         } else {
             terminal.finish(summary)?;
         }
-        self.junit.iter().try_for_each(|path| junit::write(path, &records))?;
+        self.junit.iter().try_for_each(|path| JUNIT.write(path, junit::report(&records)?))?;
         if summary.passed + summary.failed + summary.errors == 0 && summary.unchecked > 0 {
             console::warn(
                 "nothing was checked: no case has an answer; put NAME.ans beside NAME.in",

@@ -1,16 +1,23 @@
 //! `--junit`: a suite for each solution, for CI systems to display.
 
-use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::json::Record;
-use crate::disk;
 use crate::model::Verdict;
 
-pub fn write(path: &Path, records: &[Record]) -> Result<()> {
+/// Whether a file that starts like this is a JUnit report, by its root element.
+pub fn is_report(opening: &str) -> bool {
+    let text = opening.trim_start_matches('\u{feff}');
+    let declared = text.strip_prefix("<?xml").and_then(|rest| rest.split_once("?>"));
+    let root = declared.map_or(text, |(_, rest)| rest).trim_start();
+    let name = root.split(|c: char| c.is_whitespace() || "/>".contains(c)).next();
+    matches!(name, Some("<testsuites" | "<testsuite"))
+}
+
+pub fn report(records: &[Record]) -> Result<String> {
     let mut suites: Vec<TestSuite> = Vec::new();
     for record in records {
         let case = match record {
@@ -35,7 +42,7 @@ pub fn write(path: &Path, records: &[Record]) -> Result<()> {
     }
     let mut report = Report::new("judge");
     report.add_test_suites(suites);
-    disk::write(path, report.to_string()?)
+    Ok(report.to_string()?)
 }
 
 fn test_case(problem: &str, name: &str, verdict: Verdict, message: &str) -> TestCase {

@@ -38,6 +38,12 @@ struct Chart {
     elements: Vec<String>,
 }
 
+/// Whether a file that starts like this came from [`draw`], in any version.
+pub fn is_plot(opening: &str) -> bool {
+    let marks = ["\n.limit {", "\n.timed {", "\n<rect class=\"page\" "];
+    opening.starts_with("<svg ") && marks.iter().all(|mark| opening.contains(mark))
+}
+
 pub fn draw(job: &Job, findings: &Findings) -> String {
     let limit = job.problem.rules.limits.time;
     let (shape, growth) = findings.growth.as_ref().map(|(shape, growth)| (shape, growth)).unzip();

@@ -77,7 +77,7 @@ fn a_full_disk_is_never_the_solutions_fault() {
     sandbox
         .write("problems/a/main.rs", "fn main() {}")
         .case("cases/a/1", "", "")
-        .write("old.xml", "old");
+        .write("old.xml", "<testsuites/>");
     sandbox.case("new/1", "1", "1");
     let before = contents(&sandbox.root);
     with_no_room(&sandbox, "test").exits(2).says("cannot write to the cache").never_says("CE");

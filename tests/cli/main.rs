@@ -15,6 +15,7 @@ mod jury;
 mod listen;
 mod manual;
 mod new;
+mod overwriting;
 mod running;
 mod sandbox;
 mod settings;

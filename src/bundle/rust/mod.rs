@@ -34,7 +34,7 @@ use reroot::Placed;
 /// Room for syn, which recurses once for each operator of a long expression.
 const STACK_BYTES: usize = 512 << 20;
 
-const BANNER: &str = "// The library code that the solution above uses.\n";
+pub const BANNER: &str = "// The library code that the solution above uses.\n";
 
 /// A library's warnings are not the solution's, and `static_mut_refs` is an error from 2024 on.
 const ALLOW: &str = "#[allow(warnings, unused, static_mut_refs)]";
