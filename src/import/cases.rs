@@ -20,26 +20,29 @@ pub struct Added {
     /// The input of a single case, or the folder of many.
     pub path: PathBuf,
     pub new: usize,
-    /// How many of the new ones have no answer.
-    pub unanswered: usize,
+    /// How many of the new ones have no answer, and need one.
+    pub unchecked: usize,
+    /// The folder for `--cases`, if they are not among the problem's own.
+    pub apart: Option<PathBuf>,
     /// How many were left out because the problem has them already.
     pub known: usize,
     pub warnings: Vec<String>,
 }
 
 pub fn add_one(problem: &Problem, input: Data, answer: Option<Data>) -> Result<Added> {
+    let unchecked = usize::from(answer.is_none() && problem.interactor.is_none());
+    let (folder, answer) = problem.place_for(answer);
     let case = Case::new("case", input, answer);
     if Known::of(problem).has(&case)? {
         return Ok(Added { known: 1, ..Added::default() });
     }
-    let lock = Lock::on(&problem.case_folder)?;
+    let lock = Lock::on(folder)?;
     let stage = lock.stage()?;
     for (extension, data) in files_of(&case) {
         stage.write(extension, data.reader(0)?)?;
     }
-    let path = |number: u32, extension: &str| {
-        problem.case_folder.join(OWN).join(format!("{number}.{extension}"))
-    };
+    let path =
+        |number: u32, extension: &str| folder.join(OWN).join(format!("{number}.{extension}"));
     let is_free = |&number: &u32| {
         !["in", "ans", "out"].iter().any(|extension| is_taken(&path(number, extension)))
     };
@@ -50,7 +53,8 @@ pub fn add_one(problem: &Problem, input: Data, answer: Option<Data>) -> Result<A
     Ok(Added {
         path: path(number, "in"),
         new: 1,
-        unanswered: case.answer.is_none().into(),
+        unchecked,
+        apart: (folder != problem.case_folder).then(|| folder.into()),
         ..Added::default()
     })
 }
@@ -80,6 +84,16 @@ pub fn add_suite(problem: &Problem, source: &Path) -> Result<Added> {
     let shared = shared_folders(&found.cases).len();
     let mut known = Known::of(problem);
     for case in &found.cases {
+        let is_unchecked = case.answer.is_none() && problem.interactor.is_none();
+        let (folder, answer) = problem.place_for(case.answer.clone());
+        ensure!(
+            folder == problem.case_folder,
+            "the case `{}` in {} has no answer, and a package needs one for each input; \
+             nothing is added. Write its answer, or remove it",
+            case.name,
+            shown(source)
+        );
+        let case = &Case { answer, ..case.clone() };
         if known.has(case)? {
             added.known += 1;
             continue;
@@ -88,7 +102,7 @@ pub fn add_suite(problem: &Problem, source: &Path) -> Result<Added> {
             stage.write(format!("group/{}.{extension}", &case.name[shared..]), data.reader(0)?)?;
         }
         added.new += 1;
-        added.unanswered += usize::from(case.answer.is_none());
+        added.unchecked += usize::from(is_unchecked);
     }
     if added.new > 0 {
         let source = source.canonicalize()?;

@@ -17,7 +17,7 @@ pub use evidence::{Evidence, Excerpt, ExcerptLine, Mismatch, Side, Transcript};
 pub use order::natural_order;
 pub use problem::{
     Case, Comparison, Data, Demand, Entry, Expectation, Limits, Problem, Protocol, Rules, Spacing,
-    TimeRule,
+    TimeRule, Unanswered,
 };
 pub use program::{Ending, Execution, Language, Profile, Program, Solution, Source, Stop};
 pub use shard::Shard;

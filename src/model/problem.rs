@@ -17,6 +17,9 @@ pub struct Problem {
     pub folder: PathBuf,
     /// Where new cases belong.
     pub case_folder: PathBuf,
+    pub unanswered: Unanswered,
+    /// What a package gives its checker or interactor for a new case.
+    pub checker_arguments: Vec<String>,
     /// Where cases were looked for.
     pub searched: Vec<PathBuf>,
     /// In natural order.
@@ -38,7 +41,30 @@ pub struct Problem {
     pub warnings: Vec<String>,
 }
 
+/// What becomes of a new case that has no answer. A package's data must not hold one.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Unanswered {
+    #[default]
+    Allowed,
+    GetsEmptyAnswer,
+    KeptIn(PathBuf),
+}
+
 impl Problem {
+    /// A case that is judged as it would be once it is saved.
+    pub fn new_case(&self, name: &str, input: Data) -> Case {
+        Case { checker_arguments: self.checker_arguments.clone(), ..Case::new(name, input, None) }
+    }
+
+    /// The folder for a new case with this answer, and the answer to save there.
+    pub fn place_for(&self, answer: Option<Data>) -> (&Path, Option<Data>) {
+        match (&self.unanswered, answer) {
+            (Unanswered::GetsEmptyAnswer, None) => (&self.case_folder, Some(Vec::new().into())),
+            (Unanswered::KeptIn(folder), None) => (folder, None),
+            (_, answer) => (&self.case_folder, answer),
+        }
+    }
+
     /// The entry whose main file this is.
     pub fn entry_for(&self, file: &Path) -> Option<&Entry> {
         self.entries

@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::console::{self, BOLD, DIM, GOOD, NOTABLE, paint};
+use super::phrases::quoted;
 use crate::disk::shown;
 use crate::import::{Added, Imported};
 use crate::model::{Time, counted, visible};
@@ -69,12 +70,19 @@ pub fn print_added(added: &Added) -> Result<()> {
     if added.known > 0 {
         text += &format!(", leaving out {known} that the problem has already");
     }
-    if added.unanswered > 0 {
+    if added.unchecked > 0 {
         let which =
-            if added.new == 1 { "it".into() } else { format!("{} of them", added.unanswered) };
+            if added.new == 1 { "it".into() } else { format!("{} of them", added.unchecked) };
         text += &format!(
             "\n  {} with no answer, {which} will be run but not checked",
             paint(NOTABLE, "note:")
+        );
+    }
+    if let Some(folder) = &added.apart {
+        text += &format!(
+            "\n  {} a package needs an answer for each of its own cases, so run this one with --cases {}",
+            paint(NOTABLE, "note:"),
+            quoted(&shown(folder))
         );
     }
     console::print(&(text + "\n"))

@@ -100,6 +100,9 @@ fn load_package(target: &Target, package: &Path, chosen: Option<&Path>) -> Resul
             .retain(|case| case.input.path().is_some_and(|input| input.starts_with(place)));
     } else {
         Suite::from(cases::find(place)?).give_to(&mut problem, &target.workspace)?;
+        for case in &mut problem.cases {
+            case.checker_arguments.clone_from(&problem.checker_arguments);
+        }
     }
     Ok(problem)
 }

@@ -166,3 +166,30 @@ fn mistakes_are_named() {
     sandbox.write("t.tar.gz", "").judge("add a t.tar.gz").exits(2).says("unpack it");
     assert!(cases(&sandbox).is_empty());
 }
+
+#[test]
+fn a_package_still_loads_after_a_case_with_no_answer() {
+    let sandbox = Sandbox::new();
+    sandbox.with_shell_language().write("p/problem.yaml", "limits:\n  time_limit: 5\n");
+    sandbox.case("p/data/sample/1", "1\n", "1\n").write("p/submissions/accepted/a.sh", "cat");
+    sandbox.judge_with_input("add p", "2\n").exits(0).says("--cases p/unanswered");
+    sandbox.judge("test p --cases p/unanswered --json").has_verdicts("own/1=RAN");
+    sandbox.case("more/1", "3\n", "3\n").write("more/2.in", "4\n");
+    sandbox.judge("add p more").exits(2).says("`2` in more has no answer");
+    sandbox.judge("test p --json").exits(0).has_verdicts("sample/1=AC");
+}
+
+#[test]
+fn an_interactive_case_needs_no_answer() {
+    let sandbox = problem();
+    sandbox.with_shell_language().write("problems/a/interactor.sh", "").write("more/1.in", "4\n");
+    sandbox.judge_with_input("add a", "2\n").exits(0).never_says("not checked");
+    sandbox.judge("add a more").exits(0).never_says("not checked");
+
+    sandbox.write("p/problem.yaml", "validation: custom interactive\nlimits:\n  time_limit: 5\n");
+    sandbox.write("p/output_validators/v/v.sh", "cat $1; read x; [ $x = ok ] && exit 42; exit 43");
+    sandbox.write("p/submissions/accepted/a.sh", "read n; echo ok");
+    sandbox.judge_with_input("add p", "2\n").exits(0).never_says("not checked");
+    sandbox.judge("add p more").exits(0).never_says("not checked");
+    sandbox.judge("test p --json").exits(0).has_verdicts("secret/more/1=AC secret/own/1=AC");
+}

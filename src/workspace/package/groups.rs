@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::{Words, read_yaml};
 use crate::disk::shown;
-use crate::model::{Comparison, Problem, Spacing, visible};
+use crate::model::{Case, Comparison, Data, Problem, Spacing, visible};
 use crate::workspace::parse;
 
 #[derive(Default, Deserialize)]
@@ -25,10 +25,9 @@ pub fn apply(problem: &mut Problem, shared: &Words, is_custom: bool) -> Result<(
     let data = problem.folder.join("data");
     let description = problem.folder.join("problem.yaml");
     let mut groups: HashMap<PathBuf, Group> = HashMap::new();
-    if !is_custom {
-        problem.rules.comparison = comparison(&shared.0, &description)?;
-    }
-    for case in &mut problem.cases {
+    // Stands for the cases that are generated or added later.
+    let mut new = Case::new("new", Data::File(problem.case_folder.join(".new.in")), None);
+    for case in problem.cases.iter_mut().chain([&mut new]) {
         let input = case.input.path().context("a package's cases are files")?;
         let folders = input.ancestors().skip(1).take_while(|folder| folder.starts_with(&data));
         let files = folders
@@ -59,6 +58,8 @@ pub fn apply(problem: &mut Problem, shared: &Words, is_custom: bool) -> Result<(
             case.comparison = Some(comparison(&flags, &file)?);
         }
     }
+    problem.rules.comparison = new.comparison.unwrap_or(problem.rules.comparison);
+    problem.checker_arguments = new.checker_arguments;
     Ok(())
 }
 

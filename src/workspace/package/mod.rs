@@ -14,7 +14,7 @@ use serde_norway::Value;
 
 use super::{Workspace, cases, files_in};
 use crate::disk::{self, shown};
-use crate::model::{Bytes, Problem, Protocol, TimeRule, parse_duration, visible};
+use crate::model::{Bytes, Problem, Protocol, TimeRule, Unanswered, parse_duration, visible};
 
 pub fn is_package(folder: &Path) -> bool {
     ["problem.yaml", "domjudge-problem.ini"].iter().any(|name| folder.join(name).is_file())
@@ -131,6 +131,10 @@ pub fn load(workspace: &Workspace, folder: &Path) -> Result<Problem> {
 
     let style = if is_legacy { &description.validation } else { &description.kind };
     let is_interactive = style.has("interactive");
+    problem.unanswered = match is_interactive {
+        true => Unanswered::GetsEmptyAnswer,
+        false => Unanswered::KeptIn(folder.join("unanswered")),
+    };
     let validators = ["output_validator", "output_validators"].map(|name| folder.join(name));
     let is_custom = is_interactive
         || if is_legacy {
