@@ -17,7 +17,7 @@ use scanner::{Found, Kind};
 
 pub use capture::{Capture, Captured};
 pub use excerpt::{head, tail};
-pub use protocol::JuryFiles;
+pub use protocol::{JuryFiles, PrintedVerdict, WRONG_ARGUMENTS, is_usage};
 
 /// A wrong answer, located.
 pub struct Wrong {

@@ -2,11 +2,14 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::Once;
 use std::time::Duration;
 
 use clap::Args;
 
-use crate::model::{Bytes, Protocol, Spacing, parse_duration};
+use crate::model::{Bytes, Protocol, Spacing, counted, parse_duration};
+use crate::process;
+use crate::report::console;
 use crate::report::phrases::quoted;
 use crate::workspace::{Choices, Settings, parse};
 
@@ -132,9 +135,18 @@ pub struct JobsFlag {
 
 impl JobsFlag {
     pub fn threads(self) -> usize {
-        self.jobs.map_or_else(
-            || std::thread::available_parallelism().map_or(1, NonZeroUsize::get),
-            usize::from,
-        )
+        static WARNED: Once = Once::new();
+        let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let wanted = self.jobs.map_or_else(cores, usize::from);
+        let jobs = process::most_jobs(wanted);
+        if jobs < wanted && self.jobs.is_some() {
+            WARNED.call_once(|| {
+                console::warn(&format!(
+                    "the limit on open files (`ulimit -n`) leaves room for only {}",
+                    counted(jobs, "job")
+                ));
+            });
+        }
+        jobs
     }
 }

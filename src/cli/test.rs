@@ -1,5 +1,6 @@
 //! `judge test`.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -167,9 +168,15 @@ impl Arguments {
         let mut summary = Summary::default();
         let mut postmortem = Postmortem::default();
         let mut records = Vec::new();
+        let mut doubts = BTreeMap::new();
         let mut remember = History::recorder(&judge.cache);
         let mut sink = |event: Event| {
             summary.observe(event);
+            if let Event::Judged { job, result, .. } = event
+                && let Some(doubt) = result.doubt()
+            {
+                doubts.entry(job.problem.id.clone()).or_insert_with(|| doubt.to_string());
+            }
             postmortem.observe(event);
             remember(event);
             records.extend(self.junit.as_ref().and_then(|_| Record::of(event)));
@@ -186,7 +193,11 @@ impl Arguments {
             terminal.finish(summary)?;
         }
         self.junit.iter().try_for_each(|path| JUNIT.write(path, junit::report(&records)?))?;
-        if summary.passed + summary.failed + summary.errors == 0 && summary.unchecked > 0 {
+        for (problem, doubt) in &doubts {
+            console::warn(&format!("{problem} was not checked: {doubt}"));
+        }
+        let is_unchecked = summary.passed + summary.failed + summary.errors == 0;
+        if is_unchecked && summary.unchecked > 0 && doubts.is_empty() {
             console::warn(
                 "nothing was checked: no case has an answer; put NAME.ans beside NAME.in",
             );

@@ -4,7 +4,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
@@ -24,20 +24,24 @@ pub enum Shelf {
     Builds,
     /// Outputs and inputs kept for a person to look at.
     Outputs,
-    /// Which cases failed last time.
+    /// Which cases failed last time, and which checkers accept junk.
     History,
+    /// Copies of large cases, for programs to read.
+    Copies,
     /// Files that last for one run, unless it is killed.
     Scratch,
 }
 
 impl Shelf {
-    const ALL: [Self; 4] = [Self::Builds, Self::Outputs, Self::History, Self::Scratch];
+    const ALL: [Self; 5] =
+        [Self::Builds, Self::Outputs, Self::History, Self::Copies, Self::Scratch];
 
     fn name(self) -> &'static str {
         match self {
             Self::Builds => "builds",
             Self::Outputs => "outputs",
             Self::History => "history",
+            Self::Copies => "copies",
             Self::Scratch => "scratch",
         }
     }
@@ -48,6 +52,8 @@ pub struct Cache {
     limit: Bytes,
     opened: SystemTime,
     grew: AtomicBool,
+    /// The size of the copies that this run has wanted to add.
+    copied: AtomicU64,
 }
 
 impl Cache {
@@ -59,6 +65,7 @@ impl Cache {
             limit: limit.unwrap_or(Bytes::mib(2048)),
             opened: SystemTime::now(),
             grew: AtomicBool::new(false),
+            copied: AtomicU64::new(0),
         })
     }
 
@@ -71,8 +78,13 @@ impl Cache {
     pub fn shelf(&self, shelf: Shelf) -> Result<PathBuf> {
         let folder = self.root.join(shelf.name());
         fs::create_dir_all(&folder).with_context(|| self.unwritable())?;
-        self.grew.fetch_or(matches!(shelf, Shelf::Builds | Shelf::Outputs), Ordering::Relaxed);
+        self.grew.fetch_or(!matches!(shelf, Shelf::History | Shelf::Scratch), Ordering::Relaxed);
         Ok(folder)
+    }
+
+    /// The cache is trimmed only after a run, so one with many large cases must not keep them all.
+    pub(super) fn has_room_for_copy(&self, size: u64) -> bool {
+        self.copied.fetch_add(size, Ordering::Relaxed) + size <= self.limit.0 / 2
     }
 
     pub fn unwritable(&self) -> String {
@@ -80,26 +92,30 @@ impl Cache {
         format!("cannot write to the cache (free some space, or set XDG_CACHE_HOME) at {root}")
     }
 
-    /// Deletes what was used longest ago until the rest fits.
+    /// Deletes what was used longest ago until the rest fits. Copies go first, as the cheapest to
+    /// make again.
     fn trim(&self) {
         let mut total = 0;
         let mut spare = Vec::new();
         for shelf in Shelf::ALL {
             let protected_from = match shelf {
                 Shelf::Outputs => self.opened - Duration::from_secs(1),
+                Shelf::Copies => SystemTime::now() + IN_USE,
                 _ => self.opened - IN_USE,
             };
             for item in fs::read_dir(self.root.join(shelf.name())).into_iter().flatten().flatten() {
                 let size = size_of(&item.path());
                 total += size;
                 match item.metadata().and_then(|metadata| metadata.modified()) {
-                    Ok(used) if used < protected_from => spare.push((used, size, item.path())),
+                    Ok(used) if used < protected_from => {
+                        spare.push((shelf != Shelf::Copies, used, size, item.path()))
+                    }
                     _ => {}
                 }
             }
         }
         spare.sort();
-        for (_, size, path) in spare {
+        for (_, _, size, path) in spare {
             if total <= self.limit.0 {
                 break;
             }

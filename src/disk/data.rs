@@ -8,12 +8,19 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use encoding_rs::Encoding;
 
-use super::{Cache, LineEnds, Spool, decoded, shown};
+use super::copy::CopyEntry;
+use super::{Cache, LineEnds, Spool, decoded, open, shown};
 use crate::model::Data;
 
 const BLOCK: usize = 64 << 10;
 
 impl Data {
+    /// The file that a program has left at `path`. A link or a pipe is none: reading it could block,
+    /// or reach what the program itself may not read.
+    pub fn left_at(path: PathBuf) -> Option<Self> {
+        path.symlink_metadata().is_ok_and(|file| file.is_file()).then_some(Self::File(path))
+    }
+
     pub fn reader(&self, from: u64) -> Result<Box<dyn Read + Send>> {
         let path = match self {
             Self::File(path) => path,
@@ -24,7 +31,7 @@ impl Data {
                 return Ok(Box::new(cursor));
             }
         };
-        let mut file = File::open(path).with_context(|| self.unreadable())?;
+        let mut file = open(path)?;
         if from > 0 {
             file.seek(SeekFrom::Start(from)).with_context(|| self.unreadable())?;
         }
@@ -63,7 +70,12 @@ impl Data {
 
     /// The same text as UTF-8 with plain line ends.
     pub fn cleaned(&self, cache: &Cache) -> Result<Self> {
+        let entry = CopyEntry::of(self, cache);
+        if entry.as_ref().is_some_and(CopyEntry::is_clean) {
+            return Ok(self.clone());
+        }
         if !self.needs_cleaning(0)? {
+            entry.inspect(|entry| entry.mark_clean(cache));
             return Ok(self.clone());
         }
         let mut clean = Spool::new(cache);
@@ -75,17 +87,24 @@ impl Data {
         Ok(clean.finish())
     }
 
-    /// Puts a copy at `path`, which must be the harness's own.
-    pub fn copy_to(&self, path: &Path) -> Result<()> {
-        let mut reader = self.reader(0)?;
-        // A new file rather than a truncated one, which some file systems flush on closing.
-        _ = fs::remove_file(path);
-        File::create(path)
-            .and_then(|mut file| io::copy(&mut reader, &mut file).map(drop))
-            .with_context(|| format!("cannot write {}", shown(path)))
+    pub fn write_to(&self, file: &mut File) -> Result<()> {
+        match self {
+            Self::File(path) => io::copy(&mut open(path)?, file).map(drop),
+            Self::Spilled(path) => io::copy(&mut open(path)?, file).map(drop),
+            Self::Memory(bytes) => file.write_all(bytes),
+        }
+        .context("cannot make a copy of a case")
     }
 
-    /// Like [`Self::copy_to`] for a place in the cache, where a large file need not be copied.
+    /// Puts a copy at `path`, which must be the harness's own.
+    pub(super) fn copy_to(&self, path: &Path) -> Result<()> {
+        // A new file rather than a truncated one, which some file systems flush on closing.
+        _ = fs::remove_file(path);
+        let file = File::create(path).with_context(|| format!("cannot write {}", shown(path)));
+        self.write_to(&mut file?)
+    }
+
+    /// Keeps it at a place in the cache, for a person to look at. A large file need not be copied.
     pub fn keep_at(&self, path: PathBuf) -> Result<PathBuf> {
         _ = fs::remove_file(&path);
         if !matches!(self, Self::Spilled(file) if fs::hard_link(&**file, &path).is_ok()) {

@@ -2,11 +2,13 @@
 //! the cache. Every error names its file.
 
 mod cache;
+mod copy;
 mod credentials;
 mod data;
 mod line_ends;
 mod open;
 mod spool;
+mod stamp;
 
 use std::fs::{self, File, Permissions};
 use std::io::{Read, Write};
@@ -20,11 +22,13 @@ use tempfile::NamedTempFile;
 use crate::model::{Bytes, visible};
 
 pub use cache::{Cache, Shelf, key};
+pub use copy::{LARGE, PrivateCopy};
 pub use credentials::{CredentialFiles, credential_paths};
 pub use data::for_each_block;
 pub use line_ends::LineEnds;
 pub use open::{open, refuse_special};
 pub use spool::Spool;
+pub use stamp::Stamp;
 
 /// No settings file, manifest or report that people really have comes near this.
 const LARGEST_TEXT: Bytes = Bytes::mib(256);

@@ -7,11 +7,13 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::{Allowance, Judge, verdict};
-use crate::model::{Bytes, Ending, Execution, Program, Rules, Ruling};
+use crate::disk::Spool;
+use crate::model::{Bytes, Data, Ending, Execution, Program, Rules, Ruling};
 use crate::process::{BROKEN_PIPE, Budget};
 
 /// A person may take their time to type, and has Ctrl-C. Only memory can take a machine down.
 const UNHURRIED: Duration = Duration::from_secs(365 * 24 * 3600);
+const BACKTRACE: &str = "RUST_BACKTRACE";
 
 impl Judge {
     /// Also gives what was wrong with the run, if anything. A problem's named files stand in for
@@ -27,22 +29,35 @@ impl Judge {
         if rules.input_file.is_none() && rules.output_file.is_none() {
             program.folder = Some(std::env::current_dir()?);
         }
+        // A person who asks for a backtrace here is not timing the program.
+        let backtrace = std::env::var(BACKTRACE).map(|wish| (BACKTRACE.into(), wish));
+        program.environment.extend(backtrace);
         let execution = self.runners.with(|runner| {
+            let mut input = None;
             if let Some(name) = &rules.input_file {
                 File::create(runner.folder().join(name))
                     .and_then(|mut file| io::copy(&mut io::stdin(), &mut file))
                     .with_context(|| self.cache.unwritable())?;
+            } else if is_stdin_a_file() {
+                // It may be one of the user's cases, so the program gets a copy.
+                let mut copy = Spool::new(&self.cache);
+                io::copy(&mut io::stdin(), &mut copy).context("cannot make a copy of the input")?;
+                input = Some(copy.finish());
             }
-            let execution = runner.run_attached(&program, budget)?;
-            if let Some(Ok(mut file)) =
-                rules.output_file.as_ref().map(|name| File::open(runner.folder().join(name)))
+            let execution = runner.run_attached(&program, budget, input.as_ref())?;
+            if let Some(name) = &rules.output_file
+                && let Some(file) = Data::left_at(runner.folder().join(name))
             {
                 // As for the program's own output, a reader that has gone is no fault.
-                _ = io::copy(&mut file, &mut io::stdout());
+                _ = io::copy(&mut file.reader(0)?, &mut io::stdout());
             }
             Ok(execution)
         })?;
         let lost_its_reader = execution.ending == Ending::Signalled(BROKEN_PIPE);
         Ok((execution, verdict::of_run(&execution, &limits, b"").filter(|_| !lost_its_reader)))
     }
+}
+
+fn is_stdin_a_file() -> bool {
+    std::fs::metadata("/dev/stdin").is_ok_and(|stdin| stdin.is_file())
 }

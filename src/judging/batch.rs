@@ -1,6 +1,5 @@
 //! A case of an ordinary problem: an input goes in, and the output is checked afterwards.
 
-use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -8,6 +7,7 @@ use anyhow::Result;
 
 use super::{Allowance, Judge, Referee, Trial, verdict};
 use crate::check::{self, Capture, Captured};
+use crate::disk::{Cache, PrivateCopy};
 use crate::model::{Case, Data, Ending, Execution, Program, Rules, Ruling, Stop, Verdict, visible};
 use crate::process::{Runner, Streams, Tail};
 
@@ -32,7 +32,7 @@ impl Judge {
                         runner.run(&allowance.program, allowance.budget, streams)?,
                         Files::AsExpected,
                     ),
-                    _ => run_with_files(runner, &allowance, &referee.rules, streams)?,
+                    _ => run_with_files(runner, &allowance, &referee.rules, streams, &self.cache)?,
                 };
             let captured = capture.finish()?;
             if referee.rules.output_file.is_none()
@@ -48,6 +48,7 @@ impl Judge {
         let mut trial = Trial {
             ruling: Verdict::Ac.because(""),
             execution,
+            time_limit: allowance.limits.time,
             output,
             stderr: stderr.into_bytes(),
             input,
@@ -114,13 +115,13 @@ fn run_with_files(
     allowance: &Allowance,
     rules: &Rules,
     streams: Streams,
+    cache: &Cache,
 ) -> Result<(Execution, Files)> {
     let Streams { mut stdin, stdout, stderr } = streams;
     let [input, output] = [&rules.input_file, &rules.output_file]
         .map(|name| Some(runner.folder().join(name.as_ref()?)));
-    if let Some(path) = &input {
-        stdin.take().map(|data| data.copy_to(path)).transpose()?;
-    }
+    let copy = input.and_then(|path| Some(PrivateCopy::new(stdin.take()?, path, cache)));
+    let _copy = copy.transpose()?;
     let mut discarded = io::sink();
     let printed: &mut dyn Write = if output.is_some() { &mut discarded } else { &mut *stdout };
     let mut execution = runner.run(
@@ -130,11 +131,11 @@ fn run_with_files(
     )?;
 
     let Some(output) = output else { return Ok((execution, Files::AsExpected)) };
-    let Ok(mut file) = fs::File::open(&output) else {
+    let Some(file) = Data::left_at(output) else {
         let name = visible(rules.output_file.as_deref().unwrap_or_default());
         return Ok((execution, Files::Missing(name)));
     };
-    if io::copy(&mut file, stdout)? > allowance.limits.output.0 {
+    if io::copy(&mut file.reader(0)?, stdout)? > allowance.limits.output.0 {
         execution.ending = Ending::Stopped(Stop::Output);
     }
     Ok((execution, Files::AsExpected))

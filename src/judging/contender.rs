@@ -81,6 +81,7 @@ impl<'a> Contender<'a> {
                 CaseResult {
                     ruling,
                     execution: Execution::default(),
+                    time_limit: referee.rules.limits.time,
                     mismatch: None,
                     evidence: None,
                 }

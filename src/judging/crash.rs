@@ -1,26 +1,56 @@
 //! Reading the cause of a crash, and its line, from what a runtime or sanitizer printed.
 
-use crate::model::{clipped, visible};
+use crate::model::{Ending, clipped, visible};
+use crate::process::ABORTED;
 
-pub const STACK_OVERFLOW: &str = "stack overflow";
-
-/// Such as `attempt to multiply with overflow at main.rs:14`.
-pub fn cause(stderr: &[u8]) -> Option<String> {
-    let text = String::from_utf8_lossy(stderr);
-    let readers =
-        [rust, undefined_behaviour, assertion, address_sanitizer, exception, python, java];
-    let (what, place) = readers.iter().find_map(|read| read(&text))?;
-    let named = [
-        (["RecursionError", "StackOverflowError", "stack-overflow"], STACK_OVERFLOW),
-        (["MemoryError", "bad_alloc", "memory allocation of"], "failed allocation"),
-    ];
-    let kind = named.iter().find(|(signs, _)| signs.iter().any(|sign| what.contains(sign)));
-    let what = clipped(&visible(what.trim()), 200);
-    let what = kind.map_or(what.clone(), |(_, kind)| format!("{kind} ({what})"));
-    Some(place.map_or(what.clone(), |place| format!("{what} at {}", visible(place))))
+/// What the runtime says has happened. A program's own words never decide this.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    StackOverflow,
+    FailedAllocation,
+    /// A heap whose size is the memory limit.
+    FullHeap,
+    /// One that the program's author wrote.
+    FailedAssertion,
+    Other,
 }
 
-type Finding = Option<(String, Option<String>)>;
+#[derive(Debug)]
+pub struct Crash {
+    pub kind: Kind,
+    /// Such as `attempt to multiply with overflow at main.rs:14`.
+    pub description: String,
+}
+
+impl Crash {
+    pub fn read(ending: Ending, stderr: &[u8]) -> Option<Self> {
+        let text = String::from_utf8_lossy(stderr);
+        // Each is asked only about the ending that its runtime gives.
+        let readers: &[fn(&str) -> Option<Finding>] = match ending {
+            Ending::CLEAN => &[],
+            Ending::Exited(1) => &[undefined_behaviour, assertion, address_sanitizer, python, java],
+            Ending::Signalled(ABORTED) => &[rust_abort, panic, assertion, exception],
+            Ending::Exited(101) => &[panic],
+            _ => &[panic, undefined_behaviour, assertion, address_sanitizer, python, java],
+        };
+        let Finding { kind, what, place } = readers.iter().find_map(|read| read(&text))?;
+        let what = clipped(&visible(what.trim()), 200);
+        let mut description = match kind {
+            Kind::StackOverflow if what.is_empty() => "stack overflow".into(),
+            Kind::StackOverflow => format!("stack overflow ({what})"),
+            Kind::FailedAllocation | Kind::FullHeap => format!("failed allocation ({what})"),
+            Kind::FailedAssertion | Kind::Other => what,
+        };
+        description.extend(place.map(|place| format!(" at {}", visible(place))));
+        Some(Self { kind, description })
+    }
+}
+
+struct Finding {
+    kind: Kind,
+    what: String,
+    place: Option<String>,
+}
 
 fn line_with<'a>(text: &'a str, sign: &str) -> Option<(&'a str, &'a str)> {
     text.lines().find_map(|line| line.split_once(sign))
@@ -43,77 +73,144 @@ fn own_frame(text: &str) -> Option<String> {
     frames.filter(is_own).find_map(|line| place(line.rsplit(' ').next()?))
 }
 
-fn rust(text: &str) -> Finding {
-    if text.contains("has overflowed its stack") {
-        return Some((STACK_OVERFLOW.into(), None));
+fn rust_abort(text: &str) -> Option<Finding> {
+    let last = text.lines().rfind(|line| !line.starts_with("note: "))?;
+    if last.starts_with("fatal runtime error: stack overflow") {
+        return Some(Finding { kind: Kind::StackOverflow, what: String::new(), place: None });
     }
-    if let Some((_, rest)) = line_with(text, "memory allocation of ") {
-        return Some((format!("memory allocation of {rest}"), None));
-    }
+    let what = &last[last.find("memory allocation of ")?..];
+    Some(Finding { kind: Kind::FailedAllocation, what: what.into(), place: None })
+}
+
+fn panic(text: &str) -> Option<Finding> {
     let mut lines = text.split_once(" panicked at ")?.1.lines();
-    let location = place(lines.next()?);
-    Some((lines.next().unwrap_or("panic").into(), location))
+    let place = place(lines.next()?);
+    let what = lines.next().unwrap_or("panic");
+    let is_assertion = what.starts_with("assertion failed: ") || what.starts_with("assertion `");
+    let kind = if is_assertion { Kind::FailedAssertion } else { Kind::Other };
+    Some(Finding { kind, what: what.into(), place })
 }
 
-fn undefined_behaviour(text: &str) -> Finding {
+fn undefined_behaviour(text: &str) -> Option<Finding> {
     let (location, what) = line_with(text, ": runtime error: ")?;
-    Some((what.into(), own_frame(text).or(place(location))))
+    Some(Finding {
+        kind: Kind::Other,
+        what: what.into(),
+        place: own_frame(text).or(place(location)),
+    })
 }
 
-fn assertion(text: &str) -> Finding {
-    let (before, condition) = line_with(text, ": Assertion ")?;
+fn assertion(text: &str) -> Option<Finding> {
+    let mut candidates = text.lines().filter_map(|line| line.split_once(": Assertion "));
+    let (before, condition) = candidates.rfind(|(_, rest)| rest.starts_with(['`', '\'']))?;
     let condition = condition.trim_end_matches(" failed.").trim_matches(['`', '\'']);
     if !before.contains("/include/c++/") {
-        return Some((
-            format!("assertion failed: {condition}"),
-            before.split(": ").find_map(place),
-        ));
+        return Some(Finding {
+            kind: Kind::FailedAssertion,
+            what: format!("assertion failed: {condition}"),
+            place: before.split(": ").find_map(place),
+        });
     }
     let what = match condition {
         _ if condition.contains("size()") => "index out of range",
         _ if condition.contains("empty()") => "the container is empty",
         _ => "the standard library was misused",
     };
-    Some((format!("{what} ({condition})"), own_frame(text)))
+    Some(Finding {
+        kind: Kind::Other,
+        what: format!("{what} ({condition})"),
+        place: own_frame(text),
+    })
 }
 
-fn address_sanitizer(text: &str) -> Finding {
-    let kind = line_with(text, "SUMMARY: AddressSanitizer: ")?.1.split(' ').next()?;
-    let what = match kind {
-        "ABRT" => exception(text).map_or("abort".into(), |(what, _)| what),
-        "SEGV" => "invalid memory access".into(),
-        _ => kind.into(),
+fn address_sanitizer(text: &str) -> Option<Finding> {
+    let (kind, what) = match line_with(text, "SUMMARY: AddressSanitizer: ")?.1.split(' ').next()? {
+        "ABRT" => exception(text).map_or((Kind::Other, "abort".into()), |it| (it.kind, it.what)),
+        "SEGV" => (Kind::Other, "invalid memory access".into()),
+        name @ "stack-overflow" => (Kind::StackOverflow, name.into()),
+        name => (Kind::Other, name.into()),
     };
-    Some((what, own_frame(text)))
+    Some(Finding { kind, what, place: own_frame(text) })
 }
 
-fn exception(text: &str) -> Finding {
-    let name =
-        line_with(text, "terminate called after throwing an instance of ")?.1.trim_matches('\'');
-    let detail =
-        line_with(text, "what():").map(|(_, what)| what.trim()).filter(|what| *what != name);
-    Some((
-        detail.map_or(format!("uncaught {name}"), |what| format!("uncaught {name}: {what}")),
-        None,
-    ))
+fn exception(text: &str) -> Option<Finding> {
+    let (_, rest) = text.rsplit_once("terminate called after throwing an instance of ")?;
+    let name = rest.lines().next()?.trim_matches('\'');
+    let detail = line_with(rest, "what():").map(|(_, what)| what.trim());
+    let mut what = format!("uncaught {name}");
+    what.extend(detail.filter(|detail| *detail != name).map(|detail| format!(": {detail}")));
+    let kind = if name == "std::bad_alloc" { Kind::FailedAllocation } else { Kind::Other };
+    Some(Finding { kind, what, place: None })
 }
 
-fn python(text: &str) -> Finding {
-    let trace = text.rsplit_once("Traceback (most recent call last):\n")?.1;
-    let frame = trace
-        .lines()
-        .rev()
-        .find_map(|line| line.strip_prefix("  File \"")?.split_once("\", line "));
-    let location =
-        frame.and_then(|(file, rest)| place(&format!("{file}:{}", rest.split(',').next()?)));
-    Some((trace.lines().find(|line| !line.starts_with(' '))?.into(), location))
+/// By the innermost frame, which comes last: a long traceback has lost its start.
+fn python(text: &str) -> Option<Finding> {
+    let (file, rest) = text.rsplit_once("\n  File \"")?.1.split_once("\", line ")?;
+    let mut lines = rest.lines();
+    let place = place(&format!("{file}:{}", lines.next()?.split(',').next()?));
+    let code = lines.clone().next().filter(|line| line.starts_with(' '));
+    let headline = lines.find(|line| !line.starts_with(' '))?;
+    let kind = match headline.split(':').next()? {
+        "RecursionError" => Kind::StackOverflow,
+        "MemoryError" => Kind::FailedAllocation,
+        "AssertionError" => Kind::FailedAssertion,
+        _ => Kind::Other,
+    };
+    let what = match code.filter(|_| headline == "AssertionError") {
+        Some(code) => format!("{headline}: {}", code.trim()),
+        None => headline.into(),
+    };
+    Some(Finding { kind, what, place })
 }
 
-fn java(text: &str) -> Finding {
+fn java(text: &str) -> Option<Finding> {
     let mut lines = text.split_once("Exception in thread \"")?.1.lines();
     let what = lines.next()?.split_once("\" ")?.1.replace("java.lang.", "");
+    let kind = match what.split(':').next()? {
+        "StackOverflowError" => Kind::StackOverflow,
+        "OutOfMemoryError" if what.contains("Java heap space") => Kind::FullHeap,
+        "OutOfMemoryError" => Kind::FailedAllocation,
+        "AssertionError" => Kind::FailedAssertion,
+        _ => Kind::Other,
+    };
     let mut frames = lines
         .filter_map(|line| line.trim().strip_prefix("at "))
         .filter(|frame| !frame.starts_with("java"));
-    Some((what, frames.find_map(|frame| place(frame.split_once('(')?.1.trim_end_matches(')')))))
+    let place = frames.find_map(|frame| place(frame.split_once('(')?.1.trim_end_matches(')')));
+    Some(Finding { kind, what, place })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_runtime_decides_the_kind_and_the_programs_words_do_not() {
+        let (aborted, failed) = (Ending::Signalled(ABORTED), Ending::Exited(1));
+        let panic = |what| format!("thread 'main' panicked at a.rs:2:5:\n{what}\n");
+        let python = |what| format!("g()\n  File \"a.py\", line 3, in g\n    f()\n{what}\n");
+        let java = |what| format!("Exception in thread \"main\" java.lang.{what}\n");
+        let table = [
+            (
+                aborted,
+                "fatal runtime error: stack overflow, aborting\n".into(),
+                Kind::StackOverflow,
+            ),
+            (aborted, "memory allocation of 9 bytes failed\n".into(), Kind::FailedAllocation),
+            (Ending::Exited(101), panic("stack overflow"), Kind::Other),
+            (Ending::Exited(101), panic("fatal runtime error: stack overflow"), Kind::Other),
+            (Ending::Exited(101), panic("Java heap space"), Kind::Other),
+            (Ending::Exited(101), panic("assertion failed: ok"), Kind::FailedAssertion),
+            (failed, python("RecursionError: too deep"), Kind::StackOverflow),
+            (failed, python("ValueError: RecursionError"), Kind::Other),
+            (failed, python("AssertionError: Assertion of order"), Kind::FailedAssertion),
+            (failed, java("OutOfMemoryError: Java heap space"), Kind::FullHeap),
+            (failed, java("RuntimeException: Java heap space"), Kind::Other),
+            (failed, java("RuntimeException: StackOverflowError"), Kind::Other),
+        ];
+        for (ending, stderr, kind) in table {
+            assert_eq!(Crash::read(ending, stderr.as_bytes()).unwrap().kind, kind, "{stderr}");
+        }
+        assert!(Crash::read(Ending::CLEAN, panic("caught").as_bytes()).is_none());
+    }
 }

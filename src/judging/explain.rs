@@ -2,9 +2,10 @@
 
 use anyhow::Result;
 
-use super::{Judge, crash};
+use super::Judge;
+use super::crash::Crash;
 use crate::build::Announce;
-use crate::model::{Case, Job, Profile, Verdict};
+use crate::model::{Case, Job, Profile, Side, Verdict};
 
 impl Judge {
     /// What the checked build finds on `case`, as the rest of a sentence about that build. Nothing
@@ -18,13 +19,18 @@ impl Judge {
         };
         announce(&format!("running {} in the checked build", case.name));
         let trial = self.try_case(&self.referee(&job.problem, announce)?, &program, case)?;
-        // Where an interactor rejects, the solution's crash may be hidden behind that.
-        Ok(Some(match (crash::cause(&trial.stderr), trial.ruling.verdict) {
+        // An interactor may reject the output that a crash cut short. But if it had the last word,
+        // the solution may have crashed on that, after its real mistake.
+        let last_turn = trial.transcript.as_ref().and_then(|transcript| transcript.turns.back());
+        let was_told = trial.ruling.verdict == Verdict::Wa
+            && last_turn.is_some_and(|(side, _)| *side == Side::Interactor);
+        let crash = Crash::read(trial.execution.ending, &trial.stderr).filter(|_| !was_told);
+        Ok(Some(match (crash, trial.ruling.verdict) {
             (_, Verdict::Ac) => {
                 "passes this case, so suspect an uninitialised value or other undefined behaviour"
                     .into()
             }
-            (Some(cause), _) => format!("finds: {cause}"),
+            (Some(crash), _) => format!("finds: {}", crash.description),
             (None, Verdict::Tle | Verdict::Mle) => {
                 "found nothing before it ran out of time or memory".into()
             }

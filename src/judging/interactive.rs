@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::jury::{called, message};
+use super::jury_files::JuryFolder;
 use super::{Allowance, Judge, Referee, Trial, verdict};
 use crate::disk::Spool;
 use crate::model::{Case, Data, Ending, Execution, Program, Protocol, Verdict};
@@ -17,15 +17,16 @@ impl Judge {
         case: &Case,
         input: Data,
     ) -> Result<Trial> {
-        let protocol = referee.rules.protocol;
+        let protocol = referee.protocol();
         let solution = Allowance::of_solution(program, &referee.rules);
         let is_faultless = |run: &Execution| verdict::of_run(run, &solution.limits, b"").is_none();
         let accepts = |run: &Execution| matches!(run.ending, Ending::Exited(status) if protocol.verdict(status, "") == Some(Verdict::Ac));
 
         let (dialogue, word, report) = self.runners.with(|theirs| {
-            let files = self.lay_out(theirs.folder(), referee, case, &input)?;
-            let interactor = called(interactor, referee, case, &files);
-            let mut dialogue = self.runners.with(|ours| {
+            let case = Case { input: input.clone(), ..case.clone() };
+            let folder = JuryFolder::new(self, theirs.folder(), referee, &case, None)?;
+            let interactor = folder.call(interactor, referee, &case);
+            let dialogue = self.runners.with(|ours| {
                 Dialogue::hold(
                     Speaker {
                         runner: ours,
@@ -41,11 +42,11 @@ impl Judge {
                     },
                 )
             })?;
-            let said = message(&files, std::mem::take(&mut dialogue.interactor_stderr));
+            let said = folder.message().unwrap_or_else(|| dialogue.interactor_stderr.clone());
             let word = verdict::of_jury("interactor", protocol, dialogue.interactor.ending, &said);
             let mut report = Spool::new(&self.cache);
-            if let Ok(mut written) = std::fs::File::open(&files.output) {
-                std::io::copy(&mut written, &mut report)?;
+            if let Some(written) = Data::left_at(folder.files.output.clone()) {
+                std::io::copy(&mut written.reader(0)?, &mut report)?;
             }
             Ok((dialogue, word, report.finish()))
         })?;
@@ -62,6 +63,7 @@ impl Judge {
         Ok(Trial {
             ruling,
             execution: dialogue.solution,
+            time_limit: solution.limits.time,
             output: report,
             stderr: dialogue.solution_stderr,
             input,

@@ -1,17 +1,12 @@
 //! Running the judging side's own programs: checkers, and anything that just reads and prints.
 
-use std::fs;
-use std::io::Write;
-use std::path::Path;
+use anyhow::Result;
 
-use anyhow::{Context, Result};
-
+use super::jury_files::JuryFolder;
 use super::{Allowance, Judge, Referee, verdict};
-use crate::check::JuryFiles;
+use crate::check::PrintedVerdict;
 use crate::disk::Spool;
-use crate::model::{
-    Case, Data, Ending, Program, Protocol, Rules, Ruling, Verdict, clipped, visible_lines,
-};
+use crate::model::{Case, Data, Ending, Program, Protocol, Rules, Ruling, Verdict};
 use crate::process::{Streams, Tail};
 
 /// What a generator or validator did.
@@ -25,13 +20,15 @@ pub struct Reply {
 impl Reply {
     /// Completes "the generator …", for a run that went wrong.
     pub fn misfortune(&self) -> String {
-        let said = clipped(&visible_lines(self.stderr.trim_ascii()), 2000);
-        format!(
-            "{}{}{said}",
-            verdict::misfortune(self.ending),
-            if said.is_empty() { "" } else { ": " }
-        )
+        verdict::failure(self.ending, &self.stderr)
     }
+}
+
+/// What a checker said of one output.
+pub(super) struct Checked {
+    pub ruling: Ruling,
+    /// What it printed in spite of an exit status that accepts.
+    pub printed: Option<PrintedVerdict>,
 }
 
 impl Judge {
@@ -51,9 +48,26 @@ impl Judge {
         input: &Data,
         output: &Data,
     ) -> Result<Ruling> {
+        let Checked { ruling, printed } =
+            self.check_with_any_answer(referee, checker, case, input, output)?;
+        if ruling.verdict != Verdict::Ac || referee.rules.protocol.is_some() {
+            return Ok(ruling);
+        }
+        let case = Case { input: input.clone(), ..case.clone() };
+        Ok(self.probe(referee, checker, &case, output)?.doubt(printed).unwrap_or(ruling))
+    }
+
+    fn check_with_any_answer(
+        &self,
+        referee: &Referee,
+        checker: &Program,
+        case: &Case,
+        input: &Data,
+        output: &Data,
+    ) -> Result<Checked> {
         let against = |answer: Data| {
-            let case = Case { answer: Some(answer), ..case.clone() };
-            self.run_checker(referee, checker, &case, input, output)
+            let case = Case { input: input.clone(), answer: Some(answer), ..case.clone() };
+            self.run_checker(referee, checker, &case, output)
         };
         if let Some(answer) = &case.answer {
             return against(answer.clone());
@@ -61,94 +75,42 @@ impl Judge {
         // Many checkers need no answer. A word that stays the same under a second answer, chosen to
         // change it, does not depend on the answer.
         let first = against(Vec::new().into())?;
-        let is_confirmed = match first.verdict {
-            Verdict::Ac => against(b"?\n".to_vec().into())?.verdict == Verdict::Ac,
-            Verdict::Wa => against(output.clone())? == first,
+        let is_confirmed = match first.ruling.verdict {
+            Verdict::Ac => against(b"?\n".to_vec().into())?.ruling.verdict == Verdict::Ac,
+            Verdict::Wa => against(output.clone())?.ruling == first.ruling,
             _ => false,
         };
         if is_confirmed {
             return Ok(first);
         }
-        let said = if first.message.is_empty() { "" } else { "; without one, " };
-        Ok(Verdict::Ran.because(format!("no answer to give the checker{said}{}", first.message)))
+        let message = first.ruling.message;
+        let said = if message.is_empty() { "" } else { "; without one, " };
+        let ruling = Verdict::Ran.because(format!("no answer to give the checker{said}{message}"));
+        Ok(Checked { ruling, printed: None })
     }
 
-    fn run_checker(
+    /// The case's input must be clean already.
+    pub(super) fn run_checker(
         &self,
         referee: &Referee,
         checker: &Program,
         case: &Case,
-        input: &Data,
         output: &Data,
-    ) -> Result<Ruling> {
-        let protocol = referee.rules.protocol;
+    ) -> Result<Checked> {
+        let protocol = referee.protocol();
         self.runners.with(|runner| {
-            let files = self.lay_out(runner.folder(), referee, case, input)?;
-            if protocol == Protocol::Testlib {
-                output.keep_at(files.output.clone())?;
-            }
-            let Allowance { program, budget, .. } = called(checker, referee, case, &files);
+            let in_file = Some(output).filter(|_| protocol == Protocol::Testlib);
+            let folder = JuryFolder::new(self, runner.folder(), referee, case, in_file)?;
+            let Allowance { program, budget, .. } = folder.call(checker, referee, case);
             let (mut stdout, mut stderr) = (Tail::default(), Tail::default());
             let stdin = Some(output).filter(|_| protocol == Protocol::Icpc);
             let streams = Streams { stdin, stdout: &mut stdout, stderr: &mut stderr };
             let ending = runner.run(&program, budget, streams)?.ending;
-            stderr.write_all(&stdout.into_bytes())?;
-            Ok(verdict::of_jury("checker", protocol, ending, &message(&files, stderr.into_bytes())))
+            let [stdout, stderr] = [stdout, stderr].map(Tail::into_bytes);
+            let [out, err] = [&stdout, &stderr].map(|bytes| String::from_utf8_lossy(bytes));
+            let printed = PrintedVerdict::of(&out, &err).filter(|_| ending == Ending::CLEAN);
+            let said = folder.message().unwrap_or_else(|| [stderr, stdout].concat());
+            Ok(Checked { ruling: verdict::of_jury("checker", protocol, ending, &said), printed })
         })
-    }
-
-    /// Prepares the files of a checker or interactor in its scratch folder.
-    pub(super) fn lay_out(
-        &self,
-        scratch: &Path,
-        referee: &Referee,
-        case: &Case,
-        input: &Data,
-    ) -> Result<JuryFiles> {
-        let place = |data: &Data, name| match data {
-            Data::File(path) => Ok(path.clone()),
-            _ => data.keep_at(scratch.join(name)),
-        };
-        let answer = case.answer.clone().unwrap_or_else(|| Vec::new().into());
-        let answer = self.clean(&answer, referee.comparison(case))?;
-        let files = JuryFiles {
-            input: place(input, ".input")?,
-            output: scratch.join(".output"),
-            answer: place(&answer, ".answer")?,
-            feedback: scratch.join(".feedback"),
-        };
-        if referee.rules.protocol == Protocol::Icpc {
-            fs::create_dir(&files.feedback).with_context(|| self.cache.unwritable())?;
-        }
-        Ok(files)
-    }
-}
-
-/// A checker or interactor with its arguments.
-pub(super) fn called(
-    program: &Program,
-    referee: &Referee,
-    case: &Case,
-    files: &JuryFiles,
-) -> Allowance {
-    let program = program
-        .with_arguments(referee.rules.protocol.arguments(files))
-        .with_arguments(&case.checker_arguments);
-    Allowance::of_jury(&program, &referee.rules)
-}
-
-/// What it put in its feedback files, or else what it printed.
-pub(super) fn message(files: &JuryFiles, printed: Vec<u8>) -> Vec<u8> {
-    let read = |name| Data::File(files.feedback.join(name)).slice(0, 4096).ok();
-    let mut written: Vec<Vec<u8>> = ["judgemessage.txt", "teammessage.txt", "judgeerror.txt"]
-        .into_iter()
-        .filter_map(read)
-        .collect();
-    written.retain(|text| !text.trim_ascii().is_empty());
-    written.dedup();
-    if written.is_empty() {
-        printed
-    } else {
-        written.iter().map(|text| text.trim_ascii()).collect::<Vec<_>>().join(&b'\n')
     }
 }

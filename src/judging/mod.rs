@@ -12,6 +12,8 @@ mod history;
 mod inputs;
 mod interactive;
 mod jury;
+mod jury_files;
+mod probe;
 mod schedule;
 mod time_limit;
 mod trial;
@@ -24,10 +26,11 @@ use anyhow::{Result, anyhow, bail};
 use crate::build::{Announce, Builder, Built};
 use crate::disk::{Cache, shown};
 use crate::model::{
-    Bytes, Case, Comparison, Data, Problem, Profile, Program, Rules, Solution, Source, Spacing,
-    visible,
+    Bytes, Case, Comparison, Data, Problem, Profile, Program, Protocol, Rules, Solution, Source,
+    Spacing, visible,
 };
 use crate::process::Runners;
+use probe::Probe;
 
 pub use allowance::Allowance;
 pub use constraints::Constraints;
@@ -50,9 +53,14 @@ pub struct Referee {
     pub rules: Rules,
     checker: Option<Program>,
     interactor: Option<Program>,
+    probe: Arc<Probe>,
 }
 
 impl Referee {
+    fn protocol(&self) -> Protocol {
+        self.rules.protocol.unwrap_or_default()
+    }
+
     fn comparison(&self, case: &Case) -> Comparison {
         case.comparison.unwrap_or(self.rules.comparison)
     }
@@ -102,6 +110,7 @@ impl Judge {
             rules: problem.rules.clone(),
             checker: build(&problem.checker, "checker")?,
             interactor: build(&problem.interactor, "interactor")?,
+            probe: Probe::new(problem).into(),
         })
     }
 

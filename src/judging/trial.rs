@@ -1,5 +1,7 @@
 //! One case tried, with everything that the run left behind.
 
+use std::time::Duration;
+
 use anyhow::Result;
 
 use crate::check::{self, Wrong};
@@ -8,9 +10,12 @@ use crate::model::{
     Case, CaseResult, Comparison, Data, Evidence, Execution, Ruling, Transcript, Verdict,
 };
 
+const SHOWN_STDERR: usize = 64 << 10;
+
 pub struct Trial {
     pub ruling: Ruling,
     pub execution: Execution,
+    pub(super) time_limit: Duration,
     pub output: Data,
     /// Its end only.
     pub stderr: Vec<u8>,
@@ -23,7 +28,13 @@ pub struct Trial {
 impl Trial {
     pub fn into_result(self) -> CaseResult {
         let mismatch = self.wrong.map(|wrong| wrong.mismatch);
-        CaseResult { ruling: self.ruling, execution: self.execution, mismatch, evidence: None }
+        CaseResult {
+            ruling: self.ruling,
+            execution: self.execution,
+            time_limit: self.time_limit,
+            mismatch,
+            evidence: None,
+        }
     }
 
     /// With what it takes to show the case. The whole output goes to the cache, in a place that
@@ -37,7 +48,7 @@ impl Trial {
         let mut evidence = Evidence {
             input: check::head(&self.input)?,
             comparison: self.comparison,
-            stderr: std::mem::take(&mut self.stderr),
+            stderr: self.stderr.split_off(self.stderr.len().saturating_sub(SHOWN_STDERR)),
             transcript: self.transcript.take(),
             ..Evidence::default()
         };

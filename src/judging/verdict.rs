@@ -1,7 +1,8 @@
 //! From what happened to a verdict. Pure functions, so that the tables below are the whole truth.
 
 use super::allowance::OVERRUN;
-use super::crash;
+use super::crash::{Crash, Kind};
+use crate::check::{WRONG_ARGUMENTS, is_usage};
 use crate::model::{
     Bytes, Ending, Execution, Limits, Protocol, Ruling, Side, Stop, Time, Verdict, clipped, share,
     visible_lines,
@@ -16,12 +17,15 @@ pub fn of_run(run: &Execution, limits: &Limits, stderr: &[u8]) -> Option<Ruling>
         Ending::Exited(status) => Some(format!("exit status {status}")),
         Ending::Signalled(signal) => Some(describe_signal(signal)),
     };
-    let cause = crash.as_ref().and_then(|_| crash::cause(stderr));
+    let cause = crash.as_ref().and_then(|_| Crash::read(run.ending, stderr));
     // The stack is as large as the memory limit, so an overflow also passes that limit, barely.
     let filled_stack = matches!(run.ending, Ending::Signalled(SEGMENTATION_FAULT | ABORTED))
         && (memory.0 / 10 * 9..memory.0 + Bytes::mib(16).0).contains(&run.memory.0);
-    let cause = cause.or(filled_stack.then(|| format!("probably a {}", crash::STACK_OVERFLOW)));
-    let overflowed = cause.as_ref().is_some_and(|cause| cause.contains(crash::STACK_OVERFLOW));
+    let probable =
+        || Crash { kind: Kind::StackOverflow, description: "probably a stack overflow".into() };
+    let cause = cause.or(filled_stack.then(probable));
+    let kind = cause.as_ref().map(|cause| cause.kind);
+    let overflowed = kind == Some(Kind::StackOverflow);
 
     Some(match run.ending {
         Ending::Stopped(Stop::Output) | Ending::Signalled(FILE_TOO_LARGE) => {
@@ -31,7 +35,7 @@ pub fn of_run(run: &Execution, limits: &Limits, stderr: &[u8]) -> Option<Ruling>
             .because(format!("stopped at {} of memory, over the limit of {memory}", run.memory)),
         _ if run.memory > memory && !overflowed => Verdict::Mle
             .because(format!("used {} of memory, over the limit of {memory}", run.memory)),
-        _ if cause.as_ref().is_some_and(|cause| cause.contains("Java heap space")) => {
+        _ if kind == Some(Kind::FullHeap) => {
             Verdict::Mle.because(format!("Java's heap is full, at the limit of {memory}"))
         }
         Ending::Stopped(Stop::Cpu) => Verdict::Tle.because(format!(
@@ -52,7 +56,7 @@ pub fn of_run(run: &Execution, limits: &Limits, stderr: &[u8]) -> Option<Ruling>
             ))
             .hinting("it was asleep or waiting, so making it faster will not help"),
         _ => Verdict::Re.because(match (cause, crash?) {
-            (Some(cause), crash) => format!("{cause}; {crash}"),
+            (Some(cause), crash) => format!("{}; {crash}", cause.description),
             (None, crash) => crash,
         }),
     })
@@ -72,29 +76,50 @@ pub fn is_near_a_limit(run: &Execution, limits: &Limits) -> bool {
 
 /// The word of a checker or interactor, or JE if it failed itself.
 pub fn of_jury(role: &str, protocol: Protocol, ending: Ending, said: &[u8]) -> Ruling {
-    let said = clipped(&visible_lines(said.trim_ascii()), 2000);
-    let verdict =
-        if let Ending::Exited(status) = ending { protocol.verdict(status, &said) } else { None };
+    let crash = Crash::read(ending, said);
+    let text = String::from_utf8_lossy(said);
+    let verdict = match (ending, &crash) {
+        (Ending::Stopped(_), _) => None,
+        // That is how a checker that was written for oj rejects.
+        (_, Some(Crash { kind: Kind::FailedAssertion, description }))
+            if protocol == Protocol::Testlib =>
+        {
+            return Verdict::Wa.because(format!("{role}: {description}"));
+        }
+        (Ending::Exited(status), _) => protocol.verdict(status, &text),
+        (Ending::Signalled(_), _) => None,
+    };
     match verdict {
-        Some(Verdict::Wa) if said.is_empty() => {
+        Some(Verdict::Wa) if text.trim().is_empty() => {
             Verdict::Wa.because(format!("the {role} rejected it without a message"))
         }
-        Some(verdict) if said.is_empty() => verdict.because(""),
-        Some(verdict) => verdict.because(format!("{role}: {said}")),
+        Some(verdict) if text.trim().is_empty() => verdict.because(""),
+        Some(verdict) => verdict.because(format!("{role}: {}", abridged(said))),
         None => {
-            let colon = if said.is_empty() { "" } else { ": " };
-            let hint =
-                if let Ending::Exited(status) = ending { protocol.advice(status) } else { None };
-            Ruling {
-                hint: hint.map(String::from),
-                ..Verdict::Je.because(format!("the {role} {}{colon}{said}", misfortune(ending)))
-            }
+            let hint = match ending {
+                Ending::Exited(status) => protocol.advice(status, &text),
+                _ => None,
+            };
+            Ruling { hint, ..Verdict::Je.because(format!("the {role} {}", failure(ending, said))) }
         }
     }
 }
 
-/// Completes "the checker …".
-pub fn misfortune(ending: Ending) -> String {
+/// Completes "the checker …", with what it said. The cause of a crash comes first, because a
+/// traceback ends with it and is cut.
+pub fn failure(ending: Ending, said: &[u8]) -> String {
+    let cause = Crash::read(ending, said).map(|crash| crash.description);
+    let details: Vec<String> =
+        cause.into_iter().chain([abridged(said)]).filter(|text| !text.is_empty()).collect();
+    let colon = if details.is_empty() { "" } else { ": " };
+    format!("{}{colon}{}", misfortune(ending), details.join("\n"))
+}
+
+fn abridged(said: &[u8]) -> String {
+    clipped(&visible_lines(said.trim_ascii()), 2000)
+}
+
+fn misfortune(ending: Ending) -> String {
     match ending {
         Ending::Exited(status) => format!("failed with exit status {status}"),
         Ending::Signalled(FILE_TOO_LARGE) | Ending::Stopped(Stop::Output) => {
@@ -113,6 +138,12 @@ pub fn misfortune(ending: Ending) -> String {
 pub fn of_dialogue(dialogue: &Dialogue, solution: Option<Ruling>, interactor: Ruling) -> Ruling {
     let ignored_the_end = matches!(dialogue.interactor.ending, Ending::Stopped(Stop::Idle));
     match solution {
+        _ if refused_its_arguments(dialogue) && interactor.verdict != Verdict::Je => {
+            let said = abridged(&dialogue.interactor_stderr);
+            let colon = if said.is_empty() { "" } else { ": " };
+            let message = format!("the interactor ended before it read anything{colon}{said}");
+            Verdict::Je.because(message).hinting(WRONG_ARGUMENTS)
+        }
         _ if dialogue.interactor_first && interactor.verdict != Verdict::Ac => interactor,
         _ if dialogue.deadlock && ignored_the_end => interactor,
         _ if dialogue.deadlock => {
@@ -136,6 +167,16 @@ pub fn of_dialogue(dialogue: &Dialogue, solution: Option<Ruling>, interactor: Ru
         }
         None => interactor,
     }
+}
+
+/// Status 2 is how most programs do that, and one that has read nothing has no output to reject.
+fn refused_its_arguments(dialogue: &Dialogue) -> bool {
+    let is_usage = |said: &[u8]| is_usage(&String::from_utf8_lossy(said));
+    let first_words = dialogue.transcript.turns.iter().find(|(side, _)| *side == Side::Interactor);
+    is_usage(&dialogue.interactor_stderr)
+        || dialogue.never_listened
+            && (dialogue.interactor.ending == Ending::Exited(2)
+                || first_words.is_some_and(|(_, said)| is_usage(said)))
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! What judging tells the reporters, and what it adds up to.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -27,9 +28,18 @@ impl Job {
 pub struct CaseResult {
     pub ruling: Ruling,
     pub execution: Execution,
+    /// What the run was held to, which is more than the problem's limit in a debug build.
+    pub time_limit: Duration,
     pub mismatch: Option<Mismatch>,
     /// Kept for the failures that a person may be shown.
     pub evidence: Option<Box<Evidence>>,
+}
+
+impl CaseResult {
+    /// Why the case was not checked, if that is not simply that it has no answer.
+    pub fn doubt(&self) -> Option<&Ruling> {
+        Some(&self.ruling).filter(|ruling| ruling.verdict == Verdict::Ran && ruling.hint.is_some())
+    }
 }
 
 /// Each job's events come together and in order, however the parallel runs finish.

@@ -84,7 +84,8 @@ pub struct TimeRule {
 pub struct Rules {
     pub limits: Limits,
     pub comparison: Comparison,
-    pub protocol: Protocol,
+    /// None where nobody has stated it, so that testlib's is only assumed.
+    pub protocol: Option<Protocol>,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
     /// The CPU time of a checker, interactor, validator or generator.
@@ -99,7 +100,7 @@ impl Default for Rules {
         Self {
             limits: Limits { time: Duration::from_secs(2), memory: size, output: size },
             comparison: Comparison::default(),
-            protocol: Protocol::Testlib,
+            protocol: None,
             input_file: None,
             output_file: None,
             jury_time: Duration::from_secs(10),
@@ -138,8 +139,9 @@ pub enum Spacing {
 }
 
 /// How a checker or interactor is called, and what its exit status means.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Protocol {
+    #[default]
     Testlib,
     Icpc,
 }

@@ -56,12 +56,28 @@ pub struct Program {
     pub command: Vec<OsString>,
     pub environment: Vec<(String, String)>,
     /// Where it runs; a scratch folder if none.
+    #[serde(with = "any_path")]
     pub folder: Option<PathBuf>,
     /// A checked build, whose time and memory say little about the real one's.
     pub checked: bool,
     /// A digest that changes whenever anything that went into the program does. It is empty for a
     /// command that the user gave.
     pub build: String,
+}
+
+/// Serde refuses a path that is not UTF-8, but not the same bytes as an `OsString`.
+mod any_path {
+    use serde::{Deserializer, Serializer};
+
+    use super::*;
+
+    pub fn serialize<S: Serializer>(path: &Option<PathBuf>, to: S) -> Result<S::Ok, S::Error> {
+        path.as_ref().map(|path| path.as_os_str()).serialize(to)
+    }
+
+    pub fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<Option<PathBuf>, D::Error> {
+        Ok(Option::<OsString>::deserialize(from)?.map(PathBuf::from))
+    }
 }
 
 impl Program {

@@ -4,18 +4,17 @@
 //! solution's output is withheld until the interactor has dealt with everything before it and
 //! waits for more. An interactor that ends without having been told decided on its own.
 
-use std::io::{self, PipeWriter, Write};
+use std::io::{self, PipeReader, PipeWriter, Write};
 use std::os::fd::AsFd;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use rustix::process::Pid;
 
 use super::streams::{Interest, Outlet, wait_for};
+use super::tree::{TICK, Ticker};
 use super::{Budget, Launch, Runner, Tail, system};
 use crate::model::{Ending, Execution, Program, Side, Stop, Transcript};
 
-const TICK: Duration = Duration::from_millis(10);
 /// Asleep for this long, with nothing to read, means waiting for input.
 const SETTLED: Duration = Duration::from_millis(50);
 /// A reply usually follows within microseconds, and sleeping for it would double the wake-ups
@@ -37,6 +36,8 @@ pub struct Dialogue {
     pub interactor: Execution,
     /// The interactor did not end because the solution had.
     pub interactor_first: bool,
+    /// The interactor read none of what the solution said, and did not learn that it said nothing.
+    pub never_listened: bool,
     /// Both waited for the other, and the solution was stopped.
     pub deadlock: bool,
     pub transcript: Transcript,
@@ -51,7 +52,7 @@ impl Dialogue {
         let mut solution = Party::start(Side::Solution, solution)?;
         let mut dialogue = Self { interactor_first: true, ..Self::default() };
         let mut buffer = vec![0; 64 << 10];
-        let mut sampled = Instant::now();
+        let mut ticker = Ticker::start();
 
         while solution.ended.is_none() || interactor.ended.is_none() {
             solution.speaker.runner.cancel.check()?;
@@ -77,15 +78,16 @@ impl Dialogue {
             }
             if heard.is_some() {
                 (solution.asleep, interactor.asleep) = Default::default();
-                sampled = Instant::now();
-            } else if sampled.elapsed() >= TICK {
-                let passed = sampled.elapsed().min(2 * TICK);
+                ticker = Ticker::start();
+            } else if let Some(passed) = ticker.tick() {
                 solution.sample(passed);
                 interactor.sample(passed);
-                sampled = Instant::now();
             }
 
-            if interactor.has_said_all() {
+            // After a rejection the solution is stopped instead, or it would crash on a failed read
+            // that is not its fault.
+            let goes_on = interactor.ended_content().unwrap_or(interactor.asleep >= SETTLED);
+            if interactor.has_said_all() && goes_on {
                 solution.stdin = None;
             }
             if interactor.ended_content() == Some(false) {
@@ -112,6 +114,7 @@ impl Dialogue {
             }
         }
 
+        dialogue.never_listened = interactor.has_read_nothing();
         (dialogue.solution, dialogue.solution_stderr) =
             solution.finish(&mut buffer, &mut dialogue.transcript)?;
         (dialogue.interactor, dialogue.interactor_stderr) =
@@ -124,8 +127,11 @@ impl Dialogue {
 struct Party<'a> {
     side: Side,
     speaker: Speaker<'a>,
-    pid: Pid,
     stdin: Option<PipeWriter>,
+    /// An interactor's own end of that pipe, where what it has not read stays.
+    unread: Option<PipeReader>,
+    /// How many bytes went into the pipe.
+    sent: u64,
     stdout: Outlet,
     stderr: Outlet,
     complaints: Tail,
@@ -144,19 +150,17 @@ impl<'a> Party<'a> {
         system::enlarge_pipe(&stdin);
         let (stdout, their_stdout) = Outlet::open()?;
         let (stderr, their_stderr) = Outlet::open()?;
-        // Waiting for the other side is no fault, so the supervisor's own limit is only a backstop.
-        let budget =
-            Budget { idle: 20 * speaker.budget.idle + Duration::from_secs(60), ..speaker.budget };
         let launch =
-            Launch { program: speaker.program.clone(), budget, group: None, announce: true };
+            Launch { program: speaker.program.clone(), budget: speaker.budget, group: None };
         speaker
             .runner
             .launch(launch, [their_stdin.as_fd(), their_stdout.as_fd(), their_stderr.as_fd()])?;
         Ok(Self {
             side,
-            pid: speaker.runner.started(speaker.program)?,
             speaker,
             stdin: Some(stdin),
+            unread: (side == Side::Interactor).then_some(their_stdin),
+            sent: 0,
             stdout,
             stderr,
             complaints: Tail::default(),
@@ -209,8 +213,12 @@ impl<'a> Party<'a> {
         if self.pending.is_empty() {
             return Ok(false);
         }
-        let taken = match other.stdin.as_mut().map(|pipe| pipe.write(&self.pending)) {
-            Some(Ok(taken)) => taken,
+        let listener = other.stdin.as_mut().filter(|_| other.ended.is_none());
+        let taken = match listener.map(|pipe| pipe.write(&self.pending)) {
+            Some(Ok(taken)) => {
+                other.sent += taken as u64;
+                taken
+            }
             Some(Err(error)) if error.kind() == io::ErrorKind::WouldBlock => 0,
             Some(Err(_)) | None => self.pending.len(),
         };
@@ -222,9 +230,7 @@ impl<'a> Party<'a> {
         if self.ended.is_some() {
             return;
         }
-        let sample = system::sample(self.pid);
-        // One whose end has not been reported yet must not pass for one that waits.
-        let busy = sample.busy || sample.exited;
+        let busy = !self.speaker.runner.is_waiting();
         // A runtime's housekeeping wakes a waiting program now and then; that must not reset it.
         self.asleep =
             if busy { self.asleep.saturating_sub(4 * passed) } else { self.asleep + passed };
@@ -236,6 +242,11 @@ impl<'a> Party<'a> {
 
     fn has_waited(&self, long: Duration) -> bool {
         self.ended.is_some() || self.asleep >= long
+    }
+
+    fn has_read_nothing(&self) -> bool {
+        let left = self.unread.as_ref().and_then(|pipe| rustix::io::ioctl_fionread(pipe).ok());
+        left == Some(self.sent) && (self.sent > 0 || self.stdin.is_some())
     }
 
     fn has_said_all(&self) -> bool {

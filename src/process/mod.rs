@@ -11,10 +11,13 @@
 
 mod batch;
 mod dialogue;
+mod input;
 mod runner;
+mod scratch;
 mod streams;
 mod supervisor;
 mod system;
+mod tree;
 mod wire;
 
 use std::time::Duration;
@@ -25,7 +28,7 @@ use crate::model::{Bytes, Program};
 
 pub use batch::Streams;
 pub use dialogue::{Dialogue, Speaker};
-pub use runner::{Cancel, Cancelled, Runner, Runners};
+pub use runner::{Cancel, Cancelled, Runner, Runners, most_jobs};
 pub use streams::Tail;
 pub use supervisor::serve_if_asked;
 pub use system::{
@@ -36,7 +39,8 @@ pub use system::{
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Budget {
     pub cpu: Duration,
-    /// Time spent asleep or waiting. Time spent waiting for a free core does not count.
+    /// Time spent asleep or waiting. Time spent waiting for a free core does not count. The
+    /// harness measures this itself, because a program may be waiting only for the harness.
     pub idle: Duration,
     pub memory: Bytes,
     pub stack: Bytes,
@@ -59,6 +63,4 @@ struct Launch {
     budget: Budget,
     /// The process group to join, so that it can read the terminal; else it gets its own.
     group: Option<i32>,
-    /// Whether the harness wants the process ID. Most runs spare themselves that message.
-    announce: bool,
 }

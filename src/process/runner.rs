@@ -1,5 +1,6 @@
 //! The harness's side of a supervisor, and the pool that they are borrowed from.
 
+use std::io;
 use std::net::Shutdown;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
@@ -8,19 +9,28 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
-use std::{fs, io};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use rustix::process::{Pid, getpgrp};
-use tempfile::TempDir;
 
+use super::input::Input;
+use super::scratch::Scratch;
 use super::streams::Interest;
 use super::wire::{self, Reply, Request};
-use super::{Budget, Launch, Unstartable, supervisor, system};
+use super::{Budget, Launch, Unstartable, supervisor, system, tree};
 use crate::disk::{Cache, Shelf};
-use crate::model::{Execution, Program, Stop, locked, visible};
+use crate::model::{Data, Execution, Program, Stop, credential_variables, locked, visible};
 
 const LOST: &str = "the process that supervises a run was killed";
+
+/// How many of the `wanted` jobs fit under the system's limit on open files.
+pub fn most_jobs(wanted: usize) -> usize {
+    /// An interactive case has two sockets and six pipes, and reads its files.
+    const PER_JOB: u64 = 20;
+    const SHARED: u64 = 24;
+    let files = system::reserve_files(SHARED + PER_JOB * wanted as u64);
+    wanted.min((files.saturating_sub(SHARED) / PER_JOB).max(1) as usize)
+}
 
 /// Ends the runs of a pool from another thread.
 #[derive(Clone, Default)]
@@ -64,10 +74,9 @@ impl Runners {
         let kept = locked(&self.spare).pop();
         let mut runner = kept.map_or_else(|| Runner::spawn(&self.cache, &self.cancel), Ok)?;
         let done = work(&mut runner)?;
-        for leftover in runner.leftovers() {
-            _ = fs::remove_file(&leftover).or_else(|_| fs::remove_dir_all(&leftover));
+        if runner.scratch.clear() {
+            locked(&self.spare).push(runner);
         }
-        locked(&self.spare).push(runner);
         Ok(done)
     }
 }
@@ -76,17 +85,20 @@ impl Runners {
 pub struct Runner {
     socket: UnixStream,
     supervisor: Child,
-    scratch: TempDir,
+    scratch: Scratch,
+    pub(super) cache: Arc<Cache>,
     pub(super) cancel: Cancel,
     pub(super) buffer: Vec<u8>,
 }
 
 impl Runner {
-    fn spawn(cache: &Cache, cancel: &Cancel) -> Result<Self> {
+    fn spawn(cache: &Arc<Cache>, cancel: &Cancel) -> Result<Self> {
         let scratch =
-            TempDir::new_in(cache.shelf(Shelf::Scratch)?).with_context(|| cache.unwritable())?;
+            Scratch::new_in(&cache.shelf(Shelf::Scratch)?).with_context(|| cache.unwritable())?;
         let (socket, theirs) = UnixStream::pair()?;
-        let supervisor = Command::new(system::own_executable()?)
+        let mut command = Command::new(system::own_executable()?);
+        credential_variables().for_each(|name| _ = command.env_remove(name));
+        let supervisor = command
             .arg0("judge")
             .arg(supervisor::ARGUMENT)
             .arg(scratch.path())
@@ -99,7 +111,8 @@ impl Runner {
             .stderr(Stdio::null())
             .spawn()
             .context("cannot start a process to supervise the runs")?;
-        Ok(Self { socket, supervisor, scratch, cancel: cancel.clone(), buffer: vec![0; 128 << 10] })
+        let (cache, cancel) = (cache.clone(), cancel.clone());
+        Ok(Self { socket, supervisor, scratch, cache, cancel, buffer: vec![0; 128 << 10] })
     }
 
     /// Where its programs run unless they name a folder. It is empty when the runner is lent.
@@ -109,19 +122,22 @@ impl Runner {
 
     /// What is in that folder now.
     pub fn leftovers(&self) -> Vec<PathBuf> {
-        fs::read_dir(self.folder())
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|entry| entry.path())
-            .collect()
+        self.scratch.files()
     }
 
-    /// Runs a program on the harness's own terminal and streams.
-    pub fn run_attached(&mut self, program: &Program, budget: Budget) -> Result<Execution> {
+    /// Runs a program on the harness's own terminal and streams, unless it has another `input`.
+    pub fn run_attached(
+        &mut self,
+        program: &Program,
+        budget: Budget,
+        input: Option<&Data>,
+    ) -> Result<Execution> {
+        let input = input.map(|input| Input::new(input, &self.cache)).transpose()?;
+        let own_stdin = io::stdin();
+        let stdin = input.as_ref().map_or(own_stdin.as_fd(), Input::as_fd);
         let group = Some(getpgrp().as_raw_pid());
-        let launch = Launch { program: program.clone(), budget, group, announce: false };
-        self.launch(launch, [io::stdin().as_fd(), io::stdout().as_fd(), io::stderr().as_fd()])?;
+        let launch = Launch { program: program.clone(), budget, group };
+        self.launch(launch, [stdin, io::stdout().as_fd(), io::stderr().as_fd()])?;
         self.ended(program)
     }
 
@@ -138,27 +154,18 @@ impl Runner {
         Some(Interest::Read(self.socket.as_fd()))
     }
 
-    pub(super) fn started(&self, program: &Program) -> Result<Pid> {
-        match self.reply(program)? {
-            Reply::Started(pid) => Pid::from_raw(pid).context(LOST),
-            _ => bail!(LOST),
-        }
+    /// Whether its program is asleep or blocked at this moment, with all that it started.
+    pub(super) fn is_waiting(&self) -> bool {
+        tree::is_waiting(Pid::from_child(&self.supervisor))
     }
 
     pub(super) fn ended(&self, program: &Program) -> Result<Execution> {
-        match self.reply(program)? {
+        match wire::receive(&self.socket).context(LOST)?.0 {
             Reply::Ended(execution) => Ok(execution),
-            _ => bail!(LOST),
-        }
-    }
-
-    fn reply(&self, program: &Program) -> Result<Reply> {
-        match wire::receive(&self.socket).context(LOST)? {
-            (Reply::Unstartable(reason), _) => {
+            Reply::Unstartable(reason) => {
                 let name = program.command.first().map(|name| visible(name.as_encoded_bytes()));
                 Err(Unstartable { program: name.unwrap_or_default(), reason }.into())
             }
-            (reply, _) => Ok(reply),
         }
     }
 }

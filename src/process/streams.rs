@@ -94,7 +94,8 @@ impl Outlet {
 pub struct Tail(Vec<u8>);
 
 impl Tail {
-    const KEPT: usize = 64 << 10;
+    /// Enough for the longest stack trace that Java prints, whose first line names the cause.
+    const KEPT: usize = 256 << 10;
 
     pub fn into_bytes(mut self) -> Vec<u8> {
         self.0.drain(..self.0.len().saturating_sub(Self::KEPT));
@@ -104,7 +105,7 @@ impl Tail {
 
 impl Write for Tail {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.0.len() > 4 * Self::KEPT {
+        if self.0.len() > 2 * Self::KEPT {
             self.0.drain(..self.0.len() - Self::KEPT);
         }
         self.0.write(bytes)

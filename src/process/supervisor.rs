@@ -7,21 +7,19 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use rustix::process::{Pid, Signal, getpid, kill_process, kill_process_group};
 
 use super::streams::{Interest, wait_for};
-use super::system::{self, ChildAlarm, Usage};
+use super::system::{self, ChildAlarm};
+use super::tree::Meter;
 use super::wire::{self, Reply, Request};
-use super::{Budget, Launch};
+use super::{Budget, Launch, scratch};
 use crate::model::{Ending, Execution, Stop};
 
 /// The first argument that makes this binary a supervisor. The second is its scratch folder.
 pub const ARGUMENT: &str = "__supervise";
-
-/// Memory grows by about 1 MB a millisecond at most, so this bounds the overshoot.
-const TICK: Duration = Duration::from_millis(10);
 
 /// Serves the harness on stdin and exits, if this process was started to do that.
 pub fn serve_if_asked() {
@@ -31,7 +29,7 @@ pub fn serve_if_asked() {
     {
         // Serving ends only with an error, normally because the harness has hung up.
         _ = serve(Path::new(&folder));
-        _ = std::fs::remove_dir_all(folder);
+        _ = scratch::remove(Path::new(&folder));
         std::process::exit(0);
     }
 }
@@ -45,11 +43,12 @@ fn serve(folder: &Path) -> io::Result<()> {
         let started = Instant::now();
         let reply = match start(&launch, files, folder) {
             Ok(child) => {
-                let stop = watch(child, &launch, &harness, &alarm);
+                let mut meter = Meter::default();
+                let stop = watch(child, &launch.budget, &mut meter, &harness, &alarm);
                 let wall = started.elapsed();
-                let Usage { ending, cpu, memory } = end(child);
+                let ending = end(child, &mut meter);
                 let ending = stop?.map_or(ending, Ending::Stopped);
-                Reply::Ended(Execution { ending, cpu, wall, memory })
+                Reply::Ended(Execution { ending, cpu: meter.cpu(), wall, memory: meter.memory })
             }
             Err(error) => Reply::Unstartable(error.to_string()),
         };
@@ -78,59 +77,57 @@ fn start(launch: &Launch, files: Vec<OwnedFd>, folder: &Path) -> io::Result<Pid>
         .stdout(stdout)
         .stderr(stderr);
     let budget = *budget;
-    // SAFETY: this process has one thread, and `confine` only makes system calls. The hook also
+    // SAFETY: this process has one thread, and `set_limits` only makes system calls. The hook also
     // makes `spawn` fork, which keeps our own mapped pages out of the child's peak memory.
-    unsafe { command.pre_exec(move || system::confine(&budget)) };
+    unsafe { command.pre_exec(move || system::set_limits(&budget)) };
     Ok(Pid::from_child(&command.spawn()?))
 }
 
 /// Returns when the child has exited, or with the reason why it must be stopped.
 fn watch(
     child: Pid,
-    launch: &Launch,
+    budget: &Budget,
+    meter: &mut Meter,
     harness: &UnixStream,
     alarm: &ChildAlarm,
 ) -> io::Result<Option<Stop>> {
-    if launch.announce {
-        wire::send(harness, &Reply::Started(child.as_raw_pid()), &[])?;
-    }
-    let Budget { cpu, idle, memory, .. } = launch.budget;
-    let mut asleep = Duration::ZERO;
     let mut sampled = Instant::now();
     loop {
         let sources = [Some(Interest::Read(alarm.as_fd())), Some(Interest::Read(harness.as_fd()))];
-        let [rang, asked] = wait_for(sources, TICK.saturating_sub(sampled.elapsed()))?;
-        if rang && alarm.has_exited(child)? {
-            return Ok(None);
+        let [rang, asked] = wait_for(sources, meter.interval().saturating_sub(sampled.elapsed()))?;
+        if rang {
+            alarm.silence()?;
+            if system::has_exited(child)? {
+                return Ok(None);
+            }
+            for orphan in system::children(getpid()) {
+                if orphan != child && system::has_exited(orphan)? {
+                    reap(orphan, meter);
+                }
+            }
         }
         if asked && let (Request::Stop(reason), _) = wire::receive(harness)? {
             return Ok(Some(reason));
         }
-        if sampled.elapsed() < TICK {
+        if sampled.elapsed() < meter.interval() {
             continue;
         }
-        let sample = system::sample(child);
-        if !sample.busy {
-            // If we were kept waiting ourselves, we do not know what it did meanwhile.
-            asleep += sampled.elapsed().min(2 * TICK);
-        }
+        meter.sample(getpid());
         sampled = Instant::now();
-        if sample.memory > memory {
+        if meter.memory > budget.memory {
             return Ok(Some(Stop::Memory));
-        } else if sample.cpu > cpu {
+        } else if meter.cpu() > budget.cpu {
             return Ok(Some(Stop::Cpu));
-        } else if asleep > idle {
-            return Ok(Some(Stop::Idle));
         }
     }
 }
 
-/// Kills and reaps the child and all that it started, and adds up what they used.
-fn end(child: Pid) -> Usage {
+/// Kills and reaps the child and all that it started.
+fn end(child: Pid, meter: &mut Meter) -> Ending {
     // The group goes first: while its leader is unreaped, its number cannot be anyone else's.
     _ = kill_process_group(child, Signal::KILL);
     _ = kill_process(child, Signal::KILL);
-    let mut total = system::reap(child).unwrap_or_default();
+    let ending = reap(child, meter);
     while system::has_children() {
         let orphans = system::children(getpid());
         if orphans.is_empty() {
@@ -138,10 +135,14 @@ fn end(child: Pid) -> Usage {
         }
         for orphan in orphans {
             _ = kill_process(orphan, Signal::KILL);
-            let usage = system::reap(orphan).unwrap_or_default();
-            total.cpu += usage.cpu;
-            total.memory = total.memory.max(usage.memory);
+            reap(orphan, meter);
         }
     }
-    total
+    ending
+}
+
+fn reap(child: Pid, meter: &mut Meter) -> Ending {
+    let usage = system::reap(child).unwrap_or_default();
+    meter.add_reaped(&usage);
+    usage.ending
 }

@@ -27,7 +27,6 @@ pub enum Request {
 
 #[derive(Serialize, Deserialize)]
 pub enum Reply {
-    Started(i32),
     Unstartable(String),
     Ended(Execution),
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::os::unix::fs::FileTypeExt;
 use std::sync::OnceLock;
 use std::time::Duration;
 
@@ -174,7 +175,7 @@ impl Progress {
             bar.enable_steady_tick(Duration::from_millis(100));
             bar
         };
-        self.0.get_or_init(|| io::stderr().is_terminal().then(start)).as_ref()
+        self.0.get_or_init(|| owns_terminal().then(start)).as_ref()
     }
 }
 
@@ -182,6 +183,14 @@ impl Drop for Progress {
     fn drop(&mut self) {
         self.0.get().into_iter().flatten().for_each(ProgressBar::finish_and_clear);
     }
+}
+
+/// The reader of a pipe, such as `tee` or `less`, writes to the same terminal whenever it likes,
+/// and would strand the line there.
+fn owns_terminal() -> bool {
+    let is_piped =
+        std::fs::metadata("/dev/stdout").is_ok_and(|stdout| stdout.file_type().is_fifo());
+    io::stderr().is_terminal() && !is_piped
 }
 
 fn style(template: &str) -> ProgressStyle {

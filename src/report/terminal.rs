@@ -35,6 +35,8 @@ pub struct Terminal {
 struct Tally {
     verdicts: Vec<(String, Verdict)>,
     cpu: Duration,
+    /// The largest share of its time limit that a case took.
+    used: f64,
     memory: Bytes,
     /// The lines of the cases that did not pass.
     troubles: Vec<String>,
@@ -88,7 +90,7 @@ impl Terminal {
     fn judged(&mut self, job: &Job, case: &Case, result: &CaseResult) -> String {
         self.unjudged -= 1;
         let (verdict, run) = (result.ruling.verdict, result.execution);
-        let used = share(run.cpu, job.problem.rules.limits.time);
+        let used = share(run.cpu, result.time_limit);
         if self.slowest.as_ref().is_none_or(|(most, _)| used > *most) && verdict != Verdict::Je {
             let name = if self.is_single {
                 case.name.clone()
@@ -99,6 +101,7 @@ impl Terminal {
         }
         let tally = &mut self.current;
         tally.verdicts.push((case.group().to_owned(), verdict));
+        tally.used = tally.used.max(used);
         (tally.cpu, tally.memory) = (tally.cpu.max(run.cpu), tally.memory.max(run.memory));
 
         if result.evidence.is_some() || verdict == Verdict::Je {
@@ -165,8 +168,7 @@ impl Terminal {
             verdicts().filter(|verdict| *verdict == Verdict::Ac).count(),
             tally.verdicts.len()
         );
-        let figures =
-            figures(tally.cpu, tally.memory, share(tally.cpu, job.problem.rules.limits.time));
+        let figures = figures(tally.cpu, tally.memory, tally.used);
         let mut text = format!(
             "{}  {}  {passed:>7}  {figures}\n",
             label(verdict),

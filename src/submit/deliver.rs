@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use super::record::{Ledger, Record, State};
 use super::{Errand, Outcome, Packed, Refusal, Step, Wishes, desktop};
-use crate::model::visible;
+use crate::model::{AOC_SESSION, account_variable, credential_variables, visible};
 use crate::remote::{Connection, Error, Lookout, Page, Route, Settings, Submission, Ticket};
 
 impl Errand<'_> {
@@ -142,7 +142,16 @@ impl Delivery<'_> {
                 word.split("{url}").map(|part| part.replace("{file}", &copy.to_string_lossy()));
             parts.collect::<Vec<_>>().join(self.page.url())
         };
-        match Command::new(fill(&command[0])).args(command[1..].iter().map(fill)).status() {
+        let mut sender = Command::new(fill(&command[0]));
+        let own = account_variable(self.page.judge(), "");
+        for name in credential_variables() {
+            let is_own = name.to_string_lossy().starts_with(&own)
+                || (name == AOC_SESSION && self.page.judge() == "aoc");
+            if !is_own {
+                sender.env_remove(name);
+            }
+        }
+        match sender.args(command[1..].iter().map(fill)).status() {
             Ok(status) if status.success() => Ok(Outcome::HandedOver),
             Ok(status) => bail!(Refusal(format!("`{line}` failed ({status})"))),
             Err(error) => {

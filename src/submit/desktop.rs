@@ -37,7 +37,9 @@ fn start(command: &str, url: Option<&str>, input: Stdio) -> bool {
     let Some((program, arguments)) = words.split_first() else {
         return false;
     };
-    let child = Command::new(program)
+    let mut command = Command::new(program);
+    crate::model::credential_variables().for_each(|name| _ = command.env_remove(name));
+    let child = command
         .args(arguments.iter().filter(|word| *word != "%s"))
         .args(url)
         .stdin(input)

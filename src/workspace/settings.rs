@@ -91,7 +91,7 @@ impl Settings {
         set(&mut rules.limits.time, &self.time_limit);
         set(&mut rules.limits.memory, &self.memory_limit);
         set(&mut rules.limits.output, &self.output_limit);
-        set(&mut rules.protocol, &self.protocol);
+        rules.protocol = self.protocol.or(rules.protocol);
         set(&mut rules.explain, &self.explain);
         // Statements name the standard streams where other problems name files.
         let is_file = |name: &String| !["stdin", "stdout"].contains(&name.as_str());

@@ -1,6 +1,6 @@
 //! Checkers and interactors.
 
-use crate::sandbox::{Outcome, Sandbox};
+use crate::sandbox::{Outcome, Sandbox, has};
 
 /// A problem with `count` cases, whose inputs are their numbers and whose answers are `answer`.
 fn problem(role: &str, jury: &str, solution: &str, count: u32) -> Sandbox {
@@ -130,7 +130,7 @@ fn with_no_answer_only_a_word_that_does_not_depend_on_one_counts() {
 #[test]
 fn a_checker_may_be_an_executable() {
     let sandbox = problem("unused", "", "cat", 1);
-    sandbox.script("check", "exit 0").judge("test --checker check").exits(0);
+    sandbox.script("check", r#"cmp "$1" "$2""#).judge("test --checker check").exits(0);
 }
 
 #[test]
@@ -143,4 +143,112 @@ fn an_interactor_that_trips_over_an_early_end_has_rejected() {
 fn a_missing_line_end_is_told_from_a_missing_flush() {
     let sandbox = problem("interactor", "read guess", "printf 3; read reply", 1);
     sandbox.judge("test --time-limit 50ms").says("last line has no line end");
+}
+
+#[test]
+fn a_checker_that_accepts_junk_passes_nothing_unless_its_protocol_is_stated() {
+    let table = [
+        (r#"cmp -s "$2" "$3" && echo 1.0 || echo 0.0"#, "CMS protocol"),
+        (r#"cmp -s "$2" "$3" && echo OK || echo WRONG"#, "Sinol protocol"),
+        ("echo Score = 5", "scorer"),
+        ("echo usage: check IN OUT >&2", "prints its usage"),
+        (r#"cmp -s "$2" "$3" || echo WA"#, "prints its verdict"),
+        ("true", "accepts junk"),
+        // These two fail on what they cannot parse.
+        (r#"grep -q junk "$2" && exit 1; cmp -s "$2" "$3" && echo 1 || echo 0"#, "CMS protocol"),
+        (r#"cmp -s "$1" "$2" || exit 101; echo Score = 5"#, "scorer"),
+    ];
+    for (checker, advice) in table {
+        let sandbox = problem("checker", checker, "cat", 0);
+        sandbox.case("cases/a/1", "1\n", "7\n").case("cases/a/2", "2\n", "7\n");
+        sandbox.judge("test --json").exits(2).has_verdicts("1=RAN 2=RAN").says(advice);
+        sandbox.judge("test").says("protocol = \"testlib\"").never_says("no case has an answer");
+        sandbox.judge("test --json --protocol testlib").exits(0).has_verdicts("1=AC 2=AC");
+    }
+}
+
+#[test]
+fn a_checker_that_rejects_junk_is_trusted_whatever_it_prints_or_allows_on_one_case() {
+    let checkers = [
+        r#"echo 0.0; cmp -s "$1" "$2""#,
+        r#"grep -q 1 "$1" || cmp -s "$1" "$2""#,
+        r#"cmp -s "$1" "$2" || kill -SEGV $$"#,
+        r#"grep -q '^-*[0-9]*$' "$2""#,
+    ];
+    for checker in checkers {
+        problem("checker", checker, "cat", 2).judge("test --json").has_verdicts("1=AC 2=AC");
+    }
+}
+
+#[test]
+fn a_checker_is_shown_junk_once_for_each_build() {
+    let sandbox = problem("unused", "", "cat", 4);
+    let calls = |checker: &str| {
+        let log = sandbox.write("log", "").path("log");
+        sandbox.write("problems/a/checker.sh", format!("echo >> {}; {checker}", log.display()));
+        sandbox.judge("test");
+        sandbox.read("log").len()
+    };
+    let strict = r#"cmp "$1" "$2""#;
+    assert_eq!([calls(strict), calls(strict)], [5, 4]);
+    assert_eq!([calls("echo 0"), calls("echo 0")], [7, 4]);
+}
+
+#[test]
+fn a_failed_assertion_rejects_and_any_other_crash_is_the_judges_error() {
+    if !has(&["python3", "g++"]) {
+        return;
+    }
+    let sandbox = problem("unused", "", "cat", 4);
+    let python = "import sys\nn = int(open(sys.argv[2]).read())\nassert n > 1, 'too small'\n\
+                  assert n != 2\n1 / (n - 3)";
+    sandbox.write("check.py", python);
+    let outcome =
+        sandbox.judge("test --json --checker check.py").has_verdicts("1=WA 2=WA 3=JE 4=AC");
+    outcome.says("checker: AssertionError: too small at check.py:3").says("assert n != 2");
+    sandbox
+        .judge("test --json --checker check.py --protocol icpc")
+        .has_verdicts("1=JE 2=JE 3=JE 4=JE");
+    let cpp = "#include <cassert>\n#include <cstdio>\n\
+               int main(int, char** v) { int n = 0; fscanf(fopen(v[2], \"r\"), \"%d\", &n); assert(n > 2); }";
+    sandbox.write("check.cpp", cpp);
+    sandbox.judge("test --json --checker check.cpp").has_verdicts("1=WA 2=WA 3=AC 4=AC");
+}
+
+#[test]
+fn a_partial_score_after_debug_output_is_no_pass() {
+    let checker = "echo n = 3 >&2; echo 'partially correct (0) half' >&2";
+    problem("checker", checker, "cat", 1).judge("test --json").has_verdicts("1=WA");
+}
+
+#[test]
+fn a_program_that_refuses_its_arguments_has_rejected_nothing() {
+    let interactors = [
+        "echo 'usage: tool [-h] program' >&2; exit 2",
+        "echo 'error: no such option' >&2; exit 2",
+        "echo 'Usage: tool program'; exit 1",
+        "echo 'usage: tool program' >&2",
+    ];
+    for interactor in interactors {
+        always("JE", interactor, "echo 1; read reply", "").says("other arguments");
+    }
+    always("WA", "read guess; exit 2", "echo 1; read reply", "");
+    let sandbox = problem("checker", "echo 'usage: check [-h] file' >&2; exit 2", "cat", 1);
+    sandbox.judge("test --json").has_verdicts("1=JE").says("other arguments");
+}
+
+#[test]
+fn a_read_that_fails_after_a_rejection_is_not_blamed() {
+    let solution = r#"fn main() {
+        println!("7");
+        let reply = std::io::stdin().lines().next().unwrap().unwrap();
+        println!("{}", [1][reply.len()]);
+    }"#;
+    for interactor in
+        ["read guess; exec >&-; exit 1", "read guess; echo -1; seq 3000000 > /dev/null; exit 1"]
+    {
+        let sandbox = problem("interactor", interactor, "", 1);
+        sandbox.write("problems/a/wrong.rs", solution);
+        sandbox.judge("test problems/a/wrong.rs").says("WA a").says("finds no overflow");
+    }
 }

@@ -16,6 +16,7 @@ mod listen;
 mod manual;
 mod new;
 mod overwriting;
+mod protecting;
 mod running;
 mod sandbox;
 mod settings;

@@ -4,7 +4,7 @@ use std::fs;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 
-use crate::sandbox::{JUDGE, Outcome, Sandbox, eventually};
+use crate::sandbox::{JUDGE, Outcome, Sandbox, eventually, has, signal};
 
 /// A problem whose solution does what each case's input says, and whose answers are all `ok`.
 pub fn zoo(cases: &[(&str, &str)]) -> Sandbox {
@@ -160,16 +160,16 @@ fn not_even_one_that_leaves_its_session() {
 
 #[test]
 fn no_process_outlives_a_harness_that_is_interrupted_or_killed() {
-    for signal in ["-INT", "-TERM", "-KILL"] {
+    for name in ["-INT", "-TERM", "-KILL"] {
         let sandbox = family();
         let mut command = sandbox.command("test --command './family wait' --time-limit 10min");
         let mut harness = command.process_group(0).stdout(Stdio::null()).spawn().unwrap();
         eventually("the solution starts", || fs::exists(sandbox.path("pids")).unwrap());
         assert_eq!(survivors(&sandbox), 2);
-        crate::sandbox::signal(signal, &harness);
+        signal(name, &harness);
         // A shell starts its background jobs with SIGINT ignored, and tests may be among them.
-        if signal == "-INT" {
-            crate::sandbox::signal("-TERM", &harness);
+        if name == "-INT" {
+            signal("-TERM", &harness);
         }
         harness.wait().unwrap();
         eventually("its processes end", || survivors(&sandbox) == 0);
@@ -187,4 +187,112 @@ fn run_passes_the_streams_through() {
         .judge_with_input("run zoo --memory-limit 32MiB", "recurse 9999999")
         .says("RE probably a stack");
     sandbox.judge_with_input("run zoo --debug", "square 99999").exits(1).says("with overflow");
+}
+
+#[test]
+fn a_solution_that_waits_only_for_a_stopped_harness_is_not_idle() {
+    let sandbox = Sandbox::new();
+    // It stops the harness itself, so that this happens before it prints.
+    let solution = "until [ -s pid ]; do :; done; kill -STOP $(cat pid); : > stopped
+        head -c 7000000 /dev/zero | tr '\\0' 7";
+    sandbox.case("1", "", "7".repeat(7_000_000)).script("long", solution);
+    let mut command = sandbox.command("test --json --command ./long --time-limit 1s");
+    let harness = command.stdout(Stdio::piped()).spawn().unwrap();
+    sandbox.write("pid", harness.id().to_string());
+    eventually("the harness is stopped", || sandbox.path("stopped").exists());
+    std::thread::sleep(std::time::Duration::from_secs(3));
+    signal("-CONT", &harness);
+    Outcome::from(harness.wait_with_output().unwrap()).has_verdicts("1=AC");
+}
+
+/// One case for each of `acts`, which `programs/family.c` knows.
+#[cfg(target_os = "linux")]
+fn judge_family(acts: &[&str], flags: &str) -> Outcome {
+    let sandbox = Sandbox::new();
+    sandbox.write("family.c", include_str!("programs/family.c"));
+    acts.iter().for_each(|act| _ = sandbox.case(act, act, "ok"));
+    sandbox.judge(&format!("test family.c --json {flags}"))
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_time_of_children_counts_even_if_nobody_waits_for_them() {
+    if has(&["gcc"]) {
+        let outcome = judge_family(&["ignored", "orphaned", "unwaited"], "--time-limit 500ms");
+        outcome.has_verdicts("ignored=TLE orphaned=TLE unwaited=TLE").never_says("idle");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn memory_is_watched_in_a_thread_that_outlives_main_and_in_an_orphan() {
+    if has(&["gcc"]) {
+        let outcome =
+            judge_family(&["grandchild", "thread"], "--memory-limit 32MiB --time-limit 60s");
+        assert_eq!(outcome.stdout.matches("stopped at").count(), 2, "{outcome:?}");
+        outcome.has_verdicts("grandchild=MLE thread=MLE");
+    }
+}
+
+#[test]
+fn a_panic_that_speaks_of_the_stack_excuses_no_limit() {
+    let sandbox =
+        zoo(&[("1", "touch 40 pretend 0"), ("2", "work 600 pretend 0"), ("3", "pretend 0")]);
+    let outcome = sandbox.judge("test --json --memory-limit 32MiB --time-limit 500ms");
+    outcome.has_verdicts("1=MLE 2=TLE 3=RE");
+}
+
+#[test]
+fn a_long_traceback_keeps_its_headline() {
+    if has(&["python3"]) {
+        let sandbox = Sandbox::new();
+        let code = "import sys\nsys.setrecursionlimit(20000)\ndef f(): g()\ndef g(): f()\nf()";
+        sandbox.case("1", "", "").write("deep.py", code);
+        let flags = "--json --time-limit 60s";
+        sandbox.judge(&format!("test deep.py {flags}")).says("stack overflow (RecursionError");
+        let outcome = sandbox.judge(&format!("test --command true --checker deep.py {flags}"));
+        outcome.has_verdicts("1=JE").says("stack overflow (RecursionError");
+    }
+}
+
+#[test]
+fn run_prints_a_backtrace_when_asked() {
+    let sandbox = zoo(&[("1", "index 7")]);
+    let run = |wish: &str| {
+        let input = fs::File::open(sandbox.path("cases/zoo/1.in")).unwrap();
+        Outcome::of(sandbox.command("run zoo").env("RUST_BACKTRACE", wish).stdin(input))
+    };
+    run("1").says("stack backtrace:");
+    run("0").never_says("stack backtrace:");
+}
+
+#[test]
+fn a_low_limit_on_open_files_means_fewer_jobs() {
+    let sandbox = Sandbox::new();
+    sandbox.script("talk", "echo 1; read reply");
+    (1..=64).for_each(|n| _ = sandbox.case(&n.to_string(), "", ""));
+    let line =
+        "ulimit -n 256 && exec \"$0\" test -j64 --interactor talk --command 'sleep 0.2; head -1'";
+    let outcome = Outcome::of(sandbox.program("sh").args(["-c", line, JUDGE])).exits(0);
+    outcome.says("64 passed").says("room for only 11 jobs");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_folder_whose_name_is_not_utf8_works() {
+    use std::os::unix::ffi::OsStrExt;
+    let sandbox = zoo(&[("1", "")]);
+    let odd = sandbox.root.with_file_name(std::ffi::OsStr::from_bytes(b"caf\xe9"));
+    fs::rename(&sandbox.root, &odd).unwrap();
+    for arguments in ["test", "test", "test --command 'echo ok'", "run zoo"] {
+        let mut command = sandbox.command(arguments);
+        Outcome::of(command.current_dir(&odd)).exits(0);
+    }
+}
+
+#[test]
+fn the_gauge_of_a_debug_build_is_drawn_against_its_own_limit() {
+    let outcome = zoo(&[("1", "work 1200")]).judge("test --debug --time-limit 1s").exits(0);
+    let share = outcome.stdout.rsplit_once("% of").unwrap().0.rsplit(' ').next().unwrap();
+    assert!((24..100).contains(&share.parse::<u32>().unwrap()), "{outcome:?}");
 }

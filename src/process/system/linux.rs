@@ -44,17 +44,31 @@ pub fn children(parent: Pid) -> Vec<Pid> {
 }
 
 pub fn sample(pid: Pid) -> Option<Sample> {
-    let stat = fs::read_to_string(format!("/proc/{}/stat", pid.as_raw_pid())).ok()?;
-    let number = |field| stat_field(&stat, field)?.parse::<u64>().ok();
-    // Its own user and system time, then those of the children that it has waited for.
-    let ticks = (14..=17).map(number).sum::<Option<u64>>()?;
-    let is_busy = |stat: &str| matches!(stat_field(stat, 3), Some("R" | "D"));
+    let threads: Vec<String> = of_each_thread(pid, "stat").collect();
+    let number = |stat: &str, field| stat_field(stat, field)?.parse::<u64>().ok();
+    let mut states = threads.iter().filter_map(|stat| stat_field(stat, 3));
+    // A thread that has ended shows no memory, and that may be the main one.
+    let pages = threads.iter().filter_map(|stat| number(stat, 24)).max()?;
+    let children_ticks = number(&threads[0], 16)? + number(&threads[0], 17)?;
     Some(Sample {
-        cpu: Duration::from_millis(ticks * 1000 / clock_ticks_per_second()),
-        memory: Bytes(number(24)? * page_size() as u64),
-        busy: is_busy(&stat) || of_each_thread(pid, "stat").any(|stat| is_busy(&stat)),
-        exited: stat_field(&stat, 3) == Some("Z"),
+        cpu: cpu_time(pid)?,
+        children_cpu: Duration::from_millis(children_ticks * 1000 / clock_ticks_per_second()),
+        memory: Bytes(pages * page_size() as u64),
+        busy: states.clone().any(|state| matches!(state, "R" | "D")),
+        exited: states.all(|state| matches!(state, "Z" | "X")),
     })
+}
+
+/// Of all its threads, and finer than the ticks in `/proc`.
+fn cpu_time(pid: Pid) -> Option<Duration> {
+    let mut clock = 0;
+    // SAFETY: `timespec` is plain numbers, and both pointers are valid during the calls.
+    let mut time: libc::timespec = unsafe { std::mem::zeroed() };
+    let is_read = unsafe {
+        libc::clock_getcpuclockid(pid.as_raw_pid(), &mut clock) == 0
+            && libc::clock_gettime(clock, &mut time) == 0
+    };
+    is_read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
 }
 
 /// A field by its number in proc_pid_stat(5). The second, the name, may hold anything.

@@ -49,6 +49,7 @@ pub fn sample(pid: Pid) -> Option<Sample> {
     }
     Some(Sample {
         cpu: from_mach_time(task.pti_total_user + task.pti_total_system),
+        children_cpu: Duration::ZERO,
         memory: Bytes(task.pti_resident_size),
         busy: task.pti_numrunning > 0,
         exited: false,

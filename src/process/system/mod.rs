@@ -16,7 +16,7 @@ use rustix::process::{Pid, Resource, Rlimit, WaitId, WaitIdOptions, getrlimit, s
 use super::Budget;
 use crate::model::{Bytes, Ending};
 
-pub use native::{adopt_orphans, anonymous_file, children, enlarge_pipe, own_executable};
+pub use native::{adopt_orphans, anonymous_file, children, enlarge_pipe, own_executable, sample};
 
 pub const SEGMENTATION_FAULT: i32 = libc::SIGSEGV;
 pub const ABORTED: i32 = libc::SIGABRT;
@@ -44,9 +44,22 @@ pub fn largest_stack() -> Option<Bytes> {
     getrlimit(Resource::Stack).maximum.map(Bytes)
 }
 
+/// How many files this process may have open, after asking the system for `wanted`.
+pub fn reserve_files(wanted: u64) -> u64 {
+    let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+    let current = current.unwrap_or(wanted);
+    let raised = wanted.min(maximum.unwrap_or(wanted));
+    if raised > current
+        && setrlimit(Resource::Nofile, Rlimit { current: Some(raised), maximum }).is_ok()
+    {
+        return raised;
+    }
+    current
+}
+
 /// Sets the limits of the calling process, between fork and exec: any later, the program could
 /// have started before them.
-pub fn confine(budget: &Budget) -> io::Result<()> {
+pub fn set_limits(budget: &Budget) -> io::Result<()> {
     native::die_with_parent();
     let lower = |resource, wanted: u64| {
         let maximum = getrlimit(resource).maximum;
@@ -64,31 +77,17 @@ pub fn confine(budget: &Budget) -> io::Result<()> {
     Ok(())
 }
 
-/// A process and its descendants at one moment.
+/// One process at one moment.
 #[derive(Default)]
 pub struct Sample {
     pub cpu: Duration,
-    /// Of the largest one, which is also how the system reports the peak.
+    /// Of the children that it has waited for.
+    pub children_cpu: Duration,
     pub memory: Bytes,
     /// Whether any thread is running, or would be if it had a core.
     pub busy: bool,
-    /// Whether the process itself has ended, and only waits to be reaped.
+    /// Whether it has ended, and only waits to be reaped.
     pub exited: bool,
-}
-
-pub fn sample(root: Pid) -> Sample {
-    let mut total = Sample::default();
-    let mut pending = vec![root];
-    while let Some(pid) = pending.pop() {
-        // A process that is coming or going cannot be read, and is not idle.
-        let one = native::sample(pid).unwrap_or(Sample { busy: true, ..Sample::default() });
-        total.cpu += one.cpu;
-        total.memory = total.memory.max(one.memory);
-        total.busy |= one.busy;
-        total.exited |= one.exited && pid == root;
-        pending.extend(children(pid));
-    }
-    total
 }
 
 #[derive(Default)]
@@ -126,6 +125,11 @@ pub fn has_children() -> bool {
     waitid(WaitId::All, PEEK).is_ok()
 }
 
+/// Whether a child has exited. It stays unreaped.
+pub fn has_exited(child: Pid) -> io::Result<bool> {
+    Ok(waitid(WaitId::Pid(child), PEEK)?.is_some())
+}
+
 /// Becomes readable when any child exits, so that one `poll` can wait for that and for a message.
 pub struct ChildAlarm(UnixStream);
 
@@ -145,10 +149,9 @@ impl ChildAlarm {
         Ok(Self(alarm))
     }
 
-    /// Silences the ringing alarm and says whether it was for `child`, which stays unreaped.
-    pub fn has_exited(&self, child: Pid) -> io::Result<bool> {
-        _ = (&self.0).read(&mut [0; 64])?;
-        Ok(waitid(WaitId::Pid(child), PEEK)?.is_some())
+    /// Only while it is ringing.
+    pub fn silence(&self) -> io::Result<()> {
+        (&self.0).read(&mut [0; 64]).map(drop)
     }
 }
 

@@ -125,7 +125,7 @@ pub fn load(workspace: &Workspace, folder: &Path) -> Result<Problem> {
             case.input.path().map(shown).unwrap_or_default()
         );
     }
-    problem.rules.protocol = Protocol::Icpc;
+    problem.rules.protocol = Some(Protocol::Icpc);
     set_limits(&mut problem, description.limits.as_ref().unwrap_or(&Limits::default()), is_legacy)
         .with_context(|| format!("cannot use the limits of {}", shown(&file)))?;
 

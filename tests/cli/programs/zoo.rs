@@ -39,6 +39,7 @@ fn main() {
             "stderr" => (0..amount).for_each(|_| eprintln!("{chunk}")),
             "square" => println!("{}", black_box(amount as i32) * amount as i32),
             "index" => println!("{}", [0; 3][amount as usize]),
+            "pretend" => panic!("stack overflow"),
             "exit" => std::process::exit(amount as i32),
             _ => std::process::abort(),
         }

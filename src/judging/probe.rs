@@ -1,0 +1,155 @@
+//! Finding out whether a checker's exit status means anything, where no protocol is stated.
+//!
+//! Under several conventions a checker always exits with 0 and prints its verdict. Read as a testlib
+//! checker, it would accept every output. So before its first acceptance counts, it is shown junk.
+
+use std::sync::Mutex;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use super::jury::Checked;
+use super::{Judge, Referee};
+use crate::check::PrintedVerdict;
+use crate::disk::{self, Shelf};
+use crate::model::{Case, Data, Problem, Program, Ruling, Verdict, locked};
+
+/// A checker may rightly accept anything on one case, such as one whose answer is empty.
+const CASES_TRIED: usize = 3;
+const WORDS: &[u8] = b"this is junk, to see whether the checker can reject\n";
+/// Of the output whose shape the other junk has.
+const LONGEST_IMITATED: u64 = 1 << 20;
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub enum Behaviour {
+    RejectsJunk,
+    /// With the convention that it seems to follow.
+    AcceptsJunk(Option<PrintedVerdict>),
+    /// Junk makes it crash, so only what it prints can give it away.
+    #[default]
+    Unknown,
+}
+
+impl Behaviour {
+    /// Why an acceptance does not count, given what the checker printed with it.
+    pub fn doubt(self, printed: Option<PrintedVerdict>) -> Option<Ruling> {
+        let message = match (self, printed) {
+            (Self::RejectsJunk, _) | (Self::Unknown, None) => return None,
+            (Self::Unknown, Some(printed)) => {
+                format!("the checker exits with 0, but it {}", printed.describe())
+            }
+            (Self::AcceptsJunk(Some(printed)), _) | (Self::AcceptsJunk(None), Some(printed)) => {
+                format!("the checker also accepts junk; it {}", printed.describe())
+            }
+            (Self::AcceptsJunk(None), None) => {
+                "the checker also accepts junk; it may follow another protocol, such as CMS's"
+                    .into()
+            }
+        };
+        Some(Verdict::Ran.because(message).hinting(
+            "make the checker exit with 1 for a wrong output. If it does that already, \
+             put protocol = \"testlib\" in problem.toml",
+        ))
+    }
+}
+
+/// What is known of one problem's checker.
+pub struct Probe {
+    /// Cases to try if the one in hand does not settle it.
+    spare_cases: Vec<Case>,
+    behaviour: Mutex<Option<Behaviour>>,
+}
+
+impl Probe {
+    pub fn new(problem: &Problem) -> Self {
+        let answered = problem.cases.iter().filter(|case| case.answer.is_some());
+        Self {
+            spare_cases: answered.take(CASES_TRIED).cloned().collect(),
+            behaviour: Mutex::default(),
+        }
+    }
+}
+
+/// What the cache remembers for one build of a checker.
+#[derive(Default, Serialize, Deserialize)]
+struct Memory {
+    behaviour: Behaviour,
+    /// By name.
+    cases_tried: Vec<String>,
+}
+
+impl Judge {
+    /// `accepted` is an output that the checker has just accepted on `case`.
+    pub(super) fn probe(
+        &self,
+        referee: &Referee,
+        checker: &Program,
+        case: &Case,
+        accepted: &Data,
+    ) -> Result<Behaviour> {
+        let mut known = locked(&referee.probe.behaviour);
+        if let Some(behaviour) = *known {
+            return Ok(behaviour);
+        }
+        let path = self.cache.path(Shelf::History, &disk::key(["checker", &checker.build]));
+        let stored = std::fs::read(&path).ok();
+        let mut memory: Memory =
+            stored.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default();
+        let spares = referee.probe.spare_cases.iter();
+        let spares = spares.filter_map(|case| Some((case, case.answer.as_ref()?)));
+        for (case, output) in [(case, accepted)].into_iter().chain(spares) {
+            if memory.behaviour == Behaviour::RejectsJunk || memory.cases_tried.len() == CASES_TRIED
+            {
+                break;
+            }
+            if memory.cases_tried.contains(&case.name) {
+                continue;
+            }
+            memory.cases_tried.push(case.name.clone());
+            match self.show_junk(referee, checker, case, output)? {
+                Behaviour::Unknown => {}
+                behaviour => memory.behaviour = behaviour,
+            }
+            // Losing it only makes the next run ask again.
+            _ = disk::write(&path, serde_json::to_vec(&memory)?);
+        }
+        Ok(*known.insert(memory.behaviour))
+    }
+
+    fn show_junk(
+        &self,
+        referee: &Referee,
+        checker: &Program,
+        case: &Case,
+        output: &Data,
+    ) -> Result<Behaviour> {
+        let input = self.clean(&case.input, referee.comparison(case))?;
+        let case = Case { input, ..case.clone() };
+        let show = |junk: Vec<u8>| self.run_checker(referee, checker, &case, &junk.into());
+        // Many checkers crash on what they cannot parse, so the first junk has the right shape.
+        // That could be a right output, so accepting it without a word proves nothing.
+        match show(imitation(&output.slice(0, LONGEST_IMITATED)?))? {
+            Checked { ruling, .. } if ruling.verdict == Verdict::Wa => {
+                return Ok(Behaviour::RejectsJunk);
+            }
+            Checked { printed: Some(printed), .. } => {
+                return Ok(Behaviour::AcceptsJunk(Some(printed)));
+            }
+            _ => {}
+        }
+        let Checked { ruling, printed } = show(WORDS.into())?;
+        Ok(match ruling.verdict {
+            Verdict::Wa => Behaviour::RejectsJunk,
+            Verdict::Ac => Behaviour::AcceptsJunk(printed),
+            _ => Behaviour::Unknown,
+        })
+    }
+}
+
+/// The same lines of numbers and words, with absurd values.
+fn imitation(output: &[u8]) -> Vec<u8> {
+    let absurd = |token: &str| if token.parse::<f64>().is_ok() { "-987654321" } else { "junk" };
+    let line =
+        |line: &str| line.split_whitespace().map(absurd).collect::<Vec<_>>().join(" ") + "\n";
+    String::from_utf8_lossy(output).lines().map(line).collect::<String>().into_bytes()
+}
