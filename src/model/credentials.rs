@@ -16,7 +16,7 @@ pub fn credential_variables() -> impl Iterator<Item = OsString> {
 }
 
 /// Whether a variable of this name tells who the user is, or lets someone log in as them.
-fn is_credential(name: &OsStr) -> bool {
+pub fn is_credential(name: &OsStr) -> bool {
     let name = name.as_encoded_bytes();
     let keys = ["_TOKEN", "_PASSWORD", "_USERNAME", "_CONTACT"];
     name == AOC_SESSION.as_bytes()

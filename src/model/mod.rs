@@ -11,7 +11,7 @@ mod text;
 mod units;
 mod verdict;
 
-pub use credentials::{AOC_SESSION, account_variable, credential_variables};
+pub use credentials::{AOC_SESSION, account_variable, credential_variables, is_credential};
 pub use event::{CaseResult, Event, Job, Summary};
 pub use evidence::{Evidence, Excerpt, ExcerptLine, Mismatch, Side, Transcript};
 pub use order::natural_order;
