@@ -9,7 +9,7 @@ use crate::disk::shown;
 use crate::judging::Judge;
 use crate::model::{Job, Problem};
 use crate::report::console::{self, Progress};
-use crate::workspace::{self, Choices, Target, Workspace};
+use crate::workspace::{self, Choices, Target, Workspace, passed_over};
 
 /// For the commands that work on one solution.
 pub struct Single {
@@ -50,9 +50,10 @@ pub fn one_target(name: Option<&str>, choices: &Choices) -> Result<Target> {
 pub fn no_cases(problem: &Problem) -> anyhow::Error {
     let places: Vec<String> = problem.searched.iter().map(|path| shown(path)).collect();
     anyhow::anyhow!(
-        "{} has no cases; searched {} for NAME.in with NAME.ans and the like. \
+        "{} has no cases; searched {} for NAME.in with NAME.ans and the like{}. \
          Add one with `judge add`, or point --cases at their folder",
         problem.id,
         places.join(", "),
+        passed_over(&problem.passed_over),
     )
 }

@@ -1,6 +1,5 @@
 //! Unpacking a zip of cases, within limits and never outside the folder that it is given.
 
-use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::{Component, Path};
 
@@ -8,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use zip::ZipArchive;
 
 use super::staging::Stage;
+use crate::disk;
 use crate::model::{Bytes, clipped, visible};
 
 const MOST_ENTRIES: usize = 100_000;
@@ -16,7 +16,7 @@ const DEEPEST: usize = 32;
 
 /// Unpacks the files of `zip` into `folder` on the stage. Returns warnings.
 pub fn unpack(zip: &Path, stage: &Stage, folder: &str) -> Result<Vec<String>> {
-    let mut archive = ZipArchive::new(BufReader::new(File::open(zip)?))
+    let mut archive = ZipArchive::new(BufReader::new(disk::open(zip)?))
         .context("it is damaged, or not a zip; download it again")?;
     let advice = "unpack it yourself, and add the folder";
     ensure!(archive.len() <= MOST_ENTRIES, "it has over {MOST_ENTRIES} entries; {advice}");

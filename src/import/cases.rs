@@ -10,7 +10,7 @@ use super::id::plain_name;
 use super::staging::{self, Lock, free_name, is_taken};
 use crate::disk::shown;
 use crate::model::{Case, Data, Problem};
-use crate::workspace::find_cases;
+use crate::workspace::{find_cases, passed_over};
 
 /// The group of the cases that are added one at a time.
 const OWN: &str = "own";
@@ -77,8 +77,9 @@ pub fn add_suite(problem: &Problem, source: &Path) -> Result<Added> {
     added.warnings.extend(found.warnings.into_iter().map(renamed));
     ensure!(
         !found.cases.is_empty(),
-        "there are no cases in {}; name them like 1.in and 1.ans",
-        shown(source)
+        "there are no cases in {}{}; name them like 1.in and 1.ans",
+        shown(source),
+        renamed(passed_over(&found.passed_over))
     );
 
     let shared = shared_folders(&found.cases).len();

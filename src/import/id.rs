@@ -32,7 +32,7 @@ pub fn check(workspace: &Workspace, problems: &Path, id: &str) -> Result<()> {
         );
     }
     ensure!(
-        workspace.problem_folders(&folder).iter().all(|found| *found == folder),
+        workspace.problem_folders(&folder)?.iter().all(|found| *found == folder),
         "{} is a folder of problems; choose an ID inside it, such as `{id}/a`",
         shown(&folder),
     );

@@ -22,6 +22,8 @@ pub struct Problem {
     pub checker_arguments: Vec<String>,
     /// Where cases were looked for.
     pub searched: Vec<PathBuf>,
+    /// The other files there, if no case was found.
+    pub passed_over: Vec<PathBuf>,
     /// In natural order.
     pub cases: Vec<Case>,
     pub rules: Rules,

@@ -61,24 +61,43 @@ impl fmt::Display for Bytes {
     }
 }
 
-/// Reads `2`, `500ms` or `1.5 seconds`.
+/// Reads `2`, `500ms`, `1.5 seconds` or `1m 30s`.
 pub fn parse_duration(text: &str) -> Result<Duration, String> {
     let example = || format!("`{text}` is not a time; write it like \"2s\" or \"500ms\"");
-    let (number, unit) = quantity(text).ok_or_else(example)?;
-    let seconds = match unit.as_str() {
-        "" if number >= 100.0 => {
-            return Err(format!("`{text}` needs a unit: \"{text}ms\" or \"{text}s\""));
-        }
-        "ms" | "msec" | "millisecond" | "milliseconds" => number / 1000.0,
-        "" | "s" | "sec" | "secs" | "second" | "seconds" => number,
-        "m" | "min" | "minute" | "minutes" => number * 60.0,
-        "h" | "hour" | "hours" => number * 3600.0,
-        _ => return Err(example()),
-    };
+    let parts = parts(text);
+    let mut seconds = 0.0;
+    for part in &parts {
+        let (number, unit) =
+            quantity(part).filter(|(number, _)| *number >= 0.0).ok_or_else(example)?;
+        seconds += match unit.as_str() {
+            "" if parts.len() > 1 => return Err(example()),
+            "" if number >= 100.0 => {
+                return Err(format!("`{text}` needs a unit: \"{text}ms\" or \"{text}s\""));
+            }
+            "ms" | "msec" | "millis" | "millisecond" | "milliseconds" => number / 1000.0,
+            "" | "s" | "sec" | "secs" | "second" | "seconds" => number,
+            "m" | "min" | "mins" | "minute" | "minutes" => number * 60.0,
+            "h" | "hr" | "hour" | "hours" => number * 3600.0,
+            _ => return Err(example()),
+        };
+    }
     if !(0.001..=86400.0).contains(&seconds) {
         return Err(format!("`{text}` must be between 1 ms and 24 hours"));
     }
     Ok(Duration::from_secs_f64(seconds))
+}
+
+/// Splits before each number that follows a unit.
+fn parts(mut text: &str) -> Vec<&str> {
+    let mut parts = Vec::new();
+    while let Some(unit) = text.find(char::is_alphabetic)
+        && let Some(next) = text[unit..].find(|digit: char| digit.is_ascii_digit())
+    {
+        parts.push(&text[..unit + next]);
+        text = &text[unit + next..];
+    }
+    parts.push(text);
+    parts
 }
 
 fn quantity(text: &str) -> Option<(f64, String)> {
@@ -110,7 +129,16 @@ mod tests {
 
     #[test]
     fn reads_limits_as_statements_print_them() {
-        for text in ["1.5", "1.5s", " 1.5 Seconds ", "1500ms", "1500 MS", "1.5\u{a0}sec"] {
+        for text in [
+            "1.5",
+            "1.5s",
+            " 1.5 Seconds ",
+            "1500ms",
+            "1500 MS",
+            "1.5\u{a0}sec",
+            "1s 500ms",
+            "0m1s500ms",
+        ] {
             assert_eq!(parse_duration(text), Ok(Duration::from_millis(1500)), "{text}");
         }
         for text in ["256", "256MB", "256 MiB", "256 megabytes", "262144 kb", "0.25G"] {
@@ -120,7 +148,7 @@ mod tests {
 
     #[test]
     fn refuses_what_is_ambiguous_or_absurd() {
-        for text in ["2000", "0", "-1s", "1,5 s", "fast", "", "inf", "1e99s"] {
+        for text in ["2000", "0", "-1s", "1,5 s", "fast", "", "inf", "1e99s", "1m 30", "1m -30s"] {
             assert!(parse_duration(text).is_err(), "{text}");
         }
         for text in ["262144", "0", "-1MB", "lots", "9999GB"] {

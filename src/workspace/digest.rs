@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::Path;
 
-use walkdir::{DirEntry, WalkDir};
-
+use super::walk::{Entry, walk};
 use super::{Choices, Subject, Target};
 use crate::model::Data;
 
@@ -24,16 +23,15 @@ pub fn digest(targets: &[Target], choices: &Choices, flags: &str) -> String {
             continue;
         };
         digest.file(&root.join("judge.toml"));
-        let is_made = |entry: &DirEntry| {
-            entry.file_name().as_encoded_bytes().starts_with(b".") || entry.file_name() == "target"
-        };
-        let walk = WalkDir::new(root.join("problems")).follow_links(true).sort_by_file_name();
-        for entry in walk.into_iter().filter_entry(|entry| !is_made(entry)).flatten() {
-            let path = entry.path();
-            if target.workspace.is_code(path) || path.extension().is_some_and(|end| end == "toml") {
+        // If the links are too many to follow, every shard stops at the same one.
+        _ = walk(&root.join("problems"), |path, entry| {
+            let is_source =
+                target.workspace.is_code(path) || path.extension().is_some_and(|end| end == "toml");
+            if is_source && matches!(entry, Entry::File) {
                 digest.file(path);
             }
-        }
+            Ok(!path.ends_with("target"))
+        });
     }
     digest.0.finalize().to_hex()[..32].to_owned()
 }

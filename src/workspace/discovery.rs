@@ -1,43 +1,43 @@
 //! Which folders are problems, and which of their files play which role.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use anyhow::Result;
 
+use super::walk::{Entry, walk};
 use super::{Workspace, files_in, package};
 use crate::model::natural_order;
 
 impl Workspace {
     /// The folders of the problems at or below `top`, in natural order.
-    pub fn problem_folders(&self, top: &Path) -> Vec<PathBuf> {
+    pub fn problem_folders(&self, top: &Path) -> Result<Vec<PathBuf>> {
         let mut folders = Vec::new();
         let mut without_main: Vec<PathBuf> = Vec::new();
-        let mut walk = WalkDir::new(top).follow_links(true).into_iter();
-        while let Some(entry) = walk.next() {
-            let Some(entry) = entry.ok().filter(|entry| entry.file_type().is_dir()) else {
-                continue;
-            };
-            let folder = entry.path();
+        let mut may_hold_problems = |folder: &Path| {
             if self.id_of(folder).is_none() && folder.ends_with("problems") {
-                continue;
-            }
-            if entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".") {
-                walk.skip_current_dir();
+                true
             } else if self.is_problem(folder) {
                 folders.push(folder.to_owned());
-                walk.skip_current_dir();
+                false
             } else if is_cargos(folder) {
-                walk.skip_current_dir();
-            } else if self.has_code_and_cases(folder) {
-                without_main.push(folder.to_owned());
+                false
+            } else {
+                without_main.extend(self.has_code_and_cases(folder).then(|| folder.to_owned()));
+                true
             }
+        };
+        if top.is_dir() && may_hold_problems(top) {
+            walk(top, |path, entry| Ok(matches!(entry, Entry::Folder) && may_hold_problems(path)))?;
         }
         // Such a folder is a problem too, so that its lack of a `main` is reported.
         without_main.dedup_by(|below, above| below.starts_with(above));
-        without_main.retain(|above| !folders.iter().any(|folder| folder.starts_with(above)));
+        let parents: HashSet<&Path> =
+            folders.iter().flat_map(|folder| folder.ancestors()).collect();
+        without_main.retain(|folder| !parents.contains(folder.as_path()));
         folders.extend(without_main);
         folders.sort_by(|a, b| natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
-        folders
+        Ok(folders)
     }
 
     pub fn is_problem(&self, folder: &Path) -> bool {

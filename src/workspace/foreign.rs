@@ -1,23 +1,26 @@
 //! Cases that other tools keep inside files of their own, with the limits that come along: CPH's
-//! JSON and cargo-compete's YAML.
+//! and FastOlympicCoding's JSON, and cargo-compete's YAML.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_norway::Value;
 
-use super::Settings;
 use super::cases::Found;
 use super::suite::Suite;
+use super::{Settings, is_there, yaml};
 use crate::disk::{self, shown};
-use crate::model::{Bytes, Case, Data, Spacing, parse_duration, visible};
+use crate::model::{Bytes, Case, Comparison, Data, Spacing, parse_duration, visible};
+
+/// FastOlympicCoding's own, and the one that is used where a name cannot hold a colon.
+const SUBLIME_SUFFIXES: [&str; 2] = [":tests", "__tests"];
 
 /// What a file in `folder` stores for `source`.
 pub fn stored_for(source: &Path, folder: &Path) -> Result<Suite> {
     let yaml = folder.join(source.file_stem().unwrap_or_default()).with_added_extension("yml");
-    if yaml.is_file() {
+    if is_there(&yaml) {
         return read(&yaml);
     }
     // The hash in the name is of the source's path, so a moved folder can hold several.
@@ -29,8 +32,9 @@ pub fn stored_for(source: &Path, folder: &Path) -> Result<Suite> {
         .map(|entry| entry.path())
         .collect();
     files.sort();
-    let is_current =
-        |file: &&PathBuf| read_cph(file).is_ok_and(|cph| cph.src_path.as_deref() == Some(source));
+    let is_current = |file: &&PathBuf| {
+        read_json::<Cph>(file).is_ok_and(|cph| cph.src_path.as_deref() == Some(source))
+    };
     match (files.as_slice(), files.iter().find(is_current)) {
         ([], _) => Ok(Suite::default()),
         ([file], _) | (_, Some(file)) => read(file),
@@ -40,9 +44,21 @@ pub fn stored_for(source: &Path, folder: &Path) -> Result<Suite> {
     }
 }
 
+/// What FastOlympicCoding stores beside `source`.
+pub fn stored_beside(source: &Path) -> Result<Suite> {
+    let mut files = SUBLIME_SUFFIXES.iter().map(|suffix| {
+        let mut file = source.as_os_str().to_owned();
+        file.push(suffix);
+        PathBuf::from(file)
+    });
+    files.find(|file| is_there(file)).map_or(Ok(Suite::default()), |file| read(&file))
+}
+
 pub fn read(file: &Path) -> Result<Suite> {
+    let is_sublimes = SUBLIME_SUFFIXES.iter().any(|end| file.to_string_lossy().ends_with(end));
     let suite = match file.extension().and_then(|extension| extension.to_str()) {
-        Some("prob") => read_cph(file)?.into(),
+        _ if is_sublimes => read_sublime(file)?,
+        Some("prob") => of_cph(read_json(file)?, file),
         Some("yml" | "yaml") => read_compete(file)
             .with_context(|| format!("cannot read the cases in {}", shown(file)))?,
         _ => bail!(
@@ -53,13 +69,19 @@ pub fn read(file: &Path) -> Result<Suite> {
     Ok(Suite { stores: vec![file.into()], ..suite })
 }
 
+/// An empty answer is an answer: each of these tools fails a solution that prints anything then.
 fn inline_case(name: String, input: String, answer: Option<String>) -> Case {
     let data = |text: String| Data::from(text.into_bytes());
-    Case::new(
-        visible(name),
-        data(input),
-        answer.filter(|answer| !answer.trim().is_empty()).map(data),
-    )
+    Case::new(visible(name), data(input), answer.map(data))
+}
+
+fn read_json<T: DeserializeOwned>(file: &Path) -> Result<T> {
+    serde_json::from_str(&disk::read_text(file)?)
+        .with_context(|| format!("cannot read the cases in {}", shown(file)))
+}
+
+fn needs_program(file: &Path) -> String {
+    format!("{} needs a program to judge it; give one with --checker or --interactor", shown(file))
 }
 
 #[derive(Deserialize)]
@@ -72,6 +94,8 @@ struct Cph {
     /// MiB.
     memory_limit: Option<f64>,
     src_path: Option<PathBuf>,
+    interactive: Option<bool>,
+    custom_checker_path: Option<String>,
     tests: Vec<CphTest>,
 }
 
@@ -81,32 +105,45 @@ struct CphTest {
     output: Option<String>,
 }
 
-fn read_cph(file: &Path) -> Result<Cph> {
-    serde_json::from_str(&disk::read_text(file)?)
-        .with_context(|| format!("cannot read the cases in {}", shown(file)))
+fn of_cph(cph: Cph, file: &Path) -> Suite {
+    let settings = Settings {
+        title: cph.name,
+        url: cph.url.filter(|url| url.starts_with("http")),
+        time_limit: cph.time_limit.and_then(|millis| parse_duration(&format!("{millis}ms")).ok()),
+        memory_limit: cph.memory_limit.and_then(|mib| format!("{mib}MiB").parse::<Bytes>().ok()),
+        ..Settings::default()
+    };
+    let mut found = Found::default();
+    let has_checker = cph.custom_checker_path.is_some_and(|path| !path.trim().is_empty());
+    found
+        .warnings
+        .extend((has_checker || cph.interactive == Some(true)).then(|| needs_program(file)));
+    for (number, test) in (1..).zip(cph.tests) {
+        found.cases.push(inline_case(format!("{number}"), test.input, test.output));
+    }
+    Suite { settings: vec![settings], ..found.into() }
 }
 
-impl From<Cph> for Suite {
-    fn from(cph: Cph) -> Self {
-        let settings = Settings {
-            title: cph.name,
-            url: cph.url.filter(|url| url.starts_with("http")),
-            time_limit: cph
-                .time_limit
-                .and_then(|millis| parse_duration(&format!("{millis}ms")).ok()),
-            memory_limit: cph
-                .memory_limit
-                .and_then(|mib| format!("{mib}MiB").parse::<Bytes>().ok()),
-            ..Settings::default()
-        };
-        let cases = (1..)
-            .zip(cph.tests)
-            .map(|(number, test)| inline_case(format!("{number}"), test.input, test.output));
-        Self {
-            settings: vec![settings],
-            ..Found { cases: cases.collect(), warnings: Vec::new() }.into()
+#[derive(Deserialize)]
+struct SublimeTest {
+    test: String,
+    #[serde(default)]
+    correct_answers: Vec<String>,
+}
+
+fn read_sublime(file: &Path) -> Result<Suite> {
+    let mut found = Found::default();
+    for (number, mut test) in (1..).zip(read_json::<Vec<SublimeTest>>(file)?) {
+        if test.correct_answers.len() > 1 {
+            test.correct_answers.clear();
+            found.warnings.push(format!(
+                "{} accepts several answers to case {number}, so it is not checked; use --checker",
+                shown(file)
+            ));
         }
+        found.cases.push(inline_case(format!("{number}"), test.test, test.correct_answers.pop()));
     }
+    Ok(found.into())
 }
 
 #[derive(Deserialize)]
@@ -126,39 +163,54 @@ struct CompeteCase {
     #[serde(rename = "in")]
     input: String,
     out: Option<String>,
+    timelimit: Option<String>,
+    #[serde(rename = "match", default)]
+    matching: Value,
 }
 
 fn read_compete(file: &Path) -> Result<Suite> {
-    let suite: Compete = serde_norway::from_str(&disk::read_text(file)?)?;
-    let mut settings = Settings::default();
-    // A limit may come in parts, as in `2s 500ms`.
-    if let Some(limit) = &suite.timelimit {
-        let parts = limit.split_inclusive('s').map(parse_duration).sum::<Result<Duration, _>>();
-        settings.time_limit = Some(parts.map_err(anyhow::Error::msg)?);
-    }
-    let float = suite.matching.get("Float");
-    let errors = ["absolute_error", "relative_error"].map(|key| float?.get(key)?.as_f64());
-    settings.tolerance = errors.into_iter().flatten().reduce(f64::min);
-    settings.compare = match suite.matching.as_str() {
-        Some("Exact") => Some(Spacing::Exact),
-        Some("SplitWhitespace") => Some(Spacing::Tokens),
-        _ => None,
+    let suite: Compete = yaml::parse(&disk::read_text(file)?)?;
+    let time_limit = suite.timelimit.as_deref().map(parse_duration).transpose();
+    let settings = Settings {
+        time_limit: time_limit.map_err(anyhow::Error::msg)?,
+        ..of_match(&suite.matching)
     };
     let mut found = Found::default();
     if suite.matching.get("Checker").is_some()
+        || suite.cases.iter().any(|case| case.matching.get("Checker").is_some())
         || suite.kind.is_some_and(|kind| kind == "Interactive")
     {
+        found.warnings.push(needs_program(file));
+    }
+    if suite.cases.iter().any(|case| case.timelimit.is_some()) {
         found.warnings.push(format!(
-            "{} needs a program to judge it; give one with --checker or --interactor",
+            "{}: the `timelimit` of a single case is not supported, and is ignored",
             shown(file)
         ));
     }
     for (number, case) in (1..).zip(suite.cases) {
-        found.cases.push(inline_case(
-            case.name.unwrap_or(format!("{number}")),
-            case.input,
-            case.out,
-        ));
+        let comparison = (!case.matching.is_null()).then(|| {
+            let mut comparison = Comparison::default();
+            of_match(&case.matching).adjust(&mut comparison);
+            comparison
+        });
+        let name = case.name.unwrap_or(format!("{number}"));
+        found.cases.push(Case { comparison, ..inline_case(name, case.input, case.out) });
     }
     Ok(Suite { settings: vec![settings], ..found.into() })
+}
+
+/// Under `Float`, an error that is not given is zero.
+fn of_match(matching: &Value) -> Settings {
+    let errors = matching.get("Float").map(|float| {
+        let error = |key| float.get(key).and_then(Value::as_f64);
+        let (absolute, relative) = (error("absolute_error"), error("relative_error"));
+        (absolute.or(relative.is_none().then_some(0.0)), relative)
+    });
+    let compare = match matching.as_str() {
+        Some("Exact") => Some(Spacing::Exact),
+        Some("SplitWhitespace") => Some(Spacing::Tokens),
+        _ => None,
+    };
+    Settings { compare, errors, ..Settings::default() }
 }

@@ -5,15 +5,20 @@ mod digest;
 mod discovery;
 mod foreign;
 mod languages;
-mod layout;
 mod loose;
+mod naming;
+mod neighbours;
+mod owners;
 mod package;
+mod pairing;
 mod plain;
 mod polygon;
 mod problem;
 mod settings;
 mod suite;
 mod target;
+mod walk;
+mod yaml;
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
@@ -21,9 +26,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use crate::disk;
 use crate::model::{Bytes, Source};
+use walk::files_in;
 
-pub use cases::{find as find_cases, is_named_like_a_case};
+pub use cases::{find_given as find_cases, is_named_like_a_case, passed_over};
 pub use digest::digest;
 pub use languages::Languages;
 pub use problem::{Choices, Subject};
@@ -42,8 +49,11 @@ pub struct Workspace {
 }
 
 impl Workspace {
+    /// For work in `folder` itself, such as starting a problem there.
     pub fn around(folder: &Path) -> Result<Self> {
-        Self::at(root_above(folder))
+        let workspace = Self::at(root_above(folder))?;
+        owners::check_settings(&workspace, folder)?;
+        Ok(workspace)
     }
 
     fn at(root: Option<&Path>) -> Result<Self> {
@@ -65,7 +75,7 @@ impl Workspace {
 
     /// A file as a program's code, built the way that this workspace builds it.
     pub fn source(&self, path: &Path) -> Result<Source> {
-        crate::disk::refuse_special(path)?;
+        disk::refuse_special(path)?;
         let (language, edition) = self.languages.of(path)?;
         let folder = path.parent().unwrap_or(path);
         let root = self.root.as_deref().filter(|root| path.starts_with(root));
@@ -116,14 +126,10 @@ impl Workspace {
 fn root_above(folder: &Path) -> Option<&Path> {
     folder
         .ancestors()
-        .find(|folder| folder.join("problems").is_dir() || folder.join("judge.toml").is_file())
+        .find(|folder| folder.join("problems").is_dir() || is_there(&folder.join("judge.toml")))
 }
 
-/// What is directly in a folder and not hidden, sorted; nothing if it cannot be listed.
-fn files_in(folder: &Path) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    let shown = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    let mut files: Vec<PathBuf> = shown.map(|entry| entry.path()).collect();
-    files.sort();
-    files
+/// Whether there is a file to read, or something in its place that reading it will report.
+fn is_there(path: &Path) -> bool {
+    path.metadata().is_ok_and(|found| !found.is_dir())
 }

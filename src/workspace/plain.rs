@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use super::loose::{self, Neighbours};
+use super::neighbours::Neighbours;
 use super::settings::Expected;
 use super::suite::Suite;
 use super::target::{Kind, Target};
-use super::{Settings, Workspace, cases, foreign, polygon};
-use crate::disk::shown;
+use super::{Settings, Workspace, cases, foreign, loose, polygon};
+use crate::disk::{self, shown};
 use crate::model::{Entry, Expectation, Problem, Source, Verdict, did_you_mean, visible};
 
 /// `files` are those in the problem's folder, and `chosen` is the place given to `--cases`.
@@ -22,7 +22,8 @@ pub fn load(
 ) -> Result<Problem> {
     let Target { workspace, folder, .. } = target;
     let is_own_folder = target.kind == Kind::Listed || workspace.is_problem(folder);
-    let neighbours = main.filter(|_| !is_own_folder).map(|main| Neighbours::of(workspace, main));
+    let neighbours =
+        main.filter(|_| !is_own_folder).map(|main| Neighbours::of(workspace, main, files));
 
     let mut problem = Problem { folder: folder.clone(), ..Problem::default() };
     workspace.defaults.apply(&mut problem);
@@ -51,7 +52,7 @@ pub fn load(
     problem.generator = first_named("gen")?;
     problem.validator = first_named("validator")?;
     problem.spec = files.iter().find(|path| path.ends_with("input.spec")).cloned();
-    problem.spec.as_deref().map(crate::disk::refuse_special).transpose()?;
+    problem.spec.as_deref().map(disk::refuse_special).transpose()?;
     problem.entries = entries(workspace, folder, files, settings.expect)?;
     Ok(problem)
 }
@@ -88,7 +89,7 @@ fn gather(
 
 /// All the cases at one place.
 fn suite_at(place: &Path, main: Option<&Path>) -> Result<Suite> {
-    if place.is_file() {
+    if super::is_there(place) {
         return foreign::read(place);
     }
     if let Some(suite) = polygon::read(place)? {
@@ -100,7 +101,7 @@ fn suite_at(place: &Path, main: Option<&Path>) -> Result<Suite> {
             main.map(|main| foreign::stored_for(main, &store)).transpose()?.unwrap_or_default(),
         );
     }
-    suite.absorb_folder(cases::find(place)?, place, place);
+    suite.absorb_folder(cases::find_given(place)?, place, place);
     Ok(suite)
 }
 

@@ -8,13 +8,13 @@ use roxmltree::{Document, Node};
 use super::suite::Suite;
 use super::{Settings, parse};
 use crate::disk::{self, shown};
-use crate::model::{Case, Data, Protocol, counted, parse_duration};
+use crate::model::{Case, Data, Protocol, counted, parse_duration, visible};
 
 const MOST_TESTS: usize = 100_000;
 
 pub fn read(folder: &Path) -> Result<Option<Suite>> {
     let file = folder.join("problem.xml");
-    let suite = file.is_file().then(|| describe(folder, &disk::read_text(&file)?));
+    let suite = super::is_there(&file).then(|| describe(folder, &disk::read_text(&file)?));
     suite.transpose().with_context(|| format!("cannot use {}", shown(&file)))
 }
 
@@ -51,7 +51,12 @@ fn describe(folder: &Path, xml: &str) -> Result<Suite> {
         output_file: named_file("output-file"),
         ..Settings::default()
     };
+    let runs = first(root, "judging").and_then(|judging| judging.attribute("run-count"));
     let mut suite = Suite {
+        unsupported: runs.filter(|runs| runs.trim() != "1").map(|runs| {
+            let runs = visible(runs);
+            format!("problems that run a solution more than once (run-count=\"{runs}\") are not supported")
+        }),
         settings: vec![settings],
         checker: program("checker"),
         interactor: program("interactor"),

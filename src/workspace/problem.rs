@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::suite::Suite;
 use super::target::{Kind, Target};
-use super::{Settings, cases, files_in, package, plain};
+use super::{Settings, cases, files_in, owners, package, plain};
 use crate::disk::{self, shown};
 use crate::model::{Entry, Job, Problem, Program, Solution, Source, visible};
 
@@ -64,6 +64,7 @@ pub fn load(target: &Target, choices: &Choices) -> Result<Subject> {
     problem.checker = source_at(&choices.checker, "--checker")?.or(problem.checker);
     problem.interactor = source_at(&choices.interactor, "--interactor")?.or(problem.interactor);
     choices.settings.apply(&mut problem);
+    problem.warnings.extend(doubtful_tolerance(&problem));
 
     let own_target = |source: &Source| disk::relative(&source.path).to_string_lossy().into_owned();
     let solutions = if let Some(line) = &choices.command {
@@ -84,7 +85,25 @@ pub fn load(target: &Target, choices: &Choices) -> Result<Subject> {
         };
         sources.iter().map(|source| (Solution::Source(source.clone()), spelling(source))).collect()
     };
-    Ok(Subject { problem, solutions })
+    let subject = Subject { problem, solutions };
+    owners::check(target, &subject, choices)?;
+    Ok(subject)
+}
+
+/// `1e6` and `6` are nearly always slips for `1e-6`.
+fn doubtful_tolerance(problem: &Problem) -> Option<String> {
+    let per_case = problem.cases.iter().filter_map(|case| case.comparison);
+    let tolerance = per_case
+        .chain([problem.rules.comparison])
+        .flat_map(|comparison| [comparison.absolute_tolerance, comparison.relative_tolerance])
+        .flatten()
+        .find(|&tolerance| tolerance >= 1.0)?;
+    let digits = if tolerance < 20.0 { tolerance } else { tolerance.log10() }.round();
+    let (id, digits) = (&problem.id, if digits < 2.0 { 6.0 } else { digits });
+    let typed = if tolerance < 100.0 { format!("{tolerance}") } else { format!("{tolerance:e}") };
+    Some(format!(
+        "the tolerance of {id} is {typed}, so even very wrong numbers pass; did you mean 1e-{digits}?"
+    ))
 }
 
 /// `chosen` is the place given to `--cases`: the package, a part of it, or somewhere else.
@@ -99,7 +118,7 @@ fn load_package(target: &Target, package: &Path, chosen: Option<&Path>) -> Resul
             .cases
             .retain(|case| case.input.path().is_some_and(|input| input.starts_with(place)));
     } else {
-        Suite::from(cases::find(place)?).give_to(&mut problem, &target.workspace)?;
+        Suite::from(cases::find_given(place)?).give_to(&mut problem, &target.workspace)?;
         for case in &mut problem.cases {
             case.checker_arguments.clone_from(&problem.checker_arguments);
         }

@@ -31,6 +31,9 @@ pub struct Settings {
     pub compare: Option<Spacing>,
     #[serde(deserialize_with = "read::tolerance")]
     pub tolerance: Option<f64>,
+    /// The absolute and the relative tolerance, where another tool's file tells them apart.
+    #[serde(skip)]
+    pub errors: Option<(Option<f64>, Option<f64>)>,
     pub ignore_case: Option<bool>,
     #[serde(deserialize_with = "read::protocol")]
     pub protocol: Option<Protocol>,
@@ -70,7 +73,7 @@ impl Settings {
                 path,
                 &text,
                 error.span().map_or(0, |span| span.start),
-                &reworded(error.message()),
+                &reworded(error.message(), foreign_keys),
             )
         };
         let table = toml::de::DeTable::parse(&text).map_err(located)?;
@@ -102,13 +105,14 @@ impl Settings {
         problem.time_rule = problem.time_rule.filter(|_| self.time_limit.is_none());
 
         let per_case = problem.cases.iter_mut().filter_map(|case| case.comparison.as_mut());
-        for comparison in per_case.chain([&mut rules.comparison]) {
-            let Comparison { spacing, ignore_case, absolute_tolerance, relative_tolerance } =
-                comparison;
-            set(spacing, &self.compare);
-            set(ignore_case, &self.ignore_case);
-            *absolute_tolerance = self.tolerance.or(*absolute_tolerance);
-            *relative_tolerance = self.tolerance.or(*relative_tolerance);
+        per_case.chain([&mut rules.comparison]).for_each(|comparison| self.adjust(comparison));
+    }
+
+    pub(super) fn adjust(&self, comparison: &mut Comparison) {
+        comparison.spacing = self.compare.unwrap_or(comparison.spacing);
+        comparison.ignore_case = self.ignore_case.unwrap_or(comparison.ignore_case);
+        if let Some(errors) = self.tolerance.map(|both| (Some(both), Some(both))).or(self.errors) {
+            (comparison.absolute_tolerance, comparison.relative_tolerance) = errors;
         }
     }
 }
@@ -122,12 +126,14 @@ fn complaint(path: &Path, text: &str, offset: usize, message: &str) -> anyhow::E
     anyhow!("{}:{line}:{column}: {}\n  {line} | {quoted}", shown(path), visible(message))
 }
 
-/// Serde lists every field after an unknown one; the nearest is more use.
-fn reworded(message: &str) -> String {
+/// Serde lists every field after an unknown one; the nearest is more use. `foreign_keys` are those
+/// that this file does not take.
+fn reworded(message: &str, foreign_keys: &[&str]) -> String {
     let mut quoted = message.split('`').skip(1).step_by(2);
     match quoted.next().filter(|_| message.starts_with("unknown field")) {
         Some(unknown) => {
-            let known: Vec<&str> = quoted.collect();
+            let mut known: Vec<&str> = quoted.collect();
+            known.retain(|key| !foreign_keys.contains(key));
             match did_you_mean(unknown, &known) {
                 advice if advice.is_empty() => {
                     format!("unknown key `{unknown}`; the keys are {}", known.join(", "))

@@ -14,6 +14,8 @@ pub struct Suite {
     pub settings: Vec<Settings>,
     pub checker: Option<PathBuf>,
     pub interactor: Option<PathBuf>,
+    /// What the problem needs that `judge` cannot do.
+    pub unsupported: Option<String>,
     /// The files that hold several cases each.
     pub stores: Vec<PathBuf>,
 }
@@ -29,6 +31,7 @@ impl Suite {
         self.found.cases.extend(other.found.cases);
         self.found.cases.sort_by(|a, b| natural_order(&a.name, &b.name));
         self.found.warnings.extend(other.found.warnings);
+        self.found.passed_over.extend(other.found.passed_over);
         self.settings.extend(other.settings);
         self.stores.extend(other.stores);
     }
@@ -51,10 +54,18 @@ impl Suite {
 
     pub fn give_to(self, problem: &mut Problem, workspace: &Workspace) -> Result<()> {
         let source = |path: Option<PathBuf>| path.map(|path| workspace.source(&path)).transpose();
+        // Before the cases are there, because one that has its own comparison keeps it.
+        self.settings.iter().for_each(|settings| settings.apply(problem));
         problem.cases = self.found.cases;
         problem.warnings.extend(self.found.warnings);
         problem.searched.extend(self.stores);
-        self.settings.iter().for_each(|settings| settings.apply(problem));
+        let is_ours = |file: &Path| {
+            workspace.is_code(file)
+                || file.extension().is_some_and(|end| end == "toml" || end == "spec")
+        };
+        problem.passed_over = self.found.passed_over;
+        problem.passed_over.retain(|file| problem.cases.is_empty() && !is_ours(file));
+        problem.unsupported = self.unsupported.or(problem.unsupported.take());
         problem.checker = source(self.checker)?.or(problem.checker.take());
         problem.interactor = source(self.interactor)?.or(problem.interactor.take());
         Ok(())

@@ -43,7 +43,7 @@ impl Target {
 /// With no names: the problem whose folder the user stands in, else every problem.
 pub fn resolve(names: &[String], choices: &Choices) -> Result<Vec<Target>> {
     let here = std::env::current_dir().context("the current folder is gone")?;
-    let resolver = Resolver { home: Arc::new(Workspace::around(&here)?), here };
+    let resolver = Resolver { home: Arc::new(Workspace::at(root_above(&here))?), here };
     let mut targets = if names.is_empty() { resolver.unnamed(choices)? } else { Vec::new() };
     for name in names {
         targets.extend(resolver.named(name)?);
@@ -98,11 +98,10 @@ impl Resolver {
             }
             _ if path.is_file() => self.file(&path),
             _ => {
-                let problems = self
-                    .home
-                    .root
-                    .iter()
-                    .flat_map(|root| self.home.problem_folders(&root.join("problems")));
+                disk::refuse_special(&path)?;
+                let problems = self.home.root.iter().flat_map(|root| {
+                    self.home.problem_folders(&root.join("problems")).unwrap_or_default()
+                });
                 let ids = problems.filter_map(|folder| self.home.id_of(&folder));
                 let beside = files_in(path.parent().unwrap_or(&path))
                     .into_iter()
@@ -140,7 +139,7 @@ impl Resolver {
     }
 
     fn below(&self, workspace: &Arc<Workspace>, top: &Path) -> Result<Vec<Target>> {
-        let folders = workspace.problem_folders(top);
+        let folders = workspace.problem_folders(top)?;
         if folders.is_empty()
             && let Some(target) = self.enclosing(workspace, top)
         {
@@ -177,7 +176,9 @@ impl Resolver {
         let has_only_cases = || {
             workspace.id_of(&folder).is_some()
                 && root.join("cases").join(id).is_dir()
-                && workspace.problem_folders(&folder).iter().all(|found| *found == folder)
+                && workspace
+                    .problem_folders(&folder)
+                    .is_ok_and(|all| all.iter().all(|found| *found == folder))
         };
         let found = listed
             .find(|folder| workspace.is_problem(folder))

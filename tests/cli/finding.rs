@@ -5,7 +5,7 @@ use std::os::unix::fs::symlink;
 use crate::sandbox::{Outcome, Sandbox};
 
 /// A loose `a.sh` that prints its input, among files that all hold `1`.
-fn loose(files: &str) -> Sandbox {
+pub fn loose(files: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.with_shell_language().write("a.sh", "cat");
     files

@@ -107,8 +107,13 @@ fn every_settings_example_loads() {
 fn the_settings_page_has_every_key_and_no_others() {
     let sandbox = Sandbox::new();
     let mut known = BTreeSet::new();
-    for text in ["zzz = 1", "[languages.c]\nzzz = 1"] {
-        let message = sandbox.write("judge.toml", text).judge("list").stderr;
+    let files = [
+        ("problems/a/problem.toml", "zzz = 1"),
+        ("judge.toml", "zzz = 1"),
+        ("judge.toml", "[languages.c]\nzzz = 1"),
+    ];
+    for (file, text) in files {
+        let message = sandbox.write(file, text).judge("list").stderr;
         let listed = message.split_once("the keys are ").unwrap().1.lines().next().unwrap();
         known.extend(listed.split(", ").map(String::from));
     }

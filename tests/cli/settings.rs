@@ -47,3 +47,25 @@ fn a_malformed_setting_gets_its_place_and_a_suggestion() {
     sandbox.write("judge.toml", "[languages.cpp]\ncompile = \"g++ {src}\"");
     sandbox.judge("test").exits(2).says("judge.toml:2:11: unknown placeholder {src}");
 }
+
+#[test]
+fn an_unknown_key_is_offered_only_the_keys_of_its_file() {
+    let sandbox = echoing();
+    for text in ["language = \"cpp\"", "zzz = 1"] {
+        sandbox.write("problems/a/problem.toml", text);
+        sandbox.judge("test").exits(2).says("unknown key").never_says("languages");
+    }
+    sandbox.write("judge.toml", "titel = 1").judge("test").exits(2).never_says("title");
+}
+
+#[test]
+fn a_huge_tolerance_gets_a_warning_wherever_it_is_set() {
+    let sandbox = echoing();
+    sandbox.judge("test a --tolerance 1e-6").never_says("warning");
+    sandbox.judge("test a --tolerance 1e6").says("is 1e6, so").says("did you mean 1e-6?");
+    sandbox.judge("test a --tolerance 6").says("did you mean 1e-6?");
+    sandbox.write("problems/a/problem.toml", "tolerance = 1e9").judge("verify").says("1e-9?");
+    sandbox.judge("test a --tolerance 0").never_says("warning");
+    sandbox.write("p/problem.yaml", "validator_flags: float_relative_tolerance 4");
+    sandbox.case("p/data/secret/1", "1", "1").judge("test a --cases p").says("1e-4?");
+}

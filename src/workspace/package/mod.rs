@@ -12,12 +12,12 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_norway::Value;
 
-use super::{Workspace, cases, files_in};
+use super::{Workspace, cases, files_in, is_there, yaml};
 use crate::disk::{self, shown};
-use crate::model::{Bytes, Problem, Protocol, TimeRule, Unanswered, parse_duration, visible};
+use crate::model::{Bytes, Case, Problem, Protocol, TimeRule, Unanswered, parse_duration, visible};
 
 pub fn is_package(folder: &Path) -> bool {
-    ["problem.yaml", "domjudge-problem.ini"].iter().any(|name| folder.join(name).is_file())
+    ["problem.yaml", "domjudge-problem.ini"].iter().any(|name| is_there(&folder.join(name)))
 }
 
 /// The package that `place` is, or that it holds some of the cases of.
@@ -83,10 +83,10 @@ impl Words {
 
 /// An absent or empty file says nothing.
 fn read_yaml<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
-    if !path.is_file() {
+    if !is_there(path) {
         return Ok(T::default());
     }
-    let parsed: Result<Option<T>, _> = serde_norway::from_str(&disk::read_text(path)?);
+    let parsed: Result<Option<T>> = yaml::parse(&disk::read_text(path)?);
     Ok(parsed.with_context(|| format!("cannot read {}", shown(path)))?.unwrap_or_default())
 }
 
@@ -116,9 +116,20 @@ pub fn load(workspace: &Workspace, folder: &Path) -> Result<Problem> {
         searched: vec![data.join("sample"), data.join("secret")],
         cases: found.cases,
         warnings: found.warnings,
+        passed_over: found.passed_over,
         ..Problem::default()
     };
     problem.cases.retain(|case| !case.group().is_empty() && !case.name.contains("/-"));
+    // Whatever lies beside the format's own `.in` files is none of its cases.
+    let is_standard = |case: &Case| {
+        case.input
+            .path()
+            .and_then(Path::extension)
+            .is_some_and(|end| end.eq_ignore_ascii_case("in"))
+    };
+    if problem.cases.iter().any(is_standard) {
+        problem.cases.retain(is_standard);
+    }
     if let Some(case) = problem.cases.iter().find(|case| case.answer.is_none()) {
         bail!(
             "{} has no answer; a package needs an .ans for each .in",
@@ -195,7 +206,7 @@ fn set_limits(problem: &mut Problem, limits: &Limits, is_legacy: bool) -> Result
 fn domjudge_time_limit(folder: &Path) -> Result<Option<f64>> {
     for (name, key) in [(".timelimit", ""), ("domjudge-problem.ini", "timelimit")] {
         let file = folder.join(name);
-        let text = if file.is_file() { disk::read_text(&file)? } else { continue };
+        let text = if is_there(&file) { disk::read_text(&file)? } else { continue };
         if let Some(value) = text.lines().find_map(|line| line.trim().strip_prefix(key)) {
             let seconds = value.trim_matches([' ', '=', '"', '\'']).parse();
             return seconds

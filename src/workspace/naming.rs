@@ -1,0 +1,271 @@
+//! What a file's path says about its part in a case.
+//!
+//! The paths of an input and its answer differ only in a word: `1.in` and `1.ans`, `in_1.txt` and
+//! `out_1.txt`, `in/1` and `out/1`. What is left without that word is the case's name.
+
+use std::path::Path;
+
+/// In order of preference: beside `.ans`, some tools keep the last actual output in `.out`.
+const ANSWER_WORDS: [&str; 22] = [
+    "ans", "answer", "answers", "expected", "expect", "exp", "correct", "corr", "cor", "ok", "out",
+    "output", "outputs", "outp", "oup", "ou", "stdout", "sol", "a", "o", "res", "result",
+];
+const INPUT_WORDS: [&str; 6] = ["in", "input", "inputs", "inp", "stdin", "i"];
+/// These mean little else, so they count even in a file that has no partner.
+const CLEAR_WORDS: [&str; 11] = [
+    "in", "input", "inputs", "inp", "ans", "answer", "answers", "expected", "out", "output",
+    "outputs",
+];
+/// Extensions that say only that a file holds data.
+const NEUTRAL_EXTENSIONS: [&str; 4] = ["txt", "dat", "data", "tst"];
+const SEPARATORS: [char; 4] = ['.', '_', '-', ' '];
+/// Only the last words of a name are tried, so that a name has few readings.
+const MOST_WORDS: usize = 3;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Side {
+    Input,
+    Answer,
+}
+
+impl Side {
+    fn words(self) -> &'static [&'static str] {
+        match self {
+            Self::Input => &INPUT_WORDS,
+            Self::Answer => &ANSWER_WORDS,
+        }
+    }
+
+    /// Whether this is the name of a folder such as `in/` or `out/`.
+    pub fn is_folder(self, name: &str) -> bool {
+        self.words()
+            .iter()
+            .any(|word| word.eq_ignore_ascii_case(name) && CLEAR_WORDS.contains(word))
+    }
+}
+
+/// Whether a folder holds the inputs or the answers of a group, rather than being one.
+pub fn is_layout_folder(folder: &Path) -> bool {
+    let name = folder.file_name().unwrap_or_default().to_string_lossy();
+    Side::Input.is_folder(&name) || Side::Answer.is_folder(&name)
+}
+
+/// Where the word stands.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Form {
+    /// `in/1.txt`, `in/1.in`.
+    Folder,
+    /// `input/input1.txt`.
+    FolderAndName,
+    /// `1.in`, `in_1.txt`.
+    Name,
+    /// `input1.in`.
+    NameAndExtension,
+    /// `1.txt`, `01`: nowhere, so only an answer can show that it is an input.
+    Bare,
+    /// `input1.txt` for the answer `out/input1.txt`: only where it does not count.
+    Unsplit,
+}
+
+/// One way to take a path for an input or an answer.
+pub struct Reading<'a> {
+    pub form: Form,
+    /// The name of the case.
+    pub name: String,
+    /// The path with a NUL for each word, which its partner shares.
+    pub pattern: String,
+    /// The word in the file's own name, or nothing.
+    pub word: &'static str,
+    /// Its neutral extension, or nothing.
+    pub extension: &'a str,
+    /// Among the answers to one input, the least is the best.
+    pub rank: (usize, bool, usize),
+    /// Whether it could hardly be anything but a case's file, even with no partner.
+    pub is_clear: bool,
+    /// Whether the word is the extension, or stands just before the number.
+    pub is_plain: bool,
+}
+
+/// A name, split around a word.
+#[derive(Clone, Copy)]
+struct Mark<'a> {
+    before: &'a str,
+    word: &'static str,
+    rank: usize,
+    after: &'a str,
+}
+
+impl<'a> Mark<'a> {
+    /// Last first. A word ends where the letters do, and may be joined to the letters before it.
+    fn all(name: &'a str, side: Side) -> Vec<Self> {
+        let is_letter = |at: usize| name.as_bytes().get(at).is_some_and(u8::is_ascii_alphabetic);
+        let ends = (1..=name.len()).rev().filter(|&end| is_letter(end - 1) && !is_letter(end));
+        let mut marks = Vec::new();
+        for end in ends {
+            let (head, after) = name.split_at(end);
+            let fitting = side.words().iter().enumerate().filter_map(|(rank, &word)| {
+                let mark = Self { before: without_suffix(head, word)?, word, rank, after };
+                let fits = match word {
+                    "a" => mark.is_extension(),
+                    "i" | "o" | "ok" | "ou" => mark.is_whole(),
+                    _ => true,
+                };
+                fits.then_some(mark)
+            });
+            let Some(mark) = fitting.max_by_key(|mark| mark.word.len()) else { continue };
+            marks.push(mark);
+            // In `expected_output`, the two words are one.
+            let head = mark.before.strip_suffix(SEPARATORS).unwrap_or(mark.before);
+            if let Some(before) = without_suffix(head, "expected")
+                && mark.word.starts_with("out")
+            {
+                marks.push(Self { before, rank: 0, ..mark });
+            }
+        }
+        marks.truncate(MOST_WORDS);
+        marks
+    }
+
+    fn is_whole(&self) -> bool {
+        !self.before.ends_with(char::is_alphabetic)
+    }
+
+    fn is_extension(&self) -> bool {
+        self.before.ends_with('.') && self.after.is_empty()
+    }
+
+    fn is_prefix(&self) -> bool {
+        self.before.is_empty() && !self.after.is_empty() && !self.after.starts_with(['_', '-', ' '])
+    }
+
+    fn is_clear(&self) -> bool {
+        let is_number = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+        let is_numbered = self.before.bytes().chain(self.after.bytes()).any(|b| b.is_ascii_digit());
+        match self.word.len() {
+            _ if CLEAR_WORDS.contains(&self.word) => {
+                self.is_extension() || (self.is_whole() && is_numbered)
+            }
+            3.. => self.is_extension(),
+            // `I.1` and `01.a`, but not `i1` or `libm.a`.
+            _ => match (self.before.strip_suffix('.'), self.after.strip_prefix('.')) {
+                (Some(number), None) => is_number(number) && self.after.is_empty(),
+                (None, Some(number)) => is_number(number) && self.before.is_empty(),
+                _ => false,
+            },
+        }
+    }
+
+    /// The name without the word and one separator.
+    fn rest(&self) -> String {
+        let Self { before, after, .. } = *self;
+        let trimmed = before.strip_suffix(SEPARATORS).unwrap_or(before);
+        match after.strip_prefix(SEPARATORS) {
+            rest if trimmed.is_empty() => rest.unwrap_or(after).into(),
+            None if !after.is_empty() => format!("{trimmed}_{after}"),
+            _ => format!("{trimmed}{after}"),
+        }
+    }
+}
+
+/// Every way to take `path`, which is relative, for a file of this side. The likeliest are first.
+pub fn readings(path: &str, side: Side) -> Vec<Reading<'_>> {
+    let (folders, file) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
+    let (stem, extension) = match file.rsplit_once('.') {
+        Some((stem, last)) if is_among(last, &NEUTRAL_EXTENSIONS) => (stem, last),
+        _ => (file, ""),
+    };
+    // `gen_input.py` and `1.in.gz` are of the kind that their extensions say.
+    let own_extension = stem.rsplit_once('.').map(|(_, last)| last).filter(|last| {
+        extension.is_empty() && last.starts_with(|first: char| first.is_alphabetic())
+    });
+    let mut marks = Mark::all(stem, side);
+    marks.retain(|mark| own_extension.is_none_or(|last| mark.after.len() < last.len()));
+    let extension_mark = marks.first().filter(|mark| mark.is_extension() && extension.is_empty());
+    let is_marked = marks.iter().any(Mark::is_clear);
+    let reading = |form, name: String| Reading {
+        form,
+        pattern: name.clone(),
+        name,
+        word: "",
+        extension,
+        rank: (0, false, 0),
+        is_clear: false,
+        is_plain: false,
+    };
+
+    let mut readings = Vec::new();
+    if let Some((above, folder, below)) = marked_folder(folders, side) {
+        let rest = folder.rest();
+        let group = format!("{above}{rest}{}{below}", if rest.is_empty() { "" } else { "/" });
+        let is_clear = below.is_empty() && rest.is_empty() && CLEAR_WORDS.contains(&folder.word);
+        // With no answer to go by, `input/input1.txt` is the case `1`, but `in/in1.txt` is `in1`.
+        let keeps_stem = folder.word == "in" && (!extension.is_empty() || !stem.contains('.'));
+        for mark in &marks {
+            let is_extension = mark.is_extension() && extension.is_empty();
+            let form = if is_extension { Form::Folder } else { Form::FolderAndName };
+            readings.push(Reading {
+                rank: (folder.rank, mark.word != folder.word, mark.rank),
+                is_clear: is_clear && mark.is_clear() && mark.word == folder.word && !keeps_stem,
+                ..reading(form, format!("{group}{}", mark.rest()))
+            });
+        }
+        match own_extension {
+            None => readings.push(Reading {
+                rank: (folder.rank, false, 0),
+                is_clear: is_clear && (keeps_stem || !is_marked),
+                ..reading(Form::Folder, format!("{group}{stem}"))
+            }),
+            // Some archives name the answer exactly as the input, `.in` and all.
+            Some(last) if side == Side::Answer && last.eq_ignore_ascii_case("in") => {
+                let name = format!("{group}{}", &stem[..stem.len() - ".in".len()]);
+                readings
+                    .push(Reading { rank: (usize::MAX, false, 0), ..reading(Form::Folder, name) });
+            }
+            Some(_) => {}
+        }
+    }
+    let marked = |form, mark: &Mark| Reading {
+        pattern: format!("{folders}{}\0{}", mark.before, mark.after),
+        word: mark.word,
+        rank: (0, false, mark.rank),
+        is_clear: form == Form::Name && mark.is_clear(),
+        is_plain: (mark.is_extension() && extension.is_empty()) || mark.is_prefix(),
+        ..reading(form, format!("{folders}{}", mark.rest()))
+    };
+    readings.extend(marks.iter().map(|mark| marked(Form::Name, mark)));
+    if let Some(last) = extension_mark {
+        let inner = Mark::all(&last.before[..last.before.len() - 1], side);
+        let inner = inner.iter().filter(|mark| mark.word.len() > 1);
+        readings.extend(inner.map(|mark| marked(Form::NameAndExtension, mark)));
+    }
+    let has_number = stem.contains(|character: char| character.is_ascii_digit());
+    if side == Side::Input && own_extension.is_none() && (has_number || !extension.is_empty()) {
+        let form = if is_marked { Form::Unsplit } else { Form::Bare };
+        readings.push(reading(form, format!("{folders}{stem}")));
+    }
+    // `input.txt` and `output.txt` are a solution's own files, but in `3/` they are the case `3`.
+    readings.retain_mut(|reading| {
+        reading.name.truncate(reading.name.trim_end_matches('/').len());
+        !reading.name.is_empty()
+    });
+    readings
+}
+
+/// The nearest of `folders` that ends with a word of this side, between those above and below it.
+fn marked_folder(folders: &str, side: Side) -> Option<(&str, Mark<'_>, &str)> {
+    folders.rmatch_indices('/').find_map(|(end, _)| {
+        let start = folders[..end].rfind('/').map_or(0, |slash| slash + 1);
+        let mark = *Mark::all(&folders[start..end], side).first()?;
+        let fits = mark.word.len() > 1 && mark.after.is_empty() && mark.is_whole();
+        fits.then(|| (&folders[..start], mark, &folders[end + 1..]))
+    })
+}
+
+fn is_among(word: &str, words: &[&str]) -> bool {
+    words.iter().any(|known| known.eq_ignore_ascii_case(word))
+}
+
+fn without_suffix<'a>(text: &'a str, suffix: &str) -> Option<&'a str> {
+    let (head, tail) = text.split_at_checked(text.len().checked_sub(suffix.len())?)?;
+    tail.eq_ignore_ascii_case(suffix).then_some(head)
+}

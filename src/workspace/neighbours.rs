@@ -1,0 +1,117 @@
+//! Telling apart the cases of problems that share a folder.
+//!
+//! Cases that carry another problem's name are left out. That is a guess, and a wrong one could
+//! hide a failure, so all but the plainest get a warning.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::Workspace;
+use super::cases::Found;
+use super::naming::is_layout_folder;
+use crate::disk::shown;
+use crate::model::{Case, counted};
+
+/// Programs with these names serve a problem, and are none themselves.
+const HELPERS: [&str; 7] = ["brute", "checker", "gen", "interactor", "sample", "test", "validator"];
+
+/// The problems in a folder, by the names of their sources in lower case.
+pub struct Neighbours {
+    own: String,
+    others: HashMap<String, Vec<PathBuf>>,
+}
+
+impl Neighbours {
+    /// `beside` are the files in the folder of `source`.
+    pub fn of(workspace: &Workspace, source: &Path, beside: &[PathBuf]) -> Self {
+        let stem =
+            |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+        let own = stem(source);
+        let mut others: HashMap<_, Vec<_>> = HashMap::new();
+        for path in beside.iter().filter(|path| workspace.languages.knows(path)) {
+            others.entry(stem(path)).or_default().push(path.clone());
+        }
+        others.retain(|other, _| *other != own && !HELPERS.contains(&other.as_str()));
+        Self { own, others }
+    }
+
+    pub fn is_alone(&self) -> bool {
+        self.others.is_empty()
+    }
+
+    pub fn is_named_after_us(&self, case: &Case) -> bool {
+        namesakes(&case.name.to_lowercase()).any(|stem| stem == self.own)
+    }
+
+    /// The sources that ours is another attempt at, as `a_brute.cpp` and `a2.cpp` are at `a.cpp`.
+    /// The one with the longest name is first.
+    pub fn originals(&self) -> impl Iterator<Item = &PathBuf> {
+        namesakes(&self.own).filter_map(|stem| self.others.get(stem)).flatten()
+    }
+
+    /// The other problem that a case seems to be of. `has_own` says whether any case is surely ours.
+    fn owner(&self, case: &Case, has_own: bool) -> Option<String> {
+        let name = case.name.to_lowercase();
+        match namesakes(&name).find(|stem| *stem == self.own || self.others.contains_key(*stem)) {
+            _ if is_in_layout_folder(case) => None,
+            Some(stem) if stem == self.own => None,
+            Some(stem) if !has_own && namesakes(&self.own).any(|original| original == stem) => None,
+            Some(stem) => Some(stem.into()),
+            // Beside `a_1`, `b_1` is a case of problem B even before B has a source.
+            None => namesakes(&name)
+                .filter(|stem| has_own && name[stem.len()..].starts_with(['_', '/']))
+                .find(|stem| are_in_one_series(stem, &self.own))
+                .map(String::from),
+        }
+    }
+
+    pub fn leave_out_theirs(&self, found: &mut Found, folder: &Path, has_own: bool) {
+        let mut doubtful = Vec::new();
+        found.cases.retain(|case| {
+            let Some(owner) = self.owner(case, has_own) else { return true };
+            if !(has_own
+                && self.others.contains_key(&owner)
+                && are_in_one_series(&owner, &self.own))
+            {
+                doubtful.push(case.name.clone());
+            }
+            false
+        });
+        if let Some(first) = doubtful.first() {
+            found.warnings.push(format!(
+                "left out {} named after another problem, such as {first}; `--cases {}` runs all",
+                counted(doubtful.len(), "case"),
+                shown(folder),
+            ));
+        }
+    }
+}
+
+/// An `in/` folder holds one problem's cases, even if they have names like `a01` and `b01`.
+fn is_in_layout_folder(case: &Case) -> bool {
+    case.group().is_empty()
+        && case.input.path().and_then(Path::parent).is_some_and(is_layout_folder)
+}
+
+/// What `name` may be named after, longest first. `a` names `a`, `a1`, `a_1`, `a-big` and `a/1`, but
+/// not `ab`; `1` does not name `10`.
+fn namesakes(name: &str) -> impl Iterator<Item = &str> {
+    let shorter = name.char_indices().rev().filter(|&(at, next)| match next {
+        '0'..='9' => !name[..at].ends_with(|last: char| last.is_ascii_digit()),
+        _ => "_-./".contains(next),
+    });
+    std::iter::once(name).chain(shorter.map(|(at, _)| &name[..at]))
+}
+
+/// `a` and `b`, `abc300_a` and `abc300_b`, or `a.two-sums` and `b1.towers`.
+fn are_in_one_series(one: &str, other: &str) -> bool {
+    fn contest(stem: &str) -> Option<&str> {
+        stem.strip_suffix(|last: char| last.is_ascii_alphabetic())
+    }
+    let has_letter = |stem: &str| {
+        matches!(stem.as_bytes(), [b'a'..=b'z', b'.', ..] | [b'a'..=b'z', b'0'..=b'9', b'.', ..])
+    };
+    let have_other_letters =
+        has_letter(one) && has_letter(other) && one.split('.').next() != other.split('.').next();
+    have_other_letters || (contest(one).is_some() && contest(one) == contest(other))
+}

@@ -1,0 +1,265 @@
+//! Matching each input in a list of paths with its answer.
+
+use std::collections::{HashMap, HashSet};
+
+use super::naming::Form::{self, Bare, Folder, FolderAndName, Name, NameAndExtension, Unsplit};
+use super::naming::{Reading, Side, readings};
+
+/// The forms of an input and its answer. The more alike they are, the sooner they are paired, and
+/// a file that has its part is left out of the later rounds.
+const ROUNDS: [(Form, Form); 11] = [
+    (Folder, Folder),
+    (Bare, Folder),
+    (FolderAndName, FolderAndName),
+    (Name, Name),
+    (Unsplit, Folder),
+    (Folder, FolderAndName),
+    (FolderAndName, Folder),
+    (NameAndExtension, NameAndExtension),
+    (NameAndExtension, Name),
+    (Name, NameAndExtension),
+    (Bare, Name),
+];
+
+/// Files are given by their places in the list.
+#[derive(Default)]
+pub struct Pairing {
+    pub cases: Vec<Pair>,
+    /// Answers that have no input.
+    pub orphans: Vec<usize>,
+    /// Files such as `A.out1`, which would be an answer if cpbooster did not write its outputs there.
+    pub last_outputs: Vec<usize>,
+    /// Two files that answer one input equally well.
+    pub rivals: Option<[usize; 2]>,
+}
+
+pub struct Pair {
+    pub name: String,
+    pub input: usize,
+    pub answer: Option<usize>,
+    is_plain: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    None,
+    /// An answer that a better one has pushed aside.
+    Spare,
+    Taken,
+}
+
+type Answers<'a> = HashMap<(Form, String), Vec<(usize, &'a Reading<'a>)>>;
+
+/// `is_data` can rule out a file whose name would do.
+pub fn pair(paths: &[&str], is_data: impl Fn(usize) -> bool) -> Pairing {
+    let read = |side| paths.iter().map(|path| readings(path, side)).collect::<Vec<_>>();
+    let (inputs, answers) = (read(Side::Input), read(Side::Answer));
+    let mut by_pattern = Answers::new();
+    let mut by_name = Answers::new();
+    for (file, readings) in answers.iter().enumerate() {
+        for answer in readings {
+            for (index, key) in [(&mut by_pattern, &answer.pattern), (&mut by_name, &answer.name)] {
+                index
+                    .entry((answer.form, key.to_ascii_lowercase()))
+                    .or_default()
+                    .push((file, answer));
+            }
+        }
+    }
+    let mut spellings: HashMap<String, usize> = HashMap::new();
+    paths.iter().for_each(|path| *spellings.entry(path.to_ascii_lowercase()).or_default() += 1);
+
+    let mut pairing = Pairing::default();
+    let mut parts = vec![Part::None; paths.len()];
+    for (input_form, answer_form) in ROUNDS {
+        let index = if input_form == Bare { &by_name } else { &by_pattern };
+        let all = inputs
+            .iter()
+            .enumerate()
+            .flat_map(|(file, all)| all.iter().map(move |one| (file, one)));
+        for (file, input) in all.filter(|(_, input)| input.form == input_form) {
+            if parts[file] != Part::None {
+                continue;
+            }
+            let Some(alike) = index.get(&(answer_form, input.pattern.to_ascii_lowercase())) else {
+                continue;
+            };
+            // Letter case tells files apart only where the inputs differ in nothing else.
+            let is_unique = spellings[&paths[file].to_ascii_lowercase()] == 1;
+            let mut candidates = Vec::new();
+            for &(other, answer) in alike {
+                let is_exact = answer.name == input.name || answer.pattern == input.pattern;
+                let is_free = match parts[other] {
+                    Part::Spare => input_form != Bare,
+                    // `1.in` and `1.IN` must meet, to be reported as two inputs of one name.
+                    Part::Taken => !is_unique,
+                    Part::None => true,
+                };
+                if other == file || !is_free || !(is_exact || is_unique) || !is_data(other) {
+                    continue;
+                }
+                if is_last_output(answer) {
+                    parts[other] = Part::Spare;
+                    pairing.last_outputs.push(other);
+                    continue;
+                }
+                let is_unlike = !answer.extension.eq_ignore_ascii_case(input.extension);
+                candidates.push(((is_unlike, answer.rank, !is_exact), other));
+            }
+            candidates.sort();
+            let Some(&(score, best)) = candidates.first().filter(|_| is_data(file)) else {
+                continue;
+            };
+            if let Some(&(next_score, next)) = candidates.get(1)
+                && next_score == score
+                && paths[next].eq_ignore_ascii_case(paths[best])
+            {
+                pairing.rivals = Some([best, next]);
+            }
+            candidates.iter().for_each(|&(_, other)| parts[other] = Part::Spare);
+            (parts[file], parts[best]) = (Part::Taken, Part::Taken);
+            pairing.cases.push(Pair::new(input, file, Some(best)));
+        }
+    }
+
+    let answered: HashSet<String> =
+        pairing.cases.iter().map(|case| case.name.to_ascii_lowercase()).collect();
+    let is_settled = |file: usize| {
+        answers[file].iter().any(|answer| answered.contains(&answer.name.to_ascii_lowercase()))
+    };
+    pairing.last_outputs.retain(|&file| !is_settled(file));
+    pairing.last_outputs.sort();
+    pairing.last_outputs.dedup();
+    for file in (0..paths.len()).filter(|&file| parts[file] == Part::None) {
+        if let Some(input) = inputs[file].iter().find(|input| input.is_clear) {
+            pairing.cases.extend(is_data(file).then(|| Pair::new(input, file, None)));
+        } else if answers[file].iter().any(|answer| answer.is_clear && !is_last_output(answer)) {
+            pairing.orphans.extend((!is_settled(file) && is_data(file)).then_some(file));
+        }
+    }
+    pairing.cases.sort_by_key(|case| case.input);
+    tell_apart(&mut pairing.cases, paths);
+    pairing
+}
+
+impl Pair {
+    fn new(reading: &Reading, input: usize, answer: Option<usize>) -> Self {
+        Self { name: reading.name.clone(), input, answer, is_plain: reading.is_plain }
+    }
+}
+
+/// cpbooster's `A.out1`, whose answer is `A.ans1`. To take it would pass any solution.
+fn is_last_output(answer: &Reading) -> bool {
+    let number = answer.pattern.rsplit_once(".\0").map(|(_, after)| after).unwrap_or_default();
+    answer.word == "out"
+        && answer.extension.is_empty()
+        && !number.is_empty()
+        && number.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Beside `1.in`, the case in `in_1.txt` is named by its whole path.
+fn tell_apart(cases: &mut [Pair], paths: &[&str]) {
+    let mut counts: HashMap<String, usize> = HashMap::new();
+    cases.iter().for_each(|case| *counts.entry(case.name.clone()).or_default() += 1);
+    for case in cases.iter_mut().filter(|case| !case.is_plain && counts[&case.name] > 1) {
+        case.name = paths[case.input].into();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    /// As in `name=input>answer`.
+    fn cases(files: &str) -> String {
+        let paths: Vec<&str> = files.split(' ').collect();
+        let told = |case: &Pair| {
+            let answer = case.answer.map_or("", |answer| paths[answer]);
+            format!("{}={}>{answer}", case.name, paths[case.input])
+        };
+        pair(&paths, |_| true).cases.iter().map(told).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn two_names_that_differ_in_a_word_are_one_case() {
+        let table = [
+            "A.Two-Sums_0 A.Two-Sums_input0.txt A.Two-Sums_output0.txt",
+            "1 in_1.txt out_1.txt",
+            "task.1a task.in.1a task.out.1a",
+            "task.dummy.1 task.dummy.in.1 task.dummy.out.1",
+            "subtask1/grader.1 subtask1/grader.in.1 subtask1/grader.expect.1",
+            "abc1ocen in/abc1ocen.in out/abc1ocen.out",
+            "01-01 in/01-01.txt out/01-01.txt",
+            "01 in/01.in out/01.in",
+            "x in/x.txt out/x.out",
+            "in1 in/in1.txt out/in1.txt",
+            "1 in/in1.txt out/out1.txt",
+            "in/x in/x.in in/x.ans",
+            "s1/01 in/s1/01.txt out/s1/01.txt",
+            "test/1 test_in/1.txt test_out/1.txt",
+            "00 input/input00.txt output/output00.txt",
+            "input/1 input/input1.txt input/output1.txt",
+            "1 inputs/1.txt expected/1.txt",
+            "x x.txt out/x.txt",
+            "001 001.dat 001.ans",
+            "01 01 01.a",
+            "1 1.txt 1_out.txt",
+            "1 I.1 O.1",
+            "A_1 A.in1 A.ans1",
+            "task_01a task.i01a task.o01a",
+            "Test01/TASK Test01/TASK.INP Test01/TASK.OUT",
+            "1-task 1-task.in 1-task.ok",
+            "task.1 task.1.in task.1.sol",
+            "3 3/input.txt 3/output.txt",
+            "ts1 ts1_input.txt ts1_output.txt",
+            "sample_1 sampleInput1.txt sampleOutput1.txt",
+            "1 input1.txt expected_output1.txt",
+            "1 input1.in output1.out",
+            "input1 input1.in input1.out",
+            "1 1.in.txt 1.out.txt",
+            "a a.in a.out",
+            "out out.in out.ans",
+            "all_in_one all_in_one.in all_in_one.ans",
+        ];
+        for row in table {
+            let (name, files) = row.split_once(' ').unwrap();
+            assert_eq!(cases(files), format!("{name}={}", files.replace(' ', ">")));
+        }
+    }
+
+    #[test]
+    fn look_alikes_are_not_paired() {
+        let table = [
+            ("input.txt output.txt gen_input.py gen_output.py i.cpp o.cpp 1.in.gz 1.out.gz", ""),
+            ("lib lib.a main main.out notes.txt i1", ""),
+            ("i_1.in o_1.in", "i_1=i_1.in> o_1=o_1.in>"),
+            ("A.in1 A.out1", "A_1=A.in1>"),
+            ("1.in out1.txt 1.my.out", "1=1.in>"),
+            ("1.ans 1.in 1.out 1.txt", "1=1.in>1.ans"),
+            ("1.in 1.ans in_1.txt out_1.txt", "1=1.in>1.ans in_1.txt=in_1.txt>out_1.txt"),
+            (
+                "in/p_in.txt in/p_out.txt out/p_in.txt out/p_out.txt",
+                "p_in=in/p_in.txt>out/p_in.txt p_out=in/p_out.txt>out/p_out.txt",
+            ),
+        ];
+        for (files, expected) in table {
+            assert_eq!(cases(files), expected);
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn no_name_disturbs_its_neighbours(
+            stems in prop::collection::btree_set("(in|out|a|i|o|ans|é|[0-9])([._-]?(in|out|ok|[0-9])){0,3}", 1..12),
+            layout in prop::sample::select(vec![["*.in", "*.ans"], ["*.in", "*.out"], ["in/*.txt", "out/*.txt"]]),
+        ) {
+            let files = |stem: &String| layout.map(|pattern| pattern.replace('*', stem));
+            let all: Vec<String> = stems.iter().flat_map(files).collect();
+            let each = stems.iter().map(|stem| format!("{stem}={}", files(stem).join(">")));
+            prop_assert_eq!(cases(&all.join(" ")), each.collect::<Vec<_>>().join(" "));
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! Files that could make `judge` hang, obey a stranger, or write to the terminal's controls.
+
+use std::fs;
+use std::os::unix::fs::{PermissionsExt, chown, symlink};
+
+use crate::finding::loose;
+use crate::sandbox::{JUDGE, Outcome, Sandbox};
+
+fn fifo(sandbox: &Sandbox, name: &str) {
+    fs::create_dir_all(sandbox.path(name).parent().unwrap()).unwrap();
+    _ = fs::remove_file(sandbox.path(name));
+    Outcome::of(sandbox.program("mkfifo").arg(name)).exits(0);
+}
+
+#[test]
+fn a_pipe_or_a_device_in_place_of_a_file_is_named() {
+    let names = [
+        "problem.toml",
+        "judge.toml",
+        "problem.yaml",
+        "input.spec",
+        "a.sh",
+        "checker.sh",
+        ".cph/.a.sh_01.prob",
+        "testcases/a.yml",
+    ];
+    for name in names {
+        let sandbox = loose("1.in 1.ans");
+        fifo(&sandbox, name);
+        sandbox.judge("test a.sh").exits(2).says(&format!("{name}: it is a pipe"));
+        fs::remove_file(sandbox.path(name)).unwrap();
+        symlink("/dev/zero", sandbox.path(name)).unwrap();
+        sandbox.judge("test a.sh").exits(2).says(&format!("{name}: it is a device"));
+    }
+    let sandbox = loose("1.in");
+    fifo(&sandbox, "1.ans");
+    fifo(&sandbox, "cases.zip");
+    sandbox.judge("test a.sh --json").has_verdicts("1=RAN").says("skipped 1.ans: it is a pipe");
+    sandbox.judge("add a.sh cases.zip").exits(2).says("it is a pipe");
+}
+
+#[test]
+fn a_spec_and_a_report_may_be_piped() {
+    let sandbox = loose("1.in 1.ans");
+    let piped = sandbox.judge_with_input("gen a.sh --spec /dev/stdin", "n\nwhere\n7 <= n <= 7\n");
+    assert_eq!(piped.exits(0).stdout, "7\n");
+    let line = r#""$0" merge <("$0" test a.sh --shard 1/1 --json)"#;
+    Outcome::of(sandbox.program("bash").args(["-c", line, JUDGE])).exits(0).says("1 passed");
+    fifo(&sandbox, "idle");
+    sandbox.judge("merge idle").exits(2).says("idle is a pipe, and nothing was written");
+}
+
+#[test]
+fn links_that_multiply_are_refused_and_shared_folders_are_not() {
+    let explode = |sandbox: &Sandbox, top: &str| {
+        (0..=30)
+            .for_each(|level| fs::create_dir_all(sandbox.path(&format!("{top}/{level}"))).unwrap());
+        for (level, name) in (0..30).flat_map(|level| [(level, "x"), (level, "y")]) {
+            symlink(format!("../{}", level + 1), sandbox.path(&format!("{top}/{level}/{name}")))
+                .unwrap();
+        }
+    };
+    let sandbox = loose("tests/one/1.in tests/one/1.ans");
+    symlink("one", sandbox.path("tests/two")).unwrap();
+    sandbox.judge("test a.sh --json").has_verdicts("one/1=AC two/1=AC");
+    explode(&sandbox, "tests");
+    sandbox.judge("test a.sh").exits(2).says("the links in tests lead to the same folders");
+
+    let sandbox = loose("cases/p/1.in cases/p/1.ans");
+    sandbox.write("problems/p/main.sh", "cat");
+    explode(&sandbox, "problems/p/notes");
+    sandbox.judge("test --shard 1/1 --json").exits(0);
+    explode(&sandbox, "problems/more");
+    sandbox.judge("list").exits(2).says("the links in problems lead to the same folders");
+}
+
+#[test]
+fn deep_nesting_and_endless_aliases_are_refused() {
+    let deep = |open: &str| open.repeat(100_000);
+    let laughs: String = (1..40).map(|n| format!("k{n}: &k{n} [*k{0}, *k{0}]\n", n - 1)).collect();
+    let table = [
+        ("problem.yaml", format!("name: {}", deep("[")), "line 1 is nested over 128 deep"),
+        ("problem.yaml", format!("k0: &k0 ha\n{laughs}name: *k39"), "its aliases"),
+        ("problem.yaml", "name: &x [*x]".into(), "its aliases"),
+        ("testcases/a.yml", deep("{a: "), "nested over"),
+        ("testcases/a.yml", deep("- "), "nested over"),
+        ("problem.toml", format!("title = {}", deep("[")), "problem.toml:1:"),
+        ("problem.toml", format!("{}a = 1", deep("a.")), "problem.toml:1:"),
+        ("judge.toml", format!("[judges]\nx = {}", deep("{a = ")), "judge.toml:2:"),
+        (".cph/.a.sh_01.prob", format!("{{\"x\": {}", deep("[")), "cannot read the cases"),
+        ("problem.xml", deep("<a>") + &deep("</a>"), "problem.xml"),
+    ];
+    for (name, text, message) in table {
+        let flags = if name == "problem.xml" { "--cases ." } else { "" };
+        loose("").write(name, text).judge(&format!("test a.sh {flags}")).exits(2).says(message);
+    }
+}
+
+/// Only root can give a file away, so for other users there is nothing to try.
+fn give_away(sandbox: &Sandbox, name: &str) -> bool {
+    chown(sandbox.path(name), Some(54321), None).is_ok()
+}
+
+#[test]
+fn another_users_settings_are_refused_unless_the_solution_is_theirs_too() {
+    let sandbox = loose("mine/1.in mine/1.ans");
+    sandbox.write("mine/a.sh", "cat").judge("test mine/a.sh").exits(0);
+    if !give_away(&sandbox, "judge.toml") {
+        return;
+    }
+    for command in ["test mine/a.sh", "run mine/a.sh", "stress mine/a.sh", "new b"] {
+        sandbox.judge(command).exits(2).says("judge.toml belongs to another user (ID 54321)");
+    }
+    give_away(&sandbox, "mine/a.sh");
+    sandbox.judge("test mine/a.sh").exits(0);
+}
+
+#[test]
+fn no_other_file_of_a_stranger_decides_what_runs() {
+    let names = [
+        "problems/Cargo.toml",
+        "rust-toolchain.toml",
+        ".cargo/config.toml",
+        "problem.yaml",
+        "mine/checker.sh",
+    ];
+    for name in names {
+        let sandbox = loose("mine/1.in mine/1.ans");
+        sandbox.write("mine/a.rs", "").write("problems/Cargo.toml", "").write(name, "");
+        fs::set_permissions(sandbox.path("mine"), fs::Permissions::from_mode(0o1777)).unwrap();
+        if give_away(&sandbox, name) {
+            sandbox
+                .judge("test mine/a.rs")
+                .exits(2)
+                .says(&format!("{name} belongs to another user"));
+        }
+    }
+}
