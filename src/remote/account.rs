@@ -68,11 +68,13 @@ impl Account {
         let write = || {
             let mut document: toml_edit::DocumentMut = text.parse()?;
             document.entry(self.judge).or_insert(toml_edit::table())[key] = toml_edit::value(value);
-            let folder = self.path.parent().unwrap_or(&self.path);
+            // The file may be a link into the user's own collection of settings.
+            let path = self.path.canonicalize().unwrap_or(self.path.clone());
+            let folder = path.parent().unwrap_or(&path);
             fs::create_dir_all(folder)?;
             let mut file = tempfile::NamedTempFile::new_in(folder)?;
             file.write_all(document.to_string().as_bytes())?;
-            file.persist(&self.path)?;
+            file.persist(&path)?;
             anyhow::Ok(())
         };
         write().map_err(|error| failed!("cannot write {}: {error}", shown(&self.path)))

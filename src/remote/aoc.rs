@@ -162,7 +162,7 @@ impl Session {
     /// The reply, unless it is one of the site's ways of saying that nobody is logged in.
     fn accepted(&self, reply: Reply) -> Result<Reply> {
         let is_logged_out = match reply.status() {
-            302 | 303 => true,
+            302 | 303 => reply.redirect().is_none_or(|to| to.origin() == self.site.origin()),
             400 => reply.text().contains("log in") || reply.text().contains("differ by user"),
             _ => reply.is_page() && reply.text().contains("[Log In]"),
         };

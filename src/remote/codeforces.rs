@@ -13,6 +13,9 @@ use super::ticket::Status;
 use super::{Decision, Result, Route, Rules, Submission, Ticket, failed, text};
 use crate::model::Bytes;
 
+/// The site and its mirrors.
+const DOMAINS: [&str; 4] = ["codeforces.com", "codeforces.net", "codeforces.ml", "codeforc.es"];
+
 /// The API allows one call in this time.
 const CALL_INTERVAL: Duration = Duration::from_secs(2);
 
@@ -26,8 +29,21 @@ pub(super) struct Problem {
     form: Url,
 }
 
+fn is_codeforces(url: &Url) -> bool {
+    DOMAINS.iter().any(|domain| page::is_on(url, domain))
+}
+
+/// A problem's own page, if `url` is the page with all the statements of its contest. There only a
+/// title such as `A. Sum` tells them apart.
+pub(super) fn own_page(url: &Url, title: &str) -> Option<Url> {
+    let [ref contest @ .., "problems"] = page::segments(url)[..] else { return None };
+    let index = title.trim().split_once(". ")?.0;
+    let own = page::with_path(url, &format!("{}/problem/{index}", contest.join("/")));
+    (is_name(index) && recognise(&own).is_some()).then_some(own)
+}
+
 pub(super) fn recognise(url: &Url) -> Option<Problem> {
-    if !page::is_on(url, "codeforces.com") {
+    if !is_codeforces(url) {
         return None;
     }
     let segments = page::segments(url);

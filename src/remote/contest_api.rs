@@ -3,6 +3,8 @@
 //! Anyone can run such a server, at any address, so a problem's URL proves nothing about it.
 //! Credentials are sent only below the address that the user has named.
 
+use std::time::{Duration, SystemTime};
+
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use url::Url;
@@ -20,12 +22,14 @@ pub(super) struct Api {
     advice: String,
     /// The contest and its server, for messages.
     pub description: String,
+    end: Option<SystemTime>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 struct Contest {
     id: String,
     shortname: Option<String>,
+    end_time: Option<String>,
 }
 
 impl Api {
@@ -39,45 +43,46 @@ impl Api {
         let account = Account::of("domjudge")?;
         let places = account.places("url");
         let named = named_site(&account)?.filter(|named| is_root_of(named, site, api));
-        let (client, advice) = match named.map(|named| credentials(&account, &named)).transpose()? {
-            Some(Some((username, password))) => (
-                Some(Client::new().basic_auth(&username, &password)),
+        let login = named.as_ref().map(|named| credentials(&account, named)).transpose()?.flatten();
+        let advice = match (&named, &login) {
+            (_, Some((username, _))) => {
                 format!(
                     "check the password of {username} in ~/.netrc, {}",
                     account.places("password")
-                ),
+                )
+            }
+            (Some(_), None) => format!(
+                "add `machine {} login NAME password PASSWORD` to ~/.netrc",
+                site.host_str().unwrap_or_default()
             ),
-            Some(None) => (
-                None,
-                format!(
-                    "add `machine {} login NAME password PASSWORD` to ~/.netrc",
-                    site.host_str().unwrap_or_default()
-                ),
-            ),
-            None => (
-                None,
-                format!(
-                    "if {site} is your contest's server, put that address in SUBMITBASEURL, {places}"
-                ),
+            (None, None) => format!(
+                "if {site} is your contest's server, put that address in SUBMITBASEURL, {places}"
             ),
         };
-        if must_log_in && client.is_none() {
+        let client = match &login {
+            Some((username, password)) => Client::new().basic_auth(username, password),
+            None => Client::new(),
+        };
+        // A server may know a team by its IP address. Only the user's own server is asked.
+        let is_known = || Ok(client.get(&page::below(api, &["user"]))?.status() != 401);
+        if must_log_in && login.is_none() && !(named.is_some() && is_known()?) {
             return Err(failed!("no credentials for {}; {advice}", page::host(site)));
         }
-        let mut api = Self {
-            client: client.unwrap_or_else(Client::new),
-            base: api.clone(),
-            advice,
-            description: page::host(site).to_owned(),
-        };
+        let description = page::host(site).to_owned();
+        let mut api = Self { client, base: api.clone(), advice, description, end: None };
         let wanted = wanted.map(str::to_owned).or_else(|| account::variable("SUBMITCONTEST"));
-        let contest = api.choose_contest(wanted.as_deref())?;
+        let Contest { id: contest, end_time, .. } = api.choose_contest(wanted.as_deref())?;
+        api.end = end_time.as_deref().and_then(time);
         api.base = page::below(&api.base, &["contests", &contest]);
         api.description = text::line(&format!("contest {contest} on {}", api.description));
         Ok(api)
     }
 
-    fn choose_contest(&self, wanted: Option<&str>) -> Result<String> {
+    pub(super) fn has_ended_by(&self, time: SystemTime) -> bool {
+        self.end.is_some_and(|end| time >= end)
+    }
+
+    fn choose_contest(&self, wanted: Option<&str>) -> Result<Contest> {
         let contests: Vec<Contest> = self.list("contests")?;
         let is_wanted = |contest: &&Contest| {
             let mut names = contest.shortname.iter().chain([&contest.id]);
@@ -85,7 +90,7 @@ impl Api {
         };
         let (host, all) = (&self.description, choices(contests.iter().map(|contest| &contest.id)));
         match (&contests.iter().filter(is_wanted).collect::<Vec<_>>()[..], wanted) {
-            ([only], _) => Ok(only.id.clone()),
+            ([only], _) => Ok((*only).clone()),
             _ if contests.is_empty() => {
                 Err(failed!("{host} shows no contest; if one is on, {}", self.advice))
             }
@@ -96,12 +101,12 @@ impl Api {
         }
     }
 
-    pub(super) fn request(&self, endpoint: &str) -> Result<Reply> {
-        self.authorised(self.client.get(&page::below(&self.base, &[endpoint]))?)
+    pub(super) fn request(&self, path: &[&str]) -> Result<Reply> {
+        self.authorised(self.client.get(&page::below(&self.base, path))?)
     }
 
     pub(super) fn list<T: DeserializeOwned>(&self, endpoint: &str) -> Result<Vec<T>> {
-        self.request(endpoint)?.json()
+        self.request(&[endpoint])?.json()
     }
 
     pub(super) fn submit(&self, form: Body) -> Result<Reply> {
@@ -115,6 +120,19 @@ impl Api {
             _ => Ok(reply),
         }
     }
+}
+
+/// A time such as `2026-05-01T10:00:00.000+02:00`, whose zone may also be `+02` or `Z`.
+pub(super) fn time(text: &str) -> Option<SystemTime> {
+    let (clock, zone) = text.split_at(text.rfind(['Z', '+', '-'])?);
+    let clock = humantime::parse_rfc3339_weak(clock).ok()?;
+    if zone == "Z" {
+        return Some(clock);
+    }
+    let (hours, minutes) = zone[1..].split_once(':').unwrap_or((&zone[1..], "0"));
+    let [hours, minutes] = [hours, minutes].map(|part| part.parse::<u8>().ok().map(u64::from));
+    let offset = Duration::from_mins(hours? * 60 + minutes?);
+    if zone.starts_with('+') { clock.checked_sub(offset) } else { clock.checked_add(offset) }
 }
 
 /// The names on offer, for a message.
@@ -163,6 +181,17 @@ fn credentials(account: &Account, site: &Url) -> Result<Option<(String, String)>
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_time_is_read_with_its_zone() {
+        let noon = humantime::parse_rfc3339("2026-05-01T12:00:00Z").ok();
+        for clock in ["12:00:00Z", "14:00:00.000+02:00", "07:00:00-05", "17:30:00+05:30"] {
+            assert_eq!(time(&format!("2026-05-01T{clock}")), noon, "{clock}");
+        }
+        for text in ["", "+", "2026-05-01T12:00:00", "2026-05-01T12:00:00+é", "soon"] {
+            assert_eq!(time(text), None, "{text}");
+        }
+    }
 
     #[test]
     fn only_the_named_address_is_trusted() {

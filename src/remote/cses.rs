@@ -253,8 +253,14 @@ impl Report {
             "OUTPUT LIMIT EXCEEDED" => Decision::OutputLimit,
             "RUNTIME ERROR" => Decision::RuntimeError,
             "COMPILE ERROR" => Decision::CompileError,
+            "TEST FAILED" | "INVALID LANGUAGE" => Decision::Rejected,
             _ => Decision::Unknown,
         };
+        let advice = (verdict == "INVALID LANGUAGE").then(|| {
+            "Name the language under [judges.cses] in judge.toml, as in languages.py = \"Python3\".\n\
+             Then submit again with --force."
+                .to_owned()
+        });
         let compiler = self.compiler.filter(|_| decision == Decision::CompileError);
         Status::Judged {
             decision,
@@ -264,7 +270,7 @@ impl Report {
                 self.score.map(|score| format!("score {score}")),
                 tests.iter().filter_map(|test| test.time).max().map(|time| format!("{time} ms")),
             ],
-            log: compiler.or(self.test_report).unwrap_or_default(),
+            log: compiler.or(self.test_report).or(advice).unwrap_or_default(),
         }
     }
 }

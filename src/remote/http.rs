@@ -8,11 +8,13 @@ use ureq::http::{Request, request};
 use ureq::{Agent, SendBody};
 use url::{Position, Url};
 
+use super::proxy::{self, Proxy};
 use super::reply::Reply;
-use super::{Error, Result, failed, text};
+use super::{Error, Result, account, failed, text, tls};
 use crate::model::Bytes;
 
 const LARGEST_REPLY: Bytes = Bytes::mib(64);
+const MOST_REDIRECTS: usize = 5;
 const SILENCE: Duration = Duration::from_secs(30);
 const WHOLE_REQUEST: Duration = Duration::from_secs(120);
 const USER_AGENT: &str = concat!("judge/", env!("CARGO_PKG_VERSION"));
@@ -102,11 +104,25 @@ impl Client {
         self
     }
 
+    /// Follows redirects only if there are no credentials to carry along.
     pub(super) fn get(&self, url: &Url) -> Result<Reply> {
-        // A redirect could carry credentials to another server.
-        let redirects = if self.secrets.is_empty() { 5 } else { 0 };
-        let request = Request::get(url.as_str());
-        self.exchange(url, request, SendBody::none(), redirects)
+        self.get_following(url, |_| self.secrets.is_empty())
+    }
+
+    /// Like [`Self::get`], but credentials may follow a redirect within their own server.
+    pub(super) fn browse(&self, url: &Url) -> Result<Reply> {
+        self.get_following(url, |next| self.secrets.is_empty() || next.origin() == url.origin())
+    }
+
+    /// Each step is a request of its own, because it may need another proxy.
+    fn get_following(&self, url: &Url, may_follow: impl Fn(&Url) -> bool) -> Result<Reply> {
+        let get = |url: &Url| self.exchange(url, Request::get(url.as_str()), SendBody::none());
+        let mut reply = get(url)?;
+        for _ in 0..MOST_REDIRECTS {
+            let Some(next) = reply.redirect().filter(&may_follow) else { break };
+            reply = get(&next)?;
+        }
+        Ok(reply)
     }
 
     /// Posts something that does no harm if it is posted again, such as a login.
@@ -124,20 +140,14 @@ impl Client {
             .header("Content-Type", body.content_type)
             .header("Content-Length", body.bytes.len());
         let mut bytes = Cursor::new(body.bytes);
-        match self.exchange(url, request, SendBody::from_reader(&mut bytes), 0) {
+        match self.exchange(url, request, SendBody::from_reader(&mut bytes)) {
             // The body is read only once there is a connection to write it to.
             Err(Error::Failed(message)) if bytes.position() > 0 => Err(late_fault(message)),
             result => result,
         }
     }
 
-    fn exchange(
-        &self,
-        url: &Url,
-        mut request: request::Builder,
-        body: SendBody,
-        redirects: u32,
-    ) -> Result<Reply> {
+    fn exchange(&self, url: &Url, mut request: request::Builder, body: SendBody) -> Result<Reply> {
         let host = &url[Position::BeforeHost..Position::AfterPort];
         for (name, value) in &self.headers {
             request = request.header(*name, value);
@@ -147,17 +157,21 @@ impl Client {
                 "the credentials for {host} hold a character that cannot be sent; copy them again"
             )
         })?;
+        let proxy = proxy::choose(url, account::variable)?;
+        let fault = |error| fault(host, proxy.as_ref(), error);
         // A new agent has no idle connection, whose failure would look like a lost submission.
         let agent: Agent = Agent::config_builder()
             .http_status_as_error(false)
-            .max_redirects(redirects)
+            .max_redirects(0)
+            .proxy(proxy.as_ref().map(|proxy| proxy.server.clone()))
+            .tls_config(tls::config())
             .user_agent(&self.user_agent)
             .timeout_connect(Some(SILENCE))
             .timeout_recv_response(Some(self.silence))
             .timeout_global(Some(WHOLE_REQUEST))
             .build()
             .into();
-        let (head, body) = agent.run(request).map_err(|error| fault(host, error))?.into_parts();
+        let (head, body) = agent.run(request).map_err(fault)?.into_parts();
 
         let limit = LARGEST_REPLY.0;
         let too_large = || failed!("the reply from {host} is over the limit of {LARGEST_REPLY}");
@@ -166,27 +180,33 @@ impl Client {
         }
         let mut bytes = Vec::new();
         let read = body.into_reader().take(limit + 1).read_to_end(&mut bytes);
-        if read.map_err(|error| fault(host, error.into()))? as u64 > limit {
+        if read.map_err(|error| fault(error.into()))? as u64 > limit {
             return Err(too_large());
         }
-        Reply::new(host, head, bytes, &self.secrets)
+        Reply::new(url, head, bytes, &self.secrets)
     }
 }
 
-fn fault(host: &str, error: ureq::Error) -> Error {
+fn fault(host: &str, proxy: Option<&Proxy>, error: ureq::Error) -> Error {
     use std::io::ErrorKind::{BrokenPipe, ConnectionReset, UnexpectedEof};
-    match error {
-        ureq::Error::Timeout(_) => failed!("{host} timed out"),
-        ureq::Error::Io(error)
+    let mut message = match (tls::certificate_fault(&error), error) {
+        (Some(fault), _) => format!("the certificate of {host} is not trusted: {fault}"),
+        (None, ureq::Error::Timeout(_)) => format!("{host} timed out"),
+        (None, ureq::Error::Io(error))
             if matches!(error.kind(), UnexpectedEof | ConnectionReset | BrokenPipe) =>
         {
-            failed!("{host} dropped the connection")
+            format!("{host} dropped the connection")
         }
-        ureq::Error::Io(error) => {
-            failed!("cannot reach {host}: {}", text::line(&error.to_string()))
+        (None, ureq::Error::Io(error)) => {
+            format!("cannot reach {host}: {}", text::line(&error.to_string()))
         }
-        error => failed!("cannot talk to {host}: {}", text::line(&error.to_string())),
+        (None, error) => format!("cannot talk to {host}: {}", text::line(&error.to_string())),
+    };
+    if let Some(Proxy { variable, .. }) = proxy {
+        message +=
+            &format!(" (through the proxy in {variable}; no_proxy lists the hosts that need none)");
     }
+    Error::Failed(message)
 }
 
 #[cfg(test)]

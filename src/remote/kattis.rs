@@ -14,14 +14,20 @@ use super::{archive, elsewhere, failed, text};
 use crate::disk::shown;
 use crate::model::Bytes;
 
-const LANGUAGES: [(&str, &[&str]); 7] = [
+const LANGUAGES: [(&str, &[&str]); 13] = [
     ("Rust", &["rs"]),
-    ("C++", &["cpp", "cc", "cxx"]),
+    ("C++", &["cpp", "cc", "cxx", "c++", "C"]),
     ("C", &["c"]),
-    ("Python 3", &["py"]),
+    ("Python 3", &["py", "py3"]),
     ("Java", &["java"]),
     ("Kotlin", &["kt"]),
     ("Go", &["go"]),
+    ("C#", &["cs"]),
+    ("Haskell", &["hs"]),
+    ("JavaScript (Node.js)", &["js"]),
+    ("OCaml", &["ml"]),
+    ("Ruby", &["rb"]),
+    ("Scala", &["scala"]),
 ];
 
 pub(super) struct Problem {
@@ -30,16 +36,22 @@ pub(super) struct Problem {
     name: String,
     /// The form's field for the contest or assignment in the URL, and its value.
     within: Option<(&'static str, String)>,
+    /// Then `name` is the challenge's own code and not a problem's, and the official client has no
+    /// way to submit to it.
+    is_challenge: bool,
 }
 
 pub(super) fn recognise(url: &Url) -> Option<Problem> {
     let segments = page::segments(url);
-    let at = segments.iter().position(|segment| *segment == "problems")?;
+    let at = match segments.iter().position(|segment| *segment == "problems") {
+        None if segments.first() == Some(&"challenge") => 0,
+        at => at?,
+    };
     let name = *segments.get(at + 1).filter(|name| is_name(name))?;
     let within = match segments[..at] {
         [.., "contests", contest] => Some(("contest", contest.to_owned())),
         [.., "assignments", assignment] => Some(("assignment", assignment.to_owned())),
-        [] | [.., "sessions", _] => None,
+        [] | [.., "sessions", _] | ["courses" | "challenge", ..] => None,
         _ => return None,
     };
     let is_named = || matches!(Kattisrc::load(), Ok(Some(file)) if file.names(url));
@@ -47,6 +59,7 @@ pub(super) fn recognise(url: &Url) -> Option<Problem> {
         url: page::with_path(url, &segments[..at + 2].join("/")),
         name: name.to_ascii_lowercase(),
         within,
+        is_challenge: segments[at] == "challenge",
     })
 }
 
@@ -56,9 +69,10 @@ impl Site for Problem {
     }
 
     fn id(&self) -> String {
+        let prefix = if self.is_challenge { "challenge-" } else { "" };
         match page::host(&self.url) {
-            "open.kattis.com" => format!("kattis/{}", self.name),
-            _ => format!("{}/{}", elsewhere::folder(&self.url), self.name),
+            "open.kattis.com" => format!("kattis/{prefix}{}", self.name),
+            _ => format!("{}/{prefix}{}", elsewhere::folder(&self.url), self.name),
         }
     }
 
@@ -67,16 +81,36 @@ impl Site for Problem {
     }
 
     fn download(&self) -> Result<Option<Download>> {
+        if self.is_challenge {
+            return Ok(None);
+        }
         let url = match Kattisrc::load()?.filter(|file| file.serves(&self.url)) {
             Some(file) => page::with_path(&file.login, self.url.path()),
             None => self.url.clone(),
         };
-        let statement = Client::new().get(&url)?;
+        // Most problems are public, so a failed login matters only if the page is then refused.
+        let login = self.kattisrc().and_then(|file| log_in(&file));
+        let client = login.as_ref().map_or_else(|_| Client::new(), Client::clone);
+        let get = |url: &Url| {
+            let reply = client.browse(url)?;
+            let is_refused = matches!(reply.status(), 401 | 403) && !reply.is_challenge()
+                || reply.url.path().starts_with("/login");
+            match &login {
+                _ if !is_refused => Ok(reply),
+                Ok(_) => Err(failed!(
+                    "Kattis does not show you {}; check that you have joined its contest or \
+                     course, and that it has started",
+                    self.url
+                )),
+                Err(why) => Err(failed!("Kattis shows {} only after a login: {why}", self.url)),
+            }
+        };
+        let statement = get(&url)?;
         if statement.status() == 404 {
             return Err(failed!("Kattis has no problem at {}", self.url));
         }
         let mut download = describe(&statement.success()?.text());
-        let zip = Client::new().get(&page::below(&url, &["file", "statement", "samples.zip"]))?;
+        let zip = get(&page::below(&url, &["file", "statement", "samples.zip"]))?;
         if zip.status() != 404 {
             download.samples = archive::samples(&zip.data()?, |_| true)?;
         }
@@ -84,10 +118,13 @@ impl Site for Problem {
     }
 
     fn form(&self) -> Option<Url> {
-        Some(page::below(&self.url, &["submit"]))
+        (!self.is_challenge).then(|| page::below(&self.url, &["submit"]))
     }
 
     fn route(&self, submission: &Submission) -> Result<Route> {
+        if self.is_challenge {
+            return Ok(Route::Browser(None));
+        }
         let file = self.kattisrc()?;
         let language = submission.language("kattis", &LANGUAGES)?;
         let client = log_in(&file)?;

@@ -26,8 +26,8 @@ const EXAMPLE_LIMIT: usize = 20;
 
 const LANGUAGES: [(&str, &[&str]); 5] = [
     ("rust", &["rs"]),
-    ("cpp", &["cpp", "cc", "cxx"]),
-    ("python3", &["py"]),
+    ("cpp", &["cpp", "cc", "cxx", "c++", "C"]),
+    ("python3", &["py", "py3"]),
     ("java", &["java"]),
     ("go", &["go"]),
 ];
@@ -41,7 +41,7 @@ pub(super) fn recognise(url: &Url) -> Option<Problem> {
     let ["problem", name] = page::segments(url)[..] else {
         return None;
     };
-    (page::host(url) == "judge.yosupo.jp" && is_name(name))
+    (matches!(page::host(url), "judge.yosupo.jp" | "old.yosupo.jp") && is_name(name))
         .then(|| Problem { url: url.clone(), name: name.to_owned() })
 }
 

@@ -22,11 +22,13 @@ mod kattis;
 mod kattisrc;
 mod library_checker;
 mod page;
+mod proxy;
 mod reply;
 mod route;
 mod settings;
 mod text;
 mod ticket;
+mod tls;
 
 use std::time::Duration;
 

@@ -61,6 +61,15 @@ impl Page {
         Ok(Self { url, site })
     }
 
+    /// Like [`Self::parse`], for a URL that may be shared by all the problems of a contest.
+    pub fn of_problem(url: &str, title: Option<&str>) -> Result<Self> {
+        let page = Self::parse(url)?;
+        match title.and_then(|title| codeforces::own_page(&page.url, title)) {
+            Some(own) => Self::parse(own.as_str()),
+            None => Ok(page),
+        }
+    }
+
     /// For a problem with no URL: its page on the contest server that the user has named, if its
     /// title looks like one from there.
     pub fn titled(title: &str) -> Result<Option<Self>> {
@@ -91,7 +100,11 @@ impl Page {
     pub fn is_contest(&self) -> bool {
         matches!(
             segments(&self.url)[..],
-            ["contest" | "contests" | "gym", _] | ["contest" | "contests", _, "tasks" | "problems"]
+            ["contest" | "contests" | "gym", _]
+                | ["contest" | "contests" | "gym", _, "tasks" | "problems"]
+                | ["group", _, "contest", _]
+                | ["group", _, "contest", _, "problems"]
+                | [.., "team" | "public", "problems"]
         )
     }
 
@@ -108,6 +121,10 @@ impl Page {
     /// Gets ready to submit: logs in, and finds the problem and the language. Sends no solution.
     pub fn route(&self, submission: &Submission) -> Result<Route> {
         self.site.route(submission)
+    }
+
+    pub(super) fn host(&self) -> &str {
+        host(&self.url)
     }
 
     pub(super) fn rules(&self) -> Rules {
@@ -177,6 +194,12 @@ mod tests {
             codeforces.com/gym/103485/problem/M               codeforces  codeforces/103485/m
             codeforces.com/group/aB/contest/77/problem/C2     codeforces  codeforces/77/c2
             codeforces.com/problemsets/acmsguru/problem/99999/155  codeforces  codeforces/99999/155
+            codeforces.net/contest/1850/problem/A             codeforces  codeforces/1850/a
+            m2.codeforces.ml/contest/1850/problem/A           codeforces  codeforces/1850/a
+            codeforc.es/problemset/problem/1850/A             codeforces  codeforces/1850/a
+            open.kattis.com/challenge/x6d3                    kattis      kattis/challenge-x6d3
+            kth.kattis.com/courses/c/r/problems/hello         kattis      kth.kattis.com/hello
+            old.yosupo.jp/problem/aplusb              library-checker     library-checker/aplusb
             atcoder.jp/contests/abc400/tasks/abc400_a?lang=en atcoder     atcoder/abc400/a
             atcoder.jp/contests/abc042/tasks/arc058_a         atcoder     atcoder/abc042/arc058_a
             open.kattis.com/problems/hello?tab=metadata       kattis      kattis/hello
@@ -206,6 +229,7 @@ mod tests {
             codeforces.com/group/g/contest/7/problem/B codeforces.com/group/g/contest/7/submit/B
             atcoder.jp/contests/c/tasks/c_a     atcoder.jp/contests/c/submit?taskScreenName=c_a
             open.kattis.com/contests/c/problems/p      open.kattis.com/contests/c/problems/p/submit
+            open.kattis.com/challenge/x6d3             open.kattis.com/challenge/x6d3
             cses.fi/problemset/task/1068               cses.fi/problemset/submit/1068/
             dmoj.ca/problem/aplusb                     dmoj.ca/problem/aplusb";
         for row in table.trim().lines() {

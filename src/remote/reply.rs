@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use serde::de::DeserializeOwned;
 use ureq::http::response::Parts;
+use url::{Position, Url};
 
 use super::{Error, Result, text};
 
@@ -11,7 +12,8 @@ use super::{Error, Result, text};
 const CHALLENGE_MARKS: [&str; 2] = ["_cf_chl_opt", "cf-turnstile"];
 
 pub(super) struct Reply {
-    host: String,
+    /// Where it came from, after any redirects.
+    pub url: Url,
     head: Parts,
     body: Vec<u8>,
     secrets: Vec<String>,
@@ -21,16 +23,16 @@ pub(super) struct Reply {
 
 impl Reply {
     /// Fails if the reply is a bot check.
-    pub(super) fn new(host: &str, head: Parts, body: Vec<u8>, secrets: &[String]) -> Result<Self> {
+    pub(super) fn new(url: &Url, head: Parts, body: Vec<u8>, secrets: &[String]) -> Result<Self> {
         let reply = Self {
-            host: host.to_owned(),
+            url: url.clone(),
             head,
             body,
             secrets: secrets.to_vec(),
             is_for_submission: false,
         };
         if reply.header("cf-mitigated") == Some("challenge") {
-            return Err(Error::BotCheck(reply.host));
+            return Err(Error::BotCheck(reply.host().into()));
         }
         Ok(reply)
     }
@@ -41,6 +43,16 @@ impl Reply {
 
     pub(super) fn status(&self) -> u16 {
         self.head.status.as_u16()
+    }
+
+    fn host(&self) -> &str {
+        &self.url[Position::BeforeHost..Position::AfterPort]
+    }
+
+    /// Where a redirect leads.
+    pub(super) fn redirect(&self) -> Option<Url> {
+        let location = self.header("location").filter(|_| self.head.status.is_redirection())?;
+        self.url.join(location).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
     }
 
     fn header(&self, name: &str) -> Option<&str> {
@@ -93,13 +105,17 @@ impl Reply {
     /// What the judge says, on one line: the message of a JSON error, or else the text.
     pub(super) fn message(&self) -> String {
         let json: serde_json::Value = serde_json::from_slice(&self.body).unwrap_or_default();
-        let mut message = match json["message"].as_str().or(json["comment"].as_str()) {
+        let message = match json["message"].as_str().or(json["comment"].as_str()) {
             Some(message) => message.to_owned(),
             None if self.is_page() => {
                 text::element(&self.text(), "<title", "</title").unwrap_or_default()
             }
             None => text::of_html(&self.text()),
         };
+        self.printable(message)
+    }
+
+    fn printable(&self, mut message: String) -> String {
         for secret in self.secrets.iter().filter(|secret| !secret.is_empty()) {
             message = message.replace(secret, "[hidden]");
         }
@@ -108,16 +124,24 @@ impl Reply {
 
     /// The error for a reply that is not what was asked for.
     pub(super) fn error(&self) -> Error {
-        let (host, status) = (&self.host, self.status());
+        let (host, status) = (self.host(), self.status());
         let in_doubt = self.is_for_submission && !self.head.status.is_client_error();
         // Sending a person to the form after a doubtful reply could make a second submission.
         let wants_a_browser = self.is_page() && matches!(status, 200 | 403) && !in_doubt;
         if self.is_challenge() || wants_a_browser {
-            return Error::BotCheck(host.clone());
+            return Error::BotCheck(host.into());
         }
         let mut message = match status {
             200..300 => format!("{host} gave a reply that makes no sense here"),
-            300..400 => format!("{host} redirected the request (HTTP {status})"),
+            300..400 => match self.redirect() {
+                // A query may hold a key for logging in.
+                Some(to) => format!(
+                    "{host} redirected the request (HTTP {status}) to {}; if the judge has moved \
+                     there, use that address",
+                    self.printable(to.origin().ascii_serialization() + to.path())
+                ),
+                None => format!("{host} redirected the request (HTTP {status})"),
+            },
             429 => match self.header("retry-after").and_then(|wait| wait.parse::<u64>().ok()) {
                 Some(seconds) => {
                     format!("{host} limits the rate of requests; try again in {seconds} s")
@@ -142,7 +166,7 @@ mod tests {
     fn reply(status: u16, body: &str) -> Reply {
         let response = ureq::http::Response::builder().status(status).body(());
         let head = response.unwrap().into_parts().0;
-        Reply::new("host", head, body.into(), &["s3cret".into()]).unwrap()
+        Reply::new(&"https://host".parse().unwrap(), head, body.into(), &["s3cret".into()]).unwrap()
     }
 
     #[test]

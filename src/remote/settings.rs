@@ -55,17 +55,22 @@ struct Table {
 }
 
 impl Settings {
-    /// The settings for a page's judge. Every table is checked, so a misspelt name is not ignored.
+    /// The settings for a page's host, or else for its judge. Every table is checked, so a misspelt
+    /// name is not ignored.
     pub fn new(page: &Page, tables: &BTreeMap<String, toml::Table>) -> Result<Self> {
-        let mut chosen = Table::default();
+        let (mut of_judge, mut of_host) = (Table::default(), None);
         for (name, table) in tables {
             let table = parse(name, table).map_err(|fault| {
                 failed!("{}", text::line(&format!("judge.toml: [judges.{name}]: {fault}")))
             })?;
-            if name.trim_start_matches("www.") == page.judge() {
-                chosen = table;
+            if name.trim_start_matches("www.") == page.host() {
+                of_host = Some(table);
+            } else if name == page.judge() {
+                of_judge = table;
             }
         }
+        let handle = of_judge.handle.take();
+        let chosen = of_host.unwrap_or(of_judge);
         let usual = page.rules();
         let crates = chosen.crates.unwrap_or(usual.crates);
         Ok(Self {
@@ -78,7 +83,7 @@ impl Settings {
             languages: (chosen.languages.into_iter())
                 .map(|(extension, name)| (extension.trim_start_matches('.').to_owned(), name))
                 .collect(),
-            handle: chosen.handle,
+            handle,
         })
     }
 }
@@ -152,6 +157,19 @@ mod tests {
         let dmoj = settings("https://dmoj.ca/problem/a", tables).unwrap();
         assert_eq!(dmoj.rules.size_limit, Some(Bytes(65536)));
         assert_eq!(dmoj.command.unwrap(), ["send", "{file}", "a b"]);
+    }
+
+    #[test]
+    fn a_mirror_may_have_a_table_of_its_own() {
+        let tables =
+            "codeforces = { handle = 'ada', edition = 2024 }\n'codeforces.net'.edition = 2018";
+        for (host, edition) in [("codeforces.net", 2018), ("codeforces.ml", 2024)] {
+            let found = settings(&format!("https://{host}/contest/1/problem/A"), tables).unwrap();
+            assert_eq!(
+                (found.rules.edition, found.handle.as_deref()),
+                (Some(edition), Some("ada"))
+            );
+        }
     }
 
     #[test]

@@ -56,6 +56,8 @@ pub struct Judgement {
 
 pub(super) enum Status {
     Pending(String),
+    /// Why no verdict will ever be told.
+    Hidden(&'static str),
     Judged {
         decision: Decision,
         /// The verdict's name, then whatever else is known.
@@ -100,6 +102,7 @@ impl Ticket {
                         log: text::block(&log),
                     });
                 }
+                Ok(Status::Hidden(reason)) => return Err(failed!("{reason}")),
                 Ok(Status::Pending(status)) => {
                     failures = 0;
                     if status != shown {

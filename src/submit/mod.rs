@@ -113,7 +113,7 @@ impl Errand<'_> {
 
     fn page(&self) -> Result<Option<Page>> {
         let page = match (&self.job.problem.url, &self.job.problem.title) {
-            (Some(url), _) => Page::parse(url).map(Some),
+            (Some(url), title) => Page::of_problem(url, title.as_deref()).map(Some),
             (None, Some(title)) => return Ok(Page::titled(title)?),
             (None, None) => Ok(None),
         };

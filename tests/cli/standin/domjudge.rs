@@ -9,6 +9,8 @@ use super::{Reply, Request, StandIn};
 
 pub const PASSWORD: &str = "team-password";
 
+const END: &str = "2026-05-01T13:00:00+02:00";
+
 pub fn netrc() -> String {
     format!(
         "default login anonymous password other\nmachine 127.0.0.1 login team1 password {PASSWORD}\n"
@@ -25,8 +27,10 @@ pub fn start(verdict: &'static str) -> StandIn {
         }
         let path = request.path.replacen("/api/v4/", "/api/", 1);
         let list = match (request.method.as_str(), path.as_str()) {
+            ("GET", "/api/user") if is_team => json!({ "username": "team1" }),
+            ("GET", "/api/user") => return Reply::new(401, ""),
             ("GET", "/api/contests") => {
-                json!([{ "id": "demo", "shortname": "demo", "name": "Demo" }])
+                json!([{ "id": "demo", "shortname": "demo", "name": "Demo", "end_time": END }])
             }
             ("GET", "/api/contests/demo/problems") => json!([
                 { "id": "sum", "label": "A", "name": "Sum", "time_limit": 1.5, "ordinal": 0 },

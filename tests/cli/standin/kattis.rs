@@ -5,6 +5,8 @@ use serde_json::json;
 use super::{Reply, StandIn};
 
 pub const TOKEN: &str = "kattis-token-0123";
+/// A contest that only its members can see.
+pub const PRIVATE: &str = "/contests/private";
 pub const ACCEPTED: u32 = 16;
 
 const STATEMENT: &str = r#"<h1 class="book-page-heading">Sum &amp; Substance</h1>
@@ -29,7 +31,10 @@ pub fn start(verdict: u32) -> StandIn {
     let mut running = false;
     StandIn::start(move |request| {
         let logged_in = request.header("cookie") == "EduSiteCookie=c00kie; balancer=7";
-        match (request.method.as_str(), request.path.as_str()) {
+        match (request.method.as_str(), request.path.trim_start_matches(PRIVATE)) {
+            ("GET", _) if request.path.starts_with(PRIVATE) && !logged_in => {
+                Reply::page(403, "Forbidden")
+            }
             ("GET", "/problems/sum") => Reply::page(200, STATEMENT),
             ("GET", "/problems/sum/file/statement/samples.zip") => Reply::zip(&[
                 ("2.in", "5 7\n"),

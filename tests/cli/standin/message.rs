@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::io::{BufRead, BufReader, Cursor, Read, Write};
-use std::net::TcpStream;
 
 use serde_json::Value;
 use url::form_urlencoded;
@@ -17,7 +16,7 @@ pub struct Request {
 }
 
 impl Request {
-    pub(super) fn read(stream: &TcpStream) -> Option<Self> {
+    pub(super) fn read(stream: impl Read) -> Option<Self> {
         let mut reader = BufReader::new(stream);
         let mut lines = reader.by_ref().lines().map_while(Result::ok);
         let first = lines.next()?;
@@ -111,7 +110,7 @@ impl Reply {
         self
     }
 
-    pub(super) fn write(&self, mut stream: &TcpStream) {
+    pub(super) fn write(&self, mut stream: impl Write) {
         let Some(status) = self.status else { return };
         let mut head = format!("HTTP/1.1 {status} Status\r\nConnection: close\r\n");
         for (name, value) in &self.headers {

@@ -10,6 +10,7 @@ pub mod domjudge;
 pub mod kattis;
 pub mod library_checker;
 mod message;
+pub mod network;
 
 use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -19,7 +20,7 @@ use std::thread;
 pub use message::{Reply, Request};
 
 pub struct StandIn {
-    address: SocketAddr,
+    pub address: SocketAddr,
     requests: Arc<Mutex<Vec<Request>>>,
     faults: Arc<Mutex<Vec<(&'static str, Reply)>>>,
     stopped: Arc<AtomicBool>,

@@ -75,3 +75,16 @@ fn a_command_replaces_the_route_and_gets_its_words_unchanged() {
     submit_by("./send {url} {file} 3", "--yes").exits(1).says("exit status: 3");
     submit_by("./lost", "--yes").exits(2).says("cannot run `./lost`");
 }
+
+#[test]
+fn a_page_that_is_not_a_problems_own_still_leads_to_the_right_form() {
+    for (url, form) in [
+        ("codeforces.net/contest/1/problems?locale=en", "codeforces.net/contest/1/submit/B"),
+        ("open.kattis.com/challenge/x6d3", "open.kattis.com/challenge/x6d3"),
+    ] {
+        let user = Contestant::solving("");
+        user.write("problems/a/problem.toml", format!("url = 'https://{url}'\ntitle = 'B. Sum'"));
+        user.submit("").exits(0).says(" KiB");
+        user.desktop_has("opened", &format!("https://{form}\n"));
+    }
+}

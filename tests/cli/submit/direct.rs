@@ -7,8 +7,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
 
 use super::{Contestant, KATTIS_SUM, SUM};
-use crate::sandbox::Outcome;
-use crate::standin::{Reply, StandIn, cses, domjudge, kattis, library_checker};
+use crate::sandbox::{Outcome, has};
+use crate::standin::{Reply, StandIn, cses, kattis, library_checker};
 
 #[test]
 fn the_exit_status_follows_the_verdict_of_kattis() {
@@ -53,84 +53,6 @@ fn kattis_is_any_host_that_the_kattisrc_names_and_no_other() {
     user.write("problems/a/problem.toml", "url = 'https://uni.example/contests/c1/problems/sum'");
     user.submit("--yes").exits(0).says("sum on uni.example");
     assert_eq!(server.requests("/submit")[0].field("contest"), "c1");
-}
-
-fn at_domjudge(verdict: &'static str, path: &str) -> (Contestant, StandIn) {
-    let server = domjudge::start(verdict);
-    let user = Contestant::solving(&format!("{}/{path}", server.url()));
-    user.write("home/.netrc", domjudge::netrc());
-    user.credentials(&format!("domjudge.url = '{}'", server.url()));
-    (user, server)
-}
-
-#[test]
-fn domjudge_gets_the_form_of_its_own_client() {
-    let (user, server) = at_domjudge("AC", "team/problems/a");
-    user.submit("--yes").exits(0).says("A (Sum) of contest demo").says("AC      Correct");
-    let sent = &server.requests("/submissions")[0];
-    let fields = ["problem", "language", "entry_point", "code[]"].map(|name| sent.field(name));
-    assert_eq!(fields, ["sum", "python3", "main.sh", SUM]);
-}
-
-#[test]
-fn the_contest_api_gets_an_archive() {
-    for (verdict, status, text) in [("TLE", 1, "TLE     Timelimit"), ("XYZ", 2, "UNKNOWN XYZ")] {
-        let (user, server) = at_domjudge(verdict, "api/v4/contests/demo/problems/sum");
-        user.submit("--yes").exits(status).says(text);
-        assert_eq!(domjudge::source(&server.requests("/submissions")[0], "main.sh"), SUM);
-    }
-}
-
-#[test]
-fn a_language_is_chosen_by_extension_whatever_its_number() {
-    let (user, server) = at_domjudge("AC", "team/problems/A");
-    user.write(
-        "judge.toml",
-        "time_limit = '60s'\nlanguages.shell = { extensions = ['sh'], run = 'sh {source}' }",
-    );
-    user.submit("--yes").exits(2).says("no language for .sh files, only python3, rust");
-    let renumbered =
-        json!([{ "id": "7", "extensions": ["rs"] }, { "id": "8", "extensions": ["sh"] }]);
-    server.fail("/languages", Reply::json(200, renumbered));
-    user.submit("--yes").exits(0);
-    assert_eq!(server.requests("/submissions")[0].field("language"), "8");
-}
-
-#[test]
-fn a_domjudge_problem_without_a_url_goes_by_its_label_and_title() {
-    let (user, server) = at_domjudge("AC", "");
-    user.write("problems/a/problem.toml", "title = 'B: Practice'");
-    user.submit("--yes").exits(2).says("has no problem `B: Practice`");
-    user.write("problems/a/problem.toml", "title = 'B: Maze'").credentials("");
-    Outcome::of(user.command("submit a --yes").env("SUBMITBASEURL", server.url())).exits(0);
-    assert_eq!(server.requests("/submissions")[0].field("problem"), "maze");
-}
-
-#[test]
-fn domjudge_credentials_go_only_to_the_named_server() {
-    let (user, server) = at_domjudge("AC", "team/problems/A");
-    user.write("home/.netrc", domjudge::netrc().replace(domjudge::PASSWORD, "mistyped"));
-    user.submit("--yes").exits(2).says("refused the login").never_says("mistyped");
-    assert!(server.requests("/submissions").is_empty());
-
-    let other = domjudge::start("AC");
-    user.write("problems/a/problem.toml", format!("url = '{}/team/problems/A'", other.url()));
-    user.submit("--yes").exits(2).says("put that address in SUBMITBASEURL");
-    assert!(other.requests("").is_empty());
-}
-
-#[test]
-fn stock_domjudge_gets_the_library_in_edition_2015() {
-    let (user, server) = at_domjudge("AC", "team/problems/A");
-    Outcome::of(&mut user.command("init")).exits(0);
-    let solution = "use algo::io::{Input, Output};\nfn main() { let mut input = Input::stdin();\n\
-                    Output::stdout().line(input.read::<u8>() + input.read::<u8>()); }";
-    user.write("problems/a/sum.rs", solution);
-    Outcome::of(&mut user.command("submit problems/a/sum.rs --yes"))
-        .exits(0)
-        .says("edition 2015")
-        .never_says("warning:");
-    assert_eq!(server.requests("/submissions")[0].field("language"), "rust");
 }
 
 fn at_cses(verdict: &'static str) -> (Contestant, StandIn) {
@@ -187,4 +109,55 @@ fn library_checker_takes_a_token_or_none_but_not_a_wrong_one() {
     user.credentials(&format!("library-checker.url = '{}'", server.url()));
     user.submit("--yes --force").exits(1).says("anonymously");
     assert_eq!(server.requests("/submit")[1].header("authorization"), "");
+}
+
+#[test]
+fn the_verdicts_of_the_cses_mock_server_are_failures() {
+    for (verdict, text) in [("TEST FAILED", "Test failed"), ("INVALID LANGUAGE", "[judges.cses]")] {
+        let (user, _server) = at_cses(verdict);
+        let mut command = user.command("submit a --yes");
+        Outcome::of(command.env("JUDGE_CSES_TOKEN", cses::TOKEN))
+            .exits(1)
+            .says("REJECTED")
+            .says(text);
+    }
+}
+
+#[test]
+fn kattis_knows_every_extension_of_the_built_in_languages() {
+    let (user, server) = Contestant::at_kattis(kattis::ACCEPTED);
+    let cpp = "#include <cstdio>\nint main() { puts(\"3\"); }\n";
+    for (tool, file, source, language) in [
+        ("g++", "a.c++", cpp, "C++"),
+        ("g++", "b.C", &format!("{cpp}\n"), "C++"),
+        ("python3", "c.py3", "print(3)", "Python 3"),
+    ] {
+        if has(&[tool]) {
+            user.write(&format!("problems/a/{file}"), source);
+            Outcome::of(&mut user.command(&format!("submit problems/a/{file} --yes"))).exits(0);
+            assert_eq!(server.requests("/submit").last().unwrap().field("language"), language);
+        }
+    }
+}
+
+#[test]
+fn kattis_shows_a_private_contest_after_a_login() {
+    let (user, server) = Contestant::at_kattis(kattis::ACCEPTED);
+    let new = |contest: &str| {
+        Outcome::of(
+            &mut user.command(&format!("new https://open.kattis.com{contest}/problems/sum")),
+        )
+    };
+    new(kattis::PRIVATE).exits(0).says("2 samples");
+
+    let elsewhere = StandIn::start(|_| Reply::page(200, ""));
+    server.fail("/moved/problems/sum", Reply::new(302, "").header("Location", &elsewhere.url()));
+    new("/contests/moved").exits(2).says(&format!("(HTTP 302) to {}", elsewhere.url()));
+    assert!(elsewhere.requests("").is_empty());
+    server.fail("/closed/problems/sum", Reply::page(403, "Forbidden"));
+    new("/contests/closed").exits(2).says("check that you have joined").never_says("bot check");
+
+    user.write("home/.kattisrc", kattis::kattisrc(&server).replace(kattis::TOKEN, "expired"));
+    new("").exits(0).says("2 samples");
+    new(kattis::PRIVATE).exits(2).says("only after a login: Kattis refused the username or token");
 }

@@ -4,7 +4,9 @@ mod aoc;
 mod browser;
 mod checks;
 mod direct;
+mod domjudge;
 mod faults;
+mod network;
 
 use std::env;
 use std::os::unix::fs::symlink;

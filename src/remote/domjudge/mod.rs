@@ -1,6 +1,9 @@
 //! DOMjudge, and any other server of the ICPC Contest API: finding a problem and submitting to it.
 
-use std::time::Duration;
+mod judgement;
+mod lookup;
+
+use std::time::{Duration, SystemTime};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
@@ -11,20 +14,19 @@ use super::account::Account;
 use super::contest_api::{self, Api};
 use super::http::Body;
 use super::page::{self, Site, is_name};
-use super::ticket::Status;
-use super::{Connection, Decision, Download, Result, Route, Rules, Submission, Ticket};
+use super::{Connection, Download, Result, Route, Rules, Submission, Ticket};
 use super::{archive, elsewhere, failed, text};
 use crate::model::Bytes;
+use judgement::Receipt;
+use lookup::{Key, Listed};
 
 pub(super) struct Problem {
     /// The web interface, which may be in a folder of its server.
     site: Url,
     api: Url,
     contest: Option<String>,
-    /// The problem's ID or label.
     key: String,
-    /// The label came from a title rather than a URL, so the rest of that title must match too.
-    needs_title: bool,
+    kind: Key,
 }
 
 pub(super) fn recognise(url: &Url) -> Option<Problem> {
@@ -46,20 +48,30 @@ pub(super) fn recognise(url: &Url) -> Option<Problem> {
         }
         _ => return None,
     };
-    Some(Problem { site, api, contest, key: key.to_owned(), needs_title: false })
+    let kind = match segments.get(at + 2) {
+        _ if contest.is_some() => Key::Id,
+        Some(&"text" | &"statement") if key.parse::<u64>().is_ok() => Key::Number,
+        _ => Key::Label,
+    };
+    Some(Problem { site, api, contest, key: key.to_owned(), kind })
+}
+
+/// The `A` of `A: Sum`.
+fn label_in(title: &str) -> Option<&str> {
+    title.split_once(": ").map(|(label, _)| label).filter(|label| is_name(label))
 }
 
 /// The problem on the user's own server with a title such as `A: Sum`, which is all that
 /// Competitive Companion tells of a DOMjudge problem.
 pub(super) fn titled(title: &str) -> Result<Option<(Url, Problem)>> {
-    let Some((label, _)) = title.split_once(": ").filter(|parts| is_name(parts.0)) else {
+    let Some(label) = label_in(title) else {
         return Ok(None);
     };
     let Some(named) = contest_api::named_site(&Account::of("domjudge")?)? else { return Ok(None) };
     let segments = page::segments(&named);
     let site: Vec<&str> = segments.into_iter().take_while(|segment| *segment != "api").collect();
     let url = page::below(&page::with_path(&named, &site.join("/")), &["team", "problems", label]);
-    Ok(recognise(&url).map(|problem| (url, Problem { needs_title: true, ..problem })))
+    Ok(recognise(&url).map(|problem| (url, Problem { kind: Key::Title, ..problem })))
 }
 
 impl Site for Problem {
@@ -85,7 +97,7 @@ impl Site for Problem {
     fn download(&self) -> Result<Option<Download>> {
         let api = Api::open(&self.site, &self.api, self.contest.as_deref(), false)?;
         let problem = self.find(&api, None)?;
-        let zip = api.request("samples.zip")?;
+        let zip = api.request(&["samples.zip"])?;
         let is_ours =
             |name: &str| name.rsplit_once('/').is_some_and(|(folder, _)| folder == problem.label);
         Ok(Some(Download {
@@ -109,8 +121,9 @@ impl Site for Problem {
         let api = Api::open(&self.site, &self.api, self.contest.as_deref(), true)?;
         let problem = self.find(&api, submission.title)?;
         let language = choose_language(api.list("languages")?, submission)?;
+        let ended = if api.has_ended_by(SystemTime::now()) { ", which has ended" } else { "" };
         let target = format!(
-            "{} ({}) of {}, in {}",
+            "{} ({}) of {}{ended}, in {}",
             problem.label, problem.name, api.description, language.id
         );
 
@@ -124,14 +137,10 @@ impl Site for Problem {
         // Only the standard's URLs name a contest; the others are DOMjudge's own pages.
         let (site, is_standard) = (self.site.clone(), self.contest.is_some());
         Ok(Route::Direct(Connection::new(&target, move |source| {
-            #[derive(Deserialize)]
-            struct Receipt {
-                id: String,
-            }
             let body = if is_standard { upload.standard(source)? } else { upload.form(source) };
-            let Receipt { id } = api.submit(body)?.json()?;
-            let url = page::below(&site, &["team", "submission", &id]);
-            Ok(Ticket::new(url, Duration::from_secs(1), move || status(&api, &id)))
+            let receipt = Receipt::read(&api.submit(body)?, &api)?;
+            let url = page::below(&site, &["team", "submission", &receipt.number]);
+            Ok(Ticket::new(url, Duration::from_secs(1), move || judgement::status(&api, &receipt)))
         })))
     }
 }
@@ -167,37 +176,36 @@ impl Upload {
     }
 }
 
-#[derive(Clone, Deserialize)]
-struct Listed {
-    id: String,
-    label: String,
-    #[serde(default)]
-    name: String,
-    time_limit: Option<f64>,
-    memory_limit: Option<u64>,
-}
-
 impl Problem {
-    /// DOMjudge's pages use a number that its API may not show, so the title is tried too, in the
-    /// form that Competitive Companion gives it.
     fn find(&self, api: &Api, title: Option<&str>) -> Result<Listed> {
         let problems: Vec<Listed> = api.list("problems")?;
-        let find = |is_it: &dyn Fn(&Listed) -> bool| problems.iter().find(|problem| is_it(problem));
-        let by_key = find(&|problem| problem.id == self.key)
-            .or_else(|| find(&|problem| problem.label.eq_ignore_ascii_case(&self.key)));
-        let found = by_key.filter(|_| !self.needs_title).or_else(|| {
-            find(&|problem| title == Some(&format!("{}: {}", problem.label, problem.name)))
-        });
-        let sought = text::line(title.filter(|_| self.needs_title).unwrap_or(&self.key));
-        found.cloned().ok_or_else(|| match problems.first() {
-            None => failed!("{} shows no problems; has it started?", api.description),
-            Some(first) => failed!(
-                "{} has no problem `{sought}`; give its label ({}) in the `url` of problem.toml, as in {}",
-                api.description,
-                contest_api::choices(problems.iter().map(|problem| &problem.label)),
-                page::below(&self.site, &["team", "problems", &first.label]),
-            ),
-        })
+        let (contest, key) = (&api.description, &self.key);
+        let Some(first) = problems.first() else {
+            return Err(failed!("{contest} shows no problems; has it started?"));
+        };
+        if let Some(found) = lookup::find(&problems, self.kind, key, title) {
+            return Ok(found.clone());
+        }
+        let url = page::below(&self.site, &["team", "problems", &first.label]);
+        let labels = contest_api::choices(problems.iter().map(|problem| &problem.label));
+        let mut advice =
+            format!("give its label ({labels}) in the `url` of problem.toml, as in {url}");
+        let fault = match (self.kind, title) {
+            (Key::Number | Key::Title, Some(title)) => {
+                format!("has no problem `{}`", text::line(title))
+            }
+            (Key::Number, None) => format!("does not say which problem its page {key} shows"),
+            _ => match problems.iter().find(|problem| problem.label.eq_ignore_ascii_case(key)) {
+                Some(Listed { label, name, .. }) => {
+                    let title = text::line(&format!("{label}: {name}"));
+                    advice =
+                        format!("give its label and name in problem.toml, as in title = {title:?}");
+                    format!("has one problem with the label {key}, and another with the ID {key}")
+                }
+                None => format!("has no problem `{key}`"),
+            },
+        };
+        Err(failed!("{contest} {fault}; {advice}"))
     }
 }
 
@@ -223,50 +231,5 @@ fn choose_language(languages: Vec<Language>, submission: &Submission) -> Result<
             "the contest has no language for .{extension} files, only {offered}; to use one of \
              these, set `languages.{extension}` under [judges.domjudge] in judge.toml"
         )
-    })
-}
-
-/// Versions of DOMjudge disagree on which ID the `submission_id` filter takes, so it is not used.
-fn status(api: &Api, submission: &str) -> Result<Status> {
-    #[derive(Deserialize)]
-    struct Judging {
-        submission_id: String,
-        current: Option<bool>,
-        judgement_type_id: Option<String>,
-        simplified_judgement_type_id: Option<String>,
-    }
-    #[derive(Deserialize)]
-    struct Kind {
-        id: String,
-        name: String,
-        solved: bool,
-    }
-
-    let latest = (api.list::<Judging>("judgements")?.into_iter())
-        .rfind(|judging| judging.submission_id == submission && judging.current != Some(false));
-    let Some(id) = latest
-        .and_then(|judging| judging.judgement_type_id.or(judging.simplified_judgement_type_id))
-    else {
-        return Ok(Status::Pending("Waiting for the verdict".into()));
-    };
-    // The verdict is known by now; the list only adds its name, or explains a site's own verdict.
-    let kinds = api.list::<Kind>("judgement-types").unwrap_or_default();
-    let kind = kinds.into_iter().find(|kind| kind.id == id);
-    let decision = match (id.as_str(), kind.as_ref().map(|kind| kind.solved)) {
-        (_, Some(true)) | ("AC", None) => Decision::Accepted,
-        ("WA" | "NO" | "PE", _) => Decision::WrongAnswer,
-        ("TLE", _) => Decision::TimeLimit,
-        ("MLE", _) => Decision::MemoryLimit,
-        ("OLE", _) => Decision::OutputLimit,
-        ("RTE", _) => Decision::RuntimeError,
-        ("CE", _) => Decision::CompileError,
-        ("JE" | "IE", _) => Decision::JudgeError,
-        (_, Some(false)) => Decision::Rejected,
-        (_, None) => Decision::Unknown,
-    };
-    Ok(Status::Judged {
-        decision,
-        facts: vec![Some(kind.map_or(id, |kind| text::sentence(&kind.name)))],
-        log: String::new(),
     })
 }

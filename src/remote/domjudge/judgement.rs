@@ -1,0 +1,92 @@
+//! What the server says about a submission: its receipt, and then its judgement.
+
+use std::time::SystemTime;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::remote::contest_api::{self, Api};
+use crate::remote::reply::Reply;
+use crate::remote::ticket::Status;
+use crate::remote::{Decision, Result, text};
+
+pub(super) struct Receipt {
+    id: String,
+    /// The submission's number in the team's pages, which may differ from its ID in the API.
+    pub number: String,
+    is_late: bool,
+}
+
+impl Receipt {
+    /// DOMjudge 7.3 replies with the ID alone, and later versions with the whole submission.
+    pub(super) fn read(reply: &Reply, api: &Api) -> Result<Self> {
+        let word = |value: &Value| match value {
+            Value::String(text) => Some(text.clone()),
+            value => value.as_u64().map(|number| number.to_string()),
+        };
+        let mut submission: Value = reply.json()?;
+        let id = word(&submission["id"]).or(submission.as_u64().map(|id| id.to_string()));
+        let id = id.ok_or_else(|| reply.error())?;
+        if !submission.is_object() {
+            let found = api.request(&["submissions", &id]).and_then(|reply| reply.json());
+            submission = found.unwrap_or_default();
+        }
+        let time = submission["time"].as_str().and_then(contest_api::time);
+        Ok(Self {
+            number: word(&submission["submitid"]).unwrap_or(id.clone()),
+            is_late: api.has_ended_by(time.unwrap_or_else(SystemTime::now)),
+            id,
+        })
+    }
+}
+
+/// Versions of DOMjudge disagree on which ID the `submission_id` filter takes, so it is not used.
+pub(super) fn status(api: &Api, receipt: &Receipt) -> Result<Status> {
+    #[derive(Deserialize)]
+    struct Judging {
+        submission_id: String,
+        current: Option<bool>,
+        judgement_type_id: Option<String>,
+        simplified_judgement_type_id: Option<String>,
+    }
+    #[derive(Deserialize)]
+    struct Kind {
+        id: String,
+        name: String,
+        solved: bool,
+    }
+
+    let latest = (api.list::<Judging>("judgements")?.into_iter())
+        .rfind(|judging| judging.submission_id == receipt.id && judging.current != Some(false));
+    let Some(id) = latest
+        .and_then(|judging| judging.judgement_type_id.or(judging.simplified_judgement_type_id))
+    else {
+        return Ok(match receipt.is_late {
+            true => Status::Hidden(
+                "too late: the contest had ended, so the submission does not count, and the server \
+                 does not tell programs its verdict",
+            ),
+            false => Status::Pending("Waiting for the verdict".into()),
+        });
+    };
+    // The verdict is known by now; the list only adds its name, or explains a site's own verdict.
+    let kinds = api.list::<Kind>("judgement-types").unwrap_or_default();
+    let kind = kinds.into_iter().find(|kind| kind.id == id);
+    let decision = match (id.as_str(), kind.as_ref().map(|kind| kind.solved)) {
+        (_, Some(true)) | ("AC", None) => Decision::Accepted,
+        ("WA" | "NO" | "PE", _) => Decision::WrongAnswer,
+        ("TLE", _) => Decision::TimeLimit,
+        ("MLE", _) => Decision::MemoryLimit,
+        ("OLE", _) => Decision::OutputLimit,
+        ("RTE", _) => Decision::RuntimeError,
+        ("CE", _) => Decision::CompileError,
+        ("JE" | "IE", _) => Decision::JudgeError,
+        (_, Some(false)) => Decision::Rejected,
+        (_, None) => Decision::Unknown,
+    };
+    Ok(Status::Judged {
+        decision,
+        facts: vec![Some(kind.map_or(id, |kind| text::sentence(&kind.name)))],
+        log: String::new(),
+    })
+}
