@@ -42,7 +42,7 @@ impl Arguments {
         let mut exit = Exit::Passed;
         loop {
             match server.arrivals.recv_timeout(Batches::PATIENCE) {
-                Ok(Arrival::Task(task)) => {
+                Ok(Arrival::Task(task, _receipt)) => {
                     last_refusal.clear();
                     let (draft, place) = batches.admit(*task);
                     let failure = format!("{} is not imported", draft.id);

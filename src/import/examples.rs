@@ -8,7 +8,7 @@ use toml_edit::{DocumentMut, Table, array, value};
 use walkdir::WalkDir;
 
 use super::id::plain_name;
-use super::staging::free_name;
+use super::staging::{self, free_name};
 use crate::disk::{self, shown};
 
 /// Whether the solutions under `problems` can use the library.
@@ -58,7 +58,7 @@ pub fn refresh(problems: &Path) -> Result<()> {
         examples.push(Table::from_iter([("name", value(name)), ("path", value(file))]));
     }
     let after = manifest.to_string();
-    if after == before { Ok(()) } else { disk::write(&path, after) }
+    if after == before { Ok(()) } else { staging::edit(&path, &before, &after) }
 }
 
 fn read(path: &Path) -> Result<DocumentMut> {

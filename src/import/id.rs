@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
-use crate::disk::shown;
+use crate::disk::{self, shown};
 use crate::model::{clipped, visible};
 use crate::workspace::Workspace;
 
@@ -68,6 +68,12 @@ pub fn plain_name(text: &str) -> String {
     let name =
         words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-").to_ascii_lowercase();
     name[..name.len().min(48)].trim_matches(['-', '_']).to_owned()
+}
+
+/// A part of an ID, for a problem that its URL does not identify.
+pub fn own_name(contest: &str, title: &str) -> String {
+    let digest = disk::key([contest, title]);
+    format!("{}-{}", plain_name(title), &digest[..6]).trim_start_matches('-').into()
 }
 
 #[cfg(test)]

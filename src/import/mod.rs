@@ -10,6 +10,7 @@ pub mod companion;
 mod examples;
 mod fetch;
 mod id;
+mod identity;
 mod pasted;
 mod problem;
 mod samples;

@@ -7,9 +7,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use toml_edit::{DocumentMut, value};
 
-use super::staging::Lock;
+use super::staging::{self, Lock};
 use super::template::{self, Template};
-use super::{examples, id, samples};
+use super::{examples, id, identity, samples};
 use crate::disk::{self, shown};
 use crate::model::{Bytes, Language, parse_duration, visible};
 use crate::remote::{Page, Sample};
@@ -20,6 +20,8 @@ use crate::workspace::Workspace;
 pub struct Draft {
     pub id: String,
     pub title: Option<String>,
+    /// The name of its contest; empty if that is not known.
+    pub group: String,
     pub url: Option<String>,
     pub time_limit: Option<Duration>,
     pub memory_limit: Option<Bytes>,
@@ -120,12 +122,16 @@ impl Importer {
     pub fn import(&self, mut draft: Draft) -> Result<Imported> {
         let problems = self.root.join("problems");
         let _turn = Lock::on(&problems)?;
+        identity::choose_id(&self.root, &mut draft);
         id::check(&self.workspace, &problems, &draft.id)?;
         let folder = problems.join(&draft.id);
 
         if !draft.samples.is_empty()
-            && let Some(edited) =
-                samples::replace(&self.root.join("cases").join(&draft.id), &draft.samples)?
+            && let Some(edited) = samples::replace(
+                &self.root.join("cases").join(&draft.id),
+                &draft.samples,
+                draft.title.as_deref(),
+            )?
         {
             draft
                 .notes
@@ -190,7 +196,7 @@ fn write_settings(path: &Path, draft: &mut Draft) -> Result<()> {
     let Ok(own) = text.parse::<DocumentMut>() else { return Ok(()) };
     if own.iter().all(|(key, _)| key == "url") {
         let filled = filled(own);
-        return if filled == text { Ok(()) } else { disk::write(path, filled) };
+        return if filled == text { Ok(()) } else { staging::edit(path, &text, &filled) };
     }
     let differs = |(key, text): &(&str, String)| {
         *key != "title" && own.get(key).and_then(|own| own.as_str()) != Some(text)

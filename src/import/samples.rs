@@ -17,9 +17,39 @@ use crate::remote::Sample;
 const GROUP: &str = "sample";
 const RETIRED: &str = ".sample-old";
 const RECORD: &str = ".imported";
+const TITLE: &str = "# title: ";
+
+/// What the last import wrote: a line for each file, and one for the problem's title.
+pub struct Record(String);
+
+impl Record {
+    pub fn of(cases: &Path) -> Self {
+        let mut texts = [GROUP, RETIRED]
+            .into_iter()
+            .map(|name| disk::read_text(&cases.join(name).join(RECORD)));
+        Self(texts.find_map(Result::ok).unwrap_or_default())
+    }
+
+    pub fn title(&self) -> Option<String> {
+        serde_json::from_str(self.0.lines().find_map(|line| line.strip_prefix(TITLE))?).ok()
+    }
+
+    /// Whether there are samples, and it has each of them.
+    pub fn has_all(&self, samples: &[Sample]) -> bool {
+        let entries: HashSet<&str> = self.0.lines().collect();
+        !samples.is_empty()
+            && files(samples).all(|(name, contents)| entries.contains(&*entry(&name, contents)))
+    }
+}
+
+fn files(samples: &[Sample]) -> impl Iterator<Item = (String, &[u8])> {
+    (1..).zip(samples).flat_map(|(number, Sample { input, answer })| {
+        [(format!("{number}.in"), &input[..]), (format!("{number}.ans"), &answer[..])]
+    })
+}
 
 /// Returns the folder to which samples that the user had edited were moved, if there were any.
-pub fn replace(cases: &Path, samples: &[Sample]) -> Result<Option<PathBuf>> {
+pub fn replace(cases: &Path, samples: &[Sample], title: Option<&str>) -> Result<Option<PathBuf>> {
     let lock = Lock::on(cases)?;
     let earlier = settle(cases)?;
     let current = cases.join(GROUP);
@@ -31,13 +61,11 @@ pub fn replace(cases: &Path, samples: &[Sample]) -> Result<Option<PathBuf>> {
 
     let stage = lock.stage()?;
     let mut record = String::new();
-    for (number, sample) in (1..).zip(samples) {
-        for (extension, contents) in [("in", &sample.input), ("ans", &sample.answer)] {
-            let name = format!("{number}.{extension}");
-            stage.write(Path::new(GROUP).join(&name), &contents[..])?;
-            record += &(entry(&name, contents) + "\n");
-        }
+    for (name, contents) in files(samples) {
+        stage.write(Path::new(GROUP).join(&name), contents)?;
+        record += &(entry(&name, contents) + "\n");
     }
+    record.extend(title.map(|title| format!("{TITLE}{}\n", serde_json::json!(title))));
     stage.write(Path::new(GROUP).join(RECORD), record.as_bytes())?;
 
     if is_taken(&current) {

@@ -4,9 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
-use crate::disk::shown;
+use crate::disk::{self, shown};
 
 /// Hidden, so nothing in it is ever taken for a case or a problem.
 const NAME: &str = ".judge-staging";
@@ -68,6 +68,21 @@ pub fn rename(from: &Path, to: &Path) -> Result<()> {
     fs::create_dir_all(folder)
         .and_then(|()| fs::rename(from, to))
         .with_context(|| unwritable(folder))
+}
+
+/// Replaces the text of a file of the user's, which stays the file that it was: a link stays a link,
+/// and its permissions are kept.
+pub fn edit(path: &Path, before: &str, after: &str) -> Result<()> {
+    ensure!(
+        !before.contains(char::REPLACEMENT_CHARACTER),
+        "{} is not UTF-8, so it is left as it is; save it as UTF-8",
+        shown(path)
+    );
+    let cannot = || format!("cannot write {}", shown(path));
+    let file = path.canonicalize().with_context(cannot)?;
+    let permissions = file.metadata().with_context(cannot)?.permissions();
+    disk::write(&file, after)?;
+    fs::set_permissions(&file, permissions).with_context(cannot)
 }
 
 /// Unlike `Path::exists`, true for a broken link, which is still somebody's.

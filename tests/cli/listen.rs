@@ -81,7 +81,7 @@ pub fn task(samples: &[&str]) -> Value {
     })
 }
 
-fn task_with(changes: Value) -> Value {
+pub fn task_with(changes: Value) -> Value {
     let mut task = task(&["1\n"]);
     task.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
     task
@@ -94,7 +94,7 @@ pub fn import(command: Command, task: &Value) -> Outcome {
     listener.finish()
 }
 
-fn listed(sandbox: &Sandbox, key: &str) -> Vec<String> {
+pub fn listed(sandbox: &Sandbox, key: &str) -> Vec<String> {
     let problems = sandbox.judge("list --json").exits(0).events("problem");
     problems.iter().map(|problem| problem[key].as_str().unwrap().to_owned()).collect()
 }
@@ -122,7 +122,7 @@ fn a_large_request_with_odd_fields_is_read_whole() {
     let large = "1234567 ".repeat(150_000);
     let task = task_with(json!({
         "timeLimit": 0, "memoryLimit": null, "novel": [1], "tests": [{"input": large, "output": large, "id": 7}],
-        "input": {"type": "regex", "pattern": ".*"}, "output": {"type": "file", "fileName": "../x"},
+        "input": {"type": "file"}, "output": {"type": "file", "fileName": "../x"},
     }));
     import(sandbox.command(ONCE), &task)
         .exits(0)
@@ -260,4 +260,49 @@ fn a_taken_port_is_named_and_one_of_companions_is_used() {
     assert!([1327, 4244, 6174, 10042, 10043, 10045, 27121].contains(&listener.port));
     listener.post(&task(&["1"]));
     listener.finish().exits(0).says(&format!("port {taken} is taken"));
+}
+
+#[test]
+fn stalled_connections_keep_nobody_waiting() {
+    let sandbox = workspace();
+    let listener = Listener::start(sandbox.command("listen --port 0"));
+    let stall = |number: usize| {
+        let mut stream = TcpStream::connect(("127.0.0.1", listener.port)).unwrap();
+        let request = request(FROM_EXTENSION, &" ".repeat(1000));
+        stream.write_all(&request.as_bytes()[..number * 2]).unwrap();
+        stream
+    };
+    let stalled = Vec::from_iter((0..100).map(stall));
+    listener.post(&task(&["1"]));
+    for mut stream in &stalled[90..] {
+        stream.set_nonblocking(true).unwrap();
+        assert_eq!(stream.read(&mut [0]).unwrap_err().kind(), std::io::ErrorKind::WouldBlock);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn large_requests_take_memory_one_at_a_time_whatever_they_hold() {
+    const SIZE: usize = 6 << 20;
+    let sandbox = workspace();
+    let listener = Listener::start(sandbox.command("listen --port 0"));
+    let list =
+        |item: &str| format!("[{}{item}]", format!("{item},").repeat(SIZE / (item.len() + 1)));
+    let bodies = [
+        (format!(r#"{{"name": "A", "timeLimit": {}}}"#, list("0")), 200),
+        (format!(r#"{{"name": "B", "tests": {}}}"#, list(r#"["1","2"]"#)), 400),
+        (format!(r#"{{"name": "{}"}}"#, "c ".repeat(SIZE / 2)), 400),
+        (task(&[&"1".repeat(SIZE / 2)]).to_string(), 200),
+    ];
+    std::thread::scope(|scope| {
+        for (body, status) in &bodies {
+            scope.spawn(|| {
+                let reply = listener.send("127.0.0.1", &request(FROM_EXTENSION, body));
+                assert!(reply.starts_with(&format!("HTTP/1.1 {}", *status)), "{reply}");
+            });
+        }
+    });
+    let status = std::fs::read_to_string(format!("/proc/{}/status", listener.child.id())).unwrap();
+    let peak = status.split_once("VmHWM:").unwrap().1.split_whitespace().next().unwrap();
+    assert!(peak.parse::<usize>().unwrap() << 10 < 10 * SIZE, "{peak} KiB");
 }

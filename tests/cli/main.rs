@@ -19,6 +19,7 @@ mod new;
 mod odd_files;
 mod overwriting;
 mod protecting;
+mod reimport;
 mod running;
 mod sandbox;
 mod settings;

@@ -15,8 +15,6 @@ struct Contest {
     name: String,
     size: usize,
     arrived: usize,
-    /// Which problem first claimed each ID.
-    owners: HashMap<String, String>,
 }
 
 impl Batches {
@@ -28,24 +26,18 @@ impl Batches {
         let Some(batch) = task.batch.take().filter(|batch| batch.size > 1) else {
             return (task.into_draft(), None);
         };
-        let contest = self.0.entry(batch.id.clone()).or_insert_with(|| Contest {
-            name: clipped(&visible(task.group.as_deref().unwrap_or("a contest")), 80),
+        let name = task.group.as_ref().map_or("a contest", |group| &group.0);
+        let contest = self.0.entry(batch.id.0.clone()).or_insert_with(|| Contest {
+            name: clipped(&visible(name), 80),
             size: batch.size,
             arrived: 0,
-            owners: HashMap::new(),
         });
-        let own_name = task.own_name();
-        let mut draft = task.into_draft();
-        // Where a contest is one page, all its problems have that page's URL.
-        if *contest.owners.entry(draft.id.clone()).or_insert(own_name.clone()) != own_name {
-            draft.id = format!("{}-{own_name}", draft.id);
-        }
         contest.arrived += 1;
         let place = (contest.arrived, contest.size);
         if contest.arrived >= contest.size {
-            self.0.remove(&batch.id);
+            self.0.remove(&batch.id.0);
         }
-        (draft, Some(place))
+        (task.into_draft(), Some(place))
     }
 
     pub fn are_complete(&self) -> bool {

@@ -2,6 +2,7 @@
 //! JSON to a fixed list of ports on localhost.
 
 mod batch;
+mod fields;
 mod request;
 mod server;
 mod task;

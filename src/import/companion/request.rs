@@ -4,15 +4,20 @@
 //! send JSON unless a preflight request is approved, and shows its own name in `Host` if it points
 //! that name at this machine.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::net::{Shutdown, TcpStream};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
+
+use tempfile::SpooledTempFile;
 
 use super::task::Task;
 use crate::model::{Bytes, clipped, visible};
 
 const LARGEST_HEAD: Bytes = Bytes(64 << 10);
 const LARGEST_BODY: Bytes = Bytes::mib(64);
+/// A larger body waits in a temporary file.
+const SMALL_BODY: Bytes = Bytes(256 << 10);
 const MOST_HEADERS: usize = 100;
 const PATIENCE: Duration = Duration::from_secs(30);
 
@@ -23,12 +28,12 @@ pub struct Refusal {
 }
 
 fn refusal(status: u16, reason: impl AsRef<str>) -> Refusal {
-    Refusal { status, reason: Some(clipped(&visible(reason.as_ref()), 200)) }
+    Refusal { status, reason: Some(visible(clipped(reason.as_ref(), 200))) }
 }
 
 /// A stream with one deadline for all its reads.
 struct Hurried {
-    stream: TcpStream,
+    stream: Arc<TcpStream>,
     deadline: Instant,
 }
 
@@ -37,18 +42,32 @@ impl Read for Hurried {
         // A time-out of zero is itself an error, which ends the reading.
         self.stream
             .set_read_timeout(Some(self.deadline.saturating_duration_since(Instant::now())))?;
-        self.stream.read(buffer)
+        (&*self.stream).read(buffer)
+    }
+}
+
+/// A request's body, received whole.
+pub struct Body(SpooledTempFile);
+
+impl Body {
+    pub fn is_large(&self) -> bool {
+        self.0.is_rolled()
+    }
+
+    pub fn parse(self) -> Result<Task, Refusal> {
+        serde_json::from_reader(BufReader::new(self.0))
+            .map_err(|error| refusal(400, format!("it is not a problem from Companion: {error}")))
     }
 }
 
 pub struct Connection(BufReader<Hurried>);
 
 impl Connection {
-    pub fn new(stream: TcpStream) -> Self {
+    pub fn new(stream: Arc<TcpStream>) -> Self {
         Self(BufReader::new(Hurried { stream, deadline: Instant::now() + PATIENCE }))
     }
 
-    pub fn receive(&mut self) -> Result<Task, Refusal> {
+    pub fn receive(&mut self) -> Result<Body, Refusal> {
         let head = self.head()?;
         let mut headers = [httparse::EMPTY_HEADER; MOST_HEADERS];
         let mut request = httparse::Request::new(&mut headers);
@@ -59,16 +78,24 @@ impl Connection {
         if header(&request, "expect").is_some() {
             self.send("HTTP/1.1 100 Continue\r\n\r\n");
         }
-        let mut body = Vec::new();
-        if (&mut self.0).take(length).read_to_end(&mut body).is_err() || body.len() as u64 != length
-        {
-            return Err(refusal(
-                400,
-                "it broke off; click again, or raise the request timeout in Companion's options",
-            ));
+        let mut body = tempfile::spooled_tempfile(SMALL_BODY.0 as usize);
+        let unstored = |error| {
+            refusal(507, format!("it cannot be kept in a temporary file ({error}); check TMPDIR"))
+        };
+        let mut rest = (&mut self.0).take(length);
+        while rest.limit() > 0 {
+            let Ok(block @ [_, ..]) = rest.fill_buf() else {
+                return Err(refusal(
+                    400,
+                    "the connection closed early; click again, or raise the request timeout in Companion's options",
+                ));
+            };
+            let size = block.len();
+            body.write_all(block).map_err(unstored)?;
+            rest.consume(size);
         }
-        serde_json::from_slice(&body)
-            .map_err(|error| refusal(400, format!("it is not a problem from Companion: {error}")))
+        body.rewind().map_err(unstored)?;
+        Ok(Body(body))
     }
 
     fn head(&mut self) -> Result<Vec<u8>, Refusal> {
@@ -104,7 +131,7 @@ impl Connection {
 
     /// Companion ignores replies, and may have hung up already.
     fn send(&mut self, text: &str) {
-        _ = self.0.get_mut().stream.write_all(text.as_bytes());
+        _ = (&*self.0.get_ref().stream).write_all(text.as_bytes());
     }
 }
 

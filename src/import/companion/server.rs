@@ -1,27 +1,35 @@
 //! The listening sockets, and a thread for each connection to them.
 
+use std::collections::VecDeque;
 use std::io::{self, ErrorKind};
-use std::net::{Ipv4Addr, Ipv6Addr, TcpListener};
-use std::sync::mpsc::{self, Receiver, SyncSender};
-use std::sync::{Arc, Mutex};
+use std::net::{Ipv4Addr, Ipv6Addr, Shutdown, TcpListener, TcpStream};
+use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
+use std::sync::{Arc, Mutex, Weak};
 use std::thread;
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-use super::request::Connection;
+use super::request::{Body, Connection, Refusal};
 use super::task::Task;
+use crate::model::locked;
 
 /// Companion posts to all of these. The last is CPH's, which an editor may want later.
 const PORTS: [u16; 7] = [10043, 10045, 10042, 6174, 4244, 1327, 27121];
-/// Connections served at once on each address. More wait their turn in the system's queue.
-const WORKERS: usize = 8;
+/// On each address. One more closes the oldest, so that stalled connections keep nobody waiting.
+const MOST_CONNECTIONS: usize = 64;
 /// Problems that have been received but not yet written.
 const BACKLOG: usize = 64;
 
 pub enum Arrival {
-    Task(Box<Task>),
+    Task(Box<Task>, Receipt),
     /// Why a request was turned away.
     Refused(String),
+}
+
+/// To be dropped once the problem is written. Until then, a large one keeps the next out of memory.
+pub struct Receipt {
+    _wakes_the_sender: Sender<()>,
 }
 
 pub struct Server {
@@ -49,9 +57,9 @@ impl Server {
             let port = listeners[0].local_addr()?.port();
             let (sender, arrivals) = mpsc::sync_channel(BACKLOG);
             let sender = Arc::new(Mutex::new(sender));
-            for listener in listeners.iter().cycle().take(WORKERS * listeners.len()) {
-                let (listener, sender) = (listener.try_clone()?, sender.clone());
-                thread::Builder::new().spawn(move || serve(&listener, &sender))?;
+            for listener in listeners {
+                let sender = sender.clone();
+                thread::Builder::new().spawn(move || accept(&listener, &sender))?;
             }
             return Ok(Self { port, taken, arrivals });
         }
@@ -74,23 +82,46 @@ fn bind(port: u16) -> io::Result<Vec<TcpListener>> {
     }
 }
 
-fn serve(listener: &TcpListener, sender: &Mutex<SyncSender<Arrival>>) {
-    for stream in listener.incoming().flatten() {
-        let mut connection = Connection::new(stream);
-        let (status, arrival) = match connection.receive() {
-            Ok(task) => (200, Some(Arrival::Task(Box::new(task)))),
-            Err(refusal) => (refusal.status, refusal.reason.map(Arrival::Refused)),
-        };
-        // Companion waits only half a second, so the reply precedes the work. It sends a contest's
-        // next problem as soon as it has the reply, and the lock keeps that one from overtaking.
-        if let Ok(sender) = sender.lock() {
-            let reason = match &arrival {
-                Some(Arrival::Refused(reason)) => reason,
-                _ => "",
-            };
-            connection.reply(status, reason);
-            _ = arrival.map(|arrival| sender.send(arrival));
+fn accept(listener: &TcpListener, sender: &Arc<Mutex<SyncSender<Arrival>>>) {
+    let mut open: VecDeque<Weak<TcpStream>> = VecDeque::new();
+    for stream in listener.incoming() {
+        open.retain(|stream| stream.strong_count() > 0);
+        // A failure is most likely a lack of file descriptors, which closing one cures.
+        if (open.len() >= MOST_CONNECTIONS || stream.is_err())
+            && let Some(oldest) = open.pop_front().and_then(|oldest| oldest.upgrade())
+        {
+            _ = oldest.shutdown(Shutdown::Both);
         }
-        connection.finish();
+        let Ok(stream) = stream.map(Arc::new) else {
+            thread::sleep(Duration::from_millis(10));
+            continue;
+        };
+        open.push_back(Arc::downgrade(&stream));
+        let sender = sender.clone();
+        _ = thread::Builder::new().spawn(move || serve(Connection::new(stream), &sender));
     }
+}
+
+fn serve(mut connection: Connection, sender: &Mutex<SyncSender<Arrival>>) {
+    let body = connection.receive();
+    let is_large = body.as_ref().is_ok_and(Body::is_large);
+    // Companion waits only half a second, so the reply precedes the work. It sends a contest's
+    // next problem as soon as it has the reply, and the lock keeps that one from overtaking.
+    let sender = locked(sender);
+    match body.and_then(Body::parse) {
+        Ok(task) => {
+            connection.reply(200, "");
+            let (receipt, written) = mpsc::channel();
+            _ = sender.send(Arrival::Task(Box::new(task), Receipt { _wakes_the_sender: receipt }));
+            if is_large {
+                _ = written.recv();
+            }
+        }
+        Err(Refusal { status, reason }) => {
+            connection.reply(status, reason.as_deref().unwrap_or_default());
+            _ = reason.map(|reason| sender.send(Arrival::Refused(reason)));
+        }
+    }
+    drop(sender);
+    connection.finish();
 }

@@ -1,108 +1,84 @@
 //! A problem as Companion describes it. Its parsers vary, so nearly every field may be missing.
 
 use serde::Deserialize;
-use serde_json::Value;
 
-use crate::disk;
+use super::fields::{Limit, Line, Samples};
 use crate::import::Draft;
-use crate::import::id::plain_name;
+use crate::import::id::{own_name, plain_name};
 use crate::model::{clipped, visible};
-use crate::remote::{Page, Sample};
+use crate::remote::Page;
 use crate::workspace::parse;
-
-const MOST_SAMPLES: usize = 10_000;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Task {
-    name: String,
-    pub(super) group: Option<String>,
-    url: Option<String>,
+    name: Line,
+    pub(super) group: Option<Line>,
+    url: Option<Line>,
     interactive: Option<bool>,
     /// Milliseconds.
     #[serde(default)]
-    time_limit: Value,
+    time_limit: Limit,
     /// MiB.
     #[serde(default)]
-    memory_limit: Value,
-    tests: Option<Tests>,
+    memory_limit: Limit,
+    tests: Option<Samples>,
     input: Option<Stream>,
     output: Option<Stream>,
     pub(super) batch: Option<Batch>,
 }
 
 #[derive(Deserialize)]
-#[serde(try_from = "Vec<Test>")]
-struct Tests(Vec<Test>);
-
-impl TryFrom<Vec<Test>> for Tests {
-    type Error = String;
-
-    fn try_from(tests: Vec<Test>) -> Result<Self, String> {
-        if tests.len() > MOST_SAMPLES {
-            Err(format!("it has over {MOST_SAMPLES} samples"))
-        } else {
-            Ok(Self(tests))
-        }
-    }
-}
-
-#[derive(Deserialize)]
-struct Test {
-    input: String,
-    output: String,
-}
-
-#[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Stream {
     #[serde(rename = "type")]
-    kind: Option<String>,
-    file_name: Option<String>,
+    kind: Option<Line>,
+    file_name: Option<Line>,
+}
+
+impl Stream {
+    fn is(&self, kind: &str) -> bool {
+        self.kind.as_ref().is_some_and(|own| own.0 == kind)
+    }
 }
 
 /// The problems of one contest share an ID.
 #[derive(Deserialize)]
 pub(super) struct Batch {
-    pub id: String,
+    pub id: Line,
     pub size: usize,
 }
 
 impl Task {
-    /// A part of an ID, for a problem that its URL does not identify.
-    pub(super) fn own_name(&self) -> String {
-        let digest = disk::key([self.group.as_deref().unwrap_or_default(), &self.name]);
-        format!("{}-{}", plain_name(&self.name), &digest[..6]).trim_start_matches('-').into()
-    }
-
     pub(super) fn into_draft(self) -> Draft {
-        let mut draft = match self.url.as_deref().map(Page::parse) {
-            Some(Ok(page)) => Draft::at(&page),
-            _ => {
-                let group = plain_name(self.group.as_deref().unwrap_or_default());
-                let mut draft = Draft::named(
-                    &format!("companion/{group}/{}", self.own_name()).replace("//", "/"),
-                );
-                draft.notes.push(
-                    "it came with no URL; set `url` in its problem.toml before you submit".into(),
-                );
-                draft
-            }
-        };
-        draft.title = Some(clipped(self.name.trim(), 200)).filter(|title| !title.is_empty());
-        draft.set_limits(self.time_limit.as_f64(), self.memory_limit.as_f64());
-        draft.input_file = named_file(self.input, "input", &mut draft.notes);
-        draft.output_file = named_file(self.output, "output", &mut draft.notes);
+        let Line(name) = self.name;
+        let page = self.url.and_then(|Line(url)| Page::of_problem(&url, Some(&name)).ok());
+        let mut draft = page.as_ref().map(Draft::at).unwrap_or_default();
+        draft.group = self.group.unwrap_or_default().0;
+        draft.title = Some(clipped(name.trim(), 200)).filter(|title| !title.is_empty());
+        if page.is_none() {
+            let group = plain_name(&draft.group);
+            draft.id =
+                format!("companion/{group}/{}", own_name(&draft.group, &name)).replace("//", "/");
+            draft.notes.push(
+                "it came with no URL; set `url` in its problem.toml before you submit".into(),
+            );
+        }
+        draft.set_limits(self.time_limit.0, self.memory_limit.0);
+        // A pattern stands for a file that the contestant downloads, as at Hacker Cup. The output's
+        // name is then only a suggestion for the upload: the judge never runs the program.
+        if !self.input.as_ref().is_some_and(|input| input.is("regex")) {
+            draft.input_file = named_file(self.input, "input", &mut draft.notes);
+            draft.output_file = named_file(self.output, "output", &mut draft.notes);
+        }
 
-        let tests = self.tests.map(|tests| tests.0).unwrap_or_default();
+        let Samples(samples) = self.tests.unwrap_or_default();
         if self.interactive == Some(true) {
             draft.notes.push("it is interactive, so its samples are dialogues and were left out; to test it, write an interactor".into());
-        } else if tests.is_empty() {
+        } else if samples.is_empty() {
             draft.notes.push("it came with no samples; paste one with `judge add`".into());
         } else {
-            let sample =
-                |test: Test| Sample { input: test.input.into(), answer: test.output.into() };
-            draft.samples = tests.into_iter().map(sample).collect();
+            draft.samples = samples;
         }
         draft
     }
@@ -110,14 +86,10 @@ impl Task {
 
 /// The file that stands in for standard input or output, if there is one and it can be used.
 fn named_file(stream: Option<Stream>, role: &str, notes: &mut Vec<String>) -> Option<String> {
-    let stream = stream?;
-    let fault = match stream.kind.as_deref()? {
-        "file" => match parse::file_name(&stream.file_name.unwrap_or_default()) {
-            Ok(name) => return Some(name),
-            Err(fault) => clipped(&visible(fault), 120),
-        },
-        "regex" => "it has a pattern for a name".into(),
-        _ => return None,
+    let Line(name) = stream.filter(|stream| stream.is("file"))?.file_name.unwrap_or_default();
+    let fault = match parse::file_name(&name) {
+        Ok(name) => return Some(name),
+        Err(fault) => clipped(&visible(fault), 120),
     };
     notes.push(format!(
         "the {role} file is left unset ({fault}); set `{role}_file` in problem.toml"

@@ -1,0 +1,109 @@
+//! Fields of Companion's JSON that are read in bounded memory, whatever a sender puts in them.
+
+use std::fmt;
+
+use serde::de::{Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+
+use crate::remote::Sample;
+
+const MOST_SAMPLES: usize = 10_000;
+const LONGEST_LINE: usize = 10_000;
+
+/// A name or an address.
+#[derive(Default, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Line(pub String);
+
+impl TryFrom<String> for Line {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        match text.len() {
+            ..=LONGEST_LINE => Ok(Self(text)),
+            _ => Err(format!("it has a name or URL of over {LONGEST_LINE} bytes")),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Samples(pub Vec<Sample>);
+
+impl<'de> Deserialize<'de> for Samples {
+    fn deserialize<D: Deserializer<'de>>(field: D) -> Result<Self, D::Error> {
+        field.deserialize_seq(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for Samples {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a list of samples")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
+        #[derive(Deserialize)]
+        struct Test {
+            input: String,
+            output: String,
+        }
+        while let Some(Test { input, output }) = list.next_element()? {
+            if self.0.len() == MOST_SAMPLES {
+                return Err(Error::custom(format!("it has over {MOST_SAMPLES} samples")));
+            }
+            self.0.push(Sample { input: input.into(), answer: output.into() });
+        }
+        Ok(self)
+    }
+}
+
+/// A number. Anything else is passed over, and counts as no limit.
+#[derive(Default)]
+pub struct Limit(pub Option<f64>);
+
+impl<'de> Deserialize<'de> for Limit {
+    fn deserialize<D: Deserializer<'de>>(field: D) -> Result<Self, D::Error> {
+        field.deserialize_any(Self(None))
+    }
+}
+
+impl<'de> Visitor<'de> for Limit {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a limit")
+    }
+
+    fn visit_f64<E>(self, number: f64) -> Result<Self, E> {
+        Ok(Self(Some(number)))
+    }
+
+    fn visit_u64<E>(self, number: u64) -> Result<Self, E> {
+        Ok(Self(Some(number as f64)))
+    }
+
+    fn visit_i64<E>(self, _: i64) -> Result<Self, E> {
+        Ok(self)
+    }
+
+    fn visit_unit<E>(self) -> Result<Self, E> {
+        Ok(self)
+    }
+
+    fn visit_bool<E>(self, _: bool) -> Result<Self, E> {
+        Ok(self)
+    }
+
+    fn visit_str<E>(self, _: &str) -> Result<Self, E> {
+        Ok(self)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self, A::Error> {
+        IgnoredAny.visit_seq(list).map(|_| self)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, object: A) -> Result<Self, A::Error> {
+        IgnoredAny.visit_map(object).map(|_| self)
+    }
+}

@@ -1,0 +1,100 @@
+//! Which import is the same problem again, and what an import leaves of the user's files.
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::{PermissionsExt, symlink};
+
+use serde_json::json;
+
+use crate::listen::{ONCE, import, listed, task_with};
+use crate::new::workspace;
+use crate::sandbox::{Outcome, Sandbox};
+
+const ONE_PAGE: &str = "https://contest.example/problem/all";
+
+fn click(sandbox: &Sandbox, url: &str, name: &str, sample: &str) -> Outcome {
+    let tests = json!([{ "input": sample, "output": sample }]);
+    let task = task_with(json!({ "url": url, "name": name, "tests": tests }));
+    import(sandbox.command(ONCE), &task).exits(0)
+}
+
+/// The first sample of each problem.
+fn samples(sandbox: &Sandbox) -> Vec<String> {
+    let ids = listed(sandbox, "problem");
+    ids.iter().map(|id| sandbox.read(&format!("cases/{id}/sample/1.in"))).collect()
+}
+
+#[test]
+fn problems_that_share_a_url_stay_apart_in_any_order() {
+    let sandbox = workspace();
+    click(&sandbox, ONE_PAGE, "A. Task", "a");
+    click(&sandbox, ONE_PAGE, "B. Task", "b").says("has its own folder");
+    assert_eq!(samples(&sandbox), ["a", "b"]);
+    click(&sandbox, ONE_PAGE, "B. Task", "b2");
+    click(&sandbox, ONE_PAGE, "A. Task", "a2");
+    assert_eq!(samples(&sandbox), ["a2", "b2"]);
+    assert_eq!(listed(&sandbox, "title"), ["A. Task", "B. Task"]);
+}
+
+#[test]
+fn the_title_and_the_samples_say_whether_it_is_the_same_problem() {
+    let kattis = |contest| format!("https://open.kattis.com/contests/{contest}/problems/sum");
+    let (first_url, other_url) = (kattis("x"), kattis("y"));
+    for (first, second, url, sample, count) in [
+        ("A1. Sum (easy)", "A2. Sum (hard)", &first_url, "1", 2),
+        ("A: Practice", "A: Contest", &first_url, "2", 2),
+        ("Easy", "Hard", &first_url, "1", 2),
+        ("A. Sum", "A. Сумма", &first_url, "1", 1),
+        ("Sum", "Problem A - Sum", &other_url, "2", 1),
+        ("Problem C - Sum", "Problem A - Sum", &other_url, "2", 1),
+    ] {
+        let sandbox = workspace();
+        click(&sandbox, &first_url, first, "1");
+        click(&sandbox, url, second, sample);
+        assert_eq!(samples(&sandbox).len(), count, "{first}, then {second}");
+    }
+}
+
+#[test]
+fn a_problem_is_known_after_the_user_has_changed_its_title() {
+    let sandbox = workspace();
+    click(&sandbox, ONE_PAGE, "A. Task", "a");
+    sandbox.write("problems/contest.example/all/problem.toml", "title = 'Mine'");
+    click(&sandbox, ONE_PAGE, "B. Task", "b");
+    click(&sandbox, ONE_PAGE, "A. Task", "a2");
+    assert_eq!(samples(&sandbox), ["a2", "b"]);
+}
+
+#[test]
+fn a_record_without_a_title_leaves_it_to_the_settings() {
+    let sandbox = workspace();
+    click(&sandbox, ONE_PAGE, "A. Task", "a");
+    let record = "cases/contest.example/all/sample/.imported";
+    sandbox.write(record, sandbox.read(record).split_once('#').unwrap().0);
+    click(&sandbox, ONE_PAGE, "B. Task", "b");
+    assert_eq!(samples(&sandbox), ["a", "b"]);
+}
+
+#[test]
+fn the_complete_problemset_of_codeforces_gives_each_problem_its_own_page() {
+    let sandbox = workspace();
+    click(&sandbox, "https://codeforces.com/contest/1/problems?locale=en", "B. Sum", "b");
+    click(&sandbox, "https://codeforc.es/gym/7/problems", "C2. Sum", "c");
+    click(&sandbox, "https://codeforces.net/contest/1/problem/B", "B. Sum", "b2");
+    assert_eq!(listed(&sandbox, "problem"), ["codeforces/1/b", "codeforces/7/c2"]);
+    assert_eq!(listed(&sandbox, "url")[0], "https://codeforces.com/contest/1/problem/B");
+}
+
+#[test]
+fn a_file_that_an_import_fills_in_keeps_its_link_its_permissions_and_its_bytes() {
+    let sandbox = workspace();
+    sandbox.write("shared.toml", "[package]\nname = 'p'\n").write("problems/.gitignore", "");
+    fs::set_permissions(sandbox.path("shared.toml"), Permissions::from_mode(0o600)).unwrap();
+    symlink("../shared.toml", sandbox.path("problems/Cargo.toml")).unwrap();
+    sandbox.judge("new a").exits(0);
+    assert!(sandbox.read("shared.toml").contains("a/main.rs"));
+    assert_eq!(sandbox.path("shared.toml").metadata().unwrap().permissions().mode() & 0o777, 0o600);
+
+    let latin = b"# caf\xe9\n[package]\nname = 'p'\n";
+    sandbox.write("shared.toml", latin).judge("new b").exits(0).says("is not UTF-8");
+    assert_eq!(fs::read(sandbox.path("problems/Cargo.toml")).unwrap(), latin);
+}
