@@ -5,6 +5,7 @@ mod capture;
 mod compare;
 mod excerpt;
 mod near_miss;
+mod parts;
 mod protocol;
 mod scanner;
 mod tolerance;
@@ -17,6 +18,7 @@ use scanner::{Found, Kind};
 
 pub use capture::{Capture, Captured};
 pub use excerpt::{head, tail};
+pub use parts::known_parts;
 pub use protocol::{JuryFiles, PrintedVerdict, WRONG_ARGUMENTS, is_usage};
 
 /// A wrong answer, located.
@@ -34,6 +36,9 @@ pub fn compare(
     rules: Comparison,
     identical: u64,
 ) -> Result<Option<Wrong>> {
+    if rules.has_parts {
+        return parts::compare(answer, output, rules);
+    }
     let pair = Pair { answer, output, identical };
     let Some(difference) = pair.first_difference(rules)? else { return Ok(None) };
     let (expected, actual) = (&difference.expected, &difference.actual);

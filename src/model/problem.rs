@@ -127,6 +127,8 @@ pub struct Comparison {
     pub ignore_case: bool,
     pub absolute_tolerance: Option<f64>,
     pub relative_tolerance: Option<f64>,
+    /// Line 1 and the lines after it answer two questions, and an answer may leave one of them out.
+    pub has_parts: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use super::record::{Answer, Ledger, Record, State};
 use super::{Depth, Errand, Finding, Outcome, Refusal, Step, Wishes};
+use crate::check::known_parts;
 use crate::disk::{self, shown};
 use crate::model::{Bytes, Case, Data, Job, Profile, Verdict, visible};
 use crate::remote::{Decision, Hint, Judgement, Page, Puzzle, Response};
@@ -42,6 +43,13 @@ impl Errand<'_> {
             bail!(Refusal(format!("not submitted, because {}", too_soon(wait))));
         }
 
+        let checks_it = |case: &Case| {
+            let known = case.answer.as_ref().and_then(|answer| known_parts(answer).ok());
+            known.is_some_and(|known| known[usize::from(part) - 1])
+        };
+        if self.job.problem.checker.is_none() && !self.job.problem.cases.iter().any(checks_it) {
+            self.warn(&format!("part {part} is untested, because no example has its answer"));
+        }
         self.confirm(&visible(&text), &format!("part {part} of {puzzle}"))?;
         let answer = Answer { part, text, input: digest, hint: None, wait_seconds: None };
         let record = ledger.add_answer(answer.clone())?;

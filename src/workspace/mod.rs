@@ -15,6 +15,7 @@ mod plain;
 mod polygon;
 mod problem;
 mod settings;
+mod sites;
 mod suite;
 mod target;
 mod walk;

@@ -9,7 +9,7 @@ use super::neighbours::Neighbours;
 use super::settings::Expected;
 use super::suite::Suite;
 use super::target::{Kind, Target};
-use super::{Settings, Workspace, cases, foreign, loose, polygon};
+use super::{Settings, Workspace, cases, foreign, loose, polygon, sites};
 use crate::disk::{self, shown};
 use crate::model::{Entry, Expectation, Problem, Source, Verdict, did_you_mean, visible};
 
@@ -31,6 +31,7 @@ pub fn load(
     suite.give_to(&mut problem, workspace)?;
     let settings = Settings::of_problem(&folder.join("problem.toml"))?;
     settings.apply(&mut problem);
+    sites::apply(&mut problem, workspace, files);
 
     let is_shared = neighbours.is_some_and(|neighbours| !neighbours.is_alone());
     for (role, slot) in [("checker", &mut problem.checker), ("interactor", &mut problem.interactor)]

@@ -98,3 +98,36 @@ fn a_file_that_an_import_fills_in_keeps_its_link_its_permissions_and_its_bytes()
     sandbox.write("shared.toml", latin).judge("new b").exits(0).says("is not UTF-8");
     assert_eq!(fs::read(sandbox.path("problems/Cargo.toml")).unwrap(), latin);
 }
+
+const HACKER_CUP: &str =
+    "https://www.facebook.com/codingcompetitions/hacker-cup/2024/round-1/problems/A";
+
+#[test]
+fn a_hacker_cup_problem_uses_the_standard_streams() {
+    let sandbox = Sandbox::new();
+    sandbox.with_shell_language().write("templates/main.sh", "cat");
+    let task = task_with(json!({
+        "url": HACKER_CUP, "timeLimit": 360_000,
+        "input": { "type": "regex", "pattern": "sum_.*input[.]txt" },
+        "output": { "type": "file", "fileName": "sum_output.txt" },
+    }));
+    import(sandbox.command(&format!("{ONCE} --lang shell")), &task).exits(0).never_says("put");
+    sandbox.judge("test --json").exits(0).has_verdicts("sample/1=AC");
+}
+
+#[test]
+fn a_stored_name_of_a_hacker_cup_upload_binds_only_a_solution_that_uses_it() {
+    let sandbox = Sandbox::new();
+    sandbox.with_shell_language().case("cases/a/1", "1", "1");
+    for (url, solution, verdict) in [
+        (HACKER_CUP, "cat", "1=AC"),
+        (HACKER_CUP, "cat > sum_output.txt", "1=AC"),
+        (HACKER_CUP, "echo 2", "1=WA"),
+        (ONE_PAGE, "cat", "1=WA"),
+    ] {
+        let settings =
+            format!("url = '{url}'\ntime_limit = '360s'\noutput_file = 'sum_output.txt'");
+        sandbox.write("problems/a/problem.toml", settings).write("problems/a/main.sh", solution);
+        sandbox.judge("test --json").has_verdicts(verdict);
+    }
+}

@@ -104,3 +104,34 @@ fn each_fault_of_the_site_has_its_message() {
     user.submit("--yes").exits(2).says("day 1 of Advent of Code 2999 opens in");
     assert_eq!(server.requests("").len(), requests);
 }
+
+#[test]
+fn each_part_is_checked_where_its_answer_is_known() {
+    let (user, _server) = on_day_one();
+    let examples =
+        [("1", "3\n"), ("2", "\n2\n"), ("3", "3\r\n2\r\n"), ("4", "\u{feff}\r\n2"), ("5", "2")];
+    for (name, answer) in examples {
+        user.sandbox.case(&format!("cases/a/{name}"), "1 2\n", answer);
+    }
+    let printing = |text: &str| {
+        user.write("problems/a/main.sh", format!("printf '{text}'")).sandbox.judge("test a --json")
+    };
+    printing(r"3\n2\n").has_verdicts("1=AC 2=AC 3=AC 4=AC 5=WA");
+    user.sandbox.judge("test a --case 5").exits(1).says("put an empty line before it");
+    printing(r"3\n9\n").has_verdicts("1=AC 2=WA 3=WA 4=WA 5=WA");
+    printing(r"9\n2\n").has_verdicts("1=WA 2=AC 3=WA 4=AC 5=WA");
+    printing(r"3\n").has_verdicts("1=AC 2=WA 3=WA 4=WA 5=WA");
+    printing(r"2\n3\n").has_verdicts("1=WA 2=WA 3=WA 4=WA 5=AC");
+    printing(r"3\n2\n2\n").has_verdicts("1=AC 2=WA 3=WA 4=WA 5=WA");
+
+    user.write("problems/a/problem.toml", "");
+    printing(r"3\n2\n").has_verdicts("1=WA 2=WA 3=AC 4=WA 5=WA");
+}
+
+#[test]
+fn an_example_of_one_part_lets_an_answer_be_posted() {
+    let (user, _server) = on_day_one();
+    doing(user.write("cases/a/1.ans", "3\n"), "echo 42; echo 440");
+    user.submit("--yes").exits(0).says("right answer to part 1").never_says("untested");
+    user.submit("--yes").exits(0).says("part 2 is untested").says("right answer to part 2");
+}

@@ -1,0 +1,44 @@
+//! Answers in two parts, as at Advent of Code: the first on line 1, and the second after it.
+//! An example often gives only one of them.
+
+use anyhow::Result;
+
+use super::Wrong;
+use crate::model::{Comparison, Data};
+
+/// No part comes near this, so anything longer is compared whole.
+const LONGEST: u64 = 1 << 20;
+
+/// Whether an answer gives part 1, and part 2.
+pub fn known_parts(answer: &Data) -> Result<[bool; 2]> {
+    let text = answer.slice(0, LONGEST)?;
+    let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text);
+    Ok(split(text).map(|part| !part.trim_ascii().is_empty()))
+}
+
+fn split(text: &[u8]) -> [&[u8]; 2] {
+    text.split_at(memchr::memchr(b'\n', text).map_or(text.len(), |end| end + 1)).into()
+}
+
+/// Compares only the parts that the answer gives.
+pub(super) fn compare(answer: &Data, output: &Data, rules: Comparison) -> Result<Option<Wrong>> {
+    let whole =
+        |output: &Data| super::compare(answer, output, Comparison { has_parts: false, ..rules }, 0);
+    let Some(wrong) = whole(output)? else { return Ok(None) };
+    let text = output.slice(0, LONGEST)?;
+    let [first, second] = split(&text);
+    let is_whole = (text.len() as u64) < LONGEST;
+    match known_parts(answer)? {
+        [true, false] if is_whole => {
+            let Some(mut wrong) = whole(&first.to_vec().into())? else { return Ok(None) };
+            if whole(&second.to_vec().into())?.is_none() {
+                let hint =
+                    "if that is part 2's answer, put an empty line before it in the answer's file";
+                wrong.ruling = wrong.ruling.hinting(hint);
+            }
+            Ok(Some(wrong))
+        }
+        [false, true] if is_whole => whole(&[b"\n", second].concat().into()),
+        _ => Ok(Some(wrong)),
+    }
+}
