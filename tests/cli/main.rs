@@ -5,6 +5,7 @@ mod bench;
 mod building;
 mod bundle;
 mod comparing;
+mod compatibility;
 mod explaining;
 mod faults;
 mod finding;

@@ -1,0 +1,1 @@
+read a b; expr "$a" + "$b"

@@ -1,0 +1,1 @@
+read n; echo 1 $((n - 1))
