@@ -22,11 +22,12 @@ mod submit;
 mod test;
 mod verify;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::model::Summary;
+use crate::model::{Summary, harmless, visible};
 use crate::report::console;
 
 /// Test, time, stress and submit competitive-programming solutions.
@@ -83,8 +84,20 @@ impl From<Summary> for Exit {
     }
 }
 
+/// The parser's errors quote the arguments as they are.
+fn parse() -> Cli {
+    Cli::try_parse().unwrap_or_else(|error| {
+        let is_odd = |word: OsString| word.to_str().is_none_or(|word| visible(word) != word);
+        if error.use_stderr() && std::env::args_os().any(is_odd) {
+            console::remark(harmless(&error.to_string(), false).trim_end());
+            std::process::exit(error.exit_code());
+        }
+        error.exit()
+    })
+}
+
 pub fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    let outcome = match parse().command {
         Command::Test(arguments) => arguments.run(),
         Command::Run(arguments) => arguments.run(),
         Command::List(arguments) => arguments.run(),

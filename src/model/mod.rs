@@ -21,7 +21,7 @@ pub use problem::{
 };
 pub use program::{Ending, Execution, Language, Profile, Program, Solution, Source, Stop};
 pub use shard::Shard;
-pub use text::{clipped, counted, did_you_mean, visible, visible_lines};
+pub use text::{clipped, counted, did_you_mean, harmless, visible, visible_lines};
 pub use units::{Bytes, Time, parse_duration, share};
 pub use verdict::{Ruling, Verdict};
 

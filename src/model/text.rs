@@ -30,6 +30,46 @@ pub fn visible_lines(bytes: impl AsRef<[u8]>) -> String {
     bytes.as_ref().split(|&byte| byte == b'\n').map(line).collect::<Vec<_>>().join("\n")
 }
 
+/// Finished text as a terminal may get it: what is left of controls and hidden marks is escaped.
+/// Colours that can hide nothing are kept, or else dropped.
+pub fn harmless(text: &str, keeps_colours: bool) -> String {
+    let is_unsafe = |character: char| {
+        !matches!(character, '\n' | '\t')
+            && is_invisible(character)
+            && (character.is_control() || !character.is_whitespace())
+    };
+    let mut safe = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some((at, character)) = rest.char_indices().find(|&(_, one)| is_unsafe(one)) {
+        safe += &rest[..at];
+        let colour = colour_length(&rest[at..]);
+        let piece;
+        (piece, rest) = rest[at..].split_at(colour.unwrap_or(character.len_utf8()));
+        match colour {
+            Some(_) if keeps_colours => safe += piece,
+            Some(_) => {}
+            None => safe += &visible(piece),
+        }
+    }
+    safe + rest
+}
+
+/// The length of the style that `text` starts with, if it is bold, dim or a colour other than black.
+fn colour_length(text: &str) -> Option<usize> {
+    let rest = text.strip_prefix("\x1b[")?;
+    let (codes, rest) =
+        rest.split_at(rest.find(|next: char| !next.is_ascii_digit() && next != ';')?);
+    let is_harmless = match codes.strip_prefix("38;5;") {
+        Some(colour) => matches!(colour.parse(), Ok(9..=14_u8)),
+        None => codes.split(';').all(|code| {
+            code.is_empty() || matches!(code.parse(), Ok(0..=2_u8 | 31..=36 | 91..=96))
+        }),
+    };
+    // GCC also clears the rest of the line.
+    let rest = rest.strip_prefix('m').filter(|_| is_harmless)?;
+    Some(text.len() - rest.strip_prefix("\x1b[K").unwrap_or(rest).len())
+}
+
 /// Controls, look-alike spaces, and marks that hide or reorder text.
 fn is_invisible(character: char) -> bool {
     character.is_control()
@@ -54,7 +94,8 @@ pub fn counted(count: impl ToString, noun: &str) -> String {
 
 /// ``; did you mean `x`?`` for the nearest candidate, or nothing if none is near.
 pub fn did_you_mean<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = S>) -> String {
-    let typed = typed.to_lowercase();
+    // Comparing two names takes the product of their lengths.
+    let typed = clipped(typed, 200).to_lowercase();
     let likeness = |name: &str| {
         let name = name.to_lowercase();
         let leaf = name.rsplit('/').next().unwrap_or(&name);
@@ -65,7 +106,9 @@ pub fn did_you_mean<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = 
         .map(|name| (likeness(name.as_ref()), name))
         .filter(|(likeness, _)| *likeness > 0.75)
         .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map_or_else(String::new, |(_, name)| format!("; did you mean `{}`?", name.as_ref()))
+        .map_or_else(String::new, |(_, name)| {
+            format!("; did you mean `{}`?", visible(name.as_ref()))
+        })
 }
 
 #[cfg(test)]
@@ -80,12 +123,25 @@ mod tests {
         assert_eq!(visible_lines("a\tb\r\nc\x07"), "a\tb\nc\\x07");
     }
 
+    #[test]
+    fn only_colours_that_hide_nothing_survive() {
+        let text = "\x1b[1;31ma\x1b[0m\u{3000}\x1b[8m\x1b[30m\u{9b}\r\x1b]0;\x07\n";
+        let rest = "\u{3000}\\x1B[8m\\x1B[30m\\u{9b}\\r\\x1B]0;\\x07\n";
+        assert_eq!(harmless(text, true), format!("\x1b[1;31ma\x1b[0m{rest}"));
+        assert_eq!(harmless(text, false), format!("a{rest}"));
+    }
+
     proptest! {
         #![proptest_config(crate::seeded())]
 
         #[test]
         fn no_control_character_survives(bytes: Vec<u8>) {
             prop_assert!(!visible(bytes).chars().any(char::is_control));
+        }
+
+        #[test]
+        fn dropping_a_colour_makes_no_new_one(text in r"(\x1b|\[|m|31|8|;|K|\u{9b}|é){0,20}") {
+            prop_assert!(!harmless(&text, false).chars().any(char::is_control));
         }
     }
 }

@@ -111,5 +111,13 @@ pub fn observe(event: Event) -> Result<()> {
 }
 
 pub fn print(record: &impl Serialize) -> Result<()> {
-    console::print_bytes((serde_json::to_string(record)? + "\n").as_bytes())
+    let mut line = String::new();
+    // JSON lets the controls above ASCII stand as they are, and a terminal would obey them.
+    for character in serde_json::to_string(record)?.chars() {
+        match character.is_control() {
+            true => line += &format!("\\u{:04x}", u32::from(character)),
+            false => line.push(character),
+        }
+    }
+    console::print_bytes((line + "\n").as_bytes())
 }

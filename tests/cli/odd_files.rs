@@ -136,3 +136,37 @@ fn no_other_file_of_a_stranger_decides_what_runs() {
         }
     }
 }
+
+#[test]
+fn no_file_or_flag_reaches_the_terminals_controls() {
+    const EVIL: &str = "x\u{9b}8m\x1b]0;t\x07\x1b[8m";
+    let (in_toml, in_yaml) = (r"x\u009b8m\u001b]0;t\u0007\u001b[8m", r"x\x9b8m\e]0;t\a\e[8m");
+    let table = [
+        (format!("problems/abcdef{EVIL}/main.sh"), String::new(), "test abcdefx".into()),
+        (
+            format!("abcdefghijklmnopqrstuvw{EVIL}.sh"),
+            String::new(),
+            "test abcdefghijklmnopqrstuvwx.sh".into(),
+        ),
+        ("problem.toml".into(), format!("[expect]\n\"{in_toml}\" = \"AC\""), "test a.sh".into()),
+        ("problem.toml".into(), format!("title = \"{in_toml}\""), "list a.sh --json".into()),
+        ("problem.yaml".into(), format!("limits: {{memory: \"{in_yaml}\"}}"), "test a.sh".into()),
+        ("testcases/a.yml".into(), format!("timelimit: \"{in_yaml}\""), "test a.sh".into()),
+        (
+            "judge.toml".into(),
+            format!("[languages.\"{in_toml}\"]\nextensions = [\"x\"]\nrun = \"x\""),
+            "new b --lang no".into(),
+        ),
+        ("x".into(), String::new(), format!("test a.sh --time-limit '{EVIL}'")),
+        ("x".into(), String::new(), format!("test a.sh --case '{EVIL}'")),
+        ("x".into(), String::new(), format!("'--{EVIL}'")),
+    ];
+    for (name, text, arguments) in table {
+        let sandbox = loose("1.in 1.ans");
+        let mut command = sandbox.write(&name, text).command(&arguments);
+        let outcome = Outcome::of(command.env("CLICOLOR_FORCE", "1"));
+        let said = format!("{}{}", outcome.stdout, outcome.stderr);
+        assert!(said.contains("9b"), "{arguments}: {said}");
+        outcome.never_says("\u{9b}").never_says("\x1b]").never_says("\x1b[8m").never_says("\x07");
+    }
+}
