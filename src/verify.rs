@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::disk;
 use crate::judging::{Constraints, Judge, Plan, Sink, in_parallel};
 use crate::model::{
-    Case, CaseResult, Demand, Entry, Event, Job, Problem, Solution, Summary, Verdict,
+    Case, CaseResult, Demand, Entry, Event, Job, Problem, Solution, Source, Summary, Verdict,
 };
 
 pub struct Verification {
@@ -64,9 +64,44 @@ impl Verification {
 pub fn verify(judge: &Judge, problem: Problem, threads: usize, sink: Sink) -> Result<Verification> {
     let problem = Arc::new(problem);
     let violations = violations(judge, &problem, threads)?;
+    let mut rows = judge_all(judge, &problem, &problem.entries, threads, sink)?;
+    // The PyPy here may be older than the jury's, or need more memory than the code does.
+    for (row, entry) in rows.iter_mut().zip(&problem.entries) {
+        let Standing::Missed { .. } = row.standing else { continue };
+        let Some(source) = on_fallback(entry).filter(|_| !row.results.is_empty()) else { continue };
+        let interpreter = source.language.run.first().cloned().unwrap_or_default();
+        let entry = Entry { source: Ok(source), ..entry.clone() };
+        let mut quiet = |event: Event| match event {
+            Event::Progress { .. } => sink(event),
+            _ => Ok(()),
+        };
+        let again = judge_all(judge, &problem, &[entry], threads, &mut quiet)?.remove(0);
+        if again.standing == Standing::Met {
+            sink(Event::Warning(&format!("{} is as expected only with {interpreter}", row.name)))?;
+            *row = again;
+        }
+    }
+    Ok(Verification { problem, rows, violations })
+}
+
+/// The entry's code for the interpreter that its own falls back on, if there is one.
+fn on_fallback(entry: &Entry) -> Option<Source> {
+    let source = entry.source.as_ref().ok()?;
+    let language =
+        source.language.fallback.clone().filter(|other| other.run != source.language.run)?;
+    Some(Source { language, ..source.clone() })
+}
+
+fn judge_all(
+    judge: &Judge,
+    problem: &Arc<Problem>,
+    entries: &[Entry],
+    threads: usize,
+    sink: Sink,
+) -> Result<Vec<Row>> {
     let mut rows = Vec::new();
     let mut jobs = Vec::new();
-    for entry in &problem.entries {
+    for entry in entries {
         let mut row = Row {
             name: entry.name.clone(),
             target: String::new(),
@@ -88,8 +123,7 @@ pub fn verify(judge: &Judge, problem: Problem, threads: usize, sink: Sink) -> Re
     }
 
     // Each job's events begin with `Built` or `Unjudgeable`, and the jobs come in order.
-    let mut waiting =
-        rows.iter_mut().zip(&problem.entries).filter(|(row, _)| row.standing == Standing::Met);
+    let mut waiting = rows.iter_mut().zip(entries).filter(|(row, _)| row.standing == Standing::Met);
     let mut current: Option<(&mut Row, &Entry)> = None;
     judge.run(&jobs, Plan::new(threads), &mut |event| {
         if let Event::Built { .. } | Event::Unjudgeable { .. } = event {
@@ -113,7 +147,7 @@ pub fn verify(judge: &Judge, problem: Problem, threads: usize, sink: Sink) -> Re
         }
         sink(event)
     })?;
-    Ok(Verification { problem, rows, violations })
+    Ok(rows)
 }
 
 fn violations(judge: &Judge, problem: &Problem, threads: usize) -> Result<Option<Vec<Violation>>> {
@@ -153,15 +187,14 @@ fn of_results(demands: &[Demand], results: &[(Case, CaseResult)]) -> Standing {
     if checked().next().is_none() {
         return Standing::NotJudged("no case has an answer".into());
     }
-    for Demand { cases, permitted, required } in demands {
-        let covered = || {
-            checked()
-                .filter(|(case, _)| cases.as_ref().is_none_or(|names| names.contains(&case.name)))
-        };
+    for demand @ Demand { permitted, required, .. } in demands {
+        let covered = || checked().filter(|(case, _)| demand.covers(case));
         if let Some(stray) = covered().find(|one| !permitted.contains(&verdict(one))) {
             let reason =
                 format!("expected {}, but got {}", Verdict::either(permitted), told(stray));
-            let reason = reason.trim_end_matches(": ").to_owned();
+            let mut reason = reason.trim_end_matches(": ").to_owned();
+            let hint = stray.1.ruling.hint.as_ref().filter(|_| verdict(stray) == Verdict::Tle);
+            reason.extend(hint.map(|hint| format!("; {hint}")));
             return Standing::Missed { reason, case: Some(stray.0.name.clone()) };
         }
         if !required.is_empty() && !covered().any(|one| required.contains(&verdict(one))) {

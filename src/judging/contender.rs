@@ -74,7 +74,7 @@ impl<'a> Contender<'a> {
             return Ok(None);
         };
         let trial = self.try_faithfully(referee, program, case, floor);
-        let result = match trial.and_then(|trial| self.conclude(trial, position, case)) {
+        let mut result = match trial.and_then(|trial| self.conclude(trial, position, case)) {
             Err(error) if !error.is::<Cancelled>() => {
                 let ruling = Verdict::Je.because(format!("{error:#}"));
                 let ruling = ruling.hinting("mend that, or leave the case out with --case");
@@ -88,6 +88,9 @@ impl<'a> Contender<'a> {
             }
             result => result?,
         };
+        if result.ruling.verdict == Verdict::Tle && result.ruling.hint.is_none() {
+            result.ruling.hint = program.slowness.clone();
+        }
         if self.job.stops_at_timeout && result.ruling.verdict == Verdict::Tle {
             self.timed_out.store(true, SeqCst);
         }

@@ -13,6 +13,7 @@ mod inputs;
 mod interactive;
 mod jury;
 mod jury_files;
+mod packaged;
 mod probe;
 mod schedule;
 mod time_limit;
@@ -80,7 +81,9 @@ impl Judge {
         announce: Announce,
     ) -> Result<Built> {
         match solution {
-            Solution::Source(source) => self.builder.build(source, profile, announce),
+            Solution::Source(source) => {
+                self.build_packaged(source, |source| self.builder.build(source, profile, announce))
+            }
             Solution::Command { program, .. } => {
                 let name = &program.command[0];
                 which::which(name).map_err(|_| {
@@ -93,7 +96,9 @@ impl Judge {
 
     /// Builds a program of the judging side, whose compile error is not a verdict.
     pub fn build_jury(&self, source: &Source, role: &str, announce: Announce) -> Result<Program> {
-        let built = self.builder.build(source, Profile::Judge, announce)?;
+        let built = self.build_packaged(source, |source| {
+            self.builder.build(source, Profile::Judge, announce)
+        })?;
         built.map_err(|errors| {
             anyhow!("the {role} {} does not compile:\n{}", shown(&source.path), errors.trim_end())
         })

@@ -1,15 +1,15 @@
 //! The time limit of a package that states none.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::{Judge, Plan, Sink};
+use super::{Judge, Plan, Sink, in_parallel};
 use crate::disk;
-use crate::model::{Event, Job, Problem, Solution, Time, TimeRule, Verdict};
+use crate::model::{Demand, Entry, Event, Job, Problem, Profile, Solution, Time, TimeRule};
 
-/// What accepted solutions are given while they are measured.
+/// What solutions are given while they are measured.
 const MEASURING_LIMIT: Duration = Duration::from_secs(60);
 
 fn derive(rule: TimeRule, slowest: Duration) -> Duration {
@@ -18,7 +18,7 @@ fn derive(rule: TimeRule, slowest: Duration) -> Duration {
 }
 
 impl Judge {
-    /// Gives `problem` its time limit, by timing its accepted solutions once and remembering that.
+    /// Gives `problem` its time limit, by timing the solutions that must not time out.
     pub fn settle_time_limit(
         &self,
         problem: &mut Problem,
@@ -28,36 +28,7 @@ impl Judge {
         let Some(rule) = problem.time_rule.take().filter(|_| problem.unsupported.is_none()) else {
             return Ok(());
         };
-        let mut measured = problem.clone();
-        measured.rules.limits.time = MEASURING_LIMIT;
-        let measured = Arc::new(measured);
-        let accepted = problem.entries.iter().filter(|entry| entry.expectation.is_accepted());
-        let sources: Vec<_> = accepted.filter_map(|entry| entry.source.clone().ok()).collect();
-        let inputs = problem.cases.iter().filter_map(|case| case.input.path());
-        let files: Vec<_> = sources
-            .iter()
-            .map(|source| source.path.as_path())
-            .chain(inputs)
-            .map(Into::into)
-            .collect();
-        let key = disk::key(["slowest", &format!("{files:?}")]);
-
-        let job = |source| Job::new(measured.clone(), Solution::Source(source), String::new());
-        let jobs: Vec<Job> = sources.into_iter().map(job).collect();
-        let slowest = self.builder.remember(&key, files, || {
-            sink(Event::Doing("timing the accepted submissions, to derive the time limit"))?;
-            let mut slowest = None;
-            self.run(&jobs, Plan::new(threads), &mut |event| match event {
-                Event::Judged { result, .. } if result.ruling.verdict == Verdict::Ac => {
-                    slowest = slowest.max(Some(result.execution.cpu));
-                    Ok(())
-                }
-                Event::Progress { .. } => sink(event),
-                _ => Ok(()),
-            })?;
-            slowest.context("no accepted submission passes a case here")
-        });
-        match slowest {
+        match self.slowest(problem, threads, sink) {
             Ok(slowest) => problem.rules.limits.time = derive(rule, slowest),
             Err(error) => {
                 self.runners.cancel.check()?;
@@ -70,4 +41,60 @@ impl Judge {
         }
         Ok(())
     }
+
+    /// Measured once, and again when a build, a case or what counts for the limit has changed.
+    fn slowest(&self, problem: &Problem, threads: usize, sink: Sink) -> Result<Duration> {
+        let timed: Vec<_> =
+            problem.entries.iter().filter_map(|entry| timed(problem, entry)).collect();
+        let jobs: Vec<Job> = timed.iter().map(|(job, _)| job.clone()).collect();
+        sink(Event::Doing("timing the submissions, to derive the time limit"))?;
+        let builds: Vec<OnceLock<String>> = jobs.iter().map(|_| OnceLock::new()).collect();
+        in_parallel(jobs.len(), threads, |index| {
+            let built = self.build(&jobs[index].solution, Profile::Judge, &|_| {});
+            _ = builds[index].set(built.ok().and_then(Result::ok).unwrap_or_default().build);
+            Ok(self.runners.cancel.check()?)
+        })?;
+        let cases = problem.cases.iter().flat_map(|case| case.answer.iter().chain([&case.input]));
+        let jury = problem.checker.iter().chain(&problem.interactor).map(|source| &*source.path);
+        let files: Vec<_> =
+            cases.filter_map(|data| data.path()).chain(jury).map(Into::into).collect();
+        let demands: Vec<_> = timed.iter().map(|(_, demands)| demands).collect();
+        let memory = problem.rules.limits.memory;
+        let key = disk::key(["slowest", &format!("{builds:?} {files:?} {demands:?} {memory}")]);
+
+        self.builder.remember(&key, files, || {
+            let mut slowest = None;
+            let mut waiting = demands.iter();
+            let mut current = None;
+            self.run(&jobs, Plan::new(threads), &mut |event| {
+                match event {
+                    Event::Built { .. } | Event::Unjudgeable { .. } => current = waiting.next(),
+                    Event::Judged { case, result, .. } => {
+                        let counts = |demand: &&Demand| {
+                            demand.covers(case) && demand.permitted.contains(&result.ruling.verdict)
+                        };
+                        if current.is_some_and(|demands| demands.iter().any(counts)) {
+                            slowest = slowest.max(Some(result.execution.cpu));
+                        }
+                    }
+                    Event::Progress { .. } => sink(event)?,
+                    _ => {}
+                }
+                Ok(())
+            })?;
+            slowest.context("no accepted submission passes a case here")
+        })
+    }
+}
+
+/// A job of the cases on which an entry's time counts, and the demands that make it count.
+fn timed<'a>(problem: &Problem, entry: &'a Entry) -> Option<(Job, Vec<&'a Demand>)> {
+    let demands: Vec<_> =
+        entry.expectation.demands.iter().filter(|demand| demand.sets_time_limit).collect();
+    let source = entry.source.clone().ok().filter(|_| !demands.is_empty())?;
+    let mut measured = problem.clone();
+    measured.rules.limits.time = MEASURING_LIMIT;
+    measured.cases.retain(|case| demands.iter().any(|demand| demand.covers(case)));
+    let job = Job::new(Arc::new(measured), Solution::Source(source), String::new());
+    Some((Job { stops_at_timeout: true, ..job }, demands))
 }

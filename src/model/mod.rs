@@ -19,7 +19,7 @@ pub use problem::{
     Case, Comparison, Data, Demand, Entry, Expectation, Limits, Problem, Protocol, Rules, Spacing,
     TimeRule, Unanswered,
 };
-pub use program::{Ending, Execution, Language, Profile, Program, Solution, Source, Stop};
+pub use program::{Ending, Execution, Filled, Language, Profile, Program, Solution, Source, Stop};
 pub use shard::Shard;
 pub use text::{clipped, counted, did_you_mean, harmless, visible, visible_lines};
 pub use units::{Bytes, Time, parse_duration, share};

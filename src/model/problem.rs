@@ -1,5 +1,6 @@
 //! A problem: its rules, its cases, and the programs that come with it.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -75,7 +76,7 @@ impl Problem {
     }
 }
 
-/// The time limit is the slowest accepted time, multiplied, rounded up to the resolution.
+/// The time limit is the slowest time that counts for it, multiplied, rounded up to the resolution.
 #[derive(Clone, Copy, Debug)]
 pub struct TimeRule {
     pub multiplier: f64,
@@ -216,7 +217,12 @@ pub struct Expectation {
 
 impl Expectation {
     pub fn new(permitted: &[Verdict], required: &[Verdict]) -> Self {
-        let demand = Demand { cases: None, permitted: permitted.into(), required: required.into() };
+        let demand = Demand {
+            cases: None,
+            permitted: permitted.into(),
+            required: required.into(),
+            sets_time_limit: permitted == [Verdict::Ac],
+        };
         Self { demands: vec![demand], stops_at_timeout: false }
     }
 
@@ -231,9 +237,17 @@ impl Expectation {
 #[derive(Clone, Debug)]
 pub struct Demand {
     /// The names of the cases that it covers; all if none.
-    pub cases: Option<Vec<String>>,
+    pub cases: Option<BTreeSet<String>>,
     /// Each case earns one of these.
     pub permitted: Vec<Verdict>,
     /// Some case earns one of these, unless there are none.
     pub required: Vec<Verdict>,
+    /// Whether a derived time limit must leave room for the runs that it covers.
+    pub sets_time_limit: bool,
+}
+
+impl Demand {
+    pub fn covers(&self, case: &Case) -> bool {
+        self.cases.as_ref().is_none_or(|names| names.contains(&case.name))
+    }
 }

@@ -19,6 +19,10 @@ pub struct Language {
     /// The checked build; empty where the language has none.
     pub debug: Vec<String>,
     pub run: Vec<String>,
+    /// What builds the code that this one refuses, such as an older standard.
+    pub fallback: Option<Arc<Language>>,
+    /// Why a time-out may not be the code's fault.
+    pub slowness: Option<&'static str>,
 }
 
 /// The code of a solution, checker, interactor, validator or generator.
@@ -37,6 +41,17 @@ pub struct Source {
     pub manifest: Option<PathBuf>,
     /// A Rust edition that beats the manifest's.
     pub edition: Option<String>,
+    /// What is built in its place, if it holds a package's `{{constants}}`.
+    pub filled: Option<Arc<Filled>>,
+}
+
+/// A program's files with their constants filled in.
+#[derive(Debug)]
+pub struct Filled {
+    /// The folder that they came from.
+    pub folder: PathBuf,
+    /// Each path from that folder, with its contents.
+    pub files: Vec<(PathBuf, Vec<u8>)>,
 }
 
 /// Which build of a source to make.
@@ -63,6 +78,9 @@ pub struct Program {
     /// A digest that changes whenever anything that went into the program does. It is empty for a
     /// command that the user gave.
     pub build: String,
+    /// From its language: why a time-out may not be its fault.
+    #[serde(skip)]
+    pub slowness: Option<String>,
 }
 
 /// Serde refuses a path that is not UTF-8, but not the same bytes as an `OsString`.

@@ -49,6 +49,8 @@ impl TryFrom<String> for Command {
 pub struct Languages {
     /// The user's come first, and so win an extension.
     all: Vec<Arc<Language>>,
+    /// The names of those whose commands the user has set.
+    customised: Vec<String>,
     edition: Option<String>,
 }
 
@@ -57,6 +59,8 @@ impl Languages {
         let mut built_in: BTreeMap<String, Definition> = toml::from_str(BUILT_IN)?;
         let edition = users.get("rust").and_then(|rust| rust.edition.as_ref());
         let edition = edition.map(|edition| edition.to_string().replace('"', ""));
+        let customised = users.iter().filter(|(_, own)| own.compile.is_some() || own.run.is_some());
+        let customised = customised.map(|(name, _)| name.clone()).collect();
         let mut all = Vec::new();
         for (name, own) in users {
             let advice = did_you_mean(&name, built_in.keys());
@@ -73,7 +77,7 @@ impl Languages {
         all.extend(
             built_in.into_iter().map(|(name, own)| language(&name, own, Definition::default())),
         );
-        Ok(Self { all, edition })
+        Ok(Self { all, customised, edition })
     }
 
     /// By its name or one of its extensions.
@@ -83,6 +87,10 @@ impl Languages {
             let names: Vec<&str> = self.all.iter().map(|language| language.name.as_str()).collect();
             format!("there is no language `{}`; use one of {}", visible(name), names.join(", "))
         })
+    }
+
+    pub(super) fn is_customised(&self, language: &Language) -> bool {
+        self.customised.contains(&language.name)
     }
 
     pub fn knows(&self, path: &Path) -> bool {
@@ -136,6 +144,7 @@ fn language(name: &str, own: Definition, base: Definition) -> Arc<Language> {
         compile: words(own.compile, base.compile),
         debug: words(debug, base.debug),
         run: words(own.run, base.run),
+        ..Language::default()
     })
 }
 

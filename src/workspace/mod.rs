@@ -89,6 +89,7 @@ impl Workspace {
             language,
             manifest: is_rust.then(|| self.manifest_for(folder)).flatten(),
             edition,
+            filled: None,
         })
     }
 

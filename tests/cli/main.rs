@@ -19,6 +19,7 @@ mod manual;
 mod new;
 mod odd_files;
 mod overwriting;
+mod packages;
 mod protecting;
 mod reimport;
 mod running;

@@ -4,7 +4,7 @@ use snapbox::{assert_data_eq, str};
 
 use crate::sandbox::{Outcome, Sandbox, has};
 
-fn expectations(outcome: &Outcome) -> String {
+pub fn expectations(outcome: &Outcome) -> String {
     let each = outcome.events("expectation").into_iter();
     each.map(|event| format!("{}={} ", event["solution"].as_str().unwrap(), event["ok"])).collect()
 }
@@ -86,7 +86,7 @@ fn inputs_are_held_to_the_spec_and_the_validator() {
     assert_eq!(sandbox.judge("verify --json").events("violation").len(), 2);
 }
 
-fn package(yaml: &str, submissions: &[(&str, &str)]) -> Sandbox {
+pub fn package(yaml: &str, submissions: &[(&str, &str)]) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.with_shell_language().write("p/problem.yaml", yaml);
     sandbox.case("p/data/sample/1", "1\n", "Yes 1\n").case("p/data/secret/g/2", "2\n", "Yes 2\n");
@@ -96,7 +96,7 @@ fn package(yaml: &str, submissions: &[(&str, &str)]) -> Sandbox {
     sandbox
 }
 
-const RIGHT: &str = "echo YES; cat";
+pub const RIGHT: &str = "echo YES; cat";
 
 #[test]
 fn a_legacy_package_is_judged_by_its_folders_and_a_derived_limit() {
@@ -129,7 +129,7 @@ fn the_default_validators_flags_apply_group_by_group() {
     sandbox.judge("test my.sh --cases p --json").has_verdicts("sample/1=AC secret/g/2=WA");
 }
 
-const CURRENT: &str = "problem_format_version: 2025-09\nlimits:\n  time_limit: 3\n";
+pub const CURRENT: &str = "problem_format_version: 2025-09\nlimits:\n  time_limit: 3\n";
 
 #[test]
 fn a_current_package_has_its_validator_and_submissions_yaml() {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 
-use super::{Words, read_yaml};
+use super::{Constants, Words, read_yaml};
 use crate::disk::shown;
 use crate::model::{Case, Comparison, Data, Problem, Spacing, visible};
 use crate::workspace::parse;
@@ -21,7 +21,12 @@ struct Group {
 }
 
 /// Gives each case the flags of the nearest group that sets some, after those of the problem.
-pub fn apply(problem: &mut Problem, shared: &Words, is_custom: bool) -> Result<()> {
+pub fn apply(
+    problem: &mut Problem,
+    shared: &Words,
+    constants: &Constants,
+    is_custom: bool,
+) -> Result<()> {
     let data = problem.folder.join("data");
     let description = problem.folder.join("problem.yaml");
     let mut groups: HashMap<PathBuf, Group> = HashMap::new();
@@ -35,7 +40,7 @@ pub fn apply(problem: &mut Problem, shared: &Words, is_custom: bool) -> Result<(
         let mut nearest = None;
         for file in std::iter::once(input.with_extension("yaml")).chain(files) {
             if !groups.contains_key(&file) {
-                groups.insert(file.clone(), read_yaml(&file)?);
+                groups.insert(file.clone(), read_yaml(&file, constants)?);
             }
             let group = &groups[&file];
             if group.grading.as_deref() == Some("custom") {

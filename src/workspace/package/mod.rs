@@ -1,6 +1,8 @@
 //! ICPC and Kattis problem packages, in the legacy and the 2025-09 format, read as they stand.
 
+mod constants;
 mod groups;
+mod languages;
 mod programs;
 mod submissions;
 
@@ -15,6 +17,8 @@ use serde_norway::Value;
 use super::{Workspace, cases, files_in, is_there, yaml};
 use crate::disk::{self, shown};
 use crate::model::{Bytes, Case, Problem, Protocol, TimeRule, Unanswered, parse_duration, visible};
+use constants::{Constants, scalar};
+use programs::Programs;
 
 pub fn is_package(folder: &Path) -> bool {
     ["problem.yaml", "domjudge-problem.ini"].iter().any(|name| is_there(&folder.join(name)))
@@ -64,10 +68,6 @@ struct Words(Vec<String>);
 
 impl From<Value> for Words {
     fn from(value: Value) -> Self {
-        let scalar = |value: &Value| match value {
-            Value::Number(number) => Some(number.to_string()),
-            other => other.as_str().map(String::from),
-        };
         Self(match &value {
             Value::Sequence(list) => list.iter().filter_map(scalar).collect(),
             one => scalar(one).unwrap_or_default().split_whitespace().map(String::from).collect(),
@@ -82,17 +82,18 @@ impl Words {
 }
 
 /// An absent or empty file says nothing.
-fn read_yaml<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
+fn read_yaml<T: DeserializeOwned + Default>(path: &Path, constants: &Constants) -> Result<T> {
     if !is_there(path) {
         return Ok(T::default());
     }
-    let parsed: Result<Option<T>> = yaml::parse(&disk::read_text(path)?);
-    Ok(parsed.with_context(|| format!("cannot read {}", shown(path)))?.unwrap_or_default())
+    let text = disk::read_text(path)?;
+    let parse = || yaml::parse::<Option<T>>(str::from_utf8(&constants.fill(text.as_bytes())?)?);
+    Ok(parse().with_context(|| format!("cannot read {}", shown(path)))?.unwrap_or_default())
 }
 
 pub fn load(workspace: &Workspace, folder: &Path) -> Result<Problem> {
     let file = folder.join("problem.yaml");
-    let description: Description = read_yaml(&file)?;
+    let description: Description = read_yaml(&file, &Constants::default())?;
     let is_legacy = match description.problem_format_version.as_deref() {
         None | Some("legacy" | "legacy-icpc") => true,
         Some("2023-07-draft" | "2023-07" | "2025-09" | "2025-09-draft") => false,
@@ -102,6 +103,8 @@ pub fn load(workspace: &Workspace, folder: &Path) -> Result<Problem> {
             visible(other)
         ),
     };
+    let constants = Constants::new(&description.constants);
+    let programs = Programs { workspace, constants: &constants };
     let data = folder.join("data");
     let is_judged =
         |path: &Path| ["sample", "secret"].iter().any(|top| path.starts_with(data.join(top)));
@@ -161,7 +164,7 @@ pub fn load(workspace: &Workspace, folder: &Path) -> Result<Problem> {
                 shown(&validators[usize::from(is_legacy)])
             );
         };
-        match programs::validator(workspace, place) {
+        match programs.validator(place) {
             Ok(source) if is_interactive => problem.interactor = Some(source),
             Ok(source) => problem.checker = Some(source),
             Err(reason) => {
@@ -169,19 +172,18 @@ pub fn load(workspace: &Workspace, folder: &Path) -> Result<Problem> {
             }
         }
     }
-    groups::apply(&mut problem, &description.validator_flags, is_custom)?;
+    groups::apply(&mut problem, &description.validator_flags, &constants, is_custom)?;
     let unsupported = [
         (style.has("multi-pass"), "multi-pass problems"),
         (style.has("submit-answer"), "submit-answer problems"),
         (folder.join("include").is_dir(), "files included in submissions (include/)"),
-        (is_custom && !description.constants.is_null(), "constants in a custom validator"),
     ];
     if let Some((_, what)) = unsupported.iter().find(|(needed, _)| *needed) {
         problem.unsupported = Some(format!("{what} are not supported"));
     }
     let is_scored_by_validator =
         is_custom && (style.has("score") || description.kind.has("scoring"));
-    submissions::list(workspace, &mut problem, is_legacy, is_scored_by_validator)?;
+    submissions::list(&programs, &mut problem, is_legacy, is_scored_by_validator)?;
     Ok(problem)
 }
 

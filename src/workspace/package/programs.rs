@@ -1,75 +1,149 @@
 //! A package's programs, each of which is a file or a folder of files.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use super::constants::Constants;
+use super::languages;
 use crate::disk;
 use crate::model::{Source, visible};
+use crate::workspace::walk::{Entry, walk};
 use crate::workspace::{Workspace, files_in};
 
-/// The one validator in `place`, which holds either its files or its folder.
-pub fn validator(workspace: &Workspace, place: &Path) -> Result<Source, String> {
-    match files_in(place).as_slice() {
-        [only] => program(workspace, only),
-        _ if place.ends_with("output_validator") => program(workspace, place),
-        several
-            if several
-                .iter()
-                .filter(|path| path.is_dir() || workspace.languages.knows(path))
-                .count()
-                == 1 =>
-        {
-            program(
-                workspace,
-                several.iter().find(|path| path.is_dir()).map_or(place, PathBuf::as_path),
-            )
+/// What `submissions.yaml` says about how a submission is built.
+#[derive(Default)]
+pub struct Stated {
+    pub language: Option<String>,
+    /// A file, or a class.
+    pub entrypoint: Option<String>,
+}
+
+/// Each method gives the code, or why it cannot be built here.
+pub struct Programs<'a> {
+    pub workspace: &'a Workspace,
+    pub constants: &'a Constants,
+}
+
+impl Programs<'_> {
+    /// The one validator in `place`, which holds either its files or its folder.
+    pub fn validator(&self, place: &Path) -> Result<Source, String> {
+        let files = files_in(place);
+        let is_program = |path: &&PathBuf| path.is_dir() || self.workspace.languages.knows(path);
+        let path = match files.as_slice() {
+            [only] => only,
+            _ if place.ends_with("output_validator") => place,
+            several if several.iter().filter(is_program).count() == 1 => {
+                several.iter().find(|path| path.is_dir()).map_or(place, PathBuf::as_path)
+            }
+            _ => return Err("there are several".into()),
+        };
+        installed(self.program(path, &Stated::default())?)
+    }
+
+    pub fn submission(&self, path: &Path, stated: &Stated) -> Result<Source, String> {
+        let source = self.program(path, stated)?;
+        let language = languages::of_submission(&self.workspace.languages, &source.language);
+        installed(Source { language, ..source })
+    }
+
+    fn program(&self, path: &Path, stated: &Stated) -> Result<Source, String> {
+        let known = &self.workspace.languages;
+        let files = if path.is_dir() { files_in(path) } else { vec![path.to_owned()] };
+        if files.iter().any(|file| file.ends_with("build") || file.ends_with("run")) {
+            return Err("build and run scripts are not supported".into());
         }
-        _ => Err("there are several".into()),
+        let code: Vec<&PathBuf> = files.iter().filter(|file| known.knows(file)).collect();
+        let entry = stated.entrypoint.as_deref().map(|name| (name, self.entry_file(path, name)));
+        let main = match &entry {
+            Some((_, Some(file))) => file,
+            Some((name, None)) if code.len() != 1 => {
+                return Err(format!("its entrypoint `{}` is none of its files", visible(name)));
+            }
+            _ => main_file(&files, &code)?,
+        };
+
+        let mut source = self.workspace.source(main).map_err(|error| format!("{error:#}"))?;
+        source.base = if path.is_dir() { path } else { path.parent().unwrap_or(path) }.into();
+        source.manifest = None;
+        source.companions = code.into_iter().filter(|file| *file != main).cloned().collect();
+        source.filled =
+            self.constants.fill_program(path).map_err(|error| format!("{error:#}"))?.map(Arc::new);
+        match stated.language.as_deref().and_then(|code| languages::with_code(known, code)) {
+            Some(language) => source.language = language.clone(),
+            None if source.language.name == "python" && is_python_2(&text(main)) => {
+                let old = known.named("python2");
+                source.language =
+                    old.map_err(|_| "it is Python 2, for which no language is set up")?.clone();
+            }
+            None => {}
+        }
+        source.language = languages::of_program(known, &source.language);
+        // A file may hold several classes with a `main`.
+        if let Some((class, Some(file))) = entry.as_ref().filter(|_| source.language.name == "java")
+            && !file.ends_with(class)
+            && (class.contains('.') || !text(file).lines().any(|line| line.starts_with("package ")))
+        {
+            let run = &mut Arc::make_mut(&mut source.language).run;
+            run.iter_mut().for_each(|word| *word = word.replace("{class}", class));
+        }
+        Ok(source)
+    }
+
+    /// The source at or below `path` that has this name, or holds the class of this name.
+    fn entry_file(&self, path: &Path, name: &str) -> Option<PathBuf> {
+        let mut code = Vec::from_iter(path.is_file().then(|| path.to_owned()));
+        _ = walk(path, |file, entry| {
+            code.extend(matches!(entry, Entry::File).then(|| file.to_owned()));
+            Ok(true)
+        });
+        code.retain(|file| self.workspace.languages.knows(file));
+        let class = name.rsplit('.').next().unwrap_or(name);
+        // Kotlin's class for `Solver.kt` is `SolverKt`.
+        let stem = name.strip_suffix("Kt").unwrap_or(name).replace('.', "/");
+        let declares = |file: &Path| {
+            let text = text(file);
+            let words: Vec<_> = text.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+            words.windows(2).any(|pair| pair == ["class", class])
+        };
+        let tests: [&dyn Fn(&Path) -> bool; 4] = [
+            &|file| file == path.join(name),
+            &|file| file.ends_with(name),
+            &|file| file.with_extension("").ends_with(&stem),
+            &declares,
+        ];
+        tests.iter().find_map(|fits| code.iter().find(|file| fits(file))).cloned()
     }
 }
 
-/// The code at `path`, or why it cannot be built here.
-pub fn program(workspace: &Workspace, path: &Path) -> Result<Source, String> {
-    let files = if path.is_dir() { files_in(path) } else { vec![path.to_owned()] };
-    if files.iter().any(|file| file.ends_with("build") || file.ends_with("run")) {
-        return Err("build and run scripts are not supported".into());
-    }
-    let code: Vec<&PathBuf> = files.iter().filter(|file| workspace.languages.knows(file)).collect();
-    let text = |file: &Path| disk::read_text(file).unwrap_or_default();
+/// `code` are those of `files` that are in a known language.
+fn main_file<'a>(files: &[PathBuf], code: &[&'a PathBuf]) -> Result<&'a PathBuf, String> {
     let is_named_main = |file: &Path| {
         file.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main") || stem == "__main__")
     };
-    let main = code
-        .iter()
-        .find(|file| is_named_main(file))
-        .or(code.iter().find(|file| text(file).contains(" main(")));
-    let Some(main) = main.or(code.first().filter(|_| code.len() == 1)) else {
-        let extension = files.first().and_then(|file| file.extension()).unwrap_or_default();
-        return Err(match code.len() {
-            0 => format!(
+    let named = code.iter().find(|file| is_named_main(file));
+    match (code, named.or_else(|| code.iter().find(|file| text(file).contains(" main(")))) {
+        ([main], _) | (_, Some(main)) => Ok(main),
+        ([], _) => {
+            let extension = files.first().and_then(|file| file.extension()).unwrap_or_default();
+            Err(format!(
                 "no language is set up for .{} files",
                 visible(extension.as_encoded_bytes())
-            ),
-            _ => "none of its files is named main".into(),
-        });
-    };
-
-    let mut source = workspace.source(main).map_err(|error| error.to_string())?;
-    source.base = main.parent().unwrap_or(path).into();
-    source.manifest = None;
-    source.companions =
-        code.iter().filter(|file| *file != main).map(|file| PathBuf::clone(file)).collect();
-    if source.language.name == "python" && is_python_2(&text(main)) {
-        let language = workspace
-            .languages
-            .named("python2")
-            .map_err(|_| "it is Python 2, for which no language is set up")?;
-        source.language = language.clone();
+            ))
+        }
+        _ => Err("none of its files is named main".into()),
     }
+}
+
+fn installed(source: Source) -> Result<Source, String> {
     let tools = [&source.language.compile, &source.language.run]
         .into_iter()
         .filter_map(|command| command.first());
     let missing = tools.filter(|tool| !tool.contains('{')).find(|tool| which::which(tool).is_err());
     missing.map(|tool| format!("`{}` is not installed", visible(tool))).map_or(Ok(source), Err)
+}
+
+fn text(file: &Path) -> String {
+    disk::read_text(file).unwrap_or_default()
 }
 
 /// By its first line, or by what only Python 2 has: old packages often say nothing.

@@ -1,20 +1,23 @@
 //! A package's `submissions/`, and what each folder and `submissions.yaml` expect of them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use anyhow::{Context, Result};
-use globset::GlobBuilder;
+use anyhow::{Context, Result, bail, ensure};
+use globset::{GlobBuilder, GlobSet};
 use serde::Deserialize;
 use serde_norway::Value;
 
-use super::{programs, read_yaml};
+use super::programs::{Programs, Stated};
+use super::{Constants, read_yaml};
 use crate::disk::{self, shown};
 use crate::model::Verdict::{self, Ac, Mle, Ole, Re, Tle, Wa};
-use crate::model::{Demand, Entry, Expectation, Problem, Source, visible};
-use crate::workspace::{Workspace, files_in};
+use crate::model::{Demand, Entry, Expectation, Problem, Source, clipped, visible};
+use crate::workspace::files_in;
 
 const ANY: &[Verdict] = &[Ac, Wa, Tle, Mle, Ole, Re];
+/// Braces in a glob nest, and are read by recursion.
+const MOST_BRACES: usize = 100;
 
 /// The format has no MLE or OLE. The first is a run-time error there, and systems count the
 /// second as that or as a wrong answer.
@@ -44,6 +47,10 @@ fn of_folder(folder: &str, is_legacy: bool) -> Option<Expectation> {
     if folder == "partially_accepted" {
         expectation.demands.extend(Expectation::new(ANY, &[Ac]).demands);
     }
+    if !is_legacy {
+        let usual = &mut expectation.demands[0];
+        usual.sets_time_limit = !usual.permitted.contains(&Tle);
+    }
     expectation.stops_at_timeout = is_legacy && folder == "time_limit_exceeded";
     Some(expectation)
 }
@@ -66,19 +73,28 @@ fn of_tag(source: &Source) -> Option<Expectation> {
 struct Rule {
     permitted: Option<Vec<String>>,
     required: Option<Vec<String>>,
+    use_for_time_limit: Value,
+    language: Option<String>,
+    entrypoint: Option<String>,
     #[serde(flatten)]
     rest: BTreeMap<String, Value>,
 }
 
 pub fn list(
-    workspace: &Workspace,
+    programs: &Programs,
     problem: &mut Problem,
     is_legacy: bool,
     is_scored_by_validator: bool,
 ) -> Result<()> {
     let top = problem.folder.join("submissions");
     let file = top.join("submissions.yaml");
-    let rules: BTreeMap<String, Option<Rule>> = read_yaml(&file)?;
+    let rules: BTreeMap<String, Option<Rule>> = read_yaml(&file, &Constants::default())?;
+    let unusable =
+        |glob: &str| format!("cannot use `{}` in {}", clipped(&visible(glob), 80), shown(&file));
+    let mut globs = Vec::new();
+    for (glob, rule) in rules.iter().filter_map(|(glob, rule)| Some((glob, rule.as_ref()?))) {
+        globs.push((glob, Glob::new(glob).with_context(|| unusable(glob))?, rule));
+    }
     let is_note = |path: &Path| {
         path.extension().is_some_and(|end| end == "md" || end == "txt") || path.ends_with("README")
     };
@@ -86,19 +102,21 @@ pub fn list(
     for path in all.filter(|path| !is_note(path)) {
         let name = visible(path.strip_prefix(&top)?.as_os_str().as_encoded_bytes());
         let folder = name.split('/').next().unwrap_or_default();
-        let mut source = programs::program(workspace, &path)
+        let covering = || globs.iter().filter(|(_, glob, _)| glob.covers(&name));
+        let stated = Stated {
+            language: covering().filter_map(|(.., rule)| rule.language.clone()).next_back(),
+            entrypoint: covering().filter_map(|(.., rule)| rule.entrypoint.clone()).next_back(),
+        };
+        let mut source = programs
+            .submission(&path, &stated)
             .map(|source| Source { name: name.clone(), ..source });
         let usual = of_folder(folder, is_legacy).or_else(|| of_tag(source.as_ref().ok()?));
         let mut expectation = usual.unwrap_or_default();
-        for (glob, rule) in rules.iter().filter_map(|(glob, rule)| Some((glob, rule.as_ref()?))) {
-            if covers(glob, &name)? {
-                // A folder's own entry changes its defaults, where any other adds to them.
-                let replaced = expectation.demands.first_mut().filter(|_| glob == folder);
-                let added = demands(rule, replaced, problem, &file).with_context(|| {
-                    format!("cannot use `{}` in {}", visible(glob), shown(&file))
-                })?;
-                expectation.demands.extend(added);
-            }
+        for (glob, _, rule) in covering() {
+            // A folder's own entry changes its defaults, where any other adds to them.
+            let replaced = expectation.demands.first_mut().filter(|_| *glob == folder);
+            let added = demands(rule, replaced, problem, &file).with_context(|| unusable(glob))?;
+            expectation.demands.extend(added);
         }
         if expectation.demands.is_empty() {
             source = source.and(Err(format!("the format expects nothing of {folder}/")));
@@ -107,7 +125,8 @@ pub fn list(
         }
         problem.entries.push(Entry { name, source, expectation });
     }
-    problem.warnings.dedup();
+    let mut seen = BTreeSet::new();
+    problem.warnings.retain(|warning| seen.insert(warning.clone()));
     Ok(())
 }
 
@@ -117,50 +136,69 @@ fn demands(
     problem: &mut Problem,
     file: &Path,
 ) -> Result<Vec<Demand>> {
-    let read = |names: &Option<Vec<String>>, default: &[Verdict]| -> Result<Vec<Verdict>> {
-        let Some(names) = names else { return Ok(default.into()) };
-        let each = names.iter().map(|name| {
-            verdicts(name).with_context(|| format!("`{}` is not AC, WA, TLE or RTE", visible(name)))
-        });
-        Ok(each.collect::<Result<Vec<_>>>()?.concat())
-    };
-    let demand = |rule: &Rule, cases| {
-        anyhow::Ok(Demand {
-            cases,
-            permitted: read(&rule.permitted, ANY)?,
-            required: read(&rule.required, &[])?,
-        })
-    };
+    let anything = Expectation::new(ANY, &[]).demands.remove(0);
     let mut demands = Vec::new();
     match replaced {
-        Some(usual) => {
-            usual.permitted = read(&rule.permitted, &usual.permitted)?;
-            usual.required = read(&rule.required, &usual.required)?;
-        }
-        None => demands.push(demand(rule, None)?),
+        Some(usual) => *usual = rule.applied_to(usual.clone())?,
+        None => demands.push(rule.applied_to(anything.clone())?),
     }
     for (key, value) in &rule.rest {
         match key.as_str() {
             "authors" | "model_solution" => {}
-            "score" | "message" | "language" | "entrypoint" | "use_for_time_limit" => {
+            "score" | "message" => {
                 problem
                     .warnings
                     .push(format!("{}: `{key}` is not supported, and is ignored", shown(file)));
             }
             glob => {
-                let mut cases = Vec::new();
-                for case in &problem.cases {
-                    cases.extend(covers(glob, &case.name)?.then(|| case.name.clone()));
+                let glob = Glob::new(glob)?;
+                let names = problem.cases.iter().map(|case| &case.name);
+                let cases = Some(names.filter(|name| glob.covers(name)).cloned().collect());
+                let mut inner: Rule = serde_norway::from_value(value.clone())?;
+                if inner.use_for_time_limit.is_null() && rule.use_for_time_limit == false {
+                    inner.use_for_time_limit = false.into();
                 }
-                demands.push(demand(&serde_norway::from_value(value.clone())?, Some(cases))?);
+                demands.push(inner.applied_to(Demand { cases, ..anything.clone() })?);
             }
         }
     }
     Ok(demands)
 }
 
-/// Whether a glob matches `path` or a folder above it.
-fn covers(glob: &str, path: &str) -> Result<bool> {
-    let glob = GlobBuilder::new(glob).literal_separator(true).build()?.compile_matcher();
-    Ok(Path::new(path).ancestors().any(|path| glob.is_match(path)))
+impl Rule {
+    /// What it leaves out stays as in `usual`.
+    fn applied_to(&self, usual: Demand) -> Result<Demand> {
+        let read = |names: &Option<Vec<String>>, usual: Vec<Verdict>| -> Result<Vec<Verdict>> {
+            let Some(names) = names else { return Ok(usual) };
+            let each = names.iter().map(|name| {
+                verdicts(name).with_context(|| format!("`{name}` is not AC, WA, TLE or RTE"))
+            });
+            Ok(each.collect::<Result<Vec<_>>>()?.concat())
+        };
+        let mut permitted = read(&self.permitted, usual.permitted)?;
+        let mut required = read(&self.required, usual.required)?;
+        match &self.use_for_time_limit {
+            Value::Null | Value::Bool(_) => {}
+            bound if bound == "lower" => permitted.retain(|verdict| *verdict != Tle),
+            bound if bound == "upper" => required = vec![Tle],
+            _ => bail!("`use_for_time_limit` must be true, false, lower or upper"),
+        }
+        let sets_time_limit = self.use_for_time_limit != false && !permitted.contains(&Tle);
+        Ok(Demand { cases: usual.cases, permitted, required, sets_time_limit })
+    }
+}
+
+struct Glob(GlobSet);
+
+impl Glob {
+    fn new(glob: &str) -> Result<Self> {
+        ensure!(glob.matches('{').count() <= MOST_BRACES, "it has over {MOST_BRACES} braces");
+        // A set reports a glob that is too large, where a single matcher would panic.
+        Ok(Self(GlobSet::new([GlobBuilder::new(glob).literal_separator(true).build()?])?))
+    }
+
+    /// Whether it matches `path` or a folder above it.
+    fn covers(&self, path: &str) -> bool {
+        Path::new(path).ancestors().any(|path| self.0.is_match(path))
+    }
 }

@@ -1,0 +1,163 @@
+//! How the programs of ICPC packages are built, and how their time limit is derived.
+
+use crate::sandbox::{Outcome, Sandbox, has};
+use crate::verify::{CURRENT, RIGHT, expectations, package};
+
+const ROOMY: &str = "problem_format_version: 2025-09\nlimits:\n  time_limit: 20\n";
+
+#[test]
+fn cpp_is_built_as_cpp23_unless_only_an_older_standard_takes_it() {
+    if !has(&["g++"]) {
+        return;
+    }
+    let program = |top: &str, test: &str| {
+        format!(
+            "#include <cstdio>\n{top}\nint main() {{ int n; scanf(\"%d\", &n); \
+             if ({test}) printf(\"Yes %d\", n); }}"
+        )
+    };
+    let new = program("#include <string>", "std::string(\"ab\").contains('a')");
+    let old =
+        program("#include <utility>\nusing namespace std; int unreachable = 1;", "unreachable");
+    let sandbox = package(ROOMY, &[("accepted/new.cpp", &new), ("accepted/old.cpp", &old)]);
+    sandbox.judge("verify p").exits(0).says("2 as expected");
+    let own = "[languages.cpp]\ncompile = \"g++ -std=c++17 {source} -o {binary}\"";
+    let outcome = sandbox.write("judge.toml", own).judge("verify p --json");
+    assert_eq!(expectations(&outcome), "accepted/new.cpp=false accepted/old.cpp=true ");
+}
+
+#[test]
+fn python_runs_on_pypy_unless_only_cpython_can_run_it() {
+    if !has(&["python3", "pypy3"]) {
+        return;
+    }
+    let needing = |name: &str| {
+        format!("import sys\nassert sys.implementation.name == '{name}'\nprint('Yes', input())")
+    };
+    let (pypy, cpython) = (needing("pypy"), needing("cpython"));
+    let importing = format!("from sys import getrefcount\n{cpython}");
+    let files =
+        [("accepted/a.py", &*pypy), ("accepted/b.py", &importing), ("accepted/c.py", &cpython)];
+    let sandbox = package(ROOMY, &files);
+    let outcome = sandbox.judge("verify p").exits(0).says("3 as expected");
+    outcome.says("accepted/c.py is as expected only with python3").never_says("b.py is");
+    sandbox.judge("test p/submissions/accepted/b.py").exits(0);
+}
+
+#[test]
+fn a_python_time_out_says_that_pypy_is_missing() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let sandbox = package("limits: {time_limit: 0.2}", &[("accepted/a.py", "while True: pass")]);
+    let python =
+        Outcome::of(sandbox.program("python3").args(["-c", "import sys; print(sys.executable)"]));
+    std::fs::create_dir(sandbox.path("bin")).unwrap();
+    std::os::unix::fs::symlink(python.stdout.trim(), sandbox.path("bin/python3")).unwrap();
+    for arguments in ["verify p", "test p --explain=false"] {
+        let outcome = Outcome::of(sandbox.command(arguments).env("PATH", sandbox.path("bin")));
+        outcome.exits(1).says("TLE").says("install pypy3");
+    }
+}
+
+#[test]
+fn constants_are_filled_into_submissions_groups_and_the_validator() {
+    let yaml = |word| format!("{CURRENT}constants:\n  word: {word}\n  eps: {{value: 0.1}}\n");
+    let files = [
+        ("accepted/a.sh", "echo {{word}} $(cat).05"),
+        ("accepted/b/main.sh", ". \"$(dirname \"$0\")/lib/part\""),
+        ("accepted/b/lib/part", "echo {{word}}; cat"),
+    ];
+    let sandbox = package(&yaml("'Yes'"), &files);
+    sandbox.write("p/data/test_group.yaml", "output_validator_args: [float_tolerance, {{eps}}]");
+    sandbox.judge("verify p").exits(0).says("2 as expected");
+    sandbox.judge("test p/submissions/accepted/a.sh").exits(0);
+    assert_eq!(sandbox.read("p/submissions/accepted/a.sh"), files[0].1);
+    sandbox.write("p/problem.yaml", yaml("Maybe")).judge("verify p").says("0 as expected, 2 not");
+    sandbox.write("p/output_validator/v.sh", "grep -q {{word}} && exit 42; exit 43");
+    sandbox.judge("verify p").exits(0).says("2 as expected");
+}
+
+#[test]
+fn the_entrypoint_and_language_are_as_stated() {
+    let files = [
+        ("accepted/a/main.sh", "exit 1"),
+        ("accepted/a/start.sh", RIGHT),
+        ("accepted/b.py", RIGHT),
+        (
+            "submissions.yaml",
+            "accepted/a: {entrypoint: start.sh}\naccepted/b.py: {language: shell}",
+        ),
+    ];
+    let sandbox = package(CURRENT, &files);
+    sandbox.judge("verify p").exits(0).says("2 as expected").never_says("warning");
+    sandbox.write("p/submissions/submissions.yaml", "accepted/a: {entrypoint: gone.sh}");
+    sandbox.judge("verify p").says("not judged: its entrypoint `gone.sh` is none of its files");
+}
+
+#[test]
+fn a_java_entrypoint_names_a_class() {
+    if !has(&["javac"]) {
+        return;
+    }
+    let class = |name: &str, body: &str| {
+        format!("class {name} {{ public static void main(String[] a) {{ {body} }} }}\n")
+    };
+    let right = "System.out.println(\"Yes \" + new java.util.Scanner(System.in).next());";
+    let both = class("Main", "") + &class("Second", right);
+    let packaged = format!("package app;\npublic {}", class("Start", right));
+    let files = [
+        ("accepted/Main.java", &*both),
+        ("accepted/b/app/Start.java", &packaged),
+        (
+            "submissions.yaml",
+            "accepted/*.java: {entrypoint: Second}\naccepted/b: {entrypoint: app.Start}",
+        ),
+    ];
+    package(ROOMY, &files).judge("verify p").exits(0).says("2 as expected");
+}
+
+/// Uses this many hundredths of a second of CPU time, however fast or busy the machine is.
+fn spinning(hundredths: u32, then: &str) -> String {
+    format!(
+        "while read -r _ _ _ _ _ _ _ _ _ _ _ _ _ user system _ < /proc/$$/stat; do \
+         [ $((user + system)) -lt {hundredths} ] || break; done; {then}"
+    )
+}
+
+fn derived_limit(sandbox: &Sandbox) -> String {
+    let outcome = sandbox.judge("test p/submissions/accepted/a.sh --case sample/1").exits(0);
+    outcome.stdout.split("   ").nth(1).unwrap().split(',').next().unwrap().to_owned()
+}
+
+const STEEP: &str = "limits: {time_multipliers: {ac_to_time_limit: 100}, time_resolution: 20}\n";
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_current_format_counts_every_run_that_must_not_time_out() {
+    let slow = spinning(22, "echo No");
+    let files = [("accepted/a.sh", RIGHT), ("wrong_answer/b.sh", &slow), ("rejected/c.sh", &slow)];
+    assert_eq!(derived_limit(&package(STEEP, &files)), "20 s");
+    let sandbox = package(&format!("problem_format_version: 2025-09\n{STEEP}"), &files);
+    let out = "wrong_answer: {use_for_time_limit: false}\n";
+    let table = [
+        (String::new(), "40 s"),
+        (out.into(), "20 s"),
+        (format!("{out}rejected/c.sh: {{use_for_time_limit: lower}}"), "40 s"),
+        (format!("{out}rejected/c.sh: {{sample: {{permitted: [WA]}}}}"), "40 s"),
+    ];
+    for (rules, limit) in table {
+        sandbox.write("p/submissions/submissions.yaml", &rules);
+        assert_eq!(derived_limit(&sandbox), limit, "{rules}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_limit_is_derived_again_when_a_command_changes() {
+    let script = format!("[ -z \"$1\" ] || {{ {}; }}; {RIGHT}", spinning(22, ":"));
+    let sandbox = package(STEEP, &[("accepted/a.sh", &script)]);
+    assert_eq!(derived_limit(&sandbox), "20 s");
+    sandbox.write("judge.toml", sandbox.read("judge.toml").replace("{source}", "{source} slow"));
+    assert_eq!(derived_limit(&sandbox), "40 s");
+}
