@@ -1,5 +1,6 @@
 //! Turns a spec as written into a model, and refuses one that cannot mean anything.
 
+mod coverage;
 mod layout;
 mod names;
 mod ranges;
@@ -36,6 +37,7 @@ pub fn compile(syntax: &Syntax) -> Result<Model, Fault> {
     let mut compiler = Compiler { names: Names::collect(syntax)?, ..Compiler::default() };
     compiler.model.layout = compiler.block(&syntax.layout)?;
     compiler.constraints(&syntax.constraints)?;
+    syntax.constraints.iter().try_for_each(|constraint| compiler.check_coverage(constraint))?;
     let mut model = compiler.model;
     for id in 0..model.loops.len() {
         model.loops[id].inside = model.select(|variable| variable.scope.contains(&id));

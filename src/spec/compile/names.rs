@@ -13,6 +13,7 @@ pub struct Names {
     pub printed: Vec<String>,
     /// Indices, and the names used in sizes.
     unprinted: Vec<String>,
+    indices: Vec<String>,
     pub letters: HashMap<String, (Vec<u8>, Origin)>,
     pub places: HashMap<String, u32>,
 }
@@ -68,6 +69,7 @@ impl Names {
         }
         if let Extent::Indexed { index, .. } = extent {
             self.unprinted.push(index.text.clone());
+            self.indices.push(index.text.clone());
         }
     }
 
@@ -119,8 +121,10 @@ impl Names {
                     "a constraint cannot single out the diagonal of `{name}`; check that in a `validator.*`"
                 )));
             }
-            if is_generic(subscript)
-                || is_known(subscript) && !self.printed.iter().any(|own| own == subscript)
+            // Where the input has a `k`, `a_k` is one element. An `i` there is a query's own.
+            let is_position = subscript == "k" && is_known(subscript);
+            if is_generic(subscript) && !is_position
+                || self.indices.iter().any(|own| own == subscript)
             {
                 return Ok(name);
             }

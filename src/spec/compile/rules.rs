@@ -12,7 +12,7 @@ const MAX_RULES: usize = 1000;
 impl Compiler {
     pub(super) fn constraints(&mut self, constraints: &[Constraint]) -> Result<(), Fault> {
         let mut structures = Vec::new();
-        for Constraint { claim, origin } in constraints {
+        for Constraint { claim, origin, .. } in constraints {
             match claim {
                 Claim::Holds(term) => self.holds(term, origin, &mut structures)?,
                 Claim::OneOf(names, values) => {

@@ -116,25 +116,8 @@ impl Compiler {
         Ok(self.all(left)?.with(Op::And, self.all(right)?))
     }
 
-    /// `a_i != a_j` and `a_i != b_j` speak of every pair of positions, and a rule of one position.
-    fn refuse_all_pairs(&self, [a, b]: [&str; 2], [left, right]: [Span; 2]) -> Result<(), Fault> {
-        let names = [self.names.resolve(a, left)?, self.names.resolve(b, right)?];
-        if names[0] == names[1] {
-            return Err(left.fault(format!("this compares `{}` with itself; between elements there are `distinct`, `sorted` and `increasing`", names[0])));
-        }
-        let [first, second] =
-            [&a[names[0].len()..], &b[names[1].len()..]].map(|rest| rest.trim_start_matches('_'));
-        let depth = |name, span| Ok(self.model.variables[self.variable(name, span)?].scope.len());
-        if first != second && first.len() == second.len() && depth(a, left)? == depth(b, right)? {
-            return Err(left.fault("lists are compared only at the same position, as in `a_i < b_i`; check every pair in a `validator.*`"));
-        }
-        Ok(())
-    }
-
     fn comparison(&mut self, op: Op, left: &Term, right: &Term) -> Result<Expr, Fault> {
-        if let (TermKind::Name(a), TermKind::Name(b)) = (&left.kind, &right.kind) {
-            self.refuse_all_pairs([a, b], [left.span, right.span])?;
-        }
+        self.refuse_all_pairs(left, right)?;
         let digit_code = |digit| Expr::Const(digit + ZERO_CODE);
         match (self.term(left)?, self.term(right)?) {
             (Value::Letter(Expr::Var(_)), Value::Letter(Expr::Var(_))) => {
@@ -149,6 +132,9 @@ impl Compiler {
             }
             (a, b) => {
                 let (a, b) = (self.as_number(a, left.span)?, self.as_number(b, right.span)?);
+                if a.1.max(b.1) > 0 {
+                    [left, right].into_iter().try_for_each(refuse_fractions)?;
+                }
                 Ok(aligned(op, a, b, left.span)?.0)
             }
         }
@@ -277,6 +263,21 @@ impl Compiler {
         self.model.loops[id].totals.push(Total { var, term, part, is_count });
         Ok(Value::Number(Expr::Var(var), places))
     }
+}
+
+/// Beside a real, `1/2` is not meant as 0.
+fn refuse_fractions(term: &Term) -> Result<(), Fault> {
+    let mut fraction = None;
+    term.walk(&mut |term| {
+        if let TermKind::Binary(Op::Div, sides) = &term.kind
+            && let (Ok(above), Ok(below)) = (super::constant(&sides.0), super::constant(&sides.1))
+            && above.digits.checked_rem(below.digits) != Some(0)
+        {
+            fraction = Some(term.span);
+        }
+    });
+    let fault = |span: Span| span.fault("`/` divides integers; write a fraction as in `0.5`");
+    fraction.map(fault).map_or(Ok(()), Err)
 }
 
 /// Applies `op` once both sides have the same number of places.

@@ -12,6 +12,7 @@ use crate::spec::model::Origin;
 const ACROSS: &str =
     "dots stand between a first and a last element, as in `a_1 ... a_n`; or write `a[n]`";
 const DOWN: &str = "dots stand between a first and a last line, such as `u_1 v_1` and `u_m v_m`; or write `repeat m: u v`";
+const STEP: &str = "the subscripts before dots count up by one, as in `a_1 a_2 ... a_n`";
 const ALONG: &str = "dots run through a whole list, as in `a_1 < ... < a_n`, with `<`, `<=` or commas; or write `increasing(a)` or `sorted(a)`";
 
 /// Replaces the run of elements that ends `items`, and the `last` that follows the dots, by an array.
@@ -21,13 +22,19 @@ pub fn across(items: &mut Vec<Item>, last: Option<Item>, dots: Span) -> Result<(
     while let Some(earlier) =
         items.last().and_then(split).filter(|(name, _)| name.text == array.text)
     {
+        if first.is_some_and(|(_, later): (Name, String)| !follows(&earlier.1, &later)) {
+            return Err(dots.fault(STEP));
+        }
         first = Some(earlier);
         items.pop();
     }
     let (array, first) = first.ok_or_else(|| dots.fault(ACROSS))?;
     // In `A_{2,K_2}` the row's number is not part of the size's name.
-    let last = last.split_once('_').map_or(&*last, |(size, _)| size);
-    items.push(Item::Value(array, vec![extent(&first, last, dots)?]));
+    let last = match last.split_once('_') {
+        Some((size, rest)) => size.to_owned() + rest.trim_start_matches(char::is_alphanumeric),
+        None => last,
+    };
+    items.push(Item::Value(array, vec![extent(&first, &last, dots)?]));
     Ok(())
 }
 
@@ -49,6 +56,11 @@ pub fn down(
     };
     let mut first = None;
     while let Some(line) = statements.last().and_then(names).filter(is_alike) {
+        let skips =
+            |(_, later): (Statement, Vec<(Name, String)>)| !follows(&line[0].1, &later[0].1);
+        if first.is_some_and(skips) {
+            return Err(dots.fault(STEP));
+        }
         first = statements.pop().zip(Some(line));
     }
     let Some((Statement::Line(mut forms, span), first)) = first else {
@@ -72,33 +84,61 @@ pub fn down(
     Ok(())
 }
 
+/// Elements with dots between them, in a constraint.
+pub struct Run {
+    /// Its byte offset in the line.
+    pub start: usize,
+    pub length: Term,
+}
+
 /// Replaces each run of elements in a line of constraints by the name of its list, and returns the
-/// orders that the runs state.
-pub fn along<'a>(line: &'a str, tokens: &mut Vec<Token<'a>>) -> Result<Vec<Constraint>, Fault> {
-    let mut orders = Vec::new();
+/// runs with the orders that they state.
+pub fn along<'a>(
+    line: &'a str,
+    tokens: &mut Vec<Token<'a>>,
+) -> Result<(Vec<Constraint>, Vec<Run>), Fault> {
+    let (mut orders, mut runs) = (Vec::new(), Vec::new());
     while let Some(dots) = tokens.iter().position(|token| token.is("...")) {
         let (list, run) = run_around(tokens, dots).ok_or_else(|| tokens[dots].span.fault(ALONG))?;
         let (Token { span, start, .. }, last) = (tokens[*run.start()].clone(), &tokens[*run.end()]);
         let text = &line[start..last.start + last.text.len()];
+        let subscript = |at: usize| element(&tokens[at]).map_or("", |(_, subscript)| subscript);
+        let Extent::Count(length) = extent(subscript(*run.start()), subscript(*run.end()), span)?
+        else {
+            return Err(span.fault(ALONG));
+        };
         if !tokens[dots - 1].is(",") {
             let order = if tokens[dots - 1].is("<") { "increasing" } else { "sorted" };
             let list = Term { kind: TermKind::Name(list.clone()), span };
             orders.push(Constraint {
                 claim: Claim::Holds(Term { kind: TermKind::Call(order.into(), vec![list]), span }),
                 origin: Origin { span, text: text.into() },
+                positions: Some(length.clone()),
             });
         }
+        runs.push(Run { start, length });
         tokens.splice(run, [Token { kind: Kind::Name(list), span, text, start }]);
     }
-    Ok(orders)
+    Ok((orders, runs))
+}
+
+/// Its list and its subscript.
+fn element<'t>(token: &'t Token) -> Option<(&'t str, &'t str)> {
+    match &token.kind {
+        Kind::Name(name) => name.rsplit_once('_'),
+        _ => None,
+    }
+}
+
+/// Whether a subscript is the next, as far as numbers tell.
+fn follows(earlier: &str, later: &str) -> bool {
+    let numbers = earlier.parse::<u32>().ok().zip(later.parse::<u32>().ok());
+    numbers.is_none_or(|(earlier, later)| later.checked_sub(earlier) == Some(1))
 }
 
 /// The list whose elements stand on both sides of the dots, from its first on, and their tokens.
 fn run_around(tokens: &[Token], dots: usize) -> Option<(String, RangeInclusive<usize>)> {
-    let element = |at: usize| match &tokens.get(at)?.kind {
-        Kind::Name(name) => name.rsplit_once('_'),
-        _ => None,
-    };
+    let element = |at: usize| element(tokens.get(at)?);
     let (list, _) = element(dots.checked_sub(2)?)?;
     let joint = ["<", "<=", ","].into_iter().find(|joint| tokens[dots - 1].is(joint))?;
     let continues = |between: usize, at| {

@@ -32,6 +32,8 @@ fn block(lines: &mut Lines, depth: usize) -> Result<Vec<Statement>, Fault> {
         }
         let span = line.span();
         if line.eat("...") || line.eat(":") {
+            while ["...", "..", ":"].iter().any(|dots| line.eat(dots)) {}
+            line.finish("dots that stand for lines have a line to themselves")?;
             let last = lines.next().map(|mut last| statement(&mut last, lines, depth));
             dots::down(&mut statements, last.transpose()?, span)?;
         } else {
@@ -75,7 +77,14 @@ fn form(line: &mut Parser) -> Result<Vec<Item>, Fault> {
         if line.eat("...") {
             dots::across(&mut items, item(line).ok(), span)?;
         } else {
+            let is_joined = line.touching().is_some_and(|last| !last.text.ends_with([']', '}']));
             items.push(item(line)?);
+            if is_joined {
+                return Err(span.fault(
+                    "the values of a line have spaces between them, and are not expressions; \
+                     an input with other separators needs a gen.*",
+                ));
+            }
         }
     }
     Ok(items)

@@ -1,5 +1,6 @@
 //! Splits a line of a spec into tokens, in plain, Unicode or LaTeX spelling.
 
+use super::class;
 use crate::spec::error::{Fault, Span};
 
 const MAX_TOKENS: usize = 200;
@@ -92,14 +93,17 @@ pub fn tokens(line: &str, number: usize, is_constraint: bool) -> Result<Vec<Toke
             && is_constraint
             && previous.is_some_and(|token| token.is("in"))
         {
-            class(rest)
+            class::scan(rest).map(|(letters, length)| (Kind::Class(letters), length))
         } else if rest.starts_with(|c: char| c.is_ascii_digit()) {
             let separators: &[&str] = match (is_constraint, open_lists) {
                 (false, _) => &[],
                 (true, 0) => &["\\,", " ", "\u{a0}", "\u{2009}", "\u{202f}", ","],
                 (true, _) => &["\\,", " ", "\u{a0}", "\u{2009}", "\u{202f}"],
             };
-            decimal(rest, separators)
+            decimal(rest, separators).and_then(|(kind, length)| {
+                let doubt = doubt_about_commas(previous, rest.split_at(length), open_lists > 0);
+                doubt.map_or(Ok((kind, length)), |message| Err(message.into()))
+            })
         } else if rest.starts_with(|c| SUPERSCRIPTS.contains(c)) {
             tokens.push(Token { kind: Kind::Symbol("^"), span, text: "", start });
             superscript(rest)
@@ -165,6 +169,31 @@ fn decimal(text: &str, separators: &[&str]) -> Scanned {
     Ok((Kind::Number(plain.shifted(exponent).ok_or(OVERFLOW)?), text.len() - rest.len()))
 }
 
+/// A comma may stand between thousands, between constraints, between members or before decimals.
+fn doubt_about_commas(
+    previous: Option<&Token>,
+    (number, after): (&str, &str),
+    is_in_list: bool,
+) -> Option<&'static str> {
+    let is_comparison = matches!(
+        word_or_symbol(after.trim_start()),
+        Ok((Kind::Symbol("<" | "<=" | ">" | ">="), _))
+    );
+    let starts_constraint =
+        |token: &Token| [",", ";", "(", "-", "and", "or"].iter().any(|symbol| token.is(symbol));
+    let could_be_two =
+        !number.contains('\\') && number.split(',').skip(1).any(|group| !group.starts_with('0'));
+    if number.starts_with("0,") {
+        Some("write decimals with a point, as in `0.001`, and a space after a comma")
+    } else if is_in_list && number.starts_with('0') && digits(number).len() > 1 {
+        Some("a number here has no leading zero, and no commas between its thousands")
+    } else if could_be_two && is_comparison && !previous.is_none_or(starts_constraint) {
+        Some("this could be one number or two; remove the comma, or put a space after it")
+    } else {
+        None
+    }
+}
+
 fn superscript(text: &str) -> Scanned {
     let raised = prefix(text, |c| SUPERSCRIPTS.contains(c));
     let values = raised.chars().filter_map(|c| SUPERSCRIPTS.chars().position(|digit| digit == c));
@@ -203,52 +232,4 @@ fn word_or_symbol(text: &str) -> Scanned {
         None => Kind::Name(name.replace(['{', '}', ' '], "")),
     };
     Ok((kind, slash + name.len()))
-}
-
-/// A class has no spaces, so it runs to the last `]` before one, and `[()[]]` needs no escapes.
-fn class(text: &str) -> Scanned {
-    const HINT: &str = "`[...]` lists characters, with no spaces, as in `[a-z]`; bound a number with `1 <= x <= 10`";
-    let close = prefix(text, |c| !c.is_whitespace()).rfind(']').ok_or(HINT)?;
-    let written = &text[1..close];
-    let is_number = |side: &str| !digits(side.trim_start_matches('-')).is_empty();
-    let is_interval = [",", ".."].into_iter().any(|joint| {
-        written.split_once(joint).is_some_and(|(low, high)| is_number(low) && is_number(high))
-    }) || written.split_once('-').is_some_and(|(low, high)| {
-        !low.is_empty() && digits(low) == low && digits(high).len() > 1 && !high.contains('-')
-    });
-    if written.is_empty() || is_interval {
-        return Err(HINT.into());
-    }
-    if written.trim_matches(',').contains(',') || written.matches('\'').count() > 1 {
-        return Err("`[...]` lists characters with no commas or quotes, as in `[LR]`; if a comma is one of them, put it first".into());
-    }
-    if !written.bytes().all(|byte| byte.is_ascii_graphic()) {
-        return Err("only printable ASCII characters can be listed".into());
-    }
-    let mut letters = Vec::new();
-    let mut rest = written.as_bytes();
-    while let [first, after @ ..] = rest {
-        rest = match (first, after) {
-            (b'\\', [escaped @ (b']' | b'[' | b'-' | b'\\'), after @ ..]) => {
-                letters.push(*escaped);
-                after
-            }
-            // In `[+-*/]` the dash is a character; in `[z-a]` it is a mistake.
-            (_, [b'-', last, after @ ..]) if first <= last || last.is_ascii_alphanumeric() => {
-                if first > last {
-                    return Err(format!(
-                        "the range `{}-{}` runs backwards",
-                        *first as char, *last as char
-                    ));
-                }
-                letters.extend(*first..=*last);
-                after
-            }
-            _ => {
-                letters.push(*first);
-                after
-            }
-        };
-    }
-    Ok((Kind::Class(letters), close + 1))
 }

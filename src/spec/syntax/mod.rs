@@ -1,5 +1,7 @@
 //! A spec as it is written: the tree, and the parser that splits it at `where`.
 
+mod class;
+mod constraints;
 mod dots;
 mod layout;
 mod lex;
@@ -48,6 +50,8 @@ pub enum Extent {
 pub struct Constraint {
     pub claim: Claim,
     pub origin: Origin,
+    /// How many elements it says that it is about, if it does.
+    pub positions: Option<Term>,
 }
 
 pub enum Claim {

@@ -1,23 +1,18 @@
-//! Parses expressions and constraints, one line at a time.
+//! Walks the tokens of one line, and parses expressions.
 
 use super::lex::{self, Kind, Token};
-use super::{Claim, Constraint, Name, Term, TermKind, dots};
+use super::{Name, Term, TermKind};
 use crate::spec::error::{Fault, Span};
 use crate::spec::expr::Op;
-use crate::spec::model::Origin;
 
 const MAX_NESTING: usize = 32;
-/// Chains and lists copy their terms, so a short line can stand for a huge condition.
-const MAX_TERMS: usize = 2000;
-const PROSE: &str =
-    "a constraint is a formula, such as `n % 2 == 0` or `distinct(a)`; start a comment with `#`";
 
 pub struct Parser<'a> {
-    line: &'a str,
-    tokens: Vec<Token<'a>>,
-    next: usize,
-    end: Span,
-    nesting: usize,
+    pub line: &'a str,
+    pub tokens: Vec<Token<'a>>,
+    pub next: usize,
+    pub end: Span,
+    pub nesting: usize,
 }
 
 impl<'a> Parser<'a> {
@@ -44,7 +39,7 @@ impl<'a> Parser<'a> {
         self.span().fault(message)
     }
 
-    fn peek(&self, ahead: usize) -> Option<&Token<'a>> {
+    pub fn peek(&self, ahead: usize) -> Option<&Token<'a>> {
         self.tokens.get(self.next + ahead)
     }
 
@@ -90,150 +85,6 @@ impl<'a> Parser<'a> {
         Some(name)
     }
 
-    /// The constraints of a line. Statements put several on one, with commas between.
-    pub fn constraints(mut self) -> Result<Vec<Constraint>, Fault> {
-        self.drop_outer_brackets();
-        let mut constraints = dots::along(self.line, &mut self.tokens)?;
-        while !self.is_done() {
-            let (start, span) = (self.tokens[self.next].start, self.span());
-            let claim = match self.membership()? {
-                Some(claim) => claim,
-                None => Claim::Holds(self.condition()?),
-            };
-            let last = &self.tokens[self.next - 1];
-            let text = self.line[start..last.start + last.text.len()].to_owned();
-            constraints.push(Constraint { claim, origin: Origin { span, text } });
-            self.skip_for_each_element();
-            if !(self.eat(",") || self.eat(";") || self.eat("and")) {
-                self.finish(match self.peek(0) {
-                    Some(Token { kind: Kind::Name(_), .. }) => PROSE,
-                    _ => "expected an operator or the end of the line; start a comment with `#`",
-                })?;
-            }
-        }
-        Ok(constraints)
-    }
-
-    /// Statements put a whole line in brackets, as in `(1 <= n, m <= 100; 0 <= k <= n)`.
-    fn drop_outer_brackets(&mut self) {
-        let mut depth = 0;
-        let close = self.tokens.iter().position(|token| {
-            depth += i32::from(token.is("(")) - i32::from(token.is(")"));
-            depth == 0
-        });
-        if self.at("(") && close == Some(self.tokens.len() - 1) {
-            self.end = self.tokens.pop().map_or(self.end, |close| close.span);
-            self.tokens.remove(0);
-        }
-    }
-
-    /// Skips `(1 <= i <= n)` after a constraint, which holds for each element anyway.
-    fn skip_for_each_element(&mut self) {
-        let text = |ahead| self.peek(ahead).map_or("", |token| token.text);
-        if (text(0), text(6)) == ("(", ")") && text(1) == "1" && matches!(text(3), "i" | "j") {
-            self.next += 7;
-        }
-    }
-
-    fn membership(&mut self) -> Result<Option<Claim>, Fault> {
-        let start = self.next;
-        let mut names: Vec<_> = std::iter::from_fn(|| self.name_before(",")).collect();
-        let Some(last) = self.name_before("in") else {
-            self.next = start;
-            return Ok(None);
-        };
-        names.push(last);
-        let span = self.span();
-        match self.advance().map(|token| token.kind) {
-            Some(Kind::Class(letters)) => Ok(Some(Claim::Letters(names, letters))),
-            Some(Kind::Symbol("{")) => Ok(Some(Claim::OneOf(names, self.arguments("}")?))),
-            _ => Err(span.fault("expected characters, as in `[a-z]`, or numbers, as in `{-1, 1}`")),
-        }
-    }
-
-    fn condition(&mut self) -> Result<Term, Fault> {
-        let mut either = self.conjunction()?;
-        while self.eat("or") {
-            either = Term::binary(Op::Or, either, self.conjunction()?);
-        }
-        Ok(either)
-    }
-
-    fn conjunction(&mut self) -> Result<Term, Fault> {
-        let mut both = self.chain()?;
-        while self.eat("and") {
-            both = Term::binary(Op::And, both, self.chain()?);
-        }
-        Ok(both)
-    }
-
-    /// `1 <= l, r <= n`: each of a list is compared with each of the next.
-    fn chain(&mut self) -> Result<Term, Fault> {
-        let (start, span) = (self.next, self.span());
-        let mut left = vec![self.sum()?];
-        while self.nesting == 0 && !left[0].is_structure() && self.eat(",") {
-            left.push(self.sum()?);
-        }
-        let mut comparisons = Vec::new();
-        let mut size = 0;
-        while let Some((op, reversed)) = self.comparison() {
-            let right = self.operands(start)?;
-            for (a, b) in left.iter().flat_map(|a| right.iter().map(move |b| (a, b))) {
-                let (a, b) = if reversed { (b, a) } else { (a, b) };
-                let comparison = Term::binary(op, a.clone(), b.clone());
-                comparison.walk(&mut |_| size += 1);
-                if size > MAX_TERMS {
-                    return Err(span.fault("this constraint is too long; split it"));
-                }
-                comparisons.push(comparison);
-            }
-            left = right;
-        }
-        match comparisons.len() {
-            0 if left.len() > 1 => Err(self.fault("expected a comparison, such as `<=`")),
-            0 => Ok(left.remove(0)),
-            _ => Ok(Term { kind: TermKind::All(comparisons), span }),
-        }
-    }
-
-    /// The list after a comparison. It ends at a comma that starts another constraint: in
-    /// `1 <= k <= n, 1 <= m` a constant gives that away, and in `l <= n, l <= r` a name seen before.
-    fn operands(&mut self, chain_start: usize) -> Result<Vec<Term>, Fault> {
-        let mut list = vec![self.sum()?];
-        while self.at(",") && self.peek(1).is_some() && !list[0].is_constant() {
-            let comma = self.next;
-            self.next += 1;
-            let next = self.sum()?;
-            let is_new = match &next.kind {
-                TermKind::Name(name) => {
-                    self.tokens[chain_start..comma].iter().any(|token| token.text == name)
-                }
-                _ => next.is_structure(),
-            };
-            if next.is_constant() || is_new || self.at("in") || self.at("!=") {
-                self.next = comma;
-                break;
-            }
-            list.push(next);
-        }
-        Ok(list)
-    }
-
-    /// The operator, and whether its sides swap.
-    fn comparison(&mut self) -> Option<(Op, bool)> {
-        let found = match self.peek(0)?.kind {
-            Kind::Symbol("<") => (Op::Less, false),
-            Kind::Symbol("<=") => (Op::AtMost, false),
-            Kind::Symbol(">") => (Op::Less, true),
-            Kind::Symbol(">=") => (Op::AtMost, true),
-            Kind::Symbol("==") => (Op::Equal, false),
-            Kind::Symbol("!=") => (Op::Unequal, false),
-            _ => return None,
-        };
-        self.next += 1;
-        Some(found)
-    }
-
     fn operator(&mut self, choices: &[(&str, Op)]) -> Option<Op> {
         choices.iter().find(|(symbol, _)| self.eat(symbol)).map(|&(_, op)| op)
     }
@@ -248,22 +99,42 @@ impl<'a> Parser<'a> {
 
     fn product(&mut self) -> Result<Term, Fault> {
         let mut product = self.power()?;
-        while let Some(op) = self
-            .operator(&[("*", Op::Mul), ("/", Op::Div), ("%", Op::Rem)])
-            .or_else(|| self.is_juxtaposed().then_some(Op::Mul))
-        {
+        let mut has_divided = false;
+        loop {
+            let op = match self.operator(&[("*", Op::Mul), ("/", Op::Div), ("%", Op::Rem)]) {
+                Some(op) => op,
+                None if !self.is_juxtaposed() => return Ok(product),
+                None if has_divided => {
+                    return Err(self.fault("add brackets, as in `n / (2k)` or `(n / 2) * k`"));
+                }
+                None if self.is_like_element() => {
+                    return Err(self.fault("write an element as `a_i`, and a product as `a * i`"));
+                }
+                None => Op::Mul,
+            };
+            has_divided = op != Op::Mul;
             product = Term::binary(op, product, self.power()?);
         }
-        Ok(product)
+    }
+
+    /// The last token, if the next follows it with no space.
+    pub fn touching(&self) -> Option<&Token<'a>> {
+        let last = &self.tokens[self.next.checked_sub(1)?];
+        (self.peek(0)?.start == last.start + last.text.len()).then_some(last)
     }
 
     /// Whether a factor follows with no space, as in `2n` and `n(n-1)`.
     fn is_juxtaposed(&self) -> bool {
-        let last = &self.tokens[self.next - 1];
-        self.peek(0).is_some_and(|next| {
-            next.start == last.start + last.text.len()
-                && (next.is("(") || matches!(next.kind, Kind::Name(_)))
-        })
+        let is_factor = |next: &Token| next.is("(") || matches!(next.kind, Kind::Name(_));
+        self.touching().is_some() && self.peek(0).is_some_and(is_factor)
+    }
+
+    /// Whether this is the bracket of an `a(i)`.
+    fn is_like_element(&self) -> bool {
+        let is_name = |token: &Token| matches!(token.kind, Kind::Name(_));
+        self.touching().is_some_and(is_name)
+            && self.peek(1).is_some_and(is_name)
+            && self.peek(2).is_some_and(|token| token.is(")"))
     }
 
     fn power(&mut self) -> Result<Term, Fault> {
@@ -320,7 +191,7 @@ impl<'a> Parser<'a> {
         Ok(name)
     }
 
-    fn arguments(&mut self, close: &str) -> Result<Vec<Term>, Fault> {
+    pub fn arguments(&mut self, close: &str) -> Result<Vec<Term>, Fault> {
         let mut arguments = vec![self.nested(Self::condition)?];
         while self.eat(",") {
             arguments.push(self.nested(Self::condition)?);
@@ -329,7 +200,7 @@ impl<'a> Parser<'a> {
         Ok(arguments)
     }
 
-    fn nested(&mut self, parse: fn(&mut Self) -> Result<Term, Fault>) -> Result<Term, Fault> {
+    pub fn nested(&mut self, parse: fn(&mut Self) -> Result<Term, Fault>) -> Result<Term, Fault> {
         if self.nesting == MAX_NESTING {
             return Err(self.fault(format!("an expression may nest at most {MAX_NESTING} deep")));
         }

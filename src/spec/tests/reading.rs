@@ -35,6 +35,7 @@ fn each_violation_is_placed_and_names_its_constraint() {
         (list("sorted(a)"), "3 / 2 2 1", "line 2, column 5: 1 follows 2"),
         (list("increasing(a)"), "3 / 2 2 3", "line 2, column 3: 2 follows 2"),
         (list("1 ≤ a_1 < a_2 < … < a_n ≤ 8"), "3 / 2 2 3", "2 follows 2, which breaks `a_1 < a_2 < … < a_n`"),
+        (list("a_1 < ... < a_n"), "3 / 2 2 3", "2 follows 2, which breaks `a_1 < ... < a_n`"),
         (list("1 ≤ a_1 ≤ \\dots ≤ a_{n} ≤ 8"), "3 / 2 2 1", "line 2, column 5: 1 follows 2"),
         (list("1 ≤ a_1 ≤ \\dots ≤ a_{n} ≤ 8"), "3 / 2 2 9", "line 2, column 5: a = 9"),
         (list("∑a_i·2 ≤ 11"), "2 / 3 3", "= 12, which breaks `∑a_i·2 ≤ 11`"),
@@ -93,6 +94,39 @@ fn a_class_may_mix_digits_and_punctuation() {
     for class in ["0-9.", "-0-9", "0-37-9", ",.0-9", "0-9,", "'0-9"] {
         spec(&format!("s[2] / where / s in [{class}]")).validate(b"19").unwrap();
     }
+}
+
+#[test]
+fn a_class_may_hold_brackets_arrows_and_backslashes() {
+    #[rustfmt::skip]
+    let classes = [
+        ("()[]", "()[]"), ("[](){}", "[](){}"), ("][", "[]"), ("a\\][b", "a][b"), ("^v<>", "^v<>"),
+        ("^v", "^v"), ("./\\", "./\\"), ("/\\.", "./\\"), ("+-*/", "+-*/"), ("-+a-z", "-+q"),
+        (".|-", ".|-"), ("!-~", "a#"),
+    ];
+    for (class, word) in classes {
+        let spec = spec(&format!("s / where / len(s) <= 9 / s in [{class}]"));
+        spec.validate(word.as_bytes()).unwrap();
+    }
+}
+
+#[test]
+fn positions_may_be_named_in_any_way_that_covers_the_list() {
+    for text in [
+        "n / repeat n - 1: u / where / 1 <= n <= 9 / 1 <= u_i <= n (1 <= i < n)",
+        "n / p[i in 2..=n] / where / 1 <= n <= 9 / 1 <= p_i < i (1 < i <= n)",
+        "n / a[2n] / where / 1 <= n <= 9 / 1 <= a_1, ..., a_{2n} <= 9 (1 <= i <= 2n)",
+        "h w / g[h][w] / where / 1 <= h, w <= 9 / g in [.#] (1 <= i <= h)",
+        "n / s / where / 1 <= n <= 9 / len(s) == n / s_i in [ab] (1 <= i <= n)",
+        "n / a_0 ... a_n / where / 1 <= n <= 9 / 0 <= a_0 < ... < a_n <= 99",
+        "a[n] / b[m] / where / 1 <= n, m, a, b <= 9 / sum(a_i) <= sum(b_j)",
+    ] {
+        generated(&spec(text), 1, Scale::UpTo(3));
+    }
+    let rows = spec(
+        "n / k_1 a_{1,1} ... a_{1,k_1+1} / : / k_n a_{n,1} ... a_{n,k_n+1} / where / 1 <= n, k, a <= 9",
+    );
+    rows.validate(b"1\n2 5 5 5\n").unwrap();
 }
 
 #[test]
