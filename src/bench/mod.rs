@@ -12,7 +12,7 @@ use anyhow::{Context, Result};
 
 use crate::build::Announce;
 use crate::disk::{self, Shelf};
-use crate::judging::{Drawn, Inputs, Judge, Referee, Trial};
+use crate::judging::{Drawn, Inputs, Judge, Referee, Refusal, Trial};
 use crate::model::{Case, CaseResult, Execution, Job, Program, Ruling};
 use crate::spec::{self, Generated, Request, Scale, Shape};
 use series::{Patience, Series};
@@ -59,6 +59,10 @@ pub struct Findings {
     pub timings: Vec<Timing>,
     /// How many shapes were not run at full size, because one had to be stopped.
     pub untried: usize,
+    /// The shapes of which no legal input was found.
+    pub skipped: Vec<String>,
+    /// The size that the constraints allow, if nothing that was timed has even half of it.
+    pub unreached: Option<u128>,
     /// With the name of its shape. None where the solution fails for another reason than speed.
     pub growth: Option<(String, Growth)>,
     pub worst: Worst,
@@ -73,9 +77,13 @@ pub struct Worst {
     pub recipe: Option<Recipe>,
 }
 
+#[derive(Default)]
 struct Survey<'a> {
     timings: Vec<Timing>,
     untried: usize,
+    skipped: Vec<String>,
+    /// Of the largest input that was drawn or aimed for.
+    intended_size: u128,
     worst: Option<(&'a Recipe, Series)>,
 }
 
@@ -102,7 +110,8 @@ impl<'a> Bench<'a> {
 
     pub fn measure(&self, sink: Sink) -> Result<Findings> {
         let recipes = recipes(self.inputs);
-        let Survey { timings, untried, worst } = self.survey(&recipes, sink)?;
+        let Survey { timings, untried, skipped, intended_size, worst } =
+            self.survey(&recipes, sink)?;
         let (recipe, mut full) =
             worst.context("no shape gave a legal input, so nothing was timed")?;
 
@@ -116,12 +125,15 @@ impl<'a> Bench<'a> {
         if worst.has_failed() && !had_failed {
             sink(Step::Timed(&Timing::of(&worst)))?;
         }
-        Ok(Findings { timings, untried, growth, worst: self.keep(worst, recipe)? })
+        let is_small = |timing: &Timing| timing.size < (intended_size / 2) as f64;
+        let unreached = timings.iter().all(is_small).then_some(intended_size);
+        let worst = self.keep(worst, recipe)?;
+        Ok(Findings { timings, untried, skipped, unreached, growth, worst })
     }
 
     /// Each shape at full size. Once one has to be stopped, only the slowest of the rest follows.
     fn survey<'r>(&self, recipes: &'r [Recipe], sink: Sink) -> Result<Survey<'r>> {
-        let mut survey = Survey { timings: Vec::new(), untried: recipes.len(), worst: None };
+        let mut survey = Survey { untried: recipes.len(), ..Survey::default() };
         for (index, recipe) in recipes.iter().enumerate() {
             if !self.time_in_full(recipe, &mut survey, sink)? {
                 continue;
@@ -146,8 +158,13 @@ impl<'a> Bench<'a> {
         survey.untried -= 1;
         (self.announce)(&format!("timing {}", recipe.name));
         let mut series = match self.draw(recipe, Scale::Largest { halvings: 0 })? {
-            Ok(input) => self.start(&recipe.name, input)?,
-            Err(why) => {
+            Ok(input) => {
+                survey.intended_size = input.intended_size.max(survey.intended_size);
+                self.start(&recipe.name, input)?
+            }
+            Err(Refusal { why, size }) => {
+                survey.intended_size = size.max(survey.intended_size);
+                survey.skipped.push(recipe.name.clone());
                 return sink(Step::Skipped { name: &recipe.name, why: &why }).map(|()| false);
             }
         };
@@ -189,17 +206,20 @@ impl<'a> Bench<'a> {
     fn draw(&self, recipe: &Recipe, scale: Scale) -> Result<Drawn> {
         let request =
             Request { seed: recipe.seed, scale, shape: recipe.shape.as_ref(), settings: &[] };
-        let is_essential =
-            matches!(scale, Scale::Largest { halvings: 0 }) && recipe.name == "random";
+        let is_essential = matches!(scale, Scale::Largest { halvings: 0 })
+            && recipe.shape.as_ref().is_some_and(Shape::is_random);
         match self.inputs.draw(self.judge, &request) {
             // One shape or size can be out of reach of a spec that is sound.
-            Err(error) if error.is::<spec::Error>() && !is_essential => Ok(Err(error.to_string())),
+            Err(error) if !is_essential => Ok(Err(Refusal {
+                why: error.downcast::<spec::Error>()?.headline().into(),
+                size: 0,
+            })),
             drawn => drawn,
         }
     }
 
     fn start(&self, name: &str, input: Generated) -> Result<Series> {
-        let case = Case::new(name, input.text.into(), None);
+        let case = self.job.problem.new_case(name, input.text.into());
         let first = self.run(&case)?;
         Ok(Series::new(case, input.size as f64, first))
     }

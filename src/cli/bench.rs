@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use clap::Args;
 
 use super::Exit;
@@ -68,7 +68,7 @@ impl Arguments {
             progress.above(|| match step {
                 Step::Skipped { name, why } => {
                     console::warn(&format!("{name} is not timed: {why}"));
-                    Ok(())
+                    if self.json { report::bench::print_json_skipped(name, why) } else { Ok(()) }
                 }
                 Step::Timed(timing) => {
                     summary.count(timing.ruling.verdict);
@@ -79,13 +79,24 @@ impl Arguments {
                     console::print(&report::bench::line(timing, limits, name_width))
                 }
             })
-        })?;
+        });
         drop(progress);
+        let findings = match findings {
+            Ok(findings) => findings,
+            Err(error) => {
+                self.complain(&job, &error, &mut summary)?;
+                return self.end(summary);
+            }
+        };
 
         if self.json {
             report::bench::print_json_growth(&findings)?;
         } else {
             console::print(&report::bench::conclusion(&job, &findings, &self.spec.spelled()))?;
+        }
+        // A failure on a small input stands, whatever the large ones would do.
+        if let Some(why) = report::bench::too_small(&findings).filter(|_| summary.failed == 0) {
+            self.complain(&job, &anyhow!(why), &mut summary)?;
         }
         self.svg.iter().try_for_each(|path| PLOT.write(path, svg::draw(&job, &findings)))?;
         self.end(summary)
@@ -97,6 +108,13 @@ impl Arguments {
             Some(errors) => console::print(&(phrases::compile_error(job, errors) + "\n")),
             None => console::print(&phrases::heading(job)),
         }
+    }
+
+    fn complain(&self, job: &Job, error: &anyhow::Error, summary: &mut Summary) -> Result<()> {
+        let event = Event::Unjudgeable { problem: &job.problem.id, error };
+        summary.observe(event);
+        console::complain(error);
+        if self.json { json::observe(event) } else { Ok(()) }
     }
 
     /// The limits were what was checked, so runs with no answer to compare are a pass.

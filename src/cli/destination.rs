@@ -74,7 +74,7 @@ impl<'a> Kind<'a> {
         ensure!(
             found.is_none_or(|found| found.len() == 0) || recognises(path)?,
             "{} is not an earlier {name}, so it is not overwritten; \
-             delete it, or name another file such as {example}",
+             name another file, such as {example}, or move this one away",
             shown(path)
         );
         Ok(path.into())

@@ -57,7 +57,9 @@ impl Arguments {
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000);
         let scale = if self.max { Scale::Largest { halvings: 0 } } else { Scale::of_seed(seed) };
         let request = Request { seed, scale, shape: shape.as_ref(), settings: &settings };
-        console::print_bytes(&inputs.make(&judge, &request)?.text)?;
+        let input = inputs.make(&judge, &request)?;
+        console::print_bytes(&input.text)?;
+        input.shortfall().inspect(|shortfall| console::warn(shortfall));
         if self.seed.is_none() && std::io::stderr().is_terminal() {
             console::remark(&paint(DIM, format!("--seed {seed} makes this again")));
         }

@@ -14,11 +14,11 @@ use super::select::{Single, one_target};
 use super::spec_flag::{SetFlag, SpecFlag};
 use crate::disk::shown;
 use crate::judging::{Inputs, Judge};
-use crate::model::{Event, Job, Profile, Source, parse_duration};
+use crate::model::{Case, Event, Job, Profile, Source, parse_duration};
 use crate::report::console::{self, Progress};
 use crate::report::phrases::quoted;
 use crate::report::stress::{Commands, Counterexample, Report};
-use crate::stress::{self, Examiner, Plan, Probe, Reduced, Stress};
+use crate::stress::{self, Examiner, Interruption, Plan, Probe, Reduced, Saved, Stress};
 use crate::workspace::Workspace;
 
 /// Find an input on which a solution fails, shrink it, and save it as a case
@@ -105,11 +105,18 @@ impl Arguments {
             plan: self.plan(),
             tell: &|update| report.update(&progress, update),
         };
-        let (tally, reduced) = stress.run().map_err(|error| report.advised(error))?;
-        drop(progress);
-        let Some(reduced) = reduced else {
-            return report.none_found(&tally).map(|()| Exit::Passed);
+        let (tally, failed) = stress.search().map_err(|error| report.advised(error))?;
+        let Some((probe, failure)) = failed else {
+            drop(progress);
+            let has_jury = job.problem.checker.is_some() || job.problem.interactor.is_some();
+            let is_void = has_jury && tally.summary.passed == 0;
+            report.none_found(&tally, is_void)?;
+            return Ok(if is_void { Exit::CouldNotJudge } else { Exit::Passed });
         };
+        let _interruption = Interruption::defer(&judge.runners.cancel);
+        report.first_found(&progress, &probe, failure.verdict(), &tally);
+        let reduced = stress.reduce(probe, failure);
+        drop(progress);
         let found = self.keep(&judge, &job, reduced)?;
         report.found(&tally, &found)?;
         if !self.json {
@@ -170,18 +177,20 @@ impl Arguments {
     }
 
     fn keep(&self, judge: &Judge, job: &Job, reduced: Reduced) -> Result<Counterexample> {
-        let Reduced { probe, failure, original, ran_out_of_time } = reduced;
-        let mut case = stress::save(&job.problem.case_folder, &failure)?;
-        // The cases of a loose file take their names from wherever they are found.
-        let choices = self.rules.choices();
-        let listed = one_target(self.target.as_deref(), &choices)?.load(&choices)?.problem.cases;
-        if let Some(same) =
-            listed.into_iter().find(|listed| listed.input.path() == case.input.path())
-        {
-            case.name = same.name;
-        }
-        let needs_answer = failure.needs_answer;
+        let Reduced { probe, failure, original, cut_short } = reduced;
+        let Saved { mut case, apart, obstacle } =
+            stress::save(&job.problem, &failure, &judge.cache);
+        case.name = self.listed_name(&case).filter(|_| apart.is_none()).unwrap_or(case.name);
         let result = failure.trial.into_shown_result(&case, &job.target, &judge.cache)?;
-        Ok(Counterexample { probe, case, result, original, ran_out_of_time, needs_answer })
+        Ok(Counterexample { probe, case, apart, obstacle, result, original, cut_short })
+    }
+
+    /// The cases of a loose file take their names from wherever they are found.
+    fn listed_name(&self, saved: &Case) -> Option<String> {
+        let choices = self.rules.choices();
+        let target = one_target(self.target.as_deref(), &choices).ok()?;
+        let mut listed = target.load(&choices).ok()?.problem.cases.into_iter();
+        let path = saved.input.path()?;
+        listed.find(|case| case.input.path() == Some(path)).map(|case| case.name)
     }
 }

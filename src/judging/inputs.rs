@@ -24,7 +24,13 @@ pub struct Inputs {
 }
 
 /// An input that is legal, or why those that were drawn are not.
-pub type Drawn = Result<Generated, String>;
+pub type Drawn = Result<Generated, Refusal>;
+
+pub struct Refusal {
+    pub why: String,
+    /// Of the largest input that was drawn.
+    pub size: u128,
+}
 
 impl Inputs {
     pub fn of(judge: &Judge, problem: &Problem, announce: Announce) -> Result<Self> {
@@ -53,7 +59,7 @@ impl Inputs {
 
     /// Like [`Self::draw`], for a caller that has no other request to try.
     pub fn make(&self, judge: &Judge, request: &Request) -> Result<Generated> {
-        self.draw(judge, request)?.map_err(anyhow::Error::msg)
+        self.draw(judge, request)?.map_err(|refusal| anyhow::Error::msg(refusal.why))
     }
 
     /// A shape or a setting means something only to the spec, so it passes over the `gen.*`.
@@ -62,7 +68,7 @@ impl Inputs {
         let spec = self.constraints.spec.as_ref().filter(|_| !is_plain || self.generator.is_none());
         let is_largest = matches!(request.scale, Scale::Largest { .. });
         let draws = if is_largest { LARGEST_DRAWS } else { SMALL_DRAWS };
-        let mut first_objection = None;
+        let (mut first_objection, mut size) = (None, 0);
         for draw in 0..draws {
             let seed = request.seed.wrapping_add(draw * REDRAW_STRIDE);
             // It may be that no input so small is legal.
@@ -81,16 +87,18 @@ impl Inputs {
             };
             let Some(objection) = objection else { return Ok(Ok(input)) };
             first_objection.get_or_insert(objection);
+            size = input.intended_size.max(size);
         }
         let (source, advice) = match self.generator().filter(|_| spec.is_none()) {
-            Some(name) => (name, "mend it, or the constraints"),
+            Some(name) => (name, "fix it, or the constraints"),
             None => ("the spec", "tighten it, or write a gen.*"),
         };
-        Ok(Err(format!(
+        let why = format!(
             "{source} made {draws} illegal inputs in a row; {advice}. With seed {}: {}",
             request.seed,
             first_objection.unwrap_or_default()
-        )))
+        );
+        Ok(Err(Refusal { why, size }))
     }
 
     /// What the validator has against an input that the spec allows.
@@ -118,10 +126,8 @@ impl Inputs {
         );
         let input = reply.stdout.cleaned(&judge.cache)?;
         let text = input.slice(0, u64::MAX)?;
-        Ok((
-            Generated { size: text.len() as u128, text },
-            self.constraints.violation(judge, &input)?,
-        ))
+        let size = text.len() as u128;
+        Ok((Generated::new(text, size), self.constraints.violation(judge, &input)?))
     }
 }
 

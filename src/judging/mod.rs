@@ -36,7 +36,7 @@ use probe::Probe;
 pub use allowance::Allowance;
 pub use constraints::Constraints;
 pub use history::History;
-pub use inputs::{Drawn, Inputs};
+pub use inputs::{Drawn, Inputs, Refusal};
 pub use schedule::{Plan, Sink, in_parallel};
 pub use trial::Trial;
 pub use verdict::is_borderline;

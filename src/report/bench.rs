@@ -21,6 +21,10 @@ enum Record<'a> {
         memory_kib: u64,
         message: String,
     },
+    Skipped {
+        shape: &'a str,
+        message: &'a str,
+    },
     Growth {
         exponent: f64,
         shape: &'a str,
@@ -37,6 +41,22 @@ pub fn print_json_timing(Timing { name, ruling, execution, .. }: &Timing) -> Res
         memory_kib: execution.memory.as_kib(),
         message: if ruling.verdict.is_trouble() { ruling.to_string() } else { String::new() },
     })
+}
+
+pub fn print_json_skipped(shape: &str, message: &str) -> Result<()> {
+    json::print(&Record::Skipped { shape, message })
+}
+
+/// Why the times say nothing about the limits, if they do not.
+pub fn too_small(findings: &Findings) -> Option<String> {
+    let allowed = findings.unreached?;
+    let timed = findings.timings.iter().map(|timing| timing.size).fold(0.0, f64::max);
+    Some(format!(
+        "nothing large was timed: the largest legal input that was found has the size {}, and the \
+         constraints allow about {}. Tighten the spec, or write a gen.* that prints large legal inputs",
+        plot::count(timed),
+        plot::count(allowed as f64),
+    ))
 }
 
 /// Nothing, where no growth is claimed.
@@ -65,7 +85,7 @@ pub fn line(timing: &Timing, limits: &Limits, name_width: usize) -> String {
 
 /// All that follows the lines. `spec_flag` is what `judge gen` needs besides the target.
 pub fn conclusion(job: &Job, findings: &Findings, spec_flag: &str) -> String {
-    let Findings { untried, growth, worst, .. } = findings;
+    let Findings { untried, skipped, growth, worst, .. } = findings;
     let limits = job.problem.rules.limits;
     let width = console::width();
     let mut text = String::new();
@@ -74,6 +94,9 @@ pub fn conclusion(job: &Job, findings: &Findings, spec_flag: &str) -> String {
             "  {}\n",
             paint(DIM, format!("{} not run at full size", counted(untried, "more shape")))
         );
+    }
+    if !skipped.is_empty() {
+        text += &format!("  {} {}\n", paint(NOTABLE, "not timed:"), skipped.join(", "));
     }
     if let Some((shape, growth)) = growth {
         text += &format!("\n{}", plot::bars(shape, growth, limits.time, width));
@@ -117,6 +140,7 @@ fn extremes(findings: &Findings, limits: &Limits) -> Vec<(&'static str, String)>
                 (format!("over {}", span(cpu)), "; it was stopped there".into())
             }
             None if has_failed => (span(cpu), String::new()),
+            None if findings.unreached.is_some() => (span(cpu), "; nothing large was timed".into()),
             None => (span(cpu), format!("; {} headroom", times(1.0 / used))),
         };
         format!(

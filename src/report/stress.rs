@@ -1,5 +1,7 @@
 //! A stress test as a person sees it, and as JSON.
 
+use std::path::PathBuf;
+
 use anyhow::{Result, anyhow};
 use serde::Serialize;
 
@@ -10,7 +12,11 @@ use crate::disk::{self, shown};
 use crate::model::{
     Bytes, Case, CaseResult, Data, Event, Job, Source, Summary, Time, Verdict, counted,
 };
+use crate::spec::Shape;
 use crate::stress::{Mishap, Probe, Tally, Update};
+
+/// An input above this size is too large to read, so the report says why it is no smaller.
+const READABLE: Bytes = Bytes(1024);
 
 /// The commands that the report offers, as far as they are known before the search.
 pub struct Commands {
@@ -29,18 +35,23 @@ pub struct Report<'a> {
 pub struct Counterexample {
     pub probe: Probe,
     pub case: Case,
+    /// The folder for `--cases`, if it is not among the problem's own.
+    pub apart: Option<PathBuf>,
+    /// Why it is not saved where it belongs.
+    pub obstacle: Option<anyhow::Error>,
     pub result: CaseResult,
     pub original: Bytes,
-    pub ran_out_of_time: bool,
-    /// Without one, `judge test` cannot tell that it fails.
-    pub needs_answer: bool,
+    /// Why it may not be the smallest.
+    pub cut_short: Option<String>,
 }
 
 #[derive(Serialize)]
 #[serde(tag = "event", rename = "counterexample")]
-struct CounterexampleRecord {
+struct CounterexampleRecord<'a> {
     verdict: Verdict,
     seed: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shape: Option<&'a str>,
     input: Option<String>,
     answer: Option<String>,
 }
@@ -85,54 +96,65 @@ impl Report<'_> {
                     counted(runs, "run")
                 ));
             }
-            Update::Found(..) if self.is_json => {}
-            // Said at once, so that an interruption loses nothing.
-            Update::Found(probe, verdict, tally) => {
-                let line = format!(
-                    "  {}  {}, after {}\n",
-                    phrases::label(verdict),
-                    named(probe),
-                    extent(tally)
-                );
-                _ = progress.above(|| console::print(&line));
-            }
         }
     }
 
-    pub fn none_found(&self, tally: &Tally) -> Result<()> {
-        let mut notes = Vec::new();
-        if tally.summary.unchecked > 0 {
-            let what = if self.job.problem.checker.is_some() {
-                "compared with an answer"
-            } else {
-                "checked"
-            };
-            notes.push(format!(
-                "no output was {what}; for that, write a brute.* or name a solution with --against"
-            ));
+    /// Said at once, because shrinking can take a while.
+    pub fn first_found(&self, progress: &Progress, probe: &Probe, verdict: Verdict, tally: &Tally) {
+        if !self.is_json {
+            let line = format!("  {}  {probe}, after {}\n", phrases::label(verdict), extent(tally));
+            _ = progress.above(|| console::print(&line));
         }
-        notes.extend(tally.setback.iter().map(|(probe, what)| {
-            format!("later inputs were smaller than {}, where {what}", named(probe))
-        }));
+    }
+
+    /// `is_void` where a checker or interactor should have judged the runs, and judged none.
+    pub fn none_found(&self, tally: &Tally, is_void: bool) -> Result<()> {
+        const ADVICE: &str = "write a brute.* or name a solution with --against";
+        let Summary { passed, unchecked, .. } = tally.summary;
+        let mut notes = left_out(tally);
+        if let Some(why) = &tally.unchecked {
+            if is_void {
+                let advice = why.hint.clone().unwrap_or_else(|| format!("for answers, {ADVICE}"));
+                let (extent, why) = (extent(tally), &why.message);
+                let error = anyhow!("no output was checked in {extent}: {why}\n  {advice}");
+                console::complain(&error);
+                if self.is_json {
+                    json::observe(Event::Unjudgeable {
+                        problem: &self.job.problem.id,
+                        error: &error,
+                    })?;
+                }
+            } else if passed == 0 {
+                notes.insert(0, format!("no output was checked; for that, {ADVICE}"));
+            } else {
+                notes.insert(0, format!("{unchecked} of the outputs were not checked: {why}"));
+            }
+        }
         if self.is_json {
             notes.iter().for_each(|note| console::warn(note));
             return json::print(&Record::summary(tally.summary));
         }
-        let (style, what) =
-            if tally.summary.unchecked > 0 { (NOTABLE, "no crash") } else { (GOOD, "no failure") };
-        console::print(&format!("{} in {}\n", paint(style, what), extent(tally)))?;
+        if !is_void {
+            let (style, what) =
+                if unchecked > 0 { (NOTABLE, "no crash") } else { (GOOD, "no failure") };
+            console::print(&format!("{} in {}\n", paint(style, what), extent(tally)))?;
+        }
         notes.iter().try_for_each(|note| phrases::print_finding(note))
     }
 
     pub fn found(&self, tally: &Tally, found: &Counterexample) -> Result<()> {
         let Counterexample { probe, case, result, original, .. } = found;
+        let size = Bytes(case.input.size()?);
+        let notes = notes_on(found, size);
         if self.is_json {
+            notes.iter().for_each(|note| console::warn(note));
             let path =
                 |data: &Data| Some(disk::relative(data.path()?).to_string_lossy().into_owned());
             json::observe(Event::Judged { job: self.job, case, result })?;
             json::print(&CounterexampleRecord {
                 verdict: result.ruling.verdict,
                 seed: probe.seed,
+                shape: probe.shape.as_ref().map(Shape::name),
                 input: path(&case.input),
                 answer: case.answer.as_ref().and_then(path),
             })?;
@@ -143,39 +165,52 @@ impl Report<'_> {
         text.extend(
             result.evidence.iter().map(|evidence| failure::details(evidence, console::width())),
         );
-        let mut saved = case.input.path().map(shown).unwrap_or_default();
-        saved += if case.answer.is_some() { " and .ans" } else { "" };
-        let size = Bytes(case.input.size()?);
-        saved.extend((size < *original).then(|| format!(", down from {original} to {size}")));
-        saved += if found.ran_out_of_time { " (shrinking ran out of time)" } else { "" };
+        let saved = case.input.path().map(|path| {
+            let answer = if case.answer.is_some() { " and .ans" } else { "" };
+            let gain = (size < *original).then(|| format!(", down from {original} to {size}"));
+            format!("{}{answer}{}", shown(path), gain.unwrap_or_default())
+        });
+        let rerun = saved.as_ref().map(|_| {
+            let cases = found
+                .apart
+                .iter()
+                .map(|folder| format!(" --cases {}", phrases::quoted(&shown(folder))));
+            format!(
+                "{}{} --case {}",
+                self.commands.test,
+                String::from_iter(cases),
+                phrases::quoted(&case.name)
+            )
+        });
         let lines = [
             ("saved:", saved),
-            ("found:", format!("{} --seed {}", self.commands.stress, probe.seed)),
-            ("rerun:", format!("{} --case {}", self.commands.test, phrases::quoted(&case.name))),
+            (
+                "shape:",
+                probe.shape.as_ref().map(|_| format!("{probe}, from {}", self.remake(probe))),
+            ),
+            ("found:", Some(format!("{} --seed {}", self.commands.stress, probe.seed))),
+            ("rerun:", rerun),
         ];
-        text.extend(lines.map(|(label, line)| format!("  {} {line}\n", paint(DIM, label))));
-        console::print(&text)?;
-        if found.needs_answer {
-            phrases::print_finding(
-                "it has no answer, so `judge test` shows it as RAN until you write its .ans file",
-            )?;
+        for (label, line) in lines {
+            text.extend(line.map(|line| format!("  {} {line}\n", paint(DIM, label))));
         }
-        Ok(())
+        console::print(&text)?;
+        notes.iter().try_for_each(|note| phrases::print_finding(note))
+    }
+
+    /// The command that prints the input.
+    fn remake(&self, probe: &Probe) -> String {
+        let shape = probe
+            .shape
+            .as_ref()
+            .map(|shape| format!(" --max --shape {}", phrases::quoted(shape.name())));
+        format!("{} --seed {}{}", self.commands.generate, probe.seed, shape.unwrap_or_default())
     }
 
     /// Adds the next step to an error that an input caused.
     pub fn advised(&self, error: anyhow::Error) -> anyhow::Error {
         let Some(Mishap { probe, is_reference, .. }) = error.downcast_ref() else { return error };
-        let shape = probe
-            .shape
-            .as_ref()
-            .map(|shape| format!(" --max --shape {}", phrases::quoted(shape.name())));
-        let command = format!(
-            "{} --seed {}{}",
-            self.commands.generate,
-            probe.seed,
-            shape.unwrap_or_default()
-        );
+        let command = self.remake(probe);
         let narrowing = match is_reference & self.job.problem.spec.is_some() {
             true => {
                 "\n  if it is too much for a brute force, narrow the inputs, as with --set n=1..8"
@@ -186,11 +221,47 @@ impl Report<'_> {
     }
 }
 
-fn named(probe: &Probe) -> String {
-    match &probe.shape {
-        Some(shape) => format!("the largest `{}` input", shape.name()),
-        None => format!("seed {}", probe.seed),
+/// The inputs that a search did not judge, and why.
+fn left_out(tally: &Tally) -> Vec<String> {
+    let mut by_reason: Vec<(&str, Vec<&str>)> = Vec::new();
+    for (shape, why) in &tally.skipped {
+        match by_reason.iter_mut().find(|(known, _)| known == why) {
+            Some((_, shapes)) => shapes.push(shape.name()),
+            None => by_reason.push((why, vec![shape.name()])),
+        }
     }
+    let skipped = |(why, shapes): (_, Vec<_>)| {
+        format!("skipped the largest input of `{}`: {why}", shapes.join("`, `"))
+    };
+    let mut notes: Vec<String> = by_reason.into_iter().map(skipped).collect();
+    if !notes.is_empty() && tally.shapes_left > 0 {
+        let others = counted(tally.shapes_left, "other shape");
+        notes.push(format!("the search ended before it came to {others}"));
+    }
+    if let Some((probe, what)) = &tally.setback {
+        notes.push(format!("later inputs were smaller than {probe}, where {what}"));
+    }
+    notes
+}
+
+/// Why a counterexample is no smaller, and why it is not with the other cases.
+fn notes_on(found: &Counterexample, size: Bytes) -> Vec<String> {
+    let why = found
+        .cut_short
+        .as_deref()
+        .or((size > READABLE).then_some("no smaller input that was tried fails in the same way"));
+    let state = if size < found.original { "is still" } else { "was not shrunk, and is" };
+    let place = match (&found.obstacle, &found.apart) {
+        (Some(error), Some(_)) => {
+            Some(format!("{error:#}; so the case is in the cache, from where you can copy it"))
+        }
+        (Some(error), None) => Some(format!("{error:#}; so the case is not saved")),
+        (None, Some(_)) => Some(
+            "a package needs an answer for each of its own cases, so this one is kept apart".into(),
+        ),
+        (None, None) => None,
+    };
+    why.map(|why| format!("the input {state} {size}: {why}")).into_iter().chain(place).collect()
 }
 
 /// `1200 inputs (950 different), 1.5 s`.

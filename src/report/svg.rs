@@ -83,6 +83,8 @@ pub fn draw(job: &Job, findings: &Findings) -> String {
         ),
         (None, _) => "CPU time on each shape at full size".into(),
     };
+    let legend =
+        if findings.unreached.is_some() { "Nothing large was timed".into() } else { legend };
     chart.text((24.0, 34.0), "start", "title", &heading);
     chart.text((24.0, 56.0), "start", "", &legend);
     chart.frame(limit, all.iter().map(|point| point.size));

@@ -48,6 +48,13 @@ pub struct Flaw {
 #[error("{0}")]
 pub struct Error(String);
 
+impl Error {
+    /// Without the quoted line.
+    pub fn headline(&self) -> &str {
+        self.0.lines().next().unwrap_or_default()
+    }
+}
+
 /// The first place where an input departs from its spec.
 #[derive(Debug, thiserror::Error)]
 #[error("line {line}, column {column}: {message}")]

@@ -69,9 +69,14 @@ impl Spec {
 
     /// Finds a smallest input that still fails, starting from one that does.
     ///
-    /// `attempt` sees only valid inputs, each once, and each simpler than the last that failed.
-    /// The result is the last one for which it said [`Attempt::Fails`], or else `input`.
-    pub fn shrink(&self, input: &[u8], mut attempt: impl FnMut(&[u8]) -> Attempt) -> Vec<u8> {
-        shrink::shrink(&self.model, input, &mut attempt)
+    /// `attempt` sees only valid inputs within `settings`, each once, and each simpler than the last
+    /// that failed. The result says whether every step was tried: a large input may use up the effort.
+    pub fn shrink(
+        &self,
+        input: &[u8],
+        settings: &[Setting],
+        mut attempt: impl FnMut(&[u8]) -> Attempt,
+    ) -> bool {
+        shrink::shrink(&self.model, input, settings, &mut attempt)
     }
 }

@@ -1,12 +1,13 @@
 //! Ruling on one input: the reference gives the answer, and the solution is judged against it.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 
 use crate::build::Announce;
 use crate::judging::{Judge, Referee, Trial};
-use crate::model::{Bytes, Case, Data, Job, Problem, Profile, Program, Source, Verdict};
+use crate::model::{Bytes, Data, Job, Problem, Profile, Program, Ruling, Source, Verdict};
 
 /// A reference need not meet the problem's limits, and gets at least these.
 const REFERENCE_TIME: Duration = Duration::from_secs(1);
@@ -17,7 +18,7 @@ pub struct Examiner {
     pub(super) referee: Referee,
     pub(super) solution: Program,
     reference: Option<Reference>,
-    has_checker: bool,
+    problem: Arc<Problem>,
 }
 
 #[derive(Clone)]
@@ -30,7 +31,7 @@ struct Reference {
 
 pub(super) enum Finding {
     /// AC, or RAN where nothing could check the output.
-    Passed(Verdict),
+    Passed(Ruling),
     Failed(Box<Failure>),
     /// Nothing can be said about so large an input, as when the reference runs out of time.
     TooMuch(String),
@@ -42,8 +43,6 @@ pub struct Failure {
     pub input: Vec<u8>,
     pub answer: Option<Data>,
     pub trial: Trial,
-    /// The checker refused the output only when that stood in for the answer.
-    pub needs_answer: bool,
 }
 
 impl Failure {
@@ -76,8 +75,12 @@ impl Examiner {
             anyhow::Ok(Reference { name: source.name.clone(), program, referee })
         });
         let (referee, reference) = (referee?, reference.transpose()?);
-        let has_checker = problem.checker.is_some();
-        Ok(solution?.map(|solution| Self { referee, solution, reference, has_checker }))
+        Ok(solution?.map(|solution| Self {
+            referee,
+            solution,
+            reference,
+            problem: problem.clone(),
+        }))
     }
 
     pub(super) fn has_reference(&self) -> bool {
@@ -85,35 +88,32 @@ impl Examiner {
     }
 
     pub(super) fn examine(&self, judge: &Judge, input: &[u8]) -> Result<Finding> {
-        let mut case = Case::new("stress", Data::Memory(input.into()), None);
+        let mut case = self.problem.new_case("stress", Data::Memory(input.into()));
         if let Some(Reference { name, program, referee }) = &self.reference {
             let Trial { ruling, output, .. } = judge.try_case(referee, program, &case)?;
             let what = |how| format!("the reference {name} {how}: {}", ruling.message);
+            let ran_out_of =
+                |what| Finding::TooMuch(format!("the reference {name} ran out of {what}"));
             match ruling.verdict {
                 Verdict::Ac | Verdict::Ran => case.answer = Some(output),
-                Verdict::Tle | Verdict::Mle => return Ok(Finding::TooMuch(what("gave out"))),
+                Verdict::Tle => return Ok(ran_out_of("time")),
+                Verdict::Mle => return Ok(ran_out_of("memory")),
                 Verdict::Je => return Ok(Finding::JuryFailed(ruling.to_string())),
                 Verdict::Re => return Ok(Finding::ReferenceFailed(what("crashed"))),
                 _ => return Ok(Finding::ReferenceFailed(what("failed"))),
             }
         }
-        let mut trial = judge.try_case(&self.referee, &self.solution, &case)?;
-        let mut needs_answer = false;
-        // The checker refused the output, or missed its answer. An output that it refuses even
-        // as its own answer is wrong whatever the right one is.
-        if trial.ruling.verdict == Verdict::Ran && self.has_checker {
-            let own = Case { answer: Some(trial.output.clone()), ..case.clone() };
-            let again = judge.try_case(&self.referee, &self.solution, &own)?;
-            if again.ruling.verdict != Verdict::Ac {
-                (trial, needs_answer) = (again, true);
-            }
-        }
+        let trial = judge.try_case(&self.referee, &self.solution, &case)?;
         Ok(match trial.ruling.verdict {
-            verdict @ (Verdict::Ac | Verdict::Ran) => Finding::Passed(verdict),
+            // With an answer in hand, no later input would be checked either.
+            Verdict::Ran if self.has_reference() => {
+                Finding::JuryFailed(format!("the output was not checked: {}", trial.ruling))
+            }
+            Verdict::Ac | Verdict::Ran => Finding::Passed(trial.ruling),
             Verdict::Je => Finding::JuryFailed(trial.ruling.to_string()),
-            _ => Finding::Failed(
-                Failure { input: input.into(), answer: case.answer, trial, needs_answer }.into(),
-            ),
+            _ => {
+                Finding::Failed(Failure { input: input.into(), answer: case.answer, trial }.into())
+            }
         })
     }
 

@@ -4,6 +4,7 @@
 //! `reduce` makes the first failure smaller, and `save` keeps it as a case.
 
 mod examine;
+mod interruption;
 mod order;
 mod reduce;
 mod save;
@@ -14,13 +15,13 @@ use std::time::Duration;
 use anyhow::Result;
 
 use crate::judging::{Inputs, Judge};
-use crate::model::Verdict;
 use crate::spec::{Request, Scale, Setting};
 
 pub use examine::{Examiner, Failure};
+pub use interruption::Interruption;
 pub use order::Probe;
 pub use reduce::Reduced;
-pub use save::save;
+pub use save::{Saved, save};
 pub use search::Tally;
 
 /// Where a search starts, and when it gives up.
@@ -35,14 +36,13 @@ pub struct Plan {
 /// How it is going.
 pub enum Update<'a> {
     Searching(&'a Tally),
-    Found(&'a Probe, Verdict, &'a Tally),
     /// The smallest failing input so far, and how many smaller ones have been run.
     Shrinking(&'a [u8], usize),
 }
 
 /// The program that failed the search itself, and the input that it failed on.
 #[derive(Debug, thiserror::Error)]
-#[error("on seed {}, {what}", probe.seed)]
+#[error("on {probe}, {what}")]
 pub struct Mishap {
     pub probe: Probe,
     what: String,
@@ -60,13 +60,6 @@ pub struct Stress<'a> {
 }
 
 impl Stress<'_> {
-    pub fn run(&self) -> Result<(Tally, Option<Reduced>)> {
-        let (tally, found) = self.search()?;
-        let Some((probe, failure)) = found else { return Ok((tally, None)) };
-        (self.tell)(Update::Found(&probe, failure.verdict(), &tally));
-        Ok((tally, Some(self.reduce(probe, failure)?)))
-    }
-
     fn input(&self, probe: &Probe) -> Result<Vec<u8>> {
         Ok(self.inputs.make(self.judge, &probe.request(self.settings))?.text)
     }

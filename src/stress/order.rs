@@ -1,6 +1,8 @@
 //! Which inputs a search tries: rounds of seeds, each from small to large, and between them the
 //! largest input of each shape.
 
+use std::fmt;
+
 use super::Plan;
 use crate::spec::{Request, Scale, Setting, Shape};
 
@@ -33,6 +35,15 @@ impl Probe {
 
     pub fn request<'a>(&'a self, settings: &'a [Setting]) -> Request<'a> {
         Request { seed: self.seed, scale: self.scale(), shape: self.shape.as_ref(), settings }
+    }
+}
+
+impl fmt::Display for Probe {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match &self.shape {
+            Some(shape) => write!(f, "the largest `{}` input", shape.name()),
+            None => write!(f, "seed {}", self.seed),
+        }
     }
 }
 

@@ -12,6 +12,7 @@ use super::order::{self, Probe};
 use super::{Plan, Stress, Update};
 use crate::judging::in_parallel;
 use crate::model::{Bytes, Verdict, locked};
+use crate::process::Cancelled;
 use crate::spec::{Attempt, Spec};
 
 /// After this long, a person would rather have the case as it is.
@@ -27,37 +28,52 @@ pub struct Reduced {
     pub failure: Failure,
     /// The size of the first input that failed.
     pub original: Bytes,
-    pub ran_out_of_time: bool,
+    /// Why it may not be the smallest, as in `shrinking was interrupted`.
+    pub cut_short: Option<String>,
 }
 
+/// The smallest failure that was found, and whether every step was tried. An error ends the
+/// reduction, but never costs what it has found by then.
+type Outcome<T> = (Option<T>, Result<bool>);
+
 impl Stress<'_> {
-    pub(super) fn reduce(&self, mut probe: Probe, mut failure: Failure) -> Result<Reduced> {
+    pub fn reduce(&self, mut probe: Probe, mut failure: Failure) -> Reduced {
         let original = Bytes(failure.input.len() as u64);
         let deadline = Instant::now() + PATIENCE;
         (self.tell)(Update::Shrinking(&failure.input, 0));
-        match &self.inputs.constraints.spec {
-            Some(spec) => failure = self.shrink(spec, &failure, deadline)?.unwrap_or(failure),
-            None => {
-                (probe, failure) =
-                    self.redraw(&probe, &failure, deadline)?.unwrap_or((probe, failure))
+        let is_finished = match &self.inputs.constraints.spec {
+            Some(spec) => {
+                let (smaller, is_finished) = self.shrink(spec, &failure, deadline);
+                failure = smaller.unwrap_or(failure);
+                is_finished
             }
-        }
-        Ok(Reduced { probe, failure, original, ran_out_of_time: Instant::now() >= deadline })
+            None => {
+                let (smaller, is_finished) = self.redraw(&probe, &failure, deadline);
+                (probe, failure) = smaller.unwrap_or((probe, failure));
+                is_finished
+            }
+        };
+        let cut_short = match is_finished {
+            Ok(true) => None,
+            Ok(false) => Some("shrinking ran out of time".into()),
+            Err(error) if error.is::<Cancelled>() => Some("shrinking was interrupted".into()),
+            Err(error) => Some(format!("shrinking stopped, because {error:#}")),
+        };
+        Reduced { probe, failure, original, cut_short }
     }
 
-    fn shrink(&self, spec: &Spec, failure: &Failure, deadline: Instant) -> Result<Option<Failure>> {
+    fn shrink(&self, spec: &Spec, failure: &Failure, deadline: Instant) -> Outcome<Failure> {
         if failure.verdict() == Verdict::Tle
             && self.examiner.referee.rules.limits.time > HASTY_LIMIT
         {
             let mut hasty = self.examiner.clone();
             hasty.referee.rules.limits.time = HASTY_LIMIT;
-            let Some(shrunk) = self.shrink_with(&hasty, spec, failure, deadline)? else {
-                return Ok(None);
-            };
-            if let confirmed @ Some(_) =
-                self.examiner.reproduce(self.judge, &shrunk.input, Verdict::Tle)?
-            {
-                return Ok(confirmed);
+            let (shrunk, is_finished) = self.shrink_with(&hasty, spec, failure, deadline);
+            let Some(shrunk) = shrunk else { return (None, is_finished) };
+            match self.examiner.reproduce(self.judge, &shrunk.input, Verdict::Tle) {
+                Ok(None) if is_finished.is_ok() => {}
+                Ok(confirmed) => return (confirmed, is_finished),
+                Err(error) => return (None, Err(error)),
             }
         }
         self.shrink_with(self.examiner, spec, failure, deadline)
@@ -69,29 +85,32 @@ impl Stress<'_> {
         spec: &Spec,
         failure: &Failure,
         deadline: Instant,
-    ) -> Result<Option<Failure>> {
+    ) -> Outcome<Failure> {
         let reproduce = |input: &[u8]| match self.inputs.objection(self.judge, input)? {
             Some(_) => Ok(None),
             None => examiner.reproduce(self.judge, input, failure.verdict()),
         };
-        let (mut smallest, mut runs) = (Ok(None), 0);
-        spec.shrink(&failure.input, |input| {
+        let (mut smallest, mut fault, mut runs) = (None, None, 0);
+        let is_finished = spec.shrink(&failure.input, self.settings, |input| {
             if Instant::now() >= deadline {
                 return Attempt::Stop;
             }
             runs += 1;
             let attempt = match reproduce(input) {
                 Ok(None) => Attempt::Passes,
-                outcome => {
-                    smallest = outcome;
-                    if smallest.is_ok() { Attempt::Fails } else { Attempt::Stop }
+                Ok(smaller) => {
+                    smallest = smaller;
+                    Attempt::Fails
+                }
+                Err(error) => {
+                    fault = Some(error);
+                    Attempt::Stop
                 }
             };
-            let shown = smallest.iter().flatten().next().unwrap_or(failure);
-            (self.tell)(Update::Shrinking(&shown.input, runs));
+            (self.tell)(Update::Shrinking(&smallest.as_ref().unwrap_or(failure).input, runs));
             attempt
         });
-        smallest
+        (smallest, fault.map_or(Ok(is_finished), Err))
     }
 
     /// The shortest failing input, and the first of those, among the next of no larger a size.
@@ -100,14 +119,15 @@ impl Stress<'_> {
         first: &Probe,
         failure: &Failure,
         deadline: Instant,
-    ) -> Result<Option<(Probe, Failure)>> {
+    ) -> Outcome<(Probe, Failure)> {
         let plan = Plan { seed: first.seed, runs: None, ..self.plan };
         let later = order::probes(plan, Vec::new(), true).skip(1);
         let probes: Vec<Probe> =
             later.filter(|probe| probe.length() <= first.length()).take(REDRAWS).collect();
         let best = Mutex::new(((failure.input.len(), 0), None));
         let runs = AtomicUsize::new(0);
-        in_parallel(probes.len(), plan.threads, |index| {
+        let drawn = in_parallel(probes.len(), plan.threads, |index| {
+            self.judge.runners.cancel.check()?;
             if Instant::now() >= deadline {
                 return Ok(());
             }
@@ -125,7 +145,7 @@ impl Stress<'_> {
             let shown = best.1.as_ref().map_or(failure, |(_, found)| found);
             (self.tell)(Update::Shrinking(&shown.input, runs.fetch_add(1, Relaxed) + 1));
             Ok(())
-        })?;
-        Ok(locked(&best).1.take())
+        });
+        (locked(&best).1.take(), drawn.map(|()| Instant::now() < deadline))
     }
 }

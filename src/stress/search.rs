@@ -14,8 +14,8 @@ use super::examine::{Failure, Finding};
 use super::order::{self, Ceiling, Probe};
 use super::{Mishap, Stress, Update};
 use crate::judging::{Allowance, in_parallel, is_borderline};
-use crate::model::{Summary, Verdict, locked};
-use crate::spec::Spec;
+use crate::model::{Ruling, Summary, Verdict, locked};
+use crate::spec::{self, Shape, Spec};
 
 /// Beyond this many, inputs are not remembered, and each new one counts as different.
 const REMEMBERED: usize = 1 << 22;
@@ -29,6 +29,12 @@ pub struct Tally {
     pub elapsed: Duration,
     /// The last input that proved too much, and what happened on it.
     pub setback: Option<(Probe, String)>,
+    /// The shapes whose largest input proved nothing, each with the reason.
+    pub skipped: Vec<(Shape, String)>,
+    /// How many shapes the search has not come to.
+    pub shapes_left: usize,
+    /// Why the first output that was not checked was not.
+    pub unchecked: Option<Ruling>,
 }
 
 impl Tally {
@@ -52,20 +58,18 @@ struct Ledger<I> {
 }
 
 impl Stress<'_> {
-    pub(super) fn search(&self) -> Result<(Tally, Option<(Probe, Failure)>)> {
+    pub fn search(&self) -> Result<(Tally, Option<(Probe, Failure)>)> {
         let spec = self.inputs.constraints.spec.as_ref();
         let shapes = spec.filter(|_| self.inputs.generator().is_none()).map(Spec::shapes);
+        let shapes = shapes.unwrap_or_default();
+        let tally = Tally { shapes_left: shapes.len(), ..Tally::default() };
         let ledger = Mutex::new(Ledger {
-            probes: order::probes(
-                self.plan,
-                shapes.unwrap_or_default(),
-                self.examiner.has_reference(),
-            ),
+            probes: order::probes(self.plan, shapes, self.examiner.has_reference()),
             open: VecDeque::new(),
             entered: 0,
             ceiling: Ceiling::NONE,
             seen: HashSet::new(),
-            tally: Tally::default(),
+            tally,
             end: None,
         });
         let started = Instant::now();
@@ -98,7 +102,11 @@ impl Stress<'_> {
         let input = match self.input(probe) {
             // Such as a spec that leaves out the bound on a sum, and so allows billions of values.
             Err(error) if probe.shape.is_some() => {
-                return Ok((0, Finding::TooMuch(format!("generating failed: {error:#}"))));
+                let why = match error.downcast_ref::<spec::Error>() {
+                    Some(error) => error.headline().into(),
+                    None => format!("{error:#}"),
+                };
+                return Ok((0, Finding::TooMuch(why)));
             }
             input => input?,
         };
@@ -145,27 +153,34 @@ impl<I: Iterator<Item = Probe>> Ledger<I> {
 
     fn enter(&mut self, probe: Probe, tried: Tried) -> Result<Option<(Probe, Failure)>> {
         let (digest, finding) = tried?;
-        let is_largest = probe.shape.is_some();
+        self.tally.shapes_left -= usize::from(probe.shape.is_some());
         let mishap = |probe, what, is_reference| Err(Mishap { probe, what, is_reference }.into());
-        match finding {
-            Finding::Passed(verdict) => {
-                self.tally.summary.count(verdict);
+        match (finding, probe.shape.clone()) {
+            (Finding::Passed(ruling), _) => {
+                self.tally.summary.count(ruling.verdict);
                 self.tally.repeats +=
                     usize::from(self.seen.len() < REMEMBERED && !self.seen.insert(digest));
+                if ruling.verdict == Verdict::Ran {
+                    self.tally.unchecked.get_or_insert(ruling);
+                }
             }
             // Runs in parallel, and in a checked build, prove little about the time limit.
-            Finding::Failed(failure) if is_largest && failure.verdict() == Verdict::Tle => {
-                let what = "the solution ran out of time; `judge bench` measures that";
-                return self.enter(probe, Ok((digest, Finding::TooMuch(what.into()))));
+            (Finding::Failed(failure), Some(shape)) if failure.verdict() == Verdict::Tle => {
+                let why = "the solution ran out of time; `judge bench` measures that";
+                self.tally.skipped.push((shape, why.into()));
             }
-            Finding::Failed(failure) => {
+            (Finding::Failed(failure), _) => {
                 self.tally.summary.count(failure.verdict());
                 return Ok(Some((probe, *failure)));
             }
-            Finding::JuryFailed(what) => return mishap(probe, what, false),
-            Finding::ReferenceFailed(what) if !is_largest => return mishap(probe, what, true),
-            // Nobody writes a brute force for the largest inputs, so there it may even crash.
-            Finding::TooMuch(what) | Finding::ReferenceFailed(what) => {
+            (Finding::JuryFailed(what), _) => return mishap(probe, what, false),
+            // Nobody writes a brute force for the largest inputs, so there it may even crash. What
+            // is too much in one shape says nothing about the next.
+            (Finding::TooMuch(why) | Finding::ReferenceFailed(why), Some(shape)) => {
+                self.tally.skipped.push((shape, why));
+            }
+            (Finding::ReferenceFailed(what), None) => return mishap(probe, what, true),
+            (Finding::TooMuch(what), None) => {
                 if !self.ceiling.lower(&probe) {
                     return mishap(probe, what, true);
                 }

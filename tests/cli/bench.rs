@@ -135,6 +135,35 @@ fn the_validator_filters_the_shapes() {
 }
 
 #[test]
+fn small_inputs_alone_prove_no_headroom() {
+    let sandbox = problem("true");
+    sandbox.write("problems/p/input.spec", "n\nwhere\n1 <= n <= 10^6\n");
+    sandbox.write("problems/p/validator.sh", "read n; [ $n -le 10 ]");
+    let outcome = sandbox.judge("bench p").exits(2).never_says("headroom");
+    assert!(outcome.stdout.contains("nothing large was timed"));
+    let outcome = sandbox.judge("bench p --json").exits(2);
+    assert_eq!(earned(&outcome, "RAN"), "all-min");
+    assert_eq!(outcome.events("skipped")[0]["shape"], "random");
+    assert!(outcome.events("error")[0]["message"].as_str().unwrap().starts_with("nothing large"));
+    sandbox.write("problems/p/main.sh", "exit 1").judge("bench p").exits(1);
+
+    let words = "n\nrepeat n: s\nwhere\n1 <= n <= 500\ns in [ab]\nlen(s) <= 2\ndistinct(s)\n";
+    sandbox.write("a.sh", "").write("words.spec", words);
+    sandbox.judge("bench a.sh --spec words.spec").exits(2).says("nothing large was timed");
+    sandbox.judge("gen --spec words.spec --max").exits(0).says("warning: found no input of about");
+}
+
+#[test]
+fn a_packages_interactor_gets_its_flags() {
+    let sandbox = problem("");
+    let yaml = "validation: custom interactive\nvalidator_flags: easy\nlimits:\n  time_limit: 5\n";
+    sandbox.write("q/problem.yaml", yaml).write("q/submissions/accepted/a.sh", "");
+    sandbox.write("q/output_validators/v/v.sh", "[ \"$4\" = easy ] && exit 42; exit 43");
+    let outcome = sandbox.judge("bench q --spec problems/p/input.spec --json").exits(0);
+    assert_eq!(earned(&outcome, "AC"), SHAPES);
+}
+
+#[test]
 fn a_generator_is_timed_by_seed() {
     let sandbox = problem("[ $a != 1 ] || [ $n != 3 ]");
     sandbox.write("problems/p/input.spec", "n\na\nwhere\n0 <= n, a <= 100\n");

@@ -29,6 +29,7 @@ mod shards;
 mod standin;
 mod stress;
 mod stress_bugs;
+mod stress_saving;
 mod submit;
 mod test;
 mod verify;

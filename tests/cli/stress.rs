@@ -4,12 +4,12 @@ use serde_json::json;
 
 use crate::sandbox::Sandbox;
 
-const PAIR: &str = "a b\nwhere\n0 <= a, b <= 1000\n";
-const SUM: &str = "read a b; echo $((a + b))";
+pub const PAIR: &str = "a b\nwhere\n0 <= a, b <= 1000\n";
+pub const SUM: &str = "read a b; echo $((a + b))";
 /// Wrong once `a` is over 20.
-const CAPPED_SUM: &str = "read a b; [ $a -gt 20 ] && a=20; echo $((a + b))";
+pub const CAPPED_SUM: &str = "read a b; [ $a -gt 20 ] && a=20; echo $((a + b))";
 
-fn problem(files: &[(&str, &str)]) -> Sandbox {
+pub fn problem(files: &[(&str, &str)]) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.with_shell_language();
     for (name, text) in files {
@@ -18,7 +18,7 @@ fn problem(files: &[(&str, &str)]) -> Sandbox {
     sandbox
 }
 
-fn sums(solution: &str) -> Sandbox {
+pub fn sums(solution: &str) -> Sandbox {
     problem(&[("main.sh", solution), ("brute.sh", SUM), ("input.spec", PAIR)])
 }
 
@@ -132,9 +132,15 @@ fn the_checker_decides_with_or_without_a_reference() {
     alone
         .write("problems/p/checker.sh", format!("[ -s $3 ] || exit 3; {checker}"))
         .judge("stress p --runs 1 --set a=21 --set b=0")
-        .exits(1)
-        .says("shows it as RAN until");
+        .exits(2)
+        .says("no answer to give the checker")
+        .says("write a brute.*");
     alone
+        .write("problems/p/checker.sh", "exit 3")
+        .judge("stress p --runs 3")
+        .exits(2)
+        .says("no output was checked");
+    sandbox
         .write("problems/p/checker.sh", "exit 3")
         .judge("stress p")
         .exits(2)
@@ -207,4 +213,58 @@ fn a_compile_error_is_the_solutions_fault_unless_it_is_the_references() {
     assert_eq!(sandbox.judge("stress p --json").exits(1).events("build")[0]["ok"], false);
     let outcome = sandbox.judge("stress problems/p/brute.sh --against main.rs").exits(2);
     outcome.says("the reference problems/p/main.rs does not compile");
+}
+
+#[test]
+fn an_output_is_not_taken_for_its_own_answer() {
+    // The answer is a word and a number, and the output only a number.
+    let checker = "read word x < $3; read y < $2; [ -n \"$word\" ] || exit 3; [ \"$x\" = $y ]";
+    let sandbox = problem(&[("main.sh", SUM), ("checker.sh", checker), ("input.spec", PAIR)]);
+    let outcome = sandbox.judge("stress p --runs 5 --json").exits(2);
+    assert_eq!((outcome.events("error").len(), outcome.events("counterexample").len()), (1, 0));
+}
+
+#[test]
+fn shrinking_stays_inside_the_settings() {
+    let spec = "n\na[n]\nwhere\n1 <= n <= 100\n0 <= a <= 9\n";
+    let sandbox = problem(&[("main.sh", "exit 1"), ("input.spec", spec)]);
+    sandbox.judge("stress p --set n=50..60 --set a=4..9").exits(1);
+    assert_eq!(sandbox.read("cases/p/stress/1.in"), format!("50\n{}\n", ["4"; 50].join(" ")));
+}
+
+/// Only a largest input is this long.
+const LIST: &str = "n\na[n]\nwhere\n1 <= n <= 600\n0 <= a <= 1\n";
+
+#[test]
+fn one_slow_shape_does_not_cancel_the_others() {
+    let slow = "read n; read a; [ $n = 600 ] || exit 0; case $a in *0*) ;; *) sleep 60;; esac";
+    let sandbox = problem(&[("main.sh", slow), ("input.spec", LIST)]);
+    let stress = "stress p --runs 110 --time-limit 200ms";
+    sandbox.judge(stress).exits(0).says("skipped the largest input of `all-max`: the solution ran");
+
+    sandbox.write("problems/p/main.sh", format!("{slow}; case $a in *1*) ;; *) exit 1;; esac"));
+    let outcome = sandbox.judge(&format!("{stress} --json")).exits(1);
+    assert_eq!(outcome.events("counterexample")[0]["shape"], "all-min");
+}
+
+#[test]
+fn a_failure_on_a_largest_input_names_its_shape_and_says_why_it_is_large() {
+    let solution = "read n; read a; case $n$a in 600*0*) ;; 600*) exit 1;; esac";
+    let sandbox = problem(&[("main.sh", solution), ("input.spec", LIST)]);
+    let outcome = sandbox.judge("stress p --runs 110").exits(1).says("the input was not shrunk");
+    let (_, rest) =
+        outcome.stdout.split_once("shape: the largest `all-max` input, from judge ").unwrap();
+    let remade = sandbox.judge(rest.lines().next().unwrap()).exits(0).stdout;
+    assert_eq!(remade, sandbox.read("cases/p/stress/1.in"));
+}
+
+#[test]
+fn a_checker_that_accepts_junk_is_no_success() {
+    let with_reference = sums(CAPPED_SUM);
+    let alone = problem(&[("main.sh", CAPPED_SUM), ("input.spec", PAIR)]);
+    for sandbox in [with_reference, alone] {
+        sandbox.write("problems/p/checker.sh", "echo 0.0");
+        let outcome = sandbox.judge("stress p --runs 5").exits(2).says("accepts junk");
+        outcome.never_says("no failure").never_says("no crash");
+    }
 }

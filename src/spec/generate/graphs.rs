@@ -80,7 +80,11 @@ impl<'a> Generator<'a> {
                 .into_iter()
                 .find(|&(a, b)| is_free || solver.allows([(u, label(a)), (v, label(b))], live))
         };
+        let planned = edges.len();
         edges = edges.into_iter().filter_map(&mut oriented).collect();
+        if is_shaped && edges.len() < planned {
+            return Err(Halt::Unmet(&structure.origin));
+        }
         let random = &mut self.random;
         let complete = if is(|graph| graph.simple) {
             add_simple(&mut edges, length, vertices, random, oriented)

@@ -80,6 +80,24 @@ pub struct Generated {
     /// same number, as when it is just `n`, it is the largest of them. Halving can reach the lower
     /// bounds, and then this stops falling.
     pub size: u128,
+    /// About the size that was aimed for. It is more, where a largest input had to be smaller.
+    pub intended_size: u128,
+}
+
+impl Generated {
+    pub fn new(text: Vec<u8>, size: u128) -> Self {
+        Self { text, size, intended_size: size }
+    }
+
+    /// What to tell whoever asked for a largest input, if this is far from one.
+    pub fn shortfall(&self) -> Option<String> {
+        (self.size < self.intended_size / 2).then(|| {
+            format!(
+                "found no input of about {} values, which the bounds allow, so this has {}",
+                self.intended_size, self.size
+            )
+        })
+    }
 }
 
 /// An input, and what it takes to scale it down.
@@ -88,12 +106,14 @@ struct Built {
     values: usize,
     /// The largest value given to each size.
     largest: Vec<i128>,
+    /// How many times as large the first attempt would have been, if sizes were given up since.
+    shortfall: f64,
 }
 
 pub fn generate(model: &Model, request: &Request) -> Result<Generated, Fault> {
     let full = build(model, request, &[])?;
     let Scale::Largest { halvings } = request.scale else {
-        return Ok(Generated { size: full.values as u128, text: full.text });
+        return Ok(Generated::new(full.text, full.values as u128));
     };
     let by_value = members(model.sizes).all(|size| model.variables[size].range.is_point());
     let built = match halvings {
@@ -104,7 +124,8 @@ pub fn generate(model: &Model, request: &Request) -> Result<Generated, Fault> {
     let largest_value =
         || read::cells(model, &built.text)?.iter().map(|value| value.unsigned_abs()).max();
     let size = by_value.then(largest_value).flatten().unwrap_or(built.values as u128);
-    Ok(Generated { text: built.text, size })
+    let intended_size = size + (size as f64 * (built.shortfall - 1.0)) as u128;
+    Ok(Generated { text: built.text, size, intended_size })
 }
 
 fn value_caps(model: &Model, halvings: u32) -> Vec<(Var, Range)> {
@@ -121,29 +142,41 @@ fn value_caps(model: &Model, halvings: u32) -> Vec<(Var, Range)> {
 }
 
 fn build(model: &Model, request: &Request, caps: &[(Var, Range)]) -> Result<Built, Fault> {
-    const WHAT: &str =
-        "found no input that satisfies this spec (if there are some, a `gen.*` can build them)";
+    let named = request.shape.filter(|shape| !shape.is_random());
+    let what = match named {
+        Some(shape) => format!("found no input of the shape `{}`", shape.name()),
+        None => {
+            "found no input that satisfies this spec (if there are some, a `gen.*` can build them)"
+                .into()
+        }
+    };
+    let is_largest = matches!(request.scale, Scale::Largest { .. });
+    // A named shape gives up neither its values nor its sizes.
+    let attempts = if named.is_some() && is_largest { sizes::PATIENCE + 1 } else { ATTEMPTS.end };
     let mut random = Random::new(request.seed);
-    let (mut effort, mut fault) = (0, None);
-    for attempt in 0..ATTEMPTS.end {
+    let (mut effort, mut fault, mut first_volume) = (0, None, None);
+    for attempt in 0..attempts {
         let mut generator = Generator::new(model, request, Random::new(random.next()), attempt);
         let outcome = generator.run(request.settings, caps);
         effort += generator.effort();
         let blamed = generator.solver.blamed;
+        let volume = sizes::volume_at(model, &generator.largest).max(1) as f64;
+        let shortfall = *first_volume.get_or_insert(volume) / volume;
         fault = Some(match outcome.map(|()| generator.finish()) {
             Ok(built) => match read::validate(model, &built.text) {
+                Ok(()) if attempt > sizes::PATIENCE => return Ok(Built { shortfall, ..built }),
                 Ok(()) => return Ok(built),
-                Err(flaw) => flaw.span.fault(format!("{WHAT}: {}", flaw.message)),
+                Err(flaw) => flaw.span.fault(format!("{what}: {}", flaw.message)),
             },
             Err(Halt::Refused(fault)) => return Err(*fault),
             Err(Halt::Unmet(origin)) => {
-                origin.span.fault(format!("{WHAT}: `{}` could not be met", origin.text))
+                origin.span.fault(format!("{what}: `{}` could not be met", origin.text))
             }
-            Err(Halt::DeadEnd) => contradiction(blamed, WHAT),
+            Err(Halt::DeadEnd) => contradiction(blamed, &what),
         });
         if attempt >= ATTEMPTS.start && effort > EFFORT {
             break;
         }
     }
-    Err(fault.unwrap_or_else(|| Fault::unplaced(WHAT)))
+    Err(fault.unwrap_or_else(|| Fault::unplaced(what)))
 }

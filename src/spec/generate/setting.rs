@@ -11,8 +11,8 @@ use crate::spec::write::show;
 /// Fixes a value, or every element of a list, to a number or a range.
 #[derive(Clone, Debug)]
 pub struct Setting {
-    pub(super) var: Var,
-    pub(super) range: Range,
+    pub(in crate::spec) var: Var,
+    pub(in crate::spec) range: Range,
     pub(super) text: String,
 }
 

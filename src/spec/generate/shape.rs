@@ -8,6 +8,8 @@ use crate::spec::expr::{Expr, Var, Vars, members, set_of};
 use crate::spec::model::{LoopKind, Model, Node, Role};
 use crate::spec::solve::{Live, Range, Solver};
 
+const RANDOM: &str = "random";
+
 /// A kind of input that is some solution's worst case.
 #[derive(Clone, Debug)]
 pub struct Shape {
@@ -42,9 +44,14 @@ impl Shape {
         &self.name
     }
 
+    /// Whether any input is one of this shape.
+    pub fn is_random(&self) -> bool {
+        self.name == RANDOM
+    }
+
     pub(super) fn random() -> Self {
         Self {
-            name: "random".into(),
+            name: RANDOM.into(),
             elements: Pattern::UNIFORM,
             singles: Pattern::HIGHEST,
             twist: Twist::None,

@@ -9,7 +9,7 @@ use crate::spec::model::{Model, Node};
 use crate::spec::solve::{Live, Range};
 
 /// After this many failed attempts, the sizes themselves are suspect.
-const PATIENCE: u32 = 3;
+pub const PATIENCE: u32 = 3;
 
 impl<'a> Generator<'a> {
     /// The value to aim for.
@@ -172,6 +172,11 @@ fn volume(model: &Model, nodes: &[Node], size: &dyn Fn(&Expr) -> i128) -> u128 {
     nodes.iter().map(of_node).fold(0, u128::saturating_add)
 }
 
+/// About how many values an input prints, given the largest value of each size.
+pub fn volume_at(model: &Model, sizes: &[i128]) -> u128 {
+    volume(model, &model.layout, &|size| size.value(sizes))
+}
+
 /// Bounds that shrink all sizes by one ratio, so that the input is halved so many times.
 pub fn caps(model: &Model, largest: &[i128], halvings: u32) -> Vec<(Var, Range)> {
     const WHOLE: i128 = 1 << 40;
@@ -181,10 +186,7 @@ pub fn caps(model: &Model, largest: &[i128], halvings: u32) -> Vec<(Var, Range)>
             .map(|(size, variable)| variable.range.nearest(size.saturating_mul(ratio) / WHOLE))
             .collect()
     };
-    let volume_at = |ratio| {
-        let sizes = scaled(ratio);
-        volume(model, &model.layout, &|size| size.value(&sizes))
-    };
+    let volume_at = |ratio| volume_at(model, &scaled(ratio));
     let wanted = volume_at(WHOLE) >> halvings.min(127);
     let sizes = scaled(last_where(WHOLE, |ratio| volume_at(ratio) <= wanted));
     members(model.sizes).map(|var| (var, Range::at_most(sizes[var]))).collect()

@@ -64,7 +64,7 @@ impl<'a> Generator<'a> {
         let is_largest = matches!(request.scale, Scale::Largest { .. });
         let is_single = |&var: &Var| !shape::is_element(model, var);
         let shape = match request.shape {
-            Some(shape) if attempt < 2 => Some(shape.clone()),
+            Some(shape) if attempt < 2 || !shape.is_random() => Some(shape.clone()),
             _ if is_largest && attempt < 8 => Some(Shape::random()),
             _ => None,
         };
@@ -161,7 +161,7 @@ impl<'a> Generator<'a> {
     }
 
     pub fn finish(self) -> Built {
-        Built { text: self.writer.text, values: self.values, largest: self.largest }
+        Built { text: self.writer.text, values: self.values, largest: self.largest, shortfall: 1.0 }
     }
 
     pub fn nodes(&mut self, nodes: &'a [Node], place: Place, live: &Live<'a>) -> Step<'a> {

@@ -15,7 +15,8 @@ use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hasher};
 
 use super::model::{Model, Role};
-use super::read;
+use super::solve::Range;
+use super::{Setting, read};
 use rewrite::Cells;
 
 /// How many values may be copied in all. Only an input that must stay large gets near it.
@@ -34,6 +35,8 @@ pub enum Attempt {
 struct Shrinker<'a> {
     model: &'a Model,
     attempt: &'a mut dyn FnMut(&[u8]) -> Attempt,
+    /// For each variable, what the spec and the settings leave to it.
+    ranges: Vec<Range>,
     /// The simplest input known to fail.
     cells: Cells,
     text: Vec<u8>,
@@ -47,22 +50,33 @@ struct Shrinker<'a> {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Complexity(usize, u128, Vec<(u128, bool)>);
 
-pub fn shrink(model: &Model, input: &[u8], attempt: &mut dyn FnMut(&[u8]) -> Attempt) -> Vec<u8> {
+pub fn shrink(
+    model: &Model,
+    input: &[u8],
+    settings: &[Setting],
+    attempt: &mut dyn FnMut(&[u8]) -> Attempt,
+) -> bool {
     let Some(cells) =
         read::cells(model, input).and_then(|values| rewrite::rewrite(model, &values, None))
     else {
-        return input.to_vec();
+        return false;
     };
-    let complexity = Complexity::of(model, &cells);
+    let mut ranges: Vec<Range> = model.variables.iter().map(|variable| variable.range).collect();
+    for setting in settings {
+        ranges[setting.var] = ranges[setting.var].meet(setting.range);
+    }
+    let complexity = Complexity::of(model, &ranges, &cells);
     let mut shrinker = Shrinker {
         model,
         attempt,
+        ranges,
         cells,
         text: input.to_vec(),
         complexity,
         tried: HashSet::new(),
         effort_left: EFFORT,
     };
+    shrinker.cut_roughly();
     loop {
         let before = shrinker.text.clone();
         shrinker.cut_sizes();
@@ -72,16 +86,19 @@ pub fn shrink(model: &Model, input: &[u8], attempt: &mut dyn FnMut(&[u8]) -> Att
             shrinker.simplify_pairs();
         }
         if shrinker.text == before {
-            return before;
+            return !shrinker.is_done();
         }
     }
 }
 
 impl Complexity {
-    fn of(model: &Model, cells: &Cells) -> Self {
+    fn of(model: &Model, ranges: &[Range], cells: &Cells) -> Self {
         let distance = |(&value, &var): (&i128, &usize)| match &model.variables[var] {
             variable if variable.role == Role::Choice => (0, false),
-            variable => (value.abs_diff(variable.simplest), value < variable.simplest),
+            variable => {
+                let simplest = ranges[var].nearest(variable.simplest);
+                (value.abs_diff(simplest), value < simplest)
+            }
         };
         let distances: Vec<_> = cells.values.iter().zip(&cells.vars).map(distance).collect();
         Self(
@@ -106,7 +123,11 @@ impl Shrinker<'_> {
         let Some(cells) = edit(self.model, &self.cells) else {
             return false;
         };
-        let complexity = Complexity::of(self.model, &cells);
+        let is_allowed = |(&value, &var): (&i128, &usize)| self.ranges[var].contains(value);
+        if !cells.values.iter().zip(&cells.vars).all(is_allowed) {
+            return false;
+        }
+        let complexity = Complexity::of(self.model, &self.ranges, &cells);
         let Some(text) = (complexity < self.complexity)
             .then(|| print::print(self.model, &cells.values))
             .flatten()

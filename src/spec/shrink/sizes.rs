@@ -14,6 +14,25 @@ const LARGE: usize = 5000;
 const THOROUGH: i128 = 200;
 
 impl Shrinker<'_> {
+    /// A size that must stay large can use up all the effort. So first, each other size and each
+    /// list of values gets one try at going altogether.
+    pub(super) fn cut_roughly(&mut self) {
+        if self.cells.values.len() <= LARGE {
+            return;
+        }
+        for var in members(self.model.sizes) {
+            let Some(cell) = self.cells.vars.iter().position(|&own| own == var) else { continue };
+            let least = self.ranges[var].low.max(0);
+            let cut = Cut { cell, by: self.cells.values[cell] - least, after: least, labels: None };
+            if cut.by > 0 {
+                self.cut(cut, labels_of(self.model, var));
+            }
+        }
+        if self.cells.values.len() > LARGE {
+            self.clear_variables();
+        }
+    }
+
     pub(super) fn cut_sizes(&mut self) {
         let sizes = formulas(self.model)
             .fold(self.model.sizes, |sizes, (_, formula)| sizes | formula.vars());
@@ -28,7 +47,7 @@ impl Shrinker<'_> {
 
     fn cut_size(&mut self, cell: usize) {
         let var = self.cells.vars[cell];
-        let least = self.model.variables[var].range.low.max(0);
+        let least = self.ranges[var].low.max(0);
         let labels = labels_of(self.model, var);
         let mut by = self.cells.values[cell] - least;
         while by > 0 && !self.is_done() {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Shrinker;
-use crate::spec::expr::{Vars, members};
+use crate::spec::expr::{Var, Vars, members};
 use crate::spec::model::Role;
 
 /// Above this many values, they are simplified in blocks only.
@@ -28,18 +28,27 @@ impl Shrinker<'_> {
     }
 
     fn simplest(&self, cell: usize) -> i128 {
-        self.model.variables[self.cells.vars[cell]].simplest
+        self.simplest_of(self.cells.vars[cell])
+    }
+
+    fn simplest_of(&self, var: Var) -> i128 {
+        self.ranges[var].nearest(self.model.variables[var].simplest)
     }
 
     fn change(&mut self, changes: impl IntoIterator<Item = (usize, i128)>) -> bool {
-        self.offer(|model, cells| {
+        self.offer(|_, cells| {
             let mut changed = cells.clone();
-            for (cell, value) in changes {
-                changed.values[cell] =
-                    model.variables[cells.vars[cell]].range.contains(value).then_some(value)?;
-            }
+            changes.into_iter().for_each(|(cell, value)| changed.values[cell] = value);
             Some(changed)
         })
+    }
+
+    /// Tries each variable with all its values at their simplest.
+    pub(super) fn clear_variables(&mut self) {
+        for var in members(self.free_vars()) {
+            let simplest = self.simplest_of(var);
+            self.change(self.cells_of(1 << var).into_iter().map(|cell| (cell, simplest)));
+        }
     }
 
     pub(super) fn simplify_values(&mut self) {
@@ -79,7 +88,7 @@ impl Shrinker<'_> {
 
     /// Keeps only the order of the values.
     fn compress(&mut self, vars: Vars) {
-        let Some(first) = members(vars).map(|var| self.model.variables[var].simplest).max() else {
+        let Some(first) = members(vars).map(|var| self.simplest_of(var)).max() else {
             return;
         };
         self.offer(|_, cells| {
@@ -179,7 +188,7 @@ impl Shrinker<'_> {
     fn pour(&mut self, from: usize, into: usize) {
         let (given, taken) = (self.cells.values[from], self.cells.values[into]);
         let sum = given.saturating_add(taken);
-        let range = self.model.variables[self.cells.vars[into]].range;
+        let range = self.ranges[self.cells.vars[into]];
         let filled = range.nearest(sum.saturating_sub(self.simplest(from)));
         self.change([(from, sum.saturating_sub(filled)), (into, filled)]);
     }

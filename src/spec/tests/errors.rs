@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 
-use super::{ZOO, lines, seeded};
+use super::{ZOO, lines, seeded, smallest};
 use crate::spec::{Attempt, Request, Scale, Spec};
 
 fn error(text: &str) -> String {
@@ -78,6 +78,55 @@ fn each_mistake_is_placed_and_named() {
 }
 
 #[test]
+fn what_would_be_read_as_something_else_is_refused() {
+    let class = |class: &str| format!("s[3] / where / s in {class}");
+    let lists = |constraint: &str| {
+        format!("n k / a[n] / b[n] / where / 1 <= k <= n <= 9 / 0 <= a, b <= 9 / {constraint}")
+    };
+    #[rustfmt::skip]
+    let mistakes = [
+        (class("[+-][a-z]"), "3:6: one class holds for every character"),
+        (class("[A-Z][a-z]"), "one class holds"),
+        (class("[a-z]+[0-9]"), "one class holds"),
+        (class("[^a-z]"), "does not leave characters out"),
+        (class("[\\d]"), "list the characters themselves"),
+        (class("[\\.\\#]"), "list the characters themselves"),
+        (class("[[:alpha:]]"), "list the characters themselves"),
+        (class("[a..z]"), "has a dash"),
+        (class("[L|R]"), "nothing between them"),
+        (class("[0/1]"), "nothing between them"),
+        (class("[\"ab\"]"), "no commas or quotes"),
+        (class("[+-/]"), "would be the characters `+,-./`"),
+        (class("[+-0-9]"), "would be the characters"),
+        (class("[A-z]"), "would be the characters"),
+        (lists("a == 0 (1 <= i <= k)"), "7:19: this is not the whole list"),
+        (lists("a == 0 (1 <= i < n)"), "not the whole list"),
+        (lists("a_1 < ... < a_k"), "not the whole list"),
+        (lists("1 <= a_1, ..., a_{n-1} <= 5"), "not the whole list"),
+        (lists("a_k == 0"), "cannot single out"),
+        ("a[n] / where / 1 <= n <= 9 / 0 <= a <= 9 / a_n == 0".into(), "cannot single out"),
+        (lists("a_i + a_j <= 9"), "compares `a` with itself"),
+        (lists("|a_i - b_j| <= 5"), "only at the same position"),
+        (lists("a(k) <= 5"), "write an element as"),
+        (lists("a <= n/2k"), "add brackets"),
+        ("n m / where / 1<=n<=5,100<=m<=10^9".into(), "one number or two"),
+        (lists("a in {0, 1,000}"), "no leading zero"),
+        ("p / where / 0,001 <= p <= 1".into(), "decimals with a point"),
+        ("p / where / 0.00 <= p <= 1/2".into(), "`/` divides integers"),
+        ("n / 2n".into(), "2:2: the values of a line have spaces"),
+        ("n-1".into(), "have spaces"),
+        ("h\":\"m".into(), "have spaces"),
+        ("n / a_1 a_3 ... a_n".into(), "count up by one"),
+        ("n / a_1 / a_3 / ... / a_n".into(), "count up by one"),
+        ("n / a_1 / ... x / a_n".into(), "a line to themselves"),
+    ];
+    for (text, expected) in mistakes {
+        let error = error(&text);
+        assert!(error.contains(expected), "{text}\n{error}");
+    }
+}
+
+#[test]
 fn control_characters_are_not_echoed() {
     assert!(!error("n \u{1b}[2J").contains('\u{1b}'));
 }
@@ -115,7 +164,7 @@ proptest! {
             && let Ok(input) = spec.generate(&request)
         {
             prop_assert_eq!(spec.shapes()[0].name().to_owned(), "random");
-            prop_assert!(spec.validate(&spec.shrink(&input.text, |_| Attempt::Fails)).is_ok());
+            prop_assert!(spec.validate(&smallest(&spec, &input.text, |_| Attempt::Fails)).is_ok());
         }
     }
 }

@@ -29,12 +29,23 @@ fn every_small_input_is_valid() {
 }
 
 #[test]
-fn every_shape_is_valid() {
-    for spec in ZOO.iter().map(|text| spec(text)) {
+fn every_shape_is_built_unless_the_constraints_work_against_it() {
+    let mut refused = Vec::new();
+    for text in ZOO {
+        let spec = spec(text);
         for shape in spec.shapes() {
-            spec.validate(&largest(&spec, shape.name(), 2).text).unwrap();
+            let scale = Scale::Largest { halvings: 0 };
+            match spec.generate(&Request { seed: 1, scale, shape: Some(&shape), settings: &[] }) {
+                Ok(input) => assert_eq!(input.shortfall(), None, "{text}"),
+                Err(_) => {
+                    refused.push(format!("{} {}", text.rsplit(" / ").next().unwrap(), shape.name()))
+                }
+            }
         }
     }
+    // Ranges that all differ cannot mostly be at their bounds.
+    let crowded = ["all-max", "alternating", "mostly-min", "mostly-max", "bounds"];
+    assert_eq!(refused, crowded.map(|shape| format!("sorted(l) {shape}")));
 }
 
 #[test]
@@ -110,6 +121,24 @@ fn graphs_follow_their_shape() {
     assert_eq!(["path", "caterpillar", "star"].map(degree), [2, 3, 999]);
     assert_eq!(rows(GRAPH, "random")[0], [300, 400]);
     assert_eq!(rows(GRAPH, "dense")[0], [29, 400]);
+}
+
+#[test]
+fn a_shape_that_cannot_be_built_is_refused_and_not_replaced() {
+    let text = "n / repeat n - 1: u v / where / 4 <= n <= 20 / 1 <= u < v <= n / v - u <= 5 / simple(u, v)";
+    let spec = spec(text);
+    let shape = spec.shape("star").unwrap();
+    let scale = Scale::Largest { halvings: 0 };
+    let refusal = spec.generate(&Request { seed: 1, scale, shape: Some(&shape), settings: &[] });
+    assert!(refusal.unwrap_err().headline().contains("no input of the shape `star`"));
+    assert_eq!(rows(text, "path")[19], [19, 20]);
+}
+
+#[test]
+fn a_largest_input_that_had_to_be_small_says_so() {
+    let words = "n / repeat n: s / where / 1 <= n <= 500 / s in [ab] / len(s) <= 2 / distinct(s)";
+    assert!(largest(&spec(words), "random", 0).shortfall().is_some());
+    assert_eq!(largest(&spec(ARRAY), "random", 0).shortfall(), None);
 }
 
 #[test]

@@ -5,7 +5,7 @@ mod generating;
 mod reading;
 mod shrinking;
 
-use super::{Request, Scale, Spec};
+use super::{Attempt, Request, Scale, Spec};
 
 const GRID: &str = "rows cols / plots[rows][cols] / where / 1 <= rows, cols <= 10^4 / rows * cols <= 10^5 / 0 <= plots <= 1 / count(plots == 0) >= 1";
 const TESTS: &str = "t / repeat t: /   n /   s[n] /   repeat n - 1: u v / where / 1 <= t <= 10^4 / 2 <= n <= 2*10^5 / sum(n) <= 2*10^5 / s in [a-z] / 1 <= u, v <= n / tree(u, v)";
@@ -69,6 +69,19 @@ fn generated(spec: &Spec, seed: u64, scale: Scale) -> String {
     let request = Request { seed, scale, shape: None, settings: &[] };
     let input = spec.generate(&request).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
     String::from_utf8(input.text).unwrap()
+}
+
+/// The last input on which `attempt` fails, or else `input`.
+fn smallest(spec: &Spec, input: &[u8], mut attempt: impl FnMut(&[u8]) -> Attempt) -> Vec<u8> {
+    let mut last = input.to_vec();
+    spec.shrink(input, &[], |smaller| {
+        let outcome = attempt(smaller);
+        if outcome == Attempt::Fails {
+            last = smaller.to_vec();
+        }
+        outcome
+    });
+    last
 }
 
 fn numbers(line: &str) -> Vec<i128> {

@@ -3,7 +3,8 @@
 use proptest::prelude::*;
 
 use super::{
-    ARRAY, GRAPH, GRID, QUERIES, TESTS, TREE, ZOO, generated, lines, numbers, seeded, spec,
+    ARRAY, GRAPH, GRID, QUERIES, TESTS, TREE, ZOO, generated, lines, numbers, seeded, smallest,
+    spec,
 };
 use crate::spec::{Attempt, Scale};
 
@@ -16,7 +17,7 @@ fn shrunk(text: &str, fails: impl Fn(&str) -> bool) -> Vec<String> {
     };
     let failing = inputs.filter(|input| input.len() > 40 && fails(input)).take(4);
     let results: Vec<_> = failing
-        .map(|input| String::from_utf8(spec.shrink(input.as_bytes(), attempt)).unwrap())
+        .map(|input| String::from_utf8(smallest(&spec, input.as_bytes(), attempt)).unwrap())
         .collect();
     assert_eq!(results.len(), 4);
     results
@@ -103,7 +104,7 @@ fn tests_and_letters() {
 fn an_input_that_must_stay_large_takes_few_runs() {
     let mut runs = 0;
     let spec = spec("n / a[n] / where / 1 <= n <= 10^4 / 0 <= a <= 9");
-    let result = spec.shrink(format!("7000\n{}", "7 ".repeat(7000)).as_bytes(), |input| {
+    let result = smallest(&spec, format!("7000\n{}", "7 ".repeat(7000)).as_bytes(), |input| {
         runs += 1;
         if input.len() > 10_100 { Attempt::Fails } else { Attempt::Passes }
     });
@@ -112,15 +113,37 @@ fn an_input_that_must_stay_large_takes_few_runs() {
 }
 
 #[test]
-fn stopping_keeps_the_last_failure() {
-    let spec = spec(ARRAY);
+fn nothing_is_tried_after_a_stop() {
     let mut answers = [Attempt::Passes, Attempt::Fails, Attempt::Stop].into_iter();
-    let mut seen = Vec::new();
-    let result = spec.shrink(b"4\n5 6 7 8\n", |input| {
-        seen.push(input.to_vec());
-        answers.next().unwrap()
+    let is_finished = spec(ARRAY).shrink(b"4\n5 6 7 8\n", &[], |_| answers.next().unwrap());
+    assert_eq!((is_finished, answers.next()), (false, None));
+}
+
+#[test]
+fn shrinking_goes_to_the_edge_of_the_settings_and_no_further() {
+    let spec = spec(ARRAY);
+    let settings = ["n=3..9", "a=-70..-50"].map(|text| spec.setting(text).unwrap());
+    let mut last = Vec::new();
+    let is_finished = spec.shrink(b"6\n-70 -61 -55 -66 -52 -69\n", &settings, |input| {
+        last = numbers(str::from_utf8(input).unwrap());
+        assert!(last[0] >= 3 && last[1..].iter().all(|a| (-70..=-50).contains(a)), "{last:?}");
+        Attempt::Fails
     });
-    assert_eq!(result, seen[1]);
+    assert!(is_finished);
+    assert_eq!(last, [3, -50, -50, -50]);
+}
+
+#[test]
+fn a_size_that_must_stay_large_does_not_hold_up_the_others() {
+    let spec = spec("n m / a[n] / b[m] / where / 1 <= n, m <= 6000 / 0 <= a, b <= 9");
+    let input = format!("6000 6000\n{0}\n{0}\n", "7 ".repeat(6000));
+    let mut runs = 0..5;
+    let result = smallest(&spec, input.as_bytes(), |input| match runs.next() {
+        None => Attempt::Stop,
+        Some(_) if input.starts_with(b"6000 ") => Attempt::Fails,
+        Some(_) => Attempt::Passes,
+    });
+    assert_eq!(result, format!("6000 1\n{}0\n0\n", "0 ".repeat(5999)).as_bytes());
 }
 
 proptest! {
@@ -131,7 +154,7 @@ proptest! {
         let spec = spec(text);
         let input = generated(&spec, seed, Scale::UpTo(4));
         let mut last = input.clone().into_bytes();
-        let result = spec.shrink(input.as_bytes(), |smaller| {
+        let result = smallest(&spec, input.as_bytes(), |smaller| {
             spec.validate(smaller).unwrap();
             if smaller.iter().map(|&byte| usize::from(byte)).sum::<usize>() % odds > 0 {
                 return Attempt::Passes;

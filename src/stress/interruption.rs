@@ -1,0 +1,42 @@
+//! Puts off Ctrl-C and its like, so that a failure which has been found is still saved and shown.
+
+use std::sync::{Arc, OnceLock};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::Result;
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use signal_hook::iterator::Signals;
+use signal_hook::low_level::emulate_default_handler;
+
+use crate::process::Cancel;
+
+/// The process ends this long after the signal, whatever it is waiting for.
+const GRACE: Duration = Duration::from_secs(10);
+
+/// While this lives, a signal only cancels the runs. It ends the process when this is dropped.
+pub struct Interruption(Arc<OnceLock<i32>>);
+
+impl Interruption {
+    pub fn defer(cancel: &Cancel) -> Result<Self> {
+        let mut signals = Signals::new([SIGINT, SIGTERM, SIGHUP])?;
+        let caught = Arc::new(OnceLock::new());
+        let (seen, cancel) = (caught.clone(), cancel.clone());
+        thread::Builder::new().spawn(move || {
+            let Some(signal) = signals.forever().next() else { return };
+            _ = seen.set(signal);
+            cancel.set(true);
+            thread::sleep(GRACE);
+            _ = emulate_default_handler(signal);
+        })?;
+        Ok(Self(caught))
+    }
+}
+
+impl Drop for Interruption {
+    fn drop(&mut self) {
+        if let Some(&signal) = self.0.get() {
+            _ = emulate_default_handler(signal);
+        }
+    }
+}
