@@ -292,6 +292,7 @@ fn large_requests_take_memory_one_at_a_time_whatever_they_hold() {
         (format!(r#"{{"name": "A", "timeLimit": {}}}"#, list("0")), 200),
         (format!(r#"{{"name": "B", "tests": {}}}"#, list(r#"["1","2"]"#)), 400),
         (format!(r#"{{"name": "{}"}}"#, "c ".repeat(SIZE / 2)), 400),
+        (format!(r#"{{"name": "D", "tests": ["{}"]}}"#, "\x7f".repeat(SIZE)), 400),
         (task(&[&"1".repeat(SIZE / 2)]).to_string(), 200),
     ];
     std::thread::scope(|scope| {

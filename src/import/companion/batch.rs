@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
+use super::fields::NotText;
 use super::task::Task;
 use crate::import::Draft;
 use crate::model::{clipped, visible};
@@ -23,13 +24,13 @@ impl Batches {
 
     /// Counts a problem in. Gives its place and the total too, if it is one of several.
     pub fn admit(&mut self, mut task: Task) -> (Draft, Option<(usize, usize)>) {
-        let Some(batch) = task.batch.take().filter(|batch| batch.size > 1) else {
+        let Some(NotText(batch)) = task.batch.take().filter(|batch| batch.0.size.0 > 1) else {
             return (task.into_draft(), None);
         };
         let name = task.group.as_ref().map_or("a contest", |group| &group.0);
         let contest = self.0.entry(batch.id.0.clone()).or_insert_with(|| Contest {
             name: clipped(&visible(name), 80),
-            size: batch.size,
+            size: batch.size.0,
             arrived: 0,
         });
         contest.arrived += 1;

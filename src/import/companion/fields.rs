@@ -1,8 +1,10 @@
 //! Fields of Companion's JSON that are read in bounded memory, whatever a sender puts in them.
 
 use std::fmt;
+use std::marker::PhantomData;
 
-use serde::de::{Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{Error, IgnoredAny, IntoDeserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use crate::remote::Sample;
@@ -23,6 +25,44 @@ impl TryFrom<String> for Line {
             ..=LONGEST_LINE => Ok(Self(text)),
             _ => Err(format!("it has a name or URL of over {LONGEST_LINE} bytes")),
         }
+    }
+}
+
+/// Any field but a string. Given a string in its place, serde would escape all of it for a message.
+#[derive(Default)]
+pub struct NotText<T>(pub T);
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for NotText<T> {
+    fn deserialize<D: Deserializer<'de>>(field: D) -> Result<Self, D::Error> {
+        field.deserialize_any(NotText(PhantomData)).map(Self)
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for NotText<PhantomData<T>> {
+    type Value = T;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object, a list, a count or a flag")
+    }
+
+    fn visit_str<E: Error>(self, _: &str) -> Result<T, E> {
+        Err(E::custom("unexpected string"))
+    }
+
+    fn visit_bool<E: Error>(self, flag: bool) -> Result<T, E> {
+        T::deserialize(flag.into_deserializer())
+    }
+
+    fn visit_u64<E: Error>(self, count: u64) -> Result<T, E> {
+        T::deserialize(count.into_deserializer())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<T, A::Error> {
+        T::deserialize(SeqAccessDeserializer::new(list))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, object: A) -> Result<T, A::Error> {
+        T::deserialize(MapAccessDeserializer::new(object))
     }
 }
 
@@ -48,7 +88,7 @@ impl<'de> Visitor<'de> for Samples {
             input: String,
             output: String,
         }
-        while let Some(Test { input, output }) = list.next_element()? {
+        while let Some(NotText(Test { input, output })) = list.next_element()? {
             if self.0.len() == MOST_SAMPLES {
                 return Err(Error::custom(format!("it has over {MOST_SAMPLES} samples")));
             }

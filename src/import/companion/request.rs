@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 
 use tempfile::SpooledTempFile;
 
+use super::fields::NotText;
 use super::task::Task;
 use crate::model::{Bytes, clipped, visible};
 
@@ -56,6 +57,7 @@ impl Body {
 
     pub fn parse(self) -> Result<Task, Refusal> {
         serde_json::from_reader(BufReader::new(self.0))
+            .map(|NotText(task)| task)
             .map_err(|error| refusal(400, format!("it is not a problem from Companion: {error}")))
     }
 }

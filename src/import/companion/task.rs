@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::fields::{Limit, Line, Samples};
+use super::fields::{Limit, Line, NotText, Samples};
 use crate::import::Draft;
 use crate::import::id::{own_name, plain_name};
 use crate::model::{clipped, visible};
@@ -15,17 +15,17 @@ pub struct Task {
     name: Line,
     pub(super) group: Option<Line>,
     url: Option<Line>,
-    interactive: Option<bool>,
+    interactive: Option<NotText<bool>>,
     /// Milliseconds.
     #[serde(default)]
     time_limit: Limit,
     /// MiB.
     #[serde(default)]
     memory_limit: Limit,
-    tests: Option<Samples>,
-    input: Option<Stream>,
-    output: Option<Stream>,
-    pub(super) batch: Option<Batch>,
+    tests: Option<NotText<Samples>>,
+    input: Option<NotText<Stream>>,
+    output: Option<NotText<Stream>>,
+    pub(super) batch: Option<NotText<Batch>>,
 }
 
 #[derive(Deserialize)]
@@ -46,7 +46,7 @@ impl Stream {
 #[derive(Deserialize)]
 pub(super) struct Batch {
     pub id: Line,
-    pub size: usize,
+    pub size: NotText<usize>,
 }
 
 impl Task {
@@ -67,13 +67,13 @@ impl Task {
         draft.set_limits(self.time_limit.0, self.memory_limit.0);
         // A pattern stands for a file that the contestant downloads, as at Hacker Cup. The output's
         // name is then only a suggestion for the upload: the judge never runs the program.
-        if !self.input.as_ref().is_some_and(|input| input.is("regex")) {
+        if !self.input.as_ref().is_some_and(|input| input.0.is("regex")) {
             draft.input_file = named_file(self.input, "input", &mut draft.notes);
             draft.output_file = named_file(self.output, "output", &mut draft.notes);
         }
 
-        let Samples(samples) = self.tests.unwrap_or_default();
-        if self.interactive == Some(true) {
+        let NotText(Samples(samples)) = self.tests.unwrap_or_default();
+        if matches!(self.interactive, Some(NotText(true))) {
             draft.notes.push("it is interactive, so its samples are dialogues and were left out; to test it, write an interactor".into());
         } else if samples.is_empty() {
             draft.notes.push("it came with no samples; paste one with `judge add`".into());
@@ -85,8 +85,12 @@ impl Task {
 }
 
 /// The file that stands in for standard input or output, if there is one and it can be used.
-fn named_file(stream: Option<Stream>, role: &str, notes: &mut Vec<String>) -> Option<String> {
-    let Line(name) = stream.filter(|stream| stream.is("file"))?.file_name.unwrap_or_default();
+fn named_file(
+    stream: Option<NotText<Stream>>,
+    role: &str,
+    notes: &mut Vec<String>,
+) -> Option<String> {
+    let Line(name) = stream.filter(|stream| stream.0.is("file"))?.0.file_name.unwrap_or_default();
     let fault = match parse::file_name(&name) {
         Ok(name) => return Some(name),
         Err(fault) => clipped(&visible(fault), 120),
