@@ -65,31 +65,43 @@ pub fn verify(judge: &Judge, problem: Problem, threads: usize, sink: Sink) -> Re
     let problem = Arc::new(problem);
     let violations = violations(judge, &problem, threads)?;
     let mut rows = judge_all(judge, &problem, &problem.entries, threads, sink)?;
-    // The PyPy here may be older than the jury's, or need more memory than the code does.
     for (row, entry) in rows.iter_mut().zip(&problem.entries) {
-        let Standing::Missed { .. } = row.standing else { continue };
-        let Some(source) = on_fallback(entry).filter(|_| !row.results.is_empty()) else { continue };
-        let interpreter = source.language.run.first().cloned().unwrap_or_default();
-        let entry = Entry { source: Ok(source), ..entry.clone() };
-        let mut quiet = |event: Event| match event {
-            Event::Progress { .. } => sink(event),
-            _ => Ok(()),
+        let (Standing::Missed { .. }, Ok(source)) = (&row.standing, &entry.source) else {
+            continue;
         };
-        let again = judge_all(judge, &problem, &[entry], threads, &mut quiet)?.remove(0);
-        if again.standing == Standing::Met {
-            sink(Event::Warning(&format!("{} is as expected only with {interpreter}", row.name)))?;
-            *row = again;
+        for (source, how) in alternatives(source) {
+            let entry = Entry { source: Ok(source), ..entry.clone() };
+            let mut quiet = |event: Event| match event {
+                Event::Progress { .. } => sink(event),
+                _ => Ok(()),
+            };
+            let again = judge_all(judge, &problem, &[entry], threads, &mut quiet)?.remove(0);
+            if again.standing == Standing::Met {
+                sink(Event::Warning(&format!("{} is as expected only {how}", row.name)))?;
+                *row = again;
+                break;
+            }
         }
     }
     Ok(Verification { problem, rows, violations })
 }
 
-/// The entry's code for the interpreter that its own falls back on, if there is one.
-fn on_fallback(entry: &Entry) -> Option<Source> {
-    let source = entry.source.as_ref().ok()?;
-    let language =
-        source.language.fallback.clone().filter(|other| other.run != source.language.run)?;
-    Some(Source { language, ..source.clone() })
+/// The other ways in which a package's jury may have run a submission, each with its description.
+fn alternatives(source: &Source) -> Vec<(Source, String)> {
+    let mut all = Vec::new();
+    // The PyPy here may be older than the jury's, or need more memory than the code does.
+    if let Some(language) = source.language.fallback.clone()
+        && language.run != source.language.run
+    {
+        let how = format!("with {}", language.run[0]);
+        all.push((Source { language, ..source.clone() }, how));
+    }
+    // BAPCtools fills no constants into submissions, whatever the format says.
+    if source.filled.is_some() {
+        let how = "if its {{constants}} are left as they are".into();
+        all.push((Source { filled: None, ..source.clone() }, how));
+    }
+    all
 }
 
 fn judge_all(

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::examples;
-use crate::disk::shown;
+use crate::disk::{self, shown};
 use crate::model::Language;
 use crate::workspace::Workspace;
 
@@ -40,6 +40,7 @@ impl Template {
         if let Some(path) =
             workspace.solutions_in(&root.join(FOLDER)).iter().find(|path| is_ours(path))
         {
+            disk::refuse_special(path)?;
             let contents =
                 fs::read(path).with_context(|| format!("cannot read {}", shown(path)))?;
             let file_name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();

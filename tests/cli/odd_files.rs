@@ -36,6 +36,8 @@ fn a_pipe_or_a_device_in_place_of_a_file_is_named() {
     fifo(&sandbox, "1.ans");
     fifo(&sandbox, "cases.zip");
     sandbox.judge("test a.sh --json").has_verdicts("1=RAN").says("skipped 1.ans: it is a pipe");
+    fifo(&sandbox, "templates/main.sh");
+    sandbox.judge("new b --lang shell").exits(2).says("templates/main.sh: it is a pipe");
     sandbox.judge("add a.sh cases.zip").exits(2).says("it is a pipe");
 }
 

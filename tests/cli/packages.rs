@@ -79,6 +79,13 @@ fn constants_are_filled_into_submissions_groups_and_the_validator() {
 }
 
 #[test]
+fn a_submission_may_count_on_its_braces_being_left_alone() {
+    let yaml = format!("{CURRENT}constants: {{word: 'Yes'}}");
+    let sandbox = package(&yaml, &[("wrong_answer/a.sh", "echo {{word}}; cat")]);
+    sandbox.judge("verify p").exits(0).says("only if its {{constants}} are left as they are");
+}
+
+#[test]
 fn the_entrypoint_and_language_are_as_stated() {
     let files = [
         ("accepted/a/main.sh", "exit 1"),
