@@ -29,6 +29,7 @@ pub fn load(
     workspace.defaults.apply(&mut problem);
     let suite = gather(target, &mut problem, main, chosen, neighbours.as_ref())?;
     suite.give_to(&mut problem, workspace)?;
+    problem.searched.dedup();
     let settings = Settings::of_problem(&folder.join("problem.toml"))?;
     settings.apply(&mut problem);
     sites::apply(&mut problem, workspace, files);

@@ -11,6 +11,8 @@ use crate::disk::{self, shown};
 use crate::model::{Case, Data, Protocol, counted, parse_duration, visible};
 
 const MOST_TESTS: usize = 100_000;
+/// The parser compares each attribute of a tag with the others, and each namespace likewise.
+const MOST_ATTRIBUTES: usize = 1000;
 
 pub fn read(folder: &Path) -> Result<Option<Suite>> {
     let file = folder.join("problem.xml");
@@ -19,6 +21,11 @@ pub fn read(folder: &Path) -> Result<Option<Suite>> {
 }
 
 fn describe(folder: &Path, xml: &str) -> Result<Suite> {
+    ensure!(
+        xml.split('<').all(|tag| tag.matches('=').count() <= MOST_ATTRIBUTES)
+            && xml.matches("xmlns").count() <= MOST_ATTRIBUTES,
+        "it has over {MOST_ATTRIBUTES} attributes in one tag, or as many namespaces; download it again"
+    );
     let document = Document::parse(xml)?;
     let root = document.root();
     let is_main =

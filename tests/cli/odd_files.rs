@@ -90,6 +90,7 @@ fn deep_nesting_and_endless_aliases_are_refused() {
         ("problem.toml", format!("{}a = 1", deep("a.")), "problem.toml:1:"),
         ("judge.toml", format!("[judges]\nx = {}", deep("{a = ")), "judge.toml:2:"),
         (".cph/.a.sh_01.prob", format!("{{\"x\": {}", deep("[")), "cannot read the cases"),
+        ("problem.xml", format!("<a{}/>", deep(" b='1'")), "over 1000 attributes"),
         ("problem.xml", deep("<a>") + &deep("</a>"), "problem.xml"),
     ];
     for (name, text, message) in table {
