@@ -30,16 +30,15 @@ fn tell(text: String) {
 fn listen((rows, cols): Place) -> Result<Message, String> {
     let line = io::stdin()
         .lines()
-        .find(|line| !line.as_ref().is_ok_and(|line| line.trim().is_empty()))
+        .find(|line| !matches!(line, Ok(line) if line.trim().is_empty()))
         .ok_or("the output ended without a guess")?
         .map_err(|error| format!("cannot read the output: {error}"))?;
     let malformed = || format!("expected `? row col` or `! row col`, got `{line:.40}`");
-    let [kind, row, col] = line.split_ascii_whitespace().collect::<Vec<_>>()[..] else {
-        return Err(malformed());
+    let (kind, row, col) = match line.split_ascii_whitespace().collect::<Vec<_>>()[..] {
+        [kind, row, col] => (kind, row.parse(), col.parse()),
+        _ => return Err(malformed()),
     };
-    let (Ok(row), Ok(col)) = (row.parse(), col.parse()) else {
-        return Err(malformed());
-    };
+    let (row, col) = row.ok().zip(col.ok()).ok_or_else(malformed)?;
     if !(1..=rows).contains(&row) || !(1..=cols).contains(&col) {
         return Err(format!("({row}, {col}) is outside the field"));
     }
@@ -70,13 +69,14 @@ fn interact(size: Place, tap: Place) -> Result<(), String> {
 
 fn main() -> Result<ExitCode, Box<dyn Error>> {
     let arguments: Vec<String> = env::args().collect();
-    let [_, input, _answer, feedback, ..] = &arguments[..] else {
-        return Err("usage: interactor INPUT ANSWER FEEDBACK/".into());
+    let (input, feedback) = match &arguments[..] {
+        [_, input, _answer, feedback, ..] => (input, feedback),
+        _ => return Err("usage: interactor INPUT ANSWER FEEDBACK/".into()),
     };
     let (size, tap) = Input::new(File::open(input)?).read();
-    let Err(reason) = interact(size, tap) else {
-        return Ok(ExitCode::from(ACCEPTED));
-    };
-    fs::write(Path::new(feedback).join("judgemessage.txt"), reason + "\n")?;
-    Ok(ExitCode::from(WRONG_ANSWER))
+    if let Err(reason) = interact(size, tap) {
+        fs::write(Path::new(feedback).join("judgemessage.txt"), reason + "\n")?;
+        return Ok(ExitCode::from(WRONG_ANSWER));
+    }
+    Ok(ExitCode::from(ACCEPTED))
 }

@@ -32,8 +32,9 @@ fn main() {
     let firm = Grid::from_fn(rows, cols, |_| input.read::<u8>() == 0);
 
     let mut output = Output::stdout();
-    let Some(route) = shortest_route(&firm) else {
-        return output.line(-1);
+    let route = match shortest_route(&firm) {
+        Some(route) => route,
+        None => return output.line(-1),
     };
     output.line(route.len());
     for (row, col) in route {

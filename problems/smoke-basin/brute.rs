@@ -1,10 +1,11 @@
 //! No search: gives each cell its own label, then lets side-by-side cells below 9 share the smaller
 //! of theirs until nothing changes. A basin is the cells with one label. O((rows · cols)²) at worst.
 
-use std::io;
+use std::io::{self, Read};
 
 fn main() -> io::Result<()> {
-    let text = io::read_to_string(io::stdin())?;
+    let mut text = String::new();
+    io::stdin().read_to_string(&mut text)?;
     let cols = text.split_whitespace().next().map_or(1, str::len);
     let heights: Vec<u32> = text.chars().filter_map(|digit| digit.to_digit(10)).collect();
     let cells = heights.len();

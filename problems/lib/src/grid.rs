@@ -1,6 +1,7 @@
 //! A rectangle of values, and the neighbours of its cells.
 
 use std::ops::{Index, IndexMut};
+use std::slice;
 
 /// A place in a grid: `(row, column)`, counted from 0 at the top left.
 pub type Cell = (usize, usize);
@@ -84,31 +85,18 @@ impl<T> Grid<T> {
     }
 
     /// Every cell.
-    pub fn cells(&self) -> impl Iterator<Item = Cell> + use<T> {
+    pub fn cells(&self) -> Cells {
         reading_order(self.rows, self.cols)
     }
 
     /// The cells of the grid that share a side with `cell`.
-    pub fn neighbours4(&self, cell: Cell) -> impl Iterator<Item = Cell> + use<T> {
-        self.steps_from(cell, &SIDES)
+    pub fn neighbours4(&self, cell: Cell) -> Adjacent {
+        Adjacent { cell, rows: self.rows, cols: self.cols, steps: SIDES.iter() }
     }
 
     /// The cells of the grid that share a side or a corner with `cell`.
-    pub fn neighbours8(&self, cell: Cell) -> impl Iterator<Item = Cell> + use<T> {
-        self.steps_from(cell, &SIDES_AND_CORNERS)
-    }
-
-    fn steps_from(
-        &self,
-        (row, col): Cell,
-        steps: &'static [(isize, isize)],
-    ) -> impl Iterator<Item = Cell> + use<T> {
-        let (rows, cols) = (self.rows, self.cols);
-        // A step off the top or the left wraps to `usize::MAX`, so one comparison covers both ends.
-        steps
-            .iter()
-            .map(move |step| (row.wrapping_add_signed(step.0), col.wrapping_add_signed(step.1)))
-            .filter(move |&(row, col)| row < rows && col < cols)
+    pub fn neighbours8(&self, cell: Cell) -> Adjacent {
+        Adjacent { cell, rows: self.rows, cols: self.cols, steps: SIDES_AND_CORNERS.iter() }
     }
 
     #[track_caller]
@@ -135,8 +123,54 @@ impl<T> IndexMut<Cell> for Grid<T> {
     }
 }
 
-fn reading_order(rows: usize, cols: usize) -> impl Iterator<Item = Cell> {
-    (0..rows).flat_map(move |row| (0..cols).map(move |col| (row, col)))
+// The iterators have names because an `impl Iterator` would borrow the grid in edition 2024, and
+// the way to say that it does not is too new for some judges.
+
+/// The iterator of [`Grid::cells`].
+pub struct Cells {
+    next: Cell,
+    rows: usize,
+    cols: usize,
+}
+
+impl Iterator for Cells {
+    type Item = Cell;
+
+    #[inline]
+    fn next(&mut self) -> Option<Cell> {
+        let (row, col) = self.next;
+        if row >= self.rows || col >= self.cols {
+            return None;
+        }
+        self.next = if col + 1 < self.cols { (row, col + 1) } else { (row + 1, 0) };
+        Some((row, col))
+    }
+}
+
+fn reading_order(rows: usize, cols: usize) -> Cells {
+    Cells { next: (0, 0), rows, cols }
+}
+
+/// The iterator of [`Grid::neighbours4`] and [`Grid::neighbours8`].
+pub struct Adjacent {
+    cell: Cell,
+    rows: usize,
+    cols: usize,
+    steps: slice::Iter<'static, (isize, isize)>,
+}
+
+impl Iterator for Adjacent {
+    type Item = Cell;
+
+    #[inline]
+    fn next(&mut self) -> Option<Cell> {
+        let ((row, col), rows, cols) = (self.cell, self.rows, self.cols);
+        // A step off the top or the left wraps to `usize::MAX`, so one comparison covers both ends.
+        self.steps
+            .by_ref()
+            .map(|step| (row.wrapping_add(step.0 as usize), col.wrapping_add(step.1 as usize)))
+            .find(|&(row, col)| row < rows && col < cols)
+    }
 }
 
 #[cold]

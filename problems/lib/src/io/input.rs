@@ -78,7 +78,9 @@ impl<'a> Input<'a> {
     /// At the end of the input, or if the text is not UTF-8.
     #[track_caller]
     pub fn line(&mut self) -> String {
-        parse(self.take_until(|byte| byte == b'\n').trim_ascii_end())
+        let line = self.take_until(|byte| byte == b'\n');
+        let blanks = line.iter().rev().take_while(|byte| byte.is_ascii_whitespace()).count();
+        parse(&line[..line.len() - blanks])
     }
 
     /// Whether no word is left. This waits until one starts or the input ends.
