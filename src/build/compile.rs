@@ -1,15 +1,21 @@
 //! Running a recipe's compiler, and listing all that the result depends on.
 
+use std::ffi::OsString;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::memo::{self, Inputs};
-use super::recipe::{Family, Recipe};
-use super::{BINARY, Builder, DEPFILE, gcc, java, rustc};
-use crate::disk;
-use crate::model::locked;
+use super::family::Family;
+use super::inputs::{Inputs, folder_of};
+use super::recipe::Recipe;
+use super::tool::ToolRun;
+use super::{BINARY, Builder, DEPFILE};
+use super::{arguments, environment, gcc, imports, java, javac, linker, memo, rustc};
+use crate::disk::{self, Shelf, shown};
+
+/// A larger file that a command names is not read as a script.
+const LARGEST_SCRIPT: u64 = 64 << 10;
 
 impl Builder {
     /// Leaves the program in `folder`, or gives the compiler's messages.
@@ -19,65 +25,153 @@ impl Builder {
         folder: &Path,
         inputs: &mut Inputs,
     ) -> Result<Result<(), String>> {
-        let source = recipe.source;
-        let main = match recipe.family {
-            Family::Javac => java::file_to_compile(recipe, folder)?,
-            _ => recipe.relative(&source.path),
-        };
+        add_named(recipe, inputs);
+        if recipe.command.is_empty() {
+            imports::add(recipe, inputs);
+            return Ok(Ok(()));
+        }
         let place = recipe.workbench.as_deref().unwrap_or(folder);
         let lock = recipe.workbench.as_deref().map(memo::lock).transpose();
         let _lock = lock.with_context(|| self.cache.unwritable())?;
 
-        let mut command = recipe.compile_command(&main, place);
+        let mut run = self.run_compiler(recipe, place)?;
         let depfile = place.join(DEPFILE);
+        let mut foreign = None;
+        match recipe.family {
+            Family::Rustc => foreign = rustc::add_inputs(recipe, &depfile, inputs),
+            Family::Gcc => {
+                let main = recipe.relative(&recipe.source.path);
+                foreign = self.add_headers(recipe, &main, &depfile, inputs)?;
+            }
+            Family::Javac => javac::add_inputs(recipe, &mut run.stderr, inputs),
+            Family::Python | Family::Other => add_guesses(recipe, inputs),
+        }
+        if matches!(recipe.family, Family::Rustc | Family::Gcc) {
+            linker::add_inputs(recipe, place, inputs);
+        }
+        if !run.succeeded {
+            let messages = run.messages();
+            add_wanted(recipe, &messages, inputs);
+            return Ok(Err(messages));
+        }
+        if let Some(file) = foreign.filter(|_| recipe.source.language.isolated) {
+            return Ok(Err(format!("it reads {}, which the judge does not have\n", shown(&file))));
+        }
+        if place != folder {
+            fs::rename(place.join(BINARY), folder.join(BINARY))
+                .with_context(|| self.cache.unwritable())?;
+        }
+        Ok(Ok(()))
+    }
+
+    fn run_compiler(&self, recipe: &Recipe, folder: &Path) -> Result<ToolRun> {
+        let main = match recipe.family {
+            Family::Javac => java::file_to_compile(recipe, folder)?,
+            _ => recipe.relative(&recipe.source.path),
+        };
+        let mut command = recipe.compile_command(&main, folder);
+        let depfile = folder.join(DEPFILE);
         let lists_on_stdout = recipe.family == Family::Gcc && gcc::has_several_sources(&command);
         match recipe.family {
             Family::Rustc => command.extend(rustc::last_arguments(recipe, &depfile)),
             Family::Gcc if lists_on_stdout => command.extend(gcc::last_arguments(Path::new("-"))),
             Family::Gcc => command.extend(gcc::last_arguments(&depfile)),
-            Family::Javac => command.extend(java::last_arguments(recipe)),
-            Family::Other => {}
+            Family::Javac => command.extend(javac::last_arguments(recipe)),
+            Family::Python | Family::Other => {}
         }
-        let mut run = self.run_tool(command, &source.base)?;
+        let mut run = self.run_asking_the_linker(recipe, command, folder)?;
         if lists_on_stdout {
             disk::write(&depfile, std::mem::take(&mut run.stdout))?;
         }
-        if !run.succeeded {
-            // Some errors come too early for a depfile.
-            _ = locked(&self.read_in_vain).read_depfile(&depfile, &source.base);
-            return Ok(Err(run.messages()));
-        }
-        for name in [BINARY, DEPFILE].iter().filter(|_| place != folder) {
-            fs::rename(place.join(name), folder.join(name))
-                .with_context(|| self.cache.unwritable())?;
-        }
-        self.list_inputs(recipe, folder, inputs).map(Ok)
+        Ok(run)
     }
 
-    fn list_inputs(&self, recipe: &Recipe, folder: &Path, inputs: &mut Inputs) -> Result<()> {
-        let source = recipe.source;
-        inputs.files.push(source.path.clone());
-        inputs.files.extend(recipe.linked.iter().cloned());
-        // Such as a build script, or an object file to link.
-        let named = recipe.command[1..].iter().map(|word| source.base.join(word));
-        inputs.files.extend(named.filter(|file| file.is_file()));
-        inputs.tools.push(recipe.compiler.clone());
-        match recipe.family {
-            Family::Rustc => {
-                inputs.read_depfile(&folder.join(DEPFILE), &source.base)?;
-                self.add_toolchain(inputs, &recipe.compiler, &source.base)?;
-            }
-            Family::Gcc => {
-                inputs.read_depfile(&folder.join(DEPFILE), &source.base)?;
-                inputs.files.extend(gcc::optional_headers(recipe));
-            }
-            Family::Javac => inputs.files.extend(java::files_used(recipe, folder)),
-            // It does not say what it read, so any file of the language beside it may count.
-            Family::Other => inputs.files.extend(recipe.siblings()),
+    /// A linker that cannot list its inputs refuses the option, which is then left out for good.
+    fn run_asking_the_linker(
+        &self,
+        recipe: &Recipe,
+        command: Vec<OsString>,
+        folder: &Path,
+    ) -> Result<ToolRun> {
+        let run = |command| self.run_tool(command, &recipe.source.base, &recipe.environment);
+        let key = disk::key(recipe.command.iter().map(String::as_str).chain([linker::OPTION]));
+        let refusal = self.cache.path(Shelf::Builds, &key);
+        let question = linker::argument(recipe.family, folder);
+        if question.is_empty() || !cfg!(target_os = "linux") || refusal.exists() {
+            return run(command);
         }
-        if !source.companions.is_empty() {
-            inputs.add_folder(source.path.parent().unwrap_or(&source.base));
+        let asked = run([command.clone(), question].concat())?;
+        let said = String::from_utf8_lossy(&asked.stderr);
+        let refuses = |line: &str| {
+            // rustc also prints the whole command, whatever the linker's complaint.
+            line.contains(linker::OPTION) && !line.contains("-Xlinker")
+        };
+        if asked.succeeded || !said.lines().any(refuses) {
+            return Ok(asked);
         }
-        Ok(())
+        let plain = run(command)?;
+        if plain.succeeded {
+            disk::write(&refusal, "")?;
+        }
+        Ok(plain)
     }
+}
+
+/// What the commands name, whatever the compiler.
+fn add_named(recipe: &Recipe, inputs: &mut Inputs) {
+    let source = recipe.source;
+    let main = recipe.relative(&source.path);
+    if !source.companions.is_empty() {
+        inputs.add_folder(folder_of(&main));
+    }
+    inputs.files.push(main);
+    inputs.files.extend(recipe.linked.iter().cloned());
+    inputs.files.extend(arguments::named_files(recipe.deciding_command(), &source.base));
+    for tool in &recipe.tools {
+        // A script of the user's may be saved like any other file.
+        let is_own = tool.starts_with(&source.base);
+        if is_own { &mut inputs.files } else { &mut inputs.tools }.push(tool.clone());
+    }
+}
+
+/// For a compiler that does not say what it read.
+fn add_guesses(recipe: &Recipe, inputs: &mut Inputs) {
+    imports::add(recipe, inputs);
+    let base = &recipe.source.base;
+    let scripts = arguments::named_files(&recipe.command, base);
+    for script in scripts.iter().chain(&recipe.tools).map(|script| base.join(script)) {
+        if script.metadata().is_ok_and(|found| found.len() <= LARGEST_SCRIPT) {
+            let text = disk::read_text(&script).unwrap_or_default();
+            inputs.variables.extend(environment::named_in(&text));
+        }
+    }
+    inputs.variables.extend(recipe.command.iter().flat_map(|word| environment::named_in(word)));
+
+    // An interpreter reads the neighbours afresh at each run.
+    let is_interpreted = recipe.source.language.run.iter().any(|word| word.contains("{source}"));
+    let main = recipe.relative(&recipe.source.path);
+    if let Some(extension) = main.extension().filter(|_| !is_interpreted) {
+        let folder = folder_of(&main);
+        let beside = fs::read_dir(base.join(folder)).into_iter().flatten().flatten();
+        let beside = beside.map(|entry| folder.join(entry.file_name()));
+        inputs.files.extend(beside.filter(|other| other.extension() == Some(extension)));
+        inputs.listings.push((folder.into(), Some(extension.into())));
+    }
+}
+
+/// A compiler may give up before it lists what it read. Its messages then name the file to fix or
+/// to create.
+fn add_wanted(recipe: &Recipe, messages: &str, inputs: &mut Inputs) {
+    if matches!(recipe.family, Family::Rustc | Family::Javac) {
+        imports::add(recipe, inputs);
+    }
+    let plain = anstream::adapter::strip_str(messages).to_string();
+    let places =
+        plain.split(['\n', '"', '`', ':']).map(|part| part.trim_start_matches([' ', '-', '>']));
+    let places = places.flat_map(|part| part.split(' ').chain([part])).map(PathBuf::from);
+    let is_file_name = |place: &PathBuf| {
+        let extension = place.extension().and_then(|end| end.to_str()).unwrap_or_default();
+        !extension.is_empty() && extension.chars().all(char::is_alphanumeric)
+    };
+    inputs.files.extend(places.filter(is_file_name));
 }

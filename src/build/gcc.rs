@@ -1,13 +1,16 @@
-//! What GCC needs beyond its command: to list its headers, and `bits/stdc++.h` precompiled.
+//! What GCC needs beyond its command: to list its headers and where it looks for them, and
+//! `bits/stdc++.h` precompiled.
 
+use std::convert::Infallible;
 use std::ffi::{OsStr, OsString};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::Result;
 
-use super::memo::{self, Inputs};
+use super::inputs::{Inputs, path_of};
 use super::recipe::Recipe;
-use super::{Announce, Builder, DEPFILE};
+use super::snapshot::Name;
+use super::{Announce, Builder, DEPFILE, arguments, headers};
 use crate::disk;
 
 const HEADER: &str = "bits/stdc++.h";
@@ -19,11 +22,7 @@ impl Builder {
         if !recipe.text.contains(HEADER) || recipe.command[0].contains("clang") {
             return Ok(());
         }
-        let mut flags = recipe.clone();
-        flags.command.retain(|word| !["{source}", "-o", "{binary}"].contains(&word.as_str()));
-        let compiler = recipe.compiler.to_string_lossy();
-        let key = disk::key(flags.command.iter().map(String::as_str).chain([HEADER, &compiler]));
-
+        let flags = recipe.flags_only();
         let make = |folder: &Path, inputs: &mut Inputs| {
             announce(&format!("precompiling {HEADER}, once for these flags"));
             let (header, depfile) = (folder.join(HEADER), folder.join(DEPFILE));
@@ -36,20 +35,97 @@ impl Builder {
                 header.with_added_extension("gch").into(),
             ]);
             command.extend(last_arguments(&depfile));
-            inputs.tools.push(recipe.compiler.clone());
+            inputs.tools.extend(recipe.tools.iter().cloned());
+            inputs.files.extend(arguments::named_files(&flags.command, &recipe.source.base));
+            let run = self.run_tool(command, &recipe.source.base, &recipe.environment)?;
+            self.add_headers(recipe, &header, &depfile, inputs)?;
             // A compiler with no such header is remembered too, and says so for the solution.
-            let precompiled = self.run_tool(command, &recipe.source.base)?.succeeded;
-            if precompiled {
-                inputs.read_depfile(&depfile, &recipe.source.base)?;
-                inputs.files.retain(|file| *file != header);
-            }
-            Ok(Ok::<_, std::convert::Infallible>(precompiled.then(|| PathBuf::from(folder))))
+            inputs.incomplete &= run.succeeded;
+            Ok(Ok::<_, Infallible>(run.succeeded.then(|| PathBuf::from(folder))))
         };
-        let Ok(folder) = memo::recall(&self.cache, &key, Path::new("/"), make)?;
+        let Ok(folder) = self.memo.recall(&flags.tool_key(HEADER), &recipe.source.base, make)?;
         // In the key, because GCC does not list the headers inside a precompiled one.
-        recipe.command.extend(folder.map(|folder| format!("-isystem{}", folder.display())));
+        recipe.added.extend(folder.map(|folder| format!("-isystem{}", folder.display())));
         Ok(())
     }
+
+    /// Gives a header that was read from outside the include path, if there is one.
+    pub(super) fn add_headers(
+        &self,
+        recipe: &Recipe,
+        main: &Path,
+        depfile: &Path,
+        inputs: &mut Inputs,
+    ) -> Result<Option<PathBuf>> {
+        let mut path = self.include_path(recipe)?;
+        let mut read = inputs.read_depfile(depfile);
+        if read.is_empty() {
+            read = headers::reachable(main, &path, inputs);
+            inputs.files.extend(read.iter().cloned());
+        }
+        headers::add_alternatives(
+            &read,
+            &path,
+            &arguments::values(&recipe.command, &["-D"]),
+            inputs,
+        );
+        // These are looked for in the compiler's own folder first.
+        let forced = arguments::values(&recipe.command, &["-include", "-imacros"]);
+        inputs.files.extend(forced.into_iter().map(PathBuf::from));
+
+        path.extend(arguments::values(&recipe.added, &["-isystem"]).into_iter().map(PathBuf::from));
+        let real = |path: &Path| inputs.base.join(path).canonicalize().unwrap_or(path.into());
+        let real_path: Vec<PathBuf> = path.iter().map(|folder| real(folder)).collect();
+        let is_on_path = |file: &Path| {
+            let mut names = path.iter().filter_map(|folder| file.strip_prefix(folder).ok());
+            names.any(|name| name.components().all(|part| part != Component::ParentDir))
+                || real_path.iter().any(|folder| real(file).starts_with(folder))
+        };
+        let can_tell =
+            !path.is_empty() && !has_several_sources(&recipe.compile_command(main, main));
+        Ok(read.into_iter().find(|file| can_tell && real(file) != real(main) && !is_on_path(file)))
+    }
+
+    /// The folders in which the compiler says that it looks for headers, existing or not.
+    fn include_path(&self, recipe: &Recipe) -> Result<Vec<PathBuf>> {
+        let flags = recipe.flags_only();
+        let extension = recipe.source.path.extension().unwrap_or_default();
+        let make = |folder: &Path, inputs: &mut Inputs| {
+            let empty = folder.join("empty").with_extension(extension);
+            disk::write(&empty, "")?;
+            let mut command = flags.compile_command(&empty, folder);
+            command.extend(["-E".into(), "-v".into(), empty.into()]);
+            inputs.tools.extend(recipe.tools.iter().cloned());
+            let run = self.ask_tool(command, &recipe.source.base, &recipe.environment)?;
+            let folders = run.stderr.split(|&byte| byte == b'\n');
+            Ok(Ok::<_, Infallible>(search_list(folders).iter().map(Name::of).collect::<Vec<_>>()))
+        };
+        let key = flags.tool_key(&format!("include path of .{}", extension.display()));
+        let Ok(folders) = self.memo.recall(&key, &recipe.source.base, make)?;
+        Ok(folders.iter().map(Name::path).collect())
+    }
+}
+
+/// The folders that `-v` lists, with those that it leaves out for now.
+fn search_list<'a>(lines: impl Iterator<Item = &'a [u8]>) -> Vec<PathBuf> {
+    let mut folders = Vec::new();
+    let mut is_listing = false;
+    for line in lines {
+        let is_ignored = line.starts_with(b"ignoring ");
+        let folder = match line.strip_prefix(b" ") {
+            Some(folder) => Some(folder).filter(|_| is_listing),
+            None => {
+                is_listing = line.starts_with(b"#include ");
+                line.split(|&byte| byte == b'"').nth(1).filter(|_| is_ignored)
+            }
+        };
+        // The lists of files that were read spell `./lib` as `lib`.
+        let folder = folder.map(path_of);
+        folders.extend(folder.map(|it| it.strip_prefix(".").unwrap_or(&it).to_owned()));
+    }
+    folders.sort();
+    folders.dedup();
+    folders
 }
 
 pub fn last_arguments(depfile: &Path) -> [OsString; 4] {
@@ -58,20 +134,7 @@ pub fn last_arguments(depfile: &Path) -> [OsString; 4] {
 
 /// Each source would overwrite the others' depfile, so then their lists go to stdout instead.
 pub fn has_several_sources(command: &[OsString]) -> bool {
-    let is_source =
-        |end: &OsStr| ["c", "cc", "cpp", "cxx"].iter().any(|one| end.eq_ignore_ascii_case(one));
-    command
-        .iter()
-        .filter_map(|word| Path::new(word).extension())
-        .filter(|end| is_source(end))
-        .count()
-        > 1
-}
-
-/// The headers that the source asks after, which matter even while they are absent.
-pub fn optional_headers(recipe: &Recipe) -> impl Iterator<Item = PathBuf> {
-    let asked = recipe.text.split("__has_include").skip(1);
-    let names = asked
-        .filter_map(|rest| rest.trim_start_matches([' ', '(']).get(1..)?.split(['"', '>']).next());
-    names.map(|name| recipe.source.path.with_file_name(name))
+    let ends = ["c", "cc", "cpp", "cxx", "c++", "cp", "s", "sx"];
+    let is_source = |end: &&OsStr| ends.iter().any(|one| end.eq_ignore_ascii_case(one));
+    command.iter().filter_map(|word| Path::new(word).extension()).filter(is_source).count() > 1
 }

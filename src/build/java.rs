@@ -1,6 +1,5 @@
 //! Java names a program by its class, which need not be the name of its file.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -21,28 +20,26 @@ pub fn java_class(text: &str) -> Option<String> {
     outline.public.or(outline.main)
 }
 
+/// The class with a `main` method, after its package if it is in one.
+pub fn java_main_class(text: &str) -> Option<String> {
+    let Outline { package, main, .. } = Outline::of(text);
+    main.map(|class| package.map_or(class.clone(), |package| format!("{package}.{class}")))
+}
+
+pub fn package(text: &str) -> Option<String> {
+    Outline::of(text).package
+}
+
 /// The source itself, or a copy named after its public class as javac demands.
 pub fn file_to_compile(recipe: &Recipe, folder: &Path) -> Result<PathBuf> {
     let public = Outline::of(recipe.text).public.unwrap_or_else(|| stem(recipe));
     let name = format!("{public}.java");
-    let text = recipe.text.trim_start_matches('\u{feff}');
-    if recipe.source.path.ends_with(&name) && text == recipe.text {
+    let unmarked = recipe.bytes.strip_prefix("\u{feff}".as_bytes());
+    if recipe.source.path.ends_with(&name) && unmarked.is_none() {
         return Ok(recipe.relative(&recipe.source.path));
     }
-    disk::write(&folder.join(&name), text)?;
+    disk::write(&folder.join(&name), unmarked.unwrap_or(recipe.bytes))?;
     Ok(folder.join(name))
-}
-
-/// Lets javac find the classes beside the source, even when it is given a copy.
-pub fn last_arguments(recipe: &Recipe) -> [OsString; 2] {
-    ["-sourcepath".into(), recipe.source.path.with_file_name("").into()]
-}
-
-/// The files beside the source whose classes were compiled into `folder`.
-pub fn files_used(recipe: &Recipe, folder: &Path) -> impl Iterator<Item = PathBuf> {
-    recipe.siblings().filter(move |file| {
-        folder.join(file.file_name().unwrap_or_default()).with_extension("class").exists()
-    })
 }
 
 fn stem(recipe: &Recipe) -> String {

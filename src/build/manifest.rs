@@ -8,8 +8,9 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
-use super::memo::{self, Inputs};
-use crate::disk::{self, Cache, shown};
+use super::inputs::Inputs;
+use super::memo::Memo;
+use crate::disk::{self, shown};
 
 #[derive(Serialize, Deserialize)]
 pub struct Manifest {
@@ -21,9 +22,9 @@ pub struct Manifest {
 }
 
 impl Manifest {
-    pub fn load(cache: &Cache, path: &Path) -> Result<Self> {
+    pub fn load(memo: &Memo, path: &Path) -> Result<Self> {
         let key = disk::key([b"manifest", path.as_os_str().as_bytes()]);
-        memo::recall(cache, &key, Path::new("/"), |_, inputs: &mut Inputs| {
+        memo.recall(&key, Path::new("/"), |_, inputs: &mut Inputs| {
             inputs.files.push(path.into());
             Ok(Self::parse(path))
         })?

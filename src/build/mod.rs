@@ -3,32 +3,51 @@
 //! A language is only its commands. What is known here is about *compilers*: how rustc, GCC and
 //! javac report the files that they read, and what else they need to be told.
 
+mod arguments;
+mod build_script;
+mod cargo;
 mod compile;
 mod crates;
+mod environment;
+mod family;
 mod gcc;
+mod headers;
+mod imports;
+mod inputs;
 mod java;
+mod javac;
+mod judge_like;
+mod linker;
 mod manifest;
 mod memo;
+mod messages;
 mod recipe;
 mod rustc;
+mod snapshot;
 mod tool;
 
 use std::collections::HashMap;
-use std::fs;
+use std::convert::Infallible;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::disk::{self, Cache, Shelf, shown};
-use crate::model::{Profile, Program, Source, locked};
+use crate::disk::{self, Cache, shown};
+use crate::model::{Profile, Program, Source};
 use crate::process::Runners;
-use memo::Inputs;
-use recipe::{Family, Recipe};
+use family::Family;
+use inputs::Inputs;
+use memo::Memo;
+use recipe::Recipe;
+use snapshot::Name;
 
+pub use arguments::take_option;
 pub use crates::{Crates, Library};
-pub use java::java_class;
+pub use java::{java_class, java_main_class};
+pub use judge_like::{JudgeLike, Macros};
 pub use tool::MissingTool;
 
 const BINARY: &str = "program";
@@ -46,83 +65,54 @@ pub struct Builder {
     runners: Arc<Runners>,
     /// By manifest and flags. Cargo is asked once a run, even if it fails.
     crates: Mutex<HashMap<String, Arc<Crates>>>,
-    /// Each source that was asked for, with the folder of what it was built into.
-    asked: Mutex<Vec<(Source, Option<PathBuf>)>>,
-    /// What the builds that failed had read.
-    read_in_vain: Mutex<Inputs>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Product {
-    folder: PathBuf,
+    memo: Memo,
 }
 
 impl Builder {
     pub fn new(cache: Arc<Cache>, runners: Arc<Runners>) -> Self {
-        Self {
-            cache,
-            runners,
-            crates: Mutex::default(),
-            asked: Mutex::default(),
-            read_in_vain: Mutex::default(),
-        }
+        Self { memo: Memo::new(cache.clone()), cache, runners, crates: Mutex::default() }
     }
 
     pub fn build(&self, source: &Source, profile: Profile, announce: Announce) -> Result<Built> {
-        let bytes = fs::read(&source.path)
-            .with_context(|| format!("cannot read {}", shown(&source.path)))?;
+        self.memo.note(source.manifest.iter().chain([&source.path]).cloned());
+        let mut bytes = Vec::new();
+        let read = disk::open(&source.path)?.read_to_end(&mut bytes);
+        read.with_context(|| format!("cannot read {}", shown(&source.path)))?;
         let text = String::from_utf8_lossy(&bytes);
-        let mut recipe = Recipe::new(source, &text, profile)?;
-        let mut made = Ok(Product { folder: PathBuf::new() });
-        if !recipe.command.is_empty() {
-            match recipe.family {
-                Family::Rustc => self.prepare_rust(&mut recipe, announce)?,
-                Family::Gcc => self.prepare_gcc(&mut recipe, announce)?,
-                Family::Javac | Family::Other => {}
-            }
-            let make = |folder: &Path, inputs: &mut Inputs| {
+        let mut recipe = Recipe::new(source, &bytes, &text, profile)?;
+        self.memo.note(recipe.response_files.iter().cloned());
+        let compiles = !recipe.command.is_empty();
+        match recipe.family {
+            Family::Rustc if compiles => self.prepare_rust(&mut recipe, announce)?,
+            Family::Gcc if compiles => self.prepare_gcc(&mut recipe, announce)?,
+            _ => {}
+        }
+        let make = |folder: &Path, inputs: &mut Inputs| {
+            if compiles {
                 announce(&format!("compiling {}", shown(&source.path)));
-                let compiled = self.compile(&recipe, folder, inputs)?;
-                Ok(compiled.map(|()| Product { folder: folder.into() }))
-            };
-            made = memo::recall(&self.cache, &recipe.key(), &source.base, make)?;
-        }
-        let folder = made.as_ref().ok().map(|product| product.folder.clone());
-        locked(&self.asked).push((source.clone(), folder));
-        match made {
-            Ok(product) => {
-                let mut program = recipe.program(&product.folder)?;
-                // Each compilation gets a new folder, which so stands for all that it read.
-                let made_from = [&bytes, product.folder.as_os_str().as_encoded_bytes()];
-                let words = program.command.iter().map(|word| word.as_encoded_bytes());
-                program.build = disk::key(made_from.into_iter().chain(words));
-                Ok(Ok(program))
             }
-            Err(errors) => Ok(Err(recipe.excuse.unwrap_or(errors))),
-        }
+            Ok(self.compile(&recipe, folder, inputs)?.map(|()| Name::of(folder)))
+        };
+        let folder = match self.memo.recall(&recipe.key(), &source.base, make)? {
+            Ok(folder) => folder.path(),
+            Err(errors) => return Ok(Err(recipe.excuse.unwrap_or(errors))),
+        };
+        let mut program = recipe.program(&folder)?;
+        // Each build gets a new folder, which so stands for all that went into it.
+        let words = program.command.iter().map(|word| word.as_encoded_bytes());
+        program.build = disk::key(words.chain([folder.as_os_str().as_encoded_bytes()]));
+        Ok(Ok(program))
     }
 
-    /// The user's files that the builds so far depend on.
+    /// The files that the builds so far depend on, whether or not they exist. A folder among them
+    /// stands for any new file in it.
     pub fn files_read(&self) -> Vec<PathBuf> {
-        let mut inputs = std::mem::take(&mut *locked(&self.read_in_vain));
-        for (source, folder) in locked(&self.asked).iter() {
-            inputs.files.extend(source.manifest.iter().chain([&source.path]).cloned());
-            if let Some(folder) = folder {
-                // Only some compilers write one.
-                _ = inputs.read_depfile(&folder.join(DEPFILE), &source.base);
-            }
-        }
-        let crates = locked(&self.crates);
-        for library in crates.values().flat_map(|crates| &crates.libraries) {
-            inputs.files.push(library.folder.join("Cargo.toml"));
-            let code = memo::files_below(library.root.parent().unwrap_or(&library.folder));
-            inputs
-                .files
-                .extend(code.filter(|file| file.extension().is_some_and(|end| end == "rs")));
-        }
-        let builds = self.cache.path(Shelf::Builds, "");
-        inputs.files.retain(|file| !file.starts_with("/usr") && !file.starts_with(&builds));
-        inputs.files
+        self.memo.paths()
+    }
+
+    /// Whether one of those files has changed since it was read.
+    pub fn is_stale(&self) -> bool {
+        self.memo.is_stale()
     }
 
     /// Computes a value once, and again only when `key` or one of `files` changes.
@@ -134,9 +124,9 @@ impl Builder {
     ) -> Result<T> {
         let make = |_: &Path, inputs: &mut Inputs| {
             inputs.files = files;
-            compute().map(Ok::<T, std::convert::Infallible>)
+            compute().map(Ok::<T, Infallible>)
         };
-        let Ok(value) = memo::recall(&self.cache, key, Path::new("/"), make)?;
+        let Ok(value) = self.memo.recall(key, Path::new("/"), make)?;
         Ok(value)
     }
 }

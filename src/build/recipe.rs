@@ -1,49 +1,35 @@
 //! A language's commands, filled in for one source.
 
 use std::ffi::OsString;
-use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{BINARY, java, tool};
+use super::environment::Environment;
+use super::family::Family;
+use super::{BINARY, arguments, java, tool};
 use crate::disk;
 use crate::model::{Profile, Program, Source};
-
-/// Compilers that are understood well enough to cache exactly.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Family {
-    Rustc,
-    /// Clang too.
-    Gcc,
-    Javac,
-    Other,
-}
-
-impl Family {
-    /// By the command's first two words, because the first may be a wrapper such as `ccache`.
-    fn of(command: &[String]) -> Self {
-        let names = command.iter().take(2).map(|word| word.rsplit('/').next().unwrap_or(word));
-        let known = names.flat_map(|name| name.split('-')).find_map(|part| match part {
-            "rustc" => Some(Self::Rustc),
-            "gcc" | "g++" | "cc" | "c++" | "clang" | "clang++" => Some(Self::Gcc),
-            "javac" => Some(Self::Javac),
-            _ => None,
-        });
-        known.unwrap_or(Self::Other)
-    }
-}
 
 #[derive(Clone)]
 pub struct Recipe<'a> {
     pub source: &'a Source,
+    pub bytes: &'a [u8],
+    /// For looking at. What is not UTF-8 is lost here.
     pub text: &'a str,
     pub profile: Profile,
     pub family: Family,
-    /// The compile command, with its placeholders.
+    /// The compile command, with its placeholders and without response files.
     pub command: Vec<String>,
-    pub compiler: PathBuf,
+    pub response_files: Vec<PathBuf>,
+    /// Arguments of our own, which follow the command.
+    pub added: Vec<String>,
+    /// The compiler, after its wrapper if it has one; or else the interpreter.
+    pub tools: Vec<PathBuf>,
+    pub environment: Environment,
+    /// The folder of the Rust toolchain.
+    pub sysroot: Option<PathBuf>,
     /// A folder that keeps the compiler's work from one edit to the next. The output is made there
     /// too, because rustc throws that work away when the output's path changes.
     pub workbench: Option<PathBuf>,
@@ -54,39 +40,76 @@ pub struct Recipe<'a> {
 }
 
 impl<'a> Recipe<'a> {
-    pub fn new(source: &'a Source, text: &'a str, profile: Profile) -> Result<Self> {
+    pub fn new(
+        source: &'a Source,
+        bytes: &'a [u8],
+        text: &'a str,
+        profile: Profile,
+    ) -> Result<Self> {
         let language = &source.language;
         let profile = match profile {
             Profile::Checked if language.debug.is_empty() => Profile::Judge,
             profile => profile,
         };
         let command = if profile == Profile::Checked { &language.debug } else { &language.compile };
-        let compiler = command.first().map(|name| tool::locate(name, source)).transpose()?;
+        let (command, response_files) = arguments::expanded(command, &source.base);
+        let deciding = if command.is_empty() { &language.run } else { &command };
+        let family = Family::of(deciding);
+        let mut names = deciding[..Family::name_length(deciding)].iter();
+        let first = names.next().filter(|name| !name.contains('{'));
+        let mut tools = Vec::from_iter(first.map(|name| tool::locate(name, source)).transpose()?);
+        // A wrapper may have its own way to find the compiler.
+        tools.extend(names.flat_map(|name| tool::locate(name, source)));
         Ok(Self {
             source,
+            bytes,
             text,
             profile,
-            family: Family::of(command),
-            command: command.clone(),
-            compiler: compiler.unwrap_or_default(),
+            family,
+            response_files,
+            added: Vec::new(),
+            tools,
+            environment: Environment::new(language, family),
+            sysroot: None,
             workbench: None,
             linked: Vec::new(),
             excuse: None,
+            command,
         })
+    }
+
+    /// The compile command, or the run command of a language that has none.
+    pub fn deciding_command(&self) -> &[String] {
+        if self.command.is_empty() { &self.source.language.run } else { &self.command }
+    }
+
+    pub fn words(&self) -> impl Iterator<Item = &String> {
+        self.command.iter().chain(&self.added)
     }
 
     pub fn key(&self) -> String {
         let files = std::iter::once(&self.source.path).chain(&self.source.companions);
         let files: Vec<PathBuf> = files.map(|path| self.relative(path)).collect();
-        let variables =
-            ["RUSTUP_TOOLCHAIN", "RUSTUP_HOME", "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"];
-        let variables = variables.map(|name| std::env::var(name).unwrap_or_default());
-        let quick = self.workbench.is_some();
-        let fixed = [env!("CARGO_PKG_VERSION"), self.text, if quick { "quick" } else { "" }];
-        let words =
-            fixed.into_iter().chain(self.command.iter().chain(&variables).map(String::as_str));
-        let paths = files.iter().chain([&self.compiler]).map(|path| path.as_os_str().as_bytes());
-        disk::key(words.map(str::as_bytes).chain(paths))
+        let tools = self.tool_key(if self.workbench.is_some() { "quick" } else { "" });
+        let paths = files.iter().map(|path| path.as_os_str().as_bytes());
+        disk::key([tools.as_bytes(), self.bytes].into_iter().chain(paths))
+    }
+
+    /// A key for something that depends on the compiler and its settings, but not on the source.
+    pub fn tool_key(&self, purpose: &str) -> String {
+        let words = self.deciding_command().iter().chain(&self.added).map(String::as_bytes);
+        let paths = self.tools.iter().chain(&self.sysroot).map(|path| path.as_os_str().as_bytes());
+        let fixed = [env!("CARGO_PKG_VERSION"), purpose].map(str::as_bytes).into_iter();
+        disk::key(fixed.chain(words).chain(paths).chain(self.environment.read_by(self.family)))
+    }
+
+    /// The same recipe without the source and the output.
+    pub fn flags_only(&self) -> Self {
+        let mut flags = Self { added: Vec::new(), ..self.clone() };
+        let is_file = |word: &String| word.contains("{source}") || word.contains("{binary}");
+        arguments::take_option(&mut flags.command, &["-o"]);
+        flags.command.retain(|word| !is_file(word));
+        flags
     }
 
     /// A path as the compiler is given it, and so as its messages will show it.
@@ -98,16 +121,9 @@ impl<'a> Recipe<'a> {
         }
     }
 
-    pub fn siblings(&self) -> impl Iterator<Item = PathBuf> {
-        let path = &self.source.path;
-        let beside = path.parent().and_then(|folder| fs::read_dir(folder).ok());
-        let beside = beside.into_iter().flatten().flatten().map(|entry| entry.path());
-        beside.filter(|other| other.extension() == path.extension())
-    }
-
     pub fn compile_command(&self, main: &Path, folder: &Path) -> Vec<OsString> {
         let mut words = Vec::new();
-        for word in &self.command {
+        for word in self.words() {
             words.push(self.fill(word, main, folder));
             if word == "{source}" && matches!(self.family, Family::Gcc | Family::Javac) {
                 words.extend(self.source.companions.iter().map(|path| self.relative(path).into()));
@@ -123,6 +139,7 @@ impl<'a> Recipe<'a> {
         if let Some(name) = run.first().filter(|name| !name.contains('{')) {
             program.command[0] = tool::locate(name, self.source)?.into();
         }
+        program.hidden_variables.clone_from(&self.environment.hidden);
         program.checked = self.profile == Profile::Checked;
         if program.checked {
             // Leaks are no fault in a contest, and a failed assertion should say where it is.

@@ -1,14 +1,18 @@
 //! What rustc needs beyond its command: an edition, crates, and word of which toolchain it is.
 
+use std::convert::Infallible;
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::environment::Environment;
+use super::family::Family;
+use super::inputs::{Inputs, folder_of, path_of};
 use super::manifest::Manifest;
-use super::memo::Inputs;
 use super::recipe::Recipe;
+use super::snapshot::Name;
 use super::{Announce, Builder};
 use crate::disk::{self, Shelf};
 use crate::model::{Profile, Source};
@@ -29,7 +33,7 @@ impl Builder {
     }
 
     fn manifest(&self, source: &Source) -> Result<Option<Manifest>> {
-        source.manifest.as_deref().map(|path| Manifest::load(&self.cache, path)).transpose()
+        source.manifest.as_deref().map(|path| Manifest::load(&self.memo, path)).transpose()
     }
 
     pub(super) fn prepare_rust(&self, recipe: &mut Recipe, announce: Announce) -> Result<()> {
@@ -42,18 +46,18 @@ impl Builder {
         supply("--edition", &self.edition(source)?);
         // A file's name need not be a valid crate name.
         supply("--crate-name", "solution");
+        if let Some(rustc) = recipe.tools.last() {
+            recipe.sysroot = self.sysroot(rustc, &source.base, &recipe.environment)?;
+        }
 
         if self.may_use_crates(source, recipe.text)? {
             let crates = self.crates_for(source, recipe.profile, announce)?;
             for (name, file) in &crates.externs {
                 recipe.command.push(format!("--extern={name}={}", file.display()));
             }
-            recipe.command.extend(
-                crates
-                    .search_folder
-                    .iter()
-                    .map(|folder| format!("-Ldependency={}", folder.display())),
-            );
+            let search = crates.search_folder.iter();
+            recipe.command.extend(search.map(|it| format!("-Ldependency={}", it.display())));
+            recipe.command.extend(crates.native_folders.iter().map(|it| format!("-L{it}")));
             recipe.linked.clone_from(&crates.local_files);
             let broken =
                 crates.missing.iter().any(|name| super::manifest::mentions(recipe.text, name));
@@ -68,12 +72,12 @@ impl Builder {
 
     /// `rustc` is usually rustup's proxy, and asking it for its version on every run would cost
     /// more than a whole cached run. So the files that decide the version are watched instead.
-    pub(super) fn add_toolchain(
+    pub(super) fn sysroot(
         &self,
-        inputs: &mut Inputs,
         rustc: &Path,
         base: &Path,
-    ) -> Result<()> {
+        environment: &Environment,
+    ) -> Result<Option<PathBuf>> {
         let rustup = std::env::var_os("RUSTUP_HOME").map(PathBuf::from);
         let rustup = rustup.or_else(|| Some(std::env::home_dir()?.join(".rustup")));
         let mut choosers = Vec::from_iter(rustup.map(|home| home.join("settings.toml")));
@@ -81,21 +85,38 @@ impl Builder {
             choosers
                 .extend(["rust-toolchain", "rust-toolchain.toml"].map(|name| folder.join(name)));
         }
-        let chosen = std::env::var("RUSTUP_TOOLCHAIN").unwrap_or_default();
-        let key = disk::key([
-            b"sysroot",
-            rustc.as_os_str().as_bytes(),
-            base.as_os_str().as_bytes(),
-            chosen.as_bytes(),
-        ]);
-        let sysroot: String = self.remember(&key, choosers.clone(), || {
-            let asked = self.run_tool(vec![rustc.into(), "--print=sysroot".into()], base)?;
-            Ok(String::from_utf8_lossy(&asked.stdout).trim().to_owned())
-        })?;
-        inputs.files.extend(choosers);
-        inputs.tools.push(Path::new(&sysroot).join("bin/rustc"));
-        Ok(())
+        let paths = [Path::new("sysroot"), rustc, base].map(|path| path.as_os_str().as_bytes());
+        let key = disk::key(paths.into_iter().chain(environment.read_by(Family::Rustc)));
+        let make = |_: &Path, inputs: &mut Inputs| {
+            inputs.files = choosers;
+            inputs.tools.push(rustc.into());
+            let command = vec![rustc.into(), "--print=sysroot".into()];
+            let asked = self.run_tool(command, base, environment)?;
+            let sysroot = path_of(asked.stdout.trim_ascii());
+            // The toolchain that is asked for may yet be installed.
+            inputs.incomplete = !asked.succeeded;
+            Ok(Ok::<_, Infallible>(sysroot.is_absolute().then(|| Name::of(sysroot))))
+        };
+        let Ok(sysroot) = self.memo.recall(&key, Path::new("/"), make)?;
+        Ok(sysroot.as_ref().map(Name::path))
     }
+}
+
+/// Gives a file that was read besides the source itself, if there is one.
+pub fn add_inputs(recipe: &Recipe, depfile: &Path, inputs: &mut Inputs) -> Option<PathBuf> {
+    inputs.tools.extend(recipe.sysroot.iter().map(|sysroot| sysroot.join("bin/rustc")));
+    // The assembler reads that file, and tells nobody.
+    inputs.incomplete |= recipe.text.contains(".incbin");
+    let mut read = inputs.read_depfile(depfile);
+    read.retain(|file| inputs.base.join(file) != recipe.source.path);
+    // A module with both of its possible files is an error.
+    for file in read.iter().filter(|file| file.extension().is_some_and(|end| end == "rs")) {
+        inputs.files.push(match file.ends_with("mod.rs") {
+            true => folder_of(file).with_extension("rs"),
+            false => file.with_extension("").join("mod.rs"),
+        });
+    }
+    read.pop()
 }
 
 pub fn last_arguments(recipe: &Recipe, depfile: &Path) -> Vec<OsString> {

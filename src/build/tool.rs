@@ -9,8 +9,10 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 
 use super::Builder;
+use super::environment::Environment;
+use super::messages::keeping_colours;
 use crate::disk::{Cache, shown};
-use crate::model::{Bytes, Ending, Program, Source, visible, visible_lines};
+use crate::model::{Bytes, Ending, Program, Source, visible};
 use crate::process::{Budget, Streams};
 
 const BUDGET: Budget = Budget {
@@ -21,8 +23,7 @@ const BUDGET: Budget = Budget {
     output: Bytes::mib(4096),
 };
 
-/// The first errors are the ones that matter, and a template can produce megabytes.
-const LONGEST_MESSAGES: usize = 32 << 10;
+const LONGEST_MESSAGES: usize = 4 << 20;
 const LONGEST_REPLY: usize = 256 << 20;
 
 #[derive(Debug, thiserror::Error)]
@@ -55,31 +56,47 @@ impl ToolRun {
     }
 }
 
-/// Compilers quote the source, so every escape but a colour is made harmless.
-pub fn keeping_colours(messages: &[u8]) -> String {
-    let kept = &messages[..messages.len().min(LONGEST_MESSAGES)];
-    let mut parts = kept.split(|&byte| byte == 0x1b);
-    let mut text = parts.next().map(visible_lines).unwrap_or_default();
-    for part in parts {
-        let code = part
-            .strip_prefix(b"[")
-            .and_then(|rest| rest.iter().find(|byte| !b"0123456789;".contains(byte)));
-        text += if matches!(code, Some(b'm' | b'K')) { "\x1b" } else { "\\x1B" };
-        text += &visible_lines(part);
-    }
-    if kept.len() < messages.len() {
-        text += "\x1b[0m\n… and more\n";
-    }
-    text
-}
-
 impl Builder {
-    pub(super) fn run_tool(&self, command: Vec<OsString>, folder: &Path) -> Result<ToolRun> {
-        let program = Program { folder: Some(folder.into()), ..Program::new(command) };
+    pub(super) fn run_tool(
+        &self,
+        command: Vec<OsString>,
+        folder: &Path,
+        environment: &Environment,
+    ) -> Result<ToolRun> {
+        self.supervise(Program::new(command), folder, environment)
+    }
+
+    /// Like [`Self::run_tool`], for a reply that must not be translated.
+    pub(super) fn ask_tool(
+        &self,
+        command: Vec<OsString>,
+        folder: &Path,
+        environment: &Environment,
+    ) -> Result<ToolRun> {
+        let untranslated = vec![("LC_ALL".into(), "C".into())];
+        let program = Program { environment: untranslated, ..Program::new(command) };
+        self.supervise(program, folder, environment)
+    }
+
+    /// Every compiler, linker and Cargo is started here.
+    fn supervise(
+        &self,
+        mut program: Program,
+        folder: &Path,
+        environment: &Environment,
+    ) -> Result<ToolRun> {
+        program.folder = Some(folder.into());
+        // Colours of the user's choice could not be told from escapes in the source.
+        program.hidden_variables = [&environment.hidden[..], &["GCC_COLORS".into()]].concat();
         let mut stdout = Head(Vec::new(), LONGEST_REPLY);
-        let mut stderr = Head(Vec::new(), 2 * LONGEST_MESSAGES);
+        let mut stderr = Head(Vec::new(), LONGEST_MESSAGES);
         let streams = Streams { stdin: None, stdout: &mut stdout, stderr: &mut stderr };
-        let execution = self.runners.with(|runner| runner.run(&program, BUDGET, streams))?;
+        let execution = self.runners.with(|runner| {
+            // A compiler that is killed cannot delete its temporary files. The supervisor does.
+            let scratch = runner.folder().to_str();
+            program.environment.extend(scratch.map(|path| ("TMPDIR".into(), path.into())));
+            runner.run(&program, BUDGET, streams)
+        })?;
         let run = ToolRun {
             succeeded: execution.ending == Ending::CLEAN,
             stdout: stdout.0,

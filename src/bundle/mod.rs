@@ -3,6 +3,7 @@
 //! Nothing here compiles anything. Pruning goes by names rather than by types, so the caller
 //! compiles and runs the result, and asks again with less [`Pruning`] if that fails.
 
+mod bytes;
 mod c;
 mod rust;
 mod sources;
@@ -16,6 +17,8 @@ use anyhow::{Result, bail};
 use crate::disk::shown;
 use crate::model::Bytes;
 use sources::Sources;
+
+pub use bytes::as_utf8;
 
 /// What to bundle, and for which judge.
 #[derive(Clone, Copy, Debug)]
@@ -79,7 +82,8 @@ pub enum Pruning {
 
 #[derive(Debug)]
 pub struct Bundle {
-    pub source: String,
+    /// Not always UTF-8: a string in C holds the bytes that it was saved with.
+    pub source: Vec<u8>,
     /// Whether the library had to be minified to fit the size limit.
     pub minified: bool,
     /// The judge's crates that it still imports.
@@ -89,8 +93,8 @@ pub struct Bundle {
 }
 
 impl Bundle {
-    fn new(source: String, sources: Sources) -> Self {
-        Self { source, minified: false, imports: Vec::new(), files: sources.files }
+    fn new(source: impl Into<Vec<u8>>, sources: Sources) -> Self {
+        Self { source: source.into(), minified: false, imports: Vec::new(), files: sources.files }
     }
 
     pub fn size(&self) -> Bytes {
@@ -105,7 +109,7 @@ pub fn bundle(request: &Request) -> Result<Bundle> {
         Family::C => c::bundle(request)?,
         Family::Other => {
             let mut sources = Sources::default();
-            Bundle::new(sources.text(request.solution)?, sources)
+            Bundle::new(sources.code(request.solution)?, sources)
         }
     };
     match request.size_limit {
@@ -128,8 +132,8 @@ pub fn has_bundled_code(source: &[u8]) -> bool {
 }
 
 impl Request<'_> {
-    fn fits(&self, source: &str) -> bool {
-        self.size_limit.is_none_or(|limit| source.len() as u64 <= limit.0)
+    fn fits(&self, source: impl AsRef<[u8]>) -> bool {
+        self.size_limit.is_none_or(|limit| source.as_ref().len() as u64 <= limit.0)
     }
 }
 

@@ -1,9 +1,11 @@
 //! Reads the files of one bundle, within limits that stop a runaway chain of includes.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
+use super::bytes;
 use crate::disk::{self, shown};
 use crate::model::{Bytes, Data};
 
@@ -27,10 +29,21 @@ impl Sources {
     }
 
     /// A source file as compilers see it: with no byte-order mark, and `\n` ending its lines.
+    /// Every other byte stays, and a file that is no text stays whole.
+    pub fn code(&mut self, path: &Path) -> Result<Vec<u8>> {
+        let mut code = Vec::new();
+        let read = disk::decoded(disk::open(path)?).take(MOST_SOURCE.0 + 1).read_to_end(&mut code);
+        read.with_context(|| format!("cannot read {}", shown(path)))?;
+        self.count(path, code.len())?;
+        if code.contains(&0) {
+            return Ok(code);
+        }
+        Ok(bytes::from_text(&bytes::to_text(&code).replace("\r\n", "\n")))
+    }
+
+    /// Like [`Self::code`], for a language that is always written in UTF-8.
     pub fn text(&mut self, path: &Path) -> Result<String> {
-        let text = disk::read_text(path)?;
-        self.count(path, text.len())?;
-        Ok(text.replace("\r\n", "\n"))
+        utf8(&self.code(path)?, path)
     }
 
     fn count(&mut self, path: &Path, size: usize) -> Result<()> {
@@ -43,4 +56,11 @@ impl Sources {
         );
         Ok(())
     }
+}
+
+pub fn utf8(contents: &[u8], path: &Path) -> Result<String> {
+    let text = bytes::as_utf8(contents).map(String::from);
+    text.map_err(|line| {
+        anyhow!("{}:{line}: this is not UTF-8; save the file as UTF-8", shown(path))
+    })
 }

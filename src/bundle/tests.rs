@@ -35,7 +35,11 @@ fn bundle_with(files: &[(&str, &str)], adjust: impl FnOnce(&mut Request)) -> Res
 }
 
 fn source(files: &[(&str, &str)]) -> String {
-    bundle_with(files, |_| {}).unwrap().source
+    text(bundle_with(files, |_| {}).unwrap())
+}
+
+fn text(bundle: Bundle) -> String {
+    String::from_utf8(bundle.source).unwrap()
 }
 
 fn error(files: &[(&str, &str)]) -> String {
@@ -119,7 +123,7 @@ fn each_level_keeps_more() {
         ),
     ];
     let kept = [Pruning::Items, Pruning::Modules, Pruning::Nothing].map(|level| {
-        let source = bundle_with(&files, |it| it.pruning = level).unwrap().source;
+        let source = text(bundle_with(&files, |it| it.pruning = level).unwrap());
         ["fn used", "fn sibling", "fn far"].map(|it| source.contains(it))
     });
     assert_eq!(kept, [[true, false, false], [true, true, false], [true; 3]]);
@@ -179,7 +183,7 @@ fn the_library_is_minified_only_to_fit() {
     assert!(!within(size).unwrap().minified);
     let small = within(size - 1).unwrap();
     assert!(small.minified);
-    assert_holds(&small.source, &[files[0].1, "{let a=1;}"], &["Theirs"]);
+    assert_holds(&text(small), &[files[0].1, "{let a=1;}"], &["Theirs"]);
     let refusal = within(50).unwrap_err().to_string();
     assert_holds(&refusal, &["with its library minified", "limit of 50 B"], &[]);
 }
@@ -237,7 +241,7 @@ fn headers_lose_their_comments_to_fit_and_cannot_recurse_for_ever() {
         ("a.h", "// Copyright\n/* A long\n   comment. */\n\n    char*a=\"//\"; // b\n"),
     ];
     let small = bundle_with(&files, |it| it.size_limit = Some(Bytes(40))).unwrap();
-    assert_eq!(small.source, "// Copyright\nchar*a=\"//\";\n// Mine.\n");
+    assert_eq!(text(small), "// Copyright\nchar*a=\"//\";\n// Mine.\n");
 
     let endless = error(&[files[0], ("a.h", "\n#include \"a.h\"\n")]);
     assert_holds(&endless, &["a.h:2: headers include one another"], &[]);

@@ -46,7 +46,7 @@ impl Arguments {
         };
         match &self.output {
             Some(path) => write(path, &packed, &single)?,
-            None => console::print_bytes(packed.bundle.source.as_bytes())?,
+            None => console::print_bytes(&packed.bundle.source)?,
         }
         Ok(Exit::Passed)
     }

@@ -124,7 +124,7 @@ impl Arguments {
         batch.put_failed_first(&judge);
         let plan = Plan { not_before: Some(watch.quiet_from()), ..self.plan() };
         let judged = self.judge(&judge, &batch, plan, None);
-        watch.add_files(judge.builder.files_read())?;
+        watch.add_builds(&judge.builder)?;
         judged.map(drop)
     }
 

@@ -23,6 +23,8 @@ pub struct Language {
     pub fallback: Option<Arc<Language>>,
     /// Why a time-out may not be the code's fault.
     pub slowness: Option<&'static str>,
+    /// For a bundle, which must do without the user's files and environment variables.
+    pub isolated: bool,
 }
 
 /// The code of a solution, checker, interactor, validator or generator.
@@ -70,6 +72,8 @@ pub enum Profile {
 pub struct Program {
     pub command: Vec<OsString>,
     pub environment: Vec<(String, String)>,
+    /// Variables of the harness that it does not inherit.
+    pub hidden_variables: Vec<String>,
     /// Where it runs; a scratch folder if none.
     #[serde(with = "any_path")]
     pub folder: Option<PathBuf>,

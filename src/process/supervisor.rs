@@ -68,6 +68,9 @@ fn start(launch: &Launch, files: Vec<OwnedFd>, folder: &Path) -> io::Result<Pid>
     // SAFETY: this process has one thread.
     unsafe { std::env::set_var("RUST_MIN_STACK", budget.stack.0.to_string()) };
     let mut command = Command::new(name);
+    for hidden in &program.hidden_variables {
+        command.env_remove(hidden);
+    }
     command
         .args(arguments)
         .envs(program.environment.iter().map(|(name, value)| (name, value)))

@@ -56,11 +56,11 @@ fn unpack(zip: &[u8], wanted: impl Fn(&str) -> bool, limit: Bytes) -> anyhow::Re
     Ok(samples)
 }
 
-pub(super) fn pack(files: &[(&str, &str)]) -> ZipResult<Vec<u8>> {
+pub(super) fn pack(files: &[(&str, impl AsRef<[u8]>)]) -> ZipResult<Vec<u8>> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in files {
         zip.start_file(*name, SimpleFileOptions::default())?;
-        zip.write_all(content.as_bytes())?;
+        zip.write_all(content.as_ref())?;
     }
     Ok(zip.finish()?.into_inner())
 }

@@ -2,19 +2,9 @@
 
 use url::Url;
 
-use super::Rules;
 use super::page::{self, Site, is_name};
+use super::{Rules, Toolchain};
 use crate::model::Bytes;
-
-/// The crates of the October 2025 language update. `ac-library-rs` is imported as `ac_library`.
-const CRATES: &str = "ac_library alga amplify amplify_derive amplify_num argio ascii az \
-    bitset_fixed bitvec bstr btreemultimap counter easy_ext either fixedbitset getrandom glidesort \
-    hashbag im_rc indexing indexmap itertools itertools_num lazy_static libm maplit memoise \
-    multimap multiversion nalgebra ndarray num num_bigint num_complex num_derive num_integer \
-    num_iter num_rational num_traits omniswap once_cell ordered_float pathfinding permutohedron \
-    petgraph primal proconio rand rand_chacha rand_core rand_distr rand_hc rand_pcg rand_xorshift \
-    rand_xoshiro recur_fn regex rpds rustc_hash smallvec static_assertions statrs superslice tap \
-    text_io thiserror varisat";
 
 pub(super) struct Task {
     url: Url,
@@ -47,7 +37,7 @@ impl Site for Task {
 
     fn rules(&self) -> Rules {
         Rules {
-            crates: CRATES.split_whitespace().map(str::to_owned).collect(),
+            crates: Toolchain::ATCODER.crates().map(|(name, _)| name.into()).collect(),
             ..Rules::new(2024, Bytes(512 << 10))
         }
     }

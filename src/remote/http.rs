@@ -43,10 +43,10 @@ impl Body {
         fields: &[(&str, &str)],
         file_field: &str,
         name: &str,
-        file: &str,
+        file: &[u8],
     ) -> Self {
         // A text cannot contain its own digest.
-        let boundary = blake3::hash(format!("{fields:?}{file}").as_bytes()).to_hex();
+        let boundary = blake3::hash(&[format!("{fields:?}").as_bytes(), file].concat()).to_hex();
         let part = format!("--{boundary}\r\nContent-Disposition: form-data; name=");
         let mut body = String::new();
         for (field, value) in fields {
@@ -54,10 +54,10 @@ impl Body {
         }
         body += &format!("{part}\"{file_field}\"; filename={name:?}\r\n");
         body += "Content-Type: application/octet-stream\r\n\r\n";
-        body += &format!("{file}\r\n--{boundary}--\r\n");
+        let end = format!("\r\n--{boundary}--\r\n");
         Self {
             content_type: format!("multipart/form-data; boundary={boundary}"),
-            bytes: body.into(),
+            bytes: [body.as_bytes(), file, end.as_bytes()].concat(),
         }
     }
 }

@@ -14,6 +14,7 @@ use super::ticket::Status;
 use super::{
     Connection, Decision, Download, Result, Route, Rules, Sample, Submission, Ticket, text,
 };
+use crate::bundle::as_utf8;
 use crate::model::Bytes;
 
 const JUDGE: &str = "library-checker";
@@ -109,7 +110,14 @@ impl Site for Problem {
             struct Receipt {
                 id: u64,
             }
-            form["source"] = source.into();
+            // JSON can hold nothing but Unicode.
+            let text = as_utf8(source).map_err(|line| {
+                super::failed!(
+                    "Library Checker takes only UTF-8, and line {line} of the bundle is not; save \
+                     its source as UTF-8"
+                )
+            })?;
+            form["source"] = text.into();
             let Receipt { id } =
                 client.submit(&page::below(&api, &["submit"]), Body::json(&form))?.json()?;
             let status_url = page::below(&api, &["submissions", &id.to_string()]);

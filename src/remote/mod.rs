@@ -29,6 +29,7 @@ mod settings;
 mod text;
 mod ticket;
 mod tls;
+mod toolchain;
 
 use std::time::Duration;
 
@@ -37,6 +38,7 @@ pub use page::Page;
 pub use route::{Connection, Lookout, Route, Submission};
 pub use settings::{Rules, Settings};
 pub use ticket::{Decision, Judgement, Ticket};
+pub use toolchain::{JavaClass, Toolchain};
 
 /// What a judge publishes about a problem.
 #[derive(Debug, Default, PartialEq)]

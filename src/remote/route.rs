@@ -63,7 +63,7 @@ pub enum Route {
 /// handing over to the browser.
 pub type Lookout = Box<dyn FnOnce() -> Result<Ticket>>;
 
-type Sender = Box<dyn FnOnce(&str) -> Result<Ticket>>;
+type Sender = Box<dyn FnOnce(&[u8]) -> Result<Ticket>>;
 
 /// A judge that is ready for one submission.
 pub struct Connection {
@@ -73,11 +73,14 @@ pub struct Connection {
 }
 
 impl Connection {
-    pub(super) fn new(target: &str, sender: impl FnOnce(&str) -> Result<Ticket> + 'static) -> Self {
+    pub(super) fn new(
+        target: &str,
+        sender: impl FnOnce(&[u8]) -> Result<Ticket> + 'static,
+    ) -> Self {
         Self { target: super::text::line(target), sender: Box::new(sender) }
     }
 
-    pub fn send(self, source: &str) -> Result<Ticket> {
+    pub fn send(self, source: &[u8]) -> Result<Ticket> {
         (self.sender)(source)
     }
 }

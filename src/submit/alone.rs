@@ -3,14 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
-use crate::build::{self, Announce, Crates};
+use super::Refusal;
+use crate::build::{self, Announce, Crates, JudgeLike, Macros, take_option};
 use crate::bundle::{self, Bundle, Family, Library, Pruning, Request};
-use crate::disk::{self, Shelf};
+use crate::disk::{self, Shelf, shown};
 use crate::judging::Judge;
-use crate::model::{Bytes, Job, Language, Solution, Source, visible};
-use crate::remote::Rules;
+use crate::model::{Bytes, Job, Solution, Source, visible};
+use crate::remote::{JavaClass, Rules, Toolchain};
 
 /// A bundle, saved in a folder of its own.
 pub struct Packed {
@@ -31,10 +32,11 @@ pub struct Packer<'a> {
     job: &'a Job,
     source: &'a Source,
     /// The solution's language, compiling as the judge does.
-    language: Arc<Language>,
+    like: JudgeLike,
+    toolchain: Toolchain,
+    crates: Arc<Crates>,
     libraries: Vec<Library>,
     registry_crates: Vec<String>,
-    include_dirs: Vec<PathBuf>,
     /// The edition is settled for Rust, and absent for any other language.
     rules: Rules,
 }
@@ -45,6 +47,7 @@ impl<'a> Packer<'a> {
         judge: &'a Judge,
         job: &'a Job,
         rules: Option<Rules>,
+        toolchain: Toolchain,
         announce: Announce,
     ) -> Result<Self> {
         let source = job.solution.source().context("a command has no source to bundle")?;
@@ -56,25 +59,35 @@ impl<'a> Packer<'a> {
         let mut rules =
             rules.unwrap_or_else(|| Rules { crates: registry_crates.clone(), ..Rules::default() });
 
-        let mut language = Language::clone(&source.language);
-        let mut include_dirs = Vec::new();
+        let Toolchain { c_macros: c, tells_rust: rust, tells_java: java, .. } = toolchain;
+        let mut like = JudgeLike::new(source, Macros { c, rust, java });
         if family == Family::Rust {
-            let in_command = take_option(&mut language.compile, "--edition").pop();
+            let language = &mut like.language;
+            let in_command = take_option(&mut language.compile, &["--edition"]).pop();
             let own = in_command.map_or_else(|| judge.builder.edition(source), Ok)?;
             rules.edition = Some(rules.edition.map_or_else(|| year(&own), Ok)?);
             language.compile.extend(linking(&crates, &rules.crates));
         } else {
             rules.edition = None;
         }
-        if family == Family::C {
-            for option in ["-iquote", "-I"] {
-                let folders = take_option(&mut language.compile, option);
-                include_dirs.extend(folders.iter().map(|folder| source.base.join(folder)));
-            }
-        }
         let libraries = crates.libraries.iter().map(library).collect::<Result<_>>()?;
-        let language = Arc::new(language);
-        Ok(Self { judge, job, source, language, libraries, registry_crates, include_dirs, rules })
+        Ok(Self { judge, job, source, like, toolchain, crates, libraries, registry_crates, rules })
+    }
+
+    /// Warns of each crate that the bundle imports and is checked with another version of.
+    pub fn version_warnings(&self, bundle: &Bundle) -> Vec<String> {
+        let imported = |(name, _): &(&str, &str)| bundle.imports.iter().any(|it| it == name);
+        let warning = |(name, theirs)| {
+            let ours = &self.crates.registry.get(name)?.version;
+            let manifest = shown(self.source.manifest.as_ref()?);
+            (ours != theirs).then(|| {
+                format!(
+                    "the bundle is checked with {name} {ours}, but the judge has {theirs}; to \
+                     check with that, ask for version \"={theirs}\" in {manifest}"
+                )
+            })
+        };
+        self.toolchain.crates().filter(imported).filter_map(warning).collect()
     }
 
     pub fn bundle(&self, pruning: Pruning) -> Result<Bundle> {
@@ -84,7 +97,7 @@ impl<'a> Packer<'a> {
             registry_crates: &self.registry_crates,
             judge_crates: &self.rules.crates,
             edition: self.rules.edition.unwrap_or_default(),
-            include_dirs: &self.include_dirs,
+            include_dirs: &self.like.include_dirs,
             size_limit: self.rules.size_limit,
             pruning,
         })
@@ -92,15 +105,21 @@ impl<'a> Packer<'a> {
 
     /// The folder is named after the text, so a bundle that is made again is not compiled again.
     pub fn save(&self, bundle: Bundle) -> Result<Packed> {
-        let name = file_name(&self.source.path, &bundle.source);
-        let folder = format!("bundle-{}", &disk::key([&name, &bundle.source])[..16]);
+        let text = String::from_utf8_lossy(&bundle.source);
+        let name = file_name(&self.source.path, &text);
+        let name = match name.strip_suffix(".java") {
+            Some(stem) => self.java_class(stem, &text)? + ".java",
+            None => name,
+        };
+        let language = Arc::new(self.like.for_text(&text));
+        let folder = format!("bundle-{}", &disk::key([name.as_bytes(), &bundle.source])[..16]);
         let path = self.judge.cache.shelf(Shelf::Builds)?.join(folder).join(&name);
         disk::write(&path, &bundle.source)?;
         // The compiler stands where it does for the solution, so that the same one is chosen.
         let source = Source {
             path: path.clone(),
             companions: Vec::new(),
-            language: self.language.clone(),
+            language,
             manifest: None,
             edition: self.rules.edition.map(|year| year.to_string()),
             ..self.source.clone()
@@ -108,6 +127,25 @@ impl<'a> Packer<'a> {
         let job = Job { solution: Solution::Source(source), ..self.job.clone() };
         let Rules { edition, size_limit, .. } = self.rules;
         Ok(Packed { bundle, name, path, job, edition, size_limit })
+    }
+
+    /// The class that the judge names the file after and starts, if the source allows that.
+    fn java_class(&self, stem: &str, text: &str) -> Result<String> {
+        let class = match self.toolchain.java_class {
+            JavaClass::Main => "Main",
+            JavaClass::OfFile => stem,
+            JavaClass::Unknown => return Ok(stem.into()),
+        };
+        let mut own = build::java_class(text).into_iter().chain(build::java_main_class(text));
+        if let Some(other) = own.find(|own| own != class) {
+            bail!(Refusal(format!(
+                "the judge builds {class}.java and starts the class {class}, but {} has {}; put \
+                 `main` in `public class {class}`, with no `package` line",
+                shown(&self.source.path),
+                visible(other),
+            )));
+        }
+        Ok(class.into())
     }
 }
 
@@ -129,26 +167,12 @@ fn year(edition: &str) -> Result<u16> {
 /// The arguments that give rustc those of the workspace's crates that the judge has too.
 fn linking(crates: &Crates, provided: &[String]) -> Vec<String> {
     let link = |name: &String| {
-        Some(format!("--extern={name}={}", crates.registry.get(name)?.as_ref()?.display()))
+        Some(format!("--extern={name}={}", crates.registry.get(name)?.file.as_ref()?.display()))
     };
     let mut arguments: Vec<String> = provided.iter().filter_map(link).collect();
     let search = crates.search_folder.as_ref().filter(|_| !arguments.is_empty());
     arguments.extend(search.map(|folder| format!("-Ldependency={}", folder.display())));
     arguments
-}
-
-/// Removes an option from a command, however it is spelled, and gives its values.
-fn take_option(command: &mut Vec<String>, option: &str) -> Vec<String> {
-    let mut values = Vec::new();
-    let mut words = std::mem::take(command).into_iter();
-    while let Some(word) = words.next() {
-        match word.strip_prefix(option) {
-            Some("") => values.extend(words.next()),
-            Some(value) => values.push(value.trim_start_matches('=').to_owned()),
-            None => command.push(word),
-        }
-    }
-    values
 }
 
 /// The solution's own name or its Java class's, unless a judge or a shell might stumble on it.

@@ -11,7 +11,7 @@ use crate::bundle::Pruning;
 use crate::disk::shown;
 use crate::judging::Plan;
 use crate::model::{Case, CaseResult, Event, Job, Profile, Summary, Verdict, share};
-use crate::remote::Rules;
+use crate::remote::{Rules, Toolchain};
 
 /// How far a bundle is checked.
 #[derive(Clone, Copy, PartialEq)]
@@ -42,8 +42,10 @@ impl Errand<'_> {
     /// Prunes less and less for as long as a failure is the bundle's and not the solution's.
     pub(super) fn prepare(&self, rules: Option<Rules>, depth: Depth) -> Result<(Packed, Finding)> {
         let has_judge = rules.is_some();
-        let packer = Packer::new(self.judge, self.job, rules, &|what| self.doing(what))?;
+        let toolchain = self.page()?.map_or(Toolchain::UNKNOWN, |page| Toolchain::of(&page));
+        let packer = Packer::new(self.judge, self.job, rules, toolchain, &|what| self.doing(what))?;
         let (packed, finding) = self.search(&packer, depth)?;
+        packer.version_warnings(&packed.bundle).iter().for_each(|warning| self.warn(warning));
         if !has_judge && !packed.bundle.imports.is_empty() {
             self.warn(&format!(
                 "the bundle imports {}, which a judge may lack; the `url` in {} decides the judge",
@@ -110,7 +112,7 @@ impl Errand<'_> {
         let edition = smallest.edition.map(|year| format!("uses edition {year} and "));
         self.warn(&format!(
             "the bundle {symptom}, though the solution is fine in the workspace; the judge {}has \
-             none of your other files. The bundle is {}",
+             none of your other files, macros or environment variables. The bundle is {}",
             edition.unwrap_or_default(),
             shown(&smallest.path),
         ));

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use super::record::{Ledger, Record, State};
 use super::{Errand, Outcome, Packed, Refusal, Step, Wishes, desktop};
+use crate::bundle::as_utf8;
 use crate::model::{AOC_SESSION, account_variable, credential_variables, visible};
 use crate::remote::{Connection, Error, Lookout, Page, Route, Settings, Submission, Ticket};
 
@@ -21,7 +22,7 @@ impl Errand<'_> {
         let ledger = Ledger::open(page, |warning| self.warn(warning))?;
         let is_same = |record: &&Record| {
             let copy = record.file().and_then(|path| std::fs::read(path).ok());
-            copy.is_some_and(|copy| copy == packed.bundle.source.as_bytes())
+            copy.is_some_and(|copy| copy == packed.bundle.source)
         };
         if let Some(arrival) = ledger.records.iter().filter(is_same).find_map(Record::arrival) {
             self.object(wishes, format!("this same file {arrival}"))?;
@@ -165,7 +166,12 @@ impl Delivery<'_> {
 
     fn hand_over(&self, file: &Path) {
         let form = &self.page.form();
-        let (copied, opened) = (desktop::copy(file), desktop::open(form));
+        let text = as_utf8(&self.packed.bundle.source).inspect_err(|line| {
+            self.errand.warn(&format!(
+                "line {line} is not UTF-8, and pasting would change it; upload the file instead"
+            ));
+        });
+        let (copied, opened) = (text.is_ok() && desktop::copy(file), desktop::open(form));
         self.errand.user.tell(Step::HandedOver { file, form, copied, opened });
     }
 

@@ -151,7 +151,7 @@ impl Ledger {
     }
 
     /// Records a file, and lets the next `judge submit` in.
-    pub fn add_file(self, state: State, name: &str, source: &str) -> Result<(Record, PathBuf)> {
+    pub fn add_file(self, state: State, name: &str, source: &[u8]) -> Result<(Record, PathBuf)> {
         let record = Record { file: Some(name.into()), ..self.blank(state) };
         let copy = record.folder.join(name);
         disk::write(&copy, source)?;

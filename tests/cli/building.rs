@@ -15,7 +15,7 @@ pub fn with_counting_compiler(sandbox: &Sandbox) {
 }
 
 /// Rewrites a file so that neither its size nor its time gives the change away.
-fn edit_unnoticed(sandbox: &Sandbox, file: &str, from: &str, to: &str) {
+pub fn edit_unnoticed(sandbox: &Sandbox, file: &str, from: &str, to: &str) {
     let before: SystemTime = fs::metadata(sandbox.path(file)).unwrap().modified().unwrap();
     sandbox.write(file, sandbox.read(file).replace(from, to));
     File::open(sandbox.path(file)).unwrap().set_modified(before).unwrap();

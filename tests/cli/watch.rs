@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
+use crate::rebuilding::point;
 use crate::sandbox::{Sandbox, eventually, has};
 
 struct Watching {
@@ -158,6 +159,94 @@ fn so_are_a_new_checker_and_a_header_that_never_compiled() {
     watching.comes_to("");
     save(&sandbox, "lib/x.h", "int main() {}");
     watching.comes_to("1=WA");
-    save(&sandbox, "problems/a/checker.sh", "true");
+    save(&sandbox, "problems/a/checker.sh", "test ! -s \"$2\"");
+    watching.comes_to("1=AC");
+}
+
+#[test]
+fn a_headers_folder_may_be_deleted_moved_and_restored() {
+    if !has(&["gcc"]) {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let header = |status: u8| format!("int main() {{ return {status}; }}");
+    sandbox.write("problems/a/main.c", "#include \"../../far/lib/x.h\"").case("cases/a/1", "", "");
+    sandbox.write("far/lib/x.h", header(0));
+    let watching = Watching::start(&sandbox, "a");
+    watching.comes_to("1=AC");
+    fs::remove_dir_all(sandbox.path("far")).unwrap();
+    watching.comes_to("");
+    sandbox.write("far/lib/x.h", header(1));
+    watching.comes_to("1=RE");
+    save(&sandbox, "far/lib/x.h", &header(0));
+    watching.comes_to("1=AC");
+    fs::rename(sandbox.path("far"), sandbox.path("away")).unwrap();
+    watching.comes_to("");
+}
+
+#[test]
+fn a_missing_header_and_a_link_that_is_pointed_elsewhere_are_watched() {
+    if !has(&["gcc"]) {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    sandbox.write("judge.toml", "languages.c.compile = 'gcc -Icurrent {source} -o {binary}'");
+    sandbox.write("problems/a/main.c", "#include <x.h>").case("cases/a/1", "", "");
+    sandbox.write("v1/x.h", "int main() {}").write("v2/x.h", "int main() { return 1; }");
+    let watching = Watching::start(&sandbox, "a");
+    watching.comes_to("");
+    for (version, verdict) in [("v1", "1=AC"), ("v2", "1=RE")] {
+        point(&sandbox, "current", version);
+        watching.comes_to(verdict);
+    }
+    save(&sandbox, "v2/x.h", "int main() {}");
+    watching.comes_to("1=AC");
+}
+
+#[test]
+fn python_modules_in_other_folders_are_watched() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let main = "import os, sys\nsys.path.append(os.path.join(sys.path[0], '..', '..', 'shared'))\n\
+        from lib import near\nimport far\nprint(near.N + far.N)";
+    sandbox.write("problems/a/main.py", main).case("cases/a/1", "", "2");
+    sandbox.write("problems/a/lib/near.py", "from .inner import N");
+    sandbox.write("problems/a/lib/inner.py", "N = 1").write("shared/far.py", "N = 1");
+    let watching = Watching::start(&sandbox, "a --time-limit 60s");
+    watching.comes_to("1=AC");
+    save(&sandbox, "problems/a/lib/inner.py", "N = 2");
+    watching.comes_to("1=WA");
+    save(&sandbox, "shared/far.py", "N = 0");
+    watching.comes_to("1=AC");
+}
+
+#[test]
+fn a_java_package_is_watched_before_it_exists() {
+    if !has(&["javac", "java"]) {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let main =
+        "import lib.H;\nclass Main { public static void main(String[] a) { System.exit(H.N); } }";
+    let helper = |n: u8| format!("package lib; public class H {{ public static int N = {n}; }}");
+    sandbox.write("problems/a/Main.java", main).case("cases/a/1", "", "");
+    let watching = Watching::start(&sandbox, "a --time-limit 60s");
+    watching.comes_to("");
+    sandbox.write("problems/a/lib/H.java", helper(1));
+    watching.comes_to("1=RE");
+    save(&sandbox, "problems/a/lib/H.java", &helper(0));
+    watching.comes_to("1=AC");
+}
+
+#[test]
+fn so_is_a_file_that_rust_could_not_include() {
+    let sandbox = Sandbox::new();
+    let main = r#"fn main() { print!("{}", include_str!("data/n.txt")) }"#;
+    sandbox.write("problems/a/main.rs", main).case("cases/a/1", "", "1");
+    let watching = Watching::start(&sandbox, "a");
+    watching.comes_to("");
+    sandbox.write("problems/a/data/n.txt", "1");
     watching.comes_to("1=AC");
 }

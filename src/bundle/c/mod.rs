@@ -6,12 +6,14 @@
 mod lines;
 
 use std::collections::HashMap;
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
 use super::sources::{MAX_INCLUDE_DEPTH, Sources};
-use super::{Bundle, Request, is_notice};
+use super::{Bundle, Request, bytes, is_notice};
 use crate::disk::shown;
 use crate::model::visible;
 use lines::Line;
@@ -47,16 +49,18 @@ struct Guarded {
 impl<'a> Inliner<'a> {
     fn run(request: &Request<'a>, minify: bool) -> Result<Bundle> {
         let mut inliner = Self { include_dirs: request.include_dirs, minify, ..Self::default() };
-        let text = inliner.sources.text(request.solution)?;
+        let text = bytes::to_text(&inliner.sources.code(request.solution)?);
         inliner.copy(request.solution, &lines::split(&text), 0)?;
-        Ok(Bundle::new(inliner.output, inliner.sources))
+        Ok(Bundle::new(bytes::from_text(&inliner.output), inliner.sources))
     }
 
     fn copy(&mut self, file: &Path, lines: &[Line], depth: usize) -> Result<()> {
         for line in lines {
             match line.directive() {
                 Some(("include", operand)) => {
-                    if let Some(header) = self.find(file, operand) {
+                    let next = operand.strip_prefix("_next").map(str::trim_start);
+                    let operand = next.unwrap_or(operand);
+                    if let Some(header) = self.find(file, operand, next.is_some()) {
                         ensure!(
                             depth < MAX_INCLUDE_DEPTH,
                             "{}:{}: headers include one another more than {MAX_INCLUDE_DEPTH} \
@@ -66,6 +70,10 @@ impl<'a> Inliner<'a> {
                             visible(operand),
                         );
                         self.inline(&header, depth + 1)?;
+                        continue;
+                    }
+                    if next.is_some() {
+                        self.output += &format!("#include {operand}\n");
                         continue;
                     }
                 }
@@ -89,7 +97,7 @@ impl<'a> Inliner<'a> {
         if copies.iter().any(|copy| self.branches.starts_with(copy)) {
             return Ok(());
         }
-        let text = self.sources.text(header)?;
+        let text = bytes::to_text(&self.sources.code(header)?);
         let lines = lines::split(&text);
         let once = |line: &Line| line.directive() == Some(("pragma", "once"));
         if let Some((open, close)) = include_guard(&lines) {
@@ -123,17 +131,19 @@ impl<'a> Inliner<'a> {
             .then(|| format!("BUNDLED_HEADER_{}", guarded.number))
     }
 
-    /// The local file that an `#include` names. Any other header is the judge's to find.
-    fn find(&self, includer: &Path, operand: &str) -> Option<PathBuf> {
+    /// The local file that an `#include` or `#include_next` names. Any other header is the judge's
+    /// to find.
+    fn find(&self, includer: &Path, operand: &str, is_next: bool) -> Option<PathBuf> {
         let (name, beside) = match operand.strip_prefix('"') {
             Some(rest) => (rest.split_once('"')?.0, includer.parent()),
             None => (operand.strip_prefix('<')?.split_once('>')?.0, None),
         };
-        beside
-            .into_iter()
-            .chain(self.include_dirs.iter().map(PathBuf::as_path))
-            .map(|dir| dir.join(name))
-            .find(|path| path.is_file())
+        let name = OsString::from_vec(bytes::from_text(name));
+        let folders = beside.into_iter().chain(self.include_dirs.iter().map(PathBuf::as_path));
+        let found: Vec<PathBuf> =
+            folders.map(|dir| dir.join(&name)).filter(|path| path.is_file()).collect();
+        let own = found.iter().rposition(|path| is_next && path == includer);
+        found.into_iter().nth(own.map_or(0, |own| own + 1))
     }
 
     fn open_branch(&mut self) {

@@ -11,7 +11,7 @@ use super::attributes;
 use super::edits::{Edits, indentation, line_start};
 use super::lexer::lex;
 use super::tokens::{Cursor, Token, cursors};
-use crate::bundle::sources::{MAX_INCLUDE_DEPTH, Sources};
+use crate::bundle::sources::{MAX_INCLUDE_DEPTH, Sources, utf8};
 use crate::disk::shown;
 
 /// Whose code a file is.
@@ -176,7 +176,7 @@ impl Loader<'_> {
         let text = match at.peek(0) {
             "include_bytes" => Literal::byte_string(&self.sources.bytes(&path)?).to_string(),
             "include_str" => {
-                Literal::string(&String::from_utf8_lossy(&self.sources.bytes(&path)?)).to_string()
+                Literal::string(&utf8(&self.sources.bytes(&path)?, &path)?).to_string()
             }
             _ => {
                 let text = self.sources.text(&path)?;

@@ -154,14 +154,14 @@ struct Upload {
 
 impl Upload {
     /// As DOMjudge's own client sends it.
-    fn form(&self, source: &str) -> Body {
+    fn form(&self, source: &[u8]) -> Body {
         let mut fields = vec![("problem", &*self.problem), ("language", &self.language)];
         fields.extend(self.entry_point.as_deref().map(|name| ("entry_point", name)));
         Body::upload(&fields, "code[]", &self.file_name, source)
     }
 
     /// As the Contest API defines it.
-    fn standard(&self, source: &str) -> Result<Body> {
+    fn standard(&self, source: &[u8]) -> Result<Body> {
         let zip =
             archive::pack(&[(&self.file_name, source)]).map_err(|error| failed!("{error}"))?;
         let mut submission = json!({

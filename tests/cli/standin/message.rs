@@ -12,6 +12,7 @@ pub struct Request {
     pub path: String,
     pub query: HashMap<String, String>,
     headers: HashMap<String, String>,
+    /// With `\xNN` for each byte that is not UTF-8.
     body: String,
 }
 
@@ -29,8 +30,11 @@ impl Request {
             })
             .collect();
         let length = headers.get("content-length").map_or(0, |length| length.parse().unwrap());
-        let mut body = String::new();
-        reader.take(length).read_to_string(&mut body).ok()?;
+        let mut body = Vec::new();
+        reader.take(length).read_to_end(&mut body).ok()?;
+        let chunks = body.utf8_chunks();
+        let body =
+            chunks.map(|it| format!("{}{}", it.valid(), it.invalid().escape_ascii())).collect();
         Some(Self {
             method: method.to_owned(),
             path: path.to_owned(),

@@ -130,3 +130,46 @@ fn mistakes_in_the_settings_name_their_place() {
     user.write("problems/a/problem.toml", "");
     user.submit("").exits(2).says("put url = \"https://…\" in problems/a/problem.toml");
 }
+
+#[test]
+fn the_cases_run_without_the_users_modules_and_variables() {
+    if !crate::sandbox::has(&["python3"]) {
+        return;
+    }
+    let (user, server) = Contestant::at_kattis(ACCEPTED);
+    user.write("modules/mine.py", "N = 3");
+    // The interpreter may be one that finds itself through the real home folder.
+    let python = std::process::Command::new("python3")
+        .args(["-c", "import sys; print(sys.executable, end='')"])
+        .output();
+    let python = String::from_utf8(python.unwrap().stdout).unwrap();
+    user.configure(&format!("languages.python = {{ compile = '', run = '{python} {{source}}' }}"));
+    for main in ["import mine; print(mine.N)", "import os; print(os.environ['ANSWER'])"] {
+        user.write("problems/a/other.py", main);
+        let run = |arguments| {
+            let variables = [("PYTHONPATH", user.sandbox.path("modules")), ("ANSWER", "3".into())];
+            Outcome::of(user.command(arguments).envs(variables))
+        };
+        run("test problems/a/other.py").exits(0);
+        run("submit problems/a/other.py --yes").exits(1).says("the judge has none of your other");
+    }
+    assert!(server.requests("").is_empty());
+}
+
+#[test]
+fn bytes_that_are_not_utf8_are_sent_as_they_are_or_not_at_all() {
+    let main = [SUM.as_bytes(), b"# \x93\x9a\x82\xa6\n"].concat();
+    let (user, server) = Contestant::at_kattis(ACCEPTED);
+    user.write("problems/a/main.sh", &main).submit("--yes").exits(0);
+    let sent = server.requests("/submit")[0].field("sub_file[]");
+    assert_eq!(sent, format!("{SUM}# \\x93\\x9a\\x82\\xa6\n"));
+
+    let server = crate::standin::library_checker::start("AC");
+    user.credentials(&format!("library-checker.url = '{}'", server.url()));
+    user.write("problems/a/problem.toml", "url = 'https://judge.yosupo.jp/problem/aplusb'");
+    user.submit("--yes").exits(2).says("takes only UTF-8, and line 2 of the bundle is not");
+    assert!(server.requests("/submit").is_empty());
+
+    user.write("problems/a/problem.toml", "url = 'https://judge.example/a'");
+    user.submit("").exits(0).says("pasting would change it").never_says("on your clipboard");
+}

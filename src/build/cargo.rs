@@ -1,0 +1,227 @@
+//! Running Cargo on a manifest, and listing all that its libraries were made from.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use cargo_metadata::{Artifact, Message, Metadata, Package, PackageId};
+use walkdir::WalkDir;
+
+use super::crates::{Crates, Registered, dependencies, describe, is_library, library, wanted};
+use super::environment::Environment;
+use super::inputs::{Inputs, files_below, folder_of};
+use super::messages::keeping_colours;
+use super::tool::{self, ToolRun};
+use super::{Builder, build_script};
+use crate::disk::shown;
+use crate::model::Source;
+
+pub struct Cargo<'a> {
+    pub builder: &'a Builder,
+    pub source: &'a Source,
+    pub manifest: &'a Path,
+    pub flags: &'a [&'a str],
+    pub environment: &'a Environment,
+    pub target_folder: PathBuf,
+}
+
+/// What Cargo has reported so far.
+#[derive(Default)]
+struct Progress {
+    /// Where the relative paths in its reports start.
+    root: PathBuf,
+    compiled: HashMap<PackageId, PathBuf>,
+    native_folders: Vec<String>,
+    errors: String,
+}
+
+impl Cargo<'_> {
+    pub fn build(&self, inputs: &mut Inputs) -> Result<Crates> {
+        let asked = self.run(&["metadata", "--format-version=1"], &[])?;
+        if !asked.succeeded {
+            // Any of the manifests may be the one to fix.
+            let near = WalkDir::new(folder_of(self.manifest)).max_depth(3).into_iter().flatten();
+            let near = near.map(|entry| entry.into_path());
+            inputs.files.extend(near.filter(|file| file.ends_with("Cargo.toml")));
+            return self.give_up(&asked);
+        }
+        let metadata: Metadata =
+            serde_json::from_slice(&asked.stdout).context("cannot read Cargo's metadata")?;
+        let wanted = wanted(&metadata);
+        let local: Vec<&Package> =
+            metadata.packages.iter().filter(|package| package.source.is_none()).collect();
+
+        let root = metadata.workspace_root.as_std_path();
+        let own = local.iter().filter(|package| package.manifest_path != self.manifest);
+        let libraries: Vec<&Package> = own.copied().collect();
+        self.add_settings(&libraries, inputs);
+        // Cargo itself writes the lock file, which must not look like an edit during the build.
+        inputs.tools.push(root.join("Cargo.lock"));
+
+        // Cargo goes by modification times, and would miss a file replaced by an older one.
+        self.run(
+            &["clean", "--release"],
+            &local.iter().map(|package| &package.id).collect::<Vec<_>>(),
+        )?;
+        let mut progress = Progress { root: root.into(), ..Progress::default() };
+        // Members first: building one builds its dependencies with the features that it asks for.
+        for members in [true, false] {
+            let packages: Vec<&PackageId> = match members {
+                true => metadata
+                    .workspace_members
+                    .iter()
+                    .filter(|id| library(&metadata[id]).is_some())
+                    .collect(),
+                false => wanted
+                    .iter()
+                    .map(|(_, id)| *id)
+                    .filter(|id| {
+                        !progress.compiled.contains_key(*id)
+                            && !metadata.workspace_members.contains(id)
+                    })
+                    .collect(),
+            };
+            if !packages.is_empty() {
+                self.compile(&packages, &libraries, &mut progress, inputs)?;
+            }
+        }
+        let Progress { compiled, native_folders, errors, .. } = progress;
+
+        let mut crates = Crates {
+            errors: Some(keeping_colours(errors.as_bytes())),
+            native_folders,
+            ..Crates::default()
+        };
+        let named = local.iter().flat_map(|package| dependencies(&package.id, &metadata));
+        for (name, id) in named.filter(|(_, id)| metadata[id].source.is_some()) {
+            let version = metadata[id].version.to_string();
+            crates.registry.insert(name, Registered { version, file: compiled.get(id).cloned() });
+        }
+        for (name, id) in wanted {
+            match compiled.get(id) {
+                Some(file) => crates.externs.push((name, PathBuf::clone(file))),
+                None => crates.missing.push(name),
+            }
+        }
+        crates.search_folder = Some(self.target_folder.join("release/deps"));
+        for package in libraries {
+            crates.libraries.extend(describe(package, &metadata));
+            crates.local_files.extend(compiled.get(&package.id).cloned());
+        }
+        inputs.tools.extend(crates.externs.iter().map(|(_, file)| file.clone()));
+        Ok(crates)
+    }
+
+    fn compile(
+        &self,
+        packages: &[&PackageId],
+        libraries: &[&Package],
+        progress: &mut Progress,
+        inputs: &mut Inputs,
+    ) -> Result<()> {
+        let folder = |id: &PackageId| {
+            let package = libraries.iter().find(|package| package.id == *id)?;
+            Some(folder_of(package.manifest_path.as_std_path()))
+        };
+        let format = "--message-format=json-diagnostic-rendered-ansi";
+        let run = self.run(&["build", "--release", "--lib", "--keep-going", format], packages)?;
+        for message in Message::parse_stream(run.stdout.as_slice()).flatten() {
+            if let Message::CompilerArtifact(artifact) = &message
+                && folder(&artifact.package_id).is_some()
+            {
+                let depfiles = depfiles(artifact);
+                let mut own = Inputs::new(&progress.root);
+                let read = depfiles.iter().flat_map(|depfile| own.read_depfile(depfile));
+                inputs.files.extend(read.map(|file| progress.root.join(file)));
+                inputs.variables.extend(own.variables);
+                inputs.incomplete |= own.incomplete || depfiles.is_empty();
+            }
+            match message {
+                Message::BuildScriptExecuted(script) => {
+                    if let Some(package) = folder(&script.package_id) {
+                        build_script::add_inputs(&script, package, inputs);
+                    }
+                    let native = script.linked_paths.iter().map(ToString::to_string);
+                    progress.native_folders.extend(native);
+                }
+                Message::CompilerArtifact(artifact) if is_library(&artifact.target) => {
+                    // Cargo also reports a copy outside `deps`, under a name that rustc cannot search by.
+                    let metadata =
+                        artifact.filenames.iter().find(|file| file.extension() == Some("rmeta"));
+                    let file = metadata
+                        .map(|file| file.with_extension("rlib"))
+                        .or(artifact.filenames.first().cloned());
+                    progress.compiled.extend(file.map(|file| (artifact.package_id, file.into())));
+                }
+                Message::CompilerMessage(said)
+                    if said.message.level == cargo_metadata::diagnostic::DiagnosticLevel::Error =>
+                {
+                    progress.errors.extend(said.message.rendered);
+                }
+                _ => {}
+            }
+        }
+        // What a build script generates follows from its own inputs.
+        inputs.files.retain(|file| !file.starts_with(&self.target_folder));
+        if !run.succeeded {
+            // Nothing says what a failed build has read.
+            let folders = libraries.iter().filter_map(|package| folder(&package.id));
+            folders.for_each(|folder| inputs.add_folder(folder));
+            if progress.errors.is_empty() {
+                return self.give_up(&run);
+            }
+        }
+        Ok(())
+    }
+
+    fn add_settings(&self, libraries: &[&Package], inputs: &mut Inputs) {
+        for manifest in libraries.iter().map(|package| package.manifest_path.as_std_path()) {
+            // A library may inherit from the manifest of a workspace of its own.
+            let above = manifest.ancestors().skip(1).map(|folder| folder.join("Cargo.toml"));
+            inputs.files.extend(above.filter(|file| file != self.manifest));
+            inputs.files.push(manifest.with_file_name("build.rs"));
+        }
+        let home = std::env::var_os("CARGO_HOME").map(PathBuf::from);
+        let home = home.or_else(|| Some(std::env::home_dir()?.join(".cargo")));
+        let above = self.source.base.ancestors().map(|folder| folder.join(".cargo"));
+        for folder in above.chain(home) {
+            inputs.files.extend(["config", "config.toml"].map(|name| folder.join(name)));
+        }
+    }
+
+    fn run(&self, arguments: &[&str], packages: &[&PackageId]) -> Result<ToolRun> {
+        let mut command: Vec<OsString> = vec![tool::locate("cargo", self.source)?.into()];
+        command.extend(arguments.iter().map(OsString::from));
+        command.extend(["--manifest-path".into(), self.manifest.into()]);
+        if !packages.is_empty() {
+            command.extend(["--target-dir".into(), self.target_folder.clone().into()]);
+            command.extend(self.flags.iter().map(OsString::from));
+            command.extend(packages.iter().map(|id| format!("--package={id}").into()));
+        }
+        // From where rustc will run, so that rustup picks the same toolchain for both.
+        self.builder.run_tool(command, &self.source.base, self.environment)
+    }
+
+    fn give_up<T>(&self, run: &ToolRun) -> Result<T> {
+        bail!(
+            "Cargo cannot build {}:\n{}",
+            shown(self.manifest),
+            keeping_colours(&run.stderr).trim_end()
+        )
+    }
+}
+
+/// Where rustc listed what it read for a library or a build script.
+fn depfiles(artifact: &Artifact) -> Vec<PathBuf> {
+    let files = artifact.filenames.iter().map(|file| file.as_std_path());
+    if artifact.target.is_custom_build() {
+        let beside = files.flat_map(|file| files_below(folder_of(file)));
+        return beside.filter(|file| file.extension().is_some_and(|end| end == "d")).collect();
+    }
+    let depfile = |file: &Path| {
+        let stem = file.file_stem()?.to_str()?;
+        Some(file.with_file_name(stem.strip_prefix("lib").unwrap_or(stem)).with_extension("d"))
+    };
+    files.filter(|file| folder_of(file).ends_with("deps")).filter_map(depfile).take(1).collect()
+}

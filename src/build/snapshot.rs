@@ -1,0 +1,201 @@
+//! How the inputs of a result were when it was made, in a form that is quick to compare with now.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
+use std::fs::{self, Metadata};
+use std::ops::RangeInclusive;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use serde::{Deserialize, Serialize};
+
+use super::inputs::{Inputs, is_listed, path_of};
+use crate::disk;
+use crate::model::Bytes;
+
+/// A larger file, such as a system library, is known by its stamp alone.
+const LARGEST_HASHED: Bytes = Bytes::mib(1);
+
+#[derive(Serialize, Deserialize)]
+pub struct Snapshot {
+    files: Vec<Witness>,
+    tools: Vec<(Name, Option<Stamp>)>,
+    vacancies: Vec<Vacancies>,
+    listings: Vec<(Name, Option<Name>, String)>,
+    /// With a digest of each value, since a value may be a secret.
+    variables: Vec<(String, Option<String>)>,
+}
+
+/// How one file was. With neither a stamp nor a digest, it was a link that led nowhere.
+#[derive(Serialize, Deserialize)]
+struct Witness(Name, Option<Stamp>, Option<String>);
+
+/// The names that a folder must not get, joined by slashes. There are hundreds for each folder of
+/// an include path, and none needs a look while the folder's stamp is the same.
+#[derive(Serialize, Deserialize)]
+struct Vacancies(Name, Option<Stamp>, Name);
+
+impl Snapshot {
+    pub fn of(inputs: &Inputs) -> Self {
+        let base = &inputs.base;
+        let mut files = Vec::new();
+        let mut vacant: BTreeMap<&Path, BTreeSet<&[u8]>> = BTreeMap::new();
+        for file in BTreeSet::from_iter(&inputs.files) {
+            let missing = file.ancestors().take_while(|path| !is_present(&base.join(path))).last();
+            let place = missing.and_then(|path| path.parent().zip(path.file_name()));
+            match place {
+                Some((folder, name)) => {
+                    vacant.entry(folder).or_default().insert(name.as_encoded_bytes());
+                }
+                None => files.push(Witness::of(file, base)),
+            }
+        }
+        let vacancies = vacant.into_iter().map(|(folder, names)| {
+            let stamp = Stamp::of(&base.join(folder)).filter(Stamp::is_settled);
+            Vacancies(Name::of(folder), stamp, Name::of(path_of(Vec::from_iter(names).join(&b'/'))))
+        });
+        let listing = |(folder, extension): &(PathBuf, Option<OsString>)| {
+            let digest = listing(&base.join(folder), extension.as_ref().map(Path::new));
+            (Name::of(folder), extension.as_ref().map(Name::of), digest)
+        };
+        let tool = |tool: &PathBuf| (Name::of(tool), Stamp::of(&base.join(tool)));
+        Self {
+            files,
+            tools: inputs.tools.iter().map(tool).collect(),
+            vacancies: vacancies.collect(),
+            listings: inputs.listings.iter().map(listing).collect(),
+            variables: inputs.variables.iter().map(|name| (name.clone(), variable(name))).collect(),
+        }
+    }
+
+    pub fn holds(&self, base: &Path) -> bool {
+        let is_same_listing = |(folder, extension, digest): &(Name, Option<Name>, String)| {
+            let extension = extension.as_ref().map(Name::path);
+            listing(&base.join(folder.path()), extension.as_deref()) == *digest
+        };
+        self.variables.iter().all(|(name, value)| variable(name) == *value)
+            && self.tools.iter().all(|(tool, stamp)| Stamp::of(&base.join(tool.path())) == *stamp)
+            && self.files.iter().all(|witness| witness.holds(base))
+            && self.vacancies.iter().all(|vacancies| vacancies.hold(base))
+            && self.listings.iter().all(is_same_listing)
+    }
+
+    /// Whether an input changed in this time, and so may not be what the compiler read.
+    pub fn changed_during(&self, time: &RangeInclusive<SystemTime>, base: &Path) -> bool {
+        let changed = |found: &Metadata| time.contains(&Stamp::from(found).changed());
+        let files: Vec<PathBuf> = self.files.iter().map(|file| base.join(file.0.path())).collect();
+        let on_the_way = BTreeSet::from_iter(files.iter().flat_map(|file| file.ancestors()));
+        // A new file in a folder sets both of the folder's times, and moving it sets only one.
+        let was_replaced = |found: Metadata| {
+            let times = [(found.mtime(), found.mtime_nsec()), (found.ctime(), found.ctime_nsec())];
+            changed(&found) && (!found.is_dir() || times[0] != times[1])
+        };
+        files.iter().flat_map(fs::metadata).any(|found| changed(&found))
+            || on_the_way.into_iter().flat_map(fs::symlink_metadata).any(was_replaced)
+    }
+
+    /// Where a save would make the result stale. Any new file in a folder among them would.
+    pub fn paths(&self, base: &Path) -> Vec<PathBuf> {
+        let files = self.files.iter().map(|witness| witness.0.path());
+        let whole = self.listings.iter().filter(|listing| listing.1.is_none());
+        let present = files.chain(whole.map(|listing| listing.0.path()));
+        let vacant = self.vacancies.iter().flat_map(|vacancies| vacancies.paths(base));
+        present.map(|path| base.join(path)).chain(vacant).collect()
+    }
+}
+
+impl Witness {
+    /// The stamp saves reading the file, and is left out where a second write could share it.
+    fn of(file: &Path, base: &Path) -> Self {
+        let path = base.join(file);
+        let stamp = Stamp::of(&path).filter(Stamp::is_settled);
+        let is_large = stamp.as_ref().is_some_and(|stamp| stamp.1 > LARGEST_HASHED.0);
+        Self(Name::of(file), stamp, if is_large { None } else { digest(&path) })
+    }
+
+    fn holds(&self, base: &Path) -> bool {
+        let Self(name, stamp, then) = self;
+        let path = base.join(name.path());
+        match (Stamp::of(&path), then) {
+            (Some(now), _) if Some(&now) == stamp.as_ref() => true,
+            (now, None) => now.is_none() && stamp.is_none(),
+            (_, Some(_)) => digest(&path) == *then,
+        }
+    }
+}
+
+impl Vacancies {
+    fn hold(&self, base: &Path) -> bool {
+        (self.1.is_some() && Stamp::of(&base.join(self.0.path())) == self.1)
+            || !self.paths(base).iter().any(|path| is_present(path))
+    }
+
+    fn paths(&self, base: &Path) -> Vec<PathBuf> {
+        let folder = base.join(self.0.path());
+        self.2.path().iter().map(|name| folder.join(name)).collect()
+    }
+}
+
+fn is_present(path: &Path) -> bool {
+    fs::symlink_metadata(path).is_ok()
+}
+
+fn digest(path: &Path) -> Option<String> {
+    let mut hasher = blake3::Hasher::new();
+    Some(hasher.update_reader(disk::open(path).ok()?).ok()?.finalize().to_hex()[..32].to_owned())
+}
+
+fn listing(folder: &Path, extension: Option<&Path>) -> String {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let counts = |path: &PathBuf| {
+        is_listed(path) && extension.is_none_or(|it| path.extension() == Some(it.as_os_str()))
+    };
+    let names = entries.filter(counts).filter_map(|path| Some(path.file_name()?.to_owned()));
+    disk::key(BTreeSet::from_iter(names).iter().map(|name| name.as_encoded_bytes()))
+}
+
+fn variable(name: &str) -> Option<String> {
+    std::env::var_os(name).map(|value| disk::key([value.as_encoded_bytes()]))
+}
+
+/// A path with one character for each byte, because JSON holds only Unicode.
+#[derive(Serialize, Deserialize)]
+pub struct Name(String);
+
+impl Name {
+    pub fn of(path: impl AsRef<Path>) -> Self {
+        let bytes = path.as_ref().as_os_str().as_encoded_bytes();
+        Self(encoding_rs::mem::decode_latin1(bytes).into_owned())
+    }
+
+    pub fn path(&self) -> PathBuf {
+        path_of(self.0.chars().map(|character| character as u8).collect::<Vec<_>>())
+    }
+}
+
+/// Inode, size, and time of the last change, which unlike the modification time cannot be set.
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Stamp(u64, u64, i64, i64);
+
+impl From<&Metadata> for Stamp {
+    fn from(file: &Metadata) -> Self {
+        Self(file.ino(), file.len(), file.ctime(), file.ctime_nsec())
+    }
+}
+
+impl Stamp {
+    fn of(path: &Path) -> Option<Self> {
+        Some(Self::from(&fs::metadata(path).ok()?))
+    }
+
+    fn changed(&self) -> SystemTime {
+        UNIX_EPOCH + Duration::new(self.2.max(0) as u64, self.3 as u32)
+    }
+
+    /// Whether the file system's clock has moved on since. Some count in steps of two seconds.
+    fn is_settled(&self) -> bool {
+        let step = Duration::from_millis(if self.3 == 0 { 2000 } else { 20 });
+        self.changed().elapsed().is_ok_and(|elapsed| elapsed > step)
+    }
+}

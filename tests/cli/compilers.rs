@@ -1,0 +1,69 @@
+//! What compilers are told, what they may print, and what they leave behind.
+
+use std::fs;
+use std::process::Stdio;
+
+use crate::bundle::with_library;
+use crate::sandbox::{Outcome, Sandbox, eventually, has, signal};
+
+#[test]
+fn online_judge_is_defined_in_java_and_rust() {
+    if !has(&["javac", "java"]) {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let java = "class Main { public static void main(String[] a) {\n\
+        System.out.print(System.getProperty(\"ONLINE_JUDGE\")); } }";
+    sandbox.write("a.java", java).write("a.rs", "fn main() { print!(\"{}\", cfg!(ONLINE_JUDGE)) }");
+    sandbox.case("1", "", "true");
+    for target in ["a.java", "a.rs", "a.rs --debug"] {
+        sandbox.judge(&format!("test {target} --time-limit 60s")).exits(0);
+    }
+}
+
+#[test]
+fn an_escape_in_a_source_is_shown_and_the_compilers_colours_stay() {
+    if !has(&["gcc", "python3"]) {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let hiding = "#error \x1b[8m\x1b[30m\x1b[2Khidden\n";
+    sandbox.with_shell_language().write("problems/a/main.c", hiding).case("cases/a/1", "", "");
+    sandbox.write("problems/b/main.sh", "").write("problems/b/checker.c", hiding);
+    sandbox.write("problems/c/main.py", "x = (\x1b[8m").case("cases/b/1", "", "");
+    with_library(&sandbox, "");
+    sandbox.write("problems/lib/build.rs", r#"fn main() { panic!("\x1b[8m") }"#);
+    sandbox.write("problems/d/main.rs", "use algo; fn main() {}");
+    sandbox.case("cases/c/1", "", "").case("cases/d/1", "", "");
+    for arguments in ["test a", "run a", "bundle a", "test b", "test c", "test d"] {
+        let outcome = Outcome::of(sandbox.command(arguments).env("CLICOLOR_FORCE", "1"));
+        let outcome = outcome.says(r"\x1B[8m").never_says("\x1b[8m");
+        let outcome = outcome.never_says("\x1b[30m").never_says("\x1b[2K");
+        if arguments == "test a" && cfg!(target_os = "linux") {
+            outcome.says("\x1b[01;31merror");
+        }
+    }
+}
+
+#[test]
+fn a_cancelled_build_leaves_no_temporary_file() {
+    if !cfg!(target_os = "linux") || !has(&["gcc"]) {
+        return;
+    }
+    let sandbox = Sandbox::with_own_cache();
+    sandbox.write("judge.toml", "languages.c.compile = 'gcc -Bslow/ {source} -o {binary}'");
+    // The last argument is the file that GCC has made for the assembler.
+    sandbox
+        .script("slow/as", "for last; do :; done; echo $last > draft; mv draft made; sleep 1000");
+    sandbox.write("a.c", "int main() {}").case("1", "", "").write("tmp/.keep", "");
+    let mut command = sandbox.command("test a.c");
+    command.env("TMPDIR", sandbox.path("tmp")).stdout(Stdio::null()).stderr(Stdio::null());
+    let mut child = command.spawn().unwrap();
+    eventually("the assembler starts", || sandbox.path("made").exists());
+    let made = sandbox.path(sandbox.read("made").trim());
+    assert!(made.exists());
+    signal("-TERM", &child);
+    child.wait().unwrap();
+    eventually("the file goes", || !made.exists());
+    assert_eq!(fs::read_dir(sandbox.path("tmp")).unwrap().count(), 1);
+}
