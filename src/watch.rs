@@ -111,6 +111,8 @@ impl Watch {
         };
         // Every program that starts opens files in the system's folders, which are watched too.
         let config = Config::default().with_event_kinds(EventKindMask::CORE);
+        // Links can multiply without end, so only those on the way to a known file are followed.
+        let config = config.with_follow_symlinks(false);
         let watcher =
             RecommendedWatcher::new(on_event, config).context("cannot watch for saves")?;
         let began = SystemTime::now();
@@ -155,7 +157,9 @@ impl Watch {
         let cases = problem.cases.iter().flat_map(|case| [Some(&case.input), case.answer.as_ref()]);
         let files: Vec<PathBuf> = cases.filter_map(|data| Some(data?.path()?.to_owned())).collect();
         let folders = files.iter().filter_map(|file| file.parent()).chain([&*problem.folder]);
-        let folders = folders.chain([&*problem.case_folder]).map(Path::to_owned);
+        let folders: HashSet<&Path> = folders.chain([&*problem.case_folder]).collect();
+        let real = folders.iter().filter_map(|folder| folder.canonicalize().ok());
+        let folders: Vec<PathBuf> = real.chain(folders.iter().map(PathBuf::from)).collect();
         locked(&self.interest).case_folders.extend(folders);
 
         // A loose file's folder may be a whole home folder, so it is never watched in depth.

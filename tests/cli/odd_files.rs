@@ -52,16 +52,17 @@ fn a_spec_and_a_report_may_be_piped() {
     sandbox.judge("merge idle").exits(2).says("idle is a pipe, and nothing was written");
 }
 
+/// Thirty folders, each with two links to the next.
+pub fn explode(sandbox: &Sandbox, top: &str) {
+    (0..=30).for_each(|level| fs::create_dir_all(sandbox.path(&format!("{top}/{level}"))).unwrap());
+    for (level, name) in (0..30).flat_map(|level| [(level, "x"), (level, "y")]) {
+        symlink(format!("../{}", level + 1), sandbox.path(&format!("{top}/{level}/{name}")))
+            .unwrap();
+    }
+}
+
 #[test]
 fn links_that_multiply_are_refused_and_shared_folders_are_not() {
-    let explode = |sandbox: &Sandbox, top: &str| {
-        (0..=30)
-            .for_each(|level| fs::create_dir_all(sandbox.path(&format!("{top}/{level}"))).unwrap());
-        for (level, name) in (0..30).flat_map(|level| [(level, "x"), (level, "y")]) {
-            symlink(format!("../{}", level + 1), sandbox.path(&format!("{top}/{level}/{name}")))
-                .unwrap();
-        }
-    };
     let sandbox = loose("tests/one/1.in tests/one/1.ans");
     symlink("one", sandbox.path("tests/two")).unwrap();
     sandbox.judge("test a.sh --json").has_verdicts("one/1=AC two/1=AC");

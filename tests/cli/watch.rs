@@ -106,6 +106,18 @@ fn a_save_cancels_the_run_that_it_makes_stale() {
 }
 
 #[test]
+fn a_linked_group_is_watched_and_hidden_links_are_not_followed() {
+    let sandbox = workspace();
+    crate::odd_files::explode(&sandbox, "cases/a/.old");
+    sandbox.case("far/3", "3\n", "3\n");
+    std::os::unix::fs::symlink("../../far", sandbox.path("cases/a/g")).unwrap();
+    let watching = Watching::start(&sandbox, "a");
+    watching.comes_to("1=AC 2=AC g/3=AC");
+    sandbox.write("far/in_4.txt", "4\n").write("far/out_4.txt", "4\n");
+    watching.comes_to("1=AC 2=AC g/3=AC g/4=AC");
+}
+
+#[test]
 fn cases_and_settings_are_watched_too() {
     let sandbox = workspace();
     let watching = Watching::start(&sandbox, "a");
