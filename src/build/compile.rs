@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 
@@ -11,11 +11,8 @@ use super::inputs::{Inputs, folder_of};
 use super::recipe::Recipe;
 use super::tool::ToolRun;
 use super::{BINARY, Builder, DEPFILE};
-use super::{arguments, environment, gcc, imports, java, javac, linker, memo, rustc};
+use super::{arguments, gcc, guesses, imports, java, javac, linker, memo, rustc};
 use crate::disk::{self, Shelf, shown};
-
-/// A larger file that a command names is not read as a script.
-const LARGEST_SCRIPT: u64 = 64 << 10;
 
 impl Builder {
     /// Leaves the program in `folder`, or gives the compiler's messages.
@@ -44,14 +41,14 @@ impl Builder {
                 foreign = self.add_headers(recipe, &main, &depfile, inputs)?;
             }
             Family::Javac => javac::add_inputs(recipe, &mut run.stderr, inputs),
-            Family::Python | Family::Other => add_guesses(recipe, inputs),
+            Family::Python | Family::Other => guesses::add_likely(recipe, inputs),
         }
         if matches!(recipe.family, Family::Rustc | Family::Gcc) {
             linker::add_inputs(recipe, place, inputs);
         }
         if !run.succeeded {
             let messages = run.messages();
-            add_wanted(recipe, &messages, inputs);
+            guesses::add_wanted(recipe, &messages, inputs);
             return Ok(Err(messages));
         }
         if let Some(file) = foreign.filter(|_| recipe.source.language.isolated) {
@@ -132,46 +129,4 @@ fn add_named(recipe: &Recipe, inputs: &mut Inputs) {
         let is_own = tool.starts_with(&source.base);
         if is_own { &mut inputs.files } else { &mut inputs.tools }.push(tool.clone());
     }
-}
-
-/// For a compiler that does not say what it read.
-fn add_guesses(recipe: &Recipe, inputs: &mut Inputs) {
-    imports::add(recipe, inputs);
-    let base = &recipe.source.base;
-    let scripts = arguments::named_files(&recipe.command, base);
-    for script in scripts.iter().chain(&recipe.tools).map(|script| base.join(script)) {
-        if script.metadata().is_ok_and(|found| found.len() <= LARGEST_SCRIPT) {
-            let text = disk::read_text(&script).unwrap_or_default();
-            inputs.variables.extend(environment::named_in(&text));
-        }
-    }
-    inputs.variables.extend(recipe.command.iter().flat_map(|word| environment::named_in(word)));
-
-    // An interpreter reads the neighbours afresh at each run.
-    let is_interpreted = recipe.source.language.run.iter().any(|word| word.contains("{source}"));
-    let main = recipe.relative(&recipe.source.path);
-    if let Some(extension) = main.extension().filter(|_| !is_interpreted) {
-        let folder = folder_of(&main);
-        let beside = fs::read_dir(base.join(folder)).into_iter().flatten().flatten();
-        let beside = beside.map(|entry| folder.join(entry.file_name()));
-        inputs.files.extend(beside.filter(|other| other.extension() == Some(extension)));
-        inputs.listings.push((folder.into(), Some(extension.into())));
-    }
-}
-
-/// A compiler may give up before it lists what it read. Its messages then name the file to fix or
-/// to create.
-fn add_wanted(recipe: &Recipe, messages: &str, inputs: &mut Inputs) {
-    if matches!(recipe.family, Family::Rustc | Family::Javac) {
-        imports::add(recipe, inputs);
-    }
-    let plain = anstream::adapter::strip_str(messages).to_string();
-    let places =
-        plain.split(['\n', '"', '`', ':']).map(|part| part.trim_start_matches([' ', '-', '>']));
-    let places = places.flat_map(|part| part.split(' ').chain([part])).map(PathBuf::from);
-    let is_file_name = |place: &PathBuf| {
-        let extension = place.extension().and_then(|end| end.to_str()).unwrap_or_default();
-        !extension.is_empty() && extension.chars().all(char::is_alphanumeric)
-    };
-    inputs.files.extend(places.filter(is_file_name));
 }

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::cargo::Cargo;
 use super::environment::Environment;
 use super::family::Family;
-use super::inputs::Inputs;
+use super::inputs::{Inputs, folder_of};
 use super::manifest::Manifest;
 use super::{Announce, Builder, tool};
 use crate::disk::{self, Shelf, shown};
@@ -80,7 +80,7 @@ impl Builder {
         if let Some(crates) = known.get(&target) {
             return Ok(crates.clone());
         }
-        let digest = Manifest::load(&self.memo, manifest)?.digest;
+        let Manifest { digest, member_folders, .. } = Manifest::load(&self.memo, manifest)?;
         let environment = &Environment::new(&source.language, Family::Rustc);
         let sysroot = self.sysroot(&tool::locate("rustc", source)?, &source.base, environment)?;
         let rustc = sysroot.unwrap_or_default().join("bin/rustc");
@@ -90,6 +90,8 @@ impl Builder {
         let make = |_: &Path, inputs: &mut Inputs| {
             announce(&format!("building the crates of {}", shown(manifest)));
             inputs.tools.push(rustc);
+            let folders = member_folders.iter().map(|folder| folder_of(manifest).join(folder));
+            inputs.listings.extend(folders.map(|folder| (folder, None)));
             let cargo =
                 Cargo { builder: self, source, manifest, flags, environment, target_folder };
             let crates = cargo.build(inputs)?;

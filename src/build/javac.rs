@@ -61,7 +61,9 @@ pub fn add_inputs(recipe: &Recipe, said: &mut Vec<u8>, inputs: &mut Inputs) {
     for file in report.into_iter().filter_map(loaded) {
         classes.extend(file.file_stem().map(OsString::from));
         // Any other is inside an archive, or is a part of the platform.
-        if !file.starts_with("/modules") && !file.to_string_lossy().ends_with(')') {
+        let is_platforms =
+            file.starts_with("/modules") || file.extension().is_some_and(|end| end == "sig");
+        if !is_platforms && !file.to_string_lossy().ends_with(')') {
             let names = roots.iter().filter_map(|root| folder_of(&file).strip_prefix(root).ok());
             packages.extend(names.map(PathBuf::from));
             inputs.add_read(file);

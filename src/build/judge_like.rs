@@ -14,6 +14,9 @@ const LOCAL_HEADERS: &str = "/usr/local/include";
 /// Macros that some judge defines. A user who has one in a command is taken to know the judge.
 const OF_SOME_JUDGE: [&str; 4] = ["EVAL", "DOMJUDGE", "ATCODER", "BOJ"];
 
+/// Options that let through what a judge's compiler refuses, or may miscompile.
+const LENIENCIES: [&str; 3] = ["-fpermissive", "-fms-extensions", "-fwrapv"];
+
 /// How a judge tells a program where it is.
 #[derive(Clone, Copy)]
 pub struct Macros {
@@ -32,22 +35,33 @@ pub struct JudgeLike {
 }
 
 impl JudgeLike {
-    pub fn new(source: &Source, macros: Macros) -> Self {
+    /// `is_c` holds for C++ too, whichever compiler or script builds it.
+    pub fn new(source: &Source, is_c: bool, macros: Macros) -> Self {
         let own = Language::clone(&source.language);
         let mut language = Language { debug: Vec::new(), fallback: None, isolated: true, ..own };
         let Language { compile, run, .. } = &mut language;
         *compile = arguments::expanded(compile, &source.base).0;
         let family = Family::of(if compile.is_empty() { run } else { compile });
-        let mut include_dirs = Vec::new();
+        let environment = Environment::new(&source.language, family);
+        let include_dirs =
+            if is_c { take_include_dirs(compile, source, &environment) } else { Vec::new() };
         match family {
             Family::Gcc => {
-                let environment = Environment::new(&source.language, family);
-                include_dirs = take_include_dirs(compile, source, &environment);
+                compile.retain(|word| !LENIENCIES.contains(&word.as_str()));
                 keep_judges_macros(compile, macros);
                 drop_linked(compile, source, &environment);
             }
             Family::Rustc => {
                 take_option(compile, &["--cfg", "--extern", "-L", "-l"]);
+                take_option_if(compile, &["-C", "--codegen"], |option| {
+                    let names_a_library = |word: &str| {
+                        word.starts_with("-l")
+                            || word.starts_with("-L")
+                            || source.base.join(word).is_file()
+                    };
+                    option.starts_with("link-arg")
+                        && option.split(['=', ',', ' ']).any(names_a_library)
+                });
                 compile.extend(macros.rust.then(|| format!("--cfg={ONLINE_JUDGE}")));
             }
             Family::Javac => isolate_java(compile, run, macros),

@@ -17,6 +17,8 @@ pub struct Manifest {
     pub edition: Option<String>,
     /// Of its dependencies and members, as code spells them.
     crate_names: Vec<String>,
+    /// The folders in which a pattern such as `libs/*` looks for members.
+    pub member_folders: Vec<String>,
     /// Changes with anything but the lists of programs.
     pub digest: String,
 }
@@ -49,7 +51,11 @@ impl Manifest {
             // Only its members know their names, so any path might be one of them.
             crate_names.push(String::new());
         }
+        let members = at(&["workspace", "members"]).and_then(Value::as_array).into_iter().flatten();
+        let patterns = members.filter_map(|member| member.as_str()?.split_once(['*', '?', '[']));
+        let folder = |start: &str| start.rsplit_once('/').unwrap_or_default().0.to_owned();
         Ok(Self {
+            member_folders: patterns.map(|(start, _)| folder(start)).collect(),
             edition: edition.map(String::from),
             crate_names,
             digest: disk::key([table.to_string()]),

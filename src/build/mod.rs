@@ -11,6 +11,7 @@ mod crates;
 mod environment;
 mod family;
 mod gcc;
+mod guesses;
 mod headers;
 mod imports;
 mod inputs;

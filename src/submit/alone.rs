@@ -60,7 +60,7 @@ impl<'a> Packer<'a> {
             rules.unwrap_or_else(|| Rules { crates: registry_crates.clone(), ..Rules::default() });
 
         let Toolchain { c_macros: c, tells_rust: rust, tells_java: java, .. } = toolchain;
-        let mut like = JudgeLike::new(source, Macros { c, rust, java });
+        let mut like = JudgeLike::new(source, family == Family::C, Macros { c, rust, java });
         if family == Family::Rust {
             let language = &mut like.language;
             let in_command = take_option(&mut language.compile, &["--edition"]).pop();

@@ -302,3 +302,49 @@ fn a_link_that_moves_during_the_build_is_no_input_to_trust() {
     prints(&sandbox, "a.x", "1");
     prints(&sandbox, "a.x", "2");
 }
+
+#[test]
+fn a_script_that_starts_the_compiler_follows_its_headers() {
+    if !has(&["gcc"]) {
+        return;
+    }
+    let sandbox = c_with("", "#include \"a.h\"");
+    sandbox.write("judge.toml", "languages.c.compile = 'sh build {source} {binary}'");
+    sandbox.write("build", "gcc -I far $1 -o $2").write("a.h", "#include <n.h>");
+    prints(sandbox.write("far/n.h", "#define N 1"), "a.c", "1");
+    prints(sandbox.write("far/n.h", "#define N 2"), "a.c", "2");
+}
+
+#[test]
+fn a_new_library_that_a_pattern_names_can_be_used() {
+    let sandbox = Sandbox::new();
+    sandbox.write("problems/Cargo.toml", "[workspace]\nmembers = ['../libs/*']");
+    for name in ["first", "second"] {
+        let manifest = format!("package = {{ name = '{name}', workspace = '../../problems' }}");
+        sandbox.write(&format!("libs/{name}/Cargo.toml"), manifest);
+        sandbox.write(&format!("libs/{name}/src/lib.rs"), "pub const N: u8 = 1;");
+        let main = format!("fn main() {{ print!(\"{{}}\", {name}::N) }}");
+        prints(sandbox.write("problems/a/main.rs", main), "a", "1");
+    }
+}
+
+#[test]
+fn java_follows_a_jar() {
+    if !has(&["javac", "java", "jar"]) {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let compile = "./javac --release 11 -cp \"jars/*\" -d {folder} {source}";
+    sandbox.write("judge.toml", format!("languages.java.compile = '{compile}'"));
+    sandbox.script("javac", "echo >> calls; exec javac \"$@\"").write("jars/.keep", "");
+    let main = "class Main { public static void main(String[] a) { System.out.print(H.N); } }";
+    sandbox.write("Main.java", main);
+    for n in ["1", "2"] {
+        sandbox.write("far/H.java", format!("class H {{ static final int N = {n}; }}"));
+        let pack = "cd far && javac --release 11 H.java && jar cf ../jars/h.jar H.class";
+        Outcome::of(sandbox.program("sh").args(["-c", pack])).exits(0);
+        prints(&sandbox, "Main.java", n);
+    }
+    prints(sandbox.write("calls", ""), "Main.java", "2");
+    assert_eq!(sandbox.read("calls"), "");
+}
