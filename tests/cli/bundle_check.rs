@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::rebuilding::archive;
+use crate::relinking::archive;
 use crate::sandbox::{Outcome, Sandbox, has};
 
 const LIBRARY_CHECKER: &str = "url = 'https://judge.yosupo.jp/problem/aplusb'";

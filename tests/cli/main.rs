@@ -26,6 +26,7 @@ mod packages;
 mod protecting;
 mod rebuilding;
 mod reimport;
+mod relinking;
 mod running;
 mod sandbox;
 mod settings;
