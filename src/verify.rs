@@ -197,7 +197,10 @@ fn of_results(demands: &[Demand], results: &[(Case, CaseResult)]) -> Standing {
     }
     let checked = || results.iter().filter(|one| verdict(one) != Verdict::Ran);
     if checked().next().is_none() {
-        return Standing::NotJudged("no case has an answer".into());
+        let doubt = results.iter().find_map(|(_, result)| result.doubt());
+        return Standing::NotJudged(
+            doubt.map_or("no case has an answer".into(), ToString::to_string),
+        );
     }
     for demand @ Demand { permitted, required, .. } in demands {
         let covered = || checked().filter(|(case, _)| demand.covers(case));

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::ffi::OsString;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -14,7 +15,7 @@ use super::inputs::{Inputs, files_below, folder_of};
 use super::messages::keeping_colours;
 use super::tool::{self, ToolRun};
 use super::{Builder, build_script};
-use crate::disk::shown;
+use crate::disk::{self, shown};
 use crate::model::Source;
 
 pub struct Cargo<'a> {
@@ -199,13 +200,34 @@ impl Cargo<'_> {
             command.extend(self.flags.iter().map(OsString::from));
             command.extend(packages.iter().map(|id| format!("--package={id}").into()));
         }
+        let environment = match self.environment.sandbox {
+            Some(_) => {
+                command.push("--offline".into());
+                self.confined()?
+            }
+            None => self.environment.clone(),
+        };
         // From where rustc will run, so that rustup picks the same toolchain for both.
-        self.builder.run_tool(command, &self.source.base, self.environment)
+        self.builder.run_tool(command, &self.source.base, &environment)
+    }
+
+    /// In the sandbox, Cargo may write its target folder and the lock file, which must both exist.
+    fn confined(&self) -> Result<Environment> {
+        fs::create_dir_all(&self.target_folder).with_context(|| self.builder.cache.unwritable())?;
+        let environment = self.environment.writing_to(&self.target_folder);
+        let lock = self.manifest.with_file_name("Cargo.lock");
+        // Where this fails, Cargo says whether it needed the file.
+        _ = disk::create(&lock, "version = 3\n");
+        let is_file = lock.symlink_metadata().is_ok_and(|found| found.is_file());
+        Ok(if is_file { environment.writing_to(&lock) } else { environment })
     }
 
     fn give_up<T>(&self, run: &ToolRun) -> Result<T> {
+        let advice = self.environment.sandbox.as_ref().map_or("", |_| {
+            " in the sandbox, where it cannot download; if a crate is missing, run `cargo fetch` on it"
+        });
         bail!(
-            "Cargo cannot build {}:\n{}",
+            "Cargo cannot build {}{advice}:\n{}",
             shown(self.manifest),
             keeping_colours(&run.stderr).trim_end()
         )

@@ -11,7 +11,7 @@ use super::inputs::{Inputs, folder_of};
 use super::recipe::Recipe;
 use super::tool::ToolRun;
 use super::{BINARY, Builder, DEPFILE};
-use super::{arguments, gcc, guesses, imports, java, javac, linker, memo, rustc};
+use super::{arguments, gcc, guesses, imports, java, javac, linker, memo, rustc, sandbox};
 use crate::disk::{self, Shelf, shown};
 
 impl Builder {
@@ -58,6 +58,9 @@ impl Builder {
             fs::rename(place.join(BINARY), folder.join(BINARY))
                 .with_context(|| self.cache.unwritable())?;
         }
+        if recipe.environment.sandbox.is_some() {
+            sandbox::make_executable(&folder.join(BINARY))?;
+        }
         Ok(Ok(()))
     }
 
@@ -90,7 +93,8 @@ impl Builder {
         command: Vec<OsString>,
         folder: &Path,
     ) -> Result<ToolRun> {
-        let run = |command| self.run_tool(command, &recipe.source.base, &recipe.environment);
+        let environment = recipe.environment.writing_to(folder);
+        let run = |command| self.run_tool(command, &recipe.source.base, &environment);
         let key = disk::key(recipe.command.iter().map(String::as_str).chain([linker::OPTION]));
         let refusal = self.cache.path(Shelf::Builds, &key);
         let question = linker::argument(recipe.family, folder);

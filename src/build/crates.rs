@@ -16,7 +16,7 @@ use super::inputs::{Inputs, folder_of};
 use super::manifest::Manifest;
 use super::{Announce, Builder, tool};
 use crate::disk::{self, Shelf, shown};
-use crate::model::{Profile, Source, locked};
+use crate::model::{Profile, Sandbox, Source, locked};
 
 /// For the checked build, so that an overflow inside a library is found too.
 const CHECKS: &[&str] = &[
@@ -63,25 +63,33 @@ pub struct Library {
 
 impl Builder {
     /// The crates that a Rust source can use, built as a judge would.
-    pub fn crates(&self, source: &Source, announce: Announce) -> Result<Arc<Crates>> {
-        self.crates_for(source, Profile::Judge, announce)
+    pub fn crates(
+        &self,
+        source: &Source,
+        in_sandbox: bool,
+        announce: Announce,
+    ) -> Result<Arc<Crates>> {
+        let sandbox = in_sandbox.then(|| self.sandbox(&source.base)).transpose()?;
+        self.crates_for(source, Profile::Judge, sandbox, announce)
     }
 
     pub(super) fn crates_for(
         &self,
         source: &Source,
         profile: Profile,
+        sandbox: Option<Sandbox>,
         announce: Announce,
     ) -> Result<Arc<Crates>> {
         let Some(manifest) = &source.manifest else { return Ok(Arc::default()) };
         let flags = if profile == Profile::Checked { CHECKS } else { &[] };
-        let target = disk::key([manifest.as_os_str().as_bytes(), flags.concat().as_bytes()]);
+        let variant = flags.concat() + if sandbox.is_some() { "sandbox" } else { "" };
+        let target = disk::key([manifest.as_os_str().as_bytes(), variant.as_bytes()]);
         let mut known = locked(&self.crates);
         if let Some(crates) = known.get(&target) {
             return Ok(crates.clone());
         }
         let Manifest { digest, member_folders, .. } = Manifest::load(&self.memo, manifest)?;
-        let environment = &Environment::new(&source.language, Family::Rustc);
+        let environment = &Environment::new(&source.language, Family::Rustc, sandbox);
         let sysroot = self.sysroot(&tool::locate("rustc", source)?, &source.base, environment)?;
         let rustc = sysroot.unwrap_or_default().join("bin/rustc");
         let parts = [target.as_bytes(), digest.as_bytes(), rustc.as_os_str().as_bytes()];

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::env;
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::family::Family;
-use crate::model::Language;
+use crate::model::{Language, Sandbox};
 
 /// Read by GCC or Clang, and so by anything that links through them.
 const LINKER: &str = "LIBRARY_PATH COMPILER_PATH GCC_EXEC_PREFIX LD_RUN_PATH LDEMULATION GNUTARGET \
@@ -24,21 +24,29 @@ const TOOLCHAIN_STARTS: &str = "LC_ XDG_ RUSTUP_ RUST_MIN_STACK PYENV ASDF_ MISE
 const TOOLCHAIN_ENDS: &str = "HOME ROOT DIR _VERSION";
 const BASICS: &str = "PATH LANG USER LOGNAME SHELL TERM TZ";
 
-/// The variables that the compiler and the program of one source see.
+/// The variables and files that the compiler and the program of one source see.
 #[derive(Clone)]
 pub struct Environment {
     seen: BTreeMap<String, OsString>,
     /// The user's variables that they must not see.
     pub hidden: Vec<String>,
+    pub sandbox: Option<Sandbox>,
 }
 
 impl Environment {
-    pub fn new(language: &Language, family: Family) -> Self {
+    pub fn new(language: &Language, family: Family, sandbox: Option<Sandbox>) -> Self {
         let all =
             env::vars_os().filter_map(|(name, value)| Some((name.into_string().ok()?, value)));
         let (seen, hidden): (BTreeMap<_, _>, BTreeMap<_, _>) =
             all.partition(|(name, _)| !language.isolated || judge_has(name, family));
-        Self { seen, hidden: hidden.into_keys().collect() }
+        Self { seen, hidden: hidden.into_keys().collect(), sandbox }
+    }
+
+    /// The same for a compiler that has to write the file or folder at `path`.
+    pub fn writing_to(&self, path: &Path) -> Self {
+        let mut environment = self.clone();
+        environment.sandbox.iter_mut().for_each(|sandbox| sandbox.writable.push(path.into()));
+        environment
     }
 
     /// The names and values of the variables that this compiler reads.
@@ -71,7 +79,9 @@ impl Environment {
 
     fn words(&self, counts: impl Fn(&str) -> bool) -> Vec<&[u8]> {
         let chosen = self.seen.iter().filter(|(name, _)| counts(name));
-        chosen.flat_map(|(name, value)| [name.as_bytes(), value.as_encoded_bytes()]).collect()
+        let words = chosen.flat_map(|(name, value)| [name.as_bytes(), value.as_encoded_bytes()]);
+        // Builds in and out of the sandbox share nothing, because neither can trust the other's.
+        words.chain(self.sandbox.as_ref().map(|_| &b"sandbox"[..])).collect()
     }
 }
 

@@ -37,7 +37,11 @@ impl Builder {
             command.extend(last_arguments(&depfile));
             inputs.tools.extend(recipe.tools.iter().cloned());
             inputs.files.extend(arguments::named_files(&flags.command, &recipe.source.base));
-            let run = self.run_tool(command, &recipe.source.base, &recipe.environment)?;
+            let run = self.run_tool(
+                command,
+                &recipe.source.base,
+                &recipe.environment.writing_to(folder),
+            )?;
             self.add_headers(recipe, &header, &depfile, inputs)?;
             // A compiler with no such header is remembered too, and says so for the solution.
             inputs.incomplete &= run.succeeded;

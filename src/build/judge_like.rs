@@ -42,7 +42,7 @@ impl JudgeLike {
         let Language { compile, run, .. } = &mut language;
         *compile = arguments::expanded(compile, &source.base).0;
         let family = Family::of(if compile.is_empty() { run } else { compile });
-        let environment = Environment::new(&source.language, family);
+        let environment = Environment::new(&source.language, family, None);
         let include_dirs =
             if is_c { take_include_dirs(compile, source, &environment) } else { Vec::new() };
         match family {

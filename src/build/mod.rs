@@ -24,6 +24,7 @@ mod memo;
 mod messages;
 mod recipe;
 mod rustc;
+mod sandbox;
 mod snapshot;
 mod tool;
 
@@ -74,13 +75,20 @@ impl Builder {
         Self { memo: Memo::new(cache.clone()), cache, runners, crates: Mutex::default() }
     }
 
-    pub fn build(&self, source: &Source, profile: Profile, announce: Announce) -> Result<Built> {
+    pub fn build(
+        &self,
+        source: &Source,
+        profile: Profile,
+        in_sandbox: bool,
+        announce: Announce,
+    ) -> Result<Built> {
         self.memo.note(source.manifest.iter().chain([&source.path]).cloned());
         let mut bytes = Vec::new();
         let read = disk::open(&source.path)?.read_to_end(&mut bytes);
         read.with_context(|| format!("cannot read {}", shown(&source.path)))?;
         let text = String::from_utf8_lossy(&bytes);
-        let mut recipe = Recipe::new(source, &bytes, &text, profile)?;
+        let sandbox = in_sandbox.then(|| self.sandbox(&source.base)).transpose()?;
+        let mut recipe = Recipe::new(source, &bytes, &text, profile, sandbox)?;
         self.memo.note(recipe.response_files.iter().cloned());
         let compiles = !recipe.command.is_empty();
         match recipe.family {

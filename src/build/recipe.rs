@@ -10,7 +10,7 @@ use super::environment::Environment;
 use super::family::Family;
 use super::{BINARY, arguments, java, tool};
 use crate::disk;
-use crate::model::{Profile, Program, Source};
+use crate::model::{Profile, Program, Sandbox, Source};
 
 #[derive(Clone)]
 pub struct Recipe<'a> {
@@ -45,6 +45,7 @@ impl<'a> Recipe<'a> {
         bytes: &'a [u8],
         text: &'a str,
         profile: Profile,
+        sandbox: Option<Sandbox>,
     ) -> Result<Self> {
         let language = &source.language;
         let profile = match profile {
@@ -69,7 +70,7 @@ impl<'a> Recipe<'a> {
             response_files,
             added: Vec::new(),
             tools,
-            environment: Environment::new(language, family),
+            environment: Environment::new(language, family, sandbox),
             sysroot: None,
             workbench: None,
             linked: Vec::new(),
@@ -140,6 +141,7 @@ impl<'a> Recipe<'a> {
             program.command[0] = tool::locate(name, self.source)?.into();
         }
         program.hidden_variables.clone_from(&self.environment.hidden);
+        program.sandbox.clone_from(&self.environment.sandbox);
         program.checked = self.profile == Profile::Checked;
         if program.checked {
             // Leaks are no fault in a contest, and a failed assertion should say where it is.

@@ -51,7 +51,12 @@ impl Builder {
         }
 
         if self.may_use_crates(source, recipe.text)? {
-            let crates = self.crates_for(source, recipe.profile, announce)?;
+            let crates = self.crates_for(
+                source,
+                recipe.profile,
+                recipe.environment.sandbox.clone(),
+                announce,
+            )?;
             for (name, file) in &crates.externs {
                 recipe.command.push(format!("--extern={name}={}", file.display()));
             }
@@ -64,7 +69,9 @@ impl Builder {
             recipe.excuse = crates.errors.clone().filter(|_| broken);
         }
         if recipe.profile == Profile::Quick {
-            let key = disk::key([b"incremental", source.path.as_os_str().as_bytes()]);
+            let purpose =
+                if recipe.environment.sandbox.is_some() { "confined" } else { "incremental" };
+            let key = disk::key([purpose.as_bytes(), source.path.as_os_str().as_bytes()]);
             recipe.workbench = Some(self.cache.path(Shelf::Builds, &key));
         }
         Ok(())

@@ -86,6 +86,7 @@ impl Builder {
         environment: &Environment,
     ) -> Result<ToolRun> {
         program.folder = Some(folder.into());
+        program.sandbox.clone_from(&environment.sandbox);
         // Colours of the user's choice could not be told from escapes in the source.
         program.hidden_variables = [&environment.hidden[..], &["GCC_COLORS".into()]].concat();
         let mut stdout = Head(Vec::new(), LONGEST_REPLY);

@@ -53,7 +53,7 @@ impl Arguments {
         let progress = Progress::default();
         let announce = |what: &str| progress.doing(what);
         let inputs = Inputs::of(&judge, &job.problem, &announce)?;
-        let built = judge.build(&job.solution, Profile::Judge, &announce)?;
+        let built = judge.build(&job, Profile::Judge, &announce)?;
         progress.above(|| self.begin(&job, built.as_ref().err().map(String::as_str)))?;
 
         let mut summary = Summary::default();

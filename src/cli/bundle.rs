@@ -8,6 +8,7 @@ use clap::Args;
 
 use super::Exit;
 use super::destination::Kind;
+use super::flags::SandboxFlag;
 use super::select::Single;
 use super::submit::{on_errand, refused};
 use crate::bundle;
@@ -15,7 +16,7 @@ use crate::disk::{self, Shelf, shown};
 use crate::model::{Bytes, Data};
 use crate::report::console;
 use crate::submit::{Finding, Packed};
-use crate::workspace::{Choices, Workspace};
+use crate::workspace::Workspace;
 
 /// Print the one source file that a judge would get
 #[derive(Args)]
@@ -26,6 +27,8 @@ pub struct Arguments {
     /// Write it to this file instead
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    sandbox: SandboxFlag,
 }
 
 const EXAMPLES: &str = "\
@@ -38,7 +41,7 @@ Examples:
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
-        let single = Single::select(self.target.as_deref(), &Choices::default())?;
+        let single = Single::select(self.target.as_deref(), &self.sandbox.choices())?;
         let packed = match on_errand(&single, false, |errand| errand.bundle()) {
             Ok((packed, Finding::Compiled)) => packed,
             Ok(_) => return Ok(Exit::Failed),

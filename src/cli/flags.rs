@@ -25,13 +25,35 @@ pub struct LimitFlags {
     /// The most that a solution may print
     #[arg(long, value_name = "SIZE")]
     output_limit: Option<Bytes>,
+    #[command(flatten)]
+    sandbox: SandboxFlag,
+}
+
+#[derive(Args, Clone, Copy, Default)]
+pub struct SandboxFlag {
+    /// Run other people's code with no network, no credentials, and only a scratch folder to write in
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "true", hide_possible_values = true)]
+    sandbox: Option<bool>,
+}
+
+impl SandboxFlag {
+    pub fn choices(self) -> Choices {
+        let settings = Settings { sandbox: self.sandbox, ..Settings::default() };
+        Choices { settings, ..Choices::default() }
+    }
 }
 
 impl LimitFlags {
     pub fn choices(&self) -> Choices {
-        let Self { time_limit, memory_limit, output_limit } = *self;
+        let Self { time_limit, memory_limit, output_limit, sandbox } = *self;
         Choices {
-            settings: Settings { time_limit, memory_limit, output_limit, ..Settings::default() },
+            settings: Settings {
+                time_limit,
+                memory_limit,
+                output_limit,
+                ..sandbox.choices().settings
+            },
             ..Choices::default()
         }
     }
@@ -117,13 +139,11 @@ pub fn spelled(choices: &Choices) -> String {
     let valued = flags
         .into_iter()
         .filter_map(|(name, value)| Some(format!(" --{name} {}", quoted(&value?))));
-    valued
-        .chain(
-            settings
-                .ignore_case
-                .map(|on| format!(" --ignore-case{}", if on { "" } else { "=false" })),
-        )
-        .collect()
+    let switches = [("ignore-case", settings.ignore_case), ("sandbox", settings.sandbox)];
+    let switches = switches
+        .into_iter()
+        .filter_map(|(name, on)| Some(format!(" --{name}{}", if on? { "" } else { "=false" })));
+    valued.chain(switches).collect()
 }
 
 #[derive(Args, Clone, Copy, Default)]

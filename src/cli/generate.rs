@@ -7,13 +7,14 @@ use anyhow::{Result, bail};
 use clap::Args;
 
 use super::Exit;
+use super::flags::SandboxFlag;
 use super::select::one_target;
 use super::spec_flag::{SetFlag, SpecFlag, spec_for};
 use crate::judging::{Inputs, Judge};
 use crate::model::{Problem, visible};
 use crate::report::console::{self, DIM, Progress, paint};
 use crate::spec::{Request, Scale};
-use crate::workspace::{self, Choices};
+use crate::workspace::{self};
 
 /// Print one valid input, made from the problem's input.spec or gen.*
 #[derive(Args)]
@@ -34,6 +35,8 @@ pub struct Arguments {
     shape: Option<String>,
     #[command(flatten)]
     spec: SpecFlag,
+    #[command(flatten)]
+    sandbox: SandboxFlag,
 }
 
 const EXAMPLES: &str = "\
@@ -68,7 +71,7 @@ impl Arguments {
 
     /// A spec of its own needs no problem, but one that the user stands in lends its validator.
     fn problem(&self) -> Result<(Judge, Problem)> {
-        let choices = Choices::default();
+        let choices = self.sandbox.choices();
         if let Some(name) = self.target.as_ref().filter(|name| name.ends_with(".spec")) {
             bail!("a spec is not a TARGET; write `judge gen --spec {}`", visible(name));
         }

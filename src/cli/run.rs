@@ -30,7 +30,7 @@ impl Arguments {
             Single::select(self.target.as_deref(), &self.limits.choices())?;
         let profile = if self.debug { Profile::Checked } else { Profile::Judge };
         let progress = Progress::default();
-        let built = judge.build(&job.solution, profile, &|what| progress.doing(what))?;
+        let built = judge.build(&job, profile, &|what| progress.doing(what))?;
         drop(progress);
         let program = match built {
             Ok(program) => program,

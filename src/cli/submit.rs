@@ -5,12 +5,12 @@ use clap::Args;
 
 use super::Exit;
 use super::flags::JobsFlag;
+use super::flags::SandboxFlag;
 use super::select::Single;
 use crate::remote::Decision;
 use crate::report::console;
 use crate::report::submit::{self as report, Console};
 use crate::submit::{Errand, Outcome, Refusal, Wishes};
-use crate::workspace::Choices;
 
 /// Bundle a solution, test that bundle, send it, and follow the verdict
 #[derive(Args)]
@@ -27,6 +27,8 @@ pub struct Arguments {
     /// The Advent of Code part to answer, from that line of the output [default: the first unsolved]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=2))]
     part: Option<u8>,
+    #[command(flatten)]
+    sandbox: SandboxFlag,
 }
 
 const EXAMPLES: &str = "\
@@ -42,7 +44,7 @@ Examples:
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
-        let single = Single::select(self.target.as_deref(), &Choices::default())?;
+        let single = Single::select(self.target.as_deref(), &self.sandbox.choices())?;
         let wishes = Wishes { force: self.force, part: self.part };
         let judgement = match on_errand(&single, !self.yes, |errand| errand.submit(wishes)) {
             Ok(Outcome::Judged(judgement)) => judgement,

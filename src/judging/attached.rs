@@ -1,7 +1,8 @@
 //! One run on the user's own terminal.
 
+use std::ffi::OsString;
 use std::fs::File;
-use std::io;
+use std::io::{self, IsTerminal};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -32,6 +33,9 @@ impl Judge {
         // A person who asks for a backtrace here is not timing the program.
         let backtrace = std::env::var(BACKTRACE).map(|wish| (BACKTRACE.into(), wish));
         program.environment.extend(backtrace);
+        if let Some(sandbox) = &mut program.sandbox {
+            sandbox.writable.extend(terminals());
+        }
         let execution = self.runners.with(|runner| {
             let mut input = None;
             if let Some(name) = &rules.input_file {
@@ -60,4 +64,12 @@ impl Judge {
 
 fn is_stdin_a_file() -> bool {
     std::fs::metadata("/dev/stdin").is_ok_and(|stdin| stdin.is_file())
+}
+
+/// Those that a program gets as its streams, and may open again by name.
+fn terminals() -> impl Iterator<Item = OsString> {
+    let streams =
+        [("/dev/stdin", io::stdin().is_terminal()), ("/dev/stdout", io::stdout().is_terminal())];
+    let names = streams.into_iter().filter(|(_, is_terminal)| *is_terminal);
+    names.filter_map(|(name, _)| Some(std::fs::canonicalize(name).ok()?.into()))
 }

@@ -21,10 +21,14 @@ pub struct Constraints {
 
 impl Constraints {
     pub fn of(judge: &Judge, problem: &Problem, announce: Announce) -> Result<Self> {
+        judge.refuse_hidden_cases(problem)?;
         let read =
             |path: &Path| anyhow::Ok(Spec::parse(&shown(path), &disk::read_piped_text(path)?)?);
         let validator = problem.validator.as_ref().map(|source| {
-            anyhow::Ok((source.name.clone(), judge.build_jury(source, "validator", announce)?))
+            anyhow::Ok((
+                source.name.clone(),
+                judge.build_jury(problem, source, "validator", announce)?,
+            ))
         });
         Ok(Self {
             spec: problem.spec.as_deref().map(read).transpose()?,

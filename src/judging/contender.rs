@@ -38,7 +38,7 @@ impl<'a> Contender<'a> {
     }
 
     pub fn build_solution(&self, announce: Announce) {
-        self.built.get_or_init(|| self.judge.build(&self.job.solution, self.profile, announce));
+        self.built.get_or_init(|| self.judge.build(self.job, self.profile, announce));
     }
 
     pub fn build_referee(&self, announce: Announce) {
@@ -113,7 +113,7 @@ impl<'a> Contender<'a> {
             return Ok(trial);
         }
         let faithful = self.faithful.get_or_init(|| {
-            let program = self.judge.build(&self.job.solution, Profile::Judge, &|_| {});
+            let program = self.judge.build(self.job, Profile::Judge, &|_| {});
             program.ok()?.ok().filter(|program| program.command != built.command)
         });
         faithful

@@ -14,7 +14,7 @@ impl Judge {
         if job.solution.source().is_none_or(|source| source.language.debug.is_empty()) {
             return Ok(None);
         }
-        let Ok(program) = self.build(&job.solution, Profile::Checked, announce)? else {
+        let Ok(program) = self.build(job, Profile::Checked, announce)? else {
             return Ok(Some("does not compile; `--debug` shows why".into()));
         };
         announce(&format!("running {} in the checked build", case.name));

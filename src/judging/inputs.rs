@@ -42,7 +42,10 @@ impl Inputs {
         );
         let constraints = Constraints::of(judge, problem, announce)?;
         let generator = problem.generator.as_ref().map(|source| {
-            anyhow::Ok((source.name.clone(), judge.build_jury(source, "generator", announce)?))
+            anyhow::Ok((
+                source.name.clone(),
+                judge.build_jury(problem, source, "generator", announce)?,
+            ))
         });
         Ok(Self {
             constraints,

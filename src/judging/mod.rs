@@ -8,6 +8,7 @@ mod contender;
 mod crash;
 mod explain;
 mod floor;
+mod hidden;
 mod history;
 mod inputs;
 mod interactive;
@@ -27,8 +28,8 @@ use anyhow::{Result, anyhow, bail};
 use crate::build::{Announce, Builder, Built};
 use crate::disk::{Cache, shown};
 use crate::model::{
-    Bytes, Case, Comparison, Data, Problem, Profile, Program, Protocol, Rules, Solution, Source,
-    Spacing, visible,
+    Bytes, Case, Comparison, Data, Job, Problem, Profile, Program, Protocol, Rules, Solution,
+    Source, Spacing, visible,
 };
 use crate::process::Runners;
 use probe::Probe;
@@ -74,31 +75,43 @@ impl Judge {
         Ok(Self { builder: Builder::new(cache.clone(), runners.clone()), runners, cache })
     }
 
-    pub fn build(
-        &self,
-        solution: &Solution,
-        profile: Profile,
-        announce: Announce,
-    ) -> Result<Built> {
-        match solution {
-            Solution::Source(source) => {
-                self.build_packaged(source, |source| self.builder.build(source, profile, announce))
-            }
+    pub fn build(&self, job: &Job, profile: Profile, announce: Announce) -> Result<Built> {
+        let sandbox = job.problem.rules.sandbox;
+        match &job.solution {
+            Solution::Source(source) => self.build_source(&job.problem, source, profile, announce),
             Solution::Command { program, .. } => {
                 let name = &program.command[0];
                 which::which(name).map_err(|_| {
                     anyhow!("--command: `{}` is not a program here; check its path and that it is executable", visible(name.as_encoded_bytes()))
                 })?;
-                Ok(Ok(program.clone()))
+                let folder = program.folder.clone().unwrap_or_default();
+                let sandbox = sandbox.then(|| self.builder.sandbox(&folder)).transpose()?;
+                Ok(Ok(Program { sandbox, ..program.clone() }))
             }
         }
     }
 
+    fn build_source(
+        &self,
+        problem: &Problem,
+        source: &Source,
+        profile: Profile,
+        announce: Announce,
+    ) -> Result<Built> {
+        self.refuse_hidden_code(problem, source)?;
+        let sandbox = problem.rules.sandbox;
+        self.build_packaged(source, |source| self.builder.build(source, profile, sandbox, announce))
+    }
+
     /// Builds a program of the judging side, whose compile error is not a verdict.
-    pub fn build_jury(&self, source: &Source, role: &str, announce: Announce) -> Result<Program> {
-        let built = self.build_packaged(source, |source| {
-            self.builder.build(source, Profile::Judge, announce)
-        })?;
+    pub fn build_jury(
+        &self,
+        problem: &Problem,
+        source: &Source,
+        role: &str,
+        announce: Announce,
+    ) -> Result<Program> {
+        let built = self.build_source(problem, source, Profile::Judge, announce)?;
         built.map_err(|errors| {
             anyhow!("the {role} {} does not compile:\n{}", shown(&source.path), errors.trim_end())
         })
@@ -108,8 +121,12 @@ impl Judge {
         if let Some(reason) = &problem.unsupported {
             bail!("{} is not judged: {reason}", problem.id);
         }
+        self.refuse_hidden_cases(problem)?;
         let build = |source: &Option<Source>, role| {
-            source.as_ref().map(|source| self.build_jury(source, role, announce)).transpose()
+            source
+                .as_ref()
+                .map(|source| self.build_jury(problem, source, role, announce))
+                .transpose()
         };
         Ok(Referee {
             rules: problem.rules.clone(),

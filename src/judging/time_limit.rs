@@ -50,7 +50,7 @@ impl Judge {
         sink(Event::Doing("timing the submissions, to derive the time limit"))?;
         let builds: Vec<OnceLock<String>> = jobs.iter().map(|_| OnceLock::new()).collect();
         in_parallel(jobs.len(), threads, |index| {
-            let built = self.build(&jobs[index].solution, Profile::Judge, &|_| {});
+            let built = self.build(&jobs[index], Profile::Judge, &|_| {});
             _ = builds[index].set(built.ok().and_then(Result::ok).unwrap_or_default().build);
             Ok(self.runners.cancel.check()?)
         })?;

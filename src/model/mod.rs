@@ -11,7 +11,9 @@ mod text;
 mod units;
 mod verdict;
 
-pub use credentials::{AOC_SESSION, account_variable, credential_variables, is_credential};
+#[cfg(test)]
+pub use credentials::is_credential;
+pub use credentials::{AOC_SESSION, account_variable, credential_variables};
 pub use event::{CaseResult, Event, Job, Summary};
 pub use evidence::{Evidence, Excerpt, ExcerptLine, Mismatch, Side, Transcript};
 pub use order::natural_order;
@@ -19,7 +21,9 @@ pub use problem::{
     Case, Comparison, Data, Demand, Entry, Expectation, Limits, Problem, Protocol, Rules, Spacing,
     TimeRule, Unanswered,
 };
-pub use program::{Ending, Execution, Filled, Language, Profile, Program, Solution, Source, Stop};
+pub use program::{
+    Ending, Execution, Filled, Language, Profile, Program, Sandbox, Solution, Source, Stop,
+};
 pub use shard::Shard;
 pub use text::{clipped, counted, did_you_mean, harmless, visible, visible_lines};
 pub use units::{Bytes, Time, parse_duration, share};

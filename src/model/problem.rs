@@ -95,6 +95,8 @@ pub struct Rules {
     pub jury_time: Duration,
     /// Whether a failure is run again in a checked build.
     pub explain: bool,
+    /// Whether its programs are built and run in the sandbox.
+    pub sandbox: bool,
 }
 
 impl Default for Rules {
@@ -108,6 +110,7 @@ impl Default for Rules {
             output_file: None,
             jury_time: Duration::from_secs(10),
             explain: true,
+            sandbox: false,
         }
     }
 }

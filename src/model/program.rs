@@ -85,6 +85,14 @@ pub struct Program {
     /// From its language: why a time-out may not be its fault.
     #[serde(skip)]
     pub slowness: Option<String>,
+    pub sandbox: Option<Sandbox>,
+}
+
+/// The files that a sandboxed program may use, beyond those that all of them may.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Sandbox {
+    pub readable: Vec<OsString>,
+    pub writable: Vec<OsString>,
 }
 
 /// Serde refuses a path that is not UTF-8, but not the same bytes as an `OsString`.

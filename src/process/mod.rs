@@ -5,7 +5,7 @@
 //! small parent gives a true figure; and a supervisor outlives a killed harness just long enough
 //! to end what it started.
 //!
-//! The limits guard against mistakes, not against hostile code.
+//! The limits guard against mistakes. Only the sandbox is meant for other people's code.
 
 #![allow(unsafe_code)]
 
@@ -13,6 +13,7 @@ mod batch;
 mod dialogue;
 mod input;
 mod runner;
+mod sandbox;
 mod scratch;
 mod streams;
 mod supervisor;
@@ -29,6 +30,7 @@ use crate::model::{Bytes, Program};
 pub use batch::Streams;
 pub use dialogue::{Dialogue, Speaker};
 pub use runner::{Cancel, Cancelled, Runner, Runners, most_jobs};
+pub use sandbox::{Visibility, require_sandbox};
 pub use streams::Tail;
 pub use supervisor::serve_if_asked;
 pub use system::{

@@ -142,7 +142,7 @@ impl Runner {
     }
 
     pub(super) fn launch(&self, launch: Launch, streams: [BorrowedFd; 3]) -> Result<()> {
-        wire::send(&self.socket, &Request::Start(launch), &streams).context(LOST)
+        wire::send(&self.socket, &Request::Start(launch.into()), &streams).context(LOST)
     }
 
     pub(super) fn stop(&self, reason: Stop) -> Result<()> {

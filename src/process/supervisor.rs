@@ -11,6 +11,7 @@ use std::time::Instant;
 
 use rustix::process::{Pid, Signal, getpid, kill_process, kill_process_group};
 
+use super::sandbox::{self, Sandboxes};
 use super::streams::{Interest, wait_for};
 use super::system::{self, ChildAlarm};
 use super::tree::Meter;
@@ -38,10 +39,11 @@ fn serve(folder: &Path) -> io::Result<()> {
     let harness = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let alarm = ChildAlarm::install()?;
     system::adopt_orphans();
+    let mut sandboxes = Sandboxes::default();
     loop {
         let (Request::Start(launch), files) = wire::receive(&harness)? else { continue };
         let started = Instant::now();
-        let reply = match start(&launch, files, folder) {
+        let reply = match start(&launch, files, folder, &mut sandboxes) {
             Ok(child) => {
                 let mut meter = Meter::default();
                 let stop = watch(child, &launch.budget, &mut meter, &harness, &alarm);
@@ -56,7 +58,12 @@ fn serve(folder: &Path) -> io::Result<()> {
     }
 }
 
-fn start(launch: &Launch, files: Vec<OwnedFd>, folder: &Path) -> io::Result<Pid> {
+fn start(
+    launch: &Launch,
+    files: Vec<OwnedFd>,
+    folder: &Path,
+    sandboxes: &mut Sandboxes,
+) -> io::Result<Pid> {
     let Launch { program, budget, .. } = launch;
     let (Ok([stdin, stdout, stderr]), [name, arguments @ ..]) =
         (<[OwnedFd; 3]>::try_from(files), program.command.as_slice())
@@ -83,6 +90,10 @@ fn start(launch: &Launch, files: Vec<OwnedFd>, folder: &Path) -> io::Result<Pid>
     // SAFETY: this process has one thread, and `set_limits` only makes system calls. The hook also
     // makes `spawn` fork, which keeps our own mapped pages out of the child's peak memory.
     unsafe { command.pre_exec(move || system::set_limits(&budget)) };
+    if let Some(sandbox) = &program.sandbox {
+        sandbox::set_environment(&mut command, folder);
+        sandboxes.confine(&mut command, sandbox, folder)?;
+    }
     Ok(Pid::from_child(&command.spawn()?))
 }
 

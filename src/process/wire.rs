@@ -20,7 +20,7 @@ use crate::model::{Execution, Stop};
 #[derive(Serialize, Deserialize)]
 pub enum Request {
     /// Comes with the program's stdin, stdout and stderr.
-    Start(Launch),
+    Start(Box<Launch>),
     /// Ignored if the program has ended meanwhile.
     Stop(Stop),
 }

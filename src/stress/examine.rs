@@ -61,9 +61,9 @@ impl Examiner {
         announce: Announce,
     ) -> Result<Result<Self, String>> {
         let problem = &job.problem;
-        let build_reference = |source| judge.build_jury(source, "reference", announce);
+        let build_reference = |source| judge.build_jury(problem, source, "reference", announce);
         let (solution, (program, referee)) = rayon::join(
-            || judge.build(&job.solution, profile, announce),
+            || judge.build(job, profile, announce),
             || rayon::join(|| reference.map(build_reference), || judge.referee(problem, announce)),
         );
         let reference = reference.zip(program.transpose()?).map(|(source, program)| {

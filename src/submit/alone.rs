@@ -53,8 +53,11 @@ impl<'a> Packer<'a> {
         let source = job.solution.source().context("a command has no source to bundle")?;
         let family = Family::of(&source.path);
         let uses_crates = judge.builder.may_use_crates(source, &disk::read_text(&source.path)?)?;
-        let crates =
-            if uses_crates { judge.builder.crates(source, announce)? } else { Arc::default() };
+        let crates = if uses_crates {
+            judge.builder.crates(source, job.problem.rules.sandbox, announce)?
+        } else {
+            Arc::default()
+        };
         let registry_crates = Vec::from_iter(crates.registry.keys().cloned());
         let mut rules =
             rules.unwrap_or_else(|| Rules { crates: registry_crates.clone(), ..Rules::default() });

@@ -73,7 +73,7 @@ impl Errand<'_> {
         self.insist_on(&finding, wishes)?;
 
         let announce = |what: &str| self.doing(what);
-        let program = self.judge.build(&self.job.solution, Profile::Judge, &announce)?;
+        let program = self.judge.build(self.job, Profile::Judge, &announce)?;
         let program = program.map_err(|errors| anyhow!(Refusal(errors)))?;
         let mut problem = Arc::unwrap_or_clone(examples.problem);
         (problem.checker, problem.interactor) = (None, None);

@@ -135,7 +135,7 @@ impl Errand<'_> {
 
     pub(super) fn examine(&self, job: &Job, depth: Depth) -> Result<Finding> {
         let announce = |_: &str| self.doing("compiling");
-        match self.judge.build(&job.solution, Profile::Judge, &announce) {
+        match self.judge.build(job, Profile::Judge, &announce) {
             Err(error) if error.is::<MissingTool>() && depth == Depth::Cases => {
                 Ok(Finding::Untested(error.to_string()))
             }

@@ -14,6 +14,7 @@ mod pairing;
 mod plain;
 mod polygon;
 mod problem;
+mod sandbox;
 mod settings;
 mod sites;
 mod suite;

@@ -65,6 +65,8 @@ pub fn load(target: &Target, choices: &Choices) -> Result<Subject> {
     problem.interactor = source_at(&choices.interactor, "--interactor")?.or(problem.interactor);
     choices.settings.apply(&mut problem);
     problem.warnings.extend(doubtful_tolerance(&problem));
+    let is_asked_for = || problem.rules.sandbox || super::sandbox::is_asked_for_around(folder);
+    problem.rules.sandbox = choices.settings.sandbox.unwrap_or_else(is_asked_for);
 
     let own_target = |source: &Source| disk::relative(&source.path).to_string_lossy().into_owned();
     let solutions = if let Some(line) = &choices.command {

@@ -42,6 +42,7 @@ pub struct Settings {
     #[serde(deserialize_with = "read::file_name")]
     pub output_file: Option<String>,
     pub explain: Option<bool>,
+    pub sandbox: Option<bool>,
     pub expect: BTreeMap<String, Expected>,
     pub default_language: Option<String>,
     pub languages: BTreeMap<String, Definition>,
@@ -96,6 +97,8 @@ impl Settings {
         set(&mut rules.limits.output, &self.output_limit);
         rules.protocol = self.protocol.or(rules.protocol);
         set(&mut rules.explain, &self.explain);
+        // No file switches it off, because that file may be someone else's.
+        rules.sandbox |= self.sandbox == Some(true);
         // Statements name the standard streams where other problems name files.
         let is_file = |name: &String| !["stdin", "stdout"].contains(&name.as_str());
         rules.input_file = self.input_file.clone().or(rules.input_file.take()).filter(is_file);

@@ -8,6 +8,7 @@ mod bundle_check;
 mod comparing;
 mod compatibility;
 mod compilers;
+mod confining;
 mod explaining;
 mod faults;
 mod finding;

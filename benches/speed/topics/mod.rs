@@ -6,6 +6,7 @@ mod cases;
 mod cpp;
 mod inputs;
 mod interactive;
+mod large_input;
 mod memory;
 mod output;
 mod stress;
@@ -18,8 +19,10 @@ use crate::table::Table;
 
 type Measure = fn(&Lab, &mut Table) -> Result<()>;
 
-pub const ALL: [(&str, Measure); 11] = [
+pub const ALL: [(&str, Measure); 13] = [
     ("cases", cases::measure),
+    ("sandbox", cases::measure_sandbox),
+    ("large-input", large_input::measure),
     ("output", output::measure),
     ("memory", memory::measure),
     ("interactive", interactive::measure),

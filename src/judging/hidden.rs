@@ -1,0 +1,47 @@
+//! The harness copies cases and sources for a program, so a link among them could hand over a file
+//! that the sandbox hides.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+
+use super::Judge;
+use crate::disk::{Shelf, shown};
+use crate::model::{Data, Problem, Source};
+use crate::process::Visibility;
+
+impl Judge {
+    pub(super) fn refuse_hidden_cases(&self, problem: &Problem) -> Result<()> {
+        let data = problem.cases.iter().flat_map(|case| case.answer.iter().chain([&case.input]));
+        self.refuse_hidden(problem, data.filter_map(Data::path).map(PathBuf::from))
+    }
+
+    pub(super) fn refuse_hidden_code(&self, problem: &Problem, source: &Source) -> Result<()> {
+        let filled = (source.filled.iter())
+            .flat_map(|filled| filled.files.iter().map(|(path, _)| filled.folder.join(path)));
+        self.refuse_hidden(problem, filled.chain([source.path.clone()]))
+    }
+
+    fn refuse_hidden(
+        &self,
+        problem: &Problem,
+        mut files: impl Iterator<Item = PathBuf>,
+    ) -> Result<()> {
+        if !problem.rules.sandbox {
+            return Ok(());
+        }
+        // A package's `data` can itself be a link, so a folder counts only under its real name.
+        let folders = [&problem.folder, &problem.case_folder].into_iter().chain(&problem.searched);
+        let real =
+            folders.filter(|folder| folder.canonicalize().is_ok_and(|real| real == **folder));
+        let own = [Shelf::Builds, Shelf::Outputs].map(|shelf| self.cache.path(shelf, ""));
+        let visibility = Visibility::new(real.cloned().chain(own));
+        match files.find(|file| visibility.hides(file)) {
+            Some(file) => bail!(
+                "{} leads to a file that the sandbox hides; remove it, or put a copy in its place",
+                shown(&file)
+            ),
+            None => Ok(()),
+        }
+    }
+}
