@@ -1,5 +1,6 @@
 //! `judge bundle`.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -13,7 +14,7 @@ use super::select::Single;
 use super::submit::{on_errand, refused};
 use crate::bundle;
 use crate::disk::{self, Shelf, shown};
-use crate::model::{Bytes, Data};
+use crate::model::{Bytes, Data, Job};
 use crate::report::console;
 use crate::submit::{Finding, Packed};
 use crate::workspace::Workspace;
@@ -65,21 +66,47 @@ fn write(path: &Path, packed: &Packed, single: &Single) -> Result<()> {
     let record = |file: &Path| {
         anyhow::Ok(disk::key([b"bundle", file.canonicalize()?.as_os_str().as_encoded_bytes()]))
     };
+    let extension = path.extension().unwrap_or_default();
     let is_bundle = |file: &Path| {
         let earlier = Data::File(file.into()).slice(0, LARGEST_BUNDLE.0)?;
         Ok(match fs::read_to_string(cache.path(Shelf::History, &record(file)?)) {
             _ if earlier == source => true,
             Ok(digest) => digest == disk::key([&earlier]),
-            Err(_) => bundle::has_bundled_code(&earlier),
+            Err(_) if bundle::has_bundled_code(&earlier) => true,
+            // The cache may have been deleted since, and a script must still be able to go on.
+            Err(_) if is_named_as_bundle(path, &single.job) => {
+                let name = Path::new(&disk::key([&earlier])[..12]).with_extension(extension);
+                let backup = cache.shelf(Shelf::Outputs)?.join(name);
+                disk::write(&backup, earlier)?;
+                console::warn(&format!(
+                    "{} is replaced; what it held is in {}",
+                    shown(path),
+                    shown(&backup)
+                ));
+                true
+            }
+            Err(_) => false,
         })
     };
-    let example = Path::new("submission").with_extension(path.extension().unwrap_or_default());
+    let example = Path::new("submission").with_extension(extension);
     Kind::new("bundle as it was written", &shown(&example), &is_bundle).write(path, source)?;
     // The bundle is written, and without this only a later one may be refused.
     _ = record(path).and_then(|name| {
         disk::write(&cache.shelf(Shelf::History)?.join(name), disk::key([source]))
     });
     Ok(())
+}
+
+/// Such as `submission.cpp`, or `out/a.cpp`.
+fn is_named_as_bundle(path: &Path, job: &Job) -> bool {
+    let is_among = |path: Option<&OsStr>, names: &[&str]| {
+        path.is_some_and(|own| names.iter().any(|name| own.eq_ignore_ascii_case(name)))
+    };
+    let names =
+        ["submission", "submissions", "submit", "bundle", "bundled", "bundles", "out", "dist"];
+    let folder = path.parent().and_then(Path::file_name);
+    job.solution.source().is_some_and(|source| source.path.extension() == path.extension())
+        && (is_among(path.file_stem(), &names) || is_among(folder, &names))
 }
 
 /// What the workspace, the problem or the bundle is made of stays, even if it began as a bundle.

@@ -73,7 +73,7 @@ impl<'a> Kind<'a> {
         }
         ensure!(
             found.is_none_or(|found| found.len() == 0) || recognises(path)?,
-            "{} is not an earlier {name}, so it is not overwritten; \
+            "cannot write {}: it is not an earlier {name}, so it is not overwritten; \
              name another file, such as {example}, or move this one away",
             shown(path)
         );

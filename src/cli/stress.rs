@@ -14,7 +14,7 @@ use super::select::{Single, one_target};
 use super::spec_flag::{SetFlag, SpecFlag};
 use crate::disk::shown;
 use crate::judging::{Inputs, Judge};
-use crate::model::{Case, Event, Job, Profile, Source, parse_duration};
+use crate::model::{Case, Event, Job, Profile, Ruling, Source, parse_duration};
 use crate::report::console::{self, Progress};
 use crate::report::phrases::quoted;
 use crate::report::stress::{Commands, Counterexample, Report};
@@ -108,8 +108,7 @@ impl Arguments {
         let (tally, failed) = stress.search().map_err(|error| report.advised(error))?;
         let Some((probe, failure)) = failed else {
             drop(progress);
-            let has_jury = job.problem.checker.is_some() || job.problem.interactor.is_some();
-            let is_void = has_jury && tally.summary.passed == 0;
+            let is_void = tally.unchecked.as_ref().is_some_and(Ruling::is_doubt);
             report.none_found(&tally, is_void)?;
             return Ok(if is_void { Exit::CouldNotJudge } else { Exit::Passed });
         };
@@ -181,8 +180,18 @@ impl Arguments {
         let Saved { mut case, apart, obstacle } =
             stress::save(&job.problem, &failure, &judge.cache);
         case.name = self.listed_name(&case).filter(|_| apart.is_none()).unwrap_or(case.name);
+        let needs_answer = failure.needs_answer;
         let result = failure.trial.into_shown_result(&case, &job.target, &judge.cache)?;
-        Ok(Counterexample { probe, case, apart, obstacle, result, original, cut_short })
+        Ok(Counterexample {
+            probe,
+            case,
+            apart,
+            obstacle,
+            result,
+            original,
+            cut_short,
+            needs_answer,
+        })
     }
 
     /// The cases of a loose file take their names from wherever they are found.

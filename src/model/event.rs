@@ -38,7 +38,7 @@ pub struct CaseResult {
 impl CaseResult {
     /// Why the case was not checked, if that is not simply that it has no answer.
     pub fn doubt(&self) -> Option<&Ruling> {
-        Some(&self.ruling).filter(|ruling| ruling.verdict == Verdict::Ran && ruling.hint.is_some())
+        Some(&self.ruling).filter(|ruling| ruling.is_doubt())
     }
 }
 

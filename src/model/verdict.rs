@@ -82,6 +82,11 @@ pub struct Ruling {
 }
 
 impl Ruling {
+    /// Whether the output went unchecked because of something that the user has to put right.
+    pub fn is_doubt(&self) -> bool {
+        self.verdict == Verdict::Ran && self.hint.is_some()
+    }
+
     pub fn hinting(self, hint: impl Into<String>) -> Self {
         Self { hint: Some(hint.into()), ..self }
     }

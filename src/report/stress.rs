@@ -43,6 +43,8 @@ pub struct Counterexample {
     pub original: Bytes,
     /// Why it may not be the smallest.
     pub cut_short: Option<String>,
+    /// Without one, `judge test` cannot tell that it fails.
+    pub needs_answer: bool,
 }
 
 #[derive(Serialize)]
@@ -107,16 +109,14 @@ impl Report<'_> {
         }
     }
 
-    /// `is_void` where a checker or interactor should have judged the runs, and judged none.
+    /// `is_void` where the checker cannot be trusted.
     pub fn none_found(&self, tally: &Tally, is_void: bool) -> Result<()> {
         const ADVICE: &str = "write a brute.* or name a solution with --against";
         let Summary { passed, unchecked, .. } = tally.summary;
         let mut notes = left_out(tally);
         if let Some(why) = &tally.unchecked {
             if is_void {
-                let advice = why.hint.clone().unwrap_or_else(|| format!("for answers, {ADVICE}"));
-                let (extent, why) = (extent(tally), &why.message);
-                let error = anyhow!("no output was checked in {extent}: {why}\n  {advice}");
+                let error = anyhow!("no output was checked in {}: {why}", extent(tally));
                 console::complain(&error);
                 if self.is_json {
                     json::observe(Event::Unjudgeable {
@@ -261,7 +261,13 @@ fn notes_on(found: &Counterexample, size: Bytes) -> Vec<String> {
         ),
         (None, None) => None,
     };
-    why.map(|why| format!("the input {state} {size}: {why}")).into_iter().chain(place).collect()
+    let why = why.map(|why| format!("the input {state} {size}: {why}"));
+    let unanswered = found.needs_answer.then(|| {
+        "it has no answer, so `judge test` shows it as RAN until you write its .ans file. The \
+         checker got the output as its answer; if answers have another format, write a brute.*"
+            .into()
+    });
+    [why, place, unanswered].into_iter().flatten().collect()
 }
 
 /// `1200 inputs (950 different), 1.5 s`.

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use crate::build::Announce;
 use crate::judging::{Judge, Referee, Trial};
-use crate::model::{Bytes, Data, Job, Problem, Profile, Program, Ruling, Source, Verdict};
+use crate::model::{Bytes, Case, Data, Job, Problem, Profile, Program, Ruling, Source, Verdict};
 
 /// A reference need not meet the problem's limits, and gets at least these.
 const REFERENCE_TIME: Duration = Duration::from_secs(1);
@@ -43,6 +43,8 @@ pub struct Failure {
     pub input: Vec<u8>,
     pub answer: Option<Data>,
     pub trial: Trial,
+    /// Without one, `judge test` cannot tell that it fails.
+    pub needs_answer: bool,
 }
 
 impl Failure {
@@ -103,7 +105,19 @@ impl Examiner {
                 _ => return Ok(Finding::ReferenceFailed(what("failed"))),
             }
         }
-        let trial = judge.try_case(&self.referee, &self.solution, &case)?;
+        let mut trial = judge.try_case(&self.referee, &self.solution, &case)?;
+        let mut needs_answer = false;
+        // A checker that needs an answer can still refuse an output as its own answer.
+        if trial.ruling.verdict == Verdict::Ran
+            && case.answer.is_none()
+            && self.problem.checker.is_some()
+        {
+            let own = Case { answer: Some(trial.output.clone()), ..case.clone() };
+            let again = judge.try_case(&self.referee, &self.solution, &own)?;
+            if again.ruling.verdict != Verdict::Ac {
+                (trial, needs_answer) = (again, true);
+            }
+        }
         Ok(match trial.ruling.verdict {
             // With an answer in hand, no later input would be checked either.
             Verdict::Ran if self.has_reference() => {
@@ -111,9 +125,9 @@ impl Examiner {
             }
             Verdict::Ac | Verdict::Ran => Finding::Passed(trial.ruling),
             Verdict::Je => Finding::JuryFailed(trial.ruling.to_string()),
-            _ => {
-                Finding::Failed(Failure { input: input.into(), answer: case.answer, trial }.into())
-            }
+            _ => Finding::Failed(
+                Failure { input: input.into(), answer: case.answer, trial, needs_answer }.into(),
+            ),
         })
     }
 

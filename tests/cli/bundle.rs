@@ -170,7 +170,7 @@ fn the_output_may_replace_a_bundle_but_not_the_users_work() {
         "1",
         "1",
     );
-    sandbox.write("earlier.sh", "echo earlier").judge("bundle earlier.sh -o out/a.sh").exits(0);
+    sandbox.write("out/a.sh", "an earlier bundle");
     assert_eq!(sandbox.judge("bundle a -o out/a.sh").exits(0).stdout, "");
     assert_eq!(sandbox.read("out/a.sh"), "cat\n");
     let others = ["problems/a/problem.toml", "problems/a/input.spec", "problems/b/main.sh"];

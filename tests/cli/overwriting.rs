@@ -91,3 +91,13 @@ fn a_bundle_is_replaced_until_it_is_edited() {
     sandbox.write("out/a.sh", "echo 2\necho mine\n");
     bundle().exits(2).says("is not overwritten");
 }
+
+#[test]
+fn a_bundle_that_the_cache_has_forgotten_is_replaced_and_kept() {
+    let sandbox = Sandbox::with_own_cache();
+    sandbox.with_shell_language().write("a.sh", "echo 2\n").write("submission.sh", "echo 1\n");
+    let outcome = sandbox.judge("bundle a.sh -o submission.sh").exits(0);
+    let backup =
+        outcome.stderr.split_once("what it held is in ").unwrap().1.lines().next().unwrap();
+    assert_eq!([sandbox.read("submission.sh"), sandbox.read(backup)], ["echo 2\n", "echo 1\n"]);
+}

@@ -132,14 +132,14 @@ fn the_checker_decides_with_or_without_a_reference() {
     alone
         .write("problems/p/checker.sh", format!("[ -s $3 ] || exit 3; {checker}"))
         .judge("stress p --runs 1 --set a=21 --set b=0")
-        .exits(2)
-        .says("no answer to give the checker")
-        .says("write a brute.*");
+        .exits(1)
+        .says("shows it as RAN until");
+    alone.judge("stress p --runs 1 --set a=1").exits(0).says("no output was checked");
     alone
-        .write("problems/p/checker.sh", "exit 3")
+        .write("problems/p/checker.sh", "echo 0.0")
         .judge("stress p --runs 3")
         .exits(2)
-        .says("no output was checked");
+        .says("accepts junk");
     sandbox
         .write("problems/p/checker.sh", "exit 3")
         .judge("stress p")
@@ -216,12 +216,14 @@ fn a_compile_error_is_the_solutions_fault_unless_it_is_the_references() {
 }
 
 #[test]
-fn an_output_is_not_taken_for_its_own_answer() {
+fn a_failure_that_took_the_output_for_its_own_answer_says_so() {
     // The answer is a word and a number, and the output only a number.
     let checker = "read word x < $3; read y < $2; [ -n \"$word\" ] || exit 3; [ \"$x\" = $y ]";
     let sandbox = problem(&[("main.sh", SUM), ("checker.sh", checker), ("input.spec", PAIR)]);
-    let outcome = sandbox.judge("stress p --runs 5 --json").exits(2);
-    assert_eq!((outcome.events("error").len(), outcome.events("counterexample").len()), (1, 0));
+    sandbox
+        .judge("stress p --runs 5")
+        .exits(1)
+        .says("if answers have another format, write a brute.*");
 }
 
 #[test]
