@@ -6,12 +6,12 @@ use std::fs::{self, Metadata};
 use std::ops::RangeInclusive;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
 use super::inputs::{Inputs, is_listed, path_of};
-use crate::disk;
+use crate::disk::{self, Stamp};
 use crate::model::Bytes;
 
 /// A larger file, such as a system library, is known by its stamp alone.
@@ -110,7 +110,7 @@ impl Witness {
     fn of(file: &Path, base: &Path) -> Self {
         let path = base.join(file);
         let stamp = Stamp::of(&path).filter(Stamp::is_settled);
-        let is_large = stamp.as_ref().is_some_and(|stamp| stamp.1 > LARGEST_HASHED.0);
+        let is_large = stamp.as_ref().is_some_and(|stamp| stamp.size() > LARGEST_HASHED);
         Self(Name::of(file), stamp, if is_large { None } else { digest(&path) })
     }
 
@@ -171,31 +171,5 @@ impl Name {
 
     pub fn path(&self) -> PathBuf {
         path_of(self.0.chars().map(|character| character as u8).collect::<Vec<_>>())
-    }
-}
-
-/// Inode, size, and time of the last change, which unlike the modification time cannot be set.
-#[derive(PartialEq, Serialize, Deserialize)]
-struct Stamp(u64, u64, i64, i64);
-
-impl From<&Metadata> for Stamp {
-    fn from(file: &Metadata) -> Self {
-        Self(file.ino(), file.len(), file.ctime(), file.ctime_nsec())
-    }
-}
-
-impl Stamp {
-    fn of(path: &Path) -> Option<Self> {
-        Some(Self::from(&fs::metadata(path).ok()?))
-    }
-
-    fn changed(&self) -> SystemTime {
-        UNIX_EPOCH + Duration::new(self.2.max(0) as u64, self.3 as u32)
-    }
-
-    /// Whether the file system's clock has moved on since. Some count in steps of two seconds.
-    fn is_settled(&self) -> bool {
-        let step = Duration::from_millis(if self.3 == 0 { 2000 } else { 20 });
-        self.changed().elapsed().is_ok_and(|elapsed| elapsed > step)
     }
 }

@@ -33,7 +33,7 @@ impl PrivateCopy {
         }
         let reusable = entry.and_then(|entry| {
             if !is_reused {
-                cache.has_room_for_copy(entry.size).then_some(())?;
+                cache.has_room_for_copy(entry.stamp.size().0).then_some(())?;
                 // Any write replaces this time, however coarse the file system's clock is.
                 File::open(&path).and_then(|file| file.set_modified(UNIX_EPOCH)).ok()?;
                 entry.prepare(cache)?;
@@ -73,17 +73,16 @@ const CLEAN: &str = "clean";
 pub(super) struct CopyEntry {
     original: PathBuf,
     stamp: Stamp,
-    size: u64,
     folder: PathBuf,
 }
 
 impl CopyEntry {
     pub(super) fn of(data: &Data, cache: &Cache) -> Option<Self> {
         let Data::File(original) = data else { return None };
-        let size = data.size().ok().filter(|size| *size > LARGE.0)?;
-        let stamp = Stamp::of(original).filter(Stamp::is_settled)?;
+        let stamp =
+            Stamp::of(original).filter(|stamp| stamp.size() > LARGE && stamp.is_settled())?;
         let folder = cache.path(Shelf::Copies, &key([original.as_os_str().as_encoded_bytes()]));
-        Some(Self { original: original.clone(), stamp, size, folder })
+        Some(Self { original: original.clone(), stamp, folder })
     }
 
     pub(super) fn is_clean(&self) -> bool {
@@ -102,7 +101,7 @@ impl CopyEntry {
     fn take(&self, path: &Path) -> bool {
         fs::rename(self.file(COPY), path).is_ok()
             && is_unwritten(path)
-            && path.metadata().is_ok_and(|copy| copy.len() == self.size)
+            && path.metadata().is_ok_and(|copy| copy.len() == self.stamp.size().0)
     }
 
     /// Makes the folder, without what it held for older versions. Nothing if the original was saved

@@ -1,20 +1,31 @@
 //! Telling whether a file has changed without reading it.
 
-use std::fs;
+use std::fs::{self, Metadata};
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 
+use crate::model::Bytes;
+
 /// Inode, size, and time of the last change, which unlike the modification time cannot be set.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stamp(u64, u64, i64, i64);
 
+impl From<&Metadata> for Stamp {
+    fn from(file: &Metadata) -> Self {
+        Self(file.ino(), file.len(), file.ctime(), file.ctime_nsec())
+    }
+}
+
 impl Stamp {
     pub fn of(path: &Path) -> Option<Self> {
-        let file = fs::metadata(path).ok()?;
-        Some(Self(file.ino(), file.len(), file.ctime(), file.ctime_nsec()))
+        Some(Self::from(&fs::metadata(path).ok()?))
+    }
+
+    pub fn size(&self) -> Bytes {
+        Bytes(self.1)
     }
 
     pub fn changed(&self) -> SystemTime {

@@ -17,7 +17,6 @@ impl Judge {
         referee: &Referee,
         program: &Program,
         case: &Case,
-        input: Data,
     ) -> Result<Trial> {
         let allowance = Allowance::of_solution(program, &referee.rules);
         let spacing = referee.comparison(case).spacing;
@@ -25,7 +24,7 @@ impl Judge {
         let mut stderr = Tail::default();
         let (execution, output, files) = self.runners.with(|runner| {
             let streams =
-                Streams { stdin: Some(&input), stdout: &mut capture, stderr: &mut stderr };
+                Streams { stdin: Some(&case.input), stdout: &mut capture, stderr: &mut stderr };
             let (execution, mut files) =
                 match (&referee.rules.input_file, &referee.rules.output_file) {
                     (None, None) => (
@@ -51,7 +50,7 @@ impl Judge {
             time_limit: allowance.limits.time,
             output,
             stderr: stderr.into_bytes(),
-            input,
+            input: case.input.clone(),
             comparison: referee.comparison(case),
             wrong: None,
             transcript: None,
@@ -61,7 +60,7 @@ impl Judge {
         match (fault, &referee.checker, &case.answer) {
             (Some(fault), _, _) => trial.ruling = fault,
             (None, Some(checker), _) => {
-                trial.ruling = self.check(referee, checker, case, &trial.input, &trial.output)?;
+                trial.ruling = self.check(referee, checker, case, &trial.output)?;
             }
             (None, None, None) => trial.ruling = Verdict::Ran.because("no answer to compare with"),
             (None, None, Some(_)) if is_answer => {}

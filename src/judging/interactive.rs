@@ -15,7 +15,6 @@ impl Judge {
         program: &Program,
         interactor: &Program,
         case: &Case,
-        input: Data,
     ) -> Result<Trial> {
         let protocol = referee.protocol();
         let solution = Allowance::of_solution(program, &referee.rules);
@@ -23,9 +22,8 @@ impl Judge {
         let accepts = |run: &Execution| matches!(run.ending, Ending::Exited(status) if protocol.verdict(status, "") == Some(Verdict::Ac));
 
         let (dialogue, word, report) = self.runners.with(|theirs| {
-            let case = Case { input: input.clone(), ..case.clone() };
-            let folder = JuryFolder::new(self, theirs.folder(), referee, &case, None)?;
-            let interactor = folder.call(interactor, referee, &case);
+            let folder = JuryFolder::new(self, theirs.folder(), referee, case, None)?;
+            let interactor = folder.call(interactor, referee, case);
             let dialogue = self.runners.with(|ours| {
                 Dialogue::hold(
                     Speaker {
@@ -58,7 +56,7 @@ impl Judge {
         if let (Verdict::Ac, Protocol::Testlib, Some(checker)) =
             (ruling.verdict, protocol, &referee.checker)
         {
-            ruling = self.check(referee, checker, case, &input, &report)?;
+            ruling = self.check(referee, checker, case, &report)?;
         }
         Ok(Trial {
             ruling,
@@ -66,7 +64,7 @@ impl Judge {
             time_limit: solution.limits.time,
             output: report,
             stderr: dialogue.solution_stderr,
-            input,
+            input: case.input.clone(),
             comparison: referee.comparison(case),
             wrong: None,
             transcript: Some(dialogue.transcript),

@@ -45,16 +45,14 @@ impl Judge {
         referee: &Referee,
         checker: &Program,
         case: &Case,
-        input: &Data,
         output: &Data,
     ) -> Result<Ruling> {
         let Checked { ruling, printed } =
-            self.check_with_any_answer(referee, checker, case, input, output)?;
+            self.check_with_any_answer(referee, checker, case, output)?;
         if ruling.verdict != Verdict::Ac || referee.rules.protocol.is_some() {
             return Ok(ruling);
         }
-        let case = Case { input: input.clone(), ..case.clone() };
-        Ok(self.probe(referee, checker, &case, output)?.doubt(printed).unwrap_or(ruling))
+        Ok(self.probe(referee, checker, case, output)?.doubt(printed).unwrap_or(ruling))
     }
 
     fn check_with_any_answer(
@@ -62,11 +60,10 @@ impl Judge {
         referee: &Referee,
         checker: &Program,
         case: &Case,
-        input: &Data,
         output: &Data,
     ) -> Result<Checked> {
         let against = |answer: Data| {
-            let case = Case { input: input.clone(), answer: Some(answer), ..case.clone() };
+            let case = Case { answer: Some(answer), ..case.clone() };
             self.run_checker(referee, checker, &case, output)
         };
         if let Some(answer) = &case.answer {
@@ -89,7 +86,6 @@ impl Judge {
         Ok(Checked { ruling, printed: None })
     }
 
-    /// The case's input must be clean already.
     pub(super) fn run_checker(
         &self,
         referee: &Referee,

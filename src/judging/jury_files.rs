@@ -17,7 +17,7 @@ pub struct JuryFolder {
 }
 
 impl JuryFolder {
-    /// The case's input must be clean already. An interactor has no `output` to read.
+    /// An interactor has no `output` to read.
     pub fn new(
         judge: &Judge,
         scratch: &Path,

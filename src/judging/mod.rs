@@ -138,11 +138,16 @@ impl Judge {
 
     /// Runs a solution on one case and rules on it. An error means that nothing can be said.
     pub fn try_case(&self, referee: &Referee, program: &Program, case: &Case) -> Result<Trial> {
-        let input = self.clean(&case.input, referee.comparison(case))?;
+        let case = &self.with_clean_input(referee, case)?;
         match &referee.interactor {
-            Some(interactor) => self.try_interactive(referee, program, interactor, case, input),
-            None => self.try_batch(referee, program, case, input),
+            Some(interactor) => self.try_interactive(referee, program, interactor, case),
+            None => self.try_batch(referee, program, case),
         }
+    }
+
+    /// As every program gets it.
+    fn with_clean_input(&self, referee: &Referee, case: &Case) -> Result<Case> {
+        Ok(Case { input: self.clean(&case.input, referee.comparison(case))?, ..case.clone() })
     }
 
     /// A clean copy of a file that was saved on Windows, unless every byte counts.

@@ -123,8 +123,7 @@ impl Judge {
         case: &Case,
         output: &Data,
     ) -> Result<Behaviour> {
-        let input = self.clean(&case.input, referee.comparison(case))?;
-        let case = Case { input, ..case.clone() };
+        let case = self.with_clean_input(referee, case)?;
         let show = |junk: Vec<u8>| self.run_checker(referee, checker, &case, &junk.into());
         // Many checkers crash on what they cannot parse, so the first junk has the right shape.
         // That could be a right output, so accepting it without a word proves nothing.
