@@ -25,21 +25,25 @@ pub fn find(folder: &Path) -> Result<Found> {
     find_within(folder, |_| true)
 }
 
-/// Like [`find`] for a folder that the user named, which may be the `in/` of a heuristic contest.
-/// The `out/` beside that one holds outputs rather than answers.
+/// Like [`find`] for a folder that the user named, which may hold only inputs, as the `in/` of a
+/// heuristic contest does. The `out/` beside that one holds outputs rather than answers.
 pub fn find_given(folder: &Path) -> Result<Found> {
-    let mut found = find(folder)?;
+    let mut found = search(folder, |_| true, true)?;
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
     if found.cases.is_empty() && Side::Input.is_folder(&name) {
         let files = std::mem::take(&mut found.passed_over);
         found.warnings.clear();
-        collect(files, folder.parent().unwrap_or(folder), &mut found)?;
+        collect(files, folder.parent().unwrap_or(folder), true, &mut found)?;
     }
     Ok(found)
 }
 
 /// The same as [`find`], entering only the subfolders that `enter` allows.
 pub fn find_within(folder: &Path, enter: impl Fn(&Path) -> bool) -> Result<Found> {
+    search(folder, enter, false)
+}
+
+fn search(folder: &Path, enter: impl Fn(&Path) -> bool, is_given: bool) -> Result<Found> {
     let mut found = Found::default();
     if folder.symlink_metadata().is_err() {
         return Ok(found);
@@ -69,16 +73,16 @@ pub fn find_within(folder: &Path, enter: impl Fn(&Path) -> bool) -> Result<Found
         }
         Ok(false)
     })?;
-    collect(files, folder, &mut found)?;
+    collect(files, folder, is_given, &mut found)?;
     Ok(found)
 }
 
 /// Makes cases of `files`, named by their paths from `top`.
-fn collect(files: Vec<PathBuf>, top: &Path, found: &mut Found) -> Result<()> {
+fn collect(files: Vec<PathBuf>, top: &Path, is_given: bool, found: &mut Found) -> Result<()> {
     let relative: Vec<_> =
         files.iter().map(|file| file.strip_prefix(top).unwrap_or(file).to_string_lossy()).collect();
     let relative: Vec<&str> = relative.iter().map(AsRef::as_ref).collect();
-    let Pairing { cases, orphans, last_outputs, rivals } =
+    let Pairing { cases, lone_inputs, orphans, last_outputs, rivals } =
         pair(&relative, |file| !is_compilers_output(&files[file]));
     if let Some([a, b]) = rivals.map(|rivals| rivals.map(|file| shown(&files[file]))) {
         bail!("{a} and {b} both answer one case; remove one");
@@ -91,7 +95,7 @@ fn collect(files: Vec<PathBuf>, top: &Path, found: &mut Found) -> Result<()> {
     }
 
     let mut is_used = vec![false; files.len()];
-    for case in cases {
+    for case in if is_given && cases.is_empty() { lone_inputs } else { cases } {
         let mut data = |file: usize| {
             is_used[file] = true;
             Data::File(files[file].clone())

@@ -7,8 +7,8 @@ use std::path::Path;
 
 /// In order of preference: beside `.ans`, some tools keep the last actual output in `.out`.
 const ANSWER_WORDS: [&str; 22] = [
-    "ans", "answer", "answers", "expected", "expect", "exp", "correct", "corr", "cor", "ok", "out",
-    "output", "outputs", "outp", "oup", "ou", "stdout", "sol", "a", "o", "res", "result",
+    "ans", "answer", "answers", "expected", "expect", "exp", "correct", "corr", "cor", "ok", "a",
+    "out", "sol", "output", "outputs", "outp", "oup", "ou", "stdout", "o", "res", "result",
 ];
 const INPUT_WORDS: [&str; 6] = ["in", "input", "inputs", "inp", "stdin", "i"];
 /// These mean little else, so they count even in a file that has no partner.
@@ -59,7 +59,7 @@ pub enum Form {
     FolderAndName,
     /// `1.in`, `in_1.txt`.
     Name,
-    /// `input1.in`.
+    /// `input1.in`, `test_in/1.in`.
     NameAndExtension,
     /// `1.txt`, `01`: nowhere, so only an answer can show that it is an input.
     Bare,
@@ -74,15 +74,16 @@ pub struct Reading<'a> {
     pub name: String,
     /// The path with a NUL for each word, which its partner shares.
     pub pattern: String,
-    /// The word in the file's own name, or nothing.
+    /// The word in the file's own name, or else in its folder's, or nothing.
     pub word: &'static str,
     /// Its neutral extension, or nothing.
     pub extension: &'a str,
     /// Among the answers to one input, the least is the best.
     pub rank: (usize, bool, usize),
-    /// Whether it could hardly be anything but a case's file, even with no partner.
+    /// Whether it looks like a case's file, even with no partner.
     pub is_clear: bool,
-    /// Whether the word is the extension, or stands just before the number.
+    /// Whether it is an input in one of the commonest layouts, which no other file is mistaken for:
+    /// `x.in`, `x.in1`, `in1.txt`, `input1.txt`, `I.1`, `in/x.txt` or `input/input1.txt`.
     pub is_plain: bool,
 }
 
@@ -134,12 +135,20 @@ impl<'a> Mark<'a> {
         self.before.ends_with('.') && self.after.is_empty()
     }
 
-    fn is_prefix(&self) -> bool {
-        self.before.is_empty() && !self.after.is_empty() && !self.after.starts_with(['_', '-', ' '])
+    /// `extension` is the neutral one.
+    fn is_plain(&self, extension: &str) -> bool {
+        let Self { before, word, after, .. } = *self;
+        match (word, extension) {
+            ("in", "") => before.ends_with('.') && is_number(after),
+            ("in" | "input", _) => {
+                before.is_empty() && is_number(after) && extension.eq_ignore_ascii_case("txt")
+            }
+            ("i", "") => before.is_empty() && after.starts_with('.'),
+            _ => false,
+        }
     }
 
     fn is_clear(&self) -> bool {
-        let is_number = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
         let is_numbered = self.before.bytes().chain(self.after.bytes()).any(|b| b.is_ascii_digit());
         match self.word.len() {
             _ if CLEAR_WORDS.contains(&self.word) => {
@@ -201,20 +210,32 @@ pub fn readings(path: &str, side: Side) -> Vec<Reading<'_>> {
         // With no answer to go by, `input/input1.txt` is the case `1`, but `in/in1.txt` is `in1`.
         let keeps_stem = folder.word == "in" && (!extension.is_empty() || !stem.contains('.'));
         for mark in &marks {
-            let is_extension = mark.is_extension() && extension.is_empty();
-            let form = if is_extension { Form::Folder } else { Form::FolderAndName };
+            let form = match mark.is_extension() && extension.is_empty() {
+                true if rest.is_empty() => Form::Folder,
+                // `zoom_in/` and `zoom_out/` may be two groups, each with its own answers.
+                true => Form::NameAndExtension,
+                false => Form::FolderAndName,
+            };
+            let is_clear = is_clear && mark.is_clear() && mark.word == folder.word && !keeps_stem;
             readings.push(Reading {
+                word: mark.word,
                 rank: (folder.rank, mark.word != folder.word, mark.rank),
-                is_clear: is_clear && mark.is_clear() && mark.word == folder.word && !keeps_stem,
+                is_clear,
+                is_plain: is_clear && mark.is_plain(extension),
                 ..reading(form, format!("{group}{}", mark.rest()))
             });
         }
         match own_extension {
-            None => readings.push(Reading {
-                rank: (folder.rank, false, 0),
-                is_clear: is_clear && (keeps_stem || !is_marked),
-                ..reading(Form::Folder, format!("{group}{stem}"))
-            }),
+            None => {
+                let is_clear = is_clear && (keeps_stem || !is_marked);
+                readings.push(Reading {
+                    word: folder.word,
+                    rank: (folder.rank, false, 0),
+                    is_clear,
+                    is_plain: is_clear && keeps_stem && is_among(extension, &["", "txt"]),
+                    ..reading(Form::Folder, format!("{group}{stem}"))
+                });
+            }
             // Some archives name the answer exactly as the input, `.in` and all.
             Some(last) if side == Side::Answer && last.eq_ignore_ascii_case("in") => {
                 let name = format!("{group}{}", &stem[..stem.len() - ".in".len()]);
@@ -229,7 +250,7 @@ pub fn readings(path: &str, side: Side) -> Vec<Reading<'_>> {
         word: mark.word,
         rank: (0, false, mark.rank),
         is_clear: form == Form::Name && mark.is_clear(),
-        is_plain: (mark.is_extension() && extension.is_empty()) || mark.is_prefix(),
+        is_plain: form == Form::Name && mark.is_plain(extension),
         ..reading(form, format!("{folders}{}", mark.rest()))
     };
     readings.extend(marks.iter().map(|mark| marked(Form::Name, mark)));
@@ -259,6 +280,11 @@ fn marked_folder(folders: &str, side: Side) -> Option<(&str, Mark<'_>, &str)> {
         let fits = mark.word.len() > 1 && mark.after.is_empty() && mark.is_whole();
         fits.then(|| (&folders[..start], mark, &folders[end + 1..]))
     })
+}
+
+/// True for nothing at all, too.
+pub fn is_number(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 fn is_among(word: &str, words: &[&str]) -> bool {

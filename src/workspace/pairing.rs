@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::naming::Form::{self, Bare, Folder, FolderAndName, Name, NameAndExtension, Unsplit};
-use super::naming::{Reading, Side, readings};
+use super::naming::{Reading, Side, is_number, readings};
 
 /// The forms of an input and its answer. The more alike they are, the sooner they are paired, and
 /// a file that has its part is left out of the later rounds.
@@ -25,6 +25,8 @@ const ROUNDS: [(Form, Form); 11] = [
 #[derive(Default)]
 pub struct Pairing {
     pub cases: Vec<Pair>,
+    /// Files such as `big_input_1.txt`, with no answer and no case that is named in the same way.
+    pub lone_inputs: Vec<Pair>,
     /// Answers that have no input.
     pub orphans: Vec<usize>,
     /// Files such as `A.out1`, which would be an answer if cpbooster did not write its outputs there.
@@ -71,6 +73,7 @@ pub fn pair(paths: &[&str], is_data: impl Fn(usize) -> bool) -> Pairing {
 
     let mut pairing = Pairing::default();
     let mut parts = vec![Part::None; paths.len()];
+    let mut styles = HashSet::new();
     for (input_form, answer_form) in ROUNDS {
         let index = if input_form == Bare { &by_name } else { &by_pattern };
         let all = inputs
@@ -95,7 +98,8 @@ pub fn pair(paths: &[&str], is_data: impl Fn(usize) -> bool) -> Pairing {
                     Part::Taken => !is_unique,
                     Part::None => true,
                 };
-                if other == file || !is_free || !(is_exact || is_unique) || !is_data(other) {
+                let is_alike = (is_exact || is_unique) && may_answer(answer, input);
+                if other == file || !is_free || !is_alike || !is_data(other) {
                     continue;
                 }
                 if is_last_output(answer) {
@@ -104,7 +108,9 @@ pub fn pair(paths: &[&str], is_data: impl Fn(usize) -> bool) -> Pairing {
                     continue;
                 }
                 let is_unlike = !answer.extension.eq_ignore_ascii_case(input.extension);
-                candidates.push(((is_unlike, answer.rank, !is_exact), other));
+                // Beside `input1.txt` and `output1.txt`, `out1.txt` is what a solution printed.
+                let is_short = (input.word, answer.word) == ("input", "out");
+                candidates.push(((is_unlike, is_short, answer.rank, !is_exact), other));
             }
             candidates.sort();
             let Some(&(score, best)) = candidates.first().filter(|_| is_data(file)) else {
@@ -119,6 +125,7 @@ pub fn pair(paths: &[&str], is_data: impl Fn(usize) -> bool) -> Pairing {
             candidates.iter().for_each(|&(_, other)| parts[other] = Part::Spare);
             (parts[file], parts[best]) = (Part::Taken, Part::Taken);
             pairing.cases.push(Pair::new(input, file, Some(best)));
+            styles.extend((!input.is_plain).then(|| style(input)));
         }
     }
 
@@ -131,14 +138,18 @@ pub fn pair(paths: &[&str], is_data: impl Fn(usize) -> bool) -> Pairing {
     pairing.last_outputs.sort();
     pairing.last_outputs.dedup();
     for file in (0..paths.len()).filter(|&file| parts[file] == Part::None) {
-        if let Some(input) = inputs[file].iter().find(|input| input.is_clear) {
-            pairing.cases.extend(is_data(file).then(|| Pair::new(input, file, None)));
+        let clear = || inputs[file].iter().filter(|input| input.is_clear);
+        let sure = clear().find(|input| input.is_plain || styles.contains(&style(input)));
+        if let Some(input) = sure.or(clear().next()) {
+            let list = if sure.is_some() { &mut pairing.cases } else { &mut pairing.lone_inputs };
+            list.extend(is_data(file).then(|| Pair::new(input, file, None)));
         } else if answers[file].iter().any(|answer| answer.is_clear && !is_last_output(answer)) {
             pairing.orphans.extend((!is_settled(file) && is_data(file)).then_some(file));
         }
     }
     pairing.cases.sort_by_key(|case| case.input);
     tell_apart(&mut pairing.cases, paths);
+    tell_apart(&mut pairing.lone_inputs, paths);
     pairing
 }
 
@@ -148,13 +159,20 @@ impl Pair {
     }
 }
 
+fn style<'a>(input: &Reading<'a>) -> (Form, &'static str, &'a str) {
+    (input.form, input.word, input.extension)
+}
+
+/// `log.txt` and `log.out` are no case: an input with no word needs a number, or a folder of answers.
+fn may_answer(answer: &Reading, input: &Reading) -> bool {
+    let file = input.name.rsplit('/').next().unwrap_or_default();
+    (input.form, answer.form) != (Bare, Name) || file.contains(|it: char| it.is_ascii_digit())
+}
+
 /// cpbooster's `A.out1`, whose answer is `A.ans1`. To take it would pass any solution.
 fn is_last_output(answer: &Reading) -> bool {
     let number = answer.pattern.rsplit_once(".\0").map(|(_, after)| after).unwrap_or_default();
-    answer.word == "out"
-        && answer.extension.is_empty()
-        && !number.is_empty()
-        && number.bytes().all(|byte| byte.is_ascii_digit())
+    answer.word == "out" && answer.extension.is_empty() && !number.is_empty() && is_number(number)
 }
 
 /// Beside `1.in`, the case in `in_1.txt` is named by its whole path.
@@ -198,6 +216,7 @@ mod tests {
             "in/x in/x.in in/x.ans",
             "s1/01 in/s1/01.txt out/s1/01.txt",
             "test/1 test_in/1.txt test_out/1.txt",
+            "test/1 test_in/1.in test_out/1.out",
             "00 input/input00.txt output/output00.txt",
             "input/1 input/input1.txt input/output1.txt",
             "1 inputs/1.txt expected/1.txt",
@@ -235,6 +254,17 @@ mod tests {
             ("lib lib.a main main.out notes.txt i1", ""),
             ("i_1.in o_1.in", "i_1=i_1.in> o_1=o_1.in>"),
             ("A.in1 A.out1", "A_1=A.in1>"),
+            ("log.txt log.out notes.txt notes_out.txt", ""),
+            ("1.in 1.ans 1.in.2 1.in_old in1 ts1_input.txt input/README", "1=1.in>1.ans"),
+            ("in_1.txt out_1.txt in_2.txt big_input_3.txt", "1=in_1.txt>out_1.txt 2=in_2.txt>"),
+            ("1.in 1.ans in1 out1", "1=1.in>1.ans in1=in1>out1"),
+            ("input1.txt out1.txt output1.txt", "1=input1.txt>output1.txt"),
+            ("01 01.a 01.out", "01=01>01.a"),
+            ("1.in 1.output 1.sol", "1=1.in>1.sol"),
+            (
+                "x_in/1.in x_in/1.ans x_out/1.in x_out/1.ans",
+                "x_in/1=x_in/1.in>x_in/1.ans x_out/1=x_out/1.in>x_out/1.ans",
+            ),
             ("1.in out1.txt 1.my.out", "1=1.in>"),
             ("1.ans 1.in 1.out 1.txt", "1=1.in>1.ans"),
             ("1.in 1.ans in_1.txt out_1.txt", "1=1.in>1.ans in_1.txt=in_1.txt>out_1.txt"),

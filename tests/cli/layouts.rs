@@ -45,6 +45,13 @@ fn a_given_input_folder_is_run_and_the_outputs_beside_it_are_no_answers() {
 }
 
 #[test]
+fn a_stray_input_is_a_case_only_in_a_given_folder_with_no_other() {
+    let sandbox = loose("tests/1.in tests/1.ans in1 big_input_1.txt far/in_1.txt");
+    sandbox.judge("test a.sh --json").has_verdicts("1=AC");
+    sandbox.judge("test a.sh --cases far --json").has_verdicts("1=RAN");
+}
+
+#[test]
 fn a_solutions_own_output_is_never_its_answer() {
     let sandbox = loose("A.in1 A.out1 input.txt output.txt");
     sandbox.judge("test a.sh --json").has_verdicts("A_1=RAN").says("A.out1: cpbooster keeps");
