@@ -3,8 +3,9 @@
 //! A file that the user did not name may decide what runs only if it belongs to the user, to root,
 //! or to the owner of the solution, whose code runs anyway.
 
+use std::collections::{BTreeSet, HashSet};
 use std::os::unix::fs::MetadataExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
@@ -15,7 +16,7 @@ use crate::model::Source;
 
 /// Files that rustup and Cargo look for in every folder above the one that they start in.
 const RUSTUP_FILES: [&str; 2] = ["rust-toolchain", "rust-toolchain.toml"];
-const CARGO_FILES: [&str; 3] = ["Cargo.toml", ".cargo/config", ".cargo/config.toml"];
+const CARGO_SETTINGS: [&str; 2] = [".cargo/config", ".cargo/config.toml"];
 
 /// For work that has no solution, so that the owner of `folder` stands in.
 pub fn check_settings(workspace: &Workspace, folder: &Path) -> Result<()> {
@@ -35,14 +36,19 @@ pub fn check(target: &Target, subject: &Subject, choices: &Choices) -> Result<()
     jury.extend(choices.interactor.is_none().then_some(&problem.interactor));
     // Elsewhere, only the folder's owner or their group can have put a file beside the solution.
     let is_open = target.folder.metadata().is_ok_and(|folder| folder.mode() & 0o002 != 0);
+    let mut builds = HashSet::new();
+    let mut check_build = |owners: Owners, source: &Source| {
+        let build = Build::of(source);
+        if builds.insert((owners, build.clone())) { owners.check_build(&build) } else { Ok(()) }
+    };
     for (owners, source) in all {
         owners.check_settings(&target.workspace)?;
-        source.map(|source| owners.check_build(source)).transpose()?;
+        source.map(|source| check_build(owners, source)).transpose()?;
         for program in jury.iter().copied().flatten() {
             if is_open && program.path.starts_with(&target.folder) {
                 owners.check(&program.path)?;
             }
-            Owners::beside(&program.path).check_build(program)?;
+            check_build(Owners::beside(&program.path), program)?;
         }
         if target.kind == Kind::Package && target.file.is_some() {
             owners.check(&target.folder.join("problem.yaml"))?;
@@ -52,7 +58,23 @@ pub fn check(target: &Target, subject: &Subject, choices: &Choices) -> Result<()
     Ok(())
 }
 
+/// The folders in which rustup and Cargo start for a source. Most sources share them.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Build {
+    rustup: Option<PathBuf>,
+    cargo: Option<PathBuf>,
+}
+
+impl Build {
+    fn of(source: &Source) -> Self {
+        let is_rust = source.path.extension().is_some_and(|extension| extension == "rs");
+        let cargo = source.manifest.as_deref().and_then(Path::parent);
+        Self { rustup: is_rust.then(|| source.base.clone()), cargo: cargo.map(PathBuf::from) }
+    }
+}
+
 /// The users whose files are trusted.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Owners([u32; 3]);
 
 impl Owners {
@@ -65,13 +87,15 @@ impl Owners {
         workspace.root.iter().try_for_each(|root| self.check(&root.join("judge.toml")))
     }
 
-    fn check_build(&self, source: &Source) -> Result<()> {
-        let is_rust = source.path.extension().is_some_and(|extension| extension == "rs");
-        let from_manifest = source.manifest.iter().flat_map(|file| file.ancestors().skip(1));
-        for folder in from_manifest.clone() {
-            CARGO_FILES.iter().try_for_each(|name| self.check(&folder.join(name)))?;
+    fn check_build(&self, build: &Build) -> Result<()> {
+        for folder in build.cargo.iter().flat_map(|folder| folder.ancestors()) {
+            self.check(&folder.join("Cargo.toml"))?;
+            if folder.join(".cargo").exists() {
+                CARGO_SETTINGS.iter().try_for_each(|name| self.check(&folder.join(name)))?;
+            }
         }
-        for folder in source.base.ancestors().filter(|_| is_rust).chain(from_manifest) {
+        let starts = build.rustup.iter().chain(&build.cargo);
+        for folder in BTreeSet::from_iter(starts.flat_map(|folder| folder.ancestors())) {
             RUSTUP_FILES.iter().try_for_each(|name| self.check(&folder.join(name)))?;
         }
         Ok(())
@@ -79,9 +103,10 @@ impl Owners {
 
     /// A link and the file behind it both count.
     fn check(&self, file: &Path) -> Result<()> {
-        let Ok(link) = file.symlink_metadata() else { return Ok(()) };
-        let owners = [link.uid(), file.metadata().map_or(link.uid(), |found| found.uid())];
-        if let Some(owner) = owners.iter().find(|owner| !self.0.contains(owner)) {
+        let Ok(found) = file.symlink_metadata() else { return Ok(()) };
+        let behind = found.is_symlink().then(|| file.metadata().ok()).flatten();
+        let mut owners = behind.iter().chain([&found]).map(MetadataExt::uid);
+        if let Some(owner) = owners.find(|owner| !self.0.contains(owner)) {
             bail!(
                 "{} belongs to another user (ID {owner}) and could run their commands as you, so \
                  judge does not use it; work in a folder away from it, or if you trust it, \
