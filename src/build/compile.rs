@@ -46,6 +46,10 @@ impl Builder {
         if matches!(recipe.family, Family::Rustc | Family::Gcc) {
             linker::add_inputs(recipe, place, inputs);
         }
+        // Each run checks every file that stays beside the program.
+        for list in [DEPFILE, linker::LIST] {
+            _ = fs::remove_file(place.join(list));
+        }
         if !run.succeeded {
             let messages = run.messages();
             guesses::add_wanted(recipe, &messages, inputs);

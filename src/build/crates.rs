@@ -81,6 +81,7 @@ impl Builder {
         announce: Announce,
     ) -> Result<Arc<Crates>> {
         let Some(manifest) = &source.manifest else { return Ok(Arc::default()) };
+        self.refuse_odd_cache()?;
         let flags = if profile == Profile::Checked { CHECKS } else { &[] };
         let variant = flags.concat() + if sandbox.is_some() { "sandbox" } else { "" };
         let target = disk::key([manifest.as_os_str().as_bytes(), variant.as_bytes()]);
@@ -88,7 +89,7 @@ impl Builder {
         if let Some(crates) = known.get(&target) {
             return Ok(crates.clone());
         }
-        let Manifest { digest, member_folders, .. } = Manifest::load(&self.memo, manifest)?;
+        let Manifest { digest, member_folders, .. } = &*self.manifest(manifest)?;
         let environment = &Environment::new(&source.language, Family::Rustc, sandbox);
         let sysroot = self.sysroot(&tool::locate("rustc", source)?, &source.base, environment)?;
         let rustc = sysroot.unwrap_or_default().join("bin/rustc");

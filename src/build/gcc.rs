@@ -45,11 +45,11 @@ impl Builder {
             self.add_headers(recipe, &header, &depfile, inputs)?;
             // A compiler with no such header is remembered too, and says so for the solution.
             inputs.incomplete &= run.succeeded;
-            Ok(Ok::<_, Infallible>(run.succeeded.then(|| PathBuf::from(folder))))
+            Ok(Ok::<_, Infallible>(run.succeeded.then(|| Name::of(folder))))
         };
         let Ok(folder) = self.memo.recall(&flags.tool_key(HEADER), &recipe.source.base, make)?;
         // In the key, because GCC does not list the headers inside a precompiled one.
-        recipe.added.extend(folder.map(|folder| format!("-isystem{}", folder.display())));
+        recipe.added.extend(folder.map(|folder| format!("-isystem{}", folder.path().display())));
         Ok(())
     }
 
@@ -61,7 +61,7 @@ impl Builder {
         depfile: &Path,
         inputs: &mut Inputs,
     ) -> Result<Option<PathBuf>> {
-        let mut path = self.include_path(recipe)?;
+        let [mut path, always_read] = self.defaults(recipe)?;
         let mut read = inputs.read_depfile(depfile);
         if read.is_empty() {
             read = headers::reachable(main, &path, inputs);
@@ -87,11 +87,13 @@ impl Builder {
         };
         let can_tell =
             !path.is_empty() && !has_several_sources(&recipe.compile_command(main, main));
-        Ok(read.into_iter().find(|file| can_tell && real(file) != real(main) && !is_on_path(file)))
+        read.retain(|file| can_tell && !always_read.contains(file));
+        Ok(read.into_iter().find(|file| real(file) != real(main) && !is_on_path(file)))
     }
 
-    /// The folders in which the compiler says that it looks for headers, existing or not.
-    fn include_path(&self, recipe: &Recipe) -> Result<Vec<PathBuf>> {
+    /// The folders in which the compiler says that it looks for headers, existing or not; and the
+    /// files that it reads even for an empty source, such as the settings of Clang's sanitizers.
+    fn defaults(&self, recipe: &Recipe) -> Result<[Vec<PathBuf>; 2]> {
         let flags = recipe.flags_only();
         let extension = recipe.source.path.extension().unwrap_or_default();
         let make = |folder: &Path, inputs: &mut Inputs| {
@@ -99,14 +101,19 @@ impl Builder {
             disk::write(&empty, "")?;
             let mut command = flags.compile_command(&empty, folder);
             command.extend(["-E".into(), "-v".into(), empty.into()]);
+            let depfile = folder.join(DEPFILE);
+            command.extend(last_arguments(&depfile));
             inputs.tools.extend(recipe.tools.iter().cloned());
-            let run = self.ask_tool(command, &recipe.source.base, &recipe.environment)?;
-            let folders = run.stderr.split(|&byte| byte == b'\n');
-            Ok(Ok::<_, Infallible>(search_list(folders).iter().map(Name::of).collect::<Vec<_>>()))
+            let environment = recipe.environment.writing_to(folder);
+            let run = self.ask_tool(command, &recipe.source.base, &environment)?;
+            let folders = search_list(run.stderr.split(|&byte| byte == b'\n'));
+            let files = Inputs::new(&inputs.base).read_depfile(&depfile);
+            let names = |paths: Vec<PathBuf>| Vec::from_iter(paths.iter().map(Name::of));
+            Ok(Ok::<_, Infallible>([folders, files].map(names)))
         };
-        let key = flags.tool_key(&format!("include path of .{}", extension.display()));
-        let Ok(folders) = self.memo.recall(&key, &recipe.source.base, make)?;
-        Ok(folders.iter().map(Name::path).collect())
+        let key = flags.tool_key(&format!("defaults for .{}", extension.display()));
+        let Ok(lists) = self.memo.recall(&key, &recipe.source.base, make)?;
+        Ok(lists.map(|names| names.iter().map(Name::path).collect()))
     }
 }
 

@@ -3,14 +3,15 @@
 
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
-use super::inputs::Inputs;
-use super::memo::Memo;
+use super::Builder;
 use crate::disk::{self, shown};
+use crate::model::locked;
 
 #[derive(Serialize, Deserialize)]
 pub struct Manifest {
@@ -23,15 +24,19 @@ pub struct Manifest {
     pub digest: String,
 }
 
-impl Manifest {
-    pub fn load(memo: &Memo, path: &Path) -> Result<Self> {
+impl Builder {
+    pub(super) fn manifest(&self, path: &Path) -> Result<Arc<Manifest>> {
+        let mut known = locked(&self.manifests);
+        if let Some(manifest) = known.get(path) {
+            return Ok(manifest.clone());
+        }
         let key = disk::key([b"manifest", path.as_os_str().as_bytes()]);
-        memo.recall(&key, Path::new("/"), |_, inputs: &mut Inputs| {
-            inputs.files.push(path.into());
-            Ok(Self::parse(path))
-        })?
+        let manifest = self.remember(&key, vec![path.into()], || Manifest::parse(path))?;
+        Ok(known.entry(path.into()).or_insert(Arc::new(manifest)).clone())
     }
+}
 
+impl Manifest {
     fn parse(path: &Path) -> Result<Self> {
         let mut table: Table = disk::read_text(path)?
             .parse()

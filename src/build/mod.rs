@@ -42,6 +42,7 @@ use crate::model::{Profile, Program, Source};
 use crate::process::Runners;
 use family::Family;
 use inputs::Inputs;
+use manifest::Manifest;
 use memo::Memo;
 use recipe::Recipe;
 use snapshot::Name;
@@ -67,12 +68,22 @@ pub struct Builder {
     runners: Arc<Runners>,
     /// By manifest and flags. Cargo is asked once a run, even if it fails.
     crates: Mutex<HashMap<String, Arc<Crates>>>,
+    /// By path, and by key. Each build asks for both several times.
+    manifests: Mutex<HashMap<PathBuf, Arc<Manifest>>>,
+    sysroots: Mutex<HashMap<String, Option<PathBuf>>>,
     memo: Memo,
 }
 
 impl Builder {
     pub fn new(cache: Arc<Cache>, runners: Arc<Runners>) -> Self {
-        Self { memo: Memo::new(cache.clone()), cache, runners, crates: Mutex::default() }
+        Self {
+            memo: Memo::new(cache.clone()),
+            cache,
+            runners,
+            crates: Mutex::default(),
+            manifests: Mutex::default(),
+            sysroots: Mutex::default(),
+        }
     }
 
     pub fn build(

@@ -4,8 +4,9 @@ use std::convert::Infallible;
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::environment::Environment;
 use super::family::Family;
@@ -14,8 +15,8 @@ use super::manifest::Manifest;
 use super::recipe::Recipe;
 use super::snapshot::Name;
 use super::{Announce, Builder};
-use crate::disk::{self, Shelf};
-use crate::model::{Profile, Source};
+use crate::disk::{self, Shelf, shown};
+use crate::model::{Profile, Source, locked};
 
 /// For code with no manifest. More judges offer it than any other.
 const DEFAULT_EDITION: &str = "2021";
@@ -23,20 +24,21 @@ const DEFAULT_EDITION: &str = "2021";
 impl Builder {
     /// The edition that a Rust source is written in.
     pub fn edition(&self, source: &Source) -> Result<String> {
-        let stated = self.manifest(source)?.and_then(|manifest| manifest.edition);
+        let stated = self.manifest_of(source)?.and_then(|manifest| manifest.edition.clone());
         Ok(source.edition.clone().or(stated).unwrap_or_else(|| DEFAULT_EDITION.into()))
     }
 
     /// False only for Rust code that certainly uses no crate, and so need not wait for Cargo.
     pub fn may_use_crates(&self, source: &Source, text: &str) -> Result<bool> {
-        Ok(self.manifest(source)?.is_some_and(|manifest| manifest.may_be_used_by(text)))
+        Ok(self.manifest_of(source)?.is_some_and(|manifest| manifest.may_be_used_by(text)))
     }
 
-    fn manifest(&self, source: &Source) -> Result<Option<Manifest>> {
-        source.manifest.as_deref().map(|path| Manifest::load(&self.memo, path)).transpose()
+    fn manifest_of(&self, source: &Source) -> Result<Option<Arc<Manifest>>> {
+        source.manifest.as_deref().map(|path| self.manifest(path)).transpose()
     }
 
     pub(super) fn prepare_rust(&self, recipe: &mut Recipe, announce: Announce) -> Result<()> {
+        self.refuse_odd_cache()?;
         let source = recipe.source;
         let mut supply = |flag: &str, value: &str| {
             if !recipe.command.iter().any(|word| word.starts_with(flag)) {
@@ -77,6 +79,18 @@ impl Builder {
         Ok(())
     }
 
+    /// rustc takes only UTF-8 arguments, and splits that of `--emit` at each comma.
+    pub(super) fn refuse_odd_cache(&self) -> Result<()> {
+        let builds = self.cache.path(Shelf::Builds, "");
+        ensure!(
+            builds.to_str().is_some_and(|path| !path.contains(',')),
+            "rustc cannot build in the cache at {}, because that path has a comma or is not UTF-8; \
+             set XDG_CACHE_HOME to another folder",
+            shown(folder_of(&builds)),
+        );
+        Ok(())
+    }
+
     /// `rustc` is usually rustup's proxy, and asking it for its version on every run would cost
     /// more than a whole cached run. So the files that decide the version are watched instead.
     pub(super) fn sysroot(
@@ -94,6 +108,9 @@ impl Builder {
         }
         let paths = [Path::new("sysroot"), rustc, base].map(|path| path.as_os_str().as_bytes());
         let key = disk::key(paths.into_iter().chain(environment.read_by(Family::Rustc)));
+        if let Some(known) = locked(&self.sysroots).get(&key) {
+            return Ok(known.clone());
+        }
         let make = |_: &Path, inputs: &mut Inputs| {
             inputs.files = choosers;
             inputs.tools.push(rustc.into());
@@ -105,7 +122,7 @@ impl Builder {
             Ok(Ok::<_, Infallible>(sysroot.is_absolute().then(|| Name::of(sysroot))))
         };
         let Ok(sysroot) = self.memo.recall(&key, Path::new("/"), make)?;
-        Ok(sysroot.as_ref().map(Name::path))
+        Ok(locked(&self.sysroots).entry(key).or_insert(sysroot.as_ref().map(Name::path)).clone())
     }
 }
 

@@ -1,6 +1,8 @@
 //! What compilers are told, what they may print, and what they leave behind.
 
+use std::ffi::OsStr;
 use std::fs;
+use std::os::unix::ffi::OsStrExt;
 use std::process::Stdio;
 
 use crate::bundle::with_library;
@@ -66,4 +68,30 @@ fn a_cancelled_build_leaves_no_temporary_file() {
     child.wait().unwrap();
     eventually("the file goes", || !made.exists());
     assert_eq!(fs::read_dir(sandbox.path("tmp")).unwrap().count(), 1);
+}
+
+#[test]
+fn clang_builds_again_after_a_header_changes_and_checks_a_bundle() {
+    if !has(&["clang"]) {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    // Clang lists the last file among those that it read, as it does its sanitizers' own.
+    let command = "clang -Imine -Xclang -fdepfile-entry=ignored.txt {source} -o {binary}";
+    sandbox.write("judge.toml", format!("languages.c.compile = '{command}'"));
+    sandbox.write("a.c", "#include <n.h>\nint main() { return N; }").write("ignored.txt", "");
+    sandbox.case("1", "", "").write("mine/n.h", "#define N 1").judge("test a.c").exits(1);
+    sandbox.write("mine/n.h", "#define N 0").judge("test a.c").exits(0);
+    sandbox.judge("bundle a.c").exits(0).says("#define N 0");
+}
+
+#[test]
+fn a_cache_that_rustc_cannot_use_is_no_compile_error() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.rs", "fn main() {}").case("1", "", "");
+    for name in [&b"a,b"[..], b"a\xff"] {
+        let cache = sandbox.path("").join(OsStr::from_bytes(name));
+        let outcome = Outcome::of(sandbox.command("test a.rs").env("XDG_CACHE_HOME", cache));
+        outcome.exits(2).says("set XDG_CACHE_HOME");
+    }
 }
