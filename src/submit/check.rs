@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use super::alone::{Packed, Packer};
 use super::{Errand, Refusal, Step};
 use crate::build::MissingTool;
-use crate::bundle::Pruning;
+use crate::bundle::{Family, Pruning};
 use crate::disk::shown;
 use crate::judging::Plan;
 use crate::model::{Case, CaseResult, Event, Job, Profile, Summary, Verdict, share};
@@ -82,9 +82,11 @@ impl Errand<'_> {
         }
 
         let mut tried = smallest.bundle.source.clone();
-        let fallbacks =
-            [(Pruning::Modules, "whole modules"), (Pruning::Nothing, "the whole library")];
-        for (pruning, kept) in fallbacks {
+        let fallbacks: &[_] = match Family::of(&smallest.path) {
+            Family::C => &[(Pruning::Nothing, "the headers that `__has_include` asks for")],
+            _ => &[(Pruning::Modules, "whole modules"), (Pruning::Nothing, "the whole library")],
+        };
+        for &(pruning, kept) in fallbacks {
             // What is kept now may be too large, or need a crate that the judge lacks.
             let bundle = match packer.bundle(pruning) {
                 Ok(bundle) if bundle.source == tried => continue,

@@ -40,6 +40,22 @@ fn a_header_is_bundled_however_the_compiler_finds_it() {
 }
 
 #[test]
+fn an_optional_header_is_bundled_only_if_the_solution_needs_it() {
+    if !has(&["gcc"]) {
+        return;
+    }
+    let head =
+        "#if __has_include( <acl/all> ) && !__has_include(<none>)\n#include <acl/all>\n#endif\n";
+    let bundle = |main: &str| {
+        let sandbox = c_with("-Imine", &format!("{head}{main}"));
+        sandbox.write("mine/acl/all", "int n;").judge("bundle a").exits(0)
+    };
+    assert_eq!(bundle("int main() {}").stdout, format!("{head}int main() {{}}\n"));
+    let needed = bundle("int main() { return n; }").says("keeps the headers that `__has_include`");
+    assert!(needed.stdout.starts_with("#if 1 && !__has_include(<none>)\nint n;\n#endif\n"));
+}
+
+#[test]
 fn what_only_the_users_command_supplies_does_not_count() {
     if !has(&["gcc", "ar"]) {
         return;

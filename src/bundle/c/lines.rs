@@ -18,6 +18,18 @@ impl Line<'_> {
         let (name, rest) = directive.split_at(end.unwrap_or(directive.len()));
         Some((name, rest.trim_start()))
     }
+
+    /// Each `__has_include(<name>)` in a condition, with its `<name>`.
+    pub fn asked_headers(&self) -> Vec<(&str, &str)> {
+        let Some(("if" | "elif", condition)) = self.directive() else { return Vec::new() };
+        let asked = condition.match_indices("__has_include").filter_map(|(at, word)| {
+            let question = condition[at..].split_inclusive(')').next()?;
+            let header =
+                question[word.len()..].trim_start().strip_prefix('(')?.strip_suffix(')')?;
+            Some((question, header.trim())).filter(|(_, header)| header.starts_with('<'))
+        });
+        asked.collect()
+    }
 }
 
 pub fn split(mut text: &str) -> Vec<Line<'_>> {

@@ -5,7 +5,7 @@
 
 mod lines;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::sources::{MAX_INCLUDE_DEPTH, Sources};
-use super::{Bundle, Request, bytes, is_notice};
+use super::{Bundle, Pruning, Request, bytes, is_notice};
 use crate::disk::shown;
 use crate::model::visible;
 use lines::Line;
@@ -31,6 +31,11 @@ pub fn bundle(request: &Request) -> Result<Bundle> {
 struct Inliner<'a> {
     include_dirs: &'a [PathBuf],
     minify: bool,
+    /// Whether a local header that `__has_include(<…>)` asks for is inlined, and the answer made
+    /// true. Otherwise the judge answers, and uses its own copy or none.
+    supplies_optional: bool,
+    /// The headers that are left to the judge in that way, each with the branch that asks for it.
+    optional: HashSet<(String, usize)>,
     sources: Sources,
     output: String,
     /// A number for each conditional branch that is open, outermost first.
@@ -48,7 +53,13 @@ struct Guarded {
 
 impl<'a> Inliner<'a> {
     fn run(request: &Request<'a>, minify: bool) -> Result<Bundle> {
-        let mut inliner = Self { include_dirs: request.include_dirs, minify, ..Self::default() };
+        let supplies_optional = request.pruning != Pruning::Items;
+        let mut inliner = Self {
+            include_dirs: request.include_dirs,
+            minify,
+            supplies_optional,
+            ..Self::default()
+        };
         let text = bytes::to_text(&inliner.sources.code(request.solution)?);
         inliner.copy(request.solution, &lines::split(&text), 0)?;
         Ok(Bundle::new(bytes::from_text(&inliner.output), inliner.sources))
@@ -57,7 +68,7 @@ impl<'a> Inliner<'a> {
     fn copy(&mut self, file: &Path, lines: &[Line], depth: usize) -> Result<()> {
         for line in lines {
             match line.directive() {
-                Some(("include", operand)) => {
+                Some(("include", operand)) if !self.is_optional(operand) => {
                     let next = operand.strip_prefix("_next").map(str::trim_start);
                     let operand = next.unwrap_or(operand);
                     if let Some(header) = self.find(file, operand, next.is_some()) {
@@ -86,9 +97,29 @@ impl<'a> Inliner<'a> {
                 Some(("endif", _)) => drop(self.branches.pop()),
                 _ => {}
             }
-            self.write(line, depth);
+            match self.settle_optional(file, line) {
+                Some(condition) => self.output += &format!("{condition}\n"),
+                None => self.write(line, depth),
+            }
         }
         Ok(())
+    }
+
+    fn is_optional(&self, operand: &str) -> bool {
+        self.branches.iter().any(|&branch| self.optional.contains(&(operand.into(), branch)))
+    }
+
+    /// Notes the headers that a condition asks for, or gives the line with their answers in it.
+    fn settle_optional(&mut self, file: &Path, line: &Line) -> Option<String> {
+        let mut settled = None;
+        for (question, header) in line.asked_headers() {
+            if !self.supplies_optional {
+                self.optional.insert((header.into(), self.branches_seen));
+            } else if self.find(file, header, false).is_some() {
+                settled = Some(settled.as_ref().unwrap_or(&line.code).replace(question, "1"));
+            }
+        }
+        settled
     }
 
     fn inline(&mut self, header: &Path, depth: usize) -> Result<()> {
