@@ -64,8 +64,7 @@ pub const WRONG_ARGUMENTS: &str = "it may expect other arguments. With protocol 
 
 /// Whether a program printed how it should be called.
 pub fn is_usage(message: &str) -> bool {
-    let first = message.trim_start().split([':', ' ', '\n']).next().unwrap_or_default();
-    first.eq_ignore_ascii_case("usage")
+    message.split_once(':').is_some_and(|(first, _)| first.trim().eq_ignore_ascii_case("usage"))
 }
 
 fn is_partial_score(status: i32, message: &str) -> bool {
@@ -133,7 +132,7 @@ impl PrintedVerdict {
             Self::Cms => "prints a score, so it probably follows the CMS protocol",
             Self::Sinol => "prints OK or WRONG, so it probably follows the Sinol protocol",
             Self::Scorer => "prints a score, so it is probably a heuristic contest's scorer",
-            Self::Words => "prints its verdict, but the testlib protocol reads the exit status",
+            Self::Words => "prints its verdict, which the testlib protocol does not read",
             Self::Usage => "prints its usage, so it does not follow the testlib protocol",
         }
     }

@@ -3,7 +3,9 @@
 use anyhow::Result;
 
 use super::jury_files::JuryFolder;
+use super::probe::Behaviour;
 use super::{Allowance, Judge, Referee, Trial, verdict};
+use crate::check::PrintedVerdict;
 use crate::disk::Spool;
 use crate::model::{Case, Data, Ending, Execution, Program, Protocol, Verdict};
 use crate::process::{Dialogue, Speaker};
@@ -52,6 +54,13 @@ impl Judge {
         let fault =
             verdict::of_run(&dialogue.solution, &solution.limits, &dialogue.solution_stderr);
         let mut ruling = verdict::of_dialogue(&dialogue, fault, word);
+        if ruling.verdict == Verdict::Ac && referee.rules.protocol.is_none() {
+            // Its earlier lines may be about single queries.
+            let said = String::from_utf8_lossy(&dialogue.interactor_stderr);
+            let printed = PrintedVerdict::of("", said.trim().lines().last().unwrap_or_default());
+            let rejection = printed.filter(|printed| *printed == PrintedVerdict::Words);
+            ruling = Behaviour::Unknown.doubt("interactor", rejection).unwrap_or(ruling);
+        }
         // Under testlib, the interactor's output file is what a checker then checks.
         if let (Verdict::Ac, Protocol::Testlib, Some(checker)) =
             (ruling.verdict, protocol, &referee.checker)

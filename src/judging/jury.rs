@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::jury_files::JuryFolder;
+use super::probe::Behaviour;
 use super::{Allowance, Judge, Referee, verdict};
 use crate::check::PrintedVerdict;
 use crate::disk::Spool;
@@ -52,7 +53,12 @@ impl Judge {
         if ruling.verdict != Verdict::Ac || referee.rules.protocol.is_some() {
             return Ok(ruling);
         }
-        Ok(self.probe(referee, checker, case, output)?.doubt(printed).unwrap_or(ruling))
+        // Where an interactor decides, the checker after it often has nothing left to reject.
+        let behaviour = match referee.interactor {
+            Some(_) => Behaviour::Unknown,
+            None => self.probe(referee, checker, case, output)?,
+        };
+        Ok(behaviour.doubt("checker", printed).unwrap_or(ruling))
     }
 
     fn check_with_any_answer(

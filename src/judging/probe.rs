@@ -8,7 +8,6 @@ use std::sync::Mutex;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::jury::Checked;
 use super::{Judge, Referee};
 use crate::check::PrintedVerdict;
 use crate::disk::{self, Shelf};
@@ -25,31 +24,34 @@ pub enum Behaviour {
     RejectsJunk,
     /// With the convention that it seems to follow.
     AcceptsJunk(Option<PrintedVerdict>),
-    /// Junk makes it crash, so only what it prints can give it away.
+    /// It crashes on junk, or was shown none, so only what it prints can give it away.
     #[default]
     Unknown,
 }
 
 impl Behaviour {
     /// Why an acceptance does not count, given what the checker printed with it.
-    pub fn doubt(self, printed: Option<PrintedVerdict>) -> Option<Ruling> {
-        let message = match (self, printed) {
-            (Self::RejectsJunk, _) | (Self::Unknown, None) => return None,
-            (Self::Unknown, Some(printed)) => {
-                format!("the checker exits with 0, but it {}", printed.describe())
-            }
-            (Self::AcceptsJunk(Some(printed)), _) | (Self::AcceptsJunk(None), Some(printed)) => {
-                format!("the checker also accepts junk; it {}", printed.describe())
-            }
-            (Self::AcceptsJunk(None), None) => {
-                "the checker also accepts junk; it may follow another protocol, such as CMS's"
-                    .into()
+    pub fn doubt(self, role: &str, printed: Option<PrintedVerdict>) -> Option<Ruling> {
+        use PrintedVerdict::{Scorer, Sinol, Words};
+        let (verdict, message) = match (self, printed) {
+            // A number may be debug output, but these words are not.
+            (Self::RejectsJunk, Some(printed @ (Sinol | Words)))
+            | (Self::Unknown, Some(printed)) => (
+                // Its other cases may pass, and a rejection must not go unnoticed among them.
+                if printed == Scorer { Verdict::Ran } else { Verdict::Je },
+                format!("exits with 0, but it {}", printed.describe()),
+            ),
+            (Self::RejectsJunk | Self::Unknown, _) => return None,
+            (Self::AcceptsJunk(known), _) => {
+                let unknown = "may follow another protocol, such as CMS's";
+                let habit = known.or(printed).map_or(unknown, PrintedVerdict::describe);
+                (Verdict::Ran, format!("also accepts junk; it {habit}"))
             }
         };
-        Some(Verdict::Ran.because(message).hinting(
-            "make the checker exit with 1 for a wrong output. If it does that already, \
-             put protocol = \"testlib\" in problem.toml",
-        ))
+        Some(verdict.because(format!("the {role} {message}")).hinting(format!(
+            "make the {role} exit with 1 for a wrong output. If it does that already, \
+             put protocol = \"testlib\" in problem.toml"
+        )))
     }
 }
 
@@ -124,22 +126,31 @@ impl Judge {
         output: &Data,
     ) -> Result<Behaviour> {
         let case = self.with_clean_input(referee, case)?;
-        let show = |junk: Vec<u8>| self.run_checker(referee, checker, &case, &junk.into());
+        let show = |output: &Data, answer: Option<&Data>| {
+            let case = Case { answer: answer.cloned(), ..case.clone() };
+            self.run_checker(referee, checker, &case, output)
+        };
         // Many checkers crash on what they cannot parse, so the first junk has the right shape.
-        // That could be a right output, so accepting it without a word proves nothing.
-        match show(imitation(&output.slice(0, LONGEST_IMITATED)?))? {
-            Checked { ruling, .. } if ruling.verdict == Verdict::Wa => {
-                return Ok(Behaviour::RejectsJunk);
+        let junk = imitation(&output.slice(0, LONGEST_IMITATED)?);
+        let is_blank = junk.trim_ascii().is_empty();
+        let junk = junk.into();
+        let mut checked = show(&junk, case.answer.as_ref())?;
+        if checked.ruling.verdict != Verdict::Wa && checked.printed.is_none() {
+            // That could be a right output, so a checker that accepts it gets a second chance.
+            let second = show(&WORDS.to_vec().into(), case.answer.as_ref())?;
+            if second.ruling.verdict != Verdict::Je || is_blank {
+                checked = second;
             }
-            Checked { printed: Some(printed), .. } => {
-                return Ok(Behaviour::AcceptsJunk(Some(printed)));
-            }
-            _ => {}
         }
-        let Checked { ruling, printed } = show(WORDS.into())?;
-        Ok(match ruling.verdict {
+        // A CMS checker takes the answer before the output. So it may have failed on the junk as a
+        // bad answer, and gives a score only when the two change places.
+        let right = case.answer.as_ref().unwrap_or(output);
+        let cms = Some(PrintedVerdict::Cms);
+        let scores_low = |answer| anyhow::Ok(show(right, Some(answer))?.printed == cms);
+        Ok(match checked.ruling.verdict {
+            Verdict::Ac => Behaviour::AcceptsJunk(checked.printed),
+            _ if scores_low(&junk)? && !scores_low(right)? => Behaviour::AcceptsJunk(cms),
             Verdict::Wa => Behaviour::RejectsJunk,
-            Verdict::Ac => Behaviour::AcceptsJunk(printed),
             _ => Behaviour::Unknown,
         })
     }

@@ -154,8 +154,15 @@ fn a_checker_that_accepts_junk_passes_nothing_unless_its_protocol_is_stated() {
         ("echo usage: check IN OUT >&2", "prints its usage"),
         (r#"cmp -s "$2" "$3" || echo WA"#, "prints its verdict"),
         ("true", "accepts junk"),
-        // These two fail on what they cannot parse.
+        // These fail on what they cannot parse.
+        (
+            r#"grep -q '^[0-9]' "$2" || exit 1; cmp -s "$2" "$3" && echo 1 || echo 0"#,
+            "CMS protocol",
+        ),
+        (r#"grep -q '^[0-9]' "$2" || exit 1; grep -qx 7 "$3" && echo 1 || echo 0"#, "CMS protocol"),
+        (r#"grep -q '^[0-9]' "$2" || exit 3; grep -qx 7 "$3" && echo 1 || echo 0"#, "CMS protocol"),
         (r#"grep -q junk "$2" && exit 1; cmp -s "$2" "$3" && echo 1 || echo 0"#, "CMS protocol"),
+        (r#"grep -q junk "$2" && exit 101; cmp -s "$2" "$3" || echo NO"#, "accepts junk"),
         (r#"cmp -s "$1" "$2" || exit 101; echo Score = 5"#, "scorer"),
     ];
     for (checker, advice) in table {
@@ -181,6 +188,35 @@ fn a_checker_that_rejects_junk_is_trusted_whatever_it_prints_or_allows_on_one_ca
 }
 
 #[test]
+fn a_checker_after_an_interactor_may_accept_anything_but_not_print_a_rejection() {
+    let sandbox = problem("interactor", r#"read guess; [ "$guess" = 1 ]"#, "echo 1", 1);
+    sandbox.write("problems/a/checker.sh", "echo ok >&2");
+    sandbox.judge("test --json").exits(0).has_verdicts("1=AC");
+    sandbox.write("problems/a/checker.sh", "echo 0.0");
+    sandbox.judge("test --json").exits(2).has_verdicts("1=JE");
+}
+
+#[test]
+fn a_printed_rejection_is_no_pass_even_from_a_checker_that_fails_on_junk() {
+    for status in [1, 101] {
+        let checker =
+            format!(r#"grep -q '^[0-9]' "$2" || exit {status}; cmp -s "$2" "$3" || echo WRONG"#);
+        let sandbox = problem("checker", &checker, "cat", 0);
+        sandbox.case("cases/a/1", "1\n", "1\n").case("cases/a/2", "2\n", "7\n");
+        sandbox.judge("test --json").exits(2).has_verdicts("1=AC 2=JE").says("Sinol protocol");
+    }
+}
+
+#[test]
+fn an_interactor_that_only_prints_its_rejection_passes_nothing() {
+    let sandbox = problem("interactor", "read guess; echo Wrong answer >&2", "echo 1", 1);
+    sandbox.judge("test --json").has_verdicts("1=JE").says("the interactor exits with 0");
+    sandbox.judge("test --json --protocol testlib").has_verdicts("1=AC");
+    let talkative = "read guess; echo Incorrect guess >&2; read guess; echo Correct >&2";
+    problem("interactor", talkative, "seq 2", 1).judge("test --json").has_verdicts("1=AC");
+}
+
+#[test]
 fn a_checker_is_shown_junk_once_for_each_build() {
     let sandbox = problem("unused", "", "cat", 4);
     let calls = |checker: &str| {
@@ -190,7 +226,7 @@ fn a_checker_is_shown_junk_once_for_each_build() {
         sandbox.read("log").len()
     };
     let strict = r#"cmp "$1" "$2""#;
-    assert_eq!([calls(strict), calls(strict)], [5, 4]);
+    assert_eq!([calls(strict), calls(strict)], [6, 4]);
     assert_eq!([calls("echo 0"), calls("echo 0")], [7, 4]);
 }
 
@@ -235,6 +271,8 @@ fn a_program_that_refuses_its_arguments_has_rejected_nothing() {
     always("WA", "read guess; exit 2", "echo 1; read reply", "");
     let sandbox = problem("checker", "echo 'usage: check [-h] file' >&2; exit 2", "cat", 1);
     sandbox.judge("test --json").has_verdicts("1=JE").says("other arguments");
+    let sandbox = problem("checker", "echo 'usage of edge 3: twice'; exit 1", "cat", 1);
+    sandbox.judge("test --json").has_verdicts("1=WA");
 }
 
 #[test]
