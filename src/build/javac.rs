@@ -22,7 +22,10 @@ pub fn last_arguments(recipe: &Recipe) -> Vec<OsString> {
     let roots = roots(recipe).into_iter().filter(is_folder);
     let path = roots.filter_map(|root| env::join_paths([root]).ok()).collect::<Vec<_>>();
     let fixed = ["-J-Duser.language=en", "-verbose", "-sourcepath"].map(OsString::from);
-    fixed.into_iter().chain([path.join(":".as_ref())]).collect()
+    // Java finds files by the current folder's name, and loses what the locale cannot spell.
+    let needs_alias = cfg!(target_os = "linux") && !recipe.source.base.as_os_str().is_ascii();
+    let alias = needs_alias.then(|| "-J-Duser.dir=/proc/self/cwd".into());
+    alias.into_iter().chain(fixed).chain([path.join(":".as_ref())]).collect()
 }
 
 /// Where a class may come from. Given a source path, javac no longer looks for sources on the

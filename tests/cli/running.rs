@@ -290,6 +290,24 @@ fn a_folder_whose_name_is_not_utf8_works() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn java_compiles_in_a_folder_whose_name_the_locale_cannot_spell() {
+    use std::os::unix::ffi::OsStrExt;
+    if !has(&["javac"]) {
+        return;
+    }
+    for name in [b"caf\xe9", "задачи".as_bytes()] {
+        let sandbox = Sandbox::new();
+        let main = "class Main { public static void main(String[] a) { System.out.print(H.N); } }";
+        sandbox.write("a/Main.java", main).write("a/H.java", "class H { static int N = 7; }");
+        let odd = sandbox.case("a/1", "", "7").root.join(std::ffi::OsStr::from_bytes(name));
+        fs::rename(sandbox.path("a"), &odd).unwrap();
+        let mut command = sandbox.command("test Main.java --time-limit 20s");
+        Outcome::of(command.current_dir(&odd).env("LC_ALL", "C")).exits(0);
+    }
+}
+
 #[test]
 fn the_gauge_of_a_debug_build_is_drawn_against_its_own_limit() {
     let outcome = zoo(&[("1", "work 1200")]).judge("test --debug --time-limit 1s").exits(0);
