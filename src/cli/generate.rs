@@ -14,7 +14,7 @@ use crate::judging::{Inputs, Judge};
 use crate::model::{Problem, visible};
 use crate::report::console::{self, DIM, Progress, paint};
 use crate::spec::{Request, Scale};
-use crate::workspace::{self};
+use crate::workspace;
 
 /// Print one valid input, made from the problem's input.spec or gen.*
 #[derive(Args)]

@@ -34,7 +34,7 @@ impl Judge {
         let backtrace = std::env::var(BACKTRACE).map(|wish| (BACKTRACE.into(), wish));
         program.environment.extend(backtrace);
         if let Some(sandbox) = &mut program.sandbox {
-            sandbox.writable.extend(terminals());
+            sandbox.writable.extend(own_streams());
         }
         let execution = self.runners.with(|runner| {
             let mut input = None;
@@ -66,10 +66,9 @@ fn is_stdin_a_file() -> bool {
     std::fs::metadata("/dev/stdin").is_ok_and(|stdin| stdin.is_file())
 }
 
-/// Those that a program gets as its streams, and may open again by name.
-fn terminals() -> impl Iterator<Item = OsString> {
-    let streams =
-        [("/dev/stdin", io::stdin().is_terminal()), ("/dev/stdout", io::stdout().is_terminal())];
-    let names = streams.into_iter().filter(|(_, is_terminal)| *is_terminal);
-    names.filter_map(|(name, _)| Some(std::fs::canonicalize(name).ok()?.into()))
+/// The terminal or files that a program can already write to, and may open again by name.
+fn own_streams() -> impl Iterator<Item = OsString> {
+    let terminal = io::stdin().is_terminal().then_some("/dev/stdin");
+    let names = terminal.into_iter().chain(["/dev/stdout", "/dev/stderr"]);
+    names.filter_map(|name| Some(std::fs::canonicalize(name).ok()?.into()))
 }

@@ -9,6 +9,7 @@ use super::Judge;
 use crate::disk::{Shelf, shown};
 use crate::model::{Data, Problem, Source};
 use crate::process::Visibility;
+use crate::workspace::package_owning_cases;
 
 impl Judge {
     pub(super) fn refuse_hidden_cases(&self, problem: &Problem) -> Result<()> {
@@ -30,10 +31,11 @@ impl Judge {
         if !problem.rules.sandbox {
             return Ok(());
         }
-        // A package's `data` can itself be a link, so a folder counts only under its real name.
+        let package = package_owning_cases(&problem.case_folder).map(PathBuf::from);
         let folders = [&problem.folder, &problem.case_folder].into_iter().chain(&problem.searched);
-        let real =
-            folders.filter(|folder| folder.canonicalize().is_ok_and(|real| real == **folder));
+        // A package's `data` can itself be a link, so a folder counts only under its real name.
+        let is_real = |folder: &&PathBuf| folder.canonicalize().is_ok_and(|real| real == **folder);
+        let real = folders.chain(&package).filter(is_real);
         let own = [Shelf::Builds, Shelf::Outputs].map(|shelf| self.cache.path(shelf, ""));
         let visibility = Visibility::new(real.cloned().chain(own));
         match files.find(|file| visibility.hides(file)) {

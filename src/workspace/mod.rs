@@ -35,6 +35,7 @@ use walk::files_in;
 pub use cases::{find_given as find_cases, is_named_like_a_case, passed_over};
 pub use digest::digest;
 pub use languages::Languages;
+pub use package::owning_cases as package_owning_cases;
 pub use problem::{Choices, Subject};
 pub use settings::{Settings, parse};
 pub use target::{Target, resolve};

@@ -183,6 +183,28 @@ fn a_secret_reaches_a_program_neither_as_a_case_nor_through_its_compiler() {
 }
 
 #[test]
+fn a_single_run_can_open_its_redirected_output_by_name() {
+    let sandbox = Sandbox::new();
+    sandbox.script("mine", "echo 7 > /dev/stdout");
+    let output = std::fs::File::create(sandbox.path("output")).unwrap();
+    assert!(sandbox.command("run ./mine --sandbox").stdout(output).status().unwrap().success());
+    assert_eq!(sandbox.read("output"), "7\n");
+}
+
+#[test]
+fn a_package_in_a_hidden_folder_can_judge_a_file_elsewhere() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let sandbox = Sandbox::with_own_cache();
+    sandbox.write(".downloads/p/problem.yaml", "validation: custom\n");
+    sandbox.write(".downloads/p/output_validators/check.py", "exit(42)");
+    sandbox.case(".downloads/p/data/secret/1", "1", "1").script("mine", "cat");
+    let arguments = "test ./mine --cases .downloads/p --sandbox --time-limit 5s";
+    Outcome::of(&mut at_home(&sandbox, arguments)).exits(0).says("checked by check");
+}
+
+#[test]
 fn every_built_in_language_works_in_both_builds() {
     if !has(&["gcc", "g++", "python3", "javac"]) {
         return;
