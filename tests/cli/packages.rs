@@ -125,6 +125,7 @@ fn a_java_entrypoint_names_a_class() {
 }
 
 /// Uses this many hundredths of a second of CPU time, however fast or busy the machine is.
+#[cfg(target_os = "linux")]
 fn spinning(hundredths: u32, then: &str) -> String {
     format!(
         "while read -r _ _ _ _ _ _ _ _ _ _ _ _ _ user system _ < /proc/$$/stat; do \
@@ -132,11 +133,13 @@ fn spinning(hundredths: u32, then: &str) -> String {
     )
 }
 
+#[cfg(target_os = "linux")]
 fn derived_limit(sandbox: &Sandbox) -> String {
     let outcome = sandbox.judge("test p/submissions/accepted/a.sh --case sample/1").exits(0);
     outcome.stdout.split("   ").nth(1).unwrap().split(',').next().unwrap().to_owned()
 }
 
+#[cfg(target_os = "linux")]
 const STEEP: &str = "limits: {time_multipliers: {ac_to_time_limit: 100}, time_resolution: 20}\n";
 
 #[cfg(target_os = "linux")]
