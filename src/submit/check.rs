@@ -183,7 +183,7 @@ fn trouble_in(case: &Case, result: &CaseResult) -> Option<Finding> {
     match result.ruling.verdict {
         Verdict::Ac | Verdict::Ran => result
             .doubt()
-            .map(|doubt| Finding::Untested(format!("{} was not checked: {doubt}", case.name))),
+            .map(|doubt| Finding::Untested(format!("case {} was not checked: {doubt}", case.name))),
         Verdict::Je => Some(Finding::Untested(format!(
             "{} cannot be judged: {}",
             case.name, result.ruling.message

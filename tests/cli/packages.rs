@@ -1,6 +1,6 @@
 //! How the programs of ICPC packages are built, and how their time limit is derived.
 
-use crate::sandbox::{Outcome, Sandbox, has};
+use crate::sandbox::{Outcome, has};
 use crate::verify::{CURRENT, RIGHT, expectations, package};
 
 const ROOMY: &str = "problem_format_version: 2025-09\nlimits:\n  time_limit: 20\n";
@@ -134,7 +134,7 @@ fn spinning(hundredths: u32, then: &str) -> String {
 }
 
 #[cfg(target_os = "linux")]
-fn derived_limit(sandbox: &Sandbox) -> String {
+fn derived_limit(sandbox: &crate::sandbox::Sandbox) -> String {
     let outcome = sandbox.judge("test p/submissions/accepted/a.sh --case sample/1").exits(0);
     outcome.stdout.split("   ").nth(1).unwrap().split(',').next().unwrap().to_owned()
 }
