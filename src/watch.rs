@@ -154,8 +154,7 @@ impl Watch {
     }
 
     fn add_cases_of(&mut self, problem: &Problem) -> Result<()> {
-        let cases = problem.cases.iter().flat_map(|case| [Some(&case.input), case.answer.as_ref()]);
-        let files: Vec<PathBuf> = cases.filter_map(|data| Some(data?.path()?.to_owned())).collect();
+        let files: Vec<PathBuf> = problem.case_files().map(PathBuf::from).collect();
         let folders = files.iter().filter_map(|file| file.parent()).chain([&*problem.folder]);
         let folders: HashSet<&Path> = folders.chain([&*problem.case_folder]).collect();
         let real = folders.iter().filter_map(|folder| folder.canonicalize().ok());

@@ -118,10 +118,9 @@ fn refuse_own_files(path: &Path, packed: &Packed, workspace: &Workspace) -> Resu
     let jury = [&problem.checker, &problem.interactor, &problem.generator, &problem.validator];
     let solutions = problem.entries.iter().filter_map(|entry| entry.source.as_ref().ok());
     let programs = jury.into_iter().flatten().chain(solutions).map(|source| &source.path);
-    let cases = problem.cases.iter().flat_map(|case| case.answer.iter().chain([&case.input]));
     let settings = problem.folder.join("problem.toml");
     let files = programs.chain(&packed.bundle.files).chain(&problem.spec).chain([&settings]);
-    let mut precious = files.map(PathBuf::as_path).chain(cases.filter_map(|data| data.path()));
+    let mut precious = files.map(PathBuf::as_path).chain(problem.case_files());
     ensure!(
         !precious.any(|own| own.canonicalize().is_ok_and(|own| own == existing)),
         "{} is part of {}, so it is not overwritten; give -o another name",

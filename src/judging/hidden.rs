@@ -7,14 +7,13 @@ use anyhow::{Result, bail};
 
 use super::Judge;
 use crate::disk::{Shelf, shown};
-use crate::model::{Data, Problem, Source};
+use crate::model::{Problem, Source};
 use crate::process::Visibility;
 use crate::workspace::package_owning_cases;
 
 impl Judge {
     pub(super) fn refuse_hidden_cases(&self, problem: &Problem) -> Result<()> {
-        let data = problem.cases.iter().flat_map(|case| case.answer.iter().chain([&case.input]));
-        self.refuse_hidden(problem, data.filter_map(Data::path).map(PathBuf::from))
+        self.refuse_hidden(problem, problem.case_files().map(PathBuf::from))
     }
 
     pub(super) fn refuse_hidden_code(&self, problem: &Problem, source: &Source) -> Result<()> {

@@ -54,10 +54,8 @@ impl Judge {
             _ = builds[index].set(built.ok().and_then(Result::ok).unwrap_or_default().build);
             Ok(self.runners.cancel.check()?)
         })?;
-        let cases = problem.cases.iter().flat_map(|case| case.answer.iter().chain([&case.input]));
         let jury = problem.checker.iter().chain(&problem.interactor).map(|source| &*source.path);
-        let files: Vec<_> =
-            cases.filter_map(|data| data.path()).chain(jury).map(Into::into).collect();
+        let files: Vec<_> = problem.case_files().chain(jury).map(Into::into).collect();
         let demands: Vec<_> = timed.iter().map(|(_, demands)| demands).collect();
         let memory = problem.rules.limits.memory;
         let key = disk::key(["slowest", &format!("{builds:?} {files:?} {demands:?} {memory}")]);

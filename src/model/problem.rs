@@ -68,6 +68,12 @@ impl Problem {
         }
     }
 
+    /// The inputs and answers that are files of their own.
+    pub fn case_files(&self) -> impl Iterator<Item = &Path> {
+        let data = self.cases.iter().flat_map(|case| case.answer.iter().chain([&case.input]));
+        data.filter_map(Data::path)
+    }
+
     /// The entry whose main file this is.
     pub fn entry_for(&self, file: &Path) -> Option<&Entry> {
         self.entries
