@@ -5,11 +5,10 @@
 //! deleted, restored or pointed elsewhere.
 
 use std::collections::{HashMap, HashSet};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
+use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result};
 use notify::event::{CreateKind, ModifyKind};
@@ -17,7 +16,7 @@ use notify::{Config, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode
 use rustix::fs::{Access, access};
 
 use crate::build::Builder;
-use crate::disk::shown;
+use crate::disk::{Stamp, shown};
 use crate::model::{Problem, locked};
 use crate::process::Cancel;
 use crate::workspace::{Choices, Target, Workspace, is_named_like_a_case};
@@ -196,9 +195,8 @@ impl Watch {
                 locked(&self.interest).whole_folders.insert(real);
             }
             // It may have been saved after it was read, and before it was watched.
-            let changed = Duration::new(found.ctime().max(0) as u64, found.ctime_nsec() as u32);
             let during_the_run = self.began..SystemTime::now();
-            self.has_missed_a_save |= during_the_run.contains(&(UNIX_EPOCH + changed));
+            self.has_missed_a_save |= during_the_run.contains(&Stamp::from(&found).changed());
         }
         Ok(())
     }
