@@ -143,9 +143,9 @@ pub fn lock(entry: &Path) -> std::io::Result<File> {
 }
 
 fn remove_old_products(entry: &Path) {
-    for old in fs::read_dir(entry).into_iter().flatten().flatten() {
-        if is_older(&old.path(), OLD_PRODUCTS_KEPT) {
-            _ = fs::remove_dir_all(old.path());
+    for old in disk::children(entry) {
+        if is_older(&old, OLD_PRODUCTS_KEPT) {
+            _ = fs::remove_dir_all(old);
         }
     }
 }

@@ -147,11 +147,11 @@ fn digest(path: &Path) -> Option<String> {
 }
 
 fn listing(folder: &Path, extension: Option<&Path>) -> String {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
     let counts = |path: &PathBuf| {
         is_listed(path) && extension.is_none_or(|it| path.extension() == Some(it.as_os_str()))
     };
-    let names = entries.filter(counts).filter_map(|path| Some(path.file_name()?.to_owned()));
+    let names =
+        disk::children(folder).filter(counts).filter_map(|path| Some(path.file_name()?.to_owned()));
     disk::key(BTreeSet::from_iter(names).iter().map(|name| name.as_encoded_bytes()))
 }
 

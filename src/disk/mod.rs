@@ -48,6 +48,11 @@ pub fn relative(path: &Path) -> PathBuf {
     }
 }
 
+/// All that is directly in a folder, in no order; nothing if it cannot be listed.
+pub fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
 /// UTF-8 without a byte-order mark, whichever mark `reader` starts with.
 pub fn decoded(reader: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader)

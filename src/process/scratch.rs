@@ -5,6 +5,8 @@ use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
+use crate::disk::children;
+
 const PRIVATE: u32 = 0o700;
 
 pub struct Scratch(PathBuf);
@@ -53,8 +55,4 @@ pub fn remove(path: &Path) -> io::Result<()> {
         }
         fs::remove_dir_all(path)
     })
-}
-
-fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }

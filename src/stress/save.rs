@@ -46,9 +46,9 @@ fn save_in(folder: &Path, case: &Case) -> Result<Case> {
     let answer = case.answer.as_ref().map(|answer| answer.slice(0, u64::MAX)).transpose()?;
     let group = folder.join(GROUP);
     // Any `1.*` could be a part of the case `1`, in some layout.
-    let files = fs::read_dir(&group).into_iter().flatten().flatten();
+    let files = disk::children(&group);
     let taken: HashSet<_> =
-        files.filter_map(|file| Some(file.path().file_prefix()?.to_str()?.to_owned())).collect();
+        files.filter_map(|file| Some(file.file_prefix()?.to_str()?.to_owned())).collect();
     let mut number = 0;
     loop {
         number += 1;

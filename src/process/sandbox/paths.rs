@@ -2,10 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::env;
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::disk::credential_paths;
+use crate::disk::{children, credential_paths};
 
 /// Private places in the home folder, beside those whose names start with a dot. The ones that are
 /// below such a name stay hidden when a toolchain is installed around them.
@@ -97,8 +96,4 @@ fn real(paths: Vec<PathBuf>) -> BTreeSet<PathBuf> {
 
 fn has_hidden_name(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
-}
-
-fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }
