@@ -30,11 +30,10 @@ mod tool;
 
 use std::collections::HashMap;
 use std::convert::Infallible;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::disk::{self, Cache, shown};
@@ -94,9 +93,7 @@ impl Builder {
         announce: Announce,
     ) -> Result<Built> {
         self.memo.note(source.manifest.iter().chain([&source.path]).cloned());
-        let mut bytes = Vec::new();
-        let read = disk::open(&source.path)?.read_to_end(&mut bytes);
-        read.with_context(|| format!("cannot read {}", shown(&source.path)))?;
+        let bytes = disk::read(&source.path)?;
         let text = String::from_utf8_lossy(&bytes);
         let sandbox = in_sandbox.then(|| self.sandbox(&source.base)).transpose()?;
         let mut recipe = Recipe::new(source, &bytes, &text, profile, sandbox)?;

@@ -58,6 +58,13 @@ pub fn decoded(reader: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader)
 }
 
+/// The bytes as they are saved.
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    open(path)?.read_to_end(&mut bytes).with_context(|| format!("cannot read {}", shown(path)))?;
+    Ok(bytes)
+}
+
 pub fn read_text(path: &Path) -> Result<String> {
     text_of(open(path)?, path)
 }

@@ -51,7 +51,7 @@ fn open_if(path: &Path, is_welcome: impl Fn(&File, &Metadata) -> bool) -> Result
         if !is_welcome(&file, &found) {
             expect_regular(&found)?;
         }
-        // A program that gets this as its stdin would inherit the flag.
+        // Only the opening must not wait: a read has to.
         fcntl_setfl(&file, OFlags::empty())?;
         io::Result::Ok(file)
     };

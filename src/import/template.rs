@@ -1,12 +1,11 @@
 //! What a new solution starts as: the workspace's own template, or else the built-in one.
 
-use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::examples;
-use crate::disk::{self, shown};
+use crate::disk;
 use crate::model::Language;
 use crate::workspace::Workspace;
 
@@ -40,9 +39,7 @@ impl Template {
         if let Some(path) =
             workspace.solutions_in(&root.join(FOLDER)).iter().find(|path| is_ours(path))
         {
-            disk::refuse_special(path)?;
-            let contents =
-                fs::read(path).with_context(|| format!("cannot read {}", shown(path)))?;
+            let contents = disk::read(path)?;
             let file_name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
             return Ok(Self { file_name, contents });
         }
