@@ -91,18 +91,6 @@ impl Judge {
         }
     }
 
-    fn build_source(
-        &self,
-        problem: &Problem,
-        source: &Source,
-        profile: Profile,
-        announce: Announce,
-    ) -> Result<Built> {
-        self.refuse_hidden_code(problem, source)?;
-        let sandbox = problem.rules.sandbox;
-        self.build_packaged(source, |source| self.builder.build(source, profile, sandbox, announce))
-    }
-
     /// Builds a program of the judging side, whose compile error is not a verdict.
     pub fn build_jury(
         &self,

@@ -8,22 +8,26 @@ use std::time::SystemTime;
 use anyhow::Result;
 
 use super::Judge;
-use crate::build::Built;
+use crate::build::{Announce, Built};
 use crate::disk::{self, Shelf};
-use crate::model::{Filled, Program, Source};
+use crate::model::{Filled, Problem, Profile, Program, Source};
 
 impl Judge {
-    /// Any other source goes to `build` as it is.
-    pub(super) fn build_packaged(
+    /// Any other source is built as it is.
+    pub(super) fn build_source(
         &self,
+        problem: &Problem,
         source: &Source,
-        build: impl Fn(&Source) -> Result<Built>,
+        profile: Profile,
+        announce: Announce,
     ) -> Result<Built> {
+        self.refuse_hidden_code(problem, source)?;
         let copy = source.filled.as_ref().map(|filled| self.copy(source, filled)).transpose()?;
         let source = copy.as_ref().unwrap_or(source);
         let build = |source: &Source| {
             let slowness = source.language.slowness.map(String::from);
-            anyhow::Ok(build(source)?.map(|program| Program { slowness, ..program }))
+            let built = self.builder.build(source, profile, problem.rules.sandbox, announce)?;
+            anyhow::Ok(built.map(|program| Program { slowness, ..program }))
         };
         let (errors, language) = match (build(source)?, &source.language.fallback) {
             (Err(errors), Some(fallback)) => (errors, fallback.clone()),
