@@ -179,7 +179,9 @@ impl Arguments {
         let Reduced { probe, failure, original, cut_short } = reduced;
         let Saved { mut case, apart, obstacle } =
             stress::save(&job.problem, &failure, &judge.cache);
-        case.name = self.listed_name(&case).filter(|_| apart.is_none()).unwrap_or(case.name);
+        if apart.is_none() {
+            case.name = self.listed_name(&case).unwrap_or(case.name);
+        }
         let needs_answer = failure.needs_answer;
         let result = failure.trial.into_shown_result(&case, &job.target, &judge.cache)?;
         Ok(Counterexample {
