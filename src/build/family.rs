@@ -22,8 +22,9 @@ impl Family {
     }
 
     fn find(command: &[String]) -> Option<(usize, Self)> {
-        let names = command.iter().take(2).enumerate().filter(|(_, word)| !word.starts_with('-'));
-        names.into_iter().find_map(|(index, word)| {
+        let mut names =
+            command.iter().take(2).enumerate().filter(|(_, word)| !word.starts_with('-'));
+        names.find_map(|(index, word)| {
             let mut parts = word.rsplit('/').next().unwrap_or(word).split('-');
             let family = parts.find_map(|part| match part {
                 "rustc" => Some(Self::Rustc),

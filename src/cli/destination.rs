@@ -19,7 +19,7 @@ const OPENING: u64 = 64 << 10;
 pub struct Kind<'a> {
     name: &'a str,
     example: &'a str,
-    /// Goes by what the file holds, and never by its name.
+    /// Whether the file at a path may be replaced as an earlier one of this kind.
     recognises: &'a (dyn Fn(&Path) -> Result<bool> + Sync),
 }
 

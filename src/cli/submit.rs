@@ -4,8 +4,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::Exit;
-use super::flags::JobsFlag;
-use super::flags::SandboxFlag;
+use super::flags::{JobsFlag, SandboxFlag};
 use super::select::Single;
 use crate::remote::Decision;
 use crate::report::console;

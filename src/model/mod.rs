@@ -1,4 +1,4 @@
-//! Plain data that every layer shares. Nothing here reads or writes.
+//! Plain data that every layer shares. Nothing here reads or writes a file.
 
 mod credentials;
 mod event;

@@ -8,6 +8,8 @@ use std::process::{Command, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use crate::model::credential_variables;
+
 /// Commands that copy their input. One that has no display to talk to fails, and the next is tried.
 const COPIERS: [&str; 5] =
     ["wl-copy", "xclip -selection clipboard", "xsel --clipboard --input", "pbcopy", "clip.exe"];
@@ -38,7 +40,7 @@ fn start(command: &str, url: Option<&str>, input: Stdio) -> bool {
         return false;
     };
     let mut command = Command::new(program);
-    crate::model::credential_variables().for_each(|name| _ = command.env_remove(name));
+    credential_variables().for_each(|name| _ = command.env_remove(name));
     let child = command
         .args(arguments.iter().filter(|word| *word != "%s"))
         .args(url)
