@@ -28,7 +28,7 @@ pub fn last_arguments(recipe: &Recipe) -> Vec<OsString> {
     alias.into_iter().chain(fixed).chain([path.join(":".as_ref())]).collect()
 }
 
-/// Where a class may come from. Given a source path, javac no longer looks for sources on the
+/// Where a class may come from. Given a source path, javac does not look for sources on the
 /// class path, so that is a part of it too.
 fn roots(recipe: &Recipe) -> Vec<PathBuf> {
     let given = |option| {

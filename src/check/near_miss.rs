@@ -1,4 +1,4 @@
-//! Recognising outputs that are nearly right, and naming what would mend them.
+//! Recognising outputs that are nearly right, and naming what would fix them.
 
 use std::hash::{DefaultHasher, Hasher};
 

@@ -25,7 +25,7 @@ use crate::workspace::Choices;
   judge add standpipe input.txt answer.txt
   printf '1 1\n0\n--- answer\n0\n' | judge add standpipe")]
 pub struct Arguments {
-    /// A problem or a source file [default: the problem you stand in, which is also `.`]
+    /// A problem or a source file [default: the problem in the current folder, which is also `.`]
     target: Option<String>,
     /// A folder or zip of cases in any known layout, or one input
     path: Option<PathBuf>,
@@ -37,7 +37,7 @@ impl Arguments {
     pub fn run(self) -> Result<Exit> {
         if let Some(file) = self.target.as_deref().filter(|target| holds_cases(Path::new(target))) {
             anyhow::bail!(
-                "name the problem first, as in `judge add ID {}`; `.` is the one you stand in",
+                "name the problem first, as in `judge add ID {}`; `.` is the one in the current folder",
                 visible(file)
             );
         }

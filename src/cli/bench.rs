@@ -22,7 +22,7 @@ use crate::report::{self, phrases, svg};
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A problem or a source file [default: the problem you stand in]
+    /// A problem or a source file [default: the problem in the current folder]
     target: Option<String>,
     #[command(flatten)]
     spec: SpecFlag,

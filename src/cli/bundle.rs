@@ -23,7 +23,7 @@ use crate::workspace::Workspace;
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A problem or a source file [default: the problem you stand in]
+    /// A problem or a source file [default: the problem in the current folder]
     target: Option<String>,
     /// Write it to this file instead
     #[arg(short, long, value_name = "FILE")]

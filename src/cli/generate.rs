@@ -20,7 +20,7 @@ use crate::workspace;
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A problem or a source file [default: the problem you stand in]
+    /// A problem or a source file [default: the problem in the current folder]
     target: Option<String>,
     /// The same seed gives the same input [default: a new one each time]
     #[arg(long, value_name = "N")]
@@ -69,7 +69,7 @@ impl Arguments {
         Ok(Exit::Passed)
     }
 
-    /// A spec of its own needs no problem, but one that the user stands in lends its validator.
+    /// A spec of its own needs no problem, but one in the current folder lends its validator.
     fn problem(&self) -> Result<(Judge, Problem)> {
         let choices = self.sandbox.choices();
         if let Some(name) = self.target.as_ref().filter(|name| name.ends_with(".spec")) {

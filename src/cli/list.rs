@@ -11,7 +11,7 @@ use crate::workspace::{self, Choices};
 #[derive(Args)]
 #[command(after_help = "Examples:\n  judge list\n  judge list codeforces/1850 --json")]
 pub struct Arguments {
-    /// Problems, or folders of them [default: the problem you stand in, else all]
+    /// Problems, or folders of them [default: the problem in the current folder, else all]
     #[arg(value_name = "TARGET")]
     targets: Vec<String>,
     /// Print one JSON object a line

@@ -40,7 +40,7 @@ struct Cli {
 
 const AFTER_HELP: &str = "\
 A TARGET is a problem's ID, a folder of problems, a source file, or an ICPC package's folder.
-With none, it is the problem whose folder you stand in, else every problem.
+With none, it is the problem in the current folder, else every problem.
 
 Exit status: 0 if something was checked and nothing failed, 1 if a solution failed, 2 if there
 was no judging to be had. `judge COMMAND --help` shows examples.";

@@ -15,7 +15,7 @@ use crate::report::phrases;
 #[derive(Args)]
 #[command(after_help = "Examples:\n  judge run standpipe\n  judge run a.cpp --debug < big.in")]
 pub struct Arguments {
-    /// A problem or a source file [default: the problem you stand in]
+    /// A problem or a source file [default: the problem in the current folder]
     target: Option<String>,
     /// Use the checked build: overflow checks, assertions and sanitizers
     #[arg(long)]

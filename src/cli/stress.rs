@@ -25,7 +25,7 @@ use crate::workspace::Workspace;
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A problem or a source file [default: the problem you stand in]
+    /// A problem or a source file [default: the problem in the current folder]
     target: Option<String>,
     /// The solution whose answers are right [default: the problem's brute.*]
     #[arg(long, value_name = "FILE")]

@@ -15,7 +15,7 @@ use crate::submit::{Errand, Outcome, Refusal, Wishes};
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A problem or a source file [default: the problem you stand in]
+    /// A problem or a source file [default: the problem in the current folder]
     target: Option<String>,
     /// Do not ask before sending
     #[arg(short, long)]

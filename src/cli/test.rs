@@ -24,7 +24,7 @@ use crate::workspace::{self, Choices, Target};
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// Problems, folders of them, source files or packages [default: the problem you stand in, else all]
+    /// Problems, folders of them, source files or packages [default: the problem in the current folder, else all]
     #[arg(value_name = "TARGET")]
     targets: Vec<String>,
     /// Take the cases from this folder or ICPC package

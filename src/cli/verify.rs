@@ -20,7 +20,7 @@ use crate::workspace::{self, Subject, Target};
 #[derive(Args)]
 #[command(after_help = "Examples:\n  judge verify\n  judge verify ~/ncpc2018/babybites")]
 pub struct Arguments {
-    /// Problems, folders of them, or packages [default: the problem you stand in, else all]
+    /// Problems, folders of them, or packages [default: the problem in the current folder, else all]
     #[arg(value_name = "TARGET")]
     targets: Vec<String>,
     #[command(flatten)]

@@ -77,7 +77,7 @@ impl<'a> Contender<'a> {
         let mut result = match trial.and_then(|trial| self.conclude(trial, position, case)) {
             Err(error) if !error.is::<Cancelled>() => {
                 let ruling = Verdict::Je.because(format!("{error:#}"));
-                let ruling = ruling.hinting("mend that, or leave the case out with --case");
+                let ruling = ruling.hinting("fix that, or leave the case out with --case");
                 CaseResult {
                     ruling,
                     execution: Execution::default(),

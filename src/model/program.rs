@@ -41,7 +41,7 @@ pub struct Source {
     pub language: Arc<Language>,
     /// The `Cargo.toml` whose edition and crates Rust code gets.
     pub manifest: Option<PathBuf>,
-    /// A Rust edition that beats the manifest's.
+    /// A Rust edition that overrides the manifest's.
     pub edition: Option<String>,
     /// What is built in its place, if it holds a package's `{{constants}}`.
     pub filled: Option<Arc<Filled>>,

@@ -11,7 +11,7 @@ use super::{Settings, cases, files_in, owners, package, plain};
 use crate::disk::{self, shown};
 use crate::model::{Entry, Job, Problem, Program, Solution, Source, visible};
 
-/// What the command line says about a problem. It beats every file.
+/// What the command line says about a problem. It overrides every file.
 #[derive(Clone, Default)]
 pub struct Choices {
     pub settings: Settings,

@@ -40,7 +40,7 @@ impl Target {
     }
 }
 
-/// With no names: the problem whose folder the user stands in, else every problem.
+/// With no names: the problem in the current folder, else every problem.
 pub fn resolve(names: &[String], choices: &Choices) -> Result<Vec<Target>> {
     let here = std::env::current_dir().context("the current folder is gone")?;
     let resolver = Resolver { home: Arc::new(Workspace::at(root_above(&here))?), here };
