@@ -87,15 +87,15 @@ fn the_complete_problemset_of_codeforces_gives_each_problem_its_own_page() {
 #[test]
 fn a_file_that_an_import_fills_in_keeps_its_link_its_permissions_and_its_bytes() {
     let sandbox = workspace();
-    sandbox.write("shared.toml", "[package]\nname = 'p'\n").write("problems/.gitignore", "");
-    fs::set_permissions(sandbox.path("shared.toml"), Permissions::from_mode(0o600)).unwrap();
-    symlink("../shared.toml", sandbox.path("problems/Cargo.toml")).unwrap();
+    sandbox.write("linked.toml", "[package]\nname = 'p'\n").write("problems/.gitignore", "");
+    fs::set_permissions(sandbox.path("linked.toml"), Permissions::from_mode(0o600)).unwrap();
+    symlink("../linked.toml", sandbox.path("problems/Cargo.toml")).unwrap();
     sandbox.judge("new a").exits(0);
-    assert!(sandbox.read("shared.toml").contains("a/main.rs"));
-    assert_eq!(sandbox.path("shared.toml").metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    assert!(sandbox.read("linked.toml").contains("a/main.rs"));
+    assert_eq!(sandbox.path("linked.toml").metadata().unwrap().permissions().mode() & 0o777, 0o600);
 
     let latin = b"# caf\xe9\n[package]\nname = 'p'\n";
-    sandbox.write("shared.toml", latin).judge("new b").exits(0).says("is not UTF-8");
+    sandbox.write("linked.toml", latin).judge("new b").exits(0).says("is not UTF-8");
     assert_eq!(fs::read(sandbox.path("problems/Cargo.toml")).unwrap(), latin);
 }
 
