@@ -113,8 +113,11 @@ impl Arguments {
     fn complain(&self, job: &Job, error: &anyhow::Error, summary: &mut Summary) -> Result<()> {
         let event = Event::Unjudgeable { problem: &job.problem.id, error };
         summary.observe(event);
+        if self.json {
+            return json::observe(event);
+        }
         console::complain(error);
-        if self.json { json::observe(event) } else { Ok(()) }
+        Ok(())
     }
 
     /// The limits were what was checked, so runs with no answer to compare are a pass.

@@ -117,12 +117,13 @@ impl Report<'_> {
         if let Some(why) = &tally.unchecked {
             if is_void {
                 let error = anyhow!("no output was checked in {}: {why}", extent(tally));
-                console::complain(&error);
                 if self.is_json {
                     json::observe(Event::Unjudgeable {
                         problem: &self.job.problem.id,
                         error: &error,
                     })?;
+                } else {
+                    console::complain(&error);
                 }
             } else if passed == 0 {
                 notes.insert(0, format!("no output was checked; for that, {ADVICE}"));

@@ -145,6 +145,7 @@ fn small_inputs_alone_prove_no_headroom() {
     assert_eq!(earned(&outcome, "RAN"), "all-min");
     assert_eq!(outcome.events("skipped")[0]["shape"], "random");
     assert!(outcome.events("error")[0]["message"].as_str().unwrap().starts_with("nothing large"));
+    assert_eq!(outcome.stderr.matches("nothing large").count(), 1);
     sandbox.write("problems/p/main.sh", "exit 1").judge("bench p").exits(1);
 
     let words = "n\nrepeat n: s\nwhere\n1 <= n <= 500\ns in [ab]\nlen(s) <= 2\ndistinct(s)\n";

@@ -266,6 +266,8 @@ fn a_checker_that_accepts_junk_is_no_success() {
     let alone = problem(&[("main.sh", CAPPED_SUM), ("input.spec", PAIR)]);
     for sandbox in [with_reference, alone] {
         sandbox.write("problems/p/checker.sh", "echo 0.0");
+        let as_json = sandbox.judge("stress p --runs 5 --json").exits(2);
+        assert_eq!(as_json.stderr.matches("accepts junk").count(), 1);
         let outcome = sandbox.judge("stress p --runs 5").exits(2).says("accepts junk");
         outcome.never_says("no failure").never_says("no crash");
     }
