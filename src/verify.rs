@@ -5,9 +5,10 @@ use std::sync::{Arc, OnceLock};
 use anyhow::Result;
 
 use crate::disk;
-use crate::judging::{Constraints, Judge, Plan, Sink, in_parallel};
+use crate::judging::{Constraints, Harness, Plan, Sink, in_parallel};
 use crate::model::{
-    Case, CaseResult, Demand, Entry, Event, Job, Problem, Solution, Source, Summary, Verdict,
+    Case, CaseResult, Event, Job, JurySolution, Problem, Requirement, Solution, Source, Summary,
+    Verdict,
 };
 
 pub struct Verification {
@@ -61,21 +62,26 @@ impl Verification {
     }
 }
 
-pub fn verify(judge: &Judge, problem: Problem, threads: usize, sink: Sink) -> Result<Verification> {
+pub fn verify(
+    harness: &Harness,
+    problem: Problem,
+    threads: usize,
+    sink: Sink,
+) -> Result<Verification> {
     let problem = Arc::new(problem);
-    let violations = violations(judge, &problem, threads)?;
-    let mut rows = judge_all(judge, &problem, &problem.entries, threads, sink)?;
-    for (row, entry) in rows.iter_mut().zip(&problem.entries) {
+    let violations = violations(harness, &problem, threads)?;
+    let mut rows = judge_all(harness, &problem, &problem.jury_solutions, threads, sink)?;
+    for (row, entry) in rows.iter_mut().zip(&problem.jury_solutions) {
         let (Standing::Missed { .. }, Ok(source)) = (&row.standing, &entry.source) else {
             continue;
         };
         for (source, how) in alternatives(source) {
-            let entry = Entry { source: Ok(source), ..entry.clone() };
+            let entry = JurySolution { source: Ok(source), ..entry.clone() };
             let mut quiet = |event: Event| match event {
                 Event::Progress { .. } => sink(event),
                 _ => Ok(()),
             };
-            let again = judge_all(judge, &problem, &[entry], threads, &mut quiet)?.remove(0);
+            let again = judge_all(harness, &problem, &[entry], threads, &mut quiet)?.remove(0);
             if again.standing == Standing::Met {
                 sink(Event::Warning(&format!("{} is as expected only {how}", row.name)))?;
                 *row = again;
@@ -105,15 +111,15 @@ fn alternatives(source: &Source) -> Vec<(Source, String)> {
 }
 
 fn judge_all(
-    judge: &Judge,
+    harness: &Harness,
     problem: &Arc<Problem>,
-    entries: &[Entry],
+    jury_solutions: &[JurySolution],
     threads: usize,
     sink: Sink,
 ) -> Result<Vec<Row>> {
     let mut rows = Vec::new();
     let mut jobs = Vec::new();
-    for entry in entries {
+    for entry in jury_solutions {
         let mut row = Row {
             name: entry.name.clone(),
             target: String::new(),
@@ -135,9 +141,10 @@ fn judge_all(
     }
 
     // Each job's events begin with `Built` or `Unjudgeable`, and the jobs come in order.
-    let mut waiting = rows.iter_mut().zip(entries).filter(|(row, _)| row.standing == Standing::Met);
-    let mut current: Option<(&mut Row, &Entry)> = None;
-    judge.run(&jobs, Plan::new(threads), &mut |event| {
+    let mut waiting =
+        rows.iter_mut().zip(jury_solutions).filter(|(row, _)| row.standing == Standing::Met);
+    let mut current: Option<(&mut Row, &JurySolution)> = None;
+    harness.run(&jobs, Plan::new(threads), &mut |event| {
         if let Event::Built { .. } | Event::Unjudgeable { .. } = event {
             current = waiting.next();
         }
@@ -147,13 +154,13 @@ fn judge_all(
                 return Ok(());
             }
             (Event::Built { errors: Some(errors), .. }, Some((row, entry))) => {
-                row.standing = of_compile_error(&entry.expectation.demands, errors);
+                row.standing = of_compile_error(&entry.expectation.requirements, errors);
             }
             (Event::Judged { case, result, .. }, Some((row, _))) => {
                 row.results.push((case.clone(), CaseResult { evidence: None, ..result.clone() }));
             }
             (Event::Finished(_), Some((row, entry))) => {
-                row.standing = of_results(&entry.expectation.demands, &row.results);
+                row.standing = of_results(&entry.expectation.requirements, &row.results);
             }
             _ => {}
         }
@@ -162,15 +169,19 @@ fn judge_all(
     Ok(rows)
 }
 
-fn violations(judge: &Judge, problem: &Problem, threads: usize) -> Result<Option<Vec<Violation>>> {
+fn violations(
+    harness: &Harness,
+    problem: &Problem,
+    threads: usize,
+) -> Result<Option<Vec<Violation>>> {
     if problem.spec.is_none() && problem.validator.is_none() {
         return Ok(None);
     }
-    let constraints = Constraints::of(judge, problem, &|_| {})?;
+    let constraints = Constraints::of(harness, problem, &|_| {})?;
     let found: Vec<OnceLock<Violation>> = problem.cases.iter().map(|_| OnceLock::new()).collect();
     in_parallel(found.len(), threads, |index| {
         let case = &problem.cases[index];
-        if let Some(reason) = constraints.violation(judge, &case.input)? {
+        if let Some(reason) = constraints.violation(harness, &case.input)? {
             _ = found[index].set(Violation { case: case.name.clone(), reason });
         }
         Ok(())
@@ -178,8 +189,8 @@ fn violations(judge: &Judge, problem: &Problem, threads: usize) -> Result<Option
     Ok(Some(found.into_iter().filter_map(OnceLock::into_inner).collect()))
 }
 
-fn of_compile_error(demands: &[Demand], errors: &str) -> Standing {
-    if demands.iter().all(|demand| demand.permitted.contains(&Verdict::Ce)) {
+fn of_compile_error(requirements: &[Requirement], errors: &str) -> Standing {
+    if requirements.iter().all(|requirement| requirement.permitted.contains(&Verdict::Ce)) {
         return Standing::Met;
     }
     let gist = errors.lines().find(|line| line.to_lowercase().contains("error"));
@@ -187,11 +198,11 @@ fn of_compile_error(demands: &[Demand], errors: &str) -> Standing {
     Standing::Missed { reason, case: None }
 }
 
-fn of_results(demands: &[Demand], results: &[(Case, CaseResult)]) -> Standing {
+fn of_results(requirements: &[Requirement], results: &[(Case, CaseResult)]) -> Standing {
     let told = |(case, result): &(Case, CaseResult)| {
-        format!("{} on {}: {}", result.ruling.verdict, case.name, result.ruling.message)
+        format!("{} on {}: {}", result.judgement.verdict, case.name, result.judgement.message)
     };
-    let verdict = |(_, result): &(Case, CaseResult)| result.ruling.verdict;
+    let verdict = |(_, result): &(Case, CaseResult)| result.judgement.verdict;
     if let Some(broken) = results.iter().find(|one| verdict(one) == Verdict::Je) {
         return Standing::Error(told(broken));
     }
@@ -202,13 +213,13 @@ fn of_results(demands: &[Demand], results: &[(Case, CaseResult)]) -> Standing {
             doubt.map_or("no case has an answer".into(), ToString::to_string),
         );
     }
-    for demand @ Demand { permitted, required, .. } in demands {
-        let covered = || checked().filter(|(case, _)| demand.covers(case));
+    for requirement @ Requirement { permitted, required, .. } in requirements {
+        let covered = || checked().filter(|(case, _)| requirement.covers(case));
         if let Some(stray) = covered().find(|one| !permitted.contains(&verdict(one))) {
             let reason =
                 format!("expected {}, but got {}", Verdict::either(permitted), told(stray));
             let mut reason = reason.trim_end_matches(": ").to_owned();
-            let hint = stray.1.ruling.hint.as_ref().filter(|_| verdict(stray) == Verdict::Tle);
+            let hint = stray.1.judgement.hint.as_ref().filter(|_| verdict(stray) == Verdict::Tle);
             reason.extend(hint.map(|hint| format!("; {hint}")));
             return Standing::Missed { reason, case: Some(stray.0.name.clone()) };
         }

@@ -18,8 +18,8 @@ use rustix::fs::{Access, access};
 use crate::build::Builder;
 use crate::disk::{Stamp, shown};
 use crate::model::{Problem, locked};
-use crate::process::Cancel;
-use crate::workspace::{Choices, Target, Workspace, is_named_like_a_case};
+use crate::process::CancelToken;
+use crate::workspace::{Overrides, Target, Workspace, is_named_like_a_case};
 
 /// One save can be several writes. A build starts at the first and is cancelled by the next, and
 /// no case runs until they have stopped for this long.
@@ -52,7 +52,7 @@ struct Interest {
     case_folders: HashSet<PathBuf>,
     /// Where a checker or a module may appear, or be read without a compiler saying so.
     code_folders: HashMap<PathBuf, Arc<Workspace>>,
-    run: Cancel,
+    run: CancelToken,
 }
 
 impl Interest {
@@ -128,7 +128,7 @@ impl Watch {
     }
 
     /// From now on, a save sets `run`; and so does one since the last wait.
-    pub fn cancels(&mut self, run: &Cancel) {
+    pub fn cancels(&mut self, run: &CancelToken) {
         let mut interest = locked(&self.interest);
         run.set(interest.run.check().is_err());
         interest.run = run.clone();
@@ -139,7 +139,7 @@ impl Watch {
     }
 
     /// All that can be known without building anything.
-    pub fn add_target(&mut self, target: &Target, choices: &Choices) -> Result<()> {
+    pub fn add_target(&mut self, target: &Target, overrides: &Overrides) -> Result<()> {
         let Target { workspace, folder, .. } = target;
         locked(&self.interest).code_folders.insert(folder.clone(), workspace.clone());
         let shared = workspace
@@ -149,7 +149,7 @@ impl Watch {
         let own = ["problem.toml", "problem.yaml", "input.spec"].map(|name| folder.join(name));
         self.add_files(shared.chain(own).chain(target.file.clone()))?;
         // The run reports what is wrong with one that cannot be read.
-        target.load(choices).map_or(Ok(()), |subject| self.add_cases_of(&subject.problem))
+        target.load(overrides).map_or(Ok(()), |subject| self.add_cases_of(&subject.problem))
     }
 
     fn add_cases_of(&mut self, problem: &Problem) -> Result<()> {
@@ -269,7 +269,7 @@ impl Watch {
         }
         let mut interest = locked(&self.interest);
         while self.saves.try_recv().is_ok() {}
-        interest.run = Cancel::default();
+        interest.run = CancelToken::default();
         drop(interest);
         self.began = SystemTime::now();
         self.renew()

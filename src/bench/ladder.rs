@@ -64,7 +64,7 @@ impl Bench<'_> {
                 continue;
             };
             let net = rung.cpu().saturating_sub(smallest.cpu());
-            let next_is_hopeless = full.was_stopped() && net > self.referee.rules.limits.time / 3;
+            let next_is_hopeless = full.was_stopped() && net > self.jury.rules.limits.time / 3;
             let is_last = rung.has_failed() || next_is_hopeless;
             rungs.push(rung);
             if is_last {
@@ -88,7 +88,7 @@ impl Bench<'_> {
             let start_up = *start_up.get_or_insert(rung.cpu());
             if rung.has_failed() {
                 break;
-            } else if rung.cpu() < start_up + self.referee.rules.limits.time / 20 {
+            } else if rung.cpu() < start_up + self.jury.rules.limits.time / 20 {
                 continue;
             }
             // One unlucky run must not hide every rival.

@@ -11,9 +11,9 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use crate::build::Announce;
-use crate::disk::{self, Shelf};
-use crate::judging::{Drawn, Inputs, Judge, Referee, Refusal, Trial};
-use crate::model::{Case, CaseResult, Execution, Job, Program, Ruling};
+use crate::disk::{self, CacheFolder};
+use crate::judging::{Drawn, Harness, Inputs, JudgedRun, Jury, Refusal};
+use crate::model::{Case, CaseResult, Execution, Job, Judgement, Program};
 use crate::spec::{self, Generated, Request, Scale, Shape};
 use series::{Patience, Series};
 
@@ -39,7 +39,7 @@ pub struct Timing {
     /// The shape, as in `sorted`; `sorted/8` at an eighth of its size; or `smallest`.
     pub name: String,
     pub size: f64,
-    pub ruling: Ruling,
+    pub judgement: Judgement,
     pub execution: Execution,
 }
 
@@ -88,24 +88,24 @@ struct Survey<'a> {
 }
 
 pub struct Bench<'a> {
-    judge: &'a Judge,
+    harness: &'a Harness,
     job: &'a Job,
     inputs: &'a Inputs,
     program: Program,
-    referee: Referee,
+    jury: Jury,
     announce: Announce<'a>,
 }
 
 impl<'a> Bench<'a> {
     pub fn new(
-        judge: &'a Judge,
+        harness: &'a Harness,
         job: &'a Job,
         inputs: &'a Inputs,
         program: Program,
         announce: Announce<'a>,
     ) -> Result<Self> {
-        let referee = judge.referee(&job.problem, announce)?;
-        Ok(Self { judge, job, inputs, program, referee, announce })
+        let jury = harness.jury(&job.problem, announce)?;
+        Ok(Self { harness, job, inputs, program, jury, announce })
     }
 
     pub fn measure(&self, sink: Sink) -> Result<Findings> {
@@ -208,7 +208,7 @@ impl<'a> Bench<'a> {
             Request { seed: recipe.seed, scale, shape: recipe.shape.as_ref(), settings: &[] };
         let is_essential = matches!(scale, Scale::Largest { halvings: 0 })
             && recipe.shape.as_ref().is_some_and(Shape::is_random);
-        match self.inputs.draw(self.judge, &request) {
+        match self.inputs.draw(self.harness, &request) {
             // One shape or size can be out of reach of a spec that is sound.
             Err(error) if !is_essential => Ok(Err(Refusal {
                 why: error.downcast::<spec::Error>()?.headline().into(),
@@ -224,20 +224,21 @@ impl<'a> Bench<'a> {
         Ok(Series::new(case, input.size as f64, first))
     }
 
-    fn run(&self, case: &Case) -> Result<Trial> {
-        self.judge.try_case(&self.referee, &self.program, case)
+    fn run(&self, case: &Case) -> Result<JudgedRun> {
+        self.harness.try_case(&self.jury, &self.program, case)
     }
 
     /// Puts the input in the cache, in a place that is the same for each solution.
     fn keep(&self, series: Series, recipe: Option<Recipe>) -> Result<Worst> {
-        let Series { case, trial, .. } = series;
+        let Series { case, judged, .. } = series;
         let owner = format!("{}\0{}", self.job.problem.folder.display(), self.job.solution.name());
         let name = format!("worst-{}.in", &disk::key([&owner])[..8]);
-        let input = case.input.keep_at(self.judge.cache.shelf(Shelf::Outputs)?.join(name))?;
-        let result = if trial.ruling.verdict.is_trouble() {
-            trial.into_shown_result(&case, &owner, &self.judge.cache)?
+        let input =
+            case.input.keep_at(self.harness.cache.folder(CacheFolder::Outputs)?.join(name))?;
+        let result = if judged.judgement.verdict.is_trouble() {
+            judged.into_shown_result(&case, &owner, &self.harness.cache)?
         } else {
-            trial.into_result()
+            judged.into_result()
         };
         Ok(Worst { name: case.name, result, input, recipe })
     }
@@ -245,9 +246,9 @@ impl<'a> Bench<'a> {
 
 impl Timing {
     fn of(series: &Series) -> Self {
-        let Trial { ruling, execution, .. } = &series.trial;
+        let JudgedRun { judgement, execution, .. } = &series.judged;
         let name = series.case.name.clone();
-        Self { name, size: series.size, ruling: ruling.clone(), execution: *execution }
+        Self { name, size: series.size, judgement: judgement.clone(), execution: *execution }
     }
 }
 

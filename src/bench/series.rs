@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use super::fit::Point;
-use crate::judging::Trial;
+use crate::judging::JudgedRun;
 use crate::model::{Case, Ending, Stop, Verdict};
 
 /// No run is added once a series has this many, or has taken this much CPU time.
@@ -15,12 +15,12 @@ pub struct Series {
     pub size: f64,
     pub samples: Vec<Duration>,
     /// The run that failed, or else the quickest.
-    pub trial: Trial,
+    pub judged: JudgedRun,
 }
 
 impl Series {
-    pub fn new(case: Case, size: f64, first: Trial) -> Self {
-        Self { case, size, samples: vec![first.execution.cpu], trial: first }
+    pub fn new(case: Case, size: f64, first: JudgedRun) -> Self {
+        Self { case, size, samples: vec![first.execution.cpu], judged: first }
     }
 
     pub fn wants_more(&self, (runs, time): Patience) -> bool {
@@ -29,15 +29,15 @@ impl Series {
             && self.samples.iter().sum::<Duration>() < time
     }
 
-    pub fn add(&mut self, trial: Trial) {
-        self.samples.push(trial.execution.cpu);
-        if trial.ruling.verdict.is_trouble() || trial.execution.cpu < self.cpu() {
-            self.trial = trial;
+    pub fn add(&mut self, judged: JudgedRun) {
+        self.samples.push(judged.execution.cpu);
+        if judged.judgement.verdict.is_trouble() || judged.execution.cpu < self.cpu() {
+            self.judged = judged;
         }
     }
 
     pub fn cpu(&self) -> Duration {
-        self.trial.execution.cpu
+        self.judged.execution.cpu
     }
 
     pub fn point(&self) -> Point {
@@ -45,13 +45,13 @@ impl Series {
     }
 
     pub fn has_failed(&self) -> bool {
-        self.trial.ruling.verdict.is_trouble()
+        self.judged.judgement.verdict.is_trouble()
     }
 
     /// Whether it failed in a way that its speed does not explain.
     pub fn is_broken(&self) -> bool {
-        let is_slow = self.trial.ruling.verdict == Verdict::Tle
-            && matches!(self.trial.execution.ending, Ending::CLEAN | Ending::Stopped(Stop::Cpu));
+        let is_slow = self.judged.judgement.verdict == Verdict::Tle
+            && matches!(self.judged.execution.ending, Ending::CLEAN | Ending::Stopped(Stop::Cpu));
         self.has_failed() && !is_slow
     }
 
@@ -63,7 +63,7 @@ impl Series {
 
     /// Whether it went so far past a limit that the harness ended it.
     pub fn was_stopped(&self) -> bool {
-        matches!(self.trial.execution.ending, Ending::Stopped(_))
-            && matches!(self.trial.ruling.verdict, Verdict::Tle | Verdict::Mle | Verdict::Ole)
+        matches!(self.judged.execution.ending, Ending::Stopped(_))
+            && matches!(self.judged.judgement.verdict, Verdict::Tle | Verdict::Mle | Verdict::Ole)
     }
 }

@@ -12,7 +12,7 @@ use super::recipe::Recipe;
 use super::tool::ToolRun;
 use super::{BINARY, Builder, DEPFILE};
 use super::{arguments, gcc, guesses, imports, java, javac, linker, memo, rustc, sandbox};
-use crate::disk::{self, Shelf, shown};
+use crate::disk::{self, CacheFolder, shown};
 
 impl Builder {
     /// Leaves the program in `folder`, or gives the compiler's messages.
@@ -100,7 +100,7 @@ impl Builder {
         let environment = recipe.environment.writing_to(folder);
         let run = |command| self.run_tool(command, &recipe.source.base, &environment);
         let key = disk::key(recipe.command.iter().map(String::as_str).chain([linker::OPTION]));
-        let refusal = self.cache.path(Shelf::Builds, &key);
+        let refusal = self.cache.path(CacheFolder::Builds, &key);
         let question = linker::argument(recipe.family, folder);
         if question.is_empty() || !cfg!(target_os = "linux") || refusal.exists() {
             return run(command);

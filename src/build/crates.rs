@@ -15,7 +15,7 @@ use super::family::Family;
 use super::inputs::{Inputs, folder_of};
 use super::manifest::Manifest;
 use super::{Announce, Builder, tool};
-use crate::disk::{self, Shelf, shown};
+use crate::disk::{self, CacheFolder, shown};
 use crate::model::{Profile, Sandbox, Source, locked};
 
 /// For the checked build, so that an overflow inside a library is found too.
@@ -70,7 +70,7 @@ impl Builder {
         announce: Announce,
     ) -> Result<Arc<Crates>> {
         let sandbox = in_sandbox.then(|| self.sandbox(&source.base)).transpose()?;
-        self.crates_for(source, Profile::Judge, sandbox, announce)
+        self.crates_for(source, Profile::Release, sandbox, announce)
     }
 
     pub(super) fn crates_for(
@@ -82,7 +82,7 @@ impl Builder {
     ) -> Result<Arc<Crates>> {
         let Some(manifest) = &source.manifest else { return Ok(Arc::default()) };
         self.refuse_odd_cache()?;
-        let flags = if profile == Profile::Checked { CHECKS } else { &[] };
+        let flags = if profile == Profile::Debug { CHECKS } else { &[] };
         let variant = flags.concat() + if sandbox.is_some() { "sandbox" } else { "" };
         let target = disk::key([manifest.as_os_str().as_bytes(), variant.as_bytes()]);
         let mut known = locked(&self.crates);
@@ -95,7 +95,7 @@ impl Builder {
         let rustc = sysroot.unwrap_or_default().join("bin/rustc");
         let parts = [target.as_bytes(), digest.as_bytes(), rustc.as_os_str().as_bytes()];
         let key = disk::key(parts.into_iter().chain(environment.read_by_cargo()));
-        let target_folder = self.cache.path(Shelf::Builds, &target);
+        let target_folder = self.cache.path(CacheFolder::Builds, &target);
         let make = |_: &Path, inputs: &mut Inputs| {
             announce(&format!("building the crates of {}", shown(manifest)));
             inputs.tools.push(rustc);

@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use super::inputs::{Inputs, files_below};
 use super::snapshot::Snapshot;
-use crate::disk::{self, Cache, Shelf};
+use crate::disk::{self, Cache, CacheFolder};
 use crate::model::locked;
 
 /// Marking an entry as used is a write, so it is done no more often than this.
@@ -52,14 +52,14 @@ impl Memo {
         base: &Path,
         make: impl FnOnce(&Path, &mut Inputs) -> Result<Result<T, E>>,
     ) -> Result<Result<T, E>> {
-        let entry = self.cache.path(Shelf::Builds, key);
+        let entry = self.cache.path(CacheFolder::Builds, key);
         let used = |unrecorded| locked(&self.used).insert((entry.clone(), base.into()), unrecorded);
         used(None);
         if let Some(value) = valid(&entry, base) {
             return Ok(Ok(value));
         }
         let unwritable = || self.cache.unwritable();
-        self.cache.shelf(Shelf::Builds)?;
+        self.cache.folder(CacheFolder::Builds)?;
         let _lock = lock(&entry).with_context(unwritable)?;
         if let Some(value) = valid(&entry, base) {
             return Ok(Ok(value));
@@ -101,7 +101,8 @@ impl Memo {
     pub fn paths(&self) -> Vec<PathBuf> {
         let mut paths = locked(&self.noted).clone();
         self.for_each_used(|inputs, base| paths.extend(inputs.paths(base)));
-        let own = [Shelf::Builds, Shelf::Scratch].map(|shelf| self.cache.path(shelf, ""));
+        let own =
+            [CacheFolder::Builds, CacheFolder::Scratch].map(|folder| self.cache.path(folder, ""));
         paths.into_iter().filter(|path| !own.iter().any(|own| path.starts_with(own))).collect()
     }
 

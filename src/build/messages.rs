@@ -1,6 +1,6 @@
 //! A compiler's messages, made safe for a terminal.
 
-use crate::model::visible_lines;
+use crate::model::escaped_lines;
 
 /// The first errors are the ones that matter, and a template can produce megabytes.
 const LONGEST: usize = 32 << 10;
@@ -16,7 +16,7 @@ pub fn keeping_colours(messages: &[u8]) -> String {
 
 fn coloured_line(line: &[u8]) -> String {
     let mut parts = line.split(|&byte| byte == 0x1b);
-    let mut text = parts.next().map(visible_lines).unwrap_or_default();
+    let mut text = parts.next().map(escaped_lines).unwrap_or_default();
     let (mut is_styled, mut follows_style) = (false, false);
     for part in parts {
         let style = style(part);
@@ -35,7 +35,7 @@ fn coloured_line(line: &[u8]) -> String {
             }
         };
         follows_style = style.is_some() && rest.is_empty();
-        text += &visible_lines(rest);
+        text += &escaped_lines(rest);
     }
     text + if is_styled { RESET } else { "" }
 }

@@ -49,10 +49,10 @@ impl<'a> Recipe<'a> {
     ) -> Result<Self> {
         let language = &source.language;
         let profile = match profile {
-            Profile::Checked if language.debug.is_empty() => Profile::Judge,
+            Profile::Debug if language.debug.is_empty() => Profile::Release,
             profile => profile,
         };
-        let command = if profile == Profile::Checked { &language.debug } else { &language.compile };
+        let command = if profile == Profile::Debug { &language.debug } else { &language.compile };
         let (command, response_files) = arguments::expanded(command, &source.base);
         let deciding = if command.is_empty() { &language.run } else { &command };
         let family = Family::of(deciding);
@@ -142,8 +142,8 @@ impl<'a> Recipe<'a> {
         }
         program.hidden_variables.clone_from(&self.environment.hidden);
         program.sandbox.clone_from(&self.environment.sandbox);
-        program.checked = self.profile == Profile::Checked;
-        if program.checked {
+        program.is_debug = self.profile == Profile::Debug;
+        if program.is_debug {
             // Leaks are no fault in a contest, and a failed assertion should say where it is.
             let options =
                 "detect_leaks=0:handle_abort=1:handle_sigill=1:allocator_may_return_null=1";

@@ -15,7 +15,7 @@ use super::manifest::Manifest;
 use super::recipe::Recipe;
 use super::snapshot::Name;
 use super::{Announce, Builder};
-use crate::disk::{self, Shelf, shown};
+use crate::disk::{self, CacheFolder, shown};
 use crate::model::{Profile, Source, locked};
 
 /// For code with no manifest. More judges offer it than any other.
@@ -70,18 +70,18 @@ impl Builder {
                 crates.missing.iter().any(|name| super::manifest::mentions(recipe.text, name));
             recipe.excuse = crates.errors.clone().filter(|_| broken);
         }
-        if recipe.profile == Profile::Quick {
+        if recipe.profile == Profile::Incremental {
             let purpose =
                 if recipe.environment.sandbox.is_some() { "confined" } else { "incremental" };
             let key = disk::key([purpose.as_bytes(), source.path.as_os_str().as_bytes()]);
-            recipe.workbench = Some(self.cache.path(Shelf::Builds, &key));
+            recipe.workbench = Some(self.cache.path(CacheFolder::Builds, &key));
         }
         Ok(())
     }
 
     /// rustc takes only UTF-8 arguments, and splits that of `--emit` at each comma.
     pub(super) fn refuse_odd_cache(&self) -> Result<()> {
-        let builds = self.cache.path(Shelf::Builds, "");
+        let builds = self.cache.path(CacheFolder::Builds, "");
         ensure!(
             builds.to_str().is_some_and(|path| !path.contains(',')),
             "rustc cannot build in the cache at {}, because that path has a comma or is not UTF-8; \

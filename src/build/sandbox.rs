@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::Builder;
-use crate::disk::Shelf;
+use crate::disk::CacheFolder;
 use crate::model::Sandbox;
 use crate::process::require_sandbox;
 
@@ -16,7 +16,8 @@ impl Builder {
     pub fn sandbox(&self, folder: &Path) -> Result<Sandbox> {
         require_sandbox()?;
         // A large input is on the scratch shelf, and a program may open its stdin again.
-        let shelves = [Shelf::Builds, Shelf::Scratch].map(|shelf| self.cache.path(shelf, ""));
+        let shelves =
+            [CacheFolder::Builds, CacheFolder::Scratch].map(|folder| self.cache.path(folder, ""));
         let readable = shelves.into_iter().chain([folder.into()]).map(Into::into).collect();
         Ok(Sandbox { readable, writable: Vec::new() })
     }

@@ -12,10 +12,10 @@ use super::Builder;
 use super::environment::Environment;
 use super::messages::keeping_colours;
 use crate::disk::{Cache, shown};
-use crate::model::{Bytes, Ending, Program, Source, visible};
-use crate::process::{Budget, Streams};
+use crate::model::{Bytes, Ending, Program, Source, escaped};
+use crate::process::{HardLimits, Streams};
 
-const BUDGET: Budget = Budget {
+const HARD_LIMITS: HardLimits = HardLimits {
     cpu: Duration::from_secs(20 * 60),
     idle: Duration::from_secs(10 * 60),
     memory: Bytes::mib(8192),
@@ -38,7 +38,7 @@ pub struct MissingTool {
 
 pub fn locate(tool: &str, source: &Source) -> Result<PathBuf, MissingTool> {
     which::which_in(tool, std::env::var_os("PATH"), &source.base).map_err(|_| MissingTool {
-        tool: visible(tool),
+        tool: escaped(tool),
         file: shown(&source.path),
         language: source.language.name.clone(),
     })
@@ -96,7 +96,7 @@ impl Builder {
             // A compiler that is killed cannot delete its temporary files. The supervisor does.
             let scratch = runner.folder().to_str();
             program.environment.extend(scratch.map(|path| ("TMPDIR".into(), path.into())));
-            runner.run(&program, BUDGET, streams)
+            runner.run(&program, HARD_LIMITS, streams)
         })?;
         let run = ToolRun {
             succeeded: execution.ending == Ending::CLEAN,
@@ -117,7 +117,7 @@ fn blame_the_machine(
     run: &ToolRun,
     cache: &Cache,
 ) -> Result<()> {
-    let name = visible(program.command[0].as_encoded_bytes());
+    let name = escaped(program.command[0].as_encoded_bytes());
     let said = String::from_utf8_lossy(&run.stderr);
     let signs = [
         "No space left on device",

@@ -12,7 +12,7 @@ mod tolerance;
 
 use anyhow::Result;
 
-use crate::model::{Comparison, Data, Excerpt, Mismatch, Ruling, Verdict, clipped, visible};
+use crate::model::{Comparison, Data, Excerpt, Judgement, Mismatch, Verdict, escaped, truncated};
 use compare::Pair;
 use scanner::{Found, Kind};
 
@@ -22,8 +22,8 @@ pub use parts::known_parts;
 pub use protocol::{JuryFiles, PrintedVerdict, WRONG_ARGUMENTS, is_usage};
 
 /// A wrong answer, located.
-pub struct Wrong {
-    pub ruling: Ruling,
+pub struct WrongAnswer {
+    pub judgement: Judgement,
     pub mismatch: Mismatch,
     pub answer: Excerpt,
     pub output: Excerpt,
@@ -35,7 +35,7 @@ pub fn compare(
     output: &Data,
     rules: Comparison,
     identical: u64,
-) -> Result<Option<Wrong>> {
+) -> Result<Option<WrongAnswer>> {
     if rules.has_parts {
         return parts::compare(answer, output, rules);
     }
@@ -64,8 +64,8 @@ pub fn compare(
         near_miss::review(&pair, rules, &difference, [answer.total_lines, output.total_lines])?;
     message.extend(review.tally.map(|tally| format!(" ({tally})")));
 
-    let mut wrong = Wrong {
-        ruling: Ruling { verdict: Verdict::Wa, message, hint: review.hint },
+    let mut wrong = WrongAnswer {
+        judgement: Judgement { verdict: Verdict::Wa, message, hint: review.hint },
         mismatch: Mismatch { line, column, expected: wanted, actual: got },
         answer,
         output,
@@ -91,13 +91,13 @@ const QUOTED: usize = 40;
 /// The token, or the part of a long one where it stops agreeing with the other.
 fn quoted(found: &Found, agreed: usize) -> String {
     if agreed < QUOTED && !found.resumed {
-        return clipped(&visible(&found.text), QUOTED);
+        return truncated(&escaped(&found.text), QUOTED);
     }
     let mut from = agreed.saturating_sub(QUOTED / 4).min(found.text.len());
     while from > 0 && found.text.get(from).is_some_and(|byte| byte & 0xC0 == 0x80) {
         from -= 1;
     }
-    format!("…{}", clipped(&visible(&found.text[from..]), QUOTED / 2))
+    format!("…{}", truncated(&escaped(&found.text[from..]), QUOTED / 2))
 }
 
 fn described<'a>(found: &Found, quoted: &'a str) -> &'a str {

@@ -3,7 +3,7 @@
 
 use anyhow::Result;
 
-use super::Wrong;
+use super::WrongAnswer;
 use crate::model::{Comparison, Data};
 
 /// No part comes near this, so anything longer is compared whole.
@@ -21,7 +21,11 @@ fn split(text: &[u8]) -> [&[u8]; 2] {
 }
 
 /// Compares only the parts that the answer gives.
-pub(super) fn compare(answer: &Data, output: &Data, rules: Comparison) -> Result<Option<Wrong>> {
+pub(super) fn compare(
+    answer: &Data,
+    output: &Data,
+    rules: Comparison,
+) -> Result<Option<WrongAnswer>> {
     let whole =
         |output: &Data| super::compare(answer, output, Comparison { has_parts: false, ..rules }, 0);
     let Some(wrong) = whole(output)? else { return Ok(None) };
@@ -34,7 +38,7 @@ pub(super) fn compare(answer: &Data, output: &Data, rules: Comparison) -> Result
             if whole(&second.to_vec().into())?.is_none() {
                 let hint =
                     "if that is part 2's answer, put an empty line before it in the answer's file";
-                wrong.ruling = wrong.ruling.hinting(hint);
+                wrong.judgement = wrong.judgement.hinting(hint);
             }
             Ok(Some(wrong))
         }

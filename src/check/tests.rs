@@ -17,7 +17,7 @@ fn within(tolerance: f64) -> Comparison {
     }
 }
 
-fn wrong(answer: &str, output: &str, rules: Comparison) -> Option<Wrong> {
+fn wrong(answer: &str, output: &str, rules: Comparison) -> Option<WrongAnswer> {
     let identical = answer.bytes().zip(output.bytes()).take_while(|(a, b)| a == b).count();
     let [answer, output] = [answer, output].map(|text| Data::from(text.as_bytes().to_vec()));
     compare(&answer, &output, rules, identical as u64).unwrap()
@@ -41,7 +41,7 @@ fn says_where_and_why() {
         ("1\n", "1 \n", Exact, "line 1, column 2: expected the end of the line, got a space; only invisible whitespace differs; compare = \"lines\" accepts it"),
     ];
     for (answer, output, spacing, expected) in table {
-        assert_eq!(wrong(answer, output, spaced(spacing)).unwrap().ruling.to_string(), expected);
+        assert_eq!(wrong(answer, output, spaced(spacing)).unwrap().judgement.to_string(), expected);
     }
 }
 
@@ -98,7 +98,8 @@ fn a_tolerance_is_met_or_missed_exactly() {
 
 #[test]
 fn a_hint_does_not_take_close_numbers_for_equal_ones() {
-    let hint = |answer, output| wrong(answer, output, spaced(Lines)).unwrap().ruling.hint.unwrap();
+    let hint =
+        |answer, output| wrong(answer, output, spaced(Lines)).unwrap().judgement.hint.unwrap();
     assert!(hint("9007199254740993.0", "9007199254740992.0").ends_with("= 1e-15 accepts it"));
     assert!(hint("0.5", "0.5000010000001").ends_with("= 1e-5 accepts it"));
     assert!(hint("0.5", "0.500001").ends_with("= 1e-6 accepts it"));
@@ -140,7 +141,7 @@ proptest! {
         let [answer, output] = [answer, output].map(|end| prefix.repeat(repeats) + &end);
         let found = wrong(&answer, &output, spaced(spacing));
         prop_assert_eq!(found.is_none(), model(&answer, spacing) == model(&output, spacing));
-        if let Some(Wrong { mismatch, .. }) = found.filter(|found| found.mismatch.actual.chars().all(char::is_alphabetic)) {
+        if let Some(WrongAnswer { mismatch, .. }) = found.filter(|found| found.mismatch.actual.chars().all(char::is_alphabetic)) {
             let line = output.split('\n').nth(mismatch.line as usize - 1).unwrap();
             prop_assert!(line[mismatch.column as usize - 1..].starts_with(&mismatch.actual));
         }
@@ -171,7 +172,7 @@ proptest! {
     fn the_suggested_tolerance_accepts(value in -1e9..1e9_f64, error in -0.01..0.01_f64) {
         let [answer, output] = [value, value + error].map(|number| format!("{number:.7}"));
         if let Some(found) = wrong(&answer, &output, spaced(Lines)) {
-            let hint = found.ruling.hint.unwrap();
+            let hint = found.judgement.hint.unwrap();
             let tolerance = hint.split_once("tolerance = ").unwrap().1.split(' ').next().unwrap();
             prop_assert!(wrong(&answer, &output, within(tolerance.parse().unwrap())).is_none());
         }

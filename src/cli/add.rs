@@ -10,9 +10,9 @@ use super::Exit;
 use super::select::one_target;
 use crate::disk::shown;
 use crate::import::{self, Added, read_pasted};
-use crate::model::{Data, Problem, visible};
+use crate::model::{Data, Problem, escaped};
 use crate::report::{console, import::print_added};
-use crate::workspace::Choices;
+use crate::workspace::Overrides;
 
 /// Add a pasted case, a pair of files, or a folder or zip of cases
 ///
@@ -38,11 +38,11 @@ impl Arguments {
         if let Some(file) = self.target.as_deref().filter(|target| holds_cases(Path::new(target))) {
             anyhow::bail!(
                 "name the problem first, as in `judge add ID {}`; `.` is the one in the current folder",
-                visible(file)
+                escaped(file)
             );
         }
-        let choices = Choices::default();
-        let problem = one_target(self.target.as_deref(), &choices)?.load(&choices)?.problem;
+        let overrides = Overrides::default();
+        let problem = one_target(self.target.as_deref(), &overrides)?.load(&overrides)?.problem;
         let added = match &self.path {
             None => paste(&problem)?,
             Some(path) if path.is_dir() || is_zip(path) => {

@@ -6,10 +6,10 @@ use anyhow::{Context, Result, bail};
 use globset::{Glob, GlobMatcher};
 
 use super::select::no_cases;
-use crate::judging::{History, Judge};
-use crate::model::{Case, Event, Job, did_you_mean, visible};
+use crate::judging::{Harness, History};
+use crate::model::{Case, Event, Job, did_you_mean, escaped};
 use crate::report::console::{self, Progress};
-use crate::workspace::{Choices, Target};
+use crate::workspace::{Overrides, Target};
 
 pub struct Batch {
     pub jobs: Vec<Job>,
@@ -26,21 +26,21 @@ impl Batch {
 
     pub fn load(
         &mut self,
-        judge: &Judge,
+        harness: &Harness,
         targets: &[Target],
-        choices: &Choices,
+        overrides: &Overrides,
         threads: usize,
     ) -> Result<()> {
         let progress = Progress::default();
         let load = |target: &Target| {
-            let mut subject = target.load(choices)?;
+            let mut subject = target.load(overrides)?;
             for warning in &subject.problem.warnings {
                 progress.observe(Event::Warning(warning));
             }
             if subject.problem.cases.is_empty() {
                 return Ok(Err(no_cases(&subject.problem)));
             }
-            judge.settle_time_limit(&mut subject.problem, threads, &mut progress.sink())?;
+            harness.settle_time_limit(&mut subject.problem, threads, &mut progress.sink())?;
             anyhow::Ok(subject.into_jobs())
         };
         let mut unready = Vec::new();
@@ -51,7 +51,7 @@ impl Batch {
                 Ok(Err(error)) if !target.is_named => unready.push((target.id.clone(), error)),
                 Ok(Err(error)) | Err(error) => self.errors.push((target.id.clone(), error)),
             }
-            judge.runners.cancel.check()?;
+            harness.runners.cancel.check()?;
         }
         drop(progress);
         if self.jobs.is_empty() && self.is_whole {
@@ -76,7 +76,7 @@ impl Batch {
                 if advice.is_empty() {
                     advice = format!("; they have names like `{}`", names[0]);
                 }
-                bail!("no case matches `{}`{advice}", visible(pattern));
+                bail!("no case matches `{}`{advice}", escaped(pattern));
             }
             pickers.push(picker);
         }
@@ -85,9 +85,9 @@ impl Batch {
     }
 
     /// Keeps the cases that failed last time, or all of them if none did.
-    pub fn keep_failed(&mut self, judge: &Judge) {
+    pub fn keep_failed(&mut self, harness: &Harness) {
         let has_failed = |job: &Job| {
-            let history = History::of(job, &judge.cache);
+            let history = History::of(job, &harness.cache);
             move |case: &Case| history.has_failed(case)
         };
         if self.jobs.iter().any(|job| job.problem.cases.iter().any(has_failed(job))) {
@@ -97,10 +97,10 @@ impl Batch {
         }
     }
 
-    pub fn put_failed_first(&mut self, judge: &Judge) {
+    pub fn put_failed_first(&mut self, harness: &Harness) {
         let mut jobs = Vec::new();
         for mut job in self.jobs.drain(..) {
-            let history = History::of(&job, &judge.cache);
+            let history = History::of(&job, &harness.cache);
             let cases = &mut Arc::make_mut(&mut job.problem).cases;
             cases.sort_by_key(|case| !history.has_failed(case));
             jobs.push((!cases.iter().any(|case| history.has_failed(case)), job));

@@ -44,16 +44,16 @@ Examples:
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
-        let Single { judge, mut job, .. } =
-            Single::select(self.target.as_deref(), &self.running.choices())?;
+        let Single { harness, mut job, .. } =
+            Single::select(self.target.as_deref(), &self.running.overrides())?;
         let problem = Arc::make_mut(&mut job.problem);
         self.spec.apply(problem);
         // With no answer to give it, a checker's word proves nothing.
         problem.checker = None;
         let progress = Progress::default();
         let announce = |what: &str| progress.doing(what);
-        let inputs = Inputs::of(&judge, &job.problem, &announce)?;
-        let built = judge.build(&job, Profile::Judge, &announce)?;
+        let inputs = Inputs::of(&harness, &job.problem, &announce)?;
+        let built = harness.build(&job, Profile::Release, &announce)?;
         progress.above(|| self.begin(&job, built.as_ref().err().map(String::as_str)))?;
 
         let mut summary = Summary::default();
@@ -63,7 +63,7 @@ impl Arguments {
         };
         let names = bench::recipes(&inputs).into_iter().map(|recipe| recipe.name.len());
         let name_width = names.max().unwrap_or(0);
-        let bench = Bench::new(&judge, &job, &inputs, program, &announce)?;
+        let bench = Bench::new(&harness, &job, &inputs, program, &announce)?;
         let findings = bench.measure(&mut |step| {
             progress.above(|| match step {
                 Step::Skipped { name, why } => {
@@ -71,7 +71,7 @@ impl Arguments {
                     if self.json { report::bench::print_json_skipped(name, why) } else { Ok(()) }
                 }
                 Step::Timed(timing) => {
-                    summary.count(timing.ruling.verdict);
+                    summary.count(timing.judgement.verdict);
                     if self.json {
                         return report::bench::print_json_timing(timing);
                     }

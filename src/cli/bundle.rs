@@ -13,7 +13,7 @@ use super::flags::SandboxFlag;
 use super::select::Single;
 use super::submit::{on_errand, refused};
 use crate::bundle;
-use crate::disk::{self, Shelf, shown};
+use crate::disk::{self, CacheFolder, shown};
 use crate::model::{Bytes, Data, Job};
 use crate::report::console;
 use crate::submit::{Finding, Packed};
@@ -42,7 +42,7 @@ Examples:
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
-        let single = Single::select(self.target.as_deref(), &self.sandbox.choices())?;
+        let single = Single::select(self.target.as_deref(), &self.sandbox.overrides())?;
         let packed = match on_errand(&single, false, |errand| errand.bundle()) {
             Ok((packed, Finding::Compiled)) => packed,
             Ok(_) => return Ok(Exit::Failed),
@@ -62,21 +62,21 @@ const LARGEST_BUNDLE: Bytes = Bytes::mib(64);
 /// A bundle can look like any source, so the cache remembers what was last written to each place.
 fn write(path: &Path, packed: &Packed, single: &Single) -> Result<()> {
     refuse_own_files(path, packed, &single.workspace)?;
-    let (cache, source): (_, &[u8]) = (&single.judge.cache, packed.bundle.source.as_ref());
+    let (cache, source): (_, &[u8]) = (&single.harness.cache, packed.bundle.source.as_ref());
     let record = |file: &Path| {
         anyhow::Ok(disk::key([b"bundle", file.canonicalize()?.as_os_str().as_encoded_bytes()]))
     };
     let extension = path.extension().unwrap_or_default();
     let is_bundle = |file: &Path| {
         let earlier = Data::File(file.into()).slice(0, LARGEST_BUNDLE.0)?;
-        Ok(match fs::read_to_string(cache.path(Shelf::History, &record(file)?)) {
+        Ok(match fs::read_to_string(cache.path(CacheFolder::History, &record(file)?)) {
             _ if earlier == source => true,
             Ok(digest) => digest == disk::key([&earlier]),
             Err(_) if bundle::has_bundled_code(&earlier) => true,
             // The cache may have been deleted since, and a script must still be able to go on.
             Err(_) if is_named_as_bundle(path, &single.job) => {
                 let name = Path::new(&disk::key([&earlier])[..12]).with_extension(extension);
-                let backup = cache.shelf(Shelf::Outputs)?.join(name);
+                let backup = cache.folder(CacheFolder::Outputs)?.join(name);
                 disk::write(&backup, earlier)?;
                 console::warn(&format!(
                     "{} is replaced; what it held is in {}",
@@ -92,7 +92,7 @@ fn write(path: &Path, packed: &Packed, single: &Single) -> Result<()> {
     Kind::new("bundle as it was written", &shown(&example), &is_bundle).write(path, source)?;
     // The bundle is written, and without this only a later one may be refused.
     _ = record(path).and_then(|name| {
-        disk::write(&cache.shelf(Shelf::History)?.join(name), disk::key([source]))
+        disk::write(&cache.folder(CacheFolder::History)?.join(name), disk::key([source]))
     });
     Ok(())
 }
@@ -116,7 +116,7 @@ fn refuse_own_files(path: &Path, packed: &Packed, workspace: &Workspace) -> Resu
     };
     let problem = &packed.job.problem;
     let jury = [&problem.checker, &problem.interactor, &problem.generator, &problem.validator];
-    let solutions = problem.entries.iter().filter_map(|entry| entry.source.as_ref().ok());
+    let solutions = problem.jury_solutions.iter().filter_map(|entry| entry.source.as_ref().ok());
     let programs = jury.into_iter().flatten().chain(solutions).map(|source| &source.path);
     let settings = problem.folder.join("problem.toml");
     let files = programs.chain(&packed.bundle.files).chain(&problem.spec).chain([&settings]);

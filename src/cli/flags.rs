@@ -11,7 +11,7 @@ use crate::model::{Bytes, Protocol, Spacing, counted, parse_duration};
 use crate::process;
 use crate::report::console;
 use crate::report::phrases::quoted;
-use crate::workspace::{Choices, Settings, parse};
+use crate::workspace::{Overrides, Settings, parse};
 
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Limits (these beat problem.toml and judge.toml)")]
@@ -38,23 +38,23 @@ pub struct SandboxFlag {
 }
 
 impl SandboxFlag {
-    pub fn choices(self) -> Choices {
+    pub fn overrides(self) -> Overrides {
         let settings = Settings { sandbox: self.sandbox, ..Settings::default() };
-        Choices { settings, ..Choices::default() }
+        Overrides { settings, ..Overrides::default() }
     }
 }
 
 impl LimitFlags {
-    pub fn choices(&self) -> Choices {
+    pub fn overrides(&self) -> Overrides {
         let Self { time_limit, memory_limit, output_limit, sandbox } = *self;
-        Choices {
+        Overrides {
             settings: Settings {
                 time_limit,
                 memory_limit,
                 output_limit,
-                ..sandbox.choices().settings
+                ..sandbox.overrides().settings
             },
-            ..Choices::default()
+            ..Overrides::default()
         }
     }
 }
@@ -80,11 +80,11 @@ pub struct RuleFlags {
 }
 
 impl RuleFlags {
-    pub fn choices(&self) -> Choices {
+    pub fn overrides(&self) -> Overrides {
         let Self { compare, tolerance, ignore_case, checker, running } = self.clone();
-        let choices = running.choices();
-        let settings = Settings { compare, tolerance, ignore_case, ..choices.settings };
-        Choices { settings, checker, ..choices }
+        let overrides = running.overrides();
+        let settings = Settings { compare, tolerance, ignore_case, ..overrides.settings };
+        Overrides { settings, checker, ..overrides }
     }
 }
 
@@ -109,16 +109,17 @@ pub struct RunFlags {
 }
 
 impl RunFlags {
-    pub fn choices(&self) -> Choices {
+    pub fn overrides(&self) -> Overrides {
         let Self { interactor, protocol, input_file, output_file, limits } = self.clone();
-        let settings = Settings { protocol, input_file, output_file, ..limits.choices().settings };
-        Choices { settings, interactor, ..Choices::default() }
+        let settings =
+            Settings { protocol, input_file, output_file, ..limits.overrides().settings };
+        Overrides { settings, interactor, ..Overrides::default() }
     }
 }
 
 /// The flags that make these choices again, each with a space before it.
-pub fn spelled(choices: &Choices) -> String {
-    let Choices { settings, cases, command, checker, interactor } = choices;
+pub fn spelled(overrides: &Overrides) -> String {
+    let Overrides { settings, cases, command, checker, interactor } = overrides;
     let path =
         |path: &Option<PathBuf>| path.as_ref().map(|path| path.to_string_lossy().into_owned());
     let size = |size: Option<Bytes>| size.map(|size| size.to_string().replace(' ', ""));

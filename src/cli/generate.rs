@@ -10,8 +10,8 @@ use super::Exit;
 use super::flags::SandboxFlag;
 use super::select::one_target;
 use super::spec_flag::{SetFlag, SpecFlag, spec_for};
-use crate::judging::{Inputs, Judge};
-use crate::model::{Problem, visible};
+use crate::judging::{Harness, Inputs};
+use crate::model::{Problem, escaped};
 use crate::report::console::{self, DIM, Progress, paint};
 use crate::spec::{Request, Scale};
 use crate::workspace;
@@ -48,10 +48,10 @@ Examples:
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
-        let (judge, mut problem) = self.problem()?;
+        let (harness, mut problem) = self.problem()?;
         self.spec.apply(&mut problem);
         let progress = Progress::default();
-        let inputs = Inputs::of(&judge, &problem, &|what| progress.doing(what))?;
+        let inputs = Inputs::of(&harness, &problem, &|what| progress.doing(what))?;
         drop(progress);
 
         let settings = self.set.settings(&inputs)?;
@@ -60,7 +60,7 @@ impl Arguments {
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000);
         let scale = if self.max { Scale::Largest { halvings: 0 } } else { Scale::of_seed(seed) };
         let request = Request { seed, scale, shape: shape.as_ref(), settings: &settings };
-        let input = inputs.make(&judge, &request)?;
+        let input = inputs.make(&harness, &request)?;
         console::print_bytes(&input.text)?;
         input.shortfall().inspect(|shortfall| console::warn(shortfall));
         if self.seed.is_none() && std::io::stderr().is_terminal() {
@@ -70,18 +70,18 @@ impl Arguments {
     }
 
     /// A spec of its own needs no problem, but one in the current folder lends its validator.
-    fn problem(&self) -> Result<(Judge, Problem)> {
-        let choices = self.sandbox.choices();
+    fn problem(&self) -> Result<(Harness, Problem)> {
+        let overrides = self.sandbox.overrides();
         if let Some(name) = self.target.as_ref().filter(|name| name.ends_with(".spec")) {
-            bail!("a spec is not a TARGET; write `judge gen --spec {}`", visible(name));
+            bail!("a spec is not a TARGET; write `judge gen --spec {}`", escaped(name));
         }
         if self.target.is_none() && self.spec.path().is_some() {
-            let around = workspace::resolve(&[], &choices).unwrap_or_default();
+            let around = workspace::resolve(&[], &overrides).unwrap_or_default();
             if !around.iter().any(|target| target.is_named) {
-                return Ok((Judge::new(None)?, Problem::default()));
+                return Ok((Harness::new(None)?, Problem::default()));
             }
         }
-        let target = one_target(self.target.as_deref(), &choices)?;
-        Ok((Judge::new(target.workspace.cache_limit)?, target.load(&choices)?.problem))
+        let target = one_target(self.target.as_deref(), &overrides)?;
+        Ok((Harness::new(target.workspace.cache_limit)?, target.load(&overrides)?.problem))
     }
 }

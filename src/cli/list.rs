@@ -5,7 +5,7 @@ use clap::Args;
 
 use super::Exit;
 use crate::report::{console, list};
-use crate::workspace::{self, Choices};
+use crate::workspace::{self, Overrides};
 
 /// Show problems with their limits and cases
 #[derive(Args)]
@@ -21,11 +21,11 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
-        let choices = Choices::default();
-        let targets = workspace::resolve(&self.targets, &choices)?;
+        let overrides = Overrides::default();
+        let targets = workspace::resolve(&self.targets, &overrides)?;
         let loaded = targets
             .iter()
-            .filter_map(|target| target.load(&choices).inspect_err(console::complain).ok());
+            .filter_map(|target| target.load(&overrides).inspect_err(console::complain).ok());
         let problems: Vec<_> = loaded.map(|subject| subject.problem).collect();
         if self.json {
             problems.iter().try_for_each(list::print_json)?;

@@ -6,6 +6,7 @@ mod bench;
 mod bundle;
 mod completions;
 mod destination;
+mod explain;
 mod flags;
 mod generate;
 mod init;
@@ -13,7 +14,6 @@ mod list;
 mod listen;
 mod merge;
 mod new;
-mod postmortem;
 mod run;
 mod select;
 mod spec_flag;
@@ -27,7 +27,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::model::{Summary, harmless, visible};
+use crate::model::{Summary, escaped, sanitized};
 use crate::report::console;
 
 /// Test, time, stress and submit competitive-programming solutions.
@@ -87,9 +87,9 @@ impl From<Summary> for Exit {
 /// The parser's errors quote the arguments as they are.
 fn parse() -> Cli {
     Cli::try_parse().unwrap_or_else(|error| {
-        let is_odd = |word: OsString| word.to_str().is_none_or(|word| visible(word) != word);
+        let is_odd = |word: OsString| word.to_str().is_none_or(|word| escaped(word) != word);
         if error.use_stderr() && std::env::args_os().any(is_odd) {
-            console::remark(harmless(&error.to_string(), false).trim_end());
+            console::remark(sanitized(&error.to_string(), false).trim_end());
             std::process::exit(error.exit_code());
         }
         error.exit()

@@ -6,7 +6,7 @@ use clap::Args;
 use super::Exit;
 use super::flags::LimitFlags;
 use super::select::Single;
-use crate::judging::Allowance;
+use crate::judging::LimitedProgram;
 use crate::model::Profile;
 use crate::report::console::{self, Progress};
 use crate::report::phrases;
@@ -26,11 +26,11 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
-        let Single { judge, job, .. } =
-            Single::select(self.target.as_deref(), &self.limits.choices())?;
-        let profile = if self.debug { Profile::Checked } else { Profile::Judge };
+        let Single { harness, job, .. } =
+            Single::select(self.target.as_deref(), &self.limits.overrides())?;
+        let profile = if self.debug { Profile::Debug } else { Profile::Release };
         let progress = Progress::default();
-        let built = judge.build(&job, profile, &|what| progress.doing(what))?;
+        let built = harness.build(&job, profile, &|what| progress.doing(what))?;
         drop(progress);
         let program = match built {
             Ok(program) => program,
@@ -40,8 +40,8 @@ impl Arguments {
             }
         };
 
-        let (execution, fault) = judge.run_attached(&program, &job.problem.rules)?;
-        let limits = Allowance::limits_of(&program, &job.problem.rules);
+        let (execution, fault) = harness.run_attached(&program, &job.problem.rules)?;
+        let limits = LimitedProgram::limits_of(&program, &job.problem.rules);
         console::remark(&phrases::single_run(&execution, &limits, fault.as_ref()));
         Ok(if fault.is_some() { Exit::Failed } else { Exit::Passed })
     }

@@ -6,30 +6,30 @@ use anyhow::{Result, bail};
 
 use super::flags::JobsFlag;
 use crate::disk::shown;
-use crate::judging::Judge;
+use crate::judging::Harness;
 use crate::model::{Job, Problem};
 use crate::report::console::{self, Progress};
-use crate::workspace::{self, Choices, Target, Workspace, passed_over};
+use crate::workspace::{self, Overrides, Target, Workspace, passed_over};
 
 /// For the commands that work on one solution.
 pub struct Single {
     pub workspace: Arc<Workspace>,
-    pub judge: Judge,
+    pub harness: Harness,
     pub job: Job,
 }
 
 impl Single {
     /// With its time limit settled, and the problem's warnings printed.
-    pub fn select(name: Option<&str>, choices: &Choices) -> Result<Self> {
-        let target = one_target(name, choices)?;
-        let judge = Judge::new(target.workspace.cache_limit)?;
-        let mut subject = target.load(choices)?;
+    pub fn select(name: Option<&str>, overrides: &Overrides) -> Result<Self> {
+        let target = one_target(name, overrides)?;
+        let harness = Harness::new(target.workspace.cache_limit)?;
+        let mut subject = target.load(overrides)?;
         subject.problem.warnings.iter().for_each(|warning| console::warn(warning));
         let progress = Progress::default();
         let threads = JobsFlag::default().threads();
-        judge.settle_time_limit(&mut subject.problem, threads, &mut progress.sink())?;
+        harness.settle_time_limit(&mut subject.problem, threads, &mut progress.sink())?;
         match <[Job; 1]>::try_from(subject.into_jobs()?) {
-            Ok([job]) => Ok(Self { workspace: target.workspace, judge, job }),
+            Ok([job]) => Ok(Self { workspace: target.workspace, harness, job }),
             Err(jobs) => {
                 bail!("{} has several solutions; name one, such as {}", target.id, jobs[0].target)
             }
@@ -37,9 +37,9 @@ impl Single {
     }
 }
 
-pub fn one_target(name: Option<&str>, choices: &Choices) -> Result<Target> {
+pub fn one_target(name: Option<&str>, overrides: &Overrides) -> Result<Target> {
     let names = Vec::from_iter(name.map(String::from));
-    match <[Target; 1]>::try_from(workspace::resolve(&names, choices)?) {
+    match <[Target; 1]>::try_from(workspace::resolve(&names, overrides)?) {
         Ok([target]) => Ok(target),
         Err(targets) => {
             bail!("that is {} problems; name one, such as {}", targets.len(), targets[0].id)

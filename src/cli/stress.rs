@@ -8,13 +8,13 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 
 use super::Exit;
+use super::explain::Explainer;
 use super::flags::{self, JobsFlag, RuleFlags};
-use super::postmortem::Postmortem;
 use super::select::{Single, one_target};
 use super::spec_flag::{SetFlag, SpecFlag};
 use crate::disk::shown;
-use crate::judging::{Inputs, Judge};
-use crate::model::{Case, Event, Job, Profile, Ruling, Source, parse_duration};
+use crate::judging::{Harness, Inputs};
+use crate::model::{Case, Event, Job, Judgement, Profile, Source, parse_duration};
 use crate::report::console::{self, Progress};
 use crate::report::phrases::quoted;
 use crate::report::stress::{Commands, Counterexample, Report};
@@ -66,25 +66,25 @@ const USUAL_DURATION: Duration = Duration::from_secs(10);
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
-        let Single { workspace, judge, mut job } =
-            Single::select(self.target.as_deref(), &self.rules.choices())?;
+        let Single { workspace, harness, mut job } =
+            Single::select(self.target.as_deref(), &self.rules.overrides())?;
         self.spec.apply(Arc::make_mut(&mut job.problem));
         let progress = Progress::default();
         let announce = |what: &str| progress.doing(what);
-        let inputs = Inputs::of(&judge, &job.problem, &announce)?;
+        let inputs = Inputs::of(&harness, &job.problem, &announce)?;
         let settings = self.set.settings(&inputs)?;
         // A spec that nothing satisfies should not wait for the compilers.
-        inputs.make(&judge, &Probe { seed: self.seed, shape: None }.request(&settings))?;
-        if let Some(doubt) = stress::doubt_about_generator(&judge, &inputs, self.seed) {
+        inputs.make(&harness, &Probe { seed: self.seed, shape: None }.request(&settings))?;
+        if let Some(doubt) = stress::doubt_about_generator(&harness, &inputs, self.seed) {
             progress.above(|| console::warn(&doubt));
         }
 
         let reference = self.reference(&workspace, &job)?;
         let is_checked = self.debug || (reference.is_none() && job.problem.interactor.is_none());
-        let profile = if is_checked { Profile::Checked } else { Profile::Judge };
+        let profile = if is_checked { Profile::Debug } else { Profile::Release };
         let report =
             Report { job: &job, is_json: self.json, commands: self.commands(&job, is_checked) };
-        let built = Examiner::new(&judge, &job, profile, reference.as_ref(), &announce)?;
+        let built = Examiner::new(&harness, &job, profile, reference.as_ref(), &announce)?;
         drop(progress);
         let examiner = match built {
             Ok(examiner) => examiner,
@@ -98,7 +98,7 @@ impl Arguments {
 
         let progress = Progress::default();
         let stress = Stress {
-            judge: &judge,
+            harness: &harness,
             inputs: &inputs,
             settings: &settings,
             examiner: &examiner,
@@ -108,24 +108,24 @@ impl Arguments {
         let (tally, failed) = stress.search().map_err(|error| report.advised(error))?;
         let Some((probe, failure)) = failed else {
             drop(progress);
-            let is_void = tally.unchecked.as_ref().is_some_and(Ruling::is_doubt);
+            let is_void = tally.unchecked.as_ref().is_some_and(Judgement::is_doubt);
             report.none_found(&tally, is_void)?;
             return Ok(if is_void { Exit::CouldNotJudge } else { Exit::Passed });
         };
-        let _interruption = Interruption::defer(&judge.runners.cancel);
+        let _interruption = Interruption::defer(&harness.runners.cancel);
         report.first_found(&progress, &probe, failure.verdict(), &tally);
         let reduced = stress.reduce(probe, failure);
         drop(progress);
-        let found = self.keep(&judge, &job, reduced)?;
+        let found = self.keep(&harness, &job, reduced)?;
         report.found(&tally, &found)?;
         if !self.json {
-            let mut postmortem = Postmortem::default();
-            postmortem.observe(Event::Judged {
+            let mut explainer = Explainer::default();
+            explainer.observe(Event::Judged {
                 job: &job,
                 case: &found.case,
                 result: &found.result,
             });
-            postmortem.report(&judge, profile)?;
+            explainer.report(&harness, profile)?;
         }
         Ok(Exit::Failed)
     }
@@ -161,7 +161,7 @@ impl Arguments {
     fn commands(&self, job: &Job, is_checked: bool) -> Commands {
         let target = quoted(&job.target);
         let inputs = self.spec.spelled() + &self.set.spelled();
-        let rules = flags::spelled(&self.rules.choices());
+        let rules = flags::spelled(&self.rules.overrides());
         let debug = |is_on| if is_on { " --debug" } else { "" };
         let against = self
             .against
@@ -175,15 +175,15 @@ impl Arguments {
         }
     }
 
-    fn keep(&self, judge: &Judge, job: &Job, reduced: Reduced) -> Result<Counterexample> {
+    fn keep(&self, harness: &Harness, job: &Job, reduced: Reduced) -> Result<Counterexample> {
         let Reduced { probe, failure, original, cut_short } = reduced;
         let Saved { mut case, apart, obstacle } =
-            stress::save(&job.problem, &failure, &judge.cache);
+            stress::save(&job.problem, &failure, &harness.cache);
         if apart.is_none() {
             case.name = self.listed_name(&case).unwrap_or(case.name);
         }
         let needs_answer = failure.needs_answer;
-        let result = failure.trial.into_shown_result(&case, &job.target, &judge.cache)?;
+        let result = failure.judged.into_shown_result(&case, &job.target, &harness.cache)?;
         Ok(Counterexample {
             probe,
             case,
@@ -198,9 +198,9 @@ impl Arguments {
 
     /// The cases of a loose file take their names from wherever they are found.
     fn listed_name(&self, saved: &Case) -> Option<String> {
-        let choices = self.rules.choices();
-        let target = one_target(self.target.as_deref(), &choices).ok()?;
-        let mut listed = target.load(&choices).ok()?.problem.cases.into_iter();
+        let overrides = self.rules.overrides();
+        let target = one_target(self.target.as_deref(), &overrides).ok()?;
+        let mut listed = target.load(&overrides).ok()?.problem.cases.into_iter();
         let path = saved.input.path()?;
         listed.find(|case| case.input.path() == Some(path)).map(|case| case.name)
     }

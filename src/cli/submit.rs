@@ -6,7 +6,7 @@ use clap::Args;
 use super::Exit;
 use super::flags::{JobsFlag, SandboxFlag};
 use super::select::Single;
-use crate::remote::Decision;
+use crate::remote::RemoteVerdict;
 use crate::report::console;
 use crate::report::submit::{self as report, Console};
 use crate::submit::{Errand, Outcome, Refusal, Wishes};
@@ -43,7 +43,7 @@ Examples:
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
-        let single = Single::select(self.target.as_deref(), &self.sandbox.choices())?;
+        let single = Single::select(self.target.as_deref(), &self.sandbox.overrides())?;
         let wishes = Wishes { force: self.force, part: self.part };
         let judgement = match on_errand(&single, !self.yes, |errand| errand.submit(wishes)) {
             Ok(Outcome::Judged(judgement)) => judgement,
@@ -52,8 +52,8 @@ impl Arguments {
         };
         report::verdict(&judgement)?;
         Ok(match judgement.decision {
-            Decision::Accepted => Exit::Passed,
-            Decision::JudgeError | Decision::Unknown => Exit::CouldNotJudge,
+            RemoteVerdict::Accepted => Exit::Passed,
+            RemoteVerdict::JudgeError | RemoteVerdict::Unknown => Exit::CouldNotJudge,
             _ => Exit::Failed,
         })
     }
@@ -61,9 +61,9 @@ impl Arguments {
 
 /// Does `work` with its steps shown, and leaves the terminal clear for the result.
 pub fn on_errand<T>(single: &Single, asks: bool, work: impl FnOnce(&Errand) -> T) -> T {
-    let Single { workspace, judge, job } = single;
+    let Single { workspace, harness, job } = single;
     let threads = JobsFlag::default().threads();
-    work(&Errand { workspace, judge, job, threads, user: &Console::new(asks) })
+    work(&Errand { workspace, harness, job, threads, user: &Console::new(asks) })
 }
 
 /// A refusal is the solution's failure. Any other error stays one.

@@ -9,16 +9,16 @@ use clap::Args;
 use super::Exit;
 use super::batch::Batch;
 use super::destination::JUNIT;
+use super::explain::Explainer;
 use super::flags::{self, JobsFlag, RuleFlags};
-use super::postmortem::Postmortem;
-use crate::judging::{History, Judge, Plan};
+use crate::judging::{Harness, History, Plan};
 use crate::model::{Event, Profile, Shard, Summary};
 use crate::process::Cancelled;
 use crate::report::json::{self, Record, Stamp};
 use crate::report::terminal::Terminal;
 use crate::report::{console, junit, phrases};
 use crate::watch::Watch;
-use crate::workspace::{self, Choices, Target};
+use crate::workspace::{self, Overrides, Target};
 
 /// Build solutions, run their cases in parallel, and show verdicts and diffs
 #[derive(Args)]
@@ -75,24 +75,24 @@ Examples:
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
-        let mut targets = workspace::resolve(&self.targets, &self.choices())?;
+        let mut targets = workspace::resolve(&self.targets, &self.overrides())?;
         if self.watch {
             return self.keep_watching();
         }
-        let judge = Judge::new(targets[0].workspace.cache_limit)?;
-        judge.runners.warm_up();
+        let harness = Harness::new(targets[0].workspace.cache_limit)?;
+        harness.runners.warm_up();
         let stamp = self.shard.map(|shard| {
             let flags = format!("{} {:?}", self.rerun_flags(), self.case);
-            let sources = workspace::digest(&targets, &self.choices(), &flags);
+            let sources = workspace::digest(&targets, &self.overrides(), &flags);
             targets.retain(|target| shard.holds(&target.id));
             Stamp { shard, sources }
         });
-        let batch = self.gather(&judge, &targets)?;
+        let batch = self.gather(&harness, &targets)?;
         if let Some(shard) = self.shard.filter(|_| batch.jobs.is_empty() && batch.errors.is_empty())
         {
             console::warn(&format!("shard {shard} has nothing to judge"));
         }
-        self.judge(&judge, &batch, self.plan(), stamp)
+        self.harness(&harness, &batch, self.plan(), stamp)
     }
 
     fn keep_watching(&self) -> Result<Exit> {
@@ -114,62 +114,62 @@ impl Arguments {
 
     /// Everything is read again, because a save may have changed any of it.
     fn run_watched(&self, watch: &mut Watch) -> Result<()> {
-        let targets = workspace::resolve(&self.targets, &self.choices())?;
-        let judge = Judge::new(targets[0].workspace.cache_limit)?;
-        watch.cancels(&judge.runners.cancel);
+        let targets = workspace::resolve(&self.targets, &self.overrides())?;
+        let harness = Harness::new(targets[0].workspace.cache_limit)?;
+        watch.cancels(&harness.runners.cancel);
         for target in &targets {
-            watch.add_target(target, &self.choices())?;
+            watch.add_target(target, &self.overrides())?;
         }
-        let mut batch = self.gather(&judge, &targets)?;
-        batch.put_failed_first(&judge);
+        let mut batch = self.gather(&harness, &targets)?;
+        batch.put_failed_first(&harness);
         let plan = Plan { not_before: Some(watch.quiet_from()), ..self.plan() };
-        let judged = self.judge(&judge, &batch, plan, None);
-        watch.add_builds(&judge.builder)?;
+        let judged = self.harness(&harness, &batch, plan, None);
+        watch.add_builds(&harness.builder)?;
         judged.map(drop)
     }
 
-    fn choices(&self) -> Choices {
-        let mut choices = self.rules.choices();
-        choices.settings.explain = self.explain;
-        Choices { cases: self.cases.clone(), command: self.command.clone(), ..choices }
+    fn overrides(&self) -> Overrides {
+        let mut overrides = self.rules.overrides();
+        overrides.settings.explain = self.explain;
+        Overrides { cases: self.cases.clone(), command: self.command.clone(), ..overrides }
     }
 
     fn rerun_flags(&self) -> String {
-        flags::spelled(&self.choices()) + if self.debug { " --debug" } else { "" }
+        flags::spelled(&self.overrides()) + if self.debug { " --debug" } else { "" }
     }
 
     fn plan(&self) -> Plan {
         let profile = match (self.debug, self.watch) {
-            (true, _) => Profile::Checked,
-            (false, true) => Profile::Quick,
-            (false, false) => Profile::Judge,
+            (true, _) => Profile::Debug,
+            (false, true) => Profile::Incremental,
+            (false, false) => Profile::Release,
         };
         Plan { profile, fail_fast: self.fail_fast, ..Plan::new(self.jobs.threads()) }
     }
 
-    fn gather(&self, judge: &Judge, targets: &[Target]) -> Result<Batch> {
+    fn gather(&self, harness: &Harness, targets: &[Target]) -> Result<Batch> {
         let mut batch = Batch::new(self.shard.is_none());
-        batch.load(judge, targets, &self.choices(), self.jobs.threads())?;
+        batch.load(harness, targets, &self.overrides(), self.jobs.threads())?;
         batch.keep_named(&self.case)?;
         if self.failed {
-            batch.keep_failed(judge);
+            batch.keep_failed(harness);
         }
         Ok(batch)
     }
 
-    fn judge(
+    fn harness(
         &self,
-        judge: &Judge,
+        harness: &Harness,
         batch: &Batch,
         plan: Plan,
         shard: Option<Stamp>,
     ) -> Result<Exit> {
         let mut terminal = Terminal::new(&batch.jobs, self.rerun_flags());
         let mut summary = Summary::default();
-        let mut postmortem = Postmortem::default();
+        let mut explainer = Explainer::default();
         let mut records = Vec::new();
         let mut doubts = BTreeMap::new();
-        let mut remember = History::recorder(&judge.cache);
+        let mut remember = History::recorder(&harness.cache);
         let mut sink = |event: Event| {
             summary.observe(event);
             if let Event::Judged { job, result, .. } = event
@@ -177,7 +177,7 @@ impl Arguments {
             {
                 doubts.entry(job.problem.id.clone()).or_insert_with(|| doubt.to_string());
             }
-            postmortem.observe(event);
+            explainer.observe(event);
             remember(event);
             records.extend(self.junit.as_ref().and_then(|_| Record::of(event)));
             if self.json { json::observe(event) } else { terminal.observe(event) }
@@ -185,7 +185,7 @@ impl Arguments {
         for (problem, error) in &batch.errors {
             sink(Event::Unjudgeable { problem, error })?;
         }
-        judge.run(&batch.jobs, plan, &mut sink)?;
+        harness.run(&batch.jobs, plan, &mut sink)?;
 
         if self.json {
             json::print(&Record::Summary { format: json::FORMAT, totals: summary, shard })?;
@@ -203,7 +203,7 @@ impl Arguments {
             );
         }
         if !self.json {
-            postmortem.report(judge, plan.profile)?;
+            explainer.report(harness, plan.profile)?;
         }
         Ok(summary.into())
     }

@@ -6,13 +6,13 @@ use clap::Args;
 use super::Exit;
 use super::flags::{self, JobsFlag, RuleFlags};
 use super::select::no_cases;
-use crate::judging::{Judge, Sink};
-use crate::model::{Entry, Event, Expectation, Summary, Verdict};
+use crate::judging::{Harness, Sink};
+use crate::model::{Event, Expectation, JurySolution, Summary, Verdict};
 use crate::report::console::Progress;
 use crate::report::json::{self, Record};
 use crate::report::verify as report;
 use crate::verify::{Verification, verify};
-use crate::workspace::{self, Subject, Target};
+use crate::workspace::{self, LoadedTarget, Target};
 
 /// Check that every solution earns its expected verdict, and every input obeys the constraints
 ///
@@ -34,9 +34,9 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
-        let choices = self.rules.choices();
-        let targets = workspace::resolve(&self.targets, &choices)?;
-        let judge = Judge::new(targets[0].workspace.cache_limit)?;
+        let overrides = self.rules.overrides();
+        let targets = workspace::resolve(&self.targets, &overrides)?;
+        let harness = Harness::new(targets[0].workspace.cache_limit)?;
         let mut summary = Summary::default();
         for target in &targets {
             let progress = Progress::default();
@@ -44,14 +44,14 @@ impl Arguments {
                 true => json::observe(event),
                 false => progress.sink()(event),
             };
-            match self.verify_one(&judge, target, &mut sink) {
+            match self.verify_one(&harness, target, &mut sink) {
                 Ok(None) => {}
                 Ok(Some(verification)) => {
                     drop(progress);
                     verification.add_to(&mut summary);
                     match self.json {
                         true => report::print_json(&verification)?,
-                        false => report::print_table(&verification, &flags::spelled(&choices))?,
+                        false => report::print_table(&verification, &flags::spelled(&overrides))?,
                     }
                 }
                 Err(error) => {
@@ -70,28 +70,30 @@ impl Arguments {
     /// Nothing for a problem, among many, that has no cases yet.
     fn verify_one(
         &self,
-        judge: &Judge,
+        harness: &Harness,
         target: &Target,
         sink: Sink,
     ) -> Result<Option<Verification>> {
-        let Subject { mut problem, .. } = target.load(&self.rules.choices())?;
+        let LoadedTarget { mut problem, .. } = target.load(&self.rules.overrides())?;
         problem.warnings.iter().try_for_each(|warning| sink(Event::Warning(warning)))?;
         if problem.cases.is_empty() {
             ensure!(!target.is_named, no_cases(&problem));
             return sink(Event::Warning(&no_cases(&problem).to_string())).map(|()| None);
         }
-        judge.settle_time_limit(&mut problem, self.jobs.threads(), sink)?;
+        harness.settle_time_limit(&mut problem, self.jobs.threads(), sink)?;
         if let Some(file) = &target.file {
             let source = target.workspace.source(file)?;
             let expectation = Expectation::new(&[Verdict::Ac], &[]);
-            let unlisted = Entry { name: source.name.clone(), source: Ok(source), expectation };
-            problem.entries = vec![problem.entry_for(file).cloned().unwrap_or(unlisted)];
+            let unlisted =
+                JurySolution { name: source.name.clone(), source: Ok(source), expectation };
+            problem.jury_solutions =
+                vec![problem.jury_solution_at(file).cloned().unwrap_or(unlisted)];
         }
         ensure!(
-            !problem.entries.is_empty(),
+            !problem.jury_solutions.is_empty(),
             "{} has no solution to verify; add a main.rs, or a package's submissions/accepted/",
             problem.id
         );
-        verify(judge, problem, self.jobs.threads(), sink).map(Some)
+        verify(harness, problem, self.jobs.threads(), sink).map(Some)
     }
 }

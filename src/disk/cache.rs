@@ -19,7 +19,7 @@ const IN_USE: Duration = Duration::from_secs(30 * 60);
 
 /// A subfolder of the cache. Each thing directly inside one is kept or deleted whole.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Shelf {
+pub enum CacheFolder {
     /// Programs, precompiled headers, and what Cargo built.
     Builds,
     /// Outputs and inputs kept for a person to look at.
@@ -32,7 +32,7 @@ pub enum Shelf {
     Scratch,
 }
 
-impl Shelf {
+impl CacheFolder {
     const ALL: [Self; 5] =
         [Self::Builds, Self::Outputs, Self::History, Self::Copies, Self::Scratch];
 
@@ -70,15 +70,18 @@ impl Cache {
     }
 
     /// Where `name` would be, for reading.
-    pub fn path(&self, shelf: Shelf, name: &str) -> PathBuf {
-        self.root.join(shelf.name()).join(name)
+    pub fn path(&self, kind: CacheFolder, name: &str) -> PathBuf {
+        self.root.join(kind.name()).join(name)
     }
 
-    /// The shelf's folder, made ready for writing.
-    pub fn shelf(&self, shelf: Shelf) -> Result<PathBuf> {
-        let folder = self.root.join(shelf.name());
+    /// The folder, made ready for writing.
+    pub fn folder(&self, kind: CacheFolder) -> Result<PathBuf> {
+        let folder = self.root.join(kind.name());
         fs::create_dir_all(&folder).with_context(|| self.unwritable())?;
-        self.grew.fetch_or(!matches!(shelf, Shelf::History | Shelf::Scratch), Ordering::Relaxed);
+        self.grew.fetch_or(
+            !matches!(kind, CacheFolder::History | CacheFolder::Scratch),
+            Ordering::Relaxed,
+        );
         Ok(folder)
     }
 
@@ -97,18 +100,18 @@ impl Cache {
     fn trim(&self) {
         let mut total = 0;
         let mut spare = Vec::new();
-        for shelf in Shelf::ALL {
-            let protected_from = match shelf {
-                Shelf::Outputs => self.opened - Duration::from_secs(1),
-                Shelf::Copies => SystemTime::now() + IN_USE,
+        for kind in CacheFolder::ALL {
+            let protected_from = match kind {
+                CacheFolder::Outputs => self.opened - Duration::from_secs(1),
+                CacheFolder::Copies => SystemTime::now() + IN_USE,
                 _ => self.opened - IN_USE,
             };
-            for item in fs::read_dir(self.root.join(shelf.name())).into_iter().flatten().flatten() {
+            for item in fs::read_dir(self.root.join(kind.name())).into_iter().flatten().flatten() {
                 let size = size_of(&item.path());
                 total += size;
                 match item.metadata().and_then(|metadata| metadata.modified()) {
                     Ok(used) if used < protected_from => {
-                        spare.push((shelf != Shelf::Copies, used, size, item.path()))
+                        spare.push((kind != CacheFolder::Copies, used, size, item.path()))
                     }
                     _ => {}
                 }

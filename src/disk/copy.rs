@@ -10,7 +10,7 @@ use std::time::UNIX_EPOCH;
 
 use anyhow::Result;
 
-use super::{Cache, Shelf, Stamp, key};
+use super::{Cache, CacheFolder, Stamp, key};
 use crate::model::{Bytes, Data};
 
 /// Up to this size, a new copy for each run takes a few milliseconds at most.
@@ -81,7 +81,8 @@ impl CopyEntry {
         let Data::File(original) = data else { return None };
         let stamp =
             Stamp::of(original).filter(|stamp| stamp.size() > LARGE && stamp.is_settled())?;
-        let folder = cache.path(Shelf::Copies, &key([original.as_os_str().as_encoded_bytes()]));
+        let folder =
+            cache.path(CacheFolder::Copies, &key([original.as_os_str().as_encoded_bytes()]));
         Some(Self { original: original.clone(), stamp, folder })
     }
 
@@ -108,7 +109,7 @@ impl CopyEntry {
     /// while it was being read.
     fn prepare(&self, cache: &Cache) -> Option<()> {
         Stamp::of(&self.original).filter(|now| *now == self.stamp)?;
-        cache.shelf(Shelf::Copies).ok()?;
+        cache.folder(CacheFolder::Copies).ok()?;
         fs::create_dir_all(&self.folder).ok()?;
         for file in fs::read_dir(&self.folder).ok()?.flatten().map(|entry| entry.path()) {
             if file.with_extension(COPY) != self.file(COPY) {

@@ -19,9 +19,9 @@ use anyhow::{Context, Result, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use tempfile::NamedTempFile;
 
-use crate::model::{Bytes, visible};
+use crate::model::{Bytes, escaped};
 
-pub use cache::{Cache, Shelf, key};
+pub use cache::{Cache, CacheFolder, key};
 pub use copy::{LARGE, PrivateCopy};
 pub use credentials::{CredentialFiles, credential_paths};
 pub use data::for_each_block;
@@ -35,7 +35,7 @@ const LARGEST_TEXT: Bytes = Bytes::mib(256);
 
 /// A path as short as the user would type it, and safe to print.
 pub fn shown(path: &Path) -> String {
-    visible(relative(path).as_os_str().as_encoded_bytes())
+    escaped(relative(path).as_os_str().as_encoded_bytes())
 }
 
 /// A path from the current folder, if it lies below it.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tempfile::NamedTempFile;
 
-use super::{Cache, Shelf};
+use super::{Cache, CacheFolder};
 use crate::model::Data;
 
 const IN_MEMORY: usize = 256 << 10;
@@ -32,7 +32,7 @@ impl<'a> Spool<'a> {
 impl Write for Spool<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.file.is_none() && self.memory.len() + bytes.len() > IN_MEMORY {
-            let folder = self.cache.shelf(Shelf::Scratch).map_err(io::Error::other)?;
+            let folder = self.cache.folder(CacheFolder::Scratch).map_err(io::Error::other)?;
             let file = self.file.insert(NamedTempFile::new_in(folder)?);
             file.write_all(&std::mem::take(&mut self.memory))?;
         }

@@ -8,7 +8,7 @@ use zip::ZipArchive;
 
 use super::staging::Stage;
 use crate::disk;
-use crate::model::{Bytes, clipped, visible};
+use crate::model::{Bytes, escaped, truncated};
 
 const MOST_ENTRIES: usize = 100_000;
 const MOST_UNPACKED: Bytes = Bytes::mib(4096);
@@ -32,7 +32,7 @@ pub fn unpack(zip: &Path, stage: &Stage, folder: &str) -> Result<Vec<String>> {
             archive.by_index(index).with_context(|| format!("it cannot be read here; {advice}"))?;
         // Some Windows tools write backslashes, against the format's rule.
         let name = entry.name()?.replace('\\', "/");
-        let quoted = clipped(&visible(&name), 80);
+        let quoted = truncated(&escaped(&name), 80);
         let parts = Path::new(&name).components();
         let is_inside =
             parts.clone().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));

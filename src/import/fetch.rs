@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::problem::{Draft, Imported, Importer};
 use crate::disk::shown;
-use crate::model::visible;
+use crate::model::escaped;
 use crate::remote::{Page, Puzzle};
 
 const LISTEN: &str =
@@ -26,9 +26,9 @@ pub fn start(
             !importer.workspace().languages.knows(file)
                 || importer.root().join("problems").join(id).is_dir(),
             "`{}` is a file's name, but a problem is a folder; try `judge new {} --lang {}`",
-            visible(id),
+            escaped(id),
             shown(&file.with_extension("")),
-            visible(file.extension().unwrap_or_default().as_encoded_bytes()),
+            escaped(file.extension().unwrap_or_default().as_encoded_bytes()),
         );
         return Ok((importer.import(Draft::named(id))?, Ok(())));
     };
@@ -76,7 +76,7 @@ fn download(page: &Page, draft: &mut Draft) -> Result<()> {
         draft.samples = download.samples;
     }
     if draft.samples.is_empty() {
-        draft.notes.push(format!("{} offers no samples here; {LISTEN}", visible(page.judge())));
+        draft.notes.push(format!("{} offers no samples here; {LISTEN}", escaped(page.judge())));
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 
 use crate::disk::{self, shown};
-use crate::model::{clipped, visible};
+use crate::model::{escaped, truncated};
 use crate::workspace::Workspace;
 
 const LONGEST_PART: usize = 160;
@@ -15,7 +15,7 @@ const MOST_PARTS: usize = 8;
 /// one: a problem's folder is never searched for more.
 pub fn check(workspace: &Workspace, problems: &Path, id: &str) -> Result<()> {
     if let Some(rule) = broken_rule(id) {
-        bail!("`{}` cannot be a problem's ID: {rule}", clipped(&visible(id), 60));
+        bail!("`{}` cannot be a problem's ID: {rule}", truncated(&escaped(id), 60));
     }
     let folder = problems.join(id);
     for place in folder.ancestors().take_while(|place| *place != problems) {

@@ -11,7 +11,7 @@ use super::staging::{self, Lock};
 use super::template::{self, Template};
 use super::{examples, id, identity, samples};
 use crate::disk::{self, shown};
-use crate::model::{Bytes, Language, parse_duration, visible};
+use crate::model::{Bytes, Language, escaped, parse_duration};
 use crate::remote::{Page, Sample};
 use crate::workspace::Workspace;
 
@@ -165,7 +165,7 @@ impl Importer {
             notes.push(format!(
                 "the solution is empty; new ones start as a copy of {}/{}",
                 template::FOLDER,
-                visible(&file_name)
+                escaped(&file_name)
             ));
         }
         let solution = folder.join(file_name);
@@ -204,7 +204,7 @@ fn write_settings(path: &Path, draft: &mut Draft) -> Result<()> {
     let differences: Vec<String> = draft
         .settings()
         .filter(differs)
-        .map(|(key, text)| format!("{key} = \"{}\"", visible(text)))
+        .map(|(key, text)| format!("{key} = \"{}\"", escaped(text)))
         .collect();
     if !differences.is_empty() {
         draft

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use super::staging::{self, Lock, is_taken};
 use super::{examples, template};
 use crate::disk;
-use crate::model::visible;
+use crate::model::escaped;
 use crate::workspace::Workspace;
 
 const LIBRARY: [(&str, &str); 7] = [
@@ -52,7 +52,7 @@ pub fn workspace_above(root: &Path) -> Result<Option<PathBuf>> {
     ensure!(
         !(outer.join("judge.toml").is_file() && nearest.starts_with(outer.join("problems"))),
         "that is among the problems of the workspace {}; start one there with `judge new ID`, or give `judge init` a folder elsewhere",
-        visible(outer.as_os_str().as_encoded_bytes()),
+        escaped(outer.as_os_str().as_encoded_bytes()),
     );
     Ok(Some(outer))
 }

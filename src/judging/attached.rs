@@ -7,26 +7,31 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::{Allowance, Judge, verdict};
+use super::{Harness, LimitedProgram, verdict};
 use crate::disk::Spool;
-use crate::model::{Bytes, Data, Ending, Execution, Program, Rules, Ruling};
-use crate::process::{BROKEN_PIPE, Budget};
+use crate::model::{Bytes, Data, Ending, Execution, Judgement, Program, Rules};
+use crate::process::{BROKEN_PIPE, HardLimits};
 
 /// A person may take their time to type, and has Ctrl-C. Only memory can take a machine down.
 const UNHURRIED: Duration = Duration::from_secs(365 * 24 * 3600);
 const BACKTRACE: &str = "RUST_BACKTRACE";
 
-impl Judge {
+impl Harness {
     /// Also gives what was wrong with the run, if anything. A problem's named files stand in for
     /// stdin and stdout in a scratch folder, because the user's may hold a case of the same name.
     pub fn run_attached(
         &self,
         program: &Program,
         rules: &Rules,
-    ) -> Result<(Execution, Option<Ruling>)> {
-        let Allowance { mut program, limits, budget } = Allowance::of_solution(program, rules);
-        let budget =
-            Budget { cpu: UNHURRIED, idle: UNHURRIED, output: Bytes::mib(1 << 20), ..budget };
+    ) -> Result<(Execution, Option<Judgement>)> {
+        let LimitedProgram { mut program, limits, hard_limits } =
+            LimitedProgram::of_solution(program, rules);
+        let hard_limits = HardLimits {
+            cpu: UNHURRIED,
+            idle: UNHURRIED,
+            output: Bytes::mib(1 << 20),
+            ..hard_limits
+        };
         if rules.input_file.is_none() && rules.output_file.is_none() {
             program.folder = Some(std::env::current_dir()?);
         }
@@ -48,7 +53,7 @@ impl Judge {
                 io::copy(&mut io::stdin(), &mut copy).context("cannot make a copy of the input")?;
                 input = Some(copy.finish());
             }
-            let execution = runner.run_attached(&program, budget, input.as_ref())?;
+            let execution = runner.run_attached(&program, hard_limits, input.as_ref())?;
             if let Some(name) = &rules.output_file
                 && let Some(file) = Data::left_at(runner.folder().join(name))
             {

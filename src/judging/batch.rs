@@ -5,83 +5,86 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::{Allowance, Judge, Referee, Trial, verdict};
+use super::{Harness, JudgedRun, Jury, LimitedProgram, verdict};
 use crate::check::{self, Capture, Captured};
 use crate::disk::{Cache, PrivateCopy};
-use crate::model::{Case, Data, Ending, Execution, Program, Rules, Ruling, Stop, Verdict, visible};
+use crate::model::{
+    Case, Data, Ending, Execution, Judgement, Program, Rules, Stop, Verdict, escaped,
+};
 use crate::process::{Runner, Streams, Tail};
 
-impl Judge {
+impl Harness {
     pub(super) fn try_batch(
         &self,
-        referee: &Referee,
+        jury: &Jury,
         program: &Program,
         case: &Case,
-    ) -> Result<Trial> {
-        let allowance = Allowance::of_solution(program, &referee.rules);
-        let spacing = referee.comparison(case).spacing;
+    ) -> Result<JudgedRun> {
+        let limited = LimitedProgram::of_solution(program, &jury.rules);
+        let spacing = jury.comparison(case).spacing;
         let mut capture = Capture::new(case.answer.as_ref(), spacing, &self.cache)?;
         let mut stderr = Tail::default();
         let (execution, output, files) = self.runners.with(|runner| {
             let streams =
                 Streams { stdin: Some(&case.input), stdout: &mut capture, stderr: &mut stderr };
-            let (execution, mut files) =
-                match (&referee.rules.input_file, &referee.rules.output_file) {
-                    (None, None) => (
-                        runner.run(&allowance.program, allowance.budget, streams)?,
-                        Files::AsExpected,
-                    ),
-                    _ => run_with_files(runner, &allowance, &referee.rules, streams, &self.cache)?,
-                };
+            let (execution, mut files) = match (&jury.rules.input_file, &jury.rules.output_file) {
+                (None, None) => {
+                    (runner.run(&limited.program, limited.hard_limits, streams)?, Files::AsExpected)
+                }
+                _ => run_with_files(runner, &limited, &jury.rules, streams, &self.cache)?,
+            };
             let captured = capture.finish()?;
-            if referee.rules.output_file.is_none()
+            if jury.rules.output_file.is_none()
                 && !captured.is_answer
                 && captured.output.size()? == 0
             {
-                files = Files::stray(runner, &referee.rules);
+                files = Files::stray(runner, &jury.rules);
             }
             Ok((execution, captured, files))
         })?;
         let Captured { output, identical, is_answer } = output;
 
-        let mut trial = Trial {
-            ruling: Verdict::Ac.because(""),
+        let mut judged = JudgedRun {
+            judgement: Verdict::Ac.because(""),
             execution,
-            time_limit: allowance.limits.time,
+            time_limit: limited.limits.time,
             output,
             stderr: stderr.into_bytes(),
             input: case.input.clone(),
-            comparison: referee.comparison(case),
+            comparison: jury.comparison(case),
             wrong: None,
             transcript: None,
         };
-        let fault = verdict::of_run(&execution, &allowance.limits, &trial.stderr);
+        let fault = verdict::of_run(&execution, &limited.limits, &judged.stderr);
         let fault = fault.or_else(|| files.fault());
-        match (fault, &referee.checker, &case.answer) {
-            (Some(fault), _, _) => trial.ruling = fault,
+        match (fault, &jury.checker, &case.answer) {
+            (Some(fault), _, _) => judged.judgement = fault,
             (None, Some(checker), _) => {
-                trial.ruling = self.check(referee, checker, case, &trial.output)?;
+                judged.judgement = self.check(jury, checker, case, &judged.output)?;
             }
-            (None, None, None) => trial.ruling = Verdict::Ran.because("no answer to compare with"),
+            (None, None, None) => {
+                judged.judgement = Verdict::Ran.because("no answer to compare with")
+            }
             (None, None, Some(_)) if is_answer => {}
             (None, None, Some(answer)) => {
                 // Up to where they part, whatever is unclean about the answer is in the output too.
                 let (answer, identical) = match answer.needs_cleaning(identical)? {
-                    true => (self.clean(answer, trial.comparison)?, 0),
+                    true => (self.clean(answer, judged.comparison)?, 0),
                     false => (answer.clone(), identical),
                 };
-                trial.wrong = check::compare(&answer, &trial.output, trial.comparison, identical)?;
-                trial.ruling =
-                    trial.wrong.as_ref().map_or(trial.ruling, |wrong| wrong.ruling.clone());
+                judged.wrong =
+                    check::compare(&answer, &judged.output, judged.comparison, identical)?;
+                judged.judgement =
+                    judged.wrong.as_ref().map_or(judged.judgement, |wrong| wrong.judgement.clone());
             }
         }
         if let Files::Stray(name) = files
-            && trial.ruling.verdict == Verdict::Wa
+            && judged.judgement.verdict == Verdict::Wa
         {
             let hint = format!("it wrote {name}; remove a leftover freopen, or set output_file");
-            trial.ruling = trial.ruling.hinting(hint);
+            judged.judgement = judged.judgement.hinting(hint);
         }
-        Ok(trial)
+        Ok(judged)
     }
 }
 
@@ -98,20 +101,20 @@ impl Files {
         let leftovers = runner.leftovers();
         let mut names = leftovers.iter().filter_map(|path| path.file_name()?.to_str());
         let name = names.find(|name| rules.input_file.as_deref() != Some(name));
-        name.map_or(Self::AsExpected, |name| Self::Stray(visible(name)))
+        name.map_or(Self::AsExpected, |name| Self::Stray(escaped(name)))
     }
 
-    fn fault(&self) -> Option<Ruling> {
+    fn fault(&self) -> Option<Judgement> {
         let Self::Missing(name) = self else { return None };
-        let ruling = Verdict::Wa.because(format!("it wrote no file named {name}"));
-        Some(ruling.hinting("this problem's output goes to that file, not to stdout"))
+        let judgement = Verdict::Wa.because(format!("it wrote no file named {name}"));
+        Some(judgement.hinting("this problem's output goes to that file, not to stdout"))
     }
 }
 
 /// For a problem with named files, which live in the runner's scratch folder and never the user's.
 fn run_with_files(
     runner: &mut Runner,
-    allowance: &Allowance,
+    limited: &LimitedProgram,
     rules: &Rules,
     streams: Streams,
     cache: &Cache,
@@ -124,17 +127,17 @@ fn run_with_files(
     let mut discarded = io::sink();
     let printed: &mut dyn Write = if output.is_some() { &mut discarded } else { &mut *stdout };
     let mut execution = runner.run(
-        &rehomed(&allowance.program),
-        allowance.budget,
+        &rehomed(&limited.program),
+        limited.hard_limits,
         Streams { stdin, stdout: printed, stderr },
     )?;
 
     let Some(output) = output else { return Ok((execution, Files::AsExpected)) };
     let Some(file) = Data::left_at(output) else {
-        let name = visible(rules.output_file.as_deref().unwrap_or_default());
+        let name = escaped(rules.output_file.as_deref().unwrap_or_default());
         return Ok((execution, Files::Missing(name)));
     };
-    if io::copy(&mut file.reader(0)?, stdout)? > allowance.limits.output.0 {
+    if io::copy(&mut file.reader(0)?, stdout)? > limited.limits.output.0 {
         execution.ending = Ending::Stopped(Stop::Output);
     }
     Ok((execution, Files::AsExpected))

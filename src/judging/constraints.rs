@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
-use super::Judge;
+use super::Harness;
 use crate::build::Announce;
 use crate::disk::{self, shown};
 use crate::model::{Bytes, Data, Ending, Problem, Program, Rules};
@@ -20,14 +20,14 @@ pub struct Constraints {
 }
 
 impl Constraints {
-    pub fn of(judge: &Judge, problem: &Problem, announce: Announce) -> Result<Self> {
-        judge.refuse_hidden_cases(problem)?;
+    pub fn of(harness: &Harness, problem: &Problem, announce: Announce) -> Result<Self> {
+        harness.refuse_hidden_cases(problem)?;
         let read =
             |path: &Path| anyhow::Ok(Spec::parse(&shown(path), &disk::read_piped_text(path)?)?);
         let validator = problem.validator.as_ref().map(|source| {
             anyhow::Ok((
                 source.name.clone(),
-                judge.build_jury(problem, source, "validator", announce)?,
+                harness.build_jury(problem, source, "validator", announce)?,
             ))
         });
         Ok(Self {
@@ -38,11 +38,11 @@ impl Constraints {
     }
 
     /// How `input` breaks them, if it does.
-    pub fn violation(&self, judge: &Judge, input: &Data) -> Result<Option<String>> {
+    pub fn violation(&self, harness: &Harness, input: &Data) -> Result<Option<String>> {
         if self.spec.is_none() && self.validator.is_none() {
             return Ok(None);
         }
-        let input = input.cleaned(&judge.cache)?;
+        let input = input.cleaned(&harness.cache)?;
         if let Some(spec) = &self.spec {
             ensure!(
                 input.size()? <= LARGEST_INPUT.0,
@@ -52,18 +52,18 @@ impl Constraints {
                 return Ok(Some(violation.to_string()));
             }
         }
-        self.objection(judge, &input)
+        self.objection(harness, &input)
     }
 
     /// What the validator alone has against `input`. A failed assertion is a usual way to object.
-    pub fn objection(&self, judge: &Judge, input: &Data) -> Result<Option<String>> {
+    pub fn objection(&self, harness: &Harness, input: &Data) -> Result<Option<String>> {
         let Some((name, validator)) = &self.validator else { return Ok(None) };
-        let reply = judge.consult(validator, &self.rules, Some(input))?;
+        let reply = harness.consult(validator, &self.rules, Some(input))?;
         match reply.ending {
             Ending::Exited(0 | 42) => Ok(None),
-            Ending::Stopped(_) => bail!("the validator {name} {}", reply.misfortune()),
+            Ending::Stopped(_) => bail!("the validator {name} {}", reply.describe_failure()),
             Ending::Exited(_) | Ending::Signalled(_) => {
-                Ok(Some(format!("{name} {}", reply.misfortune())))
+                Ok(Some(format!("{name} {}", reply.describe_failure())))
             }
         }
     }

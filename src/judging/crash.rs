@@ -1,6 +1,6 @@
 //! Reading the cause of a crash, and its line, from what a runtime or sanitizer printed.
 
-use crate::model::{Ending, clipped, visible};
+use crate::model::{Ending, escaped, truncated};
 use crate::process::ABORTED;
 
 /// What the runtime says has happened. A program's own words never decide this.
@@ -34,14 +34,14 @@ impl Crash {
             _ => &[panic, undefined_behaviour, assertion, address_sanitizer, python, java],
         };
         let Finding { kind, what, place } = readers.iter().find_map(|read| read(&text))?;
-        let what = clipped(&visible(what.trim()), 200);
+        let what = truncated(&escaped(what.trim()), 200);
         let mut description = match kind {
             Kind::StackOverflow if what.is_empty() => "stack overflow".into(),
             Kind::StackOverflow => format!("stack overflow ({what})"),
             Kind::FailedAllocation | Kind::FullHeap => format!("failed allocation ({what})"),
             Kind::FailedAssertion | Kind::Other => what,
         };
-        description.extend(place.map(|place| format!(" at {}", visible(place))));
+        description.extend(place.map(|place| format!(" at {}", escaped(place))));
         Some(Self { kind, description })
     }
 }

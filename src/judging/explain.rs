@@ -2,30 +2,30 @@
 
 use anyhow::Result;
 
-use super::Judge;
+use super::Harness;
 use super::crash::Crash;
 use crate::build::Announce;
 use crate::model::{Case, Job, Profile, Side, Verdict};
 
-impl Judge {
+impl Harness {
     /// What the checked build finds on `case`, as the rest of a sentence about that build. Nothing
     /// for a language without one. It never bears on the verdict.
     pub fn explain(&self, job: &Job, case: &Case, announce: Announce) -> Result<Option<String>> {
         if job.solution.source().is_none_or(|source| source.language.debug.is_empty()) {
             return Ok(None);
         }
-        let Ok(program) = self.build(job, Profile::Checked, announce)? else {
+        let Ok(program) = self.build(job, Profile::Debug, announce)? else {
             return Ok(Some("does not compile; `--debug` shows why".into()));
         };
         announce(&format!("running {} in the checked build", case.name));
-        let trial = self.try_case(&self.referee(&job.problem, announce)?, &program, case)?;
+        let judged = self.try_case(&self.jury(&job.problem, announce)?, &program, case)?;
         // An interactor may reject the output that a crash cut short. But if it had the last word,
         // the solution may have crashed on that, after its real mistake.
-        let last_turn = trial.transcript.as_ref().and_then(|transcript| transcript.turns.back());
-        let was_told = trial.ruling.verdict == Verdict::Wa
+        let last_turn = judged.transcript.as_ref().and_then(|transcript| transcript.turns.back());
+        let was_told = judged.judgement.verdict == Verdict::Wa
             && last_turn.is_some_and(|(side, _)| *side == Side::Interactor);
-        let crash = Crash::read(trial.execution.ending, &trial.stderr).filter(|_| !was_told);
-        Ok(Some(match (crash, trial.ruling.verdict) {
+        let crash = Crash::read(judged.execution.ending, &judged.stderr).filter(|_| !was_told);
+        Ok(Some(match (crash, judged.judgement.verdict) {
             (_, Verdict::Ac) => {
                 "passes this case, so suspect an uninitialised value or other undefined behaviour"
                     .into()

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 
-use super::Judge;
-use crate::disk::{Shelf, shown};
+use super::Harness;
+use crate::disk::{CacheFolder, shown};
 use crate::model::{Problem, Source};
 use crate::process::Visibility;
 use crate::workspace::package_owning_cases;
 
-impl Judge {
+impl Harness {
     pub(super) fn refuse_hidden_cases(&self, problem: &Problem) -> Result<()> {
         self.refuse_hidden(problem, problem.case_files().map(PathBuf::from))
     }
@@ -35,7 +35,8 @@ impl Judge {
         // A package's `data` can itself be a link, so a folder counts only under its real name.
         let is_real = |folder: &&PathBuf| folder.canonicalize().is_ok_and(|real| real == **folder);
         let real = folders.chain(&package).filter(is_real);
-        let own = [Shelf::Builds, Shelf::Outputs].map(|shelf| self.cache.path(shelf, ""));
+        let own =
+            [CacheFolder::Builds, CacheFolder::Outputs].map(|folder| self.cache.path(folder, ""));
         let visibility = Visibility::new(real.cloned().chain(own));
         match files.find(|file| visibility.hides(file)) {
             Some(file) => bail!(

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::disk::{self, Cache, Shelf};
+use crate::disk::{self, Cache, CacheFolder};
 use crate::model::{Case, Event, Job};
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -16,7 +16,7 @@ pub struct History {
 
 impl History {
     pub fn of(job: &Job, cache: &Cache) -> Self {
-        let stored = std::fs::read(cache.path(Shelf::History, &key(job)));
+        let stored = std::fs::read(cache.path(CacheFolder::History, &key(job)));
         stored.ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
     }
 
@@ -33,14 +33,14 @@ impl History {
                 after = Self { unbuilt: errors.is_some(), ..before.clone() };
             }
             match event {
-                Event::Judged { case, result, .. } if result.ruling.verdict.is_trouble() => {
+                Event::Judged { case, result, .. } if result.judgement.verdict.is_trouble() => {
                     _ = after.failed.insert(case.name.clone())
                 }
                 Event::Judged { case, .. } => _ = after.failed.remove(&case.name),
                 Event::Finished(job) | Event::Built { job, errors: Some(_) } if after != before => {
                     // Losing it only makes `--failed` run more than it has to.
                     _ = disk::write(
-                        &cache.path(Shelf::History, &key(job)),
+                        &cache.path(CacheFolder::History, &key(job)),
                         serde_json::to_vec(&after).unwrap_or_default(),
                     );
                 }

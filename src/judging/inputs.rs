@@ -4,7 +4,7 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Constraints, Judge};
+use super::{Constraints, Harness};
 use crate::build::Announce;
 use crate::disk::shown;
 use crate::model::{Data, Ending, Problem, Program, Rules};
@@ -33,18 +33,18 @@ pub struct Refusal {
 }
 
 impl Inputs {
-    pub fn of(judge: &Judge, problem: &Problem, announce: Announce) -> Result<Self> {
+    pub fn of(harness: &Harness, problem: &Problem, announce: Announce) -> Result<Self> {
         ensure!(
             problem.spec.is_some() || problem.generator.is_some(),
             "nothing describes the inputs of {}. Write {}, or name such a file with --spec:\n\n{EXAMPLE}",
             problem.id,
             shown(&problem.folder.join("input.spec")),
         );
-        let constraints = Constraints::of(judge, problem, announce)?;
+        let constraints = Constraints::of(harness, problem, announce)?;
         let generator = problem.generator.as_ref().map(|source| {
             anyhow::Ok((
                 source.name.clone(),
-                judge.build_jury(problem, source, "generator", announce)?,
+                harness.build_jury(problem, source, "generator", announce)?,
             ))
         });
         Ok(Self {
@@ -61,12 +61,12 @@ impl Inputs {
     }
 
     /// Like [`Self::draw`], for a caller that has no other request to try.
-    pub fn make(&self, judge: &Judge, request: &Request) -> Result<Generated> {
-        self.draw(judge, request)?.map_err(|refusal| anyhow::Error::msg(refusal.why))
+    pub fn make(&self, harness: &Harness, request: &Request) -> Result<Generated> {
+        self.draw(harness, request)?.map_err(|refusal| anyhow::Error::msg(refusal.why))
     }
 
     /// A shape or a setting means something only to the spec, so it passes over the `gen.*`.
-    pub fn draw(&self, judge: &Judge, request: &Request) -> Result<Drawn> {
+    pub fn draw(&self, harness: &Harness, request: &Request) -> Result<Drawn> {
         let is_plain = request.shape.is_none() && request.settings.is_empty();
         let spec = self.constraints.spec.as_ref().filter(|_| !is_plain || self.generator.is_none());
         let is_largest = matches!(request.scale, Scale::Largest { .. });
@@ -83,10 +83,10 @@ impl Inputs {
             let (input, objection) = match spec {
                 Some(spec) => {
                     let input = spec.generate(&Request { seed, scale, ..*request })?;
-                    let objection = self.objection(judge, &input.text)?;
+                    let objection = self.objection(harness, &input.text)?;
                     (input, objection)
                 }
-                None => self.run_generator(judge, seed, generator_size(scale))?,
+                None => self.run_generator(harness, seed, generator_size(scale))?,
             };
             let Some(objection) = objection else { return Ok(Ok(input)) };
             first_objection.get_or_insert(objection);
@@ -105,32 +105,32 @@ impl Inputs {
     }
 
     /// What the validator has against an input that the spec allows.
-    pub fn objection(&self, judge: &Judge, input: &[u8]) -> Result<Option<String>> {
+    pub fn objection(&self, harness: &Harness, input: &[u8]) -> Result<Option<String>> {
         if !self.has_validator {
             return Ok(None);
         }
-        self.constraints.objection(judge, &Data::Memory(input.into()))
+        self.constraints.objection(harness, &Data::Memory(input.into()))
     }
 
     /// What it prints, and how that breaks the constraints.
     fn run_generator(
         &self,
-        judge: &Judge,
+        harness: &Harness,
         seed: u64,
         size: u64,
     ) -> Result<(Generated, Option<String>)> {
         let (name, program) = self.generator.as_ref().context("there is no generator")?;
         let program = program.with_arguments([seed.to_string(), size.to_string()]);
-        let reply = judge.consult(&program, &self.rules, None)?;
+        let reply = harness.consult(&program, &self.rules, None)?;
         ensure!(
             reply.ending == Ending::CLEAN,
             "with seed {seed} and size {size}, the generator {name} {}",
-            reply.misfortune()
+            reply.describe_failure()
         );
-        let input = reply.stdout.cleaned(&judge.cache)?;
+        let input = reply.stdout.cleaned(&harness.cache)?;
         let text = input.slice(0, u64::MAX)?;
         let size = text.len() as u128;
-        Ok((Generated::new(text, size), self.constraints.violation(judge, &input)?))
+        Ok((Generated::new(text, size), self.constraints.violation(harness, &input)?))
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::{Allowance, Judge, Referee};
+use super::{Harness, Jury, LimitedProgram};
 use crate::check::JuryFiles;
 use crate::disk::PrivateCopy;
 use crate::model::{Case, Data, Program, Protocol};
@@ -19,14 +19,14 @@ pub struct JuryFolder {
 impl JuryFolder {
     /// An interactor has no `output` to read.
     pub fn new(
-        judge: &Judge,
+        harness: &Harness,
         scratch: &Path,
-        referee: &Referee,
+        jury: &Jury,
         case: &Case,
         output: Option<&Data>,
     ) -> Result<Self> {
         let answer = case.answer.clone().unwrap_or_else(|| Vec::new().into());
-        let answer = judge.clean(&answer, referee.comparison(case))?;
+        let answer = harness.clean(&answer, jury.comparison(case))?;
         // The copies keep their names, which a checker may print or read a group from.
         let input_name = own_name(&case.input).unwrap_or(".input".as_ref());
         let answer_name = own_name(&answer).filter(|name| !name.eq_ignore_ascii_case(input_name));
@@ -38,20 +38,20 @@ impl JuryFolder {
         };
         let wanted = [(&case.input, &files.input), (&answer, &files.answer)];
         let copies = (wanted.into_iter().chain(output.zip(Some(&files.output))))
-            .map(|(data, path)| PrivateCopy::new(data, path.clone(), &judge.cache))
+            .map(|(data, path)| PrivateCopy::new(data, path.clone(), &harness.cache))
             .collect::<Result<_>>()?;
-        if referee.protocol() == Protocol::Icpc {
-            fs::create_dir(&files.feedback).with_context(|| judge.cache.unwritable())?;
+        if jury.protocol() == Protocol::Icpc {
+            fs::create_dir(&files.feedback).with_context(|| harness.cache.unwritable())?;
         }
         Ok(Self { files, _copies: copies })
     }
 
     /// A checker or interactor with its arguments.
-    pub fn call(&self, program: &Program, referee: &Referee, case: &Case) -> Allowance {
+    pub fn call(&self, program: &Program, jury: &Jury, case: &Case) -> LimitedProgram {
         let program = program
-            .with_arguments(referee.protocol().arguments(&self.files))
+            .with_arguments(jury.protocol().arguments(&self.files))
             .with_arguments(&case.checker_arguments);
-        Allowance::of_jury(&program, &referee.rules)
+        LimitedProgram::of_jury(&program, &jury.rules)
     }
 
     /// What the program put in its feedback files.

@@ -1,24 +1,24 @@
-//! Runs and checks become verdicts. Every command judges through [`Judge::try_case`].
+//! Runs and checks become verdicts. Every command judges through [`Harness::try_case`].
 
-mod allowance;
 mod attached;
 mod batch;
 mod constraints;
-mod contender;
 mod crash;
 mod explain;
-mod floor;
 mod hidden;
 mod history;
 mod inputs;
 mod interactive;
+mod job;
 mod jury;
 mod jury_files;
+mod limits;
 mod packaged;
 mod probe;
+mod run;
+mod run_lock;
 mod schedule;
 mod time_limit;
-mod trial;
 mod verdict;
 
 use std::sync::Arc;
@@ -29,21 +29,21 @@ use crate::build::{Announce, Builder, Built};
 use crate::disk::{Cache, shown};
 use crate::model::{
     Bytes, Case, Comparison, Data, Job, Problem, Profile, Program, Protocol, Rules, Solution,
-    Source, Spacing, visible,
+    Source, Spacing, escaped,
 };
 use crate::process::Runners;
 use probe::Probe;
 
-pub use allowance::Allowance;
 pub use constraints::Constraints;
 pub use history::History;
 pub use inputs::{Drawn, Inputs, Refusal};
+pub use limits::LimitedProgram;
+pub use run::JudgedRun;
 pub use schedule::{Plan, Sink, in_parallel};
-pub use trial::Trial;
 pub use verdict::is_borderline;
 
 /// The cache, the builder and the runners of one invocation. Threads share it.
-pub struct Judge {
+pub struct Harness {
     pub builder: Builder,
     pub runners: Arc<Runners>,
     pub cache: Arc<Cache>,
@@ -51,14 +51,14 @@ pub struct Judge {
 
 /// A problem's rules, with its checker and interactor built.
 #[derive(Clone)]
-pub struct Referee {
+pub struct Jury {
     pub rules: Rules,
     checker: Option<Program>,
     interactor: Option<Program>,
     probe: Arc<Probe>,
 }
 
-impl Referee {
+impl Jury {
     fn protocol(&self) -> Protocol {
         self.rules.protocol.unwrap_or_default()
     }
@@ -68,7 +68,7 @@ impl Referee {
     }
 }
 
-impl Judge {
+impl Harness {
     pub fn new(cache_limit: Option<Bytes>) -> Result<Self> {
         let cache = Arc::new(Cache::open(cache_limit)?);
         let runners = Arc::new(Runners::new(cache.clone()));
@@ -82,7 +82,7 @@ impl Judge {
             Solution::Command { program, .. } => {
                 let name = &program.command[0];
                 which::which(name).map_err(|_| {
-                    anyhow!("--command: `{}` is not a program here; check its path and that it is executable", visible(name.as_encoded_bytes()))
+                    anyhow!("--command: `{}` is not a program here; check its path and that it is executable", escaped(name.as_encoded_bytes()))
                 })?;
                 let folder = program.folder.clone().unwrap_or_default();
                 let sandbox = sandbox.then(|| self.builder.sandbox(&folder)).transpose()?;
@@ -99,13 +99,13 @@ impl Judge {
         role: &str,
         announce: Announce,
     ) -> Result<Program> {
-        let built = self.build_source(problem, source, Profile::Judge, announce)?;
+        let built = self.build_source(problem, source, Profile::Release, announce)?;
         built.map_err(|errors| {
             anyhow!("the {role} {} does not compile:\n{}", shown(&source.path), errors.trim_end())
         })
     }
 
-    pub fn referee(&self, problem: &Problem, announce: Announce) -> Result<Referee> {
+    pub fn jury(&self, problem: &Problem, announce: Announce) -> Result<Jury> {
         if let Some(reason) = &problem.unsupported {
             bail!("{} is not judged: {reason}", problem.id);
         }
@@ -116,7 +116,7 @@ impl Judge {
                 .map(|source| self.build_jury(problem, source, role, announce))
                 .transpose()
         };
-        Ok(Referee {
+        Ok(Jury {
             rules: problem.rules.clone(),
             checker: build(&problem.checker, "checker")?,
             interactor: build(&problem.interactor, "interactor")?,
@@ -125,17 +125,17 @@ impl Judge {
     }
 
     /// Runs a solution on one case and rules on it. An error means that nothing can be said.
-    pub fn try_case(&self, referee: &Referee, program: &Program, case: &Case) -> Result<Trial> {
-        let case = &self.with_clean_input(referee, case)?;
-        match &referee.interactor {
-            Some(interactor) => self.try_interactive(referee, program, interactor, case),
-            None => self.try_batch(referee, program, case),
+    pub fn try_case(&self, jury: &Jury, program: &Program, case: &Case) -> Result<JudgedRun> {
+        let case = &self.with_clean_input(jury, case)?;
+        match &jury.interactor {
+            Some(interactor) => self.try_interactive(jury, program, interactor, case),
+            None => self.try_batch(jury, program, case),
         }
     }
 
     /// As every program gets it.
-    fn with_clean_input(&self, referee: &Referee, case: &Case) -> Result<Case> {
-        Ok(Case { input: self.clean(&case.input, referee.comparison(case))?, ..case.clone() })
+    fn with_clean_input(&self, jury: &Jury, case: &Case) -> Result<Case> {
+        Ok(Case { input: self.clean(&case.input, jury.comparison(case))?, ..case.clone() })
     }
 
     /// A clean copy of a file that was saved on Windows, unless every byte counts.

@@ -7,12 +7,12 @@ use std::time::SystemTime;
 
 use anyhow::Result;
 
-use super::Judge;
+use super::Harness;
 use crate::build::{Announce, Built};
-use crate::disk::{self, Shelf};
+use crate::disk::{self, CacheFolder};
 use crate::model::{Filled, Problem, Profile, Program, Source};
 
-impl Judge {
+impl Harness {
     /// Any other source is built as it is.
     pub(super) fn build_source(
         &self,
@@ -45,7 +45,7 @@ impl Judge {
         let parts = filled.files.iter();
         let key =
             disk::key(parts.flat_map(|(path, text)| [path.as_os_str().as_encoded_bytes(), text]));
-        let folder = self.cache.shelf(Shelf::Builds)?.join(format!("filled-{key}"));
+        let folder = self.cache.folder(CacheFolder::Builds)?.join(format!("filled-{key}"));
         for (path, text) in &filled.files {
             if std::fs::read(folder.join(path)).ok().as_ref() != Some(text) {
                 disk::write(&folder.join(path), text)?;

@@ -8,10 +8,10 @@ use std::sync::Mutex;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::{Judge, Referee};
+use super::{Harness, Jury};
 use crate::check::PrintedVerdict;
-use crate::disk::{self, Shelf};
-use crate::model::{Case, Data, Problem, Program, Ruling, Verdict, locked};
+use crate::disk::{self, CacheFolder};
+use crate::model::{Case, Data, Judgement, Problem, Program, Verdict, locked};
 
 /// A checker may rightly accept anything on one case, such as one whose answer is empty.
 const CASES_TRIED: usize = 3;
@@ -31,7 +31,7 @@ pub enum Behaviour {
 
 impl Behaviour {
     /// Why an acceptance does not count, given what the checker printed with it.
-    pub fn doubt(self, role: &str, printed: Option<PrintedVerdict>) -> Option<Ruling> {
+    pub fn doubt(self, role: &str, printed: Option<PrintedVerdict>) -> Option<Judgement> {
         use PrintedVerdict::{Scorer, Sinol, Words};
         let (verdict, message) = match (self, printed) {
             // A number may be debug output, but these words are not.
@@ -80,24 +80,24 @@ struct Memory {
     cases_tried: Vec<String>,
 }
 
-impl Judge {
+impl Harness {
     /// `accepted` is an output that the checker has just accepted on `case`.
     pub(super) fn probe(
         &self,
-        referee: &Referee,
+        jury: &Jury,
         checker: &Program,
         case: &Case,
         accepted: &Data,
     ) -> Result<Behaviour> {
-        let mut known = locked(&referee.probe.behaviour);
+        let mut known = locked(&jury.probe.behaviour);
         if let Some(behaviour) = *known {
             return Ok(behaviour);
         }
-        let path = self.cache.path(Shelf::History, &disk::key(["checker", &checker.build]));
+        let path = self.cache.path(CacheFolder::History, &disk::key(["checker", &checker.build]));
         let stored = std::fs::read(&path).ok();
         let mut memory: Memory =
             stored.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default();
-        let spares = referee.probe.spare_cases.iter();
+        let spares = jury.probe.spare_cases.iter();
         let spares = spares.filter_map(|case| Some((case, case.answer.as_ref()?)));
         for (case, output) in [(case, accepted)].into_iter().chain(spares) {
             if memory.behaviour == Behaviour::RejectsJunk || memory.cases_tried.len() == CASES_TRIED
@@ -108,7 +108,7 @@ impl Judge {
                 continue;
             }
             memory.cases_tried.push(case.name.clone());
-            match self.show_junk(referee, checker, case, output)? {
+            match self.show_junk(jury, checker, case, output)? {
                 Behaviour::Unknown => {}
                 behaviour => memory.behaviour = behaviour,
             }
@@ -120,25 +120,25 @@ impl Judge {
 
     fn show_junk(
         &self,
-        referee: &Referee,
+        jury: &Jury,
         checker: &Program,
         case: &Case,
         output: &Data,
     ) -> Result<Behaviour> {
-        let case = self.with_clean_input(referee, case)?;
+        let case = self.with_clean_input(jury, case)?;
         let show = |output: &Data, answer: Option<&Data>| {
             let case = Case { answer: answer.cloned(), ..case.clone() };
-            self.run_checker(referee, checker, &case, output)
+            self.run_checker(jury, checker, &case, output)
         };
         // Many checkers crash on what they cannot parse, so the first junk has the right shape.
         let junk = imitation(&output.slice(0, LONGEST_IMITATED)?);
         let is_blank = junk.trim_ascii().is_empty();
         let junk = junk.into();
         let mut checked = show(&junk, case.answer.as_ref())?;
-        if checked.ruling.verdict != Verdict::Wa && checked.printed.is_none() {
+        if checked.judgement.verdict != Verdict::Wa && checked.printed.is_none() {
             // That could be a right output, so a checker that accepts it gets a second chance.
             let second = show(&WORDS.to_vec().into(), case.answer.as_ref())?;
-            if second.ruling.verdict != Verdict::Je || is_blank {
+            if second.judgement.verdict != Verdict::Je || is_blank {
                 checked = second;
             }
         }
@@ -147,7 +147,7 @@ impl Judge {
         let right = case.answer.as_ref().unwrap_or(output);
         let cms = Some(PrintedVerdict::Cms);
         let scores_low = |answer| anyhow::Ok(show(right, Some(answer))?.printed == cms);
-        Ok(match checked.ruling.verdict {
+        Ok(match checked.judgement.verdict {
             Verdict::Ac => Behaviour::AcceptsJunk(checked.printed),
             _ if scores_low(&junk)? && !scores_low(right)? => Behaviour::AcceptsJunk(cms),
             Verdict::Wa => Behaviour::RejectsJunk,

@@ -7,9 +7,9 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use super::Judge;
-use super::contender::Contender;
-use super::floor::Floor;
+use super::Harness;
+use super::job::JobState;
+use super::run_lock::RunLock;
 use crate::model::{Case, CaseResult, Event, Job, Profile, locked};
 use crate::process::{self, Cancelled};
 
@@ -25,7 +25,7 @@ pub struct Plan {
 impl Plan {
     /// Every case, in the judge's own build.
     pub fn new(threads: usize) -> Self {
-        Self { threads, profile: Profile::Judge, fail_fast: false, not_before: None }
+        Self { threads, profile: Profile::Release, fail_fast: false, not_before: None }
     }
 }
 
@@ -50,7 +50,7 @@ pub fn in_parallel(
     pool.broadcast(|_| drain()).into_iter().collect()
 }
 
-impl Judge {
+impl Harness {
     /// An error is the sink's, or a cancellation. Whatever else goes wrong becomes an event.
     pub fn run(&self, jobs: &[Job], plan: Plan, sink: Sink) -> Result<()> {
         let wanted = jobs.iter().map(|job| job.problem.rules.limits.memory).max();
@@ -75,12 +75,12 @@ impl Judge {
         }
         let total = steps.iter().filter(|(_, step)| matches!(step, Step::Case(_))).count();
         let run = Run {
-            judge: self,
+            harness: self,
             fail_fast: plan.fail_fast,
             steps,
             queue: Mutex::new(Queue { sink, next: 0, waiting: BTreeMap::new(), done: 0, total }),
             last: AtomicUsize::new(usize::MAX),
-            floor: Floor::default(),
+            run_lock: RunLock::default(),
         };
         let outcome =
             in_parallel(run.steps.len(), plan.threads.min(total), |index| run.take(index));
@@ -92,23 +92,18 @@ impl Judge {
         outcome.or_else(|error| error.downcast::<Cancelled>().map(drop))
     }
 
-    fn prepare<'a>(
-        &'a self,
-        jobs: &'a [Job],
-        plan: Plan,
-        sink: Sink,
-    ) -> Result<Vec<Contender<'a>>> {
+    fn prepare<'a>(&'a self, jobs: &'a [Job], plan: Plan, sink: Sink) -> Result<Vec<JobState<'a>>> {
         let sink = Mutex::new(sink);
         let announce = |doing: &str| _ = locked(&sink)(Event::Doing(doing));
-        let all: Vec<_> = jobs.iter().map(|job| Contender::new(self, job, plan.profile)).collect();
+        let all: Vec<_> = jobs.iter().map(|job| JobState::new(self, job, plan.profile)).collect();
         let (with_jury, without): (Vec<_>, Vec<_>) = all.iter().partition(|one| {
             one.job.problem.checker.is_some() || one.job.problem.interactor.is_some()
         });
-        without.iter().for_each(|one| one.build_referee(&announce));
+        without.iter().for_each(|one| one.build_jury_of_job(&announce));
         in_parallel(all.len() + with_jury.len(), plan.threads, |index| {
             match all.get(index) {
                 Some(one) => one.build_solution(&announce),
-                None => with_jury[index - all.len()].build_referee(&announce),
+                None => with_jury[index - all.len()].build_jury_of_job(&announce),
             }
             Ok(self.runners.cancel.check()?)
         })?;
@@ -123,13 +118,13 @@ enum Step<'a> {
 }
 
 struct Run<'a> {
-    judge: &'a Judge,
+    harness: &'a Harness,
     fail_fast: bool,
-    steps: Vec<(&'a Contender<'a>, Step<'a>)>,
+    steps: Vec<(&'a JobState<'a>, Step<'a>)>,
     queue: Mutex<Queue<'a>>,
     /// The last step that matters, once `fail_fast` has seen a failure.
     last: AtomicUsize,
-    floor: Floor,
+    run_lock: RunLock,
 }
 
 /// Steps that are done but wait for an earlier one to be told.
@@ -148,10 +143,11 @@ impl Run<'_> {
         }
         let (one, step) = &self.steps[index];
         let result = match step {
-            Step::Case(case) => one.judge(index, case, &self.floor)?,
+            Step::Case(case) => one.harness(index, case, &self.run_lock)?,
             Step::Begin | Step::End => None,
         };
-        let has_failed = result.as_ref().is_some_and(|result| result.ruling.verdict.is_trouble());
+        let has_failed =
+            result.as_ref().is_some_and(|result| result.judgement.verdict.is_trouble());
         if self.fail_fast && (has_failed || !one.is_ready()) {
             self.last.fetch_min(index, SeqCst);
         }
@@ -176,7 +172,7 @@ impl Run<'_> {
                 (Step::End, _) => (queue.sink)(Event::Finished(job))?,
             }
             if queue.next == self.last.load(SeqCst) {
-                self.judge.runners.cancel.set(true);
+                self.harness.runners.cancel.set(true);
                 if result.is_some() {
                     (queue.sink)(Event::Finished(job))?;
                 }

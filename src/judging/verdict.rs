@@ -1,16 +1,16 @@
 //! From what happened to a verdict. Pure functions, so that the tables below are the whole truth.
 
-use super::allowance::OVERRUN;
 use super::crash::{Crash, Kind};
+use super::limits::OVERRUN;
 use crate::check::{WRONG_ARGUMENTS, is_usage};
 use crate::model::{
-    Bytes, Ending, Execution, Limits, Protocol, Ruling, Side, Stop, Time, Verdict, clipped, share,
-    visible_lines,
+    Bytes, Ending, Execution, Judgement, Limits, Protocol, Side, Stop, Time, Verdict,
+    escaped_lines, share, truncated,
 };
-use crate::process::{ABORTED, Dialogue, FILE_TOO_LARGE, SEGMENTATION_FAULT, describe_signal};
+use crate::process::{ABORTED, FILE_TOO_LARGE, Interaction, SEGMENTATION_FAULT, describe_signal};
 
 /// What is wrong with a run itself, before anyone looks at its output.
-pub fn of_run(run: &Execution, limits: &Limits, stderr: &[u8]) -> Option<Ruling> {
+pub fn of_run(run: &Execution, limits: &Limits, stderr: &[u8]) -> Option<Judgement> {
     let Limits { time, memory, output } = *limits;
     let crash = match run.ending {
         Ending::CLEAN | Ending::Stopped(_) => None,
@@ -75,7 +75,7 @@ pub fn is_near_a_limit(run: &Execution, limits: &Limits) -> bool {
 }
 
 /// The word of a checker or interactor, or JE if it failed itself.
-pub fn of_jury(role: &str, protocol: Protocol, ending: Ending, said: &[u8]) -> Ruling {
+pub fn of_jury(role: &str, protocol: Protocol, ending: Ending, said: &[u8]) -> Judgement {
     let crash = Crash::read(ending, said);
     let text = String::from_utf8_lossy(said);
     let verdict = match (ending, &crash) {
@@ -100,7 +100,10 @@ pub fn of_jury(role: &str, protocol: Protocol, ending: Ending, said: &[u8]) -> R
                 Ending::Exited(status) => protocol.advice(status, &text),
                 _ => None,
             };
-            Ruling { hint, ..Verdict::Je.because(format!("the {role} {}", failure(ending, said))) }
+            Judgement {
+                hint,
+                ..Verdict::Je.because(format!("the {role} {}", failure(ending, said)))
+            }
         }
     }
 }
@@ -112,14 +115,14 @@ pub fn failure(ending: Ending, said: &[u8]) -> String {
     let details: Vec<String> =
         cause.into_iter().chain([abridged(said)]).filter(|text| !text.is_empty()).collect();
     let colon = if details.is_empty() { "" } else { ": " };
-    format!("{}{colon}{}", misfortune(ending), details.join("\n"))
+    format!("{}{colon}{}", describe_failure(ending), details.join("\n"))
 }
 
 fn abridged(said: &[u8]) -> String {
-    clipped(&visible_lines(said.trim_ascii()), 2000)
+    truncated(&escaped_lines(said.trim_ascii()), 2000)
 }
 
-fn misfortune(ending: Ending) -> String {
+fn describe_failure(ending: Ending) -> String {
     match ending {
         Ending::Exited(status) => format!("failed with exit status {status}"),
         Ending::Signalled(FILE_TOO_LARGE) | Ending::Stopped(Stop::Output) => {
@@ -127,7 +130,7 @@ fn misfortune(ending: Ending) -> String {
         }
         Ending::Signalled(signal) => format!("crashed with {}", describe_signal(signal)),
         Ending::Stopped(Stop::Cpu) => "hung: it ran too long and was stopped".into(),
-        Ending::Stopped(Stop::Idle | Stop::Moot) => {
+        Ending::Stopped(Stop::Idle | Stop::Unneeded) => {
             "hung: it waited too long and was stopped".into()
         }
         Ending::Stopped(Stop::Memory) => "used too much memory and was stopped".into(),
@@ -135,19 +138,24 @@ fn misfortune(ending: Ending) -> String {
 }
 
 /// `solution` is what is wrong with its run, and `interactor` the interactor's word.
-pub fn of_dialogue(dialogue: &Dialogue, solution: Option<Ruling>, interactor: Ruling) -> Ruling {
-    let ignored_the_end = matches!(dialogue.interactor.ending, Ending::Stopped(Stop::Idle));
+pub fn of_dialogue(
+    interaction: &Interaction,
+    solution: Option<Judgement>,
+    interactor: Judgement,
+) -> Judgement {
+    let ignored_the_end = matches!(interaction.interactor.ending, Ending::Stopped(Stop::Idle));
     match solution {
-        _ if refused_its_arguments(dialogue) && interactor.verdict != Verdict::Je => {
-            let said = abridged(&dialogue.interactor_stderr);
+        _ if refused_its_arguments(interaction) && interactor.verdict != Verdict::Je => {
+            let said = abridged(&interaction.interactor_stderr);
             let colon = if said.is_empty() { "" } else { ": " };
             let message = format!("the interactor ended before it read anything{colon}{said}");
             Verdict::Je.because(message).hinting(WRONG_ARGUMENTS)
         }
-        _ if dialogue.interactor_first && interactor.verdict != Verdict::Ac => interactor,
-        _ if dialogue.deadlock && ignored_the_end => interactor,
-        _ if dialogue.deadlock => {
-            let last = dialogue.transcript.turns.iter().rfind(|(side, _)| *side == Side::Solution);
+        _ if interaction.interactor_first && interactor.verdict != Verdict::Ac => interactor,
+        _ if interaction.deadlock && ignored_the_end => interactor,
+        _ if interaction.deadlock => {
+            let last =
+                interaction.transcript.turns.iter().rfind(|(side, _)| *side == Side::Solution);
             let hint = match last {
                 Some((_, said)) if !said.ends_with(b"\n") => {
                     "the solution's last line has no line end"
@@ -157,7 +165,7 @@ pub fn of_dialogue(dialogue: &Dialogue, solution: Option<Ruling>, interactor: Ru
             Verdict::Tle.because("idle: both sides are waiting to read").hinting(hint)
         }
         Some(fault) => fault,
-        None if interactor.verdict == Verdict::Je && !dialogue.interactor_first => {
+        None if interactor.verdict == Verdict::Je && !interaction.interactor_first => {
             // How a plain Python or Java interactor learns that the solution has left too soon.
             let signs = ["EOFError", "NoSuchElementException", "base 10: ''"];
             match signs.iter().any(|sign| interactor.message.contains(sign)) {
@@ -170,12 +178,13 @@ pub fn of_dialogue(dialogue: &Dialogue, solution: Option<Ruling>, interactor: Ru
 }
 
 /// Status 2 is how most programs do that, and one that has read nothing has no output to reject.
-fn refused_its_arguments(dialogue: &Dialogue) -> bool {
+fn refused_its_arguments(interaction: &Interaction) -> bool {
     let is_usage = |said: &[u8]| is_usage(&String::from_utf8_lossy(said));
-    let first_words = dialogue.transcript.turns.iter().find(|(side, _)| *side == Side::Interactor);
-    is_usage(&dialogue.interactor_stderr)
-        || dialogue.never_listened
-            && (dialogue.interactor.ending == Ending::Exited(2)
+    let first_words =
+        interaction.transcript.turns.iter().find(|(side, _)| *side == Side::Interactor);
+    is_usage(&interaction.interactor_stderr)
+        || interaction.never_listened
+            && (interaction.interactor.ending == Ending::Exited(2)
                 || first_words.is_some_and(|(_, said)| is_usage(said)))
 }
 
@@ -208,11 +217,11 @@ mod tests {
             (run(Ending::Stopped(Stop::Memory), 1, 63), Some(Mle)),
             (run(Ending::Stopped(Stop::Idle), 1, 1), Some(Tle)),
             (run(Ending::Stopped(Stop::Output), 1200, 1), Some(Ole)),
-            (run(Ending::Stopped(Stop::Moot), 1, 1), None),
+            (run(Ending::Stopped(Stop::Unneeded), 1, 1), None),
         ];
         for (run, expected) in table {
             assert_eq!(
-                of_run(&run, &LIMITS, b"").map(|ruling| ruling.verdict),
+                of_run(&run, &LIMITS, b"").map(|judgement| judgement.verdict),
                 expected,
                 "{run:?}"
             );
@@ -244,15 +253,15 @@ mod tests {
             ((false, true, Ending::Stopped(Stop::Idle), Je, Some(Tle)), Je),
         ];
         for (row @ (interactor_first, deadlock, ending, word, fault), expected) in table {
-            let dialogue = Dialogue {
+            let interaction = Interaction {
                 interactor_first,
                 deadlock,
                 interactor: run(ending, 1, 1),
-                ..Dialogue::default()
+                ..Interaction::default()
             };
-            let ruling =
-                of_dialogue(&dialogue, fault.map(|fault| fault.because("")), word.because(""));
-            assert_eq!(ruling.verdict, expected, "{row:?}");
+            let judgement =
+                of_dialogue(&interaction, fault.map(|fault| fault.because("")), word.because(""));
+            assert_eq!(judgement.verdict, expected, "{row:?}");
         }
     }
 }

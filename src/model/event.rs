@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Case, Evidence, Execution, Mismatch, Problem, Ruling, Solution, Verdict};
+use super::{Case, Evidence, Execution, Judgement, Mismatch, Problem, Solution, Verdict};
 
 /// One solution to judge on a problem's cases.
 #[derive(Clone, Debug)]
@@ -26,7 +26,7 @@ impl Job {
 
 #[derive(Clone, Debug)]
 pub struct CaseResult {
-    pub ruling: Ruling,
+    pub judgement: Judgement,
     pub execution: Execution,
     /// What the run was held to, which is more than the problem's limit in a debug build.
     pub time_limit: Duration,
@@ -37,8 +37,8 @@ pub struct CaseResult {
 
 impl CaseResult {
     /// Why the case was not checked, if that is not simply that it has no answer.
-    pub fn doubt(&self) -> Option<&Ruling> {
-        Some(&self.ruling).filter(|ruling| ruling.is_doubt())
+    pub fn doubt(&self) -> Option<&Judgement> {
+        Some(&self.judgement).filter(|judgement| judgement.is_doubt())
     }
 }
 
@@ -92,7 +92,7 @@ impl Summary {
 
     pub fn observe(&mut self, event: Event) {
         match event {
-            Event::Judged { result, .. } => self.count(result.ruling.verdict),
+            Event::Judged { result, .. } => self.count(result.judgement.verdict),
             Event::Built { errors: Some(_), .. } => self.count(Verdict::Ce),
             Event::Unjudgeable { .. } => self.errors += 1,
             _ => {}

@@ -18,16 +18,16 @@ pub use event::{CaseResult, Event, Job, Summary};
 pub use evidence::{Evidence, Excerpt, ExcerptLine, Mismatch, Side, Transcript};
 pub use order::natural_order;
 pub use problem::{
-    Case, Comparison, Data, Demand, Entry, Expectation, Limits, Problem, Protocol, Rules, Spacing,
-    TimeRule, Unanswered,
+    Case, Comparison, Data, Expectation, JurySolution, Limits, Problem, Protocol, Requirement,
+    Rules, Spacing, TimeRule, Unanswered,
 };
 pub use program::{
     Ending, Execution, Filled, Language, Profile, Program, Sandbox, Solution, Source, Stop,
 };
 pub use shard::Shard;
-pub use text::{clipped, counted, did_you_mean, harmless, visible, visible_lines};
+pub use text::{counted, did_you_mean, escaped, escaped_lines, sanitized, truncated};
 pub use units::{Bytes, Time, parse_duration, share};
-pub use verdict::{Ruling, Verdict};
+pub use verdict::{Judgement, Verdict};
 
 /// A thread that panics ends the whole program, so a poisoned lock needs no handling of its own.
 pub fn locked<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {

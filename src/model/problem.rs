@@ -31,7 +31,7 @@ pub struct Problem {
     /// A package that states no time limit derives it from its accepted solutions.
     pub time_rule: Option<TimeRule>,
     /// Every solution that `verify` holds to an expectation.
-    pub entries: Vec<Entry>,
+    pub jury_solutions: Vec<JurySolution>,
     pub checker: Option<Source>,
     pub interactor: Option<Source>,
     pub brute: Option<Source>,
@@ -75,8 +75,8 @@ impl Problem {
     }
 
     /// The entry whose main file this is.
-    pub fn entry_for(&self, file: &Path) -> Option<&Entry> {
-        self.entries
+    pub fn jury_solution_at(&self, file: &Path) -> Option<&JurySolution> {
+        self.jury_solutions
             .iter()
             .find(|entry| entry.source.as_ref().is_ok_and(|source| source.path == file))
     }
@@ -209,7 +209,7 @@ impl From<Vec<u8>> for Data {
 
 /// A solution that comes with a problem, and what it should earn.
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct JurySolution {
     pub name: String,
     /// Its code, or why it cannot be judged.
     pub source: Result<Source, String>,
@@ -219,32 +219,32 @@ pub struct Entry {
 #[derive(Clone, Debug, Default)]
 pub struct Expectation {
     /// All of them must hold.
-    pub demands: Vec<Demand>,
+    pub requirements: Vec<Requirement>,
     /// The first time-out settles it, so the slow cases after that are not run.
     pub stops_at_timeout: bool,
 }
 
 impl Expectation {
     pub fn new(permitted: &[Verdict], required: &[Verdict]) -> Self {
-        let demand = Demand {
+        let requirement = Requirement {
             cases: None,
             permitted: permitted.into(),
             required: required.into(),
             sets_time_limit: permitted == [Verdict::Ac],
         };
-        Self { demands: vec![demand], stops_at_timeout: false }
+        Self { requirements: vec![requirement], stops_at_timeout: false }
     }
 
     /// Whether it asks for AC on every case.
     pub fn is_accepted(&self) -> bool {
-        self.demands
-            .iter()
-            .any(|demand| demand.cases.is_none() && demand.permitted == [Verdict::Ac])
+        self.requirements.iter().any(|requirement| {
+            requirement.cases.is_none() && requirement.permitted == [Verdict::Ac]
+        })
     }
 }
 
 #[derive(Clone, Debug)]
-pub struct Demand {
+pub struct Requirement {
     /// The names of the cases that it covers; all if none.
     pub cases: Option<BTreeSet<String>>,
     /// Each case earns one of these.
@@ -255,7 +255,7 @@ pub struct Demand {
     pub sets_time_limit: bool,
 }
 
-impl Demand {
+impl Requirement {
     pub fn covers(&self, case: &Case) -> bool {
         self.cases.as_ref().is_none_or(|names| names.contains(&case.name))
     }

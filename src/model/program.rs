@@ -16,7 +16,7 @@ pub struct Language {
     pub extensions: Vec<String>,
     /// Empty where there is nothing to compile.
     pub compile: Vec<String>,
-    /// The checked build; empty where the language has none.
+    /// The debug build; empty where the language has none.
     pub debug: Vec<String>,
     pub run: Vec<String>,
     /// What builds the code that this one refuses, such as an older standard.
@@ -60,11 +60,11 @@ pub struct Filled {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Profile {
     /// Optimised, as a judge builds it.
-    Judge,
+    Release,
     /// Incremental and less optimised, for Rust: sooner after an edit, but it may run slower.
-    Quick,
+    Incremental,
     /// With overflow checks, assertions and sanitizers.
-    Checked,
+    Debug,
 }
 
 /// Something that can be started.
@@ -77,8 +77,8 @@ pub struct Program {
     /// Where it runs; a scratch folder if none.
     #[serde(with = "any_path")]
     pub folder: Option<PathBuf>,
-    /// A checked build, whose time and memory say little about the real one's.
-    pub checked: bool,
+    /// A debug build, whose time and memory say little about the real one's.
+    pub is_debug: bool,
     /// A digest that changes whenever anything that went into the program does. It is empty for a
     /// command that the user gave.
     pub build: String,
@@ -181,5 +181,5 @@ pub enum Stop {
     Memory,
     Output,
     /// Nothing that it could still do would have mattered.
-    Moot,
+    Unneeded,
 }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 /// Any bytes as one line that a terminal shows rather than obeys.
-pub fn visible(bytes: impl AsRef<[u8]>) -> String {
+pub fn escaped(bytes: impl AsRef<[u8]>) -> String {
     let mut text = String::new();
     for chunk in bytes.as_ref().utf8_chunks() {
         for character in chunk.valid().chars() {
@@ -21,18 +21,18 @@ pub fn visible(bytes: impl AsRef<[u8]>) -> String {
     text
 }
 
-/// Like [`visible`], but line breaks and tabs keep their meaning.
-pub fn visible_lines(bytes: impl AsRef<[u8]>) -> String {
+/// Like [`escaped`], but line breaks and tabs keep their meaning.
+pub fn escaped_lines(bytes: impl AsRef<[u8]>) -> String {
     let line = |line: &[u8]| {
         let line = line.strip_suffix(b"\r").unwrap_or(line);
-        line.split(|&byte| byte == b'\t').map(visible).collect::<Vec<_>>().join("\t")
+        line.split(|&byte| byte == b'\t').map(escaped).collect::<Vec<_>>().join("\t")
     };
     bytes.as_ref().split(|&byte| byte == b'\n').map(line).collect::<Vec<_>>().join("\n")
 }
 
 /// Finished text as a terminal may get it: what is left of controls and hidden marks is escaped.
 /// Colours that can hide nothing are kept, or else dropped.
-pub fn harmless(text: &str, keeps_colours: bool) -> String {
+pub fn sanitized(text: &str, keeps_colours: bool) -> String {
     let is_unsafe = |character: char| {
         !matches!(character, '\n' | '\t')
             && is_invisible(character)
@@ -48,7 +48,7 @@ pub fn harmless(text: &str, keeps_colours: bool) -> String {
         match colour {
             Some(_) if keeps_colours => safe += piece,
             Some(_) => {}
-            None => safe += &visible(piece),
+            None => safe += &escaped(piece),
         }
     }
     safe + rest
@@ -79,7 +79,7 @@ fn is_invisible(character: char) -> bool {
 }
 
 /// At most `most` characters of `text`, with an ellipsis if there were more.
-pub fn clipped(text: &str, most: usize) -> String {
+pub fn truncated(text: &str, most: usize) -> String {
     match text.char_indices().nth(most) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
@@ -95,7 +95,7 @@ pub fn counted(count: impl ToString, noun: &str) -> String {
 /// ``; did you mean `x`?`` for the nearest candidate, or nothing if none is near.
 pub fn did_you_mean<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = S>) -> String {
     // Comparing two names takes the product of their lengths.
-    let typed = clipped(typed, 200).to_lowercase();
+    let typed = truncated(typed, 200).to_lowercase();
     let likeness = |name: &str| {
         let name = name.to_lowercase();
         let leaf = name.rsplit('/').next().unwrap_or(&name);
@@ -107,7 +107,7 @@ pub fn did_you_mean<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = 
         .filter(|(likeness, _)| *likeness > 0.75)
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .map_or_else(String::new, |(_, name)| {
-            format!("; did you mean `{}`?", visible(name.as_ref()))
+            format!("; did you mean `{}`?", escaped(name.as_ref()))
         })
 }
 
@@ -118,17 +118,17 @@ mod tests {
 
     #[test]
     fn escapes_what_a_terminal_would_obey_or_hide() {
-        assert_eq!(visible(b"a\x1b[2J\0\xff\r"), r"a\x1B[2J\x00\xFF\r");
-        assert_eq!(visible("é\u{feff}\u{a0}"), r"é\u{feff}\u{a0}");
-        assert_eq!(visible_lines("a\tb\r\nc\x07"), "a\tb\nc\\x07");
+        assert_eq!(escaped(b"a\x1b[2J\0\xff\r"), r"a\x1B[2J\x00\xFF\r");
+        assert_eq!(escaped("é\u{feff}\u{a0}"), r"é\u{feff}\u{a0}");
+        assert_eq!(escaped_lines("a\tb\r\nc\x07"), "a\tb\nc\\x07");
     }
 
     #[test]
     fn only_colours_that_hide_nothing_survive() {
         let text = "\x1b[1;31ma\x1b[0m\u{3000}\x1b[8m\x1b[30m\u{9b}\r\x1b]0;\x07\n";
         let rest = "\u{3000}\\x1B[8m\\x1B[30m\\u{9b}\\r\\x1B]0;\\x07\n";
-        assert_eq!(harmless(text, true), format!("\x1b[1;31ma\x1b[0m{rest}"));
-        assert_eq!(harmless(text, false), format!("a{rest}"));
+        assert_eq!(sanitized(text, true), format!("\x1b[1;31ma\x1b[0m{rest}"));
+        assert_eq!(sanitized(text, false), format!("a{rest}"));
     }
 
     proptest! {
@@ -136,12 +136,12 @@ mod tests {
 
         #[test]
         fn no_control_character_survives(bytes: Vec<u8>) {
-            prop_assert!(!visible(bytes).chars().any(char::is_control));
+            prop_assert!(!escaped(bytes).chars().any(char::is_control));
         }
 
         #[test]
         fn dropping_a_colour_makes_no_new_one(text in r"(\x1b|\[|m|31|8|;|K|\u{9b}|é){0,20}") {
-            prop_assert!(!harmless(&text, false).chars().any(char::is_control));
+            prop_assert!(!sanitized(&text, false).chars().any(char::is_control));
         }
     }
 }

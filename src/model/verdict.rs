@@ -44,8 +44,8 @@ impl Verdict {
         names.join(" or ")
     }
 
-    pub fn because(self, message: impl Into<String>) -> Ruling {
-        Ruling { verdict: self, message: message.into(), hint: None }
+    pub fn because(self, message: impl Into<String>) -> Judgement {
+        Judgement { verdict: self, message: message.into(), hint: None }
     }
 }
 
@@ -74,14 +74,14 @@ impl FromStr for Verdict {
 
 /// A verdict with its reason. The texts are safe to print.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Ruling {
+pub struct Judgement {
     pub verdict: Verdict,
     pub message: String,
     /// What to try next, such as the setting that accepts a near miss.
     pub hint: Option<String>,
 }
 
-impl Ruling {
+impl Judgement {
     /// Whether the output went unchecked because of something that the user has to put right.
     pub fn is_doubt(&self) -> bool {
         self.verdict == Verdict::Ran && self.hint.is_some()
@@ -92,7 +92,7 @@ impl Ruling {
     }
 }
 
-impl fmt::Display for Ruling {
+impl fmt::Display for Judgement {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.message)?;
         self.hint.iter().try_for_each(|hint| write!(f, "; {hint}"))

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use super::input::Input;
 use super::streams::{Outlet, wait_for};
 use super::tree::{TICK, Ticker};
-use super::{Budget, Launch, Runner, system};
+use super::{HardLimits, Launch, Runner, system};
 use crate::model::{Data, Ending, Execution, Program, Stop};
 
 /// Reading each small write as it comes would bill the program for waking the harness. So after
@@ -28,7 +28,7 @@ impl Runner {
     pub fn run(
         &mut self,
         program: &Program,
-        budget: Budget,
+        hard_limits: HardLimits,
         streams: Streams,
     ) -> Result<Execution> {
         let (mut stdout, their_stdout) = Outlet::open()?;
@@ -36,7 +36,7 @@ impl Runner {
         system::enlarge_pipe(&their_stdout);
         let input =
             streams.stdin.map_or_else(Input::empty, |data| Input::new(data, &self.cache))?;
-        let launch = Launch { program: program.clone(), budget, group: None };
+        let launch = Launch { program: program.clone(), hard_limits, group: None };
         self.launch(launch, [input.as_fd(), their_stdout.as_fd(), their_stderr.as_fd()])?;
         drop((their_stdout, their_stderr));
 
@@ -61,7 +61,7 @@ impl Runner {
             if complained {
                 moved += stderr.pour(&mut self.buffer, streams.stderr)?;
             }
-            if stdout.total > budget.output.0 {
+            if stdout.total > hard_limits.output.0 {
                 self.stop(Stop::Output)?;
                 break;
             }
@@ -73,7 +73,7 @@ impl Runner {
             {
                 asleep += passed;
             }
-            if asleep > budget.idle {
+            if asleep > hard_limits.idle {
                 self.stop(Stop::Idle)?;
                 break;
             }
@@ -83,7 +83,7 @@ impl Runner {
         let mut execution = self.ended(program)?;
         stdout.pour_rest(&mut self.buffer, streams.stdout).context(UNKEPT)?;
         stderr.pour_rest(&mut self.buffer, streams.stderr)?;
-        if stdout.total > budget.output.0 {
+        if stdout.total > hard_limits.output.0 {
             execution.ending = Ending::Stopped(Stop::Output);
         }
         Ok(execution)

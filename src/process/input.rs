@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use tempfile::NamedTempFile;
 
 use super::system;
-use crate::disk::{Cache, LARGE, PrivateCopy, Shelf};
+use crate::disk::{Cache, CacheFolder, LARGE, PrivateCopy};
 use crate::model::Data;
 
 /// Must last until the program has ended.
@@ -30,7 +30,7 @@ impl Input {
             file.rewind()?;
             return Ok(Self { file, _on_disk: None });
         }
-        let name = NamedTempFile::new_in(cache.shelf(Shelf::Scratch)?);
+        let name = NamedTempFile::new_in(cache.folder(CacheFolder::Scratch)?);
         let path = name.with_context(|| cache.unwritable())?.into_temp_path().keep()?;
         let copy = PrivateCopy::new(data, path, cache)?;
         Ok(Self { file: File::open(copy.path())?, _on_disk: Some(copy) })

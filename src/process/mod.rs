@@ -10,8 +10,8 @@
 #![allow(unsafe_code)]
 
 mod batch;
-mod dialogue;
 mod input;
+mod interaction;
 mod runner;
 mod sandbox;
 mod scratch;
@@ -28,8 +28,8 @@ use serde::{Deserialize, Serialize};
 use crate::model::{Bytes, Program};
 
 pub use batch::Streams;
-pub use dialogue::{Dialogue, Speaker};
-pub use runner::{Cancel, Cancelled, Runner, Runners, most_jobs};
+pub use interaction::{Interaction, Participant};
+pub use runner::{CancelToken, Cancelled, Runner, Runners, most_jobs};
 pub use sandbox::{Visibility, require_sandbox};
 pub use streams::Tail;
 pub use supervisor::serve_if_asked;
@@ -39,7 +39,7 @@ pub use system::{
 
 /// When a run is ended by force. A verdict is decided later, by the problem's own limits.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Budget {
+pub struct HardLimits {
     pub cpu: Duration,
     /// Time spent asleep or waiting. Time spent waiting for a free core does not count. The
     /// harness measures this itself, because a program may be waiting only for the harness.
@@ -62,7 +62,7 @@ pub struct Unstartable {
 #[derive(Serialize, Deserialize)]
 struct Launch {
     program: Program,
-    budget: Budget,
+    hard_limits: HardLimits,
     /// The process group to join, so that it can read the terminal; else it gets its own.
     group: Option<i32>,
 }

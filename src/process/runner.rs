@@ -17,9 +17,9 @@ use super::input::Input;
 use super::scratch::Scratch;
 use super::streams::Interest;
 use super::wire::{self, Reply, Request};
-use super::{Budget, Launch, Unstartable, supervisor, system, tree};
-use crate::disk::{Cache, Shelf};
-use crate::model::{Data, Execution, Program, Stop, credential_variables, locked, visible};
+use super::{HardLimits, Launch, Unstartable, supervisor, system, tree};
+use crate::disk::{Cache, CacheFolder};
+use crate::model::{Data, Execution, Program, Stop, credential_variables, escaped, locked};
 
 const LOST: &str = "the process that supervises a run was killed";
 
@@ -34,9 +34,9 @@ pub fn most_jobs(wanted: usize) -> usize {
 
 /// Ends the runs of a pool from another thread.
 #[derive(Clone, Default)]
-pub struct Cancel(Arc<AtomicBool>);
+pub struct CancelToken(Arc<AtomicBool>);
 
-impl Cancel {
+impl CancelToken {
     pub fn set(&self, cancelled: bool) {
         self.0.store(cancelled, Ordering::Relaxed);
     }
@@ -54,12 +54,12 @@ pub struct Cancelled;
 pub struct Runners {
     cache: Arc<Cache>,
     spare: Mutex<Vec<Runner>>,
-    pub cancel: Cancel,
+    pub cancel: CancelToken,
 }
 
 impl Runners {
     pub fn new(cache: Arc<Cache>) -> Self {
-        Self { cache, spare: Mutex::default(), cancel: Cancel::default() }
+        Self { cache, spare: Mutex::default(), cancel: CancelToken::default() }
     }
 
     /// Has a supervisor start up while the caller gets ready. A fault is met again at the first run.
@@ -87,14 +87,14 @@ pub struct Runner {
     supervisor: Child,
     scratch: Scratch,
     pub(super) cache: Arc<Cache>,
-    pub(super) cancel: Cancel,
+    pub(super) cancel: CancelToken,
     pub(super) buffer: Vec<u8>,
 }
 
 impl Runner {
-    fn spawn(cache: &Arc<Cache>, cancel: &Cancel) -> Result<Self> {
-        let scratch =
-            Scratch::new_in(&cache.shelf(Shelf::Scratch)?).with_context(|| cache.unwritable())?;
+    fn spawn(cache: &Arc<Cache>, cancel: &CancelToken) -> Result<Self> {
+        let scratch = Scratch::new_in(&cache.folder(CacheFolder::Scratch)?)
+            .with_context(|| cache.unwritable())?;
         let (socket, theirs) = UnixStream::pair()?;
         let mut command = Command::new(system::own_executable()?);
         credential_variables().for_each(|name| _ = command.env_remove(name));
@@ -129,14 +129,14 @@ impl Runner {
     pub fn run_attached(
         &mut self,
         program: &Program,
-        budget: Budget,
+        hard_limits: HardLimits,
         input: Option<&Data>,
     ) -> Result<Execution> {
         let input = input.map(|input| Input::new(input, &self.cache)).transpose()?;
         let own_stdin = io::stdin();
         let stdin = input.as_ref().map_or(own_stdin.as_fd(), Input::as_fd);
         let group = Some(getpgrp().as_raw_pid());
-        let launch = Launch { program: program.clone(), budget, group };
+        let launch = Launch { program: program.clone(), hard_limits, group };
         self.launch(launch, [stdin, io::stdout().as_fd(), io::stderr().as_fd()])?;
         self.ended(program)
     }
@@ -163,7 +163,7 @@ impl Runner {
         match wire::receive(&self.socket).context(LOST)?.0 {
             Reply::Ended(execution) => Ok(execution),
             Reply::Unstartable(reason) => {
-                let name = program.command.first().map(|name| visible(name.as_encoded_bytes()));
+                let name = program.command.first().map(|name| escaped(name.as_encoded_bytes()));
                 Err(Unstartable { program: name.unwrap_or_default(), reason }.into())
             }
         }

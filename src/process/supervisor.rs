@@ -16,7 +16,7 @@ use super::streams::{Interest, wait_for};
 use super::system::{self, ChildAlarm};
 use super::tree::Meter;
 use super::wire::{self, Reply, Request};
-use super::{Budget, Launch, scratch};
+use super::{HardLimits, Launch, scratch};
 use crate::model::{Ending, Execution, Stop};
 
 /// The first argument that makes this binary a supervisor. The second is its scratch folder.
@@ -46,7 +46,7 @@ fn serve(folder: &Path) -> io::Result<()> {
         let reply = match start(&launch, files, folder, &mut sandboxes) {
             Ok(child) => {
                 let mut meter = Meter::default();
-                let stop = watch(child, &launch.budget, &mut meter, &harness, &alarm);
+                let stop = watch(child, &launch.hard_limits, &mut meter, &harness, &alarm);
                 let wall = started.elapsed();
                 let ending = end(child, &mut meter);
                 let ending = stop?.map_or(ending, Ending::Stopped);
@@ -64,7 +64,7 @@ fn start(
     folder: &Path,
     sandboxes: &mut Sandboxes,
 ) -> io::Result<Pid> {
-    let Launch { program, budget, .. } = launch;
+    let Launch { program, hard_limits, .. } = launch;
     let (Ok([stdin, stdout, stderr]), [name, arguments @ ..]) =
         (<[OwnedFd; 3]>::try_from(files), program.command.as_slice())
     else {
@@ -73,7 +73,7 @@ fn start(
     // Without it, only a Rust program's main thread would get the large stack. It is set here
     // rather than on the command, which would copy the whole environment for every run.
     // SAFETY: this process has one thread.
-    unsafe { std::env::set_var("RUST_MIN_STACK", budget.stack.0.to_string()) };
+    unsafe { std::env::set_var("RUST_MIN_STACK", hard_limits.stack.0.to_string()) };
     let mut command = Command::new(name);
     for hidden in &program.hidden_variables {
         command.env_remove(hidden);
@@ -86,10 +86,10 @@ fn start(
         .stdin(stdin)
         .stdout(stdout)
         .stderr(stderr);
-    let budget = *budget;
+    let hard_limits = *hard_limits;
     // SAFETY: this process has one thread, and `set_limits` only makes system calls. The hook also
     // makes `spawn` fork, which keeps our own mapped pages out of the child's peak memory.
-    unsafe { command.pre_exec(move || system::set_limits(&budget)) };
+    unsafe { command.pre_exec(move || system::set_limits(&hard_limits)) };
     if let Some(sandbox) = &program.sandbox {
         sandbox::set_environment(&mut command, folder);
         sandboxes.confine(&mut command, sandbox, folder)?;
@@ -100,7 +100,7 @@ fn start(
 /// Returns when the child has exited, or with the reason why it must be stopped.
 fn watch(
     child: Pid,
-    budget: &Budget,
+    hard_limits: &HardLimits,
     meter: &mut Meter,
     harness: &UnixStream,
     alarm: &ChildAlarm,
@@ -128,9 +128,9 @@ fn watch(
         }
         meter.sample(getpid());
         sampled = Instant::now();
-        if meter.memory > budget.memory {
+        if meter.memory > hard_limits.memory {
             return Ok(Some(Stop::Memory));
-        } else if meter.cpu() > budget.cpu {
+        } else if meter.cpu() > hard_limits.cpu {
             return Ok(Some(Stop::Cpu));
         }
     }

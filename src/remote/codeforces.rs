@@ -10,7 +10,7 @@ use super::account::Account;
 use super::http::Client;
 use super::page::{self, Site, is_name};
 use super::ticket::Status;
-use super::{Decision, Result, Route, Rules, Submission, Ticket, failed, text};
+use super::{RemoteVerdict, Result, Route, Rules, Submission, Ticket, failed, text};
 use crate::model::Bytes;
 
 /// The site and its mirrors.
@@ -164,25 +164,27 @@ impl Entry {
         let (decision, name) = match verdict {
             "SUBMITTED" => return Status::Pending("In the queue".into()),
             "TESTING" => return Status::Pending(format!("Running {test}")),
-            "OK" if on_pretests => (Decision::Accepted, "Pretests passed".into()),
-            "OK" => (Decision::Accepted, "Accepted".into()),
-            "WRONG_ANSWER" | "PRESENTATION_ERROR" => (Decision::WrongAnswer, on_test),
-            "TIME_LIMIT_EXCEEDED" | "IDLENESS_LIMIT_EXCEEDED" => (Decision::TimeLimit, on_test),
-            "MEMORY_LIMIT_EXCEEDED" => (Decision::MemoryLimit, on_test),
-            "RUNTIME_ERROR" | "SECURITY_VIOLATED" => (Decision::RuntimeError, on_test),
-            "COMPILATION_ERROR" => (Decision::CompileError, text::sentence(verdict)),
+            "OK" if on_pretests => (RemoteVerdict::Accepted, "Pretests passed".into()),
+            "OK" => (RemoteVerdict::Accepted, "Accepted".into()),
+            "WRONG_ANSWER" | "PRESENTATION_ERROR" => (RemoteVerdict::WrongAnswer, on_test),
+            "TIME_LIMIT_EXCEEDED" | "IDLENESS_LIMIT_EXCEEDED" => {
+                (RemoteVerdict::TimeLimit, on_test)
+            }
+            "MEMORY_LIMIT_EXCEEDED" => (RemoteVerdict::MemoryLimit, on_test),
+            "RUNTIME_ERROR" | "SECURITY_VIOLATED" => (RemoteVerdict::RuntimeError, on_test),
+            "COMPILATION_ERROR" => (RemoteVerdict::CompileError, text::sentence(verdict)),
             "PARTIAL" | "CHALLENGED" | "SKIPPED" | "REJECTED" => {
-                (Decision::Rejected, text::sentence(verdict))
+                (RemoteVerdict::Rejected, text::sentence(verdict))
             }
             "FAILED" | "CRASHED" | "INPUT_PREPARATION_CRASHED" => {
-                (Decision::JudgeError, text::sentence(verdict))
+                (RemoteVerdict::JudgeError, text::sentence(verdict))
             }
-            _ => (Decision::Unknown, verdict.to_owned()),
+            _ => (RemoteVerdict::Unknown, verdict.to_owned()),
         };
         let time = format!("{} ms", self.time_consumed_millis);
         Status::Judged {
             decision,
-            facts: vec![Some(name), (decision != Decision::CompileError).then_some(time)],
+            facts: vec![Some(name), (decision != RemoteVerdict::CompileError).then_some(time)],
             log: String::new(),
         }
     }

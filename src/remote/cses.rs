@@ -12,7 +12,7 @@ use super::account::{self, Account};
 use super::http::{Body, Client};
 use super::page::{self, Site, is_name};
 use super::ticket::Status;
-use super::{Connection, Decision, Download, Result, Route, Rules, Sample, Submission};
+use super::{Connection, Download, RemoteVerdict, Result, Route, Rules, Sample, Submission};
 use super::{Ticket, failed, text};
 use crate::model::Bytes;
 
@@ -246,22 +246,22 @@ impl Report {
             (None, None) => &self.status,
         };
         let decision = match verdict {
-            "ACCEPTED" => Decision::Accepted,
-            "WRONG ANSWER" => Decision::WrongAnswer,
-            "TIME LIMIT EXCEEDED" => Decision::TimeLimit,
-            "MEMORY LIMIT EXCEEDED" => Decision::MemoryLimit,
-            "OUTPUT LIMIT EXCEEDED" => Decision::OutputLimit,
-            "RUNTIME ERROR" => Decision::RuntimeError,
-            "COMPILE ERROR" => Decision::CompileError,
-            "TEST FAILED" | "INVALID LANGUAGE" => Decision::Rejected,
-            _ => Decision::Unknown,
+            "ACCEPTED" => RemoteVerdict::Accepted,
+            "WRONG ANSWER" => RemoteVerdict::WrongAnswer,
+            "TIME LIMIT EXCEEDED" => RemoteVerdict::TimeLimit,
+            "MEMORY LIMIT EXCEEDED" => RemoteVerdict::MemoryLimit,
+            "OUTPUT LIMIT EXCEEDED" => RemoteVerdict::OutputLimit,
+            "RUNTIME ERROR" => RemoteVerdict::RuntimeError,
+            "COMPILE ERROR" => RemoteVerdict::CompileError,
+            "TEST FAILED" | "INVALID LANGUAGE" => RemoteVerdict::Rejected,
+            _ => RemoteVerdict::Unknown,
         };
         let advice = (verdict == "INVALID LANGUAGE").then(|| {
             "Name the language under [judges.cses] in judge.toml, as in languages.py = \"Python3\".\n\
              Then submit again with --force."
                 .to_owned()
         });
-        let compiler = self.compiler.filter(|_| decision == Decision::CompileError);
+        let compiler = self.compiler.filter(|_| decision == RemoteVerdict::CompileError);
         Status::Judged {
             decision,
             facts: vec![

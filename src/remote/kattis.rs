@@ -9,7 +9,7 @@ use super::http::{Body, Client};
 use super::kattisrc::Kattisrc;
 use super::page::{self, Site, is_name};
 use super::ticket::Status;
-use super::{Connection, Decision, Download, Result, Route, Rules, Submission, Ticket};
+use super::{Connection, Download, RemoteVerdict, Result, Route, Rules, Submission, Ticket};
 use super::{archive, elsewhere, failed, text};
 use crate::disk::shown;
 use crate::model::Bytes;
@@ -248,16 +248,16 @@ impl Row {
             0..=2 | 4 => return Status::Pending("In the queue".into()),
             3 => return Status::Pending("Compiling".into()),
             5 => return Status::Pending(format!("Running {}", reached.unwrap_or_default())),
-            6 => (Decision::JudgeError, "Judge Error"),
-            8 => (Decision::CompileError, "Compile Error"),
-            9 => (Decision::RuntimeError, "Run Time Error"),
-            10 => (Decision::MemoryLimit, "Memory Limit Exceeded"),
-            11 => (Decision::OutputLimit, "Output Limit Exceeded"),
-            12 => (Decision::TimeLimit, "Time Limit Exceeded"),
-            13 => (Decision::RuntimeError, "Illegal Function"),
-            14 => (Decision::WrongAnswer, "Wrong Answer"),
-            16 => (Decision::Accepted, "Accepted"),
-            id => (Decision::Unknown, &*format!("Status {id}")),
+            6 => (RemoteVerdict::JudgeError, "Judge Error"),
+            8 => (RemoteVerdict::CompileError, "Compile Error"),
+            9 => (RemoteVerdict::RuntimeError, "Run Time Error"),
+            10 => (RemoteVerdict::MemoryLimit, "Memory Limit Exceeded"),
+            11 => (RemoteVerdict::OutputLimit, "Output Limit Exceeded"),
+            12 => (RemoteVerdict::TimeLimit, "Time Limit Exceeded"),
+            13 => (RemoteVerdict::RuntimeError, "Illegal Function"),
+            14 => (RemoteVerdict::WrongAnswer, "Wrong Answer"),
+            16 => (RemoteVerdict::Accepted, "Accepted"),
+            id => (RemoteVerdict::Unknown, &*format!("Status {id}")),
         };
         let cell = |kind: &str| text::element(html, &format!("data-type=\"{kind}\""), "</td");
         let score = cell("status").and_then(|status| {
@@ -269,7 +269,7 @@ impl Row {
             decision,
             facts: vec![
                 Some(name.to_owned()),
-                reached.filter(|_| decision != Decision::Accepted),
+                reached.filter(|_| decision != RemoteVerdict::Accepted),
                 score,
                 cell("cpu").filter(|time| !time.trim().is_empty()),
             ],

@@ -12,7 +12,7 @@ use super::http::{Body, Client};
 use super::page::{self, Site, is_name};
 use super::ticket::Status;
 use super::{
-    Connection, Decision, Download, Result, Route, Rules, Sample, Submission, Ticket, text,
+    Connection, Download, RemoteVerdict, Result, Route, Rules, Sample, Submission, Ticket, text,
 };
 use crate::bundle::as_utf8;
 use crate::model::Bytes;
@@ -174,25 +174,25 @@ impl Report {
             "WJ" | "-" | "Fetching" => return Status::Pending("In the queue".into()),
             "Compiling" => return Status::Pending("Compiling".into()),
             _ if status.contains('/') => return Status::Pending(format!("Running {status}")),
-            "AC" => (Decision::Accepted, "Accepted"),
-            "WA" => (Decision::WrongAnswer, "Wrong answer"),
-            "PE" => (Decision::WrongAnswer, "Presentation error"),
-            "TLE" => (Decision::TimeLimit, "Time limit exceeded"),
-            "MLE" => (Decision::MemoryLimit, "Memory limit exceeded"),
-            "RE" => (Decision::RuntimeError, "Runtime error"),
-            "CE" => (Decision::CompileError, "Compile error"),
-            "IE" | "ICE" | "ITLE" | "Fail" => (Decision::JudgeError, status),
-            _ => (Decision::Unknown, status),
+            "AC" => (RemoteVerdict::Accepted, "Accepted"),
+            "WA" => (RemoteVerdict::WrongAnswer, "Wrong answer"),
+            "PE" => (RemoteVerdict::WrongAnswer, "Presentation error"),
+            "TLE" => (RemoteVerdict::TimeLimit, "Time limit exceeded"),
+            "MLE" => (RemoteVerdict::MemoryLimit, "Memory limit exceeded"),
+            "RE" => (RemoteVerdict::RuntimeError, "Runtime error"),
+            "CE" => (RemoteVerdict::CompileError, "Compile error"),
+            "IE" | "ICE" | "ITLE" | "Fail" => (RemoteVerdict::JudgeError, status),
+            _ => (RemoteVerdict::Unknown, status),
         };
         let failure = self.case_results.iter().flatten().find(|case| case.status == status);
-        let compiler = self.compile_error.filter(|_| decision == Decision::CompileError);
+        let compiler = self.compile_error.filter(|_| decision == RemoteVerdict::CompileError);
         let compiler = BASE64_STANDARD.decode(compiler.unwrap_or_default());
         Status::Judged {
             decision,
             facts: vec![
                 Some(name.to_owned()),
                 failure
-                    .filter(|_| decision != Decision::Accepted)
+                    .filter(|_| decision != RemoteVerdict::Accepted)
                     .map(|case| format!("case {}", case.case)),
                 self.overview
                     .time

@@ -37,7 +37,7 @@ pub use aoc::{Hint, Puzzle, Response};
 pub use page::Page;
 pub use route::{Connection, Lookout, Route, Submission};
 pub use settings::{Rules, Settings};
-pub use ticket::{Decision, Judgement, Ticket};
+pub use ticket::{RemoteVerdict, SubmissionResult, Ticket};
 pub use toolchain::{JavaClass, Toolchain};
 
 /// What a judge publishes about a problem.

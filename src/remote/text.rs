@@ -1,6 +1,6 @@
 //! Turns what a judge wrote into text that is safe and short enough for a terminal.
 
-use crate::model::{clipped, counted, visible};
+use crate::model::{counted, escaped, truncated};
 
 const LINE_LENGTH: usize = 300;
 const BLOCK_LINES: usize = 60;
@@ -8,14 +8,14 @@ const BLOCK_LINES: usize = 60;
 /// The text on one line.
 pub(super) fn line(text: &str) -> String {
     let words: Vec<_> = text.split_whitespace().take(LINE_LENGTH).collect();
-    escaped(&words.join(" "))
+    safe_line(&words.join(" "))
 }
 
 /// The first lines of the text, with their layout kept.
 pub(super) fn block(text: &str) -> String {
     let mut lines = text.trim_end().lines();
     let shown = lines.by_ref().take(BLOCK_LINES);
-    let mut shown: Vec<_> = shown.map(|line| escaped(&line.replace('\t', "    "))).collect();
+    let mut shown: Vec<_> = shown.map(|line| safe_line(&line.replace('\t', "    "))).collect();
     match lines.count() {
         0 => {}
         hidden => shown.push(format!("… and {}", counted(hidden, "more line"))),
@@ -23,8 +23,8 @@ pub(super) fn block(text: &str) -> String {
     shown.join("\n")
 }
 
-fn escaped(line: &str) -> String {
-    visible(clipped(line, LINE_LENGTH))
+fn safe_line(line: &str) -> String {
+    escaped(truncated(line, LINE_LENGTH))
 }
 
 /// `WRONG_ANSWER` as `Wrong answer`.

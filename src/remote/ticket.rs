@@ -15,7 +15,7 @@ const FAILURES_IN_A_ROW: u32 = 4;
 /// The kinds of verdict that judges share, under the names that records give them.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
-pub enum Decision {
+pub enum RemoteVerdict {
     #[serde(rename = "AC")]
     Accepted,
     #[serde(rename = "WA")]
@@ -39,15 +39,15 @@ pub enum Decision {
     Unknown,
 }
 
-impl fmt::Display for Decision {
+impl fmt::Display for RemoteVerdict {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.serialize(f)
     }
 }
 
 #[derive(Debug, PartialEq)]
-pub struct Judgement {
-    pub decision: Decision,
+pub struct SubmissionResult {
+    pub decision: RemoteVerdict,
     /// The verdict in the judge's words, with the failing test, time and score where it gives them.
     pub summary: String,
     /// The compiler's messages or the judge's report; often empty.
@@ -59,7 +59,7 @@ pub(super) enum Status {
     /// Why no verdict will ever be told.
     Hidden(&'static str),
     Judged {
-        decision: Decision,
+        decision: RemoteVerdict,
         /// The verdict's name, then whatever else is known.
         facts: Vec<Option<String>>,
         log: String,
@@ -85,18 +85,22 @@ impl Ticket {
 
     /// Asks until there is a verdict, passing on each new status, such as `Running 3/20`.
     /// An error says nothing about the submission, which stands.
-    pub fn follow(self, progress: &dyn Fn(&str)) -> Result<Judgement> {
+    pub fn follow(self, progress: &dyn Fn(&str)) -> Result<SubmissionResult> {
         self.follow_until(Instant::now() + PATIENCE, progress)
     }
 
-    fn follow_until(mut self, deadline: Instant, progress: &dyn Fn(&str)) -> Result<Judgement> {
+    fn follow_until(
+        mut self,
+        deadline: Instant,
+        progress: &dyn Fn(&str),
+    ) -> Result<SubmissionResult> {
         let mut failures = 0;
         let mut shown = String::new();
         loop {
             match (self.poll)() {
                 Ok(Status::Judged { decision, facts, log }) => {
                     let facts: Vec<_> = facts.into_iter().flatten().collect();
-                    return Ok(Judgement {
+                    return Ok(SubmissionResult {
                         decision,
                         summary: text::line(&facts.join(", ")),
                         log: text::block(&log),
@@ -139,7 +143,7 @@ mod tests {
         Ticket::new(url, Duration::ZERO, move || match steps.next().unwrap() {
             '!' => Err(failed!("down")),
             '=' => Ok(Status::Judged {
-                decision: Decision::Accepted,
+                decision: RemoteVerdict::Accepted,
                 facts: vec![Some("Accepted".into()), None, Some("1 s".into())],
                 log: String::new(),
             }),

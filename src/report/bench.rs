@@ -33,13 +33,13 @@ enum Record<'a> {
     },
 }
 
-pub fn print_json_timing(Timing { name, ruling, execution, .. }: &Timing) -> Result<()> {
+pub fn print_json_timing(Timing { name, judgement, execution, .. }: &Timing) -> Result<()> {
     json::print(&Record::Bench {
         shape: name,
-        verdict: ruling.verdict,
+        verdict: judgement.verdict,
         cpu_ms: json::millis(execution.cpu),
         memory_kib: execution.memory.as_kib(),
-        message: if ruling.verdict.is_trouble() { ruling.to_string() } else { String::new() },
+        message: if judgement.verdict.is_trouble() { judgement.to_string() } else { String::new() },
     })
 }
 
@@ -72,7 +72,7 @@ pub fn print_json_growth(findings: &Findings) -> Result<()> {
 
 pub fn line(timing: &Timing, limits: &Limits, name_width: usize) -> String {
     let Execution { cpu, memory, .. } = timing.execution;
-    let verdict = timing.ruling.verdict;
+    let verdict = timing.judgement.verdict;
     format!(
         "  {}  {}  {:>7}  {:>5.1} MiB  {}\n",
         if verdict == Verdict::Ran { paint(DIM, verdict) } else { label(verdict) },
@@ -102,7 +102,7 @@ pub fn conclusion(job: &Job, findings: &Findings, spec_flag: &str) -> String {
         text += &format!("\n{}", plot::bars(shape, growth, limits.time, width));
     }
     text.push('\n');
-    let verdict = worst.result.ruling.verdict;
+    let verdict = worst.result.judgement.verdict;
     if verdict.is_trouble() {
         text += &failure::headline(&worst.name, &worst.result);
         let is_about_a_limit = matches!(verdict, Verdict::Tle | Verdict::Mle);
@@ -123,7 +123,7 @@ pub fn conclusion(job: &Job, findings: &Findings, spec_flag: &str) -> String {
 /// The most time and the most memory, each with its shape.
 fn extremes(findings: &Findings, limits: &Limits) -> Vec<(&'static str, String)> {
     let timings = || findings.timings.iter().rev();
-    let has_failed = findings.worst.result.ruling.verdict.is_trouble();
+    let has_failed = findings.worst.result.judgement.verdict.is_trouble();
     let (fitted, growth) = findings.growth.as_ref().map(|(shape, growth)| (shape, growth)).unzip();
     let slowest =
         timings().max_by_key(|timing| (Some(&timing.name) == fitted, timing.execution.cpu));

@@ -1,6 +1,6 @@
 //! The terminal itself: colours, width, the progress bar, and a reader that has gone away.
 //!
-//! All text passes through [`harmless`] here, whichever file, flag or parser it came from.
+//! All text passes through [`sanitized`] here, whichever file, flag or parser it came from.
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
@@ -13,7 +13,7 @@ use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 use unicode_width::UnicodeWidthStr;
 
-use crate::model::{Event, Verdict, harmless};
+use crate::model::{Event, Verdict, sanitized};
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -89,7 +89,7 @@ pub fn width() -> usize {
 /// Writes to stdout. A closed pipe is no error: the reader has all that it wants.
 pub fn print(text: &str) -> Result<()> {
     let has_colours = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
-    print_bytes(harmless(text, has_colours).as_bytes())
+    print_bytes(sanitized(text, has_colours).as_bytes())
 }
 
 /// The same for data, such as a bundle or an input, which must pass unchanged.
@@ -108,15 +108,15 @@ pub fn clear() -> Result<()> {
 
 /// A line on stderr.
 pub fn remark(text: &str) {
-    _ = writeln!(anstream::stderr(), "{}", harmless(text, true));
+    _ = writeln!(anstream::stderr(), "{}", sanitized(text, true));
 }
 
 pub fn warn(text: &str) {
-    remark(&format!("{} {}", paint(NOTABLE, "warning:"), harmless(text, false)));
+    remark(&format!("{} {}", paint(NOTABLE, "warning:"), sanitized(text, false)));
 }
 
 pub fn complain(error: &anyhow::Error) {
-    remark(&format!("{} {}", paint(BAD, "error:"), harmless(&format!("{error:#}"), false)));
+    remark(&format!("{} {}", paint(BAD, "error:"), sanitized(&format!("{error:#}"), false)));
 }
 
 /// A line at the bottom of a terminal, and nothing anywhere else. It goes when this is dropped.
@@ -126,7 +126,7 @@ pub struct Progress(OnceLock<Option<ProgressBar>>);
 impl Progress {
     pub fn doing(&self, what: &str) {
         if let Some(bar) = self.bar() {
-            bar.set_message(harmless(what, false));
+            bar.set_message(sanitized(what, false));
         }
     }
 

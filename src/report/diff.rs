@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::console::{BAD, DIM, GOOD, padded, paint};
 use crate::check::same_token;
-use crate::model::{Comparison, Excerpt, ExcerptLine, Spacing, visible};
+use crate::model::{Comparison, Excerpt, ExcerptLine, Spacing, escaped};
 
 /// An output of no more lines than this is shown whole.
 const SHORT: u64 = 10;
@@ -177,7 +177,7 @@ fn glyphs(row: Row, rules: Comparison) -> [Vec<Glyph>; 2] {
                 (b" ", true) => "·".into(),
                 (b"\n", true) => "↵".into(),
                 (b"\t", false) => " ".into(),
-                _ => visible(piece),
+                _ => escaped(piece),
             };
             let is_stray = is_exact
                 && piece[0].is_ascii_whitespace()

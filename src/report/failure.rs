@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthChar;
 use super::console::{BOLD, DIM, NOTABLE, paint, style_of};
 use super::diff;
 use crate::disk::shown;
-use crate::model::{CaseResult, Evidence, Excerpt, Side, Transcript, counted, visible};
+use crate::model::{CaseResult, Evidence, Excerpt, Side, Transcript, counted, escaped};
 
 const INPUT_LINES: usize = 10;
 const OUTPUT_LINES: usize = 10;
@@ -16,11 +16,16 @@ const TRANSCRIPT_LINES: usize = 12;
 
 /// `subject` names the problem and the case.
 pub fn headline(subject: &str, result: &CaseResult) -> String {
-    let ruling = &result.ruling;
-    let mut text =
-        format!("{} {}: ", paint(style_of(ruling.verdict), ruling.verdict), paint(BOLD, subject));
-    text += &ruling.message.lines().take(20).collect::<Vec<_>>().join("\n    ");
-    text.extend(ruling.hint.iter().map(|hint| format!("\n  {} {hint}", paint(NOTABLE, "hint:"))));
+    let judgement = &result.judgement;
+    let mut text = format!(
+        "{} {}: ",
+        paint(style_of(judgement.verdict), judgement.verdict),
+        paint(BOLD, subject)
+    );
+    text += &judgement.message.lines().take(20).collect::<Vec<_>>().join("\n    ");
+    text.extend(
+        judgement.hint.iter().map(|hint| format!("\n  {} {hint}", paint(NOTABLE, "hint:"))),
+    );
     text + "\n"
 }
 
@@ -80,7 +85,7 @@ fn lines_of(bytes: &[u8]) -> Vec<&[u8]> {
 fn fitted(line: &[u8], width: usize) -> (String, bool) {
     let line = &line[..line.len().min(4 * width + 4)];
     let words: Vec<String> =
-        line.trim_ascii_end().split(|&byte| byte == b'\t').map(visible).collect();
+        line.trim_ascii_end().split(|&byte| byte == b'\t').map(escaped).collect();
     let text = words.join("  ");
     let mut used = 0;
     let overflows = |(_, character): &(usize, char)| {

@@ -8,7 +8,7 @@ use super::console::{self, BOLD, DIM, GOOD, NOTABLE, paint};
 use super::phrases::quoted;
 use crate::disk::shown;
 use crate::import::{Added, Imported};
-use crate::model::{Time, counted, visible};
+use crate::model::{Time, counted, escaped};
 
 /// `files` says of each whether it is new, and `outer` is a workspace around this one.
 pub fn print_workspace(root: &Path, files: &[(String, bool)], outer: Option<&Path>) -> Result<()> {
@@ -19,7 +19,7 @@ pub fn print_workspace(root: &Path, files: &[(String, bool)], outer: Option<&Pat
         text += &format!(
             "{} this lies inside the workspace {}, and shares none of its problems, library or settings\n",
             paint(NOTABLE, "note:"),
-            visible(outer.as_os_str().as_encoded_bytes()),
+            escaped(outer.as_os_str().as_encoded_bytes()),
         );
     }
     text += "\nStart a problem with `judge new ID`, `judge new URL` or `judge listen`";
@@ -33,7 +33,7 @@ pub fn print_workspace(root: &Path, files: &[(String, bool)], outer: Option<&Pat
 pub fn print_problem(imported: &Imported, place: Option<(usize, usize)>) -> Result<()> {
     let draft = &imported.draft;
     let file =
-        |verb, name: &Option<String>| name.as_ref().map(|name| format!("{verb} {}", visible(name)));
+        |verb, name: &Option<String>| name.as_ref().map(|name| format!("{verb} {}", escaped(name)));
     let facts = [
         draft.time_limit.map(|limit| Time(limit).to_string()),
         draft.memory_limit.map(|limit| limit.to_string()),
@@ -44,7 +44,7 @@ pub fn print_problem(imported: &Imported, place: Option<(usize, usize)>) -> Resu
     let facts = facts.into_iter().flatten().collect::<Vec<_>>().join(", ");
     let heading = [
         Some(paint(BOLD, &draft.id)),
-        draft.title.as_ref().map(visible),
+        draft.title.as_ref().map(escaped),
         (!facts.is_empty()).then_some(facts),
         place.map(|(number, size)| paint(DIM, format!("({number} of {size})"))),
     ];
@@ -91,7 +91,7 @@ pub fn print_added(added: &Added) -> Result<()> {
 pub fn print_listening(port: u16, root: &Path) -> Result<()> {
     console::print(&format!(
         "Listening on localhost:{port} for the workspace {}\n{}\n",
-        visible(root.as_os_str().as_encoded_bytes()),
+        escaped(root.as_os_str().as_encoded_bytes()),
         paint(
             DIM,
             "Click Competitive Companion's plus on a problem's or contest's page. Ctrl-C stops."

@@ -66,11 +66,11 @@ impl Record {
                 problem: job.problem.id.clone(),
                 solution: job.solution.name().into(),
                 case: case.name.clone(),
-                verdict: result.ruling.verdict,
+                verdict: result.judgement.verdict,
                 cpu_ms: millis(result.execution.cpu),
                 wall_ms: millis(result.execution.wall),
                 memory_kib: result.execution.memory.as_kib(),
-                message: result.ruling.to_string(),
+                message: result.judgement.to_string(),
                 mismatch: result.mismatch.clone(),
             },
             Event::Unjudgeable { problem, error } => {

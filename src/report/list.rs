@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::console::{self, DIM, paint};
 use super::json;
-use crate::model::{Problem, Time, visible};
+use crate::model::{Problem, Time, escaped};
 
 pub fn print_table(problems: &[Problem]) -> Result<()> {
     let mut rows = vec![
@@ -21,7 +21,7 @@ pub fn print_table(problems: &[Problem]) -> Result<()> {
             limits.memory.to_string(),
             problem.cases.len().to_string(),
             kind(problem).into(),
-            problem.title.as_ref().map(visible).unwrap_or_default(),
+            problem.title.as_ref().map(escaped).unwrap_or_default(),
         ]
     }));
     console::print(&console::table(&rows))

@@ -9,7 +9,7 @@ use super::console::{self, DIM, paint};
 use super::json::{FORMAT, Record, Stamp};
 use super::phrases::{label, totals};
 use crate::disk::{self, shown};
-use crate::model::{Shard, Summary, Time, Verdict, clipped, natural_order, visible};
+use crate::model::{Shard, Summary, Time, Verdict, escaped, natural_order, truncated};
 
 const LISTED_FAILURES: usize = 5;
 
@@ -113,9 +113,9 @@ fn add_up(records: &[Record]) -> Summary {
 /// A line for one solution, then its first failures. A report is a file, so none of it is trusted.
 fn rows_of(job: &[Record]) -> Vec<Vec<String>> {
     let gist = |message: &str| {
-        paint(DIM, clipped(&visible(message.lines().next().unwrap_or_default()), 100))
+        paint(DIM, truncated(&escaped(message.lines().next().unwrap_or_default()), 100))
     };
-    let name = visible(job[0].problem());
+    let name = escaped(job[0].problem());
     let (mut verdicts, mut slowest, mut failures) = (Vec::new(), Duration::ZERO, Vec::new());
     for record in job {
         match record {
@@ -130,7 +130,7 @@ fn rows_of(job: &[Record]) -> Vec<Vec<String>> {
                 slowest =
                     slowest.max(Duration::try_from_secs_f64(cpu_ms / 1000.0).unwrap_or_default());
                 if verdict.is_trouble() {
-                    let case = format!("{} {}", label(*verdict), visible(case));
+                    let case = format!("{} {}", label(*verdict), escaped(case));
                     failures.push(vec![String::new(), case, gist(message)]);
                 }
             }

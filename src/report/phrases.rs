@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::console::{self, BAD, BOLD, DIM, GOOD, NOTABLE, paint, style_of};
 use crate::model::{
-    Execution, Job, Limits, Problem, Ruling, Summary, Time, Verdict, counted, share, visible,
+    Execution, Job, Judgement, Limits, Problem, Summary, Time, Verdict, counted, escaped, share,
 };
 
 pub fn print_finding(text: &str) -> Result<()> {
@@ -33,7 +33,7 @@ pub fn compile_error(job: &Job, errors: &str) -> String {
 }
 
 /// What `judge run` says after the program's own output.
-pub fn single_run(run: &Execution, limits: &Limits, fault: Option<&Ruling>) -> String {
+pub fn single_run(run: &Execution, limits: &Limits, fault: Option<&Judgement>) -> String {
     let used = share(run.cpu, limits.time) * 100.0;
     let figures = format!(
         "{} CPU ({used:.0}% of {}), {} wall, {}",
@@ -42,7 +42,7 @@ pub fn single_run(run: &Execution, limits: &Limits, fault: Option<&Ruling>) -> S
         Time(run.wall),
         run.memory
     );
-    let fault = fault.map(|ruling| format!("{} {ruling}\n", paint(BAD, ruling.verdict)));
+    let fault = fault.map(|judgement| format!("{} {judgement}\n", paint(BAD, judgement.verdict)));
     fault.unwrap_or_default() + &paint(DIM, figures)
 }
 
@@ -57,7 +57,7 @@ pub fn totals(summary: Summary) -> String {
 
 /// A word as a shell needs it.
 pub fn quoted(word: &str) -> String {
-    visible(shlex::try_quote(word).unwrap_or_default().as_bytes())
+    escaped(shlex::try_quote(word).unwrap_or_default().as_bytes())
 }
 
 /// The problem, and the solution unless it is the obvious one.
@@ -81,7 +81,7 @@ pub fn conditions(problem: &Problem) -> String {
     );
     let tolerance = rules.comparison.absolute_tolerance.or(rules.comparison.relative_tolerance);
     parts.extend(tolerance.map(|tolerance| format!("tolerance {tolerance:e}")));
-    parts.extend([&rules.input_file, &rules.output_file].into_iter().flatten().map(visible));
+    parts.extend([&rules.input_file, &rules.output_file].into_iter().flatten().map(escaped));
     parts.join(", ")
 }
 

@@ -13,7 +13,7 @@ use crate::model::{
     Bytes, Case, CaseResult, Data, Event, Job, Source, Summary, Time, Verdict, counted,
 };
 use crate::spec::Shape;
-use crate::stress::{Mishap, Probe, Tally, Update};
+use crate::stress::{Probe, SearchError, Tally, Update};
 
 /// An input above this size is too large to read, so the report says why it is no smaller.
 const READABLE: Bytes = Bytes(1024);
@@ -153,7 +153,7 @@ impl Report<'_> {
                 |data: &Data| Some(disk::relative(data.path()?).to_string_lossy().into_owned());
             json::observe(Event::Judged { job: self.job, case, result })?;
             json::print(&CounterexampleRecord {
-                verdict: result.ruling.verdict,
+                verdict: result.judgement.verdict,
                 seed: probe.seed,
                 shape: probe.shape.as_ref().map(Shape::name),
                 input: path(&case.input),
@@ -210,7 +210,9 @@ impl Report<'_> {
 
     /// Adds the next step to an error that an input caused.
     pub fn advised(&self, error: anyhow::Error) -> anyhow::Error {
-        let Some(Mishap { probe, is_reference, .. }) = error.downcast_ref() else { return error };
+        let Some(SearchError { probe, is_reference, .. }) = error.downcast_ref() else {
+            return error;
+        };
         let command = self.remake(probe);
         let narrowing = match is_reference & self.job.problem.spec.is_some() {
             true => {

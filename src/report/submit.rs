@@ -9,8 +9,8 @@ use super::console::{self, BAD, BOLD, DIM, GOOD, NOTABLE, Progress, paint};
 use super::failure;
 use super::phrases::{compile_error, rerun, title};
 use crate::disk::shown;
-use crate::model::{Job, counted, locked, visible};
-use crate::remote::{Decision, Judgement};
+use crate::model::{Job, counted, escaped, locked};
+use crate::remote::{RemoteVerdict, SubmissionResult};
 use crate::submit::{Finding, Packed, Step, User};
 
 pub struct Console {
@@ -88,12 +88,12 @@ impl User for Console {
     }
 }
 
-pub fn verdict(judgement: &Judgement) -> Result<()> {
-    let Judgement { decision, summary, log } = judgement;
+pub fn verdict(judgement: &SubmissionResult) -> Result<()> {
+    let SubmissionResult { decision, summary, log } = judgement;
     let (style, remark) = match decision {
-        Decision::Accepted => (GOOD, ""),
-        Decision::JudgeError => (NOTABLE, "; the fault is the judge's, so ask its staff"),
-        Decision::Unknown => {
+        RemoteVerdict::Accepted => (GOOD, ""),
+        RemoteVerdict::JudgeError => (NOTABLE, "; the fault is the judge's, so ask its staff"),
+        RemoteVerdict::Unknown => {
             (NOTABLE, "; this verdict is not a known one, so look on the judge's site")
         }
         _ => (BAD, ""),
@@ -110,7 +110,7 @@ fn row(label: &str, text: &str) -> String {
 }
 
 fn describe(packed: &Packed) -> String {
-    let mut text = format!("{}, {}", visible(&packed.name), packed.bundle.size());
+    let mut text = format!("{}, {}", escaped(&packed.name), packed.bundle.size());
     text.extend(packed.size_limit.map(|limit| format!(" of {limit}")));
     text.extend(packed.bundle.minified.then_some(", library minified"));
     text.extend(packed.edition.map(|year| format!(", edition {year}")));

@@ -72,7 +72,7 @@ pub fn draw(job: &Job, findings: &Findings) -> String {
         None => format!(
             "{}: {} on {}",
             title(job),
-            findings.worst.result.ruling.verdict,
+            findings.worst.result.judgement.verdict,
             findings.worst.name
         ),
     };

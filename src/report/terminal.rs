@@ -10,7 +10,8 @@ use super::console::{self, BAD, DIM, Progress, gauge, padded, paint};
 use super::failure;
 use super::phrases::{compile_error, heading, label, rerun, title, totals};
 use crate::model::{
-    Bytes, Case, CaseResult, Event, Evidence, Job, Summary, Time, Verdict, clipped, counted, share,
+    Bytes, Case, CaseResult, Event, Evidence, Job, Summary, Time, Verdict, counted, share,
+    truncated,
 };
 
 /// Among many problems: how many cases of one are listed, and how many problems shown in full.
@@ -89,7 +90,7 @@ impl Terminal {
 
     fn judged(&mut self, job: &Job, case: &Case, result: &CaseResult) -> String {
         self.unjudged -= 1;
-        let (verdict, run) = (result.ruling.verdict, result.execution);
+        let (verdict, run) = (result.judgement.verdict, result.execution);
         let used = share(run.cpu, result.time_limit);
         if self.slowest.as_ref().is_none_or(|(most, _)| used > *most) && verdict != Verdict::Je {
             let name = if self.is_single {
@@ -117,8 +118,8 @@ impl Terminal {
             figures(run.cpu, run.memory, used)
         );
         let room = console::width().saturating_sub(console::plain(&line).width() + 3);
-        if let Some(reason) = result.ruling.message.lines().next().filter(|_| room > 12) {
-            line += &format!("  {}", paint(DIM, clipped(reason, room)));
+        if let Some(reason) = result.judgement.message.lines().next().filter(|_| room > 12) {
+            line += &format!("  {}", paint(DIM, truncated(reason, room)));
         }
         line.push('\n');
         if self.is_single {
@@ -129,7 +130,7 @@ impl Terminal {
     }
 
     fn consider_in_full(&mut self, job: &Job, case: &Case, result: &CaseResult) {
-        let verdict = result.ruling.verdict;
+        let verdict = result.judgement.verdict;
         let input_size = result.evidence.as_ref().map_or(0, |evidence| evidence.input.size.0);
         let views = &mut self.current.views;
         let rival =

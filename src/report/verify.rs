@@ -83,7 +83,8 @@ fn cells(problem: &Problem, groups: &[&str], row: &Row) -> Vec<String> {
         (_, Some(slowest)) => {
             cells.extend(groups.iter().map(|group| {
                 let members = row.results.iter().filter(|(case, _)| case.group() == *group);
-                let verdict = Verdict::of_group(members.map(|(_, result)| result.ruling.verdict));
+                let verdict =
+                    Verdict::of_group(members.map(|(_, result)| result.judgement.verdict));
                 verdict.map_or(paint(DIM, "-"), |verdict| paint(style_of(verdict), verdict))
             }));
             let used = share(slowest, problem.rules.limits.time);

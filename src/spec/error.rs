@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::model::{clipped, visible};
+use crate::model::{escaped, truncated};
 
 /// The most characters of a line or token that a message quotes.
 const QUOTED: usize = 100;
@@ -81,7 +81,7 @@ impl Source {
     }
 
     pub fn locate(&self, Fault { span, message }: Fault) -> Error {
-        let (file, message) = (&self.file, visible(message));
+        let (file, message) = (&self.file, escaped(message));
         let Some(Span { line, column }) = span else {
             return Error(format!("{file}: {message}"));
         };
@@ -89,7 +89,7 @@ impl Source {
         let whole = self.text.lines().nth(line - 1).unwrap_or_default();
         let quoted = |length| {
             let characters = whole.chars().skip(skipped).take(length);
-            visible(String::from_iter(characters.map(|c| if c.is_whitespace() { ' ' } else { c })))
+            escaped(String::from_iter(characters.map(|c| if c.is_whitespace() { ' ' } else { c })))
         };
         let indent = " ".repeat(quoted(column - 1 - skipped).width());
         Error(format!("{file}:{line}:{column}: {message}\n    {}\n    {indent}^", quoted(QUOTED)))
@@ -103,7 +103,7 @@ impl Source {
         Violation {
             line: memchr::memchr_iter(b'\n', before).count() + 1,
             column: on_line.chars().count() + 1,
-            message: format!("{} ({}:{})", visible(flaw.message), self.file, flaw.span.line),
+            message: format!("{} ({}:{})", escaped(flaw.message), self.file, flaw.span.line),
         }
     }
 }
@@ -111,5 +111,5 @@ impl Source {
 /// The start of a token from an input, for a message.
 pub fn excerpt(token: &[u8]) -> String {
     let start = String::from_utf8_lossy(&token[..token.len().min(4 * QUOTED)]);
-    format!("`{}`", clipped(&start, QUOTED / 2))
+    format!("`{}`", truncated(&start, QUOTED / 2))
 }

@@ -9,7 +9,7 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 use signal_hook::low_level::emulate_default_handler;
 
-use crate::process::Cancel;
+use crate::process::CancelToken;
 
 /// The process ends this long after the signal, whatever it is waiting for.
 const GRACE: Duration = Duration::from_secs(10);
@@ -18,7 +18,7 @@ const GRACE: Duration = Duration::from_secs(10);
 pub struct Interruption(Arc<OnceLock<i32>>);
 
 impl Interruption {
-    pub fn defer(cancel: &Cancel) -> Result<Self> {
+    pub fn defer(cancel: &CancelToken) -> Result<Self> {
         let mut signals = Signals::new([SIGINT, SIGTERM, SIGHUP])?;
         let caught = Arc::new(OnceLock::new());
         let (seen, cancel) = (caught.clone(), cancel.clone());

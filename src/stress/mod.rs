@@ -14,7 +14,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::judging::{Inputs, Judge};
+use crate::judging::{Harness, Inputs};
 use crate::spec::{Request, Scale, Setting};
 
 pub use examine::{Examiner, Failure};
@@ -43,7 +43,7 @@ pub enum Update<'a> {
 /// The program that failed the search itself, and the input that it failed on.
 #[derive(Debug, thiserror::Error)]
 #[error("on {probe}, {what}")]
-pub struct Mishap {
+pub struct SearchError {
     pub probe: Probe,
     what: String,
     /// Whether smaller inputs might get round it.
@@ -51,7 +51,7 @@ pub struct Mishap {
 }
 
 pub struct Stress<'a> {
-    pub judge: &'a Judge,
+    pub harness: &'a Harness,
     pub inputs: &'a Inputs,
     pub settings: &'a [Setting],
     pub examiner: &'a Examiner,
@@ -61,18 +61,18 @@ pub struct Stress<'a> {
 
 impl Stress<'_> {
     fn input(&self, probe: &Probe) -> Result<Vec<u8>> {
-        Ok(self.inputs.make(self.judge, &probe.request(self.settings))?.text)
+        Ok(self.inputs.make(self.harness, &probe.request(self.settings))?.text)
     }
 }
 
 /// What is wrong with the way that a `gen.*` uses its seed. It is better heard before a search.
-pub fn doubt_about_generator(judge: &Judge, inputs: &Inputs, seed: u64) -> Option<String> {
+pub fn doubt_about_generator(harness: &Harness, inputs: &Inputs, seed: u64) -> Option<String> {
     const SEEDS: u64 = 8;
     let name = inputs.generator()?;
     let print = |step: u64| {
         let seed = seed.wrapping_add(step);
         let request = Request { seed, scale: Scale::UpTo(20), shape: None, settings: &[] };
-        inputs.make(judge, &request).ok().map(|input| input.text)
+        inputs.make(harness, &request).ok().map(|input| input.text)
     };
     let first = Some(print(0)?);
     let fault = if print(0) != first {

@@ -63,14 +63,12 @@ impl Stress<'_> {
     }
 
     fn shrink(&self, spec: &Spec, failure: &Failure, deadline: Instant) -> Outcome<Failure> {
-        if failure.verdict() == Verdict::Tle
-            && self.examiner.referee.rules.limits.time > HASTY_LIMIT
-        {
+        if failure.verdict() == Verdict::Tle && self.examiner.jury.rules.limits.time > HASTY_LIMIT {
             let mut hasty = self.examiner.clone();
-            hasty.referee.rules.limits.time = HASTY_LIMIT;
+            hasty.jury.rules.limits.time = HASTY_LIMIT;
             let (shrunk, is_finished) = self.shrink_with(&hasty, spec, failure, deadline);
             let Some(shrunk) = shrunk else { return (None, is_finished) };
-            match self.examiner.reproduce(self.judge, &shrunk.input, Verdict::Tle) {
+            match self.examiner.reproduce(self.harness, &shrunk.input, Verdict::Tle) {
                 Ok(None) if is_finished.is_ok() => {}
                 Ok(confirmed) => return (confirmed, is_finished),
                 Err(error) => return (None, Err(error)),
@@ -86,9 +84,9 @@ impl Stress<'_> {
         failure: &Failure,
         deadline: Instant,
     ) -> Outcome<Failure> {
-        let reproduce = |input: &[u8]| match self.inputs.objection(self.judge, input)? {
+        let reproduce = |input: &[u8]| match self.inputs.objection(self.harness, input)? {
             Some(_) => Ok(None),
-            None => examiner.reproduce(self.judge, input, failure.verdict()),
+            None => examiner.reproduce(self.harness, input, failure.verdict()),
         };
         let (mut smallest, mut fault, mut runs) = (None, None, 0);
         let is_finished = spec.shrink(&failure.input, self.settings, |input| {
@@ -127,7 +125,7 @@ impl Stress<'_> {
         let best = Mutex::new(((failure.input.len(), 0), None));
         let runs = AtomicUsize::new(0);
         let drawn = in_parallel(probes.len(), plan.threads, |index| {
-            self.judge.runners.cancel.check()?;
+            self.harness.runners.cancel.check()?;
             if Instant::now() >= deadline {
                 return Ok(());
             }
@@ -135,8 +133,8 @@ impl Stress<'_> {
             let Ok(input) = self.input(&probes[index]) else { return Ok(()) };
             let rank = (input.len(), index + 1);
             let may_be_best = rank < locked(&best).0;
-            let found =
-                may_be_best.then(|| self.examiner.reproduce(self.judge, &input, failure.verdict()));
+            let found = may_be_best
+                .then(|| self.examiner.reproduce(self.harness, &input, failure.verdict()));
             let found = found.transpose()?.flatten();
             let mut best = locked(&best);
             if let Some(found) = found.filter(|_| rank < best.0) {

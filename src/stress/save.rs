@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::Failure;
-use crate::disk::{self, Cache, Shelf};
+use crate::disk::{self, Cache, CacheFolder};
 use crate::model::{Case, Data, Problem};
 
 const GROUP: &str = "stress";
@@ -33,7 +33,7 @@ pub fn save(problem: &Problem, failure: &Failure, cache: &Cache) -> Saved {
         Err(error) => Some(error),
     };
     let name = format!("cases-{}", &disk::key([&failure.input])[..8]);
-    let spare = cache.shelf(Shelf::Outputs).map(|shelf| shelf.join(name));
+    let spare = cache.folder(CacheFolder::Outputs).map(|folder| folder.join(name));
     match spare.and_then(|folder| Ok((save_in(&folder, &case)?, folder))) {
         Ok((case, folder)) => Saved { case, apart: Some(folder), obstacle },
         Err(_) => Saved { case, apart: None, obstacle },

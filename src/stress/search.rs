@@ -12,9 +12,9 @@ use anyhow::Result;
 
 use super::examine::{Failure, Finding};
 use super::order::{self, Ceiling, Probe};
-use super::{Mishap, Stress, Update};
-use crate::judging::{Allowance, in_parallel, is_borderline};
-use crate::model::{Ruling, Summary, Verdict, locked};
+use super::{SearchError, Stress, Update};
+use crate::judging::{LimitedProgram, in_parallel, is_borderline};
+use crate::model::{Judgement, Summary, Verdict, locked};
 use crate::spec::{self, Shape, Spec};
 
 /// Beyond this many, inputs are not remembered, and each new one counts as different.
@@ -34,7 +34,7 @@ pub struct Tally {
     /// How many shapes the search has not come to.
     pub shapes_left: usize,
     /// Why the first output that was not checked was not.
-    pub unchecked: Option<Ruling>,
+    pub unchecked: Option<Judgement>,
 }
 
 impl Tally {
@@ -88,12 +88,12 @@ impl Stress<'_> {
                 let mut ledger = locked(&ledger);
                 ledger.take_back(number, tried);
                 ledger.tally.elapsed = started.elapsed();
-                self.judge.runners.cancel.set(ledger.end.is_some());
+                self.harness.runners.cancel.set(ledger.end.is_some());
                 (self.tell)(Update::Searching(&ledger.tally));
             }
             Ok(())
         })?;
-        self.judge.runners.cancel.set(false);
+        self.harness.runners.cancel.set(false);
         let mut ledger = locked(&ledger);
         Ok((std::mem::take(&mut ledger.tally), ledger.end.take().transpose()?))
     }
@@ -113,14 +113,14 @@ impl Stress<'_> {
         let mut digest = DefaultHasher::new();
         digest.write(&input);
         let is_doubtful = |failure: &Failure| {
-            let allowance =
-                Allowance::of_solution(&self.examiner.solution, &self.examiner.referee.rules);
+            let limited =
+                LimitedProgram::of_solution(&self.examiner.solution, &self.examiner.jury.rules);
             failure.verdict() == Verdict::Tle
-                && is_borderline(&failure.trial.execution, &allowance.limits)
+                && is_borderline(&failure.judged.execution, &limited.limits)
         };
-        let finding = match self.examiner.examine(self.judge, &input)? {
+        let finding = match self.examiner.examine(self.harness, &input)? {
             Finding::Failed(failure) if is_doubtful(&failure) => {
-                self.examiner.examine(self.judge, &input)?
+                self.examiner.examine(self.harness, &input)?
             }
             finding => finding,
         };
@@ -154,14 +154,15 @@ impl<I: Iterator<Item = Probe>> Ledger<I> {
     fn enter(&mut self, probe: Probe, tried: Tried) -> Result<Option<(Probe, Failure)>> {
         let (digest, finding) = tried?;
         self.tally.shapes_left -= usize::from(probe.shape.is_some());
-        let mishap = |probe, what, is_reference| Err(Mishap { probe, what, is_reference }.into());
+        let mishap =
+            |probe, what, is_reference| Err(SearchError { probe, what, is_reference }.into());
         match (finding, probe.shape.clone()) {
-            (Finding::Passed(ruling), _) => {
-                self.tally.summary.count(ruling.verdict);
+            (Finding::Passed(judgement), _) => {
+                self.tally.summary.count(judgement.verdict);
                 self.tally.repeats +=
                     usize::from(self.seen.len() < REMEMBERED && !self.seen.insert(digest));
-                if ruling.verdict == Verdict::Ran {
-                    self.tally.unchecked.get_or_insert(ruling);
+                if judgement.verdict == Verdict::Ran {
+                    self.tally.unchecked.get_or_insert(judgement);
                 }
             }
             // Runs in parallel, and in a checked build, prove little about the time limit.

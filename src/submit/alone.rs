@@ -8,9 +8,9 @@ use anyhow::{Context, Result, bail};
 use super::Refusal;
 use crate::build::{self, Announce, Crates, JudgeLike, Macros, take_option};
 use crate::bundle::{self, Bundle, Family, Library, Pruning, Request};
-use crate::disk::{self, Shelf, shown};
-use crate::judging::Judge;
-use crate::model::{Bytes, Job, Solution, Source, visible};
+use crate::disk::{self, CacheFolder, shown};
+use crate::judging::Harness;
+use crate::model::{Bytes, Job, Solution, Source, escaped};
 use crate::remote::{JavaClass, Rules, Toolchain};
 
 /// A bundle, saved in a folder of its own.
@@ -28,7 +28,7 @@ pub struct Packed {
 
 /// Everything about a solution's bundles that does not depend on how much is pruned.
 pub struct Packer<'a> {
-    judge: &'a Judge,
+    harness: &'a Harness,
     job: &'a Job,
     source: &'a Source,
     /// The solution's language, compiling as the judge does.
@@ -44,7 +44,7 @@ pub struct Packer<'a> {
 impl<'a> Packer<'a> {
     /// With no judge's rules, those of the workspace hold: its edition, and all its crates.
     pub fn new(
-        judge: &'a Judge,
+        harness: &'a Harness,
         job: &'a Job,
         rules: Option<Rules>,
         toolchain: Toolchain,
@@ -52,9 +52,10 @@ impl<'a> Packer<'a> {
     ) -> Result<Self> {
         let source = job.solution.source().context("a command has no source to bundle")?;
         let family = Family::of(&source.path);
-        let uses_crates = judge.builder.may_use_crates(source, &disk::read_text(&source.path)?)?;
+        let uses_crates =
+            harness.builder.may_use_crates(source, &disk::read_text(&source.path)?)?;
         let crates = if uses_crates {
-            judge.builder.crates(source, job.problem.rules.sandbox, announce)?
+            harness.builder.crates(source, job.problem.rules.sandbox, announce)?
         } else {
             Arc::default()
         };
@@ -67,14 +68,24 @@ impl<'a> Packer<'a> {
         if family == Family::Rust {
             let language = &mut like.language;
             let in_command = take_option(&mut language.compile, &["--edition"]).pop();
-            let own = in_command.map_or_else(|| judge.builder.edition(source), Ok)?;
+            let own = in_command.map_or_else(|| harness.builder.edition(source), Ok)?;
             rules.edition = Some(rules.edition.map_or_else(|| year(&own), Ok)?);
             language.compile.extend(linking(&crates, &rules.crates));
         } else {
             rules.edition = None;
         }
         let libraries = crates.libraries.iter().map(library).collect::<Result<_>>()?;
-        Ok(Self { judge, job, source, like, toolchain, crates, libraries, registry_crates, rules })
+        Ok(Self {
+            harness,
+            job,
+            source,
+            like,
+            toolchain,
+            crates,
+            libraries,
+            registry_crates,
+            rules,
+        })
     }
 
     /// Warns of each crate that the bundle imports and is checked with another version of.
@@ -116,7 +127,7 @@ impl<'a> Packer<'a> {
         };
         let language = Arc::new(self.like.for_text(&text));
         let folder = format!("bundle-{}", &disk::key([name.as_bytes(), &bundle.source])[..16]);
-        let path = self.judge.cache.shelf(Shelf::Builds)?.join(folder).join(&name);
+        let path = self.harness.cache.folder(CacheFolder::Builds)?.join(folder).join(&name);
         disk::write(&path, &bundle.source)?;
         // The compiler stands where it does for the solution, so that the same one is chosen.
         let source = Source {
@@ -145,7 +156,7 @@ impl<'a> Packer<'a> {
                 "the judge builds {class}.java and starts the class {class}, but {} has {}; put \
                  `main` in `public class {class}`, with no `package` line",
                 shown(&self.source.path),
-                visible(other),
+                escaped(other),
             )));
         }
         Ok(class.into())
@@ -164,7 +175,7 @@ fn library(library: &build::Library) -> Result<Library> {
 
 fn year(edition: &str) -> Result<u16> {
     let year = edition.parse().ok();
-    year.with_context(|| format!("`{}` is not a Rust edition, such as 2021", visible(edition)))
+    year.with_context(|| format!("`{}` is not a Rust edition, such as 2021", escaped(edition)))
 }
 
 /// The arguments that give rustc those of the workspace's crates that the judge has too.

@@ -11,8 +11,8 @@ use super::record::{Answer, Ledger, Record, State};
 use super::{Depth, Errand, Finding, Outcome, Refusal, Step, Wishes};
 use crate::check::known_parts;
 use crate::disk::{self, shown};
-use crate::model::{Bytes, Case, Data, Job, Profile, Verdict, visible};
-use crate::remote::{Decision, Hint, Judgement, Page, Puzzle, Response};
+use crate::model::{Bytes, Case, Data, Job, Profile, Verdict, escaped};
+use crate::remote::{Hint, Page, Puzzle, RemoteVerdict, Response, SubmissionResult};
 
 /// The site sets no limits, so a slow solution is only the user's wait.
 const TIME_LIMIT: Duration = Duration::from_secs(60 * 60);
@@ -33,11 +33,11 @@ impl Errand<'_> {
         let part = wishes.part.unwrap_or(if past.solution(1).is_some() { 2 } else { 1 });
         let text = line_of(&output, part)?;
         if past.solution(part) == Some(&text) {
-            let summary = format!("{} was accepted for part {part} before", visible(&text));
-            return Ok(Outcome::Judged(judgement(Decision::Accepted, summary)));
+            let summary = format!("{} was accepted for part {part} before", escaped(&text));
+            return Ok(Outcome::Judged(judgement(RemoteVerdict::Accepted, summary)));
         }
         if let Some(reason) = past.objection(part, &text) {
-            self.object(wishes, visible(reason))?;
+            self.object(wishes, escaped(reason))?;
         }
         if let Some(wait) = past.cool_down() {
             bail!(Refusal(format!("not submitted, because {}", too_soon(wait))));
@@ -50,7 +50,7 @@ impl Errand<'_> {
         if self.job.problem.checker.is_none() && !self.job.problem.cases.iter().any(checks_it) {
             self.warn(&format!("part {part} is untested, because no example has its answer"));
         }
-        self.confirm(&visible(&text), &format!("part {part} of {puzzle}"))?;
+        self.confirm(&escaped(&text), &format!("part {part} of {puzzle}"))?;
         let answer = Answer { part, text, input: digest, hint: None, wait_seconds: None };
         let record = ledger.add_answer(answer.clone())?;
         self.doing("sending");
@@ -73,7 +73,7 @@ impl Errand<'_> {
         self.insist_on(&finding, wishes)?;
 
         let announce = |what: &str| self.doing(what);
-        let program = self.judge.build(self.job, Profile::Judge, &announce)?;
+        let program = self.harness.build(self.job, Profile::Release, &announce)?;
         let program = program.map_err(|errors| anyhow!(Refusal(errors)))?;
         let mut problem = Arc::unwrap_or_clone(examples.problem);
         (problem.checker, problem.interactor) = (None, None);
@@ -82,9 +82,9 @@ impl Errand<'_> {
         self.doing("running on your input");
         let case = Case::new("input", Data::File(input.into()), None);
         let trial =
-            self.judge.try_case(&self.judge.referee(&problem, &announce)?, &program, &case)?;
-        if trial.ruling.verdict != Verdict::Ran {
-            let result = trial.into_shown_result(&case, &shown(input), &self.judge.cache)?.into();
+            self.harness.try_case(&self.harness.jury(&problem, &announce)?, &program, &case)?;
+        if trial.judgement.verdict != Verdict::Ran {
+            let result = trial.into_shown_result(&case, &shown(input), &self.harness.cache)?.into();
             let case = Case { name: "private/input".into(), ..case }.into();
             self.user.tell(Step::Checked(self.job, &Finding::Failed { case, result }));
             bail!(Refusal("not submitted, because it fails on your input".into()));
@@ -98,16 +98,19 @@ impl Errand<'_> {
         mut answer: Answer,
         response: Response,
     ) -> Result<Outcome> {
-        let (part, text) = (answer.part, visible(&answer.text));
+        let (part, text) = (answer.part, escaped(&answer.text));
         let judged = match response {
             Response::Right => Ok(judgement(
-                Decision::Accepted,
+                RemoteVerdict::Accepted,
                 format!("{text} is the right answer to part {part}"),
             )),
             Response::Wrong { hint, wait } => {
                 (answer.hint, answer.wait_seconds) = (hint, Some(wait.as_secs()));
                 let summary = format!("{text} is {} for part {part}", fault(hint));
-                Ok(Judgement { log: too_soon(wait), ..judgement(Decision::WrongAnswer, summary) })
+                Ok(SubmissionResult {
+                    log: too_soon(wait),
+                    ..judgement(RemoteVerdict::WrongAnswer, summary)
+                })
             }
             Response::TooSoon { wait } => {
                 answer.wait_seconds = Some(wait.as_secs());
@@ -141,7 +144,8 @@ impl Past<'_> {
     }
 
     fn solution(&self, part: u8) -> Option<&String> {
-        let mut right = self.answers().filter(|(it, _)| it.verdict == Some(Decision::Accepted));
+        let mut right =
+            self.answers().filter(|(it, _)| it.verdict == Some(RemoteVerdict::Accepted));
         right.find(|(_, answer)| answer.part == part).map(|(_, answer)| &answer.text)
     }
 
@@ -202,6 +206,6 @@ fn too_soon(wait: Duration) -> String {
     format!("the site takes the next answer in {}", humantime::format_duration(wait))
 }
 
-fn judgement(decision: Decision, summary: String) -> Judgement {
-    Judgement { decision, summary, log: String::new() }
+fn judgement(decision: RemoteVerdict, summary: String) -> SubmissionResult {
+    SubmissionResult { decision, summary, log: String::new() }
 }

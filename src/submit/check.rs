@@ -43,7 +43,8 @@ impl Errand<'_> {
     pub(super) fn prepare(&self, rules: Option<Rules>, depth: Depth) -> Result<(Packed, Finding)> {
         let has_judge = rules.is_some();
         let toolchain = self.page()?.map_or(Toolchain::UNKNOWN, |page| Toolchain::of(&page));
-        let packer = Packer::new(self.judge, self.job, rules, toolchain, &|what| self.doing(what))?;
+        let packer =
+            Packer::new(self.harness, self.job, rules, toolchain, &|what| self.doing(what))?;
         let (packed, finding) = self.search(&packer, depth)?;
         packer.version_warnings(&packed.bundle).iter().for_each(|warning| self.warn(warning));
         if !has_judge && !packed.bundle.imports.is_empty() {
@@ -137,7 +138,7 @@ impl Errand<'_> {
 
     pub(super) fn examine(&self, job: &Job, depth: Depth) -> Result<Finding> {
         let announce = |_: &str| self.doing("compiling");
-        match self.judge.build(job, Profile::Judge, &announce) {
+        match self.harness.build(job, Profile::Release, &announce) {
             Err(error) if error.is::<MissingTool>() && depth == Depth::Cases => {
                 Ok(Finding::Untested(error.to_string()))
             }
@@ -167,7 +168,7 @@ impl Errand<'_> {
             Ok(())
         };
         let plan = Plan { fail_fast: true, ..Plan::new(self.threads) };
-        self.judge.run(std::slice::from_ref(job), plan, &mut sink)?;
+        self.harness.run(std::slice::from_ref(job), plan, &mut sink)?;
         Ok(match trouble {
             Some(trouble) => trouble,
             None if summary.passed > 0 => Finding::Passed { summary, slowest },
@@ -180,13 +181,13 @@ impl Errand<'_> {
 }
 
 fn trouble_in(case: &Case, result: &CaseResult) -> Option<Finding> {
-    match result.ruling.verdict {
+    match result.judgement.verdict {
         Verdict::Ac | Verdict::Ran => result
             .doubt()
             .map(|doubt| Finding::Untested(format!("case {} was not checked: {doubt}", case.name))),
         Verdict::Je => Some(Finding::Untested(format!(
             "{} cannot be judged: {}",
-            case.name, result.ruling.message
+            case.name, result.judgement.message
         ))),
         _ => Some(Finding::Failed { case: case.clone().into(), result: result.clone().into() }),
     }

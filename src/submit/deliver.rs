@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use super::record::{Ledger, Record, State};
 use super::{Errand, Outcome, Packed, Refusal, Step, Wishes, desktop};
 use crate::bundle::as_utf8;
-use crate::model::{AOC_SESSION, account_variable, credential_variables, visible};
+use crate::model::{AOC_SESSION, account_variable, credential_variables, escaped};
 use crate::remote::{Connection, Error, Lookout, Page, Route, Settings, Submission, Ticket};
 
 impl Errand<'_> {
@@ -96,7 +96,7 @@ struct Delivery<'a> {
 impl Delivery<'_> {
     fn directly(&self, connection: Connection, ledger: Ledger) -> Result<Outcome> {
         let Packed { name, bundle, .. } = self.packed;
-        self.errand.confirm(&visible(name), &connection.target)?;
+        self.errand.confirm(&escaped(name), &connection.target)?;
         let (mut record, copy) = ledger.add_file(State::MaybeSent, name, &bundle.source)?;
         self.errand.doing("sending");
         match connection.send(&bundle.source) {
@@ -134,9 +134,9 @@ impl Delivery<'_> {
 
     fn by_command(&self, command: &[String], ledger: Ledger) -> Result<Outcome> {
         let Packed { name, bundle, .. } = self.packed;
-        let line = visible(command.join(" "));
+        let line = escaped(command.join(" "));
         self.errand
-            .confirm(&visible(name), &format!("{}, by running `{line}`", self.page.url()))?;
+            .confirm(&escaped(name), &format!("{}, by running `{line}`", self.page.url()))?;
         let (mut record, copy) = ledger.add_file(State::HandedOver, name, &bundle.source)?;
         let fill = |word: &String| {
             let parts =

@@ -14,9 +14,9 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 
 use crate::disk::shown;
-use crate::judging::Judge;
+use crate::judging::Harness;
 use crate::model::{Event, Job};
-use crate::remote::{Judgement, Page, Rules, Settings};
+use crate::remote::{Page, Rules, Settings, SubmissionResult};
 use crate::workspace::Workspace;
 
 pub use alone::Packed;
@@ -26,7 +26,7 @@ pub use check::Finding;
 /// One solution on its way to its judge.
 pub struct Errand<'a> {
     pub workspace: &'a Workspace,
-    pub judge: &'a Judge,
+    pub harness: &'a Harness,
     pub job: &'a Job,
     pub threads: usize,
     pub user: &'a dyn User,
@@ -65,7 +65,7 @@ pub enum Step<'a> {
 }
 
 pub enum Outcome {
-    Judged(Judgement),
+    Judged(SubmissionResult),
     /// The browser or the user's own command has it, and there is no verdict to follow.
     HandedOver,
 }

@@ -11,8 +11,8 @@ use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 
 use crate::disk::{self, shown};
-use crate::model::visible;
-use crate::remote::{Decision, Hint, Judgement, Page};
+use crate::model::escaped;
+use crate::remote::{Hint, Page, RemoteVerdict, SubmissionResult};
 
 const FORMAT: u32 = 1;
 const RECORD: &str = "record.json";
@@ -30,7 +30,7 @@ pub struct Record {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub link: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub verdict: Option<Decision>,
+    pub verdict: Option<RemoteVerdict>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -85,10 +85,10 @@ impl Record {
         let age = Duration::from_secs(self.age().unwrap_or_default().as_secs());
         let age = humantime::format_duration(age).to_string();
         let roughly = age.split(' ').next().unwrap_or_default();
-        Some(visible(format!("{verb} {roughly} ago{verdict}; see {place}")))
+        Some(escaped(format!("{verb} {roughly} ago{verdict}; see {place}")))
     }
 
-    pub fn judged(&mut self, judgement: &Judgement) {
+    pub fn judged(&mut self, judgement: &SubmissionResult) {
         self.state = State::Judged;
         self.verdict = Some(judgement.decision);
         self.message = Some(judgement.summary.clone());

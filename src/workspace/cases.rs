@@ -9,7 +9,7 @@ use super::naming::{Side, readings};
 use super::pairing::{Pairing, pair};
 use super::walk::{Entry, walk};
 use crate::disk::{self, shown};
-use crate::model::{Case, Data, natural_order, visible};
+use crate::model::{Case, Data, escaped, natural_order};
 
 #[derive(Default)]
 pub struct Found {
@@ -100,7 +100,7 @@ fn collect(files: Vec<PathBuf>, top: &Path, is_given: bool, found: &mut Found) -
             is_used[file] = true;
             Data::File(files[file].clone())
         };
-        found.cases.push(Case::new(visible(case.name), data(case.input), case.answer.map(data)));
+        found.cases.push(Case::new(escaped(case.name), data(case.input), case.answer.map(data)));
     }
     let unused = files.into_iter().zip(is_used).filter(|(_, is_used)| !is_used);
     found.passed_over = unused.map(|(file, _)| file).collect();

@@ -5,18 +5,18 @@ use std::io;
 use std::path::Path;
 
 use super::walk::{Entry, walk};
-use super::{Choices, Subject, Target};
+use super::{LoadedTarget, Overrides, Target};
 use crate::model::Data;
 
 /// `flags` are any that narrow or change the run.
-pub fn digest(targets: &[Target], choices: &Choices, flags: &str) -> String {
+pub fn digest(targets: &[Target], overrides: &Overrides, flags: &str) -> String {
     let mut digest = Digest(blake3::Hasher::new());
     digest.text(flags);
     let mut roots = BTreeSet::new();
     for target in targets {
         digest.text(&target.id);
         // A problem that cannot be read is reported by the shard that holds it.
-        if let Ok(subject) = target.load(choices) {
+        if let Ok(subject) = target.load(overrides) {
             digest.subject(&subject);
         }
         let Some(root) = target.workspace.root.as_ref().filter(|root| roots.insert(*root)) else {
@@ -39,7 +39,7 @@ pub fn digest(targets: &[Target], choices: &Choices, flags: &str) -> String {
 struct Digest(blake3::Hasher);
 
 impl Digest {
-    fn subject(&mut self, Subject { problem, solutions }: &Subject) {
+    fn subject(&mut self, LoadedTarget { problem, solutions }: &LoadedTarget) {
         let limits = problem.rules.limits;
         self.text(&format!("{} {} {}", limits.time.as_micros(), limits.memory.0, limits.output.0));
         let sources = solutions.iter().filter_map(|(solution, _)| solution.source());

@@ -12,7 +12,7 @@ use super::cases::Found;
 use super::suite::Suite;
 use super::{Settings, is_there, yaml};
 use crate::disk::{self, shown};
-use crate::model::{Bytes, Case, Comparison, Data, Spacing, parse_duration, visible};
+use crate::model::{Bytes, Case, Comparison, Data, Spacing, escaped, parse_duration};
 
 /// FastOlympicCoding's own, and the one that is used where a name cannot hold a colon.
 const SUBLIME_SUFFIXES: [&str; 2] = [":tests", "__tests"];
@@ -72,7 +72,7 @@ pub fn read(file: &Path) -> Result<Suite> {
 /// An empty answer is an answer: each of these tools fails a solution that prints anything then.
 fn inline_case(name: String, input: String, answer: Option<String>) -> Case {
     let data = |text: String| Data::from(text.into_bytes());
-    Case::new(visible(name), data(input), answer.map(data))
+    Case::new(escaped(name), data(input), answer.map(data))
 }
 
 fn read_json<T: DeserializeOwned>(file: &Path) -> Result<T> {

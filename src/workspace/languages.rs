@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
 use crate::disk::shown;
-use crate::model::{Language, did_you_mean, visible};
+use crate::model::{Language, did_you_mean, escaped};
 
 const BUILT_IN: &str = include_str!("languages.toml");
 const PLACEHOLDERS: [&str; 7] = ["source", "binary", "folder", "class", "memory", "heap", "stack"];
@@ -70,7 +70,7 @@ impl Languages {
                 !language.extensions.is_empty() && !language.run.is_empty(),
                 "{}: [languages.{}] needs `extensions` and `run`{advice}",
                 shown(file),
-                visible(&name),
+                escaped(&name),
             );
             all.push(language);
         }
@@ -85,7 +85,7 @@ impl Languages {
         let by_name = self.all.iter().find(|language| language.name.eq_ignore_ascii_case(name));
         by_name.or_else(|| self.by_extension(name)).with_context(|| {
             let names: Vec<&str> = self.all.iter().map(|language| language.name.as_str()).collect();
-            format!("there is no language `{}`; use one of {}", visible(name), names.join(", "))
+            format!("there is no language `{}`; use one of {}", escaped(name), names.join(", "))
         })
     }
 

@@ -36,7 +36,7 @@ pub use cases::{find_given as find_cases, is_named_like_a_case, passed_over};
 pub use digest::digest;
 pub use languages::Languages;
 pub use package::owning_cases as package_owning_cases;
-pub use problem::{Choices, Subject};
+pub use problem::{LoadedTarget, Overrides};
 pub use settings::{Settings, parse};
 pub use target::{Target, resolve};
 
@@ -84,7 +84,7 @@ impl Workspace {
         let root = self.root.as_deref().filter(|root| path.starts_with(root));
         let is_rust = path.extension().is_some_and(|extension| extension == "rs");
         Ok(Source {
-            name: crate::model::visible(path.file_name().unwrap_or_default().as_encoded_bytes()),
+            name: crate::model::escaped(path.file_name().unwrap_or_default().as_encoded_bytes()),
             path: path.into(),
             companions: Vec::new(),
             base: root.unwrap_or(folder).into(),

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use super::target::Kind;
-use super::{Choices, Subject, Target, Workspace};
+use super::{LoadedTarget, Overrides, Target, Workspace};
 use crate::disk::shown;
 use crate::model::Source;
 
@@ -23,8 +23,8 @@ pub fn check_settings(workspace: &Workspace, folder: &Path) -> Result<()> {
     Owners::beside(folder).check_settings(workspace)
 }
 
-pub fn check(target: &Target, subject: &Subject, choices: &Choices) -> Result<()> {
-    let Subject { problem, solutions } = subject;
+pub fn check(target: &Target, subject: &LoadedTarget, overrides: &Overrides) -> Result<()> {
+    let LoadedTarget { problem, solutions } = subject;
     let sources = solutions.iter().filter_map(|(solution, _)| solution.source());
     let mut all: Vec<_> =
         sources.map(|source| (Owners::beside(&source.path), Some(source))).collect();
@@ -32,8 +32,8 @@ pub fn check(target: &Target, subject: &Subject, choices: &Choices) -> Result<()
         all.push((Owners::beside(&target.folder), None));
     }
     let mut jury = vec![&problem.brute, &problem.generator, &problem.validator];
-    jury.extend(choices.checker.is_none().then_some(&problem.checker));
-    jury.extend(choices.interactor.is_none().then_some(&problem.interactor));
+    jury.extend(overrides.checker.is_none().then_some(&problem.checker));
+    jury.extend(overrides.interactor.is_none().then_some(&problem.interactor));
     // Elsewhere, only the folder's owner or their group can have put a file beside the solution.
     let is_open = target.folder.metadata().is_ok_and(|folder| folder.mode() & 0o002 != 0);
     let mut builds = HashSet::new();

@@ -11,7 +11,7 @@ use super::suite::Suite;
 use super::target::{Kind, Target};
 use super::{Settings, Workspace, cases, foreign, loose, polygon, sites};
 use crate::disk::{self, shown};
-use crate::model::{Entry, Expectation, Problem, Source, Verdict, did_you_mean, visible};
+use crate::model::{Expectation, JurySolution, Problem, Source, Verdict, did_you_mean, escaped};
 
 /// `files` are those in the problem's folder, and `chosen` is the place given to `--cases`.
 pub fn load(
@@ -55,7 +55,7 @@ pub fn load(
     problem.validator = first_named("validator")?;
     problem.spec = files.iter().find(|path| path.ends_with("input.spec")).cloned();
     problem.spec.as_deref().map(disk::refuse_special).transpose()?;
-    problem.entries = entries(workspace, folder, files, settings.expect)?;
+    problem.jury_solutions = jury_solutions(workspace, folder, files, settings.expect)?;
     Ok(problem)
 }
 
@@ -107,12 +107,12 @@ fn suite_at(place: &Path, main: Option<&Path>) -> Result<Suite> {
     Ok(suite)
 }
 
-fn entries(
+fn jury_solutions(
     workspace: &Workspace,
     folder: &Path,
     files: &[PathBuf],
     expect: BTreeMap<String, Expected>,
-) -> Result<Vec<Entry>> {
+) -> Result<Vec<JurySolution>> {
     let mut expected: Vec<(PathBuf, Expectation)> = Vec::new();
     for (role, permitted) in [("main", &[Verdict::Ac][..]), ("brute", &[Verdict::Ac, Verdict::Tle])]
     {
@@ -125,7 +125,7 @@ fn entries(
             path.is_file(),
             "{}: [expect] names `{}`, which is not there{}",
             shown(&folder.join("problem.toml")),
-            visible(&name),
+            escaped(&name),
             did_you_mean(&name, files.iter().filter_map(|path| path.file_name()?.to_str())),
         );
         match expected.iter_mut().find(|(known, _)| *known == path) {
@@ -135,9 +135,9 @@ fn entries(
     }
     let entry = |(path, expectation): (PathBuf, Expectation)| {
         let name =
-            visible(path.strip_prefix(folder).unwrap_or(&path).as_os_str().as_encoded_bytes());
+            escaped(path.strip_prefix(folder).unwrap_or(&path).as_os_str().as_encoded_bytes());
         let source = workspace.source(&path).map(|source| Source { name: name.clone(), ..source });
-        Entry { name, source: source.map_err(|error| error.to_string()), expectation }
+        JurySolution { name, source: source.map_err(|error| error.to_string()), expectation }
     };
     Ok(expected.into_iter().map(entry).collect())
 }

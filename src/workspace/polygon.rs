@@ -8,7 +8,7 @@ use roxmltree::{Document, Node};
 use super::suite::Suite;
 use super::{Settings, parse};
 use crate::disk::{self, shown};
-use crate::model::{Case, Data, Protocol, counted, parse_duration, visible};
+use crate::model::{Case, Data, Protocol, counted, escaped, parse_duration};
 
 const MOST_TESTS: usize = 100_000;
 /// The parser compares each attribute of a tag with the others, and each namespace likewise.
@@ -61,7 +61,7 @@ fn describe(folder: &Path, xml: &str) -> Result<Suite> {
     let runs = first(root, "judging").and_then(|judging| judging.attribute("run-count"));
     let mut suite = Suite {
         unsupported: runs.filter(|runs| runs.trim() != "1").map(|runs| {
-            let runs = visible(runs);
+            let runs = escaped(runs);
             format!("problems that run a solution more than once (run-count=\"{runs}\") are not supported")
         }),
         settings: vec![settings],

@@ -9,11 +9,11 @@ use super::suite::Suite;
 use super::target::{Kind, Target};
 use super::{Settings, cases, files_in, owners, package, plain};
 use crate::disk::{self, shown};
-use crate::model::{Entry, Job, Problem, Program, Solution, Source, visible};
+use crate::model::{Job, JurySolution, Problem, Program, Solution, Source, escaped};
 
 /// What the command line says about a problem. It overrides every file.
 #[derive(Clone, Default)]
-pub struct Choices {
+pub struct Overrides {
     pub settings: Settings,
     pub cases: Option<PathBuf>,
     pub command: Option<String>,
@@ -22,12 +22,12 @@ pub struct Choices {
 }
 
 /// A problem, and the solutions that its target stands for, each with its own TARGET.
-pub struct Subject {
+pub struct LoadedTarget {
     pub problem: Problem,
     pub solutions: Vec<(Solution, String)>,
 }
 
-impl Subject {
+impl LoadedTarget {
     /// One for each solution, of which there must be some.
     pub fn into_jobs(self) -> Result<Vec<Job>> {
         ensure!(
@@ -44,14 +44,14 @@ impl Subject {
     }
 }
 
-pub fn load(target: &Target, choices: &Choices) -> Result<Subject> {
+pub fn load(target: &Target, overrides: &Overrides) -> Result<LoadedTarget> {
     let Target { workspace, folder, .. } = target;
     let files = files_in(folder);
     let mains: Vec<&PathBuf> = target
         .file
         .as_ref()
         .map_or_else(|| workspace.programs_named("main", &files), |file| vec![file]);
-    let chosen = choices.cases.as_deref().map(|path| existing(path, "--cases")).transpose()?;
+    let chosen = overrides.cases.as_deref().map(|path| existing(path, "--cases")).transpose()?;
     let given = chosen.as_deref().and_then(package::owning_cases);
     let mut problem = match given.or((target.kind == Kind::Package).then_some(folder)) {
         Some(package) => load_package(target, package, chosen.as_deref())?,
@@ -61,24 +61,25 @@ pub fn load(target: &Target, choices: &Choices) -> Result<Subject> {
     let source_at = |path: &Option<PathBuf>, flag| {
         path.as_ref().map(|path| workspace.source(&existing(path, flag)?)).transpose()
     };
-    problem.checker = source_at(&choices.checker, "--checker")?.or(problem.checker);
-    problem.interactor = source_at(&choices.interactor, "--interactor")?.or(problem.interactor);
-    choices.settings.apply(&mut problem);
+    problem.checker = source_at(&overrides.checker, "--checker")?.or(problem.checker);
+    problem.interactor = source_at(&overrides.interactor, "--interactor")?.or(problem.interactor);
+    overrides.settings.apply(&mut problem);
     problem.warnings.extend(doubtful_tolerance(&problem));
     let is_asked_for = || problem.rules.sandbox || super::sandbox::is_asked_for_around(folder);
-    problem.rules.sandbox = choices.settings.sandbox.unwrap_or_else(is_asked_for);
+    problem.rules.sandbox = overrides.settings.sandbox.unwrap_or_else(is_asked_for);
 
     let own_target = |source: &Source| disk::relative(&source.path).to_string_lossy().into_owned();
-    let solutions = if let Some(line) = &choices.command {
+    let solutions = if let Some(line) = &overrides.command {
         vec![(command(line)?, target.spelling.clone())]
     } else if target.kind == Kind::Package && target.file.is_none() {
-        let accepted = problem.entries.iter().filter(|entry| entry.expectation.is_accepted());
+        let accepted =
+            problem.jury_solutions.iter().filter(|entry| entry.expectation.is_accepted());
         let first = accepted.filter_map(|entry| entry.source.clone().ok()).take(1);
         first.map(|source| (Solution::Source(source), target.spelling.clone())).collect()
     } else {
         // A package's submission may be a folder of files, of which only the main one is named.
-        let source = |main: &&PathBuf| match problem.entry_for(main) {
-            Some(Entry { source: Ok(source), .. }) => Ok(source.clone()),
+        let source = |main: &&PathBuf| match problem.jury_solution_at(main) {
+            Some(JurySolution { source: Ok(source), .. }) => Ok(source.clone()),
             _ => workspace.source(main),
         };
         let sources: Vec<Source> = mains.iter().map(source).collect::<Result<_>>()?;
@@ -87,8 +88,8 @@ pub fn load(target: &Target, choices: &Choices) -> Result<Subject> {
         };
         sources.iter().map(|source| (Solution::Source(source.clone()), spelling(source))).collect()
     };
-    let subject = Subject { problem, solutions };
-    owners::check(target, &subject, choices)?;
+    let subject = LoadedTarget { problem, solutions };
+    owners::check(target, &subject, overrides)?;
     Ok(subject)
 }
 
@@ -142,5 +143,5 @@ fn command(line: &str) -> Result<Solution> {
     let mut program =
         if needs_shell { Program::new(["sh", "-c", line]) } else { Program::new(words) };
     program.folder = Some(std::env::current_dir()?);
-    Ok(Solution::Command { line: visible(line), program })
+    Ok(Solution::Command { line: escaped(line), program })
 }

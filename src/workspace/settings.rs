@@ -12,8 +12,8 @@ use toml::Value;
 use super::languages::Definition;
 use crate::disk::{self, shown};
 use crate::model::{
-    Bytes, Comparison, Expectation, Problem, Protocol, Spacing, Verdict, clipped, did_you_mean,
-    parse_duration, visible,
+    Bytes, Comparison, Expectation, Problem, Protocol, Spacing, Verdict, did_you_mean, escaped,
+    parse_duration, truncated,
 };
 
 #[derive(Clone, Default, Deserialize)]
@@ -125,8 +125,8 @@ fn complaint(path: &Path, text: &str, offset: usize, message: &str) -> anyhow::E
     let before = &text[..text.floor_char_boundary(offset)];
     let start = before.rfind('\n').map_or(0, |at| at + 1);
     let (line, column) = (before.matches('\n').count() + 1, before[start..].chars().count() + 1);
-    let quoted = clipped(&visible(text[start..].lines().next().unwrap_or_default()), 100);
-    anyhow!("{}:{line}:{column}: {}\n  {line} | {quoted}", shown(path), visible(message))
+    let quoted = truncated(&escaped(text[start..].lines().next().unwrap_or_default()), 100);
+    anyhow!("{}:{line}:{column}: {}\n  {line} | {quoted}", shown(path), escaped(message))
 }
 
 /// Serde lists every field after an unknown one; the nearest is more use. `foreign_keys` are those

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::cases::Found;
 use super::{Settings, Workspace};
-use crate::model::{Case, Problem, natural_order, visible};
+use crate::model::{Case, Problem, escaped, natural_order};
 
 #[derive(Default)]
 pub struct Suite {
@@ -46,7 +46,7 @@ impl Suite {
             let below = folder.strip_prefix(top).ok().filter(|_| folder != top);
             let group = below.map(Path::as_os_str).or(folder.file_name()).unwrap_or_default();
             for case in &mut found.cases {
-                case.name = format!("{}/{}", visible(group.as_encoded_bytes()), case.name);
+                case.name = format!("{}/{}", escaped(group.as_encoded_bytes()), case.name);
             }
         }
         self.absorb(found.into());

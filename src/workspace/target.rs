@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::problem::{self, Choices, Subject};
+use super::problem::{self, LoadedTarget, Overrides};
 use super::{Workspace, files_in, package, root_above};
 use crate::disk::{self, shown};
-use crate::model::{did_you_mean, visible};
+use crate::model::{did_you_mean, escaped};
 
 /// A problem that has been located but not yet read.
 #[derive(Clone)]
@@ -35,16 +35,16 @@ pub(super) enum Kind {
 }
 
 impl Target {
-    pub fn load(&self, choices: &Choices) -> Result<Subject> {
-        problem::load(self, choices)
+    pub fn load(&self, overrides: &Overrides) -> Result<LoadedTarget> {
+        problem::load(self, overrides)
     }
 }
 
 /// With no names: the problem in the current folder, else every problem.
-pub fn resolve(names: &[String], choices: &Choices) -> Result<Vec<Target>> {
+pub fn resolve(names: &[String], overrides: &Overrides) -> Result<Vec<Target>> {
     let here = std::env::current_dir().context("the current folder is gone")?;
     let resolver = Resolver { home: Arc::new(Workspace::at(root_above(&here))?), here };
-    let mut targets = if names.is_empty() { resolver.unnamed(choices)? } else { Vec::new() };
+    let mut targets = if names.is_empty() { resolver.unnamed(overrides)? } else { Vec::new() };
     for name in names {
         targets.extend(resolver.named(name)?);
     }
@@ -59,13 +59,13 @@ struct Resolver {
 }
 
 impl Resolver {
-    fn unnamed(&self, choices: &Choices) -> Result<Vec<Target>> {
+    fn unnamed(&self, overrides: &Overrides) -> Result<Vec<Target>> {
         if let Some(target) = self.enclosing(&self.home, &self.here) {
             return Ok(vec![target]);
         }
         let has_problems =
             self.home.root.as_ref().is_some_and(|root| root.join("problems").is_dir());
-        if choices.command.is_some() && (choices.cases.is_some() || !has_problems) {
+        if overrides.command.is_some() && (overrides.cases.is_some() || !has_problems) {
             return Ok(vec![self.target(&self.home, &self.here, Kind::Loose)]);
         }
         match &self.home.root {
@@ -109,7 +109,7 @@ impl Resolver {
                 let advice = did_you_mean(name, ids.chain(beside.map(|path| shown(&path))));
                 let fallback =
                     if advice.is_empty() { "; `judge list` shows the problems" } else { "" };
-                bail!("there is no problem or file `{}`{advice}{fallback}", visible(name))
+                bail!("there is no problem or file `{}`{advice}{fallback}", escaped(name))
             }
         }
     }
@@ -119,7 +119,7 @@ impl Resolver {
         let file = folder.join(path.file_name().unwrap_or_default());
         let workspace = self.workspace_around(&folder)?;
         let mut target = self.enclosing(&workspace, &folder).unwrap_or_else(|| Target {
-            id: visible(file.file_stem().unwrap_or_default().as_encoded_bytes()),
+            id: escaped(file.file_stem().unwrap_or_default().as_encoded_bytes()),
             ..self.target(&workspace, &folder, Kind::Loose)
         });
         target.spelling = disk::relative(&file).to_string_lossy().into_owned();
@@ -191,7 +191,7 @@ impl Resolver {
         let at_home = listed.clone().filter(|_| workspace.root == self.home.root);
         Target {
             workspace: workspace.clone(),
-            id: visible(listed.unwrap_or_else(|| {
+            id: escaped(listed.unwrap_or_else(|| {
                 folder.file_name().unwrap_or_default().to_string_lossy().into_owned()
             })),
             folder: folder.into(),

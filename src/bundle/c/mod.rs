@@ -15,7 +15,7 @@ use anyhow::{Result, ensure};
 use super::sources::{MAX_INCLUDE_DEPTH, Sources};
 use super::{Bundle, Pruning, Request, bytes, is_notice};
 use crate::disk::shown;
-use crate::model::visible;
+use crate::model::escaped;
 use lines::Line;
 
 pub fn bundle(request: &Request) -> Result<Bundle> {
@@ -78,7 +78,7 @@ impl<'a> Inliner<'a> {
                              deep; give {} a `#pragma once`",
                             shown(file),
                             line.number,
-                            visible(operand),
+                            escaped(operand),
                         );
                         self.inline(&header, depth + 1)?;
                         continue;

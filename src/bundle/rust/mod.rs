@@ -26,7 +26,7 @@ use anyhow::{Result, bail};
 use super::sources::Sources;
 use super::{Bundle, Library, Pruning, Request};
 use crate::disk::shown;
-use crate::model::{clipped, visible};
+use crate::model::{escaped, truncated};
 use lexer::lex;
 use load::Role;
 use reroot::Placed;
@@ -145,7 +145,7 @@ fn imports(
          it to the judge's `crates` in judge.toml",
         shown(request.solution),
         root.name,
-        clipped(&visible(line.unwrap_or_default().trim()), 100),
+        truncated(&escaped(line.unwrap_or_default().trim()), 100),
     )
 }
 

@@ -29,12 +29,12 @@ pub struct Rerooted {
 /// Rewrites `text`, which is the library `own`, or else the solution.
 pub fn reroot(text: &str, own: Option<&Placed>, libraries: &[Placed]) -> Result<Rerooted> {
     let tokens = lex(text)?;
-    let visible = libraries.iter().filter(|other| {
+    let escaped = libraries.iter().filter(|other| {
         own.is_none_or(|own| own.library.dependencies.contains(&other.library.name))
     });
     let mut rewriter = Rewriter {
         own,
-        crates: visible.map(|it| (it.library.name.as_str(), it)).collect(),
+        crates: escaped.map(|it| (it.library.name.as_str(), it)).collect(),
         scopes: vec![names::declared(&tokens)],
         macros: Vec::new(),
         macro_crates: Vec::new(),

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::fields::NotText;
 use super::task::Task;
 use crate::import::Draft;
-use crate::model::{clipped, visible};
+use crate::model::{escaped, truncated};
 
 /// The contests that have started to arrive.
 #[derive(Default)]
@@ -29,7 +29,7 @@ impl Batches {
         };
         let name = task.group.as_ref().map_or("a contest", |group| &group.0);
         let contest = self.0.entry(batch.id.0.clone()).or_insert_with(|| Contest {
-            name: clipped(&visible(name), 80),
+            name: truncated(&escaped(name), 80),
             size: batch.size.0,
             arrived: 0,
         });

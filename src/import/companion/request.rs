@@ -13,7 +13,7 @@ use tempfile::SpooledTempFile;
 
 use super::fields::NotText;
 use super::task::Task;
-use crate::model::{Bytes, clipped, visible};
+use crate::model::{Bytes, escaped, truncated};
 
 const LARGEST_HEAD: Bytes = Bytes(64 << 10);
 const LARGEST_BODY: Bytes = Bytes::mib(64);
@@ -29,7 +29,7 @@ pub struct Refusal {
 }
 
 fn refusal(status: u16, reason: impl AsRef<str>) -> Refusal {
-    Refusal { status, reason: Some(visible(clipped(reason.as_ref(), 200))) }
+    Refusal { status, reason: Some(escaped(truncated(reason.as_ref(), 200))) }
 }
 
 /// A stream with one deadline for all its reads.

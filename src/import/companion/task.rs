@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::fields::{Limit, Line, NotText, Samples};
 use crate::import::Draft;
 use crate::import::id::{own_name, plain_name};
-use crate::model::{clipped, visible};
+use crate::model::{escaped, truncated};
 use crate::remote::Page;
 use crate::workspace::parse;
 
@@ -55,7 +55,7 @@ impl Task {
         let page = self.url.and_then(|Line(url)| Page::of_problem(&url, Some(&name)).ok());
         let mut draft = page.as_ref().map(Draft::at).unwrap_or_default();
         draft.group = self.group.unwrap_or_default().0;
-        draft.title = Some(clipped(name.trim(), 200)).filter(|title| !title.is_empty());
+        draft.title = Some(truncated(name.trim(), 200)).filter(|title| !title.is_empty());
         if page.is_none() {
             let group = plain_name(&draft.group);
             draft.id =
@@ -93,7 +93,7 @@ fn named_file(
     let Line(name) = stream.filter(|stream| stream.0.is("file"))?.0.file_name.unwrap_or_default();
     let fault = match parse::file_name(&name) {
         Ok(name) => return Some(name),
-        Err(fault) => clipped(&visible(fault), 120),
+        Err(fault) => truncated(&escaped(fault), 120),
     };
     notes.push(format!(
         "the {role} file is left unset ({fault}); set `{role}_file` in problem.toml"

@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use rustix::process::{Pid, Resource, Rlimit, WaitId, WaitIdOptions, getrlimit, setrlimit, waitid};
 
-use super::Budget;
+use super::HardLimits;
 use crate::model::{Bytes, Ending};
 
 pub use native::{adopt_orphans, anonymous_file, children, enlarge_pipe, own_executable, sample};
@@ -59,7 +59,7 @@ pub fn reserve_files(wanted: u64) -> u64 {
 
 /// Sets the limits of the calling process, between fork and exec: any later, the program could
 /// have started before them.
-pub fn set_limits(budget: &Budget) -> io::Result<()> {
+pub fn set_limits(hard_limits: &HardLimits) -> io::Result<()> {
     native::die_with_parent();
     let lower = |resource, wanted: u64| {
         let maximum = getrlimit(resource).maximum;
@@ -69,11 +69,11 @@ pub fn set_limits(budget: &Budget) -> io::Result<()> {
         )
     };
     lower(Resource::Core, 0)?;
-    lower(Resource::Stack, budget.stack.0.next_multiple_of(64 << 10))?;
+    lower(Resource::Stack, hard_limits.stack.0.next_multiple_of(64 << 10))?;
     // One byte more than allowed, so that a file which hit the cap is seen to be too long.
-    lower(Resource::Fsize, budget.output.0 + 1)?;
+    lower(Resource::Fsize, hard_limits.output.0 + 1)?;
     // A backstop for when the supervisor is gone. It can fire early, hence the margin.
-    lower(Resource::Cpu, 2 * budget.cpu.as_secs() + 5)?;
+    lower(Resource::Cpu, 2 * hard_limits.cpu.as_secs() + 5)?;
     Ok(())
 }
 

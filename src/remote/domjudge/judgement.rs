@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::remote::contest_api::{self, Api};
 use crate::remote::reply::Reply;
 use crate::remote::ticket::Status;
-use crate::remote::{Decision, Result, text};
+use crate::remote::{RemoteVerdict, Result, text};
 
 pub(super) struct Receipt {
     id: String,
@@ -73,16 +73,16 @@ pub(super) fn status(api: &Api, receipt: &Receipt) -> Result<Status> {
     let kinds = api.list::<Kind>("judgement-types").unwrap_or_default();
     let kind = kinds.into_iter().find(|kind| kind.id == id);
     let decision = match (id.as_str(), kind.as_ref().map(|kind| kind.solved)) {
-        (_, Some(true)) | ("AC", None) => Decision::Accepted,
-        ("WA" | "NO" | "PE", _) => Decision::WrongAnswer,
-        ("TLE", _) => Decision::TimeLimit,
-        ("MLE", _) => Decision::MemoryLimit,
-        ("OLE", _) => Decision::OutputLimit,
-        ("RTE", _) => Decision::RuntimeError,
-        ("CE", _) => Decision::CompileError,
-        ("JE" | "IE", _) => Decision::JudgeError,
-        (_, Some(false)) => Decision::Rejected,
-        (_, None) => Decision::Unknown,
+        (_, Some(true)) | ("AC", None) => RemoteVerdict::Accepted,
+        ("WA" | "NO" | "PE", _) => RemoteVerdict::WrongAnswer,
+        ("TLE", _) => RemoteVerdict::TimeLimit,
+        ("MLE", _) => RemoteVerdict::MemoryLimit,
+        ("OLE", _) => RemoteVerdict::OutputLimit,
+        ("RTE", _) => RemoteVerdict::RuntimeError,
+        ("CE", _) => RemoteVerdict::CompileError,
+        ("JE" | "IE", _) => RemoteVerdict::JudgeError,
+        (_, Some(false)) => RemoteVerdict::Rejected,
+        (_, None) => RemoteVerdict::Unknown,
     };
     Ok(Status::Judged {
         decision,

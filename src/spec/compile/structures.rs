@@ -103,7 +103,7 @@ impl Compiler {
     fn imply_room(&mut self, id: LoopId, vars: &[Var], origin: &Origin) {
         let length = self.model.loops[id].length();
         let room =
-            vars.iter().fold(Expr::Const(1), |room, &var| room.with(Op::Mul, Expr::Choices(var)));
+            vars.iter().fold(Expr::Const(1), |room, &var| room.with(Op::Mul, Expr::Overrides(var)));
         let present = 1 << vars[0];
         self.imply(length.clone().with(Op::AtMost, room), present, RuleKind::Overall(id), origin);
         if let Some(total) = self.model.loops[id].totals.iter().find(|total| [total.part] == vars) {

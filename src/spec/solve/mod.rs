@@ -98,7 +98,7 @@ impl<'a> Solver<'a> {
         match expr {
             Expr::Const(value) => Range::point(*value),
             Expr::Var(var) | Expr::Any(var) => self.ranges[*var],
-            Expr::Choices(var) => Range::new(0, self.choices(*var)),
+            Expr::Overrides(var) => Range::new(0, self.choices(*var)),
             Expr::Binary(op, sides) => self.binary_range(*op, sides),
         }
     }

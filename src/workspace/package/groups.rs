@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::{Constants, Words, read_yaml};
 use crate::disk::shown;
-use crate::model::{Case, Comparison, Data, Problem, Spacing, visible};
+use crate::model::{Case, Comparison, Data, Problem, Spacing, escaped};
 use crate::workspace::parse;
 
 #[derive(Default, Deserialize)]
@@ -92,7 +92,7 @@ fn comparison(flags: &[String], file: &Path) -> Result<Comparison> {
             _ => bail!(
                 "{}: the default validator has no flag `{}`; correct it, or add a custom validator",
                 shown(file),
-                visible(flag)
+                escaped(flag)
             ),
         }
     }

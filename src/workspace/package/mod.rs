@@ -16,7 +16,7 @@ use serde_norway::Value;
 
 use super::{Workspace, cases, files_in, is_there, yaml};
 use crate::disk::{self, shown};
-use crate::model::{Bytes, Case, Problem, Protocol, TimeRule, Unanswered, parse_duration, visible};
+use crate::model::{Bytes, Case, Problem, Protocol, TimeRule, Unanswered, escaped, parse_duration};
 use constants::{Constants, scalar};
 use programs::Programs;
 
@@ -100,7 +100,7 @@ pub fn load(workspace: &Workspace, folder: &Path) -> Result<Problem> {
         Some(other) => bail!(
             "{}: judge reads the formats legacy and 2025-09, not `{}`",
             shown(&file),
-            visible(other)
+            escaped(other)
         ),
     };
     let constants = Constants::new(&description.constants);

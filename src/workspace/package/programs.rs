@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::constants::Constants;
 use super::languages;
 use crate::disk;
-use crate::model::{Source, visible};
+use crate::model::{Source, escaped};
 use crate::workspace::walk::{Entry, walk};
 use crate::workspace::{Workspace, files_in};
 
@@ -57,7 +57,7 @@ impl Programs<'_> {
         let main = match &entry {
             Some((_, Some(file))) => file,
             Some((name, None)) if code.len() != 1 => {
-                return Err(format!("its entrypoint `{}` is none of its files", visible(name)));
+                return Err(format!("its entrypoint `{}` is none of its files", escaped(name)));
             }
             _ => main_file(&files, &code)?,
         };
@@ -127,7 +127,7 @@ fn main_file<'a>(files: &[PathBuf], code: &[&'a PathBuf]) -> Result<&'a PathBuf,
             let extension = files.first().and_then(|file| file.extension()).unwrap_or_default();
             Err(format!(
                 "no language is set up for .{} files",
-                visible(extension.as_encoded_bytes())
+                escaped(extension.as_encoded_bytes())
             ))
         }
         _ => Err("none of its files is named main".into()),
@@ -139,7 +139,7 @@ fn installed(source: Source) -> Result<Source, String> {
         .into_iter()
         .filter_map(|command| command.first());
     let missing = tools.filter(|tool| !tool.contains('{')).find(|tool| which::which(tool).is_err());
-    missing.map(|tool| format!("`{}` is not installed", visible(tool))).map_or(Ok(source), Err)
+    missing.map(|tool| format!("`{}` is not installed", escaped(tool))).map_or(Ok(source), Err)
 }
 
 fn text(file: &Path) -> String {

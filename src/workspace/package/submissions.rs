@@ -12,7 +12,7 @@ use super::programs::{Programs, Stated};
 use super::{Constants, read_yaml};
 use crate::disk::{self, shown};
 use crate::model::Verdict::{self, Ac, Mle, Ole, Re, Tle, Wa};
-use crate::model::{Demand, Entry, Expectation, Problem, Source, clipped, visible};
+use crate::model::{Expectation, JurySolution, Problem, Requirement, Source, escaped, truncated};
 use crate::workspace::files_in;
 
 const ANY: &[Verdict] = &[Ac, Wa, Tle, Mle, Ole, Re];
@@ -45,10 +45,10 @@ fn of_folder(folder: &str, is_legacy: bool) -> Option<Expectation> {
     };
     let mut expectation = Expectation::new(&[&[Ac], required, also].concat(), required);
     if folder == "partially_accepted" {
-        expectation.demands.extend(Expectation::new(ANY, &[Ac]).demands);
+        expectation.requirements.extend(Expectation::new(ANY, &[Ac]).requirements);
     }
     if !is_legacy {
-        let usual = &mut expectation.demands[0];
+        let usual = &mut expectation.requirements[0];
         usual.sets_time_limit = !usual.permitted.contains(&Tle);
     }
     expectation.stops_at_timeout = is_legacy && folder == "time_limit_exceeded";
@@ -90,7 +90,7 @@ pub fn list(
     let file = top.join("submissions.yaml");
     let rules: BTreeMap<String, Option<Rule>> = read_yaml(&file, &Constants::default())?;
     let unusable =
-        |glob: &str| format!("cannot use `{}` in {}", clipped(&visible(glob), 80), shown(&file));
+        |glob: &str| format!("cannot use `{}` in {}", truncated(&escaped(glob), 80), shown(&file));
     let mut globs = Vec::new();
     for (glob, rule) in rules.iter().filter_map(|(glob, rule)| Some((glob, rule.as_ref()?))) {
         globs.push((glob, Glob::new(glob).with_context(|| unusable(glob))?, rule));
@@ -100,7 +100,7 @@ pub fn list(
     };
     let all = files_in(&top).into_iter().flat_map(|folder| files_in(&folder));
     for path in all.filter(|path| !is_note(path)) {
-        let name = visible(path.strip_prefix(&top)?.as_os_str().as_encoded_bytes());
+        let name = escaped(path.strip_prefix(&top)?.as_os_str().as_encoded_bytes());
         let folder = name.split('/').next().unwrap_or_default();
         let covering = || globs.iter().filter(|(_, glob, _)| glob.covers(&name));
         let stated = Stated {
@@ -114,33 +114,34 @@ pub fn list(
         let mut expectation = usual.unwrap_or_default();
         for (glob, _, rule) in covering() {
             // A folder's own entry changes its defaults, where any other adds to them.
-            let replaced = expectation.demands.first_mut().filter(|_| *glob == folder);
-            let added = demands(rule, replaced, problem, &file).with_context(|| unusable(glob))?;
-            expectation.demands.extend(added);
+            let replaced = expectation.requirements.first_mut().filter(|_| *glob == folder);
+            let added =
+                requirements(rule, replaced, problem, &file).with_context(|| unusable(glob))?;
+            expectation.requirements.extend(added);
         }
-        if expectation.demands.is_empty() {
+        if expectation.requirements.is_empty() {
             source = source.and(Err(format!("the format expects nothing of {folder}/")));
         } else if folder == "partially_accepted" && is_scored_by_validator {
             source = source.and(Err("scores from a validator are not supported".into()));
         }
-        problem.entries.push(Entry { name, source, expectation });
+        problem.jury_solutions.push(JurySolution { name, source, expectation });
     }
     let mut seen = BTreeSet::new();
     problem.warnings.retain(|warning| seen.insert(warning.clone()));
     Ok(())
 }
 
-fn demands(
+fn requirements(
     rule: &Rule,
-    replaced: Option<&mut Demand>,
+    replaced: Option<&mut Requirement>,
     problem: &mut Problem,
     file: &Path,
-) -> Result<Vec<Demand>> {
-    let anything = Expectation::new(ANY, &[]).demands.remove(0);
-    let mut demands = Vec::new();
+) -> Result<Vec<Requirement>> {
+    let anything = Expectation::new(ANY, &[]).requirements.remove(0);
+    let mut requirements = Vec::new();
     match replaced {
         Some(usual) => *usual = rule.applied_to(usual.clone())?,
-        None => demands.push(rule.applied_to(anything.clone())?),
+        None => requirements.push(rule.applied_to(anything.clone())?),
     }
     for (key, value) in &rule.rest {
         match key.as_str() {
@@ -158,16 +159,16 @@ fn demands(
                 if inner.use_for_time_limit.is_null() && rule.use_for_time_limit == false {
                     inner.use_for_time_limit = false.into();
                 }
-                demands.push(inner.applied_to(Demand { cases, ..anything.clone() })?);
+                requirements.push(inner.applied_to(Requirement { cases, ..anything.clone() })?);
             }
         }
     }
-    Ok(demands)
+    Ok(requirements)
 }
 
 impl Rule {
     /// What it leaves out stays as in `usual`.
-    fn applied_to(&self, usual: Demand) -> Result<Demand> {
+    fn applied_to(&self, usual: Requirement) -> Result<Requirement> {
         let read = |names: &Option<Vec<String>>, usual: Vec<Verdict>| -> Result<Vec<Verdict>> {
             let Some(names) = names else { return Ok(usual) };
             let each = names.iter().map(|name| {
@@ -184,7 +185,7 @@ impl Rule {
             _ => bail!("`use_for_time_limit` must be true, false, lower or upper"),
         }
         let sets_time_limit = self.use_for_time_limit != false && !permitted.contains(&Tle);
-        Ok(Demand { cases: usual.cases, permitted, required, sets_time_limit })
+        Ok(Requirement { cases: usual.cases, permitted, required, sets_time_limit })
     }
 }
 

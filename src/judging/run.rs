@@ -4,16 +4,16 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::check::{self, Wrong};
-use crate::disk::{self, Cache, Shelf};
+use crate::check::{self, WrongAnswer};
+use crate::disk::{self, Cache, CacheFolder};
 use crate::model::{
-    Case, CaseResult, Comparison, Data, Evidence, Execution, Ruling, Transcript, Verdict,
+    Case, CaseResult, Comparison, Data, Evidence, Execution, Judgement, Transcript, Verdict,
 };
 
 const SHOWN_STDERR: usize = 64 << 10;
 
-pub struct Trial {
-    pub ruling: Ruling,
+pub struct JudgedRun {
+    pub judgement: Judgement,
     pub execution: Execution,
     pub(super) time_limit: Duration,
     pub output: Data,
@@ -21,15 +21,15 @@ pub struct Trial {
     pub stderr: Vec<u8>,
     pub(super) input: Data,
     pub(super) comparison: Comparison,
-    pub(super) wrong: Option<Wrong>,
+    pub(super) wrong: Option<WrongAnswer>,
     pub(super) transcript: Option<Transcript>,
 }
 
-impl Trial {
+impl JudgedRun {
     pub fn into_result(self) -> CaseResult {
         let mismatch = self.wrong.map(|wrong| wrong.mismatch);
         CaseResult {
-            ruling: self.ruling,
+            judgement: self.judgement,
             execution: self.execution,
             time_limit: self.time_limit,
             mismatch,
@@ -53,7 +53,7 @@ impl Trial {
             ..Evidence::default()
         };
         if evidence.transcript.is_none() {
-            let (answer, mut output) = match (&self.wrong, self.ruling.verdict) {
+            let (answer, mut output) = match (&self.wrong, self.judgement.verdict) {
                 (Some(wrong), _) => (Some(wrong.answer.clone()), wrong.output.clone()),
                 (None, Verdict::Wa | Verdict::Ran | Verdict::Je) => {
                     (None, check::head(&self.output)?)
@@ -63,8 +63,8 @@ impl Trial {
             let name = format!("{}.out", &disk::key([owner, &case.name])[..12]);
             // The verdict stands even if there is no room for this.
             output.path = cache
-                .shelf(Shelf::Outputs)
-                .map(|shelf| shelf.join(name))
+                .folder(CacheFolder::Outputs)
+                .map(|folder| folder.join(name))
                 .and_then(|path| self.output.keep_at(path))
                 .ok();
             (evidence.answer, evidence.output) = (answer, Some(output));

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::judging::{Constraints, Judge};
+use crate::judging::{Constraints, Harness};
 use crate::model::{Case, Event, Job, Profile, Verdict};
 use crate::process::Cancelled;
 use crate::report::console::{self, Progress};
@@ -12,25 +12,27 @@ use crate::report::phrases;
 const SUSPECTS: usize = 20;
 
 #[derive(Default)]
-pub struct Postmortem {
+pub struct Explainer {
     failures: Vec<(Job, Case)>,
     /// The first WA or RE.
     unexplained: Option<(Job, Case)>,
 }
 
-impl Postmortem {
+impl Explainer {
     pub fn observe(&mut self, event: Event) {
         let Event::Judged { job, case, result } = event else { return };
-        if result.ruling.verdict.is_trouble() && self.failures.len() < SUSPECTS {
+        if result.judgement.verdict.is_trouble() && self.failures.len() < SUSPECTS {
             self.failures.push((job.clone(), case.clone()));
         }
-        if matches!(result.ruling.verdict, Verdict::Wa | Verdict::Re) && job.problem.rules.explain {
+        if matches!(result.judgement.verdict, Verdict::Wa | Verdict::Re)
+            && job.problem.rules.explain
+        {
             self.unexplained.get_or_insert_with(|| (job.clone(), case.clone()));
         }
     }
 
     /// Nothing that it finds, or fails at, changes a verdict.
-    pub fn report(&self, judge: &Judge, profile: Profile) -> Result<()> {
+    pub fn report(&self, harness: &Harness, profile: Profile) -> Result<()> {
         let progress = Progress::default();
         let announce = |what: &str| progress.doing(what);
         let tell = |finding: Result<Option<String>>| match finding {
@@ -43,25 +45,26 @@ impl Postmortem {
             }
         };
         for failures in self.failures.chunk_by(|(a, _), (b, _)| a.problem.id == b.problem.id) {
-            let constraints = Constraints::of(judge, &failures[0].0.problem, &announce);
-            tell(constraints.and_then(|constraints| first_illegal(judge, &constraints, failures)))?;
+            let constraints = Constraints::of(harness, &failures[0].0.problem, &announce);
+            tell(
+                constraints.and_then(|constraints| first_illegal(harness, &constraints, failures)),
+            )?;
         }
-        if let Some((job, case)) = self.unexplained.as_ref().filter(|_| profile != Profile::Checked)
-        {
+        if let Some((job, case)) = self.unexplained.as_ref().filter(|_| profile != Profile::Debug) {
             let introduce = |what| format!("on {}, the checked build {what}", case.name);
-            tell(judge.explain(job, case, &announce).map(|finding| finding.map(introduce)))?;
+            tell(harness.explain(job, case, &announce).map(|finding| finding.map(introduce)))?;
         }
         Ok(())
     }
 }
 
 fn first_illegal(
-    judge: &Judge,
+    harness: &Harness,
     constraints: &Constraints,
     failures: &[(Job, Case)],
 ) -> Result<Option<String>> {
     for (_, case) in failures {
-        if let Some(reason) = constraints.violation(judge, &case.input)? {
+        if let Some(reason) = constraints.violation(harness, &case.input)? {
             return Ok(Some(format!(
                 "the input of {} breaks the constraints: {reason}",
                 case.name

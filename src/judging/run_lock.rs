@@ -4,13 +4,13 @@ use std::sync::RwLock;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
 #[derive(Default)]
-pub struct Floor {
+pub struct RunLock {
     lock: RwLock<()>,
     entered: AtomicUsize,
     left: AtomicUsize,
 }
 
-impl Floor {
+impl RunLock {
     /// Also says whether no other run overlapped it.
     pub fn shared<T>(&self, run: impl FnOnce() -> T) -> (T, bool) {
         let _shared = self.lock.read();

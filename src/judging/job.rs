@@ -5,8 +5,8 @@ use std::sync::{Mutex, OnceLock};
 
 use anyhow::Result;
 
-use super::floor::Floor;
-use super::{Allowance, Judge, Referee, Trial, verdict};
+use super::run_lock::RunLock;
+use super::{Harness, JudgedRun, Jury, LimitedProgram, verdict};
 use crate::build::{Announce, Built};
 use crate::model::{
     Case, CaseResult, Ending, Event, Evidence, Execution, Job, Profile, Program, Stop, Verdict,
@@ -17,11 +17,11 @@ use crate::process::Cancelled;
 /// With no more cases than this, an output that has no answer is worth showing.
 const FEW_CASES: usize = 3;
 
-pub struct Contender<'a> {
-    judge: &'a Judge,
+pub struct JobState<'a> {
+    harness: &'a Harness,
     pub job: &'a Job,
     profile: Profile,
-    referee: OnceLock<Result<Referee>>,
+    jury: OnceLock<Result<Jury>>,
     built: OnceLock<Result<Built>>,
     /// The judge's own build, made when a quick one comes near a limit, unless they are the same.
     faithful: OnceLock<Option<Program>>,
@@ -31,27 +31,27 @@ pub struct Contender<'a> {
     shown: Mutex<Vec<(usize, Verdict, u64)>>,
 }
 
-impl<'a> Contender<'a> {
-    pub fn new(judge: &'a Judge, job: &'a Job, profile: Profile) -> Self {
-        let (referee, built, faithful, has_run, timed_out, shown) = Default::default();
-        Self { judge, job, profile, referee, built, faithful, has_run, timed_out, shown }
+impl<'a> JobState<'a> {
+    pub fn new(harness: &'a Harness, job: &'a Job, profile: Profile) -> Self {
+        let (jury, built, faithful, has_run, timed_out, shown) = Default::default();
+        Self { harness, job, profile, jury, built, faithful, has_run, timed_out, shown }
     }
 
     pub fn build_solution(&self, announce: Announce) {
-        self.built.get_or_init(|| self.judge.build(self.job, self.profile, announce));
+        self.built.get_or_init(|| self.harness.build(self.job, self.profile, announce));
     }
 
-    pub fn build_referee(&self, announce: Announce) {
-        self.referee.get_or_init(|| self.judge.referee(&self.job.problem, announce));
+    pub fn build_jury_of_job(&self, announce: Announce) {
+        self.jury.get_or_init(|| self.harness.jury(&self.job.problem, announce));
     }
 
     pub fn is_ready(&self) -> bool {
         self.parts().is_some()
     }
 
-    fn parts(&self) -> Option<(&Referee, &Program)> {
-        match (self.referee.get()?, self.built.get()?) {
-            (Ok(referee), Ok(Ok(program))) => Some((referee, program)),
+    fn parts(&self) -> Option<(&Jury, &Program)> {
+        match (self.jury.get()?, self.built.get()?) {
+            (Ok(jury), Ok(Ok(program))) => Some((jury, program)),
             _ => None,
         }
     }
@@ -59,7 +59,7 @@ impl<'a> Contender<'a> {
     /// How its builds went.
     pub fn beginning(&self) -> Event<'_> {
         let job = self.job;
-        match (self.referee.get(), self.built.get()) {
+        match (self.jury.get(), self.built.get()) {
             (Some(Err(error)), _) | (_, Some(Err(error))) => {
                 Event::Unjudgeable { problem: &job.problem.id, error }
             }
@@ -69,29 +69,34 @@ impl<'a> Contender<'a> {
     }
 
     /// Nothing for a case that has become pointless. The only error is a cancellation.
-    pub fn judge(&self, position: usize, case: &Case, floor: &Floor) -> Result<Option<CaseResult>> {
-        let Some((referee, program)) = self.parts().filter(|_| !self.timed_out.load(SeqCst)) else {
+    pub fn harness(
+        &self,
+        position: usize,
+        case: &Case,
+        run_lock: &RunLock,
+    ) -> Result<Option<CaseResult>> {
+        let Some((jury, program)) = self.parts().filter(|_| !self.timed_out.load(SeqCst)) else {
             return Ok(None);
         };
-        let trial = self.try_faithfully(referee, program, case, floor);
-        let mut result = match trial.and_then(|trial| self.conclude(trial, position, case)) {
+        let judged = self.try_faithfully(jury, program, case, run_lock);
+        let mut result = match judged.and_then(|judged| self.conclude(judged, position, case)) {
             Err(error) if !error.is::<Cancelled>() => {
-                let ruling = Verdict::Je.because(format!("{error:#}"));
-                let ruling = ruling.hinting("fix that, or leave the case out with --case");
+                let judgement = Verdict::Je.because(format!("{error:#}"));
+                let judgement = judgement.hinting("fix that, or leave the case out with --case");
                 CaseResult {
-                    ruling,
+                    judgement,
                     execution: Execution::default(),
-                    time_limit: referee.rules.limits.time,
+                    time_limit: jury.rules.limits.time,
                     mismatch: None,
                     evidence: None,
                 }
             }
             result => result?,
         };
-        if result.ruling.verdict == Verdict::Tle && result.ruling.hint.is_none() {
-            result.ruling.hint = program.slowness.clone();
+        if result.judgement.verdict == Verdict::Tle && result.judgement.hint.is_none() {
+            result.judgement.hint = program.slowness.clone();
         }
-        if self.job.stops_at_timeout && result.ruling.verdict == Verdict::Tle {
+        if self.job.stops_at_timeout && result.judgement.verdict == Verdict::Tle {
             self.timed_out.store(true, SeqCst);
         }
         Ok(Some(result))
@@ -99,61 +104,61 @@ impl<'a> Contender<'a> {
 
     fn try_faithfully(
         &self,
-        referee: &Referee,
+        jury: &Jury,
         built: &Program,
         case: &Case,
-        floor: &Floor,
-    ) -> Result<Trial> {
+        run_lock: &RunLock,
+    ) -> Result<JudgedRun> {
         if let Some(Some(faithful)) = self.faithful.get() {
-            return self.try_fairly(referee, faithful, case, floor);
+            return self.try_fairly(jury, faithful, case, run_lock);
         }
-        let trial = self.try_fairly(referee, built, case, floor)?;
-        let is_rough = self.profile == Profile::Quick;
-        if !(is_rough && verdict::is_near_a_limit(&trial.execution, &referee.rules.limits)) {
-            return Ok(trial);
+        let judged = self.try_fairly(jury, built, case, run_lock)?;
+        let is_rough = self.profile == Profile::Incremental;
+        if !(is_rough && verdict::is_near_a_limit(&judged.execution, &jury.rules.limits)) {
+            return Ok(judged);
         }
         let faithful = self.faithful.get_or_init(|| {
-            let program = self.judge.build(self.job, Profile::Judge, &|_| {});
+            let program = self.harness.build(self.job, Profile::Release, &|_| {});
             program.ok()?.ok().filter(|program| program.command != built.command)
         });
         faithful
             .as_ref()
-            .map_or(Ok(trial), |program| self.try_fairly(referee, program, case, floor))
+            .map_or(Ok(judged), |program| self.try_fairly(jury, program, case, run_lock))
     }
 
     /// Runs the case again, alone, if the machine rather than the solution may have decided it.
     fn try_fairly(
         &self,
-        referee: &Referee,
+        jury: &Jury,
         program: &Program,
         case: &Case,
-        floor: &Floor,
-    ) -> Result<Trial> {
-        let attempt = || self.judge.try_case(referee, program, case);
+        run_lock: &RunLock,
+    ) -> Result<JudgedRun> {
+        let attempt = || self.harness.try_case(jury, program, case);
         let is_first_launch = !self.has_run.load(SeqCst);
-        let (trial, was_alone) = floor.shared(attempt);
+        let (judged, was_alone) = run_lock.shared(attempt);
         self.has_run.store(true, SeqCst);
-        let trial = trial?;
+        let judged = judged?;
 
         // Some systems inspect a new binary when it is first started, and it waits meanwhile.
         let was_held_up = is_first_launch
-            && trial.execution.ending == Ending::Stopped(Stop::Idle)
-            && trial.ruling.verdict == Verdict::Tle
-            && trial.output.size()? == 0
+            && judged.execution.ending == Ending::Stopped(Stop::Idle)
+            && judged.judgement.verdict == Verdict::Tle
+            && judged.output.size()? == 0
             // Elsewhere, a missing flush is far likelier, and should not be waited for twice.
-            && (cfg!(target_os = "macos") || trial.transcript.is_none());
-        let limits = Allowance::limits_of(program, &referee.rules);
-        let was_crowded = !was_alone && verdict::is_borderline(&trial.execution, &limits);
-        if was_held_up || was_crowded { floor.alone(attempt) } else { Ok(trial) }
+            && (cfg!(target_os = "macos") || judged.transcript.is_none());
+        let limits = LimitedProgram::limits_of(program, &jury.rules);
+        let was_crowded = !was_alone && verdict::is_borderline(&judged.execution, &limits);
+        if was_held_up || was_crowded { run_lock.alone(attempt) } else { Ok(judged) }
     }
 
     /// Keeps the evidence only if a person may be shown it.
-    fn conclude(&self, trial: Trial, position: usize, case: &Case) -> Result<CaseResult> {
-        let is_wanted = match trial.ruling.verdict {
+    fn conclude(&self, judged: JudgedRun, position: usize, case: &Case) -> Result<CaseResult> {
+        let is_wanted = match judged.judgement.verdict {
             Verdict::Ac => false,
             Verdict::Ran => self.job.problem.cases.len() <= FEW_CASES,
             verdict => {
-                let size = trial.input.size()?;
+                let size = judged.input.size()?;
                 let mut shown = locked(&self.shown);
                 let mut rivals =
                     shown.iter().filter(|rival| rival.0 < position && rival.1 == verdict);
@@ -163,9 +168,9 @@ impl<'a> Contender<'a> {
             }
         };
         if !is_wanted {
-            return Ok(trial.into_result());
+            return Ok(judged.into_result());
         }
         let owner = format!("{}\0{}", self.job.problem.folder.display(), self.job.solution.name());
-        trial.into_shown_result(case, &owner, &self.judge.cache)
+        judged.into_shown_result(case, &owner, &self.harness.cache)
     }
 }

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::time::Duration;
 
 use crate::model::{Bytes, Limits, Program, Rules};
-use crate::process::Budget;
+use crate::process::HardLimits;
 
 /// A run goes on to this multiple of its limits, so that a near miss has a real figure.
 pub const OVERRUN: f64 = 1.5;
@@ -17,17 +17,17 @@ const RUNTIME_MEMORY: Bytes = Bytes::mib(48);
 const LARGEST_SPECIAL_STACK: Bytes = Bytes::mib(1024);
 
 /// A program made ready for one problem's limits.
-pub struct Allowance {
+pub struct LimitedProgram {
     pub program: Program,
     pub limits: Limits,
-    pub budget: Budget,
+    pub hard_limits: HardLimits,
 }
 
-impl Allowance {
+impl LimitedProgram {
     /// A checked build gets more, because the checks themselves must not cost a verdict.
     pub fn limits_of(program: &Program, rules: &Rules) -> Limits {
         let mut limits = rules.limits;
-        if program.checked {
+        if program.is_debug {
             limits.time *= 5;
             limits.memory = Bytes(4 * limits.memory.0 + Bytes::mib(256).0);
         }
@@ -36,7 +36,7 @@ impl Allowance {
 
     pub fn of_solution(program: &Program, rules: &Rules) -> Self {
         let limits = Self::limits_of(program, rules);
-        let stack = match program.checked {
+        let stack = match program.is_debug {
             true => Bytes(3 * rules.limits.memory.0).min(LARGEST_SPECIAL_STACK),
             false => limits.memory,
         };
@@ -45,7 +45,7 @@ impl Allowance {
         Self::new(
             program,
             limits,
-            Budget { cpu, idle: cpu + IDLE_GRACE, memory, stack, output: limits.output },
+            HardLimits { cpu, idle: cpu + IDLE_GRACE, memory, stack, output: limits.output },
         )
     }
 
@@ -65,7 +65,7 @@ impl Allowance {
         Self::new(
             program,
             limits,
-            Budget {
+            HardLimits {
                 cpu: time,
                 idle,
                 memory: limits.memory,
@@ -75,11 +75,11 @@ impl Allowance {
         )
     }
 
-    fn new(program: &Program, limits: Limits, budget: Budget) -> Self {
+    fn new(program: &Program, limits: Limits, hard_limits: HardLimits) -> Self {
         let memory = limits.memory.as_mib().max(8).to_string();
         let heap =
             limits.memory.as_mib().saturating_sub(RUNTIME_MEMORY.as_mib()).max(16).to_string();
-        let stack = budget.stack.min(LARGEST_SPECIAL_STACK).as_mib().max(1).to_string();
+        let stack = hard_limits.stack.min(LARGEST_SPECIAL_STACK).as_mib().max(1).to_string();
         let fill = |word: &OsString| match word.to_str() {
             Some(word) => word
                 .replace("{memory}", &memory)
@@ -90,6 +90,6 @@ impl Allowance {
         };
         let program =
             Program { command: program.command.iter().map(fill).collect(), ..program.clone() };
-        Self { program, limits, budget }
+        Self { program, limits, hard_limits }
     }
 }

@@ -12,7 +12,7 @@ use anyhow::Result;
 
 use super::streams::{Interest, Outlet, wait_for};
 use super::tree::{TICK, Ticker};
-use super::{Budget, Launch, Runner, Tail, system};
+use super::{HardLimits, Launch, Runner, Tail, system};
 use crate::model::{Ending, Execution, Program, Side, Stop, Transcript};
 
 /// Asleep for this long, with nothing to read, means waiting for input.
@@ -21,17 +21,17 @@ const SETTLED: Duration = Duration::from_millis(50);
 /// of every exchange. So the relay keeps looking for this long.
 const ALERT: Duration = Duration::from_micros(100);
 
-pub struct Speaker<'a> {
+pub struct Participant<'a> {
     pub runner: &'a mut Runner,
     pub program: &'a Program,
-    pub budget: Budget,
+    pub hard_limits: HardLimits,
     /// Whether a run that ended so leaves the verdict to the other side.
-    pub is_content: &'a dyn Fn(&Execution) -> bool,
+    pub is_success: &'a dyn Fn(&Execution) -> bool,
 }
 
 /// How an exchange went.
 #[derive(Default)]
-pub struct Dialogue {
+pub struct Interaction {
     pub solution: Execution,
     pub interactor: Execution,
     /// The interactor did not end because the solution had.
@@ -45,12 +45,12 @@ pub struct Dialogue {
     pub interactor_stderr: Vec<u8>,
 }
 
-impl Dialogue {
-    pub fn hold(solution: Speaker, interactor: Speaker) -> Result<Self> {
-        let patience = [solution.budget.idle, interactor.budget.idle];
+impl Interaction {
+    pub fn hold(solution: Participant, interactor: Participant) -> Result<Self> {
+        let patience = [solution.hard_limits.idle, interactor.hard_limits.idle];
         let mut interactor = Party::start(Side::Interactor, interactor)?;
         let mut solution = Party::start(Side::Solution, solution)?;
-        let mut dialogue = Self { interactor_first: true, ..Self::default() };
+        let mut interaction = Self { interactor_first: true, ..Self::default() };
         let mut buffer = vec![0; 64 << 10];
         let mut ticker = Ticker::start();
 
@@ -67,8 +67,12 @@ impl Dialogue {
             let mut heard = None;
             while began.elapsed() < TICK {
                 let moved =
-                    solution.relay(&mut interactor, &mut buffer, &mut dialogue.transcript)?
-                        | interactor.relay(&mut solution, &mut buffer, &mut dialogue.transcript)?;
+                    solution.relay(&mut interactor, &mut buffer, &mut interaction.transcript)?
+                        | interactor.relay(
+                            &mut solution,
+                            &mut buffer,
+                            &mut interaction.transcript,
+                        )?;
                 if moved {
                     heard = Some(Instant::now());
                 } else if heard.is_none_or(|heard| heard.elapsed() > ALERT) {
@@ -91,7 +95,7 @@ impl Dialogue {
                 solution.stdin = None;
             }
             if interactor.ended_content() == Some(false) {
-                solution.stop(Stop::Moot)?;
+                solution.stop(Stop::Unneeded)?;
             }
             let clean_exit = solution.ended_content() == Some(true);
             let settled = solution.has_waited(SETTLED) && interactor.has_waited(SETTLED);
@@ -99,34 +103,34 @@ impl Dialogue {
             if untold && solution.has_said_all() && (clean_exit || settled) {
                 interactor.stdin = None;
                 interactor.asleep = Duration::ZERO;
-                dialogue.interactor_first = solution.ended.is_none();
+                interaction.interactor_first = solution.ended.is_none();
                 // After a deadlock, it remains to be seen whether the interactor was listening.
-                if solution.ended_content() == Some(false) && !dialogue.deadlock {
-                    interactor.stop(Stop::Moot)?;
+                if solution.ended_content() == Some(false) && !interaction.deadlock {
+                    interactor.stop(Stop::Unneeded)?;
                 }
             } else if solution.ended.is_some() {
                 if interactor.has_waited(patience[1]) {
                     interactor.stop(Stop::Idle)?;
                 }
             } else if solution.has_waited(patience[0]) && interactor.has_waited(patience[0]) {
-                dialogue.deadlock = untold;
+                interaction.deadlock = untold;
                 solution.stop(Stop::Idle)?;
             }
         }
 
-        dialogue.never_listened = interactor.has_read_nothing();
-        (dialogue.solution, dialogue.solution_stderr) =
-            solution.finish(&mut buffer, &mut dialogue.transcript)?;
-        (dialogue.interactor, dialogue.interactor_stderr) =
-            interactor.finish(&mut buffer, &mut dialogue.transcript)?;
-        Ok(dialogue)
+        interaction.never_listened = interactor.has_read_nothing();
+        (interaction.solution, interaction.solution_stderr) =
+            solution.finish(&mut buffer, &mut interaction.transcript)?;
+        (interaction.interactor, interaction.interactor_stderr) =
+            interactor.finish(&mut buffer, &mut interaction.transcript)?;
+        Ok(interaction)
     }
 }
 
 /// One of the two, while it runs.
 struct Party<'a> {
     side: Side,
-    speaker: Speaker<'a>,
+    speaker: Participant<'a>,
     stdin: Option<PipeWriter>,
     /// An interactor's own end of that pipe, where what it has not read stays.
     unread: Option<PipeReader>,
@@ -144,14 +148,17 @@ struct Party<'a> {
 }
 
 impl<'a> Party<'a> {
-    fn start(side: Side, speaker: Speaker<'a>) -> Result<Self> {
+    fn start(side: Side, speaker: Participant<'a>) -> Result<Self> {
         let (their_stdin, stdin) = io::pipe()?;
         rustix::io::ioctl_fionbio(&stdin, true)?;
         system::enlarge_pipe(&stdin);
         let (stdout, their_stdout) = Outlet::open()?;
         let (stderr, their_stderr) = Outlet::open()?;
-        let launch =
-            Launch { program: speaker.program.clone(), budget: speaker.budget, group: None };
+        let launch = Launch {
+            program: speaker.program.clone(),
+            hard_limits: speaker.hard_limits,
+            group: None,
+        };
         speaker
             .runner
             .launch(launch, [their_stdin.as_fd(), their_stdout.as_fd(), their_stderr.as_fd()])?;
@@ -237,7 +244,7 @@ impl<'a> Party<'a> {
     }
 
     fn ended_content(&self) -> Option<bool> {
-        self.ended.as_ref().map(self.speaker.is_content)
+        self.ended.as_ref().map(self.speaker.is_success)
     }
 
     fn has_waited(&self, long: Duration) -> bool {
@@ -256,7 +263,7 @@ impl<'a> Party<'a> {
     /// A solution's stderr never changes its verdict; an interactor's counts as output.
     fn has_flooded(&self) -> bool {
         let stderr = if self.side == Side::Interactor { self.stderr.total } else { 0 };
-        self.stdout.total + stderr > self.speaker.budget.output.0
+        self.stdout.total + stderr > self.speaker.hard_limits.output.0
     }
 
     fn stop(&mut self, reason: Stop) -> Result<()> {
