@@ -7,6 +7,7 @@ mod arguments;
 mod build_script;
 mod cargo;
 mod compile;
+mod crash;
 mod crates;
 mod environment;
 mod family;
@@ -47,6 +48,7 @@ use recipe::Recipe;
 use snapshot::Name;
 
 pub use arguments::take_option;
+pub use crash::read_crash;
 pub use crates::{Crates, Library};
 pub use java::{java_class, java_main_class};
 pub use judge_like::{JudgeLike, Macros};

@@ -128,8 +128,8 @@ fn blame_the_machine(
     match (ending, signs.into_iter().find(|sign| said.contains(sign))) {
         (_, Some(sign)) => bail!("{}: `{name}` says: {sign}", cache.unwritable()),
         (Ending::Exited(_), None) => Ok(()),
-        (Ending::Signalled(signal), None) => {
-            bail!("`{name}` was killed by {}; try again", crate::process::describe_signal(signal))
+        (Ending::Crashed(fault), None) => {
+            bail!("`{name}` was killed by {}; try again", crate::process::describe_fault(fault))
         }
         (Ending::Stopped(_), None) => {
             bail!("`{name}` was stopped: it used too much time or memory")

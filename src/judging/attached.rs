@@ -9,8 +9,9 @@ use anyhow::{Context, Result};
 
 use super::{Harness, LimitedProgram, verdict};
 use crate::disk::Spool;
+use crate::model::Fault;
 use crate::model::{Bytes, Data, Ending, Execution, Judgement, Program, Rules};
-use crate::process::{BROKEN_PIPE, HardLimits};
+use crate::process::HardLimits;
 
 /// A person may take their time to type, and has Ctrl-C. Only memory can take a machine down.
 const UNHURRIED: Duration = Duration::from_secs(365 * 24 * 3600);
@@ -62,7 +63,7 @@ impl Harness {
             }
             Ok(execution)
         })?;
-        let lost_its_reader = execution.ending == Ending::Signalled(BROKEN_PIPE);
+        let lost_its_reader = execution.ending == Ending::Crashed(Fault::BrokenPipe);
         Ok((execution, verdict::of_run(&execution, &limits, b"").filter(|_| !lost_its_reader)))
     }
 }

@@ -62,7 +62,7 @@ impl Constraints {
         match reply.ending {
             Ending::Exited(0 | 42) => Ok(None),
             Ending::Stopped(_) => bail!("the validator {name} {}", reply.describe_failure()),
-            Ending::Exited(_) | Ending::Signalled(_) => {
+            Ending::Exited(_) | Ending::Crashed(_) => {
                 Ok(Some(format!("{name} {}", reply.describe_failure())))
             }
         }

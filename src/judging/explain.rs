@@ -3,7 +3,6 @@
 use anyhow::Result;
 
 use super::Harness;
-use super::crash::Crash;
 use crate::build::Announce;
 use crate::model::{Case, Job, Profile, Side, Verdict};
 
@@ -24,7 +23,8 @@ impl Harness {
         let last_turn = judged.transcript.as_ref().and_then(|transcript| transcript.turns.back());
         let was_told = judged.judgement.verdict == Verdict::Wa
             && last_turn.is_some_and(|(side, _)| *side == Side::Interactor);
-        let crash = Crash::read(judged.execution.ending, &judged.stderr).filter(|_| !was_told);
+        let crash = crate::build::read_crash(&program, judged.execution.ending, &judged.stderr)
+            .filter(|_| !was_told);
         Ok(Some(match (crash, judged.judgement.verdict) {
             (_, Verdict::Ac) => {
                 "passes this case, so suspect an uninitialised value or other undefined behaviour"

@@ -3,7 +3,6 @@
 mod attached;
 mod batch;
 mod constraints;
-mod crash;
 mod explain;
 mod hidden;
 mod history;

@@ -1,13 +1,14 @@
 //! From what happened to a verdict. Pure functions, so that the tables below are the whole truth.
 
-use super::crash::{Crash, Kind};
 use super::limits::OVERRUN;
+use crate::build::read_crash;
 use crate::check::{WRONG_ARGUMENTS, is_usage};
 use crate::model::{
     Bytes, Ending, Execution, Judgement, Limits, Protocol, Side, Stop, Time, Verdict,
     escaped_lines, share, truncated,
 };
-use crate::process::{ABORTED, FILE_TOO_LARGE, Interaction, SEGMENTATION_FAULT, describe_signal};
+use crate::model::{Cause, Crash, Fault, Program};
+use crate::process::{Interaction, describe_fault};
 
 /// What is wrong with a run itself, before anyone looks at its output.
 pub fn of_run(run: &Execution, limits: &Limits, stderr: &[u8]) -> Option<Judgement> {
@@ -15,27 +16,27 @@ pub fn of_run(run: &Execution, limits: &Limits, stderr: &[u8]) -> Option<Judgeme
     let crash = match run.ending {
         Ending::CLEAN | Ending::Stopped(_) => None,
         Ending::Exited(status) => Some(format!("exit status {status}")),
-        Ending::Signalled(signal) => Some(describe_signal(signal)),
+        Ending::Crashed(fault) => Some(describe_fault(fault)),
     };
-    let cause = crash.as_ref().and_then(|_| Crash::read(run.ending, stderr));
+    let cause = crash.as_ref().and_then(|_| read_crash(&Program::default(), run.ending, stderr));
     // The stack is as large as the memory limit, so an overflow also passes that limit, barely.
-    let filled_stack = matches!(run.ending, Ending::Signalled(SEGMENTATION_FAULT | ABORTED))
+    let filled_stack = matches!(run.ending, Ending::Crashed(Fault::InvalidAccess | Fault::Abort))
         && (memory.0 / 10 * 9..memory.0 + Bytes::mib(16).0).contains(&run.memory.0);
     let probable =
-        || Crash { kind: Kind::StackOverflow, description: "probably a stack overflow".into() };
+        || Crash { cause: Cause::StackOverflow, description: "probably a stack overflow".into() };
     let cause = cause.or(filled_stack.then(probable));
-    let kind = cause.as_ref().map(|cause| cause.kind);
-    let overflowed = kind == Some(Kind::StackOverflow);
+    let kind = cause.as_ref().map(|cause| cause.cause);
+    let overflowed = kind == Some(Cause::StackOverflow);
 
     Some(match run.ending {
-        Ending::Stopped(Stop::Output) | Ending::Signalled(FILE_TOO_LARGE) => {
+        Ending::Stopped(Stop::Output) | Ending::Crashed(Fault::FileTooLarge) => {
             Verdict::Ole.because(format!("printed more than the limit of {output}"))
         }
         Ending::Stopped(Stop::Memory) => Verdict::Mle
             .because(format!("stopped at {} of memory, over the limit of {memory}", run.memory)),
         _ if run.memory > memory && !overflowed => Verdict::Mle
             .because(format!("used {} of memory, over the limit of {memory}", run.memory)),
-        _ if kind == Some(Kind::FullHeap) => {
+        _ if kind == Some(Cause::FullHeap) => {
             Verdict::Mle.because(format!("Java's heap is full, at the limit of {memory}"))
         }
         Ending::Stopped(Stop::Cpu) => Verdict::Tle.because(format!(
@@ -76,18 +77,18 @@ pub fn is_near_a_limit(run: &Execution, limits: &Limits) -> bool {
 
 /// The word of a checker or interactor, or JE if it failed itself.
 pub fn of_jury(role: &str, protocol: Protocol, ending: Ending, said: &[u8]) -> Judgement {
-    let crash = Crash::read(ending, said);
+    let crash = read_crash(&Program::default(), ending, said);
     let text = String::from_utf8_lossy(said);
     let verdict = match (ending, &crash) {
         (Ending::Stopped(_), _) => None,
         // That is how a checker that was written for oj rejects.
-        (_, Some(Crash { kind: Kind::FailedAssertion, description }))
+        (_, Some(Crash { cause: Cause::FailedAssertion, description }))
             if protocol == Protocol::Testlib =>
         {
             return Verdict::Wa.because(format!("{role}: {description}"));
         }
         (Ending::Exited(status), _) => protocol.verdict(status, &text),
-        (Ending::Signalled(_), _) => None,
+        (Ending::Crashed(_), _) => None,
     };
     match verdict {
         Some(Verdict::Wa) if text.trim().is_empty() => {
@@ -111,7 +112,7 @@ pub fn of_jury(role: &str, protocol: Protocol, ending: Ending, said: &[u8]) -> J
 /// Completes "the checker …", with what it said. The cause of a crash comes first, because a
 /// traceback ends with it and is cut.
 pub fn failure(ending: Ending, said: &[u8]) -> String {
-    let cause = Crash::read(ending, said).map(|crash| crash.description);
+    let cause = read_crash(&Program::default(), ending, said).map(|crash| crash.description);
     let details: Vec<String> =
         cause.into_iter().chain([abridged(said)]).filter(|text| !text.is_empty()).collect();
     let colon = if details.is_empty() { "" } else { ": " };
@@ -125,10 +126,10 @@ fn abridged(said: &[u8]) -> String {
 fn describe_failure(ending: Ending) -> String {
     match ending {
         Ending::Exited(status) => format!("failed with exit status {status}"),
-        Ending::Signalled(FILE_TOO_LARGE) | Ending::Stopped(Stop::Output) => {
+        Ending::Crashed(Fault::FileTooLarge) | Ending::Stopped(Stop::Output) => {
             "flooded its output and was stopped".into()
         }
-        Ending::Signalled(signal) => format!("crashed with {}", describe_signal(signal)),
+        Ending::Crashed(fault) => format!("crashed with {}", describe_fault(fault)),
         Ending::Stopped(Stop::Cpu) => "hung: it ran too long and was stopped".into(),
         Ending::Stopped(Stop::Idle | Stop::Unneeded) => {
             "hung: it waited too long and was stopped".into()
@@ -205,7 +206,7 @@ mod tests {
 
     #[test]
     fn runs() {
-        let segfault = Ending::Signalled(SEGMENTATION_FAULT);
+        let segfault = Ending::Crashed(Fault::InvalidAccess);
         let table = [
             (run(Ending::CLEAN, 1000, 64), None),
             (run(Ending::CLEAN, 1001, 1), Some(Tle)),

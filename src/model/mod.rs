@@ -1,5 +1,6 @@
 //! Plain data that every layer shares. Nothing here reads or writes a file.
 
+mod crash;
 mod credentials;
 mod event;
 mod evidence;
@@ -11,6 +12,7 @@ mod text;
 mod units;
 mod verdict;
 
+pub use crash::{Cause, Crash, Fault};
 #[cfg(test)]
 pub use credentials::is_credential;
 pub use credentials::{AOC_SESSION, account_variable, credential_variables};

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Bytes;
+use super::{Bytes, Fault};
 
 /// How to build and run one language. Commands are words that may hold `{placeholders}`.
 #[derive(Clone, Debug, Default)]
@@ -158,7 +158,7 @@ pub struct Execution {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ending {
     Exited(i32),
-    Signalled(i32),
+    Crashed(Fault),
     Stopped(Stop),
 }
 

@@ -33,9 +33,7 @@ pub use runner::{CancelToken, Cancelled, Runner, Runners, most_jobs};
 pub use sandbox::{Visibility, require_sandbox};
 pub use streams::Tail;
 pub use supervisor::serve_if_asked;
-pub use system::{
-    ABORTED, BROKEN_PIPE, FILE_TOO_LARGE, SEGMENTATION_FAULT, describe_signal, largest_stack,
-};
+pub use system::{describe_fault, largest_stack};
 
 /// When a run is ended by force. A verdict is decided later, by the problem's own limits.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

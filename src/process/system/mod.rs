@@ -14,28 +14,42 @@ use std::time::Duration;
 use rustix::process::{Pid, Resource, Rlimit, WaitId, WaitIdOptions, getrlimit, setrlimit, waitid};
 
 use super::HardLimits;
-use crate::model::{Bytes, Ending};
+use crate::model::{Bytes, Ending, Fault};
 
 pub use native::{adopt_orphans, anonymous_file, children, enlarge_pipe, own_executable, sample};
 
-pub const SEGMENTATION_FAULT: i32 = libc::SIGSEGV;
-pub const ABORTED: i32 = libc::SIGABRT;
-pub const FILE_TOO_LARGE: i32 = libc::SIGXFSZ;
-pub const BROKEN_PIPE: i32 = libc::SIGPIPE;
-
-/// A signal's name, and what it usually means for a contestant.
-pub fn describe_signal(signal: i32) -> String {
+fn fault_of(signal: i32) -> Fault {
     match signal {
-        libc::SIGSEGV => "SIGSEGV (invalid memory access)".into(),
-        libc::SIGBUS => "SIGBUS (invalid memory access)".into(),
-        libc::SIGFPE => "SIGFPE (division by zero, or its overflow)".into(),
-        libc::SIGABRT => "SIGABRT (aborted)".into(),
-        libc::SIGILL => "SIGILL (illegal instruction, such as a missing return)".into(),
-        libc::SIGTRAP => "SIGTRAP".into(),
-        libc::SIGKILL => "SIGKILL".into(),
-        libc::SIGTERM => "SIGTERM".into(),
-        libc::SIGPIPE => "SIGPIPE (wrote to a closed pipe)".into(),
-        _ => format!("signal {signal}"),
+        libc::SIGSEGV => Fault::InvalidAccess,
+        libc::SIGBUS => Fault::BusError,
+        libc::SIGFPE => Fault::Arithmetic,
+        libc::SIGILL => Fault::IllegalInstruction,
+        libc::SIGTRAP => Fault::Trap,
+        libc::SIGABRT => Fault::Abort,
+        libc::SIGKILL => Fault::Killed,
+        libc::SIGTERM => Fault::Terminated,
+        libc::SIGPIPE => Fault::BrokenPipe,
+        libc::SIGXFSZ => Fault::FileTooLarge,
+        _ => Fault::Other(signal),
+    }
+}
+
+/// The name of its signal, and what that usually means for a contestant.
+pub fn describe_fault(fault: Fault) -> String {
+    match fault {
+        Fault::InvalidAccess => "SIGSEGV (invalid memory access)".into(),
+        Fault::BusError => "SIGBUS (invalid memory access)".into(),
+        Fault::Arithmetic => "SIGFPE (division by zero, or its overflow)".into(),
+        Fault::IllegalInstruction => {
+            "SIGILL (illegal instruction, such as a missing return)".into()
+        }
+        Fault::Trap => "SIGTRAP".into(),
+        Fault::Abort => "SIGABRT (aborted)".into(),
+        Fault::Killed => "SIGKILL".into(),
+        Fault::Terminated => "SIGTERM".into(),
+        Fault::BrokenPipe => "SIGPIPE (wrote to a closed pipe)".into(),
+        Fault::FileTooLarge => "SIGXFSZ (wrote too large a file)".into(),
+        Fault::Other(signal) => format!("signal {signal}"),
     }
 }
 
@@ -110,7 +124,7 @@ pub fn reap(child: Pid) -> Option<Usage> {
     let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     Some(Usage {
         ending: match libc::WIFSIGNALED(status) {
-            true => Ending::Signalled(libc::WTERMSIG(status)),
+            true => Ending::Crashed(fault_of(libc::WTERMSIG(status))),
             false => Ending::Exited(libc::WEXITSTATUS(status)),
         },
         cpu: time(usage.ru_utime) + time(usage.ru_stime),

@@ -1,53 +1,31 @@
 //! Reading the cause of a crash, and its line, from what a runtime or sanitizer printed.
 
-use crate::model::{Ending, escaped, truncated};
-use crate::process::ABORTED;
+use crate::model::{Cause, Crash, Ending, Fault, Program, escaped, truncated};
 
-/// What the runtime says has happened. A program's own words never decide this.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
-    StackOverflow,
-    FailedAllocation,
-    /// A heap whose size is the memory limit.
-    FullHeap,
-    /// One that the program's author wrote.
-    FailedAssertion,
-    Other,
-}
-
-#[derive(Debug)]
-pub struct Crash {
-    pub kind: Kind,
-    /// Such as `attempt to multiply with overflow at main.rs:14`.
-    pub description: String,
-}
-
-impl Crash {
-    pub fn read(ending: Ending, stderr: &[u8]) -> Option<Self> {
-        let text = String::from_utf8_lossy(stderr);
-        // Each is asked only about the ending that its runtime gives.
-        let readers: &[fn(&str) -> Option<Finding>] = match ending {
-            Ending::CLEAN => &[],
-            Ending::Exited(1) => &[undefined_behaviour, assertion, address_sanitizer, python, java],
-            Ending::Signalled(ABORTED) => &[rust_abort, panic, assertion, exception],
-            Ending::Exited(101) => &[panic],
-            _ => &[panic, undefined_behaviour, assertion, address_sanitizer, python, java],
-        };
-        let Finding { kind, what, place } = readers.iter().find_map(|read| read(&text))?;
-        let what = truncated(&escaped(what.trim()), 200);
-        let mut description = match kind {
-            Kind::StackOverflow if what.is_empty() => "stack overflow".into(),
-            Kind::StackOverflow => format!("stack overflow ({what})"),
-            Kind::FailedAllocation | Kind::FullHeap => format!("failed allocation ({what})"),
-            Kind::FailedAssertion | Kind::Other => what,
-        };
-        description.extend(place.map(|place| format!(" at {}", escaped(place))));
-        Some(Self { kind, description })
-    }
+pub fn read_crash(_program: &Program, ending: Ending, stderr: &[u8]) -> Option<Crash> {
+    let text = String::from_utf8_lossy(stderr);
+    // Each is asked only about the ending that its runtime gives.
+    let readers: &[fn(&str) -> Option<Finding>] = match ending {
+        Ending::CLEAN => &[],
+        Ending::Exited(1) => &[undefined_behaviour, assertion, address_sanitizer, python, java],
+        Ending::Crashed(Fault::Abort) => &[rust_abort, panic, assertion, exception],
+        Ending::Exited(101) => &[panic],
+        _ => &[panic, undefined_behaviour, assertion, address_sanitizer, python, java],
+    };
+    let Finding { kind, what, place } = readers.iter().find_map(|read| read(&text))?;
+    let what = truncated(&escaped(what.trim()), 200);
+    let mut description = match kind {
+        Cause::StackOverflow if what.is_empty() => "stack overflow".into(),
+        Cause::StackOverflow => format!("stack overflow ({what})"),
+        Cause::FailedAllocation | Cause::FullHeap => format!("failed allocation ({what})"),
+        Cause::FailedAssertion | Cause::EndOfInput | Cause::Other => what,
+    };
+    description.extend(place.map(|place| format!(" at {}", escaped(place))));
+    Some(Crash { cause: kind, description })
 }
 
 struct Finding {
-    kind: Kind,
+    kind: Cause,
     what: String,
     place: Option<String>,
 }
@@ -76,10 +54,10 @@ fn own_frame(text: &str) -> Option<String> {
 fn rust_abort(text: &str) -> Option<Finding> {
     let last = text.lines().rfind(|line| !line.starts_with("note: "))?;
     if last.starts_with("fatal runtime error: stack overflow") {
-        return Some(Finding { kind: Kind::StackOverflow, what: String::new(), place: None });
+        return Some(Finding { kind: Cause::StackOverflow, what: String::new(), place: None });
     }
     let what = &last[last.find("memory allocation of ")?..];
-    Some(Finding { kind: Kind::FailedAllocation, what: what.into(), place: None })
+    Some(Finding { kind: Cause::FailedAllocation, what: what.into(), place: None })
 }
 
 fn panic(text: &str) -> Option<Finding> {
@@ -87,14 +65,14 @@ fn panic(text: &str) -> Option<Finding> {
     let place = place(lines.next()?);
     let what = lines.next().unwrap_or("panic");
     let is_assertion = what.starts_with("assertion failed: ") || what.starts_with("assertion `");
-    let kind = if is_assertion { Kind::FailedAssertion } else { Kind::Other };
+    let kind = if is_assertion { Cause::FailedAssertion } else { Cause::Other };
     Some(Finding { kind, what: what.into(), place })
 }
 
 fn undefined_behaviour(text: &str) -> Option<Finding> {
     let (location, what) = line_with(text, ": runtime error: ")?;
     Some(Finding {
-        kind: Kind::Other,
+        kind: Cause::Other,
         what: what.into(),
         place: own_frame(text).or(place(location)),
     })
@@ -106,7 +84,7 @@ fn assertion(text: &str) -> Option<Finding> {
     let condition = condition.trim_end_matches(" failed.").trim_matches(['`', '\'']);
     if !before.contains("/include/c++/") {
         return Some(Finding {
-            kind: Kind::FailedAssertion,
+            kind: Cause::FailedAssertion,
             what: format!("assertion failed: {condition}"),
             place: before.split(": ").find_map(place),
         });
@@ -117,7 +95,7 @@ fn assertion(text: &str) -> Option<Finding> {
         _ => "the standard library was misused",
     };
     Some(Finding {
-        kind: Kind::Other,
+        kind: Cause::Other,
         what: format!("{what} ({condition})"),
         place: own_frame(text),
     })
@@ -125,10 +103,10 @@ fn assertion(text: &str) -> Option<Finding> {
 
 fn address_sanitizer(text: &str) -> Option<Finding> {
     let (kind, what) = match line_with(text, "SUMMARY: AddressSanitizer: ")?.1.split(' ').next()? {
-        "ABRT" => exception(text).map_or((Kind::Other, "abort".into()), |it| (it.kind, it.what)),
-        "SEGV" => (Kind::Other, "invalid memory access".into()),
-        name @ "stack-overflow" => (Kind::StackOverflow, name.into()),
-        name => (Kind::Other, name.into()),
+        "ABRT" => exception(text).map_or((Cause::Other, "abort".into()), |it| (it.kind, it.what)),
+        "SEGV" => (Cause::Other, "invalid memory access".into()),
+        name @ "stack-overflow" => (Cause::StackOverflow, name.into()),
+        name => (Cause::Other, name.into()),
     };
     Some(Finding { kind, what, place: own_frame(text) })
 }
@@ -139,7 +117,7 @@ fn exception(text: &str) -> Option<Finding> {
     let detail = line_with(rest, "what():").map(|(_, what)| what.trim());
     let mut what = format!("uncaught {name}");
     what.extend(detail.filter(|detail| *detail != name).map(|detail| format!(": {detail}")));
-    let kind = if name == "std::bad_alloc" { Kind::FailedAllocation } else { Kind::Other };
+    let kind = if name == "std::bad_alloc" { Cause::FailedAllocation } else { Cause::Other };
     Some(Finding { kind, what, place: None })
 }
 
@@ -151,10 +129,12 @@ fn python(text: &str) -> Option<Finding> {
     let code = lines.clone().next().filter(|line| line.starts_with(' '));
     let headline = lines.find(|line| !line.starts_with(' '))?;
     let kind = match headline.split(':').next()? {
-        "RecursionError" => Kind::StackOverflow,
-        "MemoryError" => Kind::FailedAllocation,
-        "AssertionError" => Kind::FailedAssertion,
-        _ => Kind::Other,
+        "RecursionError" => Cause::StackOverflow,
+        "MemoryError" => Cause::FailedAllocation,
+        "AssertionError" => Cause::FailedAssertion,
+        "EOFError" => Cause::EndOfInput,
+        "ValueError" if headline.ends_with("base 10: ''") => Cause::EndOfInput,
+        _ => Cause::Other,
     };
     let what = match code.filter(|_| headline == "AssertionError") {
         Some(code) => format!("{headline}: {}", code.trim()),
@@ -167,11 +147,12 @@ fn java(text: &str) -> Option<Finding> {
     let mut lines = text.split_once("Exception in thread \"")?.1.lines();
     let what = lines.next()?.split_once("\" ")?.1.replace("java.lang.", "");
     let kind = match what.split(':').next()? {
-        "StackOverflowError" => Kind::StackOverflow,
-        "OutOfMemoryError" if what.contains("Java heap space") => Kind::FullHeap,
-        "OutOfMemoryError" => Kind::FailedAllocation,
-        "AssertionError" => Kind::FailedAssertion,
-        _ => Kind::Other,
+        "StackOverflowError" => Cause::StackOverflow,
+        "OutOfMemoryError" if what.contains("Java heap space") => Cause::FullHeap,
+        "OutOfMemoryError" => Cause::FailedAllocation,
+        "java.util.NoSuchElementException" => Cause::EndOfInput,
+        "AssertionError" => Cause::FailedAssertion,
+        _ => Cause::Other,
     };
     let mut frames = lines
         .filter_map(|line| line.trim().strip_prefix("at "))
@@ -186,7 +167,7 @@ mod tests {
 
     #[test]
     fn the_runtime_decides_the_kind_and_the_programs_words_do_not() {
-        let (aborted, failed) = (Ending::Signalled(ABORTED), Ending::Exited(1));
+        let (aborted, failed) = (Ending::Crashed(Fault::Abort), Ending::Exited(1));
         let panic = |what| format!("thread 'main' panicked at a.rs:2:5:\n{what}\n");
         let python = |what| format!("g()\n  File \"a.py\", line 3, in g\n    f()\n{what}\n");
         let java = |what| format!("Exception in thread \"main\" java.lang.{what}\n");
@@ -194,23 +175,29 @@ mod tests {
             (
                 aborted,
                 "fatal runtime error: stack overflow, aborting\n".into(),
-                Kind::StackOverflow,
+                Cause::StackOverflow,
             ),
-            (aborted, "memory allocation of 9 bytes failed\n".into(), Kind::FailedAllocation),
-            (Ending::Exited(101), panic("stack overflow"), Kind::Other),
-            (Ending::Exited(101), panic("fatal runtime error: stack overflow"), Kind::Other),
-            (Ending::Exited(101), panic("Java heap space"), Kind::Other),
-            (Ending::Exited(101), panic("assertion failed: ok"), Kind::FailedAssertion),
-            (failed, python("RecursionError: too deep"), Kind::StackOverflow),
-            (failed, python("ValueError: RecursionError"), Kind::Other),
-            (failed, python("AssertionError: Assertion of order"), Kind::FailedAssertion),
-            (failed, java("OutOfMemoryError: Java heap space"), Kind::FullHeap),
-            (failed, java("RuntimeException: Java heap space"), Kind::Other),
-            (failed, java("RuntimeException: StackOverflowError"), Kind::Other),
+            (aborted, "memory allocation of 9 bytes failed\n".into(), Cause::FailedAllocation),
+            (Ending::Exited(101), panic("stack overflow"), Cause::Other),
+            (Ending::Exited(101), panic("fatal runtime error: stack overflow"), Cause::Other),
+            (Ending::Exited(101), panic("Java heap space"), Cause::Other),
+            (Ending::Exited(101), panic("assertion failed: ok"), Cause::FailedAssertion),
+            (failed, python("RecursionError: too deep"), Cause::StackOverflow),
+            (failed, python("ValueError: RecursionError"), Cause::Other),
+            (failed, python("AssertionError: Assertion of order"), Cause::FailedAssertion),
+            (failed, java("OutOfMemoryError: Java heap space"), Cause::FullHeap),
+            (failed, java("RuntimeException: Java heap space"), Cause::Other),
+            (failed, java("RuntimeException: StackOverflowError"), Cause::Other),
         ];
         for (ending, stderr, kind) in table {
-            assert_eq!(Crash::read(ending, stderr.as_bytes()).unwrap().kind, kind, "{stderr}");
+            assert_eq!(
+                read_crash(&Program::default(), ending, stderr.as_bytes()).unwrap().cause,
+                kind,
+                "{stderr}"
+            );
         }
-        assert!(Crash::read(Ending::CLEAN, panic("caught").as_bytes()).is_none());
+        assert!(
+            read_crash(&Program::default(), Ending::CLEAN, panic("caught").as_bytes()).is_none()
+        );
     }
 }
