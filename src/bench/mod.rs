@@ -14,7 +14,7 @@ use crate::build::Announce;
 use crate::disk::{self, CacheFolder};
 use crate::judging::{Drawn, Harness, Inputs, JudgedRun, Jury, Refusal};
 use crate::model::{Case, CaseResult, Execution, Job, Judgement, Program};
-use crate::spec::{self, Generated, Request, Scale, Shape};
+use crate::spec::{self, GeneratedInput, InputRequest, Scale, Shape};
 use series::{Patience, Series};
 
 pub use fit::{Point, Unfit};
@@ -190,7 +190,7 @@ impl<'a> Bench<'a> {
         }
         // A shape would hold single values at their bounds.
         let shapeless = Recipe { shape: None, ..recipe.clone() };
-        let Ok(input) = self.draw(&shapeless, Scale::Gentle(1))? else {
+        let Ok(input) = self.draw(&shapeless, Scale::SmallValues(1))? else {
             return Ok((None, None));
         };
         let mut smallest = self.start("smallest", input)?;
@@ -205,7 +205,7 @@ impl<'a> Bench<'a> {
 
     fn draw(&self, recipe: &Recipe, scale: Scale) -> Result<Drawn> {
         let request =
-            Request { seed: recipe.seed, scale, shape: recipe.shape.as_ref(), settings: &[] };
+            InputRequest { seed: recipe.seed, scale, shape: recipe.shape.as_ref(), fixed: &[] };
         let is_essential = matches!(scale, Scale::Largest { halvings: 0 })
             && recipe.shape.as_ref().is_some_and(Shape::is_random);
         match self.inputs.draw(self.harness, &request) {
@@ -218,7 +218,7 @@ impl<'a> Bench<'a> {
         }
     }
 
-    fn start(&self, name: &str, input: Generated) -> Result<Series> {
+    fn start(&self, name: &str, input: GeneratedInput) -> Result<Series> {
         let case = self.job.problem.new_case(name, input.text.into());
         let first = self.run(&case)?;
         Ok(Series::new(case, input.size as f64, first))

@@ -13,7 +13,7 @@ use super::spec_flag::{SetFlag, SpecFlag, spec_for};
 use crate::judging::{Harness, Inputs};
 use crate::model::{Problem, escaped};
 use crate::report::console::{self, DIM, Progress, paint};
-use crate::spec::{Request, Scale};
+use crate::spec::{InputRequest, Scale};
 use crate::workspace;
 
 /// Print one valid input, made from the problem's input.spec or gen.*
@@ -59,7 +59,7 @@ impl Arguments {
         let shape = self.shape.as_deref().map(shape).transpose()?;
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000);
         let scale = if self.max { Scale::Largest { halvings: 0 } } else { Scale::of_seed(seed) };
-        let request = Request { seed, scale, shape: shape.as_ref(), settings: &settings };
+        let request = InputRequest { seed, scale, shape: shape.as_ref(), fixed: &settings };
         let input = inputs.make(&harness, &request)?;
         console::print_bytes(&input.text)?;
         input.shortfall().inspect(|shortfall| console::warn(shortfall));

@@ -8,7 +8,7 @@ use clap::Args;
 use crate::judging::Inputs;
 use crate::model::Problem;
 use crate::report::phrases::quoted;
-use crate::spec::{Setting, Spec};
+use crate::spec::{FixedValue, Spec};
 
 #[derive(Args, Clone, Default)]
 pub struct SpecFlag {
@@ -43,8 +43,8 @@ pub struct SetFlag {
 }
 
 impl SetFlag {
-    pub fn settings(&self, inputs: &Inputs) -> Result<Vec<Setting>> {
-        self.set.iter().map(|text| Ok(spec_for("--set", inputs)?.setting(text)?)).collect()
+    pub fn settings(&self, inputs: &Inputs) -> Result<Vec<FixedValue>> {
+        self.set.iter().map(|text| Ok(spec_for("--set", inputs)?.fixed_value(text)?)).collect()
     }
 
     pub fn spelled(&self) -> String {

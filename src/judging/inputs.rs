@@ -8,7 +8,7 @@ use super::{Constraints, Harness};
 use crate::build::Announce;
 use crate::disk::shown;
 use crate::model::{Data, Ending, Problem, Program, Rules};
-use crate::spec::{Generated, Request, Scale};
+use crate::spec::{GeneratedInput, InputRequest, Scale};
 
 /// How many illegal inputs one request may meet.
 const SMALL_DRAWS: u64 = 100;
@@ -24,7 +24,7 @@ pub struct Inputs {
 }
 
 /// An input that is legal, or why those that were drawn are not.
-pub type Drawn = Result<Generated, Refusal>;
+pub type Drawn = Result<GeneratedInput, Refusal>;
 
 pub struct Refusal {
     pub why: String,
@@ -61,13 +61,13 @@ impl Inputs {
     }
 
     /// Like [`Self::draw`], for a caller that has no other request to try.
-    pub fn make(&self, harness: &Harness, request: &Request) -> Result<Generated> {
+    pub fn make(&self, harness: &Harness, request: &InputRequest) -> Result<GeneratedInput> {
         self.draw(harness, request)?.map_err(|refusal| anyhow::Error::msg(refusal.why))
     }
 
     /// A shape or a setting means something only to the spec, so it passes over the `gen.*`.
-    pub fn draw(&self, harness: &Harness, request: &Request) -> Result<Drawn> {
-        let is_plain = request.shape.is_none() && request.settings.is_empty();
+    pub fn draw(&self, harness: &Harness, request: &InputRequest) -> Result<Drawn> {
+        let is_plain = request.shape.is_none() && request.fixed.is_empty();
         let spec = self.constraints.spec.as_ref().filter(|_| !is_plain || self.generator.is_none());
         let is_largest = matches!(request.scale, Scale::Largest { .. });
         let draws = if is_largest { LARGEST_DRAWS } else { SMALL_DRAWS };
@@ -76,13 +76,17 @@ impl Inputs {
             let seed = request.seed.wrapping_add(draw * REDRAW_STRIDE);
             // It may be that no input so small is legal.
             let scale = match request.scale {
-                Scale::Gentle(length) if draw < draws / 2 => Scale::Gentle(length + draw / 4),
-                Scale::Gentle(length) | Scale::UpTo(length) => Scale::UpTo(length + draw / 4),
+                Scale::SmallValues(length) if draw < draws / 2 => {
+                    Scale::SmallValues(length + draw / 4)
+                }
+                Scale::SmallValues(length) | Scale::AnyValues(length) => {
+                    Scale::AnyValues(length + draw / 4)
+                }
                 largest => largest,
             };
             let (input, objection) = match spec {
                 Some(spec) => {
-                    let input = spec.generate(&Request { seed, scale, ..*request })?;
+                    let input = spec.generate(&InputRequest { seed, scale, ..*request })?;
                     let objection = self.objection(harness, &input.text)?;
                     (input, objection)
                 }
@@ -118,7 +122,7 @@ impl Inputs {
         harness: &Harness,
         seed: u64,
         size: u64,
-    ) -> Result<(Generated, Option<String>)> {
+    ) -> Result<(GeneratedInput, Option<String>)> {
         let (name, program) = self.generator.as_ref().context("there is no generator")?;
         let program = program.with_arguments([seed.to_string(), size.to_string()]);
         let reply = harness.consult(&program, &self.rules, None)?;
@@ -130,7 +134,7 @@ impl Inputs {
         let input = reply.stdout.cleaned(&harness.cache)?;
         let text = input.slice(0, u64::MAX)?;
         let size = text.len() as u128;
-        Ok((Generated::new(text, size), self.constraints.violation(harness, &input)?))
+        Ok((GeneratedInput::new(text, size), self.constraints.violation(harness, &input)?))
     }
 }
 
@@ -145,7 +149,7 @@ A gen.* there also serves: it takes a seed and a size from 1 to 100, and prints 
 /// The second argument of a `gen.*`.
 fn generator_size(scale: Scale) -> u64 {
     match scale {
-        Scale::Gentle(length) | Scale::UpTo(length) => length.clamp(1, 100),
+        Scale::SmallValues(length) | Scale::AnyValues(length) => length.clamp(1, 100),
         Scale::Largest { halvings } => 100u64.checked_shr(halvings).unwrap_or(0).max(1),
     }
 }

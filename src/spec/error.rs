@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::model::{escaped, truncated};
 
 /// The most characters of a line or token that a message quotes.
-const QUOTED: usize = 100;
+const MAX_QUOTED: usize = 100;
 
 /// A place in the spec. Both count from 1, the column in characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,27 +15,27 @@ pub struct Span {
 }
 
 impl Span {
-    pub fn fault(self, message: impl Into<String>) -> Fault {
-        Fault { span: Some(self), message: message.into() }
+    pub fn error(self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic { span: Some(self), message: message.into() }
     }
 }
 
 /// An [`Error`] before the file's name and text are attached.
 #[derive(Debug)]
-pub struct Fault {
+pub struct Diagnostic {
     pub span: Option<Span>,
     pub message: String,
 }
 
-impl Fault {
-    pub fn unplaced(message: impl Into<String>) -> Self {
+impl Diagnostic {
+    pub fn without_span(message: impl Into<String>) -> Self {
         Self { span: None, message: message.into() }
     }
 }
 
 /// A [`Violation`] before its byte offset is turned into a line and column.
 #[derive(Debug)]
-pub struct Flaw {
+pub struct RawViolation {
     /// At the token, or at the blanks before it.
     pub offset: usize,
     pub message: String,
@@ -66,12 +66,12 @@ pub struct Violation {
 
 /// A spec's name and text.
 #[derive(Debug)]
-pub struct Source {
+pub struct SpecFile {
     file: String,
     text: String,
 }
 
-impl Source {
+impl SpecFile {
     pub fn new(file: &str, text: &str) -> Self {
         Self { file: file.to_owned(), text: text.replace("\r\n", "\n").replace('\r', "\n") }
     }
@@ -80,36 +80,44 @@ impl Source {
         &self.text
     }
 
-    pub fn locate(&self, Fault { span, message }: Fault) -> Error {
+    pub fn locate(&self, Diagnostic { span, message }: Diagnostic) -> Error {
         let (file, message) = (&self.file, escaped(message));
         let Some(Span { line, column }) = span else {
             return Error(format!("{file}: {message}"));
         };
-        let skipped = column.saturating_sub(QUOTED - 20);
+        let skipped = column.saturating_sub(MAX_QUOTED - 20);
         let whole = self.text.lines().nth(line - 1).unwrap_or_default();
         let quoted = |length| {
             let characters = whole.chars().skip(skipped).take(length);
             escaped(String::from_iter(characters.map(|c| if c.is_whitespace() { ' ' } else { c })))
         };
         let indent = " ".repeat(quoted(column - 1 - skipped).width());
-        Error(format!("{file}:{line}:{column}: {message}\n    {}\n    {indent}^", quoted(QUOTED)))
+        Error(format!(
+            "{file}:{line}:{column}: {message}\n    {}\n    {indent}^",
+            quoted(MAX_QUOTED)
+        ))
     }
 
-    pub fn violation(&self, input: &[u8], flaw: Flaw) -> Violation {
-        let blanks = input[flaw.offset..].iter().take_while(|byte| b" \t".contains(byte));
-        let before = &input[..flaw.offset + blanks.count()];
+    pub fn violation(&self, input: &[u8], violation: RawViolation) -> Violation {
+        let blanks = input[violation.offset..].iter().take_while(|byte| b" \t".contains(byte));
+        let before = &input[..violation.offset + blanks.count()];
         let line_start = memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1);
         let on_line = String::from_utf8_lossy(&before[line_start..]);
         Violation {
             line: memchr::memchr_iter(b'\n', before).count() + 1,
             column: on_line.chars().count() + 1,
-            message: format!("{} ({}:{})", escaped(flaw.message), self.file, flaw.span.line),
+            message: format!(
+                "{} ({}:{})",
+                escaped(violation.message),
+                self.file,
+                violation.span.line
+            ),
         }
     }
 }
 
 /// The start of a token from an input, for a message.
 pub fn excerpt(token: &[u8]) -> String {
-    let start = String::from_utf8_lossy(&token[..token.len().min(4 * QUOTED)]);
-    format!("`{}`", truncated(&start, QUOTED / 2))
+    let start = String::from_utf8_lossy(&token[..token.len().min(4 * MAX_QUOTED)]);
+    format!("`{}`", truncated(&start, MAX_QUOTED / 2))
 }

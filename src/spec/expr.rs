@@ -82,7 +82,7 @@ pub enum Expr {
     /// Some element of a list, not necessarily the one at hand. Only the solver meets it.
     Any(Var),
     /// A number no larger than the count of values left to a variable. Only the solver meets it.
-    Overrides(Var),
+    ChoiceCount(Var),
 }
 
 impl Expr {
@@ -103,7 +103,7 @@ impl Expr {
     pub fn value(&self, values: &[i128]) -> i128 {
         match self {
             Self::Const(value) => *value,
-            Self::Var(var) | Self::Any(var) | Self::Overrides(var) => values[*var],
+            Self::Var(var) | Self::Any(var) | Self::ChoiceCount(var) => values[*var],
             Self::Binary(op, sides) => match (op, &**sides) {
                 // The commonest conditions, spared a call: they run once for each element.
                 (Op::AtMost, (Self::Var(a), Self::Var(b))) => (values[*a] <= values[*b]).into(),
@@ -116,7 +116,7 @@ impl Expr {
     pub fn vars(&self) -> Vars {
         match self {
             Self::Const(_) => 0,
-            Self::Var(var) | Self::Any(var) | Self::Overrides(var) => 1 << var,
+            Self::Var(var) | Self::Any(var) | Self::ChoiceCount(var) => 1 << var,
             Self::Binary(_, sides) => sides.0.vars() | sides.1.vars(),
         }
     }

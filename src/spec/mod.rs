@@ -19,37 +19,38 @@ mod tests;
 mod write;
 
 pub use error::{Error, Violation};
-pub use generate::{Generated, Request, Scale, Setting, Shape};
-pub use shrink::Attempt;
+pub use generate::{FixedValue, GeneratedInput, InputRequest, Scale, Shape};
+pub use shrink::ShrinkOutcome;
 
-use error::Source;
+use error::SpecFile;
 use model::Model;
 
 /// A problem's input format and constraints.
 #[derive(Debug)]
 pub struct Spec {
-    source: Source,
+    source: SpecFile,
     model: Model,
 }
 
 impl Spec {
     /// Parses `text`. `file` is how messages name it.
     pub fn parse(file: &str, text: &str) -> Result<Self, Error> {
-        let source = Source::new(file, text);
+        let source = SpecFile::new(file, text);
         match syntax::parse(source.text()).and_then(|syntax| compile::compile(&syntax)) {
             Ok(model) => Ok(Self { source, model }),
-            Err(fault) => Err(source.locate(fault)),
+            Err(error) => Err(source.locate(error)),
         }
     }
 
     /// The first place where an input, with plain line ends, breaks the layout or a constraint.
     pub fn validate(&self, input: &[u8]) -> Result<(), Violation> {
-        read::validate(&self.model, input).map_err(|flaw| self.source.violation(input, flaw))
+        read::validate(&self.model, input)
+            .map_err(|violation| self.source.violation(input, violation))
     }
 
     /// Builds a valid input. The same request gives the same bytes on any machine.
-    pub fn generate(&self, request: &Request) -> Result<Generated, Error> {
-        generate::generate(&self.model, request).map_err(|fault| self.source.locate(fault))
+    pub fn generate(&self, request: &InputRequest) -> Result<GeneratedInput, Error> {
+        generate::generate(&self.model, request).map_err(|error| self.source.locate(error))
     }
 
     /// The shapes that mean something for this spec. The first is `random`.
@@ -59,12 +60,12 @@ impl Spec {
 
     /// The shape of this name, or an error that lists the names.
     pub fn shape(&self, name: &str) -> Result<Shape, Error> {
-        Shape::named(&self.model, name).map_err(|fault| self.source.locate(fault))
+        Shape::named(&self.model, name).map_err(|error| self.source.locate(error))
     }
 
     /// Reads a `NAME=VALUE` or `NAME=LOW..HIGH`, as given to `--set`.
-    pub fn setting(&self, text: &str) -> Result<Setting, Error> {
-        Setting::parse(&self.model, text).map_err(|fault| self.source.locate(fault))
+    pub fn fixed_value(&self, text: &str) -> Result<FixedValue, Error> {
+        FixedValue::parse(&self.model, text).map_err(|error| self.source.locate(error))
     }
 
     /// Finds a smallest input that still fails, starting from one that does.
@@ -74,9 +75,9 @@ impl Spec {
     pub fn shrink(
         &self,
         input: &[u8],
-        settings: &[Setting],
-        mut attempt: impl FnMut(&[u8]) -> Attempt,
+        fixed: &[FixedValue],
+        mut attempt: impl FnMut(&[u8]) -> ShrinkOutcome,
     ) -> bool {
-        shrink::shrink(&self.model, input, settings, &mut attempt)
+        shrink::shrink(&self.model, input, fixed, &mut attempt)
     }
 }

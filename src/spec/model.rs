@@ -66,7 +66,7 @@ pub struct Variable {
     /// A real is held as an integer, times ten to this power.
     pub places: u32,
     /// The only values allowed, in order, for text and for `x in {...}`.
-    pub set: Option<Set>,
+    pub set: Option<ValueSet>,
     /// The loops around it, outermost first.
     pub scope: Vec<LoopId>,
     /// Its line's choice, and the forms in which it appears, a bit each.
@@ -88,7 +88,7 @@ pub struct Variable {
 }
 
 #[derive(Clone, Debug)]
-pub struct Set {
+pub struct ValueSet {
     pub values: Vec<i128>,
     pub origin: Origin,
 }
@@ -125,7 +125,7 @@ pub struct Loop {
     /// Earlier lists of the same length, which rules pair with this one element by element.
     pub paired: Vars,
     /// Later values that every element is compared with.
-    pub awaited: Vars,
+    pub later_bounds: Vars,
 }
 
 /// A `sum` or a `count`.
@@ -259,7 +259,7 @@ impl Variable {
     }
 
     /// Allows only these values, of which there is at least one.
-    pub fn limit_to(&mut self, mut set: Set) {
+    pub fn limit_to(&mut self, mut set: ValueSet) {
         set.values.sort_unstable();
         set.values.dedup();
         self.range = Range::new(set.values[0], set.values[set.values.len() - 1]);

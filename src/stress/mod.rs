@@ -15,7 +15,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use crate::judging::{Harness, Inputs};
-use crate::spec::{Request, Scale, Setting};
+use crate::spec::{FixedValue, InputRequest, Scale};
 
 pub use examine::{Examiner, Failure};
 pub use interruption::Interruption;
@@ -53,7 +53,7 @@ pub struct SearchError {
 pub struct Stress<'a> {
     pub harness: &'a Harness,
     pub inputs: &'a Inputs,
-    pub settings: &'a [Setting],
+    pub settings: &'a [FixedValue],
     pub examiner: &'a Examiner,
     pub plan: Plan,
     pub tell: &'a (dyn Fn(Update) + Sync),
@@ -71,7 +71,7 @@ pub fn doubt_about_generator(harness: &Harness, inputs: &Inputs, seed: u64) -> O
     let name = inputs.generator()?;
     let print = |step: u64| {
         let seed = seed.wrapping_add(step);
-        let request = Request { seed, scale: Scale::UpTo(20), shape: None, settings: &[] };
+        let request = InputRequest { seed, scale: Scale::AnyValues(20), shape: None, fixed: &[] };
         inputs.make(harness, &request).ok().map(|input| input.text)
     };
     let first = Some(print(0)?);

@@ -4,7 +4,7 @@
 use std::fmt;
 
 use super::Plan;
-use crate::spec::{Request, Scale, Setting, Shape};
+use crate::spec::{FixedValue, InputRequest, Scale, Shape};
 
 /// A reference is usually a brute force, so with one the largest inputs come this many rounds apart.
 const ROUNDS_PER_SHAPE: u64 = 10;
@@ -28,13 +28,13 @@ impl Probe {
     /// About how long its lists are.
     pub(super) fn length(&self) -> u64 {
         match self.scale() {
-            Scale::Gentle(length) | Scale::UpTo(length) => length,
+            Scale::SmallValues(length) | Scale::AnyValues(length) => length,
             Scale::Largest { .. } => u64::MAX,
         }
     }
 
-    pub fn request<'a>(&'a self, settings: &'a [Setting]) -> Request<'a> {
-        Request { seed: self.seed, scale: self.scale(), shape: self.shape.as_ref(), settings }
+    pub fn request<'a>(&'a self, fixed: &'a [FixedValue]) -> InputRequest<'a> {
+        InputRequest { seed: self.seed, scale: self.scale(), shape: self.shape.as_ref(), fixed }
     }
 }
 
@@ -76,7 +76,7 @@ impl Ceiling {
     pub const NONE: Self = Self { gentle: u64::MAX, any: u64::MAX };
 
     pub fn admits(&self, probe: &Probe) -> bool {
-        let is_gentle = matches!(probe.scale(), Scale::Gentle(_));
+        let is_gentle = matches!(probe.scale(), Scale::SmallValues(_));
         probe.length() <= if is_gentle { self.gentle } else { self.any }
     }
 
@@ -85,7 +85,7 @@ impl Ceiling {
     pub fn lower(&mut self, probe: &Probe) -> bool {
         let length = probe.length() - probe.length().div_ceil(3);
         self.any = self.any.min(length);
-        if matches!(probe.scale(), Scale::Gentle(_)) {
+        if matches!(probe.scale(), Scale::SmallValues(_)) {
             self.gentle = length;
         }
         self.gentle > 0

@@ -13,7 +13,7 @@ use super::{Plan, Stress, Update};
 use crate::judging::in_parallel;
 use crate::model::{Bytes, Verdict, locked};
 use crate::process::Cancelled;
-use crate::spec::{Attempt, Spec};
+use crate::spec::{ShrinkOutcome, Spec};
 
 /// After this long, a person would rather have the case as it is.
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -91,18 +91,18 @@ impl Stress<'_> {
         let (mut smallest, mut fault, mut runs) = (None, None, 0);
         let is_finished = spec.shrink(&failure.input, self.settings, |input| {
             if Instant::now() >= deadline {
-                return Attempt::Stop;
+                return ShrinkOutcome::Stop;
             }
             runs += 1;
             let attempt = match reproduce(input) {
-                Ok(None) => Attempt::Passes,
+                Ok(None) => ShrinkOutcome::Passes,
                 Ok(smaller) => {
                     smallest = smaller;
-                    Attempt::Fails
+                    ShrinkOutcome::Fails
                 }
                 Err(error) => {
                     fault = Some(error);
-                    Attempt::Stop
+                    ShrinkOutcome::Stop
                 }
             };
             (self.tell)(Update::Shrinking(&smallest.as_ref().unwrap_or(failure).input, runs));

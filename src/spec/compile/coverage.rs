@@ -2,22 +2,22 @@
 //! `a_1 < ... < a_k` do, is refused unless those are all of them. So is one about two positions.
 
 use super::Compiler;
-use crate::spec::error::{Fault, Span};
+use crate::spec::error::{Diagnostic, Span};
 use crate::spec::expr::{Expr, Op, Vars};
-use crate::spec::syntax::{Claim, Constraint, Term, TermKind};
+use crate::spec::syntax::{Constraint, ConstraintKind, Term, TermKind};
 
 impl Compiler {
-    pub(super) fn check_coverage(&mut self, constraint: &Constraint) -> Result<(), Fault> {
+    pub(super) fn check_coverage(&mut self, constraint: &Constraint) -> Result<(), Diagnostic> {
         let Some(positions) = &constraint.positions else { return Ok(()) };
         let count = self.integer(positions)?;
         let mut names = Vec::new();
-        match &constraint.claim {
-            Claim::Holds(term) => term.walk(&mut |term| {
+        match &constraint.kind {
+            ConstraintKind::Holds(term) => term.walk(&mut |term| {
                 if let TermKind::Name(name) = &term.kind {
                     names.push((name, term.span));
                 }
             }),
-            Claim::Letters(listed, _) | Claim::OneOf(listed, _) => {
+            ConstraintKind::Letters(listed, _) | ConstraintKind::OneOf(listed, _) => {
                 names.extend(listed.iter().map(|name| (&name.text, name.span)));
             }
         }
@@ -42,14 +42,14 @@ impl Compiler {
         if sizes.is_empty() || sizes.iter().any(is_whole) {
             return Ok(());
         }
-        Err(positions.span.fault(
+        Err(positions.span.error(
             "this is not the whole list, and a constraint holds for every element; \
              for a part, give the list an index, as in `a[i in 1..=n]` with `i > k or a == 0`",
         ))
     }
 
     /// `a_i != a_j` and `a_i + b_j <= 9` speak of every pair of positions, and a rule of one position.
-    pub(super) fn refuse_all_pairs(&self, left: &Term, right: &Term) -> Result<(), Fault> {
+    pub(super) fn reject_all_pairs(&self, left: &Term, right: &Term) -> Result<(), Diagnostic> {
         let mut written = Vec::new();
         [left, right].into_iter().for_each(|side| elements_in(side, &mut written));
         let is_bare = [left, right].iter().all(|side| matches!(side.kind, TermKind::Name(_)));
@@ -61,9 +61,9 @@ impl Compiler {
             for &(other, others, others_depth) in &earlier {
                 let is_elsewhere = subscript != others && subscript.len() == others.len();
                 if name == other && (is_elsewhere || is_bare) {
-                    return Err(left.span.fault(format!("this compares `{name}` with itself; between elements there are `distinct`, `sorted` and `increasing`")));
+                    return Err(left.span.error(format!("this compares `{name}` with itself; between elements there are `distinct`, `sorted` and `increasing`")));
                 } else if is_elsewhere && depth == others_depth {
-                    return Err(left.span.fault("lists are compared only at the same position, as in `a_i < b_i`; check every pair in a `validator.*`"));
+                    return Err(left.span.error("lists are compared only at the same position, as in `a_i < b_i`; check every pair in a `validator.*`"));
                 }
             }
             earlier.push((name, subscript, depth));

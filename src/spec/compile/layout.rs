@@ -1,9 +1,9 @@
 //! Compiles the layout into nodes, declaring its variables and loops in the order they are read.
 
 use super::Compiler;
-use crate::spec::error::{Fault, Span};
+use crate::spec::error::{Diagnostic, Span};
 use crate::spec::expr::{Expr, Op, Var, members};
-use crate::spec::model::{Loop, LoopId, LoopKind, Measure, Node, Role, Set};
+use crate::spec::model::{Loop, LoopId, LoopKind, Measure, Node, Role, ValueSet};
 use crate::spec::solve::Range;
 use crate::spec::syntax::{Extent, Item, Name, Statement, Term, TermKind};
 
@@ -13,7 +13,7 @@ const MAX_LOOPS: usize = 128;
 type Size<'a> = (Expr, Option<(&'a Name, Expr)>);
 
 impl Compiler {
-    pub(super) fn block(&mut self, statements: &[Statement]) -> Result<Vec<Node>, Fault> {
+    pub(super) fn block(&mut self, statements: &[Statement]) -> Result<Vec<Node>, Diagnostic> {
         let mut nodes = Vec::new();
         for (at, statement) in statements.iter().enumerate() {
             // Lines can be counted only if they run to the end of the input, or nearly.
@@ -36,7 +36,7 @@ impl Compiler {
         Ok(nodes)
     }
 
-    fn line(&mut self, written: &[Vec<Item>], span: Span) -> Result<Node, Fault> {
+    fn line(&mut self, written: &[Vec<Item>], span: Span) -> Result<Node, Diagnostic> {
         let choice = (written.len() > 1)
             .then(|| self.declare("the form", span, Role::Choice))
             .transpose()?;
@@ -67,7 +67,7 @@ impl Compiler {
         extents: &[Extent],
         after: &[Item],
         nodes: &mut Vec<Node>,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Diagnostic> {
         if extents.is_empty() && self.share(name, nodes) {
             return Ok(());
         }
@@ -94,7 +94,7 @@ impl Compiler {
                 self.size(extent, tokens, nodes)?
             }
             _ => {
-                return Err(name.span.fault("a grid needs a line of the layout to itself"));
+                return Err(name.span.error("a grid needs a line of the layout to itself"));
             }
         };
         self.list(name, None, size, nodes)
@@ -129,7 +129,7 @@ impl Compiler {
         extents: &[Extent],
         lines: Option<Measure>,
         nodes: &mut Vec<Node>,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Diagnostic> {
         let is_word = self.names.letters.contains_key(&name.text);
         let across = if is_word { Measure::Letters } else { Measure::Tokens { spare: 0 } };
         let (mut rows, mut count) = (Expr::Const(1), Expr::Const(1));
@@ -141,7 +141,7 @@ impl Compiler {
             };
             let (size, None) = self.size(extent, measure, nodes)? else {
                 return Err(span_of(extent)
-                    .fault("a grid has no indices; write `repeat i in 1..=n: g[j in 1..=m]`"));
+                    .error("a grid has no indices; write `repeat i in 1..=n: g[j in 1..=m]`"));
             };
             rows = rows.with(Op::Mul, std::mem::replace(&mut count, size));
         }
@@ -154,7 +154,7 @@ impl Compiler {
         rows: Option<Expr>,
         size: Size,
         nodes: &mut Vec<Node>,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Diagnostic> {
         let is_word = self.names.letters.contains_key(&name.text);
         let id = self.open(
             if is_word { LoopKind::Word } else { LoopKind::Numbers },
@@ -173,11 +173,11 @@ impl Compiler {
         span: Span,
         rows: Option<Expr>,
         (count, index): Size,
-    ) -> Result<LoopId, Fault> {
+    ) -> Result<LoopId, Diagnostic> {
         let id = self.model.loops.len();
         if id == MAX_LOOPS {
             return Err(
-                span.fault(format!("a spec may have at most {MAX_LOOPS} lists and repeats"))
+                span.error(format!("a spec may have at most {MAX_LOOPS} lists and repeats"))
             );
         }
         self.scope.push(id);
@@ -197,7 +197,7 @@ impl Compiler {
             totals,
             structures,
             paired: 0,
-            awaited: 0,
+            later_bounds: 0,
         });
         Ok(id)
     }
@@ -210,10 +210,10 @@ impl Compiler {
         Node::Loop(id)
     }
 
-    fn fresh(&mut self, name: &Name, role: Role) -> Result<Var, Fault> {
+    fn fresh(&mut self, name: &Name, role: Role) -> Result<Var, Diagnostic> {
         if let Some(earlier) = self.model.named(&name.text) {
             let line = self.model.variables[earlier].span.line;
-            return Err(name.span.fault(format!(
+            return Err(name.span.error(format!(
                 "`{}` is already used on line {line}; give this one another name",
                 name.text
             )));
@@ -221,12 +221,12 @@ impl Compiler {
         self.declare(&name.text, name.span, role)
     }
 
-    fn value(&mut self, name: &Name) -> Result<Node, Fault> {
+    fn value(&mut self, name: &Name) -> Result<Node, Diagnostic> {
         let var = self.fresh(name, Role::Number)?;
         let variable = &mut self.model.variables[var];
         if let Some((letters, origin)) = self.names.letters.get(&name.text) {
             variable.role = Role::Letter;
-            variable.limit_to(Set {
+            variable.limit_to(ValueSet {
                 values: letters.iter().map(|&letter| letter.into()).collect(),
                 origin: origin.clone(),
             });
@@ -243,7 +243,7 @@ impl Compiler {
         span: Span,
         measure: Measure,
         nodes: &mut Vec<Node>,
-    ) -> Result<Expr, Fault> {
+    ) -> Result<Expr, Diagnostic> {
         let var = self.fresh(&Name { text: name.to_owned(), span }, Role::Unprinted(measure))?;
         self.model.variables[var].range = Range::at_least((measure == Measure::Letters).into());
         nodes.push(Node::Value(var));
@@ -256,7 +256,7 @@ impl Compiler {
         extent: &'a Extent,
         measure: Option<Measure>,
         nodes: &mut Vec<Node>,
-    ) -> Result<Size<'a>, Fault> {
+    ) -> Result<Size<'a>, Diagnostic> {
         match extent {
             Extent::Count(count) => Ok((self.size_term(count, measure, nodes)?, None)),
             Extent::Indexed { index, first, last } => {
@@ -273,13 +273,13 @@ impl Compiler {
         term: &Term,
         measure: Option<Measure>,
         nodes: &mut Vec<Node>,
-    ) -> Result<Expr, Fault> {
+    ) -> Result<Expr, Diagnostic> {
         if let TermKind::Name(name) = &term.kind
             && self.model.named(name).is_none()
             && !self.names.printed.contains(name)
         {
             let Some(measure) = measure else {
-                return Err(term.span.fault(format!("`{name}` is not printed before this, and the input would not show where this ends")));
+                return Err(term.span.error(format!("`{name}` is not printed before this, and the input would not show where this ends")));
             };
             return self.unprinted(name, term.span, measure, nodes);
         }
@@ -292,7 +292,7 @@ impl Compiler {
                 || !self.scope.starts_with(&variable.scope)
                 || !variable.forms.is_none_or(in_form)
             {
-                return Err(term.span.fault(format!(
+                return Err(term.span.error(format!(
                     "`{}` has no single value here, so it cannot be a size",
                     variable.name
                 )));

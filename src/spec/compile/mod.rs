@@ -12,7 +12,7 @@ pub use ranges::contradiction;
 
 use std::collections::HashMap;
 
-use super::error::{Fault, Span};
+use super::error::{Diagnostic, Span};
 use super::expr::{Var, Vars};
 use super::model::{LoopId, Model, Role, Variable};
 use super::solve::Range;
@@ -33,7 +33,7 @@ struct Compiler {
     ends: HashMap<LoopId, usize>,
 }
 
-pub fn compile(syntax: &Syntax) -> Result<Model, Fault> {
+pub fn compile(syntax: &Syntax) -> Result<Model, Diagnostic> {
     let mut compiler = Compiler { names: Names::collect(syntax)?, ..Compiler::default() };
     compiler.model.layout = compiler.block(&syntax.layout)?;
     compiler.constraints(&syntax.constraints)?;
@@ -47,16 +47,16 @@ pub fn compile(syntax: &Syntax) -> Result<Model, Fault> {
 }
 
 /// The value of an expression with no names in it.
-pub fn constant(term: &Term) -> Result<Decimal, Fault> {
+pub fn constant(term: &Term) -> Result<Decimal, Diagnostic> {
     Compiler::default().constant(term)
 }
 
 impl Compiler {
     /// Adds a variable at the place in the layout that is at hand.
-    fn declare(&mut self, name: &str, span: Span, role: Role) -> Result<Var, Fault> {
+    fn declare(&mut self, name: &str, span: Span, role: Role) -> Result<Var, Diagnostic> {
         if self.model.variables.len() == Vars::BITS as usize {
             return Err(span
-                .fault(format!("a spec may have at most {} names, sums and counts", Vars::BITS)));
+                .error(format!("a spec may have at most {} names, sums and counts", Vars::BITS)));
         }
         let position = self.tick();
         self.model.variables.push(Variable {

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use crate::model::did_you_mean;
-use crate::spec::error::{Fault, Span};
+use crate::spec::error::{Diagnostic, Span};
 use crate::spec::model::Origin;
-use crate::spec::syntax::{Claim, Extent, Item, Statement, Syntax, Term, TermKind};
+use crate::spec::syntax::{ConstraintKind, Extent, Item, Statement, Syntax, Term, TermKind};
 
 #[derive(Default)]
 pub struct Names {
@@ -19,19 +19,19 @@ pub struct Names {
 }
 
 impl Names {
-    pub fn collect(syntax: &Syntax) -> Result<Self, Fault> {
+    pub fn collect(syntax: &Syntax) -> Result<Self, Diagnostic> {
         let mut names = Self::default();
         names.declared_in(&syntax.layout);
         for constraint in &syntax.constraints {
-            match &constraint.claim {
-                Claim::Holds(term) => names.note_reals(term),
-                Claim::OneOf(..) => {}
-                Claim::Letters(texts, letters) => {
+            match &constraint.kind {
+                ConstraintKind::Holds(term) => names.note_reals(term),
+                ConstraintKind::OneOf(..) => {}
+                ConstraintKind::Letters(texts, letters) => {
                     for text in texts {
                         let name = names.resolve(&text.text, text.span)?.to_owned();
                         let alphabet = (letters.clone(), constraint.origin.clone());
                         if names.letters.insert(name, alphabet).is_some() {
-                            return Err(text.span.fault(format!(
+                            return Err(text.span.error(format!(
                                 "the characters of `{}` are already given",
                                 text.text
                             )));
@@ -107,7 +107,7 @@ impl Names {
     }
 
     /// The name that `written` means. Statements write an element of `a` as `a_i`, `a[i]` or `ai`.
-    pub fn resolve<'a>(&self, written: &'a str, span: Span) -> Result<&'a str, Fault> {
+    pub fn resolve<'a>(&self, written: &'a str, span: Span) -> Result<&'a str, Diagnostic> {
         let known = || self.printed.iter().chain(&self.unprinted);
         let is_known = |name: &str| known().any(|own| own == name);
         let is_generic = |subscript: &str| subscript.chars().all(|c| "ijk,".contains(c));
@@ -117,7 +117,7 @@ impl Names {
         if let Some((name, subscript)) = written.rsplit_once('_').filter(|(name, _)| is_known(name))
         {
             if subscript.split_once(',').is_some_and(|(row, column)| row == column) {
-                return Err(span.fault(format!(
+                return Err(span.error(format!(
                     "a constraint cannot single out the diagonal of `{name}`; check that in a `validator.*`"
                 )));
             }
@@ -128,7 +128,7 @@ impl Names {
             {
                 return Ok(name);
             }
-            return Err(span.fault(format!(
+            return Err(span.error(format!(
                 "a constraint cannot single out one element of `{name}`; for order there are `sorted({name})` and `increasing({name})`"
             )));
         }
@@ -145,6 +145,6 @@ impl Names {
                 "; an index is declared as in `a[{written} in 1..=n]` or `repeat {written} in 1..=n:`"
             );
         }
-        Err(span.fault(format!("`{written}` is not in the layout{hint}")))
+        Err(span.error(format!("`{written}` is not in the layout{hint}")))
     }
 }

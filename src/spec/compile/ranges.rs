@@ -1,15 +1,15 @@
 //! Works out each variable's range, and refuses specs that are unbounded, unsatisfiable or overflow.
 
-use crate::spec::error::Fault;
+use crate::spec::error::Diagnostic;
 use crate::spec::expr::{Expr, Var, Vars, members};
 use crate::spec::model::{Model, Role, Rule, RuleKind, Variable};
-use crate::spec::solve::{INFINITY, Live, Range, Solver};
+use crate::spec::solve::{ActiveRules, INFINITY, Range, Solver};
 
 /// A value that bounds others from above counts as a size up to here: it is a number of vertices
 /// or a capacity, which a solution may well loop over.
 const LARGEST_SIZE: i128 = 10_000_000;
 
-pub fn infer(model: &mut Model) -> Result<(), Fault> {
+pub fn infer(model: &mut Model) -> Result<(), Diagnostic> {
     // A range can rest on those of variables further in, which the first pass provides.
     for _ in 0..2 {
         for var in 0..model.variables.len() {
@@ -30,7 +30,7 @@ pub fn infer(model: &mut Model) -> Result<(), Fault> {
         .iter()
         .flat_map(|list| list.rows.iter().chain([&list.count]).map(|size| (size, list.span)));
     if let Some((_, span)) = stated.chain(sizes).find(|(expr, _)| can_overflow(&solver, expr)) {
-        return Err(span.fault("this can overflow 128 bits; give its values tighter bounds"));
+        return Err(span.error("this can overflow 128 bits; give its values tighter bounds"));
     }
     for variable in &mut model.variables {
         variable.simplest = variable.range.nearest(variable.simplest);
@@ -40,39 +40,39 @@ pub fn infer(model: &mut Model) -> Result<(), Fault> {
 }
 
 /// The error for rules that leave no value, where `rule` was the one to find that out.
-pub fn contradiction(rule: Option<&Rule>, what: &str) -> Fault {
+pub fn contradiction(rule: Option<&Rule>, what: &str) -> Diagnostic {
     match rule {
         Some(Rule { origin, kind: RuleKind::Implied, .. }) => {
-            origin.span.fault(format!("{what}: the constraints leave no room for this"))
+            origin.span.error(format!("{what}: the constraints leave no room for this"))
         }
-        Some(Rule { origin, .. }) => origin.span.fault(format!(
+        Some(Rule { origin, .. }) => origin.span.error(format!(
             "{what}: `{}` cannot hold together with the other constraints",
             origin.text
         )),
-        None => Fault::unplaced(what),
+        None => Diagnostic::without_span(what),
     }
 }
 
-fn range_where_present(model: &Model, var: Var) -> Result<Range, Fault> {
+fn range_where_present(model: &Model, var: Var) -> Result<Range, Diagnostic> {
     const WHAT: &str = "no input satisfies this spec";
-    let (live, mut solver) = (Live::all(model), Solver::new(model));
-    if !solver.propagate(Vars::MAX, &live) {
-        return Err(contradiction(solver.blamed, WHAT));
+    let (active, mut solver) = (ActiveRules::all(model), Solver::new(model));
+    if !solver.propagate(Vars::MAX, &active) {
+        return Err(contradiction(solver.conflict, WHAT));
     }
     let guards = model.guards(1 << var);
     if !guards.iter().all(|guard| solver.assume(guard)) {
         return Ok(Range::point(model.variables[var].range.nearest(0)));
     }
-    if !guards.is_empty() && !solver.propagate(Vars::MAX, &live) {
+    if !guards.is_empty() && !solver.propagate(Vars::MAX, &active) {
         return Err(contradiction(
-            solver.blamed,
+            solver.conflict,
             &format!("no input can have a `{}`", model.variables[var].name),
         ));
     }
     Ok(solver.get(var))
 }
 
-fn unbounded(variable: &Variable) -> Fault {
+fn unbounded(variable: &Variable) -> Diagnostic {
     let Variable { name, range, .. } = variable;
     let missing = match (range.low == -INFINITY, range.high == INFINITY) {
         (true, true) => "bounds",
@@ -91,7 +91,7 @@ fn unbounded(variable: &Variable) -> Fault {
         }
         _ => format!("add one, as in `1 <= {name} <= 100`"),
     };
-    variable.span.fault(format!("`{name}` has no {missing}; {advice}"))
+    variable.span.error(format!("`{name}` has no {missing}; {advice}"))
 }
 
 fn can_overflow(solver: &Solver, expr: &Expr) -> bool {

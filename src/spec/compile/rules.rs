@@ -1,29 +1,29 @@
 //! Compiles constraints into rules, says when each is checked, and adds what the layout implies.
 
 use super::Compiler;
-use crate::spec::error::{Fault, Span};
+use crate::spec::error::{Diagnostic, Span};
 use crate::spec::expr::{Expr, Op, Var, Vars, members, set_of};
-use crate::spec::model::{LoopId, Origin, Role, Rule, RuleKind, Set};
+use crate::spec::model::{LoopId, Origin, Role, Rule, RuleKind, ValueSet};
 use crate::spec::solve::Range;
-use crate::spec::syntax::{Claim, Constraint, Name, Term, TermKind};
+use crate::spec::syntax::{Constraint, ConstraintKind, Name, Term, TermKind};
 
 const MAX_RULES: usize = 1000;
 
 impl Compiler {
-    pub(super) fn constraints(&mut self, constraints: &[Constraint]) -> Result<(), Fault> {
+    pub(super) fn constraints(&mut self, constraints: &[Constraint]) -> Result<(), Diagnostic> {
         let mut structures = Vec::new();
-        for Constraint { claim, origin, .. } in constraints {
-            match claim {
-                Claim::Holds(term) => self.holds(term, origin, &mut structures)?,
-                Claim::OneOf(names, values) => {
+        for Constraint { kind, origin, .. } in constraints {
+            match kind {
+                ConstraintKind::Holds(term) => self.holds(term, origin, &mut structures)?,
+                ConstraintKind::OneOf(names, values) => {
                     names.iter().try_for_each(|name| self.one_of(name, values, origin))?
                 }
-                Claim::Letters(names, _) => {
+                ConstraintKind::Letters(names, _) => {
                     for name in names {
                         if self.model.variables[self.variable(&name.text, name.span)?].role
                             != Role::Letter
                         {
-                            return Err(name.span.fault(format!(
+                            return Err(name.span.error(format!(
                                 "`{}` is a size or an index, so it cannot be text",
                                 name.text
                             )));
@@ -45,7 +45,7 @@ impl Compiler {
         term: &'a Term,
         origin: &'a Origin,
         structures: &mut Vec<(&'a Term, &'a Origin)>,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Diagnostic> {
         match &term.kind {
             _ if term.is_structure() => structures.push((term, origin)),
             TermKind::All(terms) => {
@@ -63,39 +63,39 @@ impl Compiler {
         Ok(())
     }
 
-    fn one_of(&mut self, name: &Name, terms: &[Term], origin: &Origin) -> Result<(), Fault> {
+    fn one_of(&mut self, name: &Name, terms: &[Term], origin: &Origin) -> Result<(), Diagnostic> {
         let var = self.variable(&name.text, name.span)?;
         let mut values = Vec::new();
         for term in terms {
             if matches!(term.kind, TermKind::Quoted(_) | TermKind::Name(_)) {
-                return Err(term.span.fault("a set holds numbers; for characters write `[LR]`, and for words give the line forms: `\"add\" x | \"del\" x`"));
+                return Err(term.span.error("a set holds numbers; for characters write `[LR]`, and for words give the line forms: `\"add\" x | \"del\" x`"));
             }
             match self.integer(term)? {
                 Expr::Const(value) => values.push(value),
-                _ => return Err(term.span.fault("expected a number")),
+                _ => return Err(term.span.error("expected a number")),
             }
         }
         let variable = &mut self.model.variables[var];
         if variable.role != Role::Number || variable.places > 0 || variable.set.is_some() {
             return Err(name
                 .span
-                .fault(format!("`{}` must be a printed integer, with no other set", name.text)));
+                .error(format!("`{}` must be a printed integer, with no other set", name.text)));
         }
-        variable.limit_to(Set { values, origin: origin.clone() });
+        variable.limit_to(ValueSet { values, origin: origin.clone() });
         Ok(())
     }
 
     /// Adds a rule that the reader checks, as soon as its last variable has a value.
-    pub(super) fn state(&mut self, holds: Expr, origin: &Origin) -> Result<(), Fault> {
+    pub(super) fn state(&mut self, holds: Expr, origin: &Origin) -> Result<(), Diagnostic> {
         let vars = holds.vars();
         if self.model.rules.len() >= MAX_RULES {
             return Err(origin
                 .span
-                .fault(format!("a spec may have at most {MAX_RULES} comparisons")));
+                .error(format!("a spec may have at most {MAX_RULES} comparisons")));
         }
         if vars == 0 {
             return if holds == Expr::Const(0) {
-                Err(origin.span.fault("this is never true"))
+                Err(origin.span.error("this is never true"))
             } else {
                 Ok(())
             };
@@ -104,13 +104,13 @@ impl Compiler {
         if guards.contains(&Expr::Const(0))
             && self.model.form_guards(vars).contains(&Expr::Const(0))
         {
-            return Err(origin.span.fault("these values are never in the same form of their line"));
+            return Err(origin.span.error("these values are never in the same form of their line"));
         }
         let (last, each) = self.link(vars, origin.span)?;
         let anchor = self.anchor(last, vars);
         let variable = &mut self.model.variables[anchor];
         match constant_bound(&holds) {
-            Some(bound) => variable.bounds = variable.bounds.meet(bound),
+            Some(bound) => variable.bounds = variable.bounds.intersect(bound),
             None => variable.checks.push(self.model.rules.len()),
         }
         self.push_rule(holds, guards, RuleKind::Stated { each }, origin);
@@ -126,13 +126,13 @@ impl Compiler {
         let forms =
             members(vars).filter_map(|var| variables[var].forms).filter(|forms| forms.0 == choice);
         let counts: Vec<_> = forms.map(|(_, forms)| forms.count_ones()).collect();
-        let is_tangled = counts.len() > 1 && counts.iter().any(|&count| count > 1);
-        if is_tangled && variables[last].scope == variables[choice].scope { choice } else { last }
+        let is_shared = counts.len() > 1 && counts.iter().any(|&count| count > 1);
+        if is_shared && variables[last].scope == variables[choice].scope { choice } else { last }
     }
 
     /// Arranges for `vars` to be at hand together. Gives the last to be read, and the lists that
     /// have ended by then and are compared with it element by element.
-    pub(super) fn link(&mut self, vars: Vars, span: Span) -> Result<(Var, Vars), Fault> {
+    pub(super) fn link(&mut self, vars: Vars, span: Span) -> Result<(Var, Vars), Diagnostic> {
         let variables = &self.model.variables;
         let last = members(vars)
             .max_by_key(|&var| (variables[var].position, variables[var].scope.len()))
@@ -161,12 +161,12 @@ impl Compiler {
                 {
                     each |= 1 << var;
                     let end = self.ends[&own];
-                    loops[own].awaited |=
+                    loops[own].later_bounds |=
                         set_of(members(vars).filter(|&later| variables[later].position >= end));
                 }
                 _ => {
                     let (first, second) = (self.name(var), self.name(last));
-                    return Err(span.fault(format!("`{first}` and `{second}` are in lists of different sizes, so their elements do not pair up; check this in a `validator.*`")));
+                    return Err(span.error(format!("`{first}` and `{second}` are in lists of different sizes, so their elements do not pair up; check this in a `validator.*`")));
                 }
             }
             self.model.variables[var].kept = true;

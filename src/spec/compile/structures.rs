@@ -1,7 +1,7 @@
 //! Compiles the constraints on a list as a whole: `distinct`, `sorted`, `tree` and the rest.
 
 use super::Compiler;
-use crate::spec::error::Fault;
+use crate::spec::error::Diagnostic;
 use crate::spec::expr::{Expr, Op, Var, members};
 use crate::spec::model::{
     Graph, LoopId, LoopKind, Origin, Role, RuleKind, Structure, StructureKind,
@@ -9,13 +9,13 @@ use crate::spec::model::{
 use crate::spec::syntax::{Term, TermKind};
 
 impl Compiler {
-    pub(super) fn structure(&mut self, term: &Term, origin: &Origin) -> Result<(), Fault> {
+    pub(super) fn structure(&mut self, term: &Term, origin: &Origin) -> Result<(), Diagnostic> {
         let TermKind::Call(name, arguments) = &term.kind else {
             return Ok(());
         };
         let as_variable = |argument: &Term| match &argument.kind {
             TermKind::Name(name) => self.variable(name, argument.span),
-            _ => Err(argument.span.fault("expected a name")),
+            _ => Err(argument.span.error("expected a name")),
         };
         let vars: Vec<_> = arguments.iter().map(as_variable).collect::<Result<_, _>>()?;
         let id = self.common_loop(&vars, term)?;
@@ -33,7 +33,7 @@ impl Compiler {
         {
             return Err(term
                 .span
-                .fault(format!("`{name}` needs numbers that are in every repetition")));
+                .error(format!("`{name}` needs numbers that are in every repetition")));
         }
         for &var in vars.iter().filter(|_| has_words) {
             let variable = &mut self.model.variables[var];
@@ -55,19 +55,19 @@ impl Compiler {
                 return self.graph(name, id, [u, v], origin);
             }
             ("sorted" | "increasing", _) => {
-                return Err(term.span.fault(format!("`{name}` takes one list")));
+                return Err(term.span.error(format!("`{name}` takes one list")));
             }
             ("permutation", _) => {
-                return Err(term.span.fault("`permutation` takes one list of integers"));
+                return Err(term.span.error("`permutation` takes one list of integers"));
             }
             _ => {
-                return Err(term.span.fault(format!(
+                return Err(term.span.error(format!(
                     "`{name}` takes the two integer ends of an edge, as in `{name}(u, v)`"
                 )));
             }
         };
         if is_regular && matches!(kind, StructureKind::Distinct | StructureKind::Ascending(1)) {
-            self.imply_room(id, &vars, origin);
+            self.imply_enough_values(id, &vars, origin);
         }
         self.model.loops[id].structures.push(Structure { kind, vars, origin: origin.clone() });
         Ok(())
@@ -79,7 +79,7 @@ impl Compiler {
     }
 
     /// The loop that a structure ranges over. A bare word counts as one value of the loop around it.
-    fn common_loop(&self, vars: &[Var], term: &Term) -> Result<LoopId, Fault> {
+    fn common_loop(&self, vars: &[Var], term: &Term) -> Result<LoopId, Diagnostic> {
         let loop_of = |var: Var| {
             let variable = &self.model.variables[var];
             let is_bare_word = self.model.named(&format!("len({})", variable.name)).is_some();
@@ -91,8 +91,8 @@ impl Compiler {
             Some(id) if (0..vars.len()).all(|at| loop_of(vars[at]) == Some(id) && is_fresh(at)) => {
                 Ok(id)
             }
-            Some(_) => Err(term.span.fault("these must be different values of one `repeat`")),
-            None => Err(term.span.fault(format!(
+            Some(_) => Err(term.span.error("these must be different values of one `repeat`")),
+            None => Err(term.span.error(format!(
                 "`{}` is a single value, not a list; single values differ with `!=`",
                 self.name(vars[0])
             ))),
@@ -100,10 +100,11 @@ impl Compiler {
     }
 
     /// Values that differ need as many to choose from, and have a least sum.
-    fn imply_room(&mut self, id: LoopId, vars: &[Var], origin: &Origin) {
+    fn imply_enough_values(&mut self, id: LoopId, vars: &[Var], origin: &Origin) {
         let length = self.model.loops[id].length();
-        let room =
-            vars.iter().fold(Expr::Const(1), |room, &var| room.with(Op::Mul, Expr::Overrides(var)));
+        let room = vars
+            .iter()
+            .fold(Expr::Const(1), |room, &var| room.with(Op::Mul, Expr::ChoiceCount(var)));
         let present = 1 << vars[0];
         self.imply(length.clone().with(Op::AtMost, room), present, RuleKind::Overall(id), origin);
         if let Some(total) = self.model.loops[id].totals.iter().find(|total| [total.part] == vars) {
@@ -125,19 +126,19 @@ impl Compiler {
         id: LoopId,
         ends: [Var; 2],
         origin: &Origin,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Diagnostic> {
         let (Some(first_vertex), Some(last_vertex)) =
             (self.vertex_bound(id, ends, false), self.vertex_bound(id, ends, true))
         else {
             let [u, v] = ends.map(|end| self.name(end));
-            return Err(origin.span.fault(format!(
+            return Err(origin.span.error(format!(
                 "the vertices come from the bounds of the edges' ends; add `1 <= {u}, {v} <= n`"
             )));
         };
         if self.model.loops[id].graph().is_some_and(|(_, u, v)| [u, v] != ends) {
             return Err(origin
                 .span
-                .fault("a `repeat` holds one list of edges; name the same two ends each time"));
+                .error("a `repeat` holds one list of edges; name the same two ends each time"));
         }
         let edges = self.model.loops[id].length();
         let least = last_vertex.clone().with(Op::Sub, first_vertex.clone());

@@ -1,7 +1,7 @@
 //! Compiles terms into integer expressions: reals are scaled, and letters become their codes.
 
 use super::Compiler;
-use crate::spec::error::{Fault, Span};
+use crate::spec::error::{Diagnostic, Span};
 use crate::spec::expr::{Expr, Op, Var, members};
 use crate::spec::model::{LoopKind, Role, Total};
 use crate::spec::solve::INFINITY;
@@ -17,41 +17,41 @@ enum Value {
 }
 
 impl Compiler {
-    pub(super) fn condition(&mut self, term: &Term) -> Result<Expr, Fault> {
+    pub(super) fn condition(&mut self, term: &Term) -> Result<Expr, Diagnostic> {
         match self.term(term)? {
             Value::Truth(expr) => Ok(expr),
-            _ => Err(term.span.fault("expected a comparison, such as `1 <= n <= 100`")),
+            _ => Err(term.span.error("expected a comparison, such as `1 <= n <= 100`")),
         }
     }
 
-    pub(super) fn integer(&mut self, term: &Term) -> Result<Expr, Fault> {
+    pub(super) fn integer(&mut self, term: &Term) -> Result<Expr, Diagnostic> {
         match self.number(term)? {
             (expr, 0) => Ok(expr),
-            _ => Err(term.span.fault("this must be an integer, but decimals make it a real")),
+            _ => Err(term.span.error("this must be an integer, but decimals make it a real")),
         }
     }
 
-    pub(super) fn constant(&mut self, term: &Term) -> Result<Decimal, Fault> {
+    pub(super) fn constant(&mut self, term: &Term) -> Result<Decimal, Diagnostic> {
         match self.number(term)? {
             (Expr::Const(digits), places) => Ok(Decimal { digits, places }),
-            _ => Err(term.span.fault("expected a number")),
+            _ => Err(term.span.error("expected a number")),
         }
     }
 
-    pub(super) fn variable(&self, written: &str, span: Span) -> Result<Var, Fault> {
+    pub(super) fn variable(&self, written: &str, span: Span) -> Result<Var, Diagnostic> {
         let name = self.names.resolve(written, span)?;
         let var = self.model.named(name);
         var.ok_or_else(|| {
-            span.fault(format!("`{name}` is read later; a size can use only earlier values"))
+            span.error(format!("`{name}` is read later; a size can use only earlier values"))
         })
     }
 
-    fn number(&mut self, term: &Term) -> Result<(Expr, u32), Fault> {
+    fn number(&mut self, term: &Term) -> Result<(Expr, u32), Diagnostic> {
         let value = self.term(term)?;
         self.as_number(value, term.span)
     }
 
-    fn as_number(&self, value: Value, span: Span) -> Result<(Expr, u32), Fault> {
+    fn as_number(&self, value: Value, span: Span) -> Result<(Expr, u32), Diagnostic> {
         let is_digit = |var: Var| {
             let range = self.model.variables[var].range;
             range.low >= ZERO_CODE && range.high <= ZERO_CODE + 9
@@ -63,19 +63,19 @@ impl Compiler {
             }
             Value::Letter(_) => {
                 Err(span
-                    .fault("this is text, where a number is expected; a word's length is `len(s)`"))
+                    .error("this is text, where a number is expected; a word's length is `len(s)`"))
             }
-            Value::Truth(_) => Err(span.fault("this is a comparison, where a number is expected")),
+            Value::Truth(_) => Err(span.error("this is a comparison, where a number is expected")),
         }
     }
 
-    fn term(&mut self, term: &Term) -> Result<Value, Fault> {
+    fn term(&mut self, term: &Term) -> Result<Value, Diagnostic> {
         let span = term.span;
         let value = match &term.kind {
             TermKind::Number(number) => Value::Number(number.digits.into(), number.places),
             TermKind::Quoted(word) => match word.as_bytes() {
                 &[letter] => Value::Letter(Expr::Const(letter.into())),
-                _ => return Err(span.fault("text is compared one ASCII character at a time")),
+                _ => return Err(span.error("text is compared one ASCII character at a time")),
             },
             TermKind::Name(name) => {
                 let var = self.variable(name, span)?;
@@ -100,15 +100,15 @@ impl Compiler {
         };
         match value {
             Value::Number(Expr::Const(value), _) if value.unsigned_abs() >= INFINITY as u128 => {
-                Err(span.fault(OVERFLOW))
+                Err(span.error(OVERFLOW))
             }
-            Value::Number(_, places) if places > MAX_PLACES => Err(span.fault(OVERFLOW)),
+            Value::Number(_, places) if places > MAX_PLACES => Err(span.error(OVERFLOW)),
             value => Ok(value),
         }
     }
 
     /// Balanced, so that a long chain is not a deep expression.
-    fn all(&mut self, terms: &[Term]) -> Result<Expr, Fault> {
+    fn all(&mut self, terms: &[Term]) -> Result<Expr, Diagnostic> {
         if let [only] = terms {
             return self.condition(only);
         }
@@ -116,12 +116,12 @@ impl Compiler {
         Ok(self.all(left)?.with(Op::And, self.all(right)?))
     }
 
-    fn comparison(&mut self, op: Op, left: &Term, right: &Term) -> Result<Expr, Fault> {
-        self.refuse_all_pairs(left, right)?;
+    fn comparison(&mut self, op: Op, left: &Term, right: &Term) -> Result<Expr, Diagnostic> {
+        self.reject_all_pairs(left, right)?;
         let digit_code = |digit| Expr::Const(digit + ZERO_CODE);
         match (self.term(left)?, self.term(right)?) {
             (Value::Letter(Expr::Var(_)), Value::Letter(Expr::Var(_))) => {
-                Err(left.span.fault("two words cannot be compared; check that in a `validator.*`"))
+                Err(left.span.error("two words cannot be compared; check that in a `validator.*`"))
             }
             (Value::Letter(a), Value::Letter(b)) => Ok(a.with(op, b)),
             (Value::Letter(a), Value::Number(Expr::Const(b @ 0..=9), 0)) if self.has_digits(&a) => {
@@ -133,7 +133,7 @@ impl Compiler {
             (a, b) => {
                 let (a, b) = (self.as_number(a, left.span)?, self.as_number(b, right.span)?);
                 if a.1.max(b.1) > 0 {
-                    [left, right].into_iter().try_for_each(refuse_fractions)?;
+                    [left, right].into_iter().try_for_each(reject_fractions)?;
                 }
                 Ok(aligned(op, a, b, left.span)?.0)
             }
@@ -146,8 +146,8 @@ impl Compiler {
         })
     }
 
-    fn arithmetic(&mut self, op: Op, left: &Term, right: &Term) -> Result<Value, Fault> {
-        let overflow = || left.span.fault(OVERFLOW);
+    fn arithmetic(&mut self, op: Op, left: &Term, right: &Term) -> Result<Value, Diagnostic> {
+        let overflow = || left.span.error(OVERFLOW);
         let decimal = |number: Decimal| Value::Number(number.digits.into(), number.places);
         if !matches!(op, Op::Div | Op::Rem | Op::Pow) {
             return Ok(match (op, self.number(left)?, self.number(right)?) {
@@ -169,23 +169,23 @@ impl Compiler {
             });
         }
         match (op, self.integer(left)?, self.integer(right)?) {
-            (Op::Div | Op::Rem, _, Expr::Const(0)) => Err(right.span.fault("this divides by zero")),
+            (Op::Div | Op::Rem, _, Expr::Const(0)) => Err(right.span.error("this divides by zero")),
             (Op::Pow, Expr::Const(10), Expr::Const(exponent @ ..0)) => Ok(decimal(
                 Decimal { digits: 1, places: 0 }.shifted(exponent).ok_or_else(overflow)?,
             )),
             (Op::Pow, _, Expr::Const(..0)) => {
-                Err(right.span.fault("only 10 can have a negative exponent"))
+                Err(right.span.error("only 10 can have a negative exponent"))
             }
             (_, a, b) => Ok(Value::Number(a.with(op, b), 0)),
         }
     }
 
-    fn absolute(&mut self, term: &Term) -> Result<Value, Fault> {
+    fn absolute(&mut self, term: &Term) -> Result<Value, Diagnostic> {
         let (expr, places) = self.number(term)?;
         Ok(Value::Number(expr.with(Op::Distance, 0), places))
     }
 
-    fn length(&self, term: &Term) -> Result<Value, Fault> {
+    fn length(&self, term: &Term) -> Result<Value, Diagnostic> {
         if let TermKind::Name(name) = &term.kind
             && let var = self.variable(name, term.span)?
             && let Some(id) = self.model.variables[var].innermost()
@@ -195,10 +195,10 @@ impl Compiler {
         }
         Err(term
             .span
-            .fault("only an array or a word has a length; a word is declared as in `s in [a-z]`"))
+            .error("only an array or a word has a length; a word is declared as in `s in [a-z]`"))
     }
 
-    fn call(&mut self, name: &str, arguments: &[Term], span: Span) -> Result<Value, Fault> {
+    fn call(&mut self, name: &str, arguments: &[Term], span: Span) -> Result<Value, Diagnostic> {
         match (name, arguments) {
             ("len", [list]) => self.length(list),
             ("abs", [term]) => self.absolute(term),
@@ -212,7 +212,7 @@ impl Compiler {
                 let term = self.condition(condition)?;
                 self.total(term, 0, true, span)
             }
-            _ => Err(span.fault(match name {
+            _ => Err(span.error(match name {
                 "len" | "abs" | "sum" | "count" => format!("`{name}` takes one argument"),
                 "min" | "max" => format!("`{name}` takes two arguments; a bound on a list already holds for each element"),
                 _ if STRUCTURES.contains(&name) => format!("`{name}(...)` is a constraint of its own, and cannot be part of another"),
@@ -228,8 +228,8 @@ impl Compiler {
         places: u32,
         is_count: bool,
         span: Span,
-    ) -> Result<Value, Fault> {
-        let nothing_repeats = || span.fault("nothing in here is an array or inside a `repeat`");
+    ) -> Result<Value, Diagnostic> {
+        let nothing_repeats = || span.error("nothing in here is an array or inside a `repeat`");
         let last = members(term.vars())
             .max_by_key(|&var| self.model.variables[var].position)
             .ok_or_else(nothing_repeats)?;
@@ -266,7 +266,7 @@ impl Compiler {
 }
 
 /// Beside a real, `1/2` is not meant as 0.
-fn refuse_fractions(term: &Term) -> Result<(), Fault> {
+fn reject_fractions(term: &Term) -> Result<(), Diagnostic> {
     let mut fraction = None;
     term.walk(&mut |term| {
         if let TermKind::Binary(Op::Div, sides) = &term.kind
@@ -276,8 +276,8 @@ fn refuse_fractions(term: &Term) -> Result<(), Fault> {
             fraction = Some(term.span);
         }
     });
-    let fault = |span: Span| span.fault("`/` divides integers; write a fraction as in `0.5`");
-    fraction.map(fault).map_or(Ok(()), Err)
+    let error = |span: Span| span.error("`/` divides integers; write a fraction as in `0.5`");
+    fraction.map(error).map_or(Ok(()), Err)
 }
 
 /// Applies `op` once both sides have the same number of places.
@@ -286,10 +286,10 @@ fn aligned(
     left: (Expr, u32),
     right: (Expr, u32),
     span: Span,
-) -> Result<(Expr, u32), Fault> {
+) -> Result<(Expr, u32), Diagnostic> {
     let places = left.1.max(right.1);
     let scale = |(expr, own): (Expr, u32)| match expr.with(Op::Mul, 10i128.pow(places - own)) {
-        Expr::Const(i128::MIN | i128::MAX) => Err(span.fault(OVERFLOW)),
+        Expr::Const(i128::MIN | i128::MAX) => Err(span.error(OVERFLOW)),
         scaled => Ok(scaled),
     };
     Ok((scale(left)?.with(op, scale(right)?), places))

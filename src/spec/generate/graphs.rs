@@ -2,20 +2,20 @@
 
 use std::collections::HashSet;
 
-use super::random::Random;
-use super::shape::Twist;
-use super::walk::{Generator, Halt, Step};
+use super::rng::Rng;
+use super::shape::ShapeKind;
+use super::walk::{Abort, Generator, Step};
 use crate::spec::model::{Graph, Loop, StructureKind};
-use crate::spec::solve::{Live, Range};
+use crate::spec::solve::{ActiveRules, Range};
 
 /// How many draws may go into finding one more edge.
-const MISSES: usize = 200;
+const MAX_DRAWS: usize = 200;
 
 /// Its ends are numbered from 0.
 type Edge = (usize, usize);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tree {
+pub enum TreeShape {
     /// Each vertex hangs from any earlier one, which makes it shallow.
     Bushy,
     /// Each hangs from one of the last few.
@@ -28,7 +28,7 @@ pub enum Tree {
     Broom,
 }
 
-impl Tree {
+impl TreeShape {
     pub const NAMED: [(&str, Self); 6] = [
         ("path", Self::Path),
         ("star", Self::Star),
@@ -38,7 +38,7 @@ impl Tree {
         ("deep", Self::Deep),
     ];
 
-    fn parent(self, vertex: usize, vertices: usize, random: &mut Random) -> usize {
+    fn parent(self, vertex: usize, vertices: usize, random: &mut Rng) -> usize {
         let spine = vertices.div_ceil(2);
         match self {
             Self::Bushy => random.below(vertex),
@@ -53,7 +53,12 @@ impl Tree {
 }
 
 impl<'a> Generator<'a> {
-    pub fn plan_graph(&mut self, list: &'a Loop, length: usize, live: &Live<'a>) -> Step<'a> {
+    pub fn plan_graph(
+        &mut self,
+        list: &'a Loop,
+        length: usize,
+        active: &ActiveRules<'a>,
+    ) -> Step<'a> {
         let is_graph = |kind: &StructureKind| matches!(kind, StructureKind::Graph(_));
         let (Some((graph, u, v)), Some(structure)) =
             (list.graph(), list.structures.iter().find(|structure| is_graph(&structure.kind)))
@@ -65,25 +70,25 @@ impl<'a> Generator<'a> {
         };
         let labels = graph.vertices(|bound| self.solver.range(bound).low);
         let vertices = usize::try_from(labels.width()).unwrap_or(usize::MAX).saturating_add(1);
-        let is_shaped = matches!(self.twist(), Twist::Tree(_));
+        let is_shaped = matches!(self.kind(), ShapeKind::Tree(_));
         let has_tree = is(|graph| graph.connected)
             || is_shaped
             || self.shape.is_none() && self.random.one_in(2);
         let mut edges = if has_tree { self.tree(vertices.min(length + 1)) } else { Vec::new() };
 
-        let is_free = live.vars & (1 << u | 1 << v) == 0
+        let is_free = active.vars & (1 << u | 1 << v) == 0
             && (self.solver.get(u), self.solver.get(v)) == (labels, labels);
         let label = |end: usize| Range::point(labels.nth(end as u128));
         let solver = &mut self.solver;
         let mut oriented = |(a, b): Edge| {
             [(a, b), (b, a)]
                 .into_iter()
-                .find(|&(a, b)| is_free || solver.allows([(u, label(a)), (v, label(b))], live))
+                .find(|&(a, b)| is_free || solver.allows([(u, label(a)), (v, label(b))], active))
         };
         let planned = edges.len();
         edges = edges.into_iter().filter_map(&mut oriented).collect();
         if is_shaped && edges.len() < planned {
-            return Err(Halt::Unmet(&structure.origin));
+            return Err(Abort::Unmet(&structure.origin));
         }
         let random = &mut self.random;
         let complete = if is(|graph| graph.simple) {
@@ -91,7 +96,7 @@ impl<'a> Generator<'a> {
         } else {
             add_any(&mut edges, length, vertices, random, oriented)
         };
-        complete.ok_or(Halt::Unmet(&structure.origin))?;
+        complete.ok_or(Abort::Unmet(&structure.origin))?;
         if !is_shaped && (self.shape.is_some() || !self.random.one_in(4)) {
             self.random.shuffle(&mut edges);
         }
@@ -102,11 +107,11 @@ impl<'a> Generator<'a> {
 
     /// A named shape keeps its labels in order, so that vertex 1 is the end of the path.
     fn tree(&mut self, vertices: usize) -> Vec<Edge> {
-        let (tree, is_shuffled) = match self.twist() {
-            Twist::Tree(tree) => (tree, false),
-            _ if self.shape.is_some() => (Tree::Bushy, self.attempt < 2),
-            _ if self.random.one_in(3) => (Tree::Bushy, !self.random.one_in(3)),
-            _ => (self.random.pick(&Tree::NAMED).1, !self.random.one_in(3)),
+        let (tree, is_shuffled) = match self.kind() {
+            ShapeKind::Tree(tree) => (tree, false),
+            _ if self.shape.is_some() => (TreeShape::Bushy, self.attempt < 2),
+            _ if self.random.one_in(3) => (TreeShape::Bushy, !self.random.one_in(3)),
+            _ => (self.random.pick(&TreeShape::NAMED).1, !self.random.one_in(3)),
         };
         let mut labels: Vec<_> = (0..vertices).collect();
         if is_shuffled {
@@ -126,12 +131,12 @@ fn add_any(
     edges: &mut Vec<Edge>,
     length: usize,
     vertices: usize,
-    random: &mut Random,
+    random: &mut Rng,
     mut legal: impl FnMut(Edge) -> Option<Edge>,
 ) -> Option<()> {
     while edges.len() < length {
         edges.push(
-            (0..MISSES).find_map(|_| legal((random.below(vertices), random.below(vertices))))?,
+            (0..MAX_DRAWS).find_map(|_| legal((random.below(vertices), random.below(vertices))))?,
         );
     }
     Some(())
@@ -142,7 +147,7 @@ fn add_simple(
     edges: &mut Vec<Edge>,
     length: usize,
     vertices: usize,
-    random: &mut Random,
+    random: &mut Rng,
     mut legal: impl FnMut(Edge) -> Option<Edge>,
 ) -> Option<()> {
     let pair = |(a, b): Edge| (a.min(b), a.max(b));

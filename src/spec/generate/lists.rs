@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 
-use super::pattern::Place;
-use super::totals::Budgets;
-use super::walk::{Generator, Halt, Step};
+use super::pattern::ListPosition;
+use super::totals::RunningTotals;
+use super::walk::{Abort, Generator, Step};
 use super::{MAX_VALUES, Scale};
 use crate::spec::expr::{Expr, Var, members, set_of};
 use crate::spec::model::{Loop, LoopId, LoopKind, Node, Role, RuleKind, Structure, StructureKind};
 use crate::spec::read::key;
-use crate::spec::solve::{Live, Range};
+use crate::spec::solve::{ActiveRules, Range};
 
 /// How many times a repetition may start over before its whole loop does.
 const REDOS: usize = 24;
@@ -17,20 +17,20 @@ const REDOS: usize = 24;
 const SPARE_EFFORT: u64 = 20_000;
 
 /// One run of a loop.
-struct Run<'a> {
+struct LoopState<'a> {
     list: &'a Loop,
     /// The rules that the values around the loop have not already settled.
-    live: Live<'a>,
+    active: ActiveRules<'a>,
     /// The same, without those that tie a total's part to its term while the part is left alone.
-    untied: Live<'a>,
-    budgets: Budgets<'a>,
+    untied: ActiveRules<'a>,
+    budgets: RunningTotals<'a>,
     /// The `distinct`s that no plan ensures, and what each has seen.
     unplanned: Vec<(&'a Structure, HashSet<Vec<i128>>)>,
     kept: Vec<Var>,
 }
 
 impl<'a> Generator<'a> {
-    pub fn list(&mut self, id: LoopId, outer: &Live<'a>) -> Step<'a> {
+    pub fn list(&mut self, id: LoopId, outer: &ActiveRules<'a>) -> Step<'a> {
         let list = &self.model.loops[id];
         let (rows, count) = list.dimensions(|size| self.solver.range(size).low);
         let length = rows.saturating_mul(count);
@@ -43,7 +43,7 @@ impl<'a> Generator<'a> {
         self.solver.undo(mark);
         for (total, sum) in list.totals.iter().zip(totals?) {
             if !self.solver.restrict(total.var, Range::point(sum), outer) {
-                return Err(Halt::DeadEnd);
+                return Err(Abort::DeadEnd);
             }
         }
         Ok(())
@@ -66,12 +66,12 @@ impl<'a> Generator<'a> {
         let message = format!(
             "this would make an input of {values} values, and the limit is {MAX_VALUES}{advice}"
         );
-        Err(Halt::Refused(list.span.fault(message).into()))
+        Err(Abort::Refused(list.span.error(message).into()))
     }
 
     /// Fixes the later values that the elements must agree with, and totals that need more than a range.
-    fn choose_ahead(&mut self, list: &Loop, outer: &Live<'a>) -> Step<'a> {
-        let mut ahead = list.awaited;
+    fn choose_ahead(&mut self, list: &Loop, outer: &ActiveRules<'a>) -> Step<'a> {
+        let mut ahead = list.later_bounds;
         for total in &list.totals {
             let mut stated =
                 outer.rules().iter().filter(|rule| matches!(rule.kind, RuleKind::Stated { .. }));
@@ -79,7 +79,7 @@ impl<'a> Generator<'a> {
                 ahead |= 1 << total.var;
             }
         }
-        members(ahead).try_for_each(|var| self.choose(var, Place::ALONE, outer).map(drop))
+        members(ahead).try_for_each(|var| self.choose(var, ListPosition::ALONE, outer).map(drop))
     }
 
     /// Gives what the loop's totals came to.
@@ -88,8 +88,8 @@ impl<'a> Generator<'a> {
         id: LoopId,
         rows: usize,
         count: usize,
-        outer: &Live<'a>,
-    ) -> Result<Vec<i128>, Halt<'a>> {
+        outer: &ActiveRules<'a>,
+    ) -> Result<Vec<i128>, Abort<'a>> {
         let length = rows * count;
         let mut run = self.prepare(id, length, outer)?;
         let list = run.list;
@@ -100,10 +100,12 @@ impl<'a> Generator<'a> {
                 self.writer.begin_token();
             }
             for at in row * count..(row + 1) * count {
-                let place = Place { at, length };
-                if !quick.as_mut().is_some_and(|quick| self.quickly(quick, &mut run.budgets, place))
+                let position = ListPosition { at, length };
+                if !quick
+                    .as_mut()
+                    .is_some_and(|quick| self.quickly(quick, &mut run.budgets, position))
                 {
-                    self.repetition(&mut run, place)?;
+                    self.repetition(&mut run, position)?;
                 }
             }
             if list.rows.is_some() {
@@ -117,8 +119,8 @@ impl<'a> Generator<'a> {
         &mut self,
         id: LoopId,
         length: usize,
-        outer: &Live<'a>,
-    ) -> Result<Run<'a>, Halt<'a>> {
+        outer: &ActiveRules<'a>,
+    ) -> Result<LoopState<'a>, Abort<'a>> {
         let model = self.model;
         let list = &model.loops[id];
         let mut kept = Vec::new();
@@ -129,27 +131,28 @@ impl<'a> Generator<'a> {
                 && variable.role != Role::Choice
                 && self.random.one_in(4)
             {
-                self.supplies[var].pattern = self.random_pattern();
+                self.sources[var].pattern = self.random_pattern();
             }
-            self.supplies[var].plan.clear();
-            self.supplies[var].floor = None;
+            self.sources[var].plan.clear();
+            self.sources[var].floor = None;
             if variable.kept {
                 self.kept[var].clear();
                 kept.push(var);
             }
         }
         if length == 0 {
-            let (live, untied, budgets) = (Live::default(), Live::default(), self.budgets(list, 0));
-            return Ok(Run { list, live, untied, budgets, unplanned: Vec::new(), kept });
+            let (active, untied, budgets) =
+                (ActiveRules::default(), ActiveRules::default(), self.budgets(list, 0));
+            return Ok(LoopState { list, active, untied, budgets, unplanned: Vec::new(), kept });
         }
-        let live =
+        let active =
             outer.filter(|rule| rule.vars & list.inside != 0 && rule.kind != RuleKind::Overall(id));
         for node in &list.body {
             if let Node::Line { choice: Some(choice), .. } = node {
-                self.narrow_forms(*choice, &live);
+                self.narrow_forms(*choice, &active);
             }
         }
-        let live = live.filter(|rule| !self.solver.is_settled(rule));
+        let active = active.filter(|rule| !self.solver.is_settled(rule));
         let parts = set_of(
             list.totals
                 .iter()
@@ -159,23 +162,23 @@ impl<'a> Generator<'a> {
                 })
                 .map(|total| total.part),
         );
-        let untied = live.filter(|rule| rule.vars & parts == 0);
+        let untied = active.filter(|rule| rule.vars & parts == 0);
         let unplanned = self
             .plan(list, length, &untied)?
             .into_iter()
             .map(|distinct| (distinct, HashSet::new()))
             .collect();
-        Ok(Run { list, live, untied, budgets: self.budgets(list, length), unplanned, kept })
+        Ok(LoopState { list, active, untied, budgets: self.budgets(list, length), unplanned, kept })
     }
 
     /// Narrows the values of a line's forms for the whole loop, and not again for each line.
-    fn narrow_forms(&mut self, choice: Var, live: &Live<'a>) {
+    fn narrow_forms(&mut self, choice: Var, active: &ActiveRules<'a>) {
         let model = self.model;
         let in_line = model.select(|variable| variable.forms.is_some_and(|(own, _)| own == choice));
         let mut reach: Vec<Option<Range>> = vec![None; model.variables.len()];
         for form in 0..=self.solver.get(choice).high {
             let mark = self.solver.mark();
-            if self.solver.restrict(choice, Range::point(form), live) {
+            if self.solver.restrict(choice, Range::point(form), active) {
                 for var in members(in_line).filter(|&var| {
                     model.variables[var].forms.is_some_and(|(_, forms)| forms >> form & 1 == 1)
                 }) {
@@ -191,13 +194,13 @@ impl<'a> Generator<'a> {
     }
 
     #[inline(never)]
-    fn repetition(&mut self, run: &mut Run<'a>, place: Place) -> Step<'a> {
+    fn repetition(&mut self, run: &mut LoopState<'a>, position: ListPosition) -> Step<'a> {
         let (mark, bytes, values, redo) =
             (self.solver.mark(), self.writer.text.len(), self.values, self.redo);
         let outcome = loop {
-            let outcome = self.try_repetition(run, place);
+            let outcome = self.try_repetition(run, position);
             self.solver.undo(mark);
-            if matches!(outcome, Ok(()) | Err(Halt::Refused(_))) {
+            if matches!(outcome, Ok(()) | Err(Abort::Refused(_))) {
                 break outcome;
             }
             self.wasted += 1 + self.values - values;
@@ -207,28 +210,28 @@ impl<'a> Generator<'a> {
                 break outcome;
             }
             self.redo += 1;
-            self.reorder_plans(run.list, place);
+            self.reorder_plans(run.list, position);
         };
         self.redo = redo;
         outcome
     }
 
     #[inline]
-    fn try_repetition(&mut self, run: &mut Run<'a>, place: Place) -> Step<'a> {
+    fn try_repetition(&mut self, run: &mut LoopState<'a>, position: ListPosition) -> Step<'a> {
         let (model, list) = (self.model, run.list);
         let index = list
             .index
             .as_ref()
-            .map(|(index, first)| (*index, self.solver.range(first).low + place.at as i128));
+            .map(|(index, first)| (*index, self.solver.range(first).low + position.at as i128));
         for (var, value) in
-            members(list.paired).map(|var| (var, self.kept[var][place.at])).chain(index)
+            members(list.paired).map(|var| (var, self.kept[var][position.at])).chain(index)
         {
-            if !self.solver.restrict(var, Range::point(value), &run.live) {
-                return Err(Halt::DeadEnd);
+            if !self.solver.restrict(var, Range::point(value), &run.active) {
+                return Err(Abort::DeadEnd);
             }
         }
-        let is_tied = !list.totals.is_empty() && self.allot(&run.budgets, place, &run.live)?;
-        self.nodes(&list.body, place, if is_tied { &run.live } else { &run.untied })?;
+        let is_tied = !list.totals.is_empty() && self.allot(&run.budgets, position, &run.active)?;
+        self.nodes(&list.body, position, if is_tied { &run.active } else { &run.untied })?;
 
         let value = |var: Var| self.solver.get(var).low;
         let is_present = |structure: &Structure| {
@@ -236,7 +239,7 @@ impl<'a> Generator<'a> {
         };
         for (distinct, seen) in &mut run.unplanned {
             if is_present(distinct) && !seen.insert(key(model, distinct, value, &self.kept)) {
-                return Err(Halt::Unmet(&distinct.origin));
+                return Err(Abort::Unmet(&distinct.origin));
             }
         }
         for structure in &list.structures {
@@ -245,7 +248,7 @@ impl<'a> Generator<'a> {
             {
                 let var = structure.vars[0];
                 let gap = if list.is_distinct(var) { 1 } else { gap };
-                self.supplies[var].floor = Some(value(var) + gap);
+                self.sources[var].floor = Some(value(var) + gap);
             }
         }
         for budget in &mut run.budgets.each {

@@ -4,54 +4,54 @@
 //! it. Lists with a structure are planned whole, and sums are shared out as budgets. A dead end
 //! is still possible under unusual constraints; then the repetition, or the input, starts over.
 
+mod fast_loop;
+mod fixed_value;
 mod graphs;
 mod lists;
 mod pattern;
 mod plans;
-mod quick;
-mod random;
-mod setting;
+mod rng;
 mod shape;
 mod sizes;
 mod totals;
 mod walk;
 
-pub use setting::Setting;
+pub use fixed_value::FixedValue;
 pub use shape::Shape;
 
 use super::compile::contradiction;
-use super::error::Fault;
+use super::error::Diagnostic;
 use super::expr::{Var, members};
 use super::model::{Model, Role};
 use super::read;
 use super::solve::Range;
-use random::Random;
-use walk::{Generator, Halt};
+use rng::Rng;
+use walk::{Abort, Generator};
 
 /// The most values that an input may have.
 const MAX_VALUES: usize = 50_000_000;
 /// The least and the most attempts at one input.
 const ATTEMPTS: std::ops::Range<u32> = 6..400;
 /// After this many solver steps and values, no attempt is made beyond the least.
-const EFFORT: u64 = 300_000;
+const MAX_EFFORT: u64 = 300_000;
 
 /// Which input to build.
 #[derive(Clone, Copy, Debug)]
-pub struct Request<'a> {
+pub struct InputRequest<'a> {
     pub seed: u64,
     pub scale: Scale,
     /// With none, the seed picks patterns for the values, but the largest input is `random`.
     pub shape: Option<&'a Shape>,
-    pub settings: &'a [Setting],
+    pub fixed: &'a [FixedValue],
 }
 
 /// How large an input is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scale {
     /// Lists of up to about this length, holding values near zero.
-    Gentle(u64),
+    SmallValues(u64),
     /// Lists of up to about this length, holding any values.
-    UpTo(u64),
+    AnyValues(u64),
     /// The largest legal input, or one of about `1 / 2^halvings` its size in the same proportions.
     Largest { halvings: u32 },
 }
@@ -69,12 +69,12 @@ impl Scale {
             80..94 => rank - 71,
             _ => [30, 40, 50, 70, 100, 300][rank as usize - 94],
         };
-        if rank.is_multiple_of(3) { Self::UpTo(length) } else { Self::Gentle(length) }
+        if rank.is_multiple_of(3) { Self::AnyValues(length) } else { Self::SmallValues(length) }
     }
 }
 
 #[derive(Debug)]
-pub struct Generated {
+pub struct GeneratedInput {
     pub text: Vec<u8>,
     /// What to fit growth against: the number of values and letters. Where every input has the
     /// same number, as when it is just `n`, it is the largest of them. Halving can reach the lower
@@ -84,7 +84,7 @@ pub struct Generated {
     pub intended_size: u128,
 }
 
-impl Generated {
+impl GeneratedInput {
     pub fn new(text: Vec<u8>, size: u128) -> Self {
         Self { text, size, intended_size: size }
     }
@@ -101,7 +101,7 @@ impl Generated {
 }
 
 /// An input, and what it takes to scale it down.
-struct Built {
+struct BuiltInput {
     text: Vec<u8>,
     values: usize,
     /// The largest value given to each size.
@@ -110,10 +110,10 @@ struct Built {
     shortfall: f64,
 }
 
-pub fn generate(model: &Model, request: &Request) -> Result<Generated, Fault> {
+pub fn generate(model: &Model, request: &InputRequest) -> Result<GeneratedInput, Diagnostic> {
     let full = build(model, request, &[])?;
     let Scale::Largest { halvings } = request.scale else {
-        return Ok(Generated::new(full.text, full.values as u128));
+        return Ok(GeneratedInput::new(full.text, full.values as u128));
     };
     let by_value = members(model.sizes).all(|size| model.variables[size].range.is_point());
     let built = match halvings {
@@ -125,7 +125,7 @@ pub fn generate(model: &Model, request: &Request) -> Result<Generated, Fault> {
         || read::cells(model, &built.text)?.iter().map(|value| value.unsigned_abs()).max();
     let size = by_value.then(largest_value).flatten().unwrap_or(built.values as u128);
     let intended_size = size + (size as f64 * (built.shortfall - 1.0)) as u128;
-    Ok(Generated { text: built.text, size, intended_size })
+    Ok(GeneratedInput { text: built.text, size, intended_size })
 }
 
 fn value_caps(model: &Model, halvings: u32) -> Vec<(Var, Range)> {
@@ -141,7 +141,11 @@ fn value_caps(model: &Model, halvings: u32) -> Vec<(Var, Range)> {
     .collect()
 }
 
-fn build(model: &Model, request: &Request, caps: &[(Var, Range)]) -> Result<Built, Fault> {
+fn build(
+    model: &Model,
+    request: &InputRequest,
+    caps: &[(Var, Range)],
+) -> Result<BuiltInput, Diagnostic> {
     let named = request.shape.filter(|shape| !shape.is_random());
     let what = match named {
         Some(shape) => format!("found no input of the shape `{}`", shape.name()),
@@ -152,31 +156,34 @@ fn build(model: &Model, request: &Request, caps: &[(Var, Range)]) -> Result<Buil
     };
     let is_largest = matches!(request.scale, Scale::Largest { .. });
     // A named shape gives up neither its values nor its sizes.
-    let attempts = if named.is_some() && is_largest { sizes::PATIENCE + 1 } else { ATTEMPTS.end };
-    let mut random = Random::new(request.seed);
-    let (mut effort, mut fault, mut first_volume) = (0, None, None);
+    let attempts =
+        if named.is_some() && is_largest { sizes::FULL_SIZE_RETRIES + 1 } else { ATTEMPTS.end };
+    let mut random = Rng::new(request.seed);
+    let (mut effort, mut error, mut first_volume) = (0, None, None);
     for attempt in 0..attempts {
-        let mut generator = Generator::new(model, request, Random::new(random.next()), attempt);
-        let outcome = generator.run(request.settings, caps);
+        let mut generator = Generator::new(model, request, Rng::new(random.next()), attempt);
+        let outcome = generator.run(request.fixed, caps);
         effort += generator.effort();
-        let blamed = generator.solver.blamed;
+        let conflict = generator.solver.conflict;
         let volume = sizes::volume_at(model, &generator.largest).max(1) as f64;
         let shortfall = *first_volume.get_or_insert(volume) / volume;
-        fault = Some(match outcome.map(|()| generator.finish()) {
+        error = Some(match outcome.map(|()| generator.finish()) {
             Ok(built) => match read::validate(model, &built.text) {
-                Ok(()) if attempt > sizes::PATIENCE => return Ok(Built { shortfall, ..built }),
+                Ok(()) if attempt > sizes::FULL_SIZE_RETRIES => {
+                    return Ok(BuiltInput { shortfall, ..built });
+                }
                 Ok(()) => return Ok(built),
-                Err(flaw) => flaw.span.fault(format!("{what}: {}", flaw.message)),
+                Err(violation) => violation.span.error(format!("{what}: {}", violation.message)),
             },
-            Err(Halt::Refused(fault)) => return Err(*fault),
-            Err(Halt::Unmet(origin)) => {
-                origin.span.fault(format!("{what}: `{}` could not be met", origin.text))
+            Err(Abort::Refused(error)) => return Err(*error),
+            Err(Abort::Unmet(origin)) => {
+                origin.span.error(format!("{what}: `{}` could not be met", origin.text))
             }
-            Err(Halt::DeadEnd) => contradiction(blamed, &what),
+            Err(Abort::DeadEnd) => contradiction(conflict, &what),
         });
-        if attempt >= ATTEMPTS.start && effort > EFFORT {
+        if attempt >= ATTEMPTS.start && effort > MAX_EFFORT {
             break;
         }
     }
-    Err(fault.unwrap_or_else(|| Fault::unplaced(what)))
+    Err(error.unwrap_or_else(|| Diagnostic::without_span(what)))
 }

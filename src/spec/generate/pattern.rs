@@ -1,16 +1,16 @@
 //! How the values of one variable are spread. Uniform values find few bugs.
 
-use super::random::Random;
+use super::rng::Rng;
 use crate::spec::solve::{INFINITY, Range};
 
 /// Where an element stands in its list.
 #[derive(Clone, Copy)]
-pub struct Place {
+pub struct ListPosition {
     pub at: usize,
     pub length: usize,
 }
 
-impl Place {
+impl ListPosition {
     pub const ALONE: Self = Self { at: 0, length: 1 };
 }
 
@@ -62,7 +62,7 @@ impl Pattern {
     }
 
     /// A pattern for lists of about `length` values. A `gentle` one stays near zero.
-    pub fn random(random: &mut Random, length: u64, gentle: bool) -> Self {
+    pub fn random(random: &mut Rng, length: u64, near_zero: bool) -> Self {
         let salt = random.next();
         let spread = match random.below(20) {
             0 | 1 => Spread::Edges,
@@ -73,12 +73,12 @@ impl Pattern {
             7 => random.pick(&[Spread::Alternating, Spread::Magnitudes]),
             8 => Spread::MostlyLow,
             9 => Spread::MostlyHigh,
-            10 if !gentle => Spread::Magnitudes,
+            10 if !near_zero => Spread::Magnitudes,
             _ => Spread::Uniform,
         };
         let wide = 2 + random.up_to(4 * u128::from(length) + 8);
         let width = random.pick(&[1, 2, 4, wide, wide]);
-        let (start, width) = match random.below(if gentle { 6 } else { 16 }) {
+        let (start, width) = match random.below(if near_zero { 6 } else { 16 }) {
             0 | 1 => (0, width),
             2 => (1, width),
             3 | 4 => (-(width as i128), 2 * width),
@@ -114,21 +114,26 @@ impl Pattern {
     }
 
     #[inline(always)]
-    pub fn draw(self, range: Range, place: Place, random: &mut Random) -> i128 {
+    pub fn draw(self, range: Range, position: ListPosition, random: &mut Rng) -> i128 {
         let range = self.part_of(range);
         if self.spread == Spread::Uniform {
             random.within(range)
         } else {
-            self.spread.draw(range, place, random)
+            self.spread.draw(range, position, random)
         }
     }
 }
 
 impl Spread {
-    fn draw(self, range: Range, Place { at, length }: Place, random: &mut Random) -> i128 {
+    fn draw(
+        self,
+        range: Range,
+        ListPosition { at, length }: ListPosition,
+        random: &mut Rng,
+    ) -> i128 {
         let width = range.width();
         let fixed =
-            |salt: u64, number: usize| Random::new(salt.wrapping_add(number as u64)).within(range);
+            |salt: u64, number: usize| Rng::new(salt.wrapping_add(number as u64)).within(range);
         match self {
             Self::Edges => {
                 let anchor = random.pick(&[range.low, range.low, range.high, range.high, 0]);
@@ -158,7 +163,7 @@ impl Spread {
 }
 
 /// An offset from 0 to `width` that never falls as `at` rises.
-fn step(width: u128, at: usize, length: usize, random: &mut Random) -> u128 {
+fn step(width: u128, at: usize, length: usize, random: &mut Rng) -> u128 {
     let (at, length) = (at as u128, length as u128);
     match width / length {
         0 => at * (width + 1) / length,

@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 
-use super::pattern::{Place, Spread};
-use super::walk::{Generator, Halt};
+use super::pattern::{ListPosition, Spread};
+use super::walk::{Abort, Generator};
 use crate::spec::expr::{Var, members, set_of};
 use crate::spec::model::{Loop, LoopKind, Structure, StructureKind};
-use crate::spec::solve::{Live, Range};
+use crate::spec::solve::{ActiveRules, Range};
 
 /// How many draws may go into finding one more tuple.
-const MISSES: usize = 200;
+const MAX_DRAWS: usize = 200;
 
 impl<'a> Generator<'a> {
     /// Plans what can be planned, and gives the `distinct`s that could not be.
@@ -17,10 +17,10 @@ impl<'a> Generator<'a> {
         &mut self,
         list: &'a Loop,
         length: usize,
-        live: &Live<'a>,
-    ) -> Result<Vec<&'a Structure>, Halt<'a>> {
+        active: &ActiveRules<'a>,
+    ) -> Result<Vec<&'a Structure>, Abort<'a>> {
         if list.graph().is_some() {
-            self.plan_graph(list, length, live)?;
+            self.plan_graph(list, length, active)?;
         }
         let mut structures: Vec<_> = list.structures.iter().collect();
         structures.sort_by_key(|structure| {
@@ -30,7 +30,7 @@ impl<'a> Generator<'a> {
         for structure in structures {
             let vars = &structure.vars[..];
             let is_open = |&var: &Var| {
-                self.supplies[var].plan.is_empty() && !self.model.variables[var].is_whole_word
+                self.sources[var].plan.is_empty() && !self.model.variables[var].is_whole_word
             };
             let is_open = vars.iter().all(is_open);
             let is_everywhere = list.kind != LoopKind::Repeat
@@ -47,10 +47,10 @@ impl<'a> Generator<'a> {
                         matches!(other.kind, StructureKind::Ascending(_)) && other.vars == [var]
                     }) => {}
                 _ if !is_open || !is_everywhere => unplanned.push(structure),
-                (_, &[var]) if !self.is_constrained_alone(var, live) => {
+                (_, &[var]) if !self.is_constrained_alone(var, active) => {
                     let mut plan =
-                        self.ascending(list, var, length).ok_or(Halt::Unmet(&structure.origin))?;
-                    match self.supplies[var].pattern.spread {
+                        self.ascending(list, var, length).ok_or(Abort::Unmet(&structure.origin))?;
+                    match self.sources[var].pattern.spread {
                         Spread::Ascending => {}
                         Spread::Descending => plan.reverse(),
                         _ => self.random.shuffle(&mut plan),
@@ -59,8 +59,8 @@ impl<'a> Generator<'a> {
                 }
                 _ => {
                     let tuples = self
-                        .different_tuples(vars, length, live)
-                        .ok_or(Halt::Unmet(&structure.origin))?;
+                        .different_tuples(vars, length, active)
+                        .ok_or(Abort::Unmet(&structure.origin))?;
                     for (column, &var) in vars.iter().enumerate() {
                         self.adopt(var, tuples.iter().map(|tuple| tuple[column]).collect(), true);
                     }
@@ -71,26 +71,27 @@ impl<'a> Generator<'a> {
     }
 
     pub fn adopt(&mut self, var: Var, plan: Vec<i128>, is_binding: bool) {
-        (self.supplies[var].plan, self.supplies[var].is_binding) = (plan, is_binding);
+        (self.sources[var].plan, self.sources[var].is_binding) = (plan, is_binding);
     }
 
     /// Swaps a planned repetition that did not fit here for a later one.
-    pub fn reorder_plans(&mut self, list: &Loop, Place { at, length }: Place) {
+    pub fn reorder_plans(&mut self, list: &Loop, ListPosition { at, length }: ListPosition) {
         let other = at + self.random.below(length - at);
         for var in members(set_of(
             list.structures.iter().flat_map(|structure| structure.vars.iter().copied()),
         )) {
-            let supply = &mut self.supplies[var];
-            if supply.is_binding && supply.plan.len() == length {
-                supply.plan.swap(at, other);
+            let source = &mut self.sources[var];
+            if source.is_binding && source.plan.len() == length {
+                source.plan.swap(at, other);
             }
         }
     }
 
     /// Whether a rule such as `a % 2 == 0` takes values out of the middle of a variable's range.
-    fn is_constrained_alone(&self, var: Var, live: &Live) -> bool {
+    fn is_constrained_alone(&self, var: Var, active: &ActiveRules) -> bool {
         let is_open = |other: Var| other != var && !self.solver.get(other).is_point();
-        live.rules()
+        active
+            .rules()
             .iter()
             .any(|rule| rule.vars >> var & 1 == 1 && !members(rule.vars).any(is_open))
     }
@@ -114,11 +115,11 @@ impl<'a> Generator<'a> {
                 .saturating_sub((steps + 1) / 2);
             range.high = range.nearest(mean);
         }
-        let pattern = self.supplies[var].pattern.loosened(self.redo);
+        let pattern = self.sources[var].pattern.loosened(self.redo);
         let mut plan = vec![range.low; length];
         if !range.is_point() {
             for (at, value) in plan.iter_mut().enumerate() {
-                *value = pattern.draw(range, Place { at, length }, &mut self.random);
+                *value = pattern.draw(range, ListPosition { at, length }, &mut self.random);
             }
             plan.sort_unstable();
         }
@@ -133,11 +134,11 @@ impl<'a> Generator<'a> {
         &mut self,
         vars: &[Var],
         length: usize,
-        live: &Live<'a>,
+        active: &ActiveRules<'a>,
     ) -> Option<Vec<Vec<i128>>> {
         let is_legal = |generator: &mut Self, tuple: &[i128]| {
             let points = vars.iter().zip(tuple).map(|(&var, &value)| (var, Range::point(value)));
-            generator.solver.allows(points, live)
+            generator.solver.allows(points, active)
         };
         let room =
             vars.iter().fold(1, |room: i128, &var| room.saturating_mul(self.solver.choices(var)));
@@ -155,10 +156,10 @@ impl<'a> Generator<'a> {
         let (mut seen, mut tuples) = (HashSet::with_capacity(length), Vec::with_capacity(length));
         let mut looseness = 0;
         for at in 0..length {
-            let fresh = (0..MISSES).find_map(|misses| {
+            let fresh = (0..MAX_DRAWS).find_map(|misses| {
                 looseness += usize::from(misses % 4 == 3);
-                let place = Place { at, length };
-                let tuple = self.drawn_tuple(vars, looseness + misses.min(1), place, live)?;
+                let position = ListPosition { at, length };
+                let tuple = self.drawn_tuple(vars, looseness + misses.min(1), position, active)?;
                 seen.insert(tuple.clone()).then_some(tuple)
             });
             tuples.push(fresh?);
@@ -182,13 +183,13 @@ impl<'a> Generator<'a> {
         &mut self,
         vars: &[Var],
         misses: usize,
-        place: Place,
-        live: &Live<'a>,
+        position: ListPosition,
+        active: &ActiveRules<'a>,
     ) -> Option<Vec<i128>> {
         let mark = self.solver.mark();
         let draw = |&var: &Var| {
-            let target = self.draw(var, self.supplies[var].pattern.loosened(misses), place);
-            self.solver.assign(var, target, live)
+            let target = self.draw(var, self.sources[var].pattern.loosened(misses), position);
+            self.solver.assign(var, target, active)
         };
         let tuple = vars.iter().map(draw).collect();
         self.solver.undo(mark);

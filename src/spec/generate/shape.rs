@@ -1,12 +1,12 @@
 //! Named kinds of input, and which of them mean something for a spec.
 
-use super::graphs::Tree;
+use super::graphs::TreeShape;
 use super::pattern::{Pattern, Spread};
-use super::totals::{Placement, Share};
-use crate::spec::error::Fault;
+use super::totals::{CountAmount, Placement};
+use crate::spec::error::Diagnostic;
 use crate::spec::expr::{Expr, Var, Vars, members, set_of};
 use crate::spec::model::{LoopKind, Model, Node, Role};
-use crate::spec::solve::{Live, Range, Solver};
+use crate::spec::solve::{ActiveRules, Range, Solver};
 
 const RANDOM: &str = "random";
 
@@ -18,12 +18,12 @@ pub struct Shape {
     pub(super) elements: Pattern,
     /// For single values that are not sizes.
     pub(super) singles: Pattern,
-    pub(super) twist: Twist,
+    pub(super) kind: ShapeKind,
 }
 
 /// What sets a shape apart, besides its values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Twist {
+pub(super) enum ShapeKind {
     None,
     /// This size gets its way before those that it competes with.
     Most(Var),
@@ -31,8 +31,8 @@ pub(super) enum Twist {
     ManyTests,
     /// The most edges, on the fewest vertices.
     Dense,
-    Tree(Tree),
-    Count(Share, Placement),
+    Tree(TreeShape),
+    Count(CountAmount, Placement),
     /// The `l` of each `l <= r` is lowest, and its `r` highest.
     LongRanges,
     Form(i128),
@@ -54,15 +54,15 @@ impl Shape {
             name: RANDOM.into(),
             elements: Pattern::UNIFORM,
             singles: Pattern::HIGHEST,
-            twist: Twist::None,
+            kind: ShapeKind::None,
         }
     }
 
-    pub(in crate::spec) fn named(model: &Model, name: &str) -> Result<Self, Fault> {
+    pub(in crate::spec) fn named(model: &Model, name: &str) -> Result<Self, Diagnostic> {
         let all = Self::all(model);
         all.iter().find(|shape| shape.name.eq_ignore_ascii_case(name)).cloned().ok_or_else(|| {
             let names: Vec<_> = all.iter().map(Self::name).collect();
-            Fault::unplaced(format!(
+            Diagnostic::without_span(format!(
                 "no shape is called `{name}`; this spec has {}",
                 names.join(", ")
             ))
@@ -70,13 +70,16 @@ impl Shape {
     }
 
     pub(in crate::spec) fn all(model: &Model) -> Vec<Self> {
-        let twisted =
-            twists(model).into_iter().map(|(name, twist)| Self { name, twist, ..Self::random() });
+        let twisted = shape_kinds(model).into_iter().map(|(name, kind)| Self {
+            name,
+            kind,
+            ..Self::random()
+        });
         let valued = value_patterns(model).map(|(name, elements, singles)| Self {
             name: name.into(),
             elements,
             singles,
-            twist: Twist::None,
+            kind: ShapeKind::None,
         });
         [Self::random()].into_iter().chain(twisted).chain(valued).collect()
     }
@@ -109,9 +112,9 @@ pub fn range_ends(model: &Model) -> (Vars, Vars) {
     ends
 }
 
-fn twists(model: &Model) -> Vec<(String, Twist)> {
-    let mut twists = Vec::new();
-    let (live, mut solver) = (Live::all(model), Solver::new(model));
+fn shape_kinds(model: &Model) -> Vec<(String, ShapeKind)> {
+    let mut shape_kinds = Vec::new();
+    let (active, mut solver) = (ActiveRules::all(model), Solver::new(model));
     let free_sizes = || members(model.sizes).filter(|&var| !model.variables[var].range.is_point());
     let grid_sides =
         model.loops.iter().filter(|list| list.rows.is_some()).map(|grid| grid.length().vars());
@@ -122,39 +125,39 @@ fn twists(model: &Model) -> Vec<(String, Twist)> {
         let highest = |var: Var| (var, Range::point(model.variables[var].range.high));
         let mut peers = free_sizes()
             .filter(|&peer| peer != var && model.variables[peer].scope == variable.scope);
-        if peers.any(|peer| !solver.allows([highest(var), highest(peer)], &live)) {
-            twists.push((format!("max-{}", variable.name), Twist::Most(var)));
+        if peers.any(|peer| !solver.allows([highest(var), highest(peer)], &active)) {
+            shape_kinds.push((format!("max-{}", variable.name), ShapeKind::Most(var)));
         }
         if grid_sides >> var & 1 == 1 {
-            twists.push((format!("min-{}", variable.name), Twist::Least(var)));
+            shape_kinds.push((format!("min-{}", variable.name), ShapeKind::Least(var)));
         }
     }
-    let mut add = |name: &str, twist| twists.push((name.to_owned(), twist));
+    let mut add = |name: &str, kind| shape_kinds.push((name.to_owned(), kind));
     let totals = || model.loops.iter().flat_map(|list| &list.totals);
     if totals().any(|total| !total.is_count && total.term.vars() & model.sizes != 0) {
-        add("many-small", Twist::ManyTests);
+        add("many-small", ShapeKind::ManyTests);
     }
     let graphs = || model.loops.iter().filter_map(|list| list.graph());
     if graphs().next().is_some() {
-        Tree::NAMED.into_iter().for_each(|(name, tree)| add(name, Twist::Tree(tree)));
+        TreeShape::NAMED.into_iter().for_each(|(name, tree)| add(name, ShapeKind::Tree(tree)));
     }
     if graphs().any(|(graph, ..)| !graph.acyclic) {
-        add("dense", Twist::Dense);
+        add("dense", ShapeKind::Dense);
     }
     if totals().any(|total| total.is_count && !model.variables[total.var].range.is_point()) {
-        add("scarce", Twist::Count(Share::Scarce, Placement::Clustered));
-        add("half-clustered", Twist::Count(Share::Half, Placement::Clustered));
-        add("half-spread", Twist::Count(Share::Half, Placement::Spread));
-        add("plentiful", Twist::Count(Share::Plentiful, Placement::Spread));
+        add("scarce", ShapeKind::Count(CountAmount::Scarce, Placement::Clustered));
+        add("half-clustered", ShapeKind::Count(CountAmount::Half, Placement::Clustered));
+        add("half-spread", ShapeKind::Count(CountAmount::Half, Placement::Spread));
+        add("plentiful", ShapeKind::Count(CountAmount::Plentiful, Placement::Spread));
     }
     if range_ends(model).0 != 0 {
-        add("long-ranges", Twist::LongRanges);
+        add("long-ranges", ShapeKind::LongRanges);
     }
     let choices = model.variables.iter().filter(|variable| variable.role == Role::Choice);
     for form in 0..choices.map(|choice| choice.range.high + 1).max().unwrap_or(0) {
-        add(&format!("form-{}", form + 1), Twist::Form(form));
+        add(&format!("form-{}", form + 1), ShapeKind::Form(form));
     }
-    twists
+    shape_kinds
 }
 
 fn value_patterns(model: &Model) -> impl Iterator<Item = (&'static str, Pattern, Pattern)> {

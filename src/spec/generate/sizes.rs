@@ -1,37 +1,37 @@
 //! Chooses sizes: small ones at random, or the largest that a shape allows.
 
 use super::Scale;
-use super::pattern::Place;
-use super::shape::Twist;
+use super::pattern::ListPosition;
+use super::shape::ShapeKind;
 use super::walk::{Generator, Step};
 use crate::spec::expr::{Expr, Var, members};
 use crate::spec::model::{Model, Node};
-use crate::spec::solve::{Live, Range};
+use crate::spec::solve::{ActiveRules, Range};
 
 /// After this many failed attempts, the sizes themselves are suspect.
-pub const PATIENCE: u32 = 3;
+pub const FULL_SIZE_RETRIES: u32 = 3;
 
 impl<'a> Generator<'a> {
     /// The value to aim for.
-    pub fn size(&mut self, var: Var, live: &Live<'a>) -> i128 {
+    pub fn size(&mut self, var: Var, active: &ActiveRules<'a>) -> i128 {
         let range = self.solver.get(var);
         if range.is_point() {
             return range.low;
         }
-        let setbacks = self.attempt.saturating_sub(PATIENCE);
+        let setbacks = self.attempt.saturating_sub(FULL_SIZE_RETRIES);
         match self.scale {
-            Scale::Gentle(length) | Scale::UpTo(length) => {
+            Scale::SmallValues(length) | Scale::AnyValues(length) => {
                 self.small_size(var, u128::from(length) + u128::from(setbacks) + self.redo as u128)
             }
             Scale::Largest { .. } if setbacks > 0 => range.nth(self.random.up_to(
                 range.width() >> (3 * setbacks - 3).min(range.width().ilog2().saturating_sub(2)),
             )),
-            Scale::Largest { .. } => self.largest_size(var, live),
+            Scale::Largest { .. } => self.largest_size(var, active),
         }
     }
 
     /// At the largest scale, sizes are chosen before a single value that could hold them back.
-    pub fn choose_sizes_beside(&mut self, var: Var, live: &Live<'a>) -> Step<'a> {
+    pub fn choose_sizes_beside(&mut self, var: Var, active: &ActiveRules<'a>) -> Step<'a> {
         let model = self.model;
         let is_beside = |&size: &Var| {
             model.variables[size].scope == model.variables[var].scope
@@ -39,7 +39,7 @@ impl<'a> Generator<'a> {
         };
         members(model.sizes)
             .filter(is_beside)
-            .try_for_each(|size| self.choose(size, Place::ALONE, live).map(drop))
+            .try_for_each(|size| self.choose(size, ListPosition::ALONE, active).map(drop))
     }
 
     fn small_size(&mut self, var: Var, length: u128) -> i128 {
@@ -69,15 +69,15 @@ impl<'a> Generator<'a> {
         range.nth(extra)
     }
 
-    fn largest_size(&mut self, var: Var, live: &Live<'a>) -> i128 {
+    fn largest_size(&mut self, var: Var, active: &ActiveRules<'a>) -> i128 {
         let model = self.model;
         let variable = &model.variables[var];
-        match (self.fewest_tests(var), self.twist()) {
+        match (self.fewest_tests(var), self.kind()) {
             // The very smallest tests can be too alike, as when words must differ.
-            (Some(_), Twist::ManyTests) if self.attempt > 0 => {
+            (Some(_), ShapeKind::ManyTests) if self.attempt > 0 => {
                 return self.solver.get(var).high / 8;
             }
-            (None, _) | (_, Twist::ManyTests) => {}
+            (None, _) | (_, ShapeKind::ManyTests) => {}
             (Some(fewest), _) => return fewest,
         }
         let is_peer = |&peer: &Var| {
@@ -90,28 +90,28 @@ impl<'a> Generator<'a> {
                 .iter()
                 .filter_map(|list| Some((list.graph()?.0.last_vertex.vars(), list.count.vars())))
         };
-        match self.twist() {
-            Twist::Most(size) if peers.contains(&size) => self.push(size, true, live),
-            Twist::Least(size) if peers.contains(&size) => self.push(size, false, live),
-            Twist::Dense => {
+        match self.kind() {
+            ShapeKind::Most(size) if peers.contains(&size) => self.push(size, true, active),
+            ShapeKind::Least(size) if peers.contains(&size) => self.push(size, false, active),
+            ShapeKind::Dense => {
                 for (vertices, edges) in graphs().filter(|(vertices, edges)| {
                     vertices & edges == 0 && (vertices | edges) >> var & 1 == 1
                 }) {
-                    members(edges).for_each(|edges| self.push(edges, true, live));
-                    members(vertices).for_each(|vertices| self.push(vertices, false, live));
+                    members(edges).for_each(|edges| self.push(edges, true, active));
+                    members(vertices).for_each(|vertices| self.push(vertices, false, active));
                 }
             }
             _ => {}
         }
         if peers.len() > 1 {
-            self.balance(&peers, live);
+            self.balance(&peers, active);
         }
         self.solver.get(var).high
     }
 
-    fn push(&mut self, var: Var, upward: bool, live: &Live<'a>) {
+    fn push(&mut self, var: Var, upward: bool, active: &ActiveRules<'a>) {
         let range = self.solver.get(var);
-        self.solver.assign(var, if upward { range.high } else { range.low }, live);
+        self.solver.assign(var, if upward { range.high } else { range.low }, active);
     }
 
     /// If `var` counts tests whose sizes have a bounded sum, the number of largest tests that fit.
@@ -128,14 +128,14 @@ impl<'a> Generator<'a> {
     }
 
     /// Raises the least of the sizes as far as it goes, which makes a grid square.
-    fn balance(&mut self, sizes: &[Var], live: &Live<'a>) {
+    fn balance(&mut self, sizes: &[Var], active: &ActiveRules<'a>) {
         let highs: Vec<_> = sizes.iter().map(|&size| (size, self.solver.get(size).high)).collect();
         let floors = |level: i128| {
             highs.iter().map(move |&(size, high)| (size, Range::at_least(level.min(high))))
         };
         let top = highs.iter().map(|&(_, high)| high).max().unwrap_or(0);
-        let level = last_where(top, |level| self.solver.allows(floors(level), live));
-        floors(level).for_each(|(size, floor)| _ = self.solver.restrict(size, floor, live));
+        let level = last_where(top, |level| self.solver.allows(floors(level), active));
+        floors(level).for_each(|(size, floor)| _ = self.solver.restrict(size, floor, active));
     }
 }
 

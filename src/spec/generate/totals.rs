@@ -1,17 +1,17 @@
 //! Shares a bounded `sum` or `count` out among the repetitions of its loop.
 
 use super::Scale;
-use super::pattern::{Pattern, Place};
-use super::random::Random;
-use super::shape::Twist;
-use super::walk::{Generator, Halt};
+use super::pattern::{ListPosition, Pattern};
+use super::rng::Rng;
+use super::shape::ShapeKind;
+use super::walk::{Abort, Generator};
 use crate::spec::expr::members;
 use crate::spec::model::{Loop, Total};
-use crate::spec::solve::{Live, Range};
+use crate::spec::solve::{ActiveRules, Range};
 
 /// How many elements a `count` counts, of those that it may.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Share {
+pub enum CountAmount {
     Scarce,
     Half,
     Plentiful,
@@ -25,13 +25,13 @@ pub enum Placement {
 
 /// The totals of one run of a loop.
 #[derive(Default)]
-pub struct Budgets<'a> {
-    pub each: Vec<Budget<'a>>,
+pub struct RunningTotals<'a> {
+    pub each: Vec<RunningTotal<'a>>,
     /// For each element, which of `each` is to count it, from 1; empty if none is.
     marks: Vec<u8>,
 }
 
-pub struct Budget<'a> {
+pub struct RunningTotal<'a> {
     pub total: &'a Total,
     pub spent: i128,
     /// The part of the repetition that is being checked.
@@ -42,11 +42,11 @@ pub struct Budget<'a> {
     part: Range,
     /// Whether the parts could add up to something that is not allowed.
     is_tight: bool,
-    aim: Aim,
+    aim: Sharing,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Aim {
+enum Sharing {
     /// Only the bounds matter.
     Free,
     /// No part takes more than an equal share of what is left.
@@ -58,32 +58,32 @@ enum Aim {
 }
 
 impl<'a> Generator<'a> {
-    pub fn budgets(&mut self, list: &'a Loop, length: usize) -> Budgets<'a> {
-        let mut budgets = Budgets::default();
+    pub fn budgets(&mut self, list: &'a Loop, length: usize) -> RunningTotals<'a> {
+        let mut budgets = RunningTotals::default();
         for total in &list.totals {
             let (allowed, part) = (self.solver.get(total.var), self.solver.get(total.part));
             let possible = part.times(Range::point(length as i128));
             let is_highest = |var: usize| {
-                self.model.is_size(var) || self.supplies[var].pattern == Pattern::HIGHEST
+                self.model.is_size(var) || self.sources[var].pattern == Pattern::HIGHEST
             };
             let wants_most = matches!(self.scale, Scale::Largest { .. })
                 && members(total.term.vars()).any(is_highest);
             let aim = if total.is_count
-                || !self.supplies[total.part].plan.is_empty()
+                || !self.sources[total.part].plan.is_empty()
                 || self.shape.is_none() && self.random.one_in(4)
             {
-                Aim::Free
+                Sharing::Free
             } else if wants_most {
-                Aim::Even
+                Sharing::Even
             } else {
-                Aim::Around
+                Sharing::Around
             };
-            let is_tight = allowed.meet(possible) != possible;
-            budgets.each.push(Budget {
+            let is_tight = allowed.intersect(possible) != possible;
+            budgets.each.push(RunningTotal {
                 total,
                 spent: 0,
                 drawn: 0,
-                allowed: allowed.meet(possible),
+                allowed: allowed.intersect(possible),
                 part,
                 is_tight,
                 aim,
@@ -96,18 +96,23 @@ impl<'a> Generator<'a> {
     }
 
     /// Picks the elements that one `count` is to count, from those that no other does.
-    fn place_marks(&mut self, Budgets { each, marks }: &mut Budgets, number: usize, length: usize) {
+    fn place_marks(
+        &mut self,
+        RunningTotals { each, marks }: &mut RunningTotals,
+        number: usize,
+        length: usize,
+    ) {
         let allowed = each[number].allowed;
         let at_random = self.shape.is_none();
-        let (share, placement) = match self.twist() {
-            Twist::Count(share, placement) => (Some(share), placement),
+        let (share, placement) = match self.kind() {
+            ShapeKind::Count(share, placement) => (Some(share), placement),
             _ if at_random => {
                 let share = self.random.pick(&[
                     None,
                     None,
-                    Some(Share::Scarce),
-                    Some(Share::Half),
-                    Some(Share::Plentiful),
+                    Some(CountAmount::Scarce),
+                    Some(CountAmount::Half),
+                    Some(CountAmount::Plentiful),
                 ]);
                 (
                     share,
@@ -118,15 +123,15 @@ impl<'a> Generator<'a> {
         };
         let length = length as i128;
         let wanted = match share {
-            Some(Share::Scarce) => 1,
-            Some(Share::Half) => length / 2,
-            Some(Share::Plentiful) => length - 1,
+            Some(CountAmount::Scarce) => 1,
+            Some(CountAmount::Half) => length / 2,
+            Some(CountAmount::Plentiful) => length - 1,
             None if allowed.high < length => self.random.within(allowed),
             // The other elements follow their pattern, and may be counted too.
             None => allowed.low,
         };
         if share.is_some() || allowed.high < length {
-            each[number].aim = Aim::Marked;
+            each[number].aim = Sharing::Marked;
         }
         marks.resize(length as usize, 0);
         let mut free = marks.iter().filter(|&&mark| mark == 0).count();
@@ -159,42 +164,42 @@ impl<'a> Generator<'a> {
     #[inline]
     pub fn allot(
         &mut self,
-        budgets: &Budgets,
-        place: Place,
-        live: &Live<'a>,
-    ) -> Result<bool, Halt<'a>> {
+        budgets: &RunningTotals,
+        position: ListPosition,
+        active: &ActiveRules<'a>,
+    ) -> Result<bool, Abort<'a>> {
         let before = self.solver.mark();
         for budget in budgets.each.iter().filter(|budget| budget.is_tight) {
-            if !self.solver.restrict(budget.total.part, budget.needed(place), live) {
-                return Err(Halt::DeadEnd);
+            if !self.solver.restrict(budget.total.part, budget.needed(position), active) {
+                return Err(Abort::DeadEnd);
             }
         }
         if self.redo < 2 {
-            if let Some(marked) = budgets.mark(place).checked_sub(1) {
-                self.solver.restrict(budgets.each[marked].total.part, Range::TRUE, live);
+            if let Some(marked) = budgets.mark(position).checked_sub(1) {
+                self.solver.restrict(budgets.each[marked].total.part, Range::TRUE, active);
             }
             for budget in &budgets.each {
-                let aim = if budget.aim == Aim::Marked {
+                let aim = if budget.aim == Sharing::Marked {
                     Range::FALSE
                 } else {
-                    budget.aimed(place, &mut self.random)
+                    budget.aimed(position, &mut self.random)
                 };
-                self.solver.restrict(budget.total.part, aim, live);
+                self.solver.restrict(budget.total.part, aim, active);
             }
         }
         Ok(self.solver.mark() > before)
     }
 }
 
-impl Budgets<'_> {
+impl RunningTotals<'_> {
     pub fn has_marks(&self) -> bool {
-        self.each.iter().any(|budget| budget.aim == Aim::Marked)
+        self.each.iter().any(|budget| budget.aim == Sharing::Marked)
     }
 
     /// Which of `each` is to count this element, from 1, or else 0.
     #[inline]
-    pub fn mark(&self, place: Place) -> usize {
-        self.marks.get(place.at).map_or(0, |&mark| mark.into())
+    pub fn mark(&self, position: ListPosition) -> usize {
+        self.marks.get(position.at).map_or(0, |&mark| mark.into())
     }
 
     /// Whether these values are counted as their mark asks.
@@ -207,8 +212,8 @@ impl Budgets<'_> {
 
     /// Adds the parts that these values make, if they are what was needed and marked.
     #[inline]
-    pub fn spend(&mut self, values: &[i128], place: Place) -> bool {
-        let mark = self.mark(place);
+    pub fn spend(&mut self, values: &[i128], position: ListPosition) -> bool {
+        let mark = self.mark(position);
         for (number, budget) in self.each.iter_mut().enumerate() {
             budget.drawn = budget.total.term.value(values);
             if !budget.suits(budget.drawn, mark == number + 1) {
@@ -217,8 +222,8 @@ impl Budgets<'_> {
             // A count that has enough, and room for all that are left, needs no more watching.
             budget.is_tight &= !budget.total.is_count
                 || budget.spent < budget.allowed.low
-                || budget.allowed.high < place.length as i128;
-            if budget.is_tight && !budget.needed(place).contains(budget.drawn) {
+                || budget.allowed.high < position.length as i128;
+            if budget.is_tight && !budget.needed(position).contains(budget.drawn) {
                 return false;
             }
         }
@@ -229,26 +234,28 @@ impl Budgets<'_> {
     }
 }
 
-impl Budget<'_> {
+impl RunningTotal<'_> {
     #[inline]
     fn suits(&self, part: i128, is_marked: bool) -> bool {
-        if is_marked { part == 1 } else { part == 0 || self.aim != Aim::Marked }
+        if is_marked { part == 1 } else { part == 0 || self.aim != Sharing::Marked }
     }
 
     /// The parts that keep the total within reach of what is allowed.
-    fn needed(&self, Place { at, length }: Place) -> Range {
+    fn needed(&self, ListPosition { at, length }: ListPosition) -> Range {
         self.left().minus(self.part.times(Range::point((length - at - 1) as i128)))
     }
 
     /// The parts that leave the later repetitions their share of a sum.
     #[inline]
-    pub fn aimed(&self, Place { at, length }: Place, random: &mut Random) -> Range {
+    pub fn aimed(&self, ListPosition { at, length }: ListPosition, random: &mut Rng) -> Range {
         let parts = length - at;
         match self.aim {
-            Aim::Even if self.is_tight => {
+            Sharing::Even if self.is_tight => {
                 Range::at_most(self.left().high.div_euclid(parts as i128))
             }
-            Aim::Around if self.is_tight => self.around(parts as i128, random.below(parts) as i128),
+            Sharing::Around if self.is_tight => {
+                self.around(parts as i128, random.below(parts) as i128)
+            }
             _ => Range::ALL,
         }
     }

@@ -1,31 +1,31 @@
 //! One attempt at an input: walks the layout, choosing and printing each value.
 
-use super::pattern::{Pattern, Place, Spread};
-use super::random::Random;
-use super::shape::{self, Twist};
-use super::{Built, Request, Scale, Setting, Shape};
+use super::pattern::{ListPosition, Pattern, Spread};
+use super::rng::Rng;
+use super::shape::{self, ShapeKind};
+use super::{BuiltInput, FixedValue, InputRequest, Scale, Shape};
 use crate::spec::compile::contradiction;
-use crate::spec::error::Fault;
+use crate::spec::error::Diagnostic;
 use crate::spec::expr::{Var, Vars, set_of};
 use crate::spec::model::{Model, Node, Origin, Role};
-use crate::spec::solve::{Live, Range, Solver};
+use crate::spec::solve::{ActiveRules, Range, Solver};
 use crate::spec::write::Writer;
 
 /// Why an attempt stopped.
-pub enum Halt<'a> {
+pub enum Abort<'a> {
     /// The solver found a contradiction.
     DeadEnd,
     /// A structure could not be built.
     Unmet(&'a Origin),
     /// No other attempt would do better.
-    Refused(Box<Fault>),
+    Refused(Box<Diagnostic>),
 }
 
-pub type Step<'a> = Result<(), Halt<'a>>;
+pub type Step<'a> = Result<(), Abort<'a>>;
 
 /// Where one variable's values come from.
 #[derive(Clone)]
-pub struct Supply {
+pub struct ValueSource {
     pub pattern: Pattern,
     /// Its values for the current run of its loop, if they were worked out ahead.
     pub plan: Vec<i128>,
@@ -44,9 +44,9 @@ pub struct Generator<'a> {
     pub attempt: u32,
     /// How many times the repetition at hand has started over.
     pub redo: usize,
-    pub random: Random,
+    pub random: Rng,
     pub solver: Solver<'a>,
-    pub supplies: Vec<Supply>,
+    pub sources: Vec<ValueSource>,
     pub kept: Vec<Vec<i128>>,
     pub largest: Vec<i128>,
     pub writer: Writer,
@@ -60,7 +60,7 @@ pub struct Generator<'a> {
 }
 
 impl<'a> Generator<'a> {
-    pub fn new(model: &'a Model, request: &Request, random: Random, attempt: u32) -> Self {
+    pub fn new(model: &'a Model, request: &InputRequest, random: Rng, attempt: u32) -> Self {
         let is_largest = matches!(request.scale, Scale::Largest { .. });
         let is_single = |&var: &Var| !shape::is_element(model, var);
         let shape = match request.shape {
@@ -77,7 +77,7 @@ impl<'a> Generator<'a> {
             redo: 0,
             random,
             solver: Solver::new(model),
-            supplies: Vec::new(),
+            sources: Vec::new(),
             kept: vec![Vec::new(); count],
             largest: vec![0; count],
             writer: Writer::default(),
@@ -90,8 +90,9 @@ impl<'a> Generator<'a> {
                 0
             },
         };
-        let supply = |pattern| Supply { pattern, plan: Vec::new(), is_binding: false, floor: None };
-        generator.supplies = generator.patterns().into_iter().map(supply).collect();
+        let source =
+            |pattern| ValueSource { pattern, plan: Vec::new(), is_binding: false, floor: None };
+        generator.sources = generator.patterns().into_iter().map(source).collect();
         generator
     }
 
@@ -116,11 +117,11 @@ impl<'a> Generator<'a> {
             return vars.map(pattern).collect();
         };
         let (lower_ends, upper_ends) = shape::range_ends(model);
-        let pattern = |var: Var| match shape.twist {
-            Twist::Form(form) if is_choice(var) => Pattern::window(form, 0),
+        let pattern = |var: Var| match shape.kind {
+            ShapeKind::Form(form) if is_choice(var) => Pattern::window(form, 0),
             _ if is_choice(var) => Pattern::UNIFORM,
-            Twist::LongRanges if upper_ends >> var & 1 == 1 => Pattern::HIGHEST,
-            Twist::LongRanges if lower_ends >> var & 1 == 1 => Pattern::LOWEST,
+            ShapeKind::LongRanges if upper_ends >> var & 1 == 1 => Pattern::HIGHEST,
+            ShapeKind::LongRanges if lower_ends >> var & 1 == 1 => Pattern::LOWEST,
             _ if shape::is_element(model, var) => shape.elements,
             _ => shape.singles,
         };
@@ -129,53 +130,65 @@ impl<'a> Generator<'a> {
 
     pub fn random_pattern(&mut self) -> Pattern {
         match self.scale {
-            Scale::Gentle(length) => Pattern::random(&mut self.random, length, self.attempt < 4),
-            Scale::UpTo(length) => Pattern::random(&mut self.random, length, false),
+            Scale::SmallValues(length) => {
+                Pattern::random(&mut self.random, length, self.attempt < 4)
+            }
+            Scale::AnyValues(length) => Pattern::random(&mut self.random, length, false),
             Scale::Largest { .. } => Pattern::random(&mut self.random, 100, false),
         }
     }
 
-    pub fn twist(&self) -> Twist {
-        self.shape.as_ref().map_or(Twist::None, |shape| shape.twist)
+    pub fn kind(&self) -> ShapeKind {
+        self.shape.as_ref().map_or(ShapeKind::None, |shape| shape.kind)
     }
 
     /// A setting must hold. A cap holds if it can.
-    pub fn run(&mut self, settings: &[Setting], caps: &[(Var, Range)]) -> Step<'a> {
-        let live = Live::all(self.model);
-        for setting in settings {
-            if !self.solver.restrict(setting.var, setting.range, &live) {
-                let what = format!("no input has {}", setting.text);
-                return Err(Halt::Refused(contradiction(self.solver.blamed, &what).into()));
+    pub fn run(&mut self, fixed: &[FixedValue], caps: &[(Var, Range)]) -> Step<'a> {
+        let active = ActiveRules::all(self.model);
+        for fixed_value in fixed {
+            if !self.solver.restrict(fixed_value.var, fixed_value.range, &active) {
+                let what = format!("no input has {}", fixed_value.text);
+                return Err(Abort::Refused(contradiction(self.solver.conflict, &what).into()));
             }
         }
         for &(var, cap) in caps {
             let least = self.solver.get(var).nearest(cap.high);
-            self.solver.restrict(var, cap.join(Range::point(least)), &live);
+            self.solver.restrict(var, cap.join(Range::point(least)), &active);
         }
-        let live = live.filter(|rule| !self.solver.is_settled(rule));
-        self.nodes(&self.model.layout, Place::ALONE, &live)
+        let active = active.filter(|rule| !self.solver.is_settled(rule));
+        self.nodes(&self.model.layout, ListPosition::ALONE, &active)
     }
 
     pub fn effort(&self) -> u64 {
         self.solver.steps + (self.values + self.wasted) as u64
     }
 
-    pub fn finish(self) -> Built {
-        Built { text: self.writer.text, values: self.values, largest: self.largest, shortfall: 1.0 }
+    pub fn finish(self) -> BuiltInput {
+        BuiltInput {
+            text: self.writer.text,
+            values: self.values,
+            largest: self.largest,
+            shortfall: 1.0,
+        }
     }
 
-    pub fn nodes(&mut self, nodes: &'a [Node], place: Place, live: &Live<'a>) -> Step<'a> {
+    pub fn nodes(
+        &mut self,
+        nodes: &'a [Node],
+        position: ListPosition,
+        active: &ActiveRules<'a>,
+    ) -> Step<'a> {
         for node in nodes {
             match node {
-                Node::Value(var) => self.value(*var, place, live)?,
+                Node::Value(var) => self.value(*var, position, active)?,
                 Node::Literal(word, _) => self.writer.literal(word),
-                Node::Loop(id) => self.list(*id, live)?,
+                Node::Loop(id) => self.list(*id, active)?,
                 Node::Line { choice, forms, .. } => {
                     let form = match choice {
-                        Some(choice) => self.choose(*choice, place, live)? as usize,
+                        Some(choice) => self.choose(*choice, position, active)? as usize,
                         None => 0,
                     };
-                    self.nodes(&forms[form], place, live)?;
+                    self.nodes(&forms[form], position, active)?;
                     self.writer.end_line();
                 }
             }
@@ -183,11 +196,11 @@ impl<'a> Generator<'a> {
         Ok(())
     }
 
-    fn value(&mut self, var: Var, place: Place, live: &Live<'a>) -> Step<'a> {
+    fn value(&mut self, var: Var, position: ListPosition, active: &ActiveRules<'a>) -> Step<'a> {
         if self.yielding >> var & 1 == 1 {
-            self.choose_sizes_beside(var, live)?;
+            self.choose_sizes_beside(var, active)?;
         }
-        let value = self.choose(var, place, live)?;
+        let value = self.choose(var, position, active)?;
         let variable = &self.model.variables[var];
         self.writer.value(variable, value);
         self.values += usize::from(!matches!(variable.role, Role::Unprinted(_)));
@@ -195,42 +208,47 @@ impl<'a> Generator<'a> {
     }
 
     /// Gives a variable its value, in the solver too.
-    pub fn choose(&mut self, var: Var, place: Place, live: &Live<'a>) -> Result<i128, Halt<'a>> {
-        if self.model.is_size(var) && self.supplies[var].plan.is_empty() {
-            let target = self.size(var, live);
-            let size = self.solver.assign(var, target, live).ok_or(Halt::DeadEnd)?;
+    pub fn choose(
+        &mut self,
+        var: Var,
+        position: ListPosition,
+        active: &ActiveRules<'a>,
+    ) -> Result<i128, Abort<'a>> {
+        if self.model.is_size(var) && self.sources[var].plan.is_empty() {
+            let target = self.size(var, active);
+            let size = self.solver.assign(var, target, active).ok_or(Abort::DeadEnd)?;
             self.largest[var] = self.largest[var].max(size);
             return Ok(size);
         }
-        let supply = &self.supplies[var];
-        if supply
+        let source = &self.sources[var];
+        if source
             .floor
-            .is_some_and(|floor| !self.solver.restrict(var, Range::at_least(floor), live))
+            .is_some_and(|floor| !self.solver.restrict(var, Range::at_least(floor), active))
         {
-            return Err(Halt::DeadEnd);
+            return Err(Abort::DeadEnd);
         }
-        let target = match supply.plan.get(place.at) {
-            Some(&planned) if supply.is_binding => {
+        let target = match source.plan.get(position.at) {
+            Some(&planned) if source.is_binding => {
                 return self
                     .solver
-                    .restrict(var, Range::point(planned), live)
+                    .restrict(var, Range::point(planned), active)
                     .then_some(planned)
-                    .ok_or(Halt::DeadEnd);
+                    .ok_or(Abort::DeadEnd);
             }
             Some(&planned) if self.redo == 0 => planned,
-            _ => self.draw(var, supply.pattern.loosened(self.redo), place),
+            _ => self.draw(var, source.pattern.loosened(self.redo), position),
         };
-        self.solver.assign(var, target, live).ok_or(Halt::DeadEnd)
+        self.solver.assign(var, target, active).ok_or(Abort::DeadEnd)
     }
 
     /// A value from what the solver leaves to a variable.
-    pub fn draw(&mut self, var: Var, pattern: Pattern, place: Place) -> i128 {
+    pub fn draw(&mut self, var: Var, pattern: Pattern, position: ListPosition) -> i128 {
         match self.solver.members(var) {
-            None => pattern.draw(self.solver.get(var), place, &mut self.random),
+            None => pattern.draw(self.solver.get(var), position, &mut self.random),
             Some(members) => {
                 members[pattern.draw(
                     Range::new(0, members.len() as i128 - 1),
-                    place,
+                    position,
                     &mut self.random,
                 ) as usize]
             }

@@ -73,7 +73,7 @@ impl<'a> Cursor<'a> {
 
     /// Takes the next token as a number, times ten to the power `places`.
     #[inline(always)]
-    pub fn number(&mut self, places: u32) -> Result<i128, Malformed> {
+    pub fn number(&mut self, places: u32) -> Result<i128, NumberError> {
         if places == 0
             && let Some(value) = self.short_integer()
         {
@@ -102,14 +102,14 @@ impl<'a> Cursor<'a> {
     }
 }
 
-pub enum Malformed {
+pub enum NumberError {
     NotANumber,
     LeadingZero,
     TooManyPlaces,
     TooLarge,
 }
 
-fn any_number(token: &[u8], places: u32) -> Result<i128, Malformed> {
+fn any_number(token: &[u8], places: u32) -> Result<i128, NumberError> {
     let unsigned = token.strip_prefix(b"-").unwrap_or(token);
     let (whole, fraction) = match unsigned.iter().position(|&byte| byte == b'.') {
         Some(point) if places > 0 && point + 1 < unsigned.len() => {
@@ -119,15 +119,16 @@ fn any_number(token: &[u8], places: u32) -> Result<i128, Malformed> {
     };
     let digits = || whole.iter().chain(fraction);
     if whole.is_empty() || !digits().all(u8::is_ascii_digit) {
-        return Err(Malformed::NotANumber);
+        return Err(NumberError::NotANumber);
     }
     if whole.len() > 1 && whole[0] == b'0' {
-        return Err(Malformed::LeadingZero);
+        return Err(NumberError::LeadingZero);
     }
-    let padding = (places as usize).checked_sub(fraction.len()).ok_or(Malformed::TooManyPlaces)?;
+    let padding =
+        (places as usize).checked_sub(fraction.len()).ok_or(NumberError::TooManyPlaces)?;
     let append =
         |value: i128, digit: &u8| value.checked_mul(10)?.checked_add((digit - b'0').into());
     let mut padded = digits().chain(std::iter::repeat_n(&b'0', padding));
-    let value = padded.try_fold(0, append).ok_or(Malformed::TooLarge)?;
+    let value = padded.try_fold(0, append).ok_or(NumberError::TooLarge)?;
     Ok(if unsigned.len() < token.len() { -value } else { value })
 }

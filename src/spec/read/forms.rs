@@ -17,12 +17,12 @@ impl Reader<'_> {
         let fitting = [fallback]
             .into_iter()
             .chain(candidates)
-            .filter_map(|number| Some((self.misfit(&forms[number])?, number)));
+            .filter_map(|number| Some((self.match_cost(&forms[number])?, number)));
         Some(fitting.min().map_or(fallback, |(_, number)| number))
     }
 
     /// How many of the line's tokens a form matches with a value and not a literal, if it fits at all.
-    fn misfit(&self, form: &[Node]) -> Option<usize> {
+    fn match_cost(&self, form: &[Node]) -> Option<usize> {
         let (mut cursor, mut values) = (self.cursor, 0);
         for node in form {
             match node {

@@ -1,23 +1,24 @@
 //! Reads a loop: its repetitions, and the totals and structures that range over them.
 
-use super::structures::Tracker;
-use super::{Checked, MAX_ABSENT_LINES, Reader, flaws};
-use crate::spec::error::Flaw;
+use super::structures::StructureCheck;
+use super::{MAX_ABSENT_LINES, ReadResult, Reader, violations};
+use crate::spec::error::RawViolation;
 use crate::spec::expr::{Expr, Var, members};
 use crate::spec::model::{Loop, LoopId, LoopKind, Node, Role, RuleKind};
 use crate::spec::solve::Range;
 
 impl Reader<'_> {
-    pub(super) fn list(&mut self, id: LoopId) -> Checked {
+    pub(super) fn list(&mut self, id: LoopId) -> ReadResult {
         let model = self.model;
         let list = &model.loops[id];
         let (rows, count) = self.dimensions(list)?;
         let start = self.cursor.offset;
-        let structures = if self.skimming { &[] } else { &list.structures[..] };
+        let structures = if self.is_looking_ahead { &[] } else { &list.structures[..] };
         let mut trackers = Vec::new();
         for structure in structures {
-            let tracker = Tracker::new(model, structure, rows * count, &self.values);
-            trackers.push(tracker.map_err(|why| flaws::against(&structure.origin, &why, start))?);
+            let tracker = StructureCheck::new(model, structure, rows * count, &self.values);
+            trackers
+                .push(tracker.map_err(|why| violations::breaks(&structure.origin, &why, start))?);
         }
         let kept: Vec<_> = model.directly_in(id).filter(|&var| model.variables[var].kept).collect();
         kept.iter().for_each(|&var| self.kept[var].clear());
@@ -63,7 +64,11 @@ impl Reader<'_> {
                     {
                         let added = tracker.add(model, structure, &self.values, &self.kept);
                         added.map_err(|why| {
-                            flaws::against(&structure.origin, &why, self.offsets[structure.vars[0]])
+                            violations::breaks(
+                                &structure.origin,
+                                &why,
+                                self.offsets[structure.vars[0]],
+                            )
                         })?;
                     }
                 }
@@ -73,7 +78,7 @@ impl Reader<'_> {
             }
         }
         for (tracker, structure) in trackers.into_iter().zip(structures) {
-            tracker.finish().map_err(|why| flaws::against(&structure.origin, &why, start))?;
+            tracker.finish().map_err(|why| violations::breaks(&structure.origin, &why, start))?;
         }
         list.totals.iter().try_for_each(|total| {
             self.offsets[total.var] = start;
@@ -89,15 +94,15 @@ impl Reader<'_> {
         list: &Loop,
         var: Var,
         count: usize,
-        trackers: &mut [Tracker],
-    ) -> Result<usize, Box<Flaw>> {
+        trackers: &mut [StructureCheck],
+    ) -> Result<usize, Box<RawViolation>> {
         let variable = &self.model.variables[var];
         let (mut cursor, is_letter) = (self.cursor, variable.role == Role::Letter);
         // A rule such as `a <= n` is the same bound for the whole list.
         let (mut bounds, mut checks) = (variable.bounds, variable.checks.clone());
         checks.retain(|&rule| {
             let bound = self.as_bound(rule, var);
-            bound.inspect(|&bound| bounds = bounds.meet(bound)).is_none()
+            bound.inspect(|&bound| bounds = bounds.intersect(bound)).is_none()
         });
         let is_simple = list.totals.is_empty() && checks.is_empty();
         let is_allowed = |value| bounds.contains(value) && variable.set_allows(value);
@@ -120,7 +125,7 @@ impl Reader<'_> {
             };
             let is_legal = value.is_some_and(|value| {
                 self.values[var] = value;
-                is_allowed(value) && checks.iter().all(|&rule| self.is_plainly_met(rule))
+                is_allowed(value) && checks.iter().all(|&rule| self.holds_without_guards(rule))
             });
             if !is_legal {
                 self.cursor.offset = offset;
@@ -129,7 +134,7 @@ impl Reader<'_> {
             self.add_to_totals(list);
             for (tracker, structure) in trackers.iter_mut().zip(&list.structures) {
                 let added = tracker.add(self.model, structure, &self.values, &self.kept);
-                added.map_err(|why| flaws::against(&structure.origin, &why, offset))?;
+                added.map_err(|why| violations::breaks(&structure.origin, &why, offset))?;
             }
         }
         self.cursor = cursor;
@@ -161,7 +166,7 @@ impl Reader<'_> {
     }
 
     /// Refuses a size that the rest of the input cannot hold, before anything is allocated for it.
-    fn dimensions(&mut self, list: &Loop) -> Result<(usize, usize), Box<Flaw>> {
+    fn dimensions(&mut self, list: &Loop) -> Result<(usize, usize), Box<RawViolation>> {
         if let Some(size) = list
             .rows
             .iter()
@@ -169,12 +174,14 @@ impl Reader<'_> {
             .map(|size| size.value(&self.values))
             .find(|&size| size < 0)
         {
-            return Err(self.flaw(format!("the size of what follows comes to {size}"), list.span));
+            return Err(
+                self.violation(format!("the size of what follows comes to {size}"), list.span)
+            );
         }
         let (rows, count) = list.dimensions(|size| size.value(&self.values));
         let length = rows.saturating_mul(count);
         if length > self.cursor.rest().len() + MAX_ABSENT_LINES {
-            return Err(self.flaw(
+            return Err(self.violation(
                 format!(
                     "the input is too short for the {length} values or lines that should follow"
                 ),
@@ -184,13 +191,15 @@ impl Reader<'_> {
         Ok((rows, count))
     }
 
-    fn begin_word(&mut self, list: &Loop, count: usize) -> Checked {
+    fn begin_word(&mut self, list: &Loop, count: usize) -> ReadResult {
         self.cursor.skip_blanks();
         match self.cursor.peek().len() {
             length if length == count => Ok(()),
             0 => Err(self.expected(&format!("a word of {count} characters"), list.span)),
-            length => Err(self
-                .flaw(format!("expected a word of {count} characters, found {length}"), list.span)),
+            length => Err(self.violation(
+                format!("expected a word of {count} characters, found {length}"),
+                list.span,
+            )),
         }
     }
 }

@@ -3,14 +3,14 @@
 //! Nothing is stored but the latest value of each variable and what a rule needs to remember.
 
 mod cursor;
-mod flaws;
 mod forms;
 mod lists;
 mod structures;
+mod violations;
 
-pub use structures::{Components, key};
+pub use structures::{DisjointSets, key};
 
-use super::error::{Flaw, Span};
+use super::error::{RawViolation, Span};
 use super::expr::{Var, members};
 use super::model::{LoopKind, Measure, Model, Node, Role, RuleKind};
 use cursor::Cursor;
@@ -18,10 +18,10 @@ use cursor::Cursor;
 /// Lines with nothing on them may be left out, but a huge count must not keep the reader spinning.
 const MAX_ABSENT_LINES: usize = 1 << 16;
 
-type Checked = Result<(), Box<Flaw>>;
+type ReadResult = Result<(), Box<RawViolation>>;
 
-pub fn validate(model: &Model, input: &[u8]) -> Result<(), Flaw> {
-    Reader::new(model, input, None).whole().map_err(|flaw| *flaw)
+pub fn validate(model: &Model, input: &[u8]) -> Result<(), RawViolation> {
+    Reader::new(model, input, None).whole().map_err(|violation| *violation)
 }
 
 /// Every value of a valid input in order, with unprinted sizes and the forms that lines take.
@@ -42,7 +42,7 @@ struct Reader<'a> {
     cells: Option<Vec<i128>>,
     absent_lines: usize,
     /// Set while looking ahead for an unprinted size, without which rules cannot be checked.
-    skimming: bool,
+    is_looking_ahead: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -57,11 +57,11 @@ impl<'a> Reader<'a> {
             kept,
             cells,
             absent_lines: 0,
-            skimming: false,
+            is_looking_ahead: false,
         }
     }
 
-    fn whole(&mut self) -> Checked {
+    fn whole(&mut self) -> ReadResult {
         self.nodes(&self.model.layout)?;
         if self.cursor.lines_left() > 0 {
             return Err(self.trailing_lines());
@@ -69,7 +69,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn nodes(&mut self, nodes: &'a [Node]) -> Checked {
+    fn nodes(&mut self, nodes: &'a [Node]) -> ReadResult {
         for node in nodes {
             match node {
                 Node::Value(var) => self.value(*var)?,
@@ -86,7 +86,7 @@ impl<'a> Reader<'a> {
 
     /// The same as `nodes`, with no call for a plain value.
     #[inline(always)]
-    fn form_nodes(&mut self, nodes: &'a [Node]) -> Checked {
+    fn form_nodes(&mut self, nodes: &'a [Node]) -> ReadResult {
         nodes.iter().try_for_each(|node| match node {
             Node::Value(var) => self.value(*var),
             other => self.nodes(std::slice::from_ref(other)),
@@ -94,12 +94,12 @@ impl<'a> Reader<'a> {
     }
 
     #[inline(always)]
-    fn line(&mut self, choice: Option<Var>, forms: &'a [Vec<Node>], span: Span) -> Checked {
+    fn line(&mut self, choice: Option<Var>, forms: &'a [Vec<Node>], span: Span) -> ReadResult {
         let start = self.cursor.offset;
         match choice {
             None => self.form_nodes(&forms[0])?,
             Some(choice) => {
-                let number = self.form(forms).ok_or_else(|| self.no_form(forms, span))?;
+                let number = self.form(forms).ok_or_else(|| self.unknown_form(forms, span))?;
                 self.store(choice, number as i128, start);
                 self.form_nodes(&forms[number])?;
                 self.check(choice)?;
@@ -109,7 +109,7 @@ impl<'a> Reader<'a> {
     }
 
     #[inline(always)]
-    fn end_line(&mut self, start: usize, span: Span) -> Checked {
+    fn end_line(&mut self, start: usize, span: Span) -> ReadResult {
         let was_empty = self.cursor.offset == start;
         if !self.cursor.end_line() && !was_empty {
             return Err(self.expected("the end of the line", span));
@@ -124,7 +124,7 @@ impl<'a> Reader<'a> {
     }
 
     #[inline(always)]
-    fn value(&mut self, var: Var) -> Checked {
+    fn value(&mut self, var: Var) -> ReadResult {
         let variable = &self.model.variables[var];
         let start = self.cursor.offset;
         let value = match variable.role {
@@ -138,7 +138,7 @@ impl<'a> Reader<'a> {
         self.store(var, value, start);
         if variable.bounds.contains(value)
             && variable.set_allows(value)
-            && variable.checks.iter().all(|&rule| self.is_plainly_met(rule))
+            && variable.checks.iter().all(|&rule| self.holds_without_guards(rule))
         {
             return Ok(());
         }
@@ -154,16 +154,16 @@ impl<'a> Reader<'a> {
     }
 
     #[inline(always)]
-    fn is_plainly_met(&self, rule: usize) -> bool {
+    fn holds_without_guards(&self, rule: usize) -> bool {
         let rule = &self.model.rules[rule];
         rule.kind == RuleKind::Stated { each: 0 } && rule.holds.value(&self.values) != 0
     }
 
     #[inline(never)]
-    fn check(&mut self, var: Var) -> Checked {
+    fn check(&mut self, var: Var) -> ReadResult {
         let (model, value) = (self.model, self.values[var]);
         let variable = &model.variables[var];
-        if self.skimming {
+        if self.is_looking_ahead {
             return Ok(());
         }
         if !variable.bounds.contains(value) || !variable.set_allows(value) {
@@ -186,7 +186,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn measure(&self, measure: Measure) -> Result<usize, Box<Flaw>> {
+    fn measure(&self, measure: Measure) -> Result<usize, Box<RawViolation>> {
         let (list, spare) = match measure {
             Measure::Letters => return Ok(self.cursor.peek().len()),
             Measure::Tokens { spare } => {
@@ -198,7 +198,7 @@ impl<'a> Reader<'a> {
         if list.kind != LoopKind::Repeat || matches!(list.body[..], [Node::Line { .. }]) {
             return Ok(lines.saturating_sub(spare));
         }
-        let mut ahead = Self { skimming: true, cells: None, ..self.clone() };
+        let mut ahead = Self { is_looking_ahead: true, cells: None, ..self.clone() };
         let mut repetitions = 0;
         while lines > spare {
             let before = ahead.cursor;

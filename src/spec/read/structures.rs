@@ -7,11 +7,11 @@ use crate::spec::solve::Range;
 use crate::spec::write::show;
 
 /// Which vertices are joined so far, numbered from 0.
-pub struct Components {
+pub struct DisjointSets {
     parents: Vec<u32>,
 }
 
-impl Components {
+impl DisjointSets {
     pub fn new(vertices: usize) -> Self {
         Self { parents: (0..vertices as u32).collect() }
     }
@@ -32,16 +32,16 @@ impl Components {
     }
 }
 
-pub enum Tracker {
+pub enum StructureCheck {
     Permutation(Vec<bool>),
     Numbers(HashSet<(i128, i128)>),
     Tuples(HashSet<Vec<i128>>),
     Ascending { gap: i128, previous: Option<i128> },
     Simple(HashSet<(i128, i128)>),
-    Connected { vertices: Range, components: Components, acyclic: bool },
+    Connected { vertices: Range, components: DisjointSets, acyclic: bool },
 }
 
-impl Tracker {
+impl StructureCheck {
     /// Fails if no list of this length can satisfy the structure.
     pub fn new(
         model: &Model,
@@ -71,7 +71,7 @@ impl Tracker {
                 }
                 Self::Connected {
                     vertices,
-                    components: Components::new(count as usize),
+                    components: DisjointSets::new(count as usize),
                     acyclic: graph.acyclic,
                 }
             }

@@ -16,15 +16,15 @@ use std::hash::{DefaultHasher, Hasher};
 
 use super::model::{Model, Role};
 use super::solve::Range;
-use super::{Setting, read};
-use rewrite::Cells;
+use super::{FixedValue, read};
+use rewrite::FlatInput;
 
 /// How many values may be copied in all. Only an input that must stay large gets near it.
-const EFFORT: usize = 40_000_000;
+const MAX_EFFORT: usize = 40_000_000;
 
 /// What came of running a smaller input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Attempt {
+pub enum ShrinkOutcome {
     /// It shows the same failure.
     Fails,
     Passes,
@@ -34,11 +34,11 @@ pub enum Attempt {
 
 struct Shrinker<'a> {
     model: &'a Model,
-    attempt: &'a mut dyn FnMut(&[u8]) -> Attempt,
+    attempt: &'a mut dyn FnMut(&[u8]) -> ShrinkOutcome,
     /// For each variable, what the spec and the settings leave to it.
     ranges: Vec<Range>,
     /// The simplest input known to fail.
-    cells: Cells,
+    cells: FlatInput,
     text: Vec<u8>,
     complexity: Complexity,
     tried: HashSet<u64>,
@@ -53,8 +53,8 @@ struct Complexity(usize, u128, Vec<(u128, bool)>);
 pub fn shrink(
     model: &Model,
     input: &[u8],
-    settings: &[Setting],
-    attempt: &mut dyn FnMut(&[u8]) -> Attempt,
+    fixed: &[FixedValue],
+    attempt: &mut dyn FnMut(&[u8]) -> ShrinkOutcome,
 ) -> bool {
     let Some(cells) =
         read::cells(model, input).and_then(|values| rewrite::rewrite(model, &values, None))
@@ -62,8 +62,8 @@ pub fn shrink(
         return false;
     };
     let mut ranges: Vec<Range> = model.variables.iter().map(|variable| variable.range).collect();
-    for setting in settings {
-        ranges[setting.var] = ranges[setting.var].meet(setting.range);
+    for fixed_value in fixed {
+        ranges[fixed_value.var] = ranges[fixed_value.var].intersect(fixed_value.range);
     }
     let complexity = Complexity::of(model, &ranges, &cells);
     let mut shrinker = Shrinker {
@@ -74,15 +74,15 @@ pub fn shrink(
         text: input.to_vec(),
         complexity,
         tried: HashSet::new(),
-        effort_left: EFFORT,
+        effort_left: MAX_EFFORT,
     };
-    shrinker.cut_roughly();
+    shrinker.cut_whole_lists();
     loop {
         let before = shrinker.text.clone();
         shrinker.cut_sizes();
         shrinker.simplify_values();
         if shrinker.text == before {
-            shrinker.leap();
+            shrinker.try_small_values();
             shrinker.simplify_pairs();
         }
         if shrinker.text == before {
@@ -92,7 +92,7 @@ pub fn shrink(
 }
 
 impl Complexity {
-    fn of(model: &Model, ranges: &[Range], cells: &Cells) -> Self {
+    fn of(model: &Model, ranges: &[Range], cells: &FlatInput) -> Self {
         let distance = |(&value, &var): (&i128, &usize)| match &model.variables[var] {
             variable if variable.role == Role::Choice => (0, false),
             variable => {
@@ -115,7 +115,7 @@ impl Shrinker<'_> {
     }
 
     /// Adopts an edit of the input if it is valid, simpler and still fails.
-    fn offer(&mut self, edit: impl FnOnce(&Model, &Cells) -> Option<Cells>) -> bool {
+    fn offer(&mut self, edit: impl FnOnce(&Model, &FlatInput) -> Option<FlatInput>) -> bool {
         if self.is_done() {
             return false;
         }
@@ -143,12 +143,12 @@ impl Shrinker<'_> {
             return false;
         }
         match (self.attempt)(&text) {
-            Attempt::Fails => {
+            ShrinkOutcome::Fails => {
                 (self.cells, self.text, self.complexity) = (cells, text, complexity);
                 return true;
             }
-            Attempt::Passes => {}
-            Attempt::Stop => self.effort_left = 0,
+            ShrinkOutcome::Passes => {}
+            ShrinkOutcome::Stop => self.effort_left = 0,
         }
         false
     }

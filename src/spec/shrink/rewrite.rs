@@ -4,11 +4,11 @@ use std::collections::HashSet;
 
 use crate::spec::expr::{Expr, Op, Var, Vars, members};
 use crate::spec::model::{Loop, LoopId, Model, Node, StructureKind};
-use crate::spec::read::Components;
+use crate::spec::read::DisjointSets;
 
 /// An input as its values in order, with unprinted sizes and the forms that lines take.
 #[derive(Clone, Default)]
-pub struct Cells {
+pub struct FlatInput {
     pub values: Vec<i128>,
     pub vars: Vec<Var>,
 }
@@ -31,13 +31,14 @@ pub struct Labels {
     /// The label of the first element: 0 or 1.
     pub first: i128,
     /// The label, before the cut, that takes the place of those that go.
-    pub heir: i128,
+    pub replacement: i128,
 }
 
 impl Cut {
     fn renumbered(&self, labels: Labels, label: i128) -> i128 {
         let start = labels.first + self.after;
-        let label = if (start..start + self.by).contains(&label) { labels.heir } else { label };
+        let label =
+            if (start..start + self.by).contains(&label) { labels.replacement } else { label };
         if label >= start + self.by { label - self.by } else { label }
     }
 }
@@ -54,11 +55,11 @@ struct Rewriter<'a> {
     after: Vec<i128>,
     /// Where in `out` each variable's latest value is.
     latest: Vec<usize>,
-    out: Cells,
+    out: FlatInput,
 }
 
 /// With no cut, this only pairs each value with its variable.
-pub fn rewrite(model: &Model, source: &[i128], cut: Option<Cut>) -> Option<Cells> {
+pub fn rewrite(model: &Model, source: &[i128], cut: Option<Cut>) -> Option<FlatInput> {
     let zeros = vec![0; model.variables.len()];
     let latest = vec![0; zeros.len()];
     let mut rewriter = Rewriter {
@@ -71,7 +72,7 @@ pub fn rewrite(model: &Model, source: &[i128], cut: Option<Cut>) -> Option<Cells
         before: zeros.clone(),
         after: zeros,
         latest,
-        out: Cells::default(),
+        out: FlatInput::default(),
     };
     rewriter.nodes(&model.layout, true)?;
     Some(rewriter.out)
@@ -143,18 +144,21 @@ impl Rewriter<'_> {
         let list = &self.model.loops[id];
         let old = list.dimensions(|size| size.value(&self.before));
         let new = if keep { list.dimensions(|size| size.value(&self.after)) } else { old };
-        let mut merger = self.merger(list).filter(|_| keep);
+        let mut edge_filter = self.edge_filter(list).filter(|_| keep);
         // With `repeat i in 2..=n`, the first repetition belongs to the second element.
-        let skew = list
+        let index_offset = list
             .index
             .as_ref()
             .zip(self.cut.and_then(|cut| cut.labels))
             .map_or(0, |((_, first), labels)| first.value(&self.before) - labels.first);
-        let after = usize::try_from(self.cut.map_or(0, |cut| cut.after - skew)).unwrap_or(0);
+        let after =
+            usize::try_from(self.cut.map_or(0, |cut| cut.after - index_offset)).unwrap_or(0);
         let stretch =
             |old: usize, new: usize| Some(after.min(new)..after.min(new) + old.checked_sub(new)?);
-        let (lost_rows, lost) =
-            (stretch(old.0, new.0)?, if merger.is_some() { 0..0 } else { stretch(old.1, new.1)? });
+        let (lost_rows, lost) = (
+            stretch(old.0, new.0)?,
+            if edge_filter.is_some() { 0..0 } else { stretch(old.1, new.1)? },
+        );
         let (start, mut kept) = (self.out.values.len(), 0);
         for row in 0..old.0 {
             for column in 0..old.1 {
@@ -165,7 +169,7 @@ impl Rewriter<'_> {
                 let mut keep = keep && !lost_rows.contains(&row) && !lost.contains(&column);
                 let row_start = self.out.values.len();
                 self.nodes(&list.body, keep)?;
-                if merger.as_mut().is_some_and(|merger| !merger.keeps(&self.after)) {
+                if edge_filter.as_mut().is_some_and(|edge_filter| !edge_filter.keeps(&self.after)) {
                     self.out.values.truncate(row_start);
                     self.out.vars.truncate(row_start);
                     keep = false;
@@ -173,7 +177,7 @@ impl Rewriter<'_> {
                 kept += i128::from(keep);
             }
         }
-        if merger.is_some() && kept != new.1 as i128 {
+        if edge_filter.is_some() && kept != new.1 as i128 {
             let Expr::Var(edges) = list.count else {
                 return None;
             };
@@ -191,24 +195,24 @@ impl Rewriter<'_> {
     }
 
     /// For the edges of a graph whose vertices are being merged.
-    fn merger(&self, list: &Loop) -> Option<Merger> {
+    fn edge_filter(&self, list: &Loop) -> Option<EdgeFilter> {
         let (graph, u, v) = list.graph()?;
         self.cut?.labels.filter(|labels| labels.vars >> u & 1 == 1 && self.is_cutting.is_some())?;
         let vertices = graph.vertices(|bound| bound.value(&self.before));
-        let forest = graph.acyclic.then(|| Components::new(vertices.width() as usize + 1));
-        Some(Merger { ends: (u, v), first: vertices.low, seen: HashSet::new(), forest })
+        let forest = graph.acyclic.then(|| DisjointSets::new(vertices.width() as usize + 1));
+        Some(EdgeFilter { ends: (u, v), first: vertices.low, seen: HashSet::new(), forest })
     }
 }
 
 /// Drops the edges that merging vertices has made into loops, repeats or, in a tree, cycles.
-struct Merger {
+struct EdgeFilter {
     ends: (Var, Var),
     first: i128,
     seen: HashSet<(i128, i128)>,
-    forest: Option<Components>,
+    forest: Option<DisjointSets>,
 }
 
-impl Merger {
+impl EdgeFilter {
     fn keeps(&mut self, values: &[i128]) -> bool {
         let (u, v) = (values[self.ends.0], values[self.ends.1]);
         match &mut self.forest {
@@ -220,7 +224,7 @@ impl Merger {
     }
 }
 
-impl Cells {
+impl FlatInput {
     /// Replaces the values of `vars` from cell `start` on by their ranks, counted from `first`.
     pub fn rank(&mut self, start: usize, vars: Vars, first: i128) {
         let cells: Vec<_> =

@@ -9,15 +9,15 @@ use crate::spec::model::{Model, RuleKind, StructureKind};
 const PLACES: i128 = 24;
 /// The same for an input of over so many values, whose every run is slow.
 const PLACES_WHEN_LARGE: i128 = 4;
-const LARGE: usize = 5000;
+const LARGE_INPUT: usize = 5000;
 /// Up to this size, a single element is tried at every place.
-const THOROUGH: i128 = 200;
+const MAX_EXHAUSTIVE: i128 = 200;
 
 impl Shrinker<'_> {
     /// A size that must stay large can use up all the effort. So first, each other size and each
     /// list of values gets one try at going altogether.
-    pub(super) fn cut_roughly(&mut self) {
-        if self.cells.values.len() <= LARGE {
+    pub(super) fn cut_whole_lists(&mut self) {
+        if self.cells.values.len() <= LARGE_INPUT {
             return;
         }
         for var in members(self.model.sizes) {
@@ -28,7 +28,7 @@ impl Shrinker<'_> {
                 self.cut(cut, labels_of(self.model, var));
             }
         }
-        if self.cells.values.len() > LARGE {
+        if self.cells.values.len() > LARGE_INPUT {
             self.clear_variables();
         }
     }
@@ -53,9 +53,10 @@ impl Shrinker<'_> {
         while by > 0 && !self.is_done() {
             let mut after = self.cells.values[cell] - by;
             let mut misses = 0;
-            let places = if self.cells.values.len() > LARGE { PLACES_WHEN_LARGE } else { PLACES };
+            let places =
+                if self.cells.values.len() > LARGE_INPUT { PLACES_WHEN_LARGE } else { PLACES };
             while by <= self.cells.values[cell] - least
-                && (misses < places || self.cells.values[cell] <= THOROUGH)
+                && (misses < places || self.cells.values[cell] <= MAX_EXHAUSTIVE)
             {
                 if !self.cut(Cut { cell, by, after, labels: None }, labels) {
                     misses += 1;
@@ -82,17 +83,18 @@ impl Shrinker<'_> {
                 .unwrap_or(1)
                 .clamp(0, 1);
             let start = first + cut.after;
-            let beside = [start - 1, start + cut.by]
-                .into_iter()
-                .filter(|&heir| (first..first + self.cells.values[cut.cell]).contains(&heir));
-            let heirs = self
+            let beside = [start - 1, start + cut.by].into_iter().filter(|&replacement| {
+                (first..first + self.cells.values[cut.cell]).contains(&replacement)
+            });
+            let replacements = self
                 .neighbours(cut.cell, start)
                 .take(if cut.by == 1 { 3 } else { 0 })
                 .chain(beside)
                 .chain([first]);
-            variants.extend(
-                heirs.map(|heir| Cut { labels: Some(Labels { vars, first, heir }), ..cut }),
-            );
+            variants.extend(replacements.map(|replacement| Cut {
+                labels: Some(Labels { vars, first, replacement }),
+                ..cut
+            }));
         }
         variants.push(cut);
         variants

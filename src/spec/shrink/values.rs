@@ -7,11 +7,11 @@ use crate::spec::expr::{Var, Vars, members};
 use crate::spec::model::Role;
 
 /// Above this many values, they are simplified in blocks only.
-const SINGLY: usize = 400;
+const MAX_ONE_BY_ONE: usize = 400;
 /// Up to this many, they are also simplified two at a time.
-const IN_PAIRS: usize = 24;
+const MAX_IN_PAIRS: usize = 24;
 /// How many small numbers are tried in all, in place of values that will not move by steps.
-const LEAPS: usize = 48;
+const SMALL_VALUES: usize = 48;
 
 impl Shrinker<'_> {
     /// The variables whose values can change without changing the layout.
@@ -66,10 +66,10 @@ impl Shrinker<'_> {
         cells
             .iter()
             .for_each(|&cell| equals.entry(self.cells.values[cell]).or_default().push(cell));
-        if equals.len() <= SINGLY {
+        if equals.len() <= MAX_ONE_BY_ONE {
             equals.values().filter(|group| group.len() > 1).for_each(|group| self.lower(group));
         }
-        if cells.len() <= SINGLY {
+        if cells.len() <= MAX_ONE_BY_ONE {
             cells.iter().for_each(|&cell| self.lower(&[cell]));
         }
     }
@@ -143,16 +143,16 @@ impl Shrinker<'_> {
     }
 
     /// For values that fail only here and there, as by their remainder or their digits.
-    pub(super) fn leap(&mut self) {
+    pub(super) fn try_small_values(&mut self) {
         let mut cells = self.cells_of(self.free_vars());
         cells.retain(|&cell| self.cells.values[cell].abs_diff(self.simplest(cell)) > 4);
-        if cells.len() > IN_PAIRS {
+        if cells.len() > MAX_IN_PAIRS {
             return;
         }
         for &cell in &cells {
             let simplest = self.simplest(cell);
             let offset = self.cells.values[cell].saturating_sub(simplest);
-            let small = (4..).take(LEAPS / cells.len()).map(|small| small * offset.signum());
+            let small = (4..).take(SMALL_VALUES / cells.len()).map(|small| small * offset.signum());
             let last_digits = (1..).map_while(|digits| 10i128.checked_pow(digits));
             let last_digits =
                 last_digits.take_while(|&unit| offset / unit != 0).map(|unit| offset % unit);
@@ -164,7 +164,7 @@ impl Shrinker<'_> {
     /// For values that are tied: by a difference, by a sum, or by having to differ.
     pub(super) fn simplify_pairs(&mut self) {
         let cells = self.cells_of(self.free_vars());
-        if cells.len() > IN_PAIRS {
+        if cells.len() > MAX_IN_PAIRS {
             return;
         }
         for (at, &first) in cells.iter().enumerate() {
@@ -172,7 +172,7 @@ impl Shrinker<'_> {
                 self.lower(&[first, second]);
                 let is_alike = self.cells.vars[first] == self.cells.vars[second];
                 if is_alike {
-                    self.pour(first, second);
+                    self.transfer(first, second);
                 }
                 if is_alike || second == first + 1 {
                     self.change([
@@ -185,7 +185,7 @@ impl Shrinker<'_> {
     }
 
     /// Simplifies one cell as far as another can make up for it, which keeps their sum.
-    fn pour(&mut self, from: usize, into: usize) {
+    fn transfer(&mut self, from: usize, into: usize) {
         let (given, taken) = (self.cells.values[from], self.cells.values[into]);
         let sum = given.saturating_add(taken);
         let range = self.ranges[self.cells.vars[into]];

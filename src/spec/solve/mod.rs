@@ -12,18 +12,18 @@ use super::expr::{Expr, Op, Var, Vars};
 use super::model::{Model, Rule, RuleKind};
 
 /// Rules such as `a < b` with `b < a` would otherwise creep across a range one value at a time.
-const ROUNDS: usize = 40;
+const MAX_ROUNDS: usize = 40;
 /// How many parts of a range are tried in the search for a legal value.
-const PROBES: u32 = 300;
+const MAX_PROBES: u32 = 300;
 
 /// The rules that can still rule something out.
 #[derive(Default)]
-pub struct Live<'a> {
+pub struct ActiveRules<'a> {
     rules: Vec<&'a Rule>,
     pub vars: Vars,
 }
 
-impl<'a> Live<'a> {
+impl<'a> ActiveRules<'a> {
     pub fn all(model: &'a Model) -> Self {
         Self::of(model.rules.iter())
     }
@@ -50,7 +50,7 @@ pub struct Solver<'a> {
     narrowed: Vars,
     assumed: Vec<Expr>,
     /// The rule behind the latest contradiction.
-    pub blamed: Option<&'a Rule>,
+    pub conflict: Option<&'a Rule>,
     /// How many times a rule has been applied: a clock that is the same on every machine.
     pub steps: u64,
 }
@@ -64,7 +64,7 @@ impl<'a> Solver<'a> {
             trail: Vec::new(),
             narrowed: 0,
             assumed: Vec::new(),
-            blamed: None,
+            conflict: None,
             steps: 0,
         }
     }
@@ -98,7 +98,7 @@ impl<'a> Solver<'a> {
         match expr {
             Expr::Const(value) => Range::point(*value),
             Expr::Var(var) | Expr::Any(var) => self.ranges[*var],
-            Expr::Overrides(var) => Range::new(0, self.choices(*var)),
+            Expr::ChoiceCount(var) => Range::new(0, self.choices(*var)),
             Expr::Binary(op, sides) => self.binary_range(*op, sides),
         }
     }
@@ -130,11 +130,11 @@ impl<'a> Solver<'a> {
 
     /// Narrows a variable and all that follows from it. On a contradiction, changes nothing.
     #[inline]
-    pub fn restrict(&mut self, var: Var, range: Range, live: &Live<'a>) -> bool {
+    pub fn restrict(&mut self, var: Var, range: Range, active: &ActiveRules<'a>) -> bool {
         let mark = self.mark();
         self.narrowed = 0;
         let consistent = self.narrow_var(var, range)
-            && (self.narrowed & live.vars == 0 || self.propagate(self.narrowed, live));
+            && (self.narrowed & active.vars == 0 || self.propagate(self.narrowed, active));
         if !consistent {
             self.undo(mark);
         }
@@ -151,28 +151,29 @@ impl<'a> Solver<'a> {
     pub fn allows(
         &mut self,
         wanted: impl IntoIterator<Item = (Var, Range)>,
-        live: &Live<'a>,
+        active: &ActiveRules<'a>,
     ) -> bool {
         let mark = self.mark();
-        let allowed = wanted.into_iter().all(|(var, range)| self.restrict(var, range, live));
+        let allowed = wanted.into_iter().all(|(var, range)| self.restrict(var, range, active));
         self.undo(mark);
         allowed
     }
 
     /// Gives a variable the value `target`, or else a legal value near it.
     #[inline]
-    pub fn assign(&mut self, var: Var, target: i128, live: &Live<'a>) -> Option<i128> {
+    pub fn assign(&mut self, var: Var, target: i128, active: &ActiveRules<'a>) -> Option<i128> {
         let whole = self.ranges[var];
         let target = whole.nearest(target);
-        if self.restrict(var, Range::point(target), live) {
+        if self.restrict(var, Range::point(target), active) {
             return Some(target);
         }
-        let mut search = |range, upward| self.search(var, range, upward, &mut PROBES.clone(), live);
+        let mut search =
+            |range, upward| self.search(var, range, upward, &mut MAX_PROBES.clone(), active);
         let found = search(Range::new(target + 1, whole.high), true)
             .or_else(|| search(Range::new(whole.low, target - 1), false))
             .or_else(|| search(whole, true))
             .or_else(|| search(whole, false))?;
-        self.restrict(var, Range::point(found), live).then_some(found)
+        self.restrict(var, Range::point(found), active).then_some(found)
     }
 
     /// The first legal value from one end of `range`, by halving.
@@ -182,16 +183,16 @@ impl<'a> Solver<'a> {
         range: Range,
         upward: bool,
         probes: &mut u32,
-        live: &Live<'a>,
+        active: &ActiveRules<'a>,
     ) -> Option<i128> {
         *probes = probes.checked_sub(1)?;
         let mark = self.mark();
-        if !self.restrict(var, range, live) {
+        if !self.restrict(var, range, active) {
             return None;
         }
         let Range { low, high } = self.ranges[var];
         let end = if upward { low } else { high };
-        let found = if self.allows([(var, Range::point(end))], live) {
+        let found = if self.allows([(var, Range::point(end))], active) {
             Some(end)
         } else {
             let middle = low.midpoint(high).min(high - 1);
@@ -199,20 +200,20 @@ impl<'a> Solver<'a> {
             if !upward {
                 halves.reverse();
             }
-            halves.into_iter().find_map(|half| self.search(var, half, upward, probes, live))
+            halves.into_iter().find_map(|half| self.search(var, half, upward, probes, active))
         };
         self.undo(mark);
         found
     }
 
     /// Applies the rules that mention a `changed` variable, until nothing more changes.
-    pub fn propagate(&mut self, mut changed: Vars, live: &Live<'a>) -> bool {
-        for _ in 0..ROUNDS {
+    pub fn propagate(&mut self, mut changed: Vars, active: &ActiveRules<'a>) -> bool {
+        for _ in 0..MAX_ROUNDS {
             self.narrowed = 0;
-            for &rule in &live.rules {
+            for &rule in &active.rules {
                 if (rule.vars & changed != 0 || rule.vars == 0) && !self.apply(rule) {
-                    if self.blamed.is_none() || rule.kind != RuleKind::Implied {
-                        self.blamed = Some(rule);
+                    if self.conflict.is_none() || rule.kind != RuleKind::Implied {
+                        self.conflict = Some(rule);
                     }
                     return false;
                 }
@@ -243,20 +244,20 @@ impl<'a> Solver<'a> {
             Expr::Binary(op, sides) => {
                 let (left, right) = (self.range(&sides.0), self.range(&sides.1));
                 let possible = range::forward(*op, left, right);
-                let result = possible.meet(wanted);
+                let result = possible.intersect(wanted);
                 if result == possible || result.is_empty() {
                     return !result.is_empty();
                 }
                 let (for_left, for_right) = range::backward(*op, result, left, right);
                 self.narrow(&sides.0, for_left) && self.narrow(&sides.1, for_right)
             }
-            _ => !self.range(expr).meet(wanted).is_empty(),
+            _ => !self.range(expr).intersect(wanted).is_empty(),
         }
     }
 
     #[inline]
     fn narrow_var(&mut self, var: Var, wanted: Range) -> bool {
-        let mut range = self.ranges[var].meet(wanted);
+        let mut range = self.ranges[var].intersect(wanted);
         if range == self.ranges[var] {
             return true;
         }

@@ -63,7 +63,7 @@ impl Range {
         value.min(self.high).max(self.low)
     }
 
-    pub fn meet(self, other: Self) -> Self {
+    pub fn intersect(self, other: Self) -> Self {
         Self::new(self.low.max(other.low), self.high.min(other.high))
     }
 
@@ -139,7 +139,7 @@ fn floor(dividend: i128, divisor: i128) -> i128 {
 pub fn forward(op: Op, left: Range, right: Range) -> Range {
     let truth = |surely: bool, possibly: bool| Range::new(surely.into(), possibly.into());
     let same = || left.is_point() && left == right;
-    let overlap = || !left.meet(right).is_empty();
+    let overlap = || !left.intersect(right).is_empty();
     match op {
         Op::Less => truth(left.high < right.low, left.low < right.high),
         Op::AtMost => truth(left.high <= right.low, left.low <= right.high),

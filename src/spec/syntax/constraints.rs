@@ -1,9 +1,9 @@
 //! Parses a line of constraints: chains of comparisons, sets and classes, and the commas between.
 
-use super::lex::{Kind, Token};
+use super::lexer::{Token, TokenKind};
 use super::terms::Parser;
-use super::{Claim, Constraint, Term, TermKind, dots};
-use crate::spec::error::Fault;
+use super::{Constraint, ConstraintKind, Term, TermKind, ellipsis};
+use crate::spec::error::Diagnostic;
 use crate::spec::expr::Op;
 use crate::spec::model::Origin;
 
@@ -14,14 +14,14 @@ const PROSE: &str =
 
 impl Parser<'_> {
     /// The constraints of a line. Statements put several on one, with commas between.
-    pub fn constraints(mut self) -> Result<Vec<Constraint>, Fault> {
+    pub fn constraints(mut self) -> Result<Vec<Constraint>, Diagnostic> {
         self.drop_outer_brackets();
-        let (mut constraints, runs) = dots::along(self.line, &mut self.tokens)?;
+        let (mut constraints, runs) = ellipsis::along(self.line, &mut self.tokens)?;
         while !self.is_done() {
             let (start, span) = (self.tokens[self.next].start, self.span());
-            let claim = match self.membership()? {
-                Some(claim) => claim,
-                None => Claim::Holds(self.condition()?),
+            let kind = match self.membership()? {
+                Some(kind) => kind,
+                None => ConstraintKind::Holds(self.condition()?),
             };
             let last = &self.tokens[self.next - 1];
             let written = start..last.start + last.text.len();
@@ -33,11 +33,11 @@ impl Parser<'_> {
                 .iter()
                 .all(|order| order.origin.span != span || order.origin.text != origin.text)
             {
-                constraints.push(Constraint { claim, origin, positions });
+                constraints.push(Constraint { kind, origin, positions });
             }
             if !(self.eat(",") || self.eat(";") || self.eat("and")) {
                 self.finish(match self.peek(0) {
-                    Some(Token { kind: Kind::Name(_), .. }) => PROSE,
+                    Some(Token { kind: TokenKind::Name(_), .. }) => PROSE,
                     _ => "expected an operator or the end of the line; start a comment with `#`",
                 })?;
             }
@@ -59,7 +59,7 @@ impl Parser<'_> {
     }
 
     /// Reads a `(1 <= i <= n)` after a constraint, as the number of positions that it names.
-    fn positions(&mut self) -> Result<Option<Term>, Fault> {
+    fn positions(&mut self) -> Result<Option<Term>, Diagnostic> {
         let text = |ahead| self.peek(ahead).map_or("", |token| token.text);
         let gap = |ahead| {
             ["<=", "<"]
@@ -75,7 +75,7 @@ impl Parser<'_> {
         Ok(Some(Term::binary(Op::Sub, last, left_out)))
     }
 
-    fn membership(&mut self) -> Result<Option<Claim>, Fault> {
+    fn membership(&mut self) -> Result<Option<ConstraintKind>, Diagnostic> {
         let start = self.next;
         let mut names: Vec<_> = std::iter::from_fn(|| self.name_before(",")).collect();
         let Some(last) = self.name_before("in") else {
@@ -85,13 +85,15 @@ impl Parser<'_> {
         names.push(last);
         let span = self.span();
         match self.advance().map(|token| token.kind) {
-            Some(Kind::Class(letters)) => Ok(Some(Claim::Letters(names, letters))),
-            Some(Kind::Symbol("{")) => Ok(Some(Claim::OneOf(names, self.arguments("}")?))),
-            _ => Err(span.fault("expected characters, as in `[a-z]`, or numbers, as in `{-1, 1}`")),
+            Some(TokenKind::Class(letters)) => Ok(Some(ConstraintKind::Letters(names, letters))),
+            Some(TokenKind::Symbol("{")) => {
+                Ok(Some(ConstraintKind::OneOf(names, self.arguments("}")?)))
+            }
+            _ => Err(span.error("expected characters, as in `[a-z]`, or numbers, as in `{-1, 1}`")),
         }
     }
 
-    pub fn condition(&mut self) -> Result<Term, Fault> {
+    pub fn condition(&mut self) -> Result<Term, Diagnostic> {
         let mut either = self.conjunction()?;
         while self.eat("or") {
             either = Term::binary(Op::Or, either, self.conjunction()?);
@@ -99,7 +101,7 @@ impl Parser<'_> {
         Ok(either)
     }
 
-    fn conjunction(&mut self) -> Result<Term, Fault> {
+    fn conjunction(&mut self) -> Result<Term, Diagnostic> {
         let mut both = self.chain()?;
         while self.eat("and") {
             both = Term::binary(Op::And, both, self.chain()?);
@@ -108,7 +110,7 @@ impl Parser<'_> {
     }
 
     /// `1 <= l, r <= n`: each of a list is compared with each of the next.
-    fn chain(&mut self) -> Result<Term, Fault> {
+    fn chain(&mut self) -> Result<Term, Diagnostic> {
         let (start, span) = (self.next, self.span());
         let mut left = vec![self.sum()?];
         while self.nesting == 0 && !left[0].is_structure() && self.eat(",") {
@@ -123,14 +125,14 @@ impl Parser<'_> {
                 let comparison = Term::binary(op, a.clone(), b.clone());
                 comparison.walk(&mut |_| size += 1);
                 if size > MAX_TERMS {
-                    return Err(span.fault("this constraint is too long; split it"));
+                    return Err(span.error("this constraint is too long; split it"));
                 }
                 comparisons.push(comparison);
             }
             left = right;
         }
         match comparisons.len() {
-            0 if left.len() > 1 => Err(self.fault("expected a comparison, such as `<=`")),
+            0 if left.len() > 1 => Err(self.error("expected a comparison, such as `<=`")),
             0 => Ok(left.remove(0)),
             _ => Ok(Term { kind: TermKind::All(comparisons), span }),
         }
@@ -138,7 +140,7 @@ impl Parser<'_> {
 
     /// The list after a comparison. It ends at a comma that starts another constraint: in
     /// `1 <= k <= n, 1 <= m` a constant gives that away, and in `l <= n, l <= r` a name seen before.
-    fn operands(&mut self, chain_start: usize) -> Result<Vec<Term>, Fault> {
+    fn operands(&mut self, chain_start: usize) -> Result<Vec<Term>, Diagnostic> {
         let mut list = vec![self.sum()?];
         while self.at(",") && self.peek(1).is_some() && !list[0].is_constant() {
             let comma = self.next;
@@ -162,12 +164,12 @@ impl Parser<'_> {
     /// The operator, and whether its sides swap.
     fn comparison(&mut self) -> Option<(Op, bool)> {
         let found = match self.peek(0)?.kind {
-            Kind::Symbol("<") => (Op::Less, false),
-            Kind::Symbol("<=") => (Op::AtMost, false),
-            Kind::Symbol(">") => (Op::Less, true),
-            Kind::Symbol(">=") => (Op::AtMost, true),
-            Kind::Symbol("==") => (Op::Equal, false),
-            Kind::Symbol("!=") => (Op::Unequal, false),
+            TokenKind::Symbol("<") => (Op::Less, false),
+            TokenKind::Symbol("<=") => (Op::AtMost, false),
+            TokenKind::Symbol(">") => (Op::Less, true),
+            TokenKind::Symbol(">=") => (Op::AtMost, true),
+            TokenKind::Symbol("==") => (Op::Equal, false),
+            TokenKind::Symbol("!=") => (Op::Unequal, false),
             _ => return None,
         };
         self.next += 1;

@@ -3,10 +3,10 @@
 use std::iter::Peekable;
 use std::vec::IntoIter;
 
-use super::lex::Kind;
+use super::lexer::TokenKind;
 use super::terms::Parser;
-use super::{Extent, Item, Statement, Term, dots};
-use crate::spec::error::Fault;
+use super::{Extent, Item, Statement, Term, ellipsis};
+use crate::spec::error::Diagnostic;
 use crate::spec::expr::Op;
 
 const MAX_DEPTH: usize = 16;
@@ -14,28 +14,28 @@ const MAX_FORMS: usize = 64;
 
 type Lines<'a> = Peekable<IntoIter<Parser<'a>>>;
 
-pub fn parse(lines: Vec<Parser>) -> Result<Vec<Statement>, Fault> {
+pub fn parse(lines: Vec<Parser>) -> Result<Vec<Statement>, Diagnostic> {
     let mut lines = lines.into_iter().peekable();
     let statements = block(&mut lines, 0)?;
     match lines.next() {
-        Some(line) => Err(line.fault("this line is indented less than the first")),
+        Some(line) => Err(line.error("this line is indented less than the first")),
         None => Ok(statements),
     }
 }
 
-fn block(lines: &mut Lines, depth: usize) -> Result<Vec<Statement>, Fault> {
+fn block(lines: &mut Lines, depth: usize) -> Result<Vec<Statement>, Diagnostic> {
     let indent = lines.peek().map_or(0, Parser::indent);
     let mut statements = Vec::new();
     while let Some(mut line) = lines.next_if(|line| line.indent() >= indent) {
         if line.indent() > indent {
-            return Err(line.fault("this indentation matches no `repeat ...:` above it"));
+            return Err(line.error("this indentation matches no `repeat ...:` above it"));
         }
         let span = line.span();
         if line.eat("...") || line.eat(":") {
             while ["...", "..", ":"].iter().any(|dots| line.eat(dots)) {}
             line.finish("dots that stand for lines have a line to themselves")?;
             let last = lines.next().map(|mut last| statement(&mut last, lines, depth));
-            dots::down(&mut statements, last.transpose()?, span)?;
+            ellipsis::down(&mut statements, last.transpose()?, span)?;
         } else {
             statements.push(statement(&mut line, lines, depth)?);
         }
@@ -43,7 +43,7 @@ fn block(lines: &mut Lines, depth: usize) -> Result<Vec<Statement>, Fault> {
     Ok(statements)
 }
 
-fn statement(line: &mut Parser, lines: &mut Lines, depth: usize) -> Result<Statement, Fault> {
+fn statement(line: &mut Parser, lines: &mut Lines, depth: usize) -> Result<Statement, Diagnostic> {
     let span = line.span();
     if !line.eat("repeat") {
         let mut forms = vec![form(line)?];
@@ -51,12 +51,12 @@ fn statement(line: &mut Parser, lines: &mut Lines, depth: usize) -> Result<State
             forms.push(form(line)?);
         }
         if forms.len() > MAX_FORMS {
-            return Err(span.fault(format!("a line may have at most {MAX_FORMS} forms")));
+            return Err(span.error(format!("a line may have at most {MAX_FORMS} forms")));
         }
         return Ok(Statement::Line(forms, span));
     }
     if depth == MAX_DEPTH {
-        return Err(span.fault(format!("`repeat` may nest at most {MAX_DEPTH} deep")));
+        return Err(span.error(format!("`repeat` may nest at most {MAX_DEPTH} deep")));
     }
     let extent = extent(line)?;
     line.expect(":")?;
@@ -65,22 +65,22 @@ fn statement(line: &mut Parser, lines: &mut Lines, depth: usize) -> Result<State
     } else if lines.peek().is_some_and(|next| next.indent() > line.indent()) {
         block(lines, depth + 1)?
     } else {
-        return Err(line.fault("nothing is repeated; write it after the colon, or indented below"));
+        return Err(line.error("nothing is repeated; write it after the colon, or indented below"));
     };
     Ok(Statement::Repeat(extent, body))
 }
 
-fn form(line: &mut Parser) -> Result<Vec<Item>, Fault> {
+fn form(line: &mut Parser) -> Result<Vec<Item>, Diagnostic> {
     let mut items = vec![item(line)?];
     while !line.is_done() && !line.at("|") {
         let span = line.span();
         if line.eat("...") {
-            dots::across(&mut items, item(line).ok(), span)?;
+            ellipsis::across(&mut items, item(line).ok(), span)?;
         } else {
             let is_joined = line.touching().is_some_and(|last| !last.text.ends_with([']', '}']));
             items.push(item(line)?);
             if is_joined {
-                return Err(span.fault(
+                return Err(span.error(
                     "the values of a line have spaces between them, and are not expressions; \
                      an input with other separators needs a gen.*",
                 ));
@@ -90,7 +90,7 @@ fn form(line: &mut Parser) -> Result<Vec<Item>, Fault> {
     Ok(items)
 }
 
-fn item(line: &mut Parser) -> Result<Item, Fault> {
+fn item(line: &mut Parser) -> Result<Item, Diagnostic> {
     if let Some(name) = line.name() {
         let mut extents = Vec::new();
         while line.eat("[") {
@@ -102,28 +102,28 @@ fn item(line: &mut Parser) -> Result<Item, Fault> {
     let span = line.span();
     let sign = if line.eat("-") { "-" } else { "" };
     let Some(token) = line.advance() else {
-        return Err(span.fault("expected a name, a number or a \"quoted word\""));
+        return Err(span.error("expected a name, a number or a \"quoted word\""));
     };
     let problem = match token.kind {
-        Kind::Number(_) => return Ok(Item::Literal(format!("{sign}{}", token.text), span)),
+        TokenKind::Number(_) => return Ok(Item::Literal(format!("{sign}{}", token.text), span)),
         _ if !sign.is_empty() => "if the input has `-` as a word, write \"-\"".to_owned(),
-        Kind::Quoted(word) if word.is_empty() || word.contains(char::is_whitespace) => {
+        TokenKind::Quoted(word) if word.is_empty() || word.contains(char::is_whitespace) => {
             "quotes hold one word, with no spaces".to_owned()
         }
-        Kind::Quoted(word) => return Ok(Item::Literal(word, span)),
-        Kind::Symbol("<" | "<=" | ">" | ">=" | "==" | "!=" | "in" | "(") => {
+        TokenKind::Quoted(word) => return Ok(Item::Literal(word, span)),
+        TokenKind::Symbol("<" | "<=" | ">" | ">=" | "==" | "!=" | "in" | "(") => {
             "constraints go below a line that says `where`".to_owned()
         }
-        Kind::Symbol(",") => {
+        TokenKind::Symbol(",") => {
             "separate the values of a line with spaces; an input with commas needs a gen.*"
                 .to_owned()
         }
         _ => format!("unexpected `{0}`; if the input has it as a word, write \"{0}\"", token.text),
     };
-    Err(span.fault(problem))
+    Err(span.error(problem))
 }
 
-fn extent(line: &mut Parser) -> Result<Extent, Fault> {
+fn extent(line: &mut Parser) -> Result<Extent, Diagnostic> {
     let Some(index) = line.name_before("in") else {
         return Ok(Extent::Count(line.sum()?));
     };

@@ -1,15 +1,15 @@
 //! A spec as it is written: the tree, and the parser that splits it at `where`.
 
-mod class;
+mod char_class;
 mod constraints;
-mod dots;
+mod ellipsis;
 mod layout;
-mod lex;
+mod lexer;
 mod terms;
 
-pub use lex::{Decimal, MAX_PLACES, OVERFLOW};
+pub use lexer::{Decimal, MAX_PLACES, OVERFLOW};
 
-use super::error::{Fault, Span};
+use super::error::{Diagnostic, Span};
 use super::expr::Op;
 use super::model::Origin;
 use terms::Parser;
@@ -48,13 +48,13 @@ pub enum Extent {
 }
 
 pub struct Constraint {
-    pub claim: Claim,
+    pub kind: ConstraintKind,
     pub origin: Origin,
     /// How many elements it says that it is about, if it does.
     pub positions: Option<Term>,
 }
 
-pub enum Claim {
+pub enum ConstraintKind {
     Holds(Term),
     Letters(Vec<Name>, Vec<u8>),
     OneOf(Vec<Name>, Vec<Term>),
@@ -130,9 +130,9 @@ impl Term {
     }
 }
 
-pub fn parse(text: &str) -> Result<Syntax, Fault> {
+pub fn parse(text: &str) -> Result<Syntax, Diagnostic> {
     if text.len() > MAX_BYTES {
-        return Err(Fault::unplaced(format!(
+        return Err(Diagnostic::without_span(format!(
             "a spec may be at most {} KiB; is this the right file?",
             MAX_BYTES >> 10
         )));
@@ -152,7 +152,7 @@ pub fn parse(text: &str) -> Result<Syntax, Fault> {
     }
     if layout.is_empty() {
         return Err(Span { line: 1, column: 1 }
-            .fault("a spec starts with the input's layout, such as `n` and then `a[n]`"));
+            .error("a spec starts with the input's layout, such as `n` and then `a[n]`"));
     }
     let layout = layout::parse(layout)?;
     let mut constraints = Vec::new();
@@ -163,7 +163,7 @@ pub fn parse(text: &str) -> Result<Syntax, Fault> {
 }
 
 /// Parses a lone expression, such as the value of a `--set`.
-pub fn parse_term(text: &str) -> Result<Term, Fault> {
+pub fn parse_term(text: &str) -> Result<Term, Diagnostic> {
     let mut parser = Parser::new(text, 1, true)?;
     let term = parser.sum()?;
     parser.finish("expected one value")?;

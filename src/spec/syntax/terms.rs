@@ -1,8 +1,8 @@
 //! Walks the tokens of one line, and parses expressions.
 
-use super::lex::{self, Kind, Token};
+use super::lexer::{self, Token, TokenKind};
 use super::{Name, Term, TermKind};
-use crate::spec::error::{Fault, Span};
+use crate::spec::error::{Diagnostic, Span};
 use crate::spec::expr::Op;
 
 const MAX_NESTING: usize = 32;
@@ -16,8 +16,8 @@ pub struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(line: &'a str, number: usize, is_constraint: bool) -> Result<Self, Fault> {
-        let tokens = lex::tokens(line, number, is_constraint)?;
+    pub fn new(line: &'a str, number: usize, is_constraint: bool) -> Result<Self, Diagnostic> {
+        let tokens = lexer::tokens(line, number, is_constraint)?;
         let column = tokens.last().map_or(1, |last| last.span.column + last.text.chars().count());
         Ok(Self { line, tokens, next: 0, end: Span { line: number, column }, nesting: 0 })
     }
@@ -35,8 +35,8 @@ impl<'a> Parser<'a> {
         self.peek(0).map_or(self.end, |token| token.span)
     }
 
-    pub fn fault(&self, message: impl Into<String>) -> Fault {
-        self.span().fault(message)
+    pub fn error(&self, message: impl Into<String>) -> Diagnostic {
+        self.span().error(message)
     }
 
     pub fn peek(&self, ahead: usize) -> Option<&Token<'a>> {
@@ -62,16 +62,16 @@ impl<'a> Parser<'a> {
             && self.advance().is_some()
     }
 
-    pub fn expect(&mut self, symbol: &str) -> Result<(), Fault> {
-        if self.eat(symbol) { Ok(()) } else { Err(self.fault(format!("expected `{symbol}`"))) }
+    pub fn expect(&mut self, symbol: &str) -> Result<(), Diagnostic> {
+        if self.eat(symbol) { Ok(()) } else { Err(self.error(format!("expected `{symbol}`"))) }
     }
 
-    pub fn finish(&self, otherwise: &str) -> Result<(), Fault> {
-        if self.is_done() { Ok(()) } else { Err(self.fault(otherwise)) }
+    pub fn finish(&self, otherwise: &str) -> Result<(), Diagnostic> {
+        if self.is_done() { Ok(()) } else { Err(self.error(otherwise)) }
     }
 
     pub fn name(&mut self) -> Option<Name> {
-        let Token { kind: Kind::Name(text), span, .. } = self.peek(0)?.clone() else {
+        let Token { kind: TokenKind::Name(text), span, .. } = self.peek(0)?.clone() else {
             return None;
         };
         self.next += 1;
@@ -89,7 +89,7 @@ impl<'a> Parser<'a> {
         choices.iter().find(|(symbol, _)| self.eat(symbol)).map(|&(_, op)| op)
     }
 
-    pub fn sum(&mut self) -> Result<Term, Fault> {
+    pub fn sum(&mut self) -> Result<Term, Diagnostic> {
         let mut sum = self.product()?;
         while let Some(op) = self.operator(&[("+", Op::Add), ("-", Op::Sub)]) {
             sum = Term::binary(op, sum, self.product()?);
@@ -97,18 +97,18 @@ impl<'a> Parser<'a> {
         Ok(sum)
     }
 
-    fn product(&mut self) -> Result<Term, Fault> {
+    fn product(&mut self) -> Result<Term, Diagnostic> {
         let mut product = self.power()?;
         let mut has_divided = false;
         loop {
             let op = match self.operator(&[("*", Op::Mul), ("/", Op::Div), ("%", Op::Rem)]) {
                 Some(op) => op,
-                None if !self.is_juxtaposed() => return Ok(product),
+                None if !self.has_implicit_factor() => return Ok(product),
                 None if has_divided => {
-                    return Err(self.fault("add brackets, as in `n / (2k)` or `(n / 2) * k`"));
+                    return Err(self.error("add brackets, as in `n / (2k)` or `(n / 2) * k`"));
                 }
                 None if self.is_like_element() => {
-                    return Err(self.fault("write an element as `a_i`, and a product as `a * i`"));
+                    return Err(self.error("write an element as `a_i`, and a product as `a * i`"));
                 }
                 None => Op::Mul,
             };
@@ -124,20 +124,20 @@ impl<'a> Parser<'a> {
     }
 
     /// Whether a factor follows with no space, as in `2n` and `n(n-1)`.
-    fn is_juxtaposed(&self) -> bool {
-        let is_factor = |next: &Token| next.is("(") || matches!(next.kind, Kind::Name(_));
+    fn has_implicit_factor(&self) -> bool {
+        let is_factor = |next: &Token| next.is("(") || matches!(next.kind, TokenKind::Name(_));
         self.touching().is_some() && self.peek(0).is_some_and(is_factor)
     }
 
     /// Whether this is the bracket of an `a(i)`.
     fn is_like_element(&self) -> bool {
-        let is_name = |token: &Token| matches!(token.kind, Kind::Name(_));
+        let is_name = |token: &Token| matches!(token.kind, TokenKind::Name(_));
         self.touching().is_some_and(is_name)
             && self.peek(1).is_some_and(is_name)
             && self.peek(2).is_some_and(|token| token.is(")"))
     }
 
-    fn power(&mut self) -> Result<Term, Fault> {
+    fn power(&mut self) -> Result<Term, Diagnostic> {
         let span = self.span();
         if self.eat("-") {
             return Ok(Term::binary(Op::Sub, Term::integer(0, span), self.nested(Self::power)?));
@@ -149,35 +149,35 @@ impl<'a> Parser<'a> {
         Ok(base)
     }
 
-    fn atom(&mut self) -> Result<Term, Fault> {
+    fn atom(&mut self) -> Result<Term, Diagnostic> {
         let span = self.span();
         let kind = match self.advance().map(|token| token.kind) {
-            Some(Kind::Number(number)) => TermKind::Number(number),
-            Some(Kind::Quoted(word)) => TermKind::Quoted(word),
-            Some(Kind::Name(name)) if name.len() > 2 && self.eat("(") => {
+            Some(TokenKind::Number(number)) => TermKind::Number(number),
+            Some(TokenKind::Quoted(word)) => TermKind::Quoted(word),
+            Some(TokenKind::Name(name)) if name.len() > 2 && self.eat("(") => {
                 TermKind::Call(name.to_lowercase(), self.arguments(")")?)
             }
-            Some(Kind::Name(name)) => TermKind::Name(self.subscripted(name)?),
-            Some(Kind::Symbol(open @ ("(" | "{"))) => {
+            Some(TokenKind::Name(name)) => TermKind::Name(self.subscripted(name)?),
+            Some(TokenKind::Symbol(open @ ("(" | "{"))) => {
                 let inner = self.nested(Self::condition)?;
                 self.expect(if open == "(" { ")" } else { "}" })?;
                 return Ok(inner);
             }
-            Some(Kind::Symbol("∑")) => {
+            Some(TokenKind::Symbol("∑")) => {
                 TermKind::Call("sum".into(), vec![self.nested(Self::product)?])
             }
-            Some(Kind::Symbol("|")) => {
+            Some(TokenKind::Symbol("|")) => {
                 let inner = self.nested(Self::sum)?;
                 self.expect("|")?;
                 TermKind::Bars(Box::new(inner))
             }
-            _ => return Err(span.fault("expected a number or a name")),
+            _ => return Err(span.error("expected a number or a name")),
         };
         Ok(Term { kind, span })
     }
 
     /// Reads `g[i][j]` as `g_i,j`, which is how `g_{i,j}` comes from the lexer.
-    fn subscripted(&mut self, mut name: String) -> Result<String, Fault> {
+    fn subscripted(&mut self, mut name: String) -> Result<String, Diagnostic> {
         let mut joint = '_';
         while self.eat("[") {
             name.push(std::mem::replace(&mut joint, ','));
@@ -191,7 +191,7 @@ impl<'a> Parser<'a> {
         Ok(name)
     }
 
-    pub fn arguments(&mut self, close: &str) -> Result<Vec<Term>, Fault> {
+    pub fn arguments(&mut self, close: &str) -> Result<Vec<Term>, Diagnostic> {
         let mut arguments = vec![self.nested(Self::condition)?];
         while self.eat(",") {
             arguments.push(self.nested(Self::condition)?);
@@ -200,9 +200,12 @@ impl<'a> Parser<'a> {
         Ok(arguments)
     }
 
-    pub fn nested(&mut self, parse: fn(&mut Self) -> Result<Term, Fault>) -> Result<Term, Fault> {
+    pub fn nested(
+        &mut self,
+        parse: fn(&mut Self) -> Result<Term, Diagnostic>,
+    ) -> Result<Term, Diagnostic> {
         if self.nesting == MAX_NESTING {
-            return Err(self.fault(format!("an expression may nest at most {MAX_NESTING} deep")));
+            return Err(self.error(format!("an expression may nest at most {MAX_NESTING} deep")));
         }
         self.nesting += 1;
         let term = parse(self);

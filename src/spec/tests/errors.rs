@@ -2,12 +2,12 @@
 
 use proptest::prelude::*;
 
-use super::{ZOO, lines, seeded, smallest};
-use crate::spec::{Attempt, Request, Scale, Spec};
+use super::{EXAMPLES, lines, seeded, smallest};
+use crate::spec::{InputRequest, Scale, ShrinkOutcome, Spec};
 
 fn error(text: &str) -> String {
     let request =
-        Request { seed: 0, scale: Scale::Largest { halvings: 0 }, shape: None, settings: &[] };
+        InputRequest { seed: 0, scale: Scale::Largest { halvings: 0 }, shape: None, fixed: &[] };
     let outcome = Spec::parse("input.spec", &lines(text)).and_then(|spec| spec.generate(&request));
     outcome.expect_err(text).to_string()
 }
@@ -151,7 +151,7 @@ proptest! {
 
     #[test]
     fn a_damaged_spec_still_works_or_is_refused(
-        original in prop::sample::select(ZOO),
+        original in prop::sample::select(EXAMPLES),
         edits in prop::collection::vec((any::<prop::sample::Index>(), prop::sample::select(PIECES)), 1..3),
         seed: u64,
     ) {
@@ -159,12 +159,12 @@ proptest! {
         for (at, piece) in edits {
             *at.get_mut(&mut words) = piece;
         }
-        let request = Request { seed, scale: Scale::UpTo(4), shape: None, settings: &[] };
+        let request = InputRequest { seed, scale: Scale::AnyValues(4), shape: None, fixed: &[] };
         if let Ok(spec) = Spec::parse("input.spec", &lines(&words.join(" ")))
             && let Ok(input) = spec.generate(&request)
         {
             prop_assert_eq!(spec.shapes()[0].name().to_owned(), "random");
-            prop_assert!(spec.validate(&smallest(&spec, &input.text, |_| Attempt::Fails)).is_ok());
+            prop_assert!(spec.validate(&smallest(&spec, &input.text, |_| ShrinkOutcome::Fails)).is_ok());
         }
     }
 }

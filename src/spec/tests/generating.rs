@@ -2,13 +2,17 @@
 
 use std::collections::HashSet;
 
-use super::{ARRAY, GRAPH, GRID, QUERIES, TESTS, TREE, ZOO, generated, lines, numbers, spec};
-use crate::spec::{Generated, Request, Scale, Spec};
+use super::{ARRAY, EXAMPLES, GRAPH, GRID, QUERIES, TESTS, TREE, generated, lines, numbers, spec};
+use crate::spec::{GeneratedInput, InputRequest, Scale, Spec};
 
-fn largest(spec: &Spec, shape: &str, halvings: u32) -> Generated {
+fn largest(spec: &Spec, shape: &str, halvings: u32) -> GeneratedInput {
     let shape = spec.shape(shape).unwrap();
-    let request =
-        Request { seed: 1, scale: Scale::Largest { halvings }, shape: Some(&shape), settings: &[] };
+    let request = InputRequest {
+        seed: 1,
+        scale: Scale::Largest { halvings },
+        shape: Some(&shape),
+        fixed: &[],
+    };
     spec.generate(&request).unwrap_or_else(|error| panic!("{}: {error}", shape.name()))
 }
 
@@ -18,9 +22,10 @@ fn rows(text: &str, shape: &str) -> Vec<Vec<i128>> {
 
 #[test]
 fn every_small_input_is_valid() {
-    for text in ZOO {
+    for text in EXAMPLES {
         let spec = spec(text);
-        let scales = [Scale::Gentle(2), Scale::UpTo(5), Scale::UpTo(20)].into_iter().cycle();
+        let scales =
+            [Scale::SmallValues(2), Scale::AnyValues(5), Scale::AnyValues(20)].into_iter().cycle();
         let inputs: HashSet<_> =
             (0..30).zip(scales).map(|(seed, scale)| generated(&spec, seed, scale)).collect();
         assert!(inputs.len() >= 12, "{text}: {inputs:?}");
@@ -31,11 +36,11 @@ fn every_small_input_is_valid() {
 #[test]
 fn every_shape_is_built_unless_the_constraints_work_against_it() {
     let mut refused = Vec::new();
-    for text in ZOO {
+    for text in EXAMPLES {
         let spec = spec(text);
         for shape in spec.shapes() {
             let scale = Scale::Largest { halvings: 0 };
-            match spec.generate(&Request { seed: 1, scale, shape: Some(&shape), settings: &[] }) {
+            match spec.generate(&InputRequest { seed: 1, scale, shape: Some(&shape), fixed: &[] }) {
                 Ok(input) => assert_eq!(input.shortfall(), None, "{text}"),
                 Err(_) => {
                     refused.push(format!("{} {}", text.rsplit(" / ").next().unwrap(), shape.name()))
@@ -50,9 +55,9 @@ fn every_shape_is_built_unless_the_constraints_work_against_it() {
 
 #[test]
 fn a_seed_gives_the_same_input_everywhere() {
-    assert_eq!(generated(&spec(QUERIES), 3, Scale::UpTo(3)), lines("4 1 / 1 1 1 0 / 1 4 13"));
+    assert_eq!(generated(&spec(QUERIES), 3, Scale::AnyValues(3)), lines("4 1 / 1 1 1 0 / 1 4 13"));
     assert_eq!(
-        generated(&spec(TESTS), 4, Scale::UpTo(3)),
+        generated(&spec(TESTS), 4, Scale::AnyValues(3)),
         lines("2 / 4 / uiqo / 1 3 / 1 2 / 2 4 / 5 / emvrn / 5 3 / 2 4 / 3 1 / 4 3")
     );
 }
@@ -129,7 +134,7 @@ fn a_shape_that_cannot_be_built_is_refused_and_not_replaced() {
     let spec = spec(text);
     let shape = spec.shape("star").unwrap();
     let scale = Scale::Largest { halvings: 0 };
-    let refusal = spec.generate(&Request { seed: 1, scale, shape: Some(&shape), settings: &[] });
+    let refusal = spec.generate(&InputRequest { seed: 1, scale, shape: Some(&shape), fixed: &[] });
     assert!(refusal.unwrap_err().headline().contains("no input of the shape `star`"));
     assert_eq!(rows(text, "path")[19], [19, 20]);
 }
@@ -163,13 +168,13 @@ fn halving_halves_the_size() {
 fn settings_hold_or_are_refused() {
     let spec = spec(GRID);
     let with = |texts: &[&str]| {
-        let settings =
-            texts.iter().map(|text| spec.setting(text)).collect::<Result<Vec<_>, _>>()?;
-        let request = Request {
+        let fixed =
+            texts.iter().map(|text| spec.fixed_value(text)).collect::<Result<Vec<_>, _>>()?;
+        let request = InputRequest {
             seed: 1,
             scale: Scale::Largest { halvings: 0 },
             shape: None,
-            settings: &settings,
+            fixed: &fixed,
         };
         spec.generate(&request).map(|input| String::from_utf8(input.text).unwrap())
     };

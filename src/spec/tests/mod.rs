@@ -5,7 +5,7 @@ mod generating;
 mod reading;
 mod shrinking;
 
-use super::{Attempt, Request, Scale, Spec};
+use super::{InputRequest, Scale, ShrinkOutcome, Spec};
 
 const GRID: &str = "rows cols / plots[rows][cols] / where / 1 <= rows, cols <= 10^4 / rows * cols <= 10^5 / 0 <= plots <= 1 / count(plots == 0) >= 1";
 const TESTS: &str = "t / repeat t: /   n /   s[n] /   repeat n - 1: u v / where / 1 <= t <= 10^4 / 2 <= n <= 2*10^5 / sum(n) <= 2*10^5 / s in [a-z] / 1 <= u, v <= n / tree(u, v)";
@@ -15,7 +15,7 @@ const TREE: &str = "n / repeat n - 1: u v / where / 1 <= n <= 1000 / 1 <= u, v <
 const GRAPH: &str = "n m / repeat m: u v w / where / 1 <= n <= 300 / 0 <= m <= 400 / 1 <= u, v <= n / 1 <= w <= 10^9 / simple(u, v) / connected(u, v)";
 
 /// Every part of the language, with bounds small enough to build the largest inputs quickly.
-const ZOO: &[&str] = &[
+const EXAMPLES: &[&str] = &[
     ARRAY,
     TREE,
     GRAPH,
@@ -66,17 +66,17 @@ fn spec(text: &str) -> Spec {
 }
 
 fn generated(spec: &Spec, seed: u64, scale: Scale) -> String {
-    let request = Request { seed, scale, shape: None, settings: &[] };
+    let request = InputRequest { seed, scale, shape: None, fixed: &[] };
     let input = spec.generate(&request).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
     String::from_utf8(input.text).unwrap()
 }
 
 /// The last input on which `attempt` fails, or else `input`.
-fn smallest(spec: &Spec, input: &[u8], mut attempt: impl FnMut(&[u8]) -> Attempt) -> Vec<u8> {
+fn smallest(spec: &Spec, input: &[u8], mut attempt: impl FnMut(&[u8]) -> ShrinkOutcome) -> Vec<u8> {
     let mut last = input.to_vec();
     spec.shrink(input, &[], |smaller| {
         let outcome = attempt(smaller);
-        if outcome == Attempt::Fails {
+        if outcome == ShrinkOutcome::Fails {
             last = smaller.to_vec();
         }
         outcome

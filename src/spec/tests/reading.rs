@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 
-use super::{GRAPH, GRID, QUERIES, TESTS, TREE, ZOO, generated, lines, seeded, spec};
+use super::{EXAMPLES, GRAPH, GRID, QUERIES, TESTS, TREE, generated, lines, seeded, spec};
 use crate::spec::{Scale, Spec, read, shrink};
 
 #[test]
@@ -121,7 +121,7 @@ fn positions_may_be_named_in_any_way_that_covers_the_list() {
         "n / a_0 ... a_n / where / 1 <= n <= 9 / 0 <= a_0 < ... < a_n <= 99",
         "a[n] / b[m] / where / 1 <= n, m, a, b <= 9 / sum(a_i) <= sum(b_j)",
     ] {
-        generated(&spec(text), 1, Scale::UpTo(3));
+        generated(&spec(text), 1, Scale::AnyValues(3));
     }
     let rows = spec(
         "n / k_1 a_{1,1} ... a_{1,k_1+1} / : / k_n a_{n,1} ... a_{n,k_n+1} / where / 1 <= n, k, a <= 9",
@@ -146,7 +146,10 @@ fn a_pasted_format_means_the_same() {
     ] {
         let [pasted, plain] =
             [pasted, plain].map(|layout| spec(&format!("{layout} / {constraints}")));
-        assert_eq!(generated(&pasted, 1, Scale::UpTo(4)), generated(&plain, 1, Scale::UpTo(4)));
+        assert_eq!(
+            generated(&pasted, 1, Scale::AnyValues(4)),
+            generated(&plain, 1, Scale::AnyValues(4))
+        );
     }
 }
 
@@ -154,21 +157,21 @@ proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn reading_then_printing_changes_nothing(text in prop::sample::select(ZOO), seed: u64) {
+    fn reading_then_printing_changes_nothing(text in prop::sample::select(EXAMPLES), seed: u64) {
         let spec = spec(text);
-        let input = generated(&spec, seed, Scale::UpTo(6));
+        let input = generated(&spec, seed, Scale::AnyValues(6));
         let cells = read::cells(&spec.model, input.as_bytes()).unwrap();
         prop_assert_eq!(shrink::print(&spec.model, &cells), Some(input.into_bytes()));
     }
 
     #[test]
     fn a_damaged_input_is_accepted_or_placed(
-        text in prop::sample::select(ZOO),
+        text in prop::sample::select(EXAMPLES),
         at: prop::sample::Index,
         damage in "[0-9 \n.a\u{e9}-]{0,3}|9{19,45}",
     ) {
         let spec = spec(text);
-        let mut input = generated(&spec, 1, Scale::UpTo(6));
+        let mut input = generated(&spec, 1, Scale::AnyValues(6));
         let at = at.index(input.len());
         input.replace_range(at..=at, &damage);
         if let Err(violation) = spec.validate(input.as_bytes()) {

@@ -3,17 +3,21 @@
 use proptest::prelude::*;
 
 use super::{
-    ARRAY, GRAPH, GRID, QUERIES, TESTS, TREE, ZOO, generated, lines, numbers, seeded, smallest,
-    spec,
+    ARRAY, EXAMPLES, GRAPH, GRID, QUERIES, TESTS, TREE, generated, lines, numbers, seeded,
+    smallest, spec,
 };
-use crate::spec::{Attempt, Scale};
+use crate::spec::{Scale, ShrinkOutcome};
 
 /// Shrinks the first few large inputs that fail, and gives each result.
 fn shrunk(text: &str, fails: impl Fn(&str) -> bool) -> Vec<String> {
     let spec = spec(text);
-    let inputs = (0..2000).map(|seed| generated(&spec, seed, Scale::UpTo(25)));
+    let inputs = (0..2000).map(|seed| generated(&spec, seed, Scale::AnyValues(25)));
     let attempt = |input: &[u8]| {
-        if fails(str::from_utf8(input).unwrap()) { Attempt::Fails } else { Attempt::Passes }
+        if fails(str::from_utf8(input).unwrap()) {
+            ShrinkOutcome::Fails
+        } else {
+            ShrinkOutcome::Passes
+        }
     };
     let failing = inputs.filter(|input| input.len() > 40 && fails(input)).take(4);
     let results: Vec<_> = failing
@@ -106,7 +110,7 @@ fn an_input_that_must_stay_large_takes_few_runs() {
     let spec = spec("n / a[n] / where / 1 <= n <= 10^4 / 0 <= a <= 9");
     let result = smallest(&spec, format!("7000\n{}", "7 ".repeat(7000)).as_bytes(), |input| {
         runs += 1;
-        if input.len() > 10_100 { Attempt::Fails } else { Attempt::Passes }
+        if input.len() > 10_100 { ShrinkOutcome::Fails } else { ShrinkOutcome::Passes }
     });
     assert_eq!(result, format!("5048\n{}0\n", "0 ".repeat(5047)).as_bytes());
     assert!(runs < 100, "{runs}");
@@ -114,7 +118,8 @@ fn an_input_that_must_stay_large_takes_few_runs() {
 
 #[test]
 fn nothing_is_tried_after_a_stop() {
-    let mut answers = [Attempt::Passes, Attempt::Fails, Attempt::Stop].into_iter();
+    let mut answers =
+        [ShrinkOutcome::Passes, ShrinkOutcome::Fails, ShrinkOutcome::Stop].into_iter();
     let is_finished = spec(ARRAY).shrink(b"4\n5 6 7 8\n", &[], |_| answers.next().unwrap());
     assert_eq!((is_finished, answers.next()), (false, None));
 }
@@ -122,12 +127,12 @@ fn nothing_is_tried_after_a_stop() {
 #[test]
 fn shrinking_goes_to_the_edge_of_the_settings_and_no_further() {
     let spec = spec(ARRAY);
-    let settings = ["n=3..9", "a=-70..-50"].map(|text| spec.setting(text).unwrap());
+    let fixed = ["n=3..9", "a=-70..-50"].map(|text| spec.fixed_value(text).unwrap());
     let mut last = Vec::new();
-    let is_finished = spec.shrink(b"6\n-70 -61 -55 -66 -52 -69\n", &settings, |input| {
+    let is_finished = spec.shrink(b"6\n-70 -61 -55 -66 -52 -69\n", &fixed, |input| {
         last = numbers(str::from_utf8(input).unwrap());
         assert!(last[0] >= 3 && last[1..].iter().all(|a| (-70..=-50).contains(a)), "{last:?}");
-        Attempt::Fails
+        ShrinkOutcome::Fails
     });
     assert!(is_finished);
     assert_eq!(last, [3, -50, -50, -50]);
@@ -139,9 +144,9 @@ fn a_size_that_must_stay_large_does_not_hold_up_the_others() {
     let input = format!("6000 6000\n{0}\n{0}\n", "7 ".repeat(6000));
     let mut runs = 0..5;
     let result = smallest(&spec, input.as_bytes(), |input| match runs.next() {
-        None => Attempt::Stop,
-        Some(_) if input.starts_with(b"6000 ") => Attempt::Fails,
-        Some(_) => Attempt::Passes,
+        None => ShrinkOutcome::Stop,
+        Some(_) if input.starts_with(b"6000 ") => ShrinkOutcome::Fails,
+        Some(_) => ShrinkOutcome::Passes,
     });
     assert_eq!(result, format!("6000 1\n{}0\n0\n", "0 ".repeat(5999)).as_bytes());
 }
@@ -150,17 +155,17 @@ proptest! {
     #![proptest_config(seeded(100))]
 
     #[test]
-    fn every_attempt_is_valid(text in prop::sample::select(ZOO), seed: u64, odds in 1..5usize) {
+    fn every_attempt_is_valid(text in prop::sample::select(EXAMPLES), seed: u64, odds in 1..5usize) {
         let spec = spec(text);
-        let input = generated(&spec, seed, Scale::UpTo(4));
+        let input = generated(&spec, seed, Scale::AnyValues(4));
         let mut last = input.clone().into_bytes();
         let result = smallest(&spec, input.as_bytes(), |smaller| {
             spec.validate(smaller).unwrap();
             if smaller.iter().map(|&byte| usize::from(byte)).sum::<usize>() % odds > 0 {
-                return Attempt::Passes;
+                return ShrinkOutcome::Passes;
             }
             last = smaller.to_vec();
-            Attempt::Fails
+            ShrinkOutcome::Fails
         });
         prop_assert_eq!(result, last);
     }

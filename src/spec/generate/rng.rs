@@ -4,9 +4,9 @@
 
 use crate::spec::solve::Range;
 
-pub struct Random(u64);
+pub struct Rng(u64);
 
-impl Random {
+impl Rng {
     pub fn new(seed: u64) -> Self {
         // Neighbouring seeds must not give the same sequence a step apart.
         Self(Self(seed).next())

@@ -1,7 +1,7 @@
 //! Splits a line of a spec into tokens, in plain, Unicode or LaTeX spelling.
 
-use super::class;
-use crate::spec::error::{Fault, Span};
+use super::char_class;
+use crate::spec::error::{Diagnostic, Span};
 
 const MAX_TOKENS: usize = 200;
 pub const MAX_PLACES: u32 = 30;
@@ -46,7 +46,7 @@ impl Decimal {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum TokenKind {
     Number(Decimal),
     Name(String),
     Quoted(String),
@@ -57,7 +57,7 @@ pub enum Kind {
 
 #[derive(Clone, Debug)]
 pub struct Token<'a> {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub span: Span,
     pub text: &'a str,
     /// Its byte offset in the line.
@@ -66,12 +66,16 @@ pub struct Token<'a> {
 
 impl Token<'_> {
     pub fn is(&self, symbol: &str) -> bool {
-        matches!(self.kind, Kind::Symbol(own) if own == symbol)
+        matches!(self.kind, TokenKind::Symbol(own) if own == symbol)
     }
 }
 
 /// In a constraint, though not in the layout, `200 000` and `200,000` are one number.
-pub fn tokens(line: &str, number: usize, is_constraint: bool) -> Result<Vec<Token<'_>>, Fault> {
+pub fn tokens(
+    line: &str,
+    number: usize,
+    is_constraint: bool,
+) -> Result<Vec<Token<'_>>, Diagnostic> {
     let mut tokens: Vec<Token> = Vec::new();
     let mut rest = line;
     let mut open_lists = 0;
@@ -85,7 +89,7 @@ pub fn tokens(line: &str, number: usize, is_constraint: bool) -> Result<Vec<Toke
         let span = Span { line: number, column: line[..start].chars().count() + 1 };
         if tokens.len() >= MAX_TOKENS {
             return Err(
-                span.fault(format!("a line may have at most {MAX_TOKENS} tokens; split it"))
+                span.error(format!("a line may have at most {MAX_TOKENS} tokens; split it"))
             );
         }
         let previous = tokens.last();
@@ -93,7 +97,7 @@ pub fn tokens(line: &str, number: usize, is_constraint: bool) -> Result<Vec<Toke
             && is_constraint
             && previous.is_some_and(|token| token.is("in"))
         {
-            class::scan(rest).map(|(letters, length)| (Kind::Class(letters), length))
+            char_class::scan(rest).map(|(letters, length)| (TokenKind::Class(letters), length))
         } else if rest.starts_with(|c: char| c.is_ascii_digit()) {
             let separators: &[&str] = match (is_constraint, open_lists) {
                 (false, _) => &[],
@@ -101,21 +105,22 @@ pub fn tokens(line: &str, number: usize, is_constraint: bool) -> Result<Vec<Toke
                 (true, _) => &["\\,", " ", "\u{a0}", "\u{2009}", "\u{202f}"],
             };
             decimal(rest, separators).and_then(|(kind, length)| {
-                let doubt = doubt_about_commas(previous, rest.split_at(length), open_lists > 0);
-                doubt.map_or(Ok((kind, length)), |message| Err(message.into()))
+                let ambiguity = ambiguous_comma(previous, rest.split_at(length), open_lists > 0);
+                ambiguity.map_or(Ok((kind, length)), |message| Err(message.into()))
             })
         } else if rest.starts_with(|c| SUPERSCRIPTS.contains(c)) {
-            tokens.push(Token { kind: Kind::Symbol("^"), span, text: "", start });
+            tokens.push(Token { kind: TokenKind::Symbol("^"), span, text: "", start });
             superscript(rest)
         } else {
             word_or_symbol(rest)
         };
-        let (kind, length) = scanned.map_err(|message| span.fault(message))?;
-        let is_call = || tokens.last().is_some_and(|token| matches!(token.kind, Kind::Name(_)));
+        let (kind, length) = scanned.map_err(|message| span.error(message))?;
+        let is_call =
+            || tokens.last().is_some_and(|token| matches!(token.kind, TokenKind::Name(_)));
         match kind {
-            Kind::Symbol("(") if open_lists > 0 || is_call() => open_lists += 1,
-            Kind::Symbol("{") => open_lists += 1,
-            Kind::Symbol(")" | "}") if open_lists > 0 => open_lists -= 1,
+            TokenKind::Symbol("(") if open_lists > 0 || is_call() => open_lists += 1,
+            TokenKind::Symbol("{") => open_lists += 1,
+            TokenKind::Symbol(")" | "}") if open_lists > 0 => open_lists -= 1,
             _ => {}
         }
         tokens.push(Token { kind, span, text: &rest[..length], start });
@@ -124,7 +129,7 @@ pub fn tokens(line: &str, number: usize, is_constraint: bool) -> Result<Vec<Toke
 }
 
 /// A token and its length in bytes.
-type Scanned = Result<(Kind, usize), String>;
+type Scanned = Result<(TokenKind, usize), String>;
 
 fn prefix(text: &str, test: impl Fn(char) -> bool) -> &str {
     &text[..text.find(|c| !test(c)).unwrap_or(text.len())]
@@ -166,18 +171,18 @@ fn decimal(text: &str, separators: &[&str]) -> Scanned {
     }
     let plain =
         Decimal { digits: written.parse().map_err(|_| OVERFLOW)?, places: fraction.len() as u32 };
-    Ok((Kind::Number(plain.shifted(exponent).ok_or(OVERFLOW)?), text.len() - rest.len()))
+    Ok((TokenKind::Number(plain.shifted(exponent).ok_or(OVERFLOW)?), text.len() - rest.len()))
 }
 
 /// A comma may stand between thousands, between constraints, between members or before decimals.
-fn doubt_about_commas(
+fn ambiguous_comma(
     previous: Option<&Token>,
     (number, after): (&str, &str),
     is_in_list: bool,
 ) -> Option<&'static str> {
     let is_comparison = matches!(
         word_or_symbol(after.trim_start()),
-        Ok((Kind::Symbol("<" | "<=" | ">" | ">="), _))
+        Ok((TokenKind::Symbol("<" | "<=" | ">" | ">="), _))
     );
     let starts_constraint =
         |token: &Token| [",", ";", "(", "-", "and", "or"].iter().any(|symbol| token.is(symbol));
@@ -199,19 +204,19 @@ fn superscript(text: &str) -> Scanned {
     let values = raised.chars().filter_map(|c| SUPERSCRIPTS.chars().position(|digit| digit == c));
     let digits =
         values.fold(0i128, |sum, digit| sum.saturating_mul(10).saturating_add(digit as i128));
-    Ok((Kind::Number(Decimal { digits, places: 0 }), raised.len()))
+    Ok((TokenKind::Number(Decimal { digits, places: 0 }), raised.len()))
 }
 
 fn word_or_symbol(text: &str) -> Scanned {
     if let Some((spelling, symbol)) =
         SYMBOLS.iter().find(|(spelling, _)| text.starts_with(spelling))
     {
-        return Ok((Kind::Symbol(symbol), spelling.len()));
+        return Ok((TokenKind::Symbol(symbol), spelling.len()));
     }
     let first = text.chars().next().unwrap_or_default();
     if first == '"' || first == '\'' {
         let (word, _) = text[1..].split_once(first).ok_or("this quote is never closed")?;
-        return Ok((Kind::Quoted(word.to_owned()), word.len() + 2));
+        return Ok((TokenKind::Quoted(word.to_owned()), word.len() + 2));
     }
     // `\min` and `\ell` are names, as `min` and `ell` are.
     let slash = usize::from(first == '\\');
@@ -228,8 +233,8 @@ fn word_or_symbol(text: &str) -> Scanned {
         name = &text[slash..=close];
     }
     let kind = match KEYWORDS.iter().find(|keyword| **keyword == name) {
-        Some(keyword) => Kind::Symbol(keyword),
-        None => Kind::Name(name.replace(['{', '}', ' '], "")),
+        Some(keyword) => TokenKind::Symbol(keyword),
+        None => TokenKind::Name(name.replace(['{', '}', ' '], "")),
     };
     Ok((kind, slash + name.len()))
 }

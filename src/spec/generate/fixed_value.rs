@@ -1,7 +1,7 @@
 //! `--set NAME=VALUE`: a range that one variable must stay in.
 
 use crate::spec::compile::constant;
-use crate::spec::error::Fault;
+use crate::spec::error::Diagnostic;
 use crate::spec::expr::Var;
 use crate::spec::model::{Model, Role, Variable};
 use crate::spec::solve::Range;
@@ -10,18 +10,18 @@ use crate::spec::write::show;
 
 /// Fixes a value, or every element of a list, to a number or a range.
 #[derive(Clone, Debug)]
-pub struct Setting {
+pub struct FixedValue {
     pub(in crate::spec) var: Var,
     pub(in crate::spec) range: Range,
     pub(super) text: String,
 }
 
-impl Setting {
-    pub(in crate::spec) fn parse(model: &Model, text: &str) -> Result<Self, Fault> {
-        let fault = |problem: String| Fault::unplaced(format!("--set {text}: {problem}"));
+impl FixedValue {
+    pub(in crate::spec) fn parse(model: &Model, text: &str) -> Result<Self, Diagnostic> {
+        let error = |problem: String| Diagnostic::without_span(format!("--set {text}: {problem}"));
         let (name, value) = text
             .split_once('=')
-            .ok_or_else(|| fault("expected NAME=VALUE or NAME=LOW..HIGH".into()))?;
+            .ok_or_else(|| error("expected NAME=VALUE or NAME=LOW..HIGH".into()))?;
         let is_settable = |variable: &Variable| {
             matches!(variable.role, Role::Number | Role::Letter | Role::Unprinted(_))
         };
@@ -33,7 +33,7 @@ impl Setting {
                 .filter(|variable| is_settable(variable))
                 .map(|variable| variable.name.as_str())
                 .collect();
-            return Err(fault(format!(
+            return Err(error(format!(
                 "the spec has no `{}`; it has {}",
                 name.trim(),
                 names.join(", ")
@@ -43,14 +43,14 @@ impl Setting {
         let (low, high) =
             value.split_once("..=").or(value.split_once("..")).unwrap_or((value, value));
         let range =
-            Range::new(end(variable, low).map_err(fault)?, end(variable, high).map_err(fault)?);
+            Range::new(end(variable, low).map_err(error)?, end(variable, high).map_err(error)?);
         if range.is_empty() {
-            return Err(fault("the range runs backwards".into()));
+            return Err(error("the range runs backwards".into()));
         }
-        if range.meet(variable.range).is_empty() {
+        if range.intersect(variable.range).is_empty() {
             let (low, high) =
                 (show(variable, variable.range.low), show(variable, variable.range.high));
-            return Err(variable.span.fault(format!(
+            return Err(variable.span.error(format!(
                 "--set {text}: `{}` can only be from {low} to {high}",
                 variable.name
             )));

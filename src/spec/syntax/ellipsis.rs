@@ -3,9 +3,11 @@
 
 use std::ops::RangeInclusive;
 
-use super::lex::{Kind, Token};
-use super::{Claim, Constraint, Extent, Item, Name, Statement, Term, TermKind, parse_term};
-use crate::spec::error::{Fault, Span};
+use super::lexer::{Token, TokenKind};
+use super::{
+    Constraint, ConstraintKind, Extent, Item, Name, Statement, Term, TermKind, parse_term,
+};
+use crate::spec::error::{Diagnostic, Span};
 use crate::spec::expr::Op;
 use crate::spec::model::Origin;
 
@@ -16,19 +18,19 @@ const STEP: &str = "the subscripts before dots count up by one, as in `a_1 a_2 .
 const ALONG: &str = "dots run through a whole list, as in `a_1 < ... < a_n`, with `<`, `<=` or commas; or write `increasing(a)` or `sorted(a)`";
 
 /// Replaces the run of elements that ends `items`, and the `last` that follows the dots, by an array.
-pub fn across(items: &mut Vec<Item>, last: Option<Item>, dots: Span) -> Result<(), Fault> {
-    let (array, last) = last.as_ref().and_then(split).ok_or_else(|| dots.fault(ACROSS))?;
+pub fn across(items: &mut Vec<Item>, last: Option<Item>, dots: Span) -> Result<(), Diagnostic> {
+    let (array, last) = last.as_ref().and_then(split).ok_or_else(|| dots.error(ACROSS))?;
     let mut first = None;
     while let Some(earlier) =
         items.last().and_then(split).filter(|(name, _)| name.text == array.text)
     {
         if first.is_some_and(|(_, later): (Name, String)| !follows(&earlier.1, &later)) {
-            return Err(dots.fault(STEP));
+            return Err(dots.error(STEP));
         }
         first = Some(earlier);
         items.pop();
     }
-    let (array, first) = first.ok_or_else(|| dots.fault(ACROSS))?;
+    let (array, first) = first.ok_or_else(|| dots.error(ACROSS))?;
     // In `A_{2,K_2}` the row's number is not part of the size's name.
     let last = match last.split_once('_') {
         Some((size, rest)) => size.to_owned() + rest.trim_start_matches(char::is_alphanumeric),
@@ -43,14 +45,14 @@ pub fn down(
     statements: &mut Vec<Statement>,
     last: Option<Statement>,
     dots: Span,
-) -> Result<(), Fault> {
+) -> Result<(), Diagnostic> {
     let names = |statement: &Statement| match statement {
         Statement::Line(forms, _) if forms.len() == 1 => {
             forms[0].iter().map(split).collect::<Option<Vec<_>>>()
         }
         _ => None,
     };
-    let last = last.as_ref().and_then(names).ok_or_else(|| dots.fault(DOWN))?;
+    let last = last.as_ref().and_then(names).ok_or_else(|| dots.error(DOWN))?;
     let is_alike = |line: &Vec<(Name, String)>| {
         line.iter().map(|own| &own.0.text).eq(last.iter().map(|own| &own.0.text))
     };
@@ -59,12 +61,12 @@ pub fn down(
         let skips =
             |(_, later): (Statement, Vec<(Name, String)>)| !follows(&line[0].1, &later[0].1);
         if first.is_some_and(skips) {
-            return Err(dots.fault(STEP));
+            return Err(dots.error(STEP));
         }
         first = statements.pop().zip(Some(line));
     }
     let Some((Statement::Line(mut forms, span), first)) = first else {
-        return Err(dots.fault(DOWN));
+        return Err(dots.error(DOWN));
     };
     let rows = extent(&first[0].1, &last[0].1, dots)?;
     for (item, (bare, _)) in forms[0].iter_mut().zip(first) {
@@ -85,7 +87,7 @@ pub fn down(
 }
 
 /// Elements with dots between them, in a constraint.
-pub struct Run {
+pub struct DottedList {
     /// Its byte offset in the line.
     pub start: usize,
     pub length: Term,
@@ -96,28 +98,31 @@ pub struct Run {
 pub fn along<'a>(
     line: &'a str,
     tokens: &mut Vec<Token<'a>>,
-) -> Result<(Vec<Constraint>, Vec<Run>), Fault> {
+) -> Result<(Vec<Constraint>, Vec<DottedList>), Diagnostic> {
     let (mut orders, mut runs) = (Vec::new(), Vec::new());
     while let Some(dots) = tokens.iter().position(|token| token.is("...")) {
-        let (list, run) = run_around(tokens, dots).ok_or_else(|| tokens[dots].span.fault(ALONG))?;
+        let (list, run) = run_around(tokens, dots).ok_or_else(|| tokens[dots].span.error(ALONG))?;
         let (Token { span, start, .. }, last) = (tokens[*run.start()].clone(), &tokens[*run.end()]);
         let text = &line[start..last.start + last.text.len()];
         let subscript = |at: usize| element(&tokens[at]).map_or("", |(_, subscript)| subscript);
         let Extent::Count(length) = extent(subscript(*run.start()), subscript(*run.end()), span)?
         else {
-            return Err(span.fault(ALONG));
+            return Err(span.error(ALONG));
         };
         if !tokens[dots - 1].is(",") {
             let order = if tokens[dots - 1].is("<") { "increasing" } else { "sorted" };
             let list = Term { kind: TermKind::Name(list.clone()), span };
             orders.push(Constraint {
-                claim: Claim::Holds(Term { kind: TermKind::Call(order.into(), vec![list]), span }),
+                kind: ConstraintKind::Holds(Term {
+                    kind: TermKind::Call(order.into(), vec![list]),
+                    span,
+                }),
                 origin: Origin { span, text: text.into() },
                 positions: Some(length.clone()),
             });
         }
-        runs.push(Run { start, length });
-        tokens.splice(run, [Token { kind: Kind::Name(list), span, text, start }]);
+        runs.push(DottedList { start, length });
+        tokens.splice(run, [Token { kind: TokenKind::Name(list), span, text, start }]);
     }
     Ok((orders, runs))
 }
@@ -125,7 +130,7 @@ pub fn along<'a>(
 /// Its list and its subscript.
 fn element<'t>(token: &'t Token) -> Option<(&'t str, &'t str)> {
     match &token.kind {
-        Kind::Name(name) => name.rsplit_once('_'),
+        TokenKind::Name(name) => name.rsplit_once('_'),
         _ => None,
     }
 }
@@ -165,9 +170,9 @@ fn split(item: &Item) -> Option<(Name, String)> {
 }
 
 /// A list that starts at 2, as parents in a tree do, gets the index `i` that its constraints use.
-fn extent(first: &str, last: &str, span: Span) -> Result<Extent, Fault> {
+fn extent(first: &str, last: &str, span: Span) -> Result<Extent, Diagnostic> {
     let mut last = parse_term(last)
-        .map_err(|_| span.fault(format!("the subscript `{last}` is not a size")))?;
+        .map_err(|_| span.error(format!("the subscript `{last}` is not a size")))?;
     last.relocate(span);
     Ok(match first {
         "0" => Extent::Count(Term::binary(Op::Add, last, Term::integer(1, span))),
@@ -177,6 +182,6 @@ fn extent(first: &str, last: &str, span: Span) -> Result<Extent, Fault> {
             first: Term::integer(2, span),
             last,
         },
-        _ => return Err(span.fault("the first subscript must be 0, 1 or 2")),
+        _ => return Err(span.error("the first subscript must be 0, 1 or 2")),
     })
 }

@@ -4,12 +4,12 @@
 //! such as `l <= r`, which is applied directly. Any other rule is checked afterwards, and a
 //! repetition that breaks one is left to the solver.
 
-use super::pattern::{Pattern, Place};
-use super::totals::Budgets;
+use super::pattern::{ListPosition, Pattern};
+use super::totals::RunningTotals;
 use super::walk::Generator;
 use crate::spec::expr::{Expr, Var, members};
 use crate::spec::model::{Loop, Node, Rule, StructureKind};
-use crate::spec::solve::{Live, Range};
+use crate::spec::solve::{ActiveRules, Range};
 
 /// Below this length, setting up costs more than it saves.
 const SHORTEST: usize = 16;
@@ -18,7 +18,7 @@ const DRAWS: usize = 6;
 /// Up to this many values are sorted by what counts them, and not drawn until one suits.
 const POOLED: u128 = 128;
 
-pub struct Quick<'a> {
+pub struct FastLoop<'a> {
     choice: Option<Field<'a>>,
     forms: Vec<(&'a [Node], Vec<Field<'a>>)>,
     is_line: bool,
@@ -48,9 +48,9 @@ impl<'a> Generator<'a> {
         &self,
         list: &'a Loop,
         length: usize,
-        live: &Live<'a>,
-        budgets: &Budgets,
-    ) -> Option<Quick<'a>> {
+        active: &ActiveRules<'a>,
+        budgets: &RunningTotals,
+    ) -> Option<FastLoop<'a>> {
         let is_sorted = list
             .structures
             .iter()
@@ -58,7 +58,7 @@ impl<'a> Generator<'a> {
         let has_forms = matches!(list.body[..], [Node::Line { choice: Some(_), .. }]);
         if length < SHORTEST
             || list.paired != 0
-            || is_sorted && (has_forms || !live.rules().is_empty() || !list.totals.is_empty())
+            || is_sorted && (has_forms || !active.rules().is_empty() || !list.totals.is_empty())
         {
             return None;
         }
@@ -69,7 +69,7 @@ impl<'a> Generator<'a> {
         };
         let index =
             list.index.as_ref().map(|(index, first)| (*index, self.solver.range(first).low));
-        let mut checks = live.rules().to_vec();
+        let mut checks = active.rules().to_vec();
         let mut forms = Vec::new();
         for nodes in layouts {
             let mut known: Vec<Var> = index.iter().map(|index| index.0).collect();
@@ -80,7 +80,7 @@ impl<'a> Generator<'a> {
                     Node::Literal(..) => continue,
                     _ => return None,
                 };
-                for &rule in live.rules().iter().filter(|_| field.members.is_none()) {
+                for &rule in active.rules().iter().filter(|_| field.members.is_none()) {
                     if let Some(order) =
                         order_of(rule, field.var).filter(|order| known.contains(&order.0))
                     {
@@ -103,7 +103,7 @@ impl<'a> Generator<'a> {
             && let [field] = &mut fields[..]
             && budgets.has_marks()
             && index.is_none()
-            && self.supplies[field.var].plan.is_empty()
+            && self.sources[field.var].plan.is_empty()
             && field.range.width() < POOLED
         {
             let all = || {
@@ -120,7 +120,7 @@ impl<'a> Generator<'a> {
             };
             field.pools = (0..=budgets.each.len()).map(pool).collect();
         }
-        Some(Quick {
+        Some(FastLoop {
             choice: choice.map(|choice| self.field(choice, list)),
             forms,
             is_line,
@@ -136,7 +136,7 @@ impl<'a> Generator<'a> {
             self.solver.members(var).filter(|members| members.len() as u128 <= range.width());
         Field {
             var,
-            pattern: self.supplies[var].pattern.loosened(self.redo),
+            pattern: self.sources[var].pattern.loosened(self.redo),
             range: members.map_or(range, |members| Range::new(0, members.len() as i128 - 1)),
             members,
             orders: Vec::new(),
@@ -147,11 +147,16 @@ impl<'a> Generator<'a> {
 
     /// Prints one repetition, or else says that the solver must.
     #[inline]
-    pub fn quickly(&mut self, quick: &mut Quick<'a>, budgets: &mut Budgets, place: Place) -> bool {
+    pub fn quickly(
+        &mut self,
+        quick: &mut FastLoop<'a>,
+        budgets: &mut RunningTotals,
+        position: ListPosition,
+    ) -> bool {
         if let Some((index, first)) = quick.index {
-            quick.values[index] = first + place.at as i128;
+            quick.values[index] = first + position.at as i128;
         }
-        let Some(form) = (0..DRAWS).find_map(|_| self.draw_row(quick, budgets, place)) else {
+        let Some(form) = (0..DRAWS).find_map(|_| self.draw_row(quick, budgets, position)) else {
             return false;
         };
         for node in quick.forms[form].0 {
@@ -174,43 +179,45 @@ impl<'a> Generator<'a> {
     #[inline]
     fn draw_row(
         &mut self,
-        quick: &mut Quick<'a>,
-        budgets: &mut Budgets,
-        place: Place,
+        quick: &mut FastLoop<'a>,
+        budgets: &mut RunningTotals,
+        position: ListPosition,
     ) -> Option<usize> {
         let values = &mut quick.values[..];
         let mut form = 0;
         if let Some(choice) = &quick.choice {
-            values[choice.var] = choice.pattern.draw(choice.range, place, &mut self.random);
+            values[choice.var] = choice.pattern.draw(choice.range, position, &mut self.random);
             form = values[choice.var] as usize;
         }
         for field in &quick.forms[form].1 {
-            if let Some(pool) = field.pools.get(budgets.mark(place)).filter(|pool| !pool.is_empty())
+            if let Some(pool) =
+                field.pools.get(budgets.mark(position)).filter(|pool| !pool.is_empty())
             {
                 let positions = Range::new(0, pool.len() as i128 - 1);
                 values[field.var] =
-                    pool[field.pattern.draw(positions, place, &mut self.random) as usize];
+                    pool[field.pattern.draw(positions, position, &mut self.random) as usize];
                 continue;
             }
             let mut range = field.range;
             for &(other, offset) in &field.orders {
-                range = range.meet(offset.plus(Range::point(values[other])));
+                range = range.intersect(offset.plus(Range::point(values[other])));
             }
             if let Some(budget) = field.budget {
-                range = range.meet(budgets.each[budget].aimed(place, &mut self.random));
+                range = range.intersect(budgets.each[budget].aimed(position, &mut self.random));
             }
-            values[field.var] = match (self.supplies[field.var].plan.get(place.at), field.members) {
+            values[field.var] = match (self.sources[field.var].plan.get(position.at), field.members)
+            {
                 (Some(&planned), members) => {
                     (members.is_some() || range.contains(planned)).then_some(planned)?
                 }
                 _ if range.is_empty() => return None,
                 (None, Some(members)) => {
-                    members[field.pattern.draw(range, place, &mut self.random) as usize]
+                    members[field.pattern.draw(range, position, &mut self.random) as usize]
                 }
-                (None, None) => field.pattern.draw(range, place, &mut self.random),
+                (None, None) => field.pattern.draw(range, position, &mut self.random),
             };
         }
-        (quick.checks.iter().all(|rule| rule.is_met(values)) && budgets.spend(values, place))
+        (quick.checks.iter().all(|rule| rule.is_met(values)) && budgets.spend(values, position))
             .then_some(form)
     }
 }

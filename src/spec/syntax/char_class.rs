@@ -17,7 +17,7 @@ pub fn scan(text: &str) -> Result<(Vec<u8>, usize), String> {
     if !written.bytes().all(|byte| byte.is_ascii_graphic()) {
         return Err("only printable ASCII characters can be listed".into());
     }
-    match misreading(written) {
+    match likely_mistake(written) {
         Some(message) => Err(message.into()),
         None => Ok((letters(written)?, close + 1)),
     }
@@ -34,7 +34,7 @@ fn is_interval(written: &str) -> bool {
 }
 
 /// What to write instead, if this is most likely not meant as a plain list.
-fn misreading(written: &str) -> Option<&'static str> {
+fn likely_mistake(written: &str) -> Option<&'static str> {
     let is_plain = |text: &str| {
         text.starts_with(|c: char| c.is_ascii_alphanumeric())
             && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
