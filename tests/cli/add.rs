@@ -6,13 +6,13 @@ use std::io::{Cursor, Write};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
+use crate::fixture::{Fixture, Outcome};
 use crate::init::files;
-use crate::sandbox::{Outcome, Sandbox};
 
-fn problem() -> Sandbox {
-    let sandbox = Sandbox::new();
-    sandbox.write("problems/a/problem.toml", "");
-    sandbox
+fn problem() -> Fixture {
+    let fixture = Fixture::new();
+    fixture.write("problems/a/problem.toml", "");
+    fixture
 }
 
 fn zip(entries: &[(&str, &str)]) -> Vec<u8> {
@@ -31,8 +31,8 @@ fn zip(entries: &[(&str, &str)]) -> Vec<u8> {
 }
 
 /// As in `own/1.in=text`.
-fn cases(sandbox: &Sandbox) -> Vec<String> {
-    files(&sandbox.path("cases/a"))
+fn cases(fixture: &Fixture) -> Vec<String> {
+    files(&fixture.path("cases/a"))
         .into_iter()
         .map(|(name, text)| format!("{name}={text}"))
         .collect()
@@ -40,54 +40,54 @@ fn cases(sandbox: &Sandbox) -> Vec<String> {
 
 #[test]
 fn a_piped_case_takes_the_next_free_number() {
-    let sandbox = problem();
-    sandbox.write("cases/a/own/1.ans", "mine");
-    sandbox
+    let fixture = problem();
+    fixture.write("cases/a/own/1.ans", "mine");
+    fixture
         .judge_with_input("add a", "\u{feff}1\r\n---\r\n--- answer\r\n2")
         .exits(0)
         .says("cases/a/own/2.in");
-    sandbox.judge_with_input("add a", "1\n---\n--- answer\n2\n").exits(0).says("nothing added");
-    sandbox.judge_with_input("add a", "3\n").exits(0).says("run but not checked");
+    fixture.judge_with_input("add a", "1\n---\n--- answer\n2\n").exits(0).says("nothing added");
+    fixture.judge_with_input("add a", "3\n").exits(0).says("run but not checked");
     assert_eq!(
-        cases(&sandbox),
+        cases(&fixture),
         ["own/1.ans=mine", "own/2.ans=2\n", "own/2.in=1\n---\n", "own/3.in=3\n"]
     );
 }
 
 #[test]
 fn files_are_copied_as_they_are_for_the_problem_one_stands_in() {
-    let sandbox = problem();
-    sandbox.write("problems/a/x.txt", "1 \r\n").write("problems/a/y.txt", "2");
-    Outcome::of(sandbox.command("add . x.txt y.txt").current_dir(sandbox.path("problems/a")))
+    let fixture = problem();
+    fixture.write("problems/a/x.txt", "1 \r\n").write("problems/a/y.txt", "2");
+    Outcome::of(fixture.command("add . x.txt y.txt").current_dir(fixture.path("problems/a")))
         .exits(0);
-    assert_eq!(cases(&sandbox), ["own/1.ans=2", "own/1.in=1 \r\n"]);
+    assert_eq!(cases(&fixture), ["own/1.ans=2", "own/1.in=1 \r\n"]);
 }
 
 #[test]
 fn a_loose_file_finds_the_case_added_to_it() {
-    let sandbox = Sandbox::new();
-    sandbox.with_shell_language().write("echo.sh", "cat");
-    sandbox.judge_with_input("add echo.sh", "1\n--- answer\n1\n").exits(0);
-    sandbox.judge("test echo.sh --json").exits(0).has_verdicts("own/1=AC");
+    let fixture = Fixture::new();
+    fixture.with_shell_language().write("echo.sh", "cat");
+    fixture.judge_with_input("add echo.sh", "1\n--- answer\n1\n").exits(0);
+    fixture.judge("test echo.sh --json").exits(0).has_verdicts("own/1=AC");
 }
 
 #[test]
 fn a_folder_in_another_layout_becomes_a_group_once() {
-    let sandbox = problem();
-    sandbox.write("Old Tests/in/x.txt", "1").write("Old Tests/out/x.txt", "2");
-    sandbox.judge("add a 'Old Tests/'").exits(0).says("added 1 case: cases/a/old-tests");
-    sandbox.judge("add a 'Old Tests'").exits(0).says("nothing added");
-    sandbox
+    let fixture = problem();
+    fixture.write("Old Tests/in/x.txt", "1").write("Old Tests/out/x.txt", "2");
+    fixture.judge("add a 'Old Tests/'").exits(0).says("added 1 case: cases/a/old-tests");
+    fixture.judge("add a 'Old Tests'").exits(0).says("nothing added");
+    fixture
         .write("Old Tests/in/y.txt", "3")
         .judge("add a 'Old Tests'")
         .exits(0)
         .says("leaving out 1 case");
-    assert_eq!(cases(&sandbox), ["old-tests-2/y.in=3", "old-tests/x.ans=2", "old-tests/x.in=1"]);
+    assert_eq!(cases(&fixture), ["old-tests-2/y.in=3", "old-tests/x.ans=2", "old-tests/x.in=1"]);
 }
 
 #[test]
 fn a_zip_keeps_its_groups_and_loses_its_wrapping() {
-    let sandbox = problem();
+    let fixture = problem();
     let entries = [
         ("p/data/small/1.IN", "1"),
         ("p/data/small/1.OUT", "2"),
@@ -97,21 +97,21 @@ fn a_zip_keeps_its_groups_and_loses_its_wrapping() {
         ("p/data/big/link.in", "-> ../small/1.IN"),
         ("__MACOSX/p/data/small/._1.IN", ""),
     ];
-    sandbox.write("Tests.ZIP", zip(&entries));
-    sandbox
+    fixture.write("Tests.ZIP", zip(&entries));
+    fixture
         .judge("add a Tests.ZIP")
         .exits(0)
         .says("link.in: it is a link")
         .says("Tests.ZIP/p/data/big/9.ans: an answer with no input");
     assert_eq!(
-        cases(&sandbox),
+        cases(&fixture),
         ["tests/big/1.ans=4", "tests/big/1.in=3", "tests/small/1.ans=2", "tests/small/1.in=1"]
     );
 }
 
 #[test]
 fn a_bad_zip_adds_nothing() {
-    let sandbox = problem();
+    let fixture = problem();
     let good = zip(&[("1.in", "payload")]);
     let patched = |mark: &[u8], offset: usize, bytes: &[u8]| {
         let mut zip = good.clone();
@@ -123,7 +123,7 @@ fn a_bad_zip_adds_nothing() {
     for header in memchr::memmem::find_iter(&huge.clone(), b"PK\x01\x02") {
         huge[header + 27] = 0xf0;
     }
-    let outside = sandbox.path("outside.in");
+    let outside = fixture.path("outside.in");
     for (bytes, reason) in [
         (b"<html>".to_vec(), "not a zip"),
         (good[..good.len() - 30].to_vec(), "not a zip"),
@@ -136,14 +136,14 @@ fn a_bad_zip_adds_nothing() {
         (zip(&[(&("a/".repeat(40) + "1.in"), "")]), "folders deep"),
         (zip(&[("statement.pdf", "")]), "no cases in bad.zip"),
     ] {
-        sandbox
+        fixture
             .write("bad.zip", bytes)
             .judge("add a bad.zip")
             .exits(2)
             .says("bad.zip")
             .says(reason);
         assert_eq!(
-            Vec::from_iter(files(&sandbox.root).into_keys()),
+            Vec::from_iter(files(&fixture.root).into_keys()),
             ["bad.zip", "problems/a/problem.toml"]
         );
     }
@@ -151,45 +151,45 @@ fn a_bad_zip_adds_nothing() {
 
 #[test]
 fn mistakes_are_named() {
-    let sandbox = problem();
-    fs::create_dir(sandbox.path("empty")).unwrap();
-    sandbox.judge("add a").exits(2).says("no input");
-    sandbox
+    let fixture = problem();
+    fs::create_dir(fixture.path("empty")).unwrap();
+    fixture.judge("add a").exits(2).says("no input");
+    fixture
         .judge_with_input("add a", "1\n--- answer\n2\n--- answer\n")
         .exits(2)
         .says("line 4 is a second");
-    sandbox.judge("add b").exits(2).says("no problem or file `b`");
-    sandbox.judge("add tests.zip").exits(2).says("judge add ID tests.zip");
-    sandbox.write("in.txt", "").judge("add in.txt ans.txt").exits(2).says("judge add ID in.txt");
-    sandbox.judge("add a missing.txt").exits(2).says("cannot read missing.txt");
-    sandbox.judge("add a empty").exits(2).says("no cases in empty");
-    sandbox.write("t.tar.gz", "").judge("add a t.tar.gz").exits(2).says("unpack it");
-    assert!(cases(&sandbox).is_empty());
+    fixture.judge("add b").exits(2).says("no problem or file `b`");
+    fixture.judge("add tests.zip").exits(2).says("judge add ID tests.zip");
+    fixture.write("in.txt", "").judge("add in.txt ans.txt").exits(2).says("judge add ID in.txt");
+    fixture.judge("add a missing.txt").exits(2).says("cannot read missing.txt");
+    fixture.judge("add a empty").exits(2).says("no cases in empty");
+    fixture.write("t.tar.gz", "").judge("add a t.tar.gz").exits(2).says("unpack it");
+    assert!(cases(&fixture).is_empty());
 }
 
 #[test]
 fn a_package_still_loads_after_a_case_with_no_answer() {
-    let sandbox = Sandbox::new();
-    sandbox.with_shell_language().write("p/problem.yaml", "limits:\n  time_limit: 5\n");
-    sandbox.case("p/data/sample/1", "1\n", "1\n").write("p/submissions/accepted/a.sh", "cat");
-    sandbox.judge_with_input("add p", "2\n").exits(0).says("--cases p/unanswered");
-    sandbox.judge("test p --cases p/unanswered --json").has_verdicts("own/1=RAN");
-    sandbox.case("more/1", "3\n", "3\n").write("more/2.in", "4\n");
-    sandbox.judge("add p more").exits(2).says("`2` in more has no answer");
-    sandbox.judge("test p --json").exits(0).has_verdicts("sample/1=AC");
+    let fixture = Fixture::new();
+    fixture.with_shell_language().write("p/problem.yaml", "limits:\n  time_limit: 5\n");
+    fixture.case("p/data/sample/1", "1\n", "1\n").write("p/submissions/accepted/a.sh", "cat");
+    fixture.judge_with_input("add p", "2\n").exits(0).says("--cases p/unanswered");
+    fixture.judge("test p --cases p/unanswered --json").has_verdicts("own/1=RAN");
+    fixture.case("more/1", "3\n", "3\n").write("more/2.in", "4\n");
+    fixture.judge("add p more").exits(2).says("`2` in more has no answer");
+    fixture.judge("test p --json").exits(0).has_verdicts("sample/1=AC");
 }
 
 #[test]
 fn an_interactive_case_needs_no_answer() {
-    let sandbox = problem();
-    sandbox.with_shell_language().write("problems/a/interactor.sh", "").write("more/1.in", "4\n");
-    sandbox.judge_with_input("add a", "2\n").exits(0).never_says("not checked");
-    sandbox.judge("add a more").exits(0).never_says("not checked");
+    let fixture = problem();
+    fixture.with_shell_language().write("problems/a/interactor.sh", "").write("more/1.in", "4\n");
+    fixture.judge_with_input("add a", "2\n").exits(0).never_says("not checked");
+    fixture.judge("add a more").exits(0).never_says("not checked");
 
-    sandbox.write("p/problem.yaml", "validation: custom interactive\nlimits:\n  time_limit: 5\n");
-    sandbox.write("p/output_validators/v/v.sh", "cat $1; read x; [ $x = ok ] && exit 42; exit 43");
-    sandbox.write("p/submissions/accepted/a.sh", "read n; echo ok");
-    sandbox.judge_with_input("add p", "2\n").exits(0).never_says("not checked");
-    sandbox.judge("add p more").exits(0).never_says("not checked");
-    sandbox.judge("test p --json").exits(0).has_verdicts("secret/more/1=AC secret/own/1=AC");
+    fixture.write("p/problem.yaml", "validation: custom interactive\nlimits:\n  time_limit: 5\n");
+    fixture.write("p/output_validators/v/v.sh", "cat $1; read x; [ $x = ok ] && exit 42; exit 43");
+    fixture.write("p/submissions/accepted/a.sh", "read n; echo ok");
+    fixture.judge_with_input("add p", "2\n").exits(0).never_says("not checked");
+    fixture.judge("add p more").exits(0).never_says("not checked");
+    fixture.judge("test p --json").exits(0).has_verdicts("secret/more/1=AC secret/own/1=AC");
 }

@@ -1,11 +1,11 @@
 //! When an output counts as the answer, and how a difference is shown.
 
-use crate::sandbox::{Outcome, Sandbox};
+use crate::fixture::{Fixture, Outcome};
 
 fn compare(answer: impl AsRef<[u8]>, output: impl AsRef<[u8]>, flags: &str) -> Outcome {
-    let sandbox = Sandbox::new();
-    sandbox.case("1", "", answer).write("output", output);
-    sandbox.judge(&format!("test --command 'cat output' {flags}"))
+    let fixture = Fixture::new();
+    fixture.case("1", "", answer).write("output", output);
+    fixture.judge(&format!("test --command 'cat output' {flags}"))
 }
 
 pub fn utf16(text: &str) -> Vec<u8> {
@@ -40,36 +40,36 @@ fn invisible_differences_count_only_under_exact_where_they_are_drawn() {
 
 #[test]
 fn cases_saved_on_windows_are_clean_text_to_solutions_and_checkers() {
-    let sandbox = Sandbox::new();
-    sandbox.case("1", "é\r\n2\r\n", "é\r\n2\r\n").case("2", "\u{feff}é\n2\n", "\u{feff}é\n2\n");
-    sandbox.case("3", utf16("é\r\n2\r\n"), utf16("é\r\n2\r\n")).write("clean", "é\n2\n");
-    sandbox.with_shell_language().write("check.sh", "cmp $1 $2 && cmp $2 $3");
+    let fixture = Fixture::new();
+    fixture.case("1", "é\r\n2\r\n", "é\r\n2\r\n").case("2", "\u{feff}é\n2\n", "\u{feff}é\n2\n");
+    fixture.case("3", utf16("é\r\n2\r\n"), utf16("é\r\n2\r\n")).write("clean", "é\n2\n");
+    fixture.with_shell_language().write("check.sh", "cmp $1 $2 && cmp $2 $3");
     let solution = "test --json --command 'cmp - clean && cat clean'";
-    sandbox.judge(solution).has_verdicts("1=AC 2=AC 3=AC");
-    sandbox
+    fixture.judge(solution).has_verdicts("1=AC 2=AC 3=AC");
+    fixture
         .judge(&format!("{solution} --checker check.sh --cases ."))
         .has_verdicts("1=AC 2=AC 3=AC");
-    sandbox
+    fixture
         .judge("test --json --cases . --command cat --compare exact")
         .has_verdicts("1=AC 2=AC 3=AC");
     let exact = "test --json --cases . --command 'cat clean' --compare exact";
-    sandbox.judge(exact).has_verdicts("1=WA 2=WA 3=WA");
+    fixture.judge(exact).has_verdicts("1=WA 2=WA 3=WA");
 }
 
 #[test]
 fn a_lone_carriage_return_ends_a_line_in_the_answer_and_in_the_output() {
-    let sandbox = Sandbox::new();
-    sandbox.with_shell_language().write("check.sh", "cmp $2 $3");
+    let fixture = Fixture::new();
+    fixture.with_shell_language().write("check.sh", "cmp $2 $3");
     let test = "test --json --cases . --command 'cat output'";
     for (number, answer) in ["1\r2\r", "1\n2\n", "1\r\n2\r"].iter().enumerate() {
-        sandbox.case(&number.to_string(), "", answer);
+        fixture.case(&number.to_string(), "", answer);
     }
     for output in ["1\r2\r", "1\n2\n", "1\r\n2\r\n"] {
-        sandbox.write("output", output).judge(test).has_verdicts("0=AC 1=AC 2=AC");
-        sandbox.judge(&format!("{test} --checker check.sh")).has_verdicts("0=AC 1=AC 2=AC");
+        fixture.write("output", output).judge(test).has_verdicts("0=AC 1=AC 2=AC");
+        fixture.judge(&format!("{test} --checker check.sh")).has_verdicts("0=AC 1=AC 2=AC");
     }
-    sandbox.write("output", "1\r2").judge(test).has_verdicts("0=AC 1=AC 2=AC");
-    sandbox.write("output", "1 2\n").judge(test).has_verdicts("0=WA 1=WA 2=WA");
+    fixture.write("output", "1\r2").judge(test).has_verdicts("0=AC 1=AC 2=AC");
+    fixture.write("output", "1 2\n").judge(test).has_verdicts("0=WA 1=WA 2=WA");
     compare("1 2\n", "1\r2\n", "").exits(1).says("got the end of the line");
     compare("1\r2\r", "1\r3\r", "").exits(1).says("line 2, column 1: expected 2, got 3");
 }

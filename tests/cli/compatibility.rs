@@ -14,8 +14,8 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::sandbox::{Outcome, REPOSITORY, Sandbox};
-use crate::standin::{Reply, StandIn};
+use crate::fixture::{Fixture, Outcome, REPOSITORY};
+use crate::mock_judges::{MockServer, Response};
 
 /// Measurements, wording and digests, of which only the type is promised.
 const FREE_FIELDS: [&str; 5] = ["cpu_ms", "wall_ms", "memory_kib", "message", "sources"];
@@ -28,12 +28,12 @@ fn every_release_keeps_its_files_and_its_results() {
 
 /// Returns how many commands there were.
 fn replay(release: &Path) -> usize {
-    let sandbox = Sandbox::new();
+    let fixture = Fixture::new();
     let library = Path::new(REPOSITORY).join("problems/lib");
     for (from, to) in [(release.join("workspace/."), "."), (library, "problems/lib")] {
-        Outcome::of(sandbox.program("cp").arg("-R").arg(from).arg(to)).exits(0);
+        Outcome::of(fixture.program("cp").arg("-R").arg(from).arg(to)).exits(0);
     }
-    let judge = StandIn::start(|_| Reply::new(500, ""));
+    let judge = MockServer::start(|_| Response::new(500, ""));
     let commands = fs::read_to_string(release.join("commands.txt")).unwrap();
     let released = events(commands.lines().filter(|line| line.starts_with('{')));
 
@@ -41,8 +41,8 @@ fn replay(release: &Path) -> usize {
         let mut lines = block.lines();
         let mut after = |prefix| lines.next().unwrap().strip_prefix(prefix).unwrap();
         let (arguments, status) = (after("$ "), after("exit "));
-        let mut command = sandbox.command(arguments);
-        command.env("XDG_STATE_HOME", sandbox.path("state")).env("no_proxy", "*");
+        let mut command = fixture.command(arguments);
+        command.env("XDG_STATE_HOME", fixture.path("state")).env("no_proxy", "*");
         command.env("JUDGE_AOC_URL", judge.url()).env("JUDGE_AOC_TOKEN", "unused");
         command.env("JUDGE_LIBRARY_CHECKER_URL", judge.url());
         let outcome = Outcome::of(command.env_remove("JUDGE_LIBRARY_CHECKER_TOKEN"));

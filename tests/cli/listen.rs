@@ -6,9 +6,9 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 
 use serde_json::{Value, json};
 
+use crate::fixture::{Fixture, Outcome};
 use crate::init::files;
 use crate::new::workspace;
-use crate::sandbox::{Outcome, Sandbox};
 
 const FROM_EXTENSION: &str =
     "Host: localhost\r\nOrigin: chrome-extension://abc\r\nContent-Type: application/json";
@@ -94,57 +94,57 @@ pub fn import(command: Command, task: &Value) -> Outcome {
     listener.finish()
 }
 
-pub fn listed(sandbox: &Sandbox, key: &str) -> Vec<String> {
-    let problems = sandbox.judge("list --json").exits(0).events("problem");
+pub fn listed(fixture: &Fixture, key: &str) -> Vec<String> {
+    let problems = fixture.judge("list --json").exits(0).events("problem");
     problems.iter().map(|problem| problem[key].as_str().unwrap().to_owned()).collect()
 }
 
 #[test]
 fn a_problem_arrives_with_its_limits_samples_and_named_files() {
-    let sandbox = Sandbox::new();
-    sandbox.with_shell_language().write("templates/main.sh", "cat cow.in > cow.out");
+    let fixture = Fixture::new();
+    fixture.with_shell_language().write("templates/main.sh", "cat cow.in > cow.out");
     let file = |name| json!({"type": "file", "fileName": name});
     let task = task_with(json!({"input": file("cow.in"), "output": file("cow.out")}));
-    import(sandbox.command("listen --port 0 --once --lang shell"), &task)
+    import(fixture.command("listen --port 0 --once --lang shell"), &task)
         .exits(0)
         .says("codeforces/1/a   A. Sum   1.5 s, 128 MiB, 1 sample, reads cow.in, writes cow.out\n  created problems/codeforces/1/a/main.sh\n");
     assert!(
-        sandbox
+        fixture
             .read("problems/codeforces/1/a/problem.toml")
             .contains("time_limit = \"1500ms\"\nmemory_limit = \"128MiB\"\n")
     );
-    sandbox.judge("test --json --time-limit 60s").exits(0).has_verdicts("sample/1=AC");
+    fixture.judge("test --json --time-limit 60s").exits(0).has_verdicts("sample/1=AC");
 }
 
 #[test]
 fn a_large_request_with_odd_fields_is_read_whole() {
-    let sandbox = workspace();
+    let fixture = workspace();
     let large = "1234567 ".repeat(150_000);
     let task = task_with(json!({
         "timeLimit": 0, "memoryLimit": null, "novel": [1], "tests": [{"input": large, "output": large, "id": 7}],
         "input": {"type": "file"}, "output": {"type": "file", "fileName": "../x"},
     }));
-    import(sandbox.command(ONCE), &task)
+    import(fixture.command(ONCE), &task)
         .exits(0)
         .says("no time or memory limit")
         .says("set `input_file`")
         .says("set `output_file`");
-    assert!(sandbox.read("cases/codeforces/1/a/sample/1.ans") == large);
-    assert_eq!(sandbox.judge("list --json").events("problem")[0]["time_limit_ms"], 2000.0);
+    assert!(fixture.read("cases/codeforces/1/a/sample/1.ans") == large);
+    assert_eq!(fixture.judge("list --json").events("problem")[0]["time_limit_ms"], 2000.0);
 }
 
 #[test]
 fn the_dialogue_of_an_interactive_problem_is_no_case() {
-    let sandbox = workspace();
-    import(sandbox.command(ONCE), &task_with(json!({"interactive": true})))
+    let fixture = workspace();
+    import(fixture.command(ONCE), &task_with(json!({"interactive": true})))
         .exits(0)
         .says("interactor");
-    assert!(!sandbox.path("cases").exists());
+    assert!(!fixture.path("cases").exists());
 }
 
 #[test]
 fn a_contest_gets_safe_and_distinct_ids_whatever_its_titles() {
-    let sandbox = workspace();
+    let fixture = workspace();
     let odd = "../../\"x\" '\\\n\x1b[2J";
     let page = |letter| format!("https://codeforces.com/contest/1/problem/{letter}");
     let contest = [
@@ -154,14 +154,14 @@ fn a_contest_gets_safe_and_distinct_ids_whatever_its_titles() {
         ("어항", String::new()),
         ("木", String::new()),
     ];
-    let listener = Listener::start(sandbox.command(ONCE));
+    let listener = Listener::start(fixture.command(ONCE));
     for (name, url) in &contest {
         listener
             .post(&task_with(json!({"name": name, "url": url, "batch": {"id": "x", "size": 5}})));
     }
     listener.finish().exits(0).says("(5 of 5)").says("no URL").never_says("\x1b");
 
-    let ids = listed(&sandbox, "problem");
+    let ids = listed(&fixture, "problem");
     assert_eq!(ids.len(), 5);
     assert_eq!(ids[..2], ["codeforces/1/a", "codeforces/1/b"]);
     assert!(
@@ -169,33 +169,33 @@ fn a_contest_gets_safe_and_distinct_ids_whatever_its_titles() {
             && ids[4].starts_with("companion/codeforces-round-1/"),
         "{ids:?}"
     );
-    assert_eq!(listed(&sandbox, "title")[0], odd);
+    assert_eq!(listed(&fixture, "title")[0], odd);
 }
 
 #[test]
 fn a_second_import_replaces_the_samples_and_nothing_of_the_users() {
-    let sandbox = workspace();
-    sandbox.judge("new https://codeforces.com/contest/1/problem/A").exits(0);
-    import(sandbox.command(ONCE), &task(&["a", "b", "c"])).exits(0);
-    assert_eq!(listed(&sandbox, "title"), ["A. Sum"]);
+    let fixture = workspace();
+    fixture.judge("new https://codeforces.com/contest/1/problem/A").exits(0);
+    import(fixture.command(ONCE), &task(&["a", "b", "c"])).exits(0);
+    assert_eq!(listed(&fixture, "title"), ["A. Sum"]);
 
-    sandbox
+    fixture
         .write("problems/codeforces/1/a/main.rs", "mine")
         .write("problems/codeforces/1/a/problem.toml", "time_limit = 7");
-    sandbox.case("cases/codeforces/1/a/own/1", "own", "own").case(
+    fixture.case("cases/codeforces/1/a/own/1", "own", "own").case(
         "cases/codeforces/1/a/sample/4",
         "own",
         "own",
     );
-    sandbox.write("cases/codeforces/1/a/sample/2.ans", "mended");
-    let before = files(&sandbox.path("problems"));
-    import(sandbox.command(ONCE), &task(&["x", "y"]))
+    fixture.write("cases/codeforces/1/a/sample/2.ans", "mended");
+    let before = files(&fixture.path("problems"));
+    import(fixture.command(ONCE), &task(&["x", "y"]))
         .exits(0)
         .says("cases/codeforces/1/a/edited")
         .says("time_limit = \"1500ms\"");
 
-    assert_eq!(files(&sandbox.path("problems")), before);
-    let cases = files(&sandbox.path("cases/codeforces/1/a"))
+    assert_eq!(files(&fixture.path("problems")), before);
+    let cases = files(&fixture.path("cases/codeforces/1/a"))
         .into_iter()
         .filter(|(name, _)| name != "sample/.imported");
     assert_eq!(
@@ -207,8 +207,8 @@ fn a_second_import_replaces_the_samples_and_nothing_of_the_users() {
 
 #[test]
 fn web_pages_and_bad_requests_are_refused_and_it_listens_on() {
-    let sandbox = workspace();
-    let listener = Listener::start(sandbox.command(ONCE));
+    let fixture = workspace();
+    let listener = Listener::start(fixture.command(ONCE));
     let _silent = TcpStream::connect(("127.0.0.1", listener.port)).unwrap();
     let body = task(&["1"]).to_string();
     let changed = |from: &str, to: &str| request(&FROM_EXTENSION.replace(from, to), &body);
@@ -239,7 +239,7 @@ fn web_pages_and_bad_requests_are_refused_and_it_listens_on() {
             "{request:.200}\n{reply}"
         );
     }
-    assert_eq!(files(&sandbox.root).len(), 1);
+    assert_eq!(files(&fixture.root).len(), 1);
 
     let host = if TcpListener::bind("[::1]:0").is_ok() { "::1" } else { "127.0.0.1" };
     listener.send(host, &changed("chrome-extension", "moz-extension"));
@@ -253,10 +253,10 @@ fn web_pages_and_bad_requests_are_refused_and_it_listens_on() {
 
 #[test]
 fn a_taken_port_is_named_and_one_of_companions_is_used() {
-    let sandbox = workspace();
+    let fixture = workspace();
     let holder = TcpListener::bind("127.0.0.1:0").unwrap();
     let taken = holder.local_addr().unwrap().port();
-    let listener = Listener::start(sandbox.command(&format!("listen --once --port {taken}")));
+    let listener = Listener::start(fixture.command(&format!("listen --once --port {taken}")));
     assert!([1327, 4244, 6174, 10042, 10043, 10045, 27121].contains(&listener.port));
     listener.post(&task(&["1"]));
     listener.finish().exits(0).says(&format!("port {taken} is taken"));
@@ -264,8 +264,8 @@ fn a_taken_port_is_named_and_one_of_companions_is_used() {
 
 #[test]
 fn stalled_connections_keep_nobody_waiting() {
-    let sandbox = workspace();
-    let listener = Listener::start(sandbox.command("listen --port 0"));
+    let fixture = workspace();
+    let listener = Listener::start(fixture.command("listen --port 0"));
     let stall = |number: usize| {
         let mut stream = TcpStream::connect(("127.0.0.1", listener.port)).unwrap();
         let request = request(FROM_EXTENSION, &" ".repeat(1000));
@@ -284,8 +284,8 @@ fn stalled_connections_keep_nobody_waiting() {
 #[test]
 fn large_requests_take_memory_one_at_a_time_whatever_they_hold() {
     const SIZE: usize = 6 << 20;
-    let sandbox = workspace();
-    let listener = Listener::start(sandbox.command("listen --port 0"));
+    let fixture = workspace();
+    let listener = Listener::start(fixture.command("listen --port 0"));
     let list =
         |item: &str| format!("[{}{item}]", format!("{item},").repeat(SIZE / (item.len() + 1)));
     let bodies = [

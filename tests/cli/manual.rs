@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::sandbox::{REPOSITORY, Sandbox};
+use crate::fixture::{Fixture, REPOSITORY};
 
 fn files_in(folder: &str, extension: &str) -> Vec<(PathBuf, String)> {
     let paths = WalkDir::new(Path::new(REPOSITORY).join(folder))
@@ -41,15 +41,15 @@ fn flags_in(text: &str) -> BTreeSet<&str> {
 
 /// Each command's name and help.
 fn helps() -> Vec<(String, String)> {
-    let sandbox = Sandbox::new();
-    let overview = sandbox.judge("--help").exits(0).stdout;
+    let fixture = Fixture::new();
+    let overview = fixture.judge("--help").exits(0).stdout;
     let listed = overview.split_once("Commands:\n").unwrap().1.split_once("\n  help ").unwrap().0;
     let names = listed
         .lines()
         .filter_map(|line| line[2..].split(' ').next())
         .filter(|name| !name.is_empty());
     names
-        .map(|name| (name.into(), sandbox.judge(&format!("{name} --help")).exits(0).stdout))
+        .map(|name| (name.into(), fixture.judge(&format!("{name} --help")).exits(0).stdout))
         .collect()
 }
 
@@ -63,7 +63,7 @@ fn every_example_is_a_command_that_parses() {
             help.split_once("Examples:\n").unwrap_or_else(|| panic!("{name} has no examples")).1;
         lines.extend(examples.lines().map(|line| line.trim().to_owned()));
     }
-    let sandbox = Sandbox::new();
+    let fixture = Fixture::new();
     let commands: Vec<&str> = lines.iter().filter_map(|line| line.strip_prefix("judge ")).collect();
     assert!(commands.len() > 50);
     for command in commands {
@@ -72,7 +72,7 @@ fn every_example_is_a_command_that_parses() {
             .filter_map(|mark| command.find(mark))
             .min();
         // Arguments are checked from left to right, so the help comes only if all of them pass.
-        sandbox.judge(&format!("{} --help", &command[..end.unwrap_or(command.len())])).exits(0);
+        fixture.judge(&format!("{} --help", &command[..end.unwrap_or(command.len())])).exits(0);
     }
 }
 
@@ -93,19 +93,19 @@ fn every_settings_example_loads() {
     let manual = manual();
     let is_credentials = |block: &&str| block.contains("token =");
     for block in blocks(&manual, "toml").into_iter().filter(|block| !is_credentials(block)) {
-        let sandbox = Sandbox::new();
+        let fixture = Fixture::new();
         for file in ["main.rs", "reuse_grid.rs", "shifting_queue.rs"] {
-            sandbox.write(&format!("problems/a/{file}"), "");
+            fixture.write(&format!("problems/a/{file}"), "");
         }
         let is_problems = block.lines().next().unwrap().ends_with("problem.toml");
-        sandbox.write(if is_problems { "problems/a/problem.toml" } else { "judge.toml" }, block);
-        sandbox.judge("list").exits(0);
+        fixture.write(if is_problems { "problems/a/problem.toml" } else { "judge.toml" }, block);
+        fixture.judge("list").exits(0);
     }
 }
 
 #[test]
 fn the_settings_page_has_every_key_and_no_others() {
-    let sandbox = Sandbox::new();
+    let fixture = Fixture::new();
     let mut known = BTreeSet::new();
     let files = [
         ("problems/a/problem.toml", "zzz = 1"),
@@ -113,7 +113,7 @@ fn the_settings_page_has_every_key_and_no_others() {
         ("judge.toml", "[languages.c]\nzzz = 1"),
     ];
     for (file, text) in files {
-        let message = sandbox.write(file, text).judge("list").stderr;
+        let message = fixture.write(file, text).judge("list").stderr;
         let listed = message.split_once("the keys are ").unwrap().1.lines().next().unwrap();
         known.extend(listed.split(", ").map(String::from));
     }

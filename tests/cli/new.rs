@@ -2,23 +2,23 @@
 
 use std::fs;
 
+use crate::fixture::{Fixture, Outcome, has_tools};
 use crate::init::files;
-use crate::sandbox::{Outcome, Sandbox, has};
-use crate::standin::{Reply, StandIn, aoc, kattis};
+use crate::mock_judges::{MockServer, Response, aoc, kattis};
 
-pub fn workspace() -> Sandbox {
-    let sandbox = Sandbox::new();
-    sandbox.write("judge.toml", "");
-    sandbox
+pub fn workspace() -> Fixture {
+    let fixture = Fixture::new();
+    fixture.write("judge.toml", "");
+    fixture
 }
 
 fn template_runs(language: &str, file: &str) {
-    let sandbox = workspace();
-    sandbox
+    let fixture = workspace();
+    fixture
         .judge(&format!("new a --lang {language}"))
         .exits(0)
         .says(&format!("created problems/a/{file}"));
-    sandbox
+    fixture
         .case("cases/a/1", "7 8\n", "7\n")
         .judge("test a --json --time-limit 60s")
         .exits(0)
@@ -38,7 +38,7 @@ fn the_other_templates_run() {
         ("python3", "py", "main.py"),
         ("javac", "java", "Main.java"),
     ] {
-        if has(&[tool]) {
+        if has_tools(&[tool]) {
             template_runs(language, file);
         }
     }
@@ -46,17 +46,17 @@ fn the_other_templates_run() {
 
 #[test]
 fn the_workspace_chooses_the_language_and_the_template() {
-    let sandbox = Sandbox::new();
+    let fixture = Fixture::new();
     let go = "[languages.go]\nextensions = [\"go\"]\nrun = \"go run {source}\"\n";
-    sandbox
+    fixture
         .write("judge.toml", format!("default_language = \"cpp\"\n{go}"))
         .write("templates/main.cc", "// mine\r\n");
-    sandbox.judge("new problems/a/").exits(0);
-    assert_eq!(sandbox.read("problems/a/main.cc"), "// mine\r\n");
-    sandbox.judge("new b --lang go").exits(0).says("templates/main.go");
-    assert_eq!(sandbox.read("problems/b/main.go"), "");
-    sandbox.judge("new c --lang cobol").exits(2).says("no language `cobol`");
-    sandbox
+    fixture.judge("new problems/a/").exits(0);
+    assert_eq!(fixture.read("problems/a/main.cc"), "// mine\r\n");
+    fixture.judge("new b --lang go").exits(0).says("templates/main.go");
+    assert_eq!(fixture.read("problems/b/main.go"), "");
+    fixture.judge("new c --lang cobol").exits(2).says("no language `cobol`");
+    fixture
         .write("judge.toml", "default_language = \"cobol\"")
         .judge("new c")
         .exits(2)
@@ -65,13 +65,13 @@ fn the_workspace_chooses_the_language_and_the_template() {
 
 #[test]
 fn an_existing_solution_is_kept() {
-    let sandbox = workspace();
-    sandbox.write("problems/a/main.py", "mine").write("problems/a/problem.toml", "time_limit = 7");
-    let before = files(&sandbox.root);
-    sandbox.judge("new a").exits(0).says("kept problems/a/main.py");
-    sandbox.judge("new a --lang python").exits(0).says("kept problems/a/main.py");
-    assert_eq!(files(&sandbox.root), before);
-    sandbox
+    let fixture = workspace();
+    fixture.write("problems/a/main.py", "mine").write("problems/a/problem.toml", "time_limit = 7");
+    let before = files(&fixture.root);
+    fixture.judge("new a").exits(0).says("kept problems/a/main.py");
+    fixture.judge("new a --lang python").exits(0).says("kept problems/a/main.py");
+    assert_eq!(files(&fixture.root), before);
+    fixture
         .judge("new a --lang c")
         .exits(0)
         .says("created problems/a/main.c")
@@ -80,13 +80,13 @@ fn an_existing_solution_is_kept() {
 
 #[test]
 fn a_bad_id_is_refused_with_its_reason() {
-    Sandbox::new().judge("new a").exits(2).says("judge init");
-    let sandbox = workspace();
-    sandbox
+    Fixture::new().judge("new a").exits(2).says("judge init");
+    let fixture = workspace();
+    fixture
         .write("problems/round/a/main.py", "")
         .write("problems/tools/Cargo.toml", "")
         .write("problems/notes", "");
-    let before = files(&sandbox.root);
+    let before = files(&fixture.root);
     for (id, reason) in [
         ("../a", "use letters, digits"),
         ("/a", "use letters, digits"),
@@ -105,26 +105,26 @@ fn a_bad_id_is_refused_with_its_reason() {
         ("atcoder.jp/contests/abc300/tasks", "a contest's page"),
         ("ftp://judge.example/a", "not a problem's URL"),
     ] {
-        sandbox.judge(&format!("new {id}")).exits(2).says(reason);
+        fixture.judge(&format!("new {id}")).exits(2).says(reason);
     }
-    assert_eq!(files(&sandbox.root), before);
+    assert_eq!(files(&fixture.root), before);
 }
 
 #[test]
 fn the_example_list_follows_the_files() {
-    let sandbox = workspace();
+    let fixture = workspace();
     let head = "# mine\n[package]\nname = \"p\"   # spaced\n";
-    sandbox
+    fixture
         .write("problems/Cargo.toml", head)
         .write("problems/lib/Cargo.toml", "")
         .write("problems/lib/src/x.rs", "fn main() {}");
-    sandbox.judge("new gone").exits(0);
-    sandbox.judge("new a/b").exits(0);
-    fs::remove_dir_all(sandbox.path("problems/gone")).unwrap();
-    sandbox
+    fixture.judge("new gone").exits(0);
+    fixture.judge("new a/b").exits(0);
+    fs::remove_dir_all(fixture.path("problems/gone")).unwrap();
+    fixture
         .write("problems/a/b/brute.rs", "fn main() {}")
         .write("problems/a/b/module.rs", "fn part() {}");
-    sandbox.judge("new a-b").exits(0);
+    fixture.judge("new a-b").exits(0);
 
     let entry = |name, path| format!("\n[[example]]\nname = \"{name}\"\npath = \"{path}\"\n");
     let entries = [
@@ -132,72 +132,72 @@ fn the_example_list_follows_the_files() {
         entry("a-b-brute", "a/b/brute.rs"),
         entry("a-b-main-2", "a-b/main.rs"),
     ];
-    assert_eq!(sandbox.read("problems/Cargo.toml"), head.to_owned() + &entries.concat());
+    assert_eq!(fixture.read("problems/Cargo.toml"), head.to_owned() + &entries.concat());
 
-    sandbox
+    fixture
         .write("problems/Cargo.toml", "[package")
         .judge("new c")
         .exits(0)
         .says("rust-analyzer will not see it");
-    assert_eq!(sandbox.read("problems/Cargo.toml"), "[package");
+    assert_eq!(fixture.read("problems/Cargo.toml"), "[package");
 }
 
 #[test]
 fn a_judge_without_samples_gets_its_url_recorded() {
-    let sandbox = workspace();
-    sandbox.judge("new codeforces.com/contest/1850/problem/A").exits(0).says("judge listen");
+    let fixture = workspace();
+    fixture.judge("new codeforces.com/contest/1850/problem/A").exits(0).says("judge listen");
     assert_eq!(
-        sandbox.read("problems/codeforces/1850/a/problem.toml"),
+        fixture.read("problems/codeforces/1850/a/problem.toml"),
         "url = \"https://codeforces.com/contest/1850/problem/A\"\n"
     );
 }
 
-fn new_from_kattis(sandbox: &Sandbox, server: &StandIn) -> Outcome {
-    sandbox.write("home/.kattisrc", kattis::kattisrc(server));
+fn new_from_kattis(fixture: &Fixture, server: &MockServer) -> Outcome {
+    fixture.write("home/.kattisrc", kattis::kattisrc(server));
     Outcome::of(
-        sandbox
+        fixture
             .command("new https://open.kattis.com/problems/sum")
-            .env("HOME", sandbox.path("home")),
+            .env("HOME", fixture.path("home")),
     )
 }
 
 #[test]
 fn a_failed_fetch_starts_the_problem_and_the_next_completes_it() {
-    let (sandbox, blocked) = (workspace(), kattis::start(kattis::ACCEPTED));
-    blocked.fail("/sum", Reply::bot_check());
-    new_from_kattis(&sandbox, &blocked)
+    let (fixture, blocked) = (workspace(), kattis::start(kattis::ACCEPTED));
+    blocked.fail("/sum", Response::bot_check());
+    new_from_kattis(&fixture, &blocked)
         .exits(2)
         .says("created problems/kattis/sum/main.rs")
         .says("bot check")
         .says("judge listen");
 
-    new_from_kattis(&sandbox, &kattis::start(kattis::ACCEPTED))
+    new_from_kattis(&fixture, &kattis::start(kattis::ACCEPTED))
         .exits(0)
         .says("Sum & Substance   3 s, 1024 MiB, 2 samples");
-    assert_eq!(sandbox.read("cases/kattis/sum/sample/2.in"), "5 7\n");
-    assert_eq!(sandbox.read("cases/kattis/sum/sample/2.ans"), "12\n");
-    let listed = sandbox.judge("list --json").exits(0).events("problem");
+    assert_eq!(fixture.read("cases/kattis/sum/sample/2.in"), "5 7\n");
+    assert_eq!(fixture.read("cases/kattis/sum/sample/2.ans"), "12\n");
+    let listed = fixture.judge("list --json").exits(0).events("problem");
     assert_eq!(listed[0]["time_limit_ms"], 3000.0);
     assert_eq!(listed[0]["memory_limit_kib"], 1 << 20);
 }
 
 #[test]
 fn an_advent_of_code_input_is_fetched_once_and_stays_out_of_git() {
-    let (sandbox, server) = (workspace(), aoc::start());
+    let (fixture, server) = (workspace(), aoc::start());
     let new = |token| {
-        let mut command = sandbox.command("new https://adventofcode.com/2024/day/1");
+        let mut command = fixture.command("new https://adventofcode.com/2024/day/1");
         Outcome::of(command.env("JUDGE_AOC_URL", server.url()).env("JUDGE_AOC_TOKEN", token))
     };
     new("expired").exits(2).says("without its input");
-    assert!(!sandbox.path("cases").exists());
+    assert!(!fixture.path("cases").exists());
     new(aoc::TOKEN).exits(0);
     new(aoc::TOKEN).exits(0);
     assert_eq!(server.requests("/input").len(), 2);
-    assert_eq!(sandbox.read("cases/aoc/2024/1/private/input.in"), aoc::INPUT);
+    assert_eq!(fixture.read("cases/aoc/2024/1/private/input.in"), aoc::INPUT);
 
-    if has(&["git"]) {
-        Outcome::of(sandbox.program("git").arg("init")).exits(0);
-        Outcome::of(sandbox.program("git").args(["add", "--dry-run", "."]))
+    if has_tools(&["git"]) {
+        Outcome::of(fixture.program("git").arg("init")).exits(0);
+        Outcome::of(fixture.program("git").args(["add", "--dry-run", "."]))
             .says("main.rs")
             .never_says("cases/");
     }

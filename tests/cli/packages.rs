@@ -1,13 +1,13 @@
 //! How the programs of ICPC packages are built, and how their time limit is derived.
 
-use crate::sandbox::{Outcome, has};
+use crate::fixture::{Outcome, has_tools};
 use crate::verify::{CURRENT, RIGHT, expectations, package};
 
 const ROOMY: &str = "problem_format_version: 2025-09\nlimits:\n  time_limit: 20\n";
 
 #[test]
 fn cpp_is_built_as_cpp23_unless_only_an_older_standard_takes_it() {
-    if !has(&["g++"]) {
+    if !has_tools(&["g++"]) {
         return;
     }
     let program = |top: &str, test: &str| {
@@ -19,16 +19,16 @@ fn cpp_is_built_as_cpp23_unless_only_an_older_standard_takes_it() {
     let new = program("#include <string>", "std::string(\"ab\").contains('a')");
     let old =
         program("#include <utility>\nusing namespace std; int unreachable = 1;", "unreachable");
-    let sandbox = package(ROOMY, &[("accepted/new.cpp", &new), ("accepted/old.cpp", &old)]);
-    sandbox.judge("verify p").exits(0).says("2 as expected");
+    let fixture = package(ROOMY, &[("accepted/new.cpp", &new), ("accepted/old.cpp", &old)]);
+    fixture.judge("verify p").exits(0).says("2 as expected");
     let own = "[languages.cpp]\ncompile = \"g++ -std=c++17 {source} -o {binary}\"";
-    let outcome = sandbox.write("judge.toml", own).judge("verify p --json");
+    let outcome = fixture.write("judge.toml", own).judge("verify p --json");
     assert_eq!(expectations(&outcome), "accepted/new.cpp=false accepted/old.cpp=true ");
 }
 
 #[test]
 fn python_runs_on_pypy_unless_only_cpython_can_run_it() {
-    if !has(&["python3", "pypy3"]) {
+    if !has_tools(&["python3", "pypy3"]) {
         return;
     }
     let needing = |name: &str| {
@@ -38,24 +38,24 @@ fn python_runs_on_pypy_unless_only_cpython_can_run_it() {
     let importing = format!("from sys import getrefcount\n{cpython}");
     let files =
         [("accepted/a.py", &*pypy), ("accepted/b.py", &importing), ("accepted/c.py", &cpython)];
-    let sandbox = package(ROOMY, &files);
-    let outcome = sandbox.judge("verify p").exits(0).says("3 as expected");
+    let fixture = package(ROOMY, &files);
+    let outcome = fixture.judge("verify p").exits(0).says("3 as expected");
     outcome.says("accepted/c.py is as expected only with python3").never_says("b.py is");
-    sandbox.judge("test p/submissions/accepted/b.py").exits(0);
+    fixture.judge("test p/submissions/accepted/b.py").exits(0);
 }
 
 #[test]
 fn a_python_time_out_says_that_pypy_is_missing() {
-    if !has(&["python3"]) {
+    if !has_tools(&["python3"]) {
         return;
     }
-    let sandbox = package("limits: {time_limit: 0.2}", &[("accepted/a.py", "while True: pass")]);
+    let fixture = package("limits: {time_limit: 0.2}", &[("accepted/a.py", "while True: pass")]);
     let python =
-        Outcome::of(sandbox.program("python3").args(["-c", "import sys; print(sys.executable)"]));
-    std::fs::create_dir(sandbox.path("bin")).unwrap();
-    std::os::unix::fs::symlink(python.stdout.trim(), sandbox.path("bin/python3")).unwrap();
+        Outcome::of(fixture.program("python3").args(["-c", "import sys; print(sys.executable)"]));
+    std::fs::create_dir(fixture.path("bin")).unwrap();
+    std::os::unix::fs::symlink(python.stdout.trim(), fixture.path("bin/python3")).unwrap();
     for arguments in ["verify p", "test p --explain=false"] {
-        let outcome = Outcome::of(sandbox.command(arguments).env("PATH", sandbox.path("bin")));
+        let outcome = Outcome::of(fixture.command(arguments).env("PATH", fixture.path("bin")));
         outcome.exits(1).says("TLE").says("install pypy3");
     }
 }
@@ -68,21 +68,21 @@ fn constants_are_filled_into_submissions_groups_and_the_validator() {
         ("accepted/b/main.sh", ". \"$(dirname \"$0\")/lib/part\""),
         ("accepted/b/lib/part", "echo {{word}}; cat"),
     ];
-    let sandbox = package(&yaml("'Yes'"), &files);
-    sandbox.write("p/data/test_group.yaml", "output_validator_args: [float_tolerance, {{eps}}]");
-    sandbox.judge("verify p").exits(0).says("2 as expected");
-    sandbox.judge("test p/submissions/accepted/a.sh").exits(0);
-    assert_eq!(sandbox.read("p/submissions/accepted/a.sh"), files[0].1);
-    sandbox.write("p/problem.yaml", yaml("Maybe")).judge("verify p").says("0 as expected, 2 not");
-    sandbox.write("p/output_validator/v.sh", "grep -q {{word}} && exit 42; exit 43");
-    sandbox.judge("verify p").exits(0).says("2 as expected");
+    let fixture = package(&yaml("'Yes'"), &files);
+    fixture.write("p/data/test_group.yaml", "output_validator_args: [float_tolerance, {{eps}}]");
+    fixture.judge("verify p").exits(0).says("2 as expected");
+    fixture.judge("test p/submissions/accepted/a.sh").exits(0);
+    assert_eq!(fixture.read("p/submissions/accepted/a.sh"), files[0].1);
+    fixture.write("p/problem.yaml", yaml("Maybe")).judge("verify p").says("0 as expected, 2 not");
+    fixture.write("p/output_validator/v.sh", "grep -q {{word}} && exit 42; exit 43");
+    fixture.judge("verify p").exits(0).says("2 as expected");
 }
 
 #[test]
 fn a_submission_may_count_on_its_braces_being_left_alone() {
     let yaml = format!("{CURRENT}constants: {{word: 'Yes'}}");
-    let sandbox = package(&yaml, &[("wrong_answer/a.sh", "echo {{word}}; cat")]);
-    sandbox.judge("verify p").exits(0).says("only if its {{constants}} are left as they are");
+    let fixture = package(&yaml, &[("wrong_answer/a.sh", "echo {{word}}; cat")]);
+    fixture.judge("verify p").exits(0).says("only if its {{constants}} are left as they are");
 }
 
 #[test]
@@ -96,15 +96,15 @@ fn the_entrypoint_and_language_are_as_stated() {
             "accepted/a: {entrypoint: start.sh}\naccepted/b.py: {language: shell}",
         ),
     ];
-    let sandbox = package(CURRENT, &files);
-    sandbox.judge("verify p").exits(0).says("2 as expected").never_says("warning");
-    sandbox.write("p/submissions/submissions.yaml", "accepted/a: {entrypoint: gone.sh}");
-    sandbox.judge("verify p").says("not judged: its entrypoint `gone.sh` is none of its files");
+    let fixture = package(CURRENT, &files);
+    fixture.judge("verify p").exits(0).says("2 as expected").never_says("warning");
+    fixture.write("p/submissions/submissions.yaml", "accepted/a: {entrypoint: gone.sh}");
+    fixture.judge("verify p").says("not judged: its entrypoint `gone.sh` is none of its files");
 }
 
 #[test]
 fn a_java_entrypoint_names_a_class() {
-    if !has(&["javac"]) {
+    if !has_tools(&["javac"]) {
         return;
     }
     let class = |name: &str, body: &str| {
@@ -134,8 +134,8 @@ fn spinning(hundredths: u32, then: &str) -> String {
 }
 
 #[cfg(target_os = "linux")]
-fn derived_limit(sandbox: &crate::sandbox::Sandbox) -> String {
-    let outcome = sandbox.judge("test p/submissions/accepted/a.sh --case sample/1").exits(0);
+fn derived_limit(fixture: &crate::fixture::Fixture) -> String {
+    let outcome = fixture.judge("test p/submissions/accepted/a.sh --case sample/1").exits(0);
     outcome.stdout.split("   ").nth(1).unwrap().split(',').next().unwrap().to_owned()
 }
 
@@ -148,7 +148,7 @@ fn the_current_format_counts_every_run_that_must_not_time_out() {
     let slow = spinning(22, "echo No");
     let files = [("accepted/a.sh", RIGHT), ("wrong_answer/b.sh", &slow), ("rejected/c.sh", &slow)];
     assert_eq!(derived_limit(&package(STEEP, &files)), "20 s");
-    let sandbox = package(&format!("problem_format_version: 2025-09\n{STEEP}"), &files);
+    let fixture = package(&format!("problem_format_version: 2025-09\n{STEEP}"), &files);
     let out = "wrong_answer: {use_for_time_limit: false}\n";
     let table = [
         (String::new(), "40 s"),
@@ -157,8 +157,8 @@ fn the_current_format_counts_every_run_that_must_not_time_out() {
         (format!("{out}rejected/c.sh: {{sample: {{permitted: [WA]}}}}"), "40 s"),
     ];
     for (rules, limit) in table {
-        sandbox.write("p/submissions/submissions.yaml", &rules);
-        assert_eq!(derived_limit(&sandbox), limit, "{rules}");
+        fixture.write("p/submissions/submissions.yaml", &rules);
+        assert_eq!(derived_limit(&fixture), limit, "{rules}");
     }
 }
 
@@ -166,8 +166,8 @@ fn the_current_format_counts_every_run_that_must_not_time_out() {
 #[test]
 fn the_limit_is_derived_again_when_a_command_changes() {
     let script = format!("[ -z \"$1\" ] || {{ {}; }}; {RIGHT}", spinning(22, ":"));
-    let sandbox = package(STEEP, &[("accepted/a.sh", &script)]);
-    assert_eq!(derived_limit(&sandbox), "20 s");
-    sandbox.write("judge.toml", sandbox.read("judge.toml").replace("{source}", "{source} slow"));
-    assert_eq!(derived_limit(&sandbox), "40 s");
+    let fixture = package(STEEP, &[("accepted/a.sh", &script)]);
+    assert_eq!(derived_limit(&fixture), "20 s");
+    fixture.write("judge.toml", fixture.read("judge.toml").replace("{source}", "{source} slow"));
+    assert_eq!(derived_limit(&fixture), "40 s");
 }

@@ -4,16 +4,16 @@ use std::fs;
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 
-use crate::sandbox::{JUDGE, Outcome, Sandbox, eventually, has, signal};
+use crate::fixture::{Fixture, JUDGE, Outcome, eventually, has_tools, signal};
 
 /// A problem whose solution does what each case's input says, and whose answers are all `ok`.
-pub fn zoo(cases: &[(&str, &str)]) -> Sandbox {
-    let sandbox = Sandbox::new();
-    sandbox.write("problems/zoo/main.rs", include_str!("programs/zoo.rs"));
+pub fn zoo(cases: &[(&str, &str)]) -> Fixture {
+    let fixture = Fixture::new();
+    fixture.write("problems/zoo/main.rs", include_str!("programs/misbehave.rs"));
     for (name, input) in cases {
-        sandbox.case(&format!("cases/zoo/{name}"), input, "ok\n");
+        fixture.case(&format!("cases/zoo/{name}"), input, "ok\n");
     }
-    sandbox
+    fixture
 }
 
 fn figure(outcome: &Outcome, case: usize, key: &str) -> f64 {
@@ -22,9 +22,9 @@ fn figure(outcome: &Outcome, case: usize, key: &str) -> f64 {
 
 #[test]
 fn memory_is_judged_by_what_is_touched() {
-    let sandbox =
+    let fixture =
         zoo(&[("1", "touch 200"), ("2", "abort 0"), ("3", "reserve 1024"), ("4", "touch 30")]);
-    let outcome = sandbox.judge("test --json --memory-limit 64MiB").exits(1);
+    let outcome = fixture.judge("test --json --memory-limit 64MiB").exits(1);
     assert!((30.0..36.0).contains(&(figure(&outcome, 3, "memory_kib") / 1024.0)), "{outcome:?}");
     outcome.has_verdicts("1=MLE 2=RE 3=AC 4=AC").says("SIGABRT");
 }
@@ -39,8 +39,8 @@ fn a_huge_output_does_not_count_towards_the_next_programs_memory() {
 
 #[test]
 fn a_near_miss_has_a_real_figure_and_a_hopeless_run_is_stopped() {
-    let sandbox = zoo(&[("1", "work 240"), ("2", "work 999999")]);
-    let outcome = sandbox.judge("test --json --time-limit 200ms").exits(1);
+    let fixture = zoo(&[("1", "work 240"), ("2", "work 999999")]);
+    let outcome = fixture.judge("test --json --time-limit 200ms").exits(1);
     assert!(figure(&outcome, 0, "cpu_ms") >= 240.0 && figure(&outcome, 1, "cpu_ms") >= 300.0);
     outcome.has_verdicts("1=TLE 2=TLE").says("took 2").says("stopped after");
 }
@@ -48,16 +48,16 @@ fn a_near_miss_has_a_real_figure_and_a_hopeless_run_is_stopped() {
 #[test]
 fn a_borderline_case_runs_again_alone() {
     // Each case waits until both have started, and is too slow only on that first attempt.
-    let sandbox = Sandbox::new();
-    sandbox.write("zoo.rs", include_str!("programs/zoo.rs"));
+    let fixture = Fixture::new();
+    fixture.write("zoo.rs", include_str!("programs/misbehave.rs"));
     assert!(
-        sandbox.program("rustc").args(["--edition=2021", "zoo.rs"]).status().unwrap().success()
+        fixture.program("rustc").args(["--edition=2021", "zoo.rs"]).status().unwrap().success()
     );
     let crowded = r#"read name; [ -e "$name" ] && exec ./zoo
         echo work 320 > "$name"
         until [ -e a ] && [ -e b ]; do sleep 0.05; done; exec ./zoo < "$name""#;
-    sandbox.script("crowded", crowded).case("1", "a\n", "ok").case("2", "b\n", "ok");
-    sandbox
+    fixture.script("crowded", crowded).case("1", "a\n", "ok").case("2", "b\n", "ok");
+    fixture
         .judge("test --json -j2 --time-limit 300ms --command ./crowded")
         .has_verdicts("1=AC 2=AC");
 }
@@ -69,11 +69,11 @@ fn a_sleeper_is_idle_rather_than_busy() {
 
 #[test]
 fn a_first_launch_that_is_held_up_is_no_time_out() {
-    let sandbox = Sandbox::new();
-    sandbox
+    let fixture = Fixture::new();
+    fixture
         .case("1", "", "ok")
         .script("slow", "[ -e seen ] || { : > seen; exec sleep 1000; }; echo ok");
-    sandbox.judge("test --json --command ./slow --time-limit 100ms").has_verdicts("1=AC");
+    fixture.judge("test --json --command ./slow --time-limit 100ms").has_verdicts("1=AC");
 }
 
 #[test]
@@ -83,8 +83,8 @@ fn stderr_never_changes_a_verdict() {
 
 #[test]
 fn endless_printing_is_stopped() {
-    let sandbox = zoo(&[("1", "stdout 9999999999"), ("2", "stderr 9999999999")]);
-    let outcome = sandbox.judge("test --output-limit 1MiB --time-limit 100ms").exits(1);
+    let fixture = zoo(&[("1", "stdout 9999999999"), ("2", "stderr 9999999999")]);
+    let outcome = fixture.judge("test --output-limit 1MiB --time-limit 100ms").exits(1);
     assert!(outcome.stdout.len() < 10_000);
     outcome.says("OLE zoo 1: printed more than the limit of 1 MiB").says("TLE zoo 2");
 }
@@ -102,17 +102,17 @@ fn a_crash_shows_its_line_the_output_so_far_and_stderr() {
 
 #[test]
 fn the_stack_is_as_large_as_the_memory_limit() {
-    let sandbox = zoo(&[("1", "recurse 1000000"), ("2", "thread 1000000")]);
-    sandbox.judge("test --json").has_verdicts("1=AC 2=AC");
-    let outcome = sandbox.judge("test --json --memory-limit 16MiB").has_verdicts("1=RE 2=RE");
+    let fixture = zoo(&[("1", "recurse 1000000"), ("2", "thread 1000000")]);
+    fixture.judge("test --json").has_verdicts("1=AC 2=AC");
+    let outcome = fixture.judge("test --json --memory-limit 16MiB").has_verdicts("1=RE 2=RE");
     outcome.says("stack overflow");
 }
 
 #[test]
 fn a_lower_hard_limit_on_the_stack_is_named_once() {
-    let sandbox = zoo(&[("1", "recurse 1000"), ("2", "")]);
+    let fixture = zoo(&[("1", "recurse 1000"), ("2", "")]);
     let line = ["-c", "ulimit -s 8192 && exec \"$0\" test", JUDGE];
-    let outcome = Outcome::of(sandbox.program("sh").args(line)).exits(0);
+    let outcome = Outcome::of(fixture.program("sh").args(line)).exits(0);
     assert_eq!(outcome.stderr.matches("caps the stack at 8 MiB").count(), 1, "{outcome:?}");
 }
 
@@ -126,98 +126,98 @@ fn is_alive(pid: &str) -> bool {
 }
 
 /// A solution with a child, which both write down who they are.
-fn family() -> Sandbox {
-    let sandbox = Sandbox::new();
-    sandbox
+fn family() -> Fixture {
+    let fixture = Fixture::new();
+    fixture
         .case("1", "", "ok")
         .script("family", "sleep 1000 &\necho $$ $! > draft; mv draft pids\n$1");
-    sandbox
+    fixture
 }
 
-fn survivors(sandbox: &Sandbox) -> usize {
-    sandbox.read("pids").split_whitespace().filter(|pid| is_alive(pid)).count()
+fn survivors(fixture: &Fixture) -> usize {
+    fixture.read("pids").split_whitespace().filter(|pid| is_alive(pid)).count()
 }
 
 #[test]
 fn no_process_outlives_its_case() {
-    let sandbox = family();
-    sandbox.judge("test --json --command './family wait' --time-limit 100ms").has_verdicts("1=TLE");
-    assert_eq!(survivors(&sandbox), 0);
-    sandbox.judge("test --json --command './family \"echo ok\"'").has_verdicts("1=AC");
-    assert_eq!(survivors(&sandbox), 0);
+    let fixture = family();
+    fixture.judge("test --json --command './family wait' --time-limit 100ms").has_verdicts("1=TLE");
+    assert_eq!(survivors(&fixture), 0);
+    fixture.judge("test --json --command './family \"echo ok\"'").has_verdicts("1=AC");
+    assert_eq!(survivors(&fixture), 0);
 }
 
 #[cfg(target_os = "linux")]
 #[test]
 fn not_even_one_that_leaves_its_session() {
-    let sandbox = Sandbox::new();
+    let fixture = Fixture::new();
     let escape = "setsid sh -c 'echo $$ > draft; mv draft pids; exec sleep 1000' &
         until [ -e pids ]; do sleep 0.01; done; echo ok";
-    sandbox.case("1", "", "ok").script("escape", escape);
-    sandbox.judge("test --json --command ./escape --time-limit 60s").has_verdicts("1=AC");
-    assert_eq!(survivors(&sandbox), 0);
+    fixture.case("1", "", "ok").script("escape", escape);
+    fixture.judge("test --json --command ./escape --time-limit 60s").has_verdicts("1=AC");
+    assert_eq!(survivors(&fixture), 0);
 }
 
 #[test]
 fn no_process_outlives_a_harness_that_is_interrupted_or_killed() {
     for name in ["-INT", "-TERM", "-KILL"] {
-        let sandbox = family();
-        let mut command = sandbox.command("test --command './family wait' --time-limit 10min");
+        let fixture = family();
+        let mut command = fixture.command("test --command './family wait' --time-limit 10min");
         let mut harness = command.process_group(0).stdout(Stdio::null()).spawn().unwrap();
-        eventually("the solution starts", || fs::exists(sandbox.path("pids")).unwrap());
-        assert_eq!(survivors(&sandbox), 2);
+        eventually("the solution starts", || fs::exists(fixture.path("pids")).unwrap());
+        assert_eq!(survivors(&fixture), 2);
         signal(name, &harness);
         // A shell starts its background jobs with SIGINT ignored, and tests may be among them.
         if name == "-INT" {
             signal("-TERM", &harness);
         }
         harness.wait().unwrap();
-        eventually("its processes end", || survivors(&sandbox) == 0);
+        eventually("its processes end", || survivors(&fixture) == 0);
     }
 }
 
 #[test]
 fn run_passes_the_streams_through() {
-    let sandbox = zoo(&[]);
-    let outcome = sandbox.judge_with_input("run zoo", "square 9").exits(0);
+    let fixture = zoo(&[]);
+    let outcome = fixture.judge_with_input("run zoo", "square 9").exits(0);
     assert_eq!(outcome.stdout, "81\nok\n");
     assert!(outcome.stderr.contains(" CPU (") && outcome.stderr.contains("MiB"), "{outcome:?}");
-    sandbox.judge_with_input("run zoo", "exit 3").exits(1).says("RE exit status 3");
-    sandbox
+    fixture.judge_with_input("run zoo", "exit 3").exits(1).says("RE exit status 3");
+    fixture
         .judge_with_input("run zoo --memory-limit 32MiB", "recurse 9999999")
         .says("RE probably a stack");
-    sandbox.judge_with_input("run zoo --debug", "square 99999").exits(1).says("with overflow");
+    fixture.judge_with_input("run zoo --debug", "square 99999").exits(1).says("with overflow");
 }
 
 #[test]
 fn a_solution_that_waits_only_for_a_stopped_harness_is_not_idle() {
-    let sandbox = Sandbox::new();
+    let fixture = Fixture::new();
     // It stops the harness itself, so that this happens before it prints.
     let solution = "until [ -s pid ]; do :; done; kill -STOP $(cat pid); : > stopped
         head -c 7000000 /dev/zero | tr '\\0' 7";
-    sandbox.case("1", "", "7".repeat(7_000_000)).script("long", solution);
-    let mut command = sandbox.command("test --json --command ./long --time-limit 1s");
+    fixture.case("1", "", "7".repeat(7_000_000)).script("long", solution);
+    let mut command = fixture.command("test --json --command ./long --time-limit 1s");
     let harness = command.stdout(Stdio::piped()).spawn().unwrap();
-    sandbox.write("pid", harness.id().to_string());
-    eventually("the harness is stopped", || sandbox.path("stopped").exists());
+    fixture.write("pid", harness.id().to_string());
+    eventually("the harness is stopped", || fixture.path("stopped").exists());
     std::thread::sleep(std::time::Duration::from_secs(3));
     signal("-CONT", &harness);
     Outcome::from(harness.wait_with_output().unwrap()).has_verdicts("1=AC");
 }
 
-/// One case for each of `acts`, which `programs/family.c` knows.
+/// One case for each of `acts`, which `programs/descendants.c` knows.
 #[cfg(target_os = "linux")]
 fn judge_family(acts: &[&str], flags: &str) -> Outcome {
-    let sandbox = Sandbox::new();
-    sandbox.write("family.c", include_str!("programs/family.c"));
-    acts.iter().for_each(|act| _ = sandbox.case(act, act, "ok"));
-    sandbox.judge(&format!("test family.c --json {flags}"))
+    let fixture = Fixture::new();
+    fixture.write("family.c", include_str!("programs/descendants.c"));
+    acts.iter().for_each(|act| _ = fixture.case(act, act, "ok"));
+    fixture.judge(&format!("test family.c --json {flags}"))
 }
 
 #[cfg(target_os = "linux")]
 #[test]
 fn the_time_of_children_counts_even_if_nobody_waits_for_them() {
-    if has(&["gcc"]) {
+    if has_tools(&["gcc"]) {
         let outcome = judge_family(&["ignored", "orphaned", "unwaited"], "--time-limit 500ms");
         outcome.has_verdicts("ignored=TLE orphaned=TLE unwaited=TLE").never_says("idle");
     }
@@ -226,7 +226,7 @@ fn the_time_of_children_counts_even_if_nobody_waits_for_them() {
 #[cfg(target_os = "linux")]
 #[test]
 fn memory_is_watched_in_a_thread_that_outlives_main_and_in_an_orphan() {
-    if has(&["gcc"]) {
+    if has_tools(&["gcc"]) {
         let outcome =
             judge_family(&["grandchild", "thread"], "--memory-limit 32MiB --time-limit 60s");
         assert_eq!(outcome.stdout.matches("stopped at").count(), 2, "{outcome:?}");
@@ -236,31 +236,31 @@ fn memory_is_watched_in_a_thread_that_outlives_main_and_in_an_orphan() {
 
 #[test]
 fn a_panic_that_speaks_of_the_stack_excuses_no_limit() {
-    let sandbox =
+    let fixture =
         zoo(&[("1", "touch 40 pretend 0"), ("2", "work 600 pretend 0"), ("3", "pretend 0")]);
-    let outcome = sandbox.judge("test --json --memory-limit 32MiB --time-limit 500ms");
+    let outcome = fixture.judge("test --json --memory-limit 32MiB --time-limit 500ms");
     outcome.has_verdicts("1=MLE 2=TLE 3=RE");
 }
 
 #[test]
 fn a_long_traceback_keeps_its_headline() {
-    if has(&["python3"]) {
-        let sandbox = Sandbox::new();
+    if has_tools(&["python3"]) {
+        let fixture = Fixture::new();
         let code = "import sys\nsys.setrecursionlimit(20000)\ndef f(): g()\ndef g(): f()\nf()";
-        sandbox.case("1", "", "").write("deep.py", code);
+        fixture.case("1", "", "").write("deep.py", code);
         let flags = "--json --time-limit 60s";
-        sandbox.judge(&format!("test deep.py {flags}")).says("stack overflow (RecursionError");
-        let outcome = sandbox.judge(&format!("test --command true --checker deep.py {flags}"));
+        fixture.judge(&format!("test deep.py {flags}")).says("stack overflow (RecursionError");
+        let outcome = fixture.judge(&format!("test --command true --checker deep.py {flags}"));
         outcome.has_verdicts("1=JE").says("stack overflow (RecursionError");
     }
 }
 
 #[test]
 fn run_prints_a_backtrace_when_asked() {
-    let sandbox = zoo(&[("1", "index 7")]);
+    let fixture = zoo(&[("1", "index 7")]);
     let run = |wish: &str| {
-        let input = fs::File::open(sandbox.path("cases/zoo/1.in")).unwrap();
-        Outcome::of(sandbox.command("run zoo").env("RUST_BACKTRACE", wish).stdin(input))
+        let input = fs::File::open(fixture.path("cases/zoo/1.in")).unwrap();
+        Outcome::of(fixture.command("run zoo").env("RUST_BACKTRACE", wish).stdin(input))
     };
     run("1").says("stack backtrace:");
     run("0").never_says("stack backtrace:");
@@ -268,12 +268,12 @@ fn run_prints_a_backtrace_when_asked() {
 
 #[test]
 fn a_low_limit_on_open_files_means_fewer_jobs() {
-    let sandbox = Sandbox::new();
-    sandbox.script("talk", "echo 1; read reply");
-    (1..=64).for_each(|n| _ = sandbox.case(&n.to_string(), "", ""));
+    let fixture = Fixture::new();
+    fixture.script("talk", "echo 1; read reply");
+    (1..=64).for_each(|n| _ = fixture.case(&n.to_string(), "", ""));
     let line =
         "ulimit -n 256 && exec \"$0\" test -j64 --interactor talk --command 'sleep 0.2; head -1'";
-    let outcome = Outcome::of(sandbox.program("sh").args(["-c", line, JUDGE])).exits(0);
+    let outcome = Outcome::of(fixture.program("sh").args(["-c", line, JUDGE])).exits(0);
     outcome.says("64 passed").says("room for only 11 jobs");
 }
 
@@ -281,11 +281,11 @@ fn a_low_limit_on_open_files_means_fewer_jobs() {
 #[test]
 fn a_folder_whose_name_is_not_utf8_works() {
     use std::os::unix::ffi::OsStrExt;
-    let sandbox = zoo(&[("1", "")]);
-    let odd = sandbox.root.with_file_name(std::ffi::OsStr::from_bytes(b"caf\xe9"));
-    fs::rename(&sandbox.root, &odd).unwrap();
+    let fixture = zoo(&[("1", "")]);
+    let odd = fixture.root.with_file_name(std::ffi::OsStr::from_bytes(b"caf\xe9"));
+    fs::rename(&fixture.root, &odd).unwrap();
     for arguments in ["test", "test", "test --command 'echo ok'", "run zoo"] {
-        let mut command = sandbox.command(arguments);
+        let mut command = fixture.command(arguments);
         Outcome::of(command.current_dir(&odd)).exits(0);
     }
 }
@@ -294,16 +294,16 @@ fn a_folder_whose_name_is_not_utf8_works() {
 #[test]
 fn java_compiles_in_a_folder_whose_name_the_locale_cannot_spell() {
     use std::os::unix::ffi::OsStrExt;
-    if !has(&["javac"]) {
+    if !has_tools(&["javac"]) {
         return;
     }
     for name in [b"caf\xe9", "задачи".as_bytes()] {
-        let sandbox = Sandbox::new();
+        let fixture = Fixture::new();
         let main = "class Main { public static void main(String[] a) { System.out.print(H.N); } }";
-        sandbox.write("a/Main.java", main).write("a/H.java", "class H { static int N = 7; }");
-        let odd = sandbox.case("a/1", "", "7").root.join(std::ffi::OsStr::from_bytes(name));
-        fs::rename(sandbox.path("a"), &odd).unwrap();
-        let mut command = sandbox.command("test Main.java --time-limit 20s");
+        fixture.write("a/Main.java", main).write("a/H.java", "class H { static int N = 7; }");
+        let odd = fixture.case("a/1", "", "7").root.join(std::ffi::OsStr::from_bytes(name));
+        fs::rename(fixture.path("a"), &odd).unwrap();
+        let mut command = fixture.command("test Main.java --time-limit 20s");
         Outcome::of(command.current_dir(&odd).env("LC_ALL", "C")).exits(0);
     }
 }

@@ -1,8 +1,8 @@
 //! `judge stress` finds classic bugs from a spec alone, and shrinks each to its smallest input.
 
-use crate::sandbox::{Outcome, Sandbox};
+use crate::fixture::{Fixture, Outcome};
 
-const PLANTED: &str = include_str!("../programs/planted.rs");
+const PLANTED: &str = include_str!("programs/classic_bugs.rs");
 
 const ARRAY: &str = "n / a[n] / where / 1 <= n <= 2*10^5 / -10^9 <= a <= 10^9";
 const TESTS: &str = "t / repeat t: /   n /   a[n] / where / 1 <= t <= 10^4 / 1 <= n / sum(n) <= 2*10^5 / 1 <= a <= 10^9";
@@ -15,17 +15,17 @@ const GRAPH: &str =
 
 /// The verdict and the saved input. Here ` / ` stands for a line break.
 fn hunt(problem: &str, spec: &str, has_brute: bool) -> (String, String) {
-    let sandbox = Sandbox::new();
-    sandbox
+    let fixture = Fixture::new();
+    fixture
         .write("problems/p/main.rs", PLANTED)
         .write("problems/p/input.spec", spec.replace(" / ", "\n"));
     if has_brute {
-        sandbox.write("problems/p/brute.rs", PLANTED);
+        fixture.write("problems/p/brute.rs", PLANTED);
     }
     let outcome =
-        Outcome::of(sandbox.command("stress p --runs 500 --json").env("PROBLEM", problem));
+        Outcome::of(fixture.command("stress p --runs 500 --json").env("PROBLEM", problem));
     let found = &outcome.exits(1).events("counterexample")[0];
-    let input = sandbox.read(found["input"].as_str().unwrap());
+    let input = fixture.read(found["input"].as_str().unwrap());
     (found["verdict"].as_str().unwrap().into(), input.trim_end().replace('\n', " / "))
 }
 

@@ -3,14 +3,14 @@
 use std::os::unix::process::ExitStatusExt;
 use std::process::Stdio;
 
-use crate::sandbox::{Outcome, Sandbox, eventually, signal};
+use crate::fixture::{Fixture, Outcome, eventually, signal};
 use crate::stress::{CAPPED_SUM, PAIR, SUM, sums};
 
 /// Fails at once on `100 7`, so every other input comes from shrinking.
-fn shrinking() -> Sandbox {
-    let sandbox = sums(CAPPED_SUM);
-    sandbox.write("problems/p/gen.sh", "echo 100 7");
-    sandbox
+fn shrinking() -> Fixture {
+    let fixture = sums(CAPPED_SUM);
+    fixture.write("problems/p/gen.sh", "echo 100 7");
+    fixture
 }
 
 /// Runs `action` on the inputs that would be a smaller failure than `100 0`.
@@ -19,94 +19,94 @@ fn late(action: &str) -> String {
 }
 
 #[track_caller]
-fn rerun(sandbox: &Sandbox, outcome: &Outcome) -> Outcome {
+fn rerun(fixture: &Fixture, outcome: &Outcome) -> Outcome {
     let line = outcome.stdout.lines().find_map(|line| line.strip_prefix("  rerun: judge "));
-    sandbox.judge(line.unwrap())
+    fixture.judge(line.unwrap())
 }
 
 #[test]
 fn a_validator_that_is_stopped_while_shrinking_does_not_cost_the_failure() {
-    let sandbox = shrinking();
-    sandbox.write("problems/p/validator.sh", late("yes"));
-    let outcome = sandbox.judge("stress p").exits(1);
+    let fixture = shrinking();
+    fixture.write("problems/p/validator.sh", late("yes"));
+    let outcome = fixture.judge("stress p").exits(1);
     let outcome = outcome.says("shrinking stopped, because the validator validator.sh");
-    assert!(sandbox.read("cases/p/stress/1.in").starts_with("100 "));
-    rerun(&sandbox, &outcome).exits(1).says("WA");
+    assert!(fixture.read("cases/p/stress/1.in").starts_with("100 "));
+    rerun(&fixture, &outcome).exits(1).says("WA");
 }
 
 #[test]
 fn a_reference_or_checker_that_fails_while_shrinking_only_rules_out_that_input() {
     let checker = format!("exec < $1; {}; cmp $2 $3", late("exit 3"));
     for (name, text) in [("brute.sh", late("exit 1")), ("checker.sh", checker)] {
-        let sandbox = shrinking();
-        sandbox.write(&format!("problems/p/{name}"), text).judge("stress p").exits(1);
-        assert_eq!(sandbox.read("cases/p/stress/1.in"), "100 0\n");
+        let fixture = shrinking();
+        fixture.write(&format!("problems/p/{name}"), text).judge("stress p").exits(1);
+        assert_eq!(fixture.read("cases/p/stress/1.in"), "100 0\n");
     }
 }
 
 #[test]
 fn an_interruption_saves_the_best_case_so_far() {
     for (name, number) in [("-INT", 2), ("-TERM", 15)] {
-        let sandbox = shrinking();
-        let waiting = sandbox.path("waiting");
+        let fixture = shrinking();
+        let waiting = fixture.path("waiting");
         let wait = format!("touch '{}'; sleep 600", waiting.display());
-        sandbox.write("problems/p/brute.sh", late(&wait));
-        let mut command = sandbox.command("stress p --time-limit 90s");
+        fixture.write("problems/p/brute.sh", late(&wait));
+        let mut command = fixture.command("stress p --time-limit 90s");
         let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         eventually("shrinking reaches the slow input", || waiting.exists());
         signal(name, &child);
         let output = child.wait_with_output().unwrap();
         assert_eq!(output.status.signal(), Some(number));
         let outcome = Outcome::from(output).says("shrinking was interrupted");
-        assert!(sandbox.read("cases/p/stress/1.in").starts_with("100 "));
-        rerun(&sandbox, &outcome).exits(1).says("WA");
+        assert!(fixture.read("cases/p/stress/1.in").starts_with("100 "));
+        rerun(&fixture, &outcome).exits(1).says("WA");
     }
 }
 
 #[test]
 fn with_no_way_into_the_case_folder_the_case_goes_to_the_cache() {
-    let sandbox = shrinking();
-    sandbox.write("cases/p/stress", "a file where the folder belongs");
-    let outcome = sandbox.judge("stress p").exits(1).says("so the case is in the cache");
-    rerun(&sandbox, &outcome).exits(1).says("expected 21, got 20");
+    let fixture = shrinking();
+    fixture.write("cases/p/stress", "a file where the folder belongs");
+    let outcome = fixture.judge("stress p").exits(1).says("so the case is in the cache");
+    rerun(&fixture, &outcome).exits(1).says("expected 21, got 20");
 }
 
 #[test]
 fn a_number_that_any_file_has_is_taken() {
-    let sandbox = shrinking();
-    sandbox.write("cases/p/stress/1", "1 1\n").write("cases/p/stress/1.a", "2\n");
-    sandbox.judge("stress p").exits(1).says("saved: cases/p/stress/2.in");
-    sandbox.judge("test p --json").has_verdicts("stress/1=AC stress/2=WA");
+    let fixture = shrinking();
+    fixture.write("cases/p/stress/1", "1 1\n").write("cases/p/stress/1.a", "2\n");
+    fixture.judge("stress p").exits(1).says("saved: cases/p/stress/2.in");
+    fixture.judge("test p --json").has_verdicts("stress/1=AC stress/2=WA");
 }
 
-fn package(yaml: &str, solution: &str) -> Sandbox {
-    let sandbox = Sandbox::new();
-    sandbox.with_shell_language().write("p.spec", PAIR).write("brute.sh", SUM);
-    sandbox.write("p/problem.yaml", format!("limits:\n  time_limit: 5\n{yaml}\n"));
-    sandbox.case("p/data/sample/1", "1 2\n", "3\n").write("p/submissions/accepted/a.sh", solution);
-    sandbox
+fn package(yaml: &str, solution: &str) -> Fixture {
+    let fixture = Fixture::new();
+    fixture.with_shell_language().write("p.spec", PAIR).write("brute.sh", SUM);
+    fixture.write("p/problem.yaml", format!("limits:\n  time_limit: 5\n{yaml}\n"));
+    fixture.case("p/data/sample/1", "1 2\n", "3\n").write("p/submissions/accepted/a.sh", solution);
+    fixture
 }
 
 #[test]
 fn a_package_still_loads_after_a_failure_with_no_answer() {
-    let sandbox = package("", &format!("{SUM}; [ $b -lt 3 ]"));
-    let outcome = sandbox.judge("stress p --spec p.spec").exits(1).says("p/unanswered/stress/1.in");
-    rerun(&sandbox, &outcome).exits(1).says("RE");
-    sandbox.judge("test p --json").exits(0).has_verdicts("sample/1=AC");
-    sandbox.judge("stress p --spec p.spec --against brute.sh").exits(1);
-    sandbox.judge("test p --json").has_verdicts("sample/1=AC secret/stress/1=RE");
+    let fixture = package("", &format!("{SUM}; [ $b -lt 3 ]"));
+    let outcome = fixture.judge("stress p --spec p.spec").exits(1).says("p/unanswered/stress/1.in");
+    rerun(&fixture, &outcome).exits(1).says("RE");
+    fixture.judge("test p --json").exits(0).has_verdicts("sample/1=AC");
+    fixture.judge("stress p --spec p.spec --against brute.sh").exits(1);
+    fixture.judge("test p --json").has_verdicts("sample/1=AC secret/stress/1=RE");
 }
 
 #[test]
 fn generated_cases_get_the_validator_flags_of_the_secret_data() {
     let stress = "stress p --spec p.spec --against brute.sh --runs 5";
-    let sandbox = package("", "read a b; echo $((a + b)).01");
-    sandbox.write("p/data/secret/testdata.yaml", "output_validator_flags: float_tolerance 0.1\n");
-    sandbox.judge(stress).exits(0);
+    let fixture = package("", "read a b; echo $((a + b)).01");
+    fixture.write("p/data/secret/testdata.yaml", "output_validator_flags: float_tolerance 0.1\n");
+    fixture.judge(stress).exits(0);
 
-    let sandbox = package("validation: custom\nvalidator_flags: one", SUM);
-    sandbox.write("p/data/testdata.yaml", "output_validator_flags: two\n");
-    sandbox.write("p/output_validators/v/v.sh", "[ \"$4 $5\" = 'one two' ] && exit 42; exit 43");
-    sandbox.judge(stress).exits(0);
-    sandbox.case("mine/1", "1 1\n", "2\n").judge("test p --cases mine").exits(0);
+    let fixture = package("validation: custom\nvalidator_flags: one", SUM);
+    fixture.write("p/data/testdata.yaml", "output_validator_flags: two\n");
+    fixture.write("p/output_validators/v/v.sh", "[ \"$4 $5\" = 'one two' ] && exit 42; exit 43");
+    fixture.judge(stress).exits(0);
+    fixture.case("mine/1", "1 1\n", "2\n").judge("test p --cases mine").exits(0);
 }

@@ -5,16 +5,16 @@ use std::process::Stdio;
 use serde_json::json;
 use snapbox::{assert_data_eq, str};
 
-use crate::sandbox::{Outcome, Sandbox};
+use crate::fixture::{Fixture, Outcome};
 
 /// Problem `a`, whose solution prints its input. It fails `sample/2` and `big/10`.
-pub fn echoing() -> Sandbox {
-    let sandbox = Sandbox::new();
-    sandbox.with_shell_language().write("problems/a/main.sh", "cat");
-    sandbox.case("cases/a/big/2", "2\n", "2\n").case("cases/a/big/10", "10\n", "11\n");
-    sandbox.case("cases/a/sample/1", "1\n", "1\n");
-    sandbox.case("cases/a/sample/2", "3 2 1\n2 2 0\n", "3 2 1\n2 1 0\n");
-    sandbox
+pub fn echoing() -> Fixture {
+    let fixture = Fixture::new();
+    fixture.with_shell_language().write("problems/a/main.sh", "cat");
+    fixture.case("cases/a/big/2", "2\n", "2\n").case("cases/a/big/10", "10\n", "11\n");
+    fixture.case("cases/a/sample/1", "1\n", "1\n");
+    fixture.case("cases/a/sample/2", "3 2 1\n2 2 0\n", "3 2 1\n2 1 0\n");
+    fixture
 }
 
 #[test]
@@ -49,9 +49,9 @@ WA a sample/2: line 2, column 3: expected 1, got 2 (1 of 2 lines differs)
 
 #[test]
 fn a_small_failure_is_shown_rather_than_a_large_one() {
-    let sandbox = echoing();
-    sandbox.case("cases/a/big/1", "7 ".repeat(500), "8");
-    sandbox
+    let fixture = echoing();
+    fixture.case("cases/a/big/1", "7 ".repeat(500), "8");
+    fixture
         .judge("test")
         .says("WA a big/10:")
         .never_says("WA a big/1:")
@@ -60,15 +60,15 @@ fn a_small_failure_is_shown_rather_than_a_large_one() {
 
 #[test]
 fn the_rerun_command_repeats_the_failure() {
-    let rerun = |sandbox: &Sandbox, command: &str| {
-        let outcome = sandbox.judge(command).exits(1);
+    let rerun = |fixture: &Fixture, command: &str| {
+        let outcome = fixture.judge(command).exits(1);
         let again = outcome.stdout.split_once("rerun: judge ").unwrap().1.lines().next().unwrap();
-        sandbox.judge(&format!("{again} --json"))
+        fixture.judge(&format!("{again} --json"))
     };
-    let sandbox = echoing();
-    sandbox.case("cases/a/it's [odd]", "1 \n", "1\n");
-    rerun(&sandbox, "test a --compare exact --case 'it*'").has_verdicts("it's [odd]=WA");
-    rerun(Sandbox::new().case("-1", "", "1"), "test --command 'echo 3'").has_verdicts("-1=WA");
+    let fixture = echoing();
+    fixture.case("cases/a/it's [odd]", "1 \n", "1\n");
+    rerun(&fixture, "test a --compare exact --case 'it*'").has_verdicts("it's [odd]=WA");
+    rerun(Fixture::new().case("-1", "", "1"), "test --command 'echo 3'").has_verdicts("-1=WA");
 }
 
 #[test]
@@ -87,11 +87,11 @@ fn json_has_the_promised_shapes_in_natural_order() {
 
 #[test]
 fn junit_is_well_formed_whatever_a_solution_prints() {
-    let sandbox = echoing();
-    sandbox.case("cases/a/<&>", b"]]>\x1b\0\xff\"\n", "x\n").write("cases/a/open.in", "");
-    sandbox.judge("test --junit problems/a/main.sh").exits(2).says("such as report.xml");
-    sandbox.judge("test --junit out/report.xml").exits(1);
-    let xml = sandbox.read("out/report.xml");
+    let fixture = echoing();
+    fixture.case("cases/a/<&>", b"]]>\x1b\0\xff\"\n", "x\n").write("cases/a/open.in", "");
+    fixture.judge("test --junit problems/a/main.sh").exits(2).says("such as report.xml");
+    fixture.judge("test --junit out/report.xml").exits(1);
+    let xml = fixture.read("out/report.xml");
     let report = roxmltree::Document::parse(&xml).unwrap();
     let count = |tag| report.descendants().filter(|node| node.has_tag_name(tag)).count();
     assert_eq!(["testcase", "failure", "skipped"].map(count), [6, 3, 1]);
@@ -99,35 +99,35 @@ fn junit_is_well_formed_whatever_a_solution_prints() {
 
 #[test]
 fn fail_fast_stops_at_the_first_failure_in_order() {
-    let sandbox = echoing();
-    sandbox.write("problems/a/main.sh", "read n; [ $n = 1 ] && sleep 1000; echo $n");
-    let outcome = sandbox.judge("test --json --fail-fast -j4 --time-limit 10min").exits(1);
+    let fixture = echoing();
+    fixture.write("problems/a/main.sh", "read n; [ $n = 1 ] && sleep 1000; echo $n");
+    let outcome = fixture.judge("test --json --fail-fast -j4 --time-limit 10min").exits(1);
     outcome.has_verdicts("big/2=AC big/10=WA");
-    sandbox.judge("test --fail-fast").says("1 passed, 1 failed, 2 cases not run");
+    fixture.judge("test --fail-fast").says("1 passed, 1 failed, 2 cases not run");
 }
 
 #[test]
 fn failed_runs_what_failed_until_it_passes() {
-    let sandbox = echoing();
-    sandbox.judge("test").exits(1);
-    sandbox.write("cases/a/big/10.ans", "10\n");
-    sandbox.judge("test --failed --json").has_verdicts("big/10=AC sample/2=WA");
-    sandbox.judge("test --failed --json").has_verdicts("sample/2=WA");
+    let fixture = echoing();
+    fixture.judge("test").exits(1);
+    fixture.write("cases/a/big/10.ans", "10\n");
+    fixture.judge("test --failed --json").has_verdicts("big/10=AC sample/2=WA");
+    fixture.judge("test --failed --json").has_verdicts("sample/2=WA");
 }
 
 #[test]
 fn many_problems_take_a_line_each_and_a_broken_one_blocks_no_other() {
-    let sandbox = Sandbox::new();
-    sandbox.with_shell_language();
+    let fixture = Fixture::new();
+    fixture.with_shell_language();
     for id in ["round/2", "round/10", "solo"] {
-        sandbox.write(&format!("problems/{id}/main.sh"), "cat").case(
+        fixture.write(&format!("problems/{id}/main.sh"), "cat").case(
             &format!("cases/{id}/1"),
             "1",
             "1",
         );
     }
     assert_data_eq!(
-        sandbox.judge("test round").exits(0).stdout,
+        fixture.judge("test round").exits(0).stdout,
         str![[r#"
 AC   round/2       1/1 [..]
 AC   round/10      1/1 [..]
@@ -136,73 +136,73 @@ AC   round/10      1/1 [..]
 
 "#]]
     );
-    sandbox.write("problems/solo/problem.toml", "time_limit = fast");
-    sandbox.judge("test").exits(2).says("2 passed").says("problems/solo/problem.toml:1:");
-    let inside = Outcome::of(sandbox.command("test").current_dir(sandbox.path("cases/round/2")));
+    fixture.write("problems/solo/problem.toml", "time_limit = fast");
+    fixture.judge("test").exits(2).says("2 passed").says("problems/solo/problem.toml:1:");
+    let inside = Outcome::of(fixture.command("test").current_dir(fixture.path("cases/round/2")));
     inside.exits(0).says("1 passed");
 }
 
 #[test]
 fn mistakes_in_the_command_get_a_suggestion() {
-    let sandbox = echoing();
-    sandbox.write("problems/standpipe/main.sh", "cat");
-    sandbox.judge("test standpip").exits(2).says("did you mean `standpipe`?");
-    sandbox.judge("test a --case sampel/1").exits(2).says("did you mean `sample/1`?");
-    sandbox
+    let fixture = echoing();
+    fixture.write("problems/standpipe/main.sh", "cat");
+    fixture.judge("test standpip").exits(2).says("did you mean `standpipe`?");
+    fixture.judge("test a --case sampel/1").exits(2).says("did you mean `sample/1`?");
+    fixture
         .judge("test a --command no-such-program")
         .exits(2)
         .says("`no-such-program` is not a program");
-    sandbox.judge("test a --cases nowhere").exits(2).says("--cases nowhere");
-    sandbox.judge("test a --time-limit 2000").exits(2).says("needs a unit");
-    Sandbox::new().judge("test").exits(2).says("judge init");
+    fixture.judge("test a --cases nowhere").exits(2).says("--cases nowhere");
+    fixture.judge("test a --time-limit 2000").exits(2).says("needs a unit");
+    Fixture::new().judge("test").exits(2).says("judge init");
 }
 
 #[test]
 fn a_closed_pipe_keeps_the_exit_status() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    let sandbox = echoing();
+    let fixture = echoing();
     let outcome =
-        Outcome::of(sandbox.command("test").stdout(writer).stderr(Stdio::piped())).exits(1);
+        Outcome::of(fixture.command("test").stdout(writer).stderr(Stdio::piped())).exits(1);
     assert_eq!(outcome.stderr, "");
 }
 
 #[cfg(target_os = "linux")]
 #[test]
 fn a_terminal_gets_colour_unless_it_is_refused() {
-    use crate::sandbox::{JUDGE, has};
+    use crate::fixture::{JUDGE, has_tools};
 
-    if !has(&["script"]) {
+    if !has_tools(&["script"]) {
         return;
     }
-    let sandbox = echoing();
+    let fixture = echoing();
     let on_terminal = |setting: &str| {
         let line = format!("TERM=xterm {setting} '{JUDGE}' test");
-        Outcome::of(sandbox.program("script").args(["-qec", &line, "/dev/null"])).exits(1)
+        Outcome::of(fixture.program("script").args(["-qec", &line, "/dev/null"])).exits(1)
     };
     on_terminal("").says("\x1b[31mWA");
     on_terminal("NO_COLOR=1").never_says("\x1b[31m").says("WA a big/10");
-    sandbox.judge("test").never_says("\x1b");
+    fixture.judge("test").never_says("\x1b");
 }
 
 #[test]
 fn list_shows_limits_and_cases() {
-    let sandbox = echoing();
-    sandbox.write("problems/a/problem.toml", "title = \"Echo\\u001b\"\ntime_limit = 1.5");
+    let fixture = echoing();
+    fixture.write("problems/a/problem.toml", "title = \"Echo\\u001b\"\ntime_limit = 1.5");
     assert_data_eq!(
-        sandbox.judge("list").exits(0).stdout.replace('\\', "|"),
+        fixture.judge("list").exits(0).stdout.replace('\\', "|"),
         str![[r#"
 problem  time   memory   cases  kind   title
 a        1.5 s  256 MiB  4      batch  Echo|x1B
 
 "#]]
     );
-    assert_eq!(sandbox.judge("list --json").events("problem")[0]["time_limit_ms"], 1500.0);
+    assert_eq!(fixture.judge("list --json").events("problem")[0]["time_limit_ms"], 1500.0);
 }
 
 #[test]
 fn completions_know_the_flags() {
     for shell in ["bash", "zsh", "fish"] {
-        Sandbox::new().judge(&format!("completions {shell}")).exits(0).says("fail-fast");
+        Fixture::new().judge(&format!("completions {shell}")).exits(0).says("fail-fast");
     }
 }

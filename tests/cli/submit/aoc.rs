@@ -1,16 +1,16 @@
 //! Advent of Code, whose input here is `20 22`, with the answers 42 and 440.
 
 use super::{Contestant, RECORDS};
-use crate::standin::{Reply, StandIn, aoc};
+use crate::mock_judges::{MockServer, Response, aoc};
 
-fn on_day_one() -> (Contestant, StandIn) {
+fn on_day_one() -> (Contestant, MockServer) {
     let (user, server) = (Contestant::solving("https://adventofcode.com/2024/day/1"), aoc::start());
     log_in(&user, &server, aoc::TOKEN);
     user.write("cases/a/1.ans", "3\n2\n");
     (user, server)
 }
 
-fn log_in(user: &Contestant, server: &StandIn, token: &str) {
+fn log_in(user: &Contestant, server: &MockServer, token: &str) {
     let url = server.url();
     user.credentials(&format!(
         "aoc = {{ url = '{url}', token = '{token}', contact = 'ada@example.org' }}"
@@ -45,8 +45,8 @@ fn the_parts_are_answered_in_turn_from_an_input_fetched_once() {
 
     assert_eq!(["/input", "/answer"].map(|path| server.requests(path).len()), [1, 2]);
     assert!(server.requests("/input")[0].header("user-agent").contains("ada@example.org"));
-    assert_eq!(user.sandbox.read("cases/a/private/input.in"), aoc::INPUT);
-    assert_eq!(user.sandbox.read("cases/a/private/.gitignore"), "*\n");
+    assert_eq!(user.fixture.read("cases/a/private/input.in"), aoc::INPUT);
+    assert_eq!(user.fixture.read("cases/a/private/.gitignore"), "*\n");
 }
 
 #[test]
@@ -89,11 +89,11 @@ fn each_fault_of_the_site_has_its_message() {
     let (user, server) = on_day_one();
     log_in(doing(&user, "echo 42; echo 440"), &server, "expired0");
     user.submit("--yes").exits(2).says("refused the token").never_says("expired0");
-    assert!(!user.sandbox.path("cases/a/private").exists());
+    assert!(!user.fixture.path("cases/a/private").exists());
 
     log_in(&user, &server, aoc::TOKEN);
     user.submit("--yes --part 2").exits(2).says("part 2 is solved already, or not open yet");
-    server.fail("/answer", Reply::hang_up());
+    server.fail("/answer", Response::hang_up());
     user.submit("--yes").exits(2).says("The answer may have arrived");
     user.submit("--yes").exits(1).says("42 may have arrived");
     server.fail("/answer", aoc::article("Something new"));
@@ -111,13 +111,13 @@ fn each_part_is_checked_where_its_answer_is_known() {
     let examples =
         [("1", "3\n"), ("2", "\n2\n"), ("3", "3\r\n2\r\n"), ("4", "\u{feff}\r\n2"), ("5", "2")];
     for (name, answer) in examples {
-        user.sandbox.case(&format!("cases/a/{name}"), "1 2\n", answer);
+        user.fixture.case(&format!("cases/a/{name}"), "1 2\n", answer);
     }
     let printing = |text: &str| {
-        user.write("problems/a/main.sh", format!("printf '{text}'")).sandbox.judge("test a --json")
+        user.write("problems/a/main.sh", format!("printf '{text}'")).fixture.judge("test a --json")
     };
     printing(r"3\n2\n").has_verdicts("1=AC 2=AC 3=AC 4=AC 5=WA");
-    user.sandbox.judge("test a --case 5").exits(1).says("put an empty line before it");
+    user.fixture.judge("test a --case 5").exits(1).says("put an empty line before it");
     printing(r"3\n9\n").has_verdicts("1=AC 2=WA 3=WA 4=WA 5=WA");
     printing(r"9\n2\n").has_verdicts("1=WA 2=AC 3=WA 4=AC 5=WA");
     printing(r"3\n").has_verdicts("1=AC 2=WA 3=WA 4=WA 5=WA");

@@ -1,7 +1,7 @@
 //! The routes on which the user, or the user's own program, does the submitting.
 
 use super::{Contestant, RECORDS, SUM};
-use crate::standin::{Reply, StandIn, codeforces};
+use crate::mock_judges::{MockServer, Response, codeforces};
 
 #[test]
 fn the_file_is_copied_and_the_form_opened() {
@@ -26,11 +26,11 @@ fn the_path_and_the_url_do_without_a_desktop() {
         .exits(0)
         .says(&file)
         .says("https://dmoj.ca/problem/aplusb");
-    assert_eq!(user.sandbox.read(&file), SUM);
+    assert_eq!(user.fixture.read(&file), SUM);
     assert_eq!(user.record("dmoj.ca/aplusb/1")["state"], "handed-over");
 }
 
-fn at_codeforces(verdict: &'static str, handle: &str) -> (Contestant, StandIn) {
+fn at_codeforces(verdict: &'static str, handle: &str) -> (Contestant, MockServer) {
     let user = Contestant::solving("https://codeforces.com/contest/1850/problem/A");
     let server = codeforces::start(verdict);
     user.configure(&format!("judges.codeforces.handle = '{handle}'"));
@@ -54,9 +54,9 @@ fn a_fault_of_the_codeforces_api_does_not_stop_the_hand_over() {
         || user.submit("").exits(2).says("contest/1850/submit/A").says("look in the browser");
     submit().says("handle adda not found");
     let too_often = serde_json::json!({ "status": "FAILED", "comment": "Call limit exceeded" });
-    server.fail("/user.status", Reply::json(503, too_often));
+    server.fail("/user.status", Response::json(503, too_often));
     submit().says("Call limit exceeded");
-    server.fail("/user.status", Reply::bot_check());
+    server.fail("/user.status", Response::bot_check());
     submit().says("bot check");
 }
 
@@ -64,14 +64,14 @@ fn a_fault_of_the_codeforces_api_does_not_stop_the_hand_over() {
 fn a_command_replaces_the_route_and_gets_its_words_unchanged() {
     let url = "https://judge.example/p?a=$(id)&b={file};x";
     let user = Contestant::solving(url);
-    user.sandbox.script("send", "echo \"$1\" > got; cat \"${2#--file=}\" >> got; exit $3");
+    user.fixture.script("send", "echo \"$1\" > got; cat \"${2#--file=}\" >> got; exit $3");
     let submit_by = |command: &str, flags| {
         user.configure(&format!("judges.'judge.example'.command = '{command}'")).submit(flags)
     };
     submit_by("./send {url} --file={file} 0", "").exits(2).says("by running `./send {url}");
-    assert!(!user.sandbox.path("got").exists());
+    assert!(!user.fixture.path("got").exists());
     submit_by("./send {url} --file={file} 0", "--yes").exits(0);
-    assert_eq!(user.sandbox.read("got"), format!("{url}\n{SUM}"));
+    assert_eq!(user.fixture.read("got"), format!("{url}\n{SUM}"));
     submit_by("./send {url} {file} 3", "--yes").exits(1).says("exit status: 3");
     submit_by("./lost", "--yes").exits(2).says("cannot run `./lost`");
 }

@@ -5,9 +5,9 @@ use std::fs::File;
 use serde_json::json;
 
 use super::{Contestant, KATTIS_SUM, RECORDS, SUM};
+use crate::fixture::Outcome;
 use crate::listen::{self, ONCE};
-use crate::sandbox::Outcome;
-use crate::standin::kattis::{self, ACCEPTED};
+use crate::mock_judges::kattis::{self, ACCEPTED};
 
 #[test]
 fn a_click_on_the_page_leads_to_an_accepted_submission() {
@@ -33,19 +33,19 @@ fn a_click_on_the_page_leads_to_an_accepted_submission() {
     let [request] = &server.requests("/submit")[..] else { panic!("not sent exactly once") };
     let sent = request.field("sub_file[]");
     assert!(sent.starts_with(solution) && sent.contains("pub mod algo") && !sent.contains("Grid"));
-    assert_eq!(sent, user.sandbox.read(&format!("{RECORDS}/kattis/sum/1/main.rs")));
+    assert_eq!(sent, user.fixture.read(&format!("{RECORDS}/kattis/sum/1/main.rs")));
     assert_eq!(sent, Outcome::of(&mut user.command("bundle kattis/sum")).exits(0).stdout);
 }
 
 #[test]
 fn the_bytes_that_ran_are_sent_even_if_the_solution_is_saved_meanwhile() {
     let (user, server) = Contestant::at_kattis(ACCEPTED);
-    let [main, ran] = ["problems/a/main.sh", "ran"].map(|file| user.sandbox.path(file));
+    let [main, ran] = ["problems/a/main.sh", "ran"].map(|file| user.fixture.path(file));
     let script =
         format!("cp \"$0\" '{}'\r\necho edited > '{}'\r\n{SUM}", ran.display(), main.display());
     user.write("problems/a/main.sh", script).submit("--yes").exits(0);
-    assert_eq!(user.sandbox.read("problems/a/main.sh"), "edited\n");
-    assert_eq!(server.requests("/submit")[0].field("sub_file[]"), user.sandbox.read("ran"));
+    assert_eq!(user.fixture.read("problems/a/main.sh"), "edited\n");
+    assert_eq!(server.requests("/submit")[0].field("sub_file[]"), user.fixture.read("ran"));
 }
 
 #[test]
@@ -61,7 +61,7 @@ fn a_failing_or_untested_solution_needs_force() {
     user.write("problems/a/main.sh", SUM).write("problems/a/checker.sh", "exit 3");
     user.submit("--yes").exits(1).says("it is untested: 1 cannot be judged");
     for file in ["problems/a/checker.sh", "cases/a/1.ans", "cases/a/1.in"] {
-        std::fs::remove_file(user.sandbox.path(file)).unwrap();
+        std::fs::remove_file(user.fixture.path(file)).unwrap();
         if file.starts_with("cases") {
             user.submit("--yes").exits(1).says("it is untested: a has no case with an answer");
         }
@@ -92,7 +92,7 @@ fn a_bundle_that_behaves_differently_is_made_again_with_more() {
         #[cfg_attr(unix, used, link_section = ".init_array")]
         static BEFORE_MAIN: extern "C" fn() = greet;"#;
     let (user, server) = Contestant::at_kattis(ACCEPTED);
-    crate::bundle::with_library(&user.sandbox, library);
+    crate::bundle::with_library(&user.fixture, library);
     user.write("problems/a/two.rs", "fn main() { println!(\"{}\", algo::two()) }");
     user.write("cases/a/1.ans", "hello\n2\n");
     Outcome::of(&mut user.command("submit problems/a/two.rs --yes"))
@@ -106,7 +106,7 @@ fn only_a_yes_sends_it() {
     let (user, server) = Contestant::at_kattis(ACCEPTED);
     let answering = |reply: &str| {
         user.write("reply", reply);
-        Outcome::of(user.command("submit a").stdin(File::open(user.sandbox.path("reply")).unwrap()))
+        Outcome::of(user.command("submit a").stdin(File::open(user.fixture.path("reply")).unwrap()))
     };
     for reply in ["", "\n", "n\n"] {
         answering(reply).exits(2).says("main.sh to sum on open.kattis.com").says("give --yes");
@@ -133,7 +133,7 @@ fn mistakes_in_the_settings_name_their_place() {
 
 #[test]
 fn the_cases_run_without_the_users_modules_and_variables() {
-    if !crate::sandbox::has(&["python3"]) {
+    if !crate::fixture::has_tools(&["python3"]) {
         return;
     }
     let (user, server) = Contestant::at_kattis(ACCEPTED);
@@ -147,7 +147,7 @@ fn the_cases_run_without_the_users_modules_and_variables() {
     for main in ["import mine; print(mine.N)", "import os; print(os.environ['ANSWER'])"] {
         user.write("problems/a/other.py", main);
         let run = |arguments| {
-            let variables = [("PYTHONPATH", user.sandbox.path("modules")), ("ANSWER", "3".into())];
+            let variables = [("PYTHONPATH", user.fixture.path("modules")), ("ANSWER", "3".into())];
             Outcome::of(user.command(arguments).envs(variables))
         };
         run("test problems/a/other.py").exits(0);
@@ -164,7 +164,7 @@ fn bytes_that_are_not_utf8_are_sent_as_they_are_or_not_at_all() {
     let sent = server.requests("/submit")[0].field("sub_file[]");
     assert_eq!(sent, format!("{SUM}# \\x93\\x9a\\x82\\xa6\n"));
 
-    let server = crate::standin::library_checker::start("AC");
+    let server = crate::mock_judges::library_checker::start("AC");
     user.credentials(&format!("library-checker.url = '{}'", server.url()));
     user.write("problems/a/problem.toml", "url = 'https://judge.yosupo.jp/problem/aplusb'");
     user.submit("--yes").exits(2).says("takes only UTF-8, and line 2 of the bundle is not");

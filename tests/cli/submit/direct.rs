@@ -7,8 +7,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
 
 use super::{Contestant, KATTIS_SUM, SUM};
-use crate::sandbox::{Outcome, has};
-use crate::standin::{Reply, StandIn, cses, kattis, library_checker};
+use crate::fixture::{Outcome, has_tools};
+use crate::mock_judges::{MockServer, Response, cses, kattis, library_checker};
 
 #[test]
 fn the_exit_status_follows_the_verdict_of_kattis() {
@@ -55,7 +55,7 @@ fn kattis_is_any_host_that_the_kattisrc_names_and_no_other() {
     assert_eq!(server.requests("/submit")[0].field("contest"), "c1");
 }
 
-fn at_cses(verdict: &'static str) -> (Contestant, StandIn) {
+fn at_cses(verdict: &'static str) -> (Contestant, MockServer) {
     let (user, server) =
         (Contestant::solving("https://cses.fi/problemset/task/1068"), cses::start(verdict));
     user.credentials(&format!("# Mine.\n[cses]\nurl = '{}'\n", server.url()));
@@ -79,10 +79,10 @@ fn cses_takes_the_token_of_its_own_client() {
 #[test]
 fn a_login_to_cses_is_approved_in_the_browser_and_kept_privately() {
     let (user, server) = at_cses("ACCEPTED");
-    let reply = File::open(user.write("reply", "y\n").sandbox.path("reply")).unwrap();
+    let reply = File::open(user.write("reply", "y\n").fixture.path("reply")).unwrap();
     Outcome::of(user.command("submit a").stdin(reply)).exits(0).never_says(cses::TOKEN);
     user.desktop_has("opened", &format!("{}/authorize-login/1\n", server.url()));
-    let file = user.sandbox.path("home/.config/judge/credentials.toml");
+    let file = user.fixture.path("home/.config/judge/credentials.toml");
     let stored = fs::read_to_string(&file).unwrap();
     assert!(stored.starts_with("# Mine.") && stored.contains(cses::TOKEN));
     assert_eq!(fs::metadata(file).unwrap().permissions().mode() & 0o077, 0);
@@ -132,7 +132,7 @@ fn kattis_knows_every_extension_of_the_built_in_languages() {
         ("g++", "b.C", &format!("{cpp}\n"), "C++"),
         ("python3", "c.py3", "print(3)", "Python 3"),
     ] {
-        if has(&[tool]) {
+        if has_tools(&[tool]) {
             user.write(&format!("problems/a/{file}"), source);
             Outcome::of(&mut user.command(&format!("submit problems/a/{file} --yes"))).exits(0);
             assert_eq!(server.requests("/submit").last().unwrap().field("language"), language);
@@ -150,11 +150,11 @@ fn kattis_shows_a_private_contest_after_a_login() {
     };
     new(kattis::PRIVATE).exits(0).says("2 samples");
 
-    let elsewhere = StandIn::start(|_| Reply::page(200, ""));
-    server.fail("/moved/problems/sum", Reply::new(302, "").header("Location", &elsewhere.url()));
+    let elsewhere = MockServer::start(|_| Response::page(200, ""));
+    server.fail("/moved/problems/sum", Response::new(302, "").header("Location", &elsewhere.url()));
     new("/contests/moved").exits(2).says(&format!("(HTTP 302) to {}", elsewhere.url()));
     assert!(elsewhere.requests("").is_empty());
-    server.fail("/closed/problems/sum", Reply::page(403, "Forbidden"));
+    server.fail("/closed/problems/sum", Response::page(403, "Forbidden"));
     new("/contests/closed").exits(2).says("check that you have joined").never_says("bot check");
 
     user.write("home/.kattisrc", kattis::kattisrc(&server).replace(kattis::TOKEN, "expired"));

@@ -3,10 +3,10 @@
 use serde_json::json;
 
 use super::{Contestant, SUM};
-use crate::sandbox::Outcome;
-use crate::standin::{Reply, StandIn, domjudge};
+use crate::fixture::Outcome;
+use crate::mock_judges::{MockServer, Response, domjudge};
 
-fn at_domjudge(verdict: &'static str, path: &str) -> (Contestant, StandIn) {
+fn at_domjudge(verdict: &'static str, path: &str) -> (Contestant, MockServer) {
     let server = domjudge::start(verdict);
     let user = Contestant::solving(&format!("{}/{path}", server.url()));
     user.write("home/.netrc", domjudge::netrc());
@@ -42,7 +42,7 @@ fn a_language_is_chosen_by_extension_whatever_its_number() {
     user.submit("--yes").exits(2).says("no language for .sh files, only python3, rust");
     let renumbered =
         json!([{ "id": "7", "extensions": ["rs"] }, { "id": "8", "extensions": ["sh"] }]);
-    server.fail("/languages", Reply::json(200, renumbered));
+    server.fail("/languages", Response::json(200, renumbered));
     user.submit("--yes").exits(0);
     assert_eq!(server.requests("/submissions")[0].field("language"), "8");
 }
@@ -89,8 +89,9 @@ fn posted_to(ids: [&str; 3], path: &str, title: Option<&str>) -> Result<String, 
     let (user, server) = at_domjudge("AC", "");
     let problem = |(id, (label, name))| json!({ "id": id, "label": label, "name": name });
     let names = [("1", "Sum"), ("2", "Maze"), ("3", "Tree")];
-    server.fail("/problems", Reply::json(200, ids.into_iter().zip(names).map(problem).collect()));
-    server.fail("/submissions", Reply::json(200, json!({ "id": "42" })));
+    server
+        .fail("/problems", Response::json(200, ids.into_iter().zip(names).map(problem).collect()));
+    server.fail("/submissions", Response::json(200, json!({ "id": "42" })));
     let title = title.map(|title| format!("title = '{title}'")).unwrap_or_default();
     user.write(
         "problems/a/problem.toml",
@@ -128,8 +129,8 @@ fn a_submission_after_the_end_is_called_too_late() {
     let late = json!({ "id": "43", "submitid": 7, "time": "2026-05-01T06:00:00.000-05:00" });
     for receipt in [late.clone(), json!(43)] {
         let (user, server) = at_domjudge("AC", "team/problems/A");
-        server.fail("/submissions", Reply::json(200, receipt));
-        server.fail("/submissions/43", Reply::json(200, late.clone()));
+        server.fail("/submissions", Response::json(200, receipt));
+        server.fail("/submissions/43", Response::json(200, late.clone()));
         user.submit("--yes")
             .exits(2)
             .says("which has ended")
@@ -142,8 +143,8 @@ fn a_submission_after_the_end_is_called_too_late() {
 #[test]
 fn a_submission_just_before_the_end_is_waited_for() {
     let mut polls = 0;
-    let server = StandIn::start(move |request| {
-        Reply::json(
+    let server = MockServer::start(move |request| {
+        Response::json(
             200,
             match request.path.rsplit('/').next().unwrap() {
                 "user" => json!({ "username": "known by its address" }),
@@ -167,7 +168,7 @@ fn a_submission_just_before_the_end_is_waited_for() {
 #[test]
 fn a_bare_number_is_a_receipt() {
     let (user, server) = at_domjudge("TLE", "team/problems/A");
-    server.fail("/submissions", Reply::json(200, json!(42)));
+    server.fail("/submissions", Response::json(200, json!(42)));
     user.submit("--yes").exits(1).says("team/submission/42").says("TLE     Timelimit");
 }
 
@@ -177,7 +178,7 @@ fn a_password_is_asked_for_only_if_the_server_does_not_know_the_team() {
     user.write("home/.netrc", "").submit("--yes").exits(2).says("add `machine 127.0.0.1 login");
     assert!(server.requests("/submissions").is_empty());
 
-    server.fail("/user", Reply::json(200, json!({ "username": "team1" })));
-    server.fail("/submissions", Reply::json(200, json!({ "id": "42" })));
+    server.fail("/user", Response::json(200, json!({ "username": "team1" })));
+    server.fail("/submissions", Response::json(200, json!({ "id": "42" })));
     user.submit("--yes").exits(0);
 }

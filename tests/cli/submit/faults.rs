@@ -4,9 +4,9 @@ use std::process::Stdio;
 use std::sync::mpsc;
 
 use super::{Contestant, KATTIS_SUM, RECORDS, SUM};
-use crate::sandbox::eventually;
-use crate::standin::kattis::{self, ACCEPTED};
-use crate::standin::{Reply, StandIn};
+use crate::fixture::eventually;
+use crate::mock_judges::kattis::{self, ACCEPTED};
+use crate::mock_judges::{MockServer, Response};
 
 #[test]
 fn a_wrong_token_is_named_but_not_shown() {
@@ -24,9 +24,9 @@ fn a_submission_that_was_turned_away_may_be_tried_again() {
     let (user, server) = Contestant::at_kattis(ACCEPTED);
     let out_of_tokens = "You are out of submission tokens. Your next will regenerate in 7 seconds.";
     for (reply, text) in [
-        (Reply::new(429, "").header("Retry-After", "12"), "try again in 12 s"),
-        (Reply::new(200, out_of_tokens), "regenerate in 7 seconds"),
-        (Reply::new(200, "Problem not found"), "refused the submission: Problem not found"),
+        (Response::new(429, "").header("Retry-After", "12"), "try again in 12 s"),
+        (Response::new(200, out_of_tokens), "regenerate in 7 seconds"),
+        (Response::new(200, "Problem not found"), "refused the submission: Problem not found"),
     ] {
         server.fail("/submit", reply);
         user.submit("--yes").exits(2).says("not submitted").says(text);
@@ -34,18 +34,18 @@ fn a_submission_that_was_turned_away_may_be_tried_again() {
     assert_eq!(server.requests("/submit").len(), 3);
     assert_eq!(user.record("kattis/sum/3")["state"], "not-sent");
 
-    server.fail("/login", Reply::hang_up());
+    server.fail("/login", Response::hang_up());
     user.submit("--yes").exits(2).says("not submitted").says("dropped the connection");
 }
 
 #[test]
 fn a_submission_that_may_have_arrived_is_not_sent_again() {
     for (reply, text) in [
-        (Reply::hang_up(), "dropped the connection"),
-        (Reply::new(200, "Submission").header("Content-Length", "99"), "dropped the connection"),
-        (Reply::page(504, "<title>Gateway Time-out</title>"), "(HTTP 504): Gateway Time-out"),
-        (Reply::page(200, "Welcome"), "a reply that makes no sense"),
-        (Reply::new(200, "").header("Content-Length", "99999999"), "over the limit of 64 MiB"),
+        (Response::hang_up(), "dropped the connection"),
+        (Response::new(200, "Submission").header("Content-Length", "99"), "dropped the connection"),
+        (Response::page(504, "<title>Gateway Time-out</title>"), "(HTTP 504): Gateway Time-out"),
+        (Response::page(200, "Welcome"), "a reply that makes no sense"),
+        (Response::new(200, "").header("Content-Length", "99999999"), "over the limit of 64 MiB"),
     ] {
         let (user, server) = Contestant::at_kattis(ACCEPTED);
         server.fail("/submit", reply);
@@ -63,11 +63,11 @@ fn a_submission_that_may_have_arrived_is_not_sent_again() {
 fn nor_is_one_that_was_under_way_when_submit_was_killed() {
     let (arrived, has_arrived) = mpsc::channel();
     let (_hold, held) = mpsc::channel::<()>();
-    let server = StandIn::start(move |request| {
+    let server = MockServer::start(move |request| {
         if request.path == "/submit" {
             _ = (arrived.send(()), held.recv());
         }
-        Reply::new(200, "")
+        Response::new(200, "")
     });
     let user = Contestant::solving(KATTIS_SUM);
     user.write("home/.kattisrc", kattis::kattisrc(&server));
@@ -92,7 +92,7 @@ fn a_second_submit_does_not_overtake_one_that_is_asking() {
 #[test]
 fn a_submission_whose_status_is_lost_is_reported_as_sent() {
     let (user, server) = Contestant::at_kattis(ACCEPTED);
-    server.fail("/submissions/4711", Reply::new(500, "Oops"));
+    server.fail("/submissions/4711", Response::new(500, "Oops"));
     let link = format!("{}/submissions/4711", server.url());
     user.submit("--yes").exits(2).says(&format!("it was sent, and its verdict will be at {link}"));
     user.submit("--yes").exits(1).says("this same file was sent").says(&link);
@@ -103,7 +103,7 @@ fn a_submission_whose_status_is_lost_is_reported_as_sent() {
 fn a_bot_check_is_left_to_the_browser() {
     for path in ["/login", "/submit"] {
         let (user, server) = Contestant::at_kattis(ACCEPTED);
-        server.fail(path, Reply::bot_check());
+        server.fail(path, Response::bot_check());
         user.submit("--yes").exits(2).says("answered with a bot check").says("paste the file");
         user.desktop_has("clipboard", SUM);
         user.desktop_has("opened", &format!("{KATTIS_SUM}/submit\n"));

@@ -1,4 +1,4 @@
-//! `judge submit`, against the stand-ins, for a user whose home, clipboard and browser are fakes.
+//! `judge submit`, against the mock judges, for a user whose home, clipboard and browser are fakes.
 
 mod aoc;
 mod browser;
@@ -14,13 +14,13 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::sandbox::{Outcome, Sandbox, eventually};
-use crate::standin::{StandIn, kattis};
+use crate::fixture::{Fixture, Outcome, eventually};
+use crate::mock_judges::{MockServer, kattis};
 
 const SUM: &str = "read a b; echo $((a + b))\n";
 const KATTIS_SUM: &str = "https://open.kattis.com/problems/sum";
 
-/// Scripts need no compiler, and the stand-ins take a language on trust.
+/// Scripts need no compiler, and the mock judges take a language on trust.
 const SETTINGS: &str = r#"
 time_limit = "60s"
 languages.shell = { extensions = ["sh"], run = "sh {source}" }
@@ -38,35 +38,35 @@ case $0 in
 esac"#;
 
 struct Contestant {
-    sandbox: Sandbox,
+    fixture: Fixture,
 }
 
 impl Contestant {
     fn new() -> Self {
-        let sandbox = Sandbox::new();
-        sandbox.script("home/bin/browser", DESKTOP);
+        let fixture = Fixture::new();
+        fixture.script("home/bin/browser", DESKTOP);
         for copier in ["wl-copy", "xclip", "xsel", "pbcopy", "clip.exe"] {
-            symlink("browser", sandbox.path(&format!("home/bin/{copier}"))).unwrap();
+            symlink("browser", fixture.path(&format!("home/bin/{copier}"))).unwrap();
         }
-        Self { sandbox }
+        Self { fixture }
     }
 
     /// With a right solution to the problem `a`, which is at this URL.
     fn solving(url: &str) -> Self {
         let user = Self::new();
         user.write("problems/a/problem.toml", format!("url = '{url}'")).configure("");
-        user.write("problems/a/main.sh", SUM).sandbox.case("cases/a/1", "1 2\n", "3\n");
+        user.write("problems/a/main.sh", SUM).fixture.case("cases/a/1", "1 2\n", "3\n");
         user
     }
 
-    fn at_kattis(verdict: u32) -> (Self, StandIn) {
+    fn at_kattis(verdict: u32) -> (Self, MockServer) {
         let (user, server) = (Self::solving(KATTIS_SUM), kattis::start(verdict));
         user.write("home/.kattisrc", kattis::kattisrc(&server));
         (user, server)
     }
 
     fn write(&self, path: &str, contents: impl AsRef<[u8]>) -> &Self {
-        self.sandbox.write(path, contents);
+        self.fixture.write(path, contents);
         self
     }
 
@@ -79,7 +79,7 @@ impl Contestant {
     }
 
     fn command(&self, arguments: &str) -> Command {
-        let mut command = self.sandbox.command(arguments);
+        let mut command = self.fixture.command(arguments);
         for (name, _) in env::vars() {
             let is_account =
                 ["JUDGE_", "SUBMIT", "AOC_"].iter().any(|start| name.starts_with(start));
@@ -94,7 +94,7 @@ impl Contestant {
                 env::var_os(name).unwrap_or(env::home_dir().unwrap().join(folder).into()),
             );
         }
-        let home = self.sandbox.path("home");
+        let home = self.fixture.path("home");
         command
             .env("PATH", format!("{}/bin:{}", home.display(), env::var("PATH").unwrap()))
             .env("BROWSER", "browser")
@@ -110,13 +110,13 @@ impl Contestant {
 
     /// The record `ID/N`.
     fn record(&self, name: &str) -> Value {
-        serde_json::from_str(&self.sandbox.read(&format!("{RECORDS}/{name}/record.json"))).unwrap()
+        serde_json::from_str(&self.fixture.read(&format!("{RECORDS}/{name}/record.json"))).unwrap()
     }
 
     /// What the fake desktop wrote to this file. It may still be at it when `submit` ends.
     #[track_caller]
     fn desktop_has(&self, file: &str, expected: &str) {
-        let path = self.sandbox.path(&format!("home/{file}"));
+        let path = self.fixture.path(&format!("home/{file}"));
         let written = || std::fs::read_to_string(&path).unwrap_or_default();
         eventually(file, || written().ends_with('\n'));
         assert_eq!(written(), expected);

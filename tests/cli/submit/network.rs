@@ -3,12 +3,12 @@
 use std::fs;
 
 use super::Contestant;
-use crate::sandbox::{Outcome, has};
-use crate::standin::network::{self, make_authority};
-use crate::standin::{Reply, StandIn, aoc};
+use crate::fixture::{Outcome, has_tools};
+use crate::mock_judges::network::{self, make_authority};
+use crate::mock_judges::{MockServer, Response, aoc};
 
 fn fetch(user: &Contestant, site: &str, variables: &[(&str, &str)]) -> Outcome {
-    _ = fs::remove_dir_all(user.sandbox.path("cases"));
+    _ = fs::remove_dir_all(user.fixture.path("cases"));
     let mut command = user.configure("").command("new https://adventofcode.com/2024/day/1");
     command.env("JUDGE_AOC_URL", site).env("JUDGE_AOC_TOKEN", aoc::TOKEN);
     command.env_remove("SSL_CERT_FILE").env_remove("SSL_CERT_DIR");
@@ -17,13 +17,13 @@ fn fetch(user: &Contestant, site: &str, variables: &[(&str, &str)]) -> Outcome {
 
 #[test]
 fn a_contests_own_authority_is_trusted_once_it_is_named() {
-    if !has(&["openssl"]) {
+    if !has_tools(&["openssl"]) {
         return;
     }
     let user = Contestant::new();
-    make_authority(&user.sandbox, "contest");
-    make_authority(&user.sandbox, "other");
-    let server = network::https(&user.sandbox, "contest", Reply::new(200, aoc::INPUT));
+    make_authority(&user.fixture, "contest");
+    make_authority(&user.fixture, "other");
+    let server = network::https(&user.fixture, "contest", Response::new(200, aoc::INPUT));
     let site = format!("https://{}", server.address);
     let trusting = |file| fetch(&user, &site, &[("SSL_CERT_FILE", file)]);
 
@@ -31,9 +31,9 @@ fn a_contests_own_authority_is_trusted_once_it_is_named() {
     trusting("other.pem").exits(2).says("an unknown authority");
     trusting("missing.pem").exits(2).says("missing.pem");
     trusting("contest.pem").exits(0);
-    assert_eq!(user.sandbox.read("cases/aoc/2024/1/private/input.in"), aoc::INPUT);
+    assert_eq!(user.fixture.read("cases/aoc/2024/1/private/input.in"), aoc::INPUT);
 
-    user.write("authorities/contest.pem", user.sandbox.read("contest.pem"));
+    user.write("authorities/contest.pem", user.fixture.read("contest.pem"));
     let folder = ("SSL_CERT_DIR", "authorities");
     fetch(&user, &site, &[folder]).exits(0);
     let misnamed = site.replace("127.0.0.1", "localhost");
@@ -80,7 +80,7 @@ fn a_proxy_that_fails_is_named_and_never_bypassed() {
 fn a_refused_redirect_says_where_it_led() {
     let (user, moved) = (Contestant::new(), aoc::start());
     let target = format!("{}/new/{}?key=s3cret", moved.url(), aoc::TOKEN);
-    let server = StandIn::start(move |_| Reply::new(302, "").header("Location", &target));
+    let server = MockServer::start(move |_| Response::new(302, "").header("Location", &target));
     fetch(&user, &server.url(), &[])
         .exits(2)
         .says(&format!("(HTTP 302) to {}/new/[hidden];", moved.url()))

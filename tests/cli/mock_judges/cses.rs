@@ -3,13 +3,13 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-use super::{Reply, StandIn};
+use super::{MockServer, Response};
 
 pub const TOKEN: &str = "cses-token-0123";
 
 /// A submission's second test, and so the submission, gets `verdict`.
-pub fn start(verdict: &'static str) -> StandIn {
-    StandIn::start(move |request| {
+pub fn start(verdict: &'static str) -> MockServer {
+    MockServer::start(move |request| {
         let token = request.header("x-auth-token");
         let path = request.path.replacen("/api/courses/problemset/", "S/", 1);
         let is_public = request.method == "POST" && path == "/api/login"
@@ -52,7 +52,7 @@ pub fn start(verdict: &'static str) -> StandIn {
             }
             _ => return error(404, "client_error", "Not found"),
         };
-        Reply::json(200, answer)
+        Response::json(200, answer)
     })
 }
 
@@ -64,6 +64,6 @@ fn submission(status: &str) -> Value {
     })
 }
 
-fn error(status: u16, code: &str, message: &str) -> Reply {
-    Reply::json(status, json!({ "code": code, "message": message }))
+fn error(status: u16, code: &str, message: &str) -> Response {
+    Response::json(status, json!({ "code": code, "message": message }))
 }

@@ -1,4 +1,4 @@
-//! The HTTP requests that stand-ins read and the replies that they write.
+//! The HTTP requests that mock judges read and the replies that they write.
 
 use std::collections::HashMap;
 use std::io::{BufRead, BufReader, Cursor, Read, Write};
@@ -71,14 +71,14 @@ impl Request {
 }
 
 #[derive(Clone)]
-pub struct Reply {
+pub struct Response {
     /// With none, the server hangs up.
     status: Option<u16>,
     headers: Vec<(&'static str, String)>,
     body: Vec<u8>,
 }
 
-impl Reply {
+impl Response {
     pub fn new(status: u16, body: impl Into<Vec<u8>>) -> Self {
         Self { status: Some(status), headers: Vec::new(), body: body.into() }
     }

@@ -3,13 +3,13 @@
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, chown, symlink};
 
-use crate::finding::loose;
-use crate::sandbox::{JUDGE, Outcome, Sandbox};
+use crate::finding_cases::loose;
+use crate::fixture::{Fixture, JUDGE, Outcome};
 
-fn fifo(sandbox: &Sandbox, name: &str) {
-    fs::create_dir_all(sandbox.path(name).parent().unwrap()).unwrap();
-    _ = fs::remove_file(sandbox.path(name));
-    Outcome::of(sandbox.program("mkfifo").arg(name)).exits(0);
+fn fifo(fixture: &Fixture, name: &str) {
+    fs::create_dir_all(fixture.path(name).parent().unwrap()).unwrap();
+    _ = fs::remove_file(fixture.path(name));
+    Outcome::of(fixture.program("mkfifo").arg(name)).exits(0);
 }
 
 #[test]
@@ -25,56 +25,56 @@ fn a_pipe_or_a_device_in_place_of_a_file_is_named() {
         "testcases/a.yml",
     ];
     for name in names {
-        let sandbox = loose("1.in 1.ans");
-        fifo(&sandbox, name);
-        sandbox.judge("test a.sh").exits(2).says(&format!("{name}: it is a pipe"));
-        fs::remove_file(sandbox.path(name)).unwrap();
-        symlink("/dev/zero", sandbox.path(name)).unwrap();
-        sandbox.judge("test a.sh").exits(2).says(&format!("{name}: it is a device"));
+        let fixture = loose("1.in 1.ans");
+        fifo(&fixture, name);
+        fixture.judge("test a.sh").exits(2).says(&format!("{name}: it is a pipe"));
+        fs::remove_file(fixture.path(name)).unwrap();
+        symlink("/dev/zero", fixture.path(name)).unwrap();
+        fixture.judge("test a.sh").exits(2).says(&format!("{name}: it is a device"));
     }
-    let sandbox = loose("1.in");
-    fifo(&sandbox, "1.ans");
-    fifo(&sandbox, "cases.zip");
-    sandbox.judge("test a.sh --json").has_verdicts("1=RAN").says("skipped 1.ans: it is a pipe");
-    fifo(&sandbox, "templates/main.sh");
-    sandbox.judge("new b --lang shell").exits(2).says("templates/main.sh: it is a pipe");
-    sandbox.judge("add a.sh cases.zip").exits(2).says("it is a pipe");
+    let fixture = loose("1.in");
+    fifo(&fixture, "1.ans");
+    fifo(&fixture, "cases.zip");
+    fixture.judge("test a.sh --json").has_verdicts("1=RAN").says("skipped 1.ans: it is a pipe");
+    fifo(&fixture, "templates/main.sh");
+    fixture.judge("new b --lang shell").exits(2).says("templates/main.sh: it is a pipe");
+    fixture.judge("add a.sh cases.zip").exits(2).says("it is a pipe");
 }
 
 #[test]
 fn a_spec_and_a_report_may_be_piped() {
-    let sandbox = loose("1.in 1.ans");
-    let piped = sandbox.judge_with_input("gen a.sh --spec /dev/stdin", "n\nwhere\n7 <= n <= 7\n");
+    let fixture = loose("1.in 1.ans");
+    let piped = fixture.judge_with_input("gen a.sh --spec /dev/stdin", "n\nwhere\n7 <= n <= 7\n");
     assert_eq!(piped.exits(0).stdout, "7\n");
     let line = r#""$0" merge <("$0" test a.sh --shard 1/1 --json)"#;
-    Outcome::of(sandbox.program("bash").args(["-c", line, JUDGE])).exits(0).says("1 passed");
-    fifo(&sandbox, "idle");
-    sandbox.judge("merge idle").exits(2).says("idle is a pipe, and nothing was written");
+    Outcome::of(fixture.program("bash").args(["-c", line, JUDGE])).exits(0).says("1 passed");
+    fifo(&fixture, "idle");
+    fixture.judge("merge idle").exits(2).says("idle is a pipe, and nothing was written");
 }
 
 /// Thirty folders, each with two links to the next.
-pub fn explode(sandbox: &Sandbox, top: &str) {
-    (0..=30).for_each(|level| fs::create_dir_all(sandbox.path(&format!("{top}/{level}"))).unwrap());
+pub fn explode(fixture: &Fixture, top: &str) {
+    (0..=30).for_each(|level| fs::create_dir_all(fixture.path(&format!("{top}/{level}"))).unwrap());
     for (level, name) in (0..30).flat_map(|level| [(level, "x"), (level, "y")]) {
-        symlink(format!("../{}", level + 1), sandbox.path(&format!("{top}/{level}/{name}")))
+        symlink(format!("../{}", level + 1), fixture.path(&format!("{top}/{level}/{name}")))
             .unwrap();
     }
 }
 
 #[test]
 fn links_that_multiply_are_refused_and_shared_folders_are_not() {
-    let sandbox = loose("tests/one/1.in tests/one/1.ans");
-    symlink("one", sandbox.path("tests/two")).unwrap();
-    sandbox.judge("test a.sh --json").has_verdicts("one/1=AC two/1=AC");
-    explode(&sandbox, "tests");
-    sandbox.judge("test a.sh").exits(2).says("the links in tests lead to the same folders");
+    let fixture = loose("tests/one/1.in tests/one/1.ans");
+    symlink("one", fixture.path("tests/two")).unwrap();
+    fixture.judge("test a.sh --json").has_verdicts("one/1=AC two/1=AC");
+    explode(&fixture, "tests");
+    fixture.judge("test a.sh").exits(2).says("the links in tests lead to the same folders");
 
-    let sandbox = loose("cases/p/1.in cases/p/1.ans");
-    sandbox.write("problems/p/main.sh", "cat");
-    explode(&sandbox, "problems/p/notes");
-    sandbox.judge("test --shard 1/1 --json").exits(0);
-    explode(&sandbox, "problems/more");
-    sandbox.judge("list").exits(2).says("the links in problems lead to the same folders");
+    let fixture = loose("cases/p/1.in cases/p/1.ans");
+    fixture.write("problems/p/main.sh", "cat");
+    explode(&fixture, "problems/p/notes");
+    fixture.judge("test --shard 1/1 --json").exits(0);
+    explode(&fixture, "problems/more");
+    fixture.judge("list").exits(2).says("the links in problems lead to the same folders");
 }
 
 #[test]
@@ -101,22 +101,22 @@ fn deep_nesting_and_endless_aliases_are_refused() {
 }
 
 /// Only root can give a file away, so for other users there is nothing to try.
-fn give_away(sandbox: &Sandbox, name: &str) -> bool {
-    chown(sandbox.path(name), Some(54321), None).is_ok()
+fn give_away(fixture: &Fixture, name: &str) -> bool {
+    chown(fixture.path(name), Some(54321), None).is_ok()
 }
 
 #[test]
 fn another_users_settings_are_refused_unless_the_solution_is_theirs_too() {
-    let sandbox = loose("mine/1.in mine/1.ans");
-    sandbox.write("mine/a.sh", "cat").judge("test mine/a.sh").exits(0);
-    if !give_away(&sandbox, "judge.toml") {
+    let fixture = loose("mine/1.in mine/1.ans");
+    fixture.write("mine/a.sh", "cat").judge("test mine/a.sh").exits(0);
+    if !give_away(&fixture, "judge.toml") {
         return;
     }
     for command in ["test mine/a.sh", "run mine/a.sh", "stress mine/a.sh", "new b"] {
-        sandbox.judge(command).exits(2).says("judge.toml belongs to another user (ID 54321)");
+        fixture.judge(command).exits(2).says("judge.toml belongs to another user (ID 54321)");
     }
-    give_away(&sandbox, "mine/a.sh");
-    sandbox.judge("test mine/a.sh").exits(0);
+    give_away(&fixture, "mine/a.sh");
+    fixture.judge("test mine/a.sh").exits(0);
 }
 
 #[test]
@@ -129,11 +129,11 @@ fn no_other_file_of_a_stranger_decides_what_runs() {
         "mine/checker.sh",
     ];
     for name in names {
-        let sandbox = loose("mine/1.in mine/1.ans");
-        sandbox.write("mine/a.rs", "").write("problems/Cargo.toml", "").write(name, "");
-        fs::set_permissions(sandbox.path("mine"), fs::Permissions::from_mode(0o1777)).unwrap();
-        if give_away(&sandbox, name) {
-            sandbox
+        let fixture = loose("mine/1.in mine/1.ans");
+        fixture.write("mine/a.rs", "").write("problems/Cargo.toml", "").write(name, "");
+        fs::set_permissions(fixture.path("mine"), fs::Permissions::from_mode(0o1777)).unwrap();
+        if give_away(&fixture, name) {
+            fixture
                 .judge("test mine/a.rs")
                 .exits(2)
                 .says(&format!("{name} belongs to another user"));
@@ -166,8 +166,8 @@ fn no_file_or_flag_reaches_the_terminals_controls() {
         ("x".into(), String::new(), format!("'--{EVIL}'")),
     ];
     for (name, text, arguments) in table {
-        let sandbox = loose("1.in 1.ans");
-        let mut command = sandbox.write(&name, text).command(&arguments);
+        let fixture = loose("1.in 1.ans");
+        let mut command = fixture.write(&name, text).command(&arguments);
         let outcome = Outcome::of(command.env("CLICOLOR_FORCE", "1"));
         let said = format!("{}{}", outcome.stdout, outcome.stderr);
         assert!(said.contains("9b"), "{arguments}: {said}");

@@ -2,20 +2,24 @@
 
 use serde_json::json;
 
-use super::{Reply, StandIn};
+use super::{MockServer, Response};
 
 pub const TOKEN: &str = "firebase-token-0123";
 
 /// A submission's second case, and so the submission, gets `verdict`.
-pub fn start(verdict: &'static str) -> StandIn {
-    StandIn::start(move |request| {
+pub fn start(verdict: &'static str) -> MockServer {
+    MockServer::start(move |request| {
         let answer = match (request.method.as_str(), request.path.as_str()) {
             ("GET", "/problems/aplusb") => json!({
                 "title": "A + B", "source_url": "", "time_limit": 2.0,
                 "version": "v1", "testcases_version": "t1", "overall_version": "o1",
             }),
-            ("GET", "/v4/examples/aplusb/t1/in/example_00.in") => return Reply::new(200, "1 2\n"),
-            ("GET", "/v4/examples/aplusb/t1/out/example_00.out") => return Reply::new(200, "3\n"),
+            ("GET", "/v4/examples/aplusb/t1/in/example_00.in") => {
+                return Response::new(200, "1 2\n");
+            }
+            ("GET", "/v4/examples/aplusb/t1/out/example_00.out") => {
+                return Response::new(200, "3\n");
+            }
             ("GET", "/auth/current_user")
                 if request.header("authorization") == format!("Bearer {TOKEN}") =>
             {
@@ -25,10 +29,10 @@ pub fn start(verdict: &'static str) -> StandIn {
             ("POST", "/submit") => {
                 let form = request.json();
                 if form["problem"] != "aplusb" {
-                    return Reply::new(400, "unknown problem\n");
+                    return Response::new(400, "unknown problem\n");
                 }
                 if !["rust", "cpp", "python3", "pypy3"].iter().any(|id| form["lang"] == *id) {
-                    return Reply::new(400, "unknown language\n");
+                    return Response::new(400, "unknown language\n");
                 }
                 json!({ "id": 77 })
             }
@@ -43,8 +47,8 @@ pub fn start(verdict: &'static str) -> StandIn {
                     { "case": "random_00", "status": verdict, "time": 0.004, "memory": 700000 },
                 ],
             }),
-            _ => return Reply::new(404, "404 page not found\n"),
+            _ => return Response::new(404, "404 page not found\n"),
         };
-        Reply::json(200, answer)
+        Response::json(200, answer)
     })
 }

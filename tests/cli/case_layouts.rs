@@ -1,7 +1,7 @@
 //! The names and files in which other tools and contests keep their cases.
 
-use crate::finding::loose;
-use crate::sandbox::Sandbox;
+use crate::finding_cases::loose;
+use crate::fixture::Fixture;
 
 #[test]
 fn names_that_differ_in_a_word_are_paired_beside_a_file_and_when_added() {
@@ -17,52 +17,52 @@ fn names_that_differ_in_a_word_are_paired_beside_a_file_and_when_added() {
     for (files, case) in table {
         let outcome = loose(files).judge("test a.sh --json").has_verdicts(&format!("{case}=AC"));
         assert_eq!(outcome.stderr, "", "{files}");
-        let sandbox = loose(&format!("far/{}", files.replace(' ', " far/")));
-        sandbox.judge("add a.sh far").exits(0);
-        sandbox.judge("test a.sh --json").has_verdicts(&format!("far/{case}=AC"));
+        let fixture = loose(&format!("far/{}", files.replace(' ', " far/")));
+        fixture.judge("add a.sh far").exits(0);
+        fixture.judge("test a.sh --json").has_verdicts(&format!("far/{case}=AC"));
     }
 }
 
 #[test]
 fn competitests_problems_share_a_folder() {
-    let sandbox = loose(
+    let fixture = loose(
         "A.Two-Sums_input0.txt A.Two-Sums_output0.txt A.Two-Sums_input1.txt \
          B.Towers.sh B.Towers_input0.txt B.Towers_output0.txt",
     );
-    sandbox.write("A.Two-Sums.sh", "cat");
+    fixture.write("A.Two-Sums.sh", "cat");
     let test = || {
-        sandbox.judge("test A.Two-Sums.sh --json").has_verdicts("A.Two-Sums_0=AC A.Two-Sums_1=RAN")
+        fixture.judge("test A.Two-Sums.sh --json").has_verdicts("A.Two-Sums_0=AC A.Two-Sums_1=RAN")
     };
     assert_eq!(test().stderr, "");
-    sandbox.write("C.Next_input0.txt", "");
+    fixture.write("C.Next_input0.txt", "");
     test().says("left out 1 case named after another problem, such as C.Next_0");
 }
 
 #[test]
 fn a_given_input_folder_is_run_and_the_outputs_beside_it_are_no_answers() {
-    let sandbox = loose("tools/in/0000.txt tools/in/0001.txt tools/out/0000.txt");
-    sandbox.judge("test a.sh --cases tools/in --json").has_verdicts("0000=RAN 0001=RAN");
+    let fixture = loose("tools/in/0000.txt tools/in/0001.txt tools/out/0000.txt");
+    fixture.judge("test a.sh --cases tools/in --json").has_verdicts("0000=RAN 0001=RAN");
 }
 
 #[test]
 fn a_stray_input_is_a_case_only_in_a_given_folder_with_no_other() {
-    let sandbox = loose("tests/1.in tests/1.ans in1 big_input_1.txt far/in_1.txt");
-    sandbox.judge("test a.sh --json").has_verdicts("1=AC");
-    sandbox.judge("test a.sh --cases far --json").has_verdicts("1=RAN");
+    let fixture = loose("tests/1.in tests/1.ans in1 big_input_1.txt far/in_1.txt");
+    fixture.judge("test a.sh --json").has_verdicts("1=AC");
+    fixture.judge("test a.sh --cases far --json").has_verdicts("1=RAN");
 }
 
 #[test]
 fn a_solutions_own_output_is_never_its_answer() {
-    let sandbox = loose("A.in1 A.out1 input.txt output.txt");
-    sandbox.judge("test a.sh --json").has_verdicts("A_1=RAN").says("A.out1: cpbooster keeps");
+    let fixture = loose("A.in1 A.out1 input.txt output.txt");
+    fixture.judge("test a.sh --json").has_verdicts("A_1=RAN").says("A.out1: cpbooster keeps");
 }
 
 #[test]
 fn finding_no_cases_names_the_files_passed_over() {
-    let sandbox = loose("t/q1.text t/r1.text");
+    let fixture = loose("t/q1.text t/r1.text");
     let message = "passed over t/q1.text, t/r1.text";
-    sandbox.judge("test a.sh --cases t").exits(2).says(message);
-    sandbox.judge("add a.sh t").exits(2).says(message);
+    fixture.judge("test a.sh --cases t").exits(2).says(message);
+    fixture.judge("add a.sh t").exits(2).says(message);
     loose("q.1 q.2 q.3 q.4 q.5")
         .judge("test a.sh")
         .says("passed over q.1, q.2, q.3, q.4 and 1 more");
@@ -78,16 +78,16 @@ fn another_attempt_gets_the_cases_of_the_first_wherever_they_are() {
     ];
     let folder = loose("a/1.in a/1.ans");
     let all = stores.map(|(name, text)| {
-        let sandbox = loose("");
-        sandbox.write(name, text);
-        sandbox
+        let fixture = loose("");
+        fixture.write(name, text);
+        fixture
     });
-    for sandbox in all.into_iter().chain([folder]) {
-        sandbox.write("a_brute.sh", "cat").write("ab.sh", "cat");
-        sandbox.judge("test a.sh --json").has_verdicts("1=AC");
-        sandbox.judge("test a_brute.sh --json").has_verdicts("1=AC");
-        sandbox.judge("test ab.sh").exits(2).says("has no cases");
-        sandbox
+    for fixture in all.into_iter().chain([folder]) {
+        fixture.write("a_brute.sh", "cat").write("ab.sh", "cat");
+        fixture.judge("test a.sh --json").has_verdicts("1=AC");
+        fixture.judge("test a_brute.sh --json").has_verdicts("1=AC");
+        fixture.judge("test ab.sh").exits(2).says("has no cases");
+        fixture
             .case("a_brute_2", "2", "2")
             .judge("test a_brute.sh --json")
             .has_verdicts("a_brute_2=AC");
@@ -111,10 +111,10 @@ fn an_empty_expected_output_is_an_answer_and_an_absent_one_is_none() {
     }
 }
 
-fn compete(head: &str, cases: &str) -> Sandbox {
-    let sandbox = loose("");
-    sandbox.write("testcases/a.yml", format!("type: Batch\n{head}\ncases: [{cases}]"));
-    sandbox
+fn compete(head: &str, cases: &str) -> Fixture {
+    let fixture = loose("");
+    fixture.write("testcases/a.yml", format!("type: Batch\n{head}\ncases: [{cases}]"));
+    fixture
 }
 
 #[test]
@@ -126,13 +126,13 @@ fn cargo_competes_two_errors_stay_apart() {
         ("relative_error: 1e-6, absolute_error: 1e-9", "1=AC 2=WA"),
     ];
     for (errors, verdicts) in table {
-        let sandbox = compete(&format!("match: {{Float: {{{errors}}}}}"), cases);
-        sandbox.judge("test a.sh --json").has_verdicts(verdicts);
-        sandbox.judge("test a.sh --json --tolerance 1e-6").has_verdicts("1=AC 2=AC");
+        let fixture = compete(&format!("match: {{Float: {{{errors}}}}}"), cases);
+        fixture.judge("test a.sh --json").has_verdicts(verdicts);
+        fixture.judge("test a.sh --json --tolerance 1e-6").has_verdicts("1=AC 2=AC");
     }
     let cases = "{in: '1.01', out: '1'}, {in: '1.01', out: '1', match: Lines}";
-    let sandbox = compete("match: {Float: {absolute_error: 0.1}}", cases);
-    sandbox.judge("test a.sh --json").has_verdicts("1=AC 2=WA");
+    let fixture = compete("match: {Float: {absolute_error: 0.1}}", cases);
+    fixture.judge("test a.sh --json").has_verdicts("1=AC 2=WA");
 }
 
 #[test]
@@ -142,7 +142,7 @@ fn cargo_competes_time_limit_may_come_in_parts() {
 
 #[test]
 fn a_polygon_problem_that_runs_twice_is_refused() {
-    let sandbox = loose("p/01 p/01.a");
+    let fixture = loose("p/01 p/01.a");
     let xml = |runs: u8| {
         format!(
             r#"<problem><judging run-count="{runs}"><testset><test-count>1</test-count>
@@ -150,6 +150,6 @@ fn a_polygon_problem_that_runs_twice_is_refused() {
             <answer-path-pattern>%02d.a</answer-path-pattern></testset></judging></problem>"#
         )
     };
-    sandbox.write("p/problem.xml", xml(1)).judge("test a.sh --cases p").exits(0);
-    sandbox.write("p/problem.xml", xml(2)).judge("test a.sh --cases p").exits(2).says("run-count");
+    fixture.write("p/problem.xml", xml(1)).judge("test a.sh --cases p").exits(0);
+    fixture.write("p/problem.xml", xml(2)).judge("test a.sh --cases p").exits(2).says("run-count");
 }

@@ -2,17 +2,17 @@
 
 use std::os::unix::fs::symlink;
 
-use crate::sandbox::{Outcome, Sandbox};
+use crate::fixture::{Fixture, Outcome};
 
 /// A loose `a.sh` that prints its input, among files that all hold `1`.
-pub fn loose(files: &str) -> Sandbox {
-    let sandbox = Sandbox::new();
-    sandbox.with_shell_language().write("a.sh", "cat");
+pub fn loose(files: &str) -> Fixture {
+    let fixture = Fixture::new();
+    fixture.with_shell_language().write("a.sh", "cat");
     files
         .split(' ')
         .filter(|file| !file.is_empty())
-        .for_each(|file| _ = sandbox.write(file, "1\n"));
-    sandbox
+        .for_each(|file| _ = fixture.write(file, "1\n"));
+    fixture
 }
 
 #[test]
@@ -43,57 +43,57 @@ fn every_layout_is_found_beside_a_loose_file_in_any_letter_case() {
 
 #[test]
 fn cases_may_be_anywhere() {
-    let sandbox = loose("far/away/in/x.txt far/away/out/x.txt far/I.2 far/O.2");
-    sandbox.judge("test a.sh --cases far --json").has_verdicts("2=AC away/x=AC");
+    let fixture = loose("far/away/in/x.txt far/away/out/x.txt far/I.2 far/O.2");
+    fixture.judge("test a.sh --cases far --json").has_verdicts("2=AC away/x=AC");
 }
 
 #[test]
 fn cph_and_cargo_compete_bring_their_limits() {
-    let sandbox = loose("");
+    let fixture = loose("");
     let cph =
         r#"{"timeLimit": 1500, "memoryLimit": 64, "tests": [{"input": "1\r\n", "output": "1"}]}"#;
-    sandbox.write(".cph/.a.sh_0123abcd.prob", cph);
-    sandbox.judge("test a.sh").exits(0).says("1.5 s, 64 MiB");
+    fixture.write(".cph/.a.sh_0123abcd.prob", cph);
+    fixture.judge("test a.sh").exits(0).says("1.5 s, 64 MiB");
 
     let yaml = "type: Batch\ntimelimit: 2s 500ms\nmatch:\n  Float:\n    absolute_error: 1e-3\n\
         cases:\n  - name: sample1\n    in: |\n      1.0001\n    out: |\n      1\n";
-    sandbox.write("src/bin/b.sh", "cat").write("testcases/b.yml", yaml);
-    sandbox.judge("test src/bin/b.sh").exits(0).says("2.5 s").says("sample1");
+    fixture.write("src/bin/b.sh", "cat").write("testcases/b.yml", yaml);
+    fixture.judge("test src/bin/b.sh").exits(0).says("2.5 s").says("sample1");
 }
 
 #[test]
 fn a_polygon_package_is_read_by_its_own_patterns() {
-    let sandbox = loose("p/t/001.i p/t/001.o");
+    let fixture = loose("p/t/001.i p/t/001.o");
     let xml = r#"<problem><judging input-file="" output-file=""><testset name="tests">
         <time-limit>3000</time-limit><memory-limit>67108864</memory-limit><test-count>1</test-count>
         <input-path-pattern>t/%03d.i</input-path-pattern>
         <answer-path-pattern>t/%03d.o</answer-path-pattern></testset></judging>
         <assets><checker><source path="check.sh"/></checker></assets></problem>"#;
-    sandbox.write("p/problem.xml", xml).write("p/check.sh", "echo never >&2; exit 1");
-    sandbox.judge("test a.sh --cases p").exits(1).says("3 s, 64 MiB").says("checker: never");
+    fixture.write("p/problem.xml", xml).write("p/check.sh", "echo never >&2; exit 1");
+    fixture.judge("test a.sh --cases p").exits(1).says("3 s, 64 MiB").says("checker: never");
 }
 
 #[test]
 fn a_case_with_no_answer_is_never_a_pass() {
-    let sandbox = loose("3.in");
-    sandbox.judge("test a.sh --json").exits(2).has_verdicts("3=RAN").says(r#""unchecked":1"#);
-    sandbox.case("1", "1", "1").judge("test a.sh").exits(0).says("1 passed, 0 failed, 1 unchecked");
+    let fixture = loose("3.in");
+    fixture.judge("test a.sh --json").exits(2).has_verdicts("3=RAN").says(r#""unchecked":1"#);
+    fixture.case("1", "1", "1").judge("test a.sh").exits(0).says("1 passed, 0 failed, 1 unchecked");
 }
 
 #[test]
 fn no_cases_names_the_places_searched() {
-    let sandbox = loose("");
-    sandbox.judge("test a.sh").exits(2).says("has no cases; searched ., {test,tests,");
-    sandbox.write("problems/b/main.sh", "cat").judge("test b").exits(2).says("searched cases/b");
+    let fixture = loose("");
+    fixture.judge("test a.sh").exits(2).says("has no cases; searched ., {test,tests,");
+    fixture.write("problems/b/main.sh", "cat").judge("test b").exits(2).says("searched cases/b");
 }
 
 #[test]
 fn order_is_natural_however_the_runs_finish() {
-    let sandbox = loose("");
-    sandbox.write("a.sh", "read n; [ $n = 1 ] && sleep 0.1; echo $n");
-    (1..=12).for_each(|n| _ = sandbox.case(&n.to_string(), format!("{n}\n"), n.to_string()));
+    let fixture = loose("");
+    fixture.write("a.sh", "read n; [ $n = 1 ] && sleep 0.1; echo $n");
+    (1..=12).for_each(|n| _ = fixture.case(&n.to_string(), format!("{n}\n"), n.to_string()));
     let expected: Vec<String> = (1..=12).map(|n| format!("{n}=AC")).collect();
-    sandbox.judge("test a.sh --json -j4").has_verdicts(&expected.join(" "));
+    fixture.judge("test a.sh --json -j4").has_verdicts(&expected.join(" "));
 }
 
 #[test]
@@ -103,18 +103,18 @@ fn ans_beats_out() {
 
 #[test]
 fn clutter_is_skipped() {
-    let sandbox = loose("t/1.in t/1.ans t/1.in~ t/.2.in t/#3.in# t/.1.in.swp t/4.ans");
-    symlink(".", sandbox.path("t/loop")).unwrap();
-    let outcome = sandbox.judge("test a.sh --cases t --json").exits(0).has_verdicts("1=AC");
+    let fixture = loose("t/1.in t/1.ans t/1.in~ t/.2.in t/#3.in# t/.1.in.swp t/4.ans");
+    symlink(".", fixture.path("t/loop")).unwrap();
+    let outcome = fixture.judge("test a.sh --cases t --json").exits(0).has_verdicts("1=AC");
     assert_eq!(outcome.stderr.lines().count(), 2, "{}", outcome.stderr);
     outcome.says("t/4.ans: an answer with no input").says("t/loop: the link leads in a circle");
 }
 
 #[test]
 fn an_unreadable_case_is_the_judges_error() {
-    let sandbox = loose("1.ans 2.in 2.ans");
-    symlink("gone", sandbox.path("1.in")).unwrap();
-    sandbox.judge("test a.sh --json").exits(2).has_verdicts("1=JE 2=AC").says("cannot read 1.in");
+    let fixture = loose("1.ans 2.in 2.ans");
+    symlink("gone", fixture.path("1.in")).unwrap();
+    fixture.judge("test a.sh --json").exits(2).has_verdicts("1=JE 2=AC").says("cannot read 1.in");
 }
 
 #[test]
@@ -127,13 +127,13 @@ fn an_ambiguous_folder_names_both_files() {
 
 #[test]
 fn named_files_are_used_without_touching_the_users_folder() {
-    let sandbox = loose("1.in 1.ans");
+    let fixture = loose("1.in 1.ans");
     let judge = |body| -> Outcome {
-        sandbox.write("a.sh", body).judge("test a.sh --input-file cow.in --output-file cow.out")
+        fixture.write("a.sh", body).judge("test a.sh --input-file cow.in --output-file cow.out")
     };
     judge("cp cow.in cow.out; echo noise").exits(0);
     judge("cat cow.in").exits(1).says("it wrote no file named cow.out");
-    assert!(!sandbox.path("cow.in").exists() && !sandbox.path("cow.out").exists());
+    assert!(!fixture.path("cow.in").exists() && !fixture.path("cow.out").exists());
 }
 
 #[test]
@@ -146,48 +146,48 @@ fn a_helpers_name_or_a_scratch_case_hides_nothing() {
 
 #[test]
 fn cases_left_out_on_a_guess_are_named_and_a_given_folder_is_never_narrowed() {
-    let sandbox = loose("1.in 1.ans big.sh big.in big.ans");
+    let fixture = loose("1.in 1.ans big.sh big.in big.ans");
     let warning = "left out 1 case named after another problem, such as big; `--cases .` runs all";
-    sandbox.judge("test a.sh --json").has_verdicts("1=AC").says(warning);
-    sandbox.judge("test a.sh --json --cases .").has_verdicts("1=AC big=AC");
+    fixture.judge("test a.sh --json").has_verdicts("1=AC").says(warning);
+    fixture.judge("test a.sh --json --cases .").has_verdicts("1=AC big=AC");
     loose("A.in1 A.ans1 B.in1 B.ans1").judge("test a.sh --json").has_verdicts("A_1=AC").says("B_1");
 }
 
 #[test]
 fn a_compilers_a_out_is_no_answer() {
-    let sandbox = loose("a.in a.out");
-    sandbox.judge("test a.sh --json").has_verdicts("a=AC");
-    sandbox.write("a.out", b"\x7fELF\x02").judge("test a.sh --json").has_verdicts("a=RAN");
+    let fixture = loose("a.in a.out");
+    fixture.judge("test a.sh --json").has_verdicts("a=AC");
+    fixture.write("a.out", b"\x7fELF\x02").judge("test a.sh --json").has_verdicts("a=RAN");
 }
 
 #[test]
 fn a_listed_problem_also_gets_the_cases_beside_it() {
-    let sandbox = loose("cases/p/1.in cases/p/1.ans problems/p/test/1.in problems/p/test/1.out");
-    sandbox.write("problems/p/main.sh", "cat").judge("test --json").has_verdicts("1=AC p/1=AC");
-    sandbox.write("problems/q/sol.sh", "cat").case("cases/q/1", "1", "1");
-    sandbox.judge("test").exits(0).says("problems/q has no solution to judge");
+    let fixture = loose("cases/p/1.in cases/p/1.ans problems/p/test/1.in problems/p/test/1.out");
+    fixture.write("problems/p/main.sh", "cat").judge("test --json").has_verdicts("1=AC p/1=AC");
+    fixture.write("problems/q/sol.sh", "cat").case("cases/q/1", "1", "1");
+    fixture.judge("test").exits(0).says("problems/q has no solution to judge");
 }
 
 #[test]
 fn a_checker_beside_a_loose_file_is_used_unless_it_could_be_anothers() {
-    let sandbox = loose("1.in 1.ans");
-    sandbox.write("checker.sh", "exit 1").judge("test a.sh --json").has_verdicts("1=WA");
-    let outcome = sandbox.write("b.sh", "").judge("test a.sh --json").has_verdicts("1=AC");
+    let fixture = loose("1.in 1.ans");
+    fixture.write("checker.sh", "exit 1").judge("test a.sh --json").has_verdicts("1=WA");
+    let outcome = fixture.write("b.sh", "").judge("test a.sh --json").has_verdicts("1=AC");
     outcome.says("`--checker checker.sh` uses it");
 }
 
 #[test]
 fn run_leaves_a_case_with_the_named_files_names_alone() {
-    let sandbox = loose("cow.in cow.out");
-    sandbox.write("problem.toml", "input_file = \"cow.in\"\noutput_file = \"cow.out\"");
-    sandbox.write("a.sh", "cp cow.in cow.out");
-    assert_eq!(sandbox.judge_with_input("run a.sh", "typed").exits(0).stdout, "typed");
-    assert_eq!(sandbox.read("cow.out"), "1\n");
+    let fixture = loose("cow.in cow.out");
+    fixture.write("problem.toml", "input_file = \"cow.in\"\noutput_file = \"cow.out\"");
+    fixture.write("a.sh", "cp cow.in cow.out");
+    assert_eq!(fixture.judge_with_input("run a.sh", "typed").exits(0).stdout, "typed");
+    assert_eq!(fixture.read("cow.out"), "1\n");
 }
 
 #[test]
 fn a_stray_file_is_pointed_out_and_never_reaches_the_next_case() {
-    let sandbox = loose("1.in 1.ans 2.in 2.ans");
-    sandbox.write("a.sh", "cat >> kept; cat kept").judge("test a.sh -j1").exits(0);
-    sandbox.write("a.sh", "cat > output.txt").judge("test a.sh").says("it wrote output.txt");
+    let fixture = loose("1.in 1.ans 2.in 2.ans");
+    fixture.write("a.sh", "cat >> kept; cat kept").judge("test a.sh -j1").exits(0);
+    fixture.write("a.sh", "cat > output.txt").judge("test a.sh").says("it wrote output.txt");
 }

@@ -14,14 +14,14 @@ use tempfile::TempDir;
 pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
 pub const REPOSITORY: &str = env!("CARGO_MANIFEST_DIR");
 
-pub struct Sandbox {
+pub struct Fixture {
     _folder: TempDir,
     /// Where commands run. Its parent holds the configuration folder and any private cache.
     pub root: PathBuf,
     pub cache: PathBuf,
 }
 
-impl Sandbox {
+impl Fixture {
     /// Shares a build cache with the other tests, so that each program is compiled once.
     pub fn new() -> Self {
         let folder = TempDir::new().unwrap();
@@ -31,8 +31,8 @@ impl Sandbox {
     }
 
     pub fn with_own_cache() -> Self {
-        let sandbox = Self::new();
-        Self { cache: sandbox.root.with_file_name("cache"), ..sandbox }
+        let fixture = Self::new();
+        Self { cache: fixture.root.with_file_name("cache"), ..fixture }
     }
 
     /// Runs commands in this repository, which they must leave as it is.
@@ -198,7 +198,7 @@ impl Outcome {
 }
 
 /// Whether a test that needs `tools` can run. CI has them all, so there it must.
-pub fn has(tools: &[&str]) -> bool {
+pub fn has_tools(tools: &[&str]) -> bool {
     let Some(missing) = tools.iter().find(|tool| which::which(tool).is_err()) else { return true };
     assert!(std::env::var_os("JUDGE_TESTS_SKIP_NOTHING").is_none(), "`{missing}` is not installed");
     let test = std::thread::current().name().unwrap_or_default().to_owned();

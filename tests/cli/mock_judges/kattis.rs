@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{Reply, StandIn};
+use super::{MockServer, Response};
 
 pub const TOKEN: &str = "kattis-token-0123";
 /// A contest that only its members can see.
@@ -16,7 +16,7 @@ const STATEMENT: &str = r#"<h1 class="book-page-heading">Sum &amp; Substance</h1
 </div>"#;
 
 /// The file that a user of open.kattis.com would have, were it at this server.
-pub fn kattisrc(server: &StandIn) -> String {
+pub fn kattisrc(server: &MockServer) -> String {
     let url = server.url();
     format!(
         "# Please save this file as .kattisrc in your home directory.\n\
@@ -27,16 +27,16 @@ pub fn kattisrc(server: &StandIn) -> String {
 }
 
 /// A submission is running when first asked about, and then has the status `verdict`.
-pub fn start(verdict: u32) -> StandIn {
+pub fn start(verdict: u32) -> MockServer {
     let mut running = false;
-    StandIn::start(move |request| {
+    MockServer::start(move |request| {
         let logged_in = request.header("cookie") == "EduSiteCookie=c00kie; balancer=7";
         match (request.method.as_str(), request.path.trim_start_matches(PRIVATE)) {
             ("GET", _) if request.path.starts_with(PRIVATE) && !logged_in => {
-                Reply::page(403, "Forbidden")
+                Response::page(403, "Forbidden")
             }
-            ("GET", "/problems/sum") => Reply::page(200, STATEMENT),
-            ("GET", "/problems/sum/file/statement/samples.zip") => Reply::zip(&[
+            ("GET", "/problems/sum") => Response::page(200, STATEMENT),
+            ("GET", "/problems/sum/file/statement/samples.zip") => Response::zip(&[
                 ("2.in", "5 7\n"),
                 ("2.ans", "12\n"),
                 ("1.in", "1 2\n"),
@@ -46,39 +46,39 @@ pub fn start(verdict: u32) -> StandIn {
                 if ["user", "token", "script"].map(|name| request.field(name))
                     != ["ada", TOKEN, "true"]
                 {
-                    return Reply::new(403, "Login failed");
+                    return Response::new(403, "Login failed");
                 }
-                Reply::new(200, "Login successful")
+                Response::new(200, "Login successful")
                     .header("Set-Cookie", "EduSiteCookie=c00kie; path=/; HttpOnly")
                     .header("Set-Cookie", "balancer=7")
             }
             ("POST", "/submit") | ("GET", "/submissions/4711") if !logged_in => {
-                Reply::new(403, "Access denied")
+                Response::new(403, "Access denied")
             }
             ("POST", "/submit") => {
                 let constants = ["submit", "submit_ctr", "script"].map(|name| request.field(name));
                 let is_known =
                     ["Rust", "C", "C++", "Java", "Python 3"].contains(&&*request.field("language"));
                 if constants != ["true", "2", "true"] || request.field("sub_file[]").is_empty() {
-                    Reply::page(200, "<form>Submit a solution</form>")
+                    Response::page(200, "<form>Submit a solution</form>")
                 } else if request.field("problem") != "sum" {
-                    Reply::new(200, "Problem not found")
+                    Response::new(200, "Problem not found")
                 } else if !is_known {
-                    Reply::new(200, "Invalid language")
+                    Response::new(200, "Invalid language")
                 } else {
                     running = true;
-                    Reply::new(200, "Submission received.<br />Submission ID: 4711.")
+                    Response::new(200, "Submission received.<br />Submission ID: 4711.")
                 }
             }
             ("GET", "/submissions/4711") if request.query.contains_key("json") => {
                 row(if std::mem::take(&mut running) { 5 } else { verdict })
             }
-            _ => Reply::page(404, "404: Not Found"),
+            _ => Response::page(404, "404: Not Found"),
         }
     })
 }
 
-fn row(status: u32) -> Reply {
+fn row(status: u32) -> Response {
     let (index, icons) = match status {
         ACCEPTED => (3, ["is-accepted"; 3]),
         5 => (2, ["is-accepted", "is-empty", "is-empty"]),
@@ -93,7 +93,7 @@ fn row(status: u32) -> Reply {
     let row = format!(
         r#"<td data-type="status"><i></i></td><td data-type="cpu">{time}</td><td>{icons}</td>"#
     );
-    Reply::json(
+    Response::json(
         200,
         json!({ "status_id": status, "testcase_index": index, "row_html": row, "feedback_html": feedback }),
     )

@@ -1,4 +1,4 @@
-// Runs a command on a system that lacks one system call: `without NUMBER COMMAND...`.
+// Runs a command on a system that lacks one system call: `deny_syscall NUMBER COMMAND...`.
 
 #include <errno.h>
 #include <linux/filter.h>

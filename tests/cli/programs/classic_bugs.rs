@@ -74,7 +74,11 @@ fn distinct_per_test(rows: &Rows, bug: bool) -> i64 {
 
 fn widest_gap(values: &[i64], bug: bool) -> i64 {
     let widest = values.windows(2).map(|pair| (pair[0] - pair[1]).abs()).max();
-    if bug { widest.unwrap() } else { widest.unwrap_or(0) }
+    if bug {
+        widest.unwrap()
+    } else {
+        widest.unwrap_or(0)
+    }
 }
 
 fn most_neighbours(rows: &Rows, room: usize) -> i64 {
@@ -112,11 +116,19 @@ fn has_cycle(rows: &Rows, bug: bool) -> bool {
         parts.iter_mut().filter(|part| **part == merged).for_each(|part| *part = kept);
         kept == merged
     };
-    if bug { edges >= vertices } else { rows[1..].iter().any(closes) }
+    if bug {
+        edges >= vertices
+    } else {
+        rows[1..].iter().any(closes)
+    }
 }
 
 /// Of 4, 3 and 1.
 fn fewest_coins(amount: i64, bug: bool) -> i64 {
     let with = |fours: i64| fours + (amount - 4 * fours) / 3 + (amount - 4 * fours) % 3;
-    if bug { with(amount / 4) } else { (0..=amount / 4).map(with).min().unwrap() }
+    if bug {
+        with(amount / 4)
+    } else {
+        (0..=amount / 4).map(with).min().unwrap()
+    }
 }

@@ -1,4 +1,4 @@
-//! What can stand between `judge` and a judge: TLS, and proxies. Each passes on only to one stand-in.
+//! What can stand between `judge` and a judge: TLS, and proxies. Each passes on only to one mock judge.
 
 use std::io::{self, Read, Write};
 use std::net::{Shutdown, SocketAddr, TcpListener, TcpStream};
@@ -10,8 +10,8 @@ use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls::{ServerConfig, ServerConnection, StreamOwned};
 
-use super::{Reply, Request};
-use crate::sandbox::{Outcome, Sandbox};
+use super::{Request, Response};
+use crate::fixture::{Fixture, Outcome};
 
 pub struct Server {
     pub address: SocketAddr,
@@ -39,7 +39,7 @@ impl Server {
 }
 
 /// Makes the authority `NAME.pem`, and the certificate `NAME.crt` that it gives to 127.0.0.1.
-pub fn make_authority(sandbox: &Sandbox, name: &str) {
+pub fn make_authority(fixture: &Fixture, name: &str) {
     let key = "-newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes";
     let script = format!(
         "printf 'subjectAltName=IP:127.0.0.1' > server.ext
@@ -48,12 +48,12 @@ pub fn make_authority(sandbox: &Sandbox, name: &str) {
          openssl x509 -req -sha256 -in {name}.csr -CA {name}.pem -CAkey {name}.ca-key -set_serial 2 \\
              -extfile server.ext -out {name}.crt"
     );
-    Outcome::of(sandbox.program("sh").args(["-ec", &script])).exits(0);
+    Outcome::of(fixture.program("sh").args(["-ec", &script])).exits(0);
 }
 
 /// Gives `reply` to every request, with the certificate of [`make_authority`].
-pub fn https(sandbox: &Sandbox, name: &str, reply: Reply) -> Server {
-    let file = |extension| sandbox.path(&format!("{name}.{extension}"));
+pub fn https(fixture: &Fixture, name: &str, reply: Response) -> Server {
+    let file = |extension| fixture.path(&format!("{name}.{extension}"));
     let chain = vec![CertificateDer::from_pem_file(file("crt")).unwrap()];
     let key = PrivateKeyDer::from_pem_file(file("key")).unwrap();
     #[expect(deprecated, reason = "only one provider is built, so there is none to choose")]

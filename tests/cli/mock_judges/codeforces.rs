@@ -2,11 +2,11 @@
 
 use serde_json::json;
 
-use super::{Reply, StandIn};
+use super::{MockServer, Response};
 
 /// Ada has failed 1850A before. After the first call she submits it again, and gets `verdict` on
 /// the third pretest, and then she submits another problem.
-pub fn start(verdict: &'static str) -> StandIn {
+pub fn start(verdict: &'static str) -> MockServer {
     let entry = |id: u32, index: &str, verdict: &str| {
         json!({
             "id": id, "contestId": 1850, "problem": { "contestId": 1850, "index": index },
@@ -15,14 +15,14 @@ pub fn start(verdict: &'static str) -> StandIn {
         })
     };
     let mut has_submitted = false;
-    StandIn::start(move |request| {
+    MockServer::start(move |request| {
         if request.path != "/api/user.status" {
-            return Reply::bot_check();
+            return Response::bot_check();
         }
         let handle = &request.query["handle"];
         if handle != "ada" {
             let comment = format!("handle: User with handle {handle} not found");
-            return Reply::json(400, json!({ "status": "FAILED", "comment": comment }));
+            return Response::json(400, json!({ "status": "FAILED", "comment": comment }));
         }
         let all = [
             entry(9003, "B", "COMPILATION_ERROR"),
@@ -31,6 +31,6 @@ pub fn start(verdict: &'static str) -> StandIn {
         ];
         let shown = if has_submitted { &all[..] } else { &all[2..] };
         has_submitted = true;
-        Reply::json(200, json!({ "status": "OK", "result": shown }))
+        Response::json(200, json!({ "status": "OK", "result": shown }))
     })
 }

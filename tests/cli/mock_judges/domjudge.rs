@@ -5,7 +5,7 @@ use std::io::{Cursor, read_to_string};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
 
-use super::{Reply, Request, StandIn};
+use super::{MockServer, Request, Response};
 
 pub const PASSWORD: &str = "team-password";
 
@@ -18,17 +18,17 @@ pub fn netrc() -> String {
 }
 
 /// A submission gets `verdict`, after a judgement that a rejudging has replaced.
-pub fn start(verdict: &'static str) -> StandIn {
+pub fn start(verdict: &'static str) -> MockServer {
     let team = format!("Basic {}", BASE64_STANDARD.encode(format!("team1:{PASSWORD}")));
-    StandIn::start(move |request| {
+    MockServer::start(move |request| {
         let is_team = request.header("authorization") == team;
         if !is_team && (!request.header("authorization").is_empty() || request.method == "POST") {
-            return Reply::new(401, "");
+            return Response::new(401, "");
         }
         let path = request.path.replacen("/api/v4/", "/api/", 1);
         let list = match (request.method.as_str(), path.as_str()) {
             ("GET", "/api/user") if is_team => json!({ "username": "team1" }),
-            ("GET", "/api/user") => return Reply::new(401, ""),
+            ("GET", "/api/user") => return Response::new(401, ""),
             ("GET", "/api/contests") => {
                 json!([{ "id": "demo", "shortname": "demo", "name": "Demo", "end_time": END }])
             }
@@ -50,7 +50,7 @@ pub fn start(verdict: &'static str) -> StandIn {
                 { "id": "6", "submission_id": "42", "judgement_type_id": "RTE", "current": false },
             ]),
             ("GET", "/api/contests/demo/samples.zip") => {
-                return Reply::zip(&[
+                return Response::zip(&[
                     ("A/1.in", "1 2\n"),
                     ("A/1.ans", "3\n"),
                     ("A/statement.pdf", ""),
@@ -61,11 +61,11 @@ pub fn start(verdict: &'static str) -> StandIn {
             ("POST", "/api/contests/demo/submissions") => return receive(request),
             _ => return error(404, "No route found"),
         };
-        Reply::json(200, list)
+        Response::json(200, list)
     })
 }
 
-fn receive(request: &Request) -> Reply {
+fn receive(request: &Request) -> Response {
     let form = match request.header("content-type") {
         "application/json" => request.json(),
         _ => json!({
@@ -81,12 +81,12 @@ fn receive(request: &Request) -> Reply {
     } else if !form["id"].is_null() || !form["time"].is_null() {
         error(400, "A team can not assign id or time.")
     } else {
-        Reply::json(200, json!({ "id": "42", "time": "2026-05-01T10:00:00.000+00:00" }))
+        Response::json(200, json!({ "id": "42", "time": "2026-05-01T10:00:00.000+00:00" }))
     }
 }
 
-pub fn error(code: u16, message: &str) -> Reply {
-    Reply::json(code, json!({ "code": code, "message": message }))
+pub fn error(code: u16, message: &str) -> Response {
+    Response::json(code, json!({ "code": code, "message": message }))
 }
 
 /// The file of this name in the archive of a submission made as JSON.

@@ -1,4 +1,4 @@
-//! Loopback stand-ins for the online judges, each modelled on that judge's own client or schema.
+//! Loopback mock judges for the online judges, each modelled on that judge's own client or schema.
 //!
 //! This file is the server that they share. It is written out because tests need faults that an
 //! HTTP library will not commit, such as hanging up without a reply.
@@ -7,9 +7,9 @@ pub mod aoc;
 pub mod codeforces;
 pub mod cses;
 pub mod domjudge;
+mod http;
 pub mod kattis;
 pub mod library_checker;
-mod message;
 pub mod network;
 
 use std::net::{SocketAddr, TcpListener, TcpStream};
@@ -17,17 +17,17 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::thread;
 
-pub use message::{Reply, Request};
+pub use http::{Request, Response};
 
-pub struct StandIn {
+pub struct MockServer {
     pub address: SocketAddr,
     requests: Arc<Mutex<Vec<Request>>>,
-    faults: Arc<Mutex<Vec<(&'static str, Reply)>>>,
+    faults: Arc<Mutex<Vec<(&'static str, Response)>>>,
     stopped: Arc<AtomicBool>,
 }
 
-impl StandIn {
-    pub fn start(mut judge: impl FnMut(&Request) -> Reply + Send + 'static) -> Self {
+impl MockServer {
+    pub fn start(mut judge: impl FnMut(&Request) -> Response + Send + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let server = Self {
             address: listener.local_addr().unwrap(),
@@ -59,7 +59,7 @@ impl StandIn {
     }
 
     /// From now on, gives this reply to any request whose path ends with `path`.
-    pub fn fail(&self, path: &'static str, reply: Reply) {
+    pub fn fail(&self, path: &'static str, reply: Response) {
         self.faults.lock().unwrap().push((path, reply));
     }
 
@@ -71,7 +71,7 @@ impl StandIn {
     }
 }
 
-impl Drop for StandIn {
+impl Drop for MockServer {
     fn drop(&mut self) {
         self.stopped.store(true, Ordering::SeqCst);
         let _wakes_the_server = TcpStream::connect(self.address);

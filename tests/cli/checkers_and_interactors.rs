@@ -1,15 +1,15 @@
 //! Checkers and interactors.
 
-use crate::sandbox::{Outcome, Sandbox, has};
+use crate::fixture::{Fixture, Outcome, has_tools};
 
 /// A problem with `count` cases, whose inputs are their numbers and whose answers are `answer`.
-fn problem(role: &str, jury: &str, solution: &str, count: u32) -> Sandbox {
-    let sandbox = Sandbox::new();
-    sandbox.with_shell_language().write("problems/a/main.sh", solution);
-    sandbox.write(&format!("problems/a/{role}.sh"), jury);
+fn problem(role: &str, jury: &str, solution: &str, count: u32) -> Fixture {
+    let fixture = Fixture::new();
+    fixture.with_shell_language().write("problems/a/main.sh", solution);
+    fixture.write(&format!("problems/a/{role}.sh"), jury);
     (1..=count)
-        .for_each(|n| _ = sandbox.case(&format!("cases/a/{n}"), format!("{n}\n"), "answer\n"));
-    sandbox
+        .for_each(|n| _ = fixture.case(&format!("cases/a/{n}"), format!("{n}\n"), "answer\n"));
+    fixture
 }
 
 /// Many runs of one exchange, all of which must get `verdict`.
@@ -50,9 +50,9 @@ fn a_checker_that_hangs_or_floods_is_the_judges_error() {
 
 #[test]
 fn a_checker_that_does_not_compile_is_not_the_solutions_fault() {
-    let sandbox = problem("unused", "", "cat", 1);
-    sandbox.write("problems/a/checker.rs", "fn main() { oops }");
-    sandbox.judge("test").exits(2).says("the checker problems/a/checker.rs does not compile");
+    let fixture = problem("unused", "", "cat", 1);
+    fixture.write("problems/a/checker.rs", "fn main() { oops }");
+    fixture.judge("test").exits(2).says("the checker problems/a/checker.rs does not compile");
 }
 
 #[test]
@@ -121,16 +121,16 @@ fn with_no_answer_only_a_word_that_does_not_depend_on_one_counts() {
         (r#"for word in $(cat "$3"); do grep -qF $word "$2" || exit 1; done"#, "1=RAN 2=RAN"),
     ];
     for (checker, verdicts) in table {
-        let sandbox = problem("checker", checker, "cat", 0);
-        sandbox.write("cases/a/1.in", "1\n").write("cases/a/2.in", "2\n");
-        sandbox.judge("test --json").has_verdicts(verdicts);
+        let fixture = problem("checker", checker, "cat", 0);
+        fixture.write("cases/a/1.in", "1\n").write("cases/a/2.in", "2\n");
+        fixture.judge("test --json").has_verdicts(verdicts);
     }
 }
 
 #[test]
 fn a_checker_may_be_an_executable() {
-    let sandbox = problem("unused", "", "cat", 1);
-    sandbox.script("check", r#"cmp "$1" "$2""#).judge("test --checker check").exits(0);
+    let fixture = problem("unused", "", "cat", 1);
+    fixture.script("check", r#"cmp "$1" "$2""#).judge("test --checker check").exits(0);
 }
 
 #[test]
@@ -141,8 +141,8 @@ fn an_interactor_that_trips_over_an_early_end_has_rejected() {
 
 #[test]
 fn a_missing_line_end_is_told_from_a_missing_flush() {
-    let sandbox = problem("interactor", "read guess", "printf 3; read reply", 1);
-    sandbox.judge("test --time-limit 50ms").says("last line has no line end");
+    let fixture = problem("interactor", "read guess", "printf 3; read reply", 1);
+    fixture.judge("test --time-limit 50ms").says("last line has no line end");
 }
 
 #[test]
@@ -166,11 +166,11 @@ fn a_checker_that_accepts_junk_passes_nothing_unless_its_protocol_is_stated() {
         (r#"cmp -s "$1" "$2" || exit 101; echo Score = 5"#, "scorer"),
     ];
     for (checker, advice) in table {
-        let sandbox = problem("checker", checker, "cat", 0);
-        sandbox.case("cases/a/1", "1\n", "7\n").case("cases/a/2", "2\n", "7\n");
-        sandbox.judge("test --json").exits(2).has_verdicts("1=RAN 2=RAN").says(advice);
-        sandbox.judge("test").says("protocol = \"testlib\"").never_says("no case has an answer");
-        sandbox.judge("test --json --protocol testlib").exits(0).has_verdicts("1=AC 2=AC");
+        let fixture = problem("checker", checker, "cat", 0);
+        fixture.case("cases/a/1", "1\n", "7\n").case("cases/a/2", "2\n", "7\n");
+        fixture.judge("test --json").exits(2).has_verdicts("1=RAN 2=RAN").says(advice);
+        fixture.judge("test").says("protocol = \"testlib\"").never_says("no case has an answer");
+        fixture.judge("test --json --protocol testlib").exits(0).has_verdicts("1=AC 2=AC");
     }
 }
 
@@ -189,11 +189,11 @@ fn a_checker_that_rejects_junk_is_trusted_whatever_it_prints_or_allows_on_one_ca
 
 #[test]
 fn a_checker_after_an_interactor_may_accept_anything_but_not_print_a_rejection() {
-    let sandbox = problem("interactor", r#"read guess; [ "$guess" = 1 ]"#, "echo 1", 1);
-    sandbox.write("problems/a/checker.sh", "echo ok >&2");
-    sandbox.judge("test --json").exits(0).has_verdicts("1=AC");
-    sandbox.write("problems/a/checker.sh", "echo 0.0");
-    sandbox.judge("test --json").exits(2).has_verdicts("1=JE");
+    let fixture = problem("interactor", r#"read guess; [ "$guess" = 1 ]"#, "echo 1", 1);
+    fixture.write("problems/a/checker.sh", "echo ok >&2");
+    fixture.judge("test --json").exits(0).has_verdicts("1=AC");
+    fixture.write("problems/a/checker.sh", "echo 0.0");
+    fixture.judge("test --json").exits(2).has_verdicts("1=JE");
 }
 
 #[test]
@@ -201,29 +201,29 @@ fn a_printed_rejection_is_no_pass_even_from_a_checker_that_fails_on_junk() {
     for status in [1, 101] {
         let checker =
             format!(r#"grep -q '^[0-9]' "$2" || exit {status}; cmp -s "$2" "$3" || echo WRONG"#);
-        let sandbox = problem("checker", &checker, "cat", 0);
-        sandbox.case("cases/a/1", "1\n", "1\n").case("cases/a/2", "2\n", "7\n");
-        sandbox.judge("test --json").exits(2).has_verdicts("1=AC 2=JE").says("Sinol protocol");
+        let fixture = problem("checker", &checker, "cat", 0);
+        fixture.case("cases/a/1", "1\n", "1\n").case("cases/a/2", "2\n", "7\n");
+        fixture.judge("test --json").exits(2).has_verdicts("1=AC 2=JE").says("Sinol protocol");
     }
 }
 
 #[test]
 fn an_interactor_that_only_prints_its_rejection_passes_nothing() {
-    let sandbox = problem("interactor", "read guess; echo Wrong answer >&2", "echo 1", 1);
-    sandbox.judge("test --json").has_verdicts("1=JE").says("the interactor exits with 0");
-    sandbox.judge("test --json --protocol testlib").has_verdicts("1=AC");
+    let fixture = problem("interactor", "read guess; echo Wrong answer >&2", "echo 1", 1);
+    fixture.judge("test --json").has_verdicts("1=JE").says("the interactor exits with 0");
+    fixture.judge("test --json --protocol testlib").has_verdicts("1=AC");
     let talkative = "read guess; echo Incorrect guess >&2; read guess; echo Correct >&2";
     problem("interactor", talkative, "seq 2", 1).judge("test --json").has_verdicts("1=AC");
 }
 
 #[test]
 fn a_checker_is_shown_junk_once_for_each_build() {
-    let sandbox = problem("unused", "", "cat", 4);
+    let fixture = problem("unused", "", "cat", 4);
     let calls = |checker: &str| {
-        let log = sandbox.write("log", "").path("log");
-        sandbox.write("problems/a/checker.sh", format!("echo >> {}; {checker}", log.display()));
-        sandbox.judge("test");
-        sandbox.read("log").len()
+        let log = fixture.write("log", "").path("log");
+        fixture.write("problems/a/checker.sh", format!("echo >> {}; {checker}", log.display()));
+        fixture.judge("test");
+        fixture.read("log").len()
     };
     let strict = r#"cmp "$1" "$2""#;
     assert_eq!([calls(strict), calls(strict)], [6, 4]);
@@ -232,23 +232,23 @@ fn a_checker_is_shown_junk_once_for_each_build() {
 
 #[test]
 fn a_failed_assertion_rejects_and_any_other_crash_is_the_judges_error() {
-    if !has(&["python3", "g++"]) {
+    if !has_tools(&["python3", "g++"]) {
         return;
     }
-    let sandbox = problem("unused", "", "cat", 4);
+    let fixture = problem("unused", "", "cat", 4);
     let python = "import sys\nn = int(open(sys.argv[2]).read())\nassert n > 1, 'too small'\n\
                   assert n != 2\n1 / (n - 3)";
-    sandbox.write("check.py", python);
+    fixture.write("check.py", python);
     let outcome =
-        sandbox.judge("test --json --checker check.py").has_verdicts("1=WA 2=WA 3=JE 4=AC");
+        fixture.judge("test --json --checker check.py").has_verdicts("1=WA 2=WA 3=JE 4=AC");
     outcome.says("checker: AssertionError: too small at check.py:3").says("assert n != 2");
-    sandbox
+    fixture
         .judge("test --json --checker check.py --protocol icpc")
         .has_verdicts("1=JE 2=JE 3=JE 4=JE");
     let cpp = "#include <cassert>\n#include <cstdio>\n\
                int main(int, char** v) { int n = 0; fscanf(fopen(v[2], \"r\"), \"%d\", &n); assert(n > 2); }";
-    sandbox.write("check.cpp", cpp);
-    sandbox.judge("test --json --checker check.cpp").has_verdicts("1=WA 2=WA 3=AC 4=AC");
+    fixture.write("check.cpp", cpp);
+    fixture.judge("test --json --checker check.cpp").has_verdicts("1=WA 2=WA 3=AC 4=AC");
 }
 
 #[test]
@@ -269,10 +269,10 @@ fn a_program_that_refuses_its_arguments_has_rejected_nothing() {
         always("JE", interactor, "echo 1; read reply", "").says("other arguments");
     }
     always("WA", "read guess; exit 2", "echo 1; read reply", "");
-    let sandbox = problem("checker", "echo 'usage: check [-h] file' >&2; exit 2", "cat", 1);
-    sandbox.judge("test --json").has_verdicts("1=JE").says("other arguments");
-    let sandbox = problem("checker", "echo 'usage of edge 3: twice'; exit 1", "cat", 1);
-    sandbox.judge("test --json").has_verdicts("1=WA");
+    let fixture = problem("checker", "echo 'usage: check [-h] file' >&2; exit 2", "cat", 1);
+    fixture.judge("test --json").has_verdicts("1=JE").says("other arguments");
+    let fixture = problem("checker", "echo 'usage of edge 3: twice'; exit 1", "cat", 1);
+    fixture.judge("test --json").has_verdicts("1=WA");
 }
 
 #[test]
@@ -285,8 +285,8 @@ fn a_read_that_fails_after_a_rejection_is_not_blamed() {
     for interactor in
         ["read guess; exec >&-; exit 1", "read guess; echo -1; seq 3000000 > /dev/null; exit 1"]
     {
-        let sandbox = problem("interactor", interactor, "", 1);
-        sandbox.write("problems/a/wrong.rs", solution);
-        sandbox.judge("test problems/a/wrong.rs").says("WA a").says("finds no overflow");
+        let fixture = problem("interactor", interactor, "", 1);
+        fixture.write("problems/a/wrong.rs", solution);
+        fixture.judge("test problems/a/wrong.rs").says("WA a").says("finds no overflow");
     }
 }
