@@ -7,7 +7,6 @@ use anyhow::{Result, anyhow};
 use clap::Args;
 
 use super::Exit;
-use super::destination::PLOT;
 use super::flags::RunFlags;
 use super::select::Single;
 use super::spec_flag::SpecFlag;
@@ -16,6 +15,7 @@ use crate::judging::Inputs;
 use crate::model::{Event, Job, Profile, Summary, Verdict};
 use crate::report::console::{self, Progress};
 use crate::report::json::{self, Record};
+use crate::report::svg::PLOT;
 use crate::report::{self, phrases, svg};
 
 /// Time a solution on the largest legal inputs, and fit how its time grows

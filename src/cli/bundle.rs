@@ -8,11 +8,11 @@ use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::Exit;
-use super::destination::Kind;
 use super::flags::SandboxFlag;
 use super::select::Single;
 use super::submit::{on_errand, refused};
 use crate::bundle;
+use crate::disk::OutputFile;
 use crate::disk::{self, CacheFolder, shown};
 use crate::model::{Bytes, Data, Job};
 use crate::report::console;
@@ -89,7 +89,8 @@ fn write(path: &Path, packed: &Packed, single: &Single) -> Result<()> {
         })
     };
     let example = Path::new("submission").with_extension(extension);
-    Kind::new("bundle as it was written", &shown(&example), &is_bundle).write(path, source)?;
+    OutputFile::new("bundle as it was written", &shown(&example), &is_bundle)
+        .write(path, source)?;
     // The bundle is written, and without this only a later one may be refused.
     _ = record(path).and_then(|name| {
         disk::write(&cache.folder(CacheFolder::History)?.join(name), disk::key([source]))

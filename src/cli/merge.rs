@@ -6,9 +6,9 @@ use anyhow::Result;
 use clap::Args;
 
 use super::Exit;
-use super::destination::JUNIT;
 use crate::report::json::{self, Record};
 use crate::report::junit;
+use crate::report::junit::JUNIT;
 use crate::report::merge::Merged;
 
 /// Join the --json output of `judge test --shard` into one result

@@ -5,7 +5,6 @@ mod batch;
 mod bench;
 mod bundle;
 mod completions;
-mod destination;
 mod explain;
 mod flags;
 mod generate;

@@ -8,13 +8,13 @@ use clap::Args;
 
 use super::Exit;
 use super::batch::Batch;
-use super::destination::JUNIT;
 use super::explain::Explainer;
 use super::flags::{self, JobsFlag, RuleFlags};
 use crate::judging::{Harness, History, Plan};
 use crate::model::{Event, Profile, Shard, Summary};
 use crate::process::Cancelled;
 use crate::report::json::{self, Record, Stamp};
+use crate::report::junit::JUNIT;
 use crate::report::terminal::Terminal;
 use crate::report::{console, junit, phrases};
 use crate::watch::Watch;

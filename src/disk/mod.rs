@@ -7,6 +7,7 @@ mod credentials;
 mod data;
 mod line_ends;
 mod open;
+mod output_file;
 mod spool;
 mod stamp;
 
@@ -27,6 +28,7 @@ pub use credentials::{CredentialFiles, credential_paths};
 pub use data::for_each_block;
 pub use line_ends::LineEnds;
 pub use open::{open, refuse_special};
+pub use output_file::OutputFile;
 pub use spool::Spool;
 pub use stamp::Stamp;
 

@@ -6,10 +6,15 @@ use anyhow::Result;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::json::Record;
+use crate::disk::OutputFile;
 use crate::model::Verdict;
 
+pub const JUNIT: OutputFile = OutputFile::new("JUnit report", "report.xml", &|path| {
+    Ok(is_report(&OutputFile::opening(path)?))
+});
+
 /// Whether a file that starts like this is a JUnit report, by its root element.
-pub fn is_report(opening: &str) -> bool {
+fn is_report(opening: &str) -> bool {
     let text = opening.trim_start_matches('\u{feff}');
     let declared = text.strip_prefix("<?xml").and_then(|rest| rest.split_once("?>"));
     let root = declared.map_or(text, |(_, rest)| rest).trim_start();

@@ -8,6 +8,7 @@ use html_escape::encode_text;
 use super::phrases::title;
 use super::plot::{self, Axis, count, span};
 use crate::bench::{Findings, Growth, Point};
+use crate::disk::OutputFile;
 use crate::model::{Ending, Job, Time};
 
 const WIDTH: f64 = 720.0;
@@ -38,8 +39,11 @@ struct Chart {
     elements: Vec<String>,
 }
 
+pub const PLOT: OutputFile =
+    OutputFile::new("plot", "growth.svg", &|path| Ok(is_plot(&OutputFile::opening(path)?)));
+
 /// Whether a file that starts like this came from [`draw`], in any version.
-pub fn is_plot(opening: &str) -> bool {
+fn is_plot(opening: &str) -> bool {
     let marks = ["\n.limit {", "\n.timed {", "\n<rect class=\"page\" "];
     opening.starts_with("<svg ") && marks.iter().all(|mark| opening.contains(mark))
 }

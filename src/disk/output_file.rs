@@ -9,31 +9,31 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::disk::{self, shown};
 use crate::model::Data;
-use crate::report::{junit, svg};
 
 /// How much of a report is read to recognise it.
 const OPENING: u64 = 64 << 10;
 
 /// A kind of file that `judge` writes.
 #[derive(Clone, Copy)]
-pub struct Kind<'a> {
+pub struct OutputFile<'a> {
     name: &'a str,
     example: &'a str,
     /// Whether the file at a path may be replaced as an earlier one of this kind.
     recognises: &'a (dyn Fn(&Path) -> Result<bool> + Sync),
 }
 
-pub const JUNIT: Kind =
-    Kind::new("JUnit report", "report.xml", &|path| Ok(junit::is_report(&opening(path)?)));
-pub const PLOT: Kind = Kind::new("plot", "growth.svg", &|path| Ok(svg::is_plot(&opening(path)?)));
-
-impl<'a> Kind<'a> {
+impl<'a> OutputFile<'a> {
     pub const fn new(
         name: &'a str,
         example: &'a str,
         recognises: &'a (dyn Fn(&Path) -> Result<bool> + Sync),
     ) -> Self {
         Self { name, example, recognises }
+    }
+
+    /// The start of a file, for `recognises` to look at.
+    pub fn opening(path: &Path) -> Result<String> {
+        Ok(String::from_utf8_lossy(&Data::File(path.into()).slice(0, OPENING)?).into_owned())
     }
 
     /// For a flag, so that a refusal comes before the work.
@@ -79,8 +79,4 @@ impl<'a> Kind<'a> {
         );
         Ok(path.into())
     }
-}
-
-fn opening(path: &Path) -> Result<String> {
-    Ok(String::from_utf8_lossy(&Data::File(path.into()).slice(0, OPENING)?).into_owned())
 }
