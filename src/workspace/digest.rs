@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::Path;
 
-use super::walk::{Entry, walk};
+use super::walk::{WalkEntry, walk};
 use super::{LoadedTarget, Overrides, Target};
 use crate::model::Data;
 
@@ -16,8 +16,8 @@ pub fn digest(targets: &[Target], overrides: &Overrides, flags: &str) -> String 
     for target in targets {
         digest.text(&target.id);
         // A problem that cannot be read is reported by the shard that holds it.
-        if let Ok(subject) = target.load(overrides) {
-            digest.subject(&subject);
+        if let Ok(loaded) = target.load(overrides) {
+            digest.loaded(&loaded);
         }
         let Some(root) = target.workspace.root.as_ref().filter(|root| roots.insert(*root)) else {
             continue;
@@ -27,7 +27,7 @@ pub fn digest(targets: &[Target], overrides: &Overrides, flags: &str) -> String 
         _ = walk(&root.join("problems"), |path, entry| {
             let is_source =
                 target.workspace.is_code(path) || path.extension().is_some_and(|end| end == "toml");
-            if is_source && matches!(entry, Entry::File) {
+            if is_source && matches!(entry, WalkEntry::File) {
                 digest.file(path);
             }
             Ok(!path.ends_with("target"))
@@ -39,7 +39,7 @@ pub fn digest(targets: &[Target], overrides: &Overrides, flags: &str) -> String 
 struct Digest(blake3::Hasher);
 
 impl Digest {
-    fn subject(&mut self, LoadedTarget { problem, solutions }: &LoadedTarget) {
+    fn loaded(&mut self, LoadedTarget { problem, solutions }: &LoadedTarget) {
         let limits = problem.rules.limits;
         self.text(&format!("{} {} {}", limits.time.as_micros(), limits.memory.0, limits.output.0));
         let sources = solutions.iter().filter_map(|(solution, _)| solution.source());

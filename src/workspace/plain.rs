@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use super::neighbours::Neighbours;
-use super::settings::Expected;
-use super::suite::Suite;
-use super::target::{Kind, Target};
-use super::{Settings, Workspace, cases, foreign, loose, polygon, sites};
+use super::cases::{self, Neighbours, Suite, nearby, other_tools, polygon};
+use super::settings::{ExpectValue, Settings};
+use super::target::{Target, TargetKind};
+use super::walk::is_present;
+use super::{Workspace, sites};
 use crate::disk::{self, shown};
 use crate::model::{Expectation, JurySolution, Problem, Source, Verdict, did_you_mean, escaped};
 
@@ -21,14 +21,14 @@ pub fn load(
     chosen: Option<PathBuf>,
 ) -> Result<Problem> {
     let Target { workspace, folder, .. } = target;
-    let is_own_folder = target.kind == Kind::Listed || workspace.is_problem(folder);
+    let is_own_folder = target.kind == TargetKind::Listed || workspace.is_problem(folder);
     let neighbours =
         main.filter(|_| !is_own_folder).map(|main| Neighbours::of(workspace, main, files));
 
     let mut problem = Problem { folder: folder.clone(), ..Problem::default() };
     workspace.defaults.apply(&mut problem);
     let suite = gather(target, &mut problem, main, chosen, neighbours.as_ref())?;
-    suite.give_to(&mut problem, workspace)?;
+    suite.apply_to(&mut problem, workspace)?;
     problem.searched.dedup();
     let settings = Settings::of_problem(&folder.join("problem.toml"))?;
     settings.apply(&mut problem);
@@ -68,11 +68,11 @@ fn gather(
     neighbours: Option<&Neighbours>,
 ) -> Result<Suite> {
     let Target { workspace, folder, .. } = target;
-    let listed = workspace.case_folder_of(folder).filter(|_| target.kind == Kind::Listed);
+    let listed = workspace.case_folder_of(folder).filter(|_| target.kind == TargetKind::Listed);
     let is_nearby_wanted = chosen.is_none();
     let mut suite = Suite::default();
     problem.case_folder = match (chosen.or(listed), main) {
-        (None, Some(main)) => loose::home(workspace, main),
+        (None, Some(main)) => nearby::new_case_folder(workspace, main),
         (place, _) => {
             let place = place.unwrap_or(folder.clone());
             suite = suite_at(&place, main)?;
@@ -81,29 +81,29 @@ fn gather(
         }
     };
     if let Some(main) = main.filter(|_| is_nearby_wanted) {
-        let mut nearby = loose::search(workspace, main, neighbours)?;
-        suite.absorb_folder(std::mem::take(&mut nearby.found), folder, folder);
-        suite.absorb(nearby);
-        problem.searched.extend(loose::places(folder));
+        let mut nearby = nearby::search(workspace, main, neighbours)?;
+        suite.merge_folder(std::mem::take(&mut nearby.found), folder, folder);
+        suite.merge(nearby);
+        problem.searched.extend(nearby::places(folder));
     }
     Ok(suite)
 }
 
 /// All the cases at one place.
 fn suite_at(place: &Path, main: Option<&Path>) -> Result<Suite> {
-    if super::is_there(place) {
-        return foreign::read(place);
+    if is_present(place) {
+        return other_tools::read(place);
     }
     if let Some(suite) = polygon::read(place)? {
         return Ok(suite);
     }
     let mut suite = Suite::default();
     for store in [place.into(), place.join(".cph"), place.join("testcases")] {
-        suite.absorb(
-            main.map(|main| foreign::stored_for(main, &store)).transpose()?.unwrap_or_default(),
+        suite.merge(
+            main.map(|main| other_tools::stored_for(main, &store)).transpose()?.unwrap_or_default(),
         );
     }
-    suite.absorb_folder(cases::find_given(place)?, place, place);
+    suite.merge_folder(cases::find_given(place)?, place, place);
     Ok(suite)
 }
 
@@ -111,7 +111,7 @@ fn jury_solutions(
     workspace: &Workspace,
     folder: &Path,
     files: &[PathBuf],
-    expect: BTreeMap<String, Expected>,
+    expect: BTreeMap<String, ExpectValue>,
 ) -> Result<Vec<JurySolution>> {
     let mut expected: Vec<(PathBuf, Expectation)> = Vec::new();
     for (role, permitted) in [("main", &[Verdict::Ac][..]), ("brute", &[Verdict::Ac, Verdict::Tle])]
@@ -119,7 +119,7 @@ fn jury_solutions(
         let paths = workspace.programs_named(role, files).into_iter();
         expected.extend(paths.map(|path| (path.clone(), Expectation::new(permitted, &[]))));
     }
-    for (name, Expected(expectation)) in expect {
+    for (name, ExpectValue(expectation)) in expect {
         let path = folder.join(&name);
         ensure!(
             path.is_file(),

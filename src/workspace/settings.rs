@@ -43,7 +43,7 @@ pub struct Settings {
     pub output_file: Option<String>,
     pub explain: Option<bool>,
     pub sandbox: Option<bool>,
-    pub expect: BTreeMap<String, Expected>,
+    pub expect: BTreeMap<String, ExpectValue>,
     pub default_language: Option<String>,
     pub languages: BTreeMap<String, Definition>,
     pub judges: BTreeMap<String, toml::Table>,
@@ -70,7 +70,7 @@ impl Settings {
         }
         let text = disk::read_text(path)?;
         let located = |error: toml::de::Error| {
-            complaint(
+            error_at(
                 path,
                 &text,
                 error.span().map_or(0, |span| span.start),
@@ -82,7 +82,7 @@ impl Settings {
             table.get_ref().keys().find(|key| foreign_keys.contains(&key.get_ref().as_ref()))
         {
             let message = format!("`{key}` belongs in {their_home}; move it there");
-            bail!(complaint(path, &text, key.span().start, &message));
+            bail!(error_at(path, &text, key.span().start, &message));
         }
         Self::deserialize(toml::de::Deserializer::from(table)).map_err(located)
     }
@@ -121,7 +121,7 @@ impl Settings {
 }
 
 /// `file:line:column: message`, over the line itself.
-fn complaint(path: &Path, text: &str, offset: usize, message: &str) -> anyhow::Error {
+fn error_at(path: &Path, text: &str, offset: usize, message: &str) -> anyhow::Error {
     let before = &text[..text.floor_char_boundary(offset)];
     let start = before.rfind('\n').map_or(0, |at| at + 1);
     let (line, column) = (before.matches('\n').count() + 1, before[start..].chars().count() + 1);
@@ -154,9 +154,9 @@ fn reworded(message: &str, foreign_keys: &[&str]) -> String {
 /// One verdict that must occur, or a list of those that may.
 #[derive(Clone, Deserialize)]
 #[serde(try_from = "Value")]
-pub struct Expected(pub Expectation);
+pub struct ExpectValue(pub Expectation);
 
-impl TryFrom<Value> for Expected {
+impl TryFrom<Value> for ExpectValue {
     type Error = String;
 
     fn try_from(value: Value) -> Result<Self, String> {

@@ -6,8 +6,10 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::problem::{self, LoadedTarget, Overrides};
-use super::{Workspace, files_in, package, root_above};
+use super::overrides::Overrides;
+use super::package;
+use super::root::{Workspace, root_above};
+use super::walk::files_in;
 use crate::disk::{self, shown};
 use crate::model::{did_you_mean, escaped};
 
@@ -17,27 +19,21 @@ pub struct Target {
     pub workspace: Arc<Workspace>,
     pub id: String,
     pub folder: PathBuf,
-    pub(super) kind: Kind,
+    pub(super) kind: TargetKind,
     /// The solution, where the user named a file.
     pub file: Option<PathBuf>,
     /// How to name it again from here.
-    pub(super) spelling: String,
+    pub(super) argument: String,
     /// Named for itself, rather than as one of a folder's problems.
     pub is_named: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum TargetKind {
     /// `problems/ID`, with `cases/ID`.
     Listed,
     Package,
-    Loose,
-}
-
-impl Target {
-    pub fn load(&self, overrides: &Overrides) -> Result<LoadedTarget> {
-        problem::load(self, overrides)
-    }
+    Standalone,
 }
 
 /// With no names: the problem in the current folder, else every problem.
@@ -66,7 +62,7 @@ impl Resolver {
         let has_problems =
             self.home.root.as_ref().is_some_and(|root| root.join("problems").is_dir());
         if overrides.command.is_some() && (overrides.cases.is_some() || !has_problems) {
-            return Ok(vec![self.target(&self.home, &self.here, Kind::Loose)]);
+            return Ok(vec![self.target(&self.home, &self.here, TargetKind::Standalone)]);
         }
         match &self.home.root {
             Some(root) if has_problems => self.below(&self.home, &root.join("problems")),
@@ -94,7 +90,7 @@ impl Resolver {
             _ if path.is_dir() => self.folder(&path.canonicalize()?),
             Some([file, _]) if file.is_file() => self.file(&file),
             Some([folder, cases]) if cases.is_dir() => {
-                Ok(vec![self.target(&self.home, &folder, Kind::Listed)])
+                Ok(vec![self.target(&self.home, &folder, TargetKind::Listed)])
             }
             _ if path.is_file() => self.file(&path),
             _ => {
@@ -120,9 +116,9 @@ impl Resolver {
         let workspace = self.workspace_around(&folder)?;
         let mut target = self.enclosing(&workspace, &folder).unwrap_or_else(|| Target {
             id: escaped(file.file_stem().unwrap_or_default().as_encoded_bytes()),
-            ..self.target(&workspace, &folder, Kind::Loose)
+            ..self.target(&workspace, &folder, TargetKind::Standalone)
         });
-        target.spelling = disk::relative(&file).to_string_lossy().into_owned();
+        target.argument = disk::relative(&file).to_string_lossy().into_owned();
         target.file = Some(file);
         Ok(vec![target])
     }
@@ -152,9 +148,9 @@ impl Resolver {
         );
         let targets = folders.iter().map(|folder| {
             let kind = match workspace.id_of(folder) {
-                _ if package::is_package(folder) => Kind::Package,
-                Some(_) => Kind::Listed,
-                None => Kind::Loose,
+                _ if package::is_package(folder) => TargetKind::Package,
+                Some(_) => TargetKind::Listed,
+                None => TargetKind::Standalone,
             };
             Target { is_named: folder == top, ..self.target(workspace, folder, kind) }
         });
@@ -164,7 +160,7 @@ impl Resolver {
     /// The package or listed problem that `folder`, or its counterpart under `cases/`, is in.
     fn enclosing(&self, workspace: &Arc<Workspace>, folder: &Path) -> Option<Target> {
         if let Some(package) = folder.ancestors().find(|folder| package::is_package(folder)) {
-            return Some(self.target(workspace, package, Kind::Package));
+            return Some(self.target(workspace, package, TargetKind::Package));
         }
         let root = workspace.root.as_ref()?;
         let id = ["problems", "cases"]
@@ -183,10 +179,10 @@ impl Resolver {
         let found = listed
             .find(|folder| workspace.is_problem(folder))
             .or(has_only_cases().then_some(&folder))?;
-        Some(self.target(workspace, found, Kind::Listed))
+        Some(self.target(workspace, found, TargetKind::Listed))
     }
 
-    fn target(&self, workspace: &Arc<Workspace>, folder: &Path, kind: Kind) -> Target {
+    fn target(&self, workspace: &Arc<Workspace>, folder: &Path, kind: TargetKind) -> Target {
         let listed = workspace.id_of(folder);
         let at_home = listed.clone().filter(|_| workspace.root == self.home.root);
         Target {
@@ -197,7 +193,7 @@ impl Resolver {
             folder: folder.into(),
             kind,
             file: None,
-            spelling: at_home
+            argument: at_home
                 .unwrap_or_else(|| disk::relative(folder).to_string_lossy().into_owned()),
             is_named: true,
         }

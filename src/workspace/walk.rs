@@ -11,9 +11,9 @@ use crate::disk::shown;
 
 /// Groups and problems may share a folder through links. Only links inside such a folder multiply
 /// the paths, so what lies behind those is counted, and may be this much.
-const MOST_REPEATS: usize = 20_000;
+const MAX_REPEATS: usize = 20_000;
 
-pub enum Entry {
+pub enum WalkEntry {
     File,
     Folder,
     /// A pipe, socket or device.
@@ -28,11 +28,11 @@ pub enum Entry {
 
 /// Shows `visit` all that is below `top` and not hidden, sorted by name. It enters a folder if
 /// `visit` returns true.
-pub fn walk(top: &Path, mut visit: impl FnMut(&Path, Entry) -> Result<bool>) -> Result<()> {
+pub fn walk(top: &Path, mut visit: impl FnMut(&Path, WalkEntry) -> Result<bool>) -> Result<()> {
     let mut walk = Walk { top, above: Vec::new(), listed: HashSet::new(), repeats: 0 };
     match fs::metadata(top) {
         Ok(found) => walk.list(top, identity(&found), false, &mut visit),
-        Err(error) => visit(top, Entry::Unreadable(error)).map(drop),
+        Err(error) => visit(top, WalkEntry::Unreadable(error)).map(drop),
     }
 }
 
@@ -55,16 +55,16 @@ impl Walk<'_> {
         folder: &Path,
         id: Identity,
         is_counted: bool,
-        visit: &mut impl FnMut(&Path, Entry) -> Result<bool>,
+        visit: &mut impl FnMut(&Path, WalkEntry) -> Result<bool>,
     ) -> Result<()> {
         let contents = match contents(folder) {
             Ok(contents) => contents,
-            Err(error) => return visit(folder, Entry::Unreadable(error)).map(drop),
+            Err(error) => return visit(folder, WalkEntry::Unreadable(error)).map(drop),
         };
         let is_repeat = !self.listed.insert(id);
         self.repeats += if is_counted { contents.len() + 1 } else { 0 };
         ensure!(
-            self.repeats <= MOST_REPEATS,
+            self.repeats <= MAX_REPEATS,
             "the links in {} lead to the same folders again and again, such as {}; remove some",
             shown(self.top),
             shown(&folder.canonicalize().unwrap_or_else(|_| folder.into())),
@@ -72,20 +72,20 @@ impl Walk<'_> {
         self.above.push(id);
         for (path, kind) in contents {
             let entry = match (!kind.is_file()).then(|| fs::metadata(&path)) {
-                None => Entry::File,
-                Some(Ok(found)) if found.is_file() => Entry::File,
-                Some(Ok(found)) if !found.is_dir() => Entry::Special,
-                Some(Ok(found)) if self.above.contains(&identity(&found)) => Entry::Circle,
+                None => WalkEntry::File,
+                Some(Ok(found)) if found.is_file() => WalkEntry::File,
+                Some(Ok(found)) if !found.is_dir() => WalkEntry::Special,
+                Some(Ok(found)) if self.above.contains(&identity(&found)) => WalkEntry::Circle,
                 Some(Ok(found)) => {
-                    if visit(&path, Entry::Folder)? {
+                    if visit(&path, WalkEntry::Folder)? {
                         let is_counted = is_counted || (is_repeat && kind.is_symlink());
                         self.list(&path, identity(&found), is_counted, visit)?;
                     }
                     continue;
                 }
-                Some(Err(error)) if error.raw_os_error() == Some(libc::ELOOP) => Entry::Circle,
-                Some(Err(_)) if kind.is_symlink() => Entry::Broken,
-                Some(Err(error)) => Entry::Unreadable(error),
+                Some(Err(error)) if error.raw_os_error() == Some(libc::ELOOP) => WalkEntry::Circle,
+                Some(Err(_)) if kind.is_symlink() => WalkEntry::Broken,
+                Some(Err(error)) => WalkEntry::Unreadable(error),
             };
             visit(&path, entry)?;
         }
@@ -109,4 +109,9 @@ fn contents(folder: &Path) -> io::Result<Vec<(PathBuf, fs::FileType)>> {
 /// What is directly in a folder and not hidden, sorted; nothing if it cannot be listed.
 pub fn files_in(folder: &Path) -> Vec<PathBuf> {
     contents(folder).unwrap_or_default().into_iter().map(|(path, _)| path).collect()
+}
+
+/// Whether there is a file to read, or something in its place that reading it will report.
+pub fn is_present(path: &Path) -> bool {
+    path.metadata().is_ok_and(|found| !found.is_dir())
 }

@@ -7,9 +7,9 @@ use libyaml_safer::{EventData, Parser};
 use serde::de::DeserializeOwned;
 
 /// The parser's time grows with the square of the depth, and it checks its own limit too late.
-const DEEPEST: usize = 128;
+const MAX_DEPTH: usize = 128;
 /// How many values and bytes the aliases may add.
-const MOST_REPEATED: usize = 1 << 20;
+const MAX_REPEATED: usize = 1 << 20;
 
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
     measure(text)?;
@@ -31,11 +31,11 @@ fn measure(text: &str) -> Result<()> {
         match event.data {
             EventData::SequenceStart { anchor, .. } | EventData::MappingStart { anchor, .. } => {
                 // An alias inside what it names would repeat for ever.
-                sizes.extend(anchor.clone().map(|name| (name, MOST_REPEATED + 1)));
+                sizes.extend(anchor.clone().map(|name| (name, MAX_REPEATED + 1)));
                 open.push((anchor, size));
                 ensure!(
-                    open.len() <= DEEPEST,
-                    "line {line} is nested over {DEEPEST} deep; close its brackets"
+                    open.len() <= MAX_DEPTH,
+                    "line {line} is nested over {MAX_DEPTH} deep; close its brackets"
                 );
             }
             EventData::SequenceEnd | EventData::MappingEnd => {
@@ -51,7 +51,7 @@ fn measure(text: &str) -> Result<()> {
                 let added = sizes.get(&anchor).copied().unwrap_or(0);
                 (size, repeated) = (size + added, repeated + added);
                 ensure!(
-                    repeated <= MOST_REPEATED,
+                    repeated <= MAX_REPEATED,
                     "by line {line}, its aliases (*name) repeat over 1 MiB of data; use fewer"
                 );
             }

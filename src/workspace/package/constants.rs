@@ -9,10 +9,10 @@ use serde_norway::Value;
 
 use crate::disk::{self, shown};
 use crate::model::{Bytes, Filled};
-use crate::workspace::walk::{Entry, walk};
+use crate::workspace::walk::{WalkEntry, walk};
 
 /// Of one program, before and after its constants are filled in.
-const LARGEST: Bytes = Bytes::mib(64);
+const MAX_SIZE: Bytes = Bytes::mib(64);
 
 /// By `name` and by `name.variant`.
 #[derive(Default)]
@@ -51,7 +51,7 @@ impl Constants {
                 filled.push(b'{');
                 rest = &rest[start + 1..];
             }
-            ensure!(filled.len() as u64 <= LARGEST.0, "with its constants, it is over {LARGEST}");
+            ensure!(filled.len() as u64 <= MAX_SIZE.0, "with its constants, it is over {MAX_SIZE}");
         }
         filled.extend(rest);
         Ok(filled)
@@ -66,17 +66,17 @@ impl Constants {
         let (mut files, mut size, mut has_changed) = (Vec::new(), 0, false);
         let mut add = |file: &Path| {
             let mut text = Vec::new();
-            disk::open(file)?.take(LARGEST.0 + 1).read_to_end(&mut text)?;
+            disk::open(file)?.take(MAX_SIZE.0 + 1).read_to_end(&mut text)?;
             let filled = self.fill(&text)?;
             has_changed |= filled != text;
             size += filled.len().max(text.len()) as u64;
-            ensure!(size <= LARGEST.0, "{} is over {LARGEST}", shown(path));
+            ensure!(size <= MAX_SIZE.0, "{} is over {MAX_SIZE}", shown(path));
             files.push((file.strip_prefix(folder)?.to_owned(), filled));
             Ok(())
         };
         if path.is_dir() {
             walk(path, |file, entry| match entry {
-                Entry::File => add(file).map(|()| true),
+                WalkEntry::File => add(file).map(|()| true),
                 _ => Ok(true),
             })?;
         } else {

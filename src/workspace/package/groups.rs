@@ -6,14 +6,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 
-use super::{Constants, Words, read_yaml};
+use super::constants::Constants;
+use super::yaml_files::{Words, read_yaml};
 use crate::disk::shown;
 use crate::model::{Case, Comparison, Data, Problem, Spacing, escaped};
 use crate::workspace::parse;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Group {
+struct GroupYaml {
     #[serde(alias = "output_validator_flags")]
     output_validator_args: Option<Words>,
     grading: Option<String>,
@@ -29,7 +30,7 @@ pub fn apply(
 ) -> Result<()> {
     let data = problem.folder.join("data");
     let description = problem.folder.join("problem.yaml");
-    let mut groups: HashMap<PathBuf, Group> = HashMap::new();
+    let mut groups: HashMap<PathBuf, GroupYaml> = HashMap::new();
     // Stands for the cases that are generated or added later.
     let mut new = Case::new("new", Data::File(problem.case_folder.join(".new.in")), None);
     for case in problem.cases.iter_mut().chain([&mut new]) {

@@ -7,12 +7,12 @@ use super::constants::Constants;
 use super::languages;
 use crate::disk;
 use crate::model::{Source, escaped};
-use crate::workspace::walk::{Entry, walk};
-use crate::workspace::{Workspace, files_in};
+use crate::workspace::Workspace;
+use crate::workspace::walk::{WalkEntry, files_in, walk};
 
 /// What `submissions.yaml` says about how a submission is built.
 #[derive(Default)]
-pub struct Stated {
+pub struct BuildOptions {
     pub language: Option<String>,
     /// A file, or a class.
     pub entrypoint: Option<String>,
@@ -37,23 +37,23 @@ impl Programs<'_> {
             }
             _ => return Err("there are several".into()),
         };
-        installed(self.program(path, &Stated::default())?)
+        installed(self.program(path, &BuildOptions::default())?)
     }
 
-    pub fn submission(&self, path: &Path, stated: &Stated) -> Result<Source, String> {
-        let source = self.program(path, stated)?;
+    pub fn submission(&self, path: &Path, options: &BuildOptions) -> Result<Source, String> {
+        let source = self.program(path, options)?;
         let language = languages::of_submission(&self.workspace.languages, &source.language);
         installed(Source { language, ..source })
     }
 
-    fn program(&self, path: &Path, stated: &Stated) -> Result<Source, String> {
+    fn program(&self, path: &Path, options: &BuildOptions) -> Result<Source, String> {
         let known = &self.workspace.languages;
         let files = if path.is_dir() { files_in(path) } else { vec![path.to_owned()] };
         if files.iter().any(|file| file.ends_with("build") || file.ends_with("run")) {
             return Err("build and run scripts are not supported".into());
         }
         let code: Vec<&PathBuf> = files.iter().filter(|file| known.knows(file)).collect();
-        let entry = stated.entrypoint.as_deref().map(|name| (name, self.entry_file(path, name)));
+        let entry = options.entrypoint.as_deref().map(|name| (name, self.entry_file(path, name)));
         let main = match &entry {
             Some((_, Some(file))) => file,
             Some((name, None)) if code.len() != 1 => {
@@ -68,7 +68,7 @@ impl Programs<'_> {
         source.companions = code.into_iter().filter(|file| *file != main).cloned().collect();
         source.filled =
             self.constants.fill_program(path).map_err(|error| format!("{error:#}"))?.map(Arc::new);
-        match stated.language.as_deref().and_then(|code| languages::with_code(known, code)) {
+        match options.language.as_deref().and_then(|code| languages::with_code(known, code)) {
             Some(language) => source.language = language.clone(),
             None if source.language.name == "python" && is_python_2(&text(main)) => {
                 let old = known.named("python2");
@@ -93,7 +93,7 @@ impl Programs<'_> {
     fn entry_file(&self, path: &Path, name: &str) -> Option<PathBuf> {
         let mut code = Vec::from_iter(path.is_file().then(|| path.to_owned()));
         _ = walk(path, |file, entry| {
-            code.extend(matches!(entry, Entry::File).then(|| file.to_owned()));
+            code.extend(matches!(entry, WalkEntry::File).then(|| file.to_owned()));
             Ok(true)
         });
         code.retain(|file| self.workspace.languages.knows(file));

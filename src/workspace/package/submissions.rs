@@ -8,16 +8,17 @@ use globset::{GlobBuilder, GlobSet};
 use serde::Deserialize;
 use serde_norway::Value;
 
-use super::programs::{Programs, Stated};
-use super::{Constants, read_yaml};
+use super::constants::Constants;
+use super::programs::{BuildOptions, Programs};
+use super::yaml_files::read_yaml;
 use crate::disk::{self, shown};
 use crate::model::Verdict::{self, Ac, Mle, Ole, Re, Tle, Wa};
 use crate::model::{Expectation, JurySolution, Problem, Requirement, Source, escaped, truncated};
-use crate::workspace::files_in;
+use crate::workspace::walk::files_in;
 
 const ANY: &[Verdict] = &[Ac, Wa, Tle, Mle, Ole, Re];
 /// Braces in a glob nest, and are read by recursion.
-const MOST_BRACES: usize = 100;
+const MAX_BRACES: usize = 100;
 
 /// The format has no MLE or OLE. The first is a run-time error there, and systems count the
 /// second as that or as a wrong answer.
@@ -70,7 +71,7 @@ fn of_tag(source: &Source) -> Option<Expectation> {
 /// One entry of `submissions.yaml`. Keys that are none of the format's own name groups of cases.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Rule {
+struct SubmissionRule {
     permitted: Option<Vec<String>>,
     required: Option<Vec<String>>,
     use_for_time_limit: Value,
@@ -88,7 +89,7 @@ pub fn list(
 ) -> Result<()> {
     let top = problem.folder.join("submissions");
     let file = top.join("submissions.yaml");
-    let rules: BTreeMap<String, Option<Rule>> = read_yaml(&file, &Constants::default())?;
+    let rules: BTreeMap<String, Option<SubmissionRule>> = read_yaml(&file, &Constants::default())?;
     let unusable =
         |glob: &str| format!("cannot use `{}` in {}", truncated(&escaped(glob), 80), shown(&file));
     let mut globs = Vec::new();
@@ -103,12 +104,12 @@ pub fn list(
         let name = escaped(path.strip_prefix(&top)?.as_os_str().as_encoded_bytes());
         let folder = name.split('/').next().unwrap_or_default();
         let covering = || globs.iter().filter(|(_, glob, _)| glob.covers(&name));
-        let stated = Stated {
+        let options = BuildOptions {
             language: covering().filter_map(|(.., rule)| rule.language.clone()).next_back(),
             entrypoint: covering().filter_map(|(.., rule)| rule.entrypoint.clone()).next_back(),
         };
         let mut source = programs
-            .submission(&path, &stated)
+            .submission(&path, &options)
             .map(|source| Source { name: name.clone(), ..source });
         let usual = of_folder(folder, is_legacy).or_else(|| of_tag(source.as_ref().ok()?));
         let mut expectation = usual.unwrap_or_default();
@@ -132,7 +133,7 @@ pub fn list(
 }
 
 fn requirements(
-    rule: &Rule,
+    rule: &SubmissionRule,
     replaced: Option<&mut Requirement>,
     problem: &mut Problem,
     file: &Path,
@@ -155,7 +156,7 @@ fn requirements(
                 let glob = Glob::new(glob)?;
                 let names = problem.cases.iter().map(|case| &case.name);
                 let cases = Some(names.filter(|name| glob.covers(name)).cloned().collect());
-                let mut inner: Rule = serde_norway::from_value(value.clone())?;
+                let mut inner: SubmissionRule = serde_norway::from_value(value.clone())?;
                 if inner.use_for_time_limit.is_null() && rule.use_for_time_limit == false {
                     inner.use_for_time_limit = false.into();
                 }
@@ -166,7 +167,7 @@ fn requirements(
     Ok(requirements)
 }
 
-impl Rule {
+impl SubmissionRule {
     /// What it leaves out stays as in `usual`.
     fn applied_to(&self, usual: Requirement) -> Result<Requirement> {
         let read = |names: &Option<Vec<String>>, usual: Vec<Verdict>| -> Result<Vec<Verdict>> {
@@ -193,7 +194,7 @@ struct Glob(GlobSet);
 
 impl Glob {
     fn new(glob: &str) -> Result<Self> {
-        ensure!(glob.matches('{').count() <= MOST_BRACES, "it has over {MOST_BRACES} braces");
+        ensure!(glob.matches('{').count() <= MAX_BRACES, "it has over {MAX_BRACES} braces");
         // A set reports a glob that is too large, where a single matcher would panic.
         Ok(Self(GlobSet::new([GlobBuilder::new(glob).literal_separator(true).build()?])?))
     }

@@ -4,41 +4,41 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::cases::Found;
-use super::{Settings, Workspace};
+use super::folder::FoundCases;
 use crate::model::{Case, Problem, escaped, natural_order};
+use crate::workspace::{Settings, Workspace};
 
 #[derive(Default)]
 pub struct Suite {
-    pub found: Found,
+    pub found: FoundCases,
     pub settings: Vec<Settings>,
     pub checker: Option<PathBuf>,
     pub interactor: Option<PathBuf>,
     /// What the problem needs that `judge` cannot do.
     pub unsupported: Option<String>,
     /// The files that hold several cases each.
-    pub stores: Vec<PathBuf>,
+    pub case_files: Vec<PathBuf>,
 }
 
-impl From<Found> for Suite {
-    fn from(found: Found) -> Self {
+impl From<FoundCases> for Suite {
+    fn from(found: FoundCases) -> Self {
         Self { found, ..Self::default() }
     }
 }
 
 impl Suite {
-    pub fn absorb(&mut self, other: Self) {
+    pub fn merge(&mut self, other: Self) {
         self.found.cases.extend(other.found.cases);
         self.found.cases.sort_by(|a, b| natural_order(&a.name, &b.name));
         self.found.warnings.extend(other.found.warnings);
         self.found.passed_over.extend(other.found.passed_over);
         self.settings.extend(other.settings);
-        self.stores.extend(other.stores);
+        self.case_files.extend(other.case_files);
     }
 
     /// Takes the cases found in `folder`. If a name is taken, they all become a group, named by
     /// the folder's path from `top` or else by its own name.
-    pub fn absorb_folder(&mut self, mut found: Found, folder: &Path, top: &Path) {
+    pub fn merge_folder(&mut self, mut found: FoundCases, folder: &Path, top: &Path) {
         let is_taken = |case: &Case| {
             self.found.cases.binary_search_by(|own| natural_order(&own.name, &case.name)).is_ok()
         };
@@ -49,16 +49,16 @@ impl Suite {
                 case.name = format!("{}/{}", escaped(group.as_encoded_bytes()), case.name);
             }
         }
-        self.absorb(found.into());
+        self.merge(found.into());
     }
 
-    pub fn give_to(self, problem: &mut Problem, workspace: &Workspace) -> Result<()> {
+    pub fn apply_to(self, problem: &mut Problem, workspace: &Workspace) -> Result<()> {
         let source = |path: Option<PathBuf>| path.map(|path| workspace.source(&path)).transpose();
         // Before the cases are there, because one that has its own comparison keeps it.
         self.settings.iter().for_each(|settings| settings.apply(problem));
         problem.cases = self.found.cases;
         problem.warnings.extend(self.found.warnings);
-        problem.searched.extend(self.stores);
+        problem.searched.extend(self.case_files);
         let is_ours = |file: &Path| {
             workspace.is_code(file)
                 || file.extension().is_some_and(|end| end == "toml" || end == "spec")

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::naming::{Side, readings};
+use super::file_names::{FileRole, interpretations};
 use super::pairing::{Pairing, pair};
-use super::walk::{Entry, walk};
 use crate::disk::{self, shown};
 use crate::model::{Case, Data, escaped, natural_order};
+use crate::workspace::walk::{WalkEntry, walk};
 
 #[derive(Default)]
-pub struct Found {
+pub struct FoundCases {
     /// In natural order.
     pub cases: Vec<Case>,
     pub warnings: Vec<String>,
@@ -21,16 +21,16 @@ pub struct Found {
 }
 
 /// Every case at or below `folder`; none if there is no such folder.
-pub fn find(folder: &Path) -> Result<Found> {
+pub fn find(folder: &Path) -> Result<FoundCases> {
     find_within(folder, |_| true)
 }
 
 /// Like [`find`] for a folder that the user named, which may hold only inputs, as the `in/` of a
 /// heuristic contest does. The `out/` beside that one holds outputs rather than answers.
-pub fn find_given(folder: &Path) -> Result<Found> {
+pub fn find_given(folder: &Path) -> Result<FoundCases> {
     let mut found = search(folder, |_| true, true)?;
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
-    if found.cases.is_empty() && Side::Input.is_folder(&name) {
+    if found.cases.is_empty() && FileRole::Input.is_folder(&name) {
         let files = std::mem::take(&mut found.passed_over);
         found.warnings.clear();
         collect(files, folder.parent().unwrap_or(folder), true, &mut found)?;
@@ -39,12 +39,12 @@ pub fn find_given(folder: &Path) -> Result<Found> {
 }
 
 /// The same as [`find`], entering only the subfolders that `enter` allows.
-pub fn find_within(folder: &Path, enter: impl Fn(&Path) -> bool) -> Result<Found> {
+pub fn find_within(folder: &Path, enter: impl Fn(&Path) -> bool) -> Result<FoundCases> {
     search(folder, enter, false)
 }
 
-fn search(folder: &Path, enter: impl Fn(&Path) -> bool, is_given: bool) -> Result<Found> {
-    let mut found = Found::default();
+fn search(folder: &Path, enter: impl Fn(&Path) -> bool, is_given: bool) -> Result<FoundCases> {
+    let mut found = FoundCases::default();
     if folder.symlink_metadata().is_err() {
         return Ok(found);
     }
@@ -54,20 +54,20 @@ fn search(folder: &Path, enter: impl Fn(&Path) -> bool, is_given: bool) -> Resul
             return Ok(false);
         }
         match entry {
-            Entry::Folder => return Ok(enter(path)),
+            WalkEntry::Folder => return Ok(enter(path)),
             // A broken link may be named like a case, which must then fail rather than vanish.
-            Entry::File | Entry::Broken => files.push(path.to_owned()),
-            Entry::Special => match disk::refuse_special(path) {
+            WalkEntry::File | WalkEntry::Broken => files.push(path.to_owned()),
+            WalkEntry::Special => match disk::refuse_special(path) {
                 Err(error) if is_named_like_a_case(path.strip_prefix(folder)?) => {
                     found.warnings.push(format!("skipped {}: {}", shown(path), error.root_cause()));
                 }
                 Err(_) => {}
                 Ok(()) => files.push(path.to_owned()),
             },
-            Entry::Circle => {
+            WalkEntry::Circle => {
                 found.warnings.push(format!("skipped {}: the link leads in a circle", shown(path)));
             }
-            Entry::Unreadable(error) => {
+            WalkEntry::Unreadable(error) => {
                 bail!("cannot list the cases in {}: {error}; check its permissions", shown(path))
             }
         }
@@ -78,7 +78,7 @@ fn search(folder: &Path, enter: impl Fn(&Path) -> bool, is_given: bool) -> Resul
 }
 
 /// Makes cases of `files`, named by their paths from `top`.
-fn collect(files: Vec<PathBuf>, top: &Path, is_given: bool, found: &mut Found) -> Result<()> {
+fn collect(files: Vec<PathBuf>, top: &Path, is_given: bool, found: &mut FoundCases) -> Result<()> {
     let relative: Vec<_> =
         files.iter().map(|file| file.strip_prefix(top).unwrap_or(file).to_string_lossy()).collect();
     let relative: Vec<&str> = relative.iter().map(AsRef::as_ref).collect();
@@ -127,9 +127,10 @@ pub fn passed_over(files: &[PathBuf]) -> String {
 pub fn is_named_like_a_case(path: &Path) -> bool {
     let above = path.parent().and_then(Path::parent).unwrap_or(Path::new(""));
     let text = path.strip_prefix(above).unwrap_or(path).to_string_lossy();
-    let is_clear = |side| readings(&text, side).iter().any(|reading| reading.is_clear);
+    let is_clear =
+        |role| interpretations(&text, role).iter().any(|interpretation| interpretation.is_clear);
     !is_ignored(path)
-        && (is_clear(Side::Input) || is_clear(Side::Answer))
+        && (is_clear(FileRole::Input) || is_clear(FileRole::Answer))
         && !is_compilers_output(path)
 }
 

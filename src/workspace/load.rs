@@ -1,25 +1,19 @@
 //! A located problem, read and joined with what the command line says about it.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::suite::Suite;
-use super::target::{Kind, Target};
-use super::{Settings, cases, files_in, owners, package, plain};
+use super::cases::{self, Suite};
+use super::overrides::Overrides;
+use super::owners::{Owners, ToolFolders, is_world_writable};
+use super::target::{Target, TargetKind};
+use super::walk::files_in;
+use super::{package, plain, sandbox_setting};
 use crate::disk::{self, shown};
 use crate::model::{Job, JurySolution, Problem, Program, Solution, Source, escaped};
-
-/// What the command line says about a problem. It overrides every file.
-#[derive(Clone, Default)]
-pub struct Overrides {
-    pub settings: Settings,
-    pub cases: Option<PathBuf>,
-    pub command: Option<String>,
-    pub checker: Option<PathBuf>,
-    pub interactor: Option<PathBuf>,
-}
 
 /// A problem, and the solutions that its target stands for, each with its own TARGET.
 pub struct LoadedTarget {
@@ -44,7 +38,15 @@ impl LoadedTarget {
     }
 }
 
-pub fn load(target: &Target, overrides: &Overrides) -> Result<LoadedTarget> {
+impl Target {
+    pub fn load(&self, overrides: &Overrides) -> Result<LoadedTarget> {
+        let loaded = load(self, overrides)?;
+        check_owners(self, &loaded, overrides)?;
+        Ok(loaded)
+    }
+}
+
+fn load(target: &Target, overrides: &Overrides) -> Result<LoadedTarget> {
     let Target { workspace, folder, .. } = target;
     let files = files_in(folder);
     let mains: Vec<&PathBuf> = target
@@ -53,7 +55,7 @@ pub fn load(target: &Target, overrides: &Overrides) -> Result<LoadedTarget> {
         .map_or_else(|| workspace.programs_named("main", &files), |file| vec![file]);
     let chosen = overrides.cases.as_deref().map(|path| existing(path, "--cases")).transpose()?;
     let given = chosen.as_deref().and_then(package::owning_cases);
-    let mut problem = match given.or((target.kind == Kind::Package).then_some(folder)) {
+    let mut problem = match given.or((target.kind == TargetKind::Package).then_some(folder)) {
         Some(package) => load_package(target, package, chosen.as_deref())?,
         None => plain::load(target, &files, mains.first().map(|main| main.as_path()), chosen)?,
     };
@@ -65,17 +67,17 @@ pub fn load(target: &Target, overrides: &Overrides) -> Result<LoadedTarget> {
     problem.interactor = source_at(&overrides.interactor, "--interactor")?.or(problem.interactor);
     overrides.settings.apply(&mut problem);
     problem.warnings.extend(doubtful_tolerance(&problem));
-    let is_asked_for = || problem.rules.sandbox || super::sandbox::is_asked_for_around(folder);
+    let is_asked_for = || problem.rules.sandbox || sandbox_setting::is_asked_for_around(folder);
     problem.rules.sandbox = overrides.settings.sandbox.unwrap_or_else(is_asked_for);
 
     let own_target = |source: &Source| disk::relative(&source.path).to_string_lossy().into_owned();
     let solutions = if let Some(line) = &overrides.command {
-        vec![(command(line)?, target.spelling.clone())]
-    } else if target.kind == Kind::Package && target.file.is_none() {
+        vec![(command(line)?, target.argument.clone())]
+    } else if target.kind == TargetKind::Package && target.file.is_none() {
         let accepted =
             problem.jury_solutions.iter().filter(|entry| entry.expectation.is_accepted());
         let first = accepted.filter_map(|entry| entry.source.clone().ok()).take(1);
-        first.map(|source| (Solution::Source(source), target.spelling.clone())).collect()
+        first.map(|source| (Solution::Source(source), target.argument.clone())).collect()
     } else {
         // A package's submission may be a folder of files, of which only the main one is named.
         let source = |main: &&PathBuf| match problem.jury_solution_at(main) {
@@ -83,14 +85,48 @@ pub fn load(target: &Target, overrides: &Overrides) -> Result<LoadedTarget> {
             _ => workspace.source(main),
         };
         let sources: Vec<Source> = mains.iter().map(source).collect::<Result<_>>()?;
-        let spelling = |source: &Source| {
-            if mains.len() == 1 { target.spelling.clone() } else { own_target(source) }
+        let argument = |source: &Source| {
+            if mains.len() == 1 { target.argument.clone() } else { own_target(source) }
         };
-        sources.iter().map(|source| (Solution::Source(source.clone()), spelling(source))).collect()
+        sources.iter().map(|source| (Solution::Source(source.clone()), argument(source))).collect()
     };
-    let subject = LoadedTarget { problem, solutions };
-    owners::check(target, &subject, overrides)?;
-    Ok(subject)
+    Ok(LoadedTarget { problem, solutions })
+}
+
+/// Refuses a file of another user that would decide what runs.
+fn check_owners(target: &Target, loaded: &LoadedTarget, overrides: &Overrides) -> Result<()> {
+    let LoadedTarget { problem, solutions } = loaded;
+    let sources = solutions.iter().filter_map(|(solution, _)| solution.source());
+    let mut all: Vec<_> =
+        sources.map(|source| (Owners::beside(&source.path), Some(source))).collect();
+    if all.is_empty() {
+        all.push((Owners::beside(&target.folder), None));
+    }
+    let mut jury = vec![&problem.brute, &problem.generator, &problem.validator];
+    jury.extend(overrides.checker.is_none().then_some(&problem.checker));
+    jury.extend(overrides.interactor.is_none().then_some(&problem.interactor));
+    // Elsewhere, only the folder's owner or their group can have put a file beside the solution.
+    let is_open = is_world_writable(&target.folder);
+    let mut builds = HashSet::new();
+    let mut check_build = |owners: Owners, source: &Source| {
+        let build = ToolFolders::of(source);
+        if builds.insert((owners, build.clone())) { owners.check_build(&build) } else { Ok(()) }
+    };
+    for (owners, source) in all {
+        owners.check_settings(target.workspace.root.as_deref())?;
+        source.map(|source| check_build(owners, source)).transpose()?;
+        for program in jury.iter().copied().flatten() {
+            if is_open && program.path.starts_with(&target.folder) {
+                owners.check(&program.path)?;
+            }
+            check_build(Owners::beside(&program.path), program)?;
+        }
+        if target.kind == TargetKind::Package && target.file.is_some() {
+            owners.check(&target.folder.join("problem.yaml"))?;
+            owners.check(&target.folder.join("domjudge-problem.ini"))?;
+        }
+    }
+    Ok(())
 }
 
 /// `1e6` and `6` are nearly always slips for `1e-6`.
@@ -121,7 +157,7 @@ fn load_package(target: &Target, package: &Path, chosen: Option<&Path>) -> Resul
             .cases
             .retain(|case| case.input.path().is_some_and(|input| input.starts_with(place)));
     } else {
-        Suite::from(cases::find_given(place)?).give_to(&mut problem, &target.workspace)?;
+        Suite::from(cases::find_given(place)?).apply_to(&mut problem, &target.workspace)?;
         for case in &mut problem.cases {
             case.checker_arguments.clone_from(&problem.checker_arguments);
         }

@@ -20,15 +20,15 @@ const CLEAR_WORDS: [&str; 11] = [
 const NEUTRAL_EXTENSIONS: [&str; 4] = ["txt", "dat", "data", "tst"];
 const SEPARATORS: [char; 4] = ['.', '_', '-', ' '];
 /// Only the last words of a name are tried, so that a name has few readings.
-const MOST_WORDS: usize = 3;
+const MAX_WORDS: usize = 3;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Side {
+pub enum FileRole {
     Input,
     Answer,
 }
 
-impl Side {
+impl FileRole {
     fn words(self) -> &'static [&'static str] {
         match self {
             Self::Input => &INPUT_WORDS,
@@ -47,12 +47,12 @@ impl Side {
 /// Whether a folder holds the inputs or the answers of a group, rather than being one.
 pub fn is_layout_folder(folder: &Path) -> bool {
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
-    Side::Input.is_folder(&name) || Side::Answer.is_folder(&name)
+    FileRole::Input.is_folder(&name) || FileRole::Answer.is_folder(&name)
 }
 
 /// Where the word stands.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Form {
+pub enum WordPlace {
     /// `in/1.txt`, `in/1.in`.
     Folder,
     /// `input/input1.txt`.
@@ -68,8 +68,8 @@ pub enum Form {
 }
 
 /// One way to take a path for an input or an answer.
-pub struct Reading<'a> {
-    pub form: Form,
+pub struct Interpretation<'a> {
+    pub place: WordPlace,
     /// The name of the case.
     pub name: String,
     /// The path with a NUL for each word, which its partner shares.
@@ -89,22 +89,22 @@ pub struct Reading<'a> {
 
 /// A name, split around a word.
 #[derive(Clone, Copy)]
-struct Mark<'a> {
+struct SplitName<'a> {
     before: &'a str,
     word: &'static str,
     rank: usize,
     after: &'a str,
 }
 
-impl<'a> Mark<'a> {
+impl<'a> SplitName<'a> {
     /// Last first. A word ends where the letters do, and may be joined to the letters before it.
-    fn all(name: &'a str, side: Side) -> Vec<Self> {
+    fn all(name: &'a str, role: FileRole) -> Vec<Self> {
         let is_letter = |at: usize| name.as_bytes().get(at).is_some_and(u8::is_ascii_alphabetic);
         let ends = (1..=name.len()).rev().filter(|&end| is_letter(end - 1) && !is_letter(end));
         let mut marks = Vec::new();
         for end in ends {
             let (head, after) = name.split_at(end);
-            let fitting = side.words().iter().enumerate().filter_map(|(rank, &word)| {
+            let fitting = role.words().iter().enumerate().filter_map(|(rank, &word)| {
                 let mark = Self { before: without_suffix(head, word)?, word, rank, after };
                 let fits = match word {
                     "a" => mark.is_extension(),
@@ -123,7 +123,7 @@ impl<'a> Mark<'a> {
                 marks.push(Self { before, rank: 0, ..mark });
             }
         }
-        marks.truncate(MOST_WORDS);
+        marks.truncate(MAX_WORDS);
         marks
     }
 
@@ -177,7 +177,7 @@ impl<'a> Mark<'a> {
 }
 
 /// Every way to take `path`, which is relative, for a file of this side. The likeliest are first.
-pub fn readings(path: &str, side: Side) -> Vec<Reading<'_>> {
+pub fn interpretations(path: &str, role: FileRole) -> Vec<Interpretation<'_>> {
     let (folders, file) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
     let (stem, extension) = match file.rsplit_once('.') {
         Some((stem, last)) if is_among(last, &NEUTRAL_EXTENSIONS) => (stem, last),
@@ -187,12 +187,12 @@ pub fn readings(path: &str, side: Side) -> Vec<Reading<'_>> {
     let own_extension = stem.rsplit_once('.').map(|(_, last)| last).filter(|last| {
         extension.is_empty() && last.starts_with(|first: char| first.is_alphabetic())
     });
-    let mut marks = Mark::all(stem, side);
+    let mut marks = SplitName::all(stem, role);
     marks.retain(|mark| own_extension.is_none_or(|last| mark.after.len() < last.len()));
     let extension_mark = marks.first().filter(|mark| mark.is_extension() && extension.is_empty());
-    let is_marked = marks.iter().any(Mark::is_clear);
-    let reading = |form, name: String| Reading {
-        form,
+    let is_marked = marks.iter().any(SplitName::is_clear);
+    let interpretation = |place, name: String| Interpretation {
+        place,
         pattern: name.clone(),
         name,
         word: "",
@@ -202,81 +202,83 @@ pub fn readings(path: &str, side: Side) -> Vec<Reading<'_>> {
         is_plain: false,
     };
 
-    let mut readings = Vec::new();
-    if let Some((above, folder, below)) = marked_folder(folders, side) {
+    let mut interpretations = Vec::new();
+    if let Some((above, folder, below)) = marked_folder(folders, role) {
         let rest = folder.rest();
         let group = format!("{above}{rest}{}{below}", if rest.is_empty() { "" } else { "/" });
         let is_clear = below.is_empty() && rest.is_empty() && CLEAR_WORDS.contains(&folder.word);
         // With no answer to go by, `input/input1.txt` is the case `1`, but `in/in1.txt` is `in1`.
         let keeps_stem = folder.word == "in" && (!extension.is_empty() || !stem.contains('.'));
         for mark in &marks {
-            let form = match mark.is_extension() && extension.is_empty() {
-                true if rest.is_empty() => Form::Folder,
+            let place = match mark.is_extension() && extension.is_empty() {
+                true if rest.is_empty() => WordPlace::Folder,
                 // `zoom_in/` and `zoom_out/` may be two groups, each with its own answers.
-                true => Form::NameAndExtension,
-                false => Form::FolderAndName,
+                true => WordPlace::NameAndExtension,
+                false => WordPlace::FolderAndName,
             };
             let is_clear = is_clear && mark.is_clear() && mark.word == folder.word && !keeps_stem;
-            readings.push(Reading {
+            interpretations.push(Interpretation {
                 word: mark.word,
                 rank: (folder.rank, mark.word != folder.word, mark.rank),
                 is_clear,
                 is_plain: is_clear && mark.is_plain(extension),
-                ..reading(form, format!("{group}{}", mark.rest()))
+                ..interpretation(place, format!("{group}{}", mark.rest()))
             });
         }
         match own_extension {
             None => {
                 let is_clear = is_clear && (keeps_stem || !is_marked);
-                readings.push(Reading {
+                interpretations.push(Interpretation {
                     word: folder.word,
                     rank: (folder.rank, false, 0),
                     is_clear,
                     is_plain: is_clear && keeps_stem && is_among(extension, &["", "txt"]),
-                    ..reading(Form::Folder, format!("{group}{stem}"))
+                    ..interpretation(WordPlace::Folder, format!("{group}{stem}"))
                 });
             }
             // Some archives name the answer exactly as the input, `.in` and all.
-            Some(last) if side == Side::Answer && last.eq_ignore_ascii_case("in") => {
+            Some(last) if role == FileRole::Answer && last.eq_ignore_ascii_case("in") => {
                 let name = format!("{group}{}", &stem[..stem.len() - ".in".len()]);
-                readings
-                    .push(Reading { rank: (usize::MAX, false, 0), ..reading(Form::Folder, name) });
+                interpretations.push(Interpretation {
+                    rank: (usize::MAX, false, 0),
+                    ..interpretation(WordPlace::Folder, name)
+                });
             }
             Some(_) => {}
         }
     }
-    let marked = |form, mark: &Mark| Reading {
+    let marked = |place, mark: &SplitName| Interpretation {
         pattern: format!("{folders}{}\0{}", mark.before, mark.after),
         word: mark.word,
         rank: (0, false, mark.rank),
-        is_clear: form == Form::Name && mark.is_clear(),
-        is_plain: form == Form::Name && mark.is_plain(extension),
-        ..reading(form, format!("{folders}{}", mark.rest()))
+        is_clear: place == WordPlace::Name && mark.is_clear(),
+        is_plain: place == WordPlace::Name && mark.is_plain(extension),
+        ..interpretation(place, format!("{folders}{}", mark.rest()))
     };
-    readings.extend(marks.iter().map(|mark| marked(Form::Name, mark)));
+    interpretations.extend(marks.iter().map(|mark| marked(WordPlace::Name, mark)));
     if let Some(last) = extension_mark {
-        let inner = Mark::all(&last.before[..last.before.len() - 1], side);
+        let inner = SplitName::all(&last.before[..last.before.len() - 1], role);
         let inner = inner.iter().filter(|mark| mark.word.len() > 1);
-        readings.extend(inner.map(|mark| marked(Form::NameAndExtension, mark)));
+        interpretations.extend(inner.map(|mark| marked(WordPlace::NameAndExtension, mark)));
     }
     let has_number = stem.contains(|character: char| character.is_ascii_digit());
-    if side == Side::Input && own_extension.is_none() && (has_number || !extension.is_empty()) {
-        let form = if is_marked { Form::Unsplit } else { Form::Bare };
-        readings.push(reading(form, format!("{folders}{stem}")));
+    if role == FileRole::Input && own_extension.is_none() && (has_number || !extension.is_empty()) {
+        let place = if is_marked { WordPlace::Unsplit } else { WordPlace::Bare };
+        interpretations.push(interpretation(place, format!("{folders}{stem}")));
     }
     // `input.txt` and `output.txt` are a solution's own files, but in `3/` they are the case `3`.
-    readings.retain_mut(|reading| {
-        reading.name.truncate(reading.name.trim_end_matches('/').len());
-        !reading.name.is_empty()
+    interpretations.retain_mut(|interpretation| {
+        interpretation.name.truncate(interpretation.name.trim_end_matches('/').len());
+        !interpretation.name.is_empty()
     });
-    readings
+    interpretations
 }
 
 /// The nearest of `folders` that ends with a word of this side, between those above and below it.
-fn marked_folder(folders: &str, side: Side) -> Option<(&str, Mark<'_>, &str)> {
+fn marked_folder(folders: &str, role: FileRole) -> Option<(&str, SplitName<'_>, &str)> {
     folders.rmatch_indices('/').find_map(|(end, _)| {
         let start = folders[..end].rfind('/').map_or(0, |slash| slash + 1);
-        let mark = *Mark::all(&folders[start..end], side).first()?;
+        let mark = *SplitName::all(&folders[start..end], role).first()?;
         let fits = mark.word.len() > 1 && mark.after.is_empty() && mark.is_whole();
         fits.then(|| (&folders[..start], mark, &folders[end + 1..]))
     })

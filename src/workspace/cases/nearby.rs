@@ -4,10 +4,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::naming::is_layout_folder;
+use super::file_names::is_layout_folder;
+use super::folder::{find, find_within};
 use super::neighbours::Neighbours;
+use super::other_tools;
 use super::suite::Suite;
-use super::{Workspace, cases, files_in, foreign};
+use crate::workspace::Workspace;
+use crate::workspace::walk::files_in;
 
 const CASE_FOLDERS: [&str; 7] =
     ["test", "tests", "testcases", "cases", "sample", "samples", "data"];
@@ -32,7 +35,7 @@ fn compete_folder(folder: &Path) -> PathBuf {
 }
 
 /// Where a loose source's new cases belong.
-pub fn home(workspace: &Workspace, source: &Path) -> PathBuf {
+pub fn new_case_folder(workspace: &Workspace, source: &Path) -> PathBuf {
     let fresh = || source.with_file_name("cases").join(source.file_stem().unwrap_or_default());
     own_folders(workspace, source).into_iter().next().unwrap_or_else(fresh)
 }
@@ -48,13 +51,13 @@ pub fn search(
     let mut suite = stored_for(source)?;
     let own = own_folders(workspace, source);
     for own in &own {
-        suite.absorb_folder(cases::find(own)?, own, folder);
+        suite.merge_folder(find(own)?, own, folder);
     }
 
     let is_layout = |path: &Path| path.parent() == Some(folder) && is_layout_folder(path);
-    let mut shared = vec![(cases::find_within(folder, is_layout)?, folder)];
+    let mut shared = vec![(find_within(folder, is_layout)?, folder)];
     for path in beside.iter().filter(|path| is_case_folder(path)) {
-        shared.push((cases::find_within(path, |inner| !own.iter().any(|own| own == inner))?, path));
+        shared.push((find_within(path, |inner| !own.iter().any(|own| own == inner))?, path));
     }
     let mut has_own = !suite.found.cases.is_empty();
     let originals: Vec<&PathBuf> = match neighbours {
@@ -72,16 +75,16 @@ pub fn search(
         let mut theirs = stored_for(original)?;
         for own in own_folders(workspace, original) {
             if !shared[1..].iter().any(|(_, searched)| own.starts_with(searched)) {
-                theirs.absorb_folder(cases::find(&own)?, &own, folder);
+                theirs.merge_folder(find(&own)?, &own, folder);
             }
         }
         if !theirs.found.cases.is_empty() {
-            suite.absorb(theirs);
+            suite.merge(theirs);
             break;
         }
     }
     for (found, path) in shared {
-        suite.absorb_folder(found, path, folder);
+        suite.merge_folder(found, path, folder);
     }
     Ok(suite)
 }
@@ -91,10 +94,10 @@ fn stored_for(source: &Path) -> Result<Suite> {
     let folder = source.parent().unwrap_or(source);
     let mut suite = Suite::default();
     for store in [folder.join(".cph"), compete_folder(folder)] {
-        suite.absorb(foreign::stored_for(source, &store)?);
+        suite.merge(other_tools::stored_for(source, &store)?);
     }
     if suite.found.cases.is_empty() {
-        suite.absorb(foreign::stored_beside(source)?);
+        suite.merge(other_tools::stored_beside(source)?);
     }
     Ok(suite)
 }

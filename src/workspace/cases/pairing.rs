@@ -2,12 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::naming::Form::{self, Bare, Folder, FolderAndName, Name, NameAndExtension, Unsplit};
-use super::naming::{Reading, Side, is_number, readings};
+use super::file_names::WordPlace::{
+    self, Bare, Folder, FolderAndName, Name, NameAndExtension, Unsplit,
+};
+use super::file_names::{FileRole, Interpretation, interpretations, is_number};
 
 /// The forms of an input and its answer. The more alike they are, the sooner they are paired, and
 /// a file that has its part is left out of the later rounds.
-const ROUNDS: [(Form, Form); 11] = [
+const ROUNDS: [(WordPlace, WordPlace); 11] = [
     (Folder, Folder),
     (Bare, Folder),
     (FolderAndName, FolderAndName),
@@ -43,26 +45,26 @@ pub struct Pair {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Part {
+enum Usage {
     None,
     /// An answer that a better one has pushed aside.
     Spare,
     Taken,
 }
 
-type Answers<'a> = HashMap<(Form, String), Vec<(usize, &'a Reading<'a>)>>;
+type Answers<'a> = HashMap<(WordPlace, String), Vec<(usize, &'a Interpretation<'a>)>>;
 
 /// `is_data` can rule out a file whose name would do.
 pub fn pair(paths: &[&str], is_data: impl Fn(usize) -> bool) -> Pairing {
-    let read = |side| paths.iter().map(|path| readings(path, side)).collect::<Vec<_>>();
-    let (inputs, answers) = (read(Side::Input), read(Side::Answer));
+    let read = |role| paths.iter().map(|path| interpretations(path, role)).collect::<Vec<_>>();
+    let (inputs, answers) = (read(FileRole::Input), read(FileRole::Answer));
     let mut by_pattern = Answers::new();
     let mut by_name = Answers::new();
-    for (file, readings) in answers.iter().enumerate() {
-        for answer in readings {
+    for (file, interpretations) in answers.iter().enumerate() {
+        for answer in interpretations {
             for (index, key) in [(&mut by_pattern, &answer.pattern), (&mut by_name, &answer.name)] {
                 index
-                    .entry((answer.form, key.to_ascii_lowercase()))
+                    .entry((answer.place, key.to_ascii_lowercase()))
                     .or_default()
                     .push((file, answer));
             }
@@ -72,7 +74,7 @@ pub fn pair(paths: &[&str], is_data: impl Fn(usize) -> bool) -> Pairing {
     paths.iter().for_each(|path| *spellings.entry(path.to_ascii_lowercase()).or_default() += 1);
 
     let mut pairing = Pairing::default();
-    let mut parts = vec![Part::None; paths.len()];
+    let mut usages = vec![Usage::None; paths.len()];
     let mut styles = HashSet::new();
     for (input_form, answer_form) in ROUNDS {
         let index = if input_form == Bare { &by_name } else { &by_pattern };
@@ -80,8 +82,8 @@ pub fn pair(paths: &[&str], is_data: impl Fn(usize) -> bool) -> Pairing {
             .iter()
             .enumerate()
             .flat_map(|(file, all)| all.iter().map(move |one| (file, one)));
-        for (file, input) in all.filter(|(_, input)| input.form == input_form) {
-            if parts[file] != Part::None {
+        for (file, input) in all.filter(|(_, input)| input.place == input_form) {
+            if usages[file] != Usage::None {
                 continue;
             }
             let Some(alike) = index.get(&(answer_form, input.pattern.to_ascii_lowercase())) else {
@@ -92,18 +94,18 @@ pub fn pair(paths: &[&str], is_data: impl Fn(usize) -> bool) -> Pairing {
             let mut candidates = Vec::new();
             for &(other, answer) in alike {
                 let is_exact = answer.name == input.name || answer.pattern == input.pattern;
-                let is_free = match parts[other] {
-                    Part::Spare => input_form != Bare,
+                let is_free = match usages[other] {
+                    Usage::Spare => input_form != Bare,
                     // `1.in` and `1.IN` must meet, to be reported as two inputs of one name.
-                    Part::Taken => !is_unique,
-                    Part::None => true,
+                    Usage::Taken => !is_unique,
+                    Usage::None => true,
                 };
                 let is_alike = (is_exact || is_unique) && may_answer(answer, input);
                 if other == file || !is_free || !is_alike || !is_data(other) {
                     continue;
                 }
                 if is_last_output(answer) {
-                    parts[other] = Part::Spare;
+                    usages[other] = Usage::Spare;
                     pairing.last_outputs.push(other);
                     continue;
                 }
@@ -122,8 +124,8 @@ pub fn pair(paths: &[&str], is_data: impl Fn(usize) -> bool) -> Pairing {
             {
                 pairing.rivals = Some([best, next]);
             }
-            candidates.iter().for_each(|&(_, other)| parts[other] = Part::Spare);
-            (parts[file], parts[best]) = (Part::Taken, Part::Taken);
+            candidates.iter().for_each(|&(_, other)| usages[other] = Usage::Spare);
+            (usages[file], usages[best]) = (Usage::Taken, Usage::Taken);
             pairing.cases.push(Pair::new(input, file, Some(best)));
             styles.extend((!input.is_plain).then(|| style(input)));
         }
@@ -137,7 +139,7 @@ pub fn pair(paths: &[&str], is_data: impl Fn(usize) -> bool) -> Pairing {
     pairing.last_outputs.retain(|&file| !is_settled(file));
     pairing.last_outputs.sort();
     pairing.last_outputs.dedup();
-    for file in (0..paths.len()).filter(|&file| parts[file] == Part::None) {
+    for file in (0..paths.len()).filter(|&file| usages[file] == Usage::None) {
         let clear = || inputs[file].iter().filter(|input| input.is_clear);
         let sure = clear().find(|input| input.is_plain || styles.contains(&style(input)));
         if let Some(input) = sure.or(clear().next()) {
@@ -154,23 +156,23 @@ pub fn pair(paths: &[&str], is_data: impl Fn(usize) -> bool) -> Pairing {
 }
 
 impl Pair {
-    fn new(reading: &Reading, input: usize, answer: Option<usize>) -> Self {
-        Self { name: reading.name.clone(), input, answer, is_plain: reading.is_plain }
+    fn new(interpretation: &Interpretation, input: usize, answer: Option<usize>) -> Self {
+        Self { name: interpretation.name.clone(), input, answer, is_plain: interpretation.is_plain }
     }
 }
 
-fn style<'a>(input: &Reading<'a>) -> (Form, &'static str, &'a str) {
-    (input.form, input.word, input.extension)
+fn style<'a>(input: &Interpretation<'a>) -> (WordPlace, &'static str, &'a str) {
+    (input.place, input.word, input.extension)
 }
 
 /// `log.txt` and `log.out` are no case: an input with no word needs a number, or a folder of answers.
-fn may_answer(answer: &Reading, input: &Reading) -> bool {
+fn may_answer(answer: &Interpretation, input: &Interpretation) -> bool {
     let file = input.name.rsplit('/').next().unwrap_or_default();
-    (input.form, answer.form) != (Bare, Name) || file.contains(|it: char| it.is_ascii_digit())
+    (input.place, answer.place) != (Bare, Name) || file.contains(|it: char| it.is_ascii_digit())
 }
 
 /// cpbooster's `A.out1`, whose answer is `A.ans1`. To take it would pass any solution.
-fn is_last_output(answer: &Reading) -> bool {
+fn is_last_output(answer: &Interpretation) -> bool {
     let number = answer.pattern.rsplit_once(".\0").map(|(_, after)| after).unwrap_or_default();
     answer.word == "out" && answer.extension.is_empty() && !number.is_empty() && is_number(number)
 }

@@ -8,11 +8,12 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_norway::Value;
 
-use super::cases::Found;
+use super::folder::FoundCases;
 use super::suite::Suite;
-use super::{Settings, is_there, yaml};
 use crate::disk::{self, shown};
 use crate::model::{Bytes, Case, Comparison, Data, Spacing, escaped, parse_duration};
+use crate::workspace::walk::is_present;
+use crate::workspace::{Settings, yaml};
 
 /// FastOlympicCoding's own, and the one that is used where a name cannot hold a colon.
 const SUBLIME_SUFFIXES: [&str; 2] = [":tests", "__tests"];
@@ -20,7 +21,7 @@ const SUBLIME_SUFFIXES: [&str; 2] = [":tests", "__tests"];
 /// What a file in `folder` stores for `source`.
 pub fn stored_for(source: &Path, folder: &Path) -> Result<Suite> {
     let yaml = folder.join(source.file_stem().unwrap_or_default()).with_added_extension("yml");
-    if is_there(&yaml) {
+    if is_present(&yaml) {
         return read(&yaml);
     }
     // The hash in the name is of the source's path, so a moved folder can hold several.
@@ -33,7 +34,7 @@ pub fn stored_for(source: &Path, folder: &Path) -> Result<Suite> {
         .collect();
     files.sort();
     let is_current = |file: &&PathBuf| {
-        read_json::<Cph>(file).is_ok_and(|cph| cph.src_path.as_deref() == Some(source))
+        read_json::<CphProblem>(file).is_ok_and(|cph| cph.src_path.as_deref() == Some(source))
     };
     match (files.as_slice(), files.iter().find(is_current)) {
         ([], _) => Ok(Suite::default()),
@@ -51,7 +52,7 @@ pub fn stored_beside(source: &Path) -> Result<Suite> {
         file.push(suffix);
         PathBuf::from(file)
     });
-    files.find(|file| is_there(file)).map_or(Ok(Suite::default()), |file| read(&file))
+    files.find(|file| is_present(file)).map_or(Ok(Suite::default()), |file| read(&file))
 }
 
 pub fn read(file: &Path) -> Result<Suite> {
@@ -66,7 +67,7 @@ pub fn read(file: &Path) -> Result<Suite> {
             shown(file)
         ),
     };
-    Ok(Suite { stores: vec![file.into()], ..suite })
+    Ok(Suite { case_files: vec![file.into()], ..suite })
 }
 
 /// An empty answer is an answer: each of these tools fails a solution that prints anything then.
@@ -86,7 +87,7 @@ fn needs_program(file: &Path) -> String {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Cph {
+struct CphProblem {
     name: Option<String>,
     url: Option<String>,
     /// Milliseconds.
@@ -105,7 +106,7 @@ struct CphTest {
     output: Option<String>,
 }
 
-fn of_cph(cph: Cph, file: &Path) -> Suite {
+fn of_cph(cph: CphProblem, file: &Path) -> Suite {
     let settings = Settings {
         title: cph.name,
         url: cph.url.filter(|url| url.starts_with("http")),
@@ -113,7 +114,7 @@ fn of_cph(cph: Cph, file: &Path) -> Suite {
         memory_limit: cph.memory_limit.and_then(|mib| format!("{mib}MiB").parse::<Bytes>().ok()),
         ..Settings::default()
     };
-    let mut found = Found::default();
+    let mut found = FoundCases::default();
     let has_checker = cph.custom_checker_path.is_some_and(|path| !path.trim().is_empty());
     found
         .warnings
@@ -132,7 +133,7 @@ struct SublimeTest {
 }
 
 fn read_sublime(file: &Path) -> Result<Suite> {
-    let mut found = Found::default();
+    let mut found = FoundCases::default();
     for (number, mut test) in (1..).zip(read_json::<Vec<SublimeTest>>(file)?) {
         if test.correct_answers.len() > 1 {
             test.correct_answers.clear();
@@ -147,7 +148,7 @@ fn read_sublime(file: &Path) -> Result<Suite> {
 }
 
 #[derive(Deserialize)]
-struct Compete {
+struct CompeteSuite {
     #[serde(rename = "type")]
     kind: Option<String>,
     timelimit: Option<String>,
@@ -169,13 +170,13 @@ struct CompeteCase {
 }
 
 fn read_compete(file: &Path) -> Result<Suite> {
-    let suite: Compete = yaml::parse(&disk::read_text(file)?)?;
+    let suite: CompeteSuite = yaml::parse(&disk::read_text(file)?)?;
     let time_limit = suite.timelimit.as_deref().map(parse_duration).transpose();
     let settings = Settings {
         time_limit: time_limit.map_err(anyhow::Error::msg)?,
         ..of_match(&suite.matching)
     };
-    let mut found = Found::default();
+    let mut found = FoundCases::default();
     if suite.matching.get("Checker").is_some()
         || suite.cases.iter().any(|case| case.matching.get("Checker").is_some())
         || suite.kind.is_some_and(|kind| kind == "Interactive")

@@ -6,11 +6,11 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::Workspace;
-use super::cases::Found;
-use super::naming::is_layout_folder;
+use super::file_names::is_layout_folder;
+use super::folder::FoundCases;
 use crate::disk::shown;
 use crate::model::{Case, counted};
+use crate::workspace::Workspace;
 
 /// Programs with these names serve a problem, and are none themselves.
 const HELPERS: [&str; 7] = ["brute", "checker", "gen", "interactor", "sample", "test", "validator"];
@@ -65,7 +65,7 @@ impl Neighbours {
         }
     }
 
-    pub fn leave_out_theirs(&self, found: &mut Found, folder: &Path, has_own: bool) {
+    pub fn leave_out_theirs(&self, found: &mut FoundCases, folder: &Path, has_own: bool) {
         let mut doubtful = Vec::new();
         found.cases.retain(|case| {
             let Some(owner) = self.owner(case, has_own) else { return true };

@@ -6,25 +6,26 @@ use anyhow::{Context, Result, ensure};
 use roxmltree::{Document, Node};
 
 use super::suite::Suite;
-use super::{Settings, parse};
 use crate::disk::{self, shown};
 use crate::model::{Case, Data, Protocol, counted, escaped, parse_duration};
+use crate::workspace::walk::is_present;
+use crate::workspace::{Settings, parse};
 
-const MOST_TESTS: usize = 100_000;
+const MAX_TESTS: usize = 100_000;
 /// The parser compares each attribute of a tag with the others, and each namespace likewise.
-const MOST_ATTRIBUTES: usize = 1000;
+const MAX_ATTRIBUTES: usize = 1000;
 
 pub fn read(folder: &Path) -> Result<Option<Suite>> {
     let file = folder.join("problem.xml");
-    let suite = super::is_there(&file).then(|| describe(folder, &disk::read_text(&file)?));
+    let suite = is_present(&file).then(|| describe(folder, &disk::read_text(&file)?));
     suite.transpose().with_context(|| format!("cannot use {}", shown(&file)))
 }
 
 fn describe(folder: &Path, xml: &str) -> Result<Suite> {
     ensure!(
-        xml.split('<').all(|tag| tag.matches('=').count() <= MOST_ATTRIBUTES)
-            && xml.matches("xmlns").count() <= MOST_ATTRIBUTES,
-        "it has over {MOST_ATTRIBUTES} attributes in one tag, or as many namespaces; download it again"
+        xml.split('<').all(|tag| tag.matches('=').count() <= MAX_ATTRIBUTES)
+            && xml.matches("xmlns").count() <= MAX_ATTRIBUTES,
+        "it has over {MAX_ATTRIBUTES} attributes in one tag, or as many namespaces; download it again"
     );
     let document = Document::parse(xml)?;
     let root = document.root();
@@ -71,7 +72,7 @@ fn describe(folder: &Path, xml: &str) -> Result<Suite> {
     };
 
     let count: usize = text("test-count")?.parse().context("<test-count> is not a number")?;
-    ensure!(count <= MOST_TESTS, "it has more than {MOST_TESTS} tests");
+    ensure!(count <= MAX_TESTS, "it has more than {MAX_TESTS} tests");
     let (inputs, answers) = (text("input-path-pattern")?, text("answer-path-pattern")?);
     for number in 1..=count {
         let [input, answer] = [inputs, answers].map(|pattern| {

@@ -1,0 +1,14 @@
+//! Finding a problem's cases: in a folder, near a source file, or in the files of other tools.
+
+mod file_names;
+mod folder;
+pub mod nearby;
+mod neighbours;
+pub mod other_tools;
+mod pairing;
+pub mod polygon;
+mod suite;
+
+pub use folder::{find_given, find_within, is_named_like_a_case, passed_over};
+pub use neighbours::Neighbours;
+pub use suite::Suite;

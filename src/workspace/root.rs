@@ -1,0 +1,169 @@
+//! A workspace: its root folder, its `judge.toml`, and which of its folders are problems.
+
+use std::collections::{BTreeMap, HashSet};
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::languages::Languages;
+use super::owners::Owners;
+use super::package;
+use super::settings::Settings;
+use super::walk::{WalkEntry, files_in, is_present, walk};
+use crate::disk;
+use crate::model::{Bytes, Source, natural_order};
+
+/// The nearest folder that holds `problems/` or `judge.toml`, with what that file says.
+pub struct Workspace {
+    /// None outside any workspace, where loose files still work.
+    pub root: Option<PathBuf>,
+    pub languages: Languages,
+    /// The `[judges.NAME]` tables, which only the code for each judge understands.
+    pub judges: BTreeMap<String, toml::Table>,
+    pub cache_limit: Option<Bytes>,
+    pub(super) defaults: Settings,
+}
+
+impl Workspace {
+    /// For work in `folder` itself, such as starting a problem there.
+    pub fn around(folder: &Path) -> Result<Self> {
+        let workspace = Self::at(root_above(folder))?;
+        // There is no solution, so the owner of the folder is trusted in its place.
+        Owners::beside(folder).check_settings(workspace.root.as_deref())?;
+        Ok(workspace)
+    }
+
+    pub(super) fn at(root: Option<&Path>) -> Result<Self> {
+        let file = root.map(|root| root.join("judge.toml")).unwrap_or_default();
+        let mut defaults = Settings::of_workspace(&file)?;
+        Ok(Self {
+            root: root.map(Path::to_owned),
+            languages: Languages::new(std::mem::take(&mut defaults.languages), &file)?,
+            judges: std::mem::take(&mut defaults.judges),
+            cache_limit: defaults.cache_limit,
+            defaults,
+        })
+    }
+
+    /// The language of new problems, if `judge.toml` names one.
+    pub fn default_language(&self) -> Option<&str> {
+        self.defaults.default_language.as_deref()
+    }
+
+    /// A file as a program's code, built the way that this workspace builds it.
+    pub fn source(&self, path: &Path) -> Result<Source> {
+        disk::refuse_special(path)?;
+        let (language, edition) = self.languages.of(path)?;
+        let folder = path.parent().unwrap_or(path);
+        let root = self.root.as_deref().filter(|root| path.starts_with(root));
+        let is_rust = path.extension().is_some_and(|extension| extension == "rs");
+        Ok(Source {
+            name: crate::model::escaped(path.file_name().unwrap_or_default().as_encoded_bytes()),
+            path: path.into(),
+            companions: Vec::new(),
+            base: root.unwrap_or(folder).into(),
+            language,
+            manifest: is_rust.then(|| self.manifest_for(folder)).flatten(),
+            edition,
+            filled: None,
+        })
+    }
+
+    /// The nearest manifest below the root, else the one in `problems/`. One at the root itself
+    /// belongs to something else, unless the workspace is just a `judge.toml`.
+    fn manifest_for(&self, folder: &Path) -> Option<PathBuf> {
+        let problems =
+            self.root.as_ref().map(|root| root.join("problems")).filter(|path| path.is_dir());
+        let stop = problems.as_ref().and_then(|problems| problems.parent());
+        let nearer = folder.ancestors().take_while(|folder| Some(*folder) != stop);
+        nearer
+            .chain(problems.as_deref())
+            .map(|folder| folder.join("Cargo.toml"))
+            .find(|path| path.is_file())
+    }
+
+    /// The ID of a folder below `problems/`.
+    pub(super) fn id_of(&self, folder: &Path) -> Option<String> {
+        let id = folder.strip_prefix(self.root.as_ref()?.join("problems")).ok()?;
+        Some(id.to_str()?.to_owned()).filter(|id| !id.is_empty())
+    }
+
+    /// `cases/ID` for `problems/ID`.
+    pub(super) fn case_folder_of(&self, folder: &Path) -> Option<PathBuf> {
+        Some(self.root.as_ref()?.join("cases").join(self.id_of(folder)?))
+    }
+
+    /// Whether a file is a program's source, or a header that one may include.
+    pub fn is_code(&self, path: &Path) -> bool {
+        let is_header =
+            |extension: &OsStr| ["h", "hh", "hpp", "hxx"].iter().any(|one| extension == *one);
+        self.languages.knows(path) || path.extension().is_some_and(is_header)
+    }
+
+    /// The folders of the problems at or below `top`, in natural order.
+    pub fn problem_folders(&self, top: &Path) -> Result<Vec<PathBuf>> {
+        let mut folders = Vec::new();
+        let mut without_main: Vec<PathBuf> = Vec::new();
+        let mut may_hold_problems = |folder: &Path| {
+            if self.id_of(folder).is_none() && folder.ends_with("problems") {
+                true
+            } else if self.is_problem(folder) {
+                folders.push(folder.to_owned());
+                false
+            } else if is_cargos(folder) {
+                false
+            } else {
+                without_main.extend(self.has_code_and_cases(folder).then(|| folder.to_owned()));
+                true
+            }
+        };
+        if top.is_dir() && may_hold_problems(top) {
+            walk(top, |path, entry| {
+                Ok(matches!(entry, WalkEntry::Folder) && may_hold_problems(path))
+            })?;
+        }
+        // Such a folder is a problem too, so that its lack of a `main` is reported.
+        without_main.dedup_by(|below, above| below.starts_with(above));
+        let parents: HashSet<&Path> =
+            folders.iter().flat_map(|folder| folder.ancestors()).collect();
+        without_main.retain(|folder| !parents.contains(folder.as_path()));
+        folders.extend(without_main);
+        folders.sort_by(|a, b| natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
+        Ok(folders)
+    }
+
+    pub fn is_problem(&self, folder: &Path) -> bool {
+        folder.join("problem.toml").exists()
+            || package::is_package(folder)
+            || !self.solutions_in(folder).is_empty()
+    }
+
+    fn has_code_and_cases(&self, folder: &Path) -> bool {
+        self.case_folder_of(folder).is_some_and(|cases| cases.is_dir())
+            && files_in(folder).iter().any(|file| self.languages.knows(file))
+    }
+
+    /// A folder's `main.*`, in any language.
+    pub fn solutions_in(&self, folder: &Path) -> Vec<PathBuf> {
+        self.programs_named("main", &files_in(folder)).into_iter().cloned().collect()
+    }
+
+    /// The sources among `files` whose name is `stem`, in any letter case and any language.
+    pub(super) fn programs_named<'a>(&self, stem: &str, files: &'a [PathBuf]) -> Vec<&'a PathBuf> {
+        let is_named =
+            |path: &Path| path.file_stem().is_some_and(|name| name.eq_ignore_ascii_case(stem));
+        files.iter().filter(|path| is_named(path) && self.languages.knows(path)).collect()
+    }
+}
+
+/// A library, or a folder of build products.
+fn is_cargos(folder: &Path) -> bool {
+    ["Cargo.toml", "CACHEDIR.TAG"].iter().any(|mark| folder.join(mark).exists())
+}
+
+pub fn root_above(folder: &Path) -> Option<&Path> {
+    folder
+        .ancestors()
+        .find(|folder| folder.join("problems").is_dir() || is_present(&folder.join("judge.toml")))
+}
