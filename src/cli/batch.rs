@@ -51,7 +51,7 @@ impl Batch {
                 Ok(Err(error)) if !target.is_named => unready.push((target.id.clone(), error)),
                 Ok(Err(error)) | Err(error) => self.errors.push((target.id.clone(), error)),
             }
-            harness.runners.cancel.check()?;
+            harness.runners.token().check()?;
         }
         drop(progress);
         if self.jobs.is_empty() && self.is_whole {

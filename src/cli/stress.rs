@@ -15,10 +15,11 @@ use super::spec_flag::{SetFlag, SpecFlag};
 use crate::disk::shown;
 use crate::judging::{Harness, Inputs};
 use crate::model::{Case, Event, Job, Judgement, Profile, Source, parse_duration};
+use crate::process::DeferredSignals;
 use crate::report::console::{self, Progress};
 use crate::report::phrases::quoted;
 use crate::report::stress::{Commands, Counterexample, Report};
-use crate::stress::{self, Examiner, Interruption, Plan, Probe, Reduced, Saved, Stress};
+use crate::stress::{self, Examiner, Plan, Probe, Reduced, Saved, Stress};
 use crate::workspace::Workspace;
 
 /// Find an input on which a solution fails, shrink it, and save it as a case
@@ -112,7 +113,7 @@ impl Arguments {
             report.none_found(&tally, is_void)?;
             return Ok(if is_void { Exit::CouldNotJudge } else { Exit::Passed });
         };
-        let _interruption = Interruption::defer(&harness.runners.cancel);
+        let _signals = DeferredSignals::install(harness.runners.token());
         report.first_found(&progress, &probe, failure.verdict(), &tally);
         let reduced = stress.reduce(probe, failure);
         drop(progress);

@@ -116,7 +116,7 @@ impl Arguments {
     fn run_watched(&self, watch: &mut Watch) -> Result<()> {
         let targets = workspace::resolve(&self.targets, &self.overrides())?;
         let harness = Harness::new(targets[0].workspace.cache_limit)?;
-        watch.cancels(&harness.runners.cancel);
+        watch.cancels(harness.runners.token());
         for target in &targets {
             watch.add_target(target, &self.overrides())?;
         }

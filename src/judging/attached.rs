@@ -1,8 +1,7 @@
 //! One run on the user's own terminal.
 
-use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, IsTerminal};
+use std::io;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -11,7 +10,7 @@ use super::{Harness, LimitedProgram, verdict};
 use crate::disk::Spool;
 use crate::model::Fault;
 use crate::model::{Bytes, Data, Ending, Execution, Judgement, Program, Rules};
-use crate::process::HardLimits;
+use crate::process::{HardLimits, stdio};
 
 /// A person may take their time to type, and has Ctrl-C. Only memory can take a machine down.
 const UNHURRIED: Duration = Duration::from_secs(365 * 24 * 3600);
@@ -40,7 +39,7 @@ impl Harness {
         let backtrace = std::env::var(BACKTRACE).map(|wish| (BACKTRACE.into(), wish));
         program.environment.extend(backtrace);
         if let Some(sandbox) = &mut program.sandbox {
-            sandbox.writable.extend(own_streams());
+            sandbox.writable.extend(stdio::paths());
         }
         let execution = self.runners.with(|runner| {
             let mut input = None;
@@ -48,7 +47,7 @@ impl Harness {
                 File::create(runner.folder().join(name))
                     .and_then(|mut file| io::copy(&mut io::stdin(), &mut file))
                     .with_context(|| self.cache.unwritable())?;
-            } else if is_stdin_a_file() {
+            } else if stdio::is_stdin_a_file() {
                 // It may be one of the user's cases, so the program gets a copy.
                 let mut copy = Spool::new(&self.cache);
                 io::copy(&mut io::stdin(), &mut copy).context("cannot make a copy of the input")?;
@@ -66,15 +65,4 @@ impl Harness {
         let lost_its_reader = execution.ending == Ending::Crashed(Fault::BrokenPipe);
         Ok((execution, verdict::of_run(&execution, &limits, b"").filter(|_| !lost_its_reader)))
     }
-}
-
-fn is_stdin_a_file() -> bool {
-    std::fs::metadata("/dev/stdin").is_ok_and(|stdin| stdin.is_file())
-}
-
-/// The terminal or files that a program can already write to, and may open again by name.
-fn own_streams() -> impl Iterator<Item = OsString> {
-    let terminal = io::stdin().is_terminal().then_some("/dev/stdin");
-    let names = terminal.into_iter().chain(["/dev/stdout", "/dev/stderr"]);
-    names.filter_map(|name| Some(std::fs::canonicalize(name).ok()?.into()))
 }

@@ -27,7 +27,7 @@ impl Harness {
             let folder = JuryFolder::new(self, theirs.folder(), jury, case, None)?;
             let interactor = folder.call(interactor, jury, case);
             let interaction = self.runners.with(|ours| {
-                Interaction::hold(
+                Interaction::run(
                     Participant {
                         runner: ours,
                         program: &solution.program,

@@ -63,7 +63,7 @@ impl Harness {
         let contenders = self.prepare(jobs, plan, sink)?;
         if let Some(time) = plan.not_before {
             std::thread::sleep(time.saturating_duration_since(Instant::now()));
-            self.runners.cancel.check()?;
+            self.runners.token().check()?;
         }
         let mut steps = Vec::new();
         for one in &contenders {
@@ -88,7 +88,7 @@ impl Harness {
             return outcome;
         }
         // The first failure was told, and it was this run that cancelled the cases after it.
-        self.runners.cancel.set(false);
+        self.runners.token().set(false);
         outcome.or_else(|error| error.downcast::<Cancelled>().map(drop))
     }
 
@@ -105,7 +105,7 @@ impl Harness {
                 Some(one) => one.build_solution(&announce),
                 None => with_jury[index - all.len()].build_jury_of_job(&announce),
             }
-            Ok(self.runners.cancel.check()?)
+            Ok(self.runners.token().check()?)
         })?;
         Ok(all)
     }
@@ -172,7 +172,7 @@ impl Run<'_> {
                 (Step::End, _) => (queue.sink)(Event::Finished(job))?,
             }
             if queue.next == self.last.load(SeqCst) {
-                self.harness.runners.cancel.set(true);
+                self.harness.runners.token().set(true);
                 if result.is_some() {
                     (queue.sink)(Event::Finished(job))?;
                 }

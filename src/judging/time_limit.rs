@@ -33,7 +33,7 @@ impl Harness {
         match self.slowest(problem, threads, sink) {
             Ok(slowest) => problem.rules.limits.time = derive(rule, slowest),
             Err(error) => {
-                self.runners.cancel.check()?;
+                self.runners.token().check()?;
                 let assumed = Time(problem.rules.limits.time);
                 sink(Event::Warning(&format!(
                     "{} states no time limit, and {error}; assuming {assumed}, which --time-limit changes",
@@ -54,7 +54,7 @@ impl Harness {
         in_parallel(jobs.len(), threads, |index| {
             let built = self.build(&jobs[index], Profile::Release, &|_| {});
             _ = builds[index].set(built.ok().and_then(Result::ok).unwrap_or_default().build);
-            Ok(self.runners.cancel.check()?)
+            Ok(self.runners.token().check()?)
         })?;
         let jury = problem.checker.iter().chain(&problem.interactor).map(|source| &*source.path);
         let files: Vec<_> = problem.case_files().chain(jury).map(Into::into).collect();

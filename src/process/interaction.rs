@@ -46,7 +46,7 @@ pub struct Interaction {
 }
 
 impl Interaction {
-    pub fn hold(solution: Participant, interactor: Participant) -> Result<Self> {
+    pub fn run(solution: Participant, interactor: Participant) -> Result<Self> {
         let patience = [solution.hard_limits.idle, interactor.hard_limits.idle];
         let mut interactor = Party::start(Side::Interactor, interactor)?;
         let mut solution = Party::start(Side::Solution, solution)?;

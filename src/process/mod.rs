@@ -9,12 +9,15 @@
 
 #![allow(unsafe_code)]
 
-mod batch;
+mod cancel;
 mod input;
 mod interaction;
+mod piped;
 mod runner;
 mod sandbox;
 mod scratch;
+mod signals;
+pub mod stdio;
 mod streams;
 mod supervisor;
 mod system;
@@ -27,10 +30,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::{Bytes, Program};
 
-pub use batch::Streams;
+pub use cancel::{CancelToken, Cancelled};
 pub use interaction::{Interaction, Participant};
-pub use runner::{CancelToken, Cancelled, Runner, Runners, most_jobs};
+pub use piped::Streams;
+pub use runner::{Runner, Runners, most_jobs};
 pub use sandbox::{Visibility, require_sandbox};
+pub use signals::DeferredSignals;
 pub use streams::Tail;
 pub use supervisor::serve_if_asked;
 pub use system::{describe_fault, largest_stack};

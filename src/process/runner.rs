@@ -7,12 +7,12 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
 use rustix::process::{Pid, getpgrp};
 
+use super::cancel::CancelToken;
 use super::input::Input;
 use super::scratch::Scratch;
 use super::streams::Interest;
@@ -32,34 +32,26 @@ pub fn most_jobs(wanted: usize) -> usize {
     wanted.min((files.saturating_sub(SHARED) / PER_JOB).max(1) as usize)
 }
 
-/// Ends the runs of a pool from another thread.
-#[derive(Clone, Default)]
-pub struct CancelToken(Arc<AtomicBool>);
-
-impl CancelToken {
-    pub fn set(&self, cancelled: bool) {
-        self.0.store(cancelled, Ordering::Relaxed);
-    }
-
-    pub fn check(&self) -> Result<(), Cancelled> {
-        if self.0.load(Ordering::Relaxed) { Err(Cancelled) } else { Ok(()) }
-    }
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("the run was cancelled")]
-pub struct Cancelled;
-
-/// Supervisors, started when first needed and then kept.
+/// A handle to the pool of supervisors, which are started when first needed and then kept.
+#[derive(Clone)]
 pub struct Runners {
     cache: Arc<Cache>,
-    spare: Mutex<Vec<Runner>>,
-    pub cancel: CancelToken,
+    spare: Arc<Mutex<Vec<Runner>>>,
+    token: CancelToken,
 }
 
 impl Runners {
     pub fn new(cache: Arc<Cache>) -> Self {
-        Self { cache, spare: Mutex::default(), cancel: CancelToken::default() }
+        Self { cache, spare: Arc::default(), token: CancelToken::default() }
+    }
+
+    /// The same pool, for runs that `token` cancels.
+    pub fn with_token(&self, token: CancelToken) -> Self {
+        Self { token, ..self.clone() }
+    }
+
+    pub fn token(&self) -> &CancelToken {
+        &self.token
     }
 
     /// Has a supervisor start up while the caller gets ready. A fault is met again at the first run.
@@ -70,9 +62,10 @@ impl Runners {
     /// Lends a runner to `work`. After an error it may be in the middle of a run, so it is
     /// dropped instead of kept, which ends that run.
     pub fn with<T>(&self, work: impl FnOnce(&mut Runner) -> Result<T>) -> Result<T> {
-        self.cancel.check()?;
+        self.token.check()?;
         let kept = locked(&self.spare).pop();
-        let mut runner = kept.map_or_else(|| Runner::spawn(&self.cache, &self.cancel), Ok)?;
+        let mut runner = kept.map_or_else(|| Runner::spawn(&self.cache), Ok)?;
+        runner.cancel = self.token.clone();
         let done = work(&mut runner)?;
         if runner.scratch.clear() {
             locked(&self.spare).push(runner);
@@ -92,7 +85,7 @@ pub struct Runner {
 }
 
 impl Runner {
-    fn spawn(cache: &Arc<Cache>, cancel: &CancelToken) -> Result<Self> {
+    fn spawn(cache: &Arc<Cache>) -> Result<Self> {
         let scratch = Scratch::new_in(&cache.folder(CacheFolder::Scratch)?)
             .with_context(|| cache.unwritable())?;
         let (socket, theirs) = UnixStream::pair()?;
@@ -111,7 +104,7 @@ impl Runner {
             .stderr(Stdio::null())
             .spawn()
             .context("cannot start a process to supervise the runs")?;
-        let (cache, cancel) = (cache.clone(), cancel.clone());
+        let (cache, cancel) = (cache.clone(), CancelToken::default());
         Ok(Self { socket, supervisor, scratch, cache, cancel, buffer: vec![0; 128 << 10] })
     }
 

@@ -4,7 +4,6 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
-use std::os::unix::fs::FileTypeExt;
 use std::sync::OnceLock;
 use std::time::Duration;
 
@@ -14,6 +13,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use unicode_width::UnicodeWidthStr;
 
 use crate::model::{Event, Verdict, sanitized};
+use crate::process::stdio;
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -188,9 +188,7 @@ impl Drop for Progress {
 /// The reader of a pipe, such as `tee` or `less`, writes to the same terminal whenever it likes,
 /// and would strand the line there.
 fn owns_terminal() -> bool {
-    let is_piped =
-        std::fs::metadata("/dev/stdout").is_ok_and(|stdout| stdout.file_type().is_fifo());
-    io::stderr().is_terminal() && !is_piped
+    io::stderr().is_terminal() && !stdio::is_stdout_a_pipe()
 }
 
 fn style(template: &str) -> ProgressStyle {

@@ -4,7 +4,6 @@
 //! `reduce` makes the first failure smaller, and `save` keeps it as a case.
 
 mod examine;
-mod interruption;
 mod order;
 mod reduce;
 mod save;
@@ -18,7 +17,6 @@ use crate::judging::{Harness, Inputs};
 use crate::spec::{FixedValue, InputRequest, Scale};
 
 pub use examine::{Examiner, Failure};
-pub use interruption::Interruption;
 pub use order::Probe;
 pub use reduce::Reduced;
 pub use save::{Saved, save};

@@ -125,7 +125,7 @@ impl Stress<'_> {
         let best = Mutex::new(((failure.input.len(), 0), None));
         let runs = AtomicUsize::new(0);
         let drawn = in_parallel(probes.len(), plan.threads, |index| {
-            self.harness.runners.cancel.check()?;
+            self.harness.runners.token().check()?;
             if Instant::now() >= deadline {
                 return Ok(());
             }

@@ -88,12 +88,12 @@ impl Stress<'_> {
                 let mut ledger = locked(&ledger);
                 ledger.take_back(number, tried);
                 ledger.tally.elapsed = started.elapsed();
-                self.harness.runners.cancel.set(ledger.end.is_some());
+                self.harness.runners.token().set(ledger.end.is_some());
                 (self.tell)(Update::Searching(&ledger.tally));
             }
             Ok(())
         })?;
-        self.harness.runners.cancel.set(false);
+        self.harness.runners.token().set(false);
         let mut ledger = locked(&ledger);
         Ok((std::mem::take(&mut ledger.tally), ledger.end.take().transpose()?))
     }

@@ -9,23 +9,23 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 use signal_hook::low_level::emulate_default_handler;
 
-use crate::process::CancelToken;
+use super::cancel::CancelToken;
 
 /// The process ends this long after the signal, whatever it is waiting for.
 const GRACE: Duration = Duration::from_secs(10);
 
 /// While this lives, a signal only cancels the runs. It ends the process when this is dropped.
-pub struct Interruption(Arc<OnceLock<i32>>);
+pub struct DeferredSignals(Arc<OnceLock<i32>>);
 
-impl Interruption {
-    pub fn defer(cancel: &CancelToken) -> Result<Self> {
+impl DeferredSignals {
+    pub fn install(cancel: &CancelToken) -> Result<Self> {
         let mut signals = Signals::new([SIGINT, SIGTERM, SIGHUP])?;
         let caught = Arc::new(OnceLock::new());
         let (seen, cancel) = (caught.clone(), cancel.clone());
         thread::Builder::new().spawn(move || {
             let Some(signal) = signals.forever().next() else { return };
             _ = seen.set(signal);
-            cancel.set(true);
+            cancel.cancel();
             thread::sleep(GRACE);
             _ = emulate_default_handler(signal);
         })?;
@@ -33,7 +33,7 @@ impl Interruption {
     }
 }
 
-impl Drop for Interruption {
+impl Drop for DeferredSignals {
     fn drop(&mut self) {
         if let Some(&signal) = self.0.get() {
             _ = emulate_default_handler(signal);
