@@ -10,13 +10,13 @@ use clap::Args;
 use super::Exit;
 use super::flags::SandboxFlag;
 use super::select::Single;
-use super::submit::{on_errand, refused};
+use super::submit::{refused, with_submitter};
 use crate::bundle;
 use crate::disk::OutputFile;
 use crate::disk::{self, CacheFolder, shown};
 use crate::model::{Bytes, Data, Job};
 use crate::report::console;
-use crate::submit::{Finding, Packed};
+use crate::submit::{CheckResult, SavedBundle};
 use crate::workspace::Workspace;
 
 /// Print the one source file that a judge would get
@@ -43,14 +43,14 @@ Examples:
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
         let single = Single::select(self.target.as_deref(), &self.sandbox.overrides())?;
-        let packed = match on_errand(&single, false, |errand| errand.bundle()) {
-            Ok((packed, Finding::Compiled)) => packed,
+        let saved = match with_submitter(&single, false, |submitter| submitter.bundle()) {
+            Ok((saved, CheckResult::Compiled)) => saved,
             Ok(_) => return Ok(Exit::Failed),
             Err(error) => return refused(error),
         };
         match &self.output {
-            Some(path) => write(path, &packed, &single)?,
-            None => console::print_bytes(&packed.bundle.source)?,
+            Some(path) => write(path, &saved, &single)?,
+            None => console::print_bytes(&saved.bundle.source)?,
         }
         Ok(Exit::Passed)
     }
@@ -60,9 +60,9 @@ impl Arguments {
 const LARGEST_BUNDLE: Bytes = Bytes::mib(64);
 
 /// A bundle can look like any source, so the cache remembers what was last written to each place.
-fn write(path: &Path, packed: &Packed, single: &Single) -> Result<()> {
-    refuse_own_files(path, packed, &single.workspace)?;
-    let (cache, source): (_, &[u8]) = (&single.harness.cache, packed.bundle.source.as_ref());
+fn write(path: &Path, saved: &SavedBundle, single: &Single) -> Result<()> {
+    refuse_own_files(path, saved, &single.workspace)?;
+    let (cache, source): (_, &[u8]) = (&single.harness.cache, saved.bundle.source.as_ref());
     let record = |file: &Path| {
         anyhow::Ok(disk::key([b"bundle", file.canonicalize()?.as_os_str().as_encoded_bytes()]))
     };
@@ -111,16 +111,16 @@ fn is_named_as_bundle(path: &Path, job: &Job) -> bool {
 }
 
 /// What the workspace, the problem or the bundle is made of stays, even if it began as a bundle.
-fn refuse_own_files(path: &Path, packed: &Packed, workspace: &Workspace) -> Result<()> {
+fn refuse_own_files(path: &Path, saved: &SavedBundle, workspace: &Workspace) -> Result<()> {
     let Some(existing) = path.canonicalize().ok().filter(|path| path.is_file()) else {
         return Ok(());
     };
-    let problem = &packed.job.problem;
+    let problem = &saved.job.problem;
     let jury = [&problem.checker, &problem.interactor, &problem.generator, &problem.validator];
     let solutions = problem.jury_solutions.iter().filter_map(|entry| entry.source.as_ref().ok());
     let programs = jury.into_iter().flatten().chain(solutions).map(|source| &source.path);
     let settings = problem.folder.join("problem.toml");
-    let files = programs.chain(&packed.bundle.files).chain(&problem.spec).chain([&settings]);
+    let files = programs.chain(&saved.bundle.files).chain(&problem.spec).chain([&settings]);
     let mut precious = files.map(PathBuf::as_path).chain(problem.case_files());
     ensure!(
         !precious.any(|own| own.canonicalize().is_ok_and(|own| own == existing)),

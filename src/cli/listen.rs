@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::Exit;
 use super::new::LanguageFlag;
-use crate::import::companion::{Arrival, Batches, Server};
+use crate::import::companion::{PendingContests, Received, Server};
 use crate::report::console;
 use crate::report::import::{print_listening, print_problem};
 
@@ -37,14 +37,14 @@ impl Arguments {
         }
         print_listening(server.port, importer.root())?;
 
-        let mut batches = Batches::default();
+        let mut contests = PendingContests::default();
         let mut last_refusal = String::new();
         let mut exit = Exit::Passed;
         loop {
-            match server.arrivals.recv_timeout(Batches::PATIENCE) {
-                Ok(Arrival::Task(task, _receipt)) => {
+            match server.received.recv_timeout(PendingContests::TIMEOUT) {
+                Ok(Received::Task(task, _receipt)) => {
                     last_refusal.clear();
-                    let (draft, place) = batches.admit(*task);
+                    let (draft, place) = contests.add(*task);
                     let failure = format!("{} is not imported", draft.id);
                     match importer.import(draft).context(failure) {
                         Ok(imported) => print_problem(&imported, place)?,
@@ -54,23 +54,23 @@ impl Arguments {
                         }
                     }
                 }
-                Ok(Arrival::Refused(reason)) => {
+                Ok(Received::Refused(reason)) => {
                     if reason != last_refusal {
                         console::warn(&format!("refused a request: {reason}"));
                     }
                     last_refusal = reason;
                     continue;
                 }
-                Err(RecvTimeoutError::Timeout) if batches.are_complete() => continue,
+                Err(RecvTimeoutError::Timeout) if contests.are_complete() => continue,
                 Err(RecvTimeoutError::Timeout) => {
-                    batches.abandon().iter().for_each(|missing| console::warn(missing));
+                    contests.abandon().iter().for_each(|missing| console::warn(missing));
                     exit = Exit::CouldNotJudge;
                 }
                 Err(RecvTimeoutError::Disconnected) => {
                     bail!("the listener has stopped; start it again")
                 }
             }
-            if self.once && batches.are_complete() {
+            if self.once && contests.are_complete() {
                 return Ok(exit);
             }
         }

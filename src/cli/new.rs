@@ -41,7 +41,7 @@ impl LanguageFlag {
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
         let progress = Progress::default();
-        let asking = |harness: &str| progress.doing(&format!("asking {harness}"));
+        let asking = |judge: &str| progress.doing(&format!("asking {judge}"));
         let (imported, fetched) = import::start(&self.language.importer()?, &self.problem, asking)?;
         drop(progress);
         print_problem(&imported, None)?;

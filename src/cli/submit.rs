@@ -9,7 +9,7 @@ use super::select::Single;
 use crate::remote::RemoteVerdict;
 use crate::report::console;
 use crate::report::submit::{self as report, Console};
-use crate::submit::{Errand, Outcome, Refusal, Wishes};
+use crate::submit::{Refusal, SubmitOptions, SubmitOutcome, Submitter};
 
 /// Bundle a solution, test that bundle, send it, and follow the verdict
 #[derive(Args)]
@@ -44,14 +44,15 @@ Examples:
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
         let single = Single::select(self.target.as_deref(), &self.sandbox.overrides())?;
-        let wishes = Wishes { force: self.force, part: self.part };
-        let judgement = match on_errand(&single, !self.yes, |errand| errand.submit(wishes)) {
-            Ok(Outcome::Judged(judgement)) => judgement,
-            Ok(Outcome::HandedOver) => return Ok(Exit::Passed),
-            Err(error) => return refused(error),
-        };
+        let options = SubmitOptions { force: self.force, part: self.part };
+        let judgement =
+            match with_submitter(&single, !self.yes, |submitter| submitter.submit(options)) {
+                Ok(SubmitOutcome::Judged(judgement)) => judgement,
+                Ok(SubmitOutcome::HandedOver) => return Ok(Exit::Passed),
+                Err(error) => return refused(error),
+            };
         report::verdict(&judgement)?;
-        Ok(match judgement.decision {
+        Ok(match judgement.verdict_kind {
             RemoteVerdict::Accepted => Exit::Passed,
             RemoteVerdict::JudgeError | RemoteVerdict::Unknown => Exit::CouldNotJudge,
             _ => Exit::Failed,
@@ -60,10 +61,10 @@ impl Arguments {
 }
 
 /// Does `work` with its steps shown, and leaves the terminal clear for the result.
-pub fn on_errand<T>(single: &Single, asks: bool, work: impl FnOnce(&Errand) -> T) -> T {
+pub fn with_submitter<T>(single: &Single, asks: bool, work: impl FnOnce(&Submitter) -> T) -> T {
     let Single { workspace, harness, job } = single;
     let threads = JobsFlag::default().threads();
-    work(&Errand { workspace, harness, job, threads, user: &Console::new(asks) })
+    work(&Submitter { workspace, harness, job, threads, user: &Console::new(asks) })
 }
 
 /// A refusal is the solution's failure. Any other error stays one.

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::archive;
 use super::id::plain_name;
 use super::staging::{self, Lock, free_name, is_taken};
+use super::unzip;
 use crate::disk::shown;
 use crate::model::{Case, Data, Problem};
 use crate::workspace::{find_cases, passed_over};
@@ -33,7 +33,7 @@ pub fn add_one(problem: &Problem, input: Data, answer: Option<Data>) -> Result<A
     let unchecked = usize::from(answer.is_none() && problem.interactor.is_none());
     let (folder, answer) = problem.place_for(answer);
     let case = Case::new("case", input, answer);
-    if Known::of(problem).has(&case)? {
+    if KnownCases::of(problem).has(&case)? {
         return Ok(Added { known: 1, ..Added::default() });
     }
     let lock = Lock::on(folder)?;
@@ -67,7 +67,7 @@ pub fn add_suite(problem: &Problem, source: &Path) -> Result<Added> {
     let is_zip = !source.is_dir();
     let folder = if is_zip { stage.path("unpacked") } else { source.into() };
     if is_zip {
-        added.warnings = archive::unpack(source, &stage, "unpacked")
+        added.warnings = unzip::unpack(source, &stage, "unpacked")
             .with_context(|| format!("cannot use {}", shown(source)))?;
     }
     // The user knows the zip, and not where it was unpacked.
@@ -83,7 +83,7 @@ pub fn add_suite(problem: &Problem, source: &Path) -> Result<Added> {
     );
 
     let shared = shared_folders(&found.cases).len();
-    let mut known = Known::of(problem);
+    let mut known = KnownCases::of(problem);
     for case in &found.cases {
         let is_unchecked = case.answer.is_none() && problem.interactor.is_none();
         let (folder, answer) = problem.place_for(case.answer.clone());
@@ -133,12 +133,12 @@ fn shared_folders(cases: &[Case]) -> &str {
 }
 
 /// A problem's cases by content. Only those that match a new one in size are ever read, once each.
-struct Known<'a> {
+struct KnownCases<'a> {
     unread: HashMap<u64, Vec<&'a Case>>,
     digests: HashMap<u64, HashSet<Vec<blake3::Hash>>>,
 }
 
-impl<'a> Known<'a> {
+impl<'a> KnownCases<'a> {
     fn of(problem: &'a Problem) -> Self {
         let mut unread: HashMap<_, Vec<_>> = HashMap::new();
         for case in &problem.cases {

@@ -8,8 +8,8 @@ use crate::disk::{self, shown};
 use crate::model::{escaped, truncated};
 use crate::workspace::Workspace;
 
-const LONGEST_PART: usize = 160;
-const MOST_PARTS: usize = 8;
+const MAX_PART_LENGTH: usize = 160;
+const MAX_PARTS: usize = 8;
 
 /// An ID must be safe as a path and in a shell, and must not hide another problem or be hidden by
 /// one: a problem's folder is never searched for more.
@@ -53,8 +53,8 @@ fn broken_rule(id: &str) -> Option<String> {
             "use letters, digits and `-_.+`, starting with a letter or digit, as in `round-1/a`"
                 .into(),
         )
-    } else if parts.len() > MOST_PARTS || parts.iter().any(|part| part.len() > LONGEST_PART) {
-        Some(format!("use at most {MOST_PARTS} parts of {LONGEST_PART} bytes"))
+    } else if parts.len() > MAX_PARTS || parts.iter().any(|part| part.len() > MAX_PART_LENGTH) {
+        Some(format!("use at most {MAX_PARTS} parts of {MAX_PART_LENGTH} bytes"))
     } else {
         is_reserved.then(|| {
             "`lib`, `target` and `problems` are the workspace's own folders; choose another".into()
@@ -71,7 +71,7 @@ pub fn plain_name(text: &str) -> String {
 }
 
 /// A part of an ID, for a problem that its URL does not identify.
-pub fn own_name(contest: &str, title: &str) -> String {
+pub fn name_from_title(contest: &str, title: &str) -> String {
     let digest = disk::key([contest, title]);
     format!("{}-{}", plain_name(title), &digest[..6]).trim_start_matches('-').into()
 }

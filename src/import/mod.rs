@@ -4,22 +4,22 @@
 //! place by a rename, and skips what is already there, so repeating an import that was cut short
 //! completes it.
 
-mod archive;
+mod cargo_examples;
 mod cases;
 pub mod companion;
-mod examples;
-mod fetch;
 mod id;
-mod identity;
+mod importer;
+mod init;
+mod new;
 mod pasted;
-mod problem;
+mod same_problem;
 mod samples;
-mod scaffold;
 mod staging;
 mod template;
+mod unzip;
 
 pub use cases::{Added, add_one, add_suite};
-pub use fetch::start;
+pub use importer::{Imported, Importer, ProblemDraft};
+pub use init::{init, workspace_above};
+pub use new::start;
 pub use pasted::read_pasted;
-pub use problem::{Draft, Imported, Importer};
-pub use scaffold::{init, workspace_above};

@@ -9,7 +9,7 @@ use crate::model::Bytes;
 
 /// A bare `---` would be a row of some grids.
 const DIVIDER: &str = "--- answer";
-const LARGEST: Bytes = Bytes::mib(256);
+const MAX_SIZE: Bytes = Bytes::mib(256);
 /// A terminal silently drops the rest of a line that fills its buffer.
 const TERMINAL_LINE: usize = if cfg!(target_os = "linux") { 4095 } else { 1023 };
 
@@ -28,8 +28,8 @@ pub fn read_pasted(source: impl Read, is_terminal: bool) -> Result<Pasted> {
     } else {
         Box::new(disk::decoded(source))
     };
-    source.take(LARGEST.0 + 1).read_to_end(&mut bytes).context("cannot read the case")?;
-    ensure!(bytes.len() as u64 <= LARGEST.0, "the case is over {LARGEST}; {advice}");
+    source.take(MAX_SIZE.0 + 1).read_to_end(&mut bytes).context("cannot read the case")?;
+    ensure!(bytes.len() as u64 <= MAX_SIZE.0, "the case is over {MAX_SIZE}; {advice}");
 
     let mut parts = vec![Vec::new()];
     for (number, line) in (1_u64..).zip(bytes.split_inclusive(|&byte| byte == b'\n')) {

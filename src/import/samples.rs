@@ -2,7 +2,7 @@
 //!
 //! The new set is staged whole, then swapped in by two renames. A record of digests in the folder
 //! tells imported files from the user's, which are then moved out of the old folder. A kill at any
-//! point leaves a state that [`settle`] finishes or undoes.
+//! point leaves a state that [`finish_swap`] finishes or undoes.
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
@@ -15,18 +15,18 @@ use crate::disk::{self, shown};
 use crate::remote::Sample;
 
 const GROUP: &str = "sample";
-const RETIRED: &str = ".sample-old";
-const RECORD: &str = ".imported";
+const OLD_FOLDER: &str = ".sample-old";
+const DIGESTS_FILE: &str = ".imported";
 const TITLE: &str = "# title: ";
 
 /// What the last import wrote: a line for each file, and one for the problem's title.
-pub struct Record(String);
+pub struct SampleDigests(String);
 
-impl Record {
+impl SampleDigests {
     pub fn of(cases: &Path) -> Self {
-        let mut texts = [GROUP, RETIRED]
+        let mut texts = [GROUP, OLD_FOLDER]
             .into_iter()
-            .map(|name| disk::read_text(&cases.join(name).join(RECORD)));
+            .map(|name| disk::read_text(&cases.join(name).join(DIGESTS_FILE)));
         Self(texts.find_map(Result::ok).unwrap_or_default())
     }
 
@@ -51,7 +51,7 @@ fn files(samples: &[Sample]) -> impl Iterator<Item = (String, &[u8])> {
 /// Returns the folder to which samples that the user had edited were moved, if there were any.
 pub fn replace(cases: &Path, samples: &[Sample], title: Option<&str>) -> Result<Option<PathBuf>> {
     let lock = Lock::on(cases)?;
-    let earlier = settle(cases)?;
+    let earlier = finish_swap(cases)?;
     let current = cases.join(GROUP);
     ensure!(
         current.symlink_metadata().ok().is_none_or(|found| found.is_dir()),
@@ -66,13 +66,13 @@ pub fn replace(cases: &Path, samples: &[Sample], title: Option<&str>) -> Result<
         record += &(entry(&name, contents) + "\n");
     }
     record.extend(title.map(|title| format!("{TITLE}{}\n", serde_json::json!(title))));
-    stage.write(Path::new(GROUP).join(RECORD), record.as_bytes())?;
+    stage.write(Path::new(GROUP).join(DIGESTS_FILE), record.as_bytes())?;
 
     if is_taken(&current) {
-        staging::rename(&current, &cases.join(RETIRED))?;
+        staging::rename(&current, &cases.join(OLD_FOLDER))?;
     }
     let swapped = staging::rename(&stage.path(GROUP), &current);
-    let edited = settle(cases)?;
+    let edited = finish_swap(cases)?;
     swapped.map(|()| edited.or(earlier))
 }
 
@@ -85,33 +85,33 @@ fn case_of(name: &str) -> &str {
 }
 
 /// Gets rid of the retired folder: back into place if nothing replaced it, else sorted out.
-fn settle(cases: &Path) -> Result<Option<PathBuf>> {
-    let (current, retired) = (cases.join(GROUP), cases.join(RETIRED));
-    if !retired.symlink_metadata().is_ok_and(|found| found.is_dir()) {
+fn finish_swap(cases: &Path) -> Result<Option<PathBuf>> {
+    let (current, old) = (cases.join(GROUP), cases.join(OLD_FOLDER));
+    if !old.symlink_metadata().is_ok_and(|found| found.is_dir()) {
         return Ok(None);
     }
     if !is_taken(&current) {
-        return staging::rename(&retired, &current).map(|()| None);
+        return staging::rename(&old, &current).map(|()| None);
     }
-    sort_out(&retired, &current).with_context(|| unwritable(&retired))?;
-    if fs::remove_dir(&retired).is_ok() {
+    clean_old_folder(&old, &current).with_context(|| unwritable(&old))?;
+    if fs::remove_dir(&old).is_ok() {
         return Ok(None);
     }
     let edited = cases.join(free_name("edited", |name| is_taken(&cases.join(name))));
-    staging::rename(&retired, &edited).map(|()| Some(edited))
+    staging::rename(&old, &edited).map(|()| Some(edited))
 }
 
 /// Deletes the cases that are as imported, and moves back those that were never samples.
-fn sort_out(retired: &Path, current: &Path) -> std::io::Result<()> {
-    let records =
-        [retired, current].map(|folder| disk::read_text(&folder.join(RECORD)).unwrap_or_default());
+fn clean_old_folder(old: &Path, current: &Path) -> std::io::Result<()> {
+    let records = [old, current]
+        .map(|folder| disk::read_text(&folder.join(DIGESTS_FILE)).unwrap_or_default());
     let entries: HashSet<&str> = records.iter().flat_map(|record| record.lines()).collect();
     let samples: HashSet<&str> = entries.iter().map(|entry| case_of(entry)).collect();
 
     let mut by_case: BTreeMap<String, Vec<_>> = BTreeMap::new();
-    for file in fs::read_dir(retired)? {
+    for file in fs::read_dir(old)? {
         let name = file?.file_name();
-        if name != RECORD {
+        if name != DIGESTS_FILE {
             by_case.entry(case_of(&name.to_string_lossy()).into()).or_default().push(name);
         }
     }
@@ -119,16 +119,16 @@ fn sort_out(retired: &Path, current: &Path) -> std::io::Result<()> {
         let is_imported = names.iter().all(|name| {
             let is_recorded =
                 |contents: Vec<u8>| entries.contains(&*entry(&name.to_string_lossy(), &contents));
-            samples.contains(&*case) && fs::read(retired.join(name)).is_ok_and(is_recorded)
+            samples.contains(&*case) && fs::read(old.join(name)).is_ok_and(is_recorded)
         });
         for name in names {
             if is_imported {
-                fs::remove_file(retired.join(name))?;
+                fs::remove_file(old.join(name))?;
             } else if !samples.contains(&*case) && !is_taken(&current.join(&name)) {
-                fs::rename(retired.join(&name), current.join(&name))?;
+                fs::rename(old.join(&name), current.join(&name))?;
             }
         }
     }
-    _ = fs::remove_file(retired.join(RECORD));
+    _ = fs::remove_file(old.join(DIGESTS_FILE));
     Ok(())
 }

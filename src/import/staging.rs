@@ -29,8 +29,8 @@ impl Lock {
     }
 
     /// An empty hidden folder, in place of any that a killed import left.
-    pub fn stage(&self) -> Result<Stage<'_>> {
-        let stage = Stage { lock: self, path: self.folder.join(NAME) };
+    pub fn stage(&self) -> Result<StagingFolder<'_>> {
+        let stage = StagingFolder { lock: self, path: self.folder.join(NAME) };
         _ = fs::remove_dir_all(&stage.path);
         fs::create_dir(&stage.path).with_context(|| unwritable(&self.folder))?;
         Ok(stage)
@@ -38,12 +38,12 @@ impl Lock {
 }
 
 /// What is left in it is deleted when it is dropped.
-pub struct Stage<'a> {
+pub struct StagingFolder<'a> {
     lock: &'a Lock,
     path: PathBuf,
 }
 
-impl Stage<'_> {
+impl StagingFolder<'_> {
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
         self.path.join(name)
     }
@@ -57,7 +57,7 @@ impl Stage<'_> {
     }
 }
 
-impl Drop for Stage<'_> {
+impl Drop for StagingFolder<'_> {
     fn drop(&mut self) {
         _ = fs::remove_dir_all(&self.path);
     }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::examples;
+use super::cargo_examples;
 use crate::disk;
 use crate::model::Language;
 use crate::workspace::Workspace;
@@ -43,7 +43,7 @@ impl Template {
             let file_name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
             return Ok(Self { file_name, contents });
         }
-        let mut built_in = built_in(examples::offers_algo(&root.join("problems"))).into_iter();
+        let mut built_in = built_in(cargo_examples::has_algo(&root.join("problems"))).into_iter();
         Ok(match built_in.find(|(name, _)| is_ours(Path::new(name))) {
             Some((name, text)) => Self { file_name: name.into(), contents: text.into() },
             None => {

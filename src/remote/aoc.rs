@@ -9,8 +9,8 @@ use url::Url;
 
 use super::account::{self, Account};
 use super::http::{Body, Client};
-use super::page::{self, Site};
-use super::reply::Reply;
+use super::problem::{self, JudgeProblem};
+use super::response::Response;
 use super::{Error, Result, failed, text};
 use crate::disk;
 use crate::model::AOC_SESSION;
@@ -34,10 +34,10 @@ impl fmt::Display for Puzzle {
 
 /// What the site made of an answer.
 #[derive(Debug, PartialEq)]
-pub enum Response {
+pub enum AnswerResult {
     Right,
     Wrong {
-        hint: Option<Hint>,
+        hint: Option<AnswerHint>,
         wait: Duration,
     },
     /// Not judged, because the last answer was too recent.
@@ -50,20 +50,20 @@ pub enum Response {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Hint {
+pub enum AnswerHint {
     TooHigh,
     TooLow,
 }
 
 pub(super) fn recognise(url: &Url) -> Option<Puzzle> {
-    let [year, "day", day, ..] = page::segments(url)[..] else {
+    let [year, "day", day, ..] = problem::segments(url)[..] else {
         return None;
     };
     let puzzle = Puzzle { year: year.parse().ok()?, day: day.parse().ok()? };
-    (page::host(url) == "adventofcode.com").then_some(puzzle)
+    (problem::host(url) == "adventofcode.com").then_some(puzzle)
 }
 
-impl Site for Puzzle {
+impl JudgeProblem for Puzzle {
     fn judge(&self) -> &str {
         "aoc"
     }
@@ -78,8 +78,8 @@ impl Puzzle {
     fn input(self) -> Result<Vec<u8>> {
         self.check_open(SystemTime::now())?;
         let session = Session::open()?;
-        let reply = session.client.get(&self.url(&session, "input"))?;
-        session.accepted(reply)?.data()
+        let response = session.client.get(&self.url(&session, "input"))?;
+        session.accepted(response)?.data()
     }
 
     /// The user's input among a problem's cases, fetched if it is not there. The site asks that it
@@ -100,13 +100,13 @@ impl Puzzle {
     }
 
     /// Posts the answer to part 1 or 2.
-    pub fn answer(self, part: u8, answer: &str) -> Result<Response> {
+    pub fn answer(self, part: u8, answer: &str) -> Result<AnswerResult> {
         let session = Session::open()?;
         let form = Body::form(&[("level", &part.to_string()), ("answer", answer)]);
-        let reply = session.client.submit(&self.url(&session, "answer"), form)?;
-        let reply = session.accepted(reply)?.success()?;
-        let Some(article) = text::element(&reply.text(), "<article", "</article") else {
-            return Err(reply.error());
+        let response = session.client.submit(&self.url(&session, "answer"), form)?;
+        let response = session.accepted(response)?.success()?;
+        let Some(article) = text::element(&response.text(), "<article", "</article") else {
+            return Err(response.error());
         };
         let article = article.split_whitespace().collect::<Vec<_>>().join(" ");
         classify(&article).ok_or_else(|| {
@@ -118,7 +118,7 @@ impl Puzzle {
     }
 
     fn url(self, session: &Session, page: &str) -> Url {
-        page::below(&session.site, &[&self.year.to_string(), "day", &self.day.to_string(), page])
+        problem::below(&session.site, &[&self.year.to_string(), "day", &self.day.to_string(), page])
     }
 
     /// The site asks not to be polled for a puzzle that is still locked.
@@ -160,11 +160,11 @@ impl Session {
     }
 
     /// The reply, unless it is one of the site's ways of saying that nobody is logged in.
-    fn accepted(&self, reply: Reply) -> Result<Reply> {
-        let is_logged_out = match reply.status() {
-            302 | 303 => reply.redirect().is_none_or(|to| to.origin() == self.site.origin()),
-            400 => reply.text().contains("log in") || reply.text().contains("differ by user"),
-            _ => reply.is_page() && reply.text().contains("[Log In]"),
+    fn accepted(&self, response: Response) -> Result<Response> {
+        let is_logged_out = match response.status() {
+            302 | 303 => response.redirect().is_none_or(|to| to.origin() == self.site.origin()),
+            400 => response.text().contains("log in") || response.text().contains("differ by user"),
+            _ => response.is_page() && response.text().contains("[Log In]"),
         };
         if is_logged_out {
             return Err(failed!(
@@ -172,29 +172,29 @@ impl Session {
                 self.advice
             ));
         }
-        Ok(reply)
+        Ok(response)
     }
 }
 
-fn classify(article: &str) -> Option<Response> {
+fn classify(article: &str) -> Option<AnswerResult> {
     let between = |start: &str, end: &str| Some(article.rsplit_once(start)?.1.split_once(end)?.0);
     let wait = |text: Option<&str>| {
         let wait = text.and_then(|text| humantime::parse_duration(&text.replace("one ", "1")).ok());
         wait.filter(|wait| wait.as_secs() <= 24 * 60 * 60).unwrap_or(USUAL_WAIT)
     };
     if article.contains("That's the right answer") {
-        Some(Response::Right)
+        Some(AnswerResult::Right)
     } else if article.contains("That's not the right answer") {
-        let hints = [("too high", Hint::TooHigh), ("too low", Hint::TooLow)];
-        Some(Response::Wrong {
+        let hints = [("too high", AnswerHint::TooHigh), ("too low", AnswerHint::TooLow)];
+        Some(AnswerResult::Wrong {
             hint: hints.iter().find(|hint| article.contains(hint.0)).map(|hint| hint.1),
             wait: wait(between("wait ", " before")),
         })
     } else if article.contains("You gave an answer too recently") {
         let wait = wait(between("You have ", " left to wait"));
-        Some(Response::TooSoon { wait })
+        Some(AnswerResult::TooSoon { wait })
     } else {
-        article.contains("solving the right level").then_some(Response::WrongPart)
+        article.contains("solving the right level").then_some(AnswerResult::WrongPart)
     }
 }
 
@@ -205,12 +205,12 @@ mod tests {
     #[test]
     fn waits_and_hints_are_read() {
         let wrong =
-            |hint, seconds| Some(Response::Wrong { hint, wait: Duration::from_secs(seconds) });
-        let too_soon = |seconds| Some(Response::TooSoon { wait: Duration::from_secs(seconds) });
+            |hint, seconds| Some(AnswerResult::Wrong { hint, wait: Duration::from_secs(seconds) });
+        let too_soon = |seconds| Some(AnswerResult::TooSoon { wait: Duration::from_secs(seconds) });
         for (article, expected) in [
             (
                 "That's not the right answer; too low. Please wait one minute before",
-                wrong(Some(Hint::TooLow), 60),
+                wrong(Some(AnswerHint::TooLow), 60),
             ),
             ("That's not the right answer. So please wait 5 minutes before", wrong(None, 300)),
             ("You gave an answer too recently. You have 1m 5s left to wait.", too_soon(65)),

@@ -2,28 +2,26 @@
 
 use url::Url;
 
-use super::page::{self, Site, is_name};
-use super::{Rules, Toolchain};
+use super::problem::{self, JudgeProblem, is_name};
+use super::{JudgeCompilers, SourceRules};
 use crate::model::Bytes;
 
-pub(super) struct Task {
+pub(super) struct AtCoderProblem {
     url: Url,
     contest: String,
     name: String,
 }
 
-pub(super) fn recognise(url: &Url) -> Option<Task> {
-    let ["contests", contest, "tasks", name, ..] = page::segments(url)[..] else {
+pub(super) fn recognise(url: &Url) -> Option<AtCoderProblem> {
+    let ["contests", contest, "tasks", name, ..] = problem::segments(url)[..] else {
         return None;
     };
-    (page::is_on(url, "atcoder.jp") && is_name(contest) && is_name(name)).then(|| Task {
-        url: url.clone(),
-        contest: contest.to_owned(),
-        name: name.to_owned(),
+    (problem::is_on(url, "atcoder.jp") && is_name(contest) && is_name(name)).then(|| {
+        AtCoderProblem { url: url.clone(), contest: contest.to_owned(), name: name.to_owned() }
     })
 }
 
-impl Site for Task {
+impl JudgeProblem for AtCoderProblem {
     fn judge(&self) -> &str {
         "atcoder"
     }
@@ -35,15 +33,15 @@ impl Site for Task {
         format!("atcoder/{}/{}", self.contest, letter.unwrap_or(&self.name))
     }
 
-    fn rules(&self) -> Rules {
-        Rules {
-            crates: Toolchain::ATCODER.crates().map(|(name, _)| name.into()).collect(),
-            ..Rules::new(2024, Bytes(512 << 10))
+    fn rules(&self) -> SourceRules {
+        SourceRules {
+            crates: JudgeCompilers::ATCODER.crates().map(|(name, _)| name.into()).collect(),
+            ..SourceRules::new(2024, Bytes(512 << 10))
         }
     }
 
     fn form(&self) -> Option<Url> {
-        let mut form = page::with_path(&self.url, &format!("contests/{}/submit", self.contest));
+        let mut form = problem::with_path(&self.url, &format!("contests/{}/submit", self.contest));
         form.query_pairs_mut().append_pair("taskScreenName", &self.name);
         Some(form)
     }

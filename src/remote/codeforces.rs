@@ -8,9 +8,9 @@ use url::Url;
 
 use super::account::Account;
 use super::http::Client;
-use super::page::{self, Site, is_name};
-use super::ticket::Status;
-use super::{RemoteVerdict, Result, Route, Rules, Submission, Ticket, failed, text};
+use super::polling::SubmissionStatus;
+use super::problem::{self, JudgeProblem, is_name};
+use super::{Poller, RemoteVerdict, Result, SourceRules, Submission, SubmitMethod, failed, text};
 use crate::model::Bytes;
 
 /// The site and its mirrors.
@@ -23,30 +23,30 @@ const CALL_INTERVAL: Duration = Duration::from_secs(2);
 const ARCHIVE_CONTEST: u64 = 99999;
 
 #[derive(Clone)]
-pub(super) struct Problem {
+pub(super) struct CodeforcesProblem {
     contest: u64,
     index: String,
     form: Url,
 }
 
 fn is_codeforces(url: &Url) -> bool {
-    DOMAINS.iter().any(|domain| page::is_on(url, domain))
+    DOMAINS.iter().any(|domain| problem::is_on(url, domain))
 }
 
 /// A problem's own page, if `url` is the page with all the statements of its contest. There only a
 /// title such as `A. Sum` tells them apart.
 pub(super) fn own_page(url: &Url, title: &str) -> Option<Url> {
-    let [ref contest @ .., "problems"] = page::segments(url)[..] else { return None };
+    let [ref contest @ .., "problems"] = problem::segments(url)[..] else { return None };
     let index = title.trim().split_once(". ")?.0;
-    let own = page::with_path(url, &format!("{}/problem/{index}", contest.join("/")));
+    let own = problem::with_path(url, &format!("{}/problem/{index}", contest.join("/")));
     (is_name(index) && recognise(&own).is_some()).then_some(own)
 }
 
-pub(super) fn recognise(url: &Url) -> Option<Problem> {
+pub(super) fn recognise(url: &Url) -> Option<CodeforcesProblem> {
     if !is_codeforces(url) {
         return None;
     }
-    let segments = page::segments(url);
+    let segments = problem::segments(url);
     let (contest, index, form) = match segments[..] {
         ["problemset", "gymProblem", contest, index] => {
             (contest, index, format!("gym/{contest}/submit"))
@@ -60,14 +60,14 @@ pub(super) fn recognise(url: &Url) -> Option<Problem> {
         _ => return None,
     };
     let index = Some(index.to_ascii_uppercase()).filter(|index| is_name(index))?;
-    Some(Problem {
+    Some(CodeforcesProblem {
         contest: contest.parse().ok()?,
-        form: page::with_path(url, &format!("{form}/{index}")),
+        form: problem::with_path(url, &format!("{form}/{index}")),
         index,
     })
 }
 
-impl Site for Problem {
+impl JudgeProblem for CodeforcesProblem {
     fn judge(&self) -> &str {
         "codeforces"
     }
@@ -77,35 +77,37 @@ impl Site for Problem {
     }
 
     /// The form offers both 2021 and 2024; this is the edition that the bundle is tested with.
-    fn rules(&self) -> Rules {
-        Rules::new(2021, Bytes(64 << 10))
+    fn rules(&self) -> SourceRules {
+        SourceRules::new(2021, Bytes(64 << 10))
     }
 
     fn form(&self) -> Option<Url> {
         Some(self.form.clone())
     }
 
-    fn route(&self, submission: &Submission) -> Result<Route> {
+    fn submit_method(&self, submission: &Submission) -> Result<SubmitMethod> {
         let Some(handle) = submission.settings.handle.clone() else {
-            return Ok(Route::Unwatched(
+            return Ok(SubmitMethod::BrowserWithHint(
                 "to follow the verdict here, set `handle` under [judges.codeforces] in judge.toml",
             ));
         };
         let site = Account::of("codeforces")?.url_or("https://codeforces.com")?;
         let problem = self.clone();
-        Ok(Route::Browser(Some(Box::new(move || problem.look_out(&site, handle.trim())))))
+        Ok(SubmitMethod::Browser(Some(Box::new(move || {
+            problem.start_polling(&site, handle.trim())
+        }))))
     }
 }
 
-impl Problem {
-    fn look_out(self, site: &Url, handle: &str) -> Result<Ticket> {
-        let mut api = page::below(site, &["api", "user.status"]);
+impl CodeforcesProblem {
+    fn start_polling(self, site: &Url, handle: &str) -> Result<Poller> {
+        let mut api = problem::below(site, &["api", "user.status"]);
         api.query_pairs_mut().extend_pairs([("handle", handle), ("from", "1"), ("count", "20")]);
         let newest_before = latest(&api)?.iter().map(|entry| entry.id).max();
         let mut last_call = Instant::now();
 
-        let list = page::below(site, &["submissions", handle]);
-        Ok(Ticket::new(list, Duration::ZERO, move || {
+        let list = problem::below(site, &["submissions", handle]);
+        Ok(Poller::new(list, Duration::ZERO, move || {
             thread::sleep(CALL_INTERVAL.saturating_sub(last_call.elapsed()));
             let entries = latest(&api);
             last_call = Instant::now();
@@ -116,29 +118,31 @@ impl Problem {
             });
             Ok(match ours.min_by_key(|entry| entry.id) {
                 Some(entry) => entry.status(),
-                None => Status::Pending("Waiting for you to submit in the browser".into()),
+                None => {
+                    SubmissionStatus::Pending("Waiting for you to submit in the browser".into())
+                }
             })
         }))
     }
 }
 
-fn latest(api: &Url) -> Result<Vec<Entry>> {
+fn latest(api: &Url) -> Result<Vec<ApiSubmission>> {
     #[derive(Deserialize)]
-    struct Answer {
-        result: Vec<Entry>,
+    struct ApiResult {
+        result: Vec<ApiSubmission>,
     }
-    let reply = Client::new().get(api)?;
-    if reply.message().starts_with("handle:") {
-        return Err(failed!("{}; check [judges.codeforces] in judge.toml", reply.message()));
+    let response = Client::new().get(api)?;
+    if response.message().starts_with("handle:") {
+        return Err(failed!("{}; check [judges.codeforces] in judge.toml", response.message()));
     }
-    Ok(reply.json::<Answer>()?.result)
+    Ok(response.json::<ApiResult>()?.result)
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Entry {
+struct ApiSubmission {
     id: u64,
-    problem: EntryProblem,
+    problem: ApiProblem,
     verdict: Option<String>,
     testset: Option<String>,
     #[serde(default)]
@@ -149,21 +153,21 @@ struct Entry {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct EntryProblem {
+struct ApiProblem {
     contest_id: Option<u64>,
     index: String,
 }
 
-impl Entry {
-    fn status(&self) -> Status {
+impl ApiSubmission {
+    fn status(&self) -> SubmissionStatus {
         let on_pretests = self.testset.as_deref() == Some("PRETESTS");
         let kind = if on_pretests { "pretest" } else { "test" };
         let test = format!("{kind} {}", self.passed_test_count.saturating_add(1));
         let verdict = self.verdict.as_deref().unwrap_or("SUBMITTED");
         let on_test = format!("{} on {test}", text::sentence(verdict));
-        let (decision, name) = match verdict {
-            "SUBMITTED" => return Status::Pending("In the queue".into()),
-            "TESTING" => return Status::Pending(format!("Running {test}")),
+        let (verdict_kind, name) = match verdict {
+            "SUBMITTED" => return SubmissionStatus::Pending("In the queue".into()),
+            "TESTING" => return SubmissionStatus::Pending(format!("Running {test}")),
             "OK" if on_pretests => (RemoteVerdict::Accepted, "Pretests passed".into()),
             "OK" => (RemoteVerdict::Accepted, "Accepted".into()),
             "WRONG_ANSWER" | "PRESENTATION_ERROR" => (RemoteVerdict::WrongAnswer, on_test),
@@ -182,9 +186,9 @@ impl Entry {
             _ => (RemoteVerdict::Unknown, verdict.to_owned()),
         };
         let time = format!("{} ms", self.time_consumed_millis);
-        Status::Judged {
-            decision,
-            facts: vec![Some(name), (decision != RemoteVerdict::CompileError).then_some(time)],
+        SubmissionStatus::Judged {
+            verdict_kind,
+            facts: vec![Some(name), (verdict_kind != RemoteVerdict::CompileError).then_some(time)],
             log: String::new(),
         }
     }

@@ -11,11 +11,11 @@ use url::Url;
 
 use super::account::{self, Account};
 use super::http::{Body, Client};
-use super::reply::Reply;
-use super::{Result, failed, page, text};
+use super::response::Response;
+use super::{Result, failed, problem, text};
 use crate::disk::shown;
 
-pub(super) struct Api {
+pub(super) struct ContestApi {
     client: Client,
     base: Url,
     /// What to tell a user whom the server does not accept.
@@ -32,7 +32,7 @@ struct Contest {
     end_time: Option<String>,
 }
 
-impl Api {
+impl ContestApi {
     /// Opens the contest `wanted`, or else the one in `SUBMITCONTEST`, or else the only one.
     pub(super) fn open(
         site: &Url,
@@ -64,16 +64,16 @@ impl Api {
             None => Client::new(),
         };
         // A server may know a team by its IP address. Only the user's own server is asked.
-        let is_known = || Ok(client.get(&page::below(api, &["user"]))?.status() != 401);
+        let is_known = || Ok(client.get(&problem::below(api, &["user"]))?.status() != 401);
         if must_log_in && login.is_none() && !(named.is_some() && is_known()?) {
-            return Err(failed!("no credentials for {}; {advice}", page::host(site)));
+            return Err(failed!("no credentials for {}; {advice}", problem::host(site)));
         }
-        let description = page::host(site).to_owned();
+        let description = problem::host(site).to_owned();
         let mut api = Self { client, base: api.clone(), advice, description, end: None };
         let wanted = wanted.map(str::to_owned).or_else(|| account::variable("SUBMITCONTEST"));
         let Contest { id: contest, end_time, .. } = api.choose_contest(wanted.as_deref())?;
         api.end = end_time.as_deref().and_then(time);
-        api.base = page::below(&api.base, &["contests", &contest]);
+        api.base = problem::below(&api.base, &["contests", &contest]);
         api.description = text::line(&format!("contest {contest} on {}", api.description));
         Ok(api)
     }
@@ -101,23 +101,23 @@ impl Api {
         }
     }
 
-    pub(super) fn request(&self, path: &[&str]) -> Result<Reply> {
-        self.authorised(self.client.get(&page::below(&self.base, path))?)
+    pub(super) fn request(&self, path: &[&str]) -> Result<Response> {
+        self.authorised(self.client.get(&problem::below(&self.base, path))?)
     }
 
     pub(super) fn list<T: DeserializeOwned>(&self, endpoint: &str) -> Result<Vec<T>> {
         self.request(&[endpoint])?.json()
     }
 
-    pub(super) fn submit(&self, form: Body) -> Result<Reply> {
-        self.authorised(self.client.submit(&page::below(&self.base, &["submissions"]), form)?)
+    pub(super) fn submit(&self, form: Body) -> Result<Response> {
+        self.authorised(self.client.submit(&problem::below(&self.base, &["submissions"]), form)?)
     }
 
     /// DOMjudge says nothing about a wrong password beyond the status.
-    fn authorised(&self, reply: Reply) -> Result<Reply> {
-        match reply.status() {
+    fn authorised(&self, response: Response) -> Result<Response> {
+        match response.status() {
             401 => Err(failed!("{} refused the login; {}", self.description, self.advice)),
-            _ => Ok(reply),
+            _ => Ok(response),
         }
     }
 }
@@ -156,9 +156,9 @@ pub(super) fn named_site(account: &Account) -> Result<Option<Url>> {
 
 /// Whether `named` is exactly the site or its API: the same scheme, host, port and folder.
 fn is_root_of(named: &Url, site: &Url, api: &Url) -> bool {
-    [site, api]
-        .iter()
-        .any(|url| url.origin() == named.origin() && page::segments(url) == page::segments(named))
+    [site, api].iter().any(|url| {
+        url.origin() == named.origin() && problem::segments(url) == problem::segments(named)
+    })
 }
 
 /// The `default` entry of `.netrc` is meant for other servers, and is never used.
@@ -198,7 +198,7 @@ mod tests {
         let named = "https://uni.example/dj/".parse().unwrap();
         let is_trusted = |site: &str| {
             let site = site.parse().unwrap();
-            is_root_of(&named, &site, &page::below(&site, &["api"]))
+            is_root_of(&named, &site, &problem::below(&site, &["api"]))
         };
         assert!(is_trusted("https://UNI.example:443/dj"));
         for site in [

@@ -10,36 +10,39 @@ use url::Url;
 
 use super::account::{self, Account};
 use super::http::{Body, Client};
-use super::page::{self, Site, is_name};
-use super::ticket::Status;
-use super::{Connection, Download, RemoteVerdict, Result, Route, Rules, Sample, Submission};
-use super::{Ticket, failed, text};
+use super::polling::SubmissionStatus;
+use super::problem::{self, JudgeProblem, is_name};
+use super::{
+    Download, PreparedSubmission, RemoteVerdict, Result, Sample, SourceRules, Submission,
+    SubmitMethod,
+};
+use super::{Poller, failed, text};
 use crate::model::Bytes;
 
 const SITE: &str = "https://cses.fi";
 const TOKEN_HEADER: &str = "X-Auth-Token";
-const APPROVAL_PATIENCE: Duration = Duration::from_secs(5 * 60);
+const APPROVAL_TIMEOUT: Duration = Duration::from_secs(5 * 60);
 
 #[derive(Clone)]
-pub(super) struct Task {
+pub(super) struct CsesProblem {
     url: Url,
     /// A course's name, such as `problemset`, or a contest's number.
     scope: String,
     name: String,
 }
 
-pub(super) fn recognise(url: &Url) -> Option<Task> {
-    let [scope, "task" | "submit" | "view", name] = page::segments(url)[..] else {
+pub(super) fn recognise(url: &Url) -> Option<CsesProblem> {
+    let [scope, "task" | "submit" | "view", name] = problem::segments(url)[..] else {
         return None;
     };
-    (page::host(url) == "cses.fi" && is_name(scope) && is_name(name)).then(|| Task {
+    (problem::host(url) == "cses.fi" && is_name(scope) && is_name(name)).then(|| CsesProblem {
         url: url.clone(),
         scope: scope.to_owned(),
         name: name.to_owned(),
     })
 }
 
-impl Site for Task {
+impl JudgeProblem for CsesProblem {
     fn judge(&self) -> &str {
         "cses"
     }
@@ -52,8 +55,8 @@ impl Site for Task {
         }
     }
 
-    fn rules(&self) -> Rules {
-        Rules::new(2021, Bytes(128 << 10))
+    fn rules(&self) -> SourceRules {
+        SourceRules::new(2021, Bytes(128 << 10))
     }
 
     fn download(&self) -> Result<Option<Download>> {
@@ -65,10 +68,10 @@ impl Site for Task {
         }
         #[derive(Deserialize)]
         struct Samples {
-            test_cases: Vec<Encoded>,
+            test_cases: Vec<EncodedSample>,
         }
         #[derive(Deserialize)]
-        struct Encoded {
+        struct EncodedSample {
             input: String,
             output: String,
         }
@@ -77,8 +80,8 @@ impl Site for Task {
         let site = account.url_or(SITE)?;
         // The problem set is public, so a missing or stale token is no reason to stop.
         let client = logged_in(&account, &site)?.map_or_else(Client::new, |(client, _)| client);
-        let statement: Statement = client.get(&self.about_task(&site, "statement"))?.json()?;
-        let samples: Samples = client.get(&self.about_task(&site, "samples"))?.json()?;
+        let statement: Statement = client.get(&self.task_endpoint(&site, "statement"))?.json()?;
+        let samples: Samples = client.get(&self.task_endpoint(&site, "samples"))?.json()?;
         let decode =
             |text| BASE64_STANDARD.decode(text).map_err(|_| failed!("CSES sent a damaged sample"));
         let samples = samples.test_cases.into_iter().map(|sample| {
@@ -93,10 +96,10 @@ impl Site for Task {
     }
 
     fn form(&self) -> Option<Url> {
-        Some(page::with_path(&self.url, &format!("{}/submit/{}/", self.scope, self.name)))
+        Some(problem::with_path(&self.url, &format!("{}/submit/{}/", self.scope, self.name)))
     }
 
-    fn route(&self, submission: &Submission) -> Result<Route> {
+    fn submit_method(&self, submission: &Submission) -> Result<SubmitMethod> {
         let account = Account::of("cses")?;
         let site = account.url_or(SITE)?;
         let (client, username) = match (logged_in(&account, &site)?, submission.approve) {
@@ -120,31 +123,32 @@ impl Site for Task {
         target.extend(language.map(|language| format!(", in {language}")));
 
         let task = self.clone();
-        Ok(Route::Direct(Connection::new(&target, move |source| {
+        Ok(SubmitMethod::Direct(PreparedSubmission::new(&target, move |source| {
             form["content"] = BASE64_STANDARD.encode(source).into();
-            let reply = client.submit(&task.about_task(&site, "submissions"), Body::json(&form))?;
-            let id = reply.json::<Report>()?.id.to_string();
-            let mut status_url = page::below(&task.endpoint(&site, "submissions"), &[&id]);
+            let response =
+                client.submit(&task.task_endpoint(&site, "submissions"), Body::json(&form))?;
+            let id = response.json::<ApiSubmission>()?.id.to_string();
+            let mut status_url = problem::below(&task.endpoint(&site, "submissions"), &[&id]);
             status_url.set_query(Some("poll=true"));
-            let url = page::below(&site, &[&task.scope, "result", &id, ""]);
-            Ok(Ticket::new(url, Duration::from_millis(250), move || {
-                Ok(client.get(&status_url)?.json::<Report>()?.status())
+            let url = problem::below(&site, &[&task.scope, "result", &id, ""]);
+            Ok(Poller::new(url, Duration::from_millis(250), move || {
+                Ok(client.get(&status_url)?.json::<ApiSubmission>()?.status())
             }))
         })))
     }
 }
 
-impl Task {
+impl CsesProblem {
     fn is_in_contest(&self) -> bool {
         self.scope.parse::<u64>().is_ok()
     }
 
     fn endpoint(&self, site: &Url, name: &str) -> Url {
         let kind = if self.is_in_contest() { "contests" } else { "courses" };
-        page::below(site, &["api", kind, &self.scope, name])
+        problem::below(site, &["api", kind, &self.scope, name])
     }
 
-    fn about_task(&self, site: &Url, name: &str) -> Url {
+    fn task_endpoint(&self, site: &Url, name: &str) -> Url {
         let mut url = self.endpoint(site, name);
         url.query_pairs_mut().append_pair("task", &self.name);
         url
@@ -166,30 +170,30 @@ fn logged_in(account: &Account, site: &Url) -> Result<Option<Login>> {
 
 fn try_token(site: &Url, token: &str) -> Result<Option<Login>> {
     #[derive(Deserialize)]
-    struct User {
+    struct ApiUser {
         username: String,
     }
     let client = Client::new().header(TOKEN_HEADER, token);
-    let reply = client.get(&page::below(site, &["api", "login"]))?;
-    match reply.status() {
+    let response = client.get(&problem::below(site, &["api", "login"]))?;
+    match response.status() {
         401 => Ok(None),
-        _ => Ok(Some((client, reply.json::<User>()?.username))),
+        _ => Ok(Some((client, response.json::<ApiUser>()?.username))),
     }
 }
 
 /// Asks for a new token, waits until the user approves it in a browser, and stores it.
 fn log_in(account: &Account, site: &Url, approve: &dyn Fn(&str)) -> Result<Login> {
     #[derive(Deserialize)]
-    struct Offer {
+    struct PendingLogin {
         #[serde(rename = "X-Auth-Token")]
         token: String,
         authentication_url: String,
     }
-    let offer: Offer =
-        Client::new().post(&page::below(site, &["api", "login"]), Body::form(&[]))?.json()?;
+    let offer: PendingLogin =
+        Client::new().post(&problem::below(site, &["api", "login"]), Body::form(&[]))?.json()?;
     let page = account::address(&offer.authentication_url, "the reply from CSES")?;
     approve(page.as_str());
-    let deadline = Instant::now() + APPROVAL_PATIENCE;
+    let deadline = Instant::now() + APPROVAL_TIMEOUT;
     while Instant::now() < deadline {
         if let Some(login) = try_token(site, &offer.token)? {
             account.save("token", &offer.token)?;
@@ -201,14 +205,14 @@ fn log_in(account: &Account, site: &Url, approve: &dyn Fn(&str)) -> Result<Login
 }
 
 #[derive(Deserialize)]
-struct Report {
+struct ApiSubmission {
     id: u64,
     status: String,
     pending: bool,
     test_progress: Option<TestProgress>,
     result: Option<String>,
     score: Option<i64>,
-    tests: Option<Vec<Test>>,
+    tests: Option<Vec<ApiTest>>,
     test_report: Option<String>,
     compiler: Option<String>,
 }
@@ -220,16 +224,16 @@ struct TestProgress {
 }
 
 #[derive(Deserialize)]
-struct Test {
+struct ApiTest {
     number: u32,
     verdict: String,
     time: Option<u64>,
 }
 
-impl Report {
-    fn status(self) -> Status {
+impl ApiSubmission {
+    fn status(self) -> SubmissionStatus {
         if self.pending {
-            return Status::Pending(match self.test_progress {
+            return SubmissionStatus::Pending(match self.test_progress {
                 Some(tests) => {
                     format!("Running, {} of {} tests done", tests.finished_tests, tests.total_tests)
                 }
@@ -245,7 +249,7 @@ impl Report {
             (None, None) if !tests.is_empty() => "ACCEPTED",
             (None, None) => &self.status,
         };
-        let decision = match verdict {
+        let verdict_kind = match verdict {
             "ACCEPTED" => RemoteVerdict::Accepted,
             "WRONG ANSWER" => RemoteVerdict::WrongAnswer,
             "TIME LIMIT EXCEEDED" => RemoteVerdict::TimeLimit,
@@ -261,9 +265,9 @@ impl Report {
              Then submit again with --force."
                 .to_owned()
         });
-        let compiler = self.compiler.filter(|_| decision == RemoteVerdict::CompileError);
-        Status::Judged {
-            decision,
+        let compiler = self.compiler.filter(|_| verdict_kind == RemoteVerdict::CompileError);
+        SubmissionStatus::Judged {
+            verdict_kind,
             facts: vec![
                 Some(text::sentence(verdict)),
                 failure.map(|test| format!("test {} of {}", test.number, tests.len())),

@@ -9,14 +9,14 @@ use ureq::{Agent, SendBody};
 use url::{Position, Url};
 
 use super::proxy::{self, Proxy};
-use super::reply::Reply;
+use super::response::Response;
 use super::{Error, Result, account, failed, text, tls};
 use crate::model::Bytes;
 
-const LARGEST_REPLY: Bytes = Bytes::mib(64);
-const MOST_REDIRECTS: usize = 5;
-const SILENCE: Duration = Duration::from_secs(30);
-const WHOLE_REQUEST: Duration = Duration::from_secs(120);
+const MAX_RESPONSE_SIZE: Bytes = Bytes::mib(64);
+const MAX_REDIRECTS: usize = 5;
+const RESPONSE_TIMEOUT: Duration = Duration::from_secs(30);
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(120);
 const USER_AGENT: &str = concat!("judge/", env!("CARGO_PKG_VERSION"));
 
 /// A request's body.
@@ -69,7 +69,7 @@ pub(super) struct Client {
     /// Struck from any reply that repeats them.
     secrets: Vec<String>,
     user_agent: String,
-    silence: Duration,
+    response_timeout: Duration,
 }
 
 impl Client {
@@ -78,7 +78,7 @@ impl Client {
             headers: Vec::new(),
             secrets: Vec::new(),
             user_agent: USER_AGENT.into(),
-            silence: SILENCE,
+            response_timeout: RESPONSE_TIMEOUT,
         }
     }
 
@@ -105,37 +105,37 @@ impl Client {
     }
 
     /// Follows redirects only if there are no credentials to carry along.
-    pub(super) fn get(&self, url: &Url) -> Result<Reply> {
+    pub(super) fn get(&self, url: &Url) -> Result<Response> {
         self.get_following(url, |_| self.secrets.is_empty())
     }
 
     /// Like [`Self::get`], but credentials may follow a redirect within their own server.
-    pub(super) fn browse(&self, url: &Url) -> Result<Reply> {
+    pub(super) fn browse(&self, url: &Url) -> Result<Response> {
         self.get_following(url, |next| self.secrets.is_empty() || next.origin() == url.origin())
     }
 
     /// Each step is a request of its own, because it may need another proxy.
-    fn get_following(&self, url: &Url, may_follow: impl Fn(&Url) -> bool) -> Result<Reply> {
+    fn get_following(&self, url: &Url, may_follow: impl Fn(&Url) -> bool) -> Result<Response> {
         let get = |url: &Url| self.exchange(url, Request::get(url.as_str()), SendBody::none());
-        let mut reply = get(url)?;
-        for _ in 0..MOST_REDIRECTS {
-            let Some(next) = reply.redirect().filter(&may_follow) else { break };
-            reply = get(&next)?;
+        let mut response = get(url)?;
+        for _ in 0..MAX_REDIRECTS {
+            let Some(next) = response.redirect().filter(&may_follow) else { break };
+            response = get(&next)?;
         }
-        Ok(reply)
+        Ok(response)
     }
 
     /// Posts something that does no harm if it is posted again, such as a login.
-    pub(super) fn post(&self, url: &Url, body: Body) -> Result<Reply> {
+    pub(super) fn post(&self, url: &Url, body: Body) -> Result<Response> {
         self.deliver(url, body, Error::Failed)
     }
 
     /// Posts a submission. A fault is [`Error::MaybeSent`] unless the judge surely lacks it.
-    pub(super) fn submit(&self, url: &Url, body: Body) -> Result<Reply> {
-        self.deliver(url, body, Error::MaybeSent).map(Reply::for_submission)
+    pub(super) fn submit(&self, url: &Url, body: Body) -> Result<Response> {
+        self.deliver(url, body, Error::MaybeSent).map(Response::for_submission)
     }
 
-    fn deliver(&self, url: &Url, body: Body, late_fault: fn(String) -> Error) -> Result<Reply> {
+    fn deliver(&self, url: &Url, body: Body, late_fault: fn(String) -> Error) -> Result<Response> {
         let request = Request::post(url.as_str())
             .header("Content-Type", body.content_type)
             .header("Content-Length", body.bytes.len());
@@ -147,7 +147,12 @@ impl Client {
         }
     }
 
-    fn exchange(&self, url: &Url, mut request: request::Builder, body: SendBody) -> Result<Reply> {
+    fn exchange(
+        &self,
+        url: &Url,
+        mut request: request::Builder,
+        body: SendBody,
+    ) -> Result<Response> {
         let host = &url[Position::BeforeHost..Position::AfterPort];
         for (name, value) in &self.headers {
             request = request.header(*name, value);
@@ -166,15 +171,16 @@ impl Client {
             .proxy(proxy.as_ref().map(|proxy| proxy.server.clone()))
             .tls_config(tls::config())
             .user_agent(&self.user_agent)
-            .timeout_connect(Some(SILENCE))
-            .timeout_recv_response(Some(self.silence))
-            .timeout_global(Some(WHOLE_REQUEST))
+            .timeout_connect(Some(RESPONSE_TIMEOUT))
+            .timeout_recv_response(Some(self.response_timeout))
+            .timeout_global(Some(REQUEST_TIMEOUT))
             .build()
             .into();
         let (head, body) = agent.run(request).map_err(fault)?.into_parts();
 
-        let limit = LARGEST_REPLY.0;
-        let too_large = || failed!("the reply from {host} is over the limit of {LARGEST_REPLY}");
+        let limit = MAX_RESPONSE_SIZE.0;
+        let too_large =
+            || failed!("the reply from {host} is over the limit of {MAX_RESPONSE_SIZE}");
         if body.content_length().is_some_and(|length| length > limit) {
             return Err(too_large());
         }
@@ -183,13 +189,13 @@ impl Client {
         if read.map_err(|error| fault(error.into()))? as u64 > limit {
             return Err(too_large());
         }
-        Reply::new(url, head, bytes, &self.secrets)
+        Response::new(url, head, bytes, &self.secrets)
     }
 }
 
 fn fault(host: &str, proxy: Option<&Proxy>, error: ureq::Error) -> Error {
     use std::io::ErrorKind::{BrokenPipe, ConnectionReset, UnexpectedEof};
-    let mut message = match (tls::certificate_fault(&error), error) {
+    let mut message = match (tls::certificate_error(&error), error) {
         (Some(fault), _) => format!("the certificate of {host} is not trusted: {fault}"),
         (None, ureq::Error::Timeout(_)) => format!("{host} timed out"),
         (None, ureq::Error::Io(error))
@@ -220,7 +226,7 @@ mod tests {
         let silent = TcpListener::bind("127.0.0.1:0").unwrap();
         let address = silent.local_addr().unwrap();
         let url = format!("http://{address}/").parse().unwrap();
-        let client = Client { silence: Duration::from_millis(20), ..Client::new() };
+        let client = Client { response_timeout: Duration::from_millis(20), ..Client::new() };
         let body = || Body::form(&[("answer", "1")]);
         let expected = format!("{address} timed out");
         assert!(matches!(client.submit(&url, body()), Err(Error::MaybeSent(m)) if m == expected));

@@ -7,10 +7,13 @@ use url::Url;
 
 use super::http::{Body, Client};
 use super::kattisrc::Kattisrc;
-use super::page::{self, Site, is_name};
-use super::ticket::Status;
-use super::{Connection, Download, RemoteVerdict, Result, Route, Rules, Submission, Ticket};
-use super::{archive, elsewhere, failed, text};
+use super::polling::SubmissionStatus;
+use super::problem::{self, JudgeProblem, is_name};
+use super::{
+    Download, Poller, PreparedSubmission, RemoteVerdict, Result, SourceRules, Submission,
+    SubmitMethod,
+};
+use super::{failed, other, text, zip_file};
 use crate::disk::shown;
 use crate::model::Bytes;
 
@@ -30,7 +33,7 @@ const LANGUAGES: [(&str, &[&str]); 13] = [
     ("Scala", &["scala"]),
 ];
 
-pub(super) struct Problem {
+pub(super) struct KattisProblem {
     /// The problem's page, without any tab or language after its name.
     url: Url,
     name: String,
@@ -41,8 +44,8 @@ pub(super) struct Problem {
     is_challenge: bool,
 }
 
-pub(super) fn recognise(url: &Url) -> Option<Problem> {
-    let segments = page::segments(url);
+pub(super) fn recognise(url: &Url) -> Option<KattisProblem> {
+    let segments = problem::segments(url);
     let at = match segments.iter().position(|segment| *segment == "problems") {
         None if segments.first() == Some(&"challenge") => 0,
         at => at?,
@@ -55,29 +58,29 @@ pub(super) fn recognise(url: &Url) -> Option<Problem> {
         _ => return None,
     };
     let is_named = || matches!(Kattisrc::load(), Ok(Some(file)) if file.names(url));
-    (page::is_on(url, "kattis.com") || is_named()).then(|| Problem {
-        url: page::with_path(url, &segments[..at + 2].join("/")),
+    (problem::is_on(url, "kattis.com") || is_named()).then(|| KattisProblem {
+        url: problem::with_path(url, &segments[..at + 2].join("/")),
         name: name.to_ascii_lowercase(),
         within,
         is_challenge: segments[at] == "challenge",
     })
 }
 
-impl Site for Problem {
+impl JudgeProblem for KattisProblem {
     fn judge(&self) -> &str {
         "kattis"
     }
 
     fn id(&self) -> String {
         let prefix = if self.is_challenge { "challenge-" } else { "" };
-        match page::host(&self.url) {
+        match problem::host(&self.url) {
             "open.kattis.com" => format!("kattis/{prefix}{}", self.name),
-            _ => format!("{}/{prefix}{}", elsewhere::folder(&self.url), self.name),
+            _ => format!("{}/{prefix}{}", other::folder(&self.url), self.name),
         }
     }
 
-    fn rules(&self) -> Rules {
-        Rules::new(2021, Bytes(128 << 10))
+    fn rules(&self) -> SourceRules {
+        SourceRules::new(2021, Bytes(128 << 10))
     }
 
     fn download(&self) -> Result<Option<Download>> {
@@ -85,18 +88,18 @@ impl Site for Problem {
             return Ok(None);
         }
         let url = match Kattisrc::load()?.filter(|file| file.serves(&self.url)) {
-            Some(file) => page::with_path(&file.login, self.url.path()),
+            Some(file) => problem::with_path(&file.login, self.url.path()),
             None => self.url.clone(),
         };
         // Most problems are public, so a failed login matters only if the page is then refused.
         let login = self.kattisrc().and_then(|file| log_in(&file));
         let client = login.as_ref().map_or_else(|_| Client::new(), Client::clone);
         let get = |url: &Url| {
-            let reply = client.browse(url)?;
-            let is_refused = matches!(reply.status(), 401 | 403) && !reply.is_challenge()
-                || reply.url.path().starts_with("/login");
+            let response = client.browse(url)?;
+            let is_refused = matches!(response.status(), 401 | 403) && !response.is_challenge()
+                || response.url.path().starts_with("/login");
             match &login {
-                _ if !is_refused => Ok(reply),
+                _ if !is_refused => Ok(response),
                 Ok(_) => Err(failed!(
                     "Kattis does not show you {}; check that you have joined its contest or \
                      course, and that it has started",
@@ -109,21 +112,21 @@ impl Site for Problem {
         if statement.status() == 404 {
             return Err(failed!("Kattis has no problem at {}", self.url));
         }
-        let mut download = describe(&statement.success()?.text());
-        let zip = get(&page::below(&url, &["file", "statement", "samples.zip"]))?;
+        let mut download = read_statement(&statement.success()?.text());
+        let zip = get(&problem::below(&url, &["file", "statement", "samples.zip"]))?;
         if zip.status() != 404 {
-            download.samples = archive::samples(&zip.data()?, |_| true)?;
+            download.samples = zip_file::samples(&zip.data()?, |_| true)?;
         }
         Ok(Some(download))
     }
 
     fn form(&self) -> Option<Url> {
-        (!self.is_challenge).then(|| page::below(&self.url, &["submit"]))
+        (!self.is_challenge).then(|| problem::below(&self.url, &["submit"]))
     }
 
-    fn route(&self, submission: &Submission) -> Result<Route> {
+    fn submit_method(&self, submission: &Submission) -> Result<SubmitMethod> {
         if self.is_challenge {
-            return Ok(Route::Browser(None));
+            return Ok(SubmitMethod::Browser(None));
         }
         let file = self.kattisrc()?;
         let language = submission.language("kattis", &LANGUAGES)?;
@@ -131,14 +134,14 @@ impl Site for Problem {
         let target = format!(
             "{} on {}, as {}, in {language}",
             self.name,
-            page::host(&file.site),
+            problem::host(&file.site),
             file.username
         );
 
         let file_name = submission.file_name.to_owned();
         let main_class = Some(submission.entry_point()).filter(|entry| *entry != file_name);
         let (name, within) = (self.name.clone(), self.within.clone());
-        Ok(Route::Direct(Connection::new(&target, move |source| {
+        Ok(SubmitMethod::Direct(PreparedSubmission::new(&target, move |source| {
             let mut fields = vec![
                 ("submit", "true"),
                 ("submit_ctr", "2"),
@@ -154,16 +157,16 @@ impl Site for Problem {
     }
 }
 
-impl Problem {
+impl KattisProblem {
     fn kattisrc(&self) -> Result<Kattisrc> {
-        let download = page::with_path(&self.url, "download/kattisrc");
+        let download = problem::with_path(&self.url, "download/kattisrc");
         match Kattisrc::load()? {
             Some(file) if file.serves(&self.url) => Ok(file),
             Some(file) => Err(failed!(
                 "{} is for {}, but this problem is on {}; replace it with {download}",
                 shown(&file.path),
-                page::host(&file.site),
-                page::host(&self.url),
+                problem::host(&file.site),
+                problem::host(&self.url),
             )),
             None => {
                 Err(failed!("no Kattis credentials; log in, and save {download} as ~/.kattisrc"))
@@ -173,7 +176,7 @@ impl Problem {
 }
 
 /// The title and limits on a problem's page. Kattis has no API for them, so each may be missed.
-fn describe(html: &str) -> Download {
+fn read_statement(html: &str) -> Download {
     let words = text::of_html(&html.replace('<', " <"));
     let number_after = |label: &str, unit: &str| {
         let mut words = words.split_once(label)?.1.split_whitespace();
@@ -194,60 +197,65 @@ fn log_in(file: &Kattisrc) -> Result<Client> {
     let (field, secret) = &file.secret;
     let client = Client::new().hiding(secret);
     let form = Body::form(&[("user", &file.username), (field, secret), ("script", "true")]);
-    let reply = client.post(&file.login, form)?;
+    let response = client.post(&file.login, form)?;
     let path = shown(&file.path);
-    match reply.status() {
-        _ if reply.is_challenge() => Err(reply.error()),
+    match response.status() {
+        _ if response.is_challenge() => Err(response.error()),
         403 => Err(failed!(
             "Kattis refused the username or {field} in {path}; replace the file with {}",
-            page::with_path(&file.site, "download/kattisrc")
+            problem::with_path(&file.site, "download/kattisrc")
         )),
         404 => Err(failed!("there is no login page at {}; check {path}", file.login)),
-        _ => Ok(client.header("Cookie", &reply.success()?.cookies())),
+        _ => Ok(client.header("Cookie", &response.success()?.cookies())),
     }
 }
 
-fn send(client: Client, file: &Kattisrc, form: Body) -> Result<Ticket> {
-    let reply = client.submit(&file.submit, form)?.success()?;
-    let text = reply.text();
+fn send(client: Client, file: &Kattisrc, form: Body) -> Result<Poller> {
+    let response = client.submit(&file.submit, form)?.success()?;
+    let text = response.text();
     let after_label = text.split_once("Submission ID: ").map_or("", |parts| parts.1);
     let id = after_label.split(|c: char| !c.is_ascii_digit()).next().unwrap_or_default();
     if id.is_empty() {
         // Kattis refuses with a sentence and the status 200.
-        return Err(match reply.message() {
-            said if said.is_empty() || reply.is_page() || said.contains("received") => {
-                reply.error()
+        return Err(match response.message() {
+            said if said.is_empty() || response.is_page() || said.contains("received") => {
+                response.error()
             }
             said => failed!("Kattis refused the submission: {said}"),
         });
     }
-    let url = page::below(&file.submissions, &[id]);
+    let url = problem::below(&file.submissions, &[id]);
     let mut status_url = url.clone();
     status_url.set_query(Some("json"));
-    Ok(Ticket::new(url, Duration::from_millis(250), move || {
-        Ok(client.get(&status_url)?.json::<Row>()?.status())
+    Ok(Poller::new(url, Duration::from_millis(250), move || {
+        Ok(client.get(&status_url)?.json::<SubmissionRow>()?.status())
     }))
 }
 
 #[derive(Deserialize)]
-struct Row {
+struct SubmissionRow {
     status_id: i64,
     testcase_index: Option<usize>,
     row_html: Option<String>,
     feedback_html: Option<String>,
 }
 
-impl Row {
-    fn status(&self) -> Status {
+impl SubmissionRow {
+    fn status(&self) -> SubmissionStatus {
         let html = self.row_html.as_deref().unwrap_or_default();
         // The row has an icon for each test, and one for the verdict.
         let tests = html.matches("<i").count().saturating_sub(1);
         let reached = self.testcase_index.filter(|&index| index > 0 && tests > 0);
         let reached = reached.map(|index| format!("test {index} of {tests}"));
-        let (decision, name) = match self.status_id {
-            0..=2 | 4 => return Status::Pending("In the queue".into()),
-            3 => return Status::Pending("Compiling".into()),
-            5 => return Status::Pending(format!("Running {}", reached.unwrap_or_default())),
+        let (verdict_kind, name) = match self.status_id {
+            0..=2 | 4 => return SubmissionStatus::Pending("In the queue".into()),
+            3 => return SubmissionStatus::Pending("Compiling".into()),
+            5 => {
+                return SubmissionStatus::Pending(format!(
+                    "Running {}",
+                    reached.unwrap_or_default()
+                ));
+            }
             6 => (RemoteVerdict::JudgeError, "Judge Error"),
             8 => (RemoteVerdict::CompileError, "Compile Error"),
             9 => (RemoteVerdict::RuntimeError, "Run Time Error"),
@@ -265,11 +273,11 @@ impl Row {
             Some(format!("score {score}"))
         });
         let feedback = self.feedback_html.as_deref().unwrap_or_default();
-        Status::Judged {
-            decision,
+        SubmissionStatus::Judged {
+            verdict_kind,
             facts: vec![
                 Some(name.to_owned()),
-                reached.filter(|_| decision != RemoteVerdict::Accepted),
+                reached.filter(|_| verdict_kind != RemoteVerdict::Accepted),
                 score,
                 cell("cpu").filter(|time| !time.trim().is_empty()),
             ],

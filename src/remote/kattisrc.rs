@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use ini::{Ini, ParseOption};
 use url::Url;
 
-use super::{Result, account, failed, page};
+use super::{Result, account, failed, problem};
 use crate::disk::{CredentialFiles, shown};
 
 pub(super) struct Kattisrc {
@@ -63,13 +63,13 @@ impl Kattisrc {
 
     /// Whether the file names the URL's host.
     pub(super) fn names(&self, url: &Url) -> bool {
-        [&self.site, &self.login].iter().any(|named| page::host(named) == page::host(url))
+        [&self.site, &self.login].iter().any(|named| problem::host(named) == problem::host(url))
     }
 
     /// Whether a Kattis problem at this URL is this file's to submit. The sites on kattis.com are
     /// separate judges; a server elsewhere is a proxy or a copy, and is taken at its word.
     pub(super) fn serves(&self, url: &Url) -> bool {
-        self.names(url) || !page::is_on(&self.site, "kattis.com")
+        self.names(url) || !problem::is_on(&self.site, "kattis.com")
     }
 }
 

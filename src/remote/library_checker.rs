@@ -9,10 +9,11 @@ use url::Url;
 
 use super::account::Account;
 use super::http::{Body, Client};
-use super::page::{self, Site, is_name};
-use super::ticket::Status;
+use super::polling::SubmissionStatus;
+use super::problem::{self, JudgeProblem, is_name};
 use super::{
-    Connection, Download, RemoteVerdict, Result, Route, Rules, Sample, Submission, Ticket, text,
+    Download, Poller, PreparedSubmission, RemoteVerdict, Result, Sample, SourceRules, Submission,
+    SubmitMethod, text,
 };
 use crate::bundle::as_utf8;
 use crate::model::Bytes;
@@ -23,7 +24,7 @@ const STORAGE: &str = "https://storage.googleapis.com/v2-prod-library-checker-da
 const MEMORY_LIMIT: u64 = 1 << 30;
 
 /// Examples are found by counting up until one is missing.
-const EXAMPLE_LIMIT: usize = 20;
+const MAX_EXAMPLES: usize = 20;
 
 const LANGUAGES: [(&str, &[&str]); 5] = [
     ("rust", &["rs"]),
@@ -33,20 +34,20 @@ const LANGUAGES: [(&str, &[&str]); 5] = [
     ("go", &["go"]),
 ];
 
-pub(super) struct Problem {
+pub(super) struct LibraryCheckerProblem {
     url: Url,
     name: String,
 }
 
-pub(super) fn recognise(url: &Url) -> Option<Problem> {
-    let ["problem", name] = page::segments(url)[..] else {
+pub(super) fn recognise(url: &Url) -> Option<LibraryCheckerProblem> {
+    let ["problem", name] = problem::segments(url)[..] else {
         return None;
     };
-    (matches!(page::host(url), "judge.yosupo.jp" | "old.yosupo.jp") && is_name(name))
-        .then(|| Problem { url: url.clone(), name: name.to_owned() })
+    (matches!(problem::host(url), "judge.yosupo.jp" | "old.yosupo.jp") && is_name(name))
+        .then(|| LibraryCheckerProblem { url: url.clone(), name: name.to_owned() })
 }
 
-impl Site for Problem {
+impl JudgeProblem for LibraryCheckerProblem {
     fn judge(&self) -> &str {
         JUDGE
     }
@@ -55,28 +56,32 @@ impl Site for Problem {
         format!("{JUDGE}/{}", self.name)
     }
 
-    fn rules(&self) -> Rules {
-        Rules::new(2024, Bytes::mib(1))
+    fn rules(&self) -> SourceRules {
+        SourceRules::new(2024, Bytes::mib(1))
     }
 
     fn download(&self) -> Result<Option<Download>> {
         #[derive(Deserialize)]
-        struct Info {
+        struct ApiProblem {
             title: String,
             time_limit: f64,
             testcases_version: String,
         }
         let account = Account::of(JUDGE)?;
         let client = Client::new();
-        let info: Info =
-            client.get(&page::below(&account.url_or(API)?, &["problems", &self.name]))?.json()?;
+        let info: ApiProblem = client
+            .get(&problem::below(&account.url_or(API)?, &["problems", &self.name]))?
+            .json()?;
 
         let examples = ["v4", "examples", &self.name, &info.testcases_version];
-        let examples = page::below(&account.url_or(STORAGE)?, &examples);
+        let examples = problem::below(&account.url_or(STORAGE)?, &examples);
         let mut samples = Vec::new();
-        for number in 0..EXAMPLE_LIMIT {
+        for number in 0..MAX_EXAMPLES {
             let file = |kind| {
-                client.get(&page::below(&examples, &[kind, &format!("example_{number:02}.{kind}")]))
+                client.get(&problem::below(
+                    &examples,
+                    &[kind, &format!("example_{number:02}.{kind}")],
+                ))
             };
             let input = file("in")?;
             // A bucket that cannot be listed says "forbidden" for a missing file.
@@ -93,7 +98,7 @@ impl Site for Problem {
         }))
     }
 
-    fn route(&self, submission: &Submission) -> Result<Route> {
+    fn submit_method(&self, submission: &Submission) -> Result<SubmitMethod> {
         let account = Account::of(JUDGE)?;
         let api = account.url_or(API)?;
         let language = submission.language(JUDGE, &LANGUAGES)?;
@@ -105,7 +110,7 @@ impl Site for Problem {
 
         let mut form = json!({ "problem": self.name, "lang": language });
         let site = self.url.clone();
-        Ok(Route::Direct(Connection::new(&target, move |source| {
+        Ok(SubmitMethod::Direct(PreparedSubmission::new(&target, move |source| {
             #[derive(Deserialize)]
             struct Receipt {
                 id: u64,
@@ -119,11 +124,11 @@ impl Site for Problem {
             })?;
             form["source"] = text.into();
             let Receipt { id } =
-                client.submit(&page::below(&api, &["submit"]), Body::json(&form))?.json()?;
-            let status_url = page::below(&api, &["submissions", &id.to_string()]);
-            let url = page::with_path(&site, &format!("submission/{id}"));
-            Ok(Ticket::new(url, Duration::from_secs(1), move || {
-                Ok(client.get(&status_url)?.json::<Report>()?.status())
+                client.submit(&problem::below(&api, &["submit"]), Body::json(&form))?.json()?;
+            let status_url = problem::below(&api, &["submissions", &id.to_string()]);
+            let url = problem::with_path(&site, &format!("submission/{id}"));
+            Ok(Poller::new(url, Duration::from_secs(1), move || {
+                Ok(client.get(&status_url)?.json::<ApiSubmission>()?.status())
             }))
         })))
     }
@@ -132,10 +137,10 @@ impl Site for Problem {
 /// The server takes a submission with a bad token as anonymous, so the token is tried first.
 fn log_in(account: &Account, api: &Url, token: &str) -> Result<(Client, String)> {
     let client = Client::new().header("Authorization", &format!("Bearer {token}")).hiding(token);
-    let reply = client.get(&page::below(api, &["auth", "current_user"]))?;
-    let current: serde_json::Value = match reply.status() {
+    let response = client.get(&problem::below(api, &["auth", "current_user"]))?;
+    let current: serde_json::Value = match response.status() {
         401 => serde_json::Value::Null,
-        _ => reply.json()?,
+        _ => response.json()?,
     };
     match current["user"]["name"].as_str() {
         Some(name) => Ok((client, format!("as {name}"))),
@@ -148,10 +153,10 @@ fn log_in(account: &Account, api: &Url, token: &str) -> Result<(Client, String)>
 }
 
 #[derive(Deserialize)]
-struct Report {
+struct ApiSubmission {
     overview: Overview,
     compile_error: Option<String>,
-    case_results: Option<Vec<CaseResult>>,
+    case_results: Option<Vec<ApiCase>>,
 }
 
 #[derive(Deserialize)]
@@ -162,18 +167,20 @@ struct Overview {
 }
 
 #[derive(Deserialize)]
-struct CaseResult {
+struct ApiCase {
     case: String,
     status: String,
 }
 
-impl Report {
-    fn status(self) -> Status {
+impl ApiSubmission {
+    fn status(self) -> SubmissionStatus {
         let status = self.overview.status.as_str();
-        let (decision, name) = match status {
-            "WJ" | "-" | "Fetching" => return Status::Pending("In the queue".into()),
-            "Compiling" => return Status::Pending("Compiling".into()),
-            _ if status.contains('/') => return Status::Pending(format!("Running {status}")),
+        let (verdict_kind, name) = match status {
+            "WJ" | "-" | "Fetching" => return SubmissionStatus::Pending("In the queue".into()),
+            "Compiling" => return SubmissionStatus::Pending("Compiling".into()),
+            _ if status.contains('/') => {
+                return SubmissionStatus::Pending(format!("Running {status}"));
+            }
             "AC" => (RemoteVerdict::Accepted, "Accepted"),
             "WA" => (RemoteVerdict::WrongAnswer, "Wrong answer"),
             "PE" => (RemoteVerdict::WrongAnswer, "Presentation error"),
@@ -185,14 +192,14 @@ impl Report {
             _ => (RemoteVerdict::Unknown, status),
         };
         let failure = self.case_results.iter().flatten().find(|case| case.status == status);
-        let compiler = self.compile_error.filter(|_| decision == RemoteVerdict::CompileError);
+        let compiler = self.compile_error.filter(|_| verdict_kind == RemoteVerdict::CompileError);
         let compiler = BASE64_STANDARD.decode(compiler.unwrap_or_default());
-        Status::Judged {
-            decision,
+        SubmissionStatus::Judged {
+            verdict_kind,
             facts: vec![
                 Some(name.to_owned()),
                 failure
-                    .filter(|_| decision != RemoteVerdict::Accepted)
+                    .filter(|_| verdict_kind != RemoteVerdict::Accepted)
                     .map(|case| format!("case {}", case.case)),
                 self.overview
                     .time

@@ -1,44 +1,44 @@
 //! Talks to online judges: recognises a problem's URL, downloads its samples, and submits to it.
 //!
-//! Everything starts from a [`Page`]. Three rules hold throughout:
+//! Everything starts from a [`RemoteProblem`]. Three rules hold throughout:
 //!
 //! - A workspace may be a stranger's, so a problem's URL picks the judge but never the address
 //!   that credentials go to. That comes from the judge's file here, or from the user's `account`.
-//! - A submission is sent at most once: [`Connection::send`] consumes its connection, and a fault
+//! - A submission is sent at most once: [`PreparedSubmission::send`] consumes its connection, and a fault
 //!   after the request has left is [`Error::MaybeSent`].
 //! - Text that a judge wrote leaves this module free of control characters.
 
 mod account;
 mod aoc;
-mod archive;
 mod atcoder;
 mod codeforces;
+mod compilers;
 mod contest_api;
 mod cses;
 mod domjudge;
-mod elsewhere;
 mod http;
 mod kattis;
 mod kattisrc;
 mod library_checker;
-mod page;
+mod other;
+mod polling;
+mod problem;
 mod proxy;
-mod reply;
-mod route;
+mod response;
 mod settings;
+mod submission;
 mod text;
-mod ticket;
 mod tls;
-mod toolchain;
+mod zip_file;
 
 use std::time::Duration;
 
-pub use aoc::{Hint, Puzzle, Response};
-pub use page::Page;
-pub use route::{Connection, Lookout, Route, Submission};
-pub use settings::{Rules, Settings};
-pub use ticket::{RemoteVerdict, SubmissionResult, Ticket};
-pub use toolchain::{JavaClass, Toolchain};
+pub use aoc::{AnswerHint, AnswerResult, Puzzle};
+pub use compilers::{JavaClass, JudgeCompilers};
+pub use polling::{Poller, RemoteVerdict, SubmissionResult};
+pub use problem::RemoteProblem;
+pub use settings::{JudgeSettings, SourceRules};
+pub use submission::{PreparedSubmission, StartPolling, Submission, SubmitMethod};
 
 /// What a judge publishes about a problem.
 #[derive(Debug, Default, PartialEq)]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Deserializer, de};
 
-use super::{Page, Result, failed, text};
+use super::{RemoteProblem, Result, failed, text};
 use crate::model::{Bytes, did_you_mean};
 
 const JUDGES: [&str; 7] =
@@ -13,7 +13,7 @@ const EDITIONS: [u16; 4] = [2015, 2018, 2021, 2024];
 
 /// What a judge accepts. `None` means that it is not known.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Rules {
+pub struct SourceRules {
     /// The Rust edition that the judge compiles with, as a year.
     pub edition: Option<u16>,
     /// The crates that the judge provides, named as in a `use`.
@@ -22,7 +22,7 @@ pub struct Rules {
     pub size_limit: Option<Bytes>,
 }
 
-impl Rules {
+impl SourceRules {
     /// The rules of a judge that provides no crates.
     pub(super) fn new(edition: u16, size_limit: Bytes) -> Self {
         Self { edition: Some(edition), crates: Vec::new(), size_limit: Some(size_limit) }
@@ -31,8 +31,8 @@ impl Rules {
 
 /// One judge's rules, after the workspace has had its say, and how the user submits to it.
 #[derive(Debug)]
-pub struct Settings {
-    pub rules: Rules,
+pub struct JudgeSettings {
+    pub rules: SourceRules,
     /// The user's own submitter, as a program and its arguments.
     pub command: Option<Vec<String>>,
     /// The judge's name for a language, by file extension.
@@ -42,7 +42,7 @@ pub struct Settings {
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Table {
+struct JudgeTable {
     #[serde(deserialize_with = "command")]
     command: Option<Vec<String>>,
     #[serde(deserialize_with = "edition")]
@@ -54,11 +54,11 @@ struct Table {
     handle: Option<String>,
 }
 
-impl Settings {
+impl JudgeSettings {
     /// The settings for a page's host, or else for its judge. Every table is checked, so a misspelt
     /// name is not ignored.
-    pub fn new(page: &Page, tables: &BTreeMap<String, toml::Table>) -> Result<Self> {
-        let (mut of_judge, mut of_host) = (Table::default(), None);
+    pub fn new(page: &RemoteProblem, tables: &BTreeMap<String, toml::Table>) -> Result<Self> {
+        let (mut of_judge, mut of_host) = (JudgeTable::default(), None);
         for (name, table) in tables {
             let table = parse(name, table).map_err(|fault| {
                 failed!("{}", text::line(&format!("judge.toml: [judges.{name}]: {fault}")))
@@ -74,7 +74,7 @@ impl Settings {
         let usual = page.rules();
         let crates = chosen.crates.unwrap_or(usual.crates);
         Ok(Self {
-            rules: Rules {
+            rules: SourceRules {
                 edition: chosen.edition.or(usual.edition),
                 crates: crates.iter().map(|name| name.replace('-', "_")).collect(),
                 size_limit: chosen.size_limit.or(usual.size_limit),
@@ -88,7 +88,7 @@ impl Settings {
     }
 }
 
-fn parse(name: &str, table: &toml::Table) -> std::result::Result<Table, String> {
+fn parse(name: &str, table: &toml::Table) -> std::result::Result<JudgeTable, String> {
     let is_host = name.contains('.') || name == "localhost";
     if !JUDGES.contains(&name) && !is_host {
         return Err(match did_you_mean(name, JUDGES) {
@@ -141,8 +141,8 @@ fn plain<'de, D: Deserializer<'de>>(value: D) -> std::result::Result<String, D::
 mod tests {
     use super::*;
 
-    fn settings(url: &str, tables: &str) -> Result<Settings> {
-        Settings::new(&Page::parse(url)?, &toml::from_str(tables).unwrap())
+    fn settings(url: &str, tables: &str) -> Result<JudgeSettings> {
+        JudgeSettings::new(&RemoteProblem::parse(url)?, &toml::from_str(tables).unwrap())
     }
 
     #[test]
@@ -151,8 +151,10 @@ mod tests {
             kattis = { edition = "2024", crates = ["rustc-hash"] }
             "dmoj.ca" = { size_limit = "64 KB", command = "send '{file}' 'a b'" }"#;
         let kattis = settings("https://open.kattis.com/problems/a", tables).unwrap();
-        let expected =
-            Rules { crates: vec!["rustc_hash".into()], ..Rules::new(2024, Bytes(128 << 10)) };
+        let expected = SourceRules {
+            crates: vec!["rustc_hash".into()],
+            ..SourceRules::new(2024, Bytes(128 << 10))
+        };
         assert_eq!((kattis.rules, kattis.command), (expected, None));
         let dmoj = settings("https://dmoj.ca/problem/a", tables).unwrap();
         assert_eq!(dmoj.rules.size_limit, Some(Bytes(65536)));

@@ -32,7 +32,7 @@ pub(super) fn config() -> TlsConfig {
 }
 
 /// What is wrong with the server's certificate and what to do, if that is why a request failed.
-pub(super) fn certificate_fault(error: &ureq::Error) -> Option<String> {
+pub(super) fn certificate_error(error: &ureq::Error) -> Option<String> {
     let error = match error {
         ureq::Error::Io(error) => error.get_ref()?.downcast_ref()?,
         ureq::Error::Rustls(error) => error,

@@ -11,7 +11,7 @@ use super::phrases::{compile_error, rerun, title};
 use crate::disk::shown;
 use crate::model::{Job, counted, escaped, locked};
 use crate::remote::{RemoteVerdict, SubmissionResult};
-use crate::submit::{Finding, Packed, Step, User};
+use crate::submit::{CheckResult, Prompt, SavedBundle, SubmitEvent};
 
 pub struct Console {
     /// Whether to ask before sending.
@@ -41,31 +41,31 @@ impl Console {
     }
 }
 
-impl User for Console {
-    fn tell(&self, step: Step) {
-        match step {
-            Step::Judging(event) => locked(&self.progress).observe(event),
-            Step::Bundled(packed) => self.say(&row("bundle", &describe(packed))),
-            Step::Checked(job, finding) => {
-                findings(job, finding).iter().for_each(|text| self.say(text))
+impl Prompt for Console {
+    fn tell(&self, event: SubmitEvent) {
+        match event {
+            SubmitEvent::Judging(event) => locked(&self.progress).observe(event),
+            SubmitEvent::Bundled(saved) => self.say(&row("bundle", &describe(saved))),
+            SubmitEvent::Checked(job, check) => {
+                describe_check(job, check).iter().for_each(|text| self.say(text))
             }
-            Step::Approve(url) => {
+            SubmitEvent::Approve(url) => {
                 self.say(&row("login", &format!("approve it at {url}")));
                 locked(&self.progress).doing("waiting for your approval");
             }
-            Step::HandedOver { file, form, copied, opened } => {
+            SubmitEvent::HandedOver { file, form, copied, opened } => {
                 let note = |done, yes, no| paint(DIM, if done { yes } else { no });
                 let copied = note(copied, "(on your clipboard)", "(no clipboard here; copy it)");
                 let opened = note(opened, "(open in your browser)", "(no browser here; open it)");
                 self.print(&row("file", &format!("{} {copied}", shown(file))));
                 self.print(&row("form", &format!("{form} {opened}")));
             }
-            Step::Advice(text) => self.say(&row("note", text)),
-            Step::Sent(url) => self.print(&row("sent", url)),
-            Step::Status(status) if io::stderr().is_terminal() => {
+            SubmitEvent::Advice(text) => self.say(&row("note", text)),
+            SubmitEvent::Sent(url) => self.print(&row("sent", url)),
+            SubmitEvent::Status(status) if io::stderr().is_terminal() => {
                 locked(&self.progress).doing(status)
             }
-            Step::Status(status) => self.say(&row("status", status)),
+            SubmitEvent::Status(status) => self.say(&row("status", status)),
         }
     }
 
@@ -89,8 +89,8 @@ impl User for Console {
 }
 
 pub fn verdict(judgement: &SubmissionResult) -> Result<()> {
-    let SubmissionResult { decision, summary, log } = judgement;
-    let (style, remark) = match decision {
+    let SubmissionResult { verdict_kind, summary, log } = judgement;
+    let (style, remark) = match verdict_kind {
         RemoteVerdict::Accepted => (GOOD, ""),
         RemoteVerdict::JudgeError => (NOTABLE, "; the fault is the judge's, so ask its staff"),
         RemoteVerdict::Unknown => {
@@ -99,7 +99,7 @@ pub fn verdict(judgement: &SubmissionResult) -> Result<()> {
         _ => (BAD, ""),
     };
     let log: String = log.lines().map(|line| format!("  {line}\n")).collect();
-    let label = console::padded(&paint(style, decision), LABEL_WIDTH);
+    let label = console::padded(&paint(style, verdict_kind), LABEL_WIDTH);
     console::print(&format!("{label} {}{remark}\n{log}", paint(BOLD, summary)))
 }
 
@@ -109,21 +109,21 @@ fn row(label: &str, text: &str) -> String {
     format!("{} {text}\n", paint(DIM, format!("{label:LABEL_WIDTH$}")))
 }
 
-fn describe(packed: &Packed) -> String {
-    let mut text = format!("{}, {}", escaped(&packed.name), packed.bundle.size());
-    text.extend(packed.size_limit.map(|limit| format!(" of {limit}")));
-    text.extend(packed.bundle.minified.then_some(", library minified"));
-    text.extend(packed.edition.map(|year| format!(", edition {year}")));
-    if !packed.bundle.imports.is_empty() {
-        text += &format!(", with the judge's {}", packed.bundle.imports.join(" and "));
+fn describe(saved: &SavedBundle) -> String {
+    let mut text = format!("{}, {}", escaped(&saved.name), saved.bundle.size());
+    text.extend(saved.size_limit.map(|limit| format!(" of {limit}")));
+    text.extend(saved.bundle.minified.then_some(", library minified"));
+    text.extend(saved.edition.map(|year| format!(", edition {year}")));
+    if !saved.bundle.imports.is_empty() {
+        text += &format!(", with the judge's {}", saved.bundle.imports.join(" and "));
     }
     text
 }
 
-fn findings(job: &Job, finding: &Finding) -> Option<String> {
-    Some(match finding {
-        Finding::Compiled | Finding::Untested(_) => return None,
-        Finding::Passed { summary, slowest } => {
+fn describe_check(job: &Job, check: &CheckResult) -> Option<String> {
+    Some(match check {
+        CheckResult::Compiled | CheckResult::Untested(_) => return None,
+        CheckResult::Passed { summary, slowest } => {
             let mut text = paint(GOOD, format!("{} passed", counted(summary.passed, "case")));
             text.extend(
                 (summary.unchecked > 0).then(|| format!(", {} unchecked", summary.unchecked)),
@@ -133,8 +133,8 @@ fn findings(job: &Job, finding: &Finding) -> Option<String> {
                 &format!("{text}; the slowest took {:.0}% of the time limit", slowest * 100.0),
             )
         }
-        Finding::Broken(errors) => compile_error(job, errors),
-        Finding::Failed { case, result } => {
+        CheckResult::CompileError(errors) => compile_error(job, errors),
+        CheckResult::Failed { case, result } => {
             let mut view = failure::headline(&format!("{} {}", title(job), case.name), result);
             view.extend(result.evidence.iter().map(|it| failure::details(it, console::width())));
             format!("{view}  {}", rerun(&job.target, "", Some(&case.name)))

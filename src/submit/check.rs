@@ -4,23 +4,23 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use super::alone::{Packed, Packer};
-use super::{Errand, Refusal, Step};
+use super::bundler::{Bundler, SavedBundle};
+use super::{Refusal, SubmitEvent, Submitter};
 use crate::build::MissingTool;
 use crate::bundle::{Family, Pruning};
 use crate::disk::shown;
 use crate::judging::Plan;
 use crate::model::{Case, CaseResult, Event, Job, Profile, Summary, Verdict, share};
-use crate::remote::{Rules, Toolchain};
+use crate::remote::{JudgeCompilers, SourceRules};
 
 /// How far a bundle is checked.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Depth {
+pub enum CheckDepth {
     Compile,
     Cases,
 }
 
-pub enum Finding {
+pub enum CheckResult {
     /// No more was asked.
     Compiled,
     Passed {
@@ -31,54 +31,59 @@ pub enum Finding {
     /// Why nothing can be said.
     Untested(String),
     /// The compiler's messages.
-    Broken(String),
+    CompileError(String),
     Failed {
         case: Box<Case>,
         result: Box<CaseResult>,
     },
 }
 
-impl Errand<'_> {
+impl Submitter<'_> {
     /// Prunes less and less for as long as a failure is the bundle's and not the solution's.
-    pub(super) fn prepare(&self, rules: Option<Rules>, depth: Depth) -> Result<(Packed, Finding)> {
+    pub(super) fn prepare(
+        &self,
+        rules: Option<SourceRules>,
+        depth: CheckDepth,
+    ) -> Result<(SavedBundle, CheckResult)> {
         let has_judge = rules.is_some();
-        let toolchain = self.page()?.map_or(Toolchain::UNKNOWN, |page| Toolchain::of(&page));
-        let packer =
-            Packer::new(self.harness, self.job, rules, toolchain, &|what| self.doing(what))?;
-        let (packed, finding) = self.search(&packer, depth)?;
-        packer.version_warnings(&packed.bundle).iter().for_each(|warning| self.warn(warning));
-        if !has_judge && !packed.bundle.imports.is_empty() {
+        let compilers =
+            self.page()?.map_or(JudgeCompilers::UNKNOWN, |page| JudgeCompilers::of(&page));
+        let bundler =
+            Bundler::new(self.harness, self.job, rules, compilers, &|what| self.doing(what))?;
+        let (saved, check) = self.search(&bundler, depth)?;
+        bundler.version_warnings(&saved.bundle).iter().for_each(|warning| self.warn(warning));
+        if !has_judge && !saved.bundle.imports.is_empty() {
             self.warn(&format!(
                 "the bundle imports {}, which a judge may lack; the `url` in {} decides the judge",
-                packed.bundle.imports.join(", "),
+                saved.bundle.imports.join(", "),
                 self.settings_file(),
             ));
         }
-        self.user.tell(Step::Bundled(&packed));
-        self.user.tell(Step::Checked(self.job, &finding));
-        Ok((packed, finding))
+        self.user.tell(SubmitEvent::Bundled(&saved));
+        self.user.tell(SubmitEvent::Checked(self.job, &check));
+        Ok((saved, check))
     }
 
-    fn search(&self, packer: &Packer, depth: Depth) -> Result<(Packed, Finding)> {
+    fn search(&self, bundler: &Bundler, depth: CheckDepth) -> Result<(SavedBundle, CheckResult)> {
         self.doing("bundling");
-        let smallest = match packer.bundle(Pruning::Items) {
-            Ok(bundle) => packer.save(bundle)?,
+        let smallest = match bundler.bundle(Pruning::Items) {
+            Ok(bundle) => bundler.save(bundle)?,
             // The compiler explains a syntax error better than the bundler does.
-            Err(error) => match self.examine(self.job, Depth::Compile)? {
-                finding @ Finding::Broken(_) => {
-                    self.user.tell(Step::Checked(self.job, &finding));
+            Err(error) => match self.build_and_test(self.job, CheckDepth::Compile)? {
+                check @ CheckResult::CompileError(_) => {
+                    self.user.tell(SubmitEvent::Checked(self.job, &check));
                     bail!(Refusal("it cannot be bundled until it compiles".into()))
                 }
                 _ => bail!(Refusal(format!("{error:#}"))),
             },
         };
-        let first = self.examine(&smallest.job, depth)?;
+        let first = self.build_and_test(&smallest.job, depth)?;
         let symptom = match &first {
-            Finding::Broken(_) => "did not compile".to_owned(),
-            Finding::Failed { case, .. } => format!("failed {}", case.name),
+            CheckResult::CompileError(_) => "did not compile".to_owned(),
+            CheckResult::Failed { case, .. } => format!("failed {}", case.name),
             _ => return Ok((smallest, first)),
         };
-        if let Some(own) = self.own_fault(&first)? {
+        if let Some(own) = self.solution_failure(&first)? {
             return Ok((smallest, own));
         }
 
@@ -89,7 +94,7 @@ impl Errand<'_> {
         };
         for &(pruning, kept) in fallbacks {
             // What is kept now may be too large, or need a crate that the judge lacks.
-            let bundle = match packer.bundle(pruning) {
+            let bundle = match bundler.bundle(pruning) {
                 Ok(bundle) if bundle.source == tried => continue,
                 Ok(bundle) => bundle,
                 Err(error) => {
@@ -98,18 +103,18 @@ impl Errand<'_> {
                 }
             };
             tried.clone_from(&bundle.source);
-            let packed = packer.save(bundle)?;
-            let finding = self.examine(&packed.job, depth)?;
-            let is_faithful = match finding {
-                Finding::Broken(_) => false,
-                Finding::Failed { .. } => self.own_fault(&finding)?.is_some(),
+            let saved = bundler.save(bundle)?;
+            let check = self.build_and_test(&saved.job, depth)?;
+            let is_faithful = match check {
+                CheckResult::CompileError(_) => false,
+                CheckResult::Failed { .. } => self.solution_failure(&check)?.is_some(),
                 _ => true,
             };
             if is_faithful {
                 self.warn(&format!(
                     "with only the library code that seemed used, the bundle {symptom}, so it keeps {kept}"
                 ));
-                return Ok((packed, finding));
+                return Ok((saved, check));
             }
         }
         let edition = smallest.edition.map(|year| format!("uses edition {year} and "));
@@ -124,46 +129,46 @@ impl Errand<'_> {
 
     /// The solution's own version of a bundle's failure, if it fails too. Its messages name the
     /// user's files and lines.
-    fn own_fault(&self, finding: &Finding) -> Result<Option<Finding>> {
-        let own = match finding {
-            Finding::Failed { case, .. } => {
+    fn solution_failure(&self, check: &CheckResult) -> Result<Option<CheckResult>> {
+        let own = match check {
+            CheckResult::Failed { case, .. } => {
                 let mut job = self.job.clone();
                 Arc::make_mut(&mut job.problem).cases = vec![Case::clone(case)];
-                self.examine(&job, Depth::Cases)?
+                self.build_and_test(&job, CheckDepth::Cases)?
             }
-            _ => self.examine(self.job, Depth::Compile)?,
+            _ => self.build_and_test(self.job, CheckDepth::Compile)?,
         };
-        Ok(matches!(own, Finding::Broken(_) | Finding::Failed { .. }).then_some(own))
+        Ok(matches!(own, CheckResult::CompileError(_) | CheckResult::Failed { .. }).then_some(own))
     }
 
-    pub(super) fn examine(&self, job: &Job, depth: Depth) -> Result<Finding> {
+    pub(super) fn build_and_test(&self, job: &Job, depth: CheckDepth) -> Result<CheckResult> {
         let announce = |_: &str| self.doing("compiling");
         match self.harness.build(job, Profile::Release, &announce) {
-            Err(error) if error.is::<MissingTool>() && depth == Depth::Cases => {
-                Ok(Finding::Untested(error.to_string()))
+            Err(error) if error.is::<MissingTool>() && depth == CheckDepth::Cases => {
+                Ok(CheckResult::Untested(error.to_string()))
             }
             built => match built? {
-                Err(errors) => Ok(Finding::Broken(errors)),
-                Ok(_) if depth == Depth::Compile => Ok(Finding::Compiled),
+                Err(errors) => Ok(CheckResult::CompileError(errors)),
+                Ok(_) if depth == CheckDepth::Compile => Ok(CheckResult::Compiled),
                 Ok(_) => self.run_cases(job),
             },
         }
     }
 
-    fn run_cases(&self, job: &Job) -> Result<Finding> {
+    fn run_cases(&self, job: &Job) -> Result<CheckResult> {
         let (mut summary, mut slowest, mut trouble) = (Summary::default(), 0.0_f64, None);
         let mut sink = |event: Event| {
             summary.observe(event);
             match event {
                 Event::Unjudgeable { error, .. } => {
-                    trouble = Some(Finding::Untested(format!("{error:#}")));
+                    trouble = Some(CheckResult::Untested(format!("{error:#}")));
                 }
                 Event::Judged { case, result, .. } => {
                     let used = share(result.execution.cpu, job.problem.rules.limits.time);
                     slowest = slowest.max(used);
                     trouble = trouble.take().or_else(|| trouble_in(case, result));
                 }
-                _ => self.user.tell(Step::Judging(event)),
+                _ => self.user.tell(SubmitEvent::Judging(event)),
             }
             Ok(())
         };
@@ -171,8 +176,8 @@ impl Errand<'_> {
         self.harness.run(std::slice::from_ref(job), plan, &mut sink)?;
         Ok(match trouble {
             Some(trouble) => trouble,
-            None if summary.passed > 0 => Finding::Passed { summary, slowest },
-            None => Finding::Untested(format!(
+            None if summary.passed > 0 => CheckResult::Passed { summary, slowest },
+            None => CheckResult::Untested(format!(
                 "{} has no case with an answer; add one with `judge add`",
                 job.problem.id
             )),
@@ -180,15 +185,15 @@ impl Errand<'_> {
     }
 }
 
-fn trouble_in(case: &Case, result: &CaseResult) -> Option<Finding> {
+fn trouble_in(case: &Case, result: &CaseResult) -> Option<CheckResult> {
     match result.judgement.verdict {
-        Verdict::Ac | Verdict::Ran => result
-            .doubt()
-            .map(|doubt| Finding::Untested(format!("case {} was not checked: {doubt}", case.name))),
-        Verdict::Je => Some(Finding::Untested(format!(
+        Verdict::Ac | Verdict::Ran => result.doubt().map(|doubt| {
+            CheckResult::Untested(format!("case {} was not checked: {doubt}", case.name))
+        }),
+        Verdict::Je => Some(CheckResult::Untested(format!(
             "{} cannot be judged: {}",
             case.name, result.judgement.message
         ))),
-        _ => Some(Finding::Failed { case: case.clone().into(), result: result.clone().into() }),
+        _ => Some(CheckResult::Failed { case: case.clone().into(), result: result.clone().into() }),
     }
 }

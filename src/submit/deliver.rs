@@ -5,52 +5,57 @@ use std::process::Command;
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use super::record::{Ledger, Record, State};
-use super::{Errand, Outcome, Packed, Refusal, Step, Wishes, desktop};
+use super::records::{SubmissionLog, SubmissionRecord, SubmissionState};
+use super::{Refusal, SavedBundle, SubmitEvent, SubmitOptions, SubmitOutcome, Submitter, desktop};
 use crate::bundle::as_utf8;
 use crate::model::{AOC_SESSION, account_variable, credential_variables, escaped};
-use crate::remote::{Connection, Error, Lookout, Page, Route, Settings, Submission, Ticket};
+use crate::remote::{
+    Error, JudgeSettings, Poller, PreparedSubmission, RemoteProblem, StartPolling, Submission,
+    SubmitMethod,
+};
 
-impl Errand<'_> {
+impl Submitter<'_> {
     pub(super) fn deliver(
         &self,
-        page: &Page,
-        settings: &Settings,
-        packed: &Packed,
-        wishes: Wishes,
-    ) -> Result<Outcome> {
-        let ledger = Ledger::open(page, |warning| self.warn(warning))?;
-        let is_same = |record: &&Record| {
+        page: &RemoteProblem,
+        settings: &JudgeSettings,
+        saved: &SavedBundle,
+        options: SubmitOptions,
+    ) -> Result<SubmitOutcome> {
+        let log = SubmissionLog::open(page, |warning| self.warn(warning))?;
+        let is_same = |record: &&SubmissionRecord| {
             let copy = record.file().and_then(|path| std::fs::read(path).ok());
-            copy.is_some_and(|copy| copy == packed.bundle.source)
+            copy.is_some_and(|copy| copy == saved.bundle.source)
         };
-        if let Some(arrival) = ledger.records.iter().filter(is_same).find_map(Record::arrival) {
-            self.object(wishes, format!("this same file {arrival}"))?;
+        if let Some(arrival) =
+            log.records.iter().filter(is_same).find_map(SubmissionRecord::arrival)
+        {
+            self.refuse_unless_forced(options, format!("this same file {arrival}"))?;
         }
-        let delivery = Delivery { errand: self, page, packed };
+        let delivery = Delivery { submitter: self, page, saved };
         if let Some(command) = &settings.command {
-            return delivery.by_command(command, ledger);
+            return delivery.by_command(command, log);
         }
 
         self.doing(&format!("connecting to {}", page.judge()));
         let approve = |url: &str| {
             desktop::open(url);
-            self.user.tell(Step::Approve(url));
+            self.user.tell(SubmitEvent::Approve(url));
         };
-        let route = page.route(&Submission {
-            file_name: &packed.name,
+        let submit_method = page.submit_method(&Submission {
+            file_name: &saved.name,
             title: self.job.problem.title.as_deref(),
             settings,
             approve: self.user.is_present().then_some(&approve),
         });
-        match route {
-            Ok(Route::Direct(connection)) => delivery.directly(connection, ledger),
-            Ok(Route::Browser(lookout)) => delivery.by_browser(lookout, ledger),
-            Ok(Route::Unwatched(advice)) => {
-                delivery.by_browser(None, ledger).inspect(|_| self.user.tell(Step::Advice(advice)))
-            }
+        match submit_method {
+            Ok(SubmitMethod::Direct(prepared)) => delivery.directly(prepared, log),
+            Ok(SubmitMethod::Browser(start_polling)) => delivery.by_browser(start_polling, log),
+            Ok(SubmitMethod::BrowserWithHint(advice)) => delivery
+                .by_browser(None, log)
+                .inspect(|_| self.user.tell(SubmitEvent::Advice(advice))),
             Err(check @ Error::BotCheck(_)) => {
-                delivery.by_browser(None, ledger)?;
+                delivery.by_browser(None, log)?;
                 Err(left_to_the_user(&check))
             }
             Err(error) => Err(error).context("not submitted"),
@@ -58,7 +63,7 @@ impl Errand<'_> {
     }
 
     /// Once the judge may have the submission, a full disk must not hide its verdict.
-    pub(super) fn keep(&self, record: &Record) {
+    pub(super) fn keep(&self, record: &SubmissionRecord) {
         if let Err(error) = record.save() {
             self.warn(&format!("{error:#}"));
         }
@@ -67,13 +72,13 @@ impl Errand<'_> {
     /// Records a fault in sending `what`, and says where that leaves the user.
     pub(super) fn unsent(
         &self,
-        mut record: Record,
+        mut record: SubmissionRecord,
         what: &str,
-        page: &Page,
+        page: &RemoteProblem,
         fault: Error,
     ) -> anyhow::Error {
         let in_doubt = matches!(fault, Error::MaybeSent(_));
-        record.state = if in_doubt { State::MaybeSent } else { State::NotSent };
+        record.state = if in_doubt { SubmissionState::MaybeSent } else { SubmissionState::NotSent };
         record.message = Some(fault.to_string());
         self.keep(&record);
         if !in_doubt {
@@ -88,56 +93,60 @@ impl Errand<'_> {
 }
 
 struct Delivery<'a> {
-    errand: &'a Errand<'a>,
-    page: &'a Page,
-    packed: &'a Packed,
+    submitter: &'a Submitter<'a>,
+    page: &'a RemoteProblem,
+    saved: &'a SavedBundle,
 }
 
 impl Delivery<'_> {
-    fn directly(&self, connection: Connection, ledger: Ledger) -> Result<Outcome> {
-        let Packed { name, bundle, .. } = self.packed;
-        self.errand.confirm(&escaped(name), &connection.target)?;
-        let (mut record, copy) = ledger.add_file(State::MaybeSent, name, &bundle.source)?;
-        self.errand.doing("sending");
-        match connection.send(&bundle.source) {
-            Ok(ticket) => {
-                (record.state, record.link) = (State::Sent, Some(ticket.url.clone()));
-                self.errand.keep(&record);
-                self.errand.user.tell(Step::Sent(&ticket.url));
-                let standing = format!("it was sent, and its verdict will be at {}", ticket.url);
-                self.follow(ticket, record).map_err(|fault| anyhow!("{fault}\n{standing}"))
+    fn directly(&self, prepared: PreparedSubmission, log: SubmissionLog) -> Result<SubmitOutcome> {
+        let SavedBundle { name, bundle, .. } = self.saved;
+        self.submitter.confirm(&escaped(name), &prepared.target)?;
+        let (mut record, copy) = log.add_file(SubmissionState::MaybeSent, name, &bundle.source)?;
+        self.submitter.doing("sending");
+        match prepared.send(&bundle.source) {
+            Ok(poller) => {
+                (record.state, record.link) = (SubmissionState::Sent, Some(poller.url.clone()));
+                self.submitter.keep(&record);
+                self.submitter.user.tell(SubmitEvent::Sent(&poller.url));
+                let standing = format!("it was sent, and its verdict will be at {}", poller.url);
+                self.follow(poller, record).map_err(|fault| anyhow!("{fault}\n{standing}"))
             }
             Err(check @ Error::BotCheck(_)) => {
-                record.state = State::HandedOver;
-                self.errand.keep(&record);
+                record.state = SubmissionState::HandedOver;
+                self.submitter.keep(&record);
                 self.hand_over(&copy);
                 Err(left_to_the_user(&check))
             }
-            Err(fault) => Err(self.errand.unsent(record, "The file", self.page, fault)),
+            Err(fault) => Err(self.submitter.unsent(record, "The file", self.page, fault)),
         }
     }
 
-    fn by_browser(&self, lookout: Option<Lookout>, ledger: Ledger) -> Result<Outcome> {
-        let Packed { name, bundle, .. } = self.packed;
-        let (mut record, copy) = ledger.add_file(State::HandedOver, name, &bundle.source)?;
-        let ticket = lookout.map(|look| look());
+    fn by_browser(
+        &self,
+        start_polling: Option<StartPolling>,
+        log: SubmissionLog,
+    ) -> Result<SubmitOutcome> {
+        let SavedBundle { name, bundle, .. } = self.saved;
+        let (mut record, copy) = log.add_file(SubmissionState::HandedOver, name, &bundle.source)?;
+        let poller = start_polling.map(|look| look());
         self.hand_over(&copy);
-        let Some(ticket) = ticket else { return Ok(Outcome::HandedOver) };
-        let followed = ticket.and_then(|ticket| {
-            record.link = Some(ticket.url.clone());
-            self.follow(ticket, record)
+        let Some(poller) = poller else { return Ok(SubmitOutcome::HandedOver) };
+        let followed = poller.and_then(|poller| {
+            record.link = Some(poller.url.clone());
+            self.follow(poller, record)
         });
         followed.map_err(|fault| {
             anyhow!("the verdict cannot be followed, so look in the browser: {fault}")
         })
     }
 
-    fn by_command(&self, command: &[String], ledger: Ledger) -> Result<Outcome> {
-        let Packed { name, bundle, .. } = self.packed;
+    fn by_command(&self, command: &[String], log: SubmissionLog) -> Result<SubmitOutcome> {
+        let SavedBundle { name, bundle, .. } = self.saved;
         let line = escaped(command.join(" "));
-        self.errand
+        self.submitter
             .confirm(&escaped(name), &format!("{}, by running `{line}`", self.page.url()))?;
-        let (mut record, copy) = ledger.add_file(State::HandedOver, name, &bundle.source)?;
+        let (mut record, copy) = log.add_file(SubmissionState::HandedOver, name, &bundle.source)?;
         let fill = |word: &String| {
             let parts =
                 word.split("{url}").map(|part| part.replace("{file}", &copy.to_string_lossy()));
@@ -153,11 +162,11 @@ impl Delivery<'_> {
             }
         }
         match sender.args(command[1..].iter().map(fill)).status() {
-            Ok(status) if status.success() => Ok(Outcome::HandedOver),
+            Ok(status) if status.success() => Ok(SubmitOutcome::HandedOver),
             Ok(status) => bail!(Refusal(format!("`{line}` failed ({status})"))),
             Err(error) => {
-                record.state = State::NotSent;
-                self.errand.keep(&record);
+                record.state = SubmissionState::NotSent;
+                self.submitter.keep(&record);
                 let judge = self.page.judge();
                 bail!("cannot run `{line}`: {error}; check the `command` for {judge} in judge.toml")
             }
@@ -166,20 +175,21 @@ impl Delivery<'_> {
 
     fn hand_over(&self, file: &Path) {
         let form = &self.page.form();
-        let text = as_utf8(&self.packed.bundle.source).inspect_err(|line| {
-            self.errand.warn(&format!(
+        let text = as_utf8(&self.saved.bundle.source).inspect_err(|line| {
+            self.submitter.warn(&format!(
                 "line {line} is not UTF-8, and pasting would change it; upload the file instead"
             ));
         });
         let (copied, opened) = (text.is_ok() && desktop::copy(file), desktop::open(form));
-        self.errand.user.tell(Step::HandedOver { file, form, copied, opened });
+        self.submitter.user.tell(SubmitEvent::HandedOver { file, form, copied, opened });
     }
 
-    fn follow(&self, ticket: Ticket, mut record: Record) -> Result<Outcome, Error> {
-        let judgement = ticket.follow(&|status| self.errand.user.tell(Step::Status(status)))?;
+    fn follow(&self, poller: Poller, mut record: SubmissionRecord) -> Result<SubmitOutcome, Error> {
+        let judgement =
+            poller.follow(&|status| self.submitter.user.tell(SubmitEvent::Status(status)))?;
         record.judged(&judgement);
-        self.errand.keep(&record);
-        Ok(Outcome::Judged(judgement))
+        self.submitter.keep(&record);
+        Ok(SubmitOutcome::Judged(judgement))
     }
 }
 

@@ -11,18 +11,20 @@ use std::time::{Duration, Instant};
 use crate::model::credential_variables;
 
 /// Commands that copy their input. One that has no display to talk to fails, and the next is tried.
-const COPIERS: [&str; 5] =
+const COPY_COMMANDS: [&str; 5] =
     ["wl-copy", "xclip -selection clipboard", "xsel --clipboard --input", "pbcopy", "clip.exe"];
 
-const OPENERS: &[&str] =
+const OPEN_COMMANDS: &[&str] =
     if cfg!(target_os = "macos") { &["open"] } else { &["xdg-open", "wslview"] };
 
 /// A browser may run until it is closed, so one that has not failed by now is taken to be working.
-const TIME_TO_FAIL: Duration = Duration::from_secs(2);
+const START_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Puts a file's text on the clipboard, and says whether that worked.
 pub fn copy(file: &Path) -> bool {
-    COPIERS.iter().any(|copier| File::open(file).is_ok_and(|text| start(copier, None, text.into())))
+    COPY_COMMANDS
+        .iter()
+        .any(|copier| File::open(file).is_ok_and(|text| start(copier, None, text.into())))
 }
 
 /// Opens a web page, with `$BROWSER` if that is set, and says whether that worked.
@@ -30,7 +32,7 @@ pub fn open(url: &str) -> bool {
     let open_with = |opener: &str| start(opener, Some(url), Stdio::null());
     match env::var("BROWSER") {
         Ok(browsers) if !browsers.is_empty() => browsers.split(':').any(open_with),
-        _ => OPENERS.iter().copied().any(open_with),
+        _ => OPEN_COMMANDS.iter().copied().any(open_with),
     }
 }
 
@@ -53,7 +55,7 @@ fn start(command: &str, url: Option<&str>, input: Stdio) -> bool {
     let Ok(mut child) = child else {
         return false;
     };
-    let deadline = Instant::now() + TIME_TO_FAIL;
+    let deadline = Instant::now() + START_TIMEOUT;
     while Instant::now() < deadline {
         match child.try_wait() {
             Ok(None) => thread::sleep(Duration::from_millis(5)),

@@ -2,12 +2,12 @@
 //!
 //! One text is made, compiled, run and sent, so what the judge gets is what was tested.
 
-mod alone;
-mod answer;
+mod bundler;
 mod check;
 mod deliver;
 mod desktop;
-mod record;
+mod puzzle;
+mod records;
 
 use std::path::Path;
 
@@ -16,25 +16,25 @@ use anyhow::{Context, Result, bail};
 use crate::disk::shown;
 use crate::judging::Harness;
 use crate::model::{Event, Job};
-use crate::remote::{Page, Rules, Settings, SubmissionResult};
+use crate::remote::{JudgeSettings, RemoteProblem, SourceRules, SubmissionResult};
 use crate::workspace::Workspace;
 
-pub use alone::Packed;
-use check::Depth;
-pub use check::Finding;
+pub use bundler::SavedBundle;
+use check::CheckDepth;
+pub use check::CheckResult;
 
 /// One solution on its way to its judge.
-pub struct Errand<'a> {
+pub struct Submitter<'a> {
     pub workspace: &'a Workspace,
     pub harness: &'a Harness,
     pub job: &'a Job,
     pub threads: usize,
-    pub user: &'a dyn User,
+    pub user: &'a dyn Prompt,
 }
 
 /// The person for whom it is done.
-pub trait User: Sync {
-    fn tell(&self, step: Step);
+pub trait Prompt: Sync {
+    fn tell(&self, event: SubmitEvent);
 
     /// Shows what is about to go where, and says whether to go on.
     fn confirm(&self, what: &str, target: &str) -> bool;
@@ -43,11 +43,11 @@ pub trait User: Sync {
     fn is_present(&self) -> bool;
 }
 
-pub enum Step<'a> {
+pub enum SubmitEvent<'a> {
     /// The progress of a build or of the cases, or a warning.
     Judging(Event<'a>),
-    Bundled(&'a Packed),
-    Checked(&'a Job, &'a Finding),
+    Bundled(&'a SavedBundle),
+    Checked(&'a Job, &'a CheckResult),
     /// A login waits to be approved on this page.
     Approve(&'a str),
     HandedOver {
@@ -64,7 +64,7 @@ pub enum Step<'a> {
     Status(&'a str),
 }
 
-pub enum Outcome {
+pub enum SubmitOutcome {
     Judged(SubmissionResult),
     /// The browser or the user's own command has it, and there is no verdict to follow.
     HandedOver,
@@ -76,22 +76,23 @@ pub enum Outcome {
 pub struct Refusal(pub String);
 
 #[derive(Clone, Copy)]
-pub struct Wishes {
+pub struct SubmitOptions {
     pub force: bool,
     /// Of an Advent of Code puzzle.
     pub part: Option<u8>,
 }
 
-impl Errand<'_> {
+impl Submitter<'_> {
     /// The file for the problem's judge, and whether it compiles alone.
-    pub fn bundle(&self) -> Result<(Packed, Finding)> {
+    pub fn bundle(&self) -> Result<(SavedBundle, CheckResult)> {
         // Advent of Code never sees the source, so it sets no rules.
         let page = self.page()?.filter(|page| page.puzzle().is_none());
-        let settings = page.map(|page| Settings::new(&page, &self.workspace.judges)).transpose()?;
-        self.prepare(settings.map(|settings| settings.rules), Depth::Compile)
+        let settings =
+            page.map(|page| JudgeSettings::new(&page, &self.workspace.judges)).transpose()?;
+        self.prepare(settings.map(|settings| settings.rules), CheckDepth::Compile)
     }
 
-    pub fn submit(&self, wishes: Wishes) -> Result<Outcome> {
+    pub fn submit(&self, options: SubmitOptions) -> Result<SubmitOutcome> {
         let Some(page) = self.page()? else {
             bail!(
                 "{} has no URL, so its judge is unknown; put url = \"https://…\" in {}",
@@ -99,22 +100,22 @@ impl Errand<'_> {
                 self.settings_file()
             );
         };
-        let settings = Settings::new(&page, &self.workspace.judges)?;
+        let settings = JudgeSettings::new(&page, &self.workspace.judges)?;
         match (page.puzzle(), &settings.command) {
-            (Some(puzzle), None) => return self.answer(&page, puzzle, wishes),
-            _ if wishes.part.is_some() => bail!("--part is only for Advent of Code; leave it out"),
+            (Some(puzzle), None) => return self.answer(&page, puzzle, options),
+            _ if options.part.is_some() => bail!("--part is only for Advent of Code; leave it out"),
             _ => {}
         }
-        let rules: Option<Rules> = page.puzzle().is_none().then(|| settings.rules.clone());
-        let (packed, finding) = self.prepare(rules, Depth::Cases)?;
-        self.insist_on(&finding, wishes)?;
-        self.deliver(&page, &settings, &packed, wishes)
+        let rules: Option<SourceRules> = page.puzzle().is_none().then(|| settings.rules.clone());
+        let (saved, check) = self.prepare(rules, CheckDepth::Cases)?;
+        self.require_pass(&check, options)?;
+        self.deliver(&page, &settings, &saved, options)
     }
 
-    fn page(&self) -> Result<Option<Page>> {
+    fn page(&self) -> Result<Option<RemoteProblem>> {
         let page = match (&self.job.problem.url, &self.job.problem.title) {
-            (Some(url), title) => Page::of_problem(url, title.as_deref()).map(Some),
-            (None, Some(title)) => return Ok(Page::titled(title)?),
+            (Some(url), title) => RemoteProblem::of_problem(url, title.as_deref()).map(Some),
+            (None, Some(title)) => return Ok(RemoteProblem::titled(title)?),
             (None, None) => Ok(None),
         };
         page.with_context(|| self.settings_file())
@@ -124,22 +125,22 @@ impl Errand<'_> {
         shown(&self.job.problem.folder.join("problem.toml"))
     }
 
-    fn insist_on(&self, finding: &Finding, wishes: Wishes) -> Result<()> {
-        self.object(
-            wishes,
-            match finding {
-                Finding::Passed { .. } => return Ok(()),
-                Finding::Compiled => "it is untested".into(),
-                Finding::Untested(why) => format!("it is untested: {why}"),
-                Finding::Failed { case, .. } => format!("it fails {}", case.name),
-                Finding::Broken(_) => "it does not compile".into(),
+    fn require_pass(&self, check: &CheckResult, options: SubmitOptions) -> Result<()> {
+        self.refuse_unless_forced(
+            options,
+            match check {
+                CheckResult::Passed { .. } => return Ok(()),
+                CheckResult::Compiled => "it is untested".into(),
+                CheckResult::Untested(why) => format!("it is untested: {why}"),
+                CheckResult::Failed { case, .. } => format!("it fails {}", case.name),
+                CheckResult::CompileError(_) => "it does not compile".into(),
             },
         )
     }
 
     /// Refuses to go on, or with `--force` only warns.
-    fn object(&self, wishes: Wishes, reason: String) -> Result<()> {
-        if !wishes.force {
+    fn refuse_unless_forced(&self, options: SubmitOptions, reason: String) -> Result<()> {
+        if !options.force {
             bail!(Refusal(format!("not submitted, because {reason}\n--force submits it anyway")));
         }
         self.warn(&format!("going on, although {reason}"));
@@ -152,10 +153,10 @@ impl Errand<'_> {
     }
 
     fn doing(&self, what: &str) {
-        self.user.tell(Step::Judging(Event::Doing(what)));
+        self.user.tell(SubmitEvent::Judging(Event::Doing(what)));
     }
 
     fn warn(&self, text: &str) {
-        self.user.tell(Step::Judging(Event::Warning(text)));
+        self.user.tell(SubmitEvent::Judging(Event::Warning(text)));
     }
 }

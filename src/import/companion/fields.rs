@@ -9,36 +9,36 @@ use serde::{Deserialize, Deserializer};
 
 use crate::remote::Sample;
 
-const MOST_SAMPLES: usize = 10_000;
-const LONGEST_LINE: usize = 10_000;
+const MAX_SAMPLES: usize = 10_000;
+const MAX_TEXT_LENGTH: usize = 10_000;
 
 /// A name or an address.
 #[derive(Default, Deserialize)]
 #[serde(try_from = "String")]
-pub struct Line(pub String);
+pub struct ShortText(pub String);
 
-impl TryFrom<String> for Line {
+impl TryFrom<String> for ShortText {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
         match text.len() {
-            ..=LONGEST_LINE => Ok(Self(text)),
-            _ => Err(format!("it has a name or URL of over {LONGEST_LINE} bytes")),
+            ..=MAX_TEXT_LENGTH => Ok(Self(text)),
+            _ => Err(format!("it has a name or URL of over {MAX_TEXT_LENGTH} bytes")),
         }
     }
 }
 
 /// Any field but a string. Given a string in its place, serde would escape all of it for a message.
 #[derive(Default)]
-pub struct NotText<T>(pub T);
+pub struct NonString<T>(pub T);
 
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for NotText<T> {
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for NonString<T> {
     fn deserialize<D: Deserializer<'de>>(field: D) -> Result<Self, D::Error> {
-        field.deserialize_any(NotText(PhantomData)).map(Self)
+        field.deserialize_any(NonString(PhantomData)).map(Self)
     }
 }
 
-impl<'de, T: Deserialize<'de>> Visitor<'de> for NotText<PhantomData<T>> {
+impl<'de, T: Deserialize<'de>> Visitor<'de> for NonString<PhantomData<T>> {
     type Value = T;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -88,9 +88,9 @@ impl<'de> Visitor<'de> for Samples {
             input: String,
             output: String,
         }
-        while let Some(NotText(Test { input, output })) = list.next_element()? {
-            if self.0.len() == MOST_SAMPLES {
-                return Err(Error::custom(format!("it has over {MOST_SAMPLES} samples")));
+        while let Some(NonString(Test { input, output })) = list.next_element()? {
+            if self.0.len() == MAX_SAMPLES {
+                return Err(Error::custom(format!("it has over {MAX_SAMPLES} samples")));
             }
             self.0.push(Sample { input: input.into(), answer: output.into() });
         }

@@ -1,11 +1,11 @@
 //! Receiving problems from the Competitive Companion browser extension, which posts each one as
 //! JSON to a fixed list of ports on localhost.
 
-mod batch;
+mod contests;
 mod fields;
 mod request;
 mod server;
 mod task;
 
-pub use batch::Batches;
-pub use server::{Arrival, Server};
+pub use contests::PendingContests;
+pub use server::{Received, Server};

@@ -11,34 +11,34 @@ use std::time::{Duration, Instant};
 
 use tempfile::SpooledTempFile;
 
-use super::fields::NotText;
+use super::fields::NonString;
 use super::task::Task;
 use crate::model::{Bytes, escaped, truncated};
 
-const LARGEST_HEAD: Bytes = Bytes(64 << 10);
-const LARGEST_BODY: Bytes = Bytes::mib(64);
+const MAX_HEAD_SIZE: Bytes = Bytes(64 << 10);
+const MAX_BODY_SIZE: Bytes = Bytes::mib(64);
 /// A larger body waits in a temporary file.
-const SMALL_BODY: Bytes = Bytes(256 << 10);
-const MOST_HEADERS: usize = 100;
-const PATIENCE: Duration = Duration::from_secs(30);
+const MAX_BODY_IN_MEMORY: Bytes = Bytes(256 << 10);
+const MAX_HEADERS: usize = 100;
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
 
-pub struct Refusal {
+pub struct Rejection {
     pub status: u16,
     /// None for what is not worth telling the user, such as another extension's polling.
     pub reason: Option<String>,
 }
 
-fn refusal(status: u16, reason: impl AsRef<str>) -> Refusal {
-    Refusal { status, reason: Some(escaped(truncated(reason.as_ref(), 200))) }
+fn rejection(status: u16, reason: impl AsRef<str>) -> Rejection {
+    Rejection { status, reason: Some(escaped(truncated(reason.as_ref(), 200))) }
 }
 
 /// A stream with one deadline for all its reads.
-struct Hurried {
+struct DeadlineStream {
     stream: Arc<TcpStream>,
     deadline: Instant,
 }
 
-impl Read for Hurried {
+impl Read for DeadlineStream {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         // A time-out of zero is itself an error, which ends the reading.
         self.stream
@@ -55,39 +55,39 @@ impl Body {
         self.0.is_rolled()
     }
 
-    pub fn parse(self) -> Result<Task, Refusal> {
+    pub fn parse(self) -> Result<Task, Rejection> {
         serde_json::from_reader(BufReader::new(self.0))
-            .map(|NotText(task)| task)
-            .map_err(|error| refusal(400, format!("it is not a problem from Companion: {error}")))
+            .map(|NonString(task)| task)
+            .map_err(|error| rejection(400, format!("it is not a problem from Companion: {error}")))
     }
 }
 
-pub struct Connection(BufReader<Hurried>);
+pub struct Connection(BufReader<DeadlineStream>);
 
 impl Connection {
     pub fn new(stream: Arc<TcpStream>) -> Self {
-        Self(BufReader::new(Hurried { stream, deadline: Instant::now() + PATIENCE }))
+        Self(BufReader::new(DeadlineStream { stream, deadline: Instant::now() + REQUEST_TIMEOUT }))
     }
 
-    pub fn receive(&mut self) -> Result<Body, Refusal> {
+    pub fn receive(&mut self) -> Result<Body, Rejection> {
         let head = self.head()?;
-        let mut headers = [httparse::EMPTY_HEADER; MOST_HEADERS];
+        let mut headers = [httparse::EMPTY_HEADER; MAX_HEADERS];
         let mut request = httparse::Request::new(&mut headers);
         if !request.parse(&head).is_ok_and(|status| status.is_complete()) {
-            return Err(refusal(400, "it is not HTTP"));
+            return Err(rejection(400, "it is not HTTP"));
         }
-        let length = admit(&request)?;
+        let length = check_headers(&request)?;
         if header(&request, "expect").is_some() {
             self.send("HTTP/1.1 100 Continue\r\n\r\n");
         }
-        let mut body = tempfile::spooled_tempfile(SMALL_BODY.0 as usize);
+        let mut body = tempfile::spooled_tempfile(MAX_BODY_IN_MEMORY.0 as usize);
         let unstored = |error| {
-            refusal(507, format!("it cannot be kept in a temporary file ({error}); check TMPDIR"))
+            rejection(507, format!("it cannot be kept in a temporary file ({error}); check TMPDIR"))
         };
         let mut rest = (&mut self.0).take(length);
         while rest.limit() > 0 {
             let Ok(block @ [_, ..]) = rest.fill_buf() else {
-                return Err(refusal(
+                return Err(rejection(
                     400,
                     "the connection closed early; click again, or raise the request timeout in Companion's options",
                 ));
@@ -100,17 +100,17 @@ impl Connection {
         Ok(Body(body))
     }
 
-    fn head(&mut self) -> Result<Vec<u8>, Refusal> {
+    fn head(&mut self) -> Result<Vec<u8>, Rejection> {
         let mut head = Vec::new();
-        let mut limited = (&mut self.0).take(LARGEST_HEAD.0);
+        let mut limited = (&mut self.0).take(MAX_HEAD_SIZE.0);
         while !head.ends_with(b"\n\r\n") && !head.ends_with(b"\n\n") {
             match limited.read_until(b'\n', &mut head) {
                 Ok(1..) => {}
                 _ if limited.limit() == 0 => {
-                    return Err(refusal(431, format!("its headers are over {LARGEST_HEAD}")));
+                    return Err(rejection(431, format!("its headers are over {MAX_HEAD_SIZE}")));
                 }
                 // Browsers open connections that they never use.
-                _ => return Err(Refusal { status: 400, reason: None }),
+                _ => return Err(Rejection { status: 400, reason: None }),
             }
         }
         Ok(head)
@@ -128,7 +128,7 @@ impl Connection {
     /// Reads what a refused sender still has to say: closing on unread bytes would reset the
     /// connection, and could cost it the reply.
     pub fn finish(self) {
-        _ = io::copy(&mut self.0.take(LARGEST_BODY.0), &mut io::sink());
+        _ = io::copy(&mut self.0.take(MAX_BODY_SIZE.0), &mut io::sink());
     }
 
     /// Companion ignores replies, and may have hung up already.
@@ -143,12 +143,12 @@ fn header(request: &httparse::Request, name: &str) -> Option<String> {
 }
 
 /// The length of the body, if it is to be read.
-fn admit(request: &httparse::Request) -> Result<u64, Refusal> {
+fn check_headers(request: &httparse::Request) -> Result<u64, Rejection> {
     let is_extension = |origin: &String| {
         origin.split_once("://").is_some_and(|(scheme, _)| scheme.ends_with("-extension"))
     };
     if let Some(origin) = header(request, "origin").filter(|origin| !is_extension(origin)) {
-        return Err(refusal(
+        return Err(rejection(
             403,
             format!("it came from a web page ({origin}), not from the extension"),
         ));
@@ -159,20 +159,21 @@ fn admit(request: &httparse::Request) -> Result<u64, Refusal> {
         .filter(|(_, port)| port.parse::<u16>().is_ok())
         .map_or(&*host, |(name, _)| name);
     if !["localhost", "127.0.0.1", "[::1]"].contains(&name) {
-        return Err(refusal(403, format!("it is addressed to `{host}`, not to localhost")));
+        return Err(rejection(403, format!("it is addressed to `{host}`, not to localhost")));
     }
     if request.method != Some("POST") {
-        return Err(Refusal { status: 405, reason: None });
+        return Err(Rejection { status: 405, reason: None });
     }
     let kind = header(request, "content-type").unwrap_or_default();
     if kind.split(';').next().map(str::trim) != Some("application/json") {
-        return Err(refusal(415, "its Content-Type is not application/json"));
+        return Err(rejection(415, "its Content-Type is not application/json"));
     }
     match header(request, "content-length").and_then(|length| length.parse().ok()) {
-        None => Err(refusal(411, "it has no Content-Length")),
-        Some(length) if length > LARGEST_BODY.0 => {
-            Err(refusal(413, format!("it is over {LARGEST_BODY}; add such cases with `judge add`")))
-        }
+        None => Err(rejection(411, "it has no Content-Length")),
+        Some(length) if length > MAX_BODY_SIZE.0 => Err(rejection(
+            413,
+            format!("it is over {MAX_BODY_SIZE}; add such cases with `judge add`"),
+        )),
         Some(length) => Ok(length),
     }
 }

@@ -10,25 +10,25 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-use super::request::{Body, Connection, Refusal};
+use super::request::{Body, Connection, Rejection};
 use super::task::Task;
 use crate::model::locked;
 
 /// Companion posts to all of these. The last is CPH's, which an editor may want later.
 const PORTS: [u16; 7] = [10043, 10045, 10042, 6174, 4244, 1327, 27121];
 /// On each address. One more closes the oldest, so that stalled connections keep nobody waiting.
-const MOST_CONNECTIONS: usize = 64;
+const MAX_CONNECTIONS: usize = 64;
 /// Problems that have been received but not yet written.
 const BACKLOG: usize = 64;
 
-pub enum Arrival {
-    Task(Box<Task>, Receipt),
+pub enum Received {
+    Task(Box<Task>, WriteGuard),
     /// Why a request was turned away.
     Refused(String),
 }
 
 /// To be dropped once the problem is written. Until then, a large one keeps the next out of memory.
-pub struct Receipt {
+pub struct WriteGuard {
     _wakes_the_sender: Sender<()>,
 }
 
@@ -36,7 +36,7 @@ pub struct Server {
     pub port: u16,
     /// The ports that were tried first.
     pub taken: Vec<u16>,
-    pub arrivals: Receiver<Arrival>,
+    pub received: Receiver<Received>,
 }
 
 impl Server {
@@ -55,13 +55,13 @@ impl Server {
                 })?,
             };
             let port = listeners[0].local_addr()?.port();
-            let (sender, arrivals) = mpsc::sync_channel(BACKLOG);
+            let (sender, received) = mpsc::sync_channel(BACKLOG);
             let sender = Arc::new(Mutex::new(sender));
             for listener in listeners {
                 let sender = sender.clone();
                 thread::Builder::new().spawn(move || accept(&listener, &sender))?;
             }
-            return Ok(Self { port, taken, arrivals });
+            return Ok(Self { port, taken, received });
         }
         bail!(
             "all of Companion's ports are taken; add a custom port in its options, and give that with --port"
@@ -82,12 +82,12 @@ fn bind(port: u16) -> io::Result<Vec<TcpListener>> {
     }
 }
 
-fn accept(listener: &TcpListener, sender: &Arc<Mutex<SyncSender<Arrival>>>) {
+fn accept(listener: &TcpListener, sender: &Arc<Mutex<SyncSender<Received>>>) {
     let mut open: VecDeque<Weak<TcpStream>> = VecDeque::new();
     for stream in listener.incoming() {
         open.retain(|stream| stream.strong_count() > 0);
         // A failure is most likely a lack of file descriptors, which closing one cures.
-        if (open.len() >= MOST_CONNECTIONS || stream.is_err())
+        if (open.len() >= MAX_CONNECTIONS || stream.is_err())
             && let Some(oldest) = open.pop_front().and_then(|oldest| oldest.upgrade())
         {
             _ = oldest.shutdown(Shutdown::Both);
@@ -102,7 +102,7 @@ fn accept(listener: &TcpListener, sender: &Arc<Mutex<SyncSender<Arrival>>>) {
     }
 }
 
-fn serve(mut connection: Connection, sender: &Mutex<SyncSender<Arrival>>) {
+fn serve(mut connection: Connection, sender: &Mutex<SyncSender<Received>>) {
     let body = connection.receive();
     let is_large = body.as_ref().is_ok_and(Body::is_large);
     // Companion waits only half a second, so the reply precedes the work. It sends a contest's
@@ -112,14 +112,15 @@ fn serve(mut connection: Connection, sender: &Mutex<SyncSender<Arrival>>) {
         Ok(task) => {
             connection.reply(200, "");
             let (receipt, written) = mpsc::channel();
-            _ = sender.send(Arrival::Task(Box::new(task), Receipt { _wakes_the_sender: receipt }));
+            _ = sender
+                .send(Received::Task(Box::new(task), WriteGuard { _wakes_the_sender: receipt }));
             if is_large {
                 _ = written.recv();
             }
         }
-        Err(Refusal { status, reason }) => {
+        Err(Rejection { status, reason }) => {
             connection.reply(status, reason.as_deref().unwrap_or_default());
-            _ = reason.map(|reason| sender.send(Arrival::Refused(reason)));
+            _ = reason.map(|reason| sender.send(Received::Refused(reason)));
         }
     }
     drop(sender);

@@ -2,38 +2,38 @@
 
 use serde::Deserialize;
 
-use super::fields::{Limit, Line, NotText, Samples};
-use crate::import::Draft;
-use crate::import::id::{own_name, plain_name};
+use super::fields::{Limit, NonString, Samples, ShortText};
+use crate::import::ProblemDraft;
+use crate::import::id::{name_from_title, plain_name};
 use crate::model::{escaped, truncated};
-use crate::remote::Page;
+use crate::remote::RemoteProblem;
 use crate::workspace::parse;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Task {
-    name: Line,
-    pub(super) group: Option<Line>,
-    url: Option<Line>,
-    interactive: Option<NotText<bool>>,
+    name: ShortText,
+    pub(super) group: Option<ShortText>,
+    url: Option<ShortText>,
+    interactive: Option<NonString<bool>>,
     /// Milliseconds.
     #[serde(default)]
     time_limit: Limit,
     /// MiB.
     #[serde(default)]
     memory_limit: Limit,
-    tests: Option<NotText<Samples>>,
-    input: Option<NotText<Stream>>,
-    output: Option<NotText<Stream>>,
-    pub(super) batch: Option<NotText<Batch>>,
+    tests: Option<NonString<Samples>>,
+    input: Option<NonString<Stream>>,
+    output: Option<NonString<Stream>>,
+    pub(super) batch: Option<NonString<Batch>>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Stream {
     #[serde(rename = "type")]
-    kind: Option<Line>,
-    file_name: Option<Line>,
+    kind: Option<ShortText>,
+    file_name: Option<ShortText>,
 }
 
 impl Stream {
@@ -45,21 +45,22 @@ impl Stream {
 /// The problems of one contest share an ID.
 #[derive(Deserialize)]
 pub(super) struct Batch {
-    pub id: Line,
-    pub size: NotText<usize>,
+    pub id: ShortText,
+    pub size: NonString<usize>,
 }
 
 impl Task {
-    pub(super) fn into_draft(self) -> Draft {
-        let Line(name) = self.name;
-        let page = self.url.and_then(|Line(url)| Page::of_problem(&url, Some(&name)).ok());
-        let mut draft = page.as_ref().map(Draft::at).unwrap_or_default();
+    pub(super) fn into_draft(self) -> ProblemDraft {
+        let ShortText(name) = self.name;
+        let page =
+            self.url.and_then(|ShortText(url)| RemoteProblem::of_problem(&url, Some(&name)).ok());
+        let mut draft = page.as_ref().map(ProblemDraft::at).unwrap_or_default();
         draft.group = self.group.unwrap_or_default().0;
         draft.title = Some(truncated(name.trim(), 200)).filter(|title| !title.is_empty());
         if page.is_none() {
             let group = plain_name(&draft.group);
-            draft.id =
-                format!("companion/{group}/{}", own_name(&draft.group, &name)).replace("//", "/");
+            draft.id = format!("companion/{group}/{}", name_from_title(&draft.group, &name))
+                .replace("//", "/");
             draft.notes.push(
                 "it came with no URL; set `url` in its problem.toml before you submit".into(),
             );
@@ -72,8 +73,8 @@ impl Task {
             draft.output_file = named_file(self.output, "output", &mut draft.notes);
         }
 
-        let NotText(Samples(samples)) = self.tests.unwrap_or_default();
-        if matches!(self.interactive, Some(NotText(true))) {
+        let NonString(Samples(samples)) = self.tests.unwrap_or_default();
+        if matches!(self.interactive, Some(NonString(true))) {
             draft.notes.push("it is interactive, so its samples are dialogues and were left out; to test it, write an interactor".into());
         } else if samples.is_empty() {
             draft.notes.push("it came with no samples; paste one with `judge add`".into());
@@ -86,11 +87,12 @@ impl Task {
 
 /// The file that stands in for standard input or output, if there is one and it can be used.
 fn named_file(
-    stream: Option<NotText<Stream>>,
+    stream: Option<NonString<Stream>>,
     role: &str,
     notes: &mut Vec<String>,
 ) -> Option<String> {
-    let Line(name) = stream.filter(|stream| stream.0.is("file"))?.0.file_name.unwrap_or_default();
+    let ShortText(name) =
+        stream.filter(|stream| stream.0.is("file"))?.0.file_name.unwrap_or_default();
     let fault = match parse::file_name(&name) {
         Ok(name) => return Some(name),
         Err(fault) => truncated(&escaped(fault), 120),

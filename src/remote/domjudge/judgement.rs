@@ -5,9 +5,9 @@ use std::time::SystemTime;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::remote::contest_api::{self, Api};
-use crate::remote::reply::Reply;
-use crate::remote::ticket::Status;
+use crate::remote::contest_api::{self, ContestApi};
+use crate::remote::polling::SubmissionStatus;
+use crate::remote::response::Response;
 use crate::remote::{RemoteVerdict, Result, text};
 
 pub(super) struct Receipt {
@@ -19,16 +19,16 @@ pub(super) struct Receipt {
 
 impl Receipt {
     /// DOMjudge 7.3 replies with the ID alone, and later versions with the whole submission.
-    pub(super) fn read(reply: &Reply, api: &Api) -> Result<Self> {
+    pub(super) fn read(response: &Response, api: &ContestApi) -> Result<Self> {
         let word = |value: &Value| match value {
             Value::String(text) => Some(text.clone()),
             value => value.as_u64().map(|number| number.to_string()),
         };
-        let mut submission: Value = reply.json()?;
+        let mut submission: Value = response.json()?;
         let id = word(&submission["id"]).or(submission.as_u64().map(|id| id.to_string()));
-        let id = id.ok_or_else(|| reply.error())?;
+        let id = id.ok_or_else(|| response.error())?;
         if !submission.is_object() {
-            let found = api.request(&["submissions", &id]).and_then(|reply| reply.json());
+            let found = api.request(&["submissions", &id]).and_then(|response| response.json());
             submission = found.unwrap_or_default();
         }
         let time = submission["time"].as_str().and_then(contest_api::time);
@@ -41,38 +41,38 @@ impl Receipt {
 }
 
 /// Versions of DOMjudge disagree on which ID the `submission_id` filter takes, so it is not used.
-pub(super) fn status(api: &Api, receipt: &Receipt) -> Result<Status> {
+pub(super) fn status(api: &ContestApi, receipt: &Receipt) -> Result<SubmissionStatus> {
     #[derive(Deserialize)]
-    struct Judging {
+    struct ApiJudgement {
         submission_id: String,
         current: Option<bool>,
         judgement_type_id: Option<String>,
         simplified_judgement_type_id: Option<String>,
     }
     #[derive(Deserialize)]
-    struct Kind {
+    struct JudgementType {
         id: String,
         name: String,
         solved: bool,
     }
 
-    let latest = (api.list::<Judging>("judgements")?.into_iter())
+    let latest = (api.list::<ApiJudgement>("judgements")?.into_iter())
         .rfind(|judging| judging.submission_id == receipt.id && judging.current != Some(false));
     let Some(id) = latest
         .and_then(|judging| judging.judgement_type_id.or(judging.simplified_judgement_type_id))
     else {
         return Ok(match receipt.is_late {
-            true => Status::Hidden(
+            true => SubmissionStatus::Hidden(
                 "too late: the contest had ended, so the submission does not count, and the server \
                  does not tell programs its verdict",
             ),
-            false => Status::Pending("Waiting for the verdict".into()),
+            false => SubmissionStatus::Pending("Waiting for the verdict".into()),
         });
     };
     // The verdict is known by now; the list only adds its name, or explains a site's own verdict.
-    let kinds = api.list::<Kind>("judgement-types").unwrap_or_default();
+    let kinds = api.list::<JudgementType>("judgement-types").unwrap_or_default();
     let kind = kinds.into_iter().find(|kind| kind.id == id);
-    let decision = match (id.as_str(), kind.as_ref().map(|kind| kind.solved)) {
+    let verdict_kind = match (id.as_str(), kind.as_ref().map(|kind| kind.solved)) {
         (_, Some(true)) | ("AC", None) => RemoteVerdict::Accepted,
         ("WA" | "NO" | "PE", _) => RemoteVerdict::WrongAnswer,
         ("TLE", _) => RemoteVerdict::TimeLimit,
@@ -84,8 +84,8 @@ pub(super) fn status(api: &Api, receipt: &Receipt) -> Result<Status> {
         (_, Some(false)) => RemoteVerdict::Rejected,
         (_, None) => RemoteVerdict::Unknown,
     };
-    Ok(Status::Judged {
-        decision,
+    Ok(SubmissionStatus::Judged {
+        verdict_kind,
         facts: vec![Some(kind.map_or(id, |kind| text::sentence(&kind.name)))],
         log: String::new(),
     })

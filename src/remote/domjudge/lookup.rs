@@ -6,7 +6,7 @@ use serde::Deserialize;
 use crate::remote::text;
 
 #[derive(Clone, Deserialize)]
-pub(super) struct Listed {
+pub(super) struct ApiProblem {
     pub id: String,
     pub label: String,
     #[serde(default)]
@@ -18,7 +18,7 @@ pub(super) struct Listed {
 
 /// What the word after `problems` in a URL stands for.
 #[derive(Clone, Copy)]
-pub(super) enum Key {
+pub(super) enum KeyKind {
     /// In a URL of the API: an ID, or failing that a label.
     Id,
     /// In a URL that the user wrote: a label or an ID.
@@ -31,12 +31,12 @@ pub(super) enum Key {
 
 /// Competitive Companion gives a title as `A: Sum`, and `judge new` as `Sum`.
 pub(super) fn find<'a>(
-    problems: &'a [Listed],
-    kind: Key,
+    problems: &'a [ApiProblem],
+    kind: KeyKind,
     key: &str,
     title: Option<&str>,
-) -> Option<&'a Listed> {
-    let only = |is_it: &dyn Fn(&Listed) -> bool| {
+) -> Option<&'a ApiProblem> {
+    let only = |is_it: &dyn Fn(&ApiProblem) -> bool| {
         let mut found = problems.iter().filter(|problem| is_it(problem));
         found.next().filter(|_| found.next().is_none())
     };
@@ -47,19 +47,19 @@ pub(super) fn find<'a>(
     let by_id = only(&|it| it.id == key);
     let by_label = only(&|it| it.label.eq_ignore_ascii_case(key));
     match kind {
-        Key::Id => by_id.or(by_label).or(by_label_and_name),
-        Key::Label => match (by_id, by_label) {
+        KeyKind::Id => by_id.or(by_label).or(by_label_and_name),
+        KeyKind::Label => match (by_id, by_label) {
             (Some(one), Some(other)) if one.id != other.id => by_title,
             _ => by_id.or(by_label).or(by_label_and_name),
         },
-        Key::Number if super::label_in(&title).is_some() => by_title,
-        Key::Number => by_title.or(by_id.filter(|_| shows_database_keys(problems))),
-        Key::Title => by_label_and_name,
+        KeyKind::Number if super::label_in(&title).is_some() => by_title,
+        KeyKind::Number => by_title.or(by_id.filter(|_| shows_database_keys(problems))),
+        KeyKind::Title => by_label_and_name,
     }
 }
 
 /// The API's IDs are either the database's keys or ones that the jury chose, such as the labels.
-fn shows_database_keys(problems: &[Listed]) -> bool {
-    let is_chosen = |it: &Listed| it.id == it.label || it.externalid.as_ref() == Some(&it.id);
+fn shows_database_keys(problems: &[ApiProblem]) -> bool {
+    let is_chosen = |it: &ApiProblem| it.id == it.label || it.externalid.as_ref() == Some(&it.id);
     problems.iter().all(|it| it.id.parse::<u64>().is_ok()) && !problems.iter().all(is_chosen)
 }

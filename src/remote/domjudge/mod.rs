@@ -11,32 +11,32 @@ use serde_json::json;
 use url::Url;
 
 use super::account::Account;
-use super::contest_api::{self, Api};
+use super::contest_api::{self, ContestApi};
 use super::http::Body;
-use super::page::{self, Site, is_name};
-use super::{Connection, Download, Result, Route, Rules, Submission, Ticket};
-use super::{archive, elsewhere, failed, text};
+use super::problem::{self, JudgeProblem, is_name};
+use super::{Download, Poller, PreparedSubmission, Result, SourceRules, Submission, SubmitMethod};
+use super::{failed, other, text, zip_file};
 use crate::model::Bytes;
 use judgement::Receipt;
-use lookup::{Key, Listed};
+use lookup::{ApiProblem, KeyKind};
 
-pub(super) struct Problem {
+pub(super) struct DomjudgeProblem {
     /// The web interface, which may be in a folder of its server.
     site: Url,
     api: Url,
     contest: Option<String>,
     key: String,
-    kind: Key,
+    kind: KeyKind,
 }
 
-pub(super) fn recognise(url: &Url) -> Option<Problem> {
-    let segments = page::segments(url);
+pub(super) fn recognise(url: &Url) -> Option<DomjudgeProblem> {
+    let segments = problem::segments(url);
     let at = segments.iter().rposition(|segment| *segment == "problems")?;
     let key = *segments.get(at + 1).filter(|key| is_name(key))?;
-    let under = |segments: &[&str]| page::with_path(url, &segments.join("/"));
+    let under = |segments: &[&str]| problem::with_path(url, &segments.join("/"));
     let (site, api, contest) = match segments[..at] {
         [ref site @ .., "team" | "public"] => {
-            (under(site), page::below(&under(site), &["api"]), None)
+            (under(site), problem::below(&under(site), &["api"]), None)
         }
         [ref api @ .., "contests", contest] if is_name(contest) => {
             let site = match api {
@@ -49,11 +49,11 @@ pub(super) fn recognise(url: &Url) -> Option<Problem> {
         _ => return None,
     };
     let kind = match segments.get(at + 2) {
-        _ if contest.is_some() => Key::Id,
-        Some(&"text" | &"statement") if key.parse::<u64>().is_ok() => Key::Number,
-        _ => Key::Label,
+        _ if contest.is_some() => KeyKind::Id,
+        Some(&"text" | &"statement") if key.parse::<u64>().is_ok() => KeyKind::Number,
+        _ => KeyKind::Label,
     };
-    Some(Problem { site, api, contest, key: key.to_owned(), kind })
+    Some(DomjudgeProblem { site, api, contest, key: key.to_owned(), kind })
 }
 
 /// The `A` of `A: Sum`.
@@ -63,39 +63,40 @@ fn label_in(title: &str) -> Option<&str> {
 
 /// The problem on the user's own server with a title such as `A: Sum`, which is all that
 /// Competitive Companion tells of a DOMjudge problem.
-pub(super) fn titled(title: &str) -> Result<Option<(Url, Problem)>> {
+pub(super) fn titled(title: &str) -> Result<Option<(Url, DomjudgeProblem)>> {
     let Some(label) = label_in(title) else {
         return Ok(None);
     };
     let Some(named) = contest_api::named_site(&Account::of("domjudge")?)? else { return Ok(None) };
-    let segments = page::segments(&named);
+    let segments = problem::segments(&named);
     let site: Vec<&str> = segments.into_iter().take_while(|segment| *segment != "api").collect();
-    let url = page::below(&page::with_path(&named, &site.join("/")), &["team", "problems", label]);
-    Ok(recognise(&url).map(|problem| (url, Problem { kind: Key::Title, ..problem })))
+    let url =
+        problem::below(&problem::with_path(&named, &site.join("/")), &["team", "problems", label]);
+    Ok(recognise(&url).map(|problem| (url, DomjudgeProblem { kind: KeyKind::Title, ..problem })))
 }
 
-impl Site for Problem {
+impl JudgeProblem for DomjudgeProblem {
     fn judge(&self) -> &str {
         "domjudge"
     }
 
     fn id(&self) -> String {
-        let mut parts = vec![elsewhere::folder(&self.site)];
-        parts.extend(page::segments(&self.site).into_iter().map(|folder| match folder {
+        let mut parts = vec![other::folder(&self.site)];
+        parts.extend(problem::segments(&self.site).into_iter().map(|folder| match folder {
             folder if is_name(folder) => folder.to_owned(),
-            folder => elsewhere::slug(folder),
+            folder => other::slug(folder),
         }));
         parts.extend(self.contest.clone());
         format!("{}/{}", parts.join("/"), self.key)
     }
 
     /// As installed, DOMjudge gives rustc no `--edition`.
-    fn rules(&self) -> Rules {
-        Rules::new(2015, Bytes(256 << 10))
+    fn rules(&self) -> SourceRules {
+        SourceRules::new(2015, Bytes(256 << 10))
     }
 
     fn download(&self) -> Result<Option<Download>> {
-        let api = Api::open(&self.site, &self.api, self.contest.as_deref(), false)?;
+        let api = ContestApi::open(&self.site, &self.api, self.contest.as_deref(), false)?;
         let problem = self.find(&api, None)?;
         let zip = api.request(&["samples.zip"])?;
         let is_ours =
@@ -103,7 +104,7 @@ impl Site for Problem {
         Ok(Some(Download {
             samples: match zip.status() {
                 404 => Vec::new(),
-                _ => archive::samples(&zip.data()?, is_ours)?,
+                _ => zip_file::samples(&zip.data()?, is_ours)?,
             },
             title: Some(text::line(&problem.name)),
             time_limit: problem
@@ -114,11 +115,11 @@ impl Site for Problem {
     }
 
     fn form(&self) -> Option<Url> {
-        Some(page::below(&self.site, &["team", "submit"]))
+        Some(problem::below(&self.site, &["team", "submit"]))
     }
 
-    fn route(&self, submission: &Submission) -> Result<Route> {
-        let api = Api::open(&self.site, &self.api, self.contest.as_deref(), true)?;
+    fn submit_method(&self, submission: &Submission) -> Result<SubmitMethod> {
+        let api = ContestApi::open(&self.site, &self.api, self.contest.as_deref(), true)?;
         let problem = self.find(&api, submission.title)?;
         let language = choose_language(api.list("languages")?, submission)?;
         let ended = if api.has_ended_by(SystemTime::now()) { ", which has ended" } else { "" };
@@ -136,11 +137,11 @@ impl Site for Problem {
         };
         // Only the standard's URLs name a contest; the others are DOMjudge's own pages.
         let (site, is_standard) = (self.site.clone(), self.contest.is_some());
-        Ok(Route::Direct(Connection::new(&target, move |source| {
+        Ok(SubmitMethod::Direct(PreparedSubmission::new(&target, move |source| {
             let body = if is_standard { upload.standard(source)? } else { upload.form(source) };
             let receipt = Receipt::read(&api.submit(body)?, &api)?;
-            let url = page::below(&site, &["team", "submission", &receipt.number]);
-            Ok(Ticket::new(url, Duration::from_secs(1), move || judgement::status(&api, &receipt)))
+            let url = problem::below(&site, &["team", "submission", &receipt.number]);
+            Ok(Poller::new(url, Duration::from_secs(1), move || judgement::status(&api, &receipt)))
         })))
     }
 }
@@ -163,7 +164,7 @@ impl Upload {
     /// As the Contest API defines it.
     fn standard(&self, source: &[u8]) -> Result<Body> {
         let zip =
-            archive::pack(&[(&self.file_name, source)]).map_err(|error| failed!("{error}"))?;
+            zip_file::pack(&[(&self.file_name, source)]).map_err(|error| failed!("{error}"))?;
         let mut submission = json!({
             "problem_id": self.problem,
             "language_id": self.language,
@@ -176,9 +177,9 @@ impl Upload {
     }
 }
 
-impl Problem {
-    fn find(&self, api: &Api, title: Option<&str>) -> Result<Listed> {
-        let problems: Vec<Listed> = api.list("problems")?;
+impl DomjudgeProblem {
+    fn find(&self, api: &ContestApi, title: Option<&str>) -> Result<ApiProblem> {
+        let problems: Vec<ApiProblem> = api.list("problems")?;
         let (contest, key) = (&api.description, &self.key);
         let Some(first) = problems.first() else {
             return Err(failed!("{contest} shows no problems; has it started?"));
@@ -186,17 +187,17 @@ impl Problem {
         if let Some(found) = lookup::find(&problems, self.kind, key, title) {
             return Ok(found.clone());
         }
-        let url = page::below(&self.site, &["team", "problems", &first.label]);
+        let url = problem::below(&self.site, &["team", "problems", &first.label]);
         let labels = contest_api::choices(problems.iter().map(|problem| &problem.label));
         let mut advice =
             format!("give its label ({labels}) in the `url` of problem.toml, as in {url}");
         let fault = match (self.kind, title) {
-            (Key::Number | Key::Title, Some(title)) => {
+            (KeyKind::Number | KeyKind::Title, Some(title)) => {
                 format!("has no problem `{}`", text::line(title))
             }
-            (Key::Number, None) => format!("does not say which problem its page {key} shows"),
+            (KeyKind::Number, None) => format!("does not say which problem its page {key} shows"),
             _ => match problems.iter().find(|problem| problem.label.eq_ignore_ascii_case(key)) {
-                Some(Listed { label, name, .. }) => {
+                Some(ApiProblem { label, name, .. }) => {
                     let title = text::line(&format!("{label}: {name}"));
                     advice =
                         format!("give its label and name in problem.toml, as in title = {title:?}");
@@ -210,7 +211,7 @@ impl Problem {
 }
 
 #[derive(Deserialize)]
-struct Language {
+struct ApiLanguage {
     id: String,
     #[serde(default)]
     name: String,
@@ -219,10 +220,10 @@ struct Language {
     entry_point_required: Option<bool>,
 }
 
-fn choose_language(languages: Vec<Language>, submission: &Submission) -> Result<Language> {
+fn choose_language(languages: Vec<ApiLanguage>, submission: &Submission) -> Result<ApiLanguage> {
     let extension = submission.extension();
     let offered = contest_api::choices(languages.iter().map(|language| &language.id));
-    let fits = |language: &Language| match submission.chosen_language() {
+    let fits = |language: &ApiLanguage| match submission.chosen_language() {
         Some(chosen) => language.id == chosen || language.name.eq_ignore_ascii_case(chosen),
         None => language.extensions.iter().any(|listed| listed == extension),
     };

@@ -11,10 +11,10 @@ use crate::bundle::{self, Bundle, Family, Library, Pruning, Request};
 use crate::disk::{self, CacheFolder, shown};
 use crate::judging::Harness;
 use crate::model::{Bytes, Job, Solution, Source, escaped};
-use crate::remote::{JavaClass, Rules, Toolchain};
+use crate::remote::{JavaClass, JudgeCompilers, SourceRules};
 
 /// A bundle, saved in a folder of its own.
-pub struct Packed {
+pub struct SavedBundle {
     pub bundle: Bundle,
     /// The name that the judge sees.
     pub name: String,
@@ -27,27 +27,27 @@ pub struct Packed {
 }
 
 /// Everything about a solution's bundles that does not depend on how much is pruned.
-pub struct Packer<'a> {
+pub struct Bundler<'a> {
     harness: &'a Harness,
     job: &'a Job,
     source: &'a Source,
     /// The solution's language, compiling as the judge does.
     like: JudgeLike,
-    toolchain: Toolchain,
+    compilers: JudgeCompilers,
     crates: Arc<Crates>,
     libraries: Vec<Library>,
     registry_crates: Vec<String>,
     /// The edition is settled for Rust, and absent for any other language.
-    rules: Rules,
+    rules: SourceRules,
 }
 
-impl<'a> Packer<'a> {
+impl<'a> Bundler<'a> {
     /// With no judge's rules, those of the workspace hold: its edition, and all its crates.
     pub fn new(
         harness: &'a Harness,
         job: &'a Job,
-        rules: Option<Rules>,
-        toolchain: Toolchain,
+        rules: Option<SourceRules>,
+        compilers: JudgeCompilers,
         announce: Announce,
     ) -> Result<Self> {
         let source = job.solution.source().context("a command has no source to bundle")?;
@@ -60,10 +60,13 @@ impl<'a> Packer<'a> {
             Arc::default()
         };
         let registry_crates = Vec::from_iter(crates.registry.keys().cloned());
-        let mut rules =
-            rules.unwrap_or_else(|| Rules { crates: registry_crates.clone(), ..Rules::default() });
+        let mut rules = rules.unwrap_or_else(|| SourceRules {
+            crates: registry_crates.clone(),
+            ..SourceRules::default()
+        });
 
-        let Toolchain { c_macros: c, tells_rust: rust, tells_java: java, .. } = toolchain;
+        let JudgeCompilers { c_macros: c, has_rust_cfg: rust, has_java_property: java, .. } =
+            compilers;
         let mut like = JudgeLike::new(source, family == Family::C, Macros { c, rust, java });
         if family == Family::Rust {
             let language = &mut like.language;
@@ -80,7 +83,7 @@ impl<'a> Packer<'a> {
             job,
             source,
             like,
-            toolchain,
+            compilers,
             crates,
             libraries,
             registry_crates,
@@ -101,7 +104,7 @@ impl<'a> Packer<'a> {
                 )
             })
         };
-        self.toolchain.crates().filter(imported).filter_map(warning).collect()
+        self.compilers.crates().filter(imported).filter_map(warning).collect()
     }
 
     pub fn bundle(&self, pruning: Pruning) -> Result<Bundle> {
@@ -118,7 +121,7 @@ impl<'a> Packer<'a> {
     }
 
     /// The folder is named after the text, so a bundle that is made again is not compiled again.
-    pub fn save(&self, bundle: Bundle) -> Result<Packed> {
+    pub fn save(&self, bundle: Bundle) -> Result<SavedBundle> {
         let text = String::from_utf8_lossy(&bundle.source);
         let name = file_name(&self.source.path, &text);
         let name = match name.strip_suffix(".java") {
@@ -139,13 +142,13 @@ impl<'a> Packer<'a> {
             ..self.source.clone()
         };
         let job = Job { solution: Solution::Source(source), ..self.job.clone() };
-        let Rules { edition, size_limit, .. } = self.rules;
-        Ok(Packed { bundle, name, path, job, edition, size_limit })
+        let SourceRules { edition, size_limit, .. } = self.rules;
+        Ok(SavedBundle { bundle, name, path, job, edition, size_limit })
     }
 
     /// The class that the judge names the file after and starts, if the source allows that.
     fn java_class(&self, stem: &str, text: &str) -> Result<String> {
-        let class = match self.toolchain.java_class {
+        let class = match self.compilers.java_class {
             JavaClass::Main => "Main",
             JavaClass::OfFile => stem,
             JavaClass::Unknown => return Ok(stem.into()),

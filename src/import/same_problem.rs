@@ -7,15 +7,15 @@ use std::path::Path;
 
 use toml_edit::DocumentMut;
 
-use super::id::own_name;
-use super::problem::Draft;
-use super::samples::Record;
+use super::id::name_from_title;
+use super::importer::ProblemDraft;
+use super::samples::SampleDigests;
 use crate::disk;
 
 /// Gives the draft an ID of its own if its usual one is another problem's.
-pub fn choose_id(root: &Path, draft: &mut Draft) {
+pub fn choose_id(root: &Path, draft: &mut ProblemDraft) {
     let Some(title) = &draft.title else { return };
-    let own_id = format!("{}-{}", draft.id, own_name(&draft.group, title));
+    let own_id = format!("{}-{}", draft.id, name_from_title(&draft.group, title));
     if root.join("problems").join(&own_id).is_dir() || is_another(root, draft, &Title::parse(title))
     {
         draft.notes.push(format!("{} has another title, so this one has its own folder", draft.id));
@@ -23,11 +23,11 @@ pub fn choose_id(root: &Path, draft: &mut Draft) {
     }
 }
 
-fn is_another(root: &Path, draft: &Draft, new: &Title) -> bool {
+fn is_another(root: &Path, draft: &ProblemDraft, new: &Title) -> bool {
     let settings = disk::read_text(&root.join("problems").join(&draft.id).join("problem.toml"));
     let settings: DocumentMut = settings.unwrap_or_default().parse().unwrap_or_default();
     let setting = |key| settings.get(key)?.as_str();
-    let record = Record::of(&root.join("cases").join(&draft.id));
+    let record = SampleDigests::of(&root.join("cases").join(&draft.id));
     let imported_title = record.title();
     let Some(old) = imported_title.as_deref().or(setting("title")).map(Title::parse) else {
         return false;

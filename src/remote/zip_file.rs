@@ -9,19 +9,19 @@ use zip::{ZipArchive, ZipWriter};
 use super::{Result, Sample, failed, text};
 use crate::model::Bytes;
 
-const UNPACKED_LIMIT: Bytes = Bytes::mib(256);
-const ENTRY_LIMIT: usize = 10_000;
+const MAX_UNPACKED_SIZE: Bytes = Bytes::mib(256);
+const MAX_ENTRIES: usize = 10_000;
 
 /// The `.in` files whose names `wanted` accepts, each with its `.ans` or `.out`, in natural order.
 pub(super) fn samples(zip: &[u8], wanted: impl Fn(&str) -> bool) -> Result<Vec<Sample>> {
-    unpack(zip, wanted, UNPACKED_LIMIT).map_err(|error| {
+    unpack(zip, wanted, MAX_UNPACKED_SIZE).map_err(|error| {
         failed!("cannot use the judge's archive of samples: {}", text::line(&error.to_string()))
     })
 }
 
 fn unpack(zip: &[u8], wanted: impl Fn(&str) -> bool, limit: Bytes) -> anyhow::Result<Vec<Sample>> {
     let mut archive = ZipArchive::new(Cursor::new(zip))?;
-    anyhow::ensure!(archive.len() <= ENTRY_LIMIT, "it has over {ENTRY_LIMIT} files");
+    anyhow::ensure!(archive.len() <= MAX_ENTRIES, "it has over {MAX_ENTRIES} files");
     let mut stems = Vec::new();
     for name in archive.file_names() {
         let name = name?;

@@ -7,39 +7,48 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use super::record::{Answer, Ledger, Record, State};
-use super::{Depth, Errand, Finding, Outcome, Refusal, Step, Wishes};
+use super::records::{PuzzleAnswer, SubmissionLog, SubmissionRecord, SubmissionState};
+use super::{
+    CheckDepth, CheckResult, Refusal, SubmitEvent, SubmitOptions, SubmitOutcome, Submitter,
+};
 use crate::check::known_parts;
 use crate::disk::{self, shown};
 use crate::model::{Bytes, Case, Data, Job, Profile, Verdict, escaped};
-use crate::remote::{Hint, Page, Puzzle, RemoteVerdict, Response, SubmissionResult};
+use crate::remote::{
+    AnswerHint, AnswerResult, Puzzle, RemoteProblem, RemoteVerdict, SubmissionResult,
+};
 
 /// The site sets no limits, so a slow solution is only the user's wait.
 const TIME_LIMIT: Duration = Duration::from_secs(60 * 60);
 const MEMORY_LIMIT: Bytes = Bytes::mib(4096);
 
-const LONGEST_ANSWER: usize = 1000;
+const MAX_ANSWER_LENGTH: usize = 1000;
 
-impl Errand<'_> {
-    pub(super) fn answer(&self, page: &Page, puzzle: Puzzle, wishes: Wishes) -> Result<Outcome> {
+impl Submitter<'_> {
+    pub(super) fn answer(
+        &self,
+        page: &RemoteProblem,
+        puzzle: Puzzle,
+        options: SubmitOptions,
+    ) -> Result<SubmitOutcome> {
         puzzle.check_ready()?;
         self.doing("fetching your input");
         let input = puzzle.keep_input(&self.job.problem.case_folder)?;
-        let output = self.solve(&input, wishes)?;
+        let output = self.solve(&input, options)?;
 
-        let ledger = Ledger::open(page, |warning| self.warn(warning))?;
+        let log = SubmissionLog::open(page, |warning| self.warn(warning))?;
         let digest = disk::key([disk::read_text(&input)?.replace('\r', "").trim_end()]);
-        let past = Past { records: &ledger.records, input: &digest };
-        let part = wishes.part.unwrap_or(if past.solution(1).is_some() { 2 } else { 1 });
+        let past = PastAnswers { records: &log.records, input: &digest };
+        let part = options.part.unwrap_or(if past.solution(1).is_some() { 2 } else { 1 });
         let text = line_of(&output, part)?;
         if past.solution(part) == Some(&text) {
             let summary = format!("{} was accepted for part {part} before", escaped(&text));
-            return Ok(Outcome::Judged(judgement(RemoteVerdict::Accepted, summary)));
+            return Ok(SubmitOutcome::Judged(judgement(RemoteVerdict::Accepted, summary)));
         }
-        if let Some(reason) = past.objection(part, &text) {
-            self.object(wishes, escaped(reason))?;
+        if let Some(reason) = past.reason_not_to_send(part, &text) {
+            self.refuse_unless_forced(options, escaped(reason))?;
         }
-        if let Some(wait) = past.cool_down() {
+        if let Some(wait) = past.remaining_wait() {
             bail!(Refusal(format!("not submitted, because {}", too_soon(wait))));
         }
 
@@ -51,8 +60,8 @@ impl Errand<'_> {
             self.warn(&format!("part {part} is untested, because no example has its answer"));
         }
         self.confirm(&escaped(&text), &format!("part {part} of {puzzle}"))?;
-        let answer = Answer { part, text, input: digest, hint: None, wait_seconds: None };
-        let record = ledger.add_answer(answer.clone())?;
+        let answer = PuzzleAnswer { part, text, input: digest, hint: None, wait_seconds: None };
+        let record = log.add_answer(answer.clone())?;
         self.doing("sending");
         match puzzle.answer(part, &answer.text) {
             Ok(response) => self.conclude(record, answer, response),
@@ -61,16 +70,16 @@ impl Errand<'_> {
     }
 
     /// Checks the solution on the examples, and gives the start of its output for the input.
-    fn solve(&self, input: &Path, wishes: Wishes) -> Result<Vec<u8>> {
+    fn solve(&self, input: &Path, options: SubmitOptions) -> Result<Vec<u8>> {
         let mut problem = Arc::unwrap_or_clone(self.job.problem.clone());
         problem.cases.retain(|case| case.input.path() != Some(input));
         let examples = Job { problem: Arc::new(problem), ..self.job.clone() };
-        let finding = self.examine(&examples, Depth::Cases)?;
-        self.user.tell(Step::Checked(self.job, &finding));
-        if let Finding::Broken(_) = finding {
+        let check = self.build_and_test(&examples, CheckDepth::Cases)?;
+        self.user.tell(SubmitEvent::Checked(self.job, &check));
+        if let CheckResult::CompileError(_) = check {
             bail!(Refusal("not submitted, because it does not compile".into()));
         }
-        self.insist_on(&finding, wishes)?;
+        self.require_pass(&check, options)?;
 
         let announce = |what: &str| self.doing(what);
         let program = self.harness.build(self.job, Profile::Release, &announce)?;
@@ -86,25 +95,25 @@ impl Errand<'_> {
         if trial.judgement.verdict != Verdict::Ran {
             let result = trial.into_shown_result(&case, &shown(input), &self.harness.cache)?.into();
             let case = Case { name: "private/input".into(), ..case }.into();
-            self.user.tell(Step::Checked(self.job, &Finding::Failed { case, result }));
+            self.user.tell(SubmitEvent::Checked(self.job, &CheckResult::Failed { case, result }));
             bail!(Refusal("not submitted, because it fails on your input".into()));
         }
-        trial.output.slice(0, 4 * LONGEST_ANSWER as u64)
+        trial.output.slice(0, 4 * MAX_ANSWER_LENGTH as u64)
     }
 
     fn conclude(
         &self,
-        mut record: Record,
-        mut answer: Answer,
-        response: Response,
-    ) -> Result<Outcome> {
+        mut record: SubmissionRecord,
+        mut answer: PuzzleAnswer,
+        response: AnswerResult,
+    ) -> Result<SubmitOutcome> {
         let (part, text) = (answer.part, escaped(&answer.text));
         let judged = match response {
-            Response::Right => Ok(judgement(
+            AnswerResult::Right => Ok(judgement(
                 RemoteVerdict::Accepted,
                 format!("{text} is the right answer to part {part}"),
             )),
-            Response::Wrong { hint, wait } => {
+            AnswerResult::Wrong { hint, wait } => {
                 (answer.hint, answer.wait_seconds) = (hint, Some(wait.as_secs()));
                 let summary = format!("{text} is {} for part {part}", fault(hint));
                 Ok(SubmissionResult {
@@ -112,11 +121,11 @@ impl Errand<'_> {
                     ..judgement(RemoteVerdict::WrongAnswer, summary)
                 })
             }
-            Response::TooSoon { wait } => {
+            AnswerResult::TooSoon { wait } => {
                 answer.wait_seconds = Some(wait.as_secs());
                 Err(anyhow!(too_soon(wait)))
             }
-            Response::WrongPart => Err(anyhow!(
+            AnswerResult::WrongPart => Err(anyhow!(
                 "part {part} is solved already, or not open yet; choose the other with --part {}",
                 3 - part
             )),
@@ -124,21 +133,23 @@ impl Errand<'_> {
         record.answer = Some(answer);
         match &judged {
             Ok(judgement) => record.judged(judgement),
-            Err(why) => (record.state, record.message) = (State::NotSent, Some(why.to_string())),
+            Err(why) => {
+                (record.state, record.message) = (SubmissionState::NotSent, Some(why.to_string()))
+            }
         }
         self.keep(&record);
-        judged.map(Outcome::Judged).context("not judged")
+        judged.map(SubmitOutcome::Judged).context("not judged")
     }
 }
 
 /// What the site has said before.
-struct Past<'a> {
-    records: &'a [Record],
+struct PastAnswers<'a> {
+    records: &'a [SubmissionRecord],
     input: &'a str,
 }
 
-impl Past<'_> {
-    fn answers(&self) -> impl Iterator<Item = (&Record, &Answer)> {
+impl PastAnswers<'_> {
+    fn answers(&self) -> impl Iterator<Item = (&SubmissionRecord, &PuzzleAnswer)> {
         let answers = self.records.iter().filter_map(|it| Some((it, it.answer.as_ref()?)));
         answers.filter(|(_, answer)| answer.input == self.input)
     }
@@ -150,15 +161,15 @@ impl Past<'_> {
     }
 
     /// Why posting this would be of no use.
-    fn objection(&self, part: u8, text: &str) -> Option<String> {
+    fn reason_not_to_send(&self, part: u8, text: &str) -> Option<String> {
         if let Some(right) = self.solution(part) {
             return Some(format!("the answer to part {part} is {right}, not {text}"));
         }
         self.answers().filter(|(_, old)| old.part == part).find_map(|(record, old)| {
             let numbers = text.parse::<i128>().ok().zip(old.text.parse::<i128>().ok());
             let is_beyond = numbers.is_some_and(|(new, old_number)| match old.hint {
-                Some(Hint::TooHigh) => new > old_number,
-                Some(Hint::TooLow) => new < old_number,
+                Some(AnswerHint::TooHigh) => new > old_number,
+                Some(AnswerHint::TooLow) => new < old_number,
                 None => false,
             });
             let fault = fault(old.hint);
@@ -171,8 +182,8 @@ impl Past<'_> {
         })
     }
 
-    fn cool_down(&self) -> Option<Duration> {
-        let left = |(record, answer): (&Record, &Answer)| {
+    fn remaining_wait(&self) -> Option<Duration> {
+        let left = |(record, answer): (&SubmissionRecord, &PuzzleAnswer)| {
             answer.wait_seconds?.checked_sub(record.age()?.as_secs()).filter(|&left| left > 0)
         };
         self.answers().filter_map(left).max().map(Duration::from_secs)
@@ -183,8 +194,8 @@ fn line_of(output: &[u8], part: u8) -> Result<String> {
     let output = String::from_utf8_lossy(output);
     let lines: Vec<&str> = output.lines().take(part.into()).collect();
     let fault = match lines.get(usize::from(part) - 1).map(|line| line.trim()) {
-        _ if lines.iter().any(|line| line.len() > LONGEST_ANSWER) => {
-            format!("its output has a line of over {LONGEST_ANSWER} bytes")
+        _ if lines.iter().any(|line| line.len() > MAX_ANSWER_LENGTH) => {
+            format!("its output has a line of over {MAX_ANSWER_LENGTH} bytes")
         }
         None | Some("") => format!("it prints nothing on line {part}"),
         Some(line) => return Ok(line.into()),
@@ -194,10 +205,10 @@ fn line_of(output: &[u8], part: u8) -> Result<String> {
     )))
 }
 
-fn fault(hint: Option<Hint>) -> &'static str {
+fn fault(hint: Option<AnswerHint>) -> &'static str {
     match hint {
-        Some(Hint::TooHigh) => "too high",
-        Some(Hint::TooLow) => "too low",
+        Some(AnswerHint::TooHigh) => "too high",
+        Some(AnswerHint::TooLow) => "too low",
         None => "wrong",
     }
 }
@@ -206,6 +217,6 @@ fn too_soon(wait: Duration) -> String {
     format!("the site takes the next answer in {}", humantime::format_duration(wait))
 }
 
-fn judgement(decision: RemoteVerdict, summary: String) -> SubmissionResult {
-    SubmissionResult { decision, summary, log: String::new() }
+fn judgement(verdict_kind: RemoteVerdict, summary: String) -> SubmissionResult {
+    SubmissionResult { verdict_kind, summary, log: String::new() }
 }

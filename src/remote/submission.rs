@@ -1,6 +1,6 @@
 //! The ways a solution reaches a judge.
 
-use super::{Result, Settings, Ticket};
+use super::{JudgeSettings, Poller, Result};
 
 /// What is about to be submitted, known before the source is.
 pub struct Submission<'a> {
@@ -8,7 +8,7 @@ pub struct Submission<'a> {
     pub file_name: &'a str,
     /// The problem's title, for a judge whose URLs do not always identify a problem.
     pub title: Option<&'a str>,
-    pub settings: &'a Settings,
+    pub settings: &'a JudgeSettings,
     /// Sends the user to a web page to approve a login; `None` if nobody is there.
     pub approve: Option<&'a dyn Fn(&str)>,
 }
@@ -50,37 +50,37 @@ impl Submission<'_> {
     }
 }
 
-pub enum Route {
+pub enum SubmitMethod {
     /// The judge takes submissions from programs.
-    Direct(Connection),
+    Direct(PreparedSubmission),
     /// A person submits in a browser. With a lookout, the verdict can still be followed.
-    Browser(Option<Lookout>),
+    Browser(Option<StartPolling>),
     /// The browser, with advice on the setting that a lookout needs.
-    Unwatched(&'static str),
+    BrowserWithHint(&'static str),
 }
 
 /// Notes which submissions exist, so that the next one can be followed. Call it just before
 /// handing over to the browser.
-pub type Lookout = Box<dyn FnOnce() -> Result<Ticket>>;
+pub type StartPolling = Box<dyn FnOnce() -> Result<Poller>>;
 
-type Sender = Box<dyn FnOnce(&[u8]) -> Result<Ticket>>;
+type Sender = Box<dyn FnOnce(&[u8]) -> Result<Poller>>;
 
 /// A judge that is ready for one submission.
-pub struct Connection {
+pub struct PreparedSubmission {
     /// Where it will go and as what, for a person to confirm.
     pub target: String,
     sender: Sender,
 }
 
-impl Connection {
+impl PreparedSubmission {
     pub(super) fn new(
         target: &str,
-        sender: impl FnOnce(&[u8]) -> Result<Ticket> + 'static,
+        sender: impl FnOnce(&[u8]) -> Result<Poller> + 'static,
     ) -> Self {
         Self { target: super::text::line(target), sender: Box::new(sender) }
     }
 
-    pub fn send(self, source: &[u8]) -> Result<Ticket> {
+    pub fn send(self, source: &[u8]) -> Result<Poller> {
         (self.sender)(source)
     }
 }

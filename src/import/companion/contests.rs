@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use super::fields::NotText;
+use super::fields::NonString;
 use super::task::Task;
-use crate::import::Draft;
+use crate::import::ProblemDraft;
 use crate::model::{escaped, truncated};
 
 /// The contests that have started to arrive.
 #[derive(Default)]
-pub struct Batches(HashMap<String, Contest>);
+pub struct PendingContests(HashMap<String, Contest>);
 
 struct Contest {
     name: String,
@@ -18,13 +18,13 @@ struct Contest {
     arrived: usize,
 }
 
-impl Batches {
+impl PendingContests {
     /// The silence after which the rest of a contest is given up.
-    pub const PATIENCE: Duration = Duration::from_secs(60);
+    pub const TIMEOUT: Duration = Duration::from_secs(60);
 
     /// Counts a problem in. Gives its place and the total too, if it is one of several.
-    pub fn admit(&mut self, mut task: Task) -> (Draft, Option<(usize, usize)>) {
-        let Some(NotText(batch)) = task.batch.take().filter(|batch| batch.0.size.0 > 1) else {
+    pub fn add(&mut self, mut task: Task) -> (ProblemDraft, Option<(usize, usize)>) {
+        let Some(NonString(batch)) = task.batch.take().filter(|batch| batch.0.size.0 > 1) else {
             return (task.into_draft(), None);
         };
         let name = task.group.as_ref().map_or("a contest", |group| &group.0);
@@ -62,14 +62,14 @@ mod tests {
 
     #[test]
     fn an_unfinished_contest_is_named_when_given_up() {
-        let mut batches = Batches::default();
+        let mut contests = PendingContests::default();
         let task = r#"{"name": "A", "group": "Round 1", "batch": {"id": "x", "size": 3}}"#;
-        assert_eq!(batches.admit(serde_json::from_str(task).unwrap()).1, Some((1, 3)));
-        assert!(!batches.are_complete());
+        assert_eq!(contests.add(serde_json::from_str(task).unwrap()).1, Some((1, 3)));
+        assert!(!contests.are_complete());
         assert_eq!(
-            batches.abandon(),
+            contests.abandon(),
             ["only 1 of the 3 problems of Round 1 arrived; click again for the rest"]
         );
-        assert!(batches.are_complete());
+        assert!(contests.are_complete());
     }
 }

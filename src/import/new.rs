@@ -4,10 +4,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::problem::{Draft, Imported, Importer};
+use super::importer::{Imported, Importer, ProblemDraft};
 use crate::disk::shown;
 use crate::model::escaped;
-use crate::remote::{Page, Puzzle};
+use crate::remote::{Puzzle, RemoteProblem};
 
 const LISTEN: &str =
     "run `judge listen` and click Competitive Companion on its page, or paste one with `judge add`";
@@ -30,7 +30,7 @@ pub fn start(
             shown(&file.with_extension("")),
             escaped(file.extension().unwrap_or_default().as_encoded_bytes()),
         );
-        return Ok((importer.import(Draft::named(id))?, Ok(())));
+        return Ok((importer.import(ProblemDraft::named(id))?, Ok(())));
     };
 
     ensure!(
@@ -38,7 +38,7 @@ pub fn start(
         "that is a contest's page; give one problem's URL, or run `judge listen` and click Competitive Companion there to import them all"
     );
     fetching(page.judge());
-    let mut draft = Draft::at(&page);
+    let mut draft = ProblemDraft::at(&page);
     if let Some(puzzle) = page.puzzle() {
         let mut imported = importer.import(draft)?;
         let kept =
@@ -57,16 +57,16 @@ pub fn start(
 }
 
 /// A known judge's URL is recognised without its scheme too, which is how address bars show it.
-fn page_of(typed: &str) -> Result<Option<Page>> {
+fn page_of(typed: &str) -> Result<Option<RemoteProblem>> {
     if typed.contains("://") {
-        return Ok(Some(Page::parse(typed)?));
+        return Ok(Some(RemoteProblem::parse(typed)?));
     }
     let has_host = typed.split('/').next().is_some_and(|host| host.trim_matches('.').contains('.'));
-    let page = Page::parse(&format!("https://{typed}")).ok();
+    let page = RemoteProblem::parse(&format!("https://{typed}")).ok();
     Ok(page.filter(|page| has_host && (page.is_contest() || !page.judge().contains('.'))))
 }
 
-fn download(page: &Page, draft: &mut Draft) -> Result<()> {
+fn download(page: &RemoteProblem, draft: &mut ProblemDraft) -> Result<()> {
     if let Some(download) = page.download()? {
         draft.title = download.title;
         draft.set_limits(
@@ -81,7 +81,7 @@ fn download(page: &Page, draft: &mut Draft) -> Result<()> {
     Ok(())
 }
 
-fn keep_input(puzzle: Puzzle, cases: &Path, draft: &mut Draft) -> Result<()> {
+fn keep_input(puzzle: Puzzle, cases: &Path, draft: &mut ProblemDraft) -> Result<()> {
     let path = puzzle.keep_input(cases)?;
     draft.notes.push(format!(
         "your input is {}, which git ignores; paste the example with `judge add`",

@@ -12,13 +12,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::disk::{self, shown};
 use crate::model::escaped;
-use crate::remote::{Hint, Page, RemoteVerdict, SubmissionResult};
+use crate::remote::{AnswerHint, RemoteProblem, RemoteVerdict, SubmissionResult};
 
 const FORMAT: u32 = 1;
 const RECORD: &str = "record.json";
 
 #[derive(Serialize, Deserialize)]
-pub struct Record {
+pub struct SubmissionRecord {
     #[serde(skip)]
     folder: PathBuf,
     format: u32,
@@ -26,7 +26,7 @@ pub struct Record {
     url: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     file: Option<String>,
-    pub state: State,
+    pub state: SubmissionState,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub link: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -34,12 +34,12 @@ pub struct Record {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub answer: Option<Answer>,
+    pub answer: Option<PuzzleAnswer>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum State {
+pub enum SubmissionState {
     MaybeSent,
     Sent,
     NotSent,
@@ -50,18 +50,18 @@ pub enum State {
 
 /// An answer to Advent of Code.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Answer {
+pub struct PuzzleAnswer {
     pub part: u8,
     pub text: String,
     /// A digest, since each account has an input and answers of its own.
     pub input: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub hint: Option<Hint>,
+    pub hint: Option<AnswerHint>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub wait_seconds: Option<u64>,
 }
 
-impl Record {
+impl SubmissionRecord {
     /// Its copy of the file that was sent.
     pub fn file(&self) -> Option<PathBuf> {
         Some(self.folder.join(self.file.as_ref()?))
@@ -75,11 +75,11 @@ impl Record {
     /// What came of it, if the judge may have it: `was sent 5m ago (Accepted); see …`.
     pub fn arrival(&self) -> Option<String> {
         let verb = match self.state {
-            State::MaybeSent => "may have arrived",
-            State::Sent | State::Judged => "was sent",
-            State::NotSent | State::HandedOver => return None,
+            SubmissionState::MaybeSent => "may have arrived",
+            SubmissionState::Sent | SubmissionState::Judged => "was sent",
+            SubmissionState::NotSent | SubmissionState::HandedOver => return None,
         };
-        let verdict = self.message.as_ref().filter(|_| self.state == State::Judged);
+        let verdict = self.message.as_ref().filter(|_| self.state == SubmissionState::Judged);
         let verdict = verdict.map(|message| format!(" ({message})")).unwrap_or_default();
         let place = self.link.as_ref().unwrap_or(&self.url);
         let age = Duration::from_secs(self.age().unwrap_or_default().as_secs());
@@ -89,8 +89,8 @@ impl Record {
     }
 
     pub fn judged(&mut self, judgement: &SubmissionResult) {
-        self.state = State::Judged;
-        self.verdict = Some(judgement.decision);
+        self.state = SubmissionState::Judged;
+        self.verdict = Some(judgement.verdict_kind);
         self.message = Some(judgement.summary.clone());
     }
 
@@ -107,17 +107,17 @@ impl Record {
 }
 
 /// One problem's records. No other `judge submit` can open them until this is dropped.
-pub struct Ledger {
+pub struct SubmissionLog {
     /// The newest first.
-    pub records: Vec<Record>,
+    pub records: Vec<SubmissionRecord>,
     folder: PathBuf,
     url: String,
     next: u64,
     _lock: File,
 }
 
-impl Ledger {
-    pub fn open(page: &Page, warn: impl Fn(&str)) -> Result<Self> {
+impl SubmissionLog {
+    pub fn open(page: &RemoteProblem, warn: impl Fn(&str)) -> Result<Self> {
         let folders =
             etcetera::choose_base_strategy().context("there is no home folder; set HOME")?;
         let state = folders.state_dir().unwrap_or_else(|| folders.data_dir());
@@ -143,7 +143,8 @@ impl Ledger {
             entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
         numbers.sort_unstable();
         let folders = numbers.iter().rev().map(|number| folder.join(number.to_string()));
-        let loaded = folders.filter(|one| one.join(RECORD).exists()).map(|one| Record::load(&one));
+        let loaded =
+            folders.filter(|one| one.join(RECORD).exists()).map(|one| SubmissionRecord::load(&one));
         let skip = |error: anyhow::Error| warn(&format!("a submission is overlooked: {error:#}"));
         let records = loaded.filter_map(|record| record.map_err(skip).ok()).collect();
         let next = numbers.last().map_or(1, |&last| u64::from(last) + 1);
@@ -151,8 +152,13 @@ impl Ledger {
     }
 
     /// Records a file, and lets the next `judge submit` in.
-    pub fn add_file(self, state: State, name: &str, source: &[u8]) -> Result<(Record, PathBuf)> {
-        let record = Record { file: Some(name.into()), ..self.blank(state) };
+    pub fn add_file(
+        self,
+        state: SubmissionState,
+        name: &str,
+        source: &[u8],
+    ) -> Result<(SubmissionRecord, PathBuf)> {
+        let record = SubmissionRecord { file: Some(name.into()), ..self.blank(state) };
         let copy = record.folder.join(name);
         disk::write(&copy, source)?;
         record.save()?;
@@ -160,14 +166,15 @@ impl Ledger {
     }
 
     /// Records an answer that is about to be posted, and lets the next `judge submit` in.
-    pub fn add_answer(self, answer: Answer) -> Result<Record> {
-        let record = Record { answer: Some(answer), ..self.blank(State::MaybeSent) };
+    pub fn add_answer(self, answer: PuzzleAnswer) -> Result<SubmissionRecord> {
+        let record =
+            SubmissionRecord { answer: Some(answer), ..self.blank(SubmissionState::MaybeSent) };
         record.save()?;
         Ok(record)
     }
 
-    fn blank(&self, state: State) -> Record {
-        Record {
+    fn blank(&self, state: SubmissionState) -> SubmissionRecord {
+        SubmissionRecord {
             folder: self.folder.join(self.next.to_string()),
             format: FORMAT,
             time: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),

@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{Error, Result, failed, text};
 
-const PATIENCE: Duration = Duration::from_secs(10 * 60);
+const VERDICT_TIMEOUT: Duration = Duration::from_secs(10 * 60);
 
 /// Judges are at their least reliable mid-contest, so one failed status request proves little.
-const FAILURES_IN_A_ROW: u32 = 4;
+const MAX_FAILURES_IN_A_ROW: u32 = 4;
 
 /// The kinds of verdict that judges share, under the names that records give them.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,19 +47,19 @@ impl fmt::Display for RemoteVerdict {
 
 #[derive(Debug, PartialEq)]
 pub struct SubmissionResult {
-    pub decision: RemoteVerdict,
+    pub verdict_kind: RemoteVerdict,
     /// The verdict in the judge's words, with the failing test, time and score where it gives them.
     pub summary: String,
     /// The compiler's messages or the judge's report; often empty.
     pub log: String,
 }
 
-pub(super) enum Status {
+pub(super) enum SubmissionStatus {
     Pending(String),
     /// Why no verdict will ever be told.
     Hidden(&'static str),
     Judged {
-        decision: RemoteVerdict,
+        verdict_kind: RemoteVerdict,
         /// The verdict's name, then whatever else is known.
         facts: Vec<Option<String>>,
         log: String,
@@ -67,26 +67,26 @@ pub(super) enum Status {
 }
 
 /// A submission whose verdict can be asked for.
-pub struct Ticket {
+pub struct Poller {
     /// Where a person can see the submission.
     pub url: String,
-    pause: Duration,
-    poll: Box<dyn FnMut() -> Result<Status>>,
+    interval: Duration,
+    poll: Box<dyn FnMut() -> Result<SubmissionStatus>>,
 }
 
-impl Ticket {
+impl Poller {
     pub(super) fn new(
         url: url::Url,
-        pause: Duration,
-        poll: impl FnMut() -> Result<Status> + 'static,
+        interval: Duration,
+        poll: impl FnMut() -> Result<SubmissionStatus> + 'static,
     ) -> Self {
-        Self { url: url.into(), pause, poll: Box::new(poll) }
+        Self { url: url.into(), interval, poll: Box::new(poll) }
     }
 
     /// Asks until there is a verdict, passing on each new status, such as `Running 3/20`.
     /// An error says nothing about the submission, which stands.
     pub fn follow(self, progress: &dyn Fn(&str)) -> Result<SubmissionResult> {
-        self.follow_until(Instant::now() + PATIENCE, progress)
+        self.follow_until(Instant::now() + VERDICT_TIMEOUT, progress)
     }
 
     fn follow_until(
@@ -98,16 +98,16 @@ impl Ticket {
         let mut shown = String::new();
         loop {
             match (self.poll)() {
-                Ok(Status::Judged { decision, facts, log }) => {
+                Ok(SubmissionStatus::Judged { verdict_kind, facts, log }) => {
                     let facts: Vec<_> = facts.into_iter().flatten().collect();
                     return Ok(SubmissionResult {
-                        decision,
+                        verdict_kind,
                         summary: text::line(&facts.join(", ")),
                         log: text::block(&log),
                     });
                 }
-                Ok(Status::Hidden(reason)) => return Err(failed!("{reason}")),
-                Ok(Status::Pending(status)) => {
+                Ok(SubmissionStatus::Hidden(reason)) => return Err(failed!("{reason}")),
+                Ok(SubmissionStatus::Pending(status)) => {
                     failures = 0;
                     if status != shown {
                         progress(&text::line(&status));
@@ -116,16 +116,16 @@ impl Ticket {
                 }
                 Err(error) => {
                     failures += 1;
-                    if failures == FAILURES_IN_A_ROW || matches!(error, Error::BotCheck(_)) {
+                    if failures == MAX_FAILURES_IN_A_ROW || matches!(error, Error::BotCheck(_)) {
                         return Err(error);
                     }
                 }
             }
             if Instant::now() >= deadline {
-                let minutes = PATIENCE.as_secs() / 60;
+                let minutes = VERDICT_TIMEOUT.as_secs() / 60;
                 return Err(failed!("no verdict came in {minutes} minutes"));
             }
-            thread::sleep(self.pause * (1 + failures));
+            thread::sleep(self.interval * (1 + failures));
         }
     }
 }
@@ -137,17 +137,17 @@ mod tests {
     use super::*;
 
     /// A judge that follows a script: `!` fails, `=` accepts, and any other letter is a status.
-    fn ticket(script: &'static str) -> Ticket {
+    fn poller(script: &'static str) -> Poller {
         let mut steps = script.chars();
         let url = "https://judge.example/".parse().unwrap();
-        Ticket::new(url, Duration::ZERO, move || match steps.next().unwrap() {
+        Poller::new(url, Duration::ZERO, move || match steps.next().unwrap() {
             '!' => Err(failed!("down")),
-            '=' => Ok(Status::Judged {
-                decision: RemoteVerdict::Accepted,
+            '=' => Ok(SubmissionStatus::Judged {
+                verdict_kind: RemoteVerdict::Accepted,
                 facts: vec![Some("Accepted".into()), None, Some("1 s".into())],
                 log: String::new(),
             }),
-            status => Ok(Status::Pending(status.into())),
+            status => Ok(SubmissionStatus::Pending(status.into())),
         })
     }
 
@@ -155,16 +155,16 @@ mod tests {
     fn each_new_status_is_reported_and_brief_faults_are_outlasted() {
         let seen = RefCell::new(Vec::new());
         let judgement =
-            ticket("aa!!!b!!!=").follow(&|step| seen.borrow_mut().push(step.to_owned()));
+            poller("aa!!!b!!!=").follow(&|step| seen.borrow_mut().push(step.to_owned()));
         assert_eq!(judgement.unwrap().summary, "Accepted, 1 s");
         assert_eq!(seen.into_inner(), ["a", "b"]);
     }
 
     #[test]
     fn following_ends_at_a_lasting_fault_or_the_deadline() {
-        let fault = ticket("a!!!!=").follow(&|_| {}).unwrap_err();
+        let fault = poller("a!!!!=").follow(&|_| {}).unwrap_err();
         assert_eq!(fault.to_string(), "down");
-        let late = ticket("a=").follow_until(Instant::now(), &|_| {});
+        let late = poller("a=").follow_until(Instant::now(), &|_| {});
         assert_eq!(late.unwrap_err().to_string(), "no verdict came in 10 minutes");
     }
 }

@@ -3,7 +3,7 @@
 //! Library Checker's facts are from its own table of languages. Codeforces's and AtCoder's are as
 //! contestants and their tools report them.
 
-use super::Page;
+use super::RemoteProblem;
 
 /// The crates of AtCoder's October 2025 update. `ac-library-rs` is imported as `ac_library`.
 const ATCODER_CRATES: &str = "ac_library=0.2.0 alga=0.9.3 amplify=4.9.0 amplify_derive=4.0.1 \
@@ -21,13 +21,13 @@ const ATCODER_CRATES: &str = "ac_library=0.2.0 alga=0.9.3 amplify=4.9.0 amplify_
     thiserror=2.0.16 varisat=0.2.2";
 
 #[derive(Clone, Copy)]
-pub struct Toolchain {
+pub struct JudgeCompilers {
     /// What it defines in C and C++ besides `ONLINE_JUDGE`, if that is known.
     pub c_macros: Option<&'static [&'static str]>,
     /// Whether `ONLINE_JUDGE` is a `cfg` in Rust.
-    pub tells_rust: bool,
+    pub has_rust_cfg: bool,
     /// Whether `ONLINE_JUDGE` is a property in Java.
-    pub tells_java: bool,
+    pub has_java_property: bool,
     pub java_class: JavaClass,
     crates: &'static str,
 }
@@ -42,35 +42,35 @@ pub enum JavaClass {
     Unknown,
 }
 
-impl Toolchain {
+impl JudgeCompilers {
     pub const UNKNOWN: Self = Self {
         c_macros: None,
-        tells_rust: true,
-        tells_java: true,
+        has_rust_cfg: true,
+        has_java_property: true,
         java_class: JavaClass::Unknown,
         crates: "",
     };
 
     pub(super) const ATCODER: Self = Self {
         c_macros: Some(&["ATCODER"]),
-        tells_rust: false,
-        tells_java: true,
+        has_rust_cfg: false,
+        has_java_property: true,
         java_class: JavaClass::Main,
         crates: ATCODER_CRATES,
     };
 
-    pub fn of(page: &Page) -> Self {
-        let plain = Self { c_macros: Some(&[]), tells_rust: false, ..Self::UNKNOWN };
+    pub fn of(page: &RemoteProblem) -> Self {
+        let plain = Self { c_macros: Some(&[]), has_rust_cfg: false, ..Self::UNKNOWN };
         match page.judge() {
             "atcoder" => Self::ATCODER,
-            "codeforces" => Self { tells_rust: true, ..plain },
+            "codeforces" => Self { has_rust_cfg: true, ..plain },
             "cses" => plain,
             // Each contest writes its own commands.
             "domjudge" => Self { c_macros: None, java_class: JavaClass::OfFile, ..plain },
             "kattis" => Self { java_class: JavaClass::OfFile, ..plain },
             "library-checker" => Self {
                 c_macros: Some(&["EVAL"]),
-                tells_java: false,
+                has_java_property: false,
                 java_class: JavaClass::Main,
                 ..plain
             },

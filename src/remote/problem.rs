@@ -2,20 +2,20 @@
 
 use url::Url;
 
-use super::route::{Route, Submission};
-use super::{Download, Puzzle, Result, Rules, failed};
-use super::{aoc, atcoder, codeforces, cses, domjudge, elsewhere, kattis, library_checker};
+use super::submission::{Submission, SubmitMethod};
+use super::{Download, Puzzle, Result, SourceRules, failed};
+use super::{aoc, atcoder, codeforces, cses, domjudge, kattis, library_checker, other};
 
 /// One problem on one judge. Each judge's file implements this.
-pub(super) trait Site: Send + Sync {
+pub(super) trait JudgeProblem: Send + Sync {
     /// The judge's name in `[judges.NAME]`.
     fn judge(&self) -> &str;
 
     /// The problem's ID, in any letter case. Its parts have passed [`is_name`].
     fn id(&self) -> String;
 
-    fn rules(&self) -> Rules {
-        Rules::default()
+    fn rules(&self) -> SourceRules {
+        SourceRules::default()
     }
 
     fn download(&self) -> Result<Option<Download>> {
@@ -27,18 +27,18 @@ pub(super) trait Site: Send + Sync {
         None
     }
 
-    fn route(&self, _: &Submission) -> Result<Route> {
-        Ok(Route::Browser(None))
+    fn submit_method(&self, _: &Submission) -> Result<SubmitMethod> {
+        Ok(SubmitMethod::Browser(None))
     }
 }
 
 /// A problem on an online judge, known by its URL.
-pub struct Page {
+pub struct RemoteProblem {
     url: Url,
-    site: Box<dyn Site>,
+    site: Box<dyn JudgeProblem>,
 }
 
-impl Page {
+impl RemoteProblem {
     /// Recognises any `http` or `https` URL, without using the network.
     pub fn parse(text: &str) -> Result<Self> {
         let mut url = Url::parse(text.trim())
@@ -57,7 +57,7 @@ impl Page {
             .or_else(|| boxed(aoc::recognise(&url)))
             .or_else(|| boxed(kattis::recognise(&url)))
             .or_else(|| boxed(domjudge::recognise(&url)))
-            .unwrap_or_else(|| Box::new(elsewhere::Problem::at(&url)));
+            .unwrap_or_else(|| Box::new(other::OtherProblem::at(&url)));
         Ok(Self { url, site })
     }
 
@@ -91,7 +91,7 @@ impl Page {
     }
 
     /// Fetches the samples and limits; `None`, without using the network, if the judge has no
-    /// way to offer them. An Advent of Code input is the user's own: see [`Page::puzzle`].
+    /// way to offer them. An Advent of Code input is the user's own: see [`RemoteProblem::puzzle`].
     pub fn download(&self) -> Result<Option<Download>> {
         self.site.download()
     }
@@ -119,20 +119,20 @@ impl Page {
     }
 
     /// Gets ready to submit: logs in, and finds the problem and the language. Sends no solution.
-    pub fn route(&self, submission: &Submission) -> Result<Route> {
-        self.site.route(submission)
+    pub fn submit_method(&self, submission: &Submission) -> Result<SubmitMethod> {
+        self.site.submit_method(submission)
     }
 
     pub(super) fn host(&self) -> &str {
         host(&self.url)
     }
 
-    pub(super) fn rules(&self) -> Rules {
+    pub(super) fn rules(&self) -> SourceRules {
         self.site.rules()
     }
 }
 
-fn boxed(site: Option<impl Site + 'static>) -> Option<Box<dyn Site>> {
+fn boxed(site: Option<impl JudgeProblem + 'static>) -> Option<Box<dyn JudgeProblem>> {
     site.map(|site| Box::new(site) as _)
 }
 
@@ -215,7 +215,7 @@ mod tests {
             notcodeforces.com/problem/A         notcodeforces.com         notcodeforces.com/a";
         for row in table.trim().lines() {
             let row: Vec<_> = row.split_whitespace().collect();
-            let page = Page::parse(&format!(" https://{}\n", row[0])).unwrap();
+            let page = RemoteProblem::parse(&format!(" https://{}\n", row[0])).unwrap();
             assert_eq!((page.judge(), page.id().as_str()), (row[1], row[2]));
         }
     }
@@ -234,7 +234,7 @@ mod tests {
             dmoj.ca/problem/aplusb                     dmoj.ca/problem/aplusb";
         for row in table.trim().lines() {
             let row: Vec<_> = row.split_whitespace().collect();
-            let page = Page::parse(&format!("https://{}", row[0])).unwrap();
+            let page = RemoteProblem::parse(&format!("https://{}", row[0])).unwrap();
             assert_eq!(page.form(), format!("https://{}", row[1]));
         }
     }
@@ -242,9 +242,9 @@ mod tests {
     #[test]
     fn only_web_addresses_are_pages() {
         for text in ["", "hello", "file:///etc/passwd", "javascript:alert(1)"] {
-            assert!(Page::parse(text).is_err(), "{text}");
+            assert!(RemoteProblem::parse(text).is_err(), "{text}");
         }
-        let page = Page::parse("https://me:secret@dmoj.ca/problem/a").unwrap();
+        let page = RemoteProblem::parse("https://me:secret@dmoj.ca/problem/a").unwrap();
         assert_eq!(page.url(), "https://dmoj.ca/problem/a");
     }
 
@@ -260,7 +260,7 @@ mod tests {
             ]),
             rest in r"([./\\_ '?#-]|%2e|%2f|[a-zA-Z0-9]|\PC){0,8}|a{300}",
         ) {
-            let id = Page::parse(&format!("https://{start}{rest}")).unwrap().id();
+            let id = RemoteProblem::parse(&format!("https://{start}{rest}")).unwrap().id();
             prop_assert!(id.split('/').all(is_name) && id.contains('/'), "{id}");
             prop_assert!(!id.starts_with("lib/"), "{id}");
         }

@@ -12,7 +12,7 @@ use super::staging::{self, free_name};
 use crate::disk::{self, shown};
 
 /// Whether the solutions under `problems` can use the library.
-pub fn offers_algo(problems: &Path) -> bool {
+pub fn has_algo(problems: &Path) -> bool {
     let manifest = read(&problems.join("Cargo.toml"));
     manifest.is_ok_and(|manifest| {
         manifest.get("dependencies").and_then(|crates| crates.get("algo")).is_some()

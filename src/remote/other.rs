@@ -2,27 +2,27 @@
 
 use url::{Position, Url};
 
-use super::page::{self, Site, is_name};
+use super::problem::{self, JudgeProblem, is_name};
 
 /// Words of a URL that do not tell one problem from another.
-const FILLER: [&str; 14] = [
+const COMMON_WORDS: [&str; 14] = [
     "problem", "problems", "task", "tasks", "contest", "contests", "index", "view", "page", "id",
     "php", "aspx", "jsp", "html",
 ];
 
-pub(super) struct Problem {
+pub(super) struct OtherProblem {
     url: Url,
 }
 
-impl Problem {
+impl OtherProblem {
     pub(super) fn at(url: &Url) -> Self {
         Self { url: url.clone() }
     }
 }
 
-impl Site for Problem {
+impl JudgeProblem for OtherProblem {
     fn judge(&self) -> &str {
-        page::host(&self.url)
+        problem::host(&self.url)
     }
 
     /// `/problem/NAME` gives the judge's own name for the problem. Anything else gives the URL's
@@ -31,7 +31,7 @@ impl Site for Problem {
         let folder = folder(&self.url);
         let is_bare = self.url[Position::AfterPath..].is_empty();
         let has_one_case = |name: &str| name == name.to_lowercase() || name == name.to_uppercase();
-        match page::segments(&self.url)[..] {
+        match problem::segments(&self.url)[..] {
             ["problem" | "problems", name] if is_bare && is_name(name) && has_one_case(name) => {
                 format!("{folder}/{name}")
             }
@@ -43,7 +43,7 @@ impl Site for Problem {
 /// The folder for a server's problems. It has a dot or a suffix, so it is neither a known
 /// judge's folder nor `lib`.
 pub(super) fn folder(url: &Url) -> String {
-    let host = page::host(url);
+    let host = problem::host(url);
     let name = match url.port() {
         Some(port) => format!("{host}-{port}"),
         None => host.to_owned(),
@@ -60,7 +60,7 @@ pub(super) fn slug(text: &str) -> String {
     let digest = blake3::hash(text.as_bytes()).to_hex();
     let mut words: Vec<&str> = decoded
         .rsplit(|c: char| !c.is_ascii_alphanumeric())
-        .filter(|word| (1..=20).contains(&word.len()) && !FILLER.contains(word))
+        .filter(|word| (1..=20).contains(&word.len()) && !COMMON_WORDS.contains(word))
         .take(4)
         .collect();
     words.reverse();
@@ -75,7 +75,7 @@ mod tests {
     use super::*;
 
     fn id(url: &str) -> String {
-        Problem::at(&url.parse().unwrap()).id().to_lowercase()
+        OtherProblem::at(&url.parse().unwrap()).id().to_lowercase()
     }
 
     #[test]

@@ -11,7 +11,7 @@ use super::{Error, Result, text};
 /// What Cloudflare's challenge page and its Turnstile widget leave in a page.
 const CHALLENGE_MARKS: [&str; 2] = ["_cf_chl_opt", "cf-turnstile"];
 
-pub(super) struct Reply {
+pub(super) struct Response {
     /// Where it came from, after any redirects.
     pub url: Url,
     head: Parts,
@@ -21,20 +21,20 @@ pub(super) struct Reply {
     is_for_submission: bool,
 }
 
-impl Reply {
+impl Response {
     /// Fails if the reply is a bot check.
     pub(super) fn new(url: &Url, head: Parts, body: Vec<u8>, secrets: &[String]) -> Result<Self> {
-        let reply = Self {
+        let response = Self {
             url: url.clone(),
             head,
             body,
             secrets: secrets.to_vec(),
             is_for_submission: false,
         };
-        if reply.header("cf-mitigated") == Some("challenge") {
-            return Err(Error::BotCheck(reply.host().into()));
+        if response.header("cf-mitigated") == Some("challenge") {
+            return Err(Error::BotCheck(response.host().into()));
         }
-        Ok(reply)
+        Ok(response)
     }
 
     pub(super) fn for_submission(self) -> Self {
@@ -163,15 +163,16 @@ impl Reply {
 mod tests {
     use super::*;
 
-    fn reply(status: u16, body: &str) -> Reply {
+    fn response(status: u16, body: &str) -> Response {
         let response = ureq::http::Response::builder().status(status).body(());
         let head = response.unwrap().into_parts().0;
-        Reply::new(&"https://host".parse().unwrap(), head, body.into(), &["s3cret".into()]).unwrap()
+        Response::new(&"https://host".parse().unwrap(), head, body.into(), &["s3cret".into()])
+            .unwrap()
     }
 
     #[test]
     fn only_a_refusal_or_a_challenge_proves_that_a_submission_is_not_there() {
-        let kind = |status, body| match reply(status, body).for_submission().error() {
+        let kind = |status, body| match response(status, body).for_submission().error() {
             Error::BotCheck(_) => "bot check",
             Error::MaybeSent(_) => "maybe sent",
             Error::Failed(_) => "not sent",
@@ -188,7 +189,7 @@ mod tests {
 
     #[test]
     fn a_message_shows_neither_secrets_nor_escapes() {
-        let error = reply(400, r#"{"message":"bad s3cret\u001b[2J"}"#).error();
+        let error = response(400, r#"{"message":"bad s3cret\u001b[2J"}"#).error();
         let expected = r"host refused the request (HTTP 400): bad [hidden]\x1B[2J";
         assert_eq!(error.to_string(), expected);
     }

@@ -9,15 +9,15 @@ use toml_edit::{DocumentMut, value};
 
 use super::staging::{self, Lock};
 use super::template::{self, Template};
-use super::{examples, id, identity, samples};
+use super::{cargo_examples, id, same_problem, samples};
 use crate::disk::{self, shown};
 use crate::model::{Bytes, Language, escaped, parse_duration};
-use crate::remote::{Page, Sample};
+use crate::remote::{RemoteProblem, Sample};
 use crate::workspace::Workspace;
 
 /// What is known of a problem before any of it is written.
 #[derive(Default)]
-pub struct Draft {
+pub struct ProblemDraft {
     pub id: String,
     pub title: Option<String>,
     /// The name of its contest; empty if that is not known.
@@ -32,12 +32,12 @@ pub struct Draft {
     pub notes: Vec<String>,
 }
 
-impl Draft {
+impl ProblemDraft {
     pub fn named(id: &str) -> Self {
         Self { id: id.into(), ..Self::default() }
     }
 
-    pub fn at(page: &Page) -> Self {
+    pub fn at(page: &RemoteProblem) -> Self {
         Self { url: Some(page.url().into()), ..Self::named(&page.id()) }
     }
 
@@ -78,7 +78,7 @@ impl Draft {
 
 pub struct Imported {
     /// Its notes include those made while writing it.
-    pub draft: Draft,
+    pub draft: ProblemDraft,
     pub solution: PathBuf,
     /// False where the user had a solution already.
     pub is_new: bool,
@@ -119,10 +119,10 @@ impl Importer {
     }
 
     /// The solution comes last, so that a problem which has one is complete.
-    pub fn import(&self, mut draft: Draft) -> Result<Imported> {
+    pub fn import(&self, mut draft: ProblemDraft) -> Result<Imported> {
         let problems = self.root.join("problems");
         let _turn = Lock::on(&problems)?;
-        identity::choose_id(&self.root, &mut draft);
+        same_problem::choose_id(&self.root, &mut draft);
         id::check(&self.workspace, &problems, &draft.id)?;
         let folder = problems.join(&draft.id);
 
@@ -139,7 +139,7 @@ impl Importer {
         }
         write_settings(&folder.join("problem.toml"), &mut draft)?;
         let (solution, is_new) = self.write_solution(&folder, &mut draft.notes)?;
-        if let Err(error) = examples::refresh(&problems) {
+        if let Err(error) = cargo_examples::refresh(&problems) {
             draft.notes.push(format!("rust-analyzer will not see it: {error:#}"));
         }
         Ok(Imported { draft, solution, is_new })
@@ -176,7 +176,7 @@ impl Importer {
 
 /// Settings that exist are the user's. The one exception is a file that has only the URL, as `judge
 /// new` leaves it for a judge that offers nothing: that is filled in.
-fn write_settings(path: &Path, draft: &mut Draft) -> Result<()> {
+fn write_settings(path: &Path, draft: &mut ProblemDraft) -> Result<()> {
     let filled = |mut settings: DocumentMut| {
         for (key, text) in draft.settings() {
             settings.entry(key).or_insert(value(text));

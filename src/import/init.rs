@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::staging::{self, Lock, is_taken};
-use super::{examples, template};
+use super::{cargo_examples, template};
 use crate::disk;
 use crate::model::escaped;
 use crate::workspace::Workspace;
@@ -65,7 +65,8 @@ pub fn init(root: &Path) -> Result<Vec<(String, bool)>> {
     let mut files = Vec::new();
 
     // A manifest of the user's own, with no `algo` in it, has no use for ours.
-    let has_library = !is_taken(&problems.join("Cargo.toml")) || examples::offers_algo(&problems);
+    let has_library =
+        !is_taken(&problems.join("Cargo.toml")) || cargo_examples::has_algo(&problems);
     if has_library {
         let library = problems.join("lib");
         let is_new = !is_taken(&library);
