@@ -12,7 +12,16 @@ pub fn read_crash(_program: &Program, ending: Ending, stderr: &[u8]) -> Option<C
         Ending::Exited(101) => &[panic],
         _ => &[panic, undefined_behaviour, assertion, address_sanitizer, python, java],
     };
-    let Finding { kind, what, place } = readers.iter().find_map(|read| read(&text))?;
+    // A long traceback has lost its first line.
+    let signs = ["Traceback (most recent call last)", "\n  File \"", "Exception in thread \""];
+    let is_uncaught_exception = signs.iter().any(|sign| text.contains(sign));
+    let unreadable = (is_uncaught_exception && ending == Ending::Exited(1)).then(|| Finding {
+        kind: Cause::Other,
+        what: "uncaught exception".into(),
+        place: None,
+    });
+    let Finding { kind, what, place } =
+        readers.iter().find_map(|read| read(&text)).or(unreadable)?;
     let what = truncated(&escaped(what.trim()), 200);
     let mut description = match kind {
         Cause::StackOverflow if what.is_empty() => "stack overflow".into(),
@@ -21,7 +30,7 @@ pub fn read_crash(_program: &Program, ending: Ending, stderr: &[u8]) -> Option<C
         Cause::FailedAssertion | Cause::EndOfInput | Cause::Other => what,
     };
     description.extend(place.map(|place| format!(" at {}", escaped(place))));
-    Some(Crash { cause: kind, description })
+    Some(Crash { cause: kind, description, is_uncaught_exception })
 }
 
 struct Finding {

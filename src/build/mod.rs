@@ -11,6 +11,7 @@ mod crash;
 mod crates;
 mod environment;
 mod family;
+mod filled;
 mod gcc;
 mod guesses;
 mod headers;
@@ -58,8 +59,29 @@ const BINARY: &str = "program";
 /// Where a compiler lists the files that it read.
 const DEPFILE: &str = "depfile";
 
-/// A program, or the compiler's messages. They may hold colours, and nothing else unsafe to print.
-pub type Built = Result<Program, String>;
+/// What came of a source. A failure of the compiler itself is an error instead.
+#[derive(Clone, Debug)]
+pub enum Build {
+    Ready(Program),
+    /// The compiler's messages. They may hold colours, and nothing else unsafe to print.
+    CompileError(String),
+}
+
+impl Build {
+    pub fn program(self) -> Option<Program> {
+        match self {
+            Self::Ready(program) => Some(program),
+            Self::CompileError(_) => None,
+        }
+    }
+
+    pub fn errors(&self) -> Option<&str> {
+        match self {
+            Self::Ready(_) => None,
+            Self::CompileError(errors) => Some(errors),
+        }
+    }
+}
 
 /// Tells the user about a step that takes a while.
 pub type Announce<'a> = &'a (dyn Fn(&str) + Sync);
@@ -87,13 +109,36 @@ impl Builder {
         }
     }
 
+    /// Builds with the constants filled in, and in the fallback language if the first one fails.
     pub fn build(
         &self,
         source: &Source,
         profile: Profile,
         in_sandbox: bool,
         announce: Announce,
-    ) -> Result<Built> {
+    ) -> Result<Build> {
+        let copy = filled::copy(source, &self.cache)?;
+        let source = copy.as_ref().unwrap_or(source);
+        let first = self.build_as_given(source, profile, in_sandbox, announce)?;
+        let (Some(errors), Some(fallback)) = (first.errors(), &source.language.fallback) else {
+            return Ok(first);
+        };
+        // A first line about the standard itself comes from a compiler that does not know it.
+        let is_about_code = !errors.lines().next().unwrap_or_default().contains("-std=");
+        let source = Source { language: fallback.clone(), ..source.clone() };
+        Ok(match self.build_as_given(&source, profile, in_sandbox, announce)? {
+            Build::CompileError(_) if is_about_code => first,
+            second => second,
+        })
+    }
+
+    fn build_as_given(
+        &self,
+        source: &Source,
+        profile: Profile,
+        in_sandbox: bool,
+        announce: Announce,
+    ) -> Result<Build> {
         self.memo.note(source.manifest.iter().chain([&source.path]).cloned());
         let bytes = disk::read(&source.path)?;
         let text = String::from_utf8_lossy(&bytes);
@@ -114,13 +159,13 @@ impl Builder {
         };
         let folder = match self.memo.recall(&recipe.key(), &source.base, make)? {
             Ok(folder) => folder.path(),
-            Err(errors) => return Ok(Err(recipe.excuse.unwrap_or(errors))),
+            Err(errors) => return Ok(Build::CompileError(recipe.excuse.unwrap_or(errors))),
         };
         let mut program = recipe.program(&folder)?;
         // Each build gets a new folder, which so stands for all that went into it.
         let words = program.command.iter().map(|word| word.as_encoded_bytes());
         program.build = disk::key(words.chain([folder.as_os_str().as_encoded_bytes()]));
-        Ok(Ok(program))
+        Ok(Build::Ready(program))
     }
 
     /// The files that the builds so far depend on, whether or not they exist. A folder among them

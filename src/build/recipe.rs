@@ -142,6 +142,7 @@ impl<'a> Recipe<'a> {
         }
         program.hidden_variables.clone_from(&self.environment.hidden);
         program.sandbox.clone_from(&self.environment.sandbox);
+        program.slowness = self.source.language.slowness.map(String::from);
         program.is_debug = self.profile == Profile::Debug;
         if program.is_debug {
             // Leaks are no fault in a contest, and a failed assertion should say where it is.

@@ -54,10 +54,10 @@ impl Arguments {
         let announce = |what: &str| progress.doing(what);
         let inputs = Inputs::of(&harness, &job.problem, &announce)?;
         let built = harness.build(&job, Profile::Release, &announce)?;
-        progress.above(|| self.begin(&job, built.as_ref().err().map(String::as_str)))?;
+        progress.above(|| self.begin(&job, built.errors()))?;
 
         let mut summary = Summary::default();
-        let Ok(program) = built else {
+        let Some(program) = built.program() else {
             summary.count(Verdict::Ce);
             return self.end(summary);
         };

@@ -6,6 +6,7 @@ use clap::Args;
 use super::Exit;
 use super::flags::LimitFlags;
 use super::select::Single;
+use crate::build::Build;
 use crate::judging::LimitedProgram;
 use crate::model::Profile;
 use crate::report::console::{self, Progress};
@@ -33,8 +34,8 @@ impl Arguments {
         let built = harness.build(&job, profile, &|what| progress.doing(what))?;
         drop(progress);
         let program = match built {
-            Ok(program) => program,
-            Err(errors) => {
+            Build::Ready(program) => program,
+            Build::CompileError(errors) => {
                 console::remark(&phrases::compile_error(&job, &errors));
                 return Ok(Exit::Failed);
             }

@@ -13,7 +13,7 @@ impl Harness {
         if job.solution.source().is_none_or(|source| source.language.debug.is_empty()) {
             return Ok(None);
         }
-        let Ok(program) = self.build(job, Profile::Debug, announce)? else {
+        let Some(program) = self.build(job, Profile::Debug, announce)?.program() else {
             return Ok(Some("does not compile; `--debug` shows why".into()));
         };
         announce(&format!("running {} in the checked build", case.name));

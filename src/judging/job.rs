@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::run_lock::RunLock;
 use super::{Harness, JudgedRun, Jury, LimitedProgram, verdict};
-use crate::build::{Announce, Built};
+use crate::build::{Announce, Build};
 use crate::model::{
     Case, CaseResult, Ending, Event, Evidence, Execution, Job, Profile, Program, Stop, Verdict,
     locked,
@@ -22,7 +22,7 @@ pub struct JobState<'a> {
     pub job: &'a Job,
     profile: Profile,
     jury: OnceLock<Result<Jury>>,
-    built: OnceLock<Result<Built>>,
+    built: OnceLock<Result<Build>>,
     /// The judge's own build, made when a quick one comes near a limit, unless they are the same.
     faithful: OnceLock<Option<Program>>,
     has_run: AtomicBool,
@@ -51,7 +51,7 @@ impl<'a> JobState<'a> {
 
     fn parts(&self) -> Option<(&Jury, &Program)> {
         match (self.jury.get()?, self.built.get()?) {
-            (Ok(jury), Ok(Ok(program))) => Some((jury, program)),
+            (Ok(jury), Ok(Build::Ready(program))) => Some((jury, program)),
             _ => None,
         }
     }
@@ -63,7 +63,9 @@ impl<'a> JobState<'a> {
             (Some(Err(error)), _) | (_, Some(Err(error))) => {
                 Event::Unjudgeable { problem: &job.problem.id, error }
             }
-            (_, Some(Ok(Err(errors)))) => Event::Built { job, errors: Some(errors) },
+            (_, Some(Ok(Build::CompileError(errors)))) => {
+                Event::Built { job, errors: Some(errors) }
+            }
             _ => Event::Built { job, errors: None },
         }
     }
@@ -119,7 +121,7 @@ impl<'a> JobState<'a> {
         }
         let faithful = self.faithful.get_or_init(|| {
             let program = self.harness.build(self.job, Profile::Release, &|_| {});
-            program.ok()?.ok().filter(|program| program.command != built.command)
+            program.ok()?.program().filter(|program| program.command != built.command)
         });
         faithful
             .as_ref()

@@ -12,7 +12,6 @@ mod job;
 mod jury;
 mod jury_files;
 mod limits;
-mod packaged;
 mod probe;
 mod run;
 mod run_lock;
@@ -24,7 +23,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
 
-use crate::build::{Announce, Builder, Built};
+use crate::build::{Announce, Build, Builder};
 use crate::disk::{Cache, shown};
 use crate::model::{
     Bytes, Case, Comparison, Data, Job, Problem, Profile, Program, Protocol, Rules, Solution,
@@ -74,7 +73,7 @@ impl Harness {
         Ok(Self { builder: Builder::new(cache.clone(), runners.clone()), runners, cache })
     }
 
-    pub fn build(&self, job: &Job, profile: Profile, announce: Announce) -> Result<Built> {
+    pub fn build(&self, job: &Job, profile: Profile, announce: Announce) -> Result<Build> {
         let sandbox = job.problem.rules.sandbox;
         match &job.solution {
             Solution::Source(source) => self.build_source(&job.problem, source, profile, announce),
@@ -85,9 +84,20 @@ impl Harness {
                 })?;
                 let folder = program.folder.clone().unwrap_or_default();
                 let sandbox = sandbox.then(|| self.builder.sandbox(&folder)).transpose()?;
-                Ok(Ok(Program { sandbox, ..program.clone() }))
+                Ok(Build::Ready(Program { sandbox, ..program.clone() }))
             }
         }
+    }
+
+    fn build_source(
+        &self,
+        problem: &Problem,
+        source: &Source,
+        profile: Profile,
+        announce: Announce,
+    ) -> Result<Build> {
+        self.refuse_hidden_code(problem, source)?;
+        self.builder.build(source, profile, problem.rules.sandbox, announce)
     }
 
     /// Builds a program of the judging side, whose compile error is not a verdict.
@@ -98,10 +108,12 @@ impl Harness {
         role: &str,
         announce: Announce,
     ) -> Result<Program> {
-        let built = self.build_source(problem, source, Profile::Release, announce)?;
-        built.map_err(|errors| {
-            anyhow!("the {role} {} does not compile:\n{}", shown(&source.path), errors.trim_end())
-        })
+        match self.build_source(problem, source, Profile::Release, announce)? {
+            Build::Ready(program) => Ok(program),
+            Build::CompileError(errors) => {
+                bail!("the {role} {} does not compile:\n{}", shown(&source.path), errors.trim_end())
+            }
+        }
     }
 
     pub fn jury(&self, problem: &Problem, announce: Announce) -> Result<Jury> {

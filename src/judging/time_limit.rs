@@ -53,7 +53,8 @@ impl Harness {
         let builds: Vec<OnceLock<String>> = jobs.iter().map(|_| OnceLock::new()).collect();
         in_parallel(jobs.len(), threads, |index| {
             let built = self.build(&jobs[index], Profile::Release, &|_| {});
-            _ = builds[index].set(built.ok().and_then(Result::ok).unwrap_or_default().build);
+            _ = builds[index]
+                .set(built.ok().and_then(|build| build.program()).unwrap_or_default().build);
             Ok(self.runners.token().check()?)
         })?;
         let jury = problem.checker.iter().chain(&problem.interactor).map(|source| &*source.path);

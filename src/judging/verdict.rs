@@ -22,8 +22,11 @@ pub fn of_run(run: &Execution, limits: &Limits, stderr: &[u8]) -> Option<Judgeme
     // The stack is as large as the memory limit, so an overflow also passes that limit, barely.
     let filled_stack = matches!(run.ending, Ending::Crashed(Fault::InvalidAccess | Fault::Abort))
         && (memory.0 / 10 * 9..memory.0 + Bytes::mib(16).0).contains(&run.memory.0);
-    let probable =
-        || Crash { cause: Cause::StackOverflow, description: "probably a stack overflow".into() };
+    let probable = || Crash {
+        cause: Cause::StackOverflow,
+        description: "probably a stack overflow".into(),
+        is_uncaught_exception: false,
+    };
     let cause = cause.or(filled_stack.then(probable));
     let kind = cause.as_ref().map(|cause| cause.cause);
     let overflowed = kind == Some(Cause::StackOverflow);
@@ -82,7 +85,7 @@ pub fn of_jury(role: &str, protocol: Protocol, ending: Ending, said: &[u8]) -> J
     let verdict = match (ending, &crash) {
         (Ending::Stopped(_), _) => None,
         // That is how a checker that was written for oj rejects.
-        (_, Some(Crash { cause: Cause::FailedAssertion, description }))
+        (_, Some(Crash { cause: Cause::FailedAssertion, description, .. }))
             if protocol == Protocol::Testlib =>
         {
             return Verdict::Wa.because(format!("{role}: {description}"));

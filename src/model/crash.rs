@@ -38,4 +38,6 @@ pub struct Crash {
     pub cause: Cause,
     /// Such as `attempt to multiply with overflow at main.rs:14`.
     pub description: String,
+    /// The runtime then exits with status 1, which is not a status that the program chose.
+    pub is_uncaught_exception: bool,
 }

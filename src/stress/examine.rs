@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::build::Announce;
+use crate::build::{Announce, Build};
 use crate::judging::{Harness, JudgedRun, Jury};
 use crate::model::{Bytes, Case, Data, Job, Judgement, Problem, Profile, Program, Source, Verdict};
 
@@ -77,7 +77,12 @@ impl Examiner {
             anyhow::Ok(Reference { name: source.name.clone(), program, jury })
         });
         let (jury, reference) = (jury?, reference.transpose()?);
-        Ok(solution?.map(|solution| Self { jury, solution, reference, problem: problem.clone() }))
+        Ok(match solution? {
+            Build::Ready(solution) => {
+                Ok(Self { jury, solution, reference, problem: problem.clone() })
+            }
+            Build::CompileError(errors) => Err(errors),
+        })
     }
 
     pub(super) fn has_reference(&self) -> bool {

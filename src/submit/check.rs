@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 
 use super::bundler::{Bundler, SavedBundle};
 use super::{Refusal, SubmitEvent, Submitter};
-use crate::build::MissingTool;
+use crate::build::{Build, MissingTool};
 use crate::bundle::{Family, Pruning};
 use crate::disk::shown;
 use crate::judging::Plan;
@@ -148,9 +148,9 @@ impl Submitter<'_> {
                 Ok(CheckResult::Untested(error.to_string()))
             }
             built => match built? {
-                Err(errors) => Ok(CheckResult::CompileError(errors)),
-                Ok(_) if depth == CheckDepth::Compile => Ok(CheckResult::Compiled),
-                Ok(_) => self.run_cases(job),
+                Build::CompileError(errors) => Ok(CheckResult::CompileError(errors)),
+                Build::Ready(_) if depth == CheckDepth::Compile => Ok(CheckResult::Compiled),
+                Build::Ready(_) => self.run_cases(job),
             },
         }
     }

@@ -11,6 +11,7 @@ use super::records::{PuzzleAnswer, SubmissionLog, SubmissionRecord, SubmissionSt
 use super::{
     CheckDepth, CheckResult, Refusal, SubmitEvent, SubmitOptions, SubmitOutcome, Submitter,
 };
+use crate::build::Build;
 use crate::check::known_parts;
 use crate::disk::{self, shown};
 use crate::model::{Bytes, Case, Data, Job, Profile, Verdict, escaped};
@@ -83,7 +84,10 @@ impl Submitter<'_> {
 
         let announce = |what: &str| self.doing(what);
         let program = self.harness.build(self.job, Profile::Release, &announce)?;
-        let program = program.map_err(|errors| anyhow!(Refusal(errors)))?;
+        let program = match program {
+            Build::Ready(program) => program,
+            Build::CompileError(errors) => bail!(Refusal(errors)),
+        };
         let mut problem = Arc::unwrap_or_clone(examples.problem);
         (problem.checker, problem.interactor) = (None, None);
         let limits = &mut problem.rules.limits;
