@@ -6,7 +6,7 @@ use super::family::Family;
 use crate::disk;
 
 /// More than this many response files are taken to include one another for ever.
-const MOST_RESPONSE_FILES: usize = 64;
+const MAX_RESPONSE_FILES: usize = 64;
 
 /// The command with the words of each `@file` in its place, and those files.
 pub fn expanded(command: &[String], base: &Path) -> (Vec<String>, Vec<PathBuf>) {
@@ -14,7 +14,7 @@ pub fn expanded(command: &[String], base: &Path) -> (Vec<String>, Vec<PathBuf>) 
     let (mut words, mut files) = (Vec::new(), Vec::new());
     let mut pending: Vec<String> = command.iter().rev().cloned().collect();
     while let Some(word) = pending.pop() {
-        let file = word.strip_prefix('@').filter(|_| files.len() < MOST_RESPONSE_FILES);
+        let file = word.strip_prefix('@').filter(|_| files.len() < MAX_RESPONSE_FILES);
         files.extend(file.map(|file| base.join(file)));
         let text = file.and_then(|file| disk::read_text(&base.join(file)).ok());
         let inner = text.filter(|text| !text.contains('\u{fffd}')).and_then(|text| match family {
@@ -91,6 +91,6 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("f"), "@f @f").unwrap();
         let (words, _) = expanded(&["gcc".into(), "@f".into()], folder.path());
-        assert_eq!(words.len(), MOST_RESPONSE_FILES + 2);
+        assert_eq!(words.len(), MAX_RESPONSE_FILES + 2);
     }
 }

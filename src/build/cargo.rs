@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 use cargo_metadata::{Artifact, Message, Metadata, Package, PackageId};
 use walkdir::WalkDir;
 
-use super::crates::{Crates, Registered, dependencies, describe, is_library, library, wanted};
+use super::crates::{Crates, RegistryCrate, dependencies, describe, is_library, library, wanted};
 use super::environment::Environment;
 use super::inputs::{Inputs, files_below, folder_of};
 use super::messages::keeping_colours;
@@ -29,7 +29,7 @@ pub struct Cargo<'a> {
 
 /// What Cargo has reported so far.
 #[derive(Default)]
-struct Progress {
+struct CargoOutput {
     /// Where the relative paths in its reports start.
     root: PathBuf,
     compiled: HashMap<PackageId, PathBuf>,
@@ -45,7 +45,7 @@ impl Cargo<'_> {
             let near = WalkDir::new(folder_of(self.manifest)).max_depth(3).into_iter().flatten();
             let near = near.map(|entry| entry.into_path());
             inputs.files.extend(near.filter(|file| file.ends_with("Cargo.toml")));
-            return self.give_up(&asked);
+            return self.fail(&asked);
         }
         let metadata: Metadata =
             serde_json::from_slice(&asked.stdout).context("cannot read Cargo's metadata")?;
@@ -65,7 +65,7 @@ impl Cargo<'_> {
             &["clean", "--release"],
             &local.iter().map(|package| &package.id).collect::<Vec<_>>(),
         )?;
-        let mut progress = Progress { root: root.into(), ..Progress::default() };
+        let mut output = CargoOutput { root: root.into(), ..CargoOutput::default() };
         // Members first: building one builds its dependencies with the features that it asks for.
         for members in [true, false] {
             let packages: Vec<&PackageId> = match members {
@@ -78,16 +78,16 @@ impl Cargo<'_> {
                     .iter()
                     .map(|(_, id)| *id)
                     .filter(|id| {
-                        !progress.compiled.contains_key(*id)
+                        !output.compiled.contains_key(*id)
                             && !metadata.workspace_members.contains(id)
                     })
                     .collect(),
             };
             if !packages.is_empty() {
-                self.compile(&packages, &libraries, &mut progress, inputs)?;
+                self.compile(&packages, &libraries, &mut output, inputs)?;
             }
         }
-        let Progress { compiled, native_folders, errors, .. } = progress;
+        let CargoOutput { compiled, native_folders, errors, .. } = output;
 
         let mut crates = Crates {
             errors: Some(keeping_colours(errors.as_bytes())),
@@ -97,7 +97,9 @@ impl Cargo<'_> {
         let named = local.iter().flat_map(|package| dependencies(&package.id, &metadata));
         for (name, id) in named.filter(|(_, id)| metadata[id].source.is_some()) {
             let version = metadata[id].version.to_string();
-            crates.registry.insert(name, Registered { version, file: compiled.get(id).cloned() });
+            crates
+                .registry
+                .insert(name, RegistryCrate { version, file: compiled.get(id).cloned() });
         }
         for (name, id) in wanted {
             match compiled.get(id) {
@@ -118,7 +120,7 @@ impl Cargo<'_> {
         &self,
         packages: &[&PackageId],
         libraries: &[&Package],
-        progress: &mut Progress,
+        output: &mut CargoOutput,
         inputs: &mut Inputs,
     ) -> Result<()> {
         let folder = |id: &PackageId| {
@@ -132,9 +134,9 @@ impl Cargo<'_> {
                 && folder(&artifact.package_id).is_some()
             {
                 let depfiles = depfiles(artifact);
-                let mut own = Inputs::new(&progress.root);
+                let mut own = Inputs::new(&output.root);
                 let read = depfiles.iter().flat_map(|depfile| own.read_depfile(depfile));
-                inputs.files.extend(read.map(|file| progress.root.join(file)));
+                inputs.files.extend(read.map(|file| output.root.join(file)));
                 inputs.variables.extend(own.variables);
                 inputs.incomplete |= own.incomplete || depfiles.is_empty();
             }
@@ -144,7 +146,7 @@ impl Cargo<'_> {
                         build_script::add_inputs(&script, package, inputs);
                     }
                     let native = script.linked_paths.iter().map(ToString::to_string);
-                    progress.native_folders.extend(native);
+                    output.native_folders.extend(native);
                 }
                 Message::CompilerArtifact(artifact) if is_library(&artifact.target) => {
                     // Cargo also reports a copy outside `deps`, under a name that rustc cannot search by.
@@ -153,12 +155,12 @@ impl Cargo<'_> {
                     let file = metadata
                         .map(|file| file.with_extension("rlib"))
                         .or(artifact.filenames.first().cloned());
-                    progress.compiled.extend(file.map(|file| (artifact.package_id, file.into())));
+                    output.compiled.extend(file.map(|file| (artifact.package_id, file.into())));
                 }
                 Message::CompilerMessage(said)
                     if said.message.level == cargo_metadata::diagnostic::DiagnosticLevel::Error =>
                 {
-                    progress.errors.extend(said.message.rendered);
+                    output.errors.extend(said.message.rendered);
                 }
                 _ => {}
             }
@@ -169,8 +171,8 @@ impl Cargo<'_> {
             // Nothing says what a failed build has read.
             let folders = libraries.iter().filter_map(|package| folder(&package.id));
             folders.for_each(|folder| inputs.add_folder(folder));
-            if progress.errors.is_empty() {
-                return self.give_up(&run);
+            if output.errors.is_empty() {
+                return self.fail(&run);
             }
         }
         Ok(())
@@ -203,7 +205,7 @@ impl Cargo<'_> {
         let environment = match self.environment.sandbox {
             Some(_) => {
                 command.push("--offline".into());
-                self.confined()?
+                self.sandboxed_environment()?
             }
             None => self.environment.clone(),
         };
@@ -212,7 +214,7 @@ impl Cargo<'_> {
     }
 
     /// In the sandbox, Cargo may write its target folder and the lock file, which must both exist.
-    fn confined(&self) -> Result<Environment> {
+    fn sandboxed_environment(&self) -> Result<Environment> {
         fs::create_dir_all(&self.target_folder).with_context(|| self.builder.cache.unwritable())?;
         let environment = self.environment.writing_to(&self.target_folder);
         let lock = self.manifest.with_file_name("Cargo.lock");
@@ -222,7 +224,7 @@ impl Cargo<'_> {
         Ok(if is_file { environment.writing_to(&lock) } else { environment })
     }
 
-    fn give_up<T>(&self, run: &ToolRun) -> Result<T> {
+    fn fail<T>(&self, run: &ToolRun) -> Result<T> {
         let advice = self.environment.sandbox.as_ref().map_or("", |_| {
             " in the sandbox, where it cannot download; if a crate is missing, run `cargo fetch` on it"
         });

@@ -27,8 +27,8 @@ impl Builder {
             imports::add(recipe, inputs);
             return Ok(Ok(()));
         }
-        let place = recipe.workbench.as_deref().unwrap_or(folder);
-        let lock = recipe.workbench.as_deref().map(memo::lock).transpose();
+        let place = recipe.incremental_folder.as_deref().unwrap_or(folder);
+        let lock = recipe.incremental_folder.as_deref().map(memo::lock).transpose();
         let _lock = lock.with_context(|| self.cache.unwritable())?;
 
         let mut run = self.run_compiler(recipe, place)?;

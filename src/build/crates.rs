@@ -19,7 +19,7 @@ use crate::disk::{self, CacheFolder, shown};
 use crate::model::{Profile, Sandbox, Source, locked};
 
 /// For the checked build, so that an overflow inside a library is found too.
-const CHECKS: &[&str] = &[
+const DEBUG_FLAGS: &[&str] = &[
     "--config=profile.release.opt-level=1",
     "--config=profile.release.overflow-checks=true",
     "--config=profile.release.debug-assertions=true",
@@ -28,9 +28,9 @@ const CHECKS: &[&str] = &[
 #[derive(Default, Serialize, Deserialize)]
 pub struct Crates {
     /// The crates that are folders on this machine.
-    pub libraries: Vec<Library>,
+    pub libraries: Vec<LocalCrate>,
     /// The crates from a registry or a repository that solutions or those libraries name.
-    pub registry: BTreeMap<String, Registered>,
+    pub registry: BTreeMap<String, RegistryCrate>,
     pub(super) externs: Vec<(String, PathBuf)>,
     pub search_folder: Option<PathBuf>,
     /// Where build scripts say that the linker must look, as values for `-L`.
@@ -43,14 +43,14 @@ pub struct Crates {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Registered {
+pub struct RegistryCrate {
     pub version: String,
     /// Absent if it did not compile.
     pub file: Option<PathBuf>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Library {
+pub struct LocalCrate {
     /// As code spells it.
     pub name: String,
     /// Its `lib.rs`.
@@ -81,8 +81,8 @@ impl Builder {
         announce: Announce,
     ) -> Result<Arc<Crates>> {
         let Some(manifest) = &source.manifest else { return Ok(Arc::default()) };
-        self.refuse_odd_cache()?;
-        let flags = if profile == Profile::Debug { CHECKS } else { &[] };
+        self.check_cache_path()?;
+        let flags = if profile == Profile::Debug { DEBUG_FLAGS } else { &[] };
         let variant = flags.concat() + if sandbox.is_some() { "sandbox" } else { "" };
         let target = disk::key([manifest.as_os_str().as_bytes(), variant.as_bytes()]);
         let mut known = locked(&self.crates);
@@ -145,11 +145,11 @@ pub fn library(package: &Package) -> Option<&Target> {
     package.targets.iter().find(|target| is_library(target))
 }
 
-pub fn describe(package: &Package, metadata: &Metadata) -> Option<Library> {
+pub fn describe(package: &Package, metadata: &Metadata) -> Option<LocalCrate> {
     let target = library(package)?;
     let node = &metadata.resolve.as_ref()?[&package.id];
     let renamed = wanted(metadata).into_iter().find(|(_, id)| **id == package.id);
-    Some(Library {
+    Some(LocalCrate {
         name: renamed.map_or(target.name.clone(), |(name, _)| name),
         root: target.src_path.clone().into(),
         edition: target.edition.as_str().into(),

@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use super::inputs::{Inputs, path_of};
 use super::recipe::Recipe;
-use super::snapshot::Name;
+use super::snapshot::StoredPath;
 use super::{Announce, Builder, DEPFILE, arguments, headers};
 use crate::disk;
 
@@ -45,7 +45,7 @@ impl Builder {
             self.add_headers(recipe, &header, &depfile, inputs)?;
             // A compiler with no such header is remembered too, and says so for the solution.
             inputs.incomplete &= run.succeeded;
-            Ok(Ok::<_, Infallible>(run.succeeded.then(|| Name::of(folder))))
+            Ok(Ok::<_, Infallible>(run.succeeded.then(|| StoredPath::of(folder))))
         };
         let Ok(folder) = self.memo.recall(&flags.tool_key(HEADER), &recipe.source.base, make)?;
         // In the key, because GCC does not list the headers inside a precompiled one.
@@ -108,12 +108,12 @@ impl Builder {
             let run = self.ask_tool(command, &recipe.source.base, &environment)?;
             let folders = search_list(run.stderr.split(|&byte| byte == b'\n'));
             let files = Inputs::new(&inputs.base).read_depfile(&depfile);
-            let names = |paths: Vec<PathBuf>| Vec::from_iter(paths.iter().map(Name::of));
+            let names = |paths: Vec<PathBuf>| Vec::from_iter(paths.iter().map(StoredPath::of));
             Ok(Ok::<_, Infallible>([folders, files].map(names)))
         };
         let key = flags.tool_key(&format!("defaults for .{}", extension.display()));
         let Ok(lists) = self.memo.recall(&key, &recipe.source.base, make)?;
-        Ok(lists.map(|names| names.iter().map(Name::path).collect()))
+        Ok(lists.map(|names| names.iter().map(StoredPath::path).collect()))
     }
 }
 

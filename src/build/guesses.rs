@@ -10,7 +10,7 @@ use super::{arguments, environment, headers, imports};
 use crate::disk;
 
 /// A larger file that a command names is not read as a script.
-const LARGEST_SCRIPT: u64 = 64 << 10;
+const MAX_SCRIPT_SIZE: u64 = 64 << 10;
 
 /// For a compiler that does not say what it read.
 pub fn add_likely(recipe: &Recipe, inputs: &mut Inputs) {
@@ -19,7 +19,7 @@ pub fn add_likely(recipe: &Recipe, inputs: &mut Inputs) {
     let main = recipe.relative(&recipe.source.path);
     let named = arguments::named_files(&recipe.command, base);
     let files = named.iter().chain(&recipe.tools).map(|file| base.join(file));
-    let small = files.filter(|file| file.metadata().is_ok_and(|it| it.len() <= LARGEST_SCRIPT));
+    let small = files.filter(|file| file.metadata().is_ok_and(|it| it.len() <= MAX_SCRIPT_SIZE));
     let mut lines: Vec<String> = small.flat_map(|script| disk::read_text(&script)).collect();
     lines.extend(recipe.command.iter().cloned());
     inputs.variables.extend(lines.iter().flat_map(|line| environment::named_in(line)));

@@ -13,7 +13,7 @@ use super::inputs::{Inputs, folder_of, logical_lines, path_of};
 use crate::disk;
 
 #[derive(Default)]
-struct Wanted {
+struct HeaderNames {
     /// Of `#include` and `#embed`.
     included: BTreeSet<PathBuf>,
     /// In conditions and macros, where it can matter that a file exists though it is not read.
@@ -31,7 +31,7 @@ pub fn add_alternatives(
     macros: &[String],
     inputs: &mut Inputs,
 ) {
-    let mut wanted = Wanted::default();
+    let mut wanted = HeaderNames::default();
     wanted.tested.extend(macros.iter().flat_map(|it| literals(it.as_bytes())).map(|it| it.0));
     for file in read {
         wanted.scan(file, inputs);
@@ -60,7 +60,7 @@ pub fn reachable(source: &Path, path: &[PathBuf], inputs: &mut Inputs) -> Vec<Pa
     let (mut found, mut seen) = (vec![source.to_owned()], BTreeSet::new());
     let mut next = 0;
     while let Some(file) = found.get(next) {
-        let mut wanted = Wanted::default();
+        let mut wanted = HeaderNames::default();
         wanted.scan(file, inputs);
         let is_new = |place: &PathBuf| {
             let real = inputs.base.join(place).canonicalize();
@@ -73,7 +73,7 @@ pub fn reachable(source: &Path, path: &[PathBuf], inputs: &mut Inputs) -> Vec<Pa
     found
 }
 
-impl Wanted {
+impl HeaderNames {
     fn places(&self, path: &[PathBuf]) -> impl Iterator<Item = PathBuf> {
         let along = path.iter().flat_map(|it| self.included.iter().map(|name| it.join(name)));
         along.chain(self.beside.iter().cloned())

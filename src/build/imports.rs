@@ -17,7 +17,7 @@ const SEARCH_PATHS: [&str; 4] = ["PYTHONPATH", "NODE_PATH", "RUBYLIB", "PERL5LIB
 /// The stems of the file that stands for its folder.
 const INDEXES: [&str; 3] = ["__init__", "index", "mod"];
 /// For one importing file. Links, or `..`, could lead on for ever.
-const MOST_FOLDERS: usize = 32;
+const MAX_FOLDERS: usize = 32;
 
 pub fn add(recipe: &Recipe, inputs: &mut Inputs) {
     let source = recipe.relative(&recipe.source.path);
@@ -64,7 +64,7 @@ fn folders(own: &Path, roots: &[PathBuf], names: &BTreeSet<String>, base: &Path)
     };
     found.retain(&mut is_new);
     let mut next = 0;
-    while let Some(folder) = found.get(next).filter(|_| found.len() < MOST_FOLDERS).cloned() {
+    while let Some(folder) = found.get(next).filter(|_| found.len() < MAX_FOLDERS).cloned() {
         let below = names.iter().filter(|name| *name != "..").map(|name| folder.join(name));
         found.extend(below.filter(|folder| base.join(folder).is_dir()).filter(&mut is_new));
         next += 1;

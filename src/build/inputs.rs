@@ -82,7 +82,7 @@ impl Inputs {
         let walk = WalkDir::new(&real).follow_links(true).into_iter();
         let walk = walk.filter_entry(|entry| entry.depth() == 0 || is_listed(entry.path()));
         for (count, entry) in walk.flatten().enumerate() {
-            if count == LARGEST_FOLDER {
+            if count == MAX_FOLDER_ENTRIES {
                 self.incomplete = true;
                 return;
             }
@@ -97,7 +97,7 @@ impl Inputs {
 }
 
 /// Links can make a small tree of folders endless in effect.
-const LARGEST_FOLDER: usize = 20_000;
+const MAX_FOLDER_ENTRIES: usize = 20_000;
 
 /// False for an editor's hidden files and for Cargo's output, which change without an edit.
 pub fn is_listed(path: &Path) -> bool {

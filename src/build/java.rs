@@ -9,30 +9,30 @@ use crate::disk;
 
 /// The top-level class with a `main` method.
 pub fn main_class(recipe: &Recipe) -> String {
-    let outline = Outline::of(recipe.text);
-    let class = outline.main.unwrap_or_else(|| stem(recipe));
-    outline.package.map_or(class.clone(), |package| format!("{package}.{class}"))
+    let classes = Classes::of(recipe.text);
+    let class = classes.main.unwrap_or_else(|| stem(recipe));
+    classes.package.map_or(class.clone(), |package| format!("{package}.{class}"))
 }
 
 /// The class that a judge expects the file to be named after.
 pub fn java_class(text: &str) -> Option<String> {
-    let outline = Outline::of(text);
-    outline.public.or(outline.main)
+    let classes = Classes::of(text);
+    classes.public.or(classes.main)
 }
 
 /// The class with a `main` method, after its package if it is in one.
 pub fn java_main_class(text: &str) -> Option<String> {
-    let Outline { package, main, .. } = Outline::of(text);
+    let Classes { package, main, .. } = Classes::of(text);
     main.map(|class| package.map_or(class.clone(), |package| format!("{package}.{class}")))
 }
 
 pub fn package(text: &str) -> Option<String> {
-    Outline::of(text).package
+    Classes::of(text).package
 }
 
 /// The source itself, or a copy named after its public class as javac demands.
 pub fn file_to_compile(recipe: &Recipe, folder: &Path) -> Result<PathBuf> {
-    let public = Outline::of(recipe.text).public.unwrap_or_else(|| stem(recipe));
+    let public = Classes::of(recipe.text).public.unwrap_or_else(|| stem(recipe));
     let name = format!("{public}.java");
     let unmarked = recipe.bytes.strip_prefix("\u{feff}".as_bytes());
     if recipe.source.path.ends_with(&name) && unmarked.is_none() {
@@ -47,36 +47,36 @@ fn stem(recipe: &Recipe) -> String {
 }
 
 #[derive(Debug, Default, PartialEq)]
-struct Outline {
+struct Classes {
     package: Option<String>,
     public: Option<String>,
     main: Option<String>,
 }
 
-impl Outline {
+impl Classes {
     fn of(text: &str) -> Self {
         let words = words(text);
-        let mut outline = Self::default();
+        let mut classes = Self::default();
         let (mut depth, mut is_public, mut class) = (0, false, None);
         for pair in words.windows(2) {
             match (depth, pair[0], pair[1]) {
                 (_, "{", _) => depth += 1,
                 (_, "}", _) => depth -= 1,
-                (0, "package", name) => outline.package = Some(name.into()),
+                (0, "package", name) => classes.package = Some(name.into()),
                 (0, "public", _) => is_public = true,
                 (0, "class" | "interface" | "enum" | "record", name) => {
                     class = Some(name.to_owned());
                     if std::mem::take(&mut is_public) {
-                        outline.public.clone_from(&class);
+                        classes.public.clone_from(&class);
                     }
                 }
-                (1, "void", "main") if outline.main.is_none() || class == outline.public => {
-                    outline.main.clone_from(&class);
+                (1, "void", "main") if classes.main.is_none() || class == classes.public => {
+                    classes.main.clone_from(&class);
                 }
                 _ => {}
             }
         }
-        outline
+        classes
     }
 }
 
@@ -121,8 +121,8 @@ mod tests {
             /* } */ public final class Shown {}"#;
         let name = |name: &str| Some(name.to_owned());
         assert_eq!(
-            Outline::of(text),
-            Outline { package: name("a.b"), public: name("Shown"), main: name("Runner") }
+            Classes::of(text),
+            Classes { package: name("a.b"), public: name("Shown"), main: name("Runner") }
         );
     }
 }

@@ -12,10 +12,10 @@ const ONLINE_JUDGE: &str = "ONLINE_JUDGE";
 /// Searched by default, but only the user puts anything there.
 const LOCAL_HEADERS: &str = "/usr/local/include";
 /// Macros that some judge defines. A user who has one in a command is taken to know the judge.
-const OF_SOME_JUDGE: [&str; 4] = ["EVAL", "DOMJUDGE", "ATCODER", "BOJ"];
+const JUDGE_MACROS: [&str; 4] = ["EVAL", "DOMJUDGE", "ATCODER", "BOJ"];
 
 /// Options that let through what a judge's compiler refuses, or may miscompile.
-const LENIENCIES: [&str; 3] = ["-fpermissive", "-fms-extensions", "-fwrapv"];
+const LENIENT_OPTIONS: [&str; 3] = ["-fpermissive", "-fms-extensions", "-fwrapv"];
 
 /// How a judge tells a program where it is.
 #[derive(Clone, Copy)]
@@ -47,7 +47,7 @@ impl JudgeLike {
             if is_c { take_include_dirs(compile, source, &environment) } else { Vec::new() };
         match family {
             Family::Gcc => {
-                compile.retain(|word| !LENIENCIES.contains(&word.as_str()));
+                compile.retain(|word| !LENIENT_OPTIONS.contains(&word.as_str()));
                 keep_judges_macros(compile, macros);
                 drop_linked(compile, source, &environment);
             }
@@ -132,7 +132,7 @@ fn keep_judges_macros(compile: &mut Vec<String>, macros: Macros) {
     take_option(compile, &["-U", "--undefine-macro"]);
     take_option_if(compile, &["-D", "--define-macro"], |definition| {
         let name = name(definition);
-        name != ONLINE_JUDGE && !(macros.c.is_none() && OF_SOME_JUDGE.contains(&name.as_str()))
+        name != ONLINE_JUDGE && !(macros.c.is_none() && JUDGE_MACROS.contains(&name.as_str()))
     });
     if !arguments::values(compile, &["-D"]).iter().any(|it| name(it) == ONLINE_JUDGE) {
         compile.push(format!("-D{ONLINE_JUDGE}"));

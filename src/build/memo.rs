@@ -35,7 +35,7 @@ pub struct Memo {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Record<T> {
+struct MemoRecord<T> {
     value: T,
     inputs: Snapshot,
 }
@@ -81,7 +81,7 @@ impl Memo {
         };
         inputs.tools.extend(files_below(&products.keep()));
 
-        let record = Record { value, inputs: Snapshot::of(&inputs) };
+        let record = MemoRecord { value, inputs: Snapshot::of(&inputs) };
         let is_doubtful = record.inputs.changed_during(&(started..=SystemTime::now()), base);
         match serde_json::to_vec(&record) {
             Ok(text) if !is_doubtful && !inputs.incomplete => {
@@ -123,7 +123,7 @@ impl Memo {
     }
 }
 
-fn read<T: DeserializeOwned>(entry: &Path) -> Option<Record<T>> {
+fn read<T: DeserializeOwned>(entry: &Path) -> Option<MemoRecord<T>> {
     serde_json::from_slice(&fs::read(entry.join("record")).ok()?).ok()
 }
 

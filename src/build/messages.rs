@@ -3,13 +3,13 @@
 use crate::model::escaped_lines;
 
 /// The first errors are the ones that matter, and a template can produce megabytes.
-const LONGEST: usize = 32 << 10;
+const MAX_LENGTH: usize = 32 << 10;
 const RESET: &str = "\x1b[0m";
 
 /// Compilers quote the source, whose escapes look like their own. So only the styles that
 /// compilers use are kept, none of which can hide text, and each ends with its line.
 pub fn keeping_colours(messages: &[u8]) -> String {
-    let kept = &messages[..messages.len().min(LONGEST)];
+    let kept = &messages[..messages.len().min(MAX_LENGTH)];
     let lines: Vec<String> = kept.split(|&byte| byte == b'\n').map(coloured_line).collect();
     lines.join("\n") + if kept.len() < messages.len() { "\n… and more\n" } else { "" }
 }

@@ -46,11 +46,11 @@ use inputs::Inputs;
 use manifest::Manifest;
 use memo::Memo;
 use recipe::Recipe;
-use snapshot::Name;
+use snapshot::StoredPath;
 
 pub use arguments::take_option;
 pub use crash::read_crash;
-pub use crates::{Crates, Library};
+pub use crates::{Crates, LocalCrate};
 pub use java::{java_class, java_main_class};
 pub use judge_like::{JudgeLike, Macros};
 pub use tool::MissingTool;
@@ -155,11 +155,13 @@ impl Builder {
             if compiles {
                 announce(&format!("compiling {}", shown(&source.path)));
             }
-            Ok(self.compile(&recipe, folder, inputs)?.map(|()| Name::of(folder)))
+            Ok(self.compile(&recipe, folder, inputs)?.map(|()| StoredPath::of(folder)))
         };
         let folder = match self.memo.recall(&recipe.key(), &source.base, make)? {
             Ok(folder) => folder.path(),
-            Err(errors) => return Ok(Build::CompileError(recipe.excuse.unwrap_or(errors))),
+            Err(errors) => {
+                return Ok(Build::CompileError(recipe.dependency_errors.unwrap_or(errors)));
+            }
         };
         let mut program = recipe.program(&folder)?;
         // Each build gets a new folder, which so stands for all that went into it.

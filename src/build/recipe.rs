@@ -32,11 +32,11 @@ pub struct Recipe<'a> {
     pub sysroot: Option<PathBuf>,
     /// A folder that keeps the compiler's work from one edit to the next. The output is made there
     /// too, because rustc throws that work away when the output's path changes.
-    pub workbench: Option<PathBuf>,
+    pub incremental_folder: Option<PathBuf>,
     /// Libraries that the compiler reads but does not list.
     pub linked: Vec<PathBuf>,
     /// The real cause, should the compiler refuse: a library that it needs did not build.
-    pub excuse: Option<String>,
+    pub dependency_errors: Option<String>,
 }
 
 impl<'a> Recipe<'a> {
@@ -72,9 +72,9 @@ impl<'a> Recipe<'a> {
             tools,
             environment: Environment::new(language, family, sandbox),
             sysroot: None,
-            workbench: None,
+            incremental_folder: None,
             linked: Vec::new(),
-            excuse: None,
+            dependency_errors: None,
             command,
         })
     }
@@ -91,7 +91,7 @@ impl<'a> Recipe<'a> {
     pub fn key(&self) -> String {
         let files = std::iter::once(&self.source.path).chain(&self.source.companions);
         let files: Vec<PathBuf> = files.map(|path| self.relative(path)).collect();
-        let tools = self.tool_key(if self.workbench.is_some() { "quick" } else { "" });
+        let tools = self.tool_key(if self.incremental_folder.is_some() { "quick" } else { "" });
         let paths = files.iter().map(|path| path.as_os_str().as_bytes());
         disk::key([tools.as_bytes(), self.bytes].into_iter().chain(paths))
     }

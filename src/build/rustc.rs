@@ -13,7 +13,7 @@ use super::family::Family;
 use super::inputs::{Inputs, folder_of, path_of};
 use super::manifest::Manifest;
 use super::recipe::Recipe;
-use super::snapshot::Name;
+use super::snapshot::StoredPath;
 use super::{Announce, Builder};
 use crate::disk::{self, CacheFolder, shown};
 use crate::model::{Profile, Source, locked};
@@ -38,7 +38,7 @@ impl Builder {
     }
 
     pub(super) fn prepare_rust(&self, recipe: &mut Recipe, announce: Announce) -> Result<()> {
-        self.refuse_odd_cache()?;
+        self.check_cache_path()?;
         let source = recipe.source;
         let mut supply = |flag: &str, value: &str| {
             if !recipe.command.iter().any(|word| word.starts_with(flag)) {
@@ -68,19 +68,19 @@ impl Builder {
             recipe.linked.clone_from(&crates.local_files);
             let broken =
                 crates.missing.iter().any(|name| super::manifest::mentions(recipe.text, name));
-            recipe.excuse = crates.errors.clone().filter(|_| broken);
+            recipe.dependency_errors = crates.errors.clone().filter(|_| broken);
         }
         if recipe.profile == Profile::Incremental {
             let purpose =
                 if recipe.environment.sandbox.is_some() { "confined" } else { "incremental" };
             let key = disk::key([purpose.as_bytes(), source.path.as_os_str().as_bytes()]);
-            recipe.workbench = Some(self.cache.path(CacheFolder::Builds, &key));
+            recipe.incremental_folder = Some(self.cache.path(CacheFolder::Builds, &key));
         }
         Ok(())
     }
 
     /// rustc takes only UTF-8 arguments, and splits that of `--emit` at each comma.
-    pub(super) fn refuse_odd_cache(&self) -> Result<()> {
+    pub(super) fn check_cache_path(&self) -> Result<()> {
         let builds = self.cache.path(CacheFolder::Builds, "");
         ensure!(
             builds.to_str().is_some_and(|path| !path.contains(',')),
@@ -119,10 +119,13 @@ impl Builder {
             let sysroot = path_of(asked.stdout.trim_ascii());
             // The toolchain that is asked for may yet be installed.
             inputs.incomplete = !asked.succeeded;
-            Ok(Ok::<_, Infallible>(sysroot.is_absolute().then(|| Name::of(sysroot))))
+            Ok(Ok::<_, Infallible>(sysroot.is_absolute().then(|| StoredPath::of(sysroot))))
         };
         let Ok(sysroot) = self.memo.recall(&key, Path::new("/"), make)?;
-        Ok(locked(&self.sysroots).entry(key).or_insert(sysroot.as_ref().map(Name::path)).clone())
+        Ok(locked(&self.sysroots)
+            .entry(key)
+            .or_insert(sysroot.as_ref().map(StoredPath::path))
+            .clone())
     }
 }
 
@@ -147,7 +150,7 @@ pub fn last_arguments(recipe: &Recipe, depfile: &Path) -> Vec<OsString> {
     let flag = |name: &str, path: &Path| OsString::from_iter([name.as_ref(), path.as_os_str()]);
     let mut arguments =
         vec!["--color=always".into(), "--emit=link".into(), flag("--emit=dep-info=", depfile)];
-    if let Some(folder) = &recipe.workbench {
+    if let Some(folder) = &recipe.incremental_folder {
         arguments.extend([flag("-Cincremental=", folder), "-Copt-level=1".into()]);
     }
     arguments

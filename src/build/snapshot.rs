@@ -15,69 +15,74 @@ use crate::disk::{self, Stamp};
 use crate::model::Bytes;
 
 /// A larger file, such as a system library, is known by its stamp alone.
-const LARGEST_HASHED: Bytes = Bytes::mib(1);
+const MAX_HASHED_SIZE: Bytes = Bytes::mib(1);
 
 #[derive(Serialize, Deserialize)]
 pub struct Snapshot {
-    files: Vec<Witness>,
-    tools: Vec<(Name, Option<Stamp>)>,
-    vacancies: Vec<Vacancies>,
-    listings: Vec<(Name, Option<Name>, String)>,
+    files: Vec<FileState>,
+    tools: Vec<(StoredPath, Option<Stamp>)>,
+    missing: Vec<MissingNames>,
+    listings: Vec<(StoredPath, Option<StoredPath>, String)>,
     /// With a digest of each value, since a value may be a secret.
     variables: Vec<(String, Option<String>)>,
 }
 
 /// How one file was. With neither a stamp nor a digest, it was a link that led nowhere.
 #[derive(Serialize, Deserialize)]
-struct Witness(Name, Option<Stamp>, Option<String>);
+struct FileState(StoredPath, Option<Stamp>, Option<String>);
 
 /// The names that a folder must not get, joined by slashes. There are hundreds for each folder of
 /// an include path, and none needs a look while the folder's stamp is the same.
 #[derive(Serialize, Deserialize)]
-struct Vacancies(Name, Option<Stamp>, Name);
+struct MissingNames(StoredPath, Option<Stamp>, StoredPath);
 
 impl Snapshot {
     pub fn of(inputs: &Inputs) -> Self {
         let base = &inputs.base;
         let mut files = Vec::new();
-        let mut vacant: BTreeMap<&Path, BTreeSet<&[u8]>> = BTreeMap::new();
+        let mut absent: BTreeMap<&Path, BTreeSet<&[u8]>> = BTreeMap::new();
         for file in BTreeSet::from_iter(&inputs.files) {
             let missing = file.ancestors().take_while(|path| !is_present(&base.join(path))).last();
             let place = missing.and_then(|path| path.parent().zip(path.file_name()));
             match place {
                 Some((folder, name)) => {
-                    vacant.entry(folder).or_default().insert(name.as_encoded_bytes());
+                    absent.entry(folder).or_default().insert(name.as_encoded_bytes());
                 }
-                None => files.push(Witness::of(file, base)),
+                None => files.push(FileState::of(file, base)),
             }
         }
-        let vacancies = vacant.into_iter().map(|(folder, names)| {
+        let missing = absent.into_iter().map(|(folder, names)| {
             let stamp = Stamp::of(&base.join(folder)).filter(Stamp::is_settled);
-            Vacancies(Name::of(folder), stamp, Name::of(path_of(Vec::from_iter(names).join(&b'/'))))
+            MissingNames(
+                StoredPath::of(folder),
+                stamp,
+                StoredPath::of(path_of(Vec::from_iter(names).join(&b'/'))),
+            )
         });
         let listing = |(folder, extension): &(PathBuf, Option<OsString>)| {
             let digest = listing(&base.join(folder), extension.as_ref().map(Path::new));
-            (Name::of(folder), extension.as_ref().map(Name::of), digest)
+            (StoredPath::of(folder), extension.as_ref().map(StoredPath::of), digest)
         };
-        let tool = |tool: &PathBuf| (Name::of(tool), Stamp::of(&base.join(tool)));
+        let tool = |tool: &PathBuf| (StoredPath::of(tool), Stamp::of(&base.join(tool)));
         Self {
             files,
             tools: inputs.tools.iter().map(tool).collect(),
-            vacancies: vacancies.collect(),
+            missing: missing.collect(),
             listings: inputs.listings.iter().map(listing).collect(),
             variables: inputs.variables.iter().map(|name| (name.clone(), variable(name))).collect(),
         }
     }
 
     pub fn holds(&self, base: &Path) -> bool {
-        let is_same_listing = |(folder, extension, digest): &(Name, Option<Name>, String)| {
-            let extension = extension.as_ref().map(Name::path);
-            listing(&base.join(folder.path()), extension.as_deref()) == *digest
-        };
+        let is_same_listing =
+            |(folder, extension, digest): &(StoredPath, Option<StoredPath>, String)| {
+                let extension = extension.as_ref().map(StoredPath::path);
+                listing(&base.join(folder.path()), extension.as_deref()) == *digest
+            };
         self.variables.iter().all(|(name, value)| variable(name) == *value)
             && self.tools.iter().all(|(tool, stamp)| Stamp::of(&base.join(tool.path())) == *stamp)
-            && self.files.iter().all(|witness| witness.holds(base))
-            && self.vacancies.iter().all(|vacancies| vacancies.hold(base))
+            && self.files.iter().all(|file| file.holds(base))
+            && self.missing.iter().all(|missing| missing.hold(base))
             && self.listings.iter().all(is_same_listing)
     }
 
@@ -97,21 +102,21 @@ impl Snapshot {
 
     /// Where a save would make the result stale. Any new file in a folder among them would.
     pub fn paths(&self, base: &Path) -> Vec<PathBuf> {
-        let files = self.files.iter().map(|witness| witness.0.path());
+        let files = self.files.iter().map(|file| file.0.path());
         let whole = self.listings.iter().filter(|listing| listing.1.is_none());
         let present = files.chain(whole.map(|listing| listing.0.path()));
-        let vacant = self.vacancies.iter().flat_map(|vacancies| vacancies.paths(base));
-        present.map(|path| base.join(path)).chain(vacant).collect()
+        let absent = self.missing.iter().flat_map(|missing| missing.paths(base));
+        present.map(|path| base.join(path)).chain(absent).collect()
     }
 }
 
-impl Witness {
+impl FileState {
     /// The stamp saves reading the file, and is left out where a second write could share it.
     fn of(file: &Path, base: &Path) -> Self {
         let path = base.join(file);
         let stamp = Stamp::of(&path).filter(Stamp::is_settled);
-        let is_large = stamp.as_ref().is_some_and(|stamp| stamp.size() > LARGEST_HASHED);
-        Self(Name::of(file), stamp, if is_large { None } else { digest(&path) })
+        let is_large = stamp.as_ref().is_some_and(|stamp| stamp.size() > MAX_HASHED_SIZE);
+        Self(StoredPath::of(file), stamp, if is_large { None } else { digest(&path) })
     }
 
     fn holds(&self, base: &Path) -> bool {
@@ -125,7 +130,7 @@ impl Witness {
     }
 }
 
-impl Vacancies {
+impl MissingNames {
     fn hold(&self, base: &Path) -> bool {
         (self.1.is_some() && Stamp::of(&base.join(self.0.path())) == self.1)
             || !self.paths(base).iter().any(|path| is_present(path))
@@ -161,9 +166,9 @@ fn variable(name: &str) -> Option<String> {
 
 /// A path with one character for each byte, because JSON holds only Unicode.
 #[derive(Serialize, Deserialize)]
-pub struct Name(String);
+pub struct StoredPath(String);
 
-impl Name {
+impl StoredPath {
     pub fn of(path: impl AsRef<Path>) -> Self {
         let bytes = path.as_ref().as_os_str().as_encoded_bytes();
         Self(encoding_rs::mem::decode_latin1(bytes).into_owned())

@@ -23,8 +23,8 @@ const HARD_LIMITS: HardLimits = HardLimits {
     output: Bytes::mib(4096),
 };
 
-const LONGEST_MESSAGES: usize = 4 << 20;
-const LONGEST_REPLY: usize = 256 << 20;
+const MAX_STDERR: usize = 4 << 20;
+const MAX_STDOUT: usize = 256 << 20;
 
 #[derive(Debug, thiserror::Error)]
 #[error(
@@ -89,8 +89,8 @@ impl Builder {
         program.sandbox.clone_from(&environment.sandbox);
         // Colours of the user's choice could not be told from escapes in the source.
         program.hidden_variables = [&environment.hidden[..], &["GCC_COLORS".into()]].concat();
-        let mut stdout = Head(Vec::new(), LONGEST_REPLY);
-        let mut stderr = Head(Vec::new(), LONGEST_MESSAGES);
+        let mut stdout = LimitedBuffer(Vec::new(), MAX_STDOUT);
+        let mut stderr = LimitedBuffer(Vec::new(), MAX_STDERR);
         let streams = Streams { stdin: None, stdout: &mut stdout, stderr: &mut stderr };
         let execution = self.runners.with(|runner| {
             // A compiler that is killed cannot delete its temporary files. The supervisor does.
@@ -104,14 +104,14 @@ impl Builder {
             stderr: stderr.0,
         };
         if !run.succeeded {
-            blame_the_machine(&program, execution.ending, &run, &self.cache)?;
+            check_machine_failure(&program, execution.ending, &run, &self.cache)?;
         }
         Ok(run)
     }
 }
 
 /// A compiler that was killed or ran out of disk has found no fault in the source.
-fn blame_the_machine(
+fn check_machine_failure(
     program: &Program,
     ending: Ending,
     run: &ToolRun,
@@ -138,9 +138,9 @@ fn blame_the_machine(
 }
 
 /// Keeps only the start of what is written to it.
-struct Head(Vec<u8>, usize);
+struct LimitedBuffer(Vec<u8>, usize);
 
-impl Write for Head {
+impl Write for LimitedBuffer {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.0.extend(bytes.iter().take(self.1 - self.0.len()));
         Ok(bytes.len())

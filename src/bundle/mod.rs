@@ -3,8 +3,8 @@
 //! Nothing here compiles anything. Pruning goes by names rather than by types, so the caller
 //! compiles and runs the result, and asks again with less [`Pruning`] if that fails.
 
-mod bytes;
 mod c;
+mod raw_bytes;
 mod rust;
 mod sources;
 #[cfg(test)]
@@ -16,13 +16,13 @@ use anyhow::{Result, bail};
 
 use crate::disk::shown;
 use crate::model::Bytes;
-use sources::Sources;
+use sources::SourceReader;
 
-pub use bytes::as_utf8;
+pub use raw_bytes::as_utf8;
 
 /// What to bundle, and for which judge.
 #[derive(Clone, Copy, Debug)]
-pub struct Request<'a> {
+pub struct BundleRequest<'a> {
     pub solution: &'a Path,
     /// The local crates that a Rust solution may use. Only those that it does use are read.
     pub libraries: &'a [Library],
@@ -93,7 +93,7 @@ pub struct Bundle {
 }
 
 impl Bundle {
-    fn new(source: impl Into<Vec<u8>>, sources: Sources) -> Self {
+    fn new(source: impl Into<Vec<u8>>, sources: SourceReader) -> Self {
         Self { source: source.into(), minified: false, imports: Vec::new(), files: sources.files }
     }
 
@@ -103,12 +103,12 @@ impl Bundle {
 }
 
 /// Bundles a Rust, C or C++ solution. One in any other language is its own bundle.
-pub fn bundle(request: &Request) -> Result<Bundle> {
+pub fn bundle(request: &BundleRequest) -> Result<Bundle> {
     let bundle = match Family::of(request.solution) {
         Family::Rust => rust::bundle(request)?,
         Family::C => c::bundle(request)?,
         Family::Other => {
-            let mut sources = Sources::default();
+            let mut sources = SourceReader::default();
             Bundle::new(sources.code(request.solution)?, sources)
         }
     };
@@ -131,7 +131,7 @@ pub fn has_bundled_code(source: &[u8]) -> bool {
     marks.iter().any(|mark| memchr::memmem::find(source, mark.as_bytes()).is_some())
 }
 
-impl Request<'_> {
+impl BundleRequest<'_> {
     fn fits(&self, source: impl AsRef<[u8]>) -> bool {
         self.size_limit.is_none_or(|limit| source.as_ref().len() as u64 <= limit.0)
     }

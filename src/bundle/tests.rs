@@ -5,7 +5,7 @@ use std::fs;
 use super::*;
 
 /// Bundles the first file. Each `NAME/lib.rs` is a library, and may depend on all the others.
-fn bundle_with(files: &[(&str, &str)], adjust: impl FnOnce(&mut Request)) -> Result<Bundle> {
+fn bundle_with(files: &[(&str, &str)], adjust: impl FnOnce(&mut BundleRequest)) -> Result<Bundle> {
     let dir = tempfile::tempdir().unwrap();
     for (name, text) in files {
         let path = dir.path().join(name);
@@ -20,7 +20,7 @@ fn bundle_with(files: &[(&str, &str)], adjust: impl FnOnce(&mut Request)) -> Res
         features: vec!["on".into()],
         dependencies: names.clone().filter(|it| *it != name).map(Into::into).collect(),
     };
-    let mut request = Request {
+    let mut request = BundleRequest {
         solution: &dir.path().join(files[0].0),
         libraries: &names.clone().map(library).collect::<Vec<_>>(),
         registry_crates: &["rand".into(), "rustc_hash".into()],

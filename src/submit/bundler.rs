@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 
 use super::Refusal;
 use crate::build::{self, Announce, Crates, JudgeLike, Macros, take_option};
-use crate::bundle::{self, Bundle, Family, Library, Pruning, Request};
+use crate::bundle::{self, Bundle, BundleRequest, Family, Library, Pruning};
 use crate::disk::{self, CacheFolder, shown};
 use crate::judging::Harness;
 use crate::model::{Bytes, Job, Solution, Source, escaped};
@@ -108,7 +108,7 @@ impl<'a> Bundler<'a> {
     }
 
     pub fn bundle(&self, pruning: Pruning) -> Result<Bundle> {
-        bundle::bundle(&Request {
+        bundle::bundle(&BundleRequest {
             solution: &self.source.path,
             libraries: &self.libraries,
             registry_crates: &self.registry_crates,
@@ -166,7 +166,7 @@ impl<'a> Bundler<'a> {
     }
 }
 
-fn library(library: &build::Library) -> Result<Library> {
+fn library(library: &build::LocalCrate) -> Result<Library> {
     Ok(Library {
         name: library.name.clone(),
         root: library.root.clone(),

@@ -12,13 +12,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::sources::{MAX_INCLUDE_DEPTH, Sources};
-use super::{Bundle, Pruning, Request, bytes, is_notice};
+use super::sources::{MAX_INCLUDE_DEPTH, SourceReader};
+use super::{Bundle, BundleRequest, Pruning, is_notice, raw_bytes};
 use crate::disk::shown;
 use crate::model::escaped;
 use lines::Line;
 
-pub fn bundle(request: &Request) -> Result<Bundle> {
+pub fn bundle(request: &BundleRequest) -> Result<Bundle> {
     let whole = Inliner::run(request, false)?;
     if request.fits(&whole.source) {
         return Ok(whole);
@@ -36,7 +36,7 @@ struct Inliner<'a> {
     supplies_optional: bool,
     /// The headers that are left to the judge in that way, each with the branch that asks for it.
     optional: HashSet<(String, usize)>,
-    sources: Sources,
+    sources: SourceReader,
     output: String,
     /// A number for each conditional branch that is open, outermost first.
     branches: Vec<usize>,
@@ -52,7 +52,7 @@ struct Guarded {
 }
 
 impl<'a> Inliner<'a> {
-    fn run(request: &Request<'a>, minify: bool) -> Result<Bundle> {
+    fn run(request: &BundleRequest<'a>, minify: bool) -> Result<Bundle> {
         let supplies_optional = request.pruning != Pruning::Items;
         let mut inliner = Self {
             include_dirs: request.include_dirs,
@@ -60,9 +60,9 @@ impl<'a> Inliner<'a> {
             supplies_optional,
             ..Self::default()
         };
-        let text = bytes::to_text(&inliner.sources.code(request.solution)?);
+        let text = raw_bytes::to_text(&inliner.sources.code(request.solution)?);
         inliner.copy(request.solution, &lines::split(&text), 0)?;
-        Ok(Bundle::new(bytes::from_text(&inliner.output), inliner.sources))
+        Ok(Bundle::new(raw_bytes::from_text(&inliner.output), inliner.sources))
     }
 
     fn copy(&mut self, file: &Path, lines: &[Line], depth: usize) -> Result<()> {
@@ -128,7 +128,7 @@ impl<'a> Inliner<'a> {
         if copies.iter().any(|copy| self.branches.starts_with(copy)) {
             return Ok(());
         }
-        let text = bytes::to_text(&self.sources.code(header)?);
+        let text = raw_bytes::to_text(&self.sources.code(header)?);
         let lines = lines::split(&text);
         let once = |line: &Line| line.directive() == Some(("pragma", "once"));
         if let Some((open, close)) = include_guard(&lines) {
@@ -169,7 +169,7 @@ impl<'a> Inliner<'a> {
             Some(rest) => (rest.split_once('"')?.0, includer.parent()),
             None => (operand.strip_prefix('<')?.split_once('>')?.0, None),
         };
-        let name = OsString::from_vec(bytes::from_text(name));
+        let name = OsString::from_vec(raw_bytes::from_text(name));
         let folders = beside.into_iter().chain(self.include_dirs.iter().map(PathBuf::as_path));
         let found: Vec<PathBuf> =
             folders.map(|dir| dir.join(&name)).filter(|path| path.is_file()).collect();

@@ -7,10 +7,10 @@ use std::ops::Range;
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 
-use super::cfg::{self, Truth};
+use super::cfg::{self, CfgValue};
 use super::edits::Edits;
-use super::load::Role;
-use super::tokens::{Cursor, Kind, Token, cursors, walk};
+use super::load::CrateRole;
+use super::tokens::{Cursor, Token, TokenKind, cursors, walk};
 use crate::bundle::is_notice;
 
 /// Lints that pruning could trip, attributes of a crate's root, and those of other tools.
@@ -36,10 +36,10 @@ pub fn settle(
     text: &str,
     tokens: &[Token],
     file: &syn::File,
-    role: Role,
+    role: CrateRole,
     edits: &mut Edits,
 ) -> Vec<Range<usize>> {
-    let mut disabled = Disabled { text, starts: BTreeSet::new(), nodes: Vec::new() };
+    let mut disabled = DisabledCode { text, starts: BTreeSet::new(), nodes: Vec::new() };
     settle_tokens(tokens, role, &mut disabled.starts, edits);
     if !disabled.starts.is_empty() {
         disabled.visit_file(file);
@@ -50,8 +50,13 @@ pub fn settle(
     disabled.nodes
 }
 
-fn settle_tokens(tokens: &[Token], role: Role, disabled: &mut BTreeSet<usize>, edits: &mut Edits) {
-    if matches!(role, Role::Library(_)) {
+fn settle_tokens(
+    tokens: &[Token],
+    role: CrateRole,
+    disabled: &mut BTreeSet<usize>,
+    edits: &mut Edits,
+) {
+    if matches!(role, CrateRole::Library(_)) {
         drop_docs(tokens, edits);
     }
     for at in cursors(tokens) {
@@ -71,7 +76,7 @@ fn settle_tokens(tokens: &[Token], role: Role, disabled: &mut BTreeSet<usize>, e
 }
 
 /// Decides the features in a predicate, if one opens here, leaving the syntax around it alone.
-fn settle_features(at: Cursor, role: Role, edits: &mut Edits) {
+fn settle_features(at: Cursor, role: CrateRole, edits: &mut Edits) {
     let opens = matches!((at.peek(-2), at.peek(-1)), ("cfg", "!") | (_, "cfg" | "cfg_attr"));
     if opens
         && at.token().text.contains("feature")
@@ -83,7 +88,7 @@ fn settle_features(at: Cursor, role: Role, edits: &mut Edits) {
 }
 
 /// Rewrites the attribute that starts at a `#`. Returns what it has become.
-fn rewrite(at: Cursor, role: Role, edits: &mut Edits) -> Vec<String> {
+fn rewrite(at: Cursor, role: CrateRole, edits: &mut Edits) -> Vec<String> {
     let bang = if at.peek(1) == "!" { "!" } else { "" };
     let group = at.get(if bang.is_empty() { 1 } else { 2 });
     let Some(group) = group.filter(|it| it.head() == "[") else {
@@ -103,12 +108,12 @@ fn rewrite(at: Cursor, role: Role, edits: &mut Edits) -> Vec<String> {
 }
 
 /// The attributes, without their brackets, that stand for one attribute in the bundle.
-pub fn expand(attribute: &[Token], role: Role) -> Vec<String> {
+pub fn expand(attribute: &[Token], role: CrateRole) -> Vec<String> {
     let written = cfg::spell(attribute);
     match attribute {
         [name, predicate] if name.text == "cfg" => {
             match cfg::evaluate(&predicate.children, role.features()) {
-                Truth::Known(true) => Vec::new(),
+                CfgValue::Known(true) => Vec::new(),
                 truth => vec![format!("cfg({})", truth.predicate())],
             }
         }
@@ -117,15 +122,15 @@ pub fn expand(attribute: &[Token], role: Role) -> Vec<String> {
             let truth = cfg::evaluate(arguments.next().unwrap_or_default(), role.features());
             let inner: Vec<_> = arguments.flat_map(|it| expand(it, role)).collect();
             match truth {
-                Truth::Known(true) => inner,
-                Truth::Unknown(predicate) if !inner.is_empty() => {
+                CfgValue::Known(true) => inner,
+                CfgValue::Unknown(predicate) if !inner.is_empty() => {
                     vec![format!("cfg_attr({predicate}, {})", inner.join(", "))]
                 }
                 _ => Vec::new(),
             }
         }
         // With a `$` it is part of a macro's pattern or template.
-        [name, ..] if matches!(role, Role::Library(_)) && !written.contains('$') => {
+        [name, ..] if matches!(role, CrateRole::Library(_)) && !written.contains('$') => {
             let only_clippy = |list: &Token| cfg::arguments(list).all(|it| it[0].text == "clippy");
             let useless = DROPPED.contains(&name.text)
                 || name.text == "allow" && attribute.get(1).is_some_and(only_clippy);
@@ -136,9 +141,10 @@ pub fn expand(attribute: &[Token], role: Role) -> Vec<String> {
 }
 
 fn drop_docs(tokens: &[Token], edits: &mut Edits) {
-    let style = |token: &Token| (token.kind == Kind::Doc).then(|| token.text[2..].starts_with('!'));
+    let style =
+        |token: &Token| (token.kind == TokenKind::Doc).then(|| token.text[2..].starts_with('!'));
     for run in tokens.chunk_by(|a, b| style(a).is_some() && style(a) == style(b)) {
-        if run[0].kind == Kind::Doc && !run.iter().any(|line| is_notice(line.text)) {
+        if run[0].kind == TokenKind::Doc && !run.iter().any(|line| is_notice(line.text)) {
             run.iter().for_each(|line| edits.remove(line.range()));
         }
     }
@@ -146,7 +152,7 @@ fn drop_docs(tokens: &[Token], edits: &mut Edits) {
 
 /// Finds the syntax that a false `cfg` is attached to. Where it is not found, as inside a macro,
 /// the attribute stays and the compiler removes the code.
-struct Disabled<'a> {
+struct DisabledCode<'a> {
     text: &'a str,
     /// For each false `cfg`, where the attributes and docs that it stands among begin.
     starts: BTreeSet<usize>,
@@ -167,7 +173,7 @@ macro_rules! visit_unless_disabled {
     )*};
 }
 
-impl Visit<'_> for Disabled<'_> {
+impl Visit<'_> for DisabledCode<'_> {
     visit_unless_disabled! {
         visit_item: Item,
         visit_impl_item: ImplItem,
@@ -186,7 +192,7 @@ fn run_start(at: Cursor) -> usize {
     loop {
         first -= match &at.siblings[..first] {
             [.., hash, group] if hash.text == "#" && group.head() == "[" => 2,
-            [.., doc] if doc.kind == Kind::Doc && !doc.text[2..].starts_with('!') => 1,
+            [.., doc] if doc.kind == TokenKind::Doc && !doc.text[2..].starts_with('!') => 1,
             _ => return at.siblings[first].start,
         };
     }

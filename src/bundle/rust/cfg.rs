@@ -3,13 +3,13 @@
 use super::tokens::Token;
 
 #[derive(Debug, PartialEq, Eq)]
-pub enum Truth {
+pub enum CfgValue {
     Known(bool),
     /// What remains of the predicate once its known parts are taken out.
     Unknown(String),
 }
 
-impl Truth {
+impl CfgValue {
     /// A predicate with this value. `true` and `false` are too new for most judges.
     pub fn predicate(&self) -> &str {
         match self {
@@ -21,37 +21,39 @@ impl Truth {
 }
 
 /// `features` are a library's enabled ones. A solution's are the judge's to choose.
-pub fn evaluate(predicate: &[Token], features: Option<&[String]>) -> Truth {
+pub fn evaluate(predicate: &[Token], features: Option<&[String]>) -> CfgValue {
     let heads: Vec<&str> = predicate.iter().map(Token::head).collect();
     match (&heads[..], features) {
         ([.., ","], _) => evaluate(&predicate[..heads.len() - 1], features),
-        (["true"], _) => Truth::Known(true),
-        (["false" | "test" | "doc" | "doctest" | "clippy" | "miri"], _) => Truth::Known(false),
+        (["true"], _) => CfgValue::Known(true),
+        (["false" | "test" | "doc" | "doctest" | "clippy" | "miri"], _) => CfgValue::Known(false),
         (["feature", "=", name], Some(features)) if name.starts_with('"') => {
-            Truth::Known(features.iter().any(|it| it == name.trim_matches('"')))
+            CfgValue::Known(features.iter().any(|it| it == name.trim_matches('"')))
         }
         (["not", "("], _) => match evaluate(&predicate[1].children, features) {
-            Truth::Known(value) => Truth::Known(!value),
-            Truth::Unknown(rest) => Truth::Unknown(format!("not({rest})")),
+            CfgValue::Known(value) => CfgValue::Known(!value),
+            CfgValue::Unknown(rest) => CfgValue::Unknown(format!("not({rest})")),
         },
         ([operator @ ("all" | "any"), "("], _) => {
             let decisive = *operator == "any";
             let mut unknown = Vec::new();
             for operand in arguments(&predicate[1]) {
                 match evaluate(operand, features) {
-                    Truth::Known(value) if value == decisive => return Truth::Known(decisive),
-                    Truth::Known(_) => {}
-                    Truth::Unknown(rest) => unknown.push(rest),
+                    CfgValue::Known(value) if value == decisive => {
+                        return CfgValue::Known(decisive);
+                    }
+                    CfgValue::Known(_) => {}
+                    CfgValue::Unknown(rest) => unknown.push(rest),
                 }
             }
             match &unknown[..] {
-                [] => Truth::Known(!decisive),
+                [] => CfgValue::Known(!decisive),
                 // In a macro, `$($each),*` stands for any number of operands.
-                [only] if !only.contains('$') => Truth::Unknown(only.clone()),
-                _ => Truth::Unknown(format!("{operator}({})", unknown.join(", "))),
+                [only] if !only.contains('$') => CfgValue::Unknown(only.clone()),
+                _ => CfgValue::Unknown(format!("{operator}({})", unknown.join(", "))),
             }
         }
-        _ => Truth::Unknown(spell(predicate)),
+        _ => CfgValue::Unknown(spell(predicate)),
     }
 }
 
@@ -99,6 +101,6 @@ mod tests {
     fn a_solutions_features_are_left_to_the_judge() {
         let predicate = r#"feature = "contest""#;
         let truth = evaluate(&lex(predicate).unwrap(), None);
-        assert_eq!(truth, Truth::Unknown(predicate.into()));
+        assert_eq!(truth, CfgValue::Unknown(predicate.into()));
     }
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::edits::indentation;
 use super::lexer::lex;
-use super::tokens::{Kind, Token, walk};
+use super::tokens::{Token, TokenKind, walk};
 
 const INDENT: usize = 4;
 
@@ -62,7 +62,7 @@ fn lines<'a>(text: &'a str, tokens: &[Token]) -> Vec<Line<'a>> {
     let inside = |token: &Token| -> Range<usize> { token.start + 1..token.end() };
     walk(tokens, &mut |at| {
         let token = at.token();
-        if token.kind == Kind::Literal {
+        if token.kind == TokenKind::Literal {
             (lines.range_mut(inside(token))).for_each(|(_, line)| line.in_literal = true);
         } else if let (true, Some(first)) = (at.is_module_body(), token.children.first()) {
             let outer = indentation(text, token.start).len();

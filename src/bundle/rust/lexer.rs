@@ -5,7 +5,7 @@
 
 use std::fmt;
 
-use super::tokens::{Kind, Token};
+use super::tokens::{Token, TokenKind};
 
 /// The deepest nesting of brackets that is accepted.
 const MAX_DEPTH: usize = 256;
@@ -52,7 +52,7 @@ pub fn lex(source: &str) -> Result<Vec<Token<'_>>, LexError> {
                     return Err(error(at, format!("unexpected `{}`", &rest[..1])));
                 };
                 (start, children) = (opening, std::mem::replace(&mut tokens, outer));
-                (Some(Kind::Group), 1)
+                (Some(TokenKind::Group), 1)
             }
             Some(_) => {
                 piece(rest).ok_or_else(|| error(at, "this literal or comment never ends".into()))?
@@ -68,35 +68,37 @@ pub fn lex(source: &str) -> Result<Vec<Token<'_>>, LexError> {
 }
 
 /// The kind and length of what `text` starts with. A plain comment has no kind.
-fn piece(text: &str) -> Option<(Option<Kind>, usize)> {
-    let literal = |end: usize| Some((Some(Kind::Literal), word_end(text, end)));
+fn piece(text: &str) -> Option<(Option<TokenKind>, usize)> {
+    let literal = |end: usize| Some((Some(TokenKind::Literal), word_end(text, end)));
     let word = word_end(text, 0);
     match (&text[..word], &text.as_bytes()[word..]) {
         ("", [b'/', b'/', rest @ ..]) => {
             let doc = matches!(rest, [b'!' | b'/', ..]) && !rest.starts_with(b"//");
-            Some((doc.then_some(Kind::Doc), text.find('\n').unwrap_or(text.len())))
+            Some((doc.then_some(TokenKind::Doc), text.find('\n').unwrap_or(text.len())))
         }
         ("", [b'/', b'*', rest @ ..]) => {
             let doc = matches!(rest, [b'!' | b'*', ..]) && !matches!(rest, [b'*', b'*' | b'/', ..]);
-            Some((doc.then_some(Kind::Doc), block_comment_end(text.as_bytes())?))
+            Some((doc.then_some(TokenKind::Doc), block_comment_end(text.as_bytes())?))
         }
-        ("", [b':', b':', ..]) => Some((Some(Kind::Punct), 2)),
-        ("", [b'\'', ..]) if is_lifetime(text) => Some((Some(Kind::Lifetime), word_end(text, 1))),
+        ("", [b':', b':', ..]) => Some((Some(TokenKind::Punct), 2)),
+        ("", [b'\'', ..]) if is_lifetime(text) => {
+            Some((Some(TokenKind::Lifetime), word_end(text, 1)))
+        }
         ("" | "b" | "c", [b'"', ..]) | ("" | "b", [b'\'', ..]) => {
             literal(quoted_end(text.as_bytes(), word)?)
         }
         ("r" | "br" | "cr", [b'"' | b'#', ..]) => {
             let body = text[word..].trim_start_matches('#');
             let Some(body) = body.strip_prefix('"') else {
-                return Some((Some(Kind::Word), word_end(text, word + 1)));
+                return Some((Some(TokenKind::Word), word_end(text, word + 1)));
             };
             let start = text.len() - body.len();
             let closer = format!("\"{}", &text[word..start - 1]);
             literal(start + body.find(&closer)? + closer.len())
         }
-        ("", _) => Some((Some(Kind::Punct), 1)),
+        ("", _) => Some((Some(TokenKind::Punct), 1)),
         _ if text.as_bytes()[0].is_ascii_digit() => literal(number_end(text, word)),
-        _ => Some((Some(Kind::Word), word)),
+        _ => Some((Some(TokenKind::Word), word)),
     }
 }
 

@@ -11,18 +11,18 @@ use super::attributes;
 use super::edits::{Edits, indentation, line_start};
 use super::lexer::lex;
 use super::tokens::{Cursor, Token, cursors};
-use crate::bundle::sources::{MAX_INCLUDE_DEPTH, Sources, utf8};
+use crate::bundle::sources::{MAX_INCLUDE_DEPTH, SourceReader, utf8};
 use crate::disk::shown;
 
 /// Whose code a file is.
 #[derive(Clone, Copy)]
-pub enum Role<'a> {
+pub enum CrateRole<'a> {
     Solution,
     /// With its enabled features.
     Library(&'a [String]),
 }
 
-impl<'a> Role<'a> {
+impl<'a> CrateRole<'a> {
     pub fn features(self) -> Option<&'a [String]> {
         match self {
             Self::Solution => None,
@@ -31,19 +31,19 @@ impl<'a> Role<'a> {
     }
 }
 
-pub fn load(root: &Path, role: Role, sources: &mut Sources) -> Result<String> {
+pub fn load(root: &Path, role: CrateRole, sources: &mut SourceReader) -> Result<String> {
     let mut loader = Loader { role, sources, depth: 0 };
     loader.file(root, folder(root), false)
 }
 
 struct Loader<'a> {
-    role: Role<'a>,
-    sources: &'a mut Sources,
+    role: CrateRole<'a>,
+    sources: &'a mut SourceReader,
     depth: usize,
 }
 
 /// A file that is being loaded.
-struct Current<'a> {
+struct SourceFile<'a> {
     path: &'a Path,
     text: &'a str,
     /// The ranges that `cfg` has removed, in order.
@@ -53,7 +53,7 @@ struct Current<'a> {
 
 /// Where the modules declared at some point of a file are looked for.
 #[derive(Clone)]
-struct Place {
+struct ModuleFolders {
     /// The folder of `name.rs` and `name/mod.rs`.
     modules: PathBuf,
     /// The folder that `#[path]` is relative to.
@@ -77,15 +77,20 @@ impl Loader<'_> {
         })?;
         let mut edits = Edits::new(text);
         let disabled = attributes::settle(text, &tokens, &syntax, self.role, &mut edits);
-        let mut current = Current { path, text, disabled, edits };
-        let place = Place { modules, paths: folder(path), conditional };
+        let mut current = SourceFile { path, text, disabled, edits };
+        let place = ModuleFolders { modules, paths: folder(path), conditional };
         self.depth += 1;
         self.inline_all(&tokens, &place, &mut current)?;
         self.depth -= 1;
         Ok(current.edits.apply())
     }
 
-    fn inline_all(&mut self, tokens: &[Token], place: &Place, file: &mut Current) -> Result<()> {
+    fn inline_all(
+        &mut self,
+        tokens: &[Token],
+        place: &ModuleFolders,
+        file: &mut SourceFile,
+    ) -> Result<()> {
         for at in cursors(tokens) {
             let token = at.token();
             let after = file.disabled.partition_point(|it| it.end <= token.start);
@@ -102,7 +107,7 @@ impl Loader<'_> {
         Ok(())
     }
 
-    fn module(&mut self, at: Cursor, place: &Place, file: &mut Current) -> Result<()> {
+    fn module(&mut self, at: Cursor, place: &ModuleFolders, file: &mut SourceFile) -> Result<()> {
         let (Ok(name), Some(body)) = (syn::parse_str::<syn::Ident>(at.peek(1)), at.get(2)) else {
             return Ok(());
         };
@@ -131,7 +136,7 @@ impl Loader<'_> {
         let nested = place.modules.join(&name);
         if body.text != ";" {
             let modules = chosen.unwrap_or(nested);
-            let place = Place { paths: modules.clone(), modules, conditional };
+            let place = ModuleFolders { paths: modules.clone(), modules, conditional };
             return self.inline_all(&body.children, &place, file);
         }
         let candidates = match chosen {
@@ -158,7 +163,7 @@ impl Loader<'_> {
 
     /// Inlines an `include!`, `include_str!` or `include_bytes!` of a file that exists. Any other
     /// is left for the compiler, which knows whether it matters.
-    fn include(&mut self, at: Cursor, file: &mut Current) -> Result<()> {
+    fn include(&mut self, at: Cursor, file: &mut SourceFile) -> Result<()> {
         let Some(arguments) = at.macro_arguments() else {
             return Ok(());
         };

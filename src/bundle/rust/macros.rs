@@ -7,19 +7,19 @@
 use std::collections::BTreeMap;
 
 use super::cfg::spell;
-use super::reroot::Placed;
+use super::paths::LoadedLibrary;
 use super::tokens::{Cursor, Token, cursors};
 
 /// Each exported macro, with the `cfg` predicates over each of its definitions.
-pub type Exported = BTreeMap<String, Vec<Vec<String>>>;
+pub type ExportedMacros = BTreeMap<String, Vec<Vec<String>>>;
 
-pub fn exported(tokens: &[Token]) -> Exported {
-    let mut found = Exported::new();
+pub fn exported(tokens: &[Token]) -> ExportedMacros {
+    let mut found = ExportedMacros::new();
     collect(tokens, &[], &mut found);
     found
 }
 
-fn collect(tokens: &[Token], conditions: &[String], found: &mut Exported) {
+fn collect(tokens: &[Token], conditions: &[String], found: &mut ExportedMacros) {
     for at in cursors(tokens) {
         if at.is_macro_body() {
             if at.attribute(-3, "macro_export").is_some() {
@@ -44,12 +44,12 @@ fn predicates(at: Cursor, keyword: isize) -> Vec<String> {
     attributes.into_iter().filter_map(predicate).collect()
 }
 
-pub fn unique_name(library: &Placed, name: &str) -> String {
+pub fn unique_name(library: &LoadedLibrary, name: &str) -> String {
     format!("__{}_{}", library.module, name.trim_start_matches("r#"))
 }
 
 /// The lines that end a library's module.
-pub fn reexports(library: &Placed) -> String {
+pub fn reexports(library: &LoadedLibrary) -> String {
     let mut lines = String::new();
     for (name, definitions) in &library.macros {
         if definitions.iter().all(|conditions| !conditions.is_empty()) {

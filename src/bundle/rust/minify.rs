@@ -3,14 +3,14 @@
 use anyhow::Result;
 
 use super::lexer::lex;
-use super::tokens::{Kind, Token};
+use super::tokens::{Token, TokenKind};
 use crate::bundle::is_notice;
 
 /// Past this many bytes, the next space becomes a line break: editors choke on endless lines.
 const LINE_BYTES: usize = 200;
 
 /// Neighbours that would be read as one operator, or as the start or end of a comment.
-const GLUED: [&str; 28] = [
+const MERGING_PAIRS: [&str; 28] = [
     "&&", "||", "<<", ">>", "<-", "->", "=>", "==", "!=", "<=", ">=", "+=", "-=", "*=", "/=", "%=",
     "^=", "&=", "|=", "..", ".=", "::", "//", "/*", "*/", "##", "#\"", "$$",
 ];
@@ -36,11 +36,11 @@ impl<'a> Printer<'a> {
         for token in tokens {
             self.print(token.start, token.head());
             match token.kind {
-                Kind::Group => {
+                TokenKind::Group => {
                     self.tokens(&token.children);
                     self.print(token.end() - 1, &token.text[token.text.len() - 1..]);
                 }
-                Kind::Doc => self.break_line(),
+                TokenKind::Doc => self.break_line(),
                 _ => {}
             }
         }
@@ -81,7 +81,7 @@ fn would_merge(before: &str, after: &str) -> bool {
     let after_number = before.starts_with(|c: char| c.is_ascii_digit());
     wordy(left) && wordy(right)
         || after_number && (right == '.' || left == '.' && wordy(right))
-        || GLUED.iter().any(|pair| pair.chars().eq([left, right]))
+        || MERGING_PAIRS.iter().any(|pair| pair.chars().eq([left, right]))
 }
 
 #[cfg(test)]

@@ -14,8 +14,8 @@ mod load;
 mod macros;
 mod minify;
 mod names;
+mod paths;
 mod prune;
-mod reroot;
 mod tokens;
 
 use std::collections::BTreeSet;
@@ -23,13 +23,13 @@ use std::{panic, thread};
 
 use anyhow::{Result, bail};
 
-use super::sources::Sources;
-use super::{Bundle, Library, Pruning, Request};
+use super::sources::SourceReader;
+use super::{Bundle, BundleRequest, Library, Pruning};
 use crate::disk::shown;
 use crate::model::{escaped, truncated};
 use lexer::lex;
-use load::Role;
-use reroot::Placed;
+use load::CrateRole;
+use paths::LoadedLibrary;
 
 /// Room for syn, which recurses once for each operator of a long expression.
 const STACK_BYTES: usize = 512 << 20;
@@ -39,7 +39,7 @@ pub const BANNER: &str = "// The library code that the solution above uses.\n";
 /// A library's warnings are not the solution's, and `static_mut_refs` is an error from 2024 on.
 const ALLOW: &str = "#[allow(warnings, unused, static_mut_refs)]";
 
-pub fn bundle(request: &Request) -> Result<Bundle> {
+pub fn bundle(request: &BundleRequest) -> Result<Bundle> {
     // The thread also bounds the life of proc-macro2's copy of each text that it has lexed.
     thread::scope(|scope| {
         let worker = thread::Builder::new()
@@ -49,20 +49,20 @@ pub fn bundle(request: &Request) -> Result<Bundle> {
     })
 }
 
-fn assemble(request: &Request) -> Result<Bundle> {
-    let mut sources = Sources::default();
-    let solution = load::load(request.solution, Role::Solution, &mut sources)?;
+fn assemble(request: &BundleRequest) -> Result<Bundle> {
+    let mut sources = SourceReader::default();
+    let solution = load::load(request.solution, CrateRole::Solution, &mut sources)?;
     let libraries = load_libraries(&solution, request.libraries, &mut sources)?;
 
-    let mut solution = reroot::reroot(&solution, None, &libraries)?.text;
+    let mut solution = paths::rewrite(&solution, None, &libraries)?.text;
     let mut library = String::new();
     let mut macro_crates = BTreeSet::new();
-    for placed in &libraries {
-        let rerooted = reroot::reroot(&placed.text, Some(placed), &libraries)?;
-        let (module, body) = (&placed.module, rerooted.text.trim());
-        let exports = macros::reexports(placed);
+    for loaded in &libraries {
+        let rewritten = paths::rewrite(&loaded.text, Some(loaded), &libraries)?;
+        let (module, body) = (&loaded.module, rewritten.text.trim());
+        let exports = macros::reexports(loaded);
         library += &format!("\n{ALLOW}\npub mod {module} {{\n{body}\n{exports}}}\n");
-        macro_crates.extend(rerooted.macro_crates);
+        macro_crates.extend(rewritten.macro_crates);
     }
 
     let provided = BTreeSet::from_iter(request.judge_crates.iter().cloned());
@@ -91,17 +91,17 @@ fn assemble(request: &Request) -> Result<Bundle> {
 fn load_libraries<'a>(
     solution: &str,
     available: &'a [Library],
-    sources: &mut Sources,
-) -> Result<Vec<Placed<'a>>> {
+    sources: &mut SourceReader,
+) -> Result<Vec<LoadedLibrary<'a>>> {
     let tokens = lex(solution)?;
     let taken = names::declared(&tokens);
     let roots = names::path_roots(&tokens);
     let mut wanted: Vec<&Library> = available.iter().collect();
     wanted.retain(|library| roots.iter().any(|root| root.name == library.name));
 
-    let mut placed: Vec<Placed> = Vec::new();
-    while let Some(&library) = wanted.get(placed.len()) {
-        let text = load::load(&library.root, Role::Library(&library.features), sources)?;
+    let mut loaded: Vec<LoadedLibrary> = Vec::new();
+    while let Some(&library) = wanted.get(loaded.len()) {
+        let text = load::load(&library.root, CrateRole::Library(&library.features), sources)?;
         let tokens = lex(&text)?;
         let roots = names::path_roots(&tokens);
         for other in available {
@@ -117,14 +117,14 @@ fn load_libraries<'a>(
             module += "_lib";
         }
         let macros = macros::exported(&tokens);
-        placed.push(Placed { library, module, macros, text });
+        loaded.push(LoadedLibrary { library, module, macros, text });
     }
-    Ok(placed)
+    Ok(loaded)
 }
 
 /// Which of `crates` the code needs. The judge must provide each.
 fn imports(
-    request: &Request,
+    request: &BundleRequest,
     solution: &str,
     library: &str,
     crates: &BTreeSet<String>,
@@ -150,7 +150,7 @@ fn imports(
 }
 
 /// The whole file, and whether its library is minified.
-fn join(request: &Request, solution: String, library: &str) -> Result<(String, bool)> {
+fn join(request: &BundleRequest, solution: String, library: &str) -> Result<(String, bool)> {
     if library.trim().is_empty() {
         return Ok((solution, false));
     }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::cfg::arguments;
-use super::tokens::{Cursor, Kind, Token, cursors, walk};
+use super::tokens::{Cursor, Token, TokenKind, cursors, walk};
 
 /// Keywords that can stand directly before a path's leading `::`.
 const BEFORE_PATHS: [&str; 17] = [
@@ -17,7 +17,7 @@ pub fn is_standard(root: &str) -> bool {
 
 /// The first name of a path: a crate, or something in scope.
 #[derive(Clone, Copy)]
-pub struct Root<'a> {
+pub struct PathRoot<'a> {
     pub name: &'a str,
     /// Where the path starts, a leading `::` included.
     pub start: usize,
@@ -26,7 +26,7 @@ pub struct Root<'a> {
     pub global: bool,
 }
 
-impl<'a> Root<'a> {
+impl<'a> PathRoot<'a> {
     fn new(name: &Token<'a>, colons: Option<&Token>) -> Self {
         Self {
             name: name.text,
@@ -38,16 +38,16 @@ impl<'a> Root<'a> {
 }
 
 /// The root of the path of several names that starts here, outside a `use`.
-pub fn path_root<'a>(at: Cursor<'_, 'a>) -> Option<Root<'a>> {
-    if at.token().kind != Kind::Word || at.peek(1) != "::" || at.peek(2) == "<" {
+pub fn path_root<'a>(at: Cursor<'_, 'a>) -> Option<PathRoot<'a>> {
+    if at.token().kind != TokenKind::Word || at.peek(1) != "::" || at.peek(2) == "<" {
         return None;
     }
-    let continues = |it: &Token| it.kind == Kind::Word && !BEFORE_PATHS.contains(&it.text);
+    let continues = |it: &Token| it.kind == TokenKind::Word && !BEFORE_PATHS.contains(&it.text);
     match at.peek(-1) {
         "$" => None,
         "::" if at.get(-2).is_some_and(continues) => None,
-        "::" => Some(Root::new(at.token(), at.get(-1))),
-        _ => Some(Root::new(at.token(), None)),
+        "::" => Some(PathRoot::new(at.token(), at.get(-1))),
+        _ => Some(PathRoot::new(at.token(), None)),
     }
 }
 
@@ -57,16 +57,18 @@ pub fn use_tree<'t, 'a>(at: Cursor<'t, 'a>) -> Option<&'t [Token<'a>]> {
 }
 
 /// Each root of a `use` tree, with the tokens that follow it.
-pub fn use_roots<'t, 'a>(tree: &'t [Token<'a>]) -> Vec<(Root<'a>, &'t [Token<'a>])> {
+pub fn use_roots<'t, 'a>(tree: &'t [Token<'a>]) -> Vec<(PathRoot<'a>, &'t [Token<'a>])> {
     match tree {
         [group] => match group.kind {
-            Kind::Group => arguments(group).flat_map(use_roots).collect(),
-            _ => vec![(Root::new(group, None), &[])],
+            TokenKind::Group => arguments(group).flat_map(use_roots).collect(),
+            _ => vec![(PathRoot::new(group, None), &[])],
         },
-        [colons, name, rest @ ..] if colons.text == "::" && name.kind == Kind::Word => {
-            vec![(Root::new(name, Some(colons)), rest)]
+        [colons, name, rest @ ..] if colons.text == "::" && name.kind == TokenKind::Word => {
+            vec![(PathRoot::new(name, Some(colons)), rest)]
         }
-        [name, rest @ ..] if name.kind == Kind::Word => vec![(Root::new(name, None), rest)],
+        [name, rest @ ..] if name.kind == TokenKind::Word => {
+            vec![(PathRoot::new(name, None), rest)]
+        }
         _ => Vec::new(),
     }
 }
@@ -74,8 +76,8 @@ pub fn use_roots<'t, 'a>(tree: &'t [Token<'a>]) -> Vec<(Root<'a>, &'t [Token<'a>
 /// The names that the rest of a `use` tree binds, after the segment `parent`.
 fn bindings<'a>(parent: &'a str, rest: &[Token<'a>]) -> Vec<&'a str> {
     match rest {
-        [path @ .., group] if group.kind == Kind::Group => {
-            let last = path.iter().rfind(|it| it.kind == Kind::Word);
+        [path @ .., group] if group.kind == TokenKind::Group => {
+            let last = path.iter().rfind(|it| it.kind == TokenKind::Word);
             let parent = last.map_or(parent, |it| it.text);
             arguments(group).flat_map(|tree| bindings(parent, tree)).collect()
         }
@@ -102,7 +104,7 @@ pub fn declared<'a>(tokens: &[Token<'a>]) -> HashSet<&'a str> {
 }
 
 /// The root of every path, at any depth, and the crate of every `extern crate`.
-pub fn path_roots<'a>(tokens: &[Token<'a>]) -> Vec<Root<'a>> {
+pub fn path_roots<'a>(tokens: &[Token<'a>]) -> Vec<PathRoot<'a>> {
     let mut roots = Vec::new();
     collect_roots(tokens, true, &mut roots);
     roots
@@ -110,7 +112,7 @@ pub fn path_roots<'a>(tokens: &[Token<'a>]) -> Vec<Root<'a>> {
 
 /// The places where one of `crates` is certainly needed. A name that any scope declares may mean
 /// something else, and code under a `cfg` or in a macro's definition may never be compiled.
-pub fn crates_needed<'a>(tokens: &[Token<'a>], crates: &BTreeSet<String>) -> Vec<Root<'a>> {
+pub fn crates_needed<'a>(tokens: &[Token<'a>], crates: &BTreeSet<String>) -> Vec<PathRoot<'a>> {
     let mut roots = Vec::new();
     collect_roots(tokens, false, &mut roots);
     let mut local = declared(tokens);
@@ -119,7 +121,7 @@ pub fn crates_needed<'a>(tokens: &[Token<'a>], crates: &BTreeSet<String>) -> Vec
     roots
 }
 
-fn collect_roots<'a>(tokens: &[Token<'a>], uncertain_too: bool, roots: &mut Vec<Root<'a>>) {
+fn collect_roots<'a>(tokens: &[Token<'a>], uncertain_too: bool, roots: &mut Vec<PathRoot<'a>>) {
     let mut next = 0;
     for at in cursors(tokens) {
         if at.index < next || at.is_macro_body() && !uncertain_too {
@@ -135,7 +137,7 @@ fn collect_roots<'a>(tokens: &[Token<'a>], uncertain_too: bool, roots: &mut Vec<
             roots.extend(use_roots(tree).into_iter().map(|(root, _)| root));
             next = at.index + tree.len() + 1;
         } else if (at.peek(-2), at.peek(-1)) == ("extern", "crate") {
-            roots.push(Root::new(token, None));
+            roots.push(PathRoot::new(token, None));
         } else {
             roots.extend(path_root(at));
             collect_roots(&token.children, uncertain_too, roots);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum TokenKind {
     /// An identifier or a keyword.
     Word,
     Lifetime,
@@ -18,7 +18,7 @@ pub enum Kind {
 
 #[derive(Debug)]
 pub struct Token<'a> {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub text: &'a str,
     pub start: usize,
     pub children: Vec<Token<'a>>,
@@ -36,7 +36,7 @@ impl<'a> Token<'a> {
     /// The text, or only the opening bracket of a group.
     pub fn head(&self) -> &'a str {
         match self.kind {
-            Kind::Group => &self.text[..1],
+            TokenKind::Group => &self.text[..1],
             _ => self.text,
         }
     }
@@ -72,8 +72,8 @@ impl<'t, 'a> Cursor<'t, 'a> {
     /// The arguments, if this is the name in a macro call.
     pub fn macro_arguments(self) -> Option<&'t Token<'a>> {
         let keyword = matches!(self.peek(0), "if" | "while" | "match" | "return" | "in" | "break");
-        let call = self.token().kind == Kind::Word && !keyword && self.peek(1) == "!";
-        self.get(2).filter(|it| call && it.kind == Kind::Group)
+        let call = self.token().kind == TokenKind::Word && !keyword && self.peek(1) == "!";
+        self.get(2).filter(|it| call && it.kind == TokenKind::Group)
     }
 
     pub fn is_macro_arguments(self) -> bool {
@@ -86,7 +86,7 @@ impl<'t, 'a> Cursor<'t, 'a> {
     }
 
     pub fn is_macro_body(self) -> bool {
-        self.token().kind == Kind::Group && self.peek(-3) == "macro_rules"
+        self.token().kind == TokenKind::Group && self.peek(-3) == "macro_rules"
     }
 
     /// The `[...]` of each attribute of the item whose keyword is `offset` tokens away.
@@ -100,7 +100,7 @@ impl<'t, 'a> Cursor<'t, 'a> {
         let mut attributes = Vec::new();
         while let Some(token) = self.get(at) {
             match (self.peek(at - 1), token.head()) {
-                _ if token.kind == Kind::Doc => at -= 1,
+                _ if token.kind == TokenKind::Doc => at -= 1,
                 ("#", "[") => {
                     attributes.push(token);
                     at -= 2;

@@ -32,7 +32,7 @@ pub enum Fact<'a> {
 pub type Condition<'a> = Vec<Vec<Fact<'a>>>;
 
 #[derive(Default)]
-pub struct Network<'a> {
+pub struct RuleSet<'a> {
     rules: Vec<Rule<'a>>,
     /// For each fact, the rules that wait for it, each with the list that it would satisfy.
     waiting: HashMap<Fact<'a>, Vec<(usize, usize)>>,
@@ -43,7 +43,7 @@ struct Rule<'a> {
     consequences: Vec<Fact<'a>>,
 }
 
-impl<'a> Network<'a> {
+impl<'a> RuleSet<'a> {
     pub fn add(&mut self, condition: Condition<'a>, consequences: Vec<Fact<'a>>) {
         let rule = self.rules.len();
         self.rules.push(Rule { unmet: (0..condition.len()).collect(), consequences });

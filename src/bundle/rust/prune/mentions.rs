@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::super::names::is_standard;
-use super::super::tokens::{Kind, Token, cursors};
+use super::super::tokens::{Token, TokenKind, cursors};
 use super::facts::{Fact, Module};
 
 /// Every mention of a text, in order.
@@ -44,9 +44,9 @@ impl<'a> Mentions<'a> {
             };
             let mention = |name| Mention { at: token.start, name, position, in_macro_body };
             match token.kind {
-                Kind::Word if matches!(at.peek(-1), "fn" | "$") => {}
-                Kind::Word => self.0.push(mention(token.text.trim_start_matches("r#"))),
-                Kind::Literal => self.0.extend(format_names(token.text).map(mention)),
+                TokenKind::Word if matches!(at.peek(-1), "fn" | "$") => {}
+                TokenKind::Word => self.0.push(mention(token.text.trim_start_matches("r#"))),
+                TokenKind::Literal => self.0.extend(format_names(token.text).map(mention)),
                 _ => {
                     let in_macro_body = in_macro_body || at.is_macro_body();
                     self.collect(&token.children, in_macro_body, in_use && !standard);
@@ -56,8 +56,8 @@ impl<'a> Mentions<'a> {
     }
 
     fn within(&self, range: Range<usize>) -> &[Mention<'a>] {
-        let index = |offset| self.0.partition_point(|it| it.at < offset);
-        &self.0[index(range.start)..index(range.end)]
+        let position = |offset| self.0.partition_point(|it| it.at < offset);
+        &self.0[position(range.start)..position(range.end)]
     }
 
     pub fn names(&self, range: Range<usize>) -> impl Iterator<Item = &'a str> {

@@ -4,10 +4,10 @@
 //! which mentions make it live, and a live piece mentions more. A rule errs towards keeping,
 //! because code can still compile without an impl that it needed, and then behave differently.
 
-mod catalogue;
 mod facts;
 mod impls;
 mod imports;
+mod index;
 mod mentions;
 mod rules;
 
@@ -18,10 +18,10 @@ use anyhow::Result;
 use super::edits::Edits;
 use super::lexer::lex;
 use crate::bundle::Pruning;
-use catalogue::Catalogue;
 use facts::{Fact, ROOT};
+use index::Index;
 use mentions::Mentions;
-use rules::{Piece, Rules};
+use rules::{Piece, RuleBuilder};
 
 /// Prunes `library`, a text of modules. `missing` are the crates that the judge lacks.
 pub fn prune(
@@ -32,14 +32,14 @@ pub fn prune(
 ) -> Result<String> {
     let file: syn::File = syn::parse_str(library)?;
     let mentions = Mentions::new(&lex(library)?);
-    let catalogue = Catalogue::new(library, &file.items);
-    let mut rules = Rules::new(&catalogue, &mentions, level, missing);
+    let index = Index::new(library, &file.items);
+    let mut rules = RuleBuilder::new(&index, &mentions, level, missing);
     let pieces = rules.add_items(&file.items, ROOT);
 
     let in_solution = Mentions::new(&lex(solution)?);
     let mut given = in_solution.facts(0..solution.len(), &[ROOT]);
     given.extend([Fact::Reached(ROOT), Fact::Named("main", ROOT)]);
-    let live = rules.into_network().solve(given);
+    let live = rules.finish().solve(given);
 
     let mut edits = Edits::new(library);
     remove_dead(&pieces, &|piece| live.contains(&Fact::Live(piece)), &mut edits);

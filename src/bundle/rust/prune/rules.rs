@@ -7,14 +7,14 @@ use syn::spanned::Spanned;
 use syn::{Attribute, Ident, ImplItem, Item, ItemImpl, ItemUse, UseTree, Visibility};
 
 use super::super::names::is_standard;
-use super::catalogue::{self, Catalogue};
-use super::facts::{Condition, Fact, Module, Network, ROOT};
+use super::facts::{Condition, Fact, Module, ROOT, RuleSet};
+use super::index::{self, Index};
 use super::mentions::Mentions;
 use super::{impls, imports};
 use crate::bundle::Pruning;
 
 /// Attributes that put an item to work although nothing names it.
-const SELF_STARTING: [&str; 5] = ["global_allocator", "no_mangle", "export_name", "used", "unsafe"];
+const ALWAYS_USED: [&str; 5] = ["global_allocator", "no_mangle", "export_name", "used", "unsafe"];
 
 /// A stretch of text that stays or goes, known to [`Fact::Live`] by where it starts.
 pub struct Piece<'s> {
@@ -24,28 +24,28 @@ pub struct Piece<'s> {
     pub imports: Option<&'s UseTree>,
 }
 
-pub struct Rules<'r, 'a> {
-    catalogue: &'r Catalogue<'a>,
+pub struct RuleBuilder<'r, 'a> {
+    index: &'r Index<'a>,
     mentions: &'r Mentions<'a>,
     level: Pruning,
     missing: &'r BTreeSet<String>,
-    network: Network<'a>,
+    rules: RuleSet<'a>,
     /// Whether the current module's macros stay in scope after it.
     macro_use: bool,
 }
 
-impl<'r, 'a> Rules<'r, 'a> {
+impl<'r, 'a> RuleBuilder<'r, 'a> {
     pub fn new(
-        catalogue: &'r Catalogue<'a>,
+        index: &'r Index<'a>,
         mentions: &'r Mentions<'a>,
         level: Pruning,
         missing: &'r BTreeSet<String>,
     ) -> Self {
-        Self { catalogue, mentions, level, missing, network: Network::default(), macro_use: false }
+        Self { index, mentions, level, missing, rules: RuleSet::default(), macro_use: false }
     }
 
-    pub fn into_network(self) -> Network<'a> {
-        self.network
+    pub fn finish(self) -> RuleSet<'a> {
+        self.rules
     }
 
     pub fn add_items<'s>(&mut self, items: &'s [Item], module: Module) -> Vec<Piece<'s>> {
@@ -65,13 +65,12 @@ impl<'r, 'a> Rules<'r, 'a> {
                 piece.parts = self.add_members(it, range.start, module);
             }
             _ => {
-                let mut facts =
-                    self.mentions.facts(range.clone(), &self.catalogue.ancestry(module));
+                let mut facts = self.mentions.facts(range.clone(), &self.index.ancestry(module));
                 if let Item::Struct(_) | Item::Enum(_) | Item::Union(_) | Item::Trait(_) = item
-                    && let Some(ident) = catalogue::ident(item)
+                    && let Some(ident) = index::ident(item)
                 {
-                    facts.push(Fact::Defined(self.catalogue.name(ident)));
-                    facts.push(Fact::Live(catalogue::offset(ident)));
+                    facts.push(Fact::Defined(self.index.name(ident)));
+                    facts.push(Fact::Live(index::offset(ident)));
                 }
                 let condition = self.condition(item, range.clone(), module);
                 self.add(range.start, module, condition, facts);
@@ -89,7 +88,7 @@ impl<'r, 'a> Rules<'r, 'a> {
         facts: Vec<Fact<'a>>,
     ) {
         if self.level == Pruning::Modules {
-            (self.network).add(vec![vec![Fact::Reached(module)]], vec![Fact::Live(piece)]);
+            (self.rules).add(vec![vec![Fact::Reached(module)]], vec![Fact::Live(piece)]);
         }
         self.add_exactly(piece, module, condition, facts);
     }
@@ -102,8 +101,8 @@ impl<'r, 'a> Rules<'r, 'a> {
         mut facts: Vec<Fact<'a>>,
     ) {
         facts.push(Fact::Occupied(module));
-        self.network.add(condition, vec![Fact::Live(piece)]);
-        self.network.add(vec![vec![Fact::Live(piece)]], facts);
+        self.rules.add(condition, vec![Fact::Live(piece)]);
+        self.rules.add(vec![vec![Fact::Live(piece)]], facts);
     }
 
     fn add_module<'s>(
@@ -112,12 +111,12 @@ impl<'r, 'a> Rules<'r, 'a> {
         piece: usize,
         parent: Module,
     ) -> Vec<Piece<'s>> {
-        let module = catalogue::offset(&it.ident);
+        let module = index::offset(&it.ident);
         let (reached, occupied) = (Fact::Reached(module), Fact::Occupied(module));
-        let named = vec![Fact::Entered(self.catalogue.name(&it.ident))];
-        (self.network).add(vec![vec![Fact::Reached(parent)], named], vec![reached]);
-        (self.network).add(vec![vec![occupied]], vec![reached, Fact::Occupied(parent)]);
-        (self.network).add(vec![vec![reached]], vec![Fact::Live(piece)]);
+        let named = vec![Fact::Entered(self.index.name(&it.ident))];
+        (self.rules).add(vec![vec![Fact::Reached(parent)], named], vec![reached]);
+        (self.rules).add(vec![vec![occupied]], vec![reached, Fact::Occupied(parent)]);
+        (self.rules).add(vec![vec![reached]], vec![Fact::Live(piece)]);
 
         let outer = std::mem::replace(&mut self.macro_use, has(&it.attrs, &["macro_use"]));
         let items = it.content.as_ref().map_or(&[][..], |(_, items)| items);
@@ -132,12 +131,12 @@ impl<'r, 'a> Rules<'r, 'a> {
             Visibility::Inherited => Fact::Occupied(module),
             _ => Fact::Reached(module),
         };
-        let ancestry = self.catalogue.ancestry(module);
+        let ancestry = self.index.ancestry(module);
         for import in imports::flatten(&it.tree) {
-            let path: Vec<&str> = import.path.iter().map(|it| self.catalogue.name(it)).collect();
+            let path: Vec<&str> = import.path.iter().map(|it| self.index.name(it)).collect();
             let members = match (path.first(), path.last()) {
                 (Some(root), _) if self.missing.contains(*root) => Some(&[][..]),
-                (_, Some(last)) => self.catalogue.members(last),
+                (_, Some(last)) => self.index.members(last),
                 _ => None,
             };
             let mut condition = vec![vec![in_use]];
@@ -159,11 +158,11 @@ impl<'r, 'a> Rules<'r, 'a> {
 
     /// The members of an inherent impl are needed one by one, and the impl only with one of them.
     fn add_members<'s>(&mut self, it: &ItemImpl, piece: usize, module: Module) -> Vec<Piece<'s>> {
-        let ancestry = self.catalogue.ancestry(module);
+        let ancestry = self.index.ancestry(module);
         let header = piece..it.brace_token.span.open().byte_range().start;
         let facts = self.mentions.facts(header, &ancestry);
-        self.network.add(vec![vec![Fact::Live(piece)]], facts);
-        let applies = impls::applies(self.catalogue, it, module);
+        self.rules.add(vec![vec![Fact::Live(piece)]], facts);
+        let applies = impls::applies(self.index, it, module);
         let mut parts = Vec::new();
         for member in &it.items {
             let range = member.span().byte_range();
@@ -173,7 +172,7 @@ impl<'r, 'a> Rules<'r, 'a> {
             })
             | ImplItem::Const(syn::ImplItemConst { vis, ident, .. }) = member
             {
-                condition.push(called(&[self.catalogue.name(ident)], scope(vis, module)));
+                condition.push(called(&[self.index.name(ident)], scope(vis, module)));
             }
             let mut facts = self.mentions.facts(range.clone(), &ancestry);
             facts.push(Fact::Live(piece));
@@ -186,11 +185,11 @@ impl<'r, 'a> Rules<'r, 'a> {
     fn condition(&self, item: &Item, range: Range<usize>, module: Module) -> Condition<'a> {
         let reached = vec![Fact::Reached(module)];
         let (attributes, visibility) = match item {
-            Item::Impl(it) => return impls::applies(self.catalogue, it, module),
+            Item::Impl(it) => return impls::applies(self.index, it, module),
             Item::Macro(it) => {
                 let Some(ident) = &it.ident else {
                     return vec![
-                        [reached, impls::generated(self.catalogue, self.mentions, range, module)]
+                        [reached, impls::generated(self.index, self.mentions, range, module)]
                             .concat(),
                     ];
                 };
@@ -199,7 +198,7 @@ impl<'r, 'a> Rules<'r, 'a> {
             }
             Item::Trait(it) => {
                 let scope = scope(&it.vis, module);
-                let members = called(&self.catalogue.trait_members(it), scope);
+                let members = called(&self.index.trait_members(it), scope);
                 return vec![reached, [self.named(&it.ident, scope), members].concat()];
             }
             Item::Const(it) => (&it.attrs, &it.vis),
@@ -212,22 +211,22 @@ impl<'r, 'a> Rules<'r, 'a> {
             Item::Union(it) => (&it.attrs, &it.vis),
             _ => return vec![reached],
         };
-        match catalogue::ident(item) {
-            _ if has(attributes, &SELF_STARTING) => {
-                vec![vec![self.catalogue.library_reached(module)]]
+        match index::ident(item) {
+            _ if has(attributes, &ALWAYS_USED) => {
+                vec![vec![self.index.library_reached(module)]]
             }
             Some(ident) if ident != "_" => {
                 vec![reached, self.named(ident, scope(visibility, module))]
             }
             // `const _` is a place to hide impls in.
-            _ => vec![
-                [reached, impls::generated(self.catalogue, self.mentions, range, module)].concat(),
-            ],
+            _ => {
+                vec![[reached, impls::generated(self.index, self.mentions, range, module)].concat()]
+            }
         }
     }
 
     fn named(&self, ident: &Ident, scope: Module) -> Vec<Fact<'a>> {
-        let name = self.catalogue.name(ident);
+        let name = self.index.name(ident);
         vec![Fact::Named(name, scope), Fact::Expanded(name)]
     }
 }

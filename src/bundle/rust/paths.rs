@@ -6,28 +6,32 @@ use anyhow::Result;
 
 use super::edits::Edits;
 use super::lexer::lex;
-use super::macros::{self, Exported};
-use super::names::{self, Root};
+use super::macros::{self, ExportedMacros};
+use super::names::{self, PathRoot};
 use super::tokens::{Cursor, Token, cursors};
 use crate::bundle::Library;
 
 /// A loaded library, and its place in the bundle.
-pub struct Placed<'a> {
+pub struct LoadedLibrary<'a> {
     pub library: &'a Library,
     /// The library's own name, unless the solution has taken that.
     pub module: String,
-    pub macros: Exported,
+    pub macros: ExportedMacros,
     pub text: String,
 }
 
-pub struct Rerooted {
+pub struct Rewritten {
     pub text: String,
     /// The crates that a library loads macros from, which only the bundle's root may do.
     pub macro_crates: Vec<String>,
 }
 
 /// Rewrites `text`, which is the library `own`, or else the solution.
-pub fn reroot(text: &str, own: Option<&Placed>, libraries: &[Placed]) -> Result<Rerooted> {
+pub fn rewrite(
+    text: &str,
+    own: Option<&LoadedLibrary>,
+    libraries: &[LoadedLibrary],
+) -> Result<Rewritten> {
     let tokens = lex(text)?;
     let escaped = libraries.iter().filter(|other| {
         own.is_none_or(|own| own.library.dependencies.contains(&other.library.name))
@@ -41,24 +45,24 @@ pub fn reroot(text: &str, own: Option<&Placed>, libraries: &[Placed]) -> Result<
         edits: Edits::new(text),
     };
     rewriter.learn_extern_crates(&tokens);
-    rewriter.rewrite(&tokens, Context::default());
-    Ok(Rerooted { text: rewriter.edits.apply(), macro_crates: rewriter.macro_crates })
+    rewriter.rewrite(&tokens, Enclosing::default());
+    Ok(Rewritten { text: rewriter.edits.apply(), macro_crates: rewriter.macro_crates })
 }
 
 struct Rewriter<'a> {
-    own: Option<&'a Placed<'a>>,
+    own: Option<&'a LoadedLibrary<'a>>,
     /// The libraries that this crate can name.
-    crates: HashMap<&'a str, &'a Placed<'a>>,
+    crates: HashMap<&'a str, &'a LoadedLibrary<'a>>,
     /// The names declared by each module and block around the current token, outermost first.
     scopes: Vec<HashSet<&'a str>>,
     /// The macros in textual scope, latest last, each with the library that exports it.
-    macros: Vec<(&'a str, Option<&'a Placed<'a>>)>,
+    macros: Vec<(&'a str, Option<&'a LoadedLibrary<'a>>)>,
     macro_crates: Vec<String>,
     edits: Edits<'a>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Context {
+struct Enclosing {
     /// The index in `scopes` of the innermost module.
     module: usize,
     in_macro: bool,
@@ -83,14 +87,14 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    fn extern_library(&self, at: Cursor) -> Option<&'a Placed<'a>> {
+    fn extern_library(&self, at: Cursor) -> Option<&'a LoadedLibrary<'a>> {
         match at.peek(2) {
             "self" => self.own,
             name => self.crates.get(name).copied(),
         }
     }
 
-    fn rewrite(&mut self, tokens: &[Token<'a>], context: Context) {
+    fn rewrite(&mut self, tokens: &[Token<'a>], enclosing: Enclosing) {
         let mut next = 0;
         for at in cursors(tokens) {
             if at.index < next {
@@ -98,11 +102,11 @@ impl<'a> Rewriter<'a> {
             }
             if let Some(tree) = names::use_tree(at).filter(|_| at.peek(1) != "$") {
                 for (root, rest) in names::use_roots(tree) {
-                    self.import(root, rest, context);
+                    self.import(root, rest, enclosing);
                 }
                 next = at.index + tree.len() + 1;
             } else if (at.peek(0), at.peek(1)) == ("extern", "crate") {
-                self.extern_crate(at, context);
+                self.extern_crate(at, enclosing);
                 next = at.index + 2;
             } else if (at.peek(-1), at.peek(0)) == ("$", "crate") {
                 if let Some(own) = self.own {
@@ -110,30 +114,30 @@ impl<'a> Rewriter<'a> {
                 }
             } else if (at.peek(-1), at.token().text) == ("pub", "(crate)") {
                 // Otherwise the solution's globs and method calls would start to see the item.
-                if let Some(own) = self.own.filter(|_| !context.in_exported_macro) {
+                if let Some(own) = self.own.filter(|_| !enclosing.in_exported_macro) {
                     let scope = format!("(in crate::{})", own.module);
                     self.edits.replace(at.token().range(), scope);
                 }
             } else if let Some(root) = names::path_root(at) {
-                self.path(root, at.peek(2), context);
+                self.path(root, at.peek(2), enclosing);
             } else if at.macro_arguments().is_some() && !matches!(at.peek(-1), "::" | "$") {
-                self.macro_name(at.token().text, at.token().start, context);
+                self.macro_name(at.token().text, at.token().start, enclosing);
             } else if !at.token().children.is_empty() || at.is_macro_body() {
-                self.group(at, context);
+                self.group(at, enclosing);
             }
         }
     }
 
-    fn group(&mut self, at: Cursor<'_, 'a>, mut context: Context) {
+    fn group(&mut self, at: Cursor<'_, 'a>, mut enclosing: Enclosing) {
         if at.is_macro_body() {
-            self.define_macro(at, &mut context);
+            self.define_macro(at, &mut enclosing);
         } else if at.is_module_body() {
-            context.module = self.scopes.len();
+            enclosing.module = self.scopes.len();
         }
         let children = &at.token().children;
         let macros_outside = self.macros.len();
         self.scopes.push(names::declared(children));
-        self.rewrite(children, context);
+        self.rewrite(children, enclosing);
         self.scopes.pop();
         let inner_macro_use =
             cursors(children).any(|it| it.peek(-1) == "!" && it.token().text == "[macro_use]");
@@ -142,30 +146,30 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    fn define_macro(&mut self, body: Cursor<'_, 'a>, context: &mut Context) {
+    fn define_macro(&mut self, body: Cursor<'_, 'a>, enclosing: &mut Enclosing) {
         let Some(name) = body.get(-1) else { return };
         let export = body.attribute(-3, "macro_export");
-        let exporter = self.own.filter(|_| export.is_some() && !context.in_macro);
+        let exporter = self.own.filter(|_| export.is_some() && !enclosing.in_macro);
         if let (Some(own), Some(export)) = (exporter, export) {
             self.edits.replace(name.range(), macros::unique_name(own, name.text));
             self.edits.replace(export.range(), "[macro_export]");
-            context.in_exported_macro = true;
-            context.local_inner_macros = export.text.contains("local_inner_macros");
+            enclosing.in_exported_macro = true;
+            enclosing.local_inner_macros = export.text.contains("local_inner_macros");
         }
-        context.in_macro = true;
+        enclosing.in_macro = true;
         self.macros.push((name.text, exporter));
     }
 
     /// Gives a full path to a macro that is named without one, if it has been renamed or came
     /// from `#[macro_use] extern crate`.
-    fn macro_name(&mut self, name: &str, start: usize, context: Context) {
+    fn macro_name(&mut self, name: &str, start: usize, enclosing: Enclosing) {
         let in_scope = self.macros.iter().rfind(|(known, _)| *known == name);
         let exporter = match in_scope {
-            _ if context.local_inner_macros => self.own,
-            _ if self.is_declared(name, context) => None,
+            _ if enclosing.local_inner_macros => self.own,
+            _ if self.is_declared(name, enclosing) => None,
             Some((_, exporter)) => *exporter,
             // A macro's body is resolved where it is called, by when later ones are in scope.
-            None => (self.own).filter(|own| context.in_macro && own.macros.contains_key(name)),
+            None => (self.own).filter(|own| enclosing.in_macro && own.macros.contains_key(name)),
         };
         if let Some(library) = exporter {
             self.edits.insert(start, format!("crate::{}::", library.module));
@@ -173,24 +177,29 @@ impl<'a> Rewriter<'a> {
     }
 
     /// Rewrites the root of a path whose second name is `second`. Returns the library it names.
-    fn path(&mut self, root: Root, second: &str, context: Context) -> Option<&'a Placed<'a>> {
+    fn path(
+        &mut self,
+        root: PathRoot,
+        second: &str,
+        enclosing: Enclosing,
+    ) -> Option<&'a LoadedLibrary<'a>> {
         if root.name == "crate" {
             // In an exported macro, a plain `crate` is the caller's: the library only if it fits.
             let own = self.own?;
             let fits = self.scopes[0].contains(second) || own.macros.contains_key(second);
-            if fits || !context.in_exported_macro {
+            if fits || !enclosing.in_exported_macro {
                 self.edits.insert(root.end, format!("::{}", own.module));
             }
             return None;
         }
-        let hidden = !root.global && self.is_declared(root.name, context);
+        let hidden = !root.global && self.is_declared(root.name, enclosing);
         let Some(&library) = self.crates.get(root.name).filter(|_| !hidden) else {
             if root.global {
                 self.root_relative(root);
             }
             return None;
         };
-        let in_scope = self.own.is_none() && context.module == 0 && !context.in_macro;
+        let in_scope = self.own.is_none() && enclosing.module == 0 && !enclosing.in_macro;
         if !in_scope || root.global || root.name != library.module {
             let path = format!("crate::{}", library.module);
             self.edits.replace(root.start..root.end, path);
@@ -199,7 +208,7 @@ impl<'a> Rewriter<'a> {
     }
 
     /// In edition 2015, imports and paths with a leading `::` start at the crate's root.
-    fn root_relative(&mut self, root: Root) {
+    fn root_relative(&mut self, root: PathRoot) {
         if let Some(own) = self.own.filter(|own| own.library.edition == 2015)
             && !matches!(root.name, "std" | "core" | "self" | "super" | "crate")
         {
@@ -208,11 +217,11 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    fn import(&mut self, root: Root, rest: &[Token], context: Context) {
+    fn import(&mut self, root: PathRoot, rest: &[Token], enclosing: Enclosing) {
         let second = rest.get(1).map_or("", Token::head);
-        let Some(library) = self.path(root, second, context) else {
+        let Some(library) = self.path(root, second, enclosing) else {
             if rest.first().is_none_or(|it| it.text == "as") {
-                self.macro_name(root.name, root.start, context);
+                self.macro_name(root.name, root.start, enclosing);
             }
             if !root.global {
                 self.root_relative(root);
@@ -228,12 +237,12 @@ impl<'a> Rewriter<'a> {
             _ => None,
         };
         if let Some(end) = end {
-            let name = self.binding(root.name, library, context);
+            let name = self.binding(root.name, library, enclosing);
             self.edits.insert(end, format!(" as {name}"));
         }
     }
 
-    fn extern_crate(&mut self, at: Cursor, context: Context) {
+    fn extern_crate(&mut self, at: Cursor, enclosing: Enclosing) {
         let library = self.extern_library(at);
         if let Some(attribute) = at.attribute(0, "macro_use")
             && (library.is_some() || self.own.is_some())
@@ -242,20 +251,20 @@ impl<'a> Rewriter<'a> {
             self.macro_crates.push(at.peek(2).to_owned());
         }
         if let (Some(library), Some(last)) = (library, at.statement().last()) {
-            let name = self.binding(last.text, library, context);
+            let name = self.binding(last.text, library, enclosing);
             let import = format!("use crate::{} as {name}", library.module);
             self.edits.replace(at.token().start..last.end(), import);
         }
     }
 
     /// The name to import a library under: none where its module already has that name.
-    fn binding<'n>(&self, name: &'n str, library: &Placed, context: Context) -> &'n str {
-        let at_root = self.own.is_none() && context.module == 0;
+    fn binding<'n>(&self, name: &'n str, library: &LoadedLibrary, enclosing: Enclosing) -> &'n str {
+        let at_root = self.own.is_none() && enclosing.module == 0;
         if at_root && name == library.module { "_" } else { name }
     }
 
-    fn is_declared(&self, name: &str, context: Context) -> bool {
-        let scopes = &self.scopes[context.module..];
+    fn is_declared(&self, name: &str, enclosing: Enclosing) -> bool {
+        let scopes = &self.scopes[enclosing.module..];
         scopes.iter().any(|names| names.contains(name))
     }
 }

@@ -11,7 +11,7 @@ use super::facts::{Fact, Module, ROOT};
 use super::imports;
 use super::mentions::Mentions;
 
-pub struct Catalogue<'a> {
+pub struct Index<'a> {
     text: &'a str,
     parents: HashMap<Module, Module>,
     /// Where each struct, enum, union and trait starts, by its module and name.
@@ -26,9 +26,9 @@ pub struct Catalogue<'a> {
     macro_bodies: HashMap<&'a str, Vec<(Module, Range<usize>)>>,
 }
 
-impl<'a> Catalogue<'a> {
+impl<'a> Index<'a> {
     pub fn new(text: &'a str, items: &[Item]) -> Self {
-        let mut catalogue = Self {
+        let mut index = Self {
             text,
             parents: HashMap::new(),
             definitions: HashMap::new(),
@@ -38,8 +38,8 @@ impl<'a> Catalogue<'a> {
             others: HashSet::new(),
             macro_bodies: HashMap::new(),
         };
-        catalogue.add(items, ROOT);
-        catalogue
+        index.add(items, ROOT);
+        index
     }
 
     fn add(&mut self, items: &[Item], module: Module) {
