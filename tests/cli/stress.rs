@@ -100,7 +100,7 @@ fn with_no_reference_only_a_crash_counts() {
 }
 
 #[test]
-fn loose_files_need_only_a_spec() {
+fn standalone_files_need_only_a_spec() {
     let fixture = Fixture::new();
     fixture
         .with_shell_language()
@@ -156,7 +156,7 @@ fn an_interactor_needs_no_reference() {
 }
 
 #[test]
-fn shrinking_answers_to_the_validator() {
+fn shrinking_obeys_the_validator() {
     let fixture = sums(CAPPED_SUM);
     fixture
         .write("problems/p/validator.sh", "read a b; [ $b -ge 2 ]")
@@ -197,7 +197,7 @@ fn a_crash_of_the_generator_or_the_reference_names_it_and_the_seed() {
 }
 
 #[test]
-fn inputs_stay_below_where_the_reference_gives_out() {
+fn inputs_stay_below_where_the_reference_runs_out_of_time() {
     let brute = "read a b; [ $b -gt 9 ] && sleep 60; echo $((a + b))";
     let fixture = problem(&[("main.sh", SUM), ("brute.sh", brute), ("gen.sh", "echo $1 $2")]);
     // Seed 1 has size 4, and seed 5 is the only one of these with a size over 9.
@@ -227,7 +227,7 @@ fn a_failure_that_took_the_output_for_its_own_answer_says_so() {
 }
 
 #[test]
-fn shrinking_stays_inside_the_settings() {
+fn shrinking_obeys_the_set_flags() {
     let spec = "n\na[n]\nwhere\n1 <= n <= 100\n0 <= a <= 9\n";
     let fixture = problem(&[("main.sh", "exit 1"), ("input.spec", spec)]);
     fixture.judge("stress p --set n=50..60 --set a=4..9").exits(1);

@@ -2,7 +2,7 @@
 
 use crate::fixture::{Fixture, Outcome};
 
-const PLANTED: &str = include_str!("programs/classic_bugs.rs");
+const CLASSIC_BUGS: &str = include_str!("programs/classic_bugs.rs");
 
 const ARRAY: &str = "n / a[n] / where / 1 <= n <= 2*10^5 / -10^9 <= a <= 10^9";
 const TESTS: &str = "t / repeat t: /   n /   a[n] / where / 1 <= t <= 10^4 / 1 <= n / sum(n) <= 2*10^5 / 1 <= a <= 10^9";
@@ -14,32 +14,45 @@ const GRAPH: &str =
     "n m / repeat m: u v / where / 1 <= n <= 10^5 / 0 <= m <= 10^5 / 1 <= u, v <= n / simple(u, v)";
 
 /// The verdict and the saved input. Here ` / ` stands for a line break.
-fn hunt(problem: &str, spec: &str, has_brute: bool) -> (String, String) {
+///
+/// A busy machine must not change the result. So the time limit is very high, and when shrinking
+/// runs out of time, it starts again from the smallest input so far.
+fn find_bug(problem: &str, spec: &str, has_brute: bool) -> (String, String) {
     let fixture = Fixture::new();
     fixture
-        .write("problems/p/main.rs", PLANTED)
+        .with_shell_language()
+        .write("problems/p/main.rs", CLASSIC_BUGS)
         .write("problems/p/input.spec", spec.replace(" / ", "\n"));
     if has_brute {
-        fixture.write("problems/p/brute.rs", PLANTED);
+        fixture.write("problems/p/brute.rs", CLASSIC_BUGS);
     }
-    let outcome =
-        Outcome::of(fixture.command("stress p --runs 500 --json").env("PROBLEM", problem));
-    let found = &outcome.exits(1).events("counterexample")[0];
-    let input = fixture.read(found["input"].as_str().unwrap());
-    (found["verdict"].as_str().unwrap().into(), input.trim_end().replace('\n', " / "))
+    let mut previous = String::new();
+    loop {
+        let mut stress = fixture.command("stress p --runs 500 --time-limit 90s --json");
+        let outcome = Outcome::of(stress.env("PROBLEM", problem)).exits(1);
+        let found = &outcome.events("counterexample")[0];
+        let input = fixture.read(found["input"].as_str().unwrap());
+        if !outcome.stderr.contains("shrinking ran out of time") {
+            let verdict = found["verdict"].as_str().unwrap();
+            return (verdict.into(), input.trim_end().replace('\n', " / "));
+        }
+        assert_ne!(input, previous, "shrinking ran out of time without any progress");
+        fixture.write("problems/p/gen.sh", format!("printf '%s' '{input}'"));
+        previous = input;
+    }
 }
 
-macro_rules! planted {
+macro_rules! smallest_inputs {
     ($($name:ident: $spec:expr => $verdict:literal, $smallest:literal;)*) => {$(
         #[test]
         fn $name() {
             let problem = stringify!($name).replace('_', "-");
-            assert_eq!(hunt(&problem, $spec, true), ($verdict.into(), $smallest.into()));
+            assert_eq!(find_bug(&problem, $spec, true), ($verdict.into(), $smallest.into()));
         }
     )*};
 }
 
-planted! {
+smallest_inputs! {
     overflow: ARRAY => "WA", "3 / 147483648 1000000000 1000000000";
     all_negative: ARRAY => "WA", "1 / -1";
     repeats: ARRAY => "WA", "2 / 0 0";
@@ -57,19 +70,19 @@ planted! {
 
 #[test]
 fn a_rounded_root_is_found_just_below_a_large_square() {
-    let (_, input) = hunt("rounded-root", "n / where / 1 <= n <= 10^18", true);
+    let (_, input) = find_bug("rounded-root", "n / where / 1 <= n <= 10^18", true);
     let n: u64 = input.parse().unwrap();
     assert_ne!((n as f64).sqrt() as u64, n.isqrt());
 }
 
 #[test]
-fn the_checked_build_finds_overflow_with_no_reference() {
-    let (verdict, input) = hunt("overflow", ARRAY, false);
+fn the_debug_build_finds_overflow_with_no_reference() {
+    let (verdict, input) = find_bug("overflow", ARRAY, false);
     assert_eq!((&*verdict, &input[..4]), ("RE", "3 / "));
 }
 
 #[test]
 fn an_array_that_is_too_short_is_found_at_the_largest_size() {
-    let (verdict, input) = hunt("short-array", &ARRAY.replace("2*10^5", "1000"), false);
+    let (verdict, input) = find_bug("short-array", &ARRAY.replace("2*10^5", "1000"), false);
     assert_eq!((&*verdict, input), ("RE", format!("501 /{}", " 0".repeat(501))));
 }

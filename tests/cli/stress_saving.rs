@@ -1,4 +1,4 @@
-//! `judge stress` keeps a failure whatever goes wrong after it is found, and leaves a package whole.
+//! `judge stress` saves a failure even if a later step goes wrong, and keeps an ICPC package valid.
 
 use std::os::unix::process::ExitStatusExt;
 use std::process::Stdio;
@@ -25,7 +25,7 @@ fn rerun(fixture: &Fixture, outcome: &Outcome) -> Outcome {
 }
 
 #[test]
-fn a_validator_that_is_stopped_while_shrinking_does_not_cost_the_failure() {
+fn a_validator_that_is_stopped_while_shrinking_does_not_lose_the_failure() {
     let fixture = shrinking();
     fixture.write("problems/p/validator.sh", late("yes"));
     let outcome = fixture.judge("stress p").exits(1);
@@ -64,7 +64,7 @@ fn an_interruption_saves_the_best_case_so_far() {
 }
 
 #[test]
-fn with_no_way_into_the_case_folder_the_case_goes_to_the_cache() {
+fn if_the_case_folder_cannot_be_written_the_case_goes_to_the_cache() {
     let fixture = shrinking();
     fixture.write("cases/p/stress", "a file where the folder belongs");
     let outcome = fixture.judge("stress p").exits(1).says("so the case is in the cache");
@@ -72,7 +72,7 @@ fn with_no_way_into_the_case_folder_the_case_goes_to_the_cache() {
 }
 
 #[test]
-fn a_number_that_any_file_has_is_taken() {
+fn a_number_that_another_file_uses_is_skipped() {
     let fixture = shrinking();
     fixture.write("cases/p/stress/1", "1 1\n").write("cases/p/stress/1.a", "2\n");
     fixture.judge("stress p").exits(1).says("saved: cases/p/stress/2.in");
@@ -109,4 +109,38 @@ fn generated_cases_get_the_validator_flags_of_the_secret_data() {
     fixture.write("p/output_validators/v/v.sh", "[ \"$4 $5\" = 'one two' ] && exit 42; exit 43");
     fixture.judge(stress).exits(0);
     fixture.case("mine/1", "1 1\n", "2\n").judge("test p --cases mine").exits(0);
+}
+
+#[test]
+fn a_wrong_submission_is_judged_by_the_packages_validator_and_gets_a_secret_case() {
+    // It accepts the sum or more, so a comparison with the answer would reject `generous.sh`.
+    let validator = "read sum < $2; read x; [ $x -ge $sum ] && exit 42
+                     echo too small > $3/judgemessage.txt; exit 43";
+    let fixture = package("validation: custom", SUM);
+    fixture.write("p/output_validators/v/v.sh", validator);
+    fixture.write("p/submissions/accepted/generous.sh", "read a b; echo $((a + b + 1))");
+    fixture.write("p/submissions/wrong_answer/capped.sh", CAPPED_SUM);
+    fixture.judge("verify p").exits(1);
+
+    let stress = |name: &str, runs: u32| {
+        let flags = format!("--spec p.spec --against p/submissions/accepted/a.sh --runs {runs}");
+        fixture.judge(&format!("stress p/submissions/{name} {flags}"))
+    };
+    stress("accepted/generous.sh", 20).exits(0).says("no failure in 20 inputs");
+    let outcome = stress("wrong_answer/capped.sh", 200).exits(1).says("too small");
+    assert_eq!(fixture.read("p/data/secret/stress/1.in"), "21 0\n");
+    assert_eq!(fixture.read("p/data/secret/stress/1.ans"), "21\n");
+    rerun(&fixture, &outcome).exits(1).says("too small");
+    fixture.judge("verify p").exits(0).says("3 as expected");
+}
+
+#[test]
+fn a_failure_in_an_interactive_package_is_saved_with_an_empty_answer() {
+    let interactor = "read a b < $1; echo $a $b; read x; [ $x = $((a + b)) ] && exit 42; exit 43";
+    let fixture = package("validation: custom interactive", CAPPED_SUM);
+    fixture.write("p/output_validators/v/v.sh", interactor);
+    fixture.judge("stress p --spec p.spec --runs 200").exits(1).says("solution > 20");
+    assert_eq!(fixture.read("p/data/secret/stress/1.in"), "21 0\n");
+    assert_eq!(fixture.read("p/data/secret/stress/1.ans"), "");
+    fixture.judge("test p --json").exits(1).has_verdicts("sample/1=AC secret/stress/1=WA");
 }
