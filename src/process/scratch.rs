@@ -1,20 +1,16 @@
 //! The folder in which a runner's programs work. Each run finds it empty, whatever the last did.
 
-use std::fs::{self, Permissions};
 use std::io;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
+use super::os;
 use crate::disk::children;
-
-const PRIVATE: u32 = 0o700;
 
 pub struct Scratch(PathBuf);
 
 impl Scratch {
     pub fn new_in(parent: &Path) -> io::Result<Self> {
-        let mut builder = tempfile::Builder::new();
-        Ok(Self(builder.permissions(Permissions::from_mode(PRIVATE)).tempdir_in(parent)?.keep()))
+        os::create_private_folder(parent).map(Self)
     }
 
     pub fn path(&self) -> &Path {
@@ -26,33 +22,42 @@ impl Scratch {
         children(&self.0).collect()
     }
 
-    /// Says whether it is as good as new. A program may have removed it, locked it, or put a link
-    /// to another folder in its place.
+    /// Empties it, and says whether it can be used again. A program may have removed it, changed
+    /// its permissions, or put a link to another folder in its place.
     pub fn clear(&self) -> bool {
-        let is_intact = self
-            .0
-            .symlink_metadata()
-            .is_ok_and(|folder| folder.is_dir() && folder.permissions().mode() & 0o777 == PRIVATE);
-        is_intact && self.files().iter().all(|file| remove(file).is_ok())
+        os::is_private_folder(&self.0)
+            && self.files().iter().all(|file| os::force_remove(file).is_ok())
     }
 }
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        _ = remove(&self.0);
+        _ = os::force_remove(&self.0);
     }
 }
 
-/// Removes a file, or a folder with its read-only parts too. It follows no link.
-pub fn remove(path: &Path) -> io::Result<()> {
-    fs::remove_file(path).or_else(|_| fs::remove_dir_all(path)).or_else(|_| {
-        let mut pending = vec![path.to_owned()];
-        while let Some(path) = pending.pop() {
-            if path.symlink_metadata()?.is_dir() {
-                fs::set_permissions(&path, Permissions::from_mode(PRIVATE))?;
-                pending.extend(children(&path));
-            }
-        }
-        fs::remove_dir_all(path)
-    })
+#[cfg(all(test, unix))]
+mod tests {
+    use std::fs;
+    use std::os::unix::fs::symlink;
+
+    use super::*;
+
+    #[test]
+    fn clearing_removes_everything_inside_and_nothing_behind_a_link() {
+        let parent = tempfile::tempdir().unwrap();
+        let users = Scratch::new_in(parent.path()).unwrap();
+        fs::write(users.path().join("notes"), "").unwrap();
+
+        let scratch = Scratch::new_in(parent.path()).unwrap();
+        fs::create_dir_all(scratch.path().join("a/b")).unwrap();
+        symlink(users.path(), scratch.path().join("link")).unwrap();
+        assert!(scratch.clear() && scratch.files().is_empty());
+
+        fs::remove_dir(scratch.path()).unwrap();
+        symlink(users.path(), scratch.path()).unwrap();
+        assert!(!scratch.clear());
+        drop(scratch);
+        assert_eq!(users.files().len(), 1);
+    }
 }

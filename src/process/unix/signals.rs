@@ -1,4 +1,4 @@
-//! Puts off Ctrl-C and its like, so that a failure which has been found is still saved and shown.
+//! Delays Ctrl-C and similar signals, so that a failure which has been found is still saved and shown.
 
 use std::sync::{Arc, OnceLock};
 use std::thread;
@@ -9,10 +9,10 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 use signal_hook::low_level::emulate_default_handler;
 
-use super::cancel::CancelToken;
+use crate::process::CancelToken;
 
 /// The process ends this long after the signal, whatever it is waiting for.
-const GRACE: Duration = Duration::from_secs(10);
+const TIMEOUT: Duration = Duration::from_secs(10);
 
 /// While this lives, a signal only cancels the runs. It ends the process when this is dropped.
 pub struct DeferredSignals(Arc<OnceLock<i32>>);
@@ -26,7 +26,7 @@ impl DeferredSignals {
             let Some(signal) = signals.forever().next() else { return };
             _ = seen.set(signal);
             cancel.cancel();
-            thread::sleep(GRACE);
+            thread::sleep(TIMEOUT);
             _ = emulate_default_handler(signal);
         })?;
         Ok(Self(caught))

@@ -1,49 +1,20 @@
-//! Pipes that never block the harness, and waiting on several at once.
+//! Reading what a program prints.
 
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
-use std::os::fd::{AsFd, BorrowedFd};
-use std::time::Duration;
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::io::{Errno, ioctl_fionbio};
-
-pub enum Interest<'a> {
-    Read(BorrowedFd<'a>),
-    Write(BorrowedFd<'a>),
-}
-
-/// Says which are ready, after waiting at most `timeout` for any. A signal ends the wait early.
-pub fn wait_for<const N: usize>(
-    interests: [Option<Interest>; N],
-    timeout: Duration,
-) -> io::Result<[bool; N]> {
-    let mut polled: Vec<PollFd> = (interests.iter().flatten())
-        .map(|interest| match *interest {
-            Interest::Read(file) => PollFd::from_borrowed_fd(file, PollFlags::IN),
-            Interest::Write(file) => PollFd::from_borrowed_fd(file, PollFlags::OUT),
-        })
-        .collect();
-    let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
-    match poll(&mut polled, Some(&timeout)) {
-        Ok(_) | Err(Errno::INTR) => {}
-        Err(error) => return Err(error.into()),
-    }
-    let mut ready = polled.iter().map(|file| !file.revents().is_empty());
-    Ok(interests.each_ref().map(|interest| interest.is_some() && ready.next() == Some(true)))
-}
+use super::os::{self, Interest};
 
 /// The harness's end of a pipe that a program writes to.
-pub struct Outlet {
+pub struct OutputPipe {
     pipe: Option<PipeReader>,
     /// How many bytes have come through.
     pub total: u64,
 }
 
-impl Outlet {
+impl OutputPipe {
     /// Also returns the program's end.
     pub fn open() -> io::Result<(Self, PipeWriter)> {
-        let (reader, writer) = io::pipe()?;
-        ioctl_fionbio(&reader, true)?;
+        let (reader, writer) = os::output_pipe()?;
         Ok((Self { pipe: Some(reader), total: 0 }, writer))
     }
 
@@ -52,7 +23,7 @@ impl Outlet {
     }
 
     pub fn interest(&self) -> Option<Interest<'_>> {
-        self.pipe.as_ref().map(|pipe| Interest::Read(pipe.as_fd()))
+        self.pipe.as_ref().map(Interest::read)
     }
 
     /// What is there now, which may be nothing.
@@ -72,19 +43,23 @@ impl Outlet {
     }
 
     /// Moves one buffer's worth at most, and says how much that was.
-    pub fn pour(&mut self, buffer: &mut [u8], sink: &mut dyn Write) -> io::Result<usize> {
+    pub fn copy_some(
+        &mut self,
+        buffer: &mut [u8],
+        destination: &mut dyn Write,
+    ) -> io::Result<usize> {
         let bytes = self.read(buffer)?;
         if !bytes.is_empty() {
-            sink.write_all(bytes)?;
+            destination.write_all(bytes)?;
         }
         Ok(bytes.len())
     }
 
-    /// Moves what a program that has ended left behind. That is one pipeful at most; the bound
-    /// is for a descendant that escaped the clean-up and writes on.
-    pub fn pour_rest(&mut self, buffer: &mut [u8], sink: &mut dyn Write) -> io::Result<()> {
+    /// Moves what a program that has ended left behind. That is one full pipe at most. The
+    /// bound is for a descendant that escaped the clean-up and keeps writing.
+    pub fn copy_rest(&mut self, buffer: &mut [u8], destination: &mut dyn Write) -> io::Result<()> {
         let bound = self.total + (2 << 20);
-        while self.total < bound && self.pour(buffer, sink)? > 0 {}
+        while self.total < bound && self.copy_some(buffer, destination)? > 0 {}
         Ok(())
     }
 }
@@ -113,5 +88,36 @@ impl Write for Tail {
 
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_empty_pipe_is_told_from_a_closed_one() {
+        let (mut pipe, mut writer) = OutputPipe::open().unwrap();
+        let (mut buffer, mut output) = ([0; 2], Vec::new());
+        assert_eq!(pipe.copy_some(&mut buffer, &mut output).unwrap(), 0);
+        assert!(!pipe.is_closed());
+        writer.write_all(b"hello").unwrap();
+        drop(writer);
+        // Another test's child may hold the writer for a moment, between its fork and its exec.
+        while !pipe.is_closed() {
+            pipe.copy_rest(&mut buffer, &mut output).unwrap();
+        }
+        assert_eq!((output.as_slice(), pipe.total), (&b"hello"[..], 5));
+    }
+
+    #[test]
+    fn a_tail_is_the_last_bytes_and_stays_small() {
+        let text: Vec<u8> = (0..5 * Tail::KEPT).map(|index| (index % 251) as u8).collect();
+        let mut tail = Tail::default();
+        for block in text.chunks(1000) {
+            tail.write_all(block).unwrap();
+            assert!(tail.0.len() <= 2 * Tail::KEPT + 1000);
+        }
+        assert!(tail.into_bytes() == text[4 * Tail::KEPT..]);
     }
 }

@@ -4,14 +4,13 @@
 //! Landlock decides which files a program may open, and seccomp refuses what Landlock leaves open.
 //! Neither needs root.
 
-mod paths;
-
 #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
 #[path = "linux/mod.rs"]
 mod native;
 #[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
 #[path = "unsupported.rs"]
 mod native;
+mod visibility;
 
 use std::ffi::OsStr;
 use std::path::Path;
@@ -21,7 +20,7 @@ use std::sync::OnceLock;
 use anyhow::{Result, anyhow};
 
 pub(super) use native::Sandboxes;
-pub use paths::Visibility;
+pub use visibility::Visibility;
 
 /// Says why not, if this system cannot enforce the sandbox.
 pub fn require_sandbox() -> Result<()> {

@@ -10,7 +10,7 @@ use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::param::{clock_ticks_per_second, page_size};
 use rustix::process::{Pid, Signal, getpid, set_child_subreaper, set_parent_process_death_signal};
 
-use super::Sample;
+use super::sample::Sample;
 use crate::model::Bytes;
 
 pub const PEAK_MEMORY_UNIT: u64 = 1024;

@@ -1,5 +1,5 @@
 //! The messages between the harness and a supervisor: a length, then JSON, with any open files
-//! riding along.
+//! attached.
 
 use std::io::{self, IoSlice, IoSliceMut, Read, Write};
 use std::mem::MaybeUninit;
@@ -14,8 +14,17 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::Launch;
-use crate::model::{Execution, Stop};
+use crate::model::{Execution, Program, Stop};
+use crate::process::HardLimits;
+
+/// One program to start.
+#[derive(Serialize, Deserialize)]
+pub struct Launch {
+    pub program: Program,
+    pub hard_limits: HardLimits,
+    /// The process group to join, so that it can read the terminal. Otherwise it gets its own.
+    pub group: Option<i32>,
+}
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
@@ -26,8 +35,8 @@ pub enum Request {
 }
 
 #[derive(Serialize, Deserialize)]
-pub enum Reply {
-    Unstartable(String),
+pub enum Response {
+    NotStarted(String),
     Ended(Execution),
 }
 
@@ -75,4 +84,29 @@ pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, V
     let mut body = vec![0; u32::from_le_bytes(length) as usize];
     socket.read_exact(&mut body)?;
     Ok((serde_json::from_slice(&body)?, files))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::os::fd::AsFd;
+
+    use super::*;
+
+    #[test]
+    fn a_message_larger_than_the_socket_arrives_whole_with_its_own_files() {
+        let (ours, theirs) = UnixStream::pair().unwrap();
+        let (mut reader, writer) = io::pipe().unwrap();
+        let sender = std::thread::spawn(move || {
+            send(&ours, &"x".repeat(1 << 20), &[]).unwrap();
+            send(&ours, &"second", &[writer.as_fd()]).unwrap();
+        });
+        let (text, files) = receive::<String>(&theirs).unwrap();
+        assert_eq!((text.len(), files.len()), (1 << 20, 0));
+        let (text, mut files) = receive::<String>(&theirs).unwrap();
+        assert_eq!((text.as_str(), files.len()), ("second", 1));
+        io::PipeWriter::from(files.remove(0)).write_all(b"hello").unwrap();
+        sender.join().unwrap();
+        assert_eq!(io::read_to_string(&mut reader).unwrap(), "hello");
+        assert!(receive::<String>(&theirs).is_err());
+    }
 }

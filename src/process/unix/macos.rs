@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use rustix::process::Pid;
 
-use super::Sample;
+use super::sample::Sample;
 use crate::model::Bytes;
 
 pub const PEAK_MEMORY_UNIT: u64 = 1;

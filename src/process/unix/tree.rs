@@ -3,15 +3,16 @@
 //! They are found from the supervisor, which adopts orphans, and not from the program itself.
 
 use std::collections::HashMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rustix::process::Pid;
 
-use super::system::{self, Sample, Usage};
+use super::children::Usage;
+use super::native;
+use super::sample::Sample;
 use crate::model::Bytes;
+use crate::process::idle::TICK;
 
-/// Memory grows by about 1 MB a millisecond at most, so this bounds the overshoot.
-pub const TICK: Duration = Duration::from_millis(10);
 /// For a run whose processes leave no record, so that few of them come and go unseen.
 const FAST_TICK: Duration = Duration::from_micros(500);
 
@@ -27,9 +28,9 @@ fn members(supervisor: Pid) -> Vec<Member> {
     let mut members = Vec::new();
     let mut parents = vec![supervisor];
     while let Some(parent) = parents.pop() {
-        for pid in system::children(parent) {
+        for pid in native::children(parent) {
             let is_supervisors_child = parent == supervisor;
-            members.push(Member { pid, is_supervisors_child, sample: system::sample(pid) });
+            members.push(Member { pid, is_supervisors_child, sample: native::sample(pid) });
             parents.push(pid);
         }
     }
@@ -38,30 +39,13 @@ fn members(supervisor: Pid) -> Vec<Member> {
 
 /// Whether the run is still going on, with all of it asleep or blocked.
 pub fn is_waiting(supervisor: Pid) -> bool {
-    // A program whose end has not been reported yet must not pass for one that waits.
+    // A program whose end has not been reported yet must not count as one that waits.
     let waits = |member: &Member| {
         (member.sample.as_ref())
             .is_some_and(|sample| !(sample.busy || sample.exited && member.is_supervisors_child))
     };
     let members = members(supervisor);
     !members.is_empty() && members.iter().all(waits)
-}
-
-/// Says when to look at a run again, and how much time that look stands for.
-pub struct Ticker(Instant);
-
-impl Ticker {
-    pub fn start() -> Self {
-        Self(Instant::now())
-    }
-
-    /// After a long gap, such as Ctrl-Z makes, nobody knows what the run did meanwhile. So the gap
-    /// counts for little.
-    pub fn tick(&mut self) -> Option<Duration> {
-        let passed = Some(self.0.elapsed()).filter(|passed| *passed >= TICK)?;
-        self.0 = Instant::now();
-        Some(passed.min(2 * TICK))
-    }
 }
 
 /// Adds up what a run uses.
@@ -93,8 +77,12 @@ impl Meter {
     }
 
     pub fn sample(&mut self, supervisor: Pid) {
+        self.add_running(members(supervisor));
+    }
+
+    fn add_running(&mut self, members: Vec<Member>) {
         self.running = Duration::ZERO;
-        for Member { pid, sample, .. } in members(supervisor) {
+        for Member { pid, sample, .. } in members {
             let Some(sample) = sample else { continue };
             self.running += sample.cpu + sample.children_cpu;
             self.memory = self.memory.max(sample.memory);
@@ -110,5 +98,34 @@ impl Meter {
         self.reaped += usage.cpu;
         self.running = self.running.saturating_sub(usage.cpu);
         self.memory = self.memory.max(usage.memory);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn member(pid: i32, cpu_millis: u64, memory: u64) -> Member {
+        let cpu = Duration::from_millis(cpu_millis);
+        let sample = Some(Sample { cpu, memory: Bytes(memory), ..Sample::default() });
+        Member { pid: Pid::from_raw(pid).unwrap(), is_supervisors_child: true, sample }
+    }
+
+    #[test]
+    fn time_is_counted_once_and_memory_is_that_of_the_largest_process() {
+        let mut meter = Meter::default();
+        meter.add_running(vec![member(2, 100, 70), member(3, 50, 30)]);
+        meter.add_running(vec![member(2, 200, 10), member(3, 50, 30)]);
+        meter.add_reaped(&Usage { cpu: Duration::from_millis(200), ..Usage::default() });
+        assert_eq!((meter.cpu().as_millis(), meter.memory), (250, Bytes(70)));
+        assert_eq!(meter.interval(), TICK);
+    }
+
+    #[test]
+    fn a_process_that_leaves_no_record_still_counts_and_makes_sampling_faster() {
+        let mut meter = Meter::default();
+        meter.add_running(vec![member(2, 10, 0), member(3, 300, 0)]);
+        meter.add_running(vec![member(2, 20, 0)]);
+        assert_eq!((meter.cpu().as_millis(), meter.interval()), (320, FAST_TICK));
     }
 }

@@ -1,5 +1,5 @@
-//! The supervisor's side: start one program at a time, hold it to its budget, and leave nothing
-//! of it behind.
+//! What a supervisor process does: it starts one program at a time, stops it at its hard limits, and
+//! ends every process that it started.
 
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
@@ -11,13 +11,16 @@ use std::time::Instant;
 
 use rustix::process::{Pid, Signal, getpid, kill_process, kill_process_group};
 
+use super::children::{self, ChildExits};
+use super::files::force_remove;
+use super::messages::{self, Launch, Request, Response};
+use super::native;
+use super::pipes::{Interest, wait_for};
+use super::resource_limits::set_limits;
 use super::sandbox::{self, Sandboxes};
-use super::streams::{Interest, wait_for};
-use super::system::{self, ChildAlarm};
 use super::tree::Meter;
-use super::wire::{self, Reply, Request};
-use super::{HardLimits, Launch, scratch};
 use crate::model::{Ending, Execution, Stop};
+use crate::process::HardLimits;
 
 /// The first argument that makes this binary a supervisor. The second is its scratch folder.
 pub const ARGUMENT: &str = "__supervise";
@@ -28,33 +31,33 @@ pub fn serve_if_asked() {
     if let (Some(first), Some(folder)) = (arguments.next(), arguments.next())
         && first == ARGUMENT
     {
-        // Serving ends only with an error, normally because the harness has hung up.
+        // Serving ends only with an error, normally because the harness has closed the socket.
         _ = serve(Path::new(&folder));
-        _ = scratch::remove(Path::new(&folder));
+        _ = force_remove(Path::new(&folder));
         std::process::exit(0);
     }
 }
 
 fn serve(folder: &Path) -> io::Result<()> {
     let harness = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-    let alarm = ChildAlarm::install()?;
-    system::adopt_orphans();
+    let exits = ChildExits::watch()?;
+    native::adopt_orphans();
     let mut sandboxes = Sandboxes::default();
     loop {
-        let (Request::Start(launch), files) = wire::receive(&harness)? else { continue };
+        let (Request::Start(launch), files) = messages::receive(&harness)? else { continue };
         let started = Instant::now();
-        let reply = match start(&launch, files, folder, &mut sandboxes) {
+        let response = match start(&launch, files, folder, &mut sandboxes) {
             Ok(child) => {
                 let mut meter = Meter::default();
-                let stop = watch(child, &launch.hard_limits, &mut meter, &harness, &alarm);
+                let stop = watch(child, &launch.hard_limits, &mut meter, &harness, &exits);
                 let wall = started.elapsed();
                 let ending = end(child, &mut meter);
                 let ending = stop?.map_or(ending, Ending::Stopped);
-                Reply::Ended(Execution { ending, cpu: meter.cpu(), wall, memory: meter.memory })
+                Response::Ended(Execution { ending, cpu: meter.cpu(), wall, memory: meter.memory })
             }
-            Err(error) => Reply::Unstartable(error.to_string()),
+            Err(error) => Response::NotStarted(error.to_string()),
         };
-        wire::send(&harness, &reply, &[])?;
+        messages::send(&harness, &response, &[])?;
     }
 }
 
@@ -89,7 +92,7 @@ fn start(
     let hard_limits = *hard_limits;
     // SAFETY: this process has one thread, and `set_limits` only makes system calls. The hook also
     // makes `spawn` fork, which keeps our own mapped pages out of the child's peak memory.
-    unsafe { command.pre_exec(move || system::set_limits(&hard_limits)) };
+    unsafe { command.pre_exec(move || set_limits(&hard_limits)) };
     if let Some(sandbox) = &program.sandbox {
         sandbox::set_environment(&mut command, folder);
         sandboxes.confine(&mut command, sandbox, folder)?;
@@ -103,24 +106,25 @@ fn watch(
     hard_limits: &HardLimits,
     meter: &mut Meter,
     harness: &UnixStream,
-    alarm: &ChildAlarm,
+    exits: &ChildExits,
 ) -> io::Result<Option<Stop>> {
     let mut sampled = Instant::now();
     loop {
-        let sources = [Some(Interest::Read(alarm.as_fd())), Some(Interest::Read(harness.as_fd()))];
-        let [rang, asked] = wait_for(sources, meter.interval().saturating_sub(sampled.elapsed()))?;
-        if rang {
-            alarm.silence()?;
-            if system::has_exited(child)? {
+        let sources = [Some(exits.interest()), Some(Interest::read(harness))];
+        let [exited, asked] =
+            wait_for(sources, meter.interval().saturating_sub(sampled.elapsed()))?;
+        if exited {
+            exits.clear()?;
+            if children::has_exited(child)? {
                 return Ok(None);
             }
-            for orphan in system::children(getpid()) {
-                if orphan != child && system::has_exited(orphan)? {
+            for orphan in native::children(getpid()) {
+                if orphan != child && children::has_exited(orphan)? {
                     reap(orphan, meter);
                 }
             }
         }
-        if asked && let (Request::Stop(reason), _) = wire::receive(harness)? {
+        if asked && let (Request::Stop(reason), _) = messages::receive(harness)? {
             return Ok(Some(reason));
         }
         if sampled.elapsed() < meter.interval() {
@@ -142,8 +146,8 @@ fn end(child: Pid, meter: &mut Meter) -> Ending {
     _ = kill_process_group(child, Signal::KILL);
     _ = kill_process(child, Signal::KILL);
     let ending = reap(child, meter);
-    while system::has_children() {
-        let orphans = system::children(getpid());
+    while children::has_children() {
+        let orphans = native::children(getpid());
         if orphans.is_empty() {
             break;
         }
@@ -156,7 +160,7 @@ fn end(child: Pid, meter: &mut Meter) -> Ending {
 }
 
 fn reap(child: Pid, meter: &mut Meter) -> Ending {
-    let usage = system::reap(child).unwrap_or_default();
+    let usage = children::reap(child).unwrap_or_default();
     meter.add_reaped(&usage);
     usage.ending
 }

@@ -88,9 +88,9 @@ pub struct Filter(Vec<sock_filter>);
 
 impl Filter {
     pub fn new() -> Self {
-        let allow = give(libc::SECCOMP_RET_ALLOW);
-        let [refuse, unknown] =
-            [libc::EPERM, libc::ENOSYS].map(|error| give(libc::SECCOMP_RET_ERRNO | error as u32));
+        let allow = return_action(libc::SECCOMP_RET_ALLOW);
+        let [refuse, unknown] = [libc::EPERM, libc::ENOSYS]
+            .map(|error| return_action(libc::SECCOMP_RET_ERRNO | error as u32));
         let mut code =
             vec![load(CALLERS_ARCHITECTURE), jump(libc::BPF_JEQ, ARCHITECTURE, 1, 0), unknown];
         code.extend([load(NUMBER), jump(libc::BPF_JGT, LAST_KNOWN, 0, 1), unknown]);
@@ -115,7 +115,7 @@ impl Filter {
         Self(code)
     }
 
-    /// Restricts the calling process, for good. Landlock has already set `no_new_privs`.
+    /// Restricts the calling process, permanently. Landlock has already set `no_new_privs`.
     pub fn enforce(&self) -> io::Result<()> {
         let program =
             libc::sock_fprog { len: self.0.len() as u16, filter: self.0.as_ptr().cast_mut() };
@@ -140,7 +140,7 @@ fn load(offset: u32) -> sock_filter {
     instruction(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, offset)
 }
 
-fn give(action: u32) -> sock_filter {
+fn return_action(action: u32) -> sock_filter {
     instruction(libc::BPF_RET | libc::BPF_K, action)
 }
 

@@ -11,9 +11,9 @@ use landlock::{
     RulesetCreatedAttr, RulesetError, RulesetStatus, Scope, path_beneath_rules,
 };
 
-use super::super::Visibility;
 use crate::disk::Stamp;
 use crate::model::Sandbox;
+use crate::process::Visibility;
 
 /// The first version that can stop a file from being truncated. It came with Linux 6.2.
 const OLDEST: ABI = ABI::V3;
@@ -65,7 +65,7 @@ impl FileRules {
         self.listed.iter().all(|(folder, stamp)| Stamp::of(folder) == *stamp)
     }
 
-    /// Restricts the process that calls it, for good.
+    /// Restricts the process that calls it, permanently.
     pub fn enforcer(&self) -> io::Result<impl FnMut() -> io::Result<()> + use<>> {
         let ruleset = self.ruleset.try_clone()?;
         Ok(move || match ruleset.try_clone()?.restrict_self() {

@@ -1,0 +1,116 @@
+//! The harness's connection to one supervisor process.
+
+use std::fs::File;
+use std::io::{self, PipeWriter};
+use std::net::Shutdown;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+
+use anyhow::{Context, Result, bail};
+use rustix::process::{Pid, getpgrp};
+
+use super::messages::{self, Launch, Request, Response};
+use super::pipes::Interest;
+use super::{native, serve, tree};
+use crate::model::{Execution, Program, Stop, credential_variables, escaped};
+use crate::process::HardLimits;
+
+const LOST: &str = "the process that supervises a run was killed";
+
+/// Runs one program at a time. Dropping it ends that program, with all that it started.
+pub struct Supervisor {
+    socket: UnixStream,
+    process: Child,
+}
+
+impl Supervisor {
+    /// Programs run in `scratch` unless they name a folder. The supervisor removes it when it exits.
+    pub fn spawn(scratch: &Path) -> Result<Self> {
+        let (socket, theirs) = UnixStream::pair()?;
+        let mut command = Command::new(native::own_executable()?);
+        for name in credential_variables() {
+            command.env_remove(name);
+        }
+        let process = command
+            .arg0("judge")
+            .arg(serve::ARGUMENT)
+            .arg(scratch)
+            // A backtrace would add tens of milliseconds and megabytes to a panic.
+            .env("RUST_BACKTRACE", "0")
+            // Ctrl-C must not reach it, so that it can clean up.
+            .process_group(0)
+            .stdin(OwnedFd::from(theirs))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .context("cannot start a process to supervise the runs")?;
+        Ok(Self { socket, process })
+    }
+
+    /// `stdin` is a file or a pipe. The caller is left with no writer, so that it sees the end of
+    /// the output.
+    pub fn start(
+        &self,
+        program: &Program,
+        hard_limits: HardLimits,
+        stdin: &impl AsFd,
+        stdout: PipeWriter,
+        stderr: PipeWriter,
+    ) -> Result<()> {
+        let launch = Launch { program: program.clone(), hard_limits, group: None };
+        self.launch(launch, [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()])
+    }
+
+    /// Starts a program on the harness's own terminal and streams, except for a given `stdin`.
+    pub fn start_attached(
+        &self,
+        program: &Program,
+        hard_limits: HardLimits,
+        stdin: Option<&File>,
+    ) -> Result<()> {
+        let own_stdin = io::stdin();
+        let stdin = stdin.map_or(own_stdin.as_fd(), File::as_fd);
+        let group = Some(getpgrp().as_raw_pid());
+        let launch = Launch { program: program.clone(), hard_limits, group };
+        self.launch(launch, [stdin, io::stdout().as_fd(), io::stderr().as_fd()])
+    }
+
+    fn launch(&self, launch: Launch, streams: [BorrowedFd; 3]) -> Result<()> {
+        messages::send(&self.socket, &Request::Start(launch.into()), &streams).context(LOST)
+    }
+
+    pub fn stop(&self, reason: Stop) -> Result<()> {
+        messages::send(&self.socket, &Request::Stop(reason), &[]).context(LOST)
+    }
+
+    /// Whether its program is asleep or blocked at this moment, with all that it started.
+    pub fn is_waiting(&self) -> bool {
+        tree::is_waiting(Pid::from_child(&self.process))
+    }
+
+    /// Ready when [`Self::wait`] would return at once.
+    pub fn interest(&self) -> Interest<'_> {
+        Interest::read(&self.socket)
+    }
+
+    /// Waits for the end of `program`, which is the one that was started last.
+    pub fn wait(&self, program: &Program) -> Result<Execution> {
+        match messages::receive(&self.socket).context(LOST)?.0 {
+            Response::Ended(execution) => Ok(execution),
+            Response::NotStarted(reason) => {
+                let name = program.command.first().map(|name| escaped(name.as_encoded_bytes()));
+                bail!("cannot start `{}`: {reason}", name.unwrap_or_default())
+            }
+        }
+    }
+}
+
+impl Drop for Supervisor {
+    fn drop(&mut self) {
+        _ = self.socket.shutdown(Shutdown::Both);
+        _ = self.process.wait();
+    }
+}
