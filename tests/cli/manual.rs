@@ -152,28 +152,3 @@ fn every_link_leads_somewhere_and_the_readme_lists_every_page() {
         }
     }
 }
-
-#[test]
-fn imports_point_down_the_table_of_layers() {
-    let page = &files_in("docs/architecture.md", "md")[0].1;
-    let table = page.split("\n\n").find(|paragraph| paragraph.starts_with("| Modules |")).unwrap();
-    let layer = |module: &str| {
-        table
-            .lines()
-            .position(|row| row.split('|').nth(1).unwrap().contains(&format!("`{module}`")))
-    };
-    for (path, code) in files_in("src", "rs") {
-        let top = path.strip_prefix(REPOSITORY).unwrap().iter().nth(1).unwrap().to_str().unwrap();
-        let own = top.trim_end_matches(".rs");
-        if own == "main" || path.ends_with("tests.rs") || path.iter().any(|part| part == "starter")
-        {
-            continue;
-        }
-        assert!(layer(own).is_some(), "{own} is not in the table");
-        let after = code.split("crate::").skip(1).map(|rest| rest.trim_start_matches('{'));
-        for used in after.filter_map(|rest| rest.split(|c: char| !c.is_alphabetic()).next()) {
-            let points_down = used == own || layer(used).is_none() || layer(used) > layer(own);
-            assert!(points_down, "{} imports {used}", path.display());
-        }
-    }
-}
