@@ -10,6 +10,7 @@ mod program;
 mod shard;
 mod text;
 mod units;
+mod url;
 mod verdict;
 
 pub use crash::{Cause, Crash, Fault};
@@ -29,6 +30,7 @@ pub use program::{
 pub use shard::Shard;
 pub use text::{counted, did_you_mean, escaped, escaped_lines, sanitized, truncated};
 pub use units::{Bytes, Time, parse_duration, share};
+pub use url::{Url, encode_form, percent_decode};
 pub use verdict::{Judgement, Verdict};
 
 /// A thread that panics ends the whole program, so a poisoned lock needs no handling of its own.

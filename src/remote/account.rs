@@ -8,11 +8,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use url::Url;
-
 use super::{Result, failed};
 use crate::disk::{self, CredentialFiles, shown};
-use crate::model::account_variable;
+use crate::model::{Url, account_variable};
 
 /// The keys of each judge's table.
 const KEYS: [(&str, &[&str]); 5] = [
@@ -123,8 +121,7 @@ pub(super) fn read(path: &Path) -> Result<Option<String>> {
 
 /// Parses an address that the user gave in `place`.
 pub(super) fn address(text: &str, place: &str) -> Result<Url> {
-    let is_plain = |url: &Url| matches!(url.scheme(), "http" | "https") && url.password().is_none();
-    Url::parse(text).ok().filter(is_plain).ok_or_else(|| {
+    Url::parse(text).filter(|url| !url.had_password()).ok_or_else(|| {
         failed!("expected an address that starts with https:// and holds no password in {place}")
     })
 }

@@ -5,15 +5,14 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
-use url::Url;
 
 use super::account::{self, Account};
 use super::http::{Body, Client};
-use super::problem::{self, JudgeProblem};
+use super::problem::JudgeProblem;
 use super::response::Response;
 use super::{Error, Result, failed, text};
 use crate::disk;
-use crate::model::AOC_SESSION;
+use crate::model::{AOC_SESSION, Url};
 
 const SITE: &str = "https://adventofcode.com";
 
@@ -56,11 +55,11 @@ pub enum AnswerHint {
 }
 
 pub(super) fn recognise(url: &Url) -> Option<Puzzle> {
-    let [year, "day", day, ..] = problem::segments(url)[..] else {
+    let [year, "day", day, ..] = url.segments()[..] else {
         return None;
     };
     let puzzle = Puzzle { year: year.parse().ok()?, day: day.parse().ok()? };
-    (problem::host(url) == "adventofcode.com").then_some(puzzle)
+    (url.site_name() == "adventofcode.com").then_some(puzzle)
 }
 
 impl JudgeProblem for Puzzle {
@@ -118,7 +117,7 @@ impl Puzzle {
     }
 
     fn url(self, session: &Session, page: &str) -> Url {
-        problem::below(&session.site, &[&self.year.to_string(), "day", &self.day.to_string(), page])
+        session.site.with_segments(&[&self.year.to_string(), "day", &self.day.to_string(), page])
     }
 
     /// The site asks not to be polled for a puzzle that is still locked.

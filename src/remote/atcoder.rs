@@ -1,10 +1,8 @@
 //! AtCoder, whose login and form are behind a bot check, so a person submits in the browser.
 
-use url::Url;
-
-use super::problem::{self, JudgeProblem, is_name};
+use super::problem::{JudgeProblem, is_name};
 use super::{JudgeCompilers, SourceRules};
-use crate::model::Bytes;
+use crate::model::{Bytes, Url, encode_form};
 
 pub(super) struct AtCoderProblem {
     url: Url,
@@ -13,11 +11,13 @@ pub(super) struct AtCoderProblem {
 }
 
 pub(super) fn recognise(url: &Url) -> Option<AtCoderProblem> {
-    let ["contests", contest, "tasks", name, ..] = problem::segments(url)[..] else {
+    let ["contests", contest, "tasks", name, ..] = url.segments()[..] else {
         return None;
     };
-    (problem::is_on(url, "atcoder.jp") && is_name(contest) && is_name(name)).then(|| {
-        AtCoderProblem { url: url.clone(), contest: contest.to_owned(), name: name.to_owned() }
+    (url.is_on("atcoder.jp") && is_name(contest) && is_name(name)).then(|| AtCoderProblem {
+        url: url.clone(),
+        contest: contest.to_owned(),
+        name: name.to_owned(),
     })
 }
 
@@ -41,8 +41,7 @@ impl JudgeProblem for AtCoderProblem {
     }
 
     fn form(&self) -> Option<Url> {
-        let mut form = problem::with_path(&self.url, &format!("contests/{}/submit", self.contest));
-        form.query_pairs_mut().append_pair("taskScreenName", &self.name);
-        Some(form)
+        let form = self.url.with_path(&format!("contests/{}/submit", self.contest));
+        Some(form.with_query(&encode_form(&[("taskScreenName", &self.name)])))
     }
 }

@@ -4,14 +4,13 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use serde::Deserialize;
-use url::Url;
 
 use super::account::Account;
 use super::http::Client;
 use super::polling::SubmissionStatus;
-use super::problem::{self, JudgeProblem, is_name};
+use super::problem::{JudgeProblem, is_name};
 use super::{Poller, RemoteVerdict, Result, SourceRules, Submission, SubmitMethod, failed, text};
-use crate::model::Bytes;
+use crate::model::{Bytes, Url, encode_form};
 
 /// The site and its mirrors.
 const DOMAINS: [&str; 4] = ["codeforces.com", "codeforces.net", "codeforces.ml", "codeforc.es"];
@@ -30,15 +29,15 @@ pub(super) struct CodeforcesProblem {
 }
 
 fn is_codeforces(url: &Url) -> bool {
-    DOMAINS.iter().any(|domain| problem::is_on(url, domain))
+    DOMAINS.iter().any(|domain| url.is_on(domain))
 }
 
 /// A problem's own page, if `url` is the page with all the statements of its contest. There only a
 /// title such as `A. Sum` tells them apart.
 pub(super) fn own_page(url: &Url, title: &str) -> Option<Url> {
-    let [ref contest @ .., "problems"] = problem::segments(url)[..] else { return None };
+    let [ref contest @ .., "problems"] = url.segments()[..] else { return None };
     let index = title.trim().split_once(". ")?.0;
-    let own = problem::with_path(url, &format!("{}/problem/{index}", contest.join("/")));
+    let own = url.with_path(&format!("{}/problem/{index}", contest.join("/")));
     (is_name(index) && recognise(&own).is_some()).then_some(own)
 }
 
@@ -46,7 +45,7 @@ pub(super) fn recognise(url: &Url) -> Option<CodeforcesProblem> {
     if !is_codeforces(url) {
         return None;
     }
-    let segments = problem::segments(url);
+    let segments = url.segments();
     let (contest, index, form) = match segments[..] {
         ["problemset", "gymProblem", contest, index] => {
             (contest, index, format!("gym/{contest}/submit"))
@@ -62,7 +61,7 @@ pub(super) fn recognise(url: &Url) -> Option<CodeforcesProblem> {
     let index = Some(index.to_ascii_uppercase()).filter(|index| is_name(index))?;
     Some(CodeforcesProblem {
         contest: contest.parse().ok()?,
-        form: problem::with_path(url, &format!("{form}/{index}")),
+        form: url.with_path(&format!("{form}/{index}")),
         index,
     })
 }
@@ -101,12 +100,12 @@ impl JudgeProblem for CodeforcesProblem {
 
 impl CodeforcesProblem {
     fn start_polling(self, site: &Url, handle: &str) -> Result<Poller> {
-        let mut api = problem::below(site, &["api", "user.status"]);
-        api.query_pairs_mut().extend_pairs([("handle", handle), ("from", "1"), ("count", "20")]);
+        let query = encode_form(&[("handle", handle), ("from", "1"), ("count", "20")]);
+        let api = site.with_segments(&["api", "user.status"]).with_query(&query);
         let newest_before = latest(&api)?.iter().map(|entry| entry.id).max();
         let mut last_call = Instant::now();
 
-        let list = problem::below(site, &["submissions", handle]);
+        let list = site.with_segments(&["submissions", handle]);
         Ok(Poller::new(list, Duration::ZERO, move || {
             thread::sleep(CALL_INTERVAL.saturating_sub(last_call.elapsed()));
             let entries = latest(&api);

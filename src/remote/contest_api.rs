@@ -7,13 +7,13 @@ use std::time::{Duration, SystemTime};
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use url::Url;
 
 use super::account::{self, Account};
 use super::http::{Body, Client};
 use super::response::Response;
-use super::{Result, failed, problem, text};
+use super::{Result, failed, text};
 use crate::disk::shown;
+use crate::model::Url;
 
 pub(super) struct ContestApi {
     client: Client,
@@ -51,10 +51,9 @@ impl ContestApi {
                     account.places("password")
                 )
             }
-            (Some(_), None) => format!(
-                "add `machine {} login NAME password PASSWORD` to ~/.netrc",
-                site.host_str().unwrap_or_default()
-            ),
+            (Some(_), None) => {
+                format!("add `machine {} login NAME password PASSWORD` to ~/.netrc", site.host())
+            }
             (None, None) => format!(
                 "if {site} is your contest's server, put that address in SUBMITBASEURL, {places}"
             ),
@@ -64,16 +63,16 @@ impl ContestApi {
             None => Client::new(),
         };
         // A server may know a team by its IP address. Only the user's own server is asked.
-        let is_known = || Ok(client.get(&problem::below(api, &["user"]))?.status() != 401);
+        let is_known = || Ok(client.get(&api.with_segments(&["user"]))?.status() != 401);
         if must_log_in && login.is_none() && !(named.is_some() && is_known()?) {
-            return Err(failed!("no credentials for {}; {advice}", problem::host(site)));
+            return Err(failed!("no credentials for {}; {advice}", site.site_name()));
         }
-        let description = problem::host(site).to_owned();
+        let description = site.site_name().to_owned();
         let mut api = Self { client, base: api.clone(), advice, description, end: None };
         let wanted = wanted.map(str::to_owned).or_else(|| account::variable("SUBMITCONTEST"));
         let Contest { id: contest, end_time, .. } = api.choose_contest(wanted.as_deref())?;
         api.end = end_time.as_deref().and_then(time);
-        api.base = problem::below(&api.base, &["contests", &contest]);
+        api.base = api.base.with_segments(&["contests", &contest]);
         api.description = text::line(&format!("contest {contest} on {}", api.description));
         Ok(api)
     }
@@ -102,7 +101,7 @@ impl ContestApi {
     }
 
     pub(super) fn request(&self, path: &[&str]) -> Result<Response> {
-        self.authorised(self.client.get(&problem::below(&self.base, path))?)
+        self.authorised(self.client.get(&self.base.with_segments(path))?)
     }
 
     pub(super) fn list<T: DeserializeOwned>(&self, endpoint: &str) -> Result<Vec<T>> {
@@ -110,7 +109,7 @@ impl ContestApi {
     }
 
     pub(super) fn submit(&self, form: Body) -> Result<Response> {
-        self.authorised(self.client.submit(&problem::below(&self.base, &["submissions"]), form)?)
+        self.authorised(self.client.submit(&self.base.with_segments(&["submissions"]), form)?)
     }
 
     /// DOMjudge says nothing about a wrong password beyond the status.
@@ -156,9 +155,9 @@ pub(super) fn named_site(account: &Account) -> Result<Option<Url>> {
 
 /// Whether `named` is exactly the site or its API: the same scheme, host, port and folder.
 fn is_root_of(named: &Url, site: &Url, api: &Url) -> bool {
-    [site, api].iter().any(|url| {
-        url.origin() == named.origin() && problem::segments(url) == problem::segments(named)
-    })
+    [site, api]
+        .iter()
+        .any(|url| url.origin() == named.origin() && url.segments() == named.segments())
 }
 
 /// The `default` entry of `.netrc` is meant for other servers, and is never used.
@@ -174,7 +173,7 @@ fn credentials(account: &Account, site: &Url) -> Result<Option<(String, String)>
                 shown(&path)
             )
         })?;
-    let entry = netrc.hosts.get(site.host_str().unwrap_or_default());
+    let entry = netrc.hosts.get(site.host());
     Ok(entry.map(|entry| (entry.login.clone(), entry.password.clone())))
 }
 
@@ -195,10 +194,10 @@ mod tests {
 
     #[test]
     fn only_the_named_address_is_trusted() {
-        let named = "https://uni.example/dj/".parse().unwrap();
+        let named = Url::parse("https://uni.example/dj/").unwrap();
         let is_trusted = |site: &str| {
-            let site = site.parse().unwrap();
-            is_root_of(&named, &site, &problem::below(&site, &["api"]))
+            let site = Url::parse(site).unwrap();
+            is_root_of(&named, &site, &site.with_segments(&["api"]))
         };
         assert!(is_trusted("https://UNI.example:443/dj"));
         for site in [

@@ -6,18 +6,17 @@ use std::time::{Duration, Instant};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
 use serde_json::json;
-use url::Url;
 
 use super::account::{self, Account};
 use super::http::{Body, Client};
 use super::polling::SubmissionStatus;
-use super::problem::{self, JudgeProblem, is_name};
+use super::problem::{JudgeProblem, is_name};
 use super::{
     Download, PreparedSubmission, RemoteVerdict, Result, Sample, SourceRules, Submission,
     SubmitMethod,
 };
 use super::{Poller, failed, text};
-use crate::model::Bytes;
+use crate::model::{Bytes, Url, encode_form};
 
 const SITE: &str = "https://cses.fi";
 const TOKEN_HEADER: &str = "X-Auth-Token";
@@ -32,10 +31,10 @@ pub(super) struct CsesProblem {
 }
 
 pub(super) fn recognise(url: &Url) -> Option<CsesProblem> {
-    let [scope, "task" | "submit" | "view", name] = problem::segments(url)[..] else {
+    let [scope, "task" | "submit" | "view", name] = url.segments()[..] else {
         return None;
     };
-    (problem::host(url) == "cses.fi" && is_name(scope) && is_name(name)).then(|| CsesProblem {
+    (url.site_name() == "cses.fi" && is_name(scope) && is_name(name)).then(|| CsesProblem {
         url: url.clone(),
         scope: scope.to_owned(),
         name: name.to_owned(),
@@ -96,7 +95,7 @@ impl JudgeProblem for CsesProblem {
     }
 
     fn form(&self) -> Option<Url> {
-        Some(problem::with_path(&self.url, &format!("{}/submit/{}/", self.scope, self.name)))
+        Some(self.url.with_path(&format!("{}/submit/{}/", self.scope, self.name)))
     }
 
     fn submit_method(&self, submission: &Submission) -> Result<SubmitMethod> {
@@ -128,9 +127,9 @@ impl JudgeProblem for CsesProblem {
             let response =
                 client.submit(&task.task_endpoint(&site, "submissions"), Body::json(&form))?;
             let id = response.json::<ApiSubmission>()?.id.to_string();
-            let mut status_url = problem::below(&task.endpoint(&site, "submissions"), &[&id]);
-            status_url.set_query(Some("poll=true"));
-            let url = problem::below(&site, &[&task.scope, "result", &id, ""]);
+            let status_url =
+                task.endpoint(&site, "submissions").with_segments(&[&id]).with_query("poll=true");
+            let url = site.with_segments(&[&task.scope, "result", &id, ""]);
             Ok(Poller::new(url, Duration::from_millis(250), move || {
                 Ok(client.get(&status_url)?.json::<ApiSubmission>()?.status())
             }))
@@ -145,13 +144,11 @@ impl CsesProblem {
 
     fn endpoint(&self, site: &Url, name: &str) -> Url {
         let kind = if self.is_in_contest() { "contests" } else { "courses" };
-        problem::below(site, &["api", kind, &self.scope, name])
+        site.with_segments(&["api", kind, &self.scope, name])
     }
 
     fn task_endpoint(&self, site: &Url, name: &str) -> Url {
-        let mut url = self.endpoint(site, name);
-        url.query_pairs_mut().append_pair("task", &self.name);
-        url
+        self.endpoint(site, name).with_query(&encode_form(&[("task", &self.name)]))
     }
 }
 
@@ -174,7 +171,7 @@ fn try_token(site: &Url, token: &str) -> Result<Option<Login>> {
         username: String,
     }
     let client = Client::new().header(TOKEN_HEADER, token);
-    let response = client.get(&problem::below(site, &["api", "login"]))?;
+    let response = client.get(&site.with_segments(&["api", "login"]))?;
     match response.status() {
         401 => Ok(None),
         _ => Ok(Some((client, response.json::<ApiUser>()?.username))),
@@ -190,9 +187,9 @@ fn log_in(account: &Account, site: &Url, approve: &dyn Fn(&str)) -> Result<Login
         authentication_url: String,
     }
     let offer: PendingLogin =
-        Client::new().post(&problem::below(site, &["api", "login"]), Body::form(&[]))?.json()?;
+        Client::new().post(&site.with_segments(&["api", "login"]), Body::form(&[]))?.json()?;
     let page = account::address(&offer.authentication_url, "the reply from CSES")?;
-    approve(page.as_str());
+    approve(&page.to_string());
     let deadline = Instant::now() + APPROVAL_TIMEOUT;
     while Instant::now() < deadline {
         if let Some(login) = try_token(site, &offer.token)? {

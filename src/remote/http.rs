@@ -6,12 +6,11 @@ use std::time::Duration;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use ureq::http::{Request, request};
 use ureq::{Agent, SendBody};
-use url::{Position, Url};
 
 use super::proxy::{self, Proxy};
 use super::response::Response;
 use super::{Error, Result, account, failed, text, tls};
-use crate::model::Bytes;
+use crate::model::{Bytes, Url, encode_form};
 
 const MAX_RESPONSE_SIZE: Bytes = Bytes::mib(64);
 const MAX_REDIRECTS: usize = 5;
@@ -31,10 +30,9 @@ impl Body {
     }
 
     pub(super) fn form(fields: &[(&str, &str)]) -> Self {
-        let mut form = url::form_urlencoded::Serializer::new(String::new());
         Self {
             content_type: "application/x-www-form-urlencoded".into(),
-            bytes: form.extend_pairs(fields).finish().into(),
+            bytes: encode_form(fields).into(),
         }
     }
 
@@ -116,7 +114,7 @@ impl Client {
 
     /// Each step is a request of its own, because it may need another proxy.
     fn get_following(&self, url: &Url, may_follow: impl Fn(&Url) -> bool) -> Result<Response> {
-        let get = |url: &Url| self.exchange(url, Request::get(url.as_str()), SendBody::none());
+        let get = |url: &Url| self.exchange(url, Request::get(url.to_string()), SendBody::none());
         let mut response = get(url)?;
         for _ in 0..MAX_REDIRECTS {
             let Some(next) = response.redirect().filter(&may_follow) else { break };
@@ -136,7 +134,7 @@ impl Client {
     }
 
     fn deliver(&self, url: &Url, body: Body, late_fault: fn(String) -> Error) -> Result<Response> {
-        let request = Request::post(url.as_str())
+        let request = Request::post(url.to_string())
             .header("Content-Type", body.content_type)
             .header("Content-Length", body.bytes.len());
         let mut bytes = Cursor::new(body.bytes);
@@ -153,7 +151,7 @@ impl Client {
         mut request: request::Builder,
         body: SendBody,
     ) -> Result<Response> {
-        let host = &url[Position::BeforeHost..Position::AfterPort];
+        let host = &url.host_and_port();
         for (name, value) in &self.headers {
             request = request.header(*name, value);
         }
@@ -225,7 +223,7 @@ mod tests {
     fn a_silent_judge_may_have_the_submission() {
         let silent = TcpListener::bind("127.0.0.1:0").unwrap();
         let address = silent.local_addr().unwrap();
-        let url = format!("http://{address}/").parse().unwrap();
+        let url = Url::parse(&format!("http://{address}/")).unwrap();
         let client = Client { response_timeout: Duration::from_millis(20), ..Client::new() };
         let body = || Body::form(&[("answer", "1")]);
         let expected = format!("{address} timed out");
@@ -238,7 +236,7 @@ mod tests {
         let unused = TcpListener::bind("127.0.0.1:0").unwrap();
         let url = format!("http://{}/", unused.local_addr().unwrap());
         let client = Client::new().header("Cookie", "line\nbreak");
-        let result = client.submit(&url.parse().unwrap(), Body::form(&[("answer", "1")]));
+        let result = client.submit(&Url::parse(&url).unwrap(), Body::form(&[("answer", "1")]));
         assert!(matches!(result, Err(Error::Failed(m)) if !m.contains("break")));
     }
 }

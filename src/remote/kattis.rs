@@ -3,19 +3,18 @@
 use std::time::Duration;
 
 use serde::Deserialize;
-use url::Url;
 
 use super::http::{Body, Client};
 use super::kattisrc::Kattisrc;
 use super::polling::SubmissionStatus;
-use super::problem::{self, JudgeProblem, is_name};
+use super::problem::{JudgeProblem, is_name};
 use super::{
     Download, Poller, PreparedSubmission, RemoteVerdict, Result, SourceRules, Submission,
     SubmitMethod,
 };
 use super::{failed, other, text, zip_file};
 use crate::disk::shown;
-use crate::model::Bytes;
+use crate::model::{Bytes, Url};
 
 const LANGUAGES: [(&str, &[&str]); 13] = [
     ("Rust", &["rs"]),
@@ -45,7 +44,7 @@ pub(super) struct KattisProblem {
 }
 
 pub(super) fn recognise(url: &Url) -> Option<KattisProblem> {
-    let segments = problem::segments(url);
+    let segments = url.segments();
     let at = match segments.iter().position(|segment| *segment == "problems") {
         None if segments.first() == Some(&"challenge") => 0,
         at => at?,
@@ -58,8 +57,8 @@ pub(super) fn recognise(url: &Url) -> Option<KattisProblem> {
         _ => return None,
     };
     let is_named = || matches!(Kattisrc::load(), Ok(Some(file)) if file.names(url));
-    (problem::is_on(url, "kattis.com") || is_named()).then(|| KattisProblem {
-        url: problem::with_path(url, &segments[..at + 2].join("/")),
+    (url.is_on("kattis.com") || is_named()).then(|| KattisProblem {
+        url: url.with_path(&segments[..at + 2].join("/")),
         name: name.to_ascii_lowercase(),
         within,
         is_challenge: segments[at] == "challenge",
@@ -73,7 +72,7 @@ impl JudgeProblem for KattisProblem {
 
     fn id(&self) -> String {
         let prefix = if self.is_challenge { "challenge-" } else { "" };
-        match problem::host(&self.url) {
+        match self.url.site_name() {
             "open.kattis.com" => format!("kattis/{prefix}{}", self.name),
             _ => format!("{}/{prefix}{}", other::folder(&self.url), self.name),
         }
@@ -88,7 +87,7 @@ impl JudgeProblem for KattisProblem {
             return Ok(None);
         }
         let url = match Kattisrc::load()?.filter(|file| file.serves(&self.url)) {
-            Some(file) => problem::with_path(&file.login, self.url.path()),
+            Some(file) => file.login.with_path(self.url.path()),
             None => self.url.clone(),
         };
         // Most problems are public, so a failed login matters only if the page is then refused.
@@ -113,7 +112,7 @@ impl JudgeProblem for KattisProblem {
             return Err(failed!("Kattis has no problem at {}", self.url));
         }
         let mut download = read_statement(&statement.success()?.text());
-        let zip = get(&problem::below(&url, &["file", "statement", "samples.zip"]))?;
+        let zip = get(&url.with_segments(&["file", "statement", "samples.zip"]))?;
         if zip.status() != 404 {
             download.samples = zip_file::samples(&zip.data()?, |_| true)?;
         }
@@ -121,7 +120,7 @@ impl JudgeProblem for KattisProblem {
     }
 
     fn form(&self) -> Option<Url> {
-        (!self.is_challenge).then(|| problem::below(&self.url, &["submit"]))
+        (!self.is_challenge).then(|| self.url.with_segments(&["submit"]))
     }
 
     fn submit_method(&self, submission: &Submission) -> Result<SubmitMethod> {
@@ -134,7 +133,7 @@ impl JudgeProblem for KattisProblem {
         let target = format!(
             "{} on {}, as {}, in {language}",
             self.name,
-            problem::host(&file.site),
+            file.site.site_name(),
             file.username
         );
 
@@ -159,14 +158,14 @@ impl JudgeProblem for KattisProblem {
 
 impl KattisProblem {
     fn kattisrc(&self) -> Result<Kattisrc> {
-        let download = problem::with_path(&self.url, "download/kattisrc");
+        let download = self.url.with_path("download/kattisrc");
         match Kattisrc::load()? {
             Some(file) if file.serves(&self.url) => Ok(file),
             Some(file) => Err(failed!(
                 "{} is for {}, but this problem is on {}; replace it with {download}",
                 shown(&file.path),
-                problem::host(&file.site),
-                problem::host(&self.url),
+                file.site.site_name(),
+                self.url.site_name(),
             )),
             None => {
                 Err(failed!("no Kattis credentials; log in, and save {download} as ~/.kattisrc"))
@@ -203,7 +202,7 @@ fn log_in(file: &Kattisrc) -> Result<Client> {
         _ if response.is_challenge() => Err(response.error()),
         403 => Err(failed!(
             "Kattis refused the username or {field} in {path}; replace the file with {}",
-            problem::with_path(&file.site, "download/kattisrc")
+            file.site.with_path("download/kattisrc")
         )),
         404 => Err(failed!("there is no login page at {}; check {path}", file.login)),
         _ => Ok(client.header("Cookie", &response.success()?.cookies())),
@@ -224,9 +223,8 @@ fn send(client: Client, file: &Kattisrc, form: Body) -> Result<Poller> {
             said => failed!("Kattis refused the submission: {said}"),
         });
     }
-    let url = problem::below(&file.submissions, &[id]);
-    let mut status_url = url.clone();
-    status_url.set_query(Some("json"));
+    let url = file.submissions.with_segments(&[id]);
+    let status_url = url.with_query("json");
     Ok(Poller::new(url, Duration::from_millis(250), move || {
         Ok(client.get(&status_url)?.json::<SubmissionRow>()?.status())
     }))

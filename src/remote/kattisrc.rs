@@ -3,11 +3,9 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use ini::{Ini, ParseOption};
-use url::Url;
-
-use super::{Result, account, failed, problem};
+use super::{Result, account, failed};
 use crate::disk::{CredentialFiles, shown};
+use crate::model::Url;
 
 pub(super) struct Kattisrc {
     pub path: PathBuf,
@@ -46,7 +44,7 @@ impl Kattisrc {
             account::address(&get(key).or_else(usual)?, &format!("`{key}` of {}", shown(&path)))
         };
         let login = address("loginurl", "login")?;
-        let site = get("hostname").ok().and_then(|host| format!("https://{host}").parse().ok());
+        let site = get("hostname").ok().and_then(|host| Url::parse(&format!("https://{host}")));
         Ok(Self {
             username: get("username")?,
             secret: match (get("token"), get("password")) {
@@ -63,27 +61,35 @@ impl Kattisrc {
 
     /// Whether the file names the URL's host.
     pub(super) fn names(&self, url: &Url) -> bool {
-        [&self.site, &self.login].iter().any(|named| problem::host(named) == problem::host(url))
+        [&self.site, &self.login].iter().any(|named| named.site_name() == url.site_name())
     }
 
     /// Whether a Kattis problem at this URL is this file's to submit. The sites on kattis.com are
     /// separate judges; a server elsewhere is a proxy or a copy, and is taken at its word.
     pub(super) fn serves(&self, url: &Url) -> bool {
-        self.names(url) || !problem::is_on(&self.site, "kattis.com")
+        self.names(url) || !self.site.is_on("kattis.com")
     }
 }
 
 /// No key that matters is in two sections, so the sections are dropped.
 fn parse(text: &str, path: &Path) -> Result<HashMap<String, String>> {
-    let verbatim =
-        ParseOption { enabled_quote: false, enabled_escape: false, ..ParseOption::default() };
-    let text: Vec<_> = text.lines().map(str::trim).collect();
-    let ini = Ini::load_from_str_opt(&text.join("\n"), verbatim).map_err(|error| {
-        failed!("{}: line {} should be a [section] or a key: value", shown(path), error.line)
-    })?;
-    let pairs = ini.iter().flat_map(|(_, section)| section.iter());
-    let pairs = pairs.filter(|(_, value)| !value.is_empty());
-    Ok(pairs.map(|(key, value)| (key.to_lowercase(), value.to_owned())).collect())
+    let mut values = HashMap::new();
+    for (number, line) in (1..).zip(text.lines().map(str::trim)) {
+        if line.is_empty()
+            || line.starts_with(['#', ';'])
+            || line.starts_with('[') && line.contains(']')
+        {
+            continue;
+        }
+        let pair = line.split_once([':', '=']).filter(|(key, _)| !key.is_empty());
+        let (key, value) = pair.ok_or_else(|| {
+            failed!("{}: line {number} should be a [section] or a key: value", shown(path))
+        })?;
+        if !value.is_empty() {
+            values.insert(key.trim().to_lowercase(), value.trim().to_owned());
+        }
+    }
+    Ok(values)
 }
 
 #[cfg(test)]
@@ -100,9 +106,17 @@ mod tests {
         let file = kattisrc(text).unwrap();
         assert_eq!(file.username, "me");
         assert_eq!(file.secret, ("password", "a\\b\"#=".into()));
-        assert_eq!(file.submit.as_str(), "https://kth.kattis.com/submit");
-        assert!(file.serves(&"https://kth.kattis.com/problems/a".parse().unwrap()));
-        assert!(!file.serves(&"https://open.kattis.com/problems/a".parse().unwrap()));
+        assert_eq!(file.submit.to_string(), "https://kth.kattis.com/submit");
+        assert!(file.serves(&Url::parse("https://kth.kattis.com/problems/a").unwrap()));
+        assert!(!file.serves(&Url::parse("https://open.kattis.com/problems/a").unwrap()));
+    }
+
+    #[test]
+    fn a_bad_line_is_located_without_being_quoted() {
+        for text in ["[user]\ns3cret\nusername: me", "; Mine\n= s3cret", "\n[user"] {
+            let error = parse(text, "rc".as_ref()).unwrap_err().to_string();
+            assert_eq!(error, "rc: line 2 should be a [section] or a key: value");
+        }
     }
 
     #[test]

@@ -5,18 +5,17 @@ use std::time::Duration;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
 use serde_json::json;
-use url::Url;
 
 use super::account::Account;
 use super::http::{Body, Client};
 use super::polling::SubmissionStatus;
-use super::problem::{self, JudgeProblem, is_name};
+use super::problem::{JudgeProblem, is_name};
 use super::{
     Download, Poller, PreparedSubmission, RemoteVerdict, Result, Sample, SourceRules, Submission,
     SubmitMethod, text,
 };
 use crate::bundle::as_utf8;
-use crate::model::Bytes;
+use crate::model::{Bytes, Url};
 
 const JUDGE: &str = "library-checker";
 const API: &str = "https://v3.api.judge.yosupo.jp";
@@ -40,10 +39,10 @@ pub(super) struct LibraryCheckerProblem {
 }
 
 pub(super) fn recognise(url: &Url) -> Option<LibraryCheckerProblem> {
-    let ["problem", name] = problem::segments(url)[..] else {
+    let ["problem", name] = url.segments()[..] else {
         return None;
     };
-    (matches!(problem::host(url), "judge.yosupo.jp" | "old.yosupo.jp") && is_name(name))
+    (matches!(url.site_name(), "judge.yosupo.jp" | "old.yosupo.jp") && is_name(name))
         .then(|| LibraryCheckerProblem { url: url.clone(), name: name.to_owned() })
 }
 
@@ -69,19 +68,15 @@ impl JudgeProblem for LibraryCheckerProblem {
         }
         let account = Account::of(JUDGE)?;
         let client = Client::new();
-        let info: ApiProblem = client
-            .get(&problem::below(&account.url_or(API)?, &["problems", &self.name]))?
-            .json()?;
+        let info: ApiProblem =
+            client.get(&account.url_or(API)?.with_segments(&["problems", &self.name]))?.json()?;
 
         let examples = ["v4", "examples", &self.name, &info.testcases_version];
-        let examples = problem::below(&account.url_or(STORAGE)?, &examples);
+        let examples = account.url_or(STORAGE)?.with_segments(&examples);
         let mut samples = Vec::new();
         for number in 0..MAX_EXAMPLES {
             let file = |kind| {
-                client.get(&problem::below(
-                    &examples,
-                    &[kind, &format!("example_{number:02}.{kind}")],
-                ))
+                client.get(&examples.with_segments(&[kind, &format!("example_{number:02}.{kind}")]))
             };
             let input = file("in")?;
             // A bucket that cannot be listed says "forbidden" for a missing file.
@@ -124,9 +119,9 @@ impl JudgeProblem for LibraryCheckerProblem {
             })?;
             form["source"] = text.into();
             let Receipt { id } =
-                client.submit(&problem::below(&api, &["submit"]), Body::json(&form))?.json()?;
-            let status_url = problem::below(&api, &["submissions", &id.to_string()]);
-            let url = problem::with_path(&site, &format!("submission/{id}"));
+                client.submit(&api.with_segments(&["submit"]), Body::json(&form))?.json()?;
+            let status_url = api.with_segments(&["submissions", &id.to_string()]);
+            let url = site.with_path(&format!("submission/{id}"));
             Ok(Poller::new(url, Duration::from_secs(1), move || {
                 Ok(client.get(&status_url)?.json::<ApiSubmission>()?.status())
             }))
@@ -137,7 +132,7 @@ impl JudgeProblem for LibraryCheckerProblem {
 /// The server takes a submission with a bad token as anonymous, so the token is tried first.
 fn log_in(account: &Account, api: &Url, token: &str) -> Result<(Client, String)> {
     let client = Client::new().header("Authorization", &format!("Bearer {token}")).hiding(token);
-    let response = client.get(&problem::below(api, &["auth", "current_user"]))?;
+    let response = client.get(&api.with_segments(&["auth", "current_user"]))?;
     let current: serde_json::Value = match response.status() {
         401 => serde_json::Value::Null,
         _ => response.json()?,

@@ -1,8 +1,7 @@
 //! Every judge that has no file of its own: an ID made from the URL, and the browser for the rest.
 
-use url::{Position, Url};
-
-use super::problem::{self, JudgeProblem, is_name};
+use super::problem::{JudgeProblem, is_name};
+use crate::model::{Url, percent_decode};
 
 /// Words of a URL that do not tell one problem from another.
 const COMMON_WORDS: [&str; 14] = [
@@ -22,20 +21,23 @@ impl OtherProblem {
 
 impl JudgeProblem for OtherProblem {
     fn judge(&self) -> &str {
-        problem::host(&self.url)
+        self.url.site_name()
     }
 
     /// `/problem/NAME` gives the judge's own name for the problem. Anything else gives the URL's
     /// words and a digest, which keeps apart two URLs whose words are the same.
     fn id(&self) -> String {
         let folder = folder(&self.url);
-        let is_bare = self.url[Position::AfterPath..].is_empty();
+        let is_bare = self.url.after_path().is_empty();
         let has_one_case = |name: &str| name == name.to_lowercase() || name == name.to_uppercase();
-        match problem::segments(&self.url)[..] {
+        match self.url.segments()[..] {
             ["problem" | "problems", name] if is_bare && is_name(name) && has_one_case(name) => {
                 format!("{folder}/{name}")
             }
-            _ => format!("{folder}/{}", slug(&self.url[Position::BeforePath..])),
+            _ => format!(
+                "{folder}/{}",
+                slug(&format!("{}{}", self.url.path(), self.url.after_path()))
+            ),
         }
     }
 }
@@ -43,7 +45,7 @@ impl JudgeProblem for OtherProblem {
 /// The folder for a server's problems. It has a dot or a suffix, so it is neither a known
 /// judge's folder nor `lib`.
 pub(super) fn folder(url: &Url) -> String {
-    let host = problem::host(url);
+    let host = url.site_name();
     let name = match url.port() {
         Some(port) => format!("{host}-{port}"),
         None => host.to_owned(),
@@ -54,9 +56,7 @@ pub(super) fn folder(url: &Url) -> String {
 /// The last few telling words of `text`, and a digest of all of it.
 pub(super) fn slug(text: &str) -> String {
     let text = text.trim_end_matches('/');
-    let decoded: String = url::form_urlencoded::parse(text.as_bytes())
-        .map(|(key, value)| format!("{key} {value} ").to_ascii_lowercase())
-        .collect();
+    let decoded = percent_decode(text).to_ascii_lowercase();
     let digest = blake3::hash(text.as_bytes()).to_hex();
     let mut words: Vec<&str> = decoded
         .rsplit(|c: char| !c.is_ascii_alphanumeric())
@@ -75,7 +75,7 @@ mod tests {
     use super::*;
 
     fn id(url: &str) -> String {
-        OtherProblem::at(&url.parse().unwrap()).id().to_lowercase()
+        OtherProblem::at(&Url::parse(url).unwrap()).id().to_lowercase()
     }
 
     #[test]

@@ -6,6 +6,7 @@ use std::{fmt, thread};
 use serde::{Deserialize, Serialize};
 
 use super::{Error, Result, failed, text};
+use crate::model::Url;
 
 const VERDICT_TIMEOUT: Duration = Duration::from_secs(10 * 60);
 
@@ -76,11 +77,11 @@ pub struct Poller {
 
 impl Poller {
     pub(super) fn new(
-        url: url::Url,
+        url: Url,
         interval: Duration,
         poll: impl FnMut() -> Result<SubmissionStatus> + 'static,
     ) -> Self {
-        Self { url: url.into(), interval, poll: Box::new(poll) }
+        Self { url: url.to_string(), interval, poll: Box::new(poll) }
     }
 
     /// Asks until there is a verdict, passing on each new status, such as `Running 3/20`.
@@ -139,7 +140,7 @@ mod tests {
     /// A judge that follows a script: `!` fails, `=` accepts, and any other letter is a status.
     fn poller(script: &'static str) -> Poller {
         let mut steps = script.chars();
-        let url = "https://judge.example/".parse().unwrap();
+        let url = Url::parse("https://judge.example/").unwrap();
         Poller::new(url, Duration::ZERO, move || match steps.next().unwrap() {
             '!' => Err(failed!("down")),
             '=' => Ok(SubmissionStatus::Judged {

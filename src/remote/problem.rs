@@ -1,10 +1,9 @@
 //! A problem's page: which judge a URL belongs to, and what that judge can do.
 
-use url::Url;
-
 use super::submission::{Submission, SubmitMethod};
 use super::{Download, Puzzle, Result, SourceRules, failed};
 use super::{aoc, atcoder, codeforces, cses, domjudge, kattis, library_checker, other};
+use crate::model::Url;
 
 /// One problem on one judge. Each judge's file implements this.
 pub(super) trait JudgeProblem: Send + Sync {
@@ -41,15 +40,9 @@ pub struct RemoteProblem {
 impl RemoteProblem {
     /// Recognises any `http` or `https` URL, without using the network.
     pub fn parse(text: &str) -> Result<Self> {
-        let mut url = Url::parse(text.trim())
-            .ok()
-            .filter(|url| matches!(url.scheme(), "http" | "https"))
-            .ok_or_else(|| {
-                failed!("{text:?} is not a problem's URL; copy the whole address, from https:// on")
-            })?;
-        // Both fail only for a URL without a host, which these schemes always have.
-        let _ = (url.set_username(""), url.set_password(None));
-
+        let url = Url::parse(text.trim()).ok_or_else(|| {
+            failed!("{text:?} is not a problem's URL; copy the whole address, from https:// on")
+        })?;
         let site = boxed(codeforces::recognise(&url))
             .or_else(|| boxed(atcoder::recognise(&url)))
             .or_else(|| boxed(cses::recognise(&url)))
@@ -65,7 +58,7 @@ impl RemoteProblem {
     pub fn of_problem(url: &str, title: Option<&str>) -> Result<Self> {
         let page = Self::parse(url)?;
         match title.and_then(|title| codeforces::own_page(&page.url, title)) {
-            Some(own) => Self::parse(own.as_str()),
+            Some(own) => Self::parse(&own.to_string()),
             None => Ok(page),
         }
     }
@@ -76,8 +69,8 @@ impl RemoteProblem {
         Ok(domjudge::titled(title)?.map(|(url, site)| Self { url, site: Box::new(site) }))
     }
 
-    pub fn url(&self) -> &str {
-        self.url.as_str()
+    pub fn url(&self) -> String {
+        self.url.to_string()
     }
 
     /// The judge's name in `[judges.NAME]`: `codeforces`, say, or the host of an unknown judge.
@@ -99,7 +92,7 @@ impl RemoteProblem {
     /// Whether the URL is that of a contest's list of problems.
     pub fn is_contest(&self) -> bool {
         matches!(
-            segments(&self.url)[..],
+            self.url.segments()[..],
             ["contest" | "contests" | "gym", _]
                 | ["contest" | "contests" | "gym", _, "tasks" | "problems"]
                 | ["group", _, "contest", _]
@@ -115,7 +108,7 @@ impl RemoteProblem {
 
     /// The page on which a person submits by hand.
     pub fn form(&self) -> String {
-        self.site.form().unwrap_or_else(|| self.url.clone()).into()
+        self.site.form().unwrap_or_else(|| self.url.clone()).to_string()
     }
 
     /// Gets ready to submit: logs in, and finds the problem and the language. Sends no solution.
@@ -124,7 +117,7 @@ impl RemoteProblem {
     }
 
     pub(super) fn host(&self) -> &str {
-        host(&self.url)
+        self.url.site_name()
     }
 
     pub(super) fn rules(&self) -> SourceRules {
@@ -136,48 +129,12 @@ fn boxed(site: Option<impl JudgeProblem + 'static>) -> Option<Box<dyn JudgeProbl
     site.map(|site| Box::new(site) as _)
 }
 
-/// The host, without `www.`.
-pub(super) fn host(url: &Url) -> &str {
-    let host = url.host_str().unwrap_or_default();
-    host.strip_prefix("www.").unwrap_or(host)
-}
-
-/// Whether the URL is on `domain` or one of its subdomains.
-pub(super) fn is_on(url: &Url, domain: &str) -> bool {
-    let subdomain = host(url).strip_suffix(domain);
-    subdomain.is_some_and(|subdomain| subdomain.is_empty() || subdomain.ends_with('.'))
-}
-
-/// The parts of the path, still percent-encoded.
-pub(super) fn segments(url: &Url) -> Vec<&str> {
-    let segments = url.path().split('/');
-    segments.filter(|segment| !segment.is_empty()).collect()
-}
-
 /// Whether a part of a URL can stand unchanged in a path, a command or another URL.
 pub(super) fn is_name(text: &str) -> bool {
     let is_allowed = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
     text.len() <= 100
         && text.starts_with(|c: char| c.is_ascii_alphanumeric())
         && text.chars().all(is_allowed)
-}
-
-/// The URL with this path on the same server.
-pub(super) fn with_path(url: &Url, path: &str) -> Url {
-    let mut url = url.clone();
-    url.set_path(path);
-    url.set_query(None);
-    url.set_fragment(None);
-    url
-}
-
-/// The URL with these segments, each encoded, added to its path.
-pub(super) fn below(base: &Url, segments: &[&str]) -> Url {
-    let mut url = base.clone();
-    if let Ok(mut path) = url.path_segments_mut() {
-        path.pop_if_empty().extend(segments);
-    }
-    url
 }
 
 #[cfg(test)]

@@ -2,9 +2,8 @@
 
 use std::net::IpAddr;
 
-use url::Url;
-
 use super::{Result, failed};
+use crate::model::Url;
 
 pub(super) struct Proxy {
     pub server: ureq::Proxy,
@@ -23,9 +22,9 @@ pub(super) fn choose(
         return Ok(None);
     }
     // curl ignores `HTTP_PROXY`, which a web server sets from a request's `Proxy` header.
-    let names: &[&str] = match url.scheme() {
-        "https" => &["https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY"],
-        _ => &["http_proxy", "all_proxy", "ALL_PROXY"],
+    let names: &[&str] = match url.is_https() {
+        true => &["https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY"],
+        false => &["http_proxy", "all_proxy", "ALL_PROXY"],
     };
     let Some((variable, address)) = first_set(names) else { return Ok(None) };
     let server = ureq::Proxy::new(&address).map_err(|_| {
@@ -38,7 +37,7 @@ pub(super) fn choose(
 }
 
 fn is_exempt(url: &Url, list: &str) -> bool {
-    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']).trim_end_matches('.');
+    let host = url.host().trim_matches(['[', ']']).trim_end_matches('.');
     let mut entries = list.split([',', ' ', '\t']).filter(|entry| !entry.is_empty());
     entries.any(|entry| match host.parse() {
         _ if entry == "*" => true,
@@ -70,7 +69,7 @@ mod tests {
     fn each_scheme_has_its_variable_and_all_proxy_comes_last() {
         let chosen = |url: &str, set: &str| {
             let variable = |name: &str| set.split(' ').any(|it| it == name).then(|| "p:1".into());
-            choose(&url.parse().unwrap(), variable).unwrap().map(|proxy| proxy.variable)
+            choose(&Url::parse(url).unwrap(), variable).unwrap().map(|proxy| proxy.variable)
         };
         assert_eq!(chosen("http://a", "https_proxy HTTPS_PROXY HTTP_PROXY"), None);
         assert_eq!(chosen("https://a", "http_proxy"), None);
@@ -96,7 +95,7 @@ mod tests {
             ("[::1]", "localhost,::1", true),
             ("[fd00::7]", "fd00::/8", true),
         ] {
-            let url = format!("http://{host}/").parse().unwrap();
+            let url = Url::parse(&format!("http://{host}/")).unwrap();
             assert_eq!(is_exempt(&url, list), expected, "{host} in {list}");
         }
     }

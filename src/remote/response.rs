@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use serde::de::DeserializeOwned;
 use ureq::http::response::Parts;
-use url::{Position, Url};
 
 use super::{Error, Result, text};
+use crate::model::Url;
 
 /// What Cloudflare's challenge page and its Turnstile widget leave in a page.
 const CHALLENGE_MARKS: [&str; 2] = ["_cf_chl_opt", "cf-turnstile"];
@@ -32,7 +32,7 @@ impl Response {
             is_for_submission: false,
         };
         if response.header("cf-mitigated") == Some("challenge") {
-            return Err(Error::BotCheck(response.host().into()));
+            return Err(Error::BotCheck(url.host_and_port()));
         }
         Ok(response)
     }
@@ -45,14 +45,10 @@ impl Response {
         self.head.status.as_u16()
     }
 
-    fn host(&self) -> &str {
-        &self.url[Position::BeforeHost..Position::AfterPort]
-    }
-
     /// Where a redirect leads.
     pub(super) fn redirect(&self) -> Option<Url> {
         let location = self.header("location").filter(|_| self.head.status.is_redirection())?;
-        self.url.join(location).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
+        self.url.join(location)
     }
 
     fn header(&self, name: &str) -> Option<&str> {
@@ -124,12 +120,12 @@ impl Response {
 
     /// The error for a reply that is not what was asked for.
     pub(super) fn error(&self) -> Error {
-        let (host, status) = (self.host(), self.status());
+        let (host, status) = (self.url.host_and_port(), self.status());
         let in_doubt = self.is_for_submission && !self.head.status.is_client_error();
         // Sending a person to the form after a doubtful reply could make a second submission.
         let wants_a_browser = self.is_page() && matches!(status, 200 | 403) && !in_doubt;
         if self.is_challenge() || wants_a_browser {
-            return Error::BotCheck(host.into());
+            return Error::BotCheck(host);
         }
         let mut message = match status {
             200..300 => format!("{host} gave a reply that makes no sense here"),
@@ -138,7 +134,7 @@ impl Response {
                 Some(to) => format!(
                     "{host} redirected the request (HTTP {status}) to {}; if the judge has moved \
                      there, use that address",
-                    self.printable(to.origin().ascii_serialization() + to.path())
+                    self.printable(to.origin() + to.path())
                 ),
                 None => format!("{host} redirected the request (HTTP {status})"),
             },
@@ -166,7 +162,7 @@ mod tests {
     fn response(status: u16, body: &str) -> Response {
         let response = ureq::http::Response::builder().status(status).body(());
         let head = response.unwrap().into_parts().0;
-        Response::new(&"https://host".parse().unwrap(), head, body.into(), &["s3cret".into()])
+        Response::new(&Url::parse("https://host").unwrap(), head, body.into(), &["s3cret".into()])
             .unwrap()
     }
 

@@ -150,7 +150,7 @@ impl Delivery<'_> {
         let fill = |word: &String| {
             let parts =
                 word.split("{url}").map(|part| part.replace("{file}", &copy.to_string_lossy()));
-            parts.collect::<Vec<_>>().join(self.page.url())
+            parts.collect::<Vec<_>>().join(&self.page.url())
         };
         let mut sender = Command::new(fill(&command[0]));
         let own = account_variable(self.page.judge(), "");

@@ -148,7 +148,7 @@ impl SubmissionLog {
         let skip = |error: anyhow::Error| warn(&format!("a submission is overlooked: {error:#}"));
         let records = loaded.filter_map(|record| record.map_err(skip).ok()).collect();
         let next = numbers.last().map_or(1, |&last| u64::from(last) + 1);
-        Ok(Self { records, url: page.url().into(), next, folder, _lock: lock })
+        Ok(Self { records, url: page.url(), next, folder, _lock: lock })
     }
 
     /// Records a file, and lets the next `judge submit` in.

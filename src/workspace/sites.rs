@@ -2,20 +2,18 @@
 
 use std::path::PathBuf;
 
-use url::Url;
-
 use super::Workspace;
 use crate::disk;
-use crate::model::Problem;
+use crate::model::{Problem, Url};
 
 /// How Competitive Companion ends the name that it suggests for a Hacker Cup upload.
 const UPLOAD_SUFFIX: &str = "_output.txt";
 
 /// `files` are those in the problem's folder.
 pub fn apply(problem: &mut Problem, workspace: &Workspace, files: &[PathBuf]) {
-    let Some(url) = problem.url.as_deref().and_then(|url| Url::parse(url).ok()) else { return };
+    let Some(url) = problem.url.as_deref().and_then(Url::parse) else { return };
     let rules = &mut problem.rules;
-    match url.host_str().unwrap_or_default().trim_start_matches("www.") {
+    match url.site_name() {
         "adventofcode.com" => rules.comparison.has_parts = true,
         // Some imports stored the upload's name as `output_file`. The judge takes the file however
         // it was made, so that setting holds only for a solution that was written to use it.

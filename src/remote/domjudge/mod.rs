@@ -8,15 +8,14 @@ use std::time::{Duration, SystemTime};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
 use serde_json::json;
-use url::Url;
 
 use super::account::Account;
 use super::contest_api::{self, ContestApi};
 use super::http::Body;
-use super::problem::{self, JudgeProblem, is_name};
+use super::problem::{JudgeProblem, is_name};
 use super::{Download, Poller, PreparedSubmission, Result, SourceRules, Submission, SubmitMethod};
 use super::{failed, other, text, zip_file};
-use crate::model::Bytes;
+use crate::model::{Bytes, Url};
 use judgement::Receipt;
 use lookup::{ApiProblem, KeyKind};
 
@@ -30,13 +29,13 @@ pub(super) struct DomjudgeProblem {
 }
 
 pub(super) fn recognise(url: &Url) -> Option<DomjudgeProblem> {
-    let segments = problem::segments(url);
+    let segments = url.segments();
     let at = segments.iter().rposition(|segment| *segment == "problems")?;
     let key = *segments.get(at + 1).filter(|key| is_name(key))?;
-    let under = |segments: &[&str]| problem::with_path(url, &segments.join("/"));
+    let under = |segments: &[&str]| url.with_path(&segments.join("/"));
     let (site, api, contest) = match segments[..at] {
         [ref site @ .., "team" | "public"] => {
-            (under(site), problem::below(&under(site), &["api"]), None)
+            (under(site), under(site).with_segments(&["api"]), None)
         }
         [ref api @ .., "contests", contest] if is_name(contest) => {
             let site = match api {
@@ -68,10 +67,9 @@ pub(super) fn titled(title: &str) -> Result<Option<(Url, DomjudgeProblem)>> {
         return Ok(None);
     };
     let Some(named) = contest_api::named_site(&Account::of("domjudge")?)? else { return Ok(None) };
-    let segments = problem::segments(&named);
+    let segments = named.segments();
     let site: Vec<&str> = segments.into_iter().take_while(|segment| *segment != "api").collect();
-    let url =
-        problem::below(&problem::with_path(&named, &site.join("/")), &["team", "problems", label]);
+    let url = named.with_path(&site.join("/")).with_segments(&["team", "problems", label]);
     Ok(recognise(&url).map(|problem| (url, DomjudgeProblem { kind: KeyKind::Title, ..problem })))
 }
 
@@ -82,7 +80,7 @@ impl JudgeProblem for DomjudgeProblem {
 
     fn id(&self) -> String {
         let mut parts = vec![other::folder(&self.site)];
-        parts.extend(problem::segments(&self.site).into_iter().map(|folder| match folder {
+        parts.extend(self.site.segments().into_iter().map(|folder| match folder {
             folder if is_name(folder) => folder.to_owned(),
             folder => other::slug(folder),
         }));
@@ -115,7 +113,7 @@ impl JudgeProblem for DomjudgeProblem {
     }
 
     fn form(&self) -> Option<Url> {
-        Some(problem::below(&self.site, &["team", "submit"]))
+        Some(self.site.with_segments(&["team", "submit"]))
     }
 
     fn submit_method(&self, submission: &Submission) -> Result<SubmitMethod> {
@@ -140,7 +138,7 @@ impl JudgeProblem for DomjudgeProblem {
         Ok(SubmitMethod::Direct(PreparedSubmission::new(&target, move |source| {
             let body = if is_standard { upload.standard(source)? } else { upload.form(source) };
             let receipt = Receipt::read(&api.submit(body)?, &api)?;
-            let url = problem::below(&site, &["team", "submission", &receipt.number]);
+            let url = site.with_segments(&["team", "submission", &receipt.number]);
             Ok(Poller::new(url, Duration::from_secs(1), move || judgement::status(&api, &receipt)))
         })))
     }
@@ -187,7 +185,7 @@ impl DomjudgeProblem {
         if let Some(found) = lookup::find(&problems, self.kind, key, title) {
             return Ok(found.clone());
         }
-        let url = problem::below(&self.site, &["team", "problems", &first.label]);
+        let url = self.site.with_segments(&["team", "problems", &first.label]);
         let labels = contest_api::choices(problems.iter().map(|problem| &problem.label));
         let mut advice =
             format!("give its label ({labels}) in the `url` of problem.toml, as in {url}");

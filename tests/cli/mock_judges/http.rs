@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::io::{BufRead, BufReader, Cursor, Read, Write};
 
 use serde_json::Value;
-use url::form_urlencoded;
 
 #[derive(Clone, Debug)]
 pub struct Request {
