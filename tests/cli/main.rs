@@ -20,6 +20,7 @@ mod interrupted_import;
 mod listen;
 mod machine_faults;
 mod manual;
+mod manual_examples;
 mod mock_judges;
 mod new;
 mod old_rust;

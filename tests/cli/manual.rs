@@ -20,14 +20,27 @@ fn pages() -> Vec<(PathBuf, String)> {
     [files_in("README.md", "md"), files_in("docs", "md")].concat()
 }
 
-fn manual() -> String {
+pub fn manual() -> String {
     pages().into_iter().map(|(_, text)| text).collect()
 }
 
 /// The fenced blocks of one language.
-fn blocks<'a>(text: &'a str, language: &str) -> Vec<&'a str> {
+pub fn blocks<'a>(text: &'a str, language: &str) -> Vec<&'a str> {
     let fenced = text.split("```").skip(1).step_by(2);
     fenced.filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n')).collect()
+}
+
+/// The path and contents of each file that `text` shows. Such a block comes after its path, which
+/// is in backticks and followed by a colon.
+pub fn example_files(text: &str) -> Vec<(&str, &str)> {
+    let parts: Vec<&str> = text.split("```").collect();
+    let mut files = Vec::new();
+    for [prose, block] in parts.as_chunks().0 {
+        if let Some(sentence) = prose.strip_suffix("`:\n\n") {
+            files.push((sentence.rsplit_once('`').unwrap().1, block.split_once('\n').unwrap().1));
+        }
+    }
+    files
 }
 
 fn flags_in(text: &str) -> BTreeSet<&str> {
@@ -91,15 +104,15 @@ fn the_manual_has_every_command_and_flag_and_no_others() {
 #[test]
 fn every_settings_example_loads() {
     let manual = manual();
-    let is_credentials = |block: &&str| block.contains("token =");
-    for block in blocks(&manual, "toml").into_iter().filter(|block| !is_credentials(block)) {
+    let mut files = example_files(&manual);
+    files.retain(|(path, _)| path.ends_with(".toml"));
+    assert_eq!(files.len(), blocks(&manual, "toml").len(), "a TOML example has no path");
+    for (path, contents) in files {
         let fixture = Fixture::new();
-        for file in ["main.rs", "reuse_grid.rs", "shifting_queue.rs"] {
-            fixture.write(&format!("problems/a/{file}"), "");
+        for solution in ["main.py", "wrong.py", "slow.py"] {
+            fixture.write(&format!("problems/a/{solution}"), "");
         }
-        let is_problems = block.lines().next().unwrap().ends_with("problem.toml");
-        fixture.write(if is_problems { "problems/a/problem.toml" } else { "judge.toml" }, block);
-        fixture.judge("list").exits(0);
+        fixture.write(path, contents).judge("list").exits(0);
     }
 }
 
