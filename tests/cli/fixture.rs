@@ -213,6 +213,10 @@ pub fn signal(name: &str, child: &Child) {
     assert!(Command::new("sh").args(["-c", &line]).status().unwrap().success());
 }
 
+pub fn is_alive(pid: &str) -> bool {
+    Command::new("sh").args(["-c", &format!("kill -0 {pid}")]).output().unwrap().status.success()
+}
+
 /// Waits for something that must happen. The deadline only turns a hang into a failure.
 #[track_caller]
 pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {

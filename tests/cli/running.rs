@@ -1,10 +1,13 @@
 //! Measuring, limiting and ending solutions.
 
 use std::fs;
-use std::os::unix::process::CommandExt;
-use std::process::{Command, Stdio};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::Stdio;
+use std::sync::Arc;
 
-use crate::fixture::{Fixture, JUDGE, Outcome, eventually, has_tools, signal};
+use signal_hook::consts::{SIGINT, SIGKILL, SIGTERM};
+
+use crate::fixture::{Fixture, JUDGE, Outcome, eventually, has_tools, is_alive, signal};
 
 /// A problem whose solution does what each case's input says, and whose answers are all `ok`.
 pub fn zoo(cases: &[(&str, &str)]) -> Fixture {
@@ -38,28 +41,37 @@ fn a_huge_output_does_not_count_towards_the_next_programs_memory() {
 }
 
 #[test]
-fn a_near_miss_has_a_real_figure_and_a_hopeless_run_is_stopped() {
-    let fixture = zoo(&[("1", "work 240"), ("2", "work 999999")]);
-    let outcome = fixture.judge("test --json --time-limit 200ms").exits(1);
-    assert!(figure(&outcome, 0, "cpu_ms") >= 240.0 && figure(&outcome, 1, "cpu_ms") >= 300.0);
-    outcome.has_verdicts("1=TLE 2=TLE").says("took 2").says("stopped after");
+fn a_near_miss_has_a_real_figure_and_an_endless_run_is_stopped() {
+    // Both limits are on CPU time, and the first case ends far from either.
+    let fixture = zoo(&[("1", "work 1010"), ("2", "work 999999")]);
+    let outcome = fixture.judge("test --json -j1 --time-limit 1s").exits(1);
+    assert!(figure(&outcome, 0, "cpu_ms") >= 1010.0 && figure(&outcome, 1, "cpu_ms") >= 1500.0);
+    for (case, start) in outcome.events("case").iter().zip(["took 1.", "stopped after"]) {
+        assert!(case["message"].as_str().unwrap().starts_with(start), "{case}");
+    }
+    outcome.has_verdicts("1=TLE 2=TLE");
 }
 
 #[test]
 fn a_borderline_case_runs_again_alone() {
-    // Each case waits until both have started, and is too slow only on that first attempt.
     let fixture = Fixture::new();
-    fixture.write("zoo.rs", include_str!("programs/misbehave.rs"));
-    assert!(
-        fixture.program("rustc").args(["--edition=2021", "zoo.rs"]).status().unwrap().success()
-    );
-    let crowded = r#"read name; [ -e "$name" ] && exec ./zoo
-        echo work 320 > "$name"
-        until [ -e a ] && [ -e b ]; do sleep 0.05; done; exec ./zoo < "$name""#;
-    fixture.script("crowded", crowded).case("1", "a\n", "ok").case("2", "b\n", "ok");
-    fixture
-        .judge("test --json -j2 --time-limit 300ms --command ./crowded")
-        .has_verdicts("1=AC 2=AC");
+    fixture.write("zoo.rs", include_str!("programs/misbehave.rs")).write("slow", "work 1010");
+    Outcome::of(fixture.program("rustc").args(["--edition=2021", "zoo.rs"])).exits(0);
+    // Only the cases of `a` wait, and they have time. Its second case frees a thread for `b` once
+    // its first is running, and that one runs until `b` has started.
+    let neighbour = r#"read own awaited; : > "$own"
+        until [ -e "$awaited" ]; do sleep 0.05; done; echo ok"#;
+    let slow_at_first = "[ -e attempts ] && input=/dev/null || input=slow
+        echo $input >> attempts; exec ./zoo < $input";
+    fixture.with_shell_language();
+    for (id, limit, code) in [("a", "10min", neighbour), ("b", "1s", slow_at_first)] {
+        let code = format!("cd '{}'; {code}", fixture.root.display());
+        fixture.write(&format!("problems/{id}/main.sh"), code);
+        fixture.write(&format!("problems/{id}/problem.toml"), format!("time_limit = '{limit}'"));
+    }
+    fixture.case("cases/a/1", "first attempts\n", "ok").case("cases/a/2", "second first\n", "ok");
+    fixture.case("cases/b/3", "", "ok").judge("test --json -j2").has_verdicts("1=AC 2=AC 3=AC");
+    assert_eq!(fixture.read("attempts"), "slow\n/dev/null\n");
 }
 
 #[test]
@@ -121,11 +133,7 @@ fn a_failed_allocation_is_named() {
     zoo(&[("1", "touch 1000000000000")]).judge("test --json").says("failed allocation");
 }
 
-fn is_alive(pid: &str) -> bool {
-    Command::new("sh").args(["-c", &format!("kill -0 {pid}")]).output().unwrap().status.success()
-}
-
-/// A solution with a child, which both write down who they are.
+/// A solution with a child, which writes both process IDs to the file `pids`.
 fn family() -> Fixture {
     let fixture = Fixture::new();
     fixture
@@ -149,7 +157,7 @@ fn no_process_outlives_its_case() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn not_even_one_that_leaves_its_session() {
+fn a_process_that_leaves_its_session_is_ended_too() {
     let fixture = Fixture::new();
     let escape = "setsid sh -c 'echo $$ > draft; mv draft pids; exec sleep 1000' &
         until [ -e pids ]; do sleep 0.01; done; echo ok";
@@ -160,18 +168,18 @@ fn not_even_one_that_leaves_its_session() {
 
 #[test]
 fn no_process_outlives_a_harness_that_is_interrupted_or_killed() {
-    for name in ["-INT", "-TERM", "-KILL"] {
+    // A shell starts its background jobs with SIGINT ignored, and the harness would inherit that.
+    // A handler is not inherited, so with this one the harness gets the default.
+    signal_hook::flag::register_conditional_default(SIGINT, Arc::new(true.into())).unwrap();
+    for (name, number) in [("-INT", SIGINT), ("-TERM", SIGTERM), ("-KILL", SIGKILL)] {
         let fixture = family();
         let mut command = fixture.command("test --command './family wait' --time-limit 10min");
         let mut harness = command.process_group(0).stdout(Stdio::null()).spawn().unwrap();
         eventually("the solution starts", || fs::exists(fixture.path("pids")).unwrap());
         assert_eq!(survivors(&fixture), 2);
         signal(name, &harness);
-        // A shell starts its background jobs with SIGINT ignored, and tests may be among them.
-        if name == "-INT" {
-            signal("-TERM", &harness);
-        }
-        harness.wait().unwrap();
+        eventually("the harness ends", || harness.try_wait().unwrap().is_some());
+        assert_eq!(harness.wait().unwrap().signal(), Some(number));
         eventually("its processes end", || survivors(&fixture) == 0);
     }
 }
@@ -235,7 +243,7 @@ fn memory_is_watched_in_a_thread_that_outlives_main_and_in_an_orphan() {
 }
 
 #[test]
-fn a_panic_that_speaks_of_the_stack_excuses_no_limit() {
+fn a_panic_that_mentions_the_stack_hides_no_exceeded_limit() {
     let fixture =
         zoo(&[("1", "touch 40 pretend 0"), ("2", "work 600 pretend 0"), ("3", "pretend 0")]);
     let outcome = fixture.judge("test --json --memory-limit 32MiB --time-limit 500ms");
@@ -258,9 +266,9 @@ fn a_long_traceback_keeps_its_headline() {
 #[test]
 fn run_prints_a_backtrace_when_asked() {
     let fixture = zoo(&[("1", "index 7")]);
-    let run = |wish: &str| {
+    let run = |value: &str| {
         let input = fs::File::open(fixture.path("cases/zoo/1.in")).unwrap();
-        Outcome::of(fixture.command("run zoo").env("RUST_BACKTRACE", wish).stdin(input))
+        Outcome::of(fixture.command("run zoo").env("RUST_BACKTRACE", value).stdin(input))
     };
     run("1").says("stack backtrace:");
     run("0").never_says("stack backtrace:");

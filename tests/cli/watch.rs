@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::fixture::{Fixture, eventually, has_tools};
+use crate::fixture::{Fixture, eventually, has_tools, is_alive};
 use crate::rebuilding::point;
 
 struct Watching {
@@ -95,14 +95,20 @@ fn each_save_by_renaming_is_one_run_with_the_last_failure_first() {
 #[test]
 fn a_save_cancels_the_run_that_it_makes_stale() {
     let fixture = workspace();
-    let started = fixture.path("started");
-    fixture.write("problems/a/main.sh", format!(": > '{}'; sleep 1000", started.display()));
-    let watching = Watching::start(&fixture, "a --time-limit 10min");
-    eventually("the first run starts", || started.exists());
+    let endless = |name: &str| {
+        format!("cd '{}'; echo $$ > draft; mv draft {name}; sleep 1000", fixture.root.display())
+    };
+    fixture.write("problems/a/main.sh", endless("first"));
+    let watching = Watching::start(&fixture, "a -j1 --time-limit 10min");
+    eventually("the first run starts", || fixture.path("first").exists());
+    // The second save may come before or after the run of the first has started.
     save(&fixture, "problems/a/main.sh", "sleep 1000");
-    std::thread::sleep(Duration::from_millis(10));
-    save(&fixture, "problems/a/main.sh", "echo 1");
-    assert_eq!(watching.verdicts(), "1=AC 2=WA");
+    save(&fixture, "problems/a/main.sh", &endless("second"));
+    eventually("the last save is run", || fixture.path("second").exists());
+    assert!(!is_alive(fixture.read("first").trim()));
+    save(&fixture, "problems/a/main.sh", "cat");
+    assert_eq!(watching.verdicts(), "1=AC 2=AC");
+    assert!(!is_alive(fixture.read("second").trim()));
 }
 
 #[test]
@@ -131,7 +137,7 @@ fn cases_and_settings_are_watched_too() {
 }
 
 #[test]
-fn so_is_the_library_and_a_slow_case_is_timed_in_the_judges_build() {
+fn the_library_is_watched_and_a_slow_case_is_timed_in_the_judges_build() {
     let fixture = Fixture::new();
     let manifest = "[workspace]\nmembers = [\"lib\"]\nresolver = \"2\"";
     fixture.write("problems/Cargo.toml", manifest).case("cases/a/1", "", "2");
