@@ -17,7 +17,7 @@ pub struct Capture<'a> {
     identical: u64,
     expected: Vec<u8>,
     spool: Spool<'a>,
-    /// None where every byte counts.
+    /// None under exact comparison, where line ends count too.
     line_ends: Option<LineEnds>,
 }
 
@@ -46,11 +46,11 @@ impl<'a> Capture<'a> {
                 is_answer: true,
             });
         }
-        self.part_from_answer()?;
+        self.stop_following()?;
         Ok(Captured { output: self.spool.finish(), identical: self.identical, is_answer: false })
     }
 
-    fn part_from_answer(&mut self) -> io::Result<()> {
+    fn stop_following(&mut self) -> io::Result<()> {
         if let Some((answer, _)) = self.following.take() {
             let agreed = answer.reader(0).map_err(io::Error::other)?.take(self.identical);
             _ = for_each_block(agreed, |block| {
@@ -68,7 +68,7 @@ impl<'a> Capture<'a> {
                 self.identical += bytes.len() as u64;
                 return Ok(());
             }
-            self.part_from_answer()?;
+            self.stop_following()?;
         }
         self.spool.write_all(bytes)
     }

@@ -37,23 +37,22 @@ fn unfocused(data: &Data, offset: u64) -> Result<Excerpt> {
 
 /// The line and column of a byte, and the lines around it.
 pub fn around(data: &Data, offset: u64) -> Result<((u64, u64), Excerpt)> {
-    let survey = Survey::of(data, offset)?;
-    let focus_start = survey.starts_before.last().copied().unwrap_or(0);
+    let index = LineIndex::of(data, offset)?;
+    let focus_start = index.starts_before.last().copied().unwrap_or(0);
     // The other lines are cut at the same place, so that a table stays aligned.
     let skipped = (offset - focus_start).saturating_sub(WIDTH / 2);
-    let starts = [survey.starts_before.as_slice(), &survey.starts_after].concat();
-    let first = survey.line + 1 - survey.starts_before.len() as u64;
+    let starts = [index.starts_before.as_slice(), &index.starts_after].concat();
+    let first = index.line + 1 - index.starts_before.len() as u64;
 
     let mut lines = Vec::new();
-    for (index, &start) in starts.iter().enumerate().take(survey.starts_before.len() + LINES_AFTER)
-    {
-        let end = starts.get(index + 1).copied().unwrap_or(survey.size);
+    for (row, &start) in starts.iter().enumerate().take(index.starts_before.len() + LINES_AFTER) {
+        let end = starts.get(row + 1).copied().unwrap_or(index.size);
         if start == end && start != focus_start {
             break;
         }
         let from = (start + skipped).min(end);
         lines.push(ExcerptLine {
-            number: first + index as u64,
+            number: first + row as u64,
             text: data.slice(from, WIDTH.min(end - from))?,
             cut_left: from > start,
             cut_right: end - from > WIDTH,
@@ -61,13 +60,12 @@ pub fn around(data: &Data, offset: u64) -> Result<((u64, u64), Excerpt)> {
         });
     }
     let path = if let Data::File(path) = data { Some(path.clone()) } else { None };
-    let excerpt =
-        Excerpt { lines, total_lines: survey.total_lines, size: Bytes(survey.size), path };
-    Ok(((survey.line, survey.column), excerpt))
+    let excerpt = Excerpt { lines, total_lines: index.total_lines, size: Bytes(index.size), path };
+    Ok(((index.line, index.column), excerpt))
 }
 
 /// Where the lines near an offset start.
-struct Survey {
+struct LineIndex {
     line: u64,
     /// In characters.
     column: u64,
@@ -78,9 +76,9 @@ struct Survey {
     size: u64,
 }
 
-impl Survey {
+impl LineIndex {
     fn of(data: &Data, offset: u64) -> Result<Self> {
-        let mut survey = Self {
+        let mut index = Self {
             line: 1,
             column: 1,
             starts_before: vec![0],
@@ -91,14 +89,14 @@ impl Survey {
         let mut unfinished = false;
         _ = for_each_block(data.reader(0)?, |block| {
             let (before, after) =
-                block.split_at(offset.saturating_sub(survey.size).min(block.len() as u64) as usize);
-            survey.pass_before(before);
-            survey.pass_after(after);
+                block.split_at(offset.saturating_sub(index.size).min(block.len() as u64) as usize);
+            index.pass_before(before);
+            index.pass_after(after);
             unfinished = !block.ends_with(b"\n");
             Ok(ControlFlow::Continue(()))
         })?;
-        survey.total_lines += survey.line - 1 + u64::from(unfinished);
-        Ok(survey)
+        index.total_lines += index.line - 1 + u64::from(unfinished);
+        Ok(index)
     }
 
     fn pass_before(&mut self, bytes: &[u8]) {

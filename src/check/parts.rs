@@ -3,15 +3,15 @@
 
 use anyhow::Result;
 
-use super::WrongAnswer;
+use super::wrong_answer::{self, WrongAnswer};
 use crate::model::{Comparison, Data};
 
 /// No part comes near this, so anything longer is compared whole.
-const LONGEST: u64 = 1 << 20;
+const MAX_PART_SIZE: u64 = 1 << 20;
 
 /// Whether an answer gives part 1, and part 2.
 pub fn known_parts(answer: &Data) -> Result<[bool; 2]> {
-    let text = answer.slice(0, LONGEST)?;
+    let text = answer.slice(0, MAX_PART_SIZE)?;
     let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text);
     Ok(split(text).map(|part| !part.trim_ascii().is_empty()))
 }
@@ -21,17 +21,12 @@ fn split(text: &[u8]) -> [&[u8]; 2] {
 }
 
 /// Compares only the parts that the answer gives.
-pub(super) fn compare(
-    answer: &Data,
-    output: &Data,
-    rules: Comparison,
-) -> Result<Option<WrongAnswer>> {
-    let whole =
-        |output: &Data| super::compare(answer, output, Comparison { has_parts: false, ..rules }, 0);
+pub fn compare(answer: &Data, output: &Data, rules: Comparison) -> Result<Option<WrongAnswer>> {
+    let whole = |output: &Data| wrong_answer::find(answer, output, rules, 0);
     let Some(wrong) = whole(output)? else { return Ok(None) };
-    let text = output.slice(0, LONGEST)?;
+    let text = output.slice(0, MAX_PART_SIZE)?;
     let [first, second] = split(&text);
-    let is_whole = (text.len() as u64) < LONGEST;
+    let is_whole = (text.len() as u64) < MAX_PART_SIZE;
     match known_parts(answer)? {
         [true, false] if is_whole => {
             let Some(mut wrong) = whole(&first.to_vec().into())? else { return Ok(None) };

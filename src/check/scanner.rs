@@ -10,7 +10,7 @@ pub const PIECE: usize = 4096;
 const BUFFER: usize = 16 * PIECE;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum ItemKind {
     Token,
     /// One byte of whitespace, under exact spacing.
     Space,
@@ -21,7 +21,7 @@ pub enum Kind {
 /// Its text is in the scanner's buffer until the scanner moves on.
 #[derive(Clone)]
 pub struct Item {
-    pub kind: Kind,
+    pub kind: ItemKind,
     span: Range<usize>,
     /// A later piece of a long token.
     pub resumed: bool,
@@ -29,8 +29,8 @@ pub struct Item {
 
 /// An item that has left the buffer.
 #[derive(Debug)]
-pub struct Found {
-    pub kind: Kind,
+pub struct OwnedItem {
+    pub kind: ItemKind,
     pub text: Vec<u8>,
     pub resumed: bool,
     pub offset: u64,
@@ -74,18 +74,20 @@ impl Scanner {
             }
             let start = self.at;
             let item = |kind, end| Item { kind, span: start..end, resumed: false };
-            let Some(&byte) = self.buffer.get(start) else { return Ok(item(Kind::End, start)) };
+            let Some(&byte) = self.buffer.get(start) else { return Ok(item(ItemKind::End, start)) };
             if !is_space(byte) {
                 let room = &self.buffer[start..self.buffer.len().min(start + PIECE)];
                 let length = room.iter().position(|&byte| is_space(byte)).unwrap_or(room.len());
                 self.at += length;
                 self.inside_token = length == PIECE;
-                return Ok(Item { resumed: resumed && !spaced, ..item(Kind::Token, self.at) });
+                return Ok(Item { resumed: resumed && !spaced, ..item(ItemKind::Token, self.at) });
             }
             self.at += 1;
             match (self.spacing, byte) {
-                (Spacing::Lines | Spacing::Exact, b'\n') => return Ok(item(Kind::LineEnd, start)),
-                (Spacing::Exact, _) => return Ok(item(Kind::Space, self.at)),
+                (Spacing::Lines | Spacing::Exact, b'\n') => {
+                    return Ok(item(ItemKind::LineEnd, start));
+                }
+                (Spacing::Exact, _) => return Ok(item(ItemKind::Space, self.at)),
                 _ => spaced = true,
             }
         }
@@ -106,13 +108,13 @@ impl Scanner {
 
     /// The text of a token that is all there, and so might be a number.
     pub fn whole_token(&self, item: &Item) -> Option<&[u8]> {
-        (item.kind == Kind::Token && !item.resumed && item.span.len() < PIECE)
+        (item.kind == ItemKind::Token && !item.resumed && item.span.len() < PIECE)
             .then(|| self.text(item))
     }
 
-    pub fn found(&self, item: &Item) -> Found {
+    pub fn owned(&self, item: &Item) -> OwnedItem {
         let offset = self.base + item.span.start as u64;
-        Found { kind: item.kind, text: self.text(item).to_vec(), resumed: item.resumed, offset }
+        OwnedItem { kind: item.kind, text: self.text(item).to_vec(), resumed: item.resumed, offset }
     }
 
     /// Moves both past the whole tokens that are byte for byte the same in their buffers.
