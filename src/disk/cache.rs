@@ -1,6 +1,6 @@
-//! The cache folder: where things go in it, and keeping it under its size.
+//! The cache folder: where things go in it, and keeping it under its size limit.
 //!
-//! Anything in it may be deleted or damaged between runs, at no cost but time.
+//! Anything in it may be deleted or damaged between runs, which costs only time.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -24,7 +24,7 @@ pub enum CacheFolder {
     Builds,
     /// Outputs and inputs kept for a person to look at.
     Outputs,
-    /// Which cases failed last time, and which checkers accept junk.
+    /// Which cases failed last time, and which checkers accept any output.
     History,
     /// Copies of large cases, for programs to read.
     Copies,

@@ -15,7 +15,7 @@ use crate::model::Data;
 const BLOCK: usize = 64 << 10;
 
 impl Data {
-    /// The file that a program has left at `path`. A link or a pipe is none: reading it could block,
+    /// The file that a program has left at `path`. A link or a pipe does not count: reading it could block,
     /// or reach what the program itself may not read.
     pub fn left_at(path: PathBuf) -> Option<Self> {
         path.symlink_metadata().is_ok_and(|file| file.is_file()).then_some(Self::File(path))

@@ -1,4 +1,15 @@
-//! The one rule for line ends: CRLF, LF and a lone CR each end a line.
+//! Turning other systems' line ends into LF. In cases, outputs and specs, CRLF, LF and a lone CR
+//! each end a line.
+
+/// For text that a compiler reads. A lone CR stays, because it may be inside a string literal.
+pub fn crlf_to_lf(text: &str) -> String {
+    text.replace("\r\n", "\n")
+}
+
+/// What [`LineEnds`] does, for a whole text.
+pub fn plain_line_ends(text: &str) -> String {
+    crlf_to_lf(text).replace('\r', "\n")
+}
 
 /// Makes the line ends of a stream plain, wherever its blocks are cut.
 #[derive(Default)]
@@ -36,7 +47,7 @@ mod tests {
             let mut line_ends = LineEnds::default();
             let blocks = text.as_bytes().chunks(block);
             let plain: Vec<u8> = blocks.flat_map(|block| line_ends.plain(block).to_vec()).collect();
-            prop_assert_eq!(plain, text.replace("\r\n", "\n").replace('\r', "\n").into_bytes());
+            prop_assert_eq!(plain, plain_line_ends(&text).into_bytes());
         }
     }
 }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::cases::{self, Suite};
 use super::overrides::Overrides;
-use super::owners::{Owners, ToolFolders, is_world_writable};
+use super::owners::{Owners, ToolFolders};
 use super::target::{Target, TargetKind};
 use super::walk::files_in;
 use super::{package, plain, sandbox_setting};
@@ -106,7 +106,7 @@ fn check_owners(target: &Target, loaded: &LoadedTarget, overrides: &Overrides) -
     jury.extend(overrides.checker.is_none().then_some(&problem.checker));
     jury.extend(overrides.interactor.is_none().then_some(&problem.interactor));
     // Elsewhere, only the folder's owner or their group can have put a file beside the solution.
-    let is_open = is_world_writable(&target.folder);
+    let is_open = disk::is_world_writable(&target.folder);
     let mut builds = HashSet::new();
     let mut check_build = |owners: Owners, source: &Source| {
         let build = ToolFolders::of(source);

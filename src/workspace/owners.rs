@@ -4,12 +4,11 @@
 //! or to the owner of the solution, whose code runs anyway.
 
 use std::collections::BTreeSet;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use crate::disk::shown;
+use crate::disk::{UserId, shown};
 use crate::model::Source;
 
 /// Files that rustup and Cargo look for in every folder above the one that they start in.
@@ -33,12 +32,16 @@ impl ToolFolders {
 
 /// The users whose files are trusted.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Owners([u32; 3]);
+pub struct Owners([UserId; 3]);
 
 impl Owners {
     pub fn beside(solution: &Path) -> Self {
-        let user = rustix::process::geteuid().as_raw();
-        Self([0, user, solution.metadata().map_or(user, |found| found.uid())])
+        let user = UserId::current();
+        Self([
+            UserId::ROOT,
+            user,
+            solution.metadata().map_or(user, |found| UserId::owner_of(&found)),
+        ])
     }
 
     pub fn check_settings(&self, root: Option<&Path>) -> Result<()> {
@@ -63,8 +66,8 @@ impl Owners {
     pub fn check(&self, file: &Path) -> Result<()> {
         let Ok(found) = file.symlink_metadata() else { return Ok(()) };
         let behind = found.is_symlink().then(|| file.metadata().ok()).flatten();
-        let mut owners = behind.iter().chain([&found]).map(MetadataExt::uid);
-        if let Some(owner) = owners.find(|owner| !self.0.contains(owner)) {
+        let mut owners = behind.iter().chain([&found]).map(UserId::owner_of);
+        if let Some(UserId(owner)) = owners.find(|owner| !self.0.contains(owner)) {
             bail!(
                 "{} belongs to another user (ID {owner}) and could run their commands as you, so \
                  judge does not use it; work in a folder away from it, or if you trust it, \
@@ -74,8 +77,4 @@ impl Owners {
         }
         Ok(())
     }
-}
-
-pub fn is_world_writable(folder: &Path) -> bool {
-    folder.metadata().is_ok_and(|folder| folder.mode() & 0o002 != 0)
 }

@@ -1,13 +1,12 @@
 //! Walking through a folder and its links, in time that the folder's real size bounds.
 
 use std::collections::HashSet;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use anyhow::{Result, ensure};
 
-use crate::disk::shown;
+use crate::disk::{FileId, is_link_loop, shown};
 
 /// Groups and problems may share a folder through links. Only links inside such a folder multiply
 /// the paths, so what lies behind those is counted, and may be this much.
@@ -31,21 +30,15 @@ pub enum WalkEntry {
 pub fn walk(top: &Path, mut visit: impl FnMut(&Path, WalkEntry) -> Result<bool>) -> Result<()> {
     let mut walk = Walk { top, above: Vec::new(), listed: HashSet::new(), repeats: 0 };
     match fs::metadata(top) {
-        Ok(found) => walk.list(top, identity(&found), false, &mut visit),
+        Ok(found) => walk.list(top, FileId::of(&found), false, &mut visit),
         Err(error) => visit(top, WalkEntry::Unreadable(error)).map(drop),
     }
 }
 
-type Identity = (u64, u64);
-
-fn identity(found: &fs::Metadata) -> Identity {
-    (found.dev(), found.ino())
-}
-
 struct Walk<'a> {
     top: &'a Path,
-    above: Vec<Identity>,
-    listed: HashSet<Identity>,
+    above: Vec<FileId>,
+    listed: HashSet<FileId>,
     repeats: usize,
 }
 
@@ -53,7 +46,7 @@ impl Walk<'_> {
     fn list(
         &mut self,
         folder: &Path,
-        id: Identity,
+        id: FileId,
         is_counted: bool,
         visit: &mut impl FnMut(&Path, WalkEntry) -> Result<bool>,
     ) -> Result<()> {
@@ -75,15 +68,15 @@ impl Walk<'_> {
                 None => WalkEntry::File,
                 Some(Ok(found)) if found.is_file() => WalkEntry::File,
                 Some(Ok(found)) if !found.is_dir() => WalkEntry::Special,
-                Some(Ok(found)) if self.above.contains(&identity(&found)) => WalkEntry::Circle,
+                Some(Ok(found)) if self.above.contains(&FileId::of(&found)) => WalkEntry::Circle,
                 Some(Ok(found)) => {
                     if visit(&path, WalkEntry::Folder)? {
                         let is_counted = is_counted || (is_repeat && kind.is_symlink());
-                        self.list(&path, identity(&found), is_counted, visit)?;
+                        self.list(&path, FileId::of(&found), is_counted, visit)?;
                     }
                     continue;
                 }
-                Some(Err(error)) if error.raw_os_error() == Some(libc::ELOOP) => WalkEntry::Circle,
+                Some(Err(error)) if is_link_loop(&error) => WalkEntry::Circle,
                 Some(Err(_)) if kind.is_symlink() => WalkEntry::Broken,
                 Some(Err(error)) => WalkEntry::Unreadable(error),
             };

@@ -1,4 +1,4 @@
-//! Opening a file without the risk of waiting, or reading, for ever.
+//! Opening a file without the risk of waiting, or reading, forever.
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, IsTerminal};
@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{Mode, OFlags, fcntl_setfl};
 
-use super::shown;
+use crate::disk::shown;
 
 /// How long the writer of a named pipe may take to start, as in `gen > pipe & judge ... pipe`.
 const WRITER_DELAY: Timespec = Timespec { tv_sec: 2, tv_nsec: 0 };
@@ -20,7 +20,7 @@ pub fn open(path: &Path) -> Result<File> {
 }
 
 /// Like [`open`], but also takes a pipe or a terminal, which only the user can have meant.
-pub(super) fn open_stream(path: &Path) -> Result<File> {
+pub fn open_stream(path: &Path) -> Result<File> {
     open_if(path, |file, found| {
         if found.file_type().is_fifo() {
             // A pipe that still has no writer after this reads as empty.
@@ -37,7 +37,7 @@ pub fn refuse_special(path: &Path) -> Result<()> {
     checked.with_context(|| format!("cannot read {}", shown(path)))
 }
 
-fn open_if(path: &Path, is_welcome: impl Fn(&File, &Metadata) -> bool) -> Result<File> {
+fn open_if(path: &Path, is_allowed: impl Fn(&File, &Metadata) -> bool) -> Result<File> {
     let attempt = || {
         let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::NOCTTY | OFlags::CLOEXEC;
         let file = match rustix::fs::open(path, flags, Mode::empty()) {
@@ -48,7 +48,7 @@ fn open_if(path: &Path, is_welcome: impl Fn(&File, &Metadata) -> bool) -> Result
             }
         };
         let found = file.metadata()?;
-        if !is_welcome(&file, &found) {
+        if !is_allowed(&file, &found) {
             expect_regular(&found)?;
         }
         // Only the opening must not wait: a read has to.
