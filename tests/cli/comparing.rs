@@ -15,8 +15,18 @@ pub fn utf16(text: &str) -> Vec<u8> {
 #[test]
 fn each_near_miss_is_named_with_what_accepts_it() {
     let table = [
-        ("7 8\n", "7\n8\n", "only the layout differs; compare = \"tokens\"", "--compare tokens"),
-        ("Yes\n", "YES\n", "only letter case differs; ignore_case = true", "--ignore-case"),
+        (
+            "7 8\n",
+            "7\n8\n",
+            "only the layout differs; in problem.toml, compare = \"tokens\"",
+            "--compare tokens",
+        ),
+        (
+            "Yes\n",
+            "YES\n",
+            "only letter case differs; in problem.toml, ignore_case = true",
+            "--ignore-case",
+        ),
         ("0.5\n", "0.50002\n", "tolerance = 1e-4 accepts it", "--tolerance 1e-4"),
     ];
     for (answer, output, hint, flags) in table {
