@@ -2,32 +2,51 @@
 
 use std::path::{Path, PathBuf};
 
-use super::family::Family;
 use crate::disk;
 
-/// More than this many response files are taken to include one another for ever.
+/// More response files than this probably include one another in a loop.
 const MAX_RESPONSE_FILES: usize = 64;
 
-/// The command with the words of each `@file` in its place, and those files.
-pub fn expanded(command: &[String], base: &Path) -> (Vec<String>, Vec<PathBuf>) {
-    let family = Family::of(command);
-    let (mut words, mut files) = (Vec::new(), Vec::new());
-    let mut pending: Vec<String> = command.iter().rev().cloned().collect();
-    while let Some(word) = pending.pop() {
-        let file = word.strip_prefix('@').filter(|_| files.len() < MAX_RESPONSE_FILES);
-        files.extend(file.map(|file| base.join(file)));
-        let text = file.and_then(|file| disk::read_text(&base.join(file)).ok());
-        let inner = text.filter(|text| !text.contains('\u{fffd}')).and_then(|text| match family {
-            Family::Rustc => Some(text.lines().map(String::from).collect()),
-            Family::Gcc | Family::Javac => shlex::split(&text.replace("\r\n", "\n")),
-            Family::Python | Family::Other => None,
-        });
-        match inner {
-            Some(inner) => pending.extend(inner.into_iter().rev()),
-            None => words.push(word),
+/// A compile command, with its placeholders.
+#[derive(Default)]
+pub struct CompileCommand {
+    /// With the words of each `@file` in its place.
+    pub words: Vec<String>,
+    pub response_files: Vec<PathBuf>,
+    /// How many words name the compiler: two where the first is a wrapper such as `ccache`. If
+    /// there is nothing to compile, it counts the words of the run command.
+    pub name_length: usize,
+}
+
+impl CompileCommand {
+    /// `split` gives the words in a response file, if it can.
+    pub fn expand(
+        words: &[String],
+        base: &Path,
+        split: impl Fn(&str) -> Option<Vec<String>>,
+    ) -> Self {
+        let mut command = Self::default();
+        let mut pending: Vec<String> = words.iter().rev().cloned().collect();
+        while let Some(word) = pending.pop() {
+            if let Some(file) = word.strip_prefix('@').map(|file| base.join(file))
+                && command.response_files.len() < MAX_RESPONSE_FILES
+            {
+                let text = disk::read_text(&file).ok().filter(|text| !text.contains('\u{fffd}'));
+                command.response_files.push(file);
+                if let Some(inner) = text.and_then(|text| split(&text)) {
+                    pending.extend(inner.into_iter().rev());
+                    continue;
+                }
+            }
+            command.words.push(word);
         }
+        command
     }
-    (words, files)
+}
+
+/// The words of a response file that is quoted as for a shell.
+pub fn shell_words(text: &str) -> Option<Vec<String>> {
+    shlex::split(&text.replace("\r\n", "\n"))
 }
 
 /// Removes an option from a command, however it is spelled, and gives its values.
@@ -90,7 +109,8 @@ mod tests {
     fn a_response_file_that_names_itself_ends() {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("f"), "@f @f").unwrap();
-        let (words, _) = expanded(&["gcc".into(), "@f".into()], folder.path());
-        assert_eq!(words.len(), MAX_RESPONSE_FILES + 2);
+        let command =
+            CompileCommand::expand(&["gcc".into(), "@f".into()], folder.path(), shell_words);
+        assert_eq!(command.words.len(), MAX_RESPONSE_FILES + 2);
     }
 }

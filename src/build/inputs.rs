@@ -7,19 +7,28 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+/// Where a compiler lists the files that it read.
+pub const DEPFILE: &str = "depfile";
+
 /// Paths are spelled as the compiler was given them. A relative one starts from `base`, so equal
 /// folders share their results.
 pub struct Inputs {
     pub base: PathBuf,
-    /// Judged by their contents. One that does not exist must stay absent.
+    /// Compared by their contents. One that does not exist must stay absent.
     pub files: Vec<PathBuf>,
     /// Compilers and the like, which are not the user's to edit.
     pub tools: Vec<PathBuf>,
-    /// Folders in which a new file counts, if it has this extension or none is given.
-    pub listings: Vec<(PathBuf, Option<OsString>)>,
+    pub listings: Vec<Listing>,
     pub variables: Vec<String>,
-    /// Something went in that cannot be named, so the result serves only once.
+    /// Some input is unknown, so the result is used only once.
     pub incomplete: bool,
+}
+
+/// A folder in which a new file changes the result.
+pub struct Listing {
+    pub folder: PathBuf,
+    /// If there is one, only the files that have it count.
+    pub extension: Option<OsString>,
 }
 
 impl Inputs {
@@ -64,7 +73,9 @@ impl Inputs {
         }
         read.sort();
         read.dedup();
-        read.iter().for_each(|file| self.add_read(file.clone()));
+        for file in &read {
+            self.add_read(file.clone());
+        }
         read
     }
 
@@ -88,7 +99,7 @@ impl Inputs {
             }
             let path = folder.join(entry.path().strip_prefix(&real).unwrap_or(entry.path()));
             if entry.file_type().is_dir() {
-                self.listings.push((path, None));
+                self.listings.push(Listing { folder: path, extension: None });
             } else {
                 self.files.push(path);
             }
@@ -96,7 +107,7 @@ impl Inputs {
     }
 }
 
-/// Links can make a small tree of folders endless in effect.
+/// Links can make a small tree of folders take very long to walk.
 const MAX_FOLDER_ENTRIES: usize = 20_000;
 
 /// False for an editor's hidden files and for Cargo's output, which change without an edit.

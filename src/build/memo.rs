@@ -45,24 +45,49 @@ impl Memo {
         Self { cache, used: Mutex::default(), noted: Mutex::default() }
     }
 
-    /// The valid result for `key`, made now if there is none. A refusal from `make` is not kept.
-    pub fn recall<T: Serialize + DeserializeOwned, E>(
+    /// Computes a value once, and again only when `key` or one of `files` changes.
+    pub fn remember<T: Serialize + DeserializeOwned>(
+        &self,
+        key: &str,
+        files: Vec<PathBuf>,
+        compute: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        self.recall(key, Path::new("/"), |_, inputs| {
+            inputs.files = files;
+            compute()
+        })
+    }
+
+    /// The valid result for `key`. If there is none, `make` gets a folder for its products, and
+    /// lists its inputs.
+    pub fn recall<T: Serialize + DeserializeOwned>(
         &self,
         key: &str,
         base: &Path,
-        make: impl FnOnce(&Path, &mut Inputs) -> Result<Result<T, E>>,
-    ) -> Result<Result<T, E>> {
+        make: impl FnOnce(&Path, &mut Inputs) -> Result<T>,
+    ) -> Result<T> {
+        self.recall_if(key, base, |_| true, make)
+    }
+
+    /// Like [`Self::recall`], but a result that is no success is not kept.
+    pub fn recall_if<T: Serialize + DeserializeOwned>(
+        &self,
+        key: &str,
+        base: &Path,
+        is_success: fn(&T) -> bool,
+        make: impl FnOnce(&Path, &mut Inputs) -> Result<T>,
+    ) -> Result<T> {
         let entry = self.cache.path(CacheFolder::Builds, key);
         let used = |unrecorded| locked(&self.used).insert((entry.clone(), base.into()), unrecorded);
         used(None);
         if let Some(value) = valid(&entry, base) {
-            return Ok(Ok(value));
+            return Ok(value);
         }
         let unwritable = || self.cache.unwritable();
         self.cache.folder(CacheFolder::Builds)?;
         let _lock = lock(&entry).with_context(unwritable)?;
         if let Some(value) = valid(&entry, base) {
-            return Ok(Ok(value));
+            return Ok(value);
         }
 
         remove_old_products(&entry);
@@ -73,7 +98,7 @@ impl Memo {
         let made = make(products.path(), &mut inputs);
         inputs.files.retain(|file| !file.starts_with(products.path()));
         let value = match made {
-            Ok(Ok(value)) => value,
+            Ok(value) if is_success(&value) => value,
             failure => {
                 used(Some(Snapshot::of(&inputs)));
                 return failure;
@@ -89,7 +114,7 @@ impl Memo {
             }
             _ => _ = used(Some(record.inputs)),
         }
-        Ok(Ok(record.value))
+        Ok(record.value)
     }
 
     /// Adds to [`Self::paths`].
@@ -117,7 +142,11 @@ impl Memo {
         for ((entry, base), unrecorded) in locked(&self.used).iter() {
             match unrecorded {
                 Some(inputs) => visit(inputs, base),
-                None => read::<IgnoredAny>(entry).iter().for_each(|it| visit(&it.inputs, base)),
+                None => {
+                    if let Some(record) = read::<IgnoredAny>(entry) {
+                        visit(&record.inputs, base);
+                    }
+                }
             }
         }
     }
@@ -135,7 +164,7 @@ fn valid<T: DeserializeOwned>(entry: &Path, base: &Path) -> Option<T> {
     Some(record.value)
 }
 
-/// Whoever comes second waits, and then finds the result of the first.
+/// A second build of the same entry waits, and then finds the result of the first.
 pub fn lock(entry: &Path) -> std::io::Result<File> {
     fs::create_dir_all(entry)?;
     let folder = File::open(entry)?;

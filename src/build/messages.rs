@@ -61,7 +61,7 @@ mod tests {
 
     #[test]
     fn only_a_compilers_styles_stay() {
-        for (said, shown) in [
+        for (printed, shown) in [
             ("\x1b[01;31m\x1b[Kerror\x1b[m\x1b[K", "\x1b[01;31merror\x1b[m"),
             ("\x1b[38;5;12m|\x1b[0m", "\x1b[38;5;12m|\x1b[0m"),
             ("\x1b[31mopen\nnext", "\x1b[31mopen\x1b[0m\nnext"),
@@ -69,7 +69,7 @@ mod tests {
             ("\x1b[38;5;0m \x1b[41m", r"\x1B[38;5;0m \x1B[41m"),
             ("\x1b[2K \x1b[K \x1b]0;m\x07 \u{9b}8m", r"\x1B[2K \x1B[K \x1B]0;m\x07 \u{9b}8m"),
         ] {
-            assert_eq!(keeping_colours(said.as_bytes()), shown);
+            assert_eq!(keeping_colours(printed.as_bytes()), shown);
         }
     }
 
@@ -77,8 +77,8 @@ mod tests {
         #![proptest_config(crate::seeded())]
 
         #[test]
-        fn no_other_escape_survives(said in "(\x1b\\[?[0138;]{0,4}[mKJ]?|[a\r\n]){0,8}") {
-            let shown = keeping_colours(said.as_bytes());
+        fn no_other_escape_survives(printed in "(\x1b\\[?[0138;]{0,4}[mKJ]?|[a\r\n]){0,8}") {
+            let shown = keeping_colours(printed.as_bytes());
             prop_assert!(!shown.contains('\r'));
             for escape in shown.split('\x1b').skip(1) {
                 let codes = escape.strip_prefix('[').unwrap().split_once('m').unwrap().0;

@@ -6,36 +6,38 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::arguments::{self, CompileCommand};
 use super::environment::Environment;
-use super::family::Family;
-use super::{BINARY, arguments, java, tool};
+use super::java_class::Classes;
+use super::tool;
 use crate::disk;
-use crate::model::{Profile, Program, Sandbox, Source};
+use crate::model::{Profile, Program, Source};
+
+/// The file that `{binary}` names.
+pub const BINARY: &str = "program";
 
 #[derive(Clone)]
 pub struct Recipe<'a> {
     pub source: &'a Source,
     pub bytes: &'a [u8],
-    /// For looking at. What is not UTF-8 is lost here.
+    /// For searching. Bytes that are not UTF-8 are lost here.
     pub text: &'a str,
     pub profile: Profile,
-    pub family: Family,
     /// The compile command, with its placeholders and without response files.
     pub command: Vec<String>,
-    pub response_files: Vec<PathBuf>,
     /// Arguments of our own, which follow the command.
     pub added: Vec<String>,
     /// The compiler, after its wrapper if it has one; or else the interpreter.
     pub tools: Vec<PathBuf>,
     pub environment: Environment,
-    /// The folder of the Rust toolchain.
+    /// The folder of the real compiler and its libraries, if the command only starts a proxy.
     pub sysroot: Option<PathBuf>,
     /// A folder that keeps the compiler's work from one edit to the next. The output is made there
     /// too, because rustc throws that work away when the output's path changes.
     pub incremental_folder: Option<PathBuf>,
     /// Libraries that the compiler reads but does not list.
-    pub linked: Vec<PathBuf>,
-    /// The real cause, should the compiler refuse: a library that it needs did not build.
+    pub unlisted_inputs: Vec<PathBuf>,
+    /// The errors of a library that the source needs. They are shown if the source does not compile.
     pub dependency_errors: Option<String>,
 }
 
@@ -45,18 +47,17 @@ impl<'a> Recipe<'a> {
         bytes: &'a [u8],
         text: &'a str,
         profile: Profile,
-        sandbox: Option<Sandbox>,
+        command: CompileCommand,
+        environment: Environment,
     ) -> Result<Self> {
+        let CompileCommand { words: command, name_length, .. } = command;
         let language = &source.language;
         let profile = match profile {
             Profile::Debug if language.debug.is_empty() => Profile::Release,
             profile => profile,
         };
-        let command = if profile == Profile::Debug { &language.debug } else { &language.compile };
-        let (command, response_files) = arguments::expanded(command, &source.base);
-        let deciding = if command.is_empty() { &language.run } else { &command };
-        let family = Family::of(deciding);
-        let mut names = deciding[..Family::name_length(deciding)].iter();
+        let main_command = if command.is_empty() { &language.run } else { &command };
+        let mut names = main_command[..name_length].iter();
         let first = names.next().filter(|name| !name.contains('{'));
         let mut tools = Vec::from_iter(first.map(|name| tool::locate(name, source)).transpose()?);
         // A wrapper may have its own way to find the compiler.
@@ -66,21 +67,19 @@ impl<'a> Recipe<'a> {
             bytes,
             text,
             profile,
-            family,
-            response_files,
             added: Vec::new(),
             tools,
-            environment: Environment::new(language, family, sandbox),
+            environment,
             sysroot: None,
             incremental_folder: None,
-            linked: Vec::new(),
+            unlisted_inputs: Vec::new(),
             dependency_errors: None,
             command,
         })
     }
 
     /// The compile command, or the run command of a language that has none.
-    pub fn deciding_command(&self) -> &[String] {
+    pub fn main_command(&self) -> &[String] {
         if self.command.is_empty() { &self.source.language.run } else { &self.command }
     }
 
@@ -91,17 +90,18 @@ impl<'a> Recipe<'a> {
     pub fn key(&self) -> String {
         let files = std::iter::once(&self.source.path).chain(&self.source.companions);
         let files: Vec<PathBuf> = files.map(|path| self.relative(path)).collect();
-        let tools = self.tool_key(if self.incremental_folder.is_some() { "quick" } else { "" });
+        let tools =
+            self.tool_key(if self.incremental_folder.is_some() { "incremental" } else { "" });
         let paths = files.iter().map(|path| path.as_os_str().as_bytes());
         disk::key([tools.as_bytes(), self.bytes].into_iter().chain(paths))
     }
 
     /// A key for something that depends on the compiler and its settings, but not on the source.
     pub fn tool_key(&self, purpose: &str) -> String {
-        let words = self.deciding_command().iter().chain(&self.added).map(String::as_bytes);
+        let words = self.main_command().iter().chain(&self.added).map(String::as_bytes);
         let paths = self.tools.iter().chain(&self.sysroot).map(|path| path.as_os_str().as_bytes());
         let fixed = [env!("CARGO_PKG_VERSION"), purpose].map(str::as_bytes).into_iter();
-        disk::key(fixed.chain(words).chain(paths).chain(self.environment.read_by(self.family)))
+        disk::key(fixed.chain(words).chain(paths).chain(self.environment.key_parts()))
     }
 
     /// The same recipe without the source and the output.
@@ -122,17 +122,34 @@ impl<'a> Recipe<'a> {
         }
     }
 
-    pub fn compile_command(&self, main: &Path, folder: &Path) -> Vec<OsString> {
+    /// The source's own file, as the compiler is given it.
+    pub fn main_file(&self) -> PathBuf {
+        self.relative(&self.source.path)
+    }
+
+    /// The source's file name without its extension.
+    pub fn stem(&self) -> String {
+        self.source.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// `companions` follow `main`, for a compiler that takes several files.
+    pub fn compile_command(
+        &self,
+        main: &Path,
+        companions: &[PathBuf],
+        folder: &Path,
+    ) -> Vec<OsString> {
         let mut words = Vec::new();
         for word in self.words() {
             words.push(self.fill(word, main, folder));
-            if word == "{source}" && matches!(self.family, Family::Gcc | Family::Javac) {
-                words.extend(self.source.companions.iter().map(|path| self.relative(path).into()));
+            if word == "{source}" {
+                words.extend(companions.iter().map(|path| self.relative(path).into()));
             }
         }
         words
     }
 
+    /// The program that was built into `folder`.
     pub fn program(&self, folder: &Path) -> Result<Program> {
         let run = &self.source.language.run;
         let mut program =
@@ -142,15 +159,18 @@ impl<'a> Recipe<'a> {
         }
         program.hidden_variables.clone_from(&self.environment.hidden);
         program.sandbox.clone_from(&self.environment.sandbox);
-        program.slowness = self.source.language.slowness.map(String::from);
+        program.slowness.clone_from(&self.source.language.timeout_hint);
         program.is_debug = self.profile == Profile::Debug;
         if program.is_debug {
-            // Leaks are no fault in a contest, and a failed assertion should say where it is.
+            // Leaks do not matter in a contest, and a failed assertion should say where it is.
             let options =
                 "detect_leaks=0:handle_abort=1:handle_sigill=1:allocator_may_return_null=1";
             program.environment.push(("ASAN_OPTIONS".into(), options.into()));
             program.environment.push(("UBSAN_OPTIONS".into(), "print_stacktrace=1".into()));
         }
+        // Each build gets a new folder, so its name stands for all the inputs of that build.
+        let words = program.command.iter().map(|word| word.as_encoded_bytes());
+        program.build = disk::key(words.chain([folder.as_os_str().as_encoded_bytes()]));
         Ok(program)
     }
 
@@ -162,7 +182,9 @@ impl<'a> Recipe<'a> {
                 Some(("source", rest)) => (source.into(), rest),
                 Some(("folder", rest)) => (folder.into(), rest),
                 Some(("binary", rest)) => (folder.join(BINARY).into(), rest),
-                Some(("class", rest)) => (java::main_class(self).into(), rest),
+                Some(("class", rest)) => {
+                    (Classes::of(self.text).start_class(&self.stem()).into(), rest)
+                }
                 _ => (if index > 0 { "{" } else { "" }.into(), part),
             };
             filled.extend([value, rest.into()]);

@@ -1,16 +1,15 @@
 //! How the inputs of a result were when it was made, in a form that is quick to compare with now.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ffi::OsString;
 use std::fs::{self, Metadata};
 use std::ops::RangeInclusive;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
-use super::inputs::{Inputs, is_listed, path_of};
+use super::inputs::{Inputs, Listing, is_listed, path_of};
 use crate::disk::{self, Stamp};
 use crate::model::Bytes;
 
@@ -20,21 +19,39 @@ const MAX_HASHED_SIZE: Bytes = Bytes::mib(1);
 #[derive(Serialize, Deserialize)]
 pub struct Snapshot {
     files: Vec<FileState>,
-    tools: Vec<(StoredPath, Option<Stamp>)>,
+    /// Without digests.
+    tools: Vec<FileState>,
     missing: Vec<MissingNames>,
-    listings: Vec<(StoredPath, Option<StoredPath>, String)>,
-    /// With a digest of each value, since a value may be a secret.
-    variables: Vec<(String, Option<String>)>,
+    listings: Vec<ListingState>,
+    /// A digest of each value, since a value may be a secret.
+    variables: BTreeMap<String, Option<String>>,
 }
 
 /// How one file was. With neither a stamp nor a digest, it was a link that led nowhere.
-#[derive(Serialize, Deserialize)]
-struct FileState(StoredPath, Option<Stamp>, Option<String>);
+#[derive(Deserialize)]
+struct FileState {
+    path: StoredPath,
+    stamp: Option<Stamp>,
+    digest: Option<String>,
+}
 
-/// The names that a folder must not get, joined by slashes. There are hundreds for each folder of
-/// an include path, and none needs a look while the folder's stamp is the same.
+/// The names that a folder must not get. There are hundreds for each folder of an include path,
+/// and none needs a look while the folder's stamp is the same.
 #[derive(Serialize, Deserialize)]
-struct MissingNames(StoredPath, Option<Stamp>, StoredPath);
+struct MissingNames {
+    folder: StoredPath,
+    stamp: Option<Stamp>,
+    /// Joined by slashes.
+    names: StoredPath,
+}
+
+#[derive(Serialize, Deserialize)]
+struct ListingState {
+    folder: StoredPath,
+    extension: Option<StoredPath>,
+    /// Of the names in the folder.
+    digest: String,
+}
 
 impl Snapshot {
     pub fn of(inputs: &Inputs) -> Self {
@@ -51,45 +68,43 @@ impl Snapshot {
                 None => files.push(FileState::of(file, base)),
             }
         }
-        let missing = absent.into_iter().map(|(folder, names)| {
-            let stamp = Stamp::of(&base.join(folder)).filter(Stamp::is_settled);
-            MissingNames(
-                StoredPath::of(folder),
-                stamp,
-                StoredPath::of(path_of(Vec::from_iter(names).join(&b'/'))),
-            )
+        let missing = absent.into_iter().map(|(folder, names)| MissingNames {
+            folder: StoredPath::of(folder),
+            stamp: Stamp::of(&base.join(folder)).filter(Stamp::is_settled),
+            names: StoredPath::of(path_of(Vec::from_iter(names).join(&b'/'))),
         });
-        let listing = |(folder, extension): &(PathBuf, Option<OsString>)| {
-            let digest = listing(&base.join(folder), extension.as_ref().map(Path::new));
-            (StoredPath::of(folder), extension.as_ref().map(StoredPath::of), digest)
-        };
-        let tool = |tool: &PathBuf| (StoredPath::of(tool), Stamp::of(&base.join(tool)));
+        let listings = inputs.listings.iter().map(|Listing { folder, extension }| ListingState {
+            folder: StoredPath::of(folder),
+            extension: extension.as_ref().map(StoredPath::of),
+            digest: listing(&base.join(folder), extension.as_ref().map(Path::new)),
+        });
+        let tools = inputs.tools.iter().map(|tool| FileState {
+            path: StoredPath::of(tool),
+            stamp: Stamp::of(&base.join(tool)),
+            digest: None,
+        });
         Self {
             files,
-            tools: inputs.tools.iter().map(tool).collect(),
+            tools: tools.collect(),
             missing: missing.collect(),
-            listings: inputs.listings.iter().map(listing).collect(),
+            listings: listings.collect(),
             variables: inputs.variables.iter().map(|name| (name.clone(), variable(name))).collect(),
         }
     }
 
+    /// Whether every input is still as it was.
     pub fn holds(&self, base: &Path) -> bool {
-        let is_same_listing =
-            |(folder, extension, digest): &(StoredPath, Option<StoredPath>, String)| {
-                let extension = extension.as_ref().map(StoredPath::path);
-                listing(&base.join(folder.path()), extension.as_deref()) == *digest
-            };
         self.variables.iter().all(|(name, value)| variable(name) == *value)
-            && self.tools.iter().all(|(tool, stamp)| Stamp::of(&base.join(tool.path())) == *stamp)
-            && self.files.iter().all(|file| file.holds(base))
-            && self.missing.iter().all(|missing| missing.hold(base))
-            && self.listings.iter().all(is_same_listing)
+            && self.tools.iter().chain(&self.files).all(|file| file.holds(base))
+            && self.missing.iter().all(|missing| missing.holds(base))
+            && self.listings.iter().all(|listing| listing.holds(base))
     }
 
     /// Whether an input changed in this time, and so may not be what the compiler read.
     pub fn changed_during(&self, time: &RangeInclusive<SystemTime>, base: &Path) -> bool {
         let changed = |found: &Metadata| time.contains(&Stamp::from(found).changed());
-        let files: Vec<PathBuf> = self.files.iter().map(|file| base.join(file.0.path())).collect();
+        let files: Vec<PathBuf> =
+            self.files.iter().map(|file| base.join(file.path.to_path())).collect();
         let on_the_way = BTreeSet::from_iter(files.iter().flat_map(|file| file.ancestors()));
         // A new file in a folder sets both of the folder's times, and moving it sets only one.
         let was_replaced = |found: Metadata| {
@@ -102,9 +117,9 @@ impl Snapshot {
 
     /// Where a save would make the result stale. Any new file in a folder among them would.
     pub fn paths(&self, base: &Path) -> Vec<PathBuf> {
-        let files = self.files.iter().map(|file| file.0.path());
-        let whole = self.listings.iter().filter(|listing| listing.1.is_none());
-        let present = files.chain(whole.map(|listing| listing.0.path()));
+        let files = self.files.iter().map(|file| file.path.to_path());
+        let whole = self.listings.iter().filter(|listing| listing.extension.is_none());
+        let present = files.chain(whole.map(|listing| listing.folder.to_path()));
         let absent = self.missing.iter().flat_map(|missing| missing.paths(base));
         present.map(|path| base.join(path)).chain(absent).collect()
     }
@@ -116,29 +131,46 @@ impl FileState {
         let path = base.join(file);
         let stamp = Stamp::of(&path).filter(Stamp::is_settled);
         let is_large = stamp.as_ref().is_some_and(|stamp| stamp.size() > MAX_HASHED_SIZE);
-        Self(StoredPath::of(file), stamp, if is_large { None } else { digest(&path) })
+        Self {
+            path: StoredPath::of(file),
+            stamp,
+            digest: if is_large { None } else { digest(&path) },
+        }
     }
 
     fn holds(&self, base: &Path) -> bool {
-        let Self(name, stamp, then) = self;
-        let path = base.join(name.path());
-        match (Stamp::of(&path), then) {
-            (Some(now), _) if Some(&now) == stamp.as_ref() => true,
-            (now, None) => now.is_none() && stamp.is_none(),
-            (_, Some(_)) => digest(&path) == *then,
+        let path = base.join(self.path.to_path());
+        match (Stamp::of(&path), &self.digest) {
+            (Some(now), _) if Some(&now) == self.stamp.as_ref() => true,
+            (now, None) => now.is_none() && self.stamp.is_none(),
+            (_, Some(_)) => digest(&path) == self.digest,
         }
     }
 }
 
+/// Without the names of the fields, because a cached run reads hundreds of these.
+impl Serialize for FileState {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        (&self.path, &self.stamp, &self.digest).serialize(to)
+    }
+}
+
+impl ListingState {
+    fn holds(&self, base: &Path) -> bool {
+        let extension = self.extension.as_ref().map(StoredPath::to_path);
+        listing(&base.join(self.folder.to_path()), extension.as_deref()) == self.digest
+    }
+}
+
 impl MissingNames {
-    fn hold(&self, base: &Path) -> bool {
-        (self.1.is_some() && Stamp::of(&base.join(self.0.path())) == self.1)
+    fn holds(&self, base: &Path) -> bool {
+        (self.stamp.is_some() && Stamp::of(&base.join(self.folder.to_path())) == self.stamp)
             || !self.paths(base).iter().any(|path| is_present(path))
     }
 
     fn paths(&self, base: &Path) -> Vec<PathBuf> {
-        let folder = base.join(self.0.path());
-        self.2.path().iter().map(|name| folder.join(name)).collect()
+        let folder = base.join(self.folder.to_path());
+        self.names.to_path().iter().map(|name| folder.join(name)).collect()
     }
 }
 
@@ -174,7 +206,7 @@ impl StoredPath {
         Self(encoding_rs::mem::decode_latin1(bytes).into_owned())
     }
 
-    pub fn path(&self) -> PathBuf {
+    pub fn to_path(&self) -> PathBuf {
         path_of(self.0.chars().map(|character| character as u8).collect::<Vec<_>>())
     }
 }

@@ -4,16 +4,16 @@
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use super::Builder;
 use super::environment::Environment;
 use super::messages::keeping_colours;
 use crate::disk::{Cache, shown};
 use crate::model::{Bytes, Ending, Program, Source, escaped};
-use crate::process::{HardLimits, Streams};
+use crate::process::{HardLimits, Runners, Streams, describe_fault};
 
 const HARD_LIMITS: HardLimits = HardLimits {
     cpu: Duration::from_secs(20 * 60),
@@ -31,7 +31,7 @@ const MAX_STDOUT: usize = 256 << 20;
     "{file} needs `{tool}`, which is not installed; install it, or name another under [languages.{language}] in judge.toml"
 )]
 pub struct MissingTool {
-    pub tool: String,
+    tool: String,
     file: String,
     language: String,
 }
@@ -42,6 +42,11 @@ pub fn locate(tool: &str, source: &Source) -> Result<PathBuf, MissingTool> {
         file: shown(&source.path),
         language: source.language.name.clone(),
     })
+}
+
+/// The first program that the source's commands start and that is not installed.
+pub fn missing_tool(source: &Source) -> Option<MissingTool> {
+    source.language.tools().find_map(|tool| locate(tool, source).err())
 }
 
 pub struct ToolRun {
@@ -56,8 +61,17 @@ impl ToolRun {
     }
 }
 
-impl Builder {
-    pub(super) fn run_tool(
+pub struct ToolRunner {
+    cache: Arc<Cache>,
+    runners: Arc<Runners>,
+}
+
+impl ToolRunner {
+    pub fn new(cache: Arc<Cache>, runners: Arc<Runners>) -> Self {
+        Self { cache, runners }
+    }
+
+    pub fn run(
         &self,
         command: Vec<OsString>,
         folder: &Path,
@@ -66,8 +80,8 @@ impl Builder {
         self.supervise(Program::new(command), folder, environment)
     }
 
-    /// Like [`Self::run_tool`], for a reply that must not be translated.
-    pub(super) fn ask_tool(
+    /// Like [`Self::run`], for output that we read and that must therefore be in English.
+    pub fn run_untranslated(
         &self,
         command: Vec<OsString>,
         folder: &Path,
@@ -89,19 +103,20 @@ impl Builder {
         program.sandbox.clone_from(&environment.sandbox);
         // Colours of the user's choice could not be told from escapes in the source.
         program.hidden_variables = [&environment.hidden[..], &["GCC_COLORS".into()]].concat();
-        let mut stdout = LimitedBuffer(Vec::new(), MAX_STDOUT);
-        let mut stderr = LimitedBuffer(Vec::new(), MAX_STDERR);
+        let mut stdout = LimitedBuffer { bytes: Vec::new(), limit: MAX_STDOUT };
+        let mut stderr = LimitedBuffer { bytes: Vec::new(), limit: MAX_STDERR };
         let streams = Streams { stdin: None, stdout: &mut stdout, stderr: &mut stderr };
         let execution = self.runners.with(|runner| {
             // A compiler that is killed cannot delete its temporary files. The supervisor does.
-            let scratch = runner.folder().to_str();
-            program.environment.extend(scratch.map(|path| ("TMPDIR".into(), path.into())));
+            if let Some(scratch) = runner.folder().to_str() {
+                program.environment.push(("TMPDIR".into(), scratch.into()));
+            }
             runner.run(&program, HARD_LIMITS, streams)
         })?;
         let run = ToolRun {
             succeeded: execution.ending == Ending::CLEAN,
-            stdout: stdout.0,
-            stderr: stderr.0,
+            stdout: stdout.bytes,
+            stderr: stderr.bytes,
         };
         if !run.succeeded {
             check_machine_failure(&program, execution.ending, &run, &self.cache)?;
@@ -110,7 +125,7 @@ impl Builder {
     }
 }
 
-/// A compiler that was killed or ran out of disk has found no fault in the source.
+/// A compiler that was killed or ran out of disk has found no error in the source.
 fn check_machine_failure(
     program: &Program,
     ending: Ending,
@@ -118,18 +133,18 @@ fn check_machine_failure(
     cache: &Cache,
 ) -> Result<()> {
     let name = escaped(program.command[0].as_encoded_bytes());
-    let said = String::from_utf8_lossy(&run.stderr);
+    let stderr = String::from_utf8_lossy(&run.stderr);
     let signs = [
         "No space left on device",
         "Disk quota exceeded",
         "File size limit exceeded",
         "File too large",
     ];
-    match (ending, signs.into_iter().find(|sign| said.contains(sign))) {
+    match (ending, signs.into_iter().find(|sign| stderr.contains(sign))) {
         (_, Some(sign)) => bail!("{}: `{name}` says: {sign}", cache.unwritable()),
         (Ending::Exited(_), None) => Ok(()),
         (Ending::Crashed(fault), None) => {
-            bail!("`{name}` was killed by {}; try again", crate::process::describe_fault(fault))
+            bail!("`{name}` was killed by {}; try again", describe_fault(fault))
         }
         (Ending::Stopped(_), None) => {
             bail!("`{name}` was stopped: it used too much time or memory")
@@ -138,11 +153,14 @@ fn check_machine_failure(
 }
 
 /// Keeps only the start of what is written to it.
-struct LimitedBuffer(Vec<u8>, usize);
+struct LimitedBuffer {
+    bytes: Vec<u8>,
+    limit: usize,
+}
 
 impl Write for LimitedBuffer {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.extend(bytes.iter().take(self.1 - self.0.len()));
+        self.bytes.extend(bytes.iter().take(self.limit - self.bytes.len()));
         Ok(bytes.len())
     }
 

@@ -1,4 +1,4 @@
-//! Reads the files of one bundle, within limits that stop a runaway chain of includes.
+//! Reads the files of one bundle, within limits that stop an endless chain of includes.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};

@@ -22,11 +22,16 @@ fn bundle_with(files: &[(&str, &str)], adjust: impl FnOnce(&mut BundleRequest)) 
     };
     let mut request = BundleRequest {
         solution: &dir.path().join(files[0].0),
+        syntax: match files[0].0.rsplit('.').next() {
+            Some("rs") => Syntax::Rust,
+            Some("c" | "cpp") => Syntax::Cpp,
+            _ => Syntax::Other,
+        },
         libraries: &names.clone().map(library).collect::<Vec<_>>(),
         registry_crates: &["rand".into(), "rustc_hash".into()],
         judge_crates: &["rustc_hash".into()],
         edition: 2021,
-        include_dirs: &[dir.path().join("include")],
+        include_folders: &[dir.path().join("include")],
         size_limit: None,
         pruning: Pruning::Items,
     };

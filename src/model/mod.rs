@@ -4,6 +4,7 @@ mod crash;
 mod credentials;
 mod event;
 mod evidence;
+mod language;
 mod order;
 mod problem;
 mod program;
@@ -19,14 +20,13 @@ pub use credentials::is_credential;
 pub use credentials::{AOC_SESSION, account_variable, credential_variables};
 pub use event::{CaseResult, Event, Job, Summary};
 pub use evidence::{Evidence, Excerpt, ExcerptLine, Mismatch, Side, Transcript};
+pub use language::{FileType, Language, Profile, Syntax};
 pub use order::natural_order;
 pub use problem::{
     Case, Comparison, Data, Expectation, JurySolution, Limits, Problem, Protocol, Requirement,
     Rules, Spacing, TimeRule, Unanswered,
 };
-pub use program::{
-    Ending, Execution, Filled, Language, Profile, Program, Sandbox, Solution, Source, Stop,
-};
+pub use program::{Ending, Execution, Filled, Program, Sandbox, Solution, Source, Stop};
 pub use shard::Shard;
 pub use text::{counted, did_you_mean, escaped, escaped_lines, sanitized, truncated};
 pub use units::{Bytes, Time, parse_duration, share};

@@ -7,25 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bytes, Fault};
-
-/// How to build and run one language. Commands are words that may hold `{placeholders}`.
-#[derive(Clone, Debug, Default)]
-pub struct Language {
-    pub name: String,
-    pub extensions: Vec<String>,
-    /// Empty where there is nothing to compile.
-    pub compile: Vec<String>,
-    /// The debug build; empty where the language has none.
-    pub debug: Vec<String>,
-    pub run: Vec<String>,
-    /// What builds the code that this one refuses, such as an older standard.
-    pub fallback: Option<Arc<Language>>,
-    /// Why a time-out may not be the code's fault.
-    pub slowness: Option<&'static str>,
-    /// For a bundle, which must do without the user's files and environment variables.
-    pub isolated: bool,
-}
+use super::{Bytes, Fault, FileType, Language};
 
 /// The code of a solution, checker, interactor, validator or generator.
 #[derive(Clone, Debug)]
@@ -36,9 +18,10 @@ pub struct Source {
     pub path: PathBuf,
     /// Files compiled along with it, for a program that is a folder.
     pub companions: Vec<PathBuf>,
-    /// The folder that the compiler stands in, and that paths in its messages start from.
+    /// The folder in which the compiler runs, and that paths in its messages start from.
     pub base: PathBuf,
     pub language: Arc<Language>,
+    pub file_type: &'static FileType,
     /// The `Cargo.toml` whose edition and crates Rust code gets.
     pub manifest: Option<PathBuf>,
     /// A Rust edition that overrides the manifest's.
@@ -54,17 +37,6 @@ pub struct Filled {
     pub folder: PathBuf,
     /// Each path from that folder, with its contents.
     pub files: Vec<(PathBuf, Vec<u8>)>,
-}
-
-/// Which build of a source to make.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Profile {
-    /// Optimised, as a judge builds it.
-    Release,
-    /// Incremental and less optimised, for Rust: sooner after an edit, but it may run slower.
-    Incremental,
-    /// With overflow checks, assertions and sanitizers.
-    Debug,
 }
 
 /// Something that can be started.
@@ -85,6 +57,9 @@ pub struct Program {
     /// From its language: why a time-out may not be its fault.
     #[serde(skip)]
     pub slowness: Option<String>,
+    /// The name of the toolchain whose runtime it has, if that is known.
+    #[serde(skip)]
+    pub toolchain: Option<&'static str>,
     pub sandbox: Option<Sandbox>,
 }
 

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 
 use super::Refusal;
-use crate::build::{self, Announce, Crates, JudgeLike, Macros, take_option};
-use crate::bundle::{self, Bundle, BundleRequest, Family, Library, Pruning};
+use crate::build::{self, Announce, Crates, JudgeBuild, JudgeMacros};
+use crate::bundle::{self, Bundle, BundleRequest, Library, Pruning, Retry};
 use crate::disk::{self, CacheFolder, shown};
 use crate::judging::Harness;
-use crate::model::{Bytes, Job, Solution, Source, escaped};
+use crate::model::{Bytes, Job, Solution, Source, Syntax, escaped};
 use crate::remote::{JavaClass, JudgeCompilers, SourceRules};
 
 /// A bundle, saved in a folder of its own.
@@ -31,8 +31,7 @@ pub struct Bundler<'a> {
     harness: &'a Harness,
     job: &'a Job,
     source: &'a Source,
-    /// The solution's language, compiling as the judge does.
-    like: JudgeLike,
+    judge_build: JudgeBuild<'a>,
     compilers: JudgeCompilers,
     crates: Arc<Crates>,
     libraries: Vec<Library>,
@@ -51,14 +50,7 @@ impl<'a> Bundler<'a> {
         announce: Announce,
     ) -> Result<Self> {
         let source = job.solution.source().context("a command has no source to bundle")?;
-        let family = Family::of(&source.path);
-        let uses_crates =
-            harness.builder.may_use_crates(source, &disk::read_text(&source.path)?)?;
-        let crates = if uses_crates {
-            harness.builder.crates(source, job.problem.rules.sandbox, announce)?
-        } else {
-            Arc::default()
-        };
+        let crates = harness.builder.crates(source, job.problem.rules.sandbox, announce)?;
         let registry_crates = Vec::from_iter(crates.registry.keys().cloned());
         let mut rules = rules.unwrap_or_else(|| SourceRules {
             crates: registry_crates.clone(),
@@ -67,22 +59,17 @@ impl<'a> Bundler<'a> {
 
         let JudgeCompilers { c_macros: c, has_rust_cfg: rust, has_java_property: java, .. } =
             compilers;
-        let mut like = JudgeLike::new(source, family == Family::C, Macros { c, rust, java });
-        if family == Family::Rust {
-            let language = &mut like.language;
-            let in_command = take_option(&mut language.compile, &["--edition"]).pop();
-            let own = in_command.map_or_else(|| harness.builder.edition(source), Ok)?;
-            rules.edition = Some(rules.edition.map_or_else(|| year(&own), Ok)?);
-            language.compile.extend(linking(&crates, &rules.crates));
-        } else {
-            rules.edition = None;
-        }
+        let judge_build = harness.builder.judge_build(source, JudgeMacros { c, rust, java })?;
+        rules.edition = match &judge_build.edition {
+            Some(own) => Some(rules.edition.map_or_else(|| year(own), Ok)?),
+            None => None,
+        };
         let libraries = crates.libraries.iter().map(library).collect::<Result<_>>()?;
         Ok(Self {
             harness,
             job,
             source,
-            like,
+            judge_build,
             compilers,
             crates,
             libraries,
@@ -107,14 +94,19 @@ impl<'a> Bundler<'a> {
         self.compilers.crates().filter(imported).filter_map(warning).collect()
     }
 
+    pub fn retries(&self) -> &'static [Retry] {
+        bundle::retries(self.source.file_type.syntax)
+    }
+
     pub fn bundle(&self, pruning: Pruning) -> Result<Bundle> {
         bundle::bundle(&BundleRequest {
             solution: &self.source.path,
+            syntax: self.source.file_type.syntax,
             libraries: &self.libraries,
             registry_crates: &self.registry_crates,
             judge_crates: &self.rules.crates,
             edition: self.rules.edition.unwrap_or_default(),
-            include_dirs: &self.like.include_dirs,
+            include_folders: &self.judge_build.include_folders,
             size_limit: self.rules.size_limit,
             pruning,
         })
@@ -123,20 +115,22 @@ impl<'a> Bundler<'a> {
     /// The folder is named after the text, so a bundle that is made again is not compiled again.
     pub fn save(&self, bundle: Bundle) -> Result<SavedBundle> {
         let text = String::from_utf8_lossy(&bundle.source);
-        let name = file_name(&self.source.path, &text);
-        let name = match name.strip_suffix(".java") {
-            Some(stem) => self.java_class(stem, &text)? + ".java",
-            None => name,
+        let Source { path, file_type, .. } = self.source;
+        let stem = match file_type.syntax {
+            Syntax::Java => self.java_class(&text)?,
+            _ => file_stem(path, None),
         };
-        let language = Arc::new(self.like.for_text(&text));
+        let name = format!("{stem}.{}", path.extension().unwrap_or_default().display());
+        let mut language = self.judge_build.language_for(&text);
+        language.compile.extend(self.crates.options_for(&self.rules.crates));
         let folder = format!("bundle-{}", &disk::key([name.as_bytes(), &bundle.source])[..16]);
         let path = self.harness.cache.folder(CacheFolder::Builds)?.join(folder).join(&name);
         disk::write(&path, &bundle.source)?;
-        // The compiler stands where it does for the solution, so that the same one is chosen.
+        // The compiler runs in the same folder as for the solution, so that the same one is chosen.
         let source = Source {
             path: path.clone(),
             companions: Vec::new(),
-            language,
+            language: Arc::new(language),
             manifest: None,
             edition: self.rules.edition.map(|year| year.to_string()),
             ..self.source.clone()
@@ -147,13 +141,15 @@ impl<'a> Bundler<'a> {
     }
 
     /// The class that the judge names the file after and starts, if the source allows that.
-    fn java_class(&self, stem: &str, text: &str) -> Result<String> {
+    fn java_class(&self, text: &str) -> Result<String> {
+        let file_class = build::java_file_class(text);
+        let stem = file_stem(&self.source.path, file_class.as_deref());
         let class = match self.compilers.java_class {
             JavaClass::Main => "Main",
-            JavaClass::OfFile => stem,
-            JavaClass::Unknown => return Ok(stem.into()),
+            JavaClass::OfFile => &stem,
+            JavaClass::Unknown => return Ok(stem),
         };
-        let mut own = build::java_class(text).into_iter().chain(build::java_main_class(text));
+        let mut own = file_class.into_iter().chain(build::java_main_class(text));
         if let Some(other) = own.find(|own| own != class) {
             bail!(Refusal(format!(
                 "the judge builds {class}.java and starts the class {class}, but {} has {}; put \
@@ -181,27 +177,14 @@ fn year(edition: &str) -> Result<u16> {
     year.with_context(|| format!("`{}` is not a Rust edition, such as 2021", escaped(edition)))
 }
 
-/// The arguments that give rustc those of the workspace's crates that the judge has too.
-fn linking(crates: &Crates, provided: &[String]) -> Vec<String> {
-    let link = |name: &String| {
-        Some(format!("--extern={name}={}", crates.registry.get(name)?.file.as_ref()?.display()))
-    };
-    let mut arguments: Vec<String> = provided.iter().filter_map(link).collect();
-    let search = crates.search_folder.as_ref().filter(|_| !arguments.is_empty());
-    arguments.extend(search.map(|folder| format!("-Ldependency={}", folder.display())));
-    arguments
-}
-
-/// The solution's own name or its Java class's, unless a judge or a shell might stumble on it.
-fn file_name(path: &Path, text: &str) -> String {
-    let extension = path.extension().unwrap_or_default();
-    let class = (extension == "java").then(|| build::java_class(text)).flatten();
+/// The Java class or else the solution's own name, unless a judge or a shell might reject it.
+fn file_stem(path: &Path, class: Option<&str>) -> String {
     let is_plain = |stem: &&str| {
         stem.starts_with(|first: char| first.is_ascii_alphanumeric())
             && stem.chars().all(|it| it.is_ascii_alphanumeric() || "_-".contains(it))
     };
-    let stem = class.as_deref().or(path.file_stem().and_then(|stem| stem.to_str()));
-    format!("{}.{}", stem.filter(is_plain).unwrap_or("main"), extension.display())
+    let stem = class.or(path.file_stem().and_then(|stem| stem.to_str()));
+    stem.filter(is_plain).unwrap_or("main").into()
 }
 
 #[cfg(test)]
@@ -210,8 +193,10 @@ mod tests {
 
     #[test]
     fn a_file_gets_a_name_that_judges_accept() {
-        let name = |path: &str| file_name(path.as_ref(), "public class Sum {}");
-        let names = ["x/a-2.cpp", "A. \"Sum\".cpp", "-o.rs", "a.java"].map(name);
-        assert_eq!(names, ["a-2.cpp", "main.cpp", "main.rs", "Sum.java"]);
+        let stems =
+            ["x/a-2.cpp", "A. \"Sum\".cpp", "-o.rs"].map(|path| file_stem(path.as_ref(), None));
+        assert_eq!(stems, ["a-2", "main", "main"]);
+        let class = build::java_file_class("public class Sum {}");
+        assert_eq!(file_stem("a.java".as_ref(), class.as_deref()), "Sum");
     }
 }

@@ -6,8 +6,8 @@ use anyhow::{Result, bail};
 
 use super::bundler::{Bundler, SavedBundle};
 use super::{Refusal, SubmitEvent, Submitter};
-use crate::build::{Build, MissingTool};
-use crate::bundle::{Family, Pruning};
+use crate::build::{Build, missing_tool};
+use crate::bundle::{Pruning, Retry};
 use crate::disk::shown;
 use crate::judging::Plan;
 use crate::model::{Case, CaseResult, Event, Job, Profile, Summary, Verdict, share};
@@ -88,11 +88,7 @@ impl Submitter<'_> {
         }
 
         let mut tried = smallest.bundle.source.clone();
-        let fallbacks: &[_] = match Family::of(&smallest.path) {
-            Family::C => &[(Pruning::Nothing, "the headers that `__has_include` asks for")],
-            _ => &[(Pruning::Modules, "whole modules"), (Pruning::Nothing, "the whole library")],
-        };
-        for &(pruning, kept) in fallbacks {
+        for &Retry { pruning, keeps } in bundler.retries() {
             // What is kept now may be too large, or need a crate that the judge lacks.
             let bundle = match bundler.bundle(pruning) {
                 Ok(bundle) if bundle.source == tried => continue,
@@ -112,7 +108,7 @@ impl Submitter<'_> {
             };
             if is_faithful {
                 self.warn(&format!(
-                    "with only the library code that seemed used, the bundle {symptom}, so it keeps {kept}"
+                    "with only the library code that seemed used, the bundle {symptom}, so it keeps {keeps}"
                 ));
                 return Ok((saved, check));
             }
@@ -144,13 +140,14 @@ impl Submitter<'_> {
     pub(super) fn build_and_test(&self, job: &Job, depth: CheckDepth) -> Result<CheckResult> {
         let announce = |_: &str| self.doing("compiling");
         match self.harness.build(job, Profile::Release, &announce) {
-            Err(error) if error.is::<MissingTool>() && depth == CheckDepth::Cases => {
-                Ok(CheckResult::Untested(error.to_string()))
-            }
-            built => match built? {
-                Build::CompileError(errors) => Ok(CheckResult::CompileError(errors)),
-                Build::Ready(_) if depth == CheckDepth::Compile => Ok(CheckResult::Compiled),
-                Build::Ready(_) => self.run_cases(job),
+            Ok(Build::CompileError(errors)) => Ok(CheckResult::CompileError(errors)),
+            Ok(Build::Ready(_)) if depth == CheckDepth::Compile => Ok(CheckResult::Compiled),
+            Ok(Build::Ready(_)) => self.run_cases(job),
+            Err(error) => match job.solution.source().and_then(missing_tool) {
+                Some(missing) if depth == CheckDepth::Cases => {
+                    Ok(CheckResult::Untested(missing.to_string()))
+                }
+                _ => Err(error),
             },
         }
     }

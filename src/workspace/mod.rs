@@ -21,7 +21,6 @@ mod yaml;
 
 pub use cases::{find_given as find_cases, is_named_like_a_case, passed_over};
 pub use digest::digest;
-pub use languages::Languages;
 pub use load::LoadedTarget;
 pub use overrides::Overrides;
 pub use package::owning_cases as package_owning_cases;

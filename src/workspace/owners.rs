@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use crate::disk::{UserId, shown};
-use crate::model::Source;
+use crate::model::{Source, Syntax};
 
 /// Files that rustup and Cargo look for in every folder above the one that they start in.
 const RUSTUP_FILES: [&str; 2] = ["rust-toolchain", "rust-toolchain.toml"];
@@ -24,7 +24,7 @@ pub struct ToolFolders {
 
 impl ToolFolders {
     pub fn of(source: &Source) -> Self {
-        let is_rust = source.path.extension().is_some_and(|extension| extension == "rs");
+        let is_rust = source.file_type.syntax == Syntax::Rust;
         let cargo = source.manifest.as_deref().and_then(Path::parent);
         Self { rustup: is_rust.then(|| source.base.clone()), cargo: cargo.map(PathBuf::from) }
     }

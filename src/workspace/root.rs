@@ -1,18 +1,17 @@
 //! A workspace: its root folder, its `judge.toml`, and which of its folders are problems.
 
 use std::collections::{BTreeMap, HashSet};
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::languages::Languages;
+use super::languages::{Languages, file_type};
 use super::owners::Owners;
 use super::package;
 use super::settings::Settings;
 use super::walk::{WalkEntry, files_in, is_present, walk};
 use crate::disk;
-use crate::model::{Bytes, Source, natural_order};
+use crate::model::{Bytes, Source, Syntax, natural_order};
 
 /// The nearest folder that holds `problems/` or `judge.toml`, with what that file says.
 pub struct Workspace {
@@ -54,10 +53,11 @@ impl Workspace {
     /// A file as a program's code, built the way that this workspace builds it.
     pub fn source(&self, path: &Path) -> Result<Source> {
         disk::refuse_special(path)?;
-        let (language, edition) = self.languages.of(path)?;
+        let language = self.languages.of(path)?;
         let folder = path.parent().unwrap_or(path);
         let root = self.root.as_deref().filter(|root| path.starts_with(root));
-        let is_rust = path.extension().is_some_and(|extension| extension == "rs");
+        let file_type = file_type(path);
+        let is_rust = file_type.syntax == Syntax::Rust;
         Ok(Source {
             name: crate::model::escaped(path.file_name().unwrap_or_default().as_encoded_bytes()),
             path: path.into(),
@@ -65,7 +65,8 @@ impl Workspace {
             base: root.unwrap_or(folder).into(),
             language,
             manifest: is_rust.then(|| self.manifest_for(folder)).flatten(),
-            edition,
+            file_type,
+            edition: self.languages.edition.clone(),
             filled: None,
         })
     }
@@ -96,9 +97,7 @@ impl Workspace {
 
     /// Whether a file is a program's source, or a header that one may include.
     pub fn is_code(&self, path: &Path) -> bool {
-        let is_header =
-            |extension: &OsStr| ["h", "hh", "hpp", "hxx"].iter().any(|one| extension == *one);
-        self.languages.knows(path) || path.extension().is_some_and(is_header)
+        self.languages.is_code(path)
     }
 
     /// The folders of the problems at or below `top`, in natural order.

@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow, bail};
 use serde::{Deserialize, Deserializer, de};
 use toml::Value;
 
-use super::languages::Definition;
+use super::languages::LanguageSettings;
 use crate::disk::{self, shown};
 use crate::model::{
     Bytes, Comparison, Expectation, Problem, Protocol, Spacing, Verdict, did_you_mean, escaped,
@@ -45,7 +45,7 @@ pub struct Settings {
     pub sandbox: Option<bool>,
     pub expect: BTreeMap<String, ExpectValue>,
     pub default_language: Option<String>,
-    pub languages: BTreeMap<String, Definition>,
+    pub languages: BTreeMap<String, LanguageSettings>,
     pub judges: BTreeMap<String, toml::Table>,
     #[serde(deserialize_with = "read::size")]
     pub cache_limit: Option<Bytes>,

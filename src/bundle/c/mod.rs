@@ -12,8 +12,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
+use super::licence::is_notice;
+use super::output::Bundle;
+use super::raw_bytes;
+use super::request::{BundleRequest, Pruning};
 use super::sources::{MAX_INCLUDE_DEPTH, SourceReader};
-use super::{Bundle, BundleRequest, Pruning, is_notice, raw_bytes};
 use crate::disk::shown;
 use crate::model::escaped;
 use lines::Line;
@@ -29,7 +32,7 @@ pub fn bundle(request: &BundleRequest) -> Result<Bundle> {
 
 #[derive(Default)]
 struct Inliner<'a> {
-    include_dirs: &'a [PathBuf],
+    include_folders: &'a [PathBuf],
     minify: bool,
     /// Whether a local header that `__has_include(<…>)` asks for is inlined, and the answer made
     /// true. Otherwise the judge answers, and uses its own copy or none.
@@ -55,7 +58,7 @@ impl<'a> Inliner<'a> {
     fn run(request: &BundleRequest<'a>, minify: bool) -> Result<Bundle> {
         let supplies_optional = request.pruning != Pruning::Items;
         let mut inliner = Self {
-            include_dirs: request.include_dirs,
+            include_folders: request.include_folders,
             minify,
             supplies_optional,
             ..Self::default()
@@ -97,7 +100,7 @@ impl<'a> Inliner<'a> {
                 Some(("endif", _)) => drop(self.branches.pop()),
                 _ => {}
             }
-            match self.settle_optional(file, line) {
+            match self.resolve_optional(file, line) {
                 Some(condition) => self.output += &format!("{condition}\n"),
                 None => self.write(line, depth),
             }
@@ -110,16 +113,16 @@ impl<'a> Inliner<'a> {
     }
 
     /// Notes the headers that a condition asks for, or gives the line with their answers in it.
-    fn settle_optional(&mut self, file: &Path, line: &Line) -> Option<String> {
-        let mut settled = None;
+    fn resolve_optional(&mut self, file: &Path, line: &Line) -> Option<String> {
+        let mut resolved = None;
         for (question, header) in line.asked_headers() {
             if !self.supplies_optional {
                 self.optional.insert((header.into(), self.branches_seen));
             } else if self.find(file, header, false).is_some() {
-                settled = Some(settled.as_ref().unwrap_or(&line.code).replace(question, "1"));
+                resolved = Some(resolved.as_ref().unwrap_or(&line.code).replace(question, "1"));
             }
         }
-        settled
+        resolved
     }
 
     fn inline(&mut self, header: &Path, depth: usize) -> Result<()> {
@@ -133,10 +136,14 @@ impl<'a> Inliner<'a> {
         let once = |line: &Line| line.directive() == Some(("pragma", "once"));
         if let Some((open, close)) = include_guard(&lines) {
             self.remember(identity);
-            // The guard is no branch: whichever way it goes, its contents have been compiled.
-            lines[..=open].iter().for_each(|it| self.write(it, depth));
+            // The guard does not count as a branch: after it, its contents are always compiled.
+            for line in &lines[..=open] {
+                self.write(line, depth);
+            }
             self.copy(header, &lines[open + 1..close], depth)?;
-            lines[close..].iter().for_each(|it| self.write(it, depth));
+            for line in &lines[close..] {
+                self.write(line, depth);
+            }
         } else if lines.iter().any(once) {
             let guard = self.remember(identity);
             if let Some(guard) = &guard {
@@ -170,7 +177,7 @@ impl<'a> Inliner<'a> {
             None => (operand.strip_prefix('<')?.split_once('>')?.0, None),
         };
         let name = OsString::from_vec(raw_bytes::from_text(name));
-        let folders = beside.into_iter().chain(self.include_dirs.iter().map(PathBuf::as_path));
+        let folders = beside.into_iter().chain(self.include_folders.iter().map(PathBuf::as_path));
         let found: Vec<PathBuf> =
             folders.map(|dir| dir.join(&name)).filter(|path| path.is_file()).collect();
         let own = found.iter().rposition(|path| is_next && path == includer);

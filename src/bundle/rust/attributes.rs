@@ -1,4 +1,4 @@
-//! Settles the attributes of one file: applies what is known of `cfg`, and in a library drops the
+//! Resolves the attributes of one file: applies what is known of `cfg`, and in a library drops the
 //! docs and whatever only makes sense for a crate of its own.
 
 use std::collections::BTreeSet;
@@ -8,10 +8,10 @@ use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 
 use super::cfg::{self, CfgValue};
+use super::crates::CrateRole;
 use super::edits::Edits;
-use super::load::CrateRole;
 use super::tokens::{Cursor, Token, TokenKind, cursors, walk};
-use crate::bundle::is_notice;
+use crate::bundle::licence::is_notice;
 
 /// Lints that pruning could trip, attributes of a crate's root, and those of other tools.
 const DROPPED: [&str; 14] = [
@@ -32,7 +32,7 @@ const DROPPED: [&str; 14] = [
 ];
 
 /// Edits the attributes of a file, and returns the ranges that `cfg` has removed, in order.
-pub fn settle(
+pub fn resolve(
     text: &str,
     tokens: &[Token],
     file: &syn::File,
@@ -40,7 +40,7 @@ pub fn settle(
     edits: &mut Edits,
 ) -> Vec<Range<usize>> {
     let mut disabled = DisabledCode { text, starts: BTreeSet::new(), nodes: Vec::new() };
-    settle_tokens(tokens, role, &mut disabled.starts, edits);
+    resolve_tokens(tokens, role, &mut disabled.starts, edits);
     if !disabled.starts.is_empty() {
         disabled.visit_file(file);
     }
@@ -50,7 +50,7 @@ pub fn settle(
     disabled.nodes
 }
 
-fn settle_tokens(
+fn resolve_tokens(
     tokens: &[Token],
     role: CrateRole,
     disabled: &mut BTreeSet<usize>,
@@ -61,22 +61,22 @@ fn settle_tokens(
     }
     for at in cursors(tokens) {
         if at.peek(0) == "#" {
-            let settled = rewrite(at, role, edits);
-            if at.peek(1) == "[" && settled.iter().any(|it| it == "cfg(any())") {
+            let resolved = rewrite(at, role, edits);
+            if at.peek(1) == "[" && resolved.iter().any(|it| it == "cfg(any())") {
                 disabled.insert(run_start(at));
             }
         } else if at.is_macro_arguments() {
-            // The macro may insist on an attribute or a doc comment, so none is taken away.
-            settle_features(at, role, edits);
-            walk(&at.token().children, &mut |at| settle_features(at, role, edits));
+            // The macro may require an attribute or a doc comment, so none is taken away.
+            resolve_features(at, role, edits);
+            walk(&at.token().children, &mut |at| resolve_features(at, role, edits));
         } else {
-            settle_tokens(&at.token().children, role, disabled, edits);
+            resolve_tokens(&at.token().children, role, disabled, edits);
         }
     }
 }
 
 /// Decides the features in a predicate, if one opens here, leaving the syntax around it alone.
-fn settle_features(at: Cursor, role: CrateRole, edits: &mut Edits) {
+fn resolve_features(at: Cursor, role: CrateRole, edits: &mut Edits) {
     let opens = matches!((at.peek(-2), at.peek(-1)), ("cfg", "!") | (_, "cfg" | "cfg_attr"));
     if opens
         && at.token().text.contains("feature")
@@ -94,17 +94,17 @@ fn rewrite(at: Cursor, role: CrateRole, edits: &mut Edits) -> Vec<String> {
     let Some(group) = group.filter(|it| it.head() == "[") else {
         return Vec::new();
     };
-    let settled = expand(&group.children, role);
+    let resolved = expand(&group.children, role);
     let whole = at.token().start..group.end();
-    match &settled[..] {
+    match &resolved[..] {
         [] => edits.remove(whole),
         [only] if *only == cfg::spell(&group.children) => {}
         _ => {
-            let attributes: Vec<_> = settled.iter().map(|it| format!("#{bang}[{it}]")).collect();
+            let attributes: Vec<_> = resolved.iter().map(|it| format!("#{bang}[{it}]")).collect();
             edits.replace(whole, attributes.join(" "));
         }
     }
-    settled
+    resolved
 }
 
 /// The attributes, without their brackets, that stand for one attribute in the bundle.
@@ -145,7 +145,9 @@ fn drop_docs(tokens: &[Token], edits: &mut Edits) {
         |token: &Token| (token.kind == TokenKind::Doc).then(|| token.text[2..].starts_with('!'));
     for run in tokens.chunk_by(|a, b| style(a).is_some() && style(a) == style(b)) {
         if run[0].kind == TokenKind::Doc && !run.iter().any(|line| is_notice(line.text)) {
-            run.iter().for_each(|line| edits.remove(line.range()));
+            for line in run {
+                edits.remove(line.range());
+            }
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use crate::bundle::is_notice;
+use crate::bundle::licence::is_notice;
 
 pub struct Edits<'a> {
     text: &'a str,

@@ -12,7 +12,7 @@ const MAX_DEPTH: usize = 256;
 
 #[derive(Debug)]
 pub struct LexError {
-    /// The offset of the culprit.
+    /// The offset of the mistake.
     pub at: usize,
     message: String,
 }
@@ -162,7 +162,7 @@ mod tests {
     }
 
     #[test]
-    fn errors_point_at_the_culprit() {
+    fn errors_point_at_the_mistake() {
         for (source, at) in
             [("a (b", 2), ("(a]", 2), ("a \"b\\", 2), ("a /* /* */", 2), ("r#\"a\"", 0)]
         {

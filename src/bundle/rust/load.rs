@@ -8,28 +8,12 @@ use proc_macro2::Literal;
 use syn::ext::IdentExt;
 
 use super::attributes;
+use super::crates::CrateRole;
 use super::edits::{Edits, indentation, line_start};
 use super::lexer::lex;
 use super::tokens::{Cursor, Token, cursors};
 use crate::bundle::sources::{MAX_INCLUDE_DEPTH, SourceReader, utf8};
 use crate::disk::shown;
-
-/// Whose code a file is.
-#[derive(Clone, Copy)]
-pub enum CrateRole<'a> {
-    Solution,
-    /// With its enabled features.
-    Library(&'a [String]),
-}
-
-impl<'a> CrateRole<'a> {
-    pub fn features(self) -> Option<&'a [String]> {
-        match self {
-            Self::Solution => None,
-            Self::Library(features) => Some(features),
-        }
-    }
-}
 
 pub fn load(root: &Path, role: CrateRole, sources: &mut SourceReader) -> Result<String> {
     let mut loader = Loader { role, sources, depth: 0 };
@@ -76,7 +60,7 @@ impl Loader<'_> {
             anyhow!("{}: {it}", locate(path, text, it.span().byte_range().start))
         })?;
         let mut edits = Edits::new(text);
-        let disabled = attributes::settle(text, &tokens, &syntax, self.role, &mut edits);
+        let disabled = attributes::resolve(text, &tokens, &syntax, self.role, &mut edits);
         let mut current = SourceFile { path, text, disabled, edits };
         let place = ModuleFolders { modules, paths: folder(path), conditional };
         self.depth += 1;
@@ -116,8 +100,8 @@ impl Loader<'_> {
         let mut conditional = place.conditional;
         let mut chosen = None;
         for attribute in at.attributes(0) {
-            for settled in attributes::expand(&attribute.children, self.role) {
-                match &lex(&settled)?[..] {
+            for resolved in attributes::expand(&attribute.children, self.role) {
+                match &lex(&resolved)?[..] {
                     [key, _, value] if key.text == "path" => {
                         chosen = string(value).map(|path| place.paths.join(path));
                         file.edits.remove(attribute.start - 1..attribute.end());

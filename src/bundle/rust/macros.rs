@@ -4,14 +4,9 @@
 //! solution's import of it. So the definition gets a unique name, and the library's module
 //! re-exports it under the real one. Unlike `use` of a private macro, this works in edition 2015.
 
-use std::collections::BTreeMap;
-
 use super::cfg::spell;
-use super::paths::LoadedLibrary;
+use super::crates::{ExportedMacros, LoadedLibrary};
 use super::tokens::{Cursor, Token, cursors};
-
-/// Each exported macro, with the `cfg` predicates over each of its definitions.
-pub type ExportedMacros = BTreeMap<String, Vec<Vec<String>>>;
 
 pub fn exported(tokens: &[Token]) -> ExportedMacros {
     let mut found = ExportedMacros::new();

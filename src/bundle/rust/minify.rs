@@ -4,9 +4,9 @@ use anyhow::Result;
 
 use super::lexer::lex;
 use super::tokens::{Token, TokenKind};
-use crate::bundle::is_notice;
+use crate::bundle::licence::is_notice;
 
-/// Past this many bytes, the next space becomes a line break: editors choke on endless lines.
+/// Past this many bytes, the next space becomes a line break: editors are slow on very long lines.
 const LINE_BYTES: usize = 200;
 
 /// Neighbours that would be read as one operator, or as the start or end of a comment.

@@ -6,6 +6,7 @@
 
 mod attributes;
 mod cfg;
+mod crates;
 mod editions;
 mod edits;
 mod layout;
@@ -23,13 +24,13 @@ use std::{panic, thread};
 
 use anyhow::{Result, bail};
 
+use super::output::Bundle;
+use super::request::{BundleRequest, Library, Pruning};
 use super::sources::SourceReader;
-use super::{Bundle, BundleRequest, Library, Pruning};
 use crate::disk::shown;
 use crate::model::{escaped, truncated};
+use crates::{CrateRole, LoadedLibrary};
 use lexer::lex;
-use load::CrateRole;
-use paths::LoadedLibrary;
 
 /// Room for syn, which recurses once for each operator of a long expression.
 const STACK_BYTES: usize = 512 << 20;
@@ -141,7 +142,7 @@ fn imports(
     let line = whole[edits::line_start(&whole, root.start)..].lines().next();
     bail!(
         "{} {user} the crate `{}`, which the judge does not provide:\n    {}\n\
-         Only local libraries can be bundled. Do without that crate or, if the judge has it, add \
+         Only local libraries can be bundled. Stop using that crate or, if the judge has it, add \
          it to the judge's `crates` in judge.toml",
         shown(request.solution),
         root.name,

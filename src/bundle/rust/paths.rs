@@ -4,21 +4,12 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 
+use super::crates::LoadedLibrary;
 use super::edits::Edits;
 use super::lexer::lex;
-use super::macros::{self, ExportedMacros};
+use super::macros;
 use super::names::{self, PathRoot};
 use super::tokens::{Cursor, Token, cursors};
-use crate::bundle::Library;
-
-/// A loaded library, and its place in the bundle.
-pub struct LoadedLibrary<'a> {
-    pub library: &'a Library,
-    /// The library's own name, unless the solution has taken that.
-    pub module: String,
-    pub macros: ExportedMacros,
-    pub text: String,
-}
 
 pub struct Rewritten {
     pub text: String,
@@ -33,12 +24,12 @@ pub fn rewrite(
     libraries: &[LoadedLibrary],
 ) -> Result<Rewritten> {
     let tokens = lex(text)?;
-    let escaped = libraries.iter().filter(|other| {
+    let visible = libraries.iter().filter(|other| {
         own.is_none_or(|own| own.library.dependencies.contains(&other.library.name))
     });
     let mut rewriter = Rewriter {
         own,
-        crates: escaped.map(|it| (it.library.name.as_str(), it)).collect(),
+        crates: visible.map(|it| (it.library.name.as_str(), it)).collect(),
         scopes: vec![names::declared(&tokens)],
         macros: Vec::new(),
         macro_crates: Vec::new(),

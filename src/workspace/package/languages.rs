@@ -3,69 +3,47 @@
 use std::sync::Arc;
 
 use crate::model::Language;
-use crate::workspace::Languages;
+use crate::workspace::languages::{Languages, built_in, with_package_code};
 
-const STANDARD: &str = "-std=gnu++23";
-
-/// Reads the code, and tries its imports of installed modules, since PyPy often lacks NumPy and the
-/// newest parts of Python. None of the submission's own code runs.
-const PYPY_CHECK: &str = r#"
-import ast, os, sys
-sys.tracebacklimit = 0
-path = sys.argv[1]
-tree = ast.parse(open(path, "rb").read(), path)
-compile(tree, path, "exec")
-own = [name.split(".")[0] for name in os.listdir(os.path.dirname(path) or ".")]
-for node in tree.body:
-    if isinstance(node, ast.Import):
-        modules = [alias.name for alias in node.names]
-    elif isinstance(node, ast.ImportFrom) and node.level == 0:
-        modules = [node.module]
-    else:
-        continue
-    if not any(module.split(".")[0] in own for module in modules):
-        exec(compile(ast.Module([node], []), path, "exec"), dict())
-"#;
-
-const NO_PYPY: &str = "packages time Python on PyPy, which is often much faster; install pypy3";
-const NOT_ON_PYPY: &str = "packages time Python on PyPy, but the pypy3 here cannot run this code";
-
-/// C++23 for any program. The usual standard remains for an old compiler, and for old code whose
-/// names C++23 has taken.
+/// With the newer standard that packages assume. The usual one is the fallback, for an old
+/// compiler and for old code that uses a name which the newer standard has taken.
 pub fn of_program(languages: &Languages, usual: &Arc<Language>) -> Arc<Language> {
-    if usual.name != "cpp" || languages.is_customised(usual) {
+    let standard = built_in(&usual.name).package.standard.as_ref();
+    let Some(standard) = standard.filter(|_| !languages.is_customised(usual)) else {
         return usual.clone();
-    }
+    };
     let mut language = Language { fallback: Some(usual.clone()), ..Language::clone(usual) };
-    let words = language.compile.iter_mut().chain(&mut language.debug);
-    words.filter(|word| word.starts_with("-std=")).for_each(|word| *word = STANDARD.into());
+    for word in language.compile.iter_mut().chain(&mut language.debug) {
+        if word.starts_with("-std=") {
+            word.clone_from(standard);
+        }
+    }
     Arc::new(language)
 }
 
-/// PyPy as well. A validator has time to spare, and starts sooner without it.
+/// With the faster commands too, such as PyPy's. A validator has enough time, and starts sooner
+/// without them.
 pub fn of_submission(languages: &Languages, usual: &Arc<Language>) -> Arc<Language> {
-    if usual.name != "python" || languages.is_customised(usual) {
+    let faster = built_in(&usual.name).package.submissions.as_ref();
+    let Some(faster) = faster.filter(|_| !languages.is_customised(usual)) else {
         return usual.clone();
-    }
-    let slow = |why| Arc::new(Language { slowness: Some(why), ..Language::clone(usual) });
-    if which::which("pypy3").is_err() {
-        return slow(NO_PYPY);
-    }
-    Arc::new(Language {
-        compile: ["pypy3", "-I", "-c", PYPY_CHECK, "{source}"].map(String::from).into(),
-        run: ["pypy3", "-B", "{source}"].map(String::from).into(),
-        fallback: Some(slow(NOT_ON_PYPY)),
+    };
+    let slower = |hint: &String| {
+        Arc::new(Language { timeout_hint: Some(hint.clone()), ..Language::clone(usual) })
+    };
+    let language = Language {
+        compile: faster.compile.0.clone(),
+        run: faster.run.0.clone(),
+        fallback: Some(slower(&faster.hint_if_rejected)),
         ..Language::clone(usual)
-    })
+    };
+    if language.tools().any(|tool| which::which(tool).is_err()) {
+        return slower(&faster.hint_if_missing);
+    }
+    Arc::new(language)
 }
 
 /// The language for one of the format's codes, such as `python3` or `cppgmp`, if it is set up.
 pub fn with_code<'a>(languages: &'a Languages, code: &str) -> Option<&'a Arc<Language>> {
-    let name = match code {
-        "python3" | "python3numpy" => "python",
-        "cppgmp" => "cpp",
-        "javaalgs4" => "java",
-        _ => code,
-    };
-    languages.named(code).or_else(|_| languages.named(name)).ok()
+    languages.named(code).ok().or_else(|| languages.named(with_package_code(code)?).ok())
 }

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use super::constants::Constants;
 use super::languages;
 use crate::disk;
-use crate::model::{Source, escaped};
+use crate::model::{Source, Syntax, escaped};
 use crate::workspace::Workspace;
+use crate::workspace::languages::built_in;
 use crate::workspace::walk::{WalkEntry, files_in, walk};
 
 /// What `submissions.yaml` says about how a submission is built.
@@ -70,7 +71,7 @@ impl Programs<'_> {
             self.constants.fill_program(path).map_err(|error| format!("{error:#}"))?.map(Arc::new);
         match options.language.as_deref().and_then(|code| languages::with_code(known, code)) {
             Some(language) => source.language = language.clone(),
-            None if source.language.name == "python" && is_python_2(&text(main)) => {
+            None if syntax(&source) == Syntax::Python && is_python_2(&text(main)) => {
                 let old = known.named("python2");
                 source.language =
                     old.map_err(|_| "it is Python 2, for which no language is set up")?.clone();
@@ -79,7 +80,8 @@ impl Programs<'_> {
         }
         source.language = languages::of_program(known, &source.language);
         // A file may hold several classes with a `main`.
-        if let Some((class, Some(file))) = entry.as_ref().filter(|_| source.language.name == "java")
+        if let Some((class, Some(file))) =
+            entry.as_ref().filter(|_| syntax(&source) == Syntax::Java)
             && !file.ends_with(class)
             && (class.contains('.') || !text(file).lines().any(|line| line.starts_with("package ")))
         {
@@ -134,11 +136,13 @@ fn main_file<'a>(files: &[PathBuf], code: &[&'a PathBuf]) -> Result<&'a PathBuf,
     }
 }
 
+/// By its language, which the package may have chosen, and not by its extension.
+fn syntax(source: &Source) -> Syntax {
+    built_in(&source.language.name).file_type.syntax
+}
+
 fn installed(source: Source) -> Result<Source, String> {
-    let tools = [&source.language.compile, &source.language.run]
-        .into_iter()
-        .filter_map(|command| command.first());
-    let missing = tools.filter(|tool| !tool.contains('{')).find(|tool| which::which(tool).is_err());
+    let missing = source.language.tools().find(|tool| which::which(tool).is_err());
     missing.map(|tool| format!("`{}` is not installed", escaped(tool))).map_or(Ok(source), Err)
 }
 

@@ -75,7 +75,9 @@ impl<'a> Index<'a> {
                 }
                 _ => {
                     self.others.insert(name);
-                    self.aliases.extend(matches!(item, Item::Type(_)).then_some(name));
+                    if matches!(item, Item::Type(_)) {
+                        self.aliases.insert(name);
+                    }
                 }
             }
         }

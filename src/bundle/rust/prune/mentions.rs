@@ -1,4 +1,4 @@
-//! The names that a stretch of code mentions, those inside format strings included.
+//! The names that a range of code mentions, those inside format strings included.
 
 use std::ops::Range;
 
@@ -73,11 +73,17 @@ impl<'a> Mentions<'a> {
         distinct.dedup();
         let mut facts = Vec::new();
         for (name, position, in_macro_body) in distinct {
-            facts.extend(in_macro_body.then_some(Fact::Expanded(name)));
-            facts.extend((position == Position::InPath).then_some(Fact::Entered(name)));
+            if in_macro_body {
+                facts.push(Fact::Expanded(name));
+            }
+            if position == Position::InPath {
+                facts.push(Fact::Entered(name));
+            }
             for &module in modules {
                 facts.push(Fact::Called(name, module));
-                facts.extend((position >= Position::Plain).then_some(Fact::Named(name, module)));
+                if position >= Position::Plain {
+                    facts.push(Fact::Named(name, module));
+                }
             }
         }
         facts

@@ -1,7 +1,7 @@
 //! Removes the library code that a solution cannot reach.
 //!
 //! Without types, reachability goes by names: each piece of the library gets a rule that says
-//! which mentions make it live, and a live piece mentions more. A rule errs towards keeping,
+//! which mentions make it live, and a live piece mentions more. In doubt a rule keeps a piece,
 //! because code can still compile without an impl that it needed, and then behave differently.
 
 mod facts;
@@ -17,7 +17,7 @@ use anyhow::Result;
 
 use super::edits::Edits;
 use super::lexer::lex;
-use crate::bundle::Pruning;
+use crate::bundle::request::Pruning;
 use facts::{Fact, ROOT};
 use index::Index;
 use mentions::Mentions;

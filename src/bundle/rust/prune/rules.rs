@@ -11,12 +11,12 @@ use super::facts::{Condition, Fact, Module, ROOT, RuleSet};
 use super::index::{self, Index};
 use super::mentions::Mentions;
 use super::{impls, imports};
-use crate::bundle::Pruning;
+use crate::bundle::request::Pruning;
 
-/// Attributes that put an item to work although nothing names it.
+/// Attributes that make an item used although nothing names it.
 const ALWAYS_USED: [&str; 5] = ["global_allocator", "no_mangle", "export_name", "used", "unsafe"];
 
-/// A stretch of text that stays or goes, known to [`Fact::Live`] by where it starts.
+/// A range of text that is kept or removed, known to [`Fact::Live`] by where it starts.
 pub struct Piece<'s> {
     pub range: Range<usize>,
     /// The items of a module, or the members of an inherent impl.
@@ -241,7 +241,7 @@ fn called<'a>(members: &[&'a str], scope: Module) -> Vec<Fact<'a>> {
     facts
 }
 
-/// The module whose code can name an item: a private one ignores its namesakes elsewhere.
+/// The module whose code can name an item: a private one is not kept for the same name elsewhere.
 fn scope(visibility: &Visibility, module: Module) -> Module {
     match visibility {
         Visibility::Inherited => module,

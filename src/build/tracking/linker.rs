@@ -5,28 +5,74 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::arguments;
-use super::family::Family;
-use super::inputs::{Inputs, path_of, words};
-use super::recipe::Recipe;
+use anyhow::Result;
+
+use crate::build::arguments;
+use crate::build::context::BuildContext;
+use crate::build::environment::is_among;
+use crate::build::inputs::{Inputs, path_of, words};
+use crate::build::recipe::Recipe;
+use crate::build::tool::ToolRun;
+use crate::disk::{self, CacheFolder};
 
 /// GNU ld has had it since 2.35, and gold, lld and mold have it too.
-pub const OPTION: &str = "--dependency-file";
+const OPTION: &str = "--dependency-file";
+/// The file in which the linker lists what it read.
 pub const LIST: &str = "linked";
 
-/// Asks the linker to list what it reads in `folder`.
-pub fn argument(family: Family, folder: &Path) -> Vec<OsString> {
-    let (pass, prefix) = match family {
-        Family::Rustc => ("-Clink-arg=-Xlinker", "-Clink-arg="),
-        Family::Gcc => ("-Xlinker", ""),
-        _ => return Vec::new(),
-    };
-    let mut option = OsString::from(format!("{prefix}{OPTION}="));
-    option.push(folder.join(LIST));
-    vec![pass.into(), option]
+/// Read by GCC or Clang, and so by anything that links through them.
+const VARIABLES: &str = "LIBRARY_PATH COMPILER_PATH GCC_EXEC_PREFIX LD_RUN_PATH LDEMULATION GNUTARGET \
+    SDKROOT DEVELOPER_DIR MACOSX_DEPLOYMENT_TARGET CCC_OVERRIDE_OPTIONS NIX_LDFLAGS";
+
+pub fn reads_variable(name: &str) -> bool {
+    is_among(name, VARIABLES)
 }
 
-pub fn add_inputs(recipe: &Recipe, folder: &Path, inputs: &mut Inputs) {
+/// Runs a command that compiles and links into `folder`, and adds the linker's inputs. `prefix`
+/// makes the compiler pass an argument to the C compiler that links for it.
+pub fn run_and_track(
+    context: &BuildContext,
+    recipe: &Recipe,
+    command: Vec<OsString>,
+    prefix: &str,
+    folder: &Path,
+    inputs: &mut Inputs,
+) -> Result<ToolRun> {
+    let run = run_with_list(context, recipe, command, prefix, folder)?;
+    add_inputs(recipe, folder, inputs);
+    Ok(run)
+}
+
+/// A linker that cannot list its inputs rejects the option, and never gets it again.
+fn run_with_list(
+    context: &BuildContext,
+    recipe: &Recipe,
+    command: Vec<OsString>,
+    prefix: &str,
+    folder: &Path,
+) -> Result<ToolRun> {
+    let run = |command| context.run_compiler(recipe, command, folder);
+    let key = disk::key(recipe.command.iter().map(String::as_str).chain([OPTION]));
+    let unsupported = context.cache.path(CacheFolder::Builds, &key);
+    if !cfg!(target_os = "linux") || unsupported.exists() {
+        return run(command);
+    }
+    let mut option = OsString::from(format!("{prefix}{OPTION}="));
+    option.push(folder.join(LIST));
+    let first = run([command.clone(), vec![format!("{prefix}-Xlinker").into(), option]].concat())?;
+    // rustc also prints the whole command, whatever the linker's error is.
+    let rejects_option = |line: &str| line.contains(OPTION) && !line.contains("-Xlinker");
+    if first.succeeded || !String::from_utf8_lossy(&first.stderr).lines().any(rejects_option) {
+        return Ok(first);
+    }
+    let second = run(command)?;
+    if second.succeeded {
+        disk::write(&unsupported, "")?;
+    }
+    Ok(second)
+}
+
+fn add_inputs(recipe: &Recipe, folder: &Path, inputs: &mut Inputs) {
     let mut read = listed(&folder.join(LIST), inputs);
     // The toolchain as a whole is an input already.
     let own = recipe.sysroot.iter().map(PathBuf::as_path).chain([folder]);

@@ -3,10 +3,10 @@
 use std::fs;
 use std::path::PathBuf;
 
-use super::family::Family;
-use super::inputs::{Inputs, folder_of};
-use super::recipe::Recipe;
-use super::{arguments, environment, headers, imports};
+use super::{headers, imports};
+use crate::build::inputs::{Inputs, Listing, folder_of};
+use crate::build::recipe::Recipe;
+use crate::build::{arguments, environment};
 use crate::disk;
 
 /// A larger file that a command names is not read as a script.
@@ -16,7 +16,7 @@ const MAX_SCRIPT_SIZE: u64 = 64 << 10;
 pub fn add_likely(recipe: &Recipe, inputs: &mut Inputs) {
     imports::add(recipe, inputs);
     let base = &recipe.source.base;
-    let main = recipe.relative(&recipe.source.path);
+    let main = recipe.main_file();
     let named = arguments::named_files(&recipe.command, base);
     let files = named.iter().chain(&recipe.tools).map(|file| base.join(file));
     let small = files.filter(|file| file.metadata().is_ok_and(|it| it.len() <= MAX_SCRIPT_SIZE));
@@ -36,23 +36,20 @@ pub fn add_likely(recipe: &Recipe, inputs: &mut Inputs) {
     headers::add_alternatives(&read, &path, &[], inputs);
     inputs.files.extend(read);
 
-    // An interpreter reads the neighbours afresh at each run.
+    // An interpreter reads the files beside the source again at each run.
     let is_interpreted = recipe.source.language.run.iter().any(|word| word.contains("{source}"));
     if let Some(extension) = main.extension().filter(|_| !is_interpreted) {
         let folder = folder_of(&main);
         let beside = fs::read_dir(base.join(folder)).into_iter().flatten().flatten();
         let beside = beside.map(|entry| folder.join(entry.file_name()));
         inputs.files.extend(beside.filter(|other| other.extension() == Some(extension)));
-        inputs.listings.push((folder.into(), Some(extension.into())));
+        inputs.listings.push(Listing { folder: folder.into(), extension: Some(extension.into()) });
     }
 }
 
-/// A compiler may give up before it lists what it read. Its messages then name the file to fix or
+/// A compiler may stop before it lists what it read. Its messages then name the file to fix or
 /// to create.
-pub fn add_wanted(recipe: &Recipe, messages: &str, inputs: &mut Inputs) {
-    if matches!(recipe.family, Family::Rustc | Family::Javac) {
-        imports::add(recipe, inputs);
-    }
+pub fn add_from_errors(messages: &str, inputs: &mut Inputs) {
     let plain = anstream::adapter::strip_str(messages).to_string();
     let places =
         plain.split(['\n', '"', '`', ':']).map(|part| part.trim_start_matches([' ', '-', '>']));

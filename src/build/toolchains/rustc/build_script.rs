@@ -4,8 +4,8 @@ use std::path::Path;
 
 use cargo_metadata::BuildScript;
 
-use super::inputs::Inputs;
-use super::linker;
+use crate::build::inputs::Inputs;
+use crate::build::tracking::linker;
 use crate::disk;
 
 /// `package` is the folder of the library.
@@ -13,10 +13,11 @@ pub fn add_inputs(script: &BuildScript, package: &Path, inputs: &mut Inputs) {
     let printed = disk::read_text(script.out_dir.with_file_name("output").as_std_path());
     inputs.incomplete |= printed.is_err();
     let printed = printed.unwrap_or_default();
-    let orders = printed.lines().filter_map(|line| line.strip_prefix("cargo:")?.split_once('='));
+    let instructions =
+        printed.lines().filter_map(|line| line.strip_prefix("cargo:")?.split_once('='));
     let mut names_files = false;
-    for (order, value) in orders {
-        match order.trim_start_matches(':') {
+    for (instruction, value) in instructions {
+        match instruction.trim_start_matches(':') {
             "rerun-if-changed" => {
                 names_files = true;
                 match package.join(value.trim()) {

@@ -1,7 +1,7 @@
 //! The headers that would change a C or C++ build by appearing.
 //!
-//! A compiler lists the files that it read, but not where it looked in vain. Those places are each
-//! name that the files ask for, in each folder that the compiler says it searches.
+//! A compiler lists the files that it read, but not where it looked and found nothing. Those
+//! places are each name that the files ask for, in each folder that the compiler says it searches.
 
 use std::collections::BTreeSet;
 use std::io::Read;
@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use memchr::memmem;
 
-use super::inputs::{Inputs, folder_of, logical_lines, path_of};
+use crate::build::inputs::{Inputs, folder_of, logical_lines, path_of};
 use crate::disk;
 
 #[derive(Default)]
@@ -31,12 +31,12 @@ pub fn add_alternatives(
     macros: &[String],
     inputs: &mut Inputs,
 ) {
-    let mut wanted = HeaderNames::default();
-    wanted.tested.extend(macros.iter().flat_map(|it| literals(it.as_bytes())).map(|it| it.0));
+    let mut headers = HeaderNames::default();
+    headers.tested.extend(macros.iter().flat_map(|it| literals(it.as_bytes())).map(|it| it.name));
     for file in read {
-        wanted.scan(file, inputs);
+        headers.scan(file, inputs);
         let names = path.iter().filter_map(|folder| file.strip_prefix(folder).ok());
-        wanted.included.extend(names.filter(|name| name.is_relative()).map(PathBuf::from));
+        headers.included.extend(names.filter(|name| name.is_relative()).map(PathBuf::from));
     }
     let base = inputs.base.clone();
     let real = |file: &PathBuf| base.join(file).canonicalize().ok();
@@ -49,24 +49,24 @@ pub fn add_alternatives(
         }
         false => true,
     };
-    inputs.files.extend(wanted.places(path).filter(matters));
-    let folders = path.iter().chain(&wanted.testers);
-    let tested = folders.flat_map(|folder| wanted.tested.iter().map(|name| folder.join(name)));
+    inputs.files.extend(headers.places(path).filter(matters));
+    let folders = path.iter().chain(&headers.testers);
+    let tested = folders.flat_map(|folder| headers.tested.iter().map(|name| folder.join(name)));
     inputs.files.extend(tested.filter(|place| !base.join(place).is_dir()));
 }
 
-/// The files that `source` may include, for when the compiler gave up before it listed them.
+/// The files that `source` may include, for when the compiler stopped before it listed them.
 pub fn reachable(source: &Path, path: &[PathBuf], inputs: &mut Inputs) -> Vec<PathBuf> {
     let (mut found, mut seen) = (vec![source.to_owned()], BTreeSet::new());
     let mut next = 0;
     while let Some(file) = found.get(next) {
-        let mut wanted = HeaderNames::default();
-        wanted.scan(file, inputs);
+        let mut headers = HeaderNames::default();
+        headers.scan(file, inputs);
         let is_new = |place: &PathBuf| {
             let real = inputs.base.join(place).canonicalize();
             real.is_ok_and(|real| real.is_file() && seen.insert(real))
         };
-        found.extend(wanted.places(path).filter(is_new));
+        found.extend(headers.places(path).filter(is_new));
         next += 1;
     }
     found.sort();
@@ -84,7 +84,7 @@ impl HeaderNames {
         if let Ok(opened) = disk::open(&inputs.base.join(file)) {
             _ = disk::decoded(opened).read_to_end(&mut text);
         }
-        // The assembler reads that file, and tells nobody.
+        // The assembler reads that file, and does not list it.
         inputs.incomplete |= memmem::find(&text, b".incbin").is_some();
         for line in logical_lines(&text) {
             let Some(directive) = line.trim_ascii().strip_prefix(b"#") else { continue };
@@ -92,8 +92,10 @@ impl HeaderNames {
             let is = |names: &[&str]| names.iter().any(|it| directive.starts_with(it.as_bytes()));
             if is(&["include", "import", "embed"]) {
                 match literals(directive).next() {
-                    Some((name, is_quoted)) => {
-                        self.beside.extend(is_quoted.then(|| folder_of(file).join(&name)));
+                    Some(Literal { name, is_quoted }) => {
+                        if is_quoted {
+                            self.beside.insert(folder_of(file).join(&name));
+                        }
                         self.included.insert(name);
                     }
                     None => _ = self.testers.insert(folder_of(file).into()),
@@ -105,18 +107,23 @@ impl HeaderNames {
                         end.as_encoded_bytes().first().is_some_and(u8::is_ascii_alphabetic)
                     })
                 };
-                let names: Vec<_> = literals(directive).filter(|it| is_name(&it.0)).collect();
-                if names.iter().any(|it| it.1) || (asks && names.is_empty()) {
+                let names: Vec<_> = literals(directive).filter(|it| is_name(&it.name)).collect();
+                if names.iter().any(|it| it.is_quoted) || (asks && names.is_empty()) {
                     self.testers.insert(folder_of(file).into());
                 }
-                self.tested.extend(names.into_iter().map(|it| it.0));
+                self.tested.extend(names.into_iter().map(|it| it.name));
             }
         }
     }
 }
 
-/// Each `"name"` and `<name>` in a line, and whether it is in quotes.
-fn literals(mut line: &[u8]) -> impl Iterator<Item = (PathBuf, bool)> {
+/// A `"name"` or a `<name>`.
+struct Literal {
+    name: PathBuf,
+    is_quoted: bool,
+}
+
+fn literals(mut line: &[u8]) -> impl Iterator<Item = Literal> {
     std::iter::from_fn(move || {
         loop {
             let start = line.iter().position(|byte| b"\"<".contains(byte))?;
@@ -125,7 +132,7 @@ fn literals(mut line: &[u8]) -> impl Iterator<Item = (PathBuf, bool)> {
             let is_closed = rest[end] == if open == b'"' { b'"' } else { b'>' };
             line = &rest[end + usize::from(is_closed)..];
             if is_closed && end > 0 {
-                return Some((path_of(&rest[..end]), open == b'"'));
+                return Some(Literal { name: path_of(&rest[..end]), is_quoted: open == b'"' });
             }
         }
     })
@@ -138,7 +145,7 @@ mod tests {
     #[test]
     fn names_are_found_between_comparisons() {
         let line = br#"if A < 2 && __has_include(<a/b.h>) || __has_include("c d.h") && B > 1"#;
-        let found: Vec<_> = literals(line).collect();
+        let found: Vec<_> = literals(line).map(|it| (it.name, it.is_quoted)).collect();
         assert_eq!(found, [("a/b.h".into(), false), ("c d.h".into(), true)]);
     }
 }

@@ -1,17 +1,18 @@
 //! The few facts about a `Cargo.toml` that every Rust build needs. They are cached, because a
 //! manifest that lists a thousand solutions for the editor is slow to parse.
 
+use std::collections::HashMap;
 use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
-use super::Builder;
+use crate::build::context::BuildContext;
 use crate::disk::{self, shown};
-use crate::model::locked;
+use crate::model::{Source, locked};
 
 #[derive(Serialize, Deserialize)]
 pub struct Manifest {
@@ -24,14 +25,22 @@ pub struct Manifest {
     pub digest: String,
 }
 
-impl Builder {
-    pub(super) fn manifest(&self, path: &Path) -> Result<Arc<Manifest>> {
-        let mut known = locked(&self.manifests);
+/// Those that this run has read. Each build asks for its own several times.
+#[derive(Default)]
+pub struct Manifests(Mutex<HashMap<PathBuf, Arc<Manifest>>>);
+
+impl Manifests {
+    pub fn of(&self, context: &BuildContext, source: &Source) -> Result<Option<Arc<Manifest>>> {
+        source.manifest.as_deref().map(|path| self.get(context, path)).transpose()
+    }
+
+    pub fn get(&self, context: &BuildContext, path: &Path) -> Result<Arc<Manifest>> {
+        let mut known = locked(&self.0);
         if let Some(manifest) = known.get(path) {
             return Ok(manifest.clone());
         }
         let key = disk::key([b"manifest", path.as_os_str().as_bytes()]);
-        let manifest = self.remember(&key, vec![path.into()], || Manifest::parse(path))?;
+        let manifest = context.memo.remember(&key, vec![path.into()], || Manifest::parse(path))?;
         Ok(known.entry(path.into()).or_insert(Arc::new(manifest)).clone())
     }
 }

@@ -1,13 +1,14 @@
-//! What javac needs beyond its command: where the sources are, and to say which files it loads.
+//! Where javac looks for classes, and which files it loaded from there.
 
 use std::collections::BTreeSet;
 use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::inputs::{Inputs, folder_of, path_of};
-use super::recipe::Recipe;
-use super::{arguments, java};
+use crate::build::arguments;
+use crate::build::inputs::{Inputs, folder_of, path_of};
+use crate::build::java_class::Classes;
+use crate::build::recipe::Recipe;
 
 pub const CLASS_PATH: [&str; 3] = ["-cp", "-classpath", "--class-path"];
 pub const SOURCE_PATH: [&str; 2] = ["-sourcepath", "--source-path"];
@@ -16,7 +17,7 @@ pub const SOURCE_PATH: [&str; 2] = ["-sourcepath", "--source-path"];
 const REPORTS: [&str; 7] =
     ["[parsing ", "[search path ", "[loading ", "[checking ", "[wrote ", "[total ", "[roundtrip"];
 
-/// The report is read, so it must be in English.
+/// Gives the source path, and asks in English for a report of the files that are loaded.
 pub fn last_arguments(recipe: &Recipe) -> Vec<OsString> {
     let is_folder = |root: &PathBuf| recipe.source.base.join(root).is_dir();
     let roots = roots(recipe).into_iter().filter(is_folder);
@@ -35,9 +36,9 @@ fn roots(recipe: &Recipe) -> Vec<PathBuf> {
         let value = arguments::values(&recipe.command, option).pop();
         value.map(|value| env::split_paths(&value).collect::<Vec<_>>())
     };
-    let source = recipe.relative(&recipe.source.path);
+    let source = recipe.main_file();
     let mut roots = vec![folder_of(&source).to_owned()];
-    if let Some(package) = java::package(recipe.text)
+    if let Some(package) = Classes::of(recipe.text).package
         && folder_of(&recipe.source.path).ends_with(package.replace('.', "/"))
     {
         roots.push(roots[0].join("../".repeat(package.split('.').count())));
@@ -49,13 +50,13 @@ fn roots(recipe: &Recipe) -> Vec<PathBuf> {
     roots.into_iter().map(spelled).collect()
 }
 
-/// Takes the report out of `said`, which leaves the messages.
-pub fn add_inputs(recipe: &Recipe, said: &mut Vec<u8>, inputs: &mut Inputs) {
+/// Takes the report out of `stderr`, which leaves the messages.
+pub fn add_inputs(recipe: &Recipe, stderr: &mut Vec<u8>, inputs: &mut Inputs) {
     let is_report = |line: &&[u8]| REPORTS.iter().any(|start| line.starts_with(start.as_bytes()));
-    let all = std::mem::take(said);
+    let all = std::mem::take(stderr);
     let (report, messages): (Vec<_>, Vec<_>) =
         all.split_inclusive(|&byte| byte == b'\n').partition(is_report);
-    *said = messages.concat();
+    *stderr = messages.concat();
     inputs.incomplete |= report.is_empty();
 
     let roots = roots(recipe);

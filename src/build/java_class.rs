@@ -1,60 +1,34 @@
 //! Java names a program by its class, which need not be the name of its file.
 
-use std::path::{Path, PathBuf};
-
-use anyhow::Result;
-
-use super::recipe::Recipe;
-use crate::disk;
-
-/// The top-level class with a `main` method.
-pub fn main_class(recipe: &Recipe) -> String {
-    let classes = Classes::of(recipe.text);
-    let class = classes.main.unwrap_or_else(|| stem(recipe));
-    classes.package.map_or(class.clone(), |package| format!("{package}.{class}"))
-}
-
 /// The class that a judge expects the file to be named after.
-pub fn java_class(text: &str) -> Option<String> {
+pub fn java_file_class(text: &str) -> Option<String> {
     let classes = Classes::of(text);
     classes.public.or(classes.main)
 }
 
 /// The class with a `main` method, after its package if it is in one.
 pub fn java_main_class(text: &str) -> Option<String> {
-    let Classes { package, main, .. } = Classes::of(text);
-    main.map(|class| package.map_or(class.clone(), |package| format!("{package}.{class}")))
-}
-
-pub fn package(text: &str) -> Option<String> {
-    Classes::of(text).package
-}
-
-/// The source itself, or a copy named after its public class as javac demands.
-pub fn file_to_compile(recipe: &Recipe, folder: &Path) -> Result<PathBuf> {
-    let public = Classes::of(recipe.text).public.unwrap_or_else(|| stem(recipe));
-    let name = format!("{public}.java");
-    let unmarked = recipe.bytes.strip_prefix("\u{feff}".as_bytes());
-    if recipe.source.path.ends_with(&name) && unmarked.is_none() {
-        return Ok(recipe.relative(&recipe.source.path));
-    }
-    disk::write(&folder.join(&name), unmarked.unwrap_or(recipe.bytes))?;
-    Ok(folder.join(name))
-}
-
-fn stem(recipe: &Recipe) -> String {
-    recipe.source.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    let classes = Classes::of(text);
+    classes.main.is_some().then(|| classes.start_class(""))
 }
 
 #[derive(Debug, Default, PartialEq)]
-struct Classes {
-    package: Option<String>,
-    public: Option<String>,
+pub struct Classes {
+    pub package: Option<String>,
+    /// The top-level class that is public.
+    pub public: Option<String>,
+    /// The top-level class with a `main` method.
     main: Option<String>,
 }
 
 impl Classes {
-    fn of(text: &str) -> Self {
+    /// The name that starts the program. With no `main` method in sight, the file's stem is used.
+    pub fn start_class(self, stem: &str) -> String {
+        let class = self.main.as_deref().unwrap_or(stem);
+        self.package.map_or(class.into(), |package| format!("{package}.{class}"))
+    }
+
+    pub fn of(text: &str) -> Self {
         let words = words(text);
         let mut classes = Self::default();
         let (mut depth, mut is_public, mut class) = (0, false, None);

@@ -1,29 +1,13 @@
-//! The libraries and registry crates that solutions link to.
+//! The libraries and registry crates that solutions link to, as Cargo's metadata describes them.
 
 use std::collections::BTreeMap;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use anyhow::Result;
 use cargo_metadata::{Metadata, Package, PackageId, Target};
 use serde::{Deserialize, Serialize};
 
-use super::cargo::Cargo;
-use super::environment::Environment;
-use super::family::Family;
-use super::inputs::{Inputs, folder_of};
-use super::manifest::Manifest;
-use super::{Announce, Builder, tool};
-use crate::disk::{self, CacheFolder, shown};
-use crate::model::{Profile, Sandbox, Source, locked};
-
-/// For the checked build, so that an overflow inside a library is found too.
-const DEBUG_FLAGS: &[&str] = &[
-    "--config=profile.release.opt-level=1",
-    "--config=profile.release.overflow-checks=true",
-    "--config=profile.release.debug-assertions=true",
-];
+use super::manifest::mentions;
+use crate::build::recipe::Recipe;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Crates {
@@ -31,8 +15,9 @@ pub struct Crates {
     pub libraries: Vec<LocalCrate>,
     /// The crates from a registry or a repository that solutions or those libraries name.
     pub registry: BTreeMap<String, RegistryCrate>,
-    pub(super) externs: Vec<(String, PathBuf)>,
-    pub search_folder: Option<PathBuf>,
+    /// The compiled file of each crate that a solution can name.
+    pub(super) externs: BTreeMap<String, PathBuf>,
+    pub(super) search_folder: Option<PathBuf>,
     /// Where build scripts say that the linker must look, as values for `-L`.
     pub(super) native_folders: Vec<String>,
     /// The compiled local libraries, which change in place.
@@ -46,7 +31,7 @@ pub struct Crates {
 pub struct RegistryCrate {
     pub version: String,
     /// Absent if it did not compile.
-    pub file: Option<PathBuf>,
+    pub(super) file: Option<PathBuf>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -61,54 +46,37 @@ pub struct LocalCrate {
     pub dependencies: Vec<String>,
 }
 
-impl Builder {
-    /// The crates that a Rust source can use, built as a judge would.
-    pub fn crates(
-        &self,
-        source: &Source,
-        in_sandbox: bool,
-        announce: Announce,
-    ) -> Result<Arc<Crates>> {
-        let sandbox = in_sandbox.then(|| self.sandbox(&source.base)).transpose()?;
-        self.crates_for(source, Profile::Release, sandbox, announce)
+impl Crates {
+    /// Lets the recipe's source use all of them.
+    pub(super) fn add_to(&self, recipe: &mut Recipe) {
+        let command = &mut recipe.command;
+        command.extend(self.externs.iter().map(|(name, file)| extern_option(name, file)));
+        command.extend(self.search_option());
+        command.extend(self.native_folders.iter().map(|folder| format!("-L{folder}")));
+        recipe.unlisted_inputs.clone_from(&self.local_files);
+        if self.missing.iter().any(|name| mentions(recipe.text, name)) {
+            recipe.dependency_errors.clone_from(&self.errors);
+        }
     }
 
-    pub(super) fn crates_for(
-        &self,
-        source: &Source,
-        profile: Profile,
-        sandbox: Option<Sandbox>,
-        announce: Announce,
-    ) -> Result<Arc<Crates>> {
-        let Some(manifest) = &source.manifest else { return Ok(Arc::default()) };
-        self.check_cache_path()?;
-        let flags = if profile == Profile::Debug { DEBUG_FLAGS } else { &[] };
-        let variant = flags.concat() + if sandbox.is_some() { "sandbox" } else { "" };
-        let target = disk::key([manifest.as_os_str().as_bytes(), variant.as_bytes()]);
-        let mut known = locked(&self.crates);
-        if let Some(crates) = known.get(&target) {
-            return Ok(crates.clone());
+    /// The options that give rustc only the registry crates with these names.
+    pub fn options_for(&self, names: &[String]) -> Vec<String> {
+        let option = |name| Some(extern_option(name, self.registry.get(name)?.file.as_ref()?));
+        let mut options: Vec<String> =
+            names.iter().map(String::as_str).filter_map(option).collect();
+        if !options.is_empty() {
+            options.extend(self.search_option());
         }
-        let Manifest { digest, member_folders, .. } = &*self.manifest(manifest)?;
-        let environment = &Environment::new(&source.language, Family::Rustc, sandbox);
-        let sysroot = self.sysroot(&tool::locate("rustc", source)?, &source.base, environment)?;
-        let rustc = sysroot.unwrap_or_default().join("bin/rustc");
-        let parts = [target.as_bytes(), digest.as_bytes(), rustc.as_os_str().as_bytes()];
-        let key = disk::key(parts.into_iter().chain(environment.read_by_cargo()));
-        let target_folder = self.cache.path(CacheFolder::Builds, &target);
-        let make = |_: &Path, inputs: &mut Inputs| {
-            announce(&format!("building the crates of {}", shown(manifest)));
-            inputs.tools.push(rustc);
-            let folders = member_folders.iter().map(|folder| folder_of(manifest).join(folder));
-            inputs.listings.extend(folders.map(|folder| (folder, None)));
-            let cargo =
-                Cargo { builder: self, source, manifest, flags, environment, target_folder };
-            let crates = cargo.build(inputs)?;
-            Ok(if crates.missing.is_empty() { Ok(crates) } else { Err(crates) })
-        };
-        let (Ok(crates) | Err(crates)) = self.memo.recall(&key, Path::new("/"), make)?;
-        Ok(known.entry(target).or_insert(Arc::new(crates)).clone())
+        options
     }
+
+    fn search_option(&self) -> Option<String> {
+        self.search_folder.as_ref().map(|folder| format!("-Ldependency={}", folder.display()))
+    }
+}
+
+fn extern_option(name: &str, file: &Path) -> String {
+    format!("--extern={name}={}", file.display())
 }
 
 /// The root package's dependencies, or with no such package every member, by their names in code.

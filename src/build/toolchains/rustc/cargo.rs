@@ -9,17 +9,18 @@ use anyhow::{Context, Result, bail};
 use cargo_metadata::{Artifact, Message, Metadata, Package, PackageId};
 use walkdir::WalkDir;
 
+use super::build_script;
 use super::crates::{Crates, RegistryCrate, dependencies, describe, is_library, library, wanted};
-use super::environment::Environment;
-use super::inputs::{Inputs, files_below, folder_of};
-use super::messages::keeping_colours;
-use super::tool::{self, ToolRun};
-use super::{Builder, build_script};
+use crate::build::context::BuildContext;
+use crate::build::environment::Environment;
+use crate::build::inputs::{Inputs, files_below, folder_of};
+use crate::build::messages::keeping_colours;
+use crate::build::tool::{self, ToolRun};
 use crate::disk::{self, shown};
 use crate::model::Source;
 
 pub struct Cargo<'a> {
-    pub builder: &'a Builder,
+    pub context: &'a BuildContext,
     pub source: &'a Source,
     pub manifest: &'a Path,
     pub flags: &'a [&'a str],
@@ -67,26 +68,12 @@ impl Cargo<'_> {
         )?;
         let mut output = CargoOutput { root: root.into(), ..CargoOutput::default() };
         // Members first: building one builds its dependencies with the features that it asks for.
-        for members in [true, false] {
-            let packages: Vec<&PackageId> = match members {
-                true => metadata
-                    .workspace_members
-                    .iter()
-                    .filter(|id| library(&metadata[id]).is_some())
-                    .collect(),
-                false => wanted
-                    .iter()
-                    .map(|(_, id)| *id)
-                    .filter(|id| {
-                        !output.compiled.contains_key(*id)
-                            && !metadata.workspace_members.contains(id)
-                    })
-                    .collect(),
-            };
-            if !packages.is_empty() {
-                self.compile(&packages, &libraries, &mut output, inputs)?;
-            }
-        }
+        let members = &metadata.workspace_members;
+        let first = Vec::from_iter(members.iter().filter(|id| library(&metadata[id]).is_some()));
+        self.compile(&first, &libraries, &mut output, inputs)?;
+        let mut rest = Vec::from_iter(wanted.iter().map(|(_, id)| *id));
+        rest.retain(|id| !output.compiled.contains_key(*id) && !members.contains(id));
+        self.compile(&rest, &libraries, &mut output, inputs)?;
         let CargoOutput { compiled, native_folders, errors, .. } = output;
 
         let mut crates = Crates {
@@ -103,7 +90,7 @@ impl Cargo<'_> {
         }
         for (name, id) in wanted {
             match compiled.get(id) {
-                Some(file) => crates.externs.push((name, PathBuf::clone(file))),
+                Some(file) => _ = crates.externs.insert(name, PathBuf::clone(file)),
                 None => crates.missing.push(name),
             }
         }
@@ -112,7 +99,7 @@ impl Cargo<'_> {
             crates.libraries.extend(describe(package, &metadata));
             crates.local_files.extend(compiled.get(&package.id).cloned());
         }
-        inputs.tools.extend(crates.externs.iter().map(|(_, file)| file.clone()));
+        inputs.tools.extend(crates.externs.values().cloned());
         Ok(crates)
     }
 
@@ -123,6 +110,9 @@ impl Cargo<'_> {
         output: &mut CargoOutput,
         inputs: &mut Inputs,
     ) -> Result<()> {
+        if packages.is_empty() {
+            return Ok(());
+        }
         let folder = |id: &PackageId| {
             let package = libraries.iter().find(|package| package.id == *id)?;
             Some(folder_of(package.manifest_path.as_std_path()))
@@ -157,10 +147,11 @@ impl Cargo<'_> {
                         .or(artifact.filenames.first().cloned());
                     output.compiled.extend(file.map(|file| (artifact.package_id, file.into())));
                 }
-                Message::CompilerMessage(said)
-                    if said.message.level == cargo_metadata::diagnostic::DiagnosticLevel::Error =>
+                Message::CompilerMessage(report)
+                    if report.message.level
+                        == cargo_metadata::diagnostic::DiagnosticLevel::Error =>
                 {
-                    output.errors.extend(said.message.rendered);
+                    output.errors.extend(report.message.rendered);
                 }
                 _ => {}
             }
@@ -169,8 +160,9 @@ impl Cargo<'_> {
         inputs.files.retain(|file| !file.starts_with(&self.target_folder));
         if !run.succeeded {
             // Nothing says what a failed build has read.
-            let folders = libraries.iter().filter_map(|package| folder(&package.id));
-            folders.for_each(|folder| inputs.add_folder(folder));
+            for folder in libraries.iter().filter_map(|package| folder(&package.id)) {
+                inputs.add_folder(folder);
+            }
             if output.errors.is_empty() {
                 return self.fail(&run);
             }
@@ -210,12 +202,12 @@ impl Cargo<'_> {
             None => self.environment.clone(),
         };
         // From where rustc will run, so that rustup picks the same toolchain for both.
-        self.builder.run_tool(command, &self.source.base, &environment)
+        self.context.tools.run(command, &self.source.base, &environment)
     }
 
     /// In the sandbox, Cargo may write its target folder and the lock file, which must both exist.
     fn sandboxed_environment(&self) -> Result<Environment> {
-        fs::create_dir_all(&self.target_folder).with_context(|| self.builder.cache.unwritable())?;
+        fs::create_dir_all(&self.target_folder).with_context(|| self.context.cache.unwritable())?;
         let environment = self.environment.writing_to(&self.target_folder);
         let lock = self.manifest.with_file_name("Cargo.lock");
         // Where this fails, Cargo says whether it needed the file.

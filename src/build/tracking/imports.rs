@@ -6,8 +6,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::inputs::{Inputs, folder_of};
-use super::recipe::Recipe;
+use crate::build::inputs::{Inputs, folder_of};
+use crate::build::recipe::Recipe;
 use crate::disk;
 
 const KEYWORDS: [&str; 9] =
@@ -16,11 +16,11 @@ const KEYWORDS: [&str; 9] =
 const SEARCH_PATHS: [&str; 4] = ["PYTHONPATH", "NODE_PATH", "RUBYLIB", "PERL5LIB"];
 /// The stems of the file that stands for its folder.
 const INDEXES: [&str; 3] = ["__init__", "index", "mod"];
-/// For one importing file. Links, or `..`, could lead on for ever.
+/// For one importing file. With links or `..`, the search might never end.
 const MAX_FOLDERS: usize = 32;
 
 pub fn add(recipe: &Recipe, inputs: &mut Inputs) {
-    let source = recipe.relative(&recipe.source.path);
+    let source = recipe.main_file();
     let Some(extension) = source.extension().and_then(|end| end.to_str()) else { return };
     let mut roots = vec![folder_of(&source).to_owned()];
     roots.extend(SEARCH_PATHS.iter().flat_map(|name| recipe.environment.folders(name)));
@@ -41,7 +41,9 @@ pub fn add(recipe: &Recipe, inputs: &mut Inputs) {
             for stem in stems.filter(|stem| !stem.ends_with(['.', '/'])) {
                 let stem = stem.strip_suffix(&format!(".{extension}")).unwrap_or(stem);
                 let place = folder.join(format!("{stem}.{extension}"));
-                pending.extend(inputs.is_file(&place).then(|| place.clone()));
+                if inputs.is_file(&place) {
+                    pending.push(place.clone());
+                }
                 inputs.files.push(place);
             }
         }
@@ -100,7 +102,9 @@ fn names(text: &str) -> BTreeSet<String> {
         }
     }
     // One `dirname` inside another also leads upward.
-    names.extend((text.matches("dirname").count() > 1).then(|| "..".into()));
+    if text.matches("dirname").count() > 1 {
+        names.insert("..".into());
+    }
     names.retain(|name| name == ".." || name.contains(char::is_alphabetic));
     names
 }

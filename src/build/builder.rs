@@ -1,0 +1,163 @@
+//! Building a source, or finding its program in the cache.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::compile::{Compiled, compile};
+use super::context::{Announce, BuildContext};
+use super::environment::Environment;
+use super::filled;
+use super::inputs::Inputs;
+use super::judge_build::JudgeBuild;
+use super::recipe::Recipe;
+use super::toolchain::JudgeMacros;
+use super::toolchains::{Compiler, Crates, Toolchains};
+use crate::disk::{self, Cache, shown};
+use crate::model::{Profile, Program, Sandbox, Source};
+use crate::process::Runners;
+
+/// The result of building a source. A failure of the compiler itself is an error instead.
+#[derive(Clone, Debug)]
+pub enum Build {
+    Ready(Program),
+    /// The compiler's messages. They may hold colours, and nothing else unsafe to print.
+    CompileError(String),
+}
+
+impl Build {
+    pub fn program(self) -> Option<Program> {
+        match self {
+            Self::Ready(program) => Some(program),
+            Self::CompileError(_) => None,
+        }
+    }
+
+    pub fn errors(&self) -> Option<&str> {
+        match self {
+            Self::Ready(_) => None,
+            Self::CompileError(errors) => Some(errors),
+        }
+    }
+}
+
+/// Threads share it.
+pub struct Builder {
+    context: BuildContext,
+    toolchains: Toolchains,
+}
+
+impl Builder {
+    pub fn new(cache: Arc<Cache>, runners: Arc<Runners>) -> Self {
+        Self { context: BuildContext::new(cache, runners), toolchains: Toolchains::default() }
+    }
+
+    /// Builds with the constants filled in, and in the fallback language if the first one fails.
+    pub fn build(
+        &self,
+        source: &Source,
+        profile: Profile,
+        in_sandbox: bool,
+        announce: Announce,
+    ) -> Result<Build> {
+        let copy = filled::copy(source, &self.context.cache)?;
+        let source = copy.as_ref().unwrap_or(source);
+        let first = self.build_as_given(source, profile, in_sandbox, announce)?;
+        let (Some(errors), Some(fallback)) = (first.errors(), &source.language.fallback) else {
+            return Ok(first);
+        };
+        let toolchain = self.toolchains.compiler(source, profile).toolchain;
+        let is_about_code = !toolchain.lacks_standard(errors);
+        let source = Source { language: fallback.clone(), ..source.clone() };
+        Ok(match self.build_as_given(&source, profile, in_sandbox, announce)? {
+            Build::CompileError(_) if is_about_code => first,
+            second => second,
+        })
+    }
+
+    fn build_as_given(
+        &self,
+        source: &Source,
+        profile: Profile,
+        in_sandbox: bool,
+        announce: Announce,
+    ) -> Result<Build> {
+        let Self { context, toolchains } = self;
+        context.memo.note(source.manifest.iter().chain([&source.path]).cloned());
+        let bytes = disk::read(&source.path)?;
+        let text = String::from_utf8_lossy(&bytes);
+        let sandbox = in_sandbox.then(|| self.sandbox(&source.base)).transpose()?;
+        let Compiler { toolchain, command } = toolchains.compiler(source, profile);
+        context.memo.note(command.response_files.iter().cloned());
+        let environment = Environment::new(&source.language, toolchain.variables(), sandbox);
+        let mut recipe = Recipe::new(source, &bytes, &text, profile, command, environment)?;
+        let compiles = !recipe.command.is_empty();
+        if compiles {
+            toolchain.prepare(context, &mut recipe, announce)?;
+        }
+        let make = |folder: &Path, inputs: &mut Inputs| {
+            if compiles {
+                announce(&format!("compiling {}", shown(&source.path)));
+            }
+            compile(context, toolchain, &recipe, folder, inputs)
+        };
+        match context.memo.recall_if(&recipe.key(), &source.base, Compiled::is_success, make)? {
+            Compiled::Folder(folder) => {
+                let toolchain = toolchains.runtime(&source.language, toolchain);
+                Ok(Build::Ready(Program { toolchain, ..recipe.program(&folder.to_path())? }))
+            }
+            Compiled::Errors(errors) => {
+                Ok(Build::CompileError(recipe.dependency_errors.unwrap_or(errors)))
+            }
+        }
+    }
+
+    /// How a judge with these macros would build the source.
+    pub fn judge_build(&self, source: &Source, macros: JudgeMacros) -> Result<JudgeBuild<'_>> {
+        JudgeBuild::new(&self.context, &self.toolchains, source, macros)
+    }
+
+    /// The crates that a source may use, in their release build. None unless it is Rust.
+    pub fn crates(
+        &self,
+        source: &Source,
+        in_sandbox: bool,
+        announce: Announce,
+    ) -> Result<Arc<Crates>> {
+        let (rustc, text) = (&self.toolchains.rustc, disk::read_text(&source.path)?);
+        if !rustc.may_use_crates(&self.context, source, &text)? {
+            return Ok(Arc::default());
+        }
+        let sandbox = in_sandbox.then(|| self.sandbox(&source.base)).transpose()?;
+        rustc.crates(&self.context, source, Profile::Release, sandbox, announce)
+    }
+
+    /// For a program whose code is in `folder`. An error if this system cannot enforce it.
+    pub fn sandbox(&self, folder: &Path) -> Result<Sandbox> {
+        self.context.sandbox(folder)
+    }
+
+    /// The files that the builds so far depend on, whether or not they exist. A folder among them
+    /// stands for any new file in it.
+    pub fn files_read(&self) -> Vec<PathBuf> {
+        self.context.memo.paths()
+    }
+
+    /// Whether one of those files has changed since it was read.
+    pub fn is_stale(&self) -> bool {
+        self.context.memo.is_stale()
+    }
+
+    /// Computes a value once, and again only when `key` or one of `files` changes.
+    pub fn remember<T: Serialize + DeserializeOwned>(
+        &self,
+        key: &str,
+        files: Vec<PathBuf>,
+        compute: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        self.context.memo.remember(key, files, compute)
+    }
+}

@@ -1,0 +1,122 @@
+//! What a toolchain can tell the builder beyond a language's commands.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::context::{Announce, BuildContext};
+use super::environment::{Environment, Variables};
+use super::inputs::Inputs;
+use super::recipe::Recipe;
+use super::tool::ToolRun;
+use super::tracking::guesses;
+use crate::model::{Cause, Ending};
+
+/// The macro, `cfg` or property that tells a program that it runs on a judge.
+pub const ONLINE_JUDGE: &str = "ONLINE_JUDGE";
+
+/// A compiler or interpreter, with its runtime. Each default suits one that we know nothing about.
+pub trait Toolchain {
+    /// What `toolchain` says in `languages.toml`.
+    fn name(&self) -> &'static str;
+
+    /// Whether this is one of its programs. It gets each part of a name such as `x86_64-gcc-13`.
+    fn has_program(&self, name: &str) -> bool;
+
+    /// Whether its program also starts the code, and so is named by the run command.
+    fn is_interpreter(&self) -> bool {
+        false
+    }
+
+    fn variables(&self) -> Variables;
+
+    /// The words in an `@file`, if the compiler reads such files.
+    fn split_response_file(&self, _text: &str) -> Option<Vec<String>> {
+        None
+    }
+
+    /// Completes the recipe before it becomes a key of the cache. This runs for cached builds too.
+    fn prepare(&self, _: &BuildContext, _: &mut Recipe, _: Announce) -> Result<()> {
+        Ok(())
+    }
+
+    /// Compiles into `folder`, and adds to `inputs` all that could change the result.
+    fn compile(
+        &self,
+        context: &BuildContext,
+        recipe: &Recipe,
+        folder: &Path,
+        inputs: &mut Inputs,
+    ) -> Result<CompilerRun> {
+        let command = recipe.compile_command(&recipe.main_file(), &[], folder);
+        let run = context.run_compiler(recipe, command, folder)?;
+        guesses::add_likely(recipe, inputs);
+        Ok(CompilerRun { run, local_file: None })
+    }
+
+    /// Whether these errors say that the compiler is too old for the command's language standard.
+    fn lacks_standard(&self, _errors: &str) -> bool {
+        false
+    }
+
+    /// Removes from the commands what a judge would not have, and adds the judge's macros.
+    fn isolate(&self, _: Isolation) {}
+
+    /// More options for a judge's build of this one text.
+    fn judge_options(&self, _text: &str, _: JudgeMacros) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// What the runtime printed about a crash. Only the endings that the runtime gives count.
+    fn read_crash(&self, _: Ending, _stderr: &str) -> Option<CrashReport> {
+        None
+    }
+
+    /// Whether the runtime reports an uncaught exception, after which it exits with status 1.
+    fn has_traceback(&self, _stderr: &str) -> bool {
+        false
+    }
+}
+
+pub struct CompilerRun {
+    pub run: ToolRun,
+    /// A file of the user's that was read besides the source, if the compiler can tell.
+    pub local_file: Option<PathBuf>,
+}
+
+/// How a judge tells a program that it runs there.
+#[derive(Clone, Copy)]
+pub struct JudgeMacros {
+    /// What it defines in C and C++ besides `ONLINE_JUDGE`, if that is known.
+    pub c: Option<&'static [&'static str]>,
+    /// Whether `ONLINE_JUDGE` is a `cfg` in Rust, and a property in Java.
+    pub rust: bool,
+    pub java: bool,
+}
+
+/// A language's commands, while they are changed into a judge's.
+pub struct Isolation<'a> {
+    pub compile: &'a mut Vec<String>,
+    /// How many words at the start of `compile` name the compiler.
+    pub name_length: usize,
+    pub run: &'a mut Vec<String>,
+    /// Where relative paths in the commands start.
+    pub base: &'a Path,
+    pub environment: &'a Environment,
+    pub macros: JudgeMacros,
+}
+
+/// What a runtime or sanitizer printed about a crash, not yet safe to show.
+#[derive(Debug, PartialEq)]
+pub struct CrashReport {
+    pub cause: Cause,
+    pub what: String,
+    /// Such as `main.rs:14`.
+    pub place: Option<String>,
+}
+
+/// `main.rs:14` from `problems/a/main.rs:14:5`.
+pub fn file_and_line(location: &str) -> Option<String> {
+    let mut parts = location.rsplit('/').next()?.split(':');
+    Some(format!("{}:{}", parts.next()?.trim(), parts.next()?.parse::<u32>().ok()?))
+}

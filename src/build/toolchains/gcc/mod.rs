@@ -1,0 +1,94 @@
+//! GCC and Clang, for C and C++.
+
+mod crash;
+mod includes;
+mod isolate;
+mod precompiled_header;
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use crate::build::arguments::shell_words;
+use crate::build::context::{Announce, BuildContext};
+use crate::build::environment::{Variables, is_among};
+use crate::build::inputs::{DEPFILE, Inputs};
+use crate::build::recipe::Recipe;
+use crate::build::toolchain::{CompilerRun, CrashReport, Isolation, JudgeMacros, Toolchain};
+use crate::build::tracking::linker;
+use crate::disk;
+use crate::model::Ending;
+
+pub use isolate::take_include_folders;
+
+const VARIABLES: &str =
+    "CPATH C_INCLUDE_PATH CPLUS_INCLUDE_PATH SOURCE_DATE_EPOCH NIX_CFLAGS_COMPILE";
+
+pub struct Gcc;
+
+impl Toolchain for Gcc {
+    fn name(&self) -> &'static str {
+        "gcc"
+    }
+
+    fn has_program(&self, name: &str) -> bool {
+        matches!(name, "gcc" | "g++" | "cc" | "c++" | "clang" | "clang++")
+    }
+
+    fn variables(&self) -> Variables {
+        Variables::reading(|name| is_among(name, VARIABLES) || linker::reads_variable(name))
+    }
+
+    fn split_response_file(&self, text: &str) -> Option<Vec<String>> {
+        shell_words(text)
+    }
+
+    fn prepare(
+        &self,
+        context: &BuildContext,
+        recipe: &mut Recipe,
+        announce: Announce,
+    ) -> Result<()> {
+        precompiled_header::add(context, recipe, announce)
+    }
+
+    fn compile(
+        &self,
+        context: &BuildContext,
+        recipe: &Recipe,
+        folder: &Path,
+        inputs: &mut Inputs,
+    ) -> Result<CompilerRun> {
+        let (main, depfile) = (recipe.main_file(), folder.join(DEPFILE));
+        let mut command = recipe.compile_command(&main, &recipe.source.companions, folder);
+        // Each source would overwrite the depfile of the others.
+        let lists_on_stdout = includes::has_several_sources(&command);
+        let list = if lists_on_stdout { Path::new("-") } else { &depfile };
+        command.extend(includes::last_arguments(list));
+        let mut run = linker::run_and_track(context, recipe, command, "", folder, inputs)?;
+        if lists_on_stdout {
+            disk::write(&depfile, std::mem::take(&mut run.stdout))?;
+        }
+        let local_file = includes::add_inputs(context, recipe, &main, &depfile, inputs)?;
+        Ok(CompilerRun { run, local_file })
+    }
+
+    fn lacks_standard(&self, errors: &str) -> bool {
+        errors.lines().next().is_some_and(|first| first.contains("-std="))
+    }
+
+    fn isolate(&self, isolation: Isolation) {
+        isolate::commands(isolation);
+    }
+
+    /// Each set of macros needs its own precompiled header, so the judge's rarer ones are defined
+    /// only for a text that names them.
+    fn judge_options(&self, text: &str, macros: JudgeMacros) -> Vec<String> {
+        let named = macros.c.unwrap_or_default().iter().filter(|name| text.contains(**name));
+        named.map(|name| format!("-D{name}")).collect()
+    }
+
+    fn read_crash(&self, ending: Ending, stderr: &str) -> Option<CrashReport> {
+        crash::read(ending, stderr)
+    }
+}

@@ -1,0 +1,93 @@
+//! CPython and PyPy, and their tracebacks.
+
+use crate::build::environment::{Variables, is_among};
+use crate::build::toolchain::{CrashReport, Toolchain, file_and_line};
+use crate::model::{Cause, Ending, Fault};
+
+/// How a frame of a traceback starts.
+const FRAME: &str = "\n  File \"";
+
+pub struct Python;
+
+impl Toolchain for Python {
+    fn name(&self) -> &'static str {
+        "python"
+    }
+
+    fn has_program(&self, name: &str) -> bool {
+        let unversioned = name.trim_end_matches(|it: char| it.is_ascii_digit() || it == '.');
+        matches!(unversioned, "python" | "pypy")
+    }
+
+    fn is_interpreter(&self) -> bool {
+        true
+    }
+
+    fn variables(&self) -> Variables {
+        Variables::reading(|name| is_among(name, "PYTHONPATH PYTHONHOME PYENV_VERSION VIRTUAL_ENV"))
+    }
+
+    fn read_crash(&self, ending: Ending, stderr: &str) -> Option<CrashReport> {
+        match ending {
+            Ending::Crashed(Fault::Abort) | Ending::Exited(101) => None,
+            _ => traceback(stderr),
+        }
+    }
+
+    /// A long traceback has lost its first line, and a syntax error has none.
+    fn has_traceback(&self, stderr: &str) -> bool {
+        stderr.contains("Traceback (most recent call last)") || last_frame(stderr).is_some()
+    }
+}
+
+/// The text from the file name of the innermost frame on.
+fn last_frame(text: &str) -> Option<&str> {
+    text.rsplit_once(FRAME).map(|(_, frame)| frame).or_else(|| text.strip_prefix(&FRAME[1..]))
+}
+
+fn traceback(text: &str) -> Option<CrashReport> {
+    let (file, rest) = last_frame(text)?.split_once("\", line ")?;
+    let mut lines = rest.lines();
+    let place = file_and_line(&format!("{file}:{}", lines.next()?.split(',').next()?));
+    let code = lines.clone().next().filter(|line| line.starts_with(' '));
+    let headline = lines.find(|line| !line.starts_with(' '))?;
+    let cause = match headline.split(':').next()? {
+        "RecursionError" => Cause::StackOverflow,
+        "MemoryError" => Cause::FailedAllocation,
+        "AssertionError" => Cause::FailedAssertion,
+        "EOFError" => Cause::EndOfInput,
+        "ValueError" if headline.ends_with("base 10: ''") => Cause::EndOfInput,
+        _ => Cause::Other,
+    };
+    let what = match code.filter(|_| headline == "AssertionError") {
+        Some(code) => format!("{headline}: {}", code.trim()),
+        None => headline.into(),
+    };
+    Some(CrashReport { cause, what, place })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_traceback_gives_its_exception_and_its_innermost_line() {
+        let frames = "Traceback (most recent call last):\n  File \"x/a.py\", line 9, in <module>\n    \
+                      f()\n  File \"x/b.py\", line 3, in f\n    assert n > 0\n";
+        let table = [
+            ("RecursionError: too deep", Cause::StackOverflow),
+            ("MemoryError", Cause::FailedAllocation),
+            ("AssertionError: odd", Cause::FailedAssertion),
+            ("EOFError: EOF when reading a line", Cause::EndOfInput),
+            ("ValueError: invalid literal for int() with base 10: ''", Cause::EndOfInput),
+            ("ValueError: invalid literal for int() with base 10: 'x'", Cause::Other),
+        ];
+        let read = |last: &str| Python.read_crash(Ending::Exited(1), &format!("{frames}{last}\n"));
+        for (what, cause) in table {
+            let expected = CrashReport { cause, what: what.into(), place: Some("b.py:3".into()) };
+            assert_eq!(read(what), Some(expected));
+        }
+        assert_eq!(read("AssertionError").unwrap().what, "AssertionError: assert n > 0");
+        assert_eq!(Python.read_crash(Ending::Exited(1), "MemoryError\n"), None);
+    }
+}

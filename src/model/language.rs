@@ -1,0 +1,75 @@
+//! A language as data: its commands, and what a file's extension says about its text.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+/// How to build and run one language. Commands are words that may hold `{placeholders}`.
+#[derive(Clone, Debug, Default)]
+pub struct Language {
+    pub name: String,
+    pub extensions: Vec<String>,
+    /// The name of its toolchain. If there is none, each command decides.
+    pub toolchain: Option<String>,
+    /// Empty where there is nothing to compile.
+    pub compile: Vec<String>,
+    /// The debug build; empty where the language has none.
+    pub debug: Vec<String>,
+    pub run: Vec<String>,
+    /// What builds the code that this one rejects, such as an older standard.
+    pub fallback: Option<Arc<Language>>,
+    /// Why a TLE may not be the code's fault.
+    pub timeout_hint: Option<String>,
+    /// For a bundle, which is built without the user's files and environment variables.
+    pub isolated: bool,
+}
+
+impl Language {
+    pub fn compile_command(&self, profile: Profile) -> &[String] {
+        if profile == Profile::Debug && !self.debug.is_empty() {
+            &self.debug
+        } else {
+            &self.compile
+        }
+    }
+
+    /// The programs that must be installed to compile and to run it.
+    pub fn tools(&self) -> impl Iterator<Item = &String> {
+        let first_words = self.compile.first().into_iter().chain(self.run.first());
+        first_words.filter(|word| !word.contains('{'))
+    }
+}
+
+/// Which build of a source to make.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Profile {
+    /// Optimised, as a judge builds it.
+    Release,
+    /// Incremental and less optimised, for Rust: sooner after an edit, but it may run slower.
+    Incremental,
+    /// With overflow checks, assertions and sanitizers.
+    Debug,
+}
+
+/// What a source file holds, whichever commands build it.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct FileType {
+    pub syntax: Syntax,
+    /// Each judge's name for the language, by the name of the judge.
+    pub on_judge: BTreeMap<String, String>,
+}
+
+/// The languages whose text the harness reads itself, such as to bundle it or to find its class.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Syntax {
+    Rust,
+    C,
+    Cpp,
+    Python,
+    Java,
+    #[default]
+    Other,
+}
