@@ -20,6 +20,13 @@ impl Span {
     }
 }
 
+/// The constraint that something came from.
+#[derive(Clone, Debug)]
+pub struct Origin {
+    pub span: Span,
+    pub text: String,
+}
+
 /// An [`Error`] before the file's name and text are attached.
 #[derive(Debug)]
 pub struct Diagnostic {
@@ -55,7 +62,7 @@ impl Error {
     }
 }
 
-/// The first place where an input departs from its spec.
+/// The first place where an input breaks its spec.
 #[derive(Debug, thiserror::Error)]
 #[error("line {line}, column {column}: {message}")]
 pub struct Violation {

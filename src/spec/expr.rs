@@ -1,23 +1,6 @@
-//! Integer expressions over a spec's variables. A condition is an expression worth 0 or 1.
+//! Integer expressions over a spec's variables. A condition has the value 0 or 1.
 
-/// An index into the model's variables.
-pub type Var = usize;
-
-/// A set of variables, a bit each.
-pub type Vars = u128;
-
-pub fn set_of(vars: impl IntoIterator<Item = Var>) -> Vars {
-    vars.into_iter().fold(0, |set, var| set | 1 << var)
-}
-
-/// The members of a set, in order.
-pub fn members(mut set: Vars) -> impl Iterator<Item = Var> {
-    std::iter::from_fn(move || {
-        let var = (set != 0).then(|| set.trailing_zeros() as Var);
-        set &= set.wrapping_sub(1);
-        var
-    })
-}
+use super::var_set::{Var, VarSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Op {
@@ -44,7 +27,7 @@ pub enum Op {
 }
 
 impl Op {
-    /// Saturates. Compiling refuses a constraint that could get that far on a legal input.
+    /// Saturates. The compiler rejects a constraint that could overflow on a valid input.
     #[inline(always)]
     pub fn apply(self, left: i128, right: i128) -> i128 {
         match self {
@@ -79,14 +62,14 @@ pub enum Expr {
     Const(i128),
     Var(Var),
     Binary(Op, Box<(Expr, Expr)>),
-    /// Some element of a list, not necessarily the one at hand. Only the solver meets it.
+    /// Some element of a list, not necessarily the current one. Only the solver uses it.
     Any(Var),
-    /// A number no larger than the count of values left to a variable. Only the solver meets it.
+    /// A number no larger than the count of values left to a variable. Only the solver uses it.
     ChoiceCount(Var),
 }
 
 impl Expr {
-    /// `self op right`, folded where that is plain.
+    /// `self op right`, with constants folded.
     pub fn with(self, op: Op, right: impl Into<Self>) -> Self {
         match (self, op, right.into()) {
             (Self::Const(left), _, Self::Const(right)) => Self::Const(op.apply(left, right)),
@@ -105,7 +88,7 @@ impl Expr {
             Self::Const(value) => *value,
             Self::Var(var) | Self::Any(var) | Self::ChoiceCount(var) => values[*var],
             Self::Binary(op, sides) => match (op, &**sides) {
-                // The commonest conditions, spared a call: they run once for each element.
+                // The most common conditions run once for each element, so they avoid a call.
                 (Op::AtMost, (Self::Var(a), Self::Var(b))) => (values[*a] <= values[*b]).into(),
                 (Op::Equal, (Self::Var(a), Self::Const(b))) => (values[*a] == *b).into(),
                 _ => binary_value(*op, sides, values),
@@ -113,22 +96,29 @@ impl Expr {
         }
     }
 
-    pub fn vars(&self) -> Vars {
+    pub fn vars(&self) -> VarSet {
         match self {
-            Self::Const(_) => 0,
-            Self::Var(var) | Self::Any(var) | Self::ChoiceCount(var) => 1 << var,
+            Self::Const(_) => VarSet::EMPTY,
+            Self::Var(var) | Self::Any(var) | Self::ChoiceCount(var) => VarSet::of(*var),
             Self::Binary(_, sides) => sides.0.vars() | sides.1.vars(),
         }
     }
 
-    /// The two sides of `left <= right` or `left < right`, and the least gap between them.
-    pub fn as_order(&self) -> Option<(&Self, &Self, i128)> {
-        match self {
-            Self::Binary(Op::AtMost, sides) => Some((&sides.0, &sides.1, 0)),
-            Self::Binary(Op::Less, sides) => Some((&sides.0, &sides.1, 1)),
-            _ => None,
-        }
+    pub fn as_order(&self) -> Option<Order<'_>> {
+        let (gap, (small, large)) = match self {
+            Self::Binary(Op::AtMost, sides) => (0, &**sides),
+            Self::Binary(Op::Less, sides) => (1, &**sides),
+            _ => return None,
+        };
+        Some(Order { small, large, gap })
     }
+}
+
+/// The condition `small + gap <= large`, which is a `<=` or a `<`.
+pub struct Order<'a> {
+    pub small: &'a Expr,
+    pub large: &'a Expr,
+    pub gap: i128,
 }
 
 fn binary_value(op: Op, (left, right): &(Expr, Expr), values: &[i128]) -> i128 {

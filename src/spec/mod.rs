@@ -1,25 +1,30 @@
 //! The `input.spec` language: one description of an input drives reading, generating and shrinking.
 //!
 //! `syntax` parses the text, and `compile` turns it into a `model`: a layout of values and the
-//! rules between them. `read` walks that layout over an input. `generate` walks it while `solve`
+//! rules between them. `read` walks that layout over an input. `generate` walks it while the `solver`
 //! keeps each value's range to what the rules still allow. `shrink` edits the values of an input
-//! that was read. Whatever the last two produce goes through `read` before anyone sees it.
+//! that was read. Every generated or shrunk input is checked by `read` before it is used.
 
 mod compile;
+mod disjoint_sets;
 mod error;
 mod expr;
+mod fixed_value;
 mod generate;
 mod model;
+mod range;
 mod read;
 mod shrink;
-mod solve;
+mod solver;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod var_set;
 mod write;
 
 pub use error::{Error, Violation};
-pub use generate::{FixedValue, GeneratedInput, InputRequest, Scale, Shape};
+pub use fixed_value::FixedValue;
+pub use generate::{GeneratedInput, InputRequest, Scale, Shape};
 pub use shrink::ShrinkOutcome;
 
 use error::SpecFile;
@@ -70,7 +75,7 @@ impl Spec {
 
     /// Finds a smallest input that still fails, starting from one that does.
     ///
-    /// `attempt` sees only valid inputs within `settings`, each once, and each simpler than the last
+    /// `attempt` sees only valid inputs that respect `fixed`, each once, and each simpler than the last
     /// that failed. The result says whether every step was tried: a large input may use up the effort.
     pub fn shrink(
         &self,

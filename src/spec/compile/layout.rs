@@ -1,29 +1,59 @@
 //! Compiles the layout into nodes, declaring its variables and loops in the order they are read.
 
-use super::Compiler;
+use super::builder::ModelBuilder;
+use super::terms;
+use super::value_types::{Alphabet, ValueTypes};
 use crate::spec::error::{Diagnostic, Span};
-use crate::spec::expr::{Expr, Op, Var, members};
-use crate::spec::model::{Loop, LoopId, LoopKind, Measure, Node, Role, ValueSet};
-use crate::spec::solve::Range;
+use crate::spec::expr::{Expr, Op};
+use crate::spec::model::{Forms, Index, Loop, LoopId, LoopKind, Measure, Node, Role, ValueSet};
+use crate::spec::range::Range;
 use crate::spec::syntax::{Extent, Item, Name, Statement, Term, TermKind};
+use crate::spec::var_set::{Var, VarSet};
 
 const MAX_LOOPS: usize = 128;
 
-/// A loop's count, and the name and first value of its index.
-type Size<'a> = (Expr, Option<(&'a Name, Expr)>);
+/// How often a loop repeats.
+struct Size<'a> {
+    count: Expr,
+    /// The name and the first value of its index.
+    index: Option<(&'a Name, Expr)>,
+}
 
-impl Compiler {
-    pub(super) fn block(&mut self, statements: &[Statement]) -> Result<Vec<Node>, Diagnostic> {
+impl From<Expr> for Size<'_> {
+    fn from(count: Expr) -> Self {
+        Self { count, index: None }
+    }
+}
+
+pub fn compile(
+    builder: &mut ModelBuilder,
+    types: &ValueTypes,
+    layout: &[Statement],
+) -> Result<Vec<Node>, Diagnostic> {
+    LayoutCompiler { builder, types, scope: Vec::new(), form: None }.block(layout)
+}
+
+struct LayoutCompiler<'a> {
+    builder: &'a mut ModelBuilder,
+    types: &'a ValueTypes,
+    /// The loops around the current part of the layout.
+    scope: Vec<LoopId>,
+    /// The current form, if the line has several.
+    form: Option<Forms>,
+}
+
+impl LayoutCompiler<'_> {
+    fn block(&mut self, statements: &[Statement]) -> Result<Vec<Node>, Diagnostic> {
         let mut nodes = Vec::new();
         for (at, statement) in statements.iter().enumerate() {
             // Lines can be counted only if they run to the end of the input, or nearly.
             let spare = fixed_lines(&statements[at + 1..]).filter(|_| self.scope.is_empty());
-            let lines =
-                spare.map(|spare| Measure::Repetitions { of: self.model.loops.len(), spare });
+            let lines = spare
+                .map(|spare| Measure::Repetitions { of: self.builder.model.loops.len(), spare });
             match statement {
                 Statement::Repeat(extent, body) => {
                     let size = self.size(extent, lines, &mut nodes)?;
-                    let id = self.open(LoopKind::Repeat, span_of(extent), None, size)?;
+                    let id = self.open(LoopKind::Repeat, extent.size().span, None, size)?;
                     let body = self.block(body)?;
                     nodes.push(self.close(id, body));
                 }
@@ -37,12 +67,14 @@ impl Compiler {
     }
 
     fn line(&mut self, written: &[Vec<Item>], span: Span) -> Result<Node, Diagnostic> {
-        let choice = (written.len() > 1)
-            .then(|| self.declare("the form", span, Role::Choice))
-            .transpose()?;
+        let choice = if written.len() > 1 {
+            Some(self.declare("the form", span, Role::Choice)?)
+        } else {
+            None
+        };
         let mut forms = Vec::new();
         for (number, items) in written.iter().enumerate() {
-            self.form = choice.map(|choice| (choice, 1 << number));
+            self.form = choice.map(|choice| Forms::only(choice, number));
             let mut nodes = Vec::new();
             for (at, item) in items.iter().enumerate() {
                 match item {
@@ -56,7 +88,7 @@ impl Compiler {
         }
         self.form = None;
         if let Some(choice) = choice {
-            self.model.variables[choice].range = Range::new(0, forms.len() as i128 - 1);
+            self.builder.model.variables[choice].range = Range::new(0, forms.len() as i128 - 1);
         }
         Ok(Node::Line { choice, forms, span })
     }
@@ -71,11 +103,11 @@ impl Compiler {
         if extents.is_empty() && self.share(name, nodes) {
             return Ok(());
         }
-        let is_word = self.names.letters.contains_key(&name.text);
+        let is_word = self.types.is_text(&name.text);
         let size = match extents {
             [] if is_word => {
                 let length = format!("len({})", name.text);
-                (self.unprinted(&length, name.span, Measure::Letters, nodes)?, None)
+                self.unprinted(&length, name.span, Measure::Letters, nodes)?.into()
             }
             [] => {
                 nodes.push(self.value(name)?);
@@ -85,7 +117,7 @@ impl Compiler {
             [extent] => {
                 let is_token = |item: &Item| match item {
                     Item::Value(name, extents) => {
-                        extents.is_empty() || self.names.letters.contains_key(&name.text)
+                        extents.is_empty() || self.types.is_text(&name.text)
                     }
                     Item::Literal(..) => true,
                 };
@@ -102,24 +134,24 @@ impl Compiler {
 
     /// Reuses a number or a bare word from an earlier form of this line, as in `1 x | 2 x`.
     fn share(&mut self, name: &Name, nodes: &mut Vec<Node>) -> bool {
-        let (Some((choice, bit)), Some(var)) = (self.form, self.model.named(&name.text)) else {
+        let (Some(form), Some(var)) = (self.form, self.builder.model.named(&name.text)) else {
             return false;
         };
-        let variable = &self.model.variables[var];
-        let Some((_, forms)) =
-            variable.forms.filter(|&(own, forms)| own == choice && forms & bit == 0)
+        let variable = &self.builder.model.variables[var];
+        let Some(forms) =
+            variable.forms.filter(|forms| forms.choice == form.choice && !forms.overlaps(form))
         else {
             return false;
         };
-        match (self.model.named(&format!("len({})", name.text)), variable.innermost()) {
+        match (self.builder.model.named(&format!("len({})", name.text)), variable.innermost()) {
             (Some(length), Some(word)) => {
                 nodes.extend([Node::Value(length), Node::Loop(word)]);
-                self.model.variables[length].forms = Some((choice, forms | bit));
+                self.builder.model.variables[length].forms = Some(forms.union(form));
             }
             _ if variable.scope == self.scope => nodes.push(Node::Value(var)),
             _ => return false,
         }
-        self.model.variables[var].forms = Some((choice, forms | bit));
+        self.builder.model.variables[var].forms = Some(forms.union(form));
         true
     }
 
@@ -130,7 +162,7 @@ impl Compiler {
         lines: Option<Measure>,
         nodes: &mut Vec<Node>,
     ) -> Result<(), Diagnostic> {
-        let is_word = self.names.letters.contains_key(&name.text);
+        let is_word = self.types.is_text(&name.text);
         let across = if is_word { Measure::Letters } else { Measure::Tokens { spare: 0 } };
         let (mut rows, mut count) = (Expr::Const(1), Expr::Const(1));
         for (at, extent) in extents.iter().enumerate() {
@@ -139,13 +171,15 @@ impl Compiler {
             } else {
                 lines.filter(|_| extents.len() == 2)
             };
-            let (size, None) = self.size(extent, measure, nodes)? else {
-                return Err(span_of(extent)
+            let Size { count: size, index: None } = self.size(extent, measure, nodes)? else {
+                return Err(extent
+                    .size()
+                    .span
                     .error("a grid has no indices; write `repeat i in 1..=n: g[j in 1..=m]`"));
             };
             rows = rows.with(Op::Mul, std::mem::replace(&mut count, size));
         }
-        self.list(name, Some(rows), (count, None), nodes)
+        self.list(name, Some(rows), count.into(), nodes)
     }
 
     fn list(
@@ -155,7 +189,7 @@ impl Compiler {
         size: Size,
         nodes: &mut Vec<Node>,
     ) -> Result<(), Diagnostic> {
-        let is_word = self.names.letters.contains_key(&name.text);
+        let is_word = self.types.is_text(&name.text);
         let id = self.open(
             if is_word { LoopKind::Word } else { LoopKind::Numbers },
             name.span,
@@ -172,9 +206,9 @@ impl Compiler {
         kind: LoopKind,
         span: Span,
         rows: Option<Expr>,
-        (count, index): Size,
+        Size { count, index }: Size,
     ) -> Result<LoopId, Diagnostic> {
-        let id = self.model.loops.len();
+        let id = self.builder.model.loops.len();
         if id == MAX_LOOPS {
             return Err(
                 span.error(format!("a spec may have at most {MAX_LOOPS} lists and repeats"))
@@ -182,37 +216,45 @@ impl Compiler {
         }
         self.scope.push(id);
         let index = match index {
-            Some((name, first)) => Some((self.fresh(name, Role::Index)?, first)),
+            Some((name, first)) => Some(Index { var: self.fresh(name, Role::Index)?, first }),
             None => None,
         };
         let (body, totals, structures) = Default::default();
-        self.model.loops.push(Loop {
+        self.builder.model.loops.push(Loop {
             kind,
             span,
             rows,
             count,
             index,
             body,
-            inside: 0,
+            inside: VarSet::EMPTY,
             totals,
             structures,
-            paired: 0,
-            later_bounds: 0,
+            paired: VarSet::EMPTY,
+            later_bounds: VarSet::EMPTY,
         });
         Ok(id)
     }
 
     fn close(&mut self, id: LoopId, body: Vec<Node>) -> Node {
         self.scope.pop();
-        self.model.loops[id].body = body;
-        let end = self.tick();
-        self.ends.insert(id, end);
+        self.builder.model.loops[id].body = body;
+        self.builder.end_loop(id);
         Node::Loop(id)
     }
 
+    fn declare(&mut self, name: &str, span: Span, role: Role) -> Result<Var, Diagnostic> {
+        let var = self.builder.declare(name, span, role)?;
+        let variable = &mut self.builder.model.variables[var];
+        variable.scope = self.scope.clone();
+        variable.forms = self.form;
+        Ok(var)
+    }
+
+    /// Declares a name that must not be in use.
     fn fresh(&mut self, name: &Name, role: Role) -> Result<Var, Diagnostic> {
-        if let Some(earlier) = self.model.named(&name.text) {
-            let line = self.model.variables[earlier].span.line;
+        if let Some(earlier) = self.builder.model.named(&name.text) {
+            let line = self.builder.model.variables[earlier].span.line;
             return Err(name.span.error(format!(
                 "`{}` is already used on line {line}; give this one another name",
                 name.text
@@ -223,8 +265,8 @@ impl Compiler {
 
     fn value(&mut self, name: &Name) -> Result<Node, Diagnostic> {
         let var = self.fresh(name, Role::Number)?;
-        let variable = &mut self.model.variables[var];
-        if let Some((letters, origin)) = self.names.letters.get(&name.text) {
+        let variable = &mut self.builder.model.variables[var];
+        if let Some(Alphabet { letters, origin }) = self.types.alphabets.get(&name.text) {
             variable.role = Role::Letter;
             variable.limit_to(ValueSet {
                 values: letters.iter().map(|&letter| letter.into()).collect(),
@@ -232,7 +274,7 @@ impl Compiler {
             });
             variable.simplest = letters[0].into();
         } else {
-            variable.places = self.names.places.get(&name.text).copied().unwrap_or(0);
+            variable.places = self.types.places.get(&name.text).copied().unwrap_or(0);
         }
         Ok(Node::Value(var))
     }
@@ -245,12 +287,13 @@ impl Compiler {
         nodes: &mut Vec<Node>,
     ) -> Result<Expr, Diagnostic> {
         let var = self.fresh(&Name { text: name.to_owned(), span }, Role::Unprinted(measure))?;
-        self.model.variables[var].range = Range::at_least((measure == Measure::Letters).into());
+        self.builder.model.variables[var].range =
+            Range::at_least((measure == Measure::Letters).into());
         nodes.push(Node::Value(var));
         Ok(Expr::Var(var))
     }
 
-    /// `measure` is how the reader could learn this size, should the input not print it.
+    /// `measure` is how the reader could learn this size, if the input does not print it.
     fn size<'a>(
         &mut self,
         extent: &'a Extent,
@@ -258,12 +301,13 @@ impl Compiler {
         nodes: &mut Vec<Node>,
     ) -> Result<Size<'a>, Diagnostic> {
         match extent {
-            Extent::Count(count) => Ok((self.size_term(count, measure, nodes)?, None)),
+            Extent::Count(count) => Ok(self.size_term(count, measure, nodes)?.into()),
             Extent::Indexed { index, first, last } => {
                 let first = self.size_term(first, None, nodes)?;
                 let last =
                     self.size_term(last, measure.filter(|_| first == Expr::Const(1)), nodes)?;
-                Ok((last.with(Op::Sub, first.clone().with(Op::Sub, 1)), Some((index, first))))
+                let count = last.with(Op::Sub, first.clone().with(Op::Sub, 1));
+                Ok(Size { count, index: Some((index, first)) })
             }
         }
     }
@@ -275,19 +319,17 @@ impl Compiler {
         nodes: &mut Vec<Node>,
     ) -> Result<Expr, Diagnostic> {
         if let TermKind::Name(name) = &term.kind
-            && self.model.named(name).is_none()
-            && !self.names.printed.contains(name)
+            && self.builder.model.named(name).is_none()
+            && !self.builder.names.printed.contains(name)
         {
             let Some(measure) = measure else {
                 return Err(term.span.error(format!("`{name}` is not printed before this, and the input would not show where this ends")));
             };
             return self.unprinted(name, term.span, measure, nodes);
         }
-        let size = self.integer(term)?;
-        for variable in members(size.vars()).map(|var| &self.model.variables[var]) {
-            let in_form = |(choice, forms)| {
-                self.form.is_some_and(|(own, bit)| own == choice && forms & bit != 0)
-            };
+        let size = terms::integer(self.builder, term)?;
+        for variable in size.vars().iter().map(|var| &self.builder.model.variables[var]) {
+            let in_form = |forms| self.form.is_some_and(|form| form.overlaps(forms));
             if variable.role == Role::Derived
                 || !self.scope.starts_with(&variable.scope)
                 || !variable.forms.is_none_or(in_form)
@@ -300,11 +342,6 @@ impl Compiler {
         }
         Ok(size)
     }
-}
-
-fn span_of(extent: &Extent) -> Span {
-    let (Extent::Count(size) | Extent::Indexed { last: size, .. }) = extent;
-    size.span
 }
 
 fn as_grid(forms: &[Vec<Item>]) -> Option<(&Name, &[Extent])> {

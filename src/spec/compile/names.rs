@@ -1,11 +1,8 @@
-//! The names of a spec, and what the constraints say that each one is: text, or a real.
-
-use std::collections::HashMap;
+//! The names in a layout, and the ways in which a constraint may write them.
 
 use crate::model::did_you_mean;
 use crate::spec::error::{Diagnostic, Span};
-use crate::spec::model::Origin;
-use crate::spec::syntax::{ConstraintKind, Extent, Item, Statement, Syntax, Term, TermKind};
+use crate::spec::syntax::{Extent, Item, Statement, TermKind};
 
 #[derive(Default)]
 pub struct Names {
@@ -14,33 +11,13 @@ pub struct Names {
     /// Indices, and the names used in sizes.
     unprinted: Vec<String>,
     indices: Vec<String>,
-    pub letters: HashMap<String, (Vec<u8>, Origin)>,
-    pub places: HashMap<String, u32>,
 }
 
 impl Names {
-    pub fn collect(syntax: &Syntax) -> Result<Self, Diagnostic> {
+    pub fn collect(layout: &[Statement]) -> Self {
         let mut names = Self::default();
-        names.declared_in(&syntax.layout);
-        for constraint in &syntax.constraints {
-            match &constraint.kind {
-                ConstraintKind::Holds(term) => names.note_reals(term),
-                ConstraintKind::OneOf(..) => {}
-                ConstraintKind::Letters(texts, letters) => {
-                    for text in texts {
-                        let name = names.resolve(&text.text, text.span)?.to_owned();
-                        let alphabet = (letters.clone(), constraint.origin.clone());
-                        if names.letters.insert(name, alphabet).is_some() {
-                            return Err(text.span.error(format!(
-                                "the characters of `{}` are already given",
-                                text.text
-                            )));
-                        }
-                    }
-                }
-            }
-        }
-        Ok(names)
+        names.declared_in(layout);
+        names
     }
 
     fn declared_in(&mut self, statements: &[Statement]) {
@@ -63,46 +40,12 @@ impl Names {
     }
 
     fn used_in(&mut self, extent: &Extent) {
-        let (Extent::Count(size) | Extent::Indexed { last: size, .. }) = extent;
-        if let TermKind::Name(name) = &size.kind {
+        if let TermKind::Name(name) = &extent.size().kind {
             self.unprinted.push(name.clone());
         }
         if let Extent::Indexed { index, .. } = extent {
             self.unprinted.push(index.text.clone());
             self.indices.push(index.text.clone());
-        }
-    }
-
-    /// A name is real if it is compared with a decimal, or lies between two terms of a chain with one.
-    fn note_reals(&mut self, term: &Term) {
-        let comparisons = match &term.kind {
-            TermKind::All(comparisons) => comparisons,
-            TermKind::Binary(_, sides) => {
-                return [&sides.0, &sides.1].into_iter().for_each(|side| self.note_reals(side));
-            }
-            _ => return,
-        };
-        let sides = comparisons.iter().filter_map(|comparison| match &comparison.kind {
-            TermKind::Binary(_, sides) => Some([(&sides.0, &sides.1, 0), (&sides.1, &sides.0, 1)]),
-            _ => None,
-        });
-        let places = |term: &Term| super::constant(term).map_or(0, |number| number.places);
-        let mut chain_places = 0;
-        let mut seen: HashMap<String, ([bool; 2], u32)> = HashMap::new();
-        for (term, other, side) in sides.flatten() {
-            chain_places = chain_places.max(places(term));
-            let term = if let TermKind::Bars(inner) = &term.kind { inner } else { term };
-            if let TermKind::Name(name) = &term.kind
-                && let Ok(name) = self.resolve(name, term.span)
-            {
-                let (on_sides, direct) = seen.entry(name.to_owned()).or_default();
-                on_sides[side] = true;
-                *direct = places(other).max(*direct);
-            }
-        }
-        for (name, (on_sides, direct)) in seen {
-            let known = self.places.entry(name).or_default();
-            *known = (*known).max(if on_sides == [true; 2] { chain_places } else { direct });
         }
     }
 

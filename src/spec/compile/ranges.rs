@@ -1,16 +1,18 @@
 //! Works out each variable's range, and refuses specs that are unbounded, unsatisfiable or overflow.
 
 use crate::spec::error::Diagnostic;
-use crate::spec::expr::{Expr, Var, Vars, members};
-use crate::spec::model::{Model, Role, Rule, RuleKind, Variable};
-use crate::spec::solve::{ActiveRules, INFINITY, Range, Solver};
+use crate::spec::expr::{Expr, Order};
+use crate::spec::model::{Model, Role, Variable};
+use crate::spec::range::{INFINITY, Range};
+use crate::spec::solver::{ActiveRules, Solver};
+use crate::spec::var_set::{Var, VarSet};
 
-/// A value that bounds others from above counts as a size up to here: it is a number of vertices
-/// or a capacity, which a solution may well loop over.
+/// An upper bound of other values counts as a size if it is at most this. It is then usually a
+/// number of vertices or a capacity, and a solution may loop over it.
 const LARGEST_SIZE: i128 = 10_000_000;
 
 pub fn infer(model: &mut Model) -> Result<(), Diagnostic> {
-    // A range can rest on those of variables further in, which the first pass provides.
+    // A range can depend on those of later variables, which the first pass provides.
     for _ in 0..2 {
         for var in 0..model.variables.len() {
             model.variables[var].range = range_where_present(model, var)?;
@@ -25,10 +27,7 @@ pub fn infer(model: &mut Model) -> Result<(), Diagnostic> {
     }
     let solver = Solver::new(model);
     let stated = model.stated_rules().map(|rule| (&rule.holds, rule.origin.span));
-    let sizes = model
-        .loops
-        .iter()
-        .flat_map(|list| list.rows.iter().chain([&list.count]).map(|size| (size, list.span)));
+    let sizes = model.loops.iter().flat_map(|list| list.sizes().map(|size| (size, list.span)));
     if let Some((_, span)) = stated.chain(sizes).find(|(expr, _)| can_overflow(&solver, expr)) {
         return Err(span.error("this can overflow 128 bits; give its values tighter bounds"));
     }
@@ -39,35 +38,20 @@ pub fn infer(model: &mut Model) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-/// The error for rules that leave no value, where `rule` was the one to find that out.
-pub fn contradiction(rule: Option<&Rule>, what: &str) -> Diagnostic {
-    match rule {
-        Some(Rule { origin, kind: RuleKind::Implied, .. }) => {
-            origin.span.error(format!("{what}: the constraints leave no room for this"))
-        }
-        Some(Rule { origin, .. }) => origin.span.error(format!(
-            "{what}: `{}` cannot hold together with the other constraints",
-            origin.text
-        )),
-        None => Diagnostic::without_span(what),
-    }
-}
-
 fn range_where_present(model: &Model, var: Var) -> Result<Range, Diagnostic> {
     const WHAT: &str = "no input satisfies this spec";
     let (active, mut solver) = (ActiveRules::all(model), Solver::new(model));
-    if !solver.propagate(Vars::MAX, &active) {
-        return Err(contradiction(solver.conflict, WHAT));
+    if !solver.propagate(VarSet::ALL, &active) {
+        return Err(solver.contradiction(WHAT));
     }
-    let guards = model.guards(1 << var);
+    let guards = model.guards(VarSet::of(var));
     if !guards.iter().all(|guard| solver.assume(guard)) {
         return Ok(Range::point(model.variables[var].range.nearest(0)));
     }
-    if !guards.is_empty() && !solver.propagate(Vars::MAX, &active) {
-        return Err(contradiction(
-            solver.conflict,
-            &format!("no input can have a `{}`", model.variables[var].name),
-        ));
+    if !guards.is_empty() && !solver.propagate(VarSet::ALL, &active) {
+        return Err(
+            solver.contradiction(&format!("no input can have a `{}`", model.variables[var].name))
+        );
     }
     Ok(solver.get(var))
 }
@@ -99,18 +83,21 @@ fn can_overflow(solver: &Solver, expr: &Expr) -> bool {
         || matches!(expr, Expr::Binary(_, sides) if can_overflow(solver, &sides.0) || can_overflow(solver, &sides.1))
 }
 
-fn sizes_of(model: &Model) -> Vars {
-    let mut sizes = 0;
+fn sizes_of(model: &Model) -> VarSet {
+    let mut sizes = VarSet::EMPTY;
     for list in &model.loops {
-        sizes |=
-            list.length().vars() | list.graph().map_or(0, |(graph, ..)| graph.last_vertex.vars());
+        sizes |= list.length().vars();
     }
-    let modest =
+    for graph in model.graphs() {
+        sizes |= graph.last_vertex.vars();
+    }
+    let possible_sizes =
         model.select(|variable| variable.range.high <= LARGEST_SIZE && variable.places == 0);
-    let depth = |vars| members(vars).map(|var| model.variables[var].scope.len()).max();
-    for (small, large, _) in model.stated_rules().filter_map(|rule| rule.holds.as_order()) {
-        if small.vars() & sizes != 0 || depth(small.vars()) > depth(large.vars()) {
-            sizes |= large.vars() & modest;
+    let depth = |vars: VarSet| vars.iter().map(|var| model.variables[var].scope.len()).max();
+    for Order { small, large, .. } in model.stated_rules().filter_map(|rule| rule.holds.as_order())
+    {
+        if small.vars().overlaps(sizes) || depth(small.vars()) > depth(large.vars()) {
+            sizes |= large.vars() & possible_sizes;
         }
     }
     sizes & model.select(|variable| matches!(variable.role, Role::Number | Role::Unprinted(_)))

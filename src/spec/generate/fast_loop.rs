@@ -4,62 +4,65 @@
 //! such as `l <= r`, which is applied directly. Any other rule is checked afterwards, and a
 //! repetition that breaks one is left to the solver.
 
+use super::loop_state::LoopState;
 use super::pattern::{ListPosition, Pattern};
+use super::picker::Picker;
 use super::totals::RunningTotals;
-use super::walk::Generator;
-use crate::spec::expr::{Expr, Var, members};
-use crate::spec::model::{Loop, Node, Rule, StructureKind};
-use crate::spec::solve::{ActiveRules, Range};
+use crate::spec::expr::{Expr, Order};
+use crate::spec::model::{Loop, Node, Rule, Structure};
+use crate::spec::range::Range;
+use crate::spec::var_set::{Var, VarSet};
+use crate::spec::write::Writer;
 
-/// Below this length, setting up costs more than it saves.
-const SHORTEST: usize = 16;
+/// For a shorter list, the preparation costs more than it saves.
+const MIN_LENGTH: usize = 16;
 /// How many times a repetition is drawn before the solver is asked.
-const DRAWS: usize = 6;
-/// Up to this many values are sorted by what counts them, and not drawn until one suits.
-const POOLED: u128 = 128;
+const MAX_DRAWS: usize = 6;
+/// A counted element with at most this many values is drawn from pools.
+const MAX_POOLED: u128 = 128;
 
 pub struct FastLoop<'a> {
     choice: Option<Field<'a>>,
-    forms: Vec<(&'a [Node], Vec<Field<'a>>)>,
+    forms: Vec<Form<'a>>,
     is_line: bool,
+    /// The index and its first value.
     index: Option<(Var, i128)>,
     /// The rules that the fields do not ensure.
     checks: Vec<&'a Rule>,
-    /// The value of every variable, as far as it has one.
+    /// The latest value of every variable.
     values: Vec<i128>,
 }
 
+struct Form<'a> {
+    nodes: &'a [Node],
+    fields: Vec<Field<'a>>,
+}
+
+/// How to draw one variable.
 struct Field<'a> {
     var: Var,
     pattern: Pattern,
-    /// Of values, or else of positions in `members`.
+    /// Of its values, or of the positions in `members` if it has those.
     range: Range,
     members: Option<&'a [i128]>,
-    /// Earlier values of the repetition, and where this one may lie relative to each.
-    orders: Vec<(Var, Range)>,
-    /// The budget of the sum that it is a part of.
-    budget: Option<usize>,
-    /// For a counted element with few values, those that suit each mark.
+    bounds: Vec<RelativeBound>,
+    /// The number of the total that it is the part of.
+    total: Option<usize>,
+    /// For each mark, the values that agree with it. Empty if the field is not drawn from pools.
     pools: Vec<Vec<i128>>,
 }
 
-impl<'a> Generator<'a> {
-    pub fn quick(
-        &self,
-        list: &'a Loop,
-        length: usize,
-        active: &ActiveRules<'a>,
-        budgets: &RunningTotals,
-    ) -> Option<FastLoop<'a>> {
-        let is_sorted = list
-            .structures
-            .iter()
-            .any(|structure| matches!(structure.kind, StructureKind::Ascending(_)));
-        let has_forms = matches!(list.body[..], [Node::Line { choice: Some(_), .. }]);
-        if length < SHORTEST
-            || list.paired != 0
-            || is_sorted && (has_forms || !active.rules().is_empty() || !list.totals.is_empty())
-        {
+/// A value must differ from an earlier value of its repetition by one of these offsets.
+struct RelativeBound {
+    earlier: Var,
+    offsets: Range,
+}
+
+impl<'a> FastLoop<'a> {
+    /// `None` if every repetition of this loop needs the solver.
+    pub fn new(picker: &Picker<'a>, state: &LoopState<'a>, length: usize) -> Option<Self> {
+        let (list, rules, solver) = (state.list, state.untied.rules(), &picker.solver);
+        if length < MIN_LENGTH || !list.paired.is_empty() || state.remembers_values() {
             return None;
         }
         let (choice, layouts, is_line) = match &list.body[..] {
@@ -67,170 +70,195 @@ impl<'a> Generator<'a> {
             [Node::Value(_)] => (None, std::slice::from_ref(&list.body), false),
             _ => return None,
         };
-        let index =
-            list.index.as_ref().map(|(index, first)| (*index, self.solver.range(first).low));
-        let mut checks = active.rules().to_vec();
-        let mut forms = Vec::new();
-        for nodes in layouts {
-            let mut known: Vec<Var> = index.iter().map(|index| index.0).collect();
-            let mut fields = Vec::new();
-            for node in nodes {
-                let mut field = match node {
-                    Node::Value(var) if !self.model.is_size(*var) => self.field(*var, list),
-                    Node::Literal(..) => continue,
-                    _ => return None,
-                };
-                for &rule in active.rules().iter().filter(|_| field.members.is_none()) {
-                    if let Some(order) =
-                        order_of(rule, field.var).filter(|order| known.contains(&order.0))
-                    {
-                        field.orders.push(order);
-                        checks.retain(|&check| !std::ptr::eq(check, rule));
-                    }
-                }
-                known.push(field.var);
-                fields.push(field);
-            }
-            forms.push((&nodes[..], fields));
-        }
-        let is_open = |var: Var| !self.solver.get(var).is_point();
-        if checks.iter().any(|rule| members(rule.vars & !list.inside).any(is_open)) {
+        let is_sorted = list.structures.iter().any(Structure::is_ascending);
+        if is_sorted && (choice.is_some() || !rules.is_empty() || !list.totals.is_empty()) {
             return None;
         }
+        let mut checks = rules.to_vec();
+        let mut forms = Vec::new();
+        for nodes in layouts {
+            forms.push(Form::new(picker, state, nodes, &mut checks)?);
+        }
+        let is_open = |var: Var| !solver.get(var).is_point();
+        if checks.iter().any(|rule| (rule.vars - list.inside).iter().any(is_open)) {
+            return None;
+        }
+        let index = list.index.as_ref().map(|index| (index.var, solver.range(&index.first).low));
         let mut values: Vec<_> =
-            (0..self.model.variables.len()).map(|var| self.solver.get(var).low).collect();
-        if let [(_, fields)] = &mut forms[..]
-            && let [field] = &mut fields[..]
-            && budgets.has_marks()
+            (0..picker.model.variables.len()).map(|var| solver.value(var)).collect();
+        if let [form] = &mut forms[..]
+            && let [field] = &mut form.fields[..]
+            && state.totals.has_marks()
             && index.is_none()
-            && self.sources[field.var].plan.is_empty()
-            && field.range.width() < POOLED
+            && !picker.has_plan(field.var)
+            && field.range.width() < MAX_POOLED
         {
-            let all = || {
-                (field.range.low..=field.range.high)
-                    .map(|at| field.members.map_or(at, |members| members[at as usize]))
-            };
-            let pool = |mark| {
-                all()
-                    .filter(|&value| {
-                        values[field.var] = value;
-                        budgets.suits(&values, mark)
-                    })
-                    .collect()
-            };
-            field.pools = (0..=budgets.each.len()).map(pool).collect();
+            field.fill_pools(&state.totals, &mut values);
         }
-        Some(FastLoop {
-            choice: choice.map(|choice| self.field(choice, list)),
-            forms,
-            is_line,
-            index,
-            checks,
-            values,
-        })
+        let choice = choice.map(|choice| Field::new(picker, list, choice));
+        Some(Self { choice, forms, is_line, index, checks, values })
     }
 
-    fn field(&self, var: Var, list: &Loop) -> Field<'a> {
-        let range = self.solver.get(var);
-        let members =
-            self.solver.members(var).filter(|members| members.len() as u128 <= range.width());
-        Field {
-            var,
-            pattern: self.sources[var].pattern.loosened(self.redo),
-            range: members.map_or(range, |members| Range::new(0, members.len() as i128 - 1)),
-            members,
-            orders: Vec::new(),
-            pools: Vec::new(),
-            budget: list.totals.iter().position(|total| total.part == var && members.is_none()),
-        }
-    }
-
-    /// Prints one repetition, or else says that the solver must.
+    /// Prints one repetition and returns its number of values, or `None` if the solver must do it.
     #[inline]
-    pub fn quickly(
+    pub fn repetition(
         &mut self,
-        quick: &mut FastLoop<'a>,
-        budgets: &mut RunningTotals,
+        picker: &mut Picker,
+        totals: &mut RunningTotals,
         position: ListPosition,
-    ) -> bool {
-        if let Some((index, first)) = quick.index {
-            quick.values[index] = first + position.at as i128;
+        writer: &mut Writer,
+    ) -> Option<usize> {
+        if let Some((index, first)) = self.index {
+            self.values[index] = first + position.at as i128;
         }
-        let Some(form) = (0..DRAWS).find_map(|_| self.draw_row(quick, budgets, position)) else {
-            return false;
-        };
-        for node in quick.forms[form].0 {
+        let form = (0..MAX_DRAWS).find_map(|_| self.draw(picker, totals, position))?;
+        let Form { nodes, fields } = &self.forms[form];
+        for node in *nodes {
             match node {
-                Node::Value(var) => {
-                    self.writer.value(&self.model.variables[*var], quick.values[*var])
-                }
-                Node::Literal(word, _) => self.writer.literal(word),
+                Node::Value(var) => writer.value(&picker.model.variables[*var], self.values[*var]),
+                Node::Literal(word, _) => writer.literal(word),
                 _ => {}
             }
         }
-        if quick.is_line {
-            self.writer.end_line();
+        if self.is_line {
+            writer.end_line();
         }
-        self.values += quick.forms[form].1.len();
-        true
+        Some(fields.len())
     }
 
-    /// Gives the form that was drawn, if the repetition is legal.
+    /// Returns the form that was drawn, if the repetition is valid.
     #[inline]
-    fn draw_row(
+    fn draw(
         &mut self,
-        quick: &mut FastLoop<'a>,
-        budgets: &mut RunningTotals,
+        picker: &mut Picker,
+        totals: &mut RunningTotals,
         position: ListPosition,
     ) -> Option<usize> {
-        let values = &mut quick.values[..];
+        let values = &mut self.values[..];
         let mut form = 0;
-        if let Some(choice) = &quick.choice {
-            values[choice.var] = choice.pattern.draw(choice.range, position, &mut self.random);
+        if let Some(choice) = &self.choice {
+            values[choice.var] = choice.pattern.draw(choice.range, position, &mut picker.rng);
             form = values[choice.var] as usize;
         }
-        for field in &quick.forms[form].1 {
-            if let Some(pool) =
-                field.pools.get(budgets.mark(position)).filter(|pool| !pool.is_empty())
-            {
-                let positions = Range::new(0, pool.len() as i128 - 1);
-                values[field.var] =
-                    pool[field.pattern.draw(positions, position, &mut self.random) as usize];
-                continue;
-            }
-            let mut range = field.range;
-            for &(other, offset) in &field.orders {
-                range = range.intersect(offset.plus(Range::point(values[other])));
-            }
-            if let Some(budget) = field.budget {
-                range = range.intersect(budgets.each[budget].aimed(position, &mut self.random));
-            }
-            values[field.var] = match (self.sources[field.var].plan.get(position.at), field.members)
-            {
-                (Some(&planned), members) => {
-                    (members.is_some() || range.contains(planned)).then_some(planned)?
-                }
-                _ if range.is_empty() => return None,
-                (None, Some(members)) => {
-                    members[field.pattern.draw(range, position, &mut self.random) as usize]
-                }
-                (None, None) => field.pattern.draw(range, position, &mut self.random),
-            };
+        for field in &self.forms[form].fields {
+            values[field.var] = field.draw(picker, totals, position, values)?;
         }
-        (quick.checks.iter().all(|rule| rule.is_met(values)) && budgets.spend(values, position))
-            .then_some(form)
+        let is_valid =
+            self.checks.iter().all(|rule| rule.is_met(values)) && totals.try_add(values, position);
+        is_valid.then_some(form)
     }
 }
 
-/// If the rule orders `var` and one other variable: that one, and the offsets from it that `var` may have.
-fn order_of(rule: &Rule, var: Var) -> Option<(Var, Range)> {
-    match rule.holds.as_order()? {
-        (&Expr::Var(small), &Expr::Var(large), gap) if large == var => {
-            Some((small, Range::at_least(gap)))
+impl<'a> Form<'a> {
+    /// Removes from `checks` the rules that its fields ensure.
+    fn new(
+        picker: &Picker<'a>,
+        state: &LoopState<'a>,
+        nodes: &'a [Node],
+        checks: &mut Vec<&'a Rule>,
+    ) -> Option<Self> {
+        let mut known =
+            state.list.index.as_ref().map_or(VarSet::EMPTY, |index| VarSet::of(index.var));
+        let mut fields = Vec::new();
+        for node in nodes {
+            let mut field = match node {
+                Node::Value(var) if !picker.model.is_size(*var) => {
+                    Field::new(picker, state.list, *var)
+                }
+                Node::Literal(..) => continue,
+                _ => return None,
+            };
+            for &rule in state.untied.rules() {
+                if field.members.is_none()
+                    && let Some(bound) = RelativeBound::of(rule, field.var)
+                    && known.contains(bound.earlier)
+                {
+                    field.bounds.push(bound);
+                    checks.retain(|&check| !std::ptr::eq(check, rule));
+                }
+            }
+            known.insert(field.var);
+            fields.push(field);
         }
-        (&Expr::Var(small), &Expr::Var(large), gap) if small == var => {
-            Some((large, Range::at_most(-gap)))
+        Some(Self { nodes, fields })
+    }
+}
+
+impl<'a> Field<'a> {
+    fn new(picker: &Picker<'a>, list: &Loop, var: Var) -> Self {
+        let range = picker.solver.get(var);
+        let members =
+            picker.solver.members(var).filter(|members| members.len() as u128 <= range.width());
+        Self {
+            var,
+            pattern: picker.pattern(var),
+            range: members.map_or(range, Range::positions),
+            members,
+            bounds: Vec::new(),
+            total: list.totals.iter().position(|total| total.part == var && members.is_none()),
+            pools: Vec::new(),
         }
-        _ => None,
+    }
+
+    fn fill_pools(&mut self, totals: &RunningTotals, values: &mut [i128]) {
+        for mark in totals.all_marks() {
+            let mut pool = Vec::new();
+            for at in self.range.low..=self.range.high {
+                values[self.var] = self.members.map_or(at, |members| members[at as usize]);
+                if totals.agree_with_mark(values, mark) {
+                    pool.push(values[self.var]);
+                }
+            }
+            self.pools.push(pool);
+        }
+    }
+
+    #[inline(always)]
+    fn draw(
+        &self,
+        picker: &mut Picker,
+        totals: &RunningTotals,
+        position: ListPosition,
+        values: &[i128],
+    ) -> Option<i128> {
+        let rng = &mut picker.rng;
+        if let Some(pool) = self.pools.get(totals.mark(position))
+            && !pool.is_empty()
+        {
+            return Some(self.pattern.pick(pool, position, rng));
+        }
+        let mut range = self.range;
+        for bound in &self.bounds {
+            range = range.intersect(bound.offsets.plus(Range::point(values[bound.earlier])));
+        }
+        if let Some(total) = self.total {
+            range = range.intersect(totals.fair_share(total, position, rng));
+        }
+        if let Some(&planned) = picker.sources[self.var].plan.get(position.at) {
+            return (self.members.is_some() || range.contains(planned)).then_some(planned);
+        }
+        if range.is_empty() {
+            return None;
+        }
+        let drawn = self.pattern.draw(range, position, rng);
+        Some(self.members.map_or(drawn, |members| members[drawn as usize]))
+    }
+}
+
+impl RelativeBound {
+    /// The bound on `var`, if the rule compares it with one other variable.
+    fn of(rule: &Rule, var: Var) -> Option<Self> {
+        let Order { small: &Expr::Var(small), large: &Expr::Var(large), gap } =
+            rule.holds.as_order()?
+        else {
+            return None;
+        };
+        if large == var {
+            Some(Self { earlier: small, offsets: Range::at_least(gap) })
+        } else if small == var {
+            Some(Self { earlier: large, offsets: Range::at_most(-gap) })
+        } else {
+            None
+        }
     }
 }

@@ -1,9 +1,9 @@
 //! How the values of one variable are spread. Uniform values find few bugs.
 
 use super::rng::Rng;
-use crate::spec::solve::{INFINITY, Range};
+use crate::spec::range::{INFINITY, Range};
 
-/// Where an element stands in its list.
+/// The position of an element in its list.
 #[derive(Clone, Copy)]
 pub struct ListPosition {
     pub at: usize,
@@ -32,7 +32,7 @@ pub enum Spread {
         count: usize,
         salt: u64,
     },
-    /// Stretches of equal values, each this long.
+    /// Runs of equal values, each this long.
     Runs {
         length: usize,
         salt: u64,
@@ -61,24 +61,24 @@ impl Pattern {
         Self { start, width, spread: Spread::Uniform }
     }
 
-    /// A pattern for lists of about `length` values. A `gentle` one stays near zero.
-    pub fn random(random: &mut Rng, length: u64, near_zero: bool) -> Self {
-        let salt = random.next();
-        let spread = match random.below(20) {
+    /// A pattern for lists of about `length` values. With `near_zero`, they stay small.
+    pub fn random(rng: &mut Rng, length: u64, near_zero: bool) -> Self {
+        let salt = rng.next();
+        let spread = match rng.below(20) {
             0 | 1 => Spread::Edges,
-            2 | 3 => Spread::Few { count: 1 + random.below(3), salt },
-            4 => Spread::Runs { length: 2 + random.below(length as usize / 3), salt },
+            2 | 3 => Spread::Few { count: 1 + rng.below(3), salt },
+            4 => Spread::Runs { length: 2 + rng.below(length as usize / 3), salt },
             5 => Spread::Ascending,
             6 => Spread::Descending,
-            7 => random.pick(&[Spread::Alternating, Spread::Magnitudes]),
+            7 => rng.pick(&[Spread::Alternating, Spread::Magnitudes]),
             8 => Spread::MostlyLow,
             9 => Spread::MostlyHigh,
             10 if !near_zero => Spread::Magnitudes,
             _ => Spread::Uniform,
         };
-        let wide = 2 + random.up_to(4 * u128::from(length) + 8);
-        let width = random.pick(&[1, 2, 4, wide, wide]);
-        let (start, width) = match random.below(if near_zero { 6 } else { 16 }) {
+        let wide = 2 + rng.up_to(4 * u128::from(length) + 8);
+        let width = rng.pick(&[1, 2, 4, wide, wide]);
+        let (start, width) = match rng.below(if near_zero { 6 } else { 16 }) {
             0 | 1 => (0, width),
             2 => (1, width),
             3 | 4 => (-(width as i128), 2 * width),
@@ -91,7 +91,7 @@ impl Pattern {
     }
 
     /// The same pattern, with room for this many more values.
-    pub fn widened(self, extra: u128) -> Self {
+    fn widened(self, extra: u128) -> Self {
         Self { width: self.width.saturating_add(extra), ..self }
     }
 
@@ -105,7 +105,7 @@ impl Pattern {
     }
 
     #[inline]
-    pub fn part_of(self, range: Range) -> Range {
+    fn part_of(self, range: Range) -> Range {
         if self.width >= range.width() {
             return range;
         }
@@ -114,59 +114,60 @@ impl Pattern {
     }
 
     #[inline(always)]
-    pub fn draw(self, range: Range, position: ListPosition, random: &mut Rng) -> i128 {
+    pub fn draw(self, range: Range, position: ListPosition, rng: &mut Rng) -> i128 {
         let range = self.part_of(range);
         if self.spread == Spread::Uniform {
-            random.within(range)
+            rng.within(range)
         } else {
-            self.spread.draw(range, position, random)
+            self.spread.draw(range, position, rng)
         }
+    }
+
+    /// Draws one of `values`, which are in ascending order.
+    #[inline(always)]
+    pub fn pick(self, values: &[i128], position: ListPosition, rng: &mut Rng) -> i128 {
+        values[self.draw(Range::positions(values), position, rng) as usize]
     }
 }
 
 impl Spread {
-    fn draw(
-        self,
-        range: Range,
-        ListPosition { at, length }: ListPosition,
-        random: &mut Rng,
-    ) -> i128 {
+    fn draw(self, range: Range, ListPosition { at, length }: ListPosition, rng: &mut Rng) -> i128 {
         let width = range.width();
         let fixed =
             |salt: u64, number: usize| Rng::new(salt.wrapping_add(number as u64)).within(range);
         match self {
             Self::Edges => {
-                let anchor = random.pick(&[range.low, range.low, range.high, range.high, 0]);
-                range.nearest(anchor.saturating_add(random.pick(&[-1, 0, 0, 1])))
+                let anchor = rng.pick(&[range.low, range.low, range.high, range.high, 0]);
+                range.nearest(anchor.saturating_add(rng.pick(&[-1, 0, 0, 1])))
             }
-            Self::Few { count, salt } => fixed(salt, random.below(count)),
+            Self::Few { count, salt } => fixed(salt, rng.below(count)),
             Self::Runs { length, salt } => fixed(salt, at / length),
-            Self::Ascending => range.nth(step(width, at, length, random)),
-            Self::Descending => range.nth(width - step(width, at, length, random)),
+            Self::Ascending => range.nth(step(width, at, length, rng)),
+            Self::Descending => range.nth(width - step(width, at, length, rng)),
             Self::Alternating if at % 2 == 0 => range.low,
             Self::Alternating => range.high,
-            Self::MostlyLow if !random.one_in(5) => range.low,
-            Self::MostlyHigh if !random.one_in(5) => range.high,
+            Self::MostlyLow if !rng.one_in(5) => range.low,
+            Self::MostlyHigh if !rng.one_in(5) => range.high,
             Self::Magnitudes => {
                 let zero = range.nearest(0);
-                if zero == range.high || zero > range.low && random.one_in(2) {
-                    zero.saturating_sub_unsigned(random.magnitude(zero.abs_diff(range.low)))
+                if zero == range.high || zero > range.low && rng.one_in(2) {
+                    zero.saturating_sub_unsigned(rng.magnitude(zero.abs_diff(range.low)))
                 } else {
-                    zero.saturating_add_unsigned(random.magnitude(zero.abs_diff(range.high)))
+                    zero.saturating_add_unsigned(rng.magnitude(zero.abs_diff(range.high)))
                 }
             }
             Self::Middle => range.nth(width / 2),
-            Self::NearTop => range.nth(width - random.up_to(width / 100)),
-            Self::Uniform | Self::MostlyLow | Self::MostlyHigh => random.within(range),
+            Self::NearTop => range.nth(width - rng.up_to(width / 100)),
+            Self::Uniform | Self::MostlyLow | Self::MostlyHigh => rng.within(range),
         }
     }
 }
 
 /// An offset from 0 to `width` that never falls as `at` rises.
-fn step(width: u128, at: usize, length: usize, random: &mut Rng) -> u128 {
+fn step(width: u128, at: usize, length: usize, rng: &mut Rng) -> u128 {
     let (at, length) = (at as u128, length as u128);
     match width / length {
         0 => at * (width + 1) / length,
-        stride => at * stride + random.up_to(stride - 1),
+        stride => at * stride + rng.up_to(stride - 1),
     }
 }

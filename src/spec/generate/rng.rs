@@ -1,8 +1,8 @@
 //! Random numbers that depend on the seed alone: SplitMix64, with integer arithmetic throughout.
 //!
-//! People keep seeds, so the sequence cannot be left to a crate that may change it.
+//! Users keep seeds, so the sequence must never change. A crate would not promise that.
 
-use crate::spec::solve::Range;
+use crate::spec::range::Range;
 
 pub struct Rng(u64);
 

@@ -1,12 +1,13 @@
-//! Named kinds of input, and which of them mean something for a spec.
+//! Named kinds of input, and which of them apply to a spec.
 
-use super::graphs::TreeShape;
 use super::pattern::{Pattern, Spread};
-use super::totals::{CountAmount, Placement};
+use super::tree_shape::TreeShape;
 use crate::spec::error::Diagnostic;
-use crate::spec::expr::{Expr, Var, Vars, members, set_of};
-use crate::spec::model::{LoopKind, Model, Node, Role};
-use crate::spec::solve::{ActiveRules, Range, Solver};
+use crate::spec::expr::{Expr, Order};
+use crate::spec::model::{Loop, LoopKind, Model, Node, Role};
+use crate::spec::range::Range;
+use crate::spec::solver::{ActiveRules, Solver};
+use crate::spec::var_set::{Var, VarSet};
 
 const RANDOM: &str = "random";
 
@@ -21,11 +22,11 @@ pub struct Shape {
     pub(super) kind: ShapeKind,
 }
 
-/// What sets a shape apart, besides its values.
+/// What a shape asks for, in addition to the patterns of its values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum ShapeKind {
-    None,
-    /// This size gets its way before those that it competes with.
+    Plain,
+    /// This size is as large as it can be, even if that makes others smaller.
     Most(Var),
     Least(Var),
     ManyTests,
@@ -36,6 +37,21 @@ pub(super) enum ShapeKind {
     /// The `l` of each `l <= r` is lowest, and its `r` highest.
     LongRanges,
     Form(i128),
+}
+
+/// How many elements a `count` counts, within its bounds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum CountAmount {
+    Scarce,
+    Half,
+    Plentiful,
+}
+
+/// Where the counted elements are in their list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Placement {
+    Clustered,
+    Spread,
 }
 
 impl Shape {
@@ -54,7 +70,7 @@ impl Shape {
             name: RANDOM.into(),
             elements: Pattern::UNIFORM,
             singles: Pattern::HIGHEST,
-            kind: ShapeKind::None,
+            kind: ShapeKind::Plain,
         }
     }
 
@@ -70,24 +86,20 @@ impl Shape {
     }
 
     pub(in crate::spec) fn all(model: &Model) -> Vec<Self> {
-        let twisted = shape_kinds(model).into_iter().map(|(name, kind)| Self {
+        let structured = shape_kinds(model).into_iter().map(|(name, kind)| Self {
             name,
             kind,
             ..Self::random()
         });
-        let valued = value_patterns(model).map(|(name, elements, singles)| Self {
-            name: name.into(),
-            elements,
-            singles,
-            kind: ShapeKind::None,
-        });
-        [Self::random()].into_iter().chain(twisted).chain(valued).collect()
+
+        [Self::random()].into_iter().chain(structured).chain(value_shapes(model)).collect()
     }
 }
 
 /// Whether a variable is an element of a list, and not a single value of the input or of a test.
 pub fn is_element(model: &Model, var: Var) -> bool {
-    let is_list = |node: &Node| matches!(node, Node::Loop(id) if model.loops[*id].kind != LoopKind::Word || model.loops[*id].rows.is_some());
+    let is_word = |list: &Loop| list.kind == LoopKind::Word && list.rows.is_none();
+    let is_list = |node: &Node| matches!(node, Node::Loop(id) if !is_word(&model.loops[*id]));
     let has_list = |node: &Node| match node {
         Node::Line { forms, .. } => forms.iter().flatten().any(is_list),
         node => is_list(node),
@@ -96,17 +108,25 @@ pub fn is_element(model: &Model, var: Var) -> bool {
     model.variables[var].innermost().is_some_and(|id| !is_test(&model.loops[id].body))
 }
 
-/// The lower and the upper ends of the `l <= r` pairs within one repetition.
-pub fn range_ends(model: &Model) -> (Vars, Vars) {
-    let mut ends = (0, 0);
+/// The two sides of the `l <= r` pairs within one repetition.
+#[derive(Default)]
+pub struct RangeEnds {
+    pub lower: VarSet,
+    pub upper: VarSet,
+}
+
+pub fn range_ends(model: &Model) -> RangeEnds {
+    let mut ends = RangeEnds::default();
     for rule in model.stated_rules() {
-        if let Some((&Expr::Var(left), &Expr::Var(right), _)) = rule.holds.as_order()
+        if let Some(Order { small: &Expr::Var(left), large: &Expr::Var(right), .. }) =
+            rule.holds.as_order()
             && let (low, high) = (&model.variables[left], &model.variables[right])
             && (low.role, high.role, &low.scope) == (Role::Number, Role::Number, &high.scope)
             && low.innermost().is_some_and(|id| model.loops[id].graph().is_none())
             && is_element(model, left)
         {
-            ends = (ends.0 | 1 << left, ends.1 | 1 << right);
+            ends.lower.insert(left);
+            ends.upper.insert(right);
         }
     }
     ends
@@ -115,11 +135,10 @@ pub fn range_ends(model: &Model) -> (Vars, Vars) {
 fn shape_kinds(model: &Model) -> Vec<(String, ShapeKind)> {
     let mut shape_kinds = Vec::new();
     let (active, mut solver) = (ActiveRules::all(model), Solver::new(model));
-    let free_sizes = || members(model.sizes).filter(|&var| !model.variables[var].range.is_point());
+    let free_sizes = || model.sizes.iter().filter(|&var| !model.variables[var].range.is_point());
     let grid_sides =
         model.loops.iter().filter(|list| list.rows.is_some()).map(|grid| grid.length().vars());
-    let grid_sides =
-        grid_sides.filter(|sides| sides.count_ones() > 1).fold(0, |all, sides| all | sides);
+    let grid_sides: VarSet = grid_sides.filter(|sides| sides.len() > 1).collect();
     for var in free_sizes() {
         let variable = &model.variables[var];
         let highest = |var: Var| (var, Range::point(model.variables[var].range.high));
@@ -128,20 +147,22 @@ fn shape_kinds(model: &Model) -> Vec<(String, ShapeKind)> {
         if peers.any(|peer| !solver.allows([highest(var), highest(peer)], &active)) {
             shape_kinds.push((format!("max-{}", variable.name), ShapeKind::Most(var)));
         }
-        if grid_sides >> var & 1 == 1 {
+        if grid_sides.contains(var) {
             shape_kinds.push((format!("min-{}", variable.name), ShapeKind::Least(var)));
         }
     }
     let mut add = |name: &str, kind| shape_kinds.push((name.to_owned(), kind));
     let totals = || model.loops.iter().flat_map(|list| &list.totals);
-    if totals().any(|total| !total.is_count && total.term.vars() & model.sizes != 0) {
+    if totals().any(|total| !total.is_count && total.term.vars().overlaps(model.sizes)) {
         add("many-small", ShapeKind::ManyTests);
     }
-    let graphs = || model.loops.iter().filter_map(|list| list.graph());
-    if graphs().next().is_some() {
-        TreeShape::NAMED.into_iter().for_each(|(name, tree)| add(name, ShapeKind::Tree(tree)));
+
+    if model.graphs().next().is_some() {
+        for (name, tree) in TreeShape::NAMED {
+            add(name, ShapeKind::Tree(tree));
+        }
     }
-    if graphs().any(|(graph, ..)| !graph.acyclic) {
+    if model.graphs().any(|graph| !graph.acyclic) {
         add("dense", ShapeKind::Dense);
     }
     if totals().any(|total| total.is_count && !model.variables[total.var].range.is_point()) {
@@ -150,7 +171,7 @@ fn shape_kinds(model: &Model) -> Vec<(String, ShapeKind)> {
         add("half-spread", ShapeKind::Count(CountAmount::Half, Placement::Spread));
         add("plentiful", ShapeKind::Count(CountAmount::Plentiful, Placement::Spread));
     }
-    if range_ends(model).0 != 0 {
+    if !range_ends(model).lower.is_empty() {
         add("long-ranges", ShapeKind::LongRanges);
     }
     let choices = model.variables.iter().filter(|variable| variable.role == Role::Choice);
@@ -160,15 +181,15 @@ fn shape_kinds(model: &Model) -> Vec<(String, ShapeKind)> {
     shape_kinds
 }
 
-fn value_patterns(model: &Model) -> impl Iterator<Item = (&'static str, Pattern, Pattern)> {
-    let ends =
-        set_of(model.loops.iter().filter_map(|list| list.graph()).flat_map(|(_, u, v)| [u, v]));
+/// The shapes that differ from `random` only in their values.
+fn value_shapes(model: &Model) -> impl Iterator<Item = Shape> {
+    let ends = VarSet::from_iter(model.graphs().flat_map(|graph| [graph.u, graph.v]));
     let free = model.select(|variable| matches!(variable.role, Role::Number | Role::Letter))
-        & !model.sizes
-        & !ends;
+        - model.sizes
+        - ends;
     let solver = Solver::new(model);
     let most_choices = |elements: bool| {
-        members(free)
+        free.iter()
             .filter(|&var| is_element(model, var) == elements)
             .map(|var| solver.choices(var))
             .max()
@@ -190,8 +211,7 @@ fn value_patterns(model: &Model) -> impl Iterator<Item = (&'static str, Pattern,
         ("repeats", elements > 16, spread(Spread::Few { count: 8, salt: 0 }), high),
         ("bounds", elements > 5, spread(Spread::Edges), high),
     ];
-    patterns
-        .into_iter()
-        .filter(|pattern| pattern.1)
-        .map(|(name, _, elements, singles)| (name, elements, singles))
+    patterns.into_iter().filter(|&(_, applies, ..)| applies).map(|(name, _, elements, singles)| {
+        Shape { name: name.into(), elements, singles, kind: ShapeKind::Plain }
+    })
 }

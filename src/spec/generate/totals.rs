@@ -1,50 +1,38 @@
-//! Shares a bounded `sum` or `count` out among the repetitions of its loop.
+//! Divides a bounded `sum` or `count` among the repetitions of its loop.
 
-use super::Scale;
 use super::pattern::{ListPosition, Pattern};
+use super::picker::{Abort, Picker};
 use super::rng::Rng;
-use super::shape::ShapeKind;
-use super::walk::{Abort, Generator};
-use crate::spec::expr::members;
+use super::shape::{CountAmount, Placement, ShapeKind};
 use crate::spec::model::{Loop, Total};
-use crate::spec::solve::{ActiveRules, Range};
-
-/// How many elements a `count` counts, of those that it may.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CountAmount {
-    Scarce,
-    Half,
-    Plentiful,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Placement {
-    Clustered,
-    Spread,
-}
+use crate::spec::range::Range;
+use crate::spec::solver::{ActiveRules, Solver};
+use crate::spec::var_set::Var;
 
 /// The totals of one run of a loop.
-#[derive(Default)]
 pub struct RunningTotals<'a> {
-    pub each: Vec<RunningTotal<'a>>,
-    /// For each element, which of `each` is to count it, from 1; empty if none is.
+    each: Vec<RunningTotal<'a>>,
+    /// For each element, its mark: the number of the `count` that must count it, from 1, or else 0.
+    /// Empty if the loop has no `count`.
     marks: Vec<u8>,
 }
 
-pub struct RunningTotal<'a> {
-    pub total: &'a Total,
-    pub spent: i128,
+struct RunningTotal<'a> {
+    total: &'a Total,
+    /// The sum of the parts so far.
+    spent: i128,
     /// The part of the repetition that is being checked.
     drawn: i128,
-    /// What the total may come to.
+    /// The values that the total may end with.
     allowed: Range,
     /// What one part may be.
     part: Range,
     /// Whether the parts could add up to something that is not allowed.
     is_tight: bool,
-    aim: Sharing,
+    sharing: Sharing,
 }
 
+/// How a total is divided among its parts.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Sharing {
     /// Only the bounds matter.
@@ -57,204 +45,197 @@ enum Sharing {
     Marked,
 }
 
-impl<'a> Generator<'a> {
-    pub fn budgets(&mut self, list: &'a Loop, length: usize) -> RunningTotals<'a> {
-        let mut budgets = RunningTotals::default();
-        for total in &list.totals {
-            let (allowed, part) = (self.solver.get(total.var), self.solver.get(total.part));
-            let possible = part.times(Range::point(length as i128));
-            let is_highest = |var: usize| {
-                self.model.is_size(var) || self.sources[var].pattern == Pattern::HIGHEST
-            };
-            let wants_most = matches!(self.scale, Scale::Largest { .. })
-                && members(total.term.vars()).any(is_highest);
-            let aim = if total.is_count
-                || !self.sources[total.part].plan.is_empty()
-                || self.shape.is_none() && self.random.one_in(4)
-            {
-                Sharing::Free
-            } else if wants_most {
-                Sharing::Even
-            } else {
-                Sharing::Around
-            };
-            let is_tight = allowed.intersect(possible) != possible;
-            budgets.each.push(RunningTotal {
-                total,
-                spent: 0,
-                drawn: 0,
-                allowed: allowed.intersect(possible),
-                part,
-                is_tight,
-                aim,
-            });
+impl<'a> RunningTotals<'a> {
+    pub fn new(picker: &mut Picker, list: &'a Loop, length: usize) -> Self {
+        let each =
+            list.totals.iter().map(|total| RunningTotal::new(picker, total, length)).collect();
+        let mut totals = Self { each, marks: Vec::new() };
+        for (number, total) in list.totals.iter().enumerate() {
+            if total.is_count {
+                totals.place_marks(picker, number, length);
+            }
         }
-        for number in (0..list.totals.len()).filter(|&number| list.totals[number].is_count) {
-            self.place_marks(&mut budgets, number, length);
-        }
-        budgets
+        totals
     }
 
-    /// Picks the elements that one `count` is to count, from those that no other does.
-    fn place_marks(
-        &mut self,
-        RunningTotals { each, marks }: &mut RunningTotals,
-        number: usize,
-        length: usize,
-    ) {
-        let allowed = each[number].allowed;
-        let at_random = self.shape.is_none();
-        let (share, placement) = match self.kind() {
-            ShapeKind::Count(share, placement) => (Some(share), placement),
-            _ if at_random => {
-                let share = self.random.pick(&[
-                    None,
-                    None,
-                    Some(CountAmount::Scarce),
-                    Some(CountAmount::Half),
-                    Some(CountAmount::Plentiful),
-                ]);
-                (
-                    share,
-                    self.random.pick(&[Placement::Spread, Placement::Spread, Placement::Clustered]),
-                )
-            }
-            _ => (None, Placement::Spread),
+    /// Marks the elements that one `count` must count, among those that have no mark yet.
+    fn place_marks(&mut self, picker: &mut Picker, number: usize, length: usize) {
+        use CountAmount::{Half, Plentiful, Scarce};
+        use Placement::{Clustered, Spread};
+        let (allowed, rng) = (self.each[number].allowed, &mut picker.rng);
+        let at_random = !picker.strategy.has_shape();
+        let (amount, placement) = match picker.strategy.shape_kind() {
+            ShapeKind::Count(amount, placement) => (Some(amount), placement),
+            _ if at_random => (
+                rng.pick(&[None, None, Some(Scarce), Some(Half), Some(Plentiful)]),
+                rng.pick(&[Spread, Spread, Clustered]),
+            ),
+            _ => (None, Spread),
         };
+        self.marks.resize(length, 0);
         let length = length as i128;
-        let wanted = match share {
-            Some(CountAmount::Scarce) => 1,
-            Some(CountAmount::Half) => length / 2,
-            Some(CountAmount::Plentiful) => length - 1,
-            None if allowed.high < length => self.random.within(allowed),
+        let wanted = match amount {
+            Some(Scarce) => 1,
+            Some(Half) => length / 2,
+            Some(Plentiful) => length - 1,
+            None if allowed.high < length => rng.within(allowed),
             // The other elements follow their pattern, and may be counted too.
             None => allowed.low,
         };
-        if share.is_some() || allowed.high < length {
-            each[number].aim = Sharing::Marked;
+        if amount.is_some() || allowed.high < length {
+            self.each[number].sharing = Sharing::Marked;
         }
-        marks.resize(length as usize, 0);
-        let mut free = marks.iter().filter(|&&mark| mark == 0).count();
-        let reserved: i128 = each[number + 1..]
-            .iter()
-            .filter(|later| later.total.is_count)
-            .map(|later| later.allowed.low)
-            .sum();
+        let mut free = self.marks.iter().filter(|&&mark| mark == 0).count();
+        let later_counts = self.each[number + 1..].iter().filter(|later| later.total.is_count);
+        let reserved: i128 = later_counts.map(|later| later.allowed.low).sum();
         let mut left = (allowed.nearest(wanted.min(free as i128 - reserved)) as usize).min(free);
-        let mut skipped = if placement == Placement::Clustered && at_random {
-            self.random.below(free - left + 1)
-        } else {
-            0
-        };
-        for mark in marks.iter_mut().filter(|mark| **mark == 0) {
+        let mut skipped =
+            if placement == Clustered && at_random { rng.below(free - left + 1) } else { 0 };
+        for mark in self.marks.iter_mut().filter(|mark| **mark == 0) {
             if left == 0 {
                 break;
             }
-            if skipped == 0 && (placement == Placement::Clustered || self.random.below(free) < left)
-            {
+            if skipped == 0 && (placement == Clustered || rng.below(free) < left) {
                 *mark = number as u8 + 1;
                 left -= 1;
             }
-            (free, skipped) = (free - 1, skipped.saturating_sub(1));
+            free -= 1;
+            skipped = skipped.saturating_sub(1);
         }
     }
 
-    /// Narrows the parts of this repetition: first to what keeps the totals within reach, then
-    /// to what they aim for. Says whether any was narrowed.
-    #[inline]
-    pub fn allot(
-        &mut self,
-        budgets: &RunningTotals,
-        position: ListPosition,
-        active: &ActiveRules<'a>,
-    ) -> Result<bool, Abort<'a>> {
-        let before = self.solver.mark();
-        for budget in budgets.each.iter().filter(|budget| budget.is_tight) {
-            if !self.solver.restrict(budget.total.part, budget.needed(position), active) {
-                return Err(Abort::DeadEnd);
-            }
-        }
-        if self.redo < 2 {
-            if let Some(marked) = budgets.mark(position).checked_sub(1) {
-                self.solver.restrict(budgets.each[marked].total.part, Range::TRUE, active);
-            }
-            for budget in &budgets.each {
-                let aim = if budget.aim == Sharing::Marked {
-                    Range::FALSE
-                } else {
-                    budget.aimed(position, &mut self.random)
-                };
-                self.solver.restrict(budget.total.part, aim, active);
-            }
-        }
-        Ok(self.solver.mark() > before)
+    pub fn sums(&self) -> Vec<i128> {
+        self.each.iter().map(|running| running.spent).collect()
     }
-}
 
-impl RunningTotals<'_> {
     pub fn has_marks(&self) -> bool {
-        self.each.iter().any(|budget| budget.aim == Sharing::Marked)
+        self.each.iter().any(|running| running.sharing == Sharing::Marked)
     }
 
-    /// Which of `each` is to count this element, from 1, or else 0.
+    pub fn all_marks(&self) -> impl Iterator<Item = usize> {
+        0..=self.each.len()
+    }
+
     #[inline]
     pub fn mark(&self, position: ListPosition) -> usize {
         self.marks.get(position.at).map_or(0, |&mark| mark.into())
     }
 
     /// Whether these values are counted as their mark asks.
-    pub fn suits(&self, values: &[i128], mark: usize) -> bool {
-        self.each
-            .iter()
-            .zip(1..)
-            .all(|(budget, number)| budget.suits(budget.total.term.value(values), mark == number))
+    pub fn agree_with_mark(&self, values: &[i128], mark: usize) -> bool {
+        let mut numbered = self.each.iter().zip(1..);
+        numbered.all(|(running, number)| {
+            running.agrees_with_mark(running.total.term.value(values), mark == number)
+        })
     }
 
-    /// Adds the parts that these values make, if they are what was needed and marked.
+    /// The parts of one total that leave the later repetitions their share.
     #[inline]
-    pub fn spend(&mut self, values: &[i128], position: ListPosition) -> bool {
+    pub fn fair_share(&self, number: usize, position: ListPosition, rng: &mut Rng) -> Range {
+        self.each[number].fair_share(position, rng)
+    }
+
+    /// Narrows the parts of this repetition in the solver: first to what the bounds need, and then
+    /// to their marks and shares. Returns whether any was narrowed.
+    #[inline]
+    pub fn narrow_parts(
+        &self,
+        picker: &mut Picker<'a>,
+        position: ListPosition,
+        active: &ActiveRules<'a>,
+    ) -> Result<bool, Abort<'a>> {
+        let before = picker.solver.mark();
+        for running in self.each.iter().filter(|running| running.is_tight) {
+            picker.require(running.total.part, running.needed(position), active)?;
+        }
+        if picker.retries < 2 {
+            if let Some(marked) = self.mark(position).checked_sub(1) {
+                picker.solver.restrict(self.each[marked].total.part, Range::TRUE, active);
+            }
+            for running in &self.each {
+                let wanted = match running.sharing {
+                    Sharing::Marked => Range::FALSE,
+                    _ => running.fair_share(position, &mut picker.rng),
+                };
+                picker.solver.restrict(running.total.part, wanted, active);
+            }
+        }
+        Ok(picker.solver.mark() > before)
+    }
+
+    /// Adds the parts of a repetition that the solver built.
+    #[inline]
+    pub fn add_solved(&mut self, solver: &Solver) {
+        for running in &mut self.each {
+            running.spent = running.spent.saturating_add(solver.range(&running.total.term).low);
+        }
+    }
+
+    /// Adds the parts that these values make, if the bounds and the marks allow them.
+    #[inline]
+    pub fn try_add(&mut self, values: &[i128], position: ListPosition) -> bool {
         let mark = self.mark(position);
-        for (number, budget) in self.each.iter_mut().enumerate() {
-            budget.drawn = budget.total.term.value(values);
-            if !budget.suits(budget.drawn, mark == number + 1) {
+        for (number, running) in self.each.iter_mut().enumerate() {
+            running.drawn = running.total.term.value(values);
+            if !running.agrees_with_mark(running.drawn, mark == number + 1) {
                 return false;
             }
-            // A count that has enough, and room for all that are left, needs no more watching.
-            budget.is_tight &= !budget.total.is_count
-                || budget.spent < budget.allowed.low
-                || budget.allowed.high < position.length as i128;
-            if budget.is_tight && !budget.needed(position).contains(budget.drawn) {
+            // A count that has reached its minimum, and cannot pass its maximum, needs no more checks.
+            running.is_tight &= !running.total.is_count
+                || running.spent < running.allowed.low
+                || running.allowed.high < position.length as i128;
+            if running.is_tight && !running.needed(position).contains(running.drawn) {
                 return false;
             }
         }
-        self.each
-            .iter_mut()
-            .for_each(|budget| budget.spent = budget.spent.saturating_add(budget.drawn));
+        for running in &mut self.each {
+            running.spent = running.spent.saturating_add(running.drawn);
+        }
         true
     }
 }
 
-impl RunningTotal<'_> {
-    #[inline]
-    fn suits(&self, part: i128, is_marked: bool) -> bool {
-        if is_marked { part == 1 } else { part == 0 || self.aim != Sharing::Marked }
+impl<'a> RunningTotal<'a> {
+    fn new(picker: &mut Picker, total: &'a Total, length: usize) -> Self {
+        let part = picker.solver.get(total.part);
+        let possible = part.times(Range::point(length as i128));
+        let allowed = picker.solver.get(total.var).intersect(possible);
+        let is_highest =
+            |var: Var| picker.model.is_size(var) || picker.sources[var].pattern == Pattern::HIGHEST;
+        let wants_most =
+            picker.strategy.scale.is_largest() && total.term.vars().iter().any(is_highest);
+        let sharing = if total.is_count
+            || picker.has_plan(total.part)
+            || !picker.strategy.has_shape() && picker.rng.one_in(4)
+        {
+            Sharing::Free
+        } else if wants_most {
+            Sharing::Even
+        } else {
+            Sharing::Around
+        };
+        Self { total, spent: 0, drawn: 0, allowed, part, is_tight: allowed != possible, sharing }
     }
 
-    /// The parts that keep the total within reach of what is allowed.
+    #[inline]
+    fn agrees_with_mark(&self, part: i128, is_marked: bool) -> bool {
+        if is_marked { part == 1 } else { part == 0 || self.sharing != Sharing::Marked }
+    }
+
+    /// The parts after which the total can still end in `allowed`.
     fn needed(&self, ListPosition { at, length }: ListPosition) -> Range {
         self.left().minus(self.part.times(Range::point((length - at - 1) as i128)))
     }
 
-    /// The parts that leave the later repetitions their share of a sum.
     #[inline]
-    pub fn aimed(&self, ListPosition { at, length }: ListPosition, random: &mut Rng) -> Range {
+    fn fair_share(&self, ListPosition { at, length }: ListPosition, rng: &mut Rng) -> Range {
         let parts = length - at;
-        match self.aim {
+        match self.sharing {
             Sharing::Even if self.is_tight => {
                 Range::at_most(self.left().high.div_euclid(parts as i128))
             }
             Sharing::Around if self.is_tight => {
-                self.around(parts as i128, random.below(parts) as i128)
+                self.around(parts as i128, rng.below(parts) as i128)
             }
             _ => Range::ALL,
         }

@@ -1,4 +1,4 @@
-//! Steps through the lines and tokens of an input, forgiving how they are spaced.
+//! Steps through the lines and tokens of an input. Any number of spaces or tabs may separate tokens.
 
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
@@ -13,6 +13,10 @@ fn is_blank(byte: u8) -> bool {
 impl<'a> Cursor<'a> {
     pub fn new(input: &'a [u8]) -> Self {
         Self { input, offset: 0 }
+    }
+
+    pub fn at(self, offset: usize) -> Self {
+        Self { offset, ..self }
     }
 
     pub fn rest(&self) -> &'a [u8] {
@@ -53,7 +57,7 @@ impl<'a> Cursor<'a> {
         std::iter::from_fn(move || Some(self.token()).filter(|token| !token.is_empty()))
     }
 
-    /// Moves to the next line, unless a token is in the way.
+    /// Moves to the next line, unless this one has another token.
     #[inline(always)]
     pub fn end_line(&mut self) -> bool {
         self.skip_blanks();
@@ -65,7 +69,7 @@ impl<'a> Cursor<'a> {
         true
     }
 
-    /// How many lines are left, blank ones at the end aside.
+    /// How many lines are left, without the blank ones at the end.
     pub fn lines_left(&self) -> usize {
         let rest = self.rest().trim_ascii_end();
         memchr::memchr_iter(b'\n', rest).count() + usize::from(!rest.is_empty())

@@ -2,35 +2,10 @@
 
 use std::collections::HashSet;
 
+use crate::spec::disjoint_sets::DisjointSets;
 use crate::spec::model::{Graph, Model, Role, Structure, StructureKind};
-use crate::spec::solve::Range;
+use crate::spec::range::Range;
 use crate::spec::write::show;
-
-/// Which vertices are joined so far, numbered from 0.
-pub struct DisjointSets {
-    parents: Vec<u32>,
-}
-
-impl DisjointSets {
-    pub fn new(vertices: usize) -> Self {
-        Self { parents: (0..vertices as u32).collect() }
-    }
-
-    fn root(&mut self, mut vertex: usize) -> usize {
-        while self.parents[vertex] as usize != vertex {
-            self.parents[vertex] = self.parents[self.parents[vertex] as usize];
-            vertex = self.parents[vertex] as usize;
-        }
-        vertex
-    }
-
-    /// Adds an edge, and says whether it joined two components.
-    pub fn join(&mut self, u: usize, v: usize) -> bool {
-        let (u, v) = (self.root(u), self.root(v));
-        self.parents[u.max(v)] = u.min(v) as u32;
-        u != v
-    }
-}
 
 pub enum StructureCheck {
     Permutation(Vec<bool>),
@@ -104,9 +79,10 @@ impl StructureCheck {
                 ensure(slot.is_some_and(|seen| !std::mem::replace(seen, true)), &repeated)
             }
             Self::Numbers(seen) => ensure(seen.insert((first, last)), &repeated),
-            Self::Tuples(seen) => {
-                ensure(seen.insert(key(model, structure, |var| values[var], words)), &repeated)
-            }
+            Self::Tuples(seen) => ensure(
+                seen.insert(model.distinct_key(structure, |var| values[var], words)),
+                &repeated,
+            ),
             Self::Ascending { gap, previous } => match previous.replace(first) {
                 Some(previous) if first < previous + *gap => {
                     Err(format!("{} follows {}", shown(first), shown(previous)))
@@ -119,7 +95,7 @@ impl StructureCheck {
             }),
             Self::Connected { vertices, components, acyclic } => {
                 ensure(vertices.contains(first) && vertices.contains(last), &|| {
-                    format!("the edge {first} {last} leaves the vertices")
+                    format!("the edge {first} {last} has an end that is not a vertex")
                 })?;
                 let joined = components
                     .join((first - vertices.low) as usize, (last - vertices.low) as usize);
@@ -131,8 +107,7 @@ impl StructureCheck {
     pub fn finish(self) -> Result<(), String> {
         // Enough edges and no cycle make a tree.
         if let Self::Connected { vertices, mut components, acyclic: false } = self
-            && let Some(apart) =
-                (0..components.parents.len()).find(|&vertex| components.root(vertex) != 0)
+            && let Some(apart) = components.first_unreached()
         {
             return Err(format!(
                 "vertex {} cannot be reached from vertex {}",
@@ -142,23 +117,4 @@ impl StructureCheck {
         }
         Ok(())
     }
-}
-
-/// What must differ between any two elements of a `distinct`.
-pub fn key(
-    model: &Model,
-    structure: &Structure,
-    value: impl Fn(usize) -> i128,
-    words: &[Vec<i128>],
-) -> Vec<i128> {
-    let mut key = Vec::new();
-    for &var in &structure.vars {
-        if model.variables[var].is_whole_word {
-            key.extend(&words[var]);
-            key.push(0);
-        } else {
-            key.push(value(var));
-        }
-    }
-    key
 }

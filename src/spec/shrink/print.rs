@@ -1,6 +1,6 @@
 //! Prints an input from its values.
 
-use crate::spec::model::{Loop, LoopKind, Model, Node};
+use crate::spec::model::{Dimensions, Index, Loop, LoopKind, Model, Node};
 use crate::spec::write::Writer;
 
 /// The text of an input, or `None` if its values do not fill the layout.
@@ -43,13 +43,13 @@ impl Printer<'_> {
     }
 
     fn list(&mut self, list: &Loop) -> Option<()> {
-        let (rows, count) = list.dimensions(|size| size.value(&self.values));
+        let Dimensions { rows, count } = list.dimensions(|size| size.value(&self.values));
         for _ in 0..rows {
             if list.kind == LoopKind::Word && count > 0 {
                 self.writer.begin_token();
             }
             for at in 0..count {
-                if let Some((index, first)) = &list.index {
+                if let Some(Index { var: index, first }) = &list.index {
                     self.values[*index] = first.value(&self.values) + at as i128;
                 }
                 self.nodes(&list.body)?;

@@ -2,35 +2,30 @@
 
 use std::collections::HashSet;
 
-use crate::spec::expr::{Expr, Op, Var, Vars, members};
-use crate::spec::model::{Loop, LoopId, Model, Node, StructureKind};
-use crate::spec::read::DisjointSets;
+use super::flat_input::FlatInput;
+use crate::spec::disjoint_sets::DisjointSets;
+use crate::spec::expr::{Expr, Op};
+use crate::spec::model::{Index, Loop, LoopId, Model, Node};
+use crate::spec::var_set::{Var, VarSet};
 
-/// An input as its values in order, with unprinted sizes and the forms that lines take.
-#[derive(Clone, Default)]
-pub struct FlatInput {
-    pub values: Vec<i128>,
-    pub vars: Vec<Var>,
-}
-
-/// Lowers one size, and drops a stretch of every list that it measures.
+/// Lowers one size, and removes a range of elements from every list that it measures.
 #[derive(Clone, Copy)]
 pub struct Cut {
     /// The cell that holds the size.
     pub cell: usize,
     pub by: i128,
-    /// How many elements come before the stretch.
+    /// How many elements come before that range.
     pub after: i128,
     pub labels: Option<Labels>,
 }
 
-/// Values that name positions or vertices, and so must be renumbered when some go.
+/// Values that name positions or vertices, and so must be renumbered when some are removed.
 #[derive(Clone, Copy)]
 pub struct Labels {
-    pub vars: Vars,
+    pub vars: VarSet,
     /// The label of the first element: 0 or 1.
     pub first: i128,
-    /// The label, before the cut, that takes the place of those that go.
+    /// The label, before the cut, that replaces the removed ones.
     pub replacement: i128,
 }
 
@@ -48,7 +43,7 @@ struct Rewriter<'a> {
     source: &'a [i128],
     next: usize,
     cut: Option<Cut>,
-    /// Whether the size that is cut is still the latest value of its variable.
+    /// The variable of the size that is cut, until it gets its next value.
     is_cutting: Option<Var>,
     formulas: Vec<(Var, &'a Expr)>,
     before: Vec<i128>,
@@ -78,7 +73,7 @@ pub fn rewrite(model: &Model, source: &[i128], cut: Option<Cut>) -> Option<FlatI
     Some(rewriter.out)
 }
 
-/// The sizes that a rule fixes from earlier values, as `len(s) == n` does. They follow a cut.
+/// The sizes that a rule fixes from earlier values, as `len(s) == n` does. A cut computes them again.
 pub fn formulas(model: &Model) -> impl Iterator<Item = (Var, &Expr)> {
     let position = |var: Var| model.variables[var].position;
     let equations = model.stated_rules().filter_map(|rule| match &rule.holds {
@@ -87,7 +82,7 @@ pub fn formulas(model: &Model) -> impl Iterator<Item = (Var, &Expr)> {
     });
     equations.flatten().filter_map(move |(size, formula)| {
         let &Expr::Var(size) = size else { return None };
-        let is_known = members(formula.vars()).all(|var| position(var) < position(size));
+        let is_known = formula.vars().iter().all(|var| position(var) < position(size));
         (model.is_size(size) && is_known).then_some((size, formula))
     })
 }
@@ -118,7 +113,7 @@ impl Rewriter<'_> {
                 old - cut.by
             }
             Some(cut @ Cut { labels: Some(labels), .. })
-                if self.is_cutting.is_some() && labels.vars >> var & 1 == 1 =>
+                if self.is_cutting.is_some() && labels.vars.contains(var) =>
             {
                 cut.renumbered(labels, old).max(self.model.variables[var].range.low)
             }
@@ -137,7 +132,7 @@ impl Rewriter<'_> {
     fn formula_on_cut(&self, var: Var) -> Option<&Expr> {
         let cut = self.is_cutting?;
         let mut own = self.formulas.iter().filter(|(size, _)| *size == var);
-        own.find(|(_, formula)| formula.vars() >> cut & 1 == 1).map(|(_, formula)| *formula)
+        own.find(|(_, formula)| formula.vars().contains(cut)).map(|(_, formula)| *formula)
     }
 
     fn list(&mut self, id: LoopId, keep: bool) -> Option<()> {
@@ -150,19 +145,17 @@ impl Rewriter<'_> {
             .index
             .as_ref()
             .zip(self.cut.and_then(|cut| cut.labels))
-            .map_or(0, |((_, first), labels)| first.value(&self.before) - labels.first);
+            .map_or(0, |(index, labels)| index.first.value(&self.before) - labels.first);
         let after =
             usize::try_from(self.cut.map_or(0, |cut| cut.after - index_offset)).unwrap_or(0);
-        let stretch =
+        let removed =
             |old: usize, new: usize| Some(after.min(new)..after.min(new) + old.checked_sub(new)?);
-        let (lost_rows, lost) = (
-            stretch(old.0, new.0)?,
-            if edge_filter.is_some() { 0..0 } else { stretch(old.1, new.1)? },
-        );
+        let lost_rows = removed(old.rows, new.rows)?;
+        let lost = if edge_filter.is_some() { 0..0 } else { removed(old.count, new.count)? };
         let (start, mut kept) = (self.out.values.len(), 0);
-        for row in 0..old.0 {
-            for column in 0..old.1 {
-                if let Some((index, first)) = &list.index {
+        for row in 0..old.rows {
+            for column in 0..old.count {
+                if let Some(Index { var: index, first }) = &list.index {
                     self.before[*index] = first.value(&self.before) + column as i128;
                     self.after[*index] = first.value(&self.after) + kept;
                 }
@@ -177,7 +170,7 @@ impl Rewriter<'_> {
                 kept += i128::from(keep);
             }
         }
-        if edge_filter.is_some() && kept != new.1 as i128 {
+        if edge_filter.is_some() && kept != new.count as i128 {
             let Expr::Var(edges) = list.count else {
                 return None;
             };
@@ -185,28 +178,36 @@ impl Rewriter<'_> {
             self.out.values[self.latest[edges]] = kept;
         }
         if old != new {
-            let permutations = list
-                .structures
-                .iter()
-                .filter(|structure| matches!(structure.kind, StructureKind::Permutation));
-            permutations.for_each(|permutation| self.out.rank(start, 1 << permutation.vars[0], 1));
+            for permutation in list.structures.iter().filter(|structure| structure.is_permutation())
+            {
+                self.out.rank(start, VarSet::of(permutation.vars[0]), 1);
+            }
         }
         Some(())
     }
 
     /// For the edges of a graph whose vertices are being merged.
     fn edge_filter(&self, list: &Loop) -> Option<EdgeFilter> {
-        let (graph, u, v) = list.graph()?;
-        self.cut?.labels.filter(|labels| labels.vars >> u & 1 == 1 && self.is_cutting.is_some())?;
+        let graph = list.graph()?;
+        self.cut?
+            .labels
+            .filter(|labels| labels.vars.contains(graph.u) && self.is_cutting.is_some())?;
         let vertices = graph.vertices(|bound| bound.value(&self.before));
         let forest = graph.acyclic.then(|| DisjointSets::new(vertices.width() as usize + 1));
-        Some(EdgeFilter { ends: (u, v), first: vertices.low, seen: HashSet::new(), forest })
+        Some(EdgeFilter {
+            u: graph.u,
+            v: graph.v,
+            first: vertices.low,
+            seen: HashSet::new(),
+            forest,
+        })
     }
 }
 
 /// Drops the edges that merging vertices has made into loops, repeats or, in a tree, cycles.
 struct EdgeFilter {
-    ends: (Var, Var),
+    u: Var,
+    v: Var,
     first: i128,
     seen: HashSet<(i128, i128)>,
     forest: Option<DisjointSets>,
@@ -214,27 +215,12 @@ struct EdgeFilter {
 
 impl EdgeFilter {
     fn keeps(&mut self, values: &[i128]) -> bool {
-        let (u, v) = (values[self.ends.0], values[self.ends.1]);
+        let (u, v) = (values[self.u], values[self.v]);
         match &mut self.forest {
             Some(forest) => {
                 forest.join((u - self.first).max(0) as usize, (v - self.first).max(0) as usize)
             }
             None => u != v && self.seen.insert((u.min(v), u.max(v))),
-        }
-    }
-}
-
-impl FlatInput {
-    /// Replaces the values of `vars` from cell `start` on by their ranks, counted from `first`.
-    pub fn rank(&mut self, start: usize, vars: Vars, first: i128) {
-        let cells: Vec<_> =
-            (start..self.values.len()).filter(|&cell| vars >> self.vars[cell] & 1 == 1).collect();
-        let mut sorted: Vec<_> = cells.iter().map(|&cell| self.values[cell]).collect();
-        sorted.sort_unstable();
-        sorted.dedup();
-        for cell in cells {
-            self.values[cell] = first
-                .saturating_add(sorted.partition_point(|&value| value < self.values[cell]) as i128);
         }
     }
 }

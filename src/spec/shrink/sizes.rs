@@ -1,146 +1,148 @@
 //! Drops tests, elements, rows, columns, edges and vertices, by lowering the size that counts them.
 
-use super::Shrinker;
 use super::rewrite::{Cut, Labels, formulas, rewrite};
-use crate::spec::expr::{Expr, Var, Vars, members, set_of};
-use crate::spec::model::{Model, RuleKind, StructureKind};
+use super::shrinker::Shrinker;
+use crate::spec::expr::{Expr, Order};
+use crate::spec::model::{Model, RuleKind};
+use crate::spec::var_set::{Var, VarSet};
 
-/// A stretch is tried at no more places than this before a shorter one is.
+/// A cut is tried at this many places, and then a shorter one is tried.
 const PLACES: i128 = 24;
-/// The same for an input of over so many values, whose every run is slow.
+/// The same for a large input, on which every run is slow.
 const PLACES_WHEN_LARGE: i128 = 4;
+/// An input with more values than this is large.
 const LARGE_INPUT: usize = 5000;
 /// Up to this size, a single element is tried at every place.
 const MAX_EXHAUSTIVE: i128 = 200;
+/// A removed vertex is tried merged into this many of its neighbours.
+const MAX_NEIGHBOURS: usize = 3;
 
-impl Shrinker<'_> {
-    /// A size that must stay large can use up all the effort. So first, each other size and each
-    /// list of values gets one try at going altogether.
-    pub(super) fn cut_whole_lists(&mut self) {
-        if self.cells.values.len() <= LARGE_INPUT {
-            return;
-        }
-        for var in members(self.model.sizes) {
-            let Some(cell) = self.cells.vars.iter().position(|&own| own == var) else { continue };
-            let least = self.ranges[var].low.max(0);
-            let cut = Cut { cell, by: self.cells.values[cell] - least, after: least, labels: None };
-            if cut.by > 0 {
-                self.cut(cut, labels_of(self.model, var));
-            }
-        }
-        if self.cells.values.len() > LARGE_INPUT {
-            self.clear_variables();
-        }
+pub fn is_large(shrinker: &Shrinker) -> bool {
+    shrinker.cells.values.len() > LARGE_INPUT
+}
+
+/// A size that must stay large can use up all the effort. So in a large input, each size is first
+/// tried once at its minimum.
+pub fn cut_whole_lists(shrinker: &mut Shrinker) {
+    if !is_large(shrinker) {
+        return;
     }
-
-    pub(super) fn cut_sizes(&mut self) {
-        let sizes = formulas(self.model)
-            .fold(self.model.sizes, |sizes, (_, formula)| sizes | formula.vars());
-        let mut cell = 0;
-        while cell < self.cells.values.len() && !self.is_done() {
-            if sizes >> self.cells.vars[cell] & 1 == 1 {
-                self.cut_size(cell);
-            }
-            cell += 1;
+    for var in shrinker.model.sizes.iter() {
+        let Some(cell) = shrinker.cells.vars.iter().position(|&own| own == var) else { continue };
+        let least = shrinker.ranges[var].low.max(0);
+        let cut = Cut { cell, by: shrinker.cells.values[cell] - least, after: least, labels: None };
+        if cut.by > 0 {
+            try_cut(shrinker, cut, labels_of(shrinker.model, var));
         }
-    }
-
-    fn cut_size(&mut self, cell: usize) {
-        let var = self.cells.vars[cell];
-        let least = self.ranges[var].low.max(0);
-        let labels = labels_of(self.model, var);
-        let mut by = self.cells.values[cell] - least;
-        while by > 0 && !self.is_done() {
-            let mut after = self.cells.values[cell] - by;
-            let mut misses = 0;
-            let places =
-                if self.cells.values.len() > LARGE_INPUT { PLACES_WHEN_LARGE } else { PLACES };
-            while by <= self.cells.values[cell] - least
-                && (misses < places || self.cells.values[cell] <= MAX_EXHAUSTIVE)
-            {
-                if !self.cut(Cut { cell, by, after, labels: None }, labels) {
-                    misses += 1;
-                    if after == 0 {
-                        break;
-                    }
-                }
-                // A short stretch slides, so that it finds any run that can go.
-                after = (after - if by <= 4 && after <= 16 { 1 } else { by })
-                    .clamp(0, self.cells.values[cell] - by.min(self.cells.values[cell]));
-            }
-            // Powers of two, and 3, also suit sizes that must be even, or a multiple of something.
-            by = if by <= 4 { by - 1 } else { 1 << (by - 1).ilog2() };
-        }
-    }
-
-    /// Tries a cut with the labels renumbered, and with them left as they are.
-    fn cut(&mut self, cut: Cut, vars: Vars) -> bool {
-        let mut variants = Vec::new();
-        if vars != 0 {
-            let first = members(vars)
-                .map(|var| self.model.variables[var].range.low)
-                .min()
-                .unwrap_or(1)
-                .clamp(0, 1);
-            let start = first + cut.after;
-            let beside = [start - 1, start + cut.by].into_iter().filter(|&replacement| {
-                (first..first + self.cells.values[cut.cell]).contains(&replacement)
-            });
-            let replacements = self
-                .neighbours(cut.cell, start)
-                .take(if cut.by == 1 { 3 } else { 0 })
-                .chain(beside)
-                .chain([first]);
-            variants.extend(replacements.map(|replacement| Cut {
-                labels: Some(Labels { vars, first, replacement }),
-                ..cut
-            }));
-        }
-        variants.push(cut);
-        variants
-            .into_iter()
-            .any(|cut| self.offer(|model, cells| rewrite(model, &cells.values, Some(cut))))
-    }
-
-    /// The vertices that share an edge with `vertex`, in the graph that the size in `cell` measures.
-    fn neighbours(&self, cell: usize, vertex: i128) -> impl Iterator<Item = i128> {
-        let size = self.cells.vars[cell];
-        let graph = self
-            .model
-            .loops
-            .iter()
-            .filter_map(|list| list.graph())
-            .find(|(graph, ..)| graph.last_vertex.vars() >> size & 1 == 1);
-        let ends = move |end: Option<Var>| {
-            let later = self.cells.vars.iter().zip(&self.cells.values).skip(cell + 1);
-            later
-                .take_while(move |(var, _)| end.is_some() && **var != size)
-                .filter(move |(var, _)| Some(**var) == end)
-                .map(|(_, value)| *value)
-        };
-        let edges = ends(graph.map(|graph| graph.1)).zip(ends(graph.map(|graph| graph.2)));
-        edges
-            .filter(move |&(u, v)| (u == vertex) != (v == vertex))
-            .map(move |(u, v)| if u == vertex { v } else { u })
     }
 }
 
+pub fn cut_sizes(shrinker: &mut Shrinker) {
+    let sizes = formulas(shrinker.model)
+        .fold(shrinker.model.sizes, |sizes, (_, formula)| sizes | formula.vars());
+    let mut cell = 0;
+    while cell < shrinker.cells.values.len() && !shrinker.is_done() {
+        if sizes.contains(shrinker.cells.vars[cell]) {
+            cut_size(shrinker, cell);
+        }
+        cell += 1;
+    }
+}
+
+fn cut_size(shrinker: &mut Shrinker, cell: usize) {
+    let var = shrinker.cells.vars[cell];
+    let least = shrinker.ranges[var].low.max(0);
+    let labels = labels_of(shrinker.model, var);
+    let mut by = shrinker.cells.values[cell] - least;
+    while by > 0 && !shrinker.is_done() {
+        let mut after = shrinker.cells.values[cell] - by;
+        let mut misses = 0;
+        let places = if is_large(shrinker) { PLACES_WHEN_LARGE } else { PLACES };
+        while by <= shrinker.cells.values[cell] - least
+            && (misses < places || shrinker.cells.values[cell] <= MAX_EXHAUSTIVE)
+        {
+            if !try_cut(shrinker, Cut { cell, by, after, labels: None }, labels) {
+                misses += 1;
+                if after == 0 {
+                    break;
+                }
+            }
+            // A short cut moves one element at a time, so that it misses no place.
+            after = (after - if by <= 4 && after <= 16 { 1 } else { by })
+                .clamp(0, shrinker.cells.values[cell] - by.min(shrinker.cells.values[cell]));
+        }
+        // Powers of two, and 3, also suit sizes that must be even, or a multiple of something.
+        by = if by <= 4 { by - 1 } else { 1 << (by - 1).ilog2() };
+    }
+}
+
+/// Tries a cut with the labels renumbered, and with them left as they are.
+fn try_cut(shrinker: &mut Shrinker, cut: Cut, vars: VarSet) -> bool {
+    let mut variants = Vec::new();
+    if !vars.is_empty() {
+        let first = vars
+            .iter()
+            .map(|var| shrinker.model.variables[var].range.low)
+            .min()
+            .unwrap_or(1)
+            .clamp(0, 1);
+        let start = first + cut.after;
+        let beside = [start - 1, start + cut.by].into_iter().filter(|&replacement| {
+            (first..first + shrinker.cells.values[cut.cell]).contains(&replacement)
+        });
+        let neighbours =
+            if cut.by == 1 { neighbours(shrinker, cut.cell, start) } else { Vec::new() };
+        let replacements = neighbours.into_iter().chain(beside).chain([first]);
+        variants.extend(
+            replacements.map(|replacement| Cut {
+                labels: Some(Labels { vars, first, replacement }),
+                ..cut
+            }),
+        );
+    }
+    variants.push(cut);
+    variants
+        .into_iter()
+        .any(|cut| shrinker.offer(&|model, cells| rewrite(model, &cells.values, Some(cut))))
+}
+
+/// The vertices that share an edge with `vertex`, in the graph that the size in `cell` measures.
+fn neighbours(shrinker: &Shrinker, cell: usize, vertex: i128) -> Vec<i128> {
+    let cells = &shrinker.cells;
+    let size = cells.vars[cell];
+    let Some(graph) = shrinker.model.graphs().find(|graph| graph.last_vertex.vars().contains(size))
+    else {
+        return Vec::new();
+    };
+    let values_of = |end: Var| {
+        let later = (cell + 1..cells.vars.len()).take_while(|&later| cells.vars[later] != size);
+        later.filter(move |&later| cells.vars[later] == end).map(|later| cells.values[later])
+    };
+    values_of(graph.u)
+        .zip(values_of(graph.v))
+        .filter(|&(u, v)| (u == vertex) != (v == vertex))
+        .map(|(u, v)| if u == vertex { v } else { u })
+        .take(MAX_NEIGHBOURS)
+        .collect()
+}
+
 /// The values that a size bounds from above, directly or through others: positions and vertices.
-fn labels_of(model: &Model, size: Var) -> Vars {
-    let mut bounded: Vars = 1 << size;
+fn labels_of(model: &Model, size: Var) -> VarSet {
+    let mut bounded = VarSet::of(size);
     let rules = model.rules.iter().filter(|rule| !matches!(rule.kind, RuleKind::Overall(_)));
     for _ in &model.variables {
-        for (small, large, _) in rules.clone().filter_map(|rule| rule.holds.as_order()) {
+        for Order { small, large, .. } in rules.clone().filter_map(|rule| rule.holds.as_order()) {
             if let Expr::Var(var) = small
-                && large.vars() & bounded != 0
+                && large.vars().overlaps(bounded)
                 && !model.is_size(*var)
             {
-                bounded |= 1 << var;
+                bounded.insert(*var);
             }
         }
     }
     let structures = model.loops.iter().flat_map(|list| &list.structures);
-    let permutations =
-        structures.filter(|structure| matches!(structure.kind, StructureKind::Permutation));
-    bounded & !(1 << size) & !set_of(permutations.map(|permutation| permutation.vars[0]))
+    let permutations = structures.filter(|structure| structure.is_permutation());
+    bounded
+        - VarSet::of(size)
+        - VarSet::from_iter(permutations.map(|permutation| permutation.vars[0]))
 }

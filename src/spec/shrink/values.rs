@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::Shrinker;
-use crate::spec::expr::{Var, Vars, members};
+use super::shrinker::Shrinker;
 use crate::spec::model::Role;
+use crate::spec::var_set::{Var, VarSet};
 
 /// Above this many values, they are simplified in blocks only.
 const MAX_ONE_BY_ONE: usize = 400;
@@ -13,183 +13,199 @@ const MAX_IN_PAIRS: usize = 24;
 /// How many small numbers are tried in all, in place of values that will not move by steps.
 const SMALL_VALUES: usize = 48;
 
-impl Shrinker<'_> {
-    /// The variables whose values can change without changing the layout.
-    fn free_vars(&self) -> Vars {
-        let lengths = self.model.loops.iter().fold(0, |vars, list| {
-            vars | list.length().vars() | list.index.as_ref().map_or(0, |(_, first)| first.vars())
-        });
-        self.model.select(|variable| matches!(variable.role, Role::Number | Role::Letter))
-            & !lengths
-    }
-
-    fn cells_of(&self, vars: Vars) -> Vec<usize> {
-        (0..self.cells.vars.len()).filter(|&cell| vars >> self.cells.vars[cell] & 1 == 1).collect()
-    }
-
-    fn simplest(&self, cell: usize) -> i128 {
-        self.simplest_of(self.cells.vars[cell])
-    }
-
-    fn simplest_of(&self, var: Var) -> i128 {
-        self.ranges[var].nearest(self.model.variables[var].simplest)
-    }
-
-    fn change(&mut self, changes: impl IntoIterator<Item = (usize, i128)>) -> bool {
-        self.offer(|_, cells| {
-            let mut changed = cells.clone();
-            changes.into_iter().for_each(|(cell, value)| changed.values[cell] = value);
-            Some(changed)
-        })
-    }
-
-    /// Tries each variable with all its values at their simplest.
-    pub(super) fn clear_variables(&mut self) {
-        for var in members(self.free_vars()) {
-            let simplest = self.simplest_of(var);
-            self.change(self.cells_of(1 << var).into_iter().map(|cell| (cell, simplest)));
+/// The variables whose values can change without changing the layout.
+fn free_vars(shrinker: &Shrinker) -> VarSet {
+    let mut free =
+        shrinker.model.select(|variable| matches!(variable.role, Role::Number | Role::Letter));
+    for list in &shrinker.model.loops {
+        free = free - list.length().vars();
+        if let Some(index) = &list.index {
+            free = free - index.first.vars();
         }
     }
+    free
+}
 
-    pub(super) fn simplify_values(&mut self) {
-        let free = self.free_vars();
-        for var in members(free) {
-            self.clear_blocks(&self.cells_of(1 << var));
+fn cells_of(shrinker: &Shrinker, vars: VarSet) -> Vec<usize> {
+    (0..shrinker.cells.vars.len())
+        .filter(|&cell| vars.contains(shrinker.cells.vars[cell]))
+        .collect()
+}
+
+fn simplest_in(shrinker: &Shrinker, cell: usize) -> i128 {
+    simplest_of(shrinker, shrinker.cells.vars[cell])
+}
+
+fn simplest_of(shrinker: &Shrinker, var: Var) -> i128 {
+    shrinker.ranges[var].nearest(shrinker.model.variables[var].simplest)
+}
+
+/// Offers the input with a new value in each of these cells.
+fn change(shrinker: &mut Shrinker, changes: &[(usize, i128)]) -> bool {
+    shrinker.offer(&|_, cells| {
+        let mut changed = cells.clone();
+        for &(cell, value) in changes {
+            changed.values[cell] = value;
         }
-        let numbers = free & self.model.select(|variable| variable.role == Role::Number);
-        for vars in [numbers].into_iter().chain(members(numbers).map(|var| 1 << var)) {
-            self.compress(vars);
-        }
-        let cells = self.cells_of(free);
-        // Equal values often fail only while they stay equal.
-        let mut equals: BTreeMap<i128, Vec<usize>> = BTreeMap::new();
-        cells
-            .iter()
-            .for_each(|&cell| equals.entry(self.cells.values[cell]).or_default().push(cell));
-        if equals.len() <= MAX_ONE_BY_ONE {
-            equals.values().filter(|group| group.len() > 1).for_each(|group| self.lower(group));
-        }
-        if cells.len() <= MAX_ONE_BY_ONE {
-            cells.iter().for_each(|&cell| self.lower(&[cell]));
+        Some(changed)
+    })
+}
+
+/// Tries these cells at their simplest.
+fn clear(shrinker: &mut Shrinker, cells: &[usize]) {
+    let changes: Vec<_> = cells.iter().map(|&cell| (cell, simplest_in(shrinker, cell))).collect();
+    change(shrinker, &changes);
+}
+
+/// Tries each variable with all its values at their simplest.
+pub fn clear_variables(shrinker: &mut Shrinker) {
+    for var in free_vars(shrinker).iter() {
+        clear(shrinker, &cells_of(shrinker, VarSet::of(var)));
+    }
+}
+
+pub fn simplify_values(shrinker: &mut Shrinker) {
+    let free = free_vars(shrinker);
+    for var in free.iter() {
+        clear_blocks(shrinker, &cells_of(shrinker, VarSet::of(var)));
+    }
+    let numbers = free & shrinker.model.select(|variable| variable.role == Role::Number);
+    for vars in [numbers].into_iter().chain(numbers.iter().map(VarSet::of)) {
+        compress(shrinker, vars);
+    }
+    let cells = cells_of(shrinker, free);
+    // Equal values often fail only while they stay equal.
+    let mut equals: BTreeMap<i128, Vec<usize>> = BTreeMap::new();
+    for &cell in &cells {
+        equals.entry(shrinker.cells.values[cell]).or_default().push(cell);
+    }
+    if equals.len() <= MAX_ONE_BY_ONE {
+        for group in equals.values().filter(|group| group.len() > 1) {
+            lower(shrinker, group);
         }
     }
+    if cells.len() <= MAX_ONE_BY_ONE {
+        for cell in cells {
+            lower(shrinker, &[cell]);
+        }
+    }
+}
 
-    /// Makes all of `cells` simplest, or else halves, quarters and so on of them.
-    fn clear_blocks(&mut self, cells: &[usize]) {
-        let Some(simplest) = cells.first().map(|&cell| self.simplest(cell)) else {
-            return;
+/// Makes all of `cells` simplest, or else halves, quarters and so on of them.
+fn clear_blocks(shrinker: &mut Shrinker, cells: &[usize]) {
+    for block in (0..6).map(|halvings| cells.len() >> halvings).filter(|&block| block > 1) {
+        for block in cells.chunks(block) {
+            clear(shrinker, block);
+        }
+    }
+}
+
+/// Keeps only the order of the values.
+fn compress(shrinker: &mut Shrinker, vars: VarSet) {
+    let Some(first) = vars.iter().map(|var| simplest_of(shrinker, var)).max() else {
+        return;
+    };
+    shrinker.offer(&|_, cells| {
+        let mut ranked = cells.clone();
+        ranked.rank(0, vars, first);
+        Some(ranked)
+    });
+}
+
+/// Moves the cells together, by the same amount, as far toward the simplest as still fails.
+fn lower(shrinker: &mut Shrinker, cells: &[usize]) {
+    let distance = |shrinker: &Shrinker, cell: usize| {
+        shrinker.cells.values[cell].abs_diff(simplest_in(shrinker, cell))
+    };
+    let nearest =
+        |shrinker: &Shrinker| cells.iter().map(|&cell| distance(shrinker, cell)).min().unwrap_or(0);
+    let advance = |shrinker: &mut Shrinker, step: u128| {
+        let moved = |&cell: &usize| match shrinker.cells.values[cell] {
+            value if value < simplest_in(shrinker, cell) => {
+                (cell, value.saturating_add_unsigned(step))
+            }
+            value => (cell, value.saturating_sub_unsigned(step)),
         };
-        for block in (0..6).map(|halvings| cells.len() >> halvings).filter(|&block| block > 1) {
-            for block in cells.chunks(block) {
-                self.change(block.iter().map(|&cell| (cell, simplest)));
+        let changes: Vec<_> = cells.iter().map(moved).collect();
+        change(shrinker, &changes)
+    };
+    let whole = nearest(shrinker);
+    // Most values do not matter, or matter only by being above some small one.
+    if whole == 0 || (0..whole.min(4)).any(|left| advance(shrinker, whole - left)) {
+        return;
+    }
+    if let [cell] = *cells {
+        let (value, set) =
+            (shrinker.cells.values[cell], &shrinker.model.variables[shrinker.cells.vars[cell]].set);
+        if let Some(set) = set {
+            set.values.iter().any(|&member| change(shrinker, &[(cell, member)]));
+            return;
+        }
+        if value < 0 {
+            change(shrinker, &[(cell, -value)]);
+        }
+    }
+    // If a value cannot move by a small step, larger steps are not tried.
+    if ![1, 2, whole / 2].into_iter().any(|step| step <= whole && advance(shrinker, step)) {
+        return;
+    }
+    for bit in (0..=whole.ilog2()).rev() {
+        if 1 << bit <= nearest(shrinker) {
+            advance(shrinker, 1 << bit);
+        }
+    }
+}
+
+/// For a failure that needs special values, such as a certain remainder or last digit.
+pub fn try_small_values(shrinker: &mut Shrinker) {
+    let mut cells = cells_of(shrinker, free_vars(shrinker));
+    cells.retain(|&cell| shrinker.cells.values[cell].abs_diff(simplest_in(shrinker, cell)) > 4);
+    if cells.len() > MAX_IN_PAIRS {
+        return;
+    }
+    for &cell in &cells {
+        let simplest = simplest_in(shrinker, cell);
+        let offset = shrinker.cells.values[cell].saturating_sub(simplest);
+        let small = (4..).take(SMALL_VALUES / cells.len()).map(|small| small * offset.signum());
+        let last_digits = (1..).map_while(|digits| 10i128.checked_pow(digits));
+        let last_digits =
+            last_digits.take_while(|&unit| offset / unit != 0).map(|unit| offset % unit);
+        let mut offsets = small.chain(last_digits).chain([offset / 10, offset / 3]);
+        offsets.any(|offset| change(shrinker, &[(cell, simplest.saturating_add(offset))]));
+    }
+}
+
+/// For values that are tied: by a difference, by a sum, or by having to differ.
+pub fn simplify_pairs(shrinker: &mut Shrinker) {
+    let cells = cells_of(shrinker, free_vars(shrinker));
+    if cells.len() > MAX_IN_PAIRS {
+        return;
+    }
+    for (at, &first) in cells.iter().enumerate() {
+        for &second in &cells[at + 1..] {
+            lower(shrinker, &[first, second]);
+            let is_alike = shrinker.cells.vars[first] == shrinker.cells.vars[second];
+            if is_alike {
+                transfer(shrinker, first, second);
+            }
+            if is_alike || second == first + 1 {
+                change(
+                    shrinker,
+                    &[
+                        (first, shrinker.cells.values[second]),
+                        (second, shrinker.cells.values[first]),
+                    ],
+                );
             }
         }
     }
+}
 
-    /// Keeps only the order of the values.
-    fn compress(&mut self, vars: Vars) {
-        let Some(first) = members(vars).map(|var| self.simplest_of(var)).max() else {
-            return;
-        };
-        self.offer(|_, cells| {
-            let mut ranked = cells.clone();
-            ranked.rank(0, vars, first);
-            Some(ranked)
-        });
-    }
-
-    /// Moves the cells together, by the same amount, as far toward the simplest as still fails.
-    fn lower(&mut self, cells: &[usize]) {
-        let distance = |shrinker: &Self, cell: usize| {
-            shrinker.cells.values[cell].abs_diff(shrinker.simplest(cell))
-        };
-        let nearest =
-            |shrinker: &Self| cells.iter().map(|&cell| distance(shrinker, cell)).min().unwrap_or(0);
-        let advance = |shrinker: &mut Self, step: u128| {
-            let moved = |&cell: &usize| match shrinker.cells.values[cell] {
-                value if value < shrinker.simplest(cell) => {
-                    (cell, value.saturating_add_unsigned(step))
-                }
-                value => (cell, value.saturating_sub_unsigned(step)),
-            };
-            let changes: Vec<_> = cells.iter().map(moved).collect();
-            shrinker.change(changes)
-        };
-        let whole = nearest(self);
-        // Most values do not matter, or matter only by being above some small one.
-        if whole == 0 || (0..whole.min(4)).any(|left| advance(self, whole - left)) {
-            return;
-        }
-        if let [cell] = *cells {
-            let (value, set) =
-                (self.cells.values[cell], &self.model.variables[self.cells.vars[cell]].set);
-            if let Some(set) = set {
-                set.values.iter().any(|&member| self.change([(cell, member)]));
-                return;
-            }
-            if value < 0 {
-                self.change([(cell, -value)]);
-            }
-        }
-        // A value that cannot move by a little is taken to be where it must be.
-        if ![1, 2, whole / 2].into_iter().any(|step| step <= whole && advance(self, step)) {
-            return;
-        }
-        for bit in (0..=whole.ilog2()).rev() {
-            if 1 << bit <= nearest(self) {
-                advance(self, 1 << bit);
-            }
-        }
-    }
-
-    /// For values that fail only here and there, as by their remainder or their digits.
-    pub(super) fn try_small_values(&mut self) {
-        let mut cells = self.cells_of(self.free_vars());
-        cells.retain(|&cell| self.cells.values[cell].abs_diff(self.simplest(cell)) > 4);
-        if cells.len() > MAX_IN_PAIRS {
-            return;
-        }
-        for &cell in &cells {
-            let simplest = self.simplest(cell);
-            let offset = self.cells.values[cell].saturating_sub(simplest);
-            let small = (4..).take(SMALL_VALUES / cells.len()).map(|small| small * offset.signum());
-            let last_digits = (1..).map_while(|digits| 10i128.checked_pow(digits));
-            let last_digits =
-                last_digits.take_while(|&unit| offset / unit != 0).map(|unit| offset % unit);
-            let mut offsets = small.chain(last_digits).chain([offset / 10, offset / 3]);
-            offsets.any(|offset| self.change([(cell, simplest.saturating_add(offset))]));
-        }
-    }
-
-    /// For values that are tied: by a difference, by a sum, or by having to differ.
-    pub(super) fn simplify_pairs(&mut self) {
-        let cells = self.cells_of(self.free_vars());
-        if cells.len() > MAX_IN_PAIRS {
-            return;
-        }
-        for (at, &first) in cells.iter().enumerate() {
-            for &second in &cells[at + 1..] {
-                self.lower(&[first, second]);
-                let is_alike = self.cells.vars[first] == self.cells.vars[second];
-                if is_alike {
-                    self.transfer(first, second);
-                }
-                if is_alike || second == first + 1 {
-                    self.change([
-                        (first, self.cells.values[second]),
-                        (second, self.cells.values[first]),
-                    ]);
-                }
-            }
-        }
-    }
-
-    /// Simplifies one cell as far as another can make up for it, which keeps their sum.
-    fn transfer(&mut self, from: usize, into: usize) {
-        let (given, taken) = (self.cells.values[from], self.cells.values[into]);
-        let sum = given.saturating_add(taken);
-        let range = self.ranges[self.cells.vars[into]];
-        let filled = range.nearest(sum.saturating_sub(self.simplest(from)));
-        self.change([(from, sum.saturating_sub(filled)), (into, filled)]);
-    }
+/// Simplifies one cell and changes another by the opposite amount, which keeps their sum.
+fn transfer(shrinker: &mut Shrinker, from: usize, into: usize) {
+    let (given, taken) = (shrinker.cells.values[from], shrinker.cells.values[into]);
+    let sum = given.saturating_add(taken);
+    let range = shrinker.ranges[shrinker.cells.vars[into]];
+    let filled = range.nearest(sum.saturating_sub(simplest_in(shrinker, from)));
+    change(shrinker, &[(from, sum.saturating_sub(filled)), (into, filled)]);
 }

@@ -4,12 +4,10 @@
 use std::ops::RangeInclusive;
 
 use super::lexer::{Token, TokenKind};
-use super::{
-    Constraint, ConstraintKind, Extent, Item, Name, Statement, Term, TermKind, parse_term,
-};
-use crate::spec::error::{Diagnostic, Span};
+use super::terms::parse_term;
+use super::tree::{Constraint, ConstraintKind, Extent, Item, Name, Statement, Term, TermKind};
+use crate::spec::error::{Diagnostic, Origin, Span};
 use crate::spec::expr::Op;
-use crate::spec::model::Origin;
 
 const ACROSS: &str =
     "dots stand between a first and a last element, as in `a_1 ... a_n`; or write `a[n]`";
@@ -19,18 +17,19 @@ const ALONG: &str = "dots run through a whole list, as in `a_1 < ... < a_n`, wit
 
 /// Replaces the run of elements that ends `items`, and the `last` that follows the dots, by an array.
 pub fn across(items: &mut Vec<Item>, last: Option<Item>, dots: Span) -> Result<(), Diagnostic> {
-    let (array, last) = last.as_ref().and_then(split).ok_or_else(|| dots.error(ACROSS))?;
+    let Element { list: array, subscript: last } =
+        last.as_ref().and_then(split).ok_or_else(|| dots.error(ACROSS))?;
     let mut first = None;
     while let Some(earlier) =
-        items.last().and_then(split).filter(|(name, _)| name.text == array.text)
+        items.last().and_then(split).filter(|earlier| earlier.list.text == array.text)
     {
-        if first.is_some_and(|(_, later): (Name, String)| !follows(&earlier.1, &later)) {
+        if first.is_some_and(|later: Element| !follows(&earlier.subscript, &later.subscript)) {
             return Err(dots.error(STEP));
         }
         first = Some(earlier);
         items.pop();
     }
-    let (array, first) = first.ok_or_else(|| dots.error(ACROSS))?;
+    let Element { list: array, subscript: first } = first.ok_or_else(|| dots.error(ACROSS))?;
     // In `A_{2,K_2}` the row's number is not part of the size's name.
     let last = match last.split_once('_') {
         Some((size, rest)) => size.to_owned() + rest.trim_start_matches(char::is_alphanumeric),
@@ -53,13 +52,14 @@ pub fn down(
         _ => None,
     };
     let last = last.as_ref().and_then(names).ok_or_else(|| dots.error(DOWN))?;
-    let is_alike = |line: &Vec<(Name, String)>| {
-        line.iter().map(|own| &own.0.text).eq(last.iter().map(|own| &own.0.text))
+    let is_alike = |line: &Vec<Element>| {
+        line.iter().map(|own| &own.list.text).eq(last.iter().map(|own| &own.list.text))
     };
     let mut first = None;
     while let Some(line) = statements.last().and_then(names).filter(is_alike) {
-        let skips =
-            |(_, later): (Statement, Vec<(Name, String)>)| !follows(&line[0].1, &later[0].1);
+        let skips = |(_, later): (Statement, Vec<Element>)| {
+            !follows(&line[0].subscript, &later[0].subscript)
+        };
         if first.is_some_and(skips) {
             return Err(dots.error(STEP));
         }
@@ -68,10 +68,10 @@ pub fn down(
     let Some((Statement::Line(mut forms, span), first)) = first else {
         return Err(dots.error(DOWN));
     };
-    let rows = extent(&first[0].1, &last[0].1, dots)?;
-    for (item, (bare, _)) in forms[0].iter_mut().zip(first) {
+    let rows = extent(&first[0].subscript, &last[0].subscript, dots)?;
+    for (item, element) in forms[0].iter_mut().zip(first) {
         if let Item::Value(name, _) = item {
-            *name = bare;
+            *name = element.list;
         }
     }
     statements.push(match (&mut forms[0][..], rows) {
@@ -160,13 +160,19 @@ fn run_around(tokens: &[Token], dots: usize) -> Option<(String, RangeInclusive<u
     is_whole.then(|| (list.to_owned(), first..=last))
 }
 
-/// A name without its last subscript, and that subscript: `A_1,W` gives `A_1` and `W`.
-fn split(item: &Item) -> Option<(Name, String)> {
+/// A name, split before its last subscript: `A_1,W` is the element `W` of the list `A_1`.
+struct Element {
+    list: Name,
+    subscript: String,
+}
+
+fn split(item: &Item) -> Option<Element> {
     let Item::Value(name, _) = item else {
         return None;
     };
     let (text, subscript) = name.text.rsplit_once(',').or(name.text.split_once('_'))?;
-    Some((Name { text: text.to_owned(), span: name.span }, subscript.to_owned()))
+    let list = Name { text: text.to_owned(), span: name.span };
+    Some(Element { list, subscript: subscript.to_owned() })
 }
 
 /// A list that starts at 2, as parents in a tree do, gets the index `i` that its constraints use.

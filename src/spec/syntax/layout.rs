@@ -4,17 +4,18 @@ use std::iter::Peekable;
 use std::vec::IntoIter;
 
 use super::lexer::TokenKind;
-use super::terms::Parser;
-use super::{Extent, Item, Statement, Term, ellipsis};
+use super::line::Line;
+use super::tree::{Extent, Item, Statement, Term};
+use super::{ellipsis, terms};
 use crate::spec::error::Diagnostic;
 use crate::spec::expr::Op;
 
 const MAX_DEPTH: usize = 16;
 const MAX_FORMS: usize = 64;
 
-type Lines<'a> = Peekable<IntoIter<Parser<'a>>>;
+type Lines<'a> = Peekable<IntoIter<Line<'a>>>;
 
-pub fn parse(lines: Vec<Parser>) -> Result<Vec<Statement>, Diagnostic> {
+pub fn parse(lines: Vec<Line>) -> Result<Vec<Statement>, Diagnostic> {
     let mut lines = lines.into_iter().peekable();
     let statements = block(&mut lines, 0)?;
     match lines.next() {
@@ -24,7 +25,7 @@ pub fn parse(lines: Vec<Parser>) -> Result<Vec<Statement>, Diagnostic> {
 }
 
 fn block(lines: &mut Lines, depth: usize) -> Result<Vec<Statement>, Diagnostic> {
-    let indent = lines.peek().map_or(0, Parser::indent);
+    let indent = lines.peek().map_or(0, Line::indent);
     let mut statements = Vec::new();
     while let Some(mut line) = lines.next_if(|line| line.indent() >= indent) {
         if line.indent() > indent {
@@ -43,7 +44,7 @@ fn block(lines: &mut Lines, depth: usize) -> Result<Vec<Statement>, Diagnostic> 
     Ok(statements)
 }
 
-fn statement(line: &mut Parser, lines: &mut Lines, depth: usize) -> Result<Statement, Diagnostic> {
+fn statement(line: &mut Line, lines: &mut Lines, depth: usize) -> Result<Statement, Diagnostic> {
     let span = line.span();
     if !line.eat("repeat") {
         let mut forms = vec![form(line)?];
@@ -70,7 +71,7 @@ fn statement(line: &mut Parser, lines: &mut Lines, depth: usize) -> Result<State
     Ok(Statement::Repeat(extent, body))
 }
 
-fn form(line: &mut Parser) -> Result<Vec<Item>, Diagnostic> {
+fn form(line: &mut Line) -> Result<Vec<Item>, Diagnostic> {
     let mut items = vec![item(line)?];
     while !line.is_done() && !line.at("|") {
         let span = line.span();
@@ -90,7 +91,7 @@ fn form(line: &mut Parser) -> Result<Vec<Item>, Diagnostic> {
     Ok(items)
 }
 
-fn item(line: &mut Parser) -> Result<Item, Diagnostic> {
+fn item(line: &mut Line) -> Result<Item, Diagnostic> {
     if let Some(name) = line.name() {
         let mut extents = Vec::new();
         while line.eat("[") {
@@ -123,17 +124,17 @@ fn item(line: &mut Parser) -> Result<Item, Diagnostic> {
     Err(span.error(problem))
 }
 
-fn extent(line: &mut Parser) -> Result<Extent, Diagnostic> {
+fn extent(line: &mut Line) -> Result<Extent, Diagnostic> {
     let Some(index) = line.name_before("in") else {
-        return Ok(Extent::Count(line.sum()?));
+        return Ok(Extent::Count(terms::sum(line)?));
     };
-    let first = line.sum()?;
+    let first = terms::sum(line)?;
     let last = if line.eat("..") {
-        let end = line.sum()?;
+        let end = terms::sum(line)?;
         Term::binary(Op::Sub, end, Term::integer(1, index.span))
     } else {
         line.expect("..=")?;
-        line.sum()?
+        terms::sum(line)?
     };
     Ok(Extent::Indexed { index, first, last })
 }

@@ -70,12 +70,16 @@ impl Token<'_> {
     }
 }
 
+/// The part of a spec that a line is in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Section {
+    Layout,
+    Constraints,
+}
+
 /// In a constraint, though not in the layout, `200 000` and `200,000` are one number.
-pub fn tokens(
-    line: &str,
-    number: usize,
-    is_constraint: bool,
-) -> Result<Vec<Token<'_>>, Diagnostic> {
+pub fn tokens(line: &str, number: usize, section: Section) -> Result<Vec<Token<'_>>, Diagnostic> {
+    let is_constraint = section == Section::Constraints;
     let mut tokens: Vec<Token> = Vec::new();
     let mut rest = line;
     let mut open_lists = 0;

@@ -3,6 +3,7 @@
 mod errors;
 mod generating;
 mod reading;
+mod shapes;
 mod shrinking;
 
 use super::{InputRequest, Scale, ShrinkOutcome, Spec};

@@ -1,8 +1,8 @@
 //! Interval arithmetic: what an operation can give, and what its operands must then be.
 
-use crate::spec::expr::Op;
+use super::expr::Op;
 
-/// Stands for no bound. Its negation does at the other end.
+/// Stands for no upper bound, and its negation for no lower bound.
 pub const INFINITY: i128 = i128::MAX;
 
 /// The integers from `low` to `high`, both included.
@@ -31,6 +31,11 @@ impl Range {
 
     pub fn at_most(high: i128) -> Self {
         Self::new(-INFINITY, high)
+    }
+
+    /// The indices of a list.
+    pub fn positions(list: &[i128]) -> Self {
+        Self::new(0, list.len() as i128 - 1)
     }
 
     pub fn is_empty(self) -> bool {

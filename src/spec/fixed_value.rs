@@ -1,23 +1,23 @@
 //! `--set NAME=VALUE`: a range that one variable must stay in.
 
-use crate::spec::compile::constant;
-use crate::spec::error::Diagnostic;
-use crate::spec::expr::Var;
-use crate::spec::model::{Model, Role, Variable};
-use crate::spec::solve::Range;
-use crate::spec::syntax::parse_term;
-use crate::spec::write::show;
+use super::compile::constant;
+use super::error::Diagnostic;
+use super::model::{Model, Role, Variable};
+use super::range::Range;
+use super::syntax::parse_term;
+use super::var_set::Var;
+use super::write::show;
 
 /// Fixes a value, or every element of a list, to a number or a range.
 #[derive(Clone, Debug)]
 pub struct FixedValue {
-    pub(in crate::spec) var: Var,
-    pub(in crate::spec) range: Range,
+    pub(super) var: Var,
+    pub(super) range: Range,
     pub(super) text: String,
 }
 
 impl FixedValue {
-    pub(in crate::spec) fn parse(model: &Model, text: &str) -> Result<Self, Diagnostic> {
+    pub(super) fn parse(model: &Model, text: &str) -> Result<Self, Diagnostic> {
         let error = |problem: String| Diagnostic::without_span(format!("--set {text}: {problem}"));
         let (name, value) = text
             .split_once('=')
@@ -42,10 +42,12 @@ impl FixedValue {
         let variable = &model.variables[var];
         let (low, high) =
             value.split_once("..=").or(value.split_once("..")).unwrap_or((value, value));
-        let range =
-            Range::new(end(variable, low).map_err(error)?, end(variable, high).map_err(error)?);
+        let range = Range::new(
+            parse_bound(variable, low).map_err(error)?,
+            parse_bound(variable, high).map_err(error)?,
+        );
         if range.is_empty() {
-            return Err(error("the range runs backwards".into()));
+            return Err(error("the range is empty; write the smaller value first".into()));
         }
         if range.intersect(variable.range).is_empty() {
             let (low, high) =
@@ -59,7 +61,7 @@ impl FixedValue {
     }
 }
 
-fn end(variable: &Variable, text: &str) -> Result<i128, String> {
+fn parse_bound(variable: &Variable, text: &str) -> Result<i128, String> {
     if variable.role == Role::Letter {
         return match text.trim().as_bytes() {
             &[letter] => Ok(letter.into()),

@@ -4,23 +4,22 @@
 //! is how `1 <= l < r <= n` on a later line keeps `n` from being 1. Ranges never lose a legal
 //! value, but they can keep an illegal one, so a choice may still lead to a dead end.
 
-mod range;
-
-pub use range::{INFINITY, Range};
-
-use super::expr::{Expr, Op, Var, Vars};
+use super::error::Diagnostic;
+use super::expr::{Expr, Op};
 use super::model::{Model, Rule, RuleKind};
+use super::range::{self, Range};
+use super::var_set::{Var, VarSet};
 
-/// Rules such as `a < b` with `b < a` would otherwise creep across a range one value at a time.
+/// Rules such as `a < b` with `b < a` would otherwise narrow a huge range one value at a time.
 const MAX_ROUNDS: usize = 40;
 /// How many parts of a range are tried in the search for a legal value.
 const MAX_PROBES: u32 = 300;
 
-/// The rules that can still rule something out.
+/// The rules that can still exclude a value.
 #[derive(Default)]
 pub struct ActiveRules<'a> {
     rules: Vec<&'a Rule>,
-    pub vars: Vars,
+    pub vars: VarSet,
 }
 
 impl<'a> ActiveRules<'a> {
@@ -30,7 +29,7 @@ impl<'a> ActiveRules<'a> {
 
     fn of(rules: impl Iterator<Item = &'a Rule>) -> Self {
         let rules: Vec<_> = rules.collect();
-        Self { vars: rules.iter().fold(0, |vars, rule| vars | rule.vars), rules }
+        Self { vars: rules.iter().map(|rule| rule.vars).collect(), rules }
     }
 
     pub fn filter(&self, keep: impl Fn(&Rule) -> bool) -> Self {
@@ -47,10 +46,10 @@ pub struct Solver<'a> {
     ranges: Vec<Range>,
     /// What each narrowing replaced, so that it can be undone.
     trail: Vec<(Var, Range)>,
-    narrowed: Vars,
+    narrowed: VarSet,
     assumed: Vec<Expr>,
     /// The rule behind the latest contradiction.
-    pub conflict: Option<&'a Rule>,
+    conflict: Option<&'a Rule>,
     /// How many times a rule has been applied: a clock that is the same on every machine.
     pub steps: u64,
 }
@@ -62,7 +61,7 @@ impl<'a> Solver<'a> {
             model,
             ranges,
             trail: Vec::new(),
-            narrowed: 0,
+            narrowed: VarSet::EMPTY,
             assumed: Vec::new(),
             conflict: None,
             steps: 0,
@@ -74,7 +73,7 @@ impl<'a> Solver<'a> {
         self.ranges[var]
     }
 
-    /// Replaces a range, and draws no conclusions.
+    /// Replaces a range, and applies no rule.
     #[inline]
     pub fn set(&mut self, var: Var, range: Range) {
         self.trail.push((var, std::mem::replace(&mut self.ranges[var], range)));
@@ -122,7 +121,27 @@ impl<'a> Solver<'a> {
         Some(within(&set.values, self.ranges[var]))
     }
 
-    /// Whether the rule is out of play, or true for any values that are left.
+    /// The error for the latest contradiction, which points at the rule that found it.
+    pub fn contradiction(&self, what: &str) -> Diagnostic {
+        match self.conflict {
+            Some(Rule { origin, kind: RuleKind::Implied, .. }) => {
+                origin.span.error(format!("{what}: the constraints leave no room for this"))
+            }
+            Some(Rule { origin, .. }) => origin.span.error(format!(
+                "{what}: `{}` cannot hold together with the other constraints",
+                origin.text
+            )),
+            None => Diagnostic::without_span(what),
+        }
+    }
+
+    /// The only value that is left to a variable.
+    #[inline]
+    pub fn value(&self, var: Var) -> i128 {
+        self.ranges[var].low
+    }
+
+    /// Whether the rule does not apply, or is true for all the values that are left.
     pub fn is_settled(&self, rule: &Rule) -> bool {
         self.range(&rule.holds) == Range::TRUE
             || rule.guards.iter().any(|guard| self.range(guard) == Range::FALSE)
@@ -132,16 +151,16 @@ impl<'a> Solver<'a> {
     #[inline]
     pub fn restrict(&mut self, var: Var, range: Range, active: &ActiveRules<'a>) -> bool {
         let mark = self.mark();
-        self.narrowed = 0;
+        self.narrowed = VarSet::EMPTY;
         let consistent = self.narrow_var(var, range)
-            && (self.narrowed & active.vars == 0 || self.propagate(self.narrowed, active));
+            && (!self.narrowed.overlaps(active.vars) || self.propagate(self.narrowed, active));
         if !consistent {
             self.undo(mark);
         }
         consistent
     }
 
-    /// Takes a guard as true for good, without applying any rule.
+    /// Takes a guard as true from now on, without applying any rule.
     pub fn assume(&mut self, guard: &Expr) -> bool {
         self.assumed.push(guard.clone());
         self.narrow(guard, Range::TRUE)
@@ -207,11 +226,11 @@ impl<'a> Solver<'a> {
     }
 
     /// Applies the rules that mention a `changed` variable, until nothing more changes.
-    pub fn propagate(&mut self, mut changed: Vars, active: &ActiveRules<'a>) -> bool {
+    pub fn propagate(&mut self, mut changed: VarSet, active: &ActiveRules<'a>) -> bool {
         for _ in 0..MAX_ROUNDS {
-            self.narrowed = 0;
+            self.narrowed = VarSet::EMPTY;
             for &rule in &active.rules {
-                if (rule.vars & changed != 0 || rule.vars == 0) && !self.apply(rule) {
+                if (rule.vars.overlaps(changed) || rule.vars.is_empty()) && !self.apply(rule) {
                     if self.conflict.is_none() || rule.kind != RuleKind::Implied {
                         self.conflict = Some(rule);
                     }
@@ -219,7 +238,7 @@ impl<'a> Solver<'a> {
                 }
             }
             changed = self.narrowed;
-            if changed == 0 {
+            if changed.is_empty() {
                 break;
             }
         }
@@ -272,7 +291,7 @@ impl<'a> Solver<'a> {
             return false;
         }
         self.set(var, range);
-        self.narrowed |= 1 << var;
+        self.narrowed.insert(var);
         true
     }
 }

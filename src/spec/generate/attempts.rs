@@ -1,0 +1,106 @@
+//! Makes attempts at an input until one is valid, and scales a largest input down.
+
+use super::generator::{Draft, Generator};
+use super::picker::{Abort, Picker};
+use super::request::{GeneratedInput, InputRequest, Scale};
+use super::rng::Rng;
+use super::sizes::{self, Cap, FULL_SIZE_RETRIES};
+use super::strategy::Strategy;
+use crate::spec::error::Diagnostic;
+use crate::spec::model::{Model, Role};
+use crate::spec::range::Range;
+use crate::spec::read;
+use crate::spec::var_set::Var;
+
+const MIN_ATTEMPTS: u32 = 6;
+const MAX_ATTEMPTS: u32 = 400;
+/// After this many solver steps and values, only `MIN_ATTEMPTS` are made.
+const MAX_EFFORT: u64 = 300_000;
+
+/// The attempt that succeeded.
+struct ValidInput {
+    draft: Draft,
+    /// How many times as large the first attempt would have been, if later ones lowered the sizes.
+    shortfall: f64,
+}
+
+pub fn generate(model: &Model, request: &InputRequest) -> Result<GeneratedInput, Diagnostic> {
+    let full = first_valid(model, request, &[])?;
+    let Scale::Largest { halvings } = request.scale else {
+        return Ok(GeneratedInput::new(full.draft.text, full.draft.values as u128));
+    };
+    let by_value = model.sizes.iter().all(|size| model.variables[size].range.is_point());
+    let ValidInput { draft, shortfall } = match halvings {
+        0 => full,
+        _ if by_value => first_valid(model, request, &value_caps(model, halvings))?,
+        _ => first_valid(model, request, &sizes::caps(model, &full.draft.largest, halvings))?,
+    };
+    let largest_value =
+        || read::cells(model, &draft.text)?.iter().map(|value| value.unsigned_abs()).max();
+    let size = if by_value { largest_value() } else { None }.unwrap_or(draft.values as u128);
+    let intended_size = size + (size as f64 * (shortfall - 1.0)) as u128;
+    Ok(GeneratedInput { text: draft.text, size, intended_size })
+}
+
+/// Where every input has the same length, the single values are halved instead.
+fn value_caps(model: &Model, halvings: u32) -> Vec<Cap> {
+    let halved = |value: i128| value >> halvings.min(127);
+    let cap = |var: Var| {
+        let Range { low, high } = model.variables[var].range;
+        Cap { var, range: Range::new(halved(low).min(low.max(0)), halved(high)) }
+    };
+    let singles =
+        model.select(|variable| variable.role == Role::Number && variable.scope.is_empty());
+    (singles - model.sizes).iter().map(cap).collect()
+}
+
+fn first_valid(
+    model: &Model,
+    request: &InputRequest,
+    caps: &[Cap],
+) -> Result<ValidInput, Diagnostic> {
+    let named = request.shape.filter(|shape| !shape.is_random());
+    let what = match named {
+        Some(shape) => format!("found no input of the shape `{}`", shape.name()),
+        None => {
+            "found no input that satisfies this spec (if there are some, a `gen.*` can build them)"
+                .into()
+        }
+    };
+    // A named shape must keep its values and its sizes.
+    let attempts = if named.is_some() && request.scale.is_largest() {
+        FULL_SIZE_RETRIES + 1
+    } else {
+        MAX_ATTEMPTS
+    };
+    let mut seeds = Rng::new(request.seed);
+    let (mut effort, mut error, mut first_volume) = (0, None, None);
+    for attempt in 0..attempts {
+        let picker = Picker::new(model, Strategy::new(request, attempt), Rng::new(seeds.next()));
+        let mut generator = Generator::new(picker);
+        let outcome = generator.run(request.fixed, caps);
+        effort += generator.effort();
+        let volume = generator.volume().max(1) as f64;
+        let first_volume = *first_volume.get_or_insert(volume);
+        error = Some(match outcome {
+            Ok(()) => {
+                let draft = generator.finish();
+                let Err(violation) = read::validate(model, &draft.text) else {
+                    let shortfall =
+                        if attempt > FULL_SIZE_RETRIES { first_volume / volume } else { 1.0 };
+                    return Ok(ValidInput { draft, shortfall });
+                };
+                violation.span.error(format!("{what}: {}", violation.message))
+            }
+            Err(Abort::Fatal(error)) => return Err(*error),
+            Err(Abort::Unmet(origin)) => {
+                origin.span.error(format!("{what}: `{}` could not be met", origin.text))
+            }
+            Err(Abort::DeadEnd) => generator.contradiction(&what),
+        });
+        if attempt >= MIN_ATTEMPTS && effort > MAX_EFFORT {
+            break;
+        }
+    }
+    Err(error.unwrap_or_else(|| Diagnostic::without_span(what)))
+}

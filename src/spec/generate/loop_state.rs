@@ -1,0 +1,183 @@
+//! What one run of a loop prepares before its first repetition, and remembers between repetitions.
+
+use std::collections::HashSet;
+
+use super::pattern::ListPosition;
+use super::picker::{Abort, Picker};
+use super::plans;
+use super::totals::RunningTotals;
+use crate::spec::expr::Expr;
+use crate::spec::model::{Forms, Loop, LoopId, Node, Role, RuleKind, Structure, StructureKind};
+use crate::spec::range::Range;
+use crate::spec::solver::ActiveRules;
+use crate::spec::var_set::{Var, VarSet};
+
+pub struct LoopState<'a> {
+    pub list: &'a Loop,
+    pub totals: RunningTotals<'a>,
+    /// The rules that the values around the loop have not settled.
+    active: ActiveRules<'a>,
+    /// The same, without the rules that tie a total's part to its term. These are enough for a
+    /// repetition in which no part was narrowed.
+    pub untied: ActiveRules<'a>,
+    unplanned: Vec<UnplannedDistinct<'a>>,
+    kept_vars: Vec<Var>,
+}
+
+/// A `distinct` that no plan ensures, so each repetition is checked against the earlier ones.
+struct UnplannedDistinct<'a> {
+    structure: &'a Structure,
+    seen: HashSet<Vec<i128>>,
+}
+
+impl<'a> LoopState<'a> {
+    pub fn new(
+        picker: &mut Picker<'a>,
+        id: LoopId,
+        length: usize,
+        outer: &ActiveRules<'a>,
+        kept: &mut [Vec<i128>],
+    ) -> Result<Self, Abort<'a>> {
+        let model = picker.model;
+        let list = &model.loops[id];
+        let mut kept_vars = Vec::new();
+        for var in model.directly_in(id) {
+            reset_source(picker, var);
+            if model.variables[var].kept {
+                kept[var].clear();
+                kept_vars.push(var);
+            }
+        }
+        let (mut active, mut untied, mut unplanned) = Default::default();
+        if length > 0 {
+            active = unsettled_rules(picker, id, outer);
+            untied = without_ties(picker, list, &active);
+            let distincts = plans::plan(picker, list, length, &untied)?.into_iter();
+            unplanned = distincts
+                .map(|structure| UnplannedDistinct { structure, seen: HashSet::new() })
+                .collect();
+        }
+        let totals = RunningTotals::new(picker, list, length);
+        Ok(Self { list, totals, active, untied, unplanned, kept_vars })
+    }
+
+    /// Whether the values of a repetition are needed after it.
+    pub fn remembers_values(&self) -> bool {
+        !self.unplanned.is_empty() || !self.kept_vars.is_empty()
+    }
+
+    /// Sets the paired values and the index, and narrows the parts of the totals. Returns the rules
+    /// that the repetition must follow.
+    #[inline]
+    pub fn begin_repetition(
+        &self,
+        picker: &mut Picker<'a>,
+        position: ListPosition,
+        kept: &[Vec<i128>],
+    ) -> Result<&ActiveRules<'a>, Abort<'a>> {
+        for var in self.list.paired.iter() {
+            picker.require(var, Range::point(kept[var][position.at]), &self.active)?;
+        }
+        if let Some(index) = &self.list.index {
+            let value = picker.solver.range(&index.first).low + position.at as i128;
+            picker.require(index.var, Range::point(value), &self.active)?;
+        }
+        let is_tied = !self.list.totals.is_empty()
+            && self.totals.narrow_parts(picker, position, &self.active)?;
+        Ok(if is_tied { &self.active } else { &self.untied })
+    }
+
+    /// Records the values that the repetition chose. Fails if they repeat earlier ones that must differ.
+    #[inline]
+    pub fn end_repetition(
+        &mut self,
+        picker: &mut Picker<'a>,
+        kept: &mut [Vec<i128>],
+    ) -> Result<(), Abort<'a>> {
+        let model = picker.model;
+        let value = |var: Var| picker.solver.value(var);
+        for UnplannedDistinct { structure, seen } in &mut self.unplanned {
+            if model.is_present(structure, value)
+                && !seen.insert(model.distinct_key(structure, value, kept))
+            {
+                return Err(Abort::Unmet(&structure.origin));
+            }
+        }
+        for structure in &self.list.structures {
+            if let StructureKind::Ascending(gap) = structure.kind
+                && model.is_present(structure, value)
+            {
+                let var = structure.vars[0];
+                let gap = if self.list.is_distinct(var) { 1 } else { gap };
+                picker.sources[var].floor = Some(value(var) + gap);
+            }
+        }
+        self.totals.add_solved(&picker.solver);
+        for &var in &self.kept_vars {
+            kept[var].push(value(var));
+        }
+        Ok(())
+    }
+}
+
+/// Forgets the last run of a variable's loop. An inner list sometimes gets a new pattern too.
+fn reset_source(picker: &mut Picker, var: Var) {
+    let (variable, source) = (&picker.model.variables[var], &mut picker.sources[var]);
+    let may_vary =
+        !picker.strategy.has_shape() && variable.scope.len() > 1 && variable.role != Role::Choice;
+    if may_vary && picker.rng.one_in(4) {
+        source.pattern = picker.strategy.random_pattern(&mut picker.rng);
+    }
+    source.plan.clear();
+    source.floor = None;
+}
+
+fn unsettled_rules<'a>(
+    picker: &mut Picker<'a>,
+    id: LoopId,
+    outer: &ActiveRules<'a>,
+) -> ActiveRules<'a> {
+    let list = &picker.model.loops[id];
+    let active =
+        outer.filter(|rule| rule.vars.overlaps(list.inside) && rule.kind != RuleKind::Overall(id));
+    for node in &list.body {
+        if let Node::Line { choice: Some(choice), .. } = node {
+            narrow_forms(picker, *choice, &active);
+        }
+    }
+    active.filter(|rule| !picker.solver.is_settled(rule))
+}
+
+fn without_ties<'a>(picker: &Picker, list: &Loop, active: &ActiveRules<'a>) -> ActiveRules<'a> {
+    let mut parts = VarSet::EMPTY;
+    for total in &list.totals {
+        if total.term != Expr::Var(total.part)
+            && picker.solver.range(&total.term) == picker.solver.get(total.part)
+        {
+            parts.insert(total.part);
+        }
+    }
+    active.filter(|rule| !rule.vars.overlaps(parts))
+}
+
+/// Narrows the values of a line's forms once for the whole loop, instead of once for each line.
+fn narrow_forms<'a>(picker: &mut Picker<'a>, choice: Var, active: &ActiveRules<'a>) {
+    let (model, solver) = (picker.model, &mut picker.solver);
+    let mut reach: Vec<Option<Range>> = vec![None; model.variables.len()];
+    for form in 0..=solver.get(choice).high {
+        let mark = solver.mark();
+        if solver.restrict(choice, Range::point(form), active) {
+            let in_form = |forms: Forms| forms.choice == choice && forms.contains(form);
+            for var in model.select(|variable| variable.forms.is_some_and(in_form)).iter() {
+                let range = solver.get(var);
+                reach[var] = Some(reach[var].map_or(range, |reach| reach.join(range)));
+            }
+        }
+        solver.undo(mark);
+    }
+    for (var, range) in reach.into_iter().enumerate() {
+        if let Some(range) = range {
+            solver.set(var, range);
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Picks the value of one variable: from its plan or its pattern, within what the solver allows.
+
+use super::pattern::{ListPosition, Pattern};
+use super::rng::Rng;
+use super::strategy::Strategy;
+use crate::spec::error::{Diagnostic, Origin};
+use crate::spec::model::Model;
+use crate::spec::range::Range;
+use crate::spec::solver::{ActiveRules, Solver};
+use crate::spec::var_set::Var;
+
+/// Why an attempt stopped.
+pub enum Abort<'a> {
+    /// The solver found a contradiction.
+    DeadEnd,
+    /// A structure could not be built.
+    Unmet(&'a Origin),
+    /// Every other attempt would fail in the same way.
+    Fatal(Box<Diagnostic>),
+}
+
+/// Where one variable's values come from.
+pub struct ValueSource {
+    pub pattern: Pattern,
+    /// Its values for the current run of its loop, if they were chosen in advance.
+    pub plan: Vec<i128>,
+    /// Whether a planned value must be used exactly. If not, a value near it may be used.
+    pub is_binding: bool,
+    /// The least value that keeps a sorted list sorted.
+    pub floor: Option<i128>,
+}
+
+/// Everything that a choice depends on, during one attempt.
+pub struct Picker<'a> {
+    pub model: &'a Model,
+    pub strategy: Strategy,
+    pub rng: Rng,
+    pub solver: Solver<'a>,
+    pub sources: Vec<ValueSource>,
+    /// How many times the current repetition has started again.
+    pub retries: usize,
+}
+
+impl<'a> Picker<'a> {
+    pub fn new(model: &'a Model, strategy: Strategy, mut rng: Rng) -> Self {
+        let source =
+            |pattern| ValueSource { pattern, plan: Vec::new(), is_binding: false, floor: None };
+        let sources = strategy.patterns(model, &mut rng).into_iter().map(source).collect();
+        Self { model, strategy, rng, solver: Solver::new(model), sources, retries: 0 }
+    }
+
+    /// Gives a variable its value, in the solver too.
+    pub fn pick(
+        &mut self,
+        var: Var,
+        position: ListPosition,
+        active: &ActiveRules<'a>,
+    ) -> Result<i128, Abort<'a>> {
+        if let Some(floor) = self.sources[var].floor {
+            self.require(var, Range::at_least(floor), active)?;
+        }
+        let source = &self.sources[var];
+        let target = match source.plan.get(position.at) {
+            Some(&planned) if source.is_binding => {
+                self.require(var, Range::point(planned), active)?;
+                return Ok(planned);
+            }
+            Some(&planned) if self.retries == 0 => planned,
+            _ => self.draw(var, self.pattern(var), position),
+        };
+        self.solver.assign(var, target, active).ok_or(Abort::DeadEnd)
+    }
+
+    /// Narrows a variable in the solver, or stops at a contradiction.
+    #[inline]
+    pub fn require(
+        &mut self,
+        var: Var,
+        range: Range,
+        active: &ActiveRules<'a>,
+    ) -> Result<(), Abort<'a>> {
+        if self.solver.restrict(var, range, active) { Ok(()) } else { Err(Abort::DeadEnd) }
+    }
+
+    /// A value from those that the solver still allows. The solver is not told.
+    pub fn draw(&mut self, var: Var, pattern: Pattern, position: ListPosition) -> i128 {
+        match self.solver.members(var) {
+            None => pattern.draw(self.solver.get(var), position, &mut self.rng),
+            Some(members) => pattern.pick(members, position, &mut self.rng),
+        }
+    }
+
+    /// A variable's pattern, which gets looser with each retry.
+    #[inline]
+    pub fn pattern(&self, var: Var) -> Pattern {
+        self.sources[var].pattern.loosened(self.retries)
+    }
+
+    pub fn has_plan(&self, var: Var) -> bool {
+        !self.sources[var].plan.is_empty()
+    }
+
+    /// Plans values that must be used exactly.
+    pub fn bind(&mut self, var: Var, plan: Vec<i128>) {
+        self.sources[var].plan = plan;
+        self.sources[var].is_binding = true;
+    }
+
+    /// Plans values that may be replaced by others near them.
+    pub fn suggest(&mut self, var: Var, plan: Vec<i128>) {
+        self.sources[var].plan = plan;
+        self.sources[var].is_binding = false;
+    }
+}

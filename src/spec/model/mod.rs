@@ -1,0 +1,105 @@
+//! A compiled spec: a layout of variables and loops, and the rules between them.
+
+mod layout;
+mod rule;
+mod variable;
+
+pub use layout::{
+    Dimensions, Graph, Index, Loop, LoopId, LoopKind, Node, Structure, StructureKind, Total,
+};
+pub use rule::{Rule, RuleKind};
+pub use variable::{Forms, Measure, Role, ValueSet, Variable};
+
+use super::expr::{Expr, Op};
+use super::var_set::{Var, VarSet};
+
+#[derive(Debug, Default)]
+pub struct Model {
+    pub layout: Vec<Node>,
+    pub variables: Vec<Variable>,
+    pub loops: Vec<Loop>,
+    pub rules: Vec<Rule>,
+    /// The variables that decide how large an input is: lengths, and counts of vertices.
+    pub sizes: VarSet,
+}
+
+impl Model {
+    pub fn named(&self, name: &str) -> Option<Var> {
+        self.variables.iter().position(|variable| variable.name == name)
+    }
+
+    /// The variables that pass `test`.
+    pub fn select(&self, test: impl Fn(&Variable) -> bool) -> VarSet {
+        (0..self.variables.len()).filter(|&var| test(&self.variables[var])).collect()
+    }
+
+    pub fn is_size(&self, var: Var) -> bool {
+        self.sizes.contains(var)
+    }
+
+    /// The variables that have one value in each repetition of a loop.
+    pub fn directly_in(&self, id: LoopId) -> impl Iterator<Item = Var> {
+        self.loops[id].inside.iter().filter(move |&var| self.variables[var].innermost() == Some(id))
+    }
+
+    pub fn graphs(&self) -> impl Iterator<Item = &Graph> {
+        self.loops.iter().filter_map(Loop::graph)
+    }
+
+    pub fn stated_rules(&self) -> impl Iterator<Item = &Rule> {
+        self.rules.iter().filter(|rule| matches!(rule.kind, RuleKind::Stated { .. }))
+    }
+
+    /// The conditions under which all of `vars` appear on their lines.
+    pub fn form_guards(&self, vars: VarSet) -> Vec<Expr> {
+        let mut lines: Vec<Forms> = Vec::new();
+        for forms in vars.iter().filter_map(|var| self.variables[var].forms) {
+            match lines.iter_mut().find(|line| line.choice == forms.choice) {
+                Some(line) => *line = line.intersection(forms),
+                None => lines.push(forms),
+            }
+        }
+        lines.into_iter().map(Forms::guard).collect()
+    }
+
+    /// The conditions under which all of `vars` appear in an input.
+    pub fn guards(&self, vars: VarSet) -> Vec<Expr> {
+        let mut guards = self.form_guards(vars);
+        for &id in vars.iter().flat_map(|var| &self.variables[var].scope) {
+            for length in self.loops[id].sizes() {
+                let runs = Expr::Const(1).with(Op::AtMost, length.clone());
+                if runs != Expr::Const(1) && !guards.contains(&runs) {
+                    guards.push(runs);
+                }
+            }
+        }
+        guards
+    }
+
+    /// Whether all the variables of a structure appear in the forms that their lines took.
+    #[inline]
+    pub fn is_present(&self, structure: &Structure, value: impl Fn(Var) -> i128) -> bool {
+        let mut forms = structure.vars.iter().filter_map(|&var| self.variables[var].forms);
+        forms.all(|forms| forms.contains(value(forms.choice)))
+    }
+
+    /// The values that must differ between any two elements of a `distinct`. `kept` holds the
+    /// letters of the latest words.
+    pub fn distinct_key(
+        &self,
+        distinct: &Structure,
+        value: impl Fn(Var) -> i128,
+        kept: &[Vec<i128>],
+    ) -> Vec<i128> {
+        let mut key = Vec::new();
+        for &var in &distinct.vars {
+            if self.variables[var].is_whole_word {
+                key.extend(&kept[var]);
+                key.push(0);
+            } else {
+                key.push(value(var));
+            }
+        }
+        key
+    }
+}

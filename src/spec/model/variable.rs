@@ -1,0 +1,132 @@
+//! A value that an input has, or that follows from it, and what is known about it.
+
+use super::layout::LoopId;
+use crate::spec::error::{Origin, Span};
+use crate::spec::expr::{Expr, Op};
+use crate::spec::range::Range;
+use crate::spec::var_set::Var;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Number,
+    /// A character of a word, held as its code.
+    Letter,
+    /// A size that the input shows only by having that many of something.
+    Unprinted(Measure),
+    Choice,
+    Index,
+    /// A `sum` or `count`, or one repetition's part of it.
+    Derived,
+}
+
+/// What the reader counts, from its position, to learn an unprinted size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Measure {
+    Letters,
+    /// The tokens left on the line, except the last `spare`.
+    Tokens {
+        spare: usize,
+    },
+    /// The repetitions of a loop that fit in the input, except in its last `spare` lines.
+    Repetitions {
+        of: LoopId,
+        spare: usize,
+    },
+}
+
+#[derive(Debug)]
+pub struct Variable {
+    pub name: String,
+    pub span: Span,
+    pub role: Role,
+    /// A real is held as an integer, times ten to this power.
+    pub places: u32,
+    /// The only values allowed, in order, for text and for `x in {...}`.
+    pub set: Option<ValueSet>,
+    /// The loops around it, outermost first.
+    pub scope: Vec<LoopId>,
+    /// The forms in which it appears, if its line has several.
+    pub forms: Option<Forms>,
+    /// Variables get their values in the order of this number.
+    pub position: usize,
+    /// Every legal value lies in here.
+    pub range: Range,
+    /// What shrinking aims for.
+    pub simplest: i128,
+    /// What its constant bounds allow. The reader checks this, and then `checks`.
+    pub bounds: Range,
+    /// The other rules that can be checked once this variable has its value.
+    pub checks: Vec<usize>,
+    /// Whether a rule needs all its values after its loop has ended.
+    pub kept: bool,
+    /// Whether `distinct` compares the words that its letters make, and not the letters.
+    pub is_whole_word: bool,
+}
+
+impl Variable {
+    pub fn innermost(&self) -> Option<LoopId> {
+        self.scope.last().copied()
+    }
+
+    /// Allows only these values, of which there is at least one.
+    pub fn limit_to(&mut self, mut set: ValueSet) {
+        set.values.sort_unstable();
+        set.values.dedup();
+        self.range = Range::new(set.values[0], set.values[set.values.len() - 1]);
+        self.set = Some(set);
+    }
+
+    #[inline]
+    pub fn set_allows(&self, value: i128) -> bool {
+        self.set.as_ref().is_none_or(|set| set.values.binary_search(&value).is_ok())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct ValueSet {
+    pub values: Vec<i128>,
+    pub origin: Origin,
+}
+
+/// Some of the forms of one line.
+#[derive(Clone, Copy, Debug)]
+pub struct Forms {
+    /// The variable that holds the number of the form that the line takes.
+    pub choice: Var,
+    /// One bit for each form, as [`Op::Among`] takes them.
+    mask: i128,
+}
+
+impl Forms {
+    pub fn only(choice: Var, form: usize) -> Self {
+        Self { choice, mask: 1 << form }
+    }
+
+    pub fn contains(self, form: i128) -> bool {
+        Op::Among.apply(form, self.mask) == 1
+    }
+
+    pub fn count(self) -> u32 {
+        self.mask.count_ones()
+    }
+
+    pub fn overlaps(self, other: Self) -> bool {
+        self.choice == other.choice && self.mask & other.mask != 0
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self { mask: self.mask | other.mask, ..self }
+    }
+
+    pub fn intersection(self, other: Self) -> Self {
+        Self { mask: self.mask & other.mask, ..self }
+    }
+
+    /// The condition that the line takes one of these forms.
+    pub fn guard(self) -> Expr {
+        match self.mask {
+            0 => Expr::Const(0),
+            mask => Expr::Var(self.choice).with(Op::Among, mask),
+        }
+    }
+}

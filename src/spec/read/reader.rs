@@ -1,0 +1,292 @@
+//! Walks the layout over an input: its lines, values and loops.
+
+use super::cursor::Cursor;
+use super::fast_loop;
+use super::forms::form_of_line;
+use super::structures::StructureCheck;
+use super::values::Values;
+use super::violations::{self, ReadResult};
+use crate::spec::error::{RawViolation, Span};
+use crate::spec::model::{Dimensions, Loop, LoopId, LoopKind, Measure, Model, Node, Role};
+use crate::spec::var_set::Var;
+
+/// An input may omit its empty lines, but a huge count of them must not keep the reader busy.
+const MAX_ABSENT_LINES: usize = 1 << 16;
+
+pub fn validate(model: &Model, input: &[u8]) -> Result<(), RawViolation> {
+    Reader::new(model, input, None).whole().map_err(|violation| *violation)
+}
+
+/// Every value of a valid input in order, with unprinted sizes and the forms that lines take.
+pub fn cells(model: &Model, input: &[u8]) -> Option<Vec<i128>> {
+    let mut reader = Reader::new(model, input, Some(Vec::new()));
+    reader.whole().ok().and(reader.cells)
+}
+
+#[derive(Clone)]
+struct Reader<'a> {
+    model: &'a Model,
+    cursor: Cursor<'a>,
+    values: Values<'a>,
+    cells: Option<Vec<i128>>,
+    absent_lines: usize,
+    /// Set while counting an unprinted size. Rules cannot be checked until that size is known.
+    is_looking_ahead: bool,
+}
+
+impl<'a> Reader<'a> {
+    fn new(model: &'a Model, input: &'a [u8], cells: Option<Vec<i128>>) -> Self {
+        let (cursor, values) = (Cursor::new(input), Values::new(model));
+        Self { model, cursor, values, cells, absent_lines: 0, is_looking_ahead: false }
+    }
+
+    fn whole(&mut self) -> ReadResult {
+        self.nodes(&self.model.layout)?;
+        if self.cursor.lines_left() > 0 {
+            return Err(violations::trailing_lines(self.cursor, self.model));
+        }
+        Ok(())
+    }
+
+    fn nodes(&mut self, nodes: &'a [Node]) -> ReadResult {
+        for node in nodes {
+            match node {
+                Node::Value(var) => self.value(*var)?,
+                Node::Literal(word, span) if self.cursor.peek() != word.as_bytes() => {
+                    return Err(violations::expected(self.cursor, &format!("`{word}`"), *span));
+                }
+                Node::Literal(..) => _ = self.cursor.token(),
+                Node::Loop(id) => self.list(*id)?,
+                Node::Line { choice, forms, span } => self.line(*choice, forms, *span)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// The same as `nodes`, with no call for a plain value.
+    #[inline(always)]
+    fn form_nodes(&mut self, nodes: &'a [Node]) -> ReadResult {
+        for node in nodes {
+            match node {
+                Node::Value(var) => self.value(*var)?,
+                other => self.nodes(std::slice::from_ref(other))?,
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn line(&mut self, choice: Option<Var>, forms: &'a [Vec<Node>], span: Span) -> ReadResult {
+        let start = self.cursor.offset;
+        let mut form = 0;
+        if let Some(choice) = choice {
+            form = form_of_line(self.model, self.cursor, forms)
+                .ok_or_else(|| violations::unknown_form(self.cursor, forms, span))?;
+            self.store(choice, form as i128, start);
+        }
+        self.form_nodes(&forms[form])?;
+        if let Some(choice) = choice {
+            self.check(choice)?;
+        }
+        self.end_line(start, span)
+    }
+
+    #[inline(always)]
+    fn end_line(&mut self, start: usize, span: Span) -> ReadResult {
+        let was_empty = self.cursor.offset == start;
+        if !self.cursor.end_line() && !was_empty {
+            return Err(violations::expected(self.cursor, "the end of the line", span));
+        }
+        if self.cursor.offset == start {
+            self.absent_lines += 1;
+            if self.absent_lines > MAX_ABSENT_LINES {
+                return Err(violations::expected(self.cursor, "an empty line", span));
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn value(&mut self, var: Var) -> ReadResult {
+        let variable = &self.model.variables[var];
+        let start = self.cursor.offset;
+        let value = match variable.role {
+            Role::Letter => self.cursor.byte().into(),
+            Role::Unprinted(measure) => self.measure(measure)? as i128,
+            _ => self
+                .cursor
+                .number(variable.places)
+                .map_err(|error| violations::bad_number(self.cursor.at(start), variable, error))?,
+        };
+        self.store(var, value, start);
+        if variable.bounds.contains(value)
+            && variable.set_allows(value)
+            && self.values.surely_meet(&variable.checks)
+        {
+            return Ok(());
+        }
+        self.check(var)
+    }
+
+    #[inline(always)]
+    fn store(&mut self, var: Var, value: i128, offset: usize) {
+        self.values.set(var, value, offset);
+        if let Some(cells) = &mut self.cells {
+            cells.push(value);
+        }
+    }
+
+    fn check(&mut self, var: Var) -> ReadResult {
+        if self.is_looking_ahead { Ok(()) } else { self.values.check(var, self.cursor) }
+    }
+
+    fn measure(&self, measure: Measure) -> ReadResult<usize> {
+        let (list, spare) = match measure {
+            Measure::Letters => return Ok(self.cursor.peek().len()),
+            Measure::Tokens { spare } => {
+                return Ok(self.cursor.tokens().count().saturating_sub(spare));
+            }
+            Measure::Repetitions { of, spare } => (&self.model.loops[of], spare),
+        };
+        let mut lines = self.cursor.lines_left();
+        if list.kind != LoopKind::Repeat || matches!(list.body[..], [Node::Line { .. }]) {
+            return Ok(lines.saturating_sub(spare));
+        }
+        let mut ahead = Self { is_looking_ahead: true, cells: None, ..self.clone() };
+        let mut repetitions = 0;
+        while lines > spare {
+            let before = ahead.cursor;
+            repetitions += 1;
+            if let Some(index) = &list.index {
+                ahead.values.latest[index.var] = repetitions as i128;
+            }
+            ahead.nodes(&list.body)?;
+            let taken = &before.rest()[..ahead.cursor.offset - before.offset];
+            lines = lines.saturating_sub(memchr::memchr_iter(b'\n', taken).count().max(1));
+        }
+        Ok(repetitions)
+    }
+
+    fn list(&mut self, id: LoopId) -> ReadResult {
+        let model = self.model;
+        let list = &model.loops[id];
+        let Dimensions { rows, count } = self.dimensions(list)?;
+        let start = self.cursor.offset;
+        let structures = if self.is_looking_ahead { &[] } else { &list.structures[..] };
+        let mut checks = Vec::new();
+        for structure in structures {
+            let check = StructureCheck::new(model, structure, rows * count, &self.values.latest);
+            checks.push(check.map_err(|why| violations::breaks(&structure.origin, &why, start))?);
+        }
+        let kept: Vec<_> = model.directly_in(id).filter(|&var| model.variables[var].kept).collect();
+        for &var in &kept {
+            self.values.kept[var].clear();
+        }
+        for total in &list.totals {
+            self.values.set(total.var, 0, start);
+        }
+        let index =
+            list.index.as_ref().map(|index| (index.var, index.first.value(&self.values.latest)));
+        let is_plain = self.cells.is_none()
+            && index.is_none()
+            && list.paired.is_empty()
+            && kept.is_empty()
+            && (checks.is_empty() || list.kind == LoopKind::Numbers);
+        for row in 0..rows {
+            let line_start = self.cursor.offset;
+            if list.kind == LoopKind::Word && count > 0 {
+                self.begin_word(list, count)?;
+            }
+            let done = match list.body[..] {
+                [Node::Value(var)] if is_plain => fast_loop::read(
+                    &mut self.cursor,
+                    &mut self.values,
+                    list,
+                    var,
+                    count,
+                    &mut checks,
+                )?,
+                _ => 0,
+            };
+            for at in row * count + done..(row + 1) * count {
+                if let Some((var, first)) = index {
+                    self.values.set(var, first.saturating_add(at as i128), self.cursor.offset);
+                }
+                self.repetition(list, at, &kept, &mut checks)?;
+            }
+            if list.rows.is_some() {
+                self.end_line(line_start, list.span)?;
+            }
+        }
+        for (check, structure) in checks.into_iter().zip(structures) {
+            check.finish().map_err(|why| violations::breaks(&structure.origin, &why, start))?;
+        }
+        list.totals.iter().try_for_each(|total| self.check(total.var))
+    }
+
+    #[inline(always)]
+    fn repetition(
+        &mut self,
+        list: &'a Loop,
+        at: usize,
+        kept: &[Var],
+        checks: &mut [StructureCheck],
+    ) -> ReadResult {
+        for var in list.paired.iter() {
+            self.values.latest[var] = self.values.kept[var].get(at).copied().unwrap_or_default();
+        }
+        if let Some(index) = &list.index {
+            self.check(index.var)?;
+        }
+        match list.body[..] {
+            [Node::Value(var)] => self.value(var)?,
+            [Node::Line { choice, ref forms, span }] => self.line(choice, forms, span)?,
+            _ => self.nodes(&list.body)?,
+        }
+        let (model, values) = (self.model, &mut self.values);
+        values.add_to_totals(list);
+        for &var in kept {
+            values.kept[var].push(values.latest[var]);
+        }
+        for (check, structure) in checks.iter_mut().zip(&list.structures) {
+            if model.is_present(structure, |choice| values.latest[choice]) {
+                let added = check.add(model, structure, &values.latest, &values.kept);
+                added.map_err(|why| {
+                    violations::breaks(&structure.origin, &why, values.offsets[structure.vars[0]])
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Rejects a size that the rest of the input cannot hold, before anything is allocated for it.
+    fn dimensions(&self, list: &Loop) -> ReadResult<Dimensions> {
+        let values = &self.values.latest;
+        if let Some(size) = list.sizes().map(|size| size.value(values)).find(|&size| size < 0) {
+            let message = format!("the size of the next list is {size}, which is negative");
+            return Err(violations::at(self.cursor, message, list.span));
+        }
+        let dimensions = list.dimensions(|size| size.value(values));
+        let length = dimensions.rows.saturating_mul(dimensions.count);
+        if length > self.cursor.rest().len() + MAX_ABSENT_LINES {
+            let message = format!(
+                "the input is too short for the {length} values or lines that should follow"
+            );
+            return Err(violations::at(self.cursor, message, list.span));
+        }
+        Ok(dimensions)
+    }
+
+    fn begin_word(&mut self, list: &Loop, count: usize) -> ReadResult {
+        self.cursor.skip_blanks();
+        let length = self.cursor.peek().len();
+        if length == count {
+            return Ok(());
+        }
+        let word = format!("a word of {count} characters");
+        Err(match length {
+            0 => violations::expected(self.cursor, &word, list.span),
+            _ => violations::at(self.cursor, format!("expected {word}, found {length}"), list.span),
+        })
+    }
+}

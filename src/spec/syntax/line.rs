@@ -1,0 +1,92 @@
+//! The tokens of one line of a spec, and the parser's position in them.
+
+use super::lexer::{self, Section, Token, TokenKind};
+use super::tree::Name;
+use crate::spec::error::{Diagnostic, Span};
+
+pub struct Line<'a> {
+    pub text: &'a str,
+    pub tokens: Vec<Token<'a>>,
+    pub next: usize,
+    /// Where an error points after the last token.
+    pub end: Span,
+    /// How many brackets or signs are around the position.
+    pub nesting: usize,
+}
+
+impl<'a> Line<'a> {
+    pub fn new(text: &'a str, number: usize, section: Section) -> Result<Self, Diagnostic> {
+        let tokens = lexer::tokens(text, number, section)?;
+        let column = tokens.last().map_or(1, |last| last.span.column + last.text.chars().count());
+        Ok(Self { text, tokens, next: 0, end: Span { line: number, column }, nesting: 0 })
+    }
+
+    pub fn indent(&self) -> usize {
+        let blanks = self.text.chars().take_while(|c| c.is_whitespace());
+        blanks.map(|c| if c == '\t' { 4 } else { 1 }).sum()
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.next == self.tokens.len()
+    }
+
+    pub fn span(&self) -> Span {
+        self.peek(0).map_or(self.end, |token| token.span)
+    }
+
+    pub fn error(&self, message: impl Into<String>) -> Diagnostic {
+        self.span().error(message)
+    }
+
+    pub fn peek(&self, ahead: usize) -> Option<&Token<'a>> {
+        self.tokens.get(self.next + ahead)
+    }
+
+    pub fn advance(&mut self) -> Option<Token<'a>> {
+        let token = self.peek(0)?.clone();
+        self.next += 1;
+        Some(token)
+    }
+
+    pub fn at(&self, symbol: &str) -> bool {
+        self.peek(0).is_some_and(|token| token.is(symbol))
+    }
+
+    pub fn eat(&mut self, symbol: &str) -> bool {
+        self.at(symbol) && self.advance().is_some()
+    }
+
+    pub fn eat_where(&mut self) -> bool {
+        self.peek(0).is_some_and(|token| token.text.eq_ignore_ascii_case("where"))
+            && self.advance().is_some()
+    }
+
+    pub fn expect(&mut self, symbol: &str) -> Result<(), Diagnostic> {
+        if self.eat(symbol) { Ok(()) } else { Err(self.error(format!("expected `{symbol}`"))) }
+    }
+
+    pub fn finish(&self, otherwise: &str) -> Result<(), Diagnostic> {
+        if self.is_done() { Ok(()) } else { Err(self.error(otherwise)) }
+    }
+
+    pub fn name(&mut self) -> Option<Name> {
+        let Token { kind: TokenKind::Name(text), span, .. } = self.peek(0)?.clone() else {
+            return None;
+        };
+        self.next += 1;
+        Some(Name { text, span })
+    }
+
+    /// Takes a name and `symbol`, or nothing.
+    pub fn name_before(&mut self, symbol: &str) -> Option<Name> {
+        let name = self.peek(1)?.is(symbol).then(|| self.name())??;
+        self.next += 1;
+        Some(name)
+    }
+
+    /// The last token, if the next follows it with no space.
+    pub fn touching(&self) -> Option<&Token<'a>> {
+        let last = &self.tokens[self.next.checked_sub(1)?];
+        (self.peek(0)?.start == last.start + last.text.len()).then_some(last)
+    }
+}
