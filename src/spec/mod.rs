@@ -1,9 +1,9 @@
 //! The `input.spec` language: one description of an input drives reading, generating and shrinking.
 //!
 //! `syntax` parses the text, and `compile` turns it into a `model`: a layout of values and the
-//! rules between them. `read` walks that layout over an input. `generate` walks it while the `solver`
-//! keeps each value's range to what the rules still allow. `shrink` edits the values of an input
-//! that was read. Every generated or shrunk input is checked by `read` before it is used.
+//! rules between them. `read` walks that layout over an input. `generate` walks it while the
+//! `solver` keeps each value's range to what the rules still allow. `shrink` edits the values of an
+//! input that was read. Every generated or shrunk input is checked by `read` before it is used.
 
 mod compile;
 mod disjoint_sets;
@@ -75,8 +75,9 @@ impl Spec {
 
     /// Finds a smallest input that still fails, starting from one that does.
     ///
-    /// `attempt` sees only valid inputs that respect `fixed`, each once, and each simpler than the last
-    /// that failed. The result says whether every step was tried: a large input may use up the effort.
+    /// `attempt` sees only valid inputs that respect `fixed`, each once, and each simpler than the
+    /// last that failed. The result says whether every step was tried: a large input may use up the
+    /// effort.
     pub fn shrink(
         &self,
         input: &[u8],

@@ -125,7 +125,7 @@ impl<'a> Solver<'a> {
     pub fn contradiction(&self, what: &str) -> Diagnostic {
         match self.conflict {
             Some(Rule { origin, kind: RuleKind::Implied, .. }) => {
-                origin.span.error(format!("{what}: the constraints leave no room for this"))
+                origin.span.error(format!("{what}: the constraints allow no value for this"))
             }
             Some(Rule { origin, .. }) => origin.span.error(format!(
                 "{what}: `{}` cannot hold together with the other constraints",

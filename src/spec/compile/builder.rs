@@ -118,7 +118,10 @@ impl ModelBuilder {
                 }
                 _ => {
                     let (first, second) = (self.name(var), self.name(last));
-                    return Err(span.error(format!("`{first}` and `{second}` are in lists of different sizes, so their elements do not pair up; check this in a `validator.*`")));
+                    return Err(span.error(format!(
+                        "`{first}` and `{second}` are in lists of different sizes, so their \
+                        elements cannot be compared one by one; check this in a `validator.*`"
+                    )));
                 }
             }
             self.model.variables[var].kept = true;

@@ -72,7 +72,10 @@ fn one_of(
     let mut values = Vec::new();
     for term in terms {
         if matches!(term.kind, TermKind::Quoted(_) | TermKind::Name(_)) {
-            return Err(term.span.error("a set holds numbers; for characters write `[LR]`, and for words give the line forms: `\"add\" x | \"del\" x`"));
+            return Err(term.span.error(
+                "a set can only have numbers; for characters write `[LR]`, and for words give \
+                the line forms: `\"add\" x | \"del\" x`",
+            ));
         }
         match terms::integer(builder, term)? {
             Expr::Const(value) => values.push(value),

@@ -42,7 +42,7 @@ pub fn check(builder: &mut ModelBuilder, constraint: &Constraint) -> Result<(), 
         return Ok(());
     }
     Err(positions.span.error(
-        "this is not the whole list, and a constraint holds for every element; \
+        "this is not the whole list, and a constraint applies to every element; \
              for a part, give the list an index, as in `a[i in 1..=n]` with `i > k or a == 0`",
     ))
 }

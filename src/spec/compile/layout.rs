@@ -126,7 +126,7 @@ impl LayoutCompiler<'_> {
                 self.size(extent, tokens, nodes)?
             }
             _ => {
-                return Err(name.span.error("a grid needs a line of the layout to itself"));
+                return Err(name.span.error("a grid must be alone on its line of the layout"));
             }
         };
         self.list(name, None, size, nodes)
@@ -323,7 +323,10 @@ impl LayoutCompiler<'_> {
             && !self.builder.names.printed.contains(name)
         {
             let Some(measure) = measure else {
-                return Err(term.span.error(format!("`{name}` is not printed before this, and the input would not show where this ends")));
+                return Err(term.span.error(format!(
+                    "`{name}` is not printed before this, and the input would not show where \
+                    this ends"
+                )));
             };
             return self.unprinted(name, term.span, measure, nodes);
         }

@@ -61,7 +61,8 @@ impl Names {
         {
             if subscript.split_once(',').is_some_and(|(row, column)| row == column) {
                 return Err(span.error(format!(
-                    "a constraint cannot single out the diagonal of `{name}`; check that in a `validator.*`"
+                    "a constraint cannot refer to only the diagonal of `{name}`; check that in \
+                     a `validator.*`"
                 )));
             }
             // Where the input has a `k`, `a_k` is one element. An `i` there is a query's own.
@@ -72,7 +73,8 @@ impl Names {
                 return Ok(name);
             }
             return Err(span.error(format!(
-                "a constraint cannot single out one element of `{name}`; for order there are `sorted({name})` and `increasing({name})`"
+                "a constraint cannot refer to only one element of `{name}`; for an order, use \
+                 `sorted({name})` or `increasing({name})`"
             )));
         }
         if let Some(name) = written
@@ -85,7 +87,8 @@ impl Names {
         let mut hint = did_you_mean(written, known());
         if hint.is_empty() && is_generic(written) {
             hint = format!(
-                "; an index is declared as in `a[{written} in 1..=n]` or `repeat {written} in 1..=n:`"
+                "; an index is declared as in `a[{written} in 1..=n]` or `repeat {written} in \
+                 1..=n:`"
             );
         }
         Err(span.error(format!("`{written}` is not in the layout{hint}")))

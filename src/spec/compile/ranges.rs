@@ -1,4 +1,5 @@
-//! Works out each variable's range, and refuses specs that are unbounded, unsatisfiable or overflow.
+//! Works out each variable's range, and refuses specs that are unbounded, unsatisfiable or
+//! overflow.
 
 use crate::spec::error::Diagnostic;
 use crate::spec::expr::{Expr, Order};

@@ -91,7 +91,7 @@ fn common_loop(builder: &ModelBuilder, vars: &[Var], term: &Term) -> Result<Loop
         }
         Some(_) => Err(term.span.error("these must be different values of one `repeat`")),
         None => Err(term.span.error(format!(
-            "`{}` is a single value, not a list; single values differ with `!=`",
+            "`{}` is a single value, not a list; to say that single values differ, use `!=`",
             builder.name(vars[0])
         ))),
     }

@@ -212,24 +212,34 @@ fn call(
     span: Span,
 ) -> Result<Value, Diagnostic> {
     match (name, arguments) {
-            ("len", [list]) => length(builder, list),
-            ("abs", [term]) => absolute(builder, term),
-            ("min", [a, b]) => arithmetic(builder, Op::Min, a, b),
-            ("max", [a, b]) => arithmetic(builder, Op::Max, a, b),
-            ("sum", [term]) => {
-                let Scaled { expr: term, places } = number(builder, term)?;
-                total(builder, term, places, false, span)
-            }
-            ("count", [counted]) => { let term = condition(builder, counted)?;
-                total(builder, term, 0, true, span)
-            }
-            _ => Err(span.error(match name {
-                "len" | "abs" | "sum" | "count" => format!("`{name}` takes one argument"),
-                "min" | "max" => format!("`{name}` takes two arguments; a bound on a list already holds for each element"),
-                _ if STRUCTURES.contains(&name) => format!("`{name}(...)` is a constraint of its own, and cannot be part of another"),
-                _ => format!("`{name}` is not one of len, abs, min, max, sum, count, {}; a `validator.*` can check the rest", STRUCTURES.join(", ")),
-            })),
+        ("len", [list]) => length(builder, list),
+        ("abs", [term]) => absolute(builder, term),
+        ("min", [a, b]) => arithmetic(builder, Op::Min, a, b),
+        ("max", [a, b]) => arithmetic(builder, Op::Max, a, b),
+        ("sum", [term]) => {
+            let Scaled { expr: term, places } = number(builder, term)?;
+            total(builder, term, places, false, span)
         }
+        ("count", [counted]) => {
+            let term = condition(builder, counted)?;
+            total(builder, term, 0, true, span)
+        }
+        _ => Err(span.error(match name {
+            "len" | "abs" | "sum" | "count" => format!("`{name}` takes one argument"),
+            "min" | "max" => format!(
+                "`{name}` takes two arguments; a bound on a list already applies to each \
+                 element"
+            ),
+            _ if STRUCTURES.contains(&name) => {
+                format!("`{name}(...)` is a constraint of its own, and cannot be part of another")
+            }
+            _ => format!(
+                "`{name}` is not one of len, abs, min, max, sum, count, {}; a `validator.*` \
+                    can check the rest",
+                STRUCTURES.join(", ")
+            ),
+        })),
+    }
 }
 
 /// The variable for a sum or count over the innermost loop of `term`.
@@ -277,7 +287,7 @@ fn total(
     Ok(Value::Number(Expr::Var(var), places))
 }
 
-/// Beside a real, `1/2` is not meant as 0.
+/// Next to a real, `1/2` is meant as 0.5, but it would be computed as 0.
 fn reject_fractions(term: &Term) -> Result<(), Diagnostic> {
     let mut fraction = None;
     term.walk(&mut |term| {

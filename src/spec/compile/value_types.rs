@@ -58,7 +58,8 @@ impl ValueTypes {
         self.alphabets.contains_key(name)
     }
 
-    /// A name is real if it is compared with a decimal, or is in the middle of a chain that has one.
+    /// A name is real if it is compared with a decimal, or is in the middle of a chain that has
+    /// one.
     fn note_reals(&mut self, names: &Names, term: &Term) {
         let comparisons = match &term.kind {
             TermKind::All(comparisons) => comparisons,

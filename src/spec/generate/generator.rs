@@ -196,7 +196,8 @@ impl<'a> Generator<'a> {
         Err(Abort::Fatal(list.span.error(message).into()))
     }
 
-    /// Chooses the later values that bound the elements, and the totals that a range cannot describe.
+    /// Chooses the later values that bound the elements, and the totals that a range cannot
+    /// describe.
     fn choose_ahead(&mut self, list: &Loop, outer: &ActiveRules<'a>) -> Result<(), Abort<'a>> {
         let mut ahead = list.later_bounds;
         for total in &list.totals {

@@ -87,7 +87,8 @@ impl<'a> LoopState<'a> {
         Ok(if is_tied { &self.active } else { &self.untied })
     }
 
-    /// Records the values that the repetition chose. Fails if they repeat earlier ones that must differ.
+    /// Records the values that the repetition chose. Fails if they repeat earlier ones that must
+    /// differ.
     #[inline]
     pub fn end_repetition(
         &mut self,

@@ -89,14 +89,16 @@ fn is_constrained_alone(picker: &Picker, var: Var, active: &ActiveRules) -> bool
     active.rules().iter().any(|rule| rule.vars.contains(var) && !rule.vars.iter().any(is_open))
 }
 
-/// Values in order, all different if the list needs that. `None` if there are too few to choose from.
+/// Values in order, all different if the list needs that. `None` if there are too few to choose
+/// from.
 fn ascending(picker: &mut Picker, list: &Loop, var: Var, length: usize) -> Option<Vec<i128>> {
     let members = picker.solver.members(var);
     let mut range = members.map_or(picker.solver.get(var), Range::positions);
     let gap = i128::from(list.is_distinct(var));
     let steps = gap * (length as i128 - 1);
     range.high = range.high.checked_sub(steps).filter(|&high| high >= range.low)?;
-    // Keeps the mean within a bounded sum. Each value then gains its steps, half of them on average.
+    // Keeps the mean within a bounded sum. Each value then gains its steps, half of them on
+    // average.
     if let Some(total) = list.totals.iter().find(|total| total.part == var && members.is_none()) {
         let mean = picker
             .solver

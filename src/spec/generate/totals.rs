@@ -180,7 +180,8 @@ impl<'a> RunningTotals<'a> {
             if !running.agrees_with_mark(running.drawn, mark == number + 1) {
                 return false;
             }
-            // A count that has reached its minimum, and cannot pass its maximum, needs no more checks.
+            // A count that has reached its minimum, and cannot pass its maximum, needs no more
+            // checks.
             running.is_tight &= !running.total.is_count
                 || running.spent < running.allowed.low
                 || running.allowed.high < position.length as i128;

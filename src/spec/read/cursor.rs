@@ -1,4 +1,5 @@
-//! Steps through the lines and tokens of an input. Any number of spaces or tabs may separate tokens.
+//! Steps through the lines and tokens of an input. Any number of spaces or tabs may separate
+//! tokens.
 
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {

@@ -73,7 +73,8 @@ pub fn rewrite(model: &Model, source: &[i128], cut: Option<Cut>) -> Option<FlatI
     Some(rewriter.out)
 }
 
-/// The sizes that a rule fixes from earlier values, as `len(s) == n` does. A cut computes them again.
+/// The sizes that a rule fixes from earlier values, as `len(s) == n` does. A cut computes them
+/// again.
 pub fn formulas(model: &Model) -> impl Iterator<Item = (Var, &Expr)> {
     let position = |var: Var| model.variables[var].position;
     let equations = model.stated_rules().filter_map(|rule| match &rule.holds {

@@ -50,23 +50,27 @@ fn likely_mistake(written: &str) -> Option<&'static str> {
     // In a grid of mirrors, `[/\.]`, the backslash is a character.
     let has_escape = !written.contains('/') && unescaped.trim_end_matches('\\').contains('\\');
     Some(if is_two {
-        "one class holds for every character of a word, so join these, as in `[-+a-z]`. \
+        "one class applies to every character of a word, so join these, as in `[-+a-z]`. \
          A `validator.*` can check positions. If brackets are among the characters, write `\\]`"
     } else if written.trim_matches(',').contains(',')
         || ['\'', '"'].into_iter().any(|quote| written.matches(quote).count() > 1)
     {
-        "`[...]` lists characters with no commas or quotes, as in `[LR]`; if a comma is one of them, put it first"
+        "`[...]` lists characters with no commas or quotes, as in `[LR]`; if a comma \
+         is one of them, put it first"
     } else if is_joined_by("|") || is_joined_by("/") {
-        "`[...]` lists characters with nothing between them, as in `[LR]`; if `|` or `/` is one of them, put it first"
+        "`[...]` lists characters with nothing between them, as in `[LR]`; if `|` or \
+         `/` is one of them, put it first"
     } else if written.contains("..") {
         "a range of characters has a dash, as in `[a-z]`"
     } else if written
         .strip_prefix('^')
         .is_some_and(|rest| is_plain(rest) && !matches!(rest, "v" | "V"))
     {
-        "`[^...]` does not leave characters out; list those that are allowed. If `^` is one of them, put it last"
+        "`[^...]` does not exclude characters; list those that are allowed. If `^` is \
+         one of them, put it last"
     } else if has_escape || written.contains("[:") && written.contains(":]") {
-        "list the characters themselves, as in `[0-9a-z.]`; if a backslash is one of them, write `\\\\`"
+        "list the characters themselves, as in `[0-9a-z.]`; if a backslash is one of \
+         them, write `\\\\`"
     } else {
         return None;
     })
@@ -96,12 +100,12 @@ fn letters(written: &str) -> Result<Vec<u8>, String> {
     Ok(letters)
 }
 
-/// `[+-/]` and `[A-z]` take in characters that nobody means, as `[!-~]` and `[:-@]` do not.
+/// `[+-/]` and `[A-z]` include characters by accident. `[!-~]` and `[:-@]` are written on purpose.
 fn check_range(first: char, last: char) -> Result<(), String> {
     let kinds = [char::is_ascii_digit, char::is_ascii_lowercase, char::is_ascii_uppercase];
     let is_of_one_kind = kinds.into_iter().any(|is| is(&first) && is(&last));
     if first > last {
-        Err(format!("the range `{first}-{last}` runs backwards"))
+        Err(format!("the range `{first}-{last}` is empty; write the smaller character first"))
     } else if is_of_one_kind || "!:[".contains(first) || last == '~' {
         Ok(())
     } else {

@@ -1,5 +1,5 @@
-//! Reads the dots of a pasted input format: `A_1 A_2 ... A_N` across, and `u_1 v_1`, `...`, `u_M v_M` down.
-//! In a constraint, they stand in `A_1 < A_2 < ... < A_N` and `A_1, ..., A_N`.
+//! Reads the dots of a pasted input format: `A_1 A_2 ... A_N` across, and `u_1 v_1`, `...`, `u_M
+//! v_M` down. In a constraint, they stand in `A_1 < A_2 < ... < A_N` and `A_1, ..., A_N`.
 
 use std::ops::RangeInclusive;
 
@@ -10,12 +10,15 @@ use crate::spec::error::{Diagnostic, Origin, Span};
 use crate::spec::expr::Op;
 
 const ACROSS: &str =
-    "dots stand between a first and a last element, as in `a_1 ... a_n`; or write `a[n]`";
-const DOWN: &str = "dots stand between a first and a last line, such as `u_1 v_1` and `u_m v_m`; or write `repeat m: u v`";
+    "dots must be between a first and a last element, as in `a_1 ... a_n`; or write `a[n]`";
+const DOWN: &str = "dots must be between a first and a last line, such as `u_1 v_1` and `u_m \
+    v_m`; or write `repeat m: u v`";
 const STEP: &str = "the subscripts before dots count up by one, as in `a_1 a_2 ... a_n`";
-const ALONG: &str = "dots run through a whole list, as in `a_1 < ... < a_n`, with `<`, `<=` or commas; or write `increasing(a)` or `sorted(a)`";
+const ALONG: &str = "dots must cover a whole list, as in `a_1 < ... < a_n`, with `<`, `<=` or \
+    commas; or write `increasing(a)` or `sorted(a)`";
 
-/// Replaces the run of elements that ends `items`, and the `last` that follows the dots, by an array.
+/// Replaces the run of elements that ends `items`, and the `last` that follows the dots, by an
+/// array.
 pub fn across(items: &mut Vec<Item>, last: Option<Item>, dots: Span) -> Result<(), Diagnostic> {
     let Element { list: array, subscript: last } =
         last.as_ref().and_then(split).ok_or_else(|| dots.error(ACROSS))?;

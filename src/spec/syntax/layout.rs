@@ -34,7 +34,7 @@ fn block(lines: &mut Lines, depth: usize) -> Result<Vec<Statement>, Diagnostic> 
         let span = line.span();
         if line.eat("...") || line.eat(":") {
             while ["...", "..", ":"].iter().any(|dots| line.eat(dots)) {}
-            line.finish("dots that stand for lines have a line to themselves")?;
+            line.finish("dots that replace lines must be alone on their line")?;
             let last = lines.next().map(|mut last| statement(&mut last, lines, depth));
             ellipsis::down(&mut statements, last.transpose()?, span)?;
         } else {

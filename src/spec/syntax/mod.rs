@@ -34,7 +34,9 @@ pub fn parse(text: &str) -> Result<Syntax, Diagnostic> {
         let mut line = Line::new(text, number, Section::Layout)?;
         if line.eat_where() {
             line.eat(":");
-            line.finish("`where` stands alone, with one constraint a line below it")?;
+            line.finish(
+                "`where` must be alone on its line; write the constraints below it, one per line",
+            )?;
             break;
         }
         if !line.is_done() {

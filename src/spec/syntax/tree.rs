@@ -84,7 +84,7 @@ impl Term {
         Self { kind: TermKind::Number(Decimal { digits, places: 0 }), span }
     }
 
-    /// Moves a term that was parsed out of its line to where it stands.
+    /// Gives a term that was parsed apart from its line the right place in that line.
     pub fn relocate(&mut self, span: Span) {
         self.span = span;
         match &mut self.kind {

@@ -51,7 +51,8 @@ const VALUE_SHAPES: [&str; 10] = [
     "all-max", "all-min", "sorted", "reversed", "alternating", "mostly-min", "mostly-max", "two-values", "repeats", "bounds",
 ];
 
-/// For a list of values from `low` to `high`. Any shape that is not about values leaves them varied.
+/// For a list of values from `low` to `high`. Any shape that is not about values leaves them
+/// varied.
 fn values_have_shape(shape: &str, values: &[i128], low: i128, high: i128) -> bool {
     let different = BTreeSet::from_iter(values.iter().copied());
     let is_mostly = |value| (70..90).contains(&(100 * count(values, value) / values.len()));
