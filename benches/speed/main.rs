@@ -1,14 +1,14 @@
-//! `scripts/bench`: `judge` beside the bare cost of the same work, and beside its peers.
+//! `scripts/bench` compares `judge` with the same work done without a harness, and with other tools.
 //!
-//! Each topic sets up a [`lab::Lab`], holds [`race::Race`]s in it and adds rows to the table. A missed
-//! target is only marked, since it may be the machine's fault; a run that goes wrong is an error.
+//! Each topic sets up a [`Workspace`], runs [`comparison::Comparison`]s in it and adds rows to the
+//! table. A missed target is only marked, because the machine may be busy. A failed command is an error.
 
-mod lab;
-mod peers;
-mod race;
-mod run;
+mod command;
+mod comparison;
+mod other_tools;
 mod table;
 mod topics;
+mod workspace;
 
 use std::env;
 use std::os::unix::process::CommandExt;
@@ -16,10 +16,10 @@ use std::process::{Command, ExitCode, Stdio};
 
 use anyhow::{Result, bail};
 
-use lab::Lab;
 use table::Table;
+use workspace::Workspace;
 
-/// Set once the surroundings are prepared: `offline`, or `online` where that could not be had.
+/// Set after the restart: `offline`, or `online` if the network could not be turned off.
 const NETWORK: &str = "JUDGE_BENCH_NETWORK";
 
 fn main() -> Result<ExitCode> {
@@ -36,14 +36,15 @@ fn main() -> Result<ExitCode> {
         return Err(restart()?.exec().into());
     }
 
-    for absence in peers::absences() {
-        println!("skipped: {absence}");
+    for reason in other_tools::skipped() {
+        println!("skipped: {reason}");
     }
     let mut table = Table::start();
     let mut exit = ExitCode::SUCCESS;
     for (name, measure) in topics::ALL {
         if (wanted.is_empty() || wanted.iter().any(|wanted| wanted == name))
-            && let Err(error) = Lab::new(name).and_then(|lab| measure(&lab, &mut table))
+            && let Err(error) =
+                Workspace::new(name).and_then(|workspace| measure(&workspace, &mut table))
         {
             eprintln!("error: the topic `{name}` is broken: {error:#}");
             exit = ExitCode::FAILURE;
@@ -53,16 +54,19 @@ fn main() -> Result<ExitCode> {
     Ok(exit)
 }
 
-/// This program again, with no network, so that every side is measured in the same surroundings
-/// and none pays for entering them.
+/// This program again, without a network. So every side is measured in the same environment, and no
+/// sample includes the time to enter it.
 fn restart() -> Result<Command> {
     let probe = Command::new("unshare").args(["-rn", "true"]).stderr(Stdio::null()).status();
     let is_offline = probe.is_ok_and(|status| status.success());
     let mut command = Command::new(if is_offline { "unshare" } else { "env" });
-    command.args(is_offline.then_some("-rn")).arg(env::current_exe()?).args(env::args_os().skip(1));
+    if is_offline {
+        command.arg("-rn");
+    }
+    command.arg(env::current_exe()?).args(env::args_os().skip(1));
     command.env(NETWORK, if is_offline { "offline" } else { "online" });
 
-    // Cargo's library path slows the start of every program, which would flatter each ratio.
+    // Cargo's library path slows the start of every program, which would make each ratio look better.
     for (name, _) in env::vars_os() {
         let text = name.to_string_lossy();
         if text.ends_with("_LIBRARY_PATH") || text.starts_with("CARGO") && text != "CARGO_HOME" {

@@ -1,8 +1,8 @@
-//! The table of results, printed as they come.
+//! The table of results. Each row is printed as soon as it is measured.
 
 use std::time::Instant;
 
-use crate::race::Side;
+use crate::comparison::Side;
 
 /// The samples of one quantity, sorted.
 pub struct Figure {
@@ -51,12 +51,12 @@ impl Table {
         println!("\n{}", self.work);
     }
 
-    /// The first side is the yardstick, and the second must take at most `most` times as long.
-    pub fn times(&mut self, sides: &[Side], most: f64) {
-        let yardstick = sides[0].time();
-        self.plain(sides[0].name, &yardstick);
+    /// The first side is the baseline. The second must take at most `limit` times as long.
+    pub fn times(&mut self, sides: &[Side], limit: f64) {
+        let baseline = sides[0].time();
+        self.plain(sides[0].name, &baseline);
         for (place, side) in sides.iter().enumerate().skip(1) {
-            self.ratio(side.name, &side.time(), &yardstick, (place == 1).then_some(most));
+            self.ratio(side.name, &side.time(), &baseline, (place == 1).then_some(limit));
         }
     }
 
@@ -64,29 +64,33 @@ impl Table {
         print_row(name, figure.cells(), "", "");
     }
 
-    pub fn ratio(&mut self, name: &str, figure: &Figure, yardstick: &Figure, most: Option<f64>) {
-        let ratio = figure.median() / yardstick.median();
-        let target = most.map(|most| self.mark(name, ratio <= most, &format!("{most}x")));
+    pub fn ratio(&mut self, name: &str, figure: &Figure, baseline: &Figure, limit: Option<f64>) {
+        let ratio = figure.median() / baseline.median();
+        let target = limit.map(|limit| self.mark(name, ratio <= limit, &format!("{limit}x")));
         print_row(name, figure.cells(), &format!("{ratio:.2}x"), &target.unwrap_or_default());
     }
 
-    /// A limit that every sample must keep.
-    pub fn bounded(&mut self, name: &str, figure: &Figure, most: f64) {
-        let is_met = figure.values.iter().all(|&value| value <= most);
-        let target = self.mark(name, is_met, &format!("{most} {}", figure.unit));
+    /// Every sample must be at most `limit`.
+    pub fn bounded(&mut self, name: &str, figure: &Figure, limit: f64) {
+        let is_met = figure.values.iter().all(|&value| value <= limit);
+        let target = self.mark(name, is_met, &format!("{limit} {}", figure.unit));
         print_row(name, figure.cells(), "", &target);
     }
 
-    fn mark(&mut self, name: &str, is_met: bool, most: &str) -> String {
+    fn mark(&mut self, name: &str, is_met: bool, limit: &str) -> String {
         self.targets += 1;
-        self.missed.extend((!is_met).then(|| format!("{}: {name}", self.work)));
-        format!("at most {most:<7} {}", if is_met { "met" } else { "MISSED" })
+        if !is_met {
+            self.missed.push(format!("{}: {name}", self.work));
+        }
+        format!("at most {limit:<7} {}", if is_met { "met" } else { "MISSED" })
     }
 
     pub fn finish(self) {
         let (met, seconds) = (self.targets - self.missed.len(), self.start.elapsed().as_secs());
         println!("\n{met} of {} targets met, measured in {seconds} s", self.targets);
-        self.missed.iter().for_each(|missed| println!("  missed: {missed}"));
+        for missed in &self.missed {
+            println!("  missed: {missed}");
+        }
     }
 }
 

@@ -1,45 +1,47 @@
-//! What it costs to keep a large case out of the solution's reach.
+//! The cost of giving the solution a private copy of a large input.
 
 use std::fs::File;
 use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 
-use super::BARE;
-use crate::lab::Lab;
-use crate::race::Race;
+use super::BARE_LOOP;
+use crate::comparison::Comparison;
 use crate::table::Table;
+use crate::workspace::Workspace;
 
-const COUNT: &str = include_str!("../programs/count.rs");
+const COUNT_LINES: &str = include_str!("../programs/count_lines.rs");
 const LINES: usize = 20_000_000;
 
-pub fn measure(lab: &Lab, table: &mut Table) -> Result<()> {
-    lab.compile("bare", BARE)?;
-    lab.compile("solution", COUNT)?;
+pub fn measure(workspace: &Workspace, table: &mut Table) -> Result<()> {
+    workspace.compile("bare", BARE_LOOP)?;
+    workspace.compile("solution", COUNT_LINES)?;
     for id in ["same", "saved"] {
-        lab.write(&format!("problems/{id}/main.rs"), COUNT)?;
-        lab.write(&format!("cases/{id}/1.in"), "123456789\n".repeat(LINES))?;
-        lab.write(&format!("cases/{id}/1.ans"), format!("{LINES}\n"))?;
+        workspace.write(&format!("problems/{id}/main.rs"), COUNT_LINES)?;
+        workspace.write(&format!("cases/{id}/1.in"), "123456789\n".repeat(LINES))?;
+        workspace.write(&format!("cases/{id}/1.ans"), format!("{LINES}\n"))?;
     }
-    let mut after_save = lab.weigh("judge test saved")?.passes(1);
+    let mut after_save = workspace.timed_with_memory("judge test saved")?.passes(1);
     let save_and_test = |_| {
-        File::open(lab.path("cases/saved/1.in"))?.set_modified(SystemTime::now())?;
+        File::open(workspace.path("cases/saved/1.in"))?.set_modified(SystemTime::now())?;
         std::thread::sleep(Duration::from_millis(50));
         after_save.once()
     };
-    let sides = Race::default()
+    let sides = Comparison::default()
         .side(
             "the solution on the file",
-            lab.run("./bare 1 1 cases/same/1.in ./solution")?.says("1 runs"),
+            workspace.timed("./bare 1 1 cases/same/1.in ./solution")?.says("1 runs"),
         )
-        .side("judge", lab.weigh("judge test same")?.passes(1))
+        .side("judge", workspace.timed_with_memory("judge test same")?.passes(1))
         .side_with("judge, first run on the file", save_and_test)
-        .hold(11)?;
+        .run(11)?;
 
     table.heading("One case with 200 MB of input");
     table.times(&sides, 1.5);
     for side in &sides[1..] {
-        side.memory().inspect(|memory| table.bounded(side.name, memory, 20.0));
+        if let Some(peak) = side.memory() {
+            table.bounded(side.name, &peak, 20.0);
+        }
     }
     Ok(())
 }

@@ -1,36 +1,37 @@
-//! The peak memory that `judge` reports, against what GNU time says of the same program.
+//! The peak memory that `judge` reports, compared with the figure from GNU time.
 
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-use crate::lab::Lab;
-use crate::peers;
+use crate::other_tools;
 use crate::table::{Figure, Table};
+use crate::workspace::Workspace;
 
-const TOUCH: &str = include_str!("../programs/touch.rs");
+const TOUCH_MEMORY: &str = include_str!("../programs/touch_memory.rs");
 const ROUNDS: usize = 5;
 
-pub fn measure(lab: &Lab, table: &mut Table) -> Result<()> {
-    if peers::gnu_time().is_none() {
+pub fn measure(workspace: &Workspace, table: &mut Table) -> Result<()> {
+    if other_tools::gnu_time().is_none() {
         return Ok(());
     }
-    lab.compile("solution", TOUCH)?;
-    lab.write("problems/a/main.rs", TOUCH)?;
+    workspace.compile("solution", TOUCH_MEMORY)?;
+    workspace.write("problems/a/main.rs", TOUCH_MEMORY)?;
     for mib in [0, 200] {
         table.heading(format!("Reported peak memory, touching {mib} MiB"));
-        lab.write("cases/a/1.in", format!("{mib}\n"))?;
-        lab.write("cases/a/1.ans", format!("{mib}\n"))?;
-        let mut alone = lab.weigh(&format!("./solution {mib}"))?.says(mib.to_string());
-        let mut judge = lab.run("judge test a --json")?.says(r#""verdict":"AC""#);
-        let (mut truths, mut reports) = (Vec::new(), Vec::new());
+        workspace.write("cases/a/1.in", format!("{mib}\n"))?;
+        workspace.write("cases/a/1.ans", format!("{mib}\n"))?;
+        let mut alone =
+            workspace.timed_with_memory(&format!("./solution {mib}"))?.says(mib.to_string());
+        let mut judge = workspace.timed("judge test a --json")?.says(r#""verdict":"AC""#);
+        let (mut expected, mut reports) = (Vec::new(), Vec::new());
         for _ in 0..ROUNDS {
-            truths.push(alone.once()?.peak_mib.context("GNU time gave no figure")?);
+            expected.push(alone.once()?.peak_mib.context("GNU time gave no figure")?);
             judge.once()?;
-            reports.push(reported_mib(&judge.said()?).context("judge reported no memory")?);
+            reports.push(reported_mib(&judge.output()?).context("judge reported no memory")?);
         }
-        let errors = truths.iter().zip(&reports).map(|(truth, report)| (truth - report).abs());
+        let errors = expected.iter().zip(&reports).map(|(truth, report)| (truth - report).abs());
         let errors = Figure::of(errors, "MiB");
-        table.plain("GNU time", &Figure::of(truths, "MiB"));
+        table.plain("GNU time", &Figure::of(expected, "MiB"));
         table.plain("judge", &Figure::of(reports, "MiB"));
         table.bounded("difference", &errors, 2.0);
     }

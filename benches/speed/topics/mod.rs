@@ -1,4 +1,4 @@
-//! What is measured, a file a topic. The programs that they run are in `../programs`.
+//! The topics that are measured. The programs that they run are in `../programs`.
 
 mod archive;
 mod bundle;
@@ -14,10 +14,10 @@ mod watch;
 
 use anyhow::Result;
 
-use crate::lab::Lab;
 use crate::table::Table;
+use crate::workspace::Workspace;
 
-type Measure = fn(&Lab, &mut Table) -> Result<()>;
+type Measure = fn(&Workspace, &mut Table) -> Result<()>;
 
 pub const ALL: [(&str, Measure); 13] = [
     ("cases", cases::measure),
@@ -35,7 +35,7 @@ pub const ALL: [(&str, Measure); 13] = [
     ("archive", archive::measure_all),
 ];
 
-const BARE: &str = include_str!("../programs/bare.rs");
+const BARE_LOOP: &str = include_str!("../programs/bare_loop.rs");
 const SUM: &str = include_str!("../programs/sum.rs");
-/// What ten times the work may cost and still be linear, with a tenth for noise.
-const TENFOLD: f64 = 11.0;
+/// The highest ratio for ten times the work that counts as linear. It allows 10% for noise.
+const LINEAR_LIMIT: f64 = 11.0;

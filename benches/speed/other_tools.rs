@@ -1,4 +1,4 @@
-//! Other harnesses, each given the same program and the same cases.
+//! The tools that `judge` is compared with. Each gets the same program and the same cases.
 
 use std::fs;
 use std::sync::LazyLock;
@@ -6,16 +6,16 @@ use std::sync::LazyLock;
 use anyhow::Result;
 use serde_json::json;
 
-use crate::lab::Lab;
-use crate::run::Run;
+use crate::command::TimedCommand;
+use crate::workspace::Workspace;
 
 pub const OJ: &str = "oj";
 pub const COMPETE: &str = "cargo-compete";
 pub const QUICKTEST: &str = "quicktest";
 
-/// oj looks for updates, so peers run only where the network is cut off.
-pub fn has(peer: &str) -> bool {
-    crate::is_offline() && which::which(peer).is_ok()
+/// oj checks for updates, so the other tools run only when the network is turned off.
+pub fn has(tool: &str) -> bool {
+    crate::is_offline() && which::which(tool).is_ok()
 }
 
 /// It starts a command from a small process of its own, and so reports a true peak memory.
@@ -30,19 +30,22 @@ pub fn gnu_time() -> Option<&'static str> {
 }
 
 /// What cannot be measured on this machine, and why.
-pub fn absences() -> Vec<String> {
+pub fn skipped() -> Vec<String> {
     let why = if crate::is_offline() { "it is not on PATH" } else { "`unshare -rn` fails here" };
-    let peers = [OJ, COMPETE, QUICKTEST].into_iter().filter(|peer| !has(peer));
-    let memory = gnu_time().is_none().then(|| "peak memory, as GNU time is not on PATH".into());
-    peers.map(|peer| format!("{peer}, as {why}")).chain(memory).collect()
+    let missing = [OJ, COMPETE, QUICKTEST].into_iter().filter(|tool| !has(tool));
+    let mut skipped: Vec<String> = missing.map(|tool| format!("{tool}, because {why}")).collect();
+    if gnu_time().is_none() {
+        skipped.push("peak memory, because GNU time is not on PATH".into());
+    }
+    skipped
 }
 
 /// The command with which oj tests `./solution` on the cases of problem `id`. It builds nothing.
-pub fn oj_test(lab: &Lab, id: &str) -> Result<String> {
-    // It wants answers named `.out`; in a folder of its own, they cost `judge` nothing.
-    let folder = lab.path(&format!("oj/{id}"));
+pub fn oj_test(workspace: &Workspace, id: &str) -> Result<String> {
+    // oj needs answers named `.out`. They get their own folder, so that `judge` does not read them.
+    let folder = workspace.path(&format!("oj/{id}"));
     fs::create_dir_all(&folder)?;
-    for file in fs::read_dir(lab.path(&format!("cases/{id}")))? {
+    for file in fs::read_dir(workspace.path(&format!("cases/{id}")))? {
         let file = file?;
         let name = file.file_name().to_string_lossy().replace(".ans", ".out");
         fs::hard_link(file.path(), folder.join(name))?;
@@ -51,7 +54,7 @@ pub fn oj_test(lab: &Lab, id: &str) -> Result<String> {
 }
 
 /// The command with which cargo-compete builds `solution.rs` and tests it on those cases.
-pub fn compete_test(lab: &Lab, id: &str) -> Result<String> {
+pub fn compete_test(workspace: &Workspace, id: &str) -> Result<String> {
     let manifest = r#"
         [workspace]
         [package]
@@ -71,14 +74,14 @@ pub fn compete_test(lab: &Lab, id: &str) -> Result<String> {
         "type": "Batch", "timelimit": "60s", "match": "Lines", "cases": [],
         "extend": [{"type": "Text", "path": format!("../../cases/{id}"), "in": "/*.in", "out": "/*.ans"}],
     });
-    lab.write(&format!("compete/{id}/Cargo.toml"), manifest)?;
-    lab.write(&format!("compete/{id}/compete.toml"), settings)?;
-    lab.write(&format!("compete/{id}/suite.yml"), suite.to_string())?;
+    workspace.write(&format!("compete/{id}/Cargo.toml"), manifest)?;
+    workspace.write(&format!("compete/{id}/compete.toml"), settings)?;
+    workspace.write(&format!("compete/{id}/suite.yml"), suite.to_string())?;
     Ok(format!("cargo compete test a --release --manifest-path compete/{id}/Cargo.toml"))
 }
 
 /// quicktest comparing `./solution` with `./brute` on what `./generate` prints.
-pub fn quicktest_compare(lab: &Lab, runs: usize) -> Result<Run> {
+pub fn quicktest_compare(workspace: &Workspace, runs: usize) -> Result<TimedCommand> {
     // It would compile all three on every start, so it gets a language whose compiler is `cp`.
     let command = |line: &str| json!({"unix": line, "windows": line});
     let languages = json!({"languages": [{
@@ -87,8 +90,8 @@ pub fn quicktest_compare(lab: &Lab, runs: usize) -> Result<Run> {
         "execute": command(".qt/${FILE_NAME_BINARY}"),
         "check_installed": "cp --version",
     }]});
-    lab.write("home/.quicktest/languages.config.json", languages.to_string())?;
+    workspace.write("home/.quicktest/languages.config.json", languages.to_string())?;
     let line =
         format!("quicktest cmp -t solution.rs -c brute.rs -g generate.rs --test-cases {runs}");
-    Ok(lab.run(&line)?.with_home(&lab.path("home")).repeats("[OK]", runs))
+    Ok(workspace.timed(&line)?.with_home(&workspace.path("home")).repeats("[OK]", runs))
 }

@@ -1,4 +1,4 @@
-//! Touches as many MiB as its argument, or else its input, says.
+//! Uses N MiB of memory. N is its argument, or else its input.
 
 fn main() {
     let input = || std::io::read_to_string(std::io::stdin()).unwrap();

@@ -1,4 +1,4 @@
-//! One timed run of a command, which counts only if it ends as expected and says what it should.
+//! A command to time. A sample counts only if the exit status and the output are as expected.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -14,7 +14,7 @@ pub struct Sample {
     pub peak_mib: Option<f64>,
 }
 
-pub struct Run {
+pub struct TimedCommand {
     command: Command,
     folder: PathBuf,
     status: i32,
@@ -23,10 +23,10 @@ pub struct Run {
     stdout: Option<PathBuf>,
 }
 
-impl Run {
+impl TimedCommand {
     /// Where GNU time leaves its figure, in KiB.
     pub const PEAK: &str = ".peak";
-    /// Both streams go to a file: a pipe would bill the command for waking its reader.
+    /// Both streams go to a file: with a pipe, the time would include waking the reader.
     const LOG: &str = ".log";
 
     pub fn new(command: Command, folder: &Path) -> Self {
@@ -46,7 +46,7 @@ impl Run {
         self
     }
 
-    /// What `judge test` ends with.
+    /// Expects the last line of a `judge test` in which all cases pass.
     pub fn passes(self, cases: usize) -> Self {
         self.says(format!("\n{cases} passed, 0 failed"))
     }
@@ -62,8 +62,8 @@ impl Run {
 
     pub fn once(&mut self) -> Result<Sample> {
         let peak = self.folder.join(Self::PEAK);
-        let log = fresh(&self.folder.join(Self::LOG))?;
-        let stdout = self.stdout.as_deref().map_or_else(|| Ok(log.try_clone()?), fresh)?;
+        let log = recreate(&self.folder.join(Self::LOG))?;
+        let stdout = self.stdout.as_deref().map_or_else(|| Ok(log.try_clone()?), recreate)?;
         self.command.stdin(Stdio::null()).stdout(stdout).stderr(log);
         _ = fs::remove_file(&peak);
 
@@ -71,26 +71,29 @@ impl Run {
         let status = self.command.status()?;
         let wall = start.elapsed();
 
-        let said = self.said()?;
-        let ending = &said[said.floor_char_boundary(said.len().saturating_sub(1500))..];
+        let output = self.output()?;
+        let ending = &output[output.floor_char_boundary(output.len().saturating_sub(1500))..];
         let name = format!("{:?} {:?}", self.command.get_program(), self.command.get_args());
         ensure!(status.code() == Some(self.status), "{name} ended with {status}:\n{ending}");
         for (text, count) in &self.says {
-            let found = said.matches(text).count();
-            ensure!(found >= *count, "{name} said {text:?} {found} times, not {count}:\n{ending}");
+            let found = output.matches(text).count();
+            ensure!(
+                found >= *count,
+                "{name} printed {text:?} {found} times, not {count}:\n{ending}"
+            );
         }
         let peak_kib = fs::read_to_string(peak).ok().map(|text| text.trim().parse::<f64>());
         Ok(Sample { wall, peak_mib: peak_kib.transpose()?.map(|kib| kib / 1024.0) })
     }
 
     /// What the last run in its folder printed.
-    pub fn said(&self) -> Result<String> {
+    pub fn output(&self) -> Result<String> {
         Ok(String::from_utf8_lossy(&fs::read(self.folder.join(Self::LOG))?).into_owned())
     }
 }
 
 /// A new file, because ext4 writes a truncated one out to disk as soon as it is closed.
-fn fresh(path: &Path) -> Result<File> {
+fn recreate(path: &Path) -> Result<File> {
     _ = fs::remove_file(path);
     Ok(File::create(path)?)
 }

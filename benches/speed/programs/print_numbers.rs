@@ -1,4 +1,4 @@
-//! Reads `COUNT IS_ONE_LINE RIGHT`, and prints COUNT numbers of nine digits, the first RIGHT right.
+//! Reads `COUNT IS_ONE_LINE RIGHT`, and prints COUNT nine-digit numbers. The first RIGHT are correct.
 
 use std::io::{self, BufWriter, Write};
 

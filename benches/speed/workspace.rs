@@ -1,6 +1,6 @@
-//! The folder in which one topic is measured: a workspace with a cache of its own.
+//! The workspace in which one topic is measured. It has its own cache.
 //!
-//! It stays under `target/tmp/bench` until the topic is next run, for use with a profiler.
+//! It stays in `target/tmp/bench` until the topic runs again, so you can use a profiler there.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -8,30 +8,31 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::run::Run;
+use crate::command::TimedCommand;
 
 /// How `judge` compiles Rust, so that both sides of a comparison start the same program.
 pub const RUSTC: &str = "rustc -C opt-level=3 -C strip=debuginfo";
 
-pub struct Lab {
+pub struct Workspace {
     root: PathBuf,
 }
 
-impl Lab {
+impl Workspace {
     pub fn new(name: &str) -> Result<Self> {
-        let lab = Self { root: Path::new(env!("CARGO_TARGET_TMPDIR")).join("bench").join(name) };
-        if lab.root.exists() {
-            fs::remove_dir_all(&lab.root)?;
+        let workspace =
+            Self { root: Path::new(env!("CARGO_TARGET_TMPDIR")).join("bench").join(name) };
+        if workspace.root.exists() {
+            fs::remove_dir_all(&workspace.root)?;
         }
-        lab.write("judge.toml", "")?;
-        Ok(lab)
+        workspace.write("judge.toml", "")?;
+        Ok(workspace)
     }
 
     /// A separate workspace inside this one.
     pub fn inner(&self, name: &str) -> Result<Self> {
-        let lab = Self { root: self.path(name) };
-        lab.write("judge.toml", "")?;
-        Ok(lab)
+        let workspace = Self { root: self.path(name) };
+        workspace.write("judge.toml", "")?;
+        Ok(workspace)
     }
 
     pub fn path(&self, relative: &str) -> PathBuf {
@@ -44,7 +45,7 @@ impl Lab {
         fs::write(&path, contents).with_context(|| format!("cannot write {}", path.display()))
     }
 
-    /// Cases `1` to `count` of a problem that adds two numbers.
+    /// Writes the cases `1` to `count` of a problem that adds two numbers.
     pub fn write_sums(&self, id: &str, count: usize) -> Result<()> {
         (1..=count).try_for_each(|number| {
             self.write(&format!("cases/{id}/{number}.in"), format!("{number} 7\n"))?;
@@ -55,21 +56,21 @@ impl Lab {
     /// Makes the program `./NAME`.
     pub fn compile(&self, name: &str, source: &str) -> Result<()> {
         self.write(&format!("{name}.rs"), source)?;
-        self.run(&format!("{RUSTC} --edition 2021 {name}.rs"))?.once().map(drop)
+        self.timed(&format!("{RUSTC} --edition 2021 {name}.rs"))?.once().map(drop)
     }
 
     /// A command line, split as a shell would split it.
-    pub fn run(&self, line: &str) -> Result<Run> {
-        Ok(Run::new(self.command(line)?, &self.root))
+    pub fn timed(&self, line: &str) -> Result<TimedCommand> {
+        Ok(TimedCommand::new(self.command(line)?, &self.root))
     }
 
     /// The same under GNU time, if that is installed, so that its samples have a peak memory.
-    pub fn weigh(&self, line: &str) -> Result<Run> {
-        let Some(time) = crate::peers::gnu_time() else { return self.run(line) };
+    pub fn timed_with_memory(&self, line: &str) -> Result<TimedCommand> {
+        let Some(time) = crate::other_tools::gnu_time() else { return self.timed(line) };
         let inner = self.command(line)?;
-        let mut command = self.command(&format!("{time} -q -f %M -o {}", Run::PEAK))?;
+        let mut command = self.command(&format!("{time} -q -f %M -o {}", TimedCommand::PEAK))?;
         command.arg(inner.get_program()).args(inner.get_args());
-        Ok(Run::new(command, &self.root))
+        Ok(TimedCommand::new(command, &self.root))
     }
 
     /// The program is looked up now, so that no sample includes the search.
