@@ -1,4 +1,4 @@
-//! Lives through the days one by one, looking at the whole shelf on each. O(days · rows · cols).
+//! Simulates each day, and scans the whole shelf every time. O(days · rows · cols).
 
 use algo::io::Input;
 

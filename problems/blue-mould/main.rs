@@ -1,8 +1,8 @@
 //! Blue mould.
 //!
-//! A fresh cell moulds on day d when its shortest path from a mouldy cell, over fresh cells, has d
-//! steps. So one breadth-first search from all the mould gives every cell's day. The answer is the
-//! latest of them, unless the search misses a fresh cell.
+//! A fresh cell becomes mouldy on day d if its shortest path from a mouldy cell, over fresh cells,
+//! has d steps. So one breadth-first search from all the mouldy cells gives the day of every cell.
+//! The answer is the last of those days, or -1 if the search does not reach some fresh cell.
 //!
 //! O(rows · cols).
 

@@ -1,4 +1,4 @@
-//! Moves the bowls as the statement says, every round. O(n √n) a round.
+//! Moves the bowls in every round, exactly as the statement says. O(n √n) per round.
 
 use algo::io::Input;
 
@@ -18,7 +18,7 @@ fn roll(mut columns: Columns) -> Columns {
             return columns;
         }
         let block: Columns = columns.drain(..width).collect();
-        // Turned clockwise, the rightmost column lands first, with its bottom to the left.
+        // After a clockwise turn, the rightmost column is the lowest row, with its bottom at the left.
         for lifted in block.iter().rev() {
             for (column, &count) in columns.iter_mut().zip(lifted) {
                 column.push(count);

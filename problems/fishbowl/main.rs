@@ -1,22 +1,22 @@
 //! Fishbowls.
 //!
-//! Where a bowl ends up after rolling or folding depends on its place in the row and never on its
-//! fish. So arrange the places 0..n once for each, and note two things: which pairs share a side,
-//! and the order in which flattening reads them. A round is then a few passes over flat arrays.
+//! Rolling and folding move a bowl to a place that depends only on its position in the row, not on
+//! its fish. So roll and fold the positions 0..n once. For both, record which pairs share a side, and
+//! the order of the positions after flattening. A round is then a few passes over flat arrays.
 //!
-//! O(n) a round, after O(n √n) for the roll.
+//! O(n) per round, after O(n √n) for the roll.
 
 use algo::grid::Grid;
 use algo::io::{Input, Output};
 
-/// Places in the row, as they stand after stacking.
+/// How the positions of the row are arranged after stacking.
 struct Arrangement {
     touching: Vec<(usize, usize)>,
     flattened: Vec<usize>,
 }
 
 impl Arrangement {
-    /// A rectangular `block`, with the places that it lacks trailing from its bottom right corner.
+    /// A rectangular `block`. The other positions continue its bottom row to the right.
     fn new(block: &Grid<usize>, bowls: usize) -> Self {
         let (rows, cols) = (block.rows(), block.cols());
         let mut touching = Vec::new();
@@ -33,7 +33,7 @@ impl Arrangement {
         Self { touching, flattened }
     }
 
-    /// Each turn lays the block on its side, on top of as many new bowls as it was high.
+    /// Each step turns the block by 90°, and puts it on as many new bowls as its old height.
     fn rolled(bowls: usize) -> Self {
         let mut block = Grid::filled(1, 1, 0);
         loop {
@@ -61,7 +61,7 @@ impl Arrangement {
     fn balance_and_flatten(&self, fish: &[i32]) -> Vec<i32> {
         let mut balanced = fish.to_vec();
         for &(from, to) in &self.touching {
-            // Division rounds towards zero, so a negative flow is the right one the other way.
+            // Division rounds towards zero, so this is also right for a negative difference.
             let flow = (fish[from] - fish[to]) / 5;
             balanced[from] -= flow;
             balanced[to] += flow;

@@ -1,4 +1,4 @@
-# What the interactor reads. The solution is told only the first line.
+# The interactor reads this input. The solution gets only the first line.
 rows cols
 row col
 where

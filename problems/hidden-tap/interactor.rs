@@ -1,6 +1,8 @@
-//! Hides the tap and answers questions, by the ICPC protocol: `interactor INPUT ANSWER FEEDBACK/`,
-//! talking to the solution over stdin and stdout. Exit 42 accepts and 43 rejects, with the reason in
-//! `FEEDBACK/judgemessage.txt`; any other status is the interactor's own failure.
+//! Hides the tap and answers questions. It uses the ICPC protocol: it is called as
+//! `interactor INPUT ANSWER FEEDBACK/`, and talks to the solution on stdin and stdout.
+//!
+//! Exit status 42 accepts. Status 43 rejects, with the reason in `FEEDBACK/judgemessage.txt`. Any
+//! other status means that the interactor failed.
 
 use std::env;
 use std::error::Error;
@@ -23,7 +25,7 @@ enum Message {
 }
 
 fn tell(text: String) {
-    // A solution that has stopped listening is judged by what it says, or fails to say, next.
+    // A write fails if the solution has stopped reading. The next read decides the verdict.
     let _ = writeln!(io::stdout(), "{text}");
 }
 

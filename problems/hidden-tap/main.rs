@@ -1,8 +1,8 @@
 //! The hidden tap.
 //!
-//! Say the tap is `down` rows below the top and `across` columns from the left. From the top left
-//! corner it is `down + across` steps away, and from the top right `down + (cols - 1 - across)`.
-//! In the sum of the two, `across` cancels, which gives `down`; the first then gives `across`.
+//! Let the tap be `down` rows from the top and `across` columns from the left. Its distance from the
+//! top left corner is `down + across`. From the top right corner it is `down + (cols - 1 - across)`.
+//! In the sum of the two, `across` cancels, so we get `down`. The first distance then gives `across`.
 //!
 //! Two questions, O(1).
 

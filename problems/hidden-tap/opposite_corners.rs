@@ -1,6 +1,6 @@
-//! A mistake: asking from opposite corners. Those two distances always add up to the same number,
-//! so the second says nothing new, and the tap could be anywhere on a diagonal. This guesses the
-//! diagonal's top end.
+//! A mistake: this asks from opposite corners. Those two distances always have the same sum, so the
+//! second one gives no new information. The tap can be anywhere on a diagonal, and this guesses the
+//! top end of that diagonal.
 
 use algo::io::{Input, Output};
 

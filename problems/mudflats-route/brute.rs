@@ -1,6 +1,6 @@
-//! No queue: sweeps the flats forwards and backwards, giving each square a better predecessor,
-//! until a sweep changes nothing. It often picks another route than `main.rs`.
-//! O((rows · cols)²) at worst.
+//! Uses no queue. It scans the grid forwards and backwards, and gives each square a better previous
+//! square, until a scan changes nothing. It often chooses a different route from `main.rs`.
+//! O((rows · cols)²) in the worst case.
 
 use algo::io::{Input, Output};
 
@@ -14,7 +14,7 @@ fn main() {
         .filter(|_| input.read::<u8>() == 0)
         .collect();
 
-    // The border's corner touches only the start, so a walk of no squares there begins all walks.
+    // The corner of the border touches only the start, so every walk begins there, with length 0.
     let mut best = vec![vec![NO_WALK; cols + 2]; rows + 2];
     let mut previous = vec![vec![(0, 0); cols + 2]; rows + 2];
     best[0][0] = 0;

@@ -1,8 +1,8 @@
-//! Accepts any shortest route, by the testlib protocol: `checker INPUT OUTPUT ANSWER`, with the
-//! verdict in the exit status and the reason on stderr.
+//! Accepts any shortest route. It uses the testlib protocol: it is called as
+//! `checker INPUT OUTPUT ANSWER`, its exit status is the verdict, and it prints the reason on stderr.
 //!
-//! The output and the answer go through the same reader, so a faulty answer is caught too. Only
-//! the input is trusted enough for `Input`, whose panics would count as the checker's own failure.
+//! The same function reads the output and the answer, so a wrong answer file is found too. Only the
+//! input is read with `Input`, because a panic would count as a failure of the checker.
 
 use std::fs::{self, File};
 use std::process::ExitCode;

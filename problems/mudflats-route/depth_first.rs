@@ -1,5 +1,5 @@
-//! A mistake: searching depth first. It finds a route whenever there is one, and tries the moves
-//! towards the goal first, but the first route that it finds need not be a shortest one.
+//! A mistake: this searches depth first. It finds a route if there is one, and it tries the moves
+//! towards the goal first. But the first route that it finds is not always a shortest one.
 
 use algo::grid::Grid;
 use algo::io::{Input, Output};

@@ -1,8 +1,8 @@
 //! A route across the mudflats.
 //!
-//! Search breadth first from the goal, so that each firm square knows how many moves it has left.
-//! Every square but the goal then has a neighbour with one move fewer, and following such
-//! neighbours from the start gives a shortest route, already in the order to print.
+//! A breadth-first search from the goal gives each firm square its distance to the goal. Every square
+//! except the goal then has a neighbour whose distance is one less. Follow such neighbours from the
+//! start. This gives a shortest route, in the order in which it is printed.
 //!
 //! O(rows · cols).
 

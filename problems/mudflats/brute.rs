@@ -1,5 +1,5 @@
-//! No queue: sweeps the flats forwards and backwards, shortening the best known walk to each
-//! square, until a sweep changes nothing. O((rows · cols)²) at worst.
+//! Uses no queue. It scans the grid forwards and backwards, and shortens the best known walk to each
+//! square, until a scan changes nothing. O((rows · cols)²) in the worst case.
 
 use algo::io::Input;
 
@@ -13,7 +13,7 @@ fn main() {
         .filter(|_| input.read::<u8>() == 0)
         .collect();
 
-    // The border's corner touches only the start, so a walk of no squares there begins all walks.
+    // The corner of the border touches only the start, so every walk begins there, with length 0.
     let mut best = vec![vec![NO_WALK; cols + 2]; rows + 2];
     best[0][0] = 0;
     let mut changed = true;

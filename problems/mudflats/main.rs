@@ -1,8 +1,8 @@
 //! Mudflats.
 //!
-//! A diagonal move costs the same as a straight one, so a breadth-first search over the firm
-//! squares, with eight neighbours each, finds the fewest moves. A walk has one square more than it
-//! has moves. The search never enters mud, which leaves only a muddy start to rule out.
+//! A diagonal move costs the same as a straight one. So a breadth-first search over the firm squares,
+//! with eight neighbours each, finds the fewest moves. A walk with k moves has k + 1 squares. The
+//! search never enters mud, so only the start square needs a separate check.
 //!
 //! O(rows · cols).
 

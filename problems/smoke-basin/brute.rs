@@ -1,5 +1,6 @@
-//! No search: gives each cell its own label, then lets side-by-side cells below 9 share the smaller
-//! of theirs until nothing changes. A basin is the cells with one label. O((rows · cols)²) at worst.
+//! Uses no search. Each cell starts with its own label. Two neighbouring cells below 9 both take the
+//! smaller of their labels, until nothing changes. The cells with the same label are then a basin.
+//! O((rows · cols)²) in the worst case.
 
 use std::io::{self, Read};
 

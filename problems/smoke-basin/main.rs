@@ -1,12 +1,12 @@
 //! Smoke basin.
 //!
-//! Part 1 asks each cell about its neighbours. It is tempting to take each basin's lowest cell
-//! instead, but a basin can have several low points, or a flat bottom and so none.
+//! For part 1, compare each cell with its neighbours. Taking the lowest cell of each basin would be
+//! wrong: a basin can have several low points, and a basin with a flat bottom has none.
 //!
-//! For part 2, search from every cell below 9 and keep the marks between searches: the first search
+//! For part 2, search from every cell below 9, and keep the marks between searches. The first search
 //! in a basin returns all of it, and later ones return nothing. The product can reach 3.7 · 10¹⁶.
 //!
-//! O(rows · cols), and a sort of the basins' sizes.
+//! O(rows · cols), plus the time to sort the sizes of the basins.
 
 use algo::grid::Grid;
 use algo::io::{Input, Output};

@@ -1,5 +1,5 @@
-//! Every plot against every tap. Nothing blocks the way, so the steps between two cells are the
-//! difference of their rows plus that of their columns. O(plots · taps).
+//! Compares every plot with every tap. Nothing blocks the way, so the distance between two cells is
+//! the difference of their rows plus the difference of their columns. O(plots · taps).
 
 use algo::io::{Input, Output};
 

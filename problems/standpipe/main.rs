@@ -1,10 +1,10 @@
 //! The nearest standpipe.
 //!
-//! Searching from each plot for a tap repeats the same work. Turn it round, and search from the
-//! taps, all at once: they are layer 0, and the unseen neighbours of layer d are layer d + 1. A cell
-//! joins layer d exactly when some tap is d steps away and none is nearer.
+//! A separate search from each plot would repeat the same work. Instead, search from all the taps at
+//! once. The taps are layer 0, and the unvisited neighbours of layer d are layer d + 1. So a cell is
+//! in layer d exactly when its nearest tap is d steps away.
 //!
-//! Each cell is entered once: O(rows · cols).
+//! Each cell is visited once, so the time is O(rows · cols).
 
 use algo::grid::Grid;
 use algo::io::{Input, Output};

@@ -1,5 +1,5 @@
-//! A mistake: marking a cell when it leaves the queue, not when it enters. The answers are right,
-//! but each neighbour that gets there in between queues the cell again, up to four times in all.
+//! A mistake: this marks a cell when it leaves the queue, not when it enters. The answers are right,
+//! but other neighbours can add the cell again before it is marked, up to four times in total.
 
 use std::collections::VecDeque;
 

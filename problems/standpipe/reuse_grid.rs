@@ -1,5 +1,5 @@
-//! A mistake: keeping the distances in the input grid. There 1 means both "not reached yet" and
-//! "one step from a tap", so a cell beside a tap is reached again and overwritten.
+//! A mistake: this keeps the distances in the input grid. There, 1 means both "not reached yet" and
+//! "one step from a tap". So a cell beside a tap is reached again and overwritten.
 
 use std::collections::VecDeque;
 

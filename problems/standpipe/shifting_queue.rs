@@ -1,5 +1,5 @@
-//! A mistake: using a `Vec` as the queue. The answers are right, but `remove(0)` shifts everything
-//! behind it, so a field with many taps takes O((rows · cols)²).
+//! A mistake: this uses a `Vec` as the queue. The answers are right, but `remove(0)` moves all the
+//! other elements. So a grid with many taps takes O((rows · cols)²).
 
 use algo::grid::{Cell, Grid};
 use algo::io::{Input, Output};

@@ -12,7 +12,7 @@ const SIDES_AND_CORNERS: [(isize, isize); 8] =
 
 /// `rows` × `cols` values in one allocation, indexed by [`Cell`]. Either size may be 0.
 ///
-/// Making one takes O(rows · cols), and everything else O(1) a cell. Indexing panics outside the
+/// Making one takes O(rows · cols), and all else O(1) per cell. Indexing panics outside the
 /// grid, in optimised builds too. Iterators over cells go in reading order and do not borrow the
 /// grid, so a loop over them can change it.
 ///

@@ -1,4 +1,4 @@
-//! Reading values that whitespace separates.
+//! Reading values that are separated by whitespace.
 
 use std::any::type_name;
 use std::io::{self, ErrorKind, Read};
@@ -8,7 +8,7 @@ const BUFFER_SIZE: usize = 1 << 16;
 
 /// A reader of words. Spaces, line ends and all other bytes below 0x21 separate them.
 ///
-/// It waits for no more than the byte after the value asked for, so it serves interactive problems.
+/// It waits only for the byte after the value that you ask for, so it works in interactive problems.
 /// Time is linear in the bytes read, and memory in the longest word or line asked for.
 ///
 /// Every method panics if the source fails.

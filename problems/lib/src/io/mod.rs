@@ -1,4 +1,4 @@
-//! Buffered input and output, for batch and interactive problems alike.
+//! Buffered input and output, for both batch and interactive problems.
 //!
 //! ```no_run
 //! use algo::io::{Input, Output};

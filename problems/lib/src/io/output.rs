@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 
 const BUFFER_SIZE: usize = 1 << 16;
 
-/// A writer that holds text back until its buffer fills, it is flushed or it is dropped.
+/// A writer that keeps text in a buffer until the buffer is full, flushed or dropped.
 ///
 /// Call [`Output::flush`] after each question in an interactive problem, and before
 /// `std::process::exit`, which drops nothing. Time is linear in the bytes written.
@@ -27,7 +27,7 @@ pub struct Output<'a> {
 }
 
 impl<'a> Output<'a> {
-    /// Writes to standard output. Text from `println!` can overtake what is buffered here.
+    /// Writes to standard output. Text from `println!` can appear before the buffered text.
     pub fn stdout() -> Self {
         Self::new(io::stdout())
     }

@@ -1,4 +1,4 @@
-//! Judges compile a bundle with their own edition; DOMjudge's stock script names none, so 2015.
+//! Judges compile a bundle with their own edition. DOMjudge sets none by default, so it uses 2015.
 
 use std::process::Command;
 

@@ -8,7 +8,7 @@ use algo::io::Input;
 
 use crate::random::Random;
 
-/// Hands over one piece a read. A real pipe would block where this one runs out.
+/// Returns one piece per read. A real pipe would block where this one has no more pieces.
 struct Pipe(VecDeque<Vec<u8>>);
 
 impl Read for Pipe {
