@@ -6,7 +6,7 @@ use clap::Args;
 use super::Exit;
 use super::flags::{JobsFlag, SandboxFlag};
 use super::select::Single;
-use crate::remote::RemoteVerdict;
+use crate::model::RemoteVerdict;
 use crate::report::console;
 use crate::report::submit::{self as report, Console};
 use crate::submit::{Refusal, SubmitOptions, SubmitOutcome, Submitter};
@@ -52,7 +52,7 @@ impl Arguments {
                 Err(error) => return refused(error),
             };
         report::verdict(&judgement)?;
-        Ok(match judgement.verdict_kind {
+        Ok(match judgement.verdict {
             RemoteVerdict::Accepted => Exit::Passed,
             RemoteVerdict::JudgeError | RemoteVerdict::Unknown => Exit::CouldNotJudge,
             _ => Exit::Failed,

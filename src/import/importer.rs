@@ -38,7 +38,7 @@ impl ProblemDraft {
     }
 
     pub fn at(page: &RemoteProblem) -> Self {
-        Self { url: Some(page.url()), ..Self::named(&page.id()) }
+        Self { url: Some(page.url().to_string()), ..Self::named(&page.id()) }
     }
 
     /// Takes the limits that a judge states, except those that `problem.toml` would refuse, such as 0.

@@ -63,7 +63,7 @@ fn page_of(typed: &str) -> Result<Option<RemoteProblem>> {
     }
     let has_host = typed.split('/').next().is_some_and(|host| host.trim_matches('.').contains('.'));
     let page = RemoteProblem::parse(&format!("https://{typed}")).ok();
-    Ok(page.filter(|page| has_host && (page.is_contest() || !page.judge().contains('.'))))
+    Ok(page.filter(|page| has_host && (page.is_contest() || page.has_known_judge())))
 }
 
 fn download(page: &RemoteProblem, draft: &mut ProblemDraft) -> Result<()> {
@@ -82,7 +82,7 @@ fn download(page: &RemoteProblem, draft: &mut ProblemDraft) -> Result<()> {
 }
 
 fn keep_input(puzzle: Puzzle, cases: &Path, draft: &mut ProblemDraft) -> Result<()> {
-    let path = puzzle.keep_input(cases)?;
+    let path = puzzle.save_input(cases)?;
     draft.notes.push(format!(
         "your input is {}, which git ignores; paste the example with `judge add`",
         shown(&path)

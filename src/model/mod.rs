@@ -8,6 +8,7 @@ mod language;
 mod order;
 mod problem;
 mod program;
+mod remote_verdict;
 mod shard;
 mod text;
 mod units;
@@ -27,6 +28,7 @@ pub use problem::{
     Rules, Spacing, TimeRule, Unanswered,
 };
 pub use program::{Ending, Execution, Filled, Program, Sandbox, Solution, Source, Stop};
+pub use remote_verdict::{RemoteVerdict, SubmissionResult};
 pub use shard::Shard;
 pub use text::{counted, did_you_mean, escaped, escaped_lines, sanitized, truncated};
 pub use units::{Bytes, Time, parse_duration, share};

@@ -12,16 +12,44 @@ use super::{Result, failed};
 use crate::disk::{self, CredentialFiles, shown};
 use crate::model::{Url, account_variable};
 
-/// The keys of each judge's table.
-const KEYS: [(&str, &[&str]); 5] = [
-    ("aoc", &["token", "contact", "url"]),
-    ("codeforces", &["url"]),
-    ("cses", &["token", "url"]),
-    ("domjudge", &["url", "username", "password"]),
-    ("library-checker", &["token", "url"]),
-];
-
 type Tables = BTreeMap<String, BTreeMap<String, String>>;
+
+/// The judges that can have a table in `credentials.toml`, and the keys that each table takes.
+pub(super) struct Accounts(pub BTreeMap<&'static str, &'static [&'static str]>);
+
+impl Accounts {
+    /// The whole file is checked, so a misspelt name is not ignored.
+    pub(super) fn open(&self, judge: &'static str) -> Result<Account> {
+        let path = files()?.own;
+        let mut tables = self
+            .parse(&read(&path)?.unwrap_or_default())
+            .map_err(|reason| failed!("{}: {reason}", shown(&path)))?;
+        let stored = tables.remove(judge).unwrap_or_default();
+        Ok(Account { judge, path, stored })
+    }
+
+    /// The parser's own messages quote the file, including its secrets, so only a line number is kept.
+    fn parse(&self, text: &str) -> std::result::Result<Tables, String> {
+        let tables: Tables = toml::from_str(text).map_err(|error| {
+            let before = error.span().and_then(|span| text.get(..span.start));
+            let line = before.unwrap_or_default().matches('\n').count() + 1;
+            format!("line {line} should be a [judge], or a key = \"value\" under one, given once")
+        })?;
+        for (judge, table) in &tables {
+            let Some(keys) = self.0.get(judge.as_str()) else {
+                let known = Vec::from_iter(self.0.keys().copied()).join(", ");
+                return Err(format!("unknown judge {judge:?}; this file is for {known}"));
+            };
+            if let Some(key) = table.keys().find(|key| !keys.contains(&key.as_str())) {
+                return Err(format!(
+                    "unknown key {key:?} under [{judge}], which takes {}",
+                    keys.join(", ")
+                ));
+            }
+        }
+        Ok(tables)
+    }
+}
 
 pub(super) struct Account {
     judge: &'static str,
@@ -30,14 +58,6 @@ pub(super) struct Account {
 }
 
 impl Account {
-    pub(super) fn of(judge: &'static str) -> Result<Self> {
-        let path = files()?.own;
-        let mut tables = parse(&read(&path)?.unwrap_or_default())
-            .map_err(|fault| failed!("{}: {fault}", shown(&path)))?;
-        let stored = tables.remove(judge).unwrap_or_default();
-        Ok(Self { judge, path, stored })
-    }
-
     pub(super) fn get(&self, key: &str) -> Option<String> {
         let stored = || self.stored.get(key).map(|value| value.trim().to_owned());
         variable(&account_variable(self.judge, key))
@@ -50,8 +70,8 @@ impl Account {
         self.get("url").map(|url| address(&url, &self.places("url"))).transpose()
     }
 
-    pub(super) fn url_or(&self, usual: &str) -> Result<Url> {
-        self.url()?.map_or_else(|| address(usual, self.judge), Ok)
+    pub(super) fn url_or(&self, default: &str) -> Result<Url> {
+        self.url()?.map_or_else(|| address(default, self.judge), Ok)
     }
 
     /// Where `key` can be set, for a message.
@@ -66,7 +86,7 @@ impl Account {
         let write = || {
             let mut document: toml_edit::DocumentMut = text.parse()?;
             document.entry(self.judge).or_insert(toml_edit::table())[key] = toml_edit::value(value);
-            // The file may be a link into the user's own collection of settings.
+            // The file may be a link to a file that the user keeps elsewhere.
             let path = self.path.canonicalize().unwrap_or(self.path.clone());
             let folder = path.parent().unwrap_or(&path);
             fs::create_dir_all(folder)?;
@@ -77,28 +97,6 @@ impl Account {
         };
         write().map_err(|error| failed!("cannot write {}: {error}", shown(&self.path)))
     }
-}
-
-/// The parser's own messages quote the file, secrets and all, so only a line number is kept.
-fn parse(text: &str) -> std::result::Result<Tables, String> {
-    let tables: Tables = toml::from_str(text).map_err(|error| {
-        let before = error.span().and_then(|span| text.get(..span.start));
-        let line = before.unwrap_or_default().matches('\n').count() + 1;
-        format!("line {line} should be a [judge], or a key = \"value\" under one, given once")
-    })?;
-    for (judge, table) in &tables {
-        let Some((_, keys)) = KEYS.iter().find(|entry| entry.0 == judge) else {
-            let known = KEYS.map(|entry| entry.0).join(", ");
-            return Err(format!("unknown judge {judge:?}; this file is for {known}"));
-        };
-        if let Some(key) = table.keys().find(|key| !keys.contains(&key.as_str())) {
-            return Err(format!(
-                "unknown key {key:?} under [{judge}], which takes {}",
-                keys.join(", ")
-            ));
-        }
-    }
-    Ok(tables)
 }
 
 /// An environment variable that is set to something.
@@ -122,7 +120,7 @@ pub(super) fn read(path: &Path) -> Result<Option<String>> {
 /// Parses an address that the user gave in `place`.
 pub(super) fn address(text: &str, place: &str) -> Result<Url> {
     Url::parse(text).filter(|url| !url.had_password()).ok_or_else(|| {
-        failed!("expected an address that starts with https:// and holds no password in {place}")
+        failed!("expected an address that starts with https:// and has no password in {place}")
     })
 }
 
@@ -130,10 +128,11 @@ pub(super) fn address(text: &str, place: &str) -> Result<Url> {
 mod tests {
     use super::*;
     use crate::model::is_credential;
+    use crate::remote::judges::ACCOUNTS;
 
     #[test]
     fn every_key_but_an_address_is_kept_from_programs() {
-        for (judge, keys) in KEYS {
+        for (judge, &keys) in &ACCOUNTS.0 {
             for &key in keys {
                 let name = account_variable(judge, key);
                 assert_eq!(is_credential(name.as_ref()), key != "url", "{name}");
@@ -145,9 +144,9 @@ mod tests {
     fn a_mistake_is_located_without_being_quoted() {
         for text in ["[aoc]\ntoken = s3cret", "[aoc]\ntoken = 123456", "\ntoken = 's3cret'"] {
             let expected = "line 2 should be a [judge], or a key = \"value\" under one, given once";
-            assert_eq!(parse(text).unwrap_err(), expected);
+            assert_eq!(ACCOUNTS.parse(text).unwrap_err(), expected);
         }
-        assert!(parse("[cses]\ntokn = ''").unwrap_err().ends_with("takes token, url"));
-        assert!(parse("[css]").unwrap_err().starts_with("unknown judge \"css\""));
+        assert!(ACCOUNTS.parse("[cses]\ntokn = ''").unwrap_err().ends_with("takes token, url"));
+        assert!(ACCOUNTS.parse("[css]").unwrap_err().starts_with("unknown judge \"css\""));
     }
 }

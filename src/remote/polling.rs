@@ -1,68 +1,24 @@
-//! Following a submission until the judge gives its verdict.
+//! Asks a judge for a submission's status until there is a verdict.
 
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{fmt, thread};
-
-use serde::{Deserialize, Serialize};
 
 use super::{Error, Result, failed, text};
-use crate::model::Url;
+use crate::model::{RemoteVerdict, SubmissionResult, Url};
 
 const VERDICT_TIMEOUT: Duration = Duration::from_secs(10 * 60);
 
-/// Judges are at their least reliable mid-contest, so one failed status request proves little.
+/// Judges are often overloaded during a contest, so a failed status request is tried again.
 const MAX_FAILURES_IN_A_ROW: u32 = 4;
-
-/// The kinds of verdict that judges share, under the names that records give them.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "UPPERCASE")]
-pub enum RemoteVerdict {
-    #[serde(rename = "AC")]
-    Accepted,
-    #[serde(rename = "WA")]
-    WrongAnswer,
-    #[serde(rename = "TLE")]
-    TimeLimit,
-    #[serde(rename = "MLE")]
-    MemoryLimit,
-    #[serde(rename = "OLE")]
-    OutputLimit,
-    #[serde(rename = "RE")]
-    RuntimeError,
-    #[serde(rename = "CE")]
-    CompileError,
-    /// The solution failed in a way that only this judge has.
-    Rejected,
-    #[serde(rename = "JE")]
-    JudgeError,
-    /// A verdict that we do not know, and so cannot call a pass or a failure.
-    #[serde(other)]
-    Unknown,
-}
-
-impl fmt::Display for RemoteVerdict {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.serialize(f)
-    }
-}
-
-#[derive(Debug, PartialEq)]
-pub struct SubmissionResult {
-    pub verdict_kind: RemoteVerdict,
-    /// The verdict in the judge's words, with the failing test, time and score where it gives them.
-    pub summary: String,
-    /// The compiler's messages or the judge's report; often empty.
-    pub log: String,
-}
 
 pub(super) enum SubmissionStatus {
     Pending(String),
-    /// Why no verdict will ever be told.
+    /// The judge will never give the verdict, for this reason.
     Hidden(&'static str),
     Judged {
-        verdict_kind: RemoteVerdict,
+        verdict: RemoteVerdict,
         /// The verdict's name, then whatever else is known.
-        facts: Vec<Option<String>>,
+        details: Vec<Option<String>>,
         log: String,
     },
 }
@@ -85,7 +41,7 @@ impl Poller {
     }
 
     /// Asks until there is a verdict, passing on each new status, such as `Running 3/20`.
-    /// An error says nothing about the submission, which stands.
+    /// An error does not cancel the submission.
     pub fn follow(self, progress: &dyn Fn(&str)) -> Result<SubmissionResult> {
         self.follow_until(Instant::now() + VERDICT_TIMEOUT, progress)
     }
@@ -99,11 +55,11 @@ impl Poller {
         let mut shown = String::new();
         loop {
             match (self.poll)() {
-                Ok(SubmissionStatus::Judged { verdict_kind, facts, log }) => {
-                    let facts: Vec<_> = facts.into_iter().flatten().collect();
+                Ok(SubmissionStatus::Judged { verdict, details, log }) => {
+                    let details: Vec<_> = details.into_iter().flatten().collect();
                     return Ok(SubmissionResult {
-                        verdict_kind,
-                        summary: text::line(&facts.join(", ")),
+                        verdict,
+                        summary: text::line(&details.join(", ")),
                         log: text::block(&log),
                     });
                 }
@@ -144,8 +100,8 @@ mod tests {
         Poller::new(url, Duration::ZERO, move || match steps.next().unwrap() {
             '!' => Err(failed!("down")),
             '=' => Ok(SubmissionStatus::Judged {
-                verdict_kind: RemoteVerdict::Accepted,
-                facts: vec![Some("Accepted".into()), None, Some("1 s".into())],
+                verdict: RemoteVerdict::Accepted,
+                details: vec![Some("Accepted".into()), None, Some("1 s".into())],
                 log: String::new(),
             }),
             status => Ok(SubmissionStatus::Pending(status.into())),
@@ -153,7 +109,7 @@ mod tests {
     }
 
     #[test]
-    fn each_new_status_is_reported_and_brief_faults_are_outlasted() {
+    fn each_new_status_is_reported_and_brief_errors_are_retried() {
         let seen = RefCell::new(Vec::new());
         let judgement =
             poller("aa!!!b!!!=").follow(&|step| seen.borrow_mut().push(step.to_owned()));
@@ -162,9 +118,9 @@ mod tests {
     }
 
     #[test]
-    fn following_ends_at_a_lasting_fault_or_the_deadline() {
-        let fault = poller("a!!!!=").follow(&|_| {}).unwrap_err();
-        assert_eq!(fault.to_string(), "down");
+    fn following_ends_at_a_lasting_error_or_the_deadline() {
+        let reason = poller("a!!!!=").follow(&|_| {}).unwrap_err();
+        assert_eq!(reason.to_string(), "down");
         let late = poller("a=").follow_until(Instant::now(), &|_| {});
         assert_eq!(late.unwrap_err().to_string(), "no verdict came in 10 minutes");
     }

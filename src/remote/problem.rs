@@ -1,92 +1,77 @@
-//! A problem's page: which judge a URL belongs to, and what that judge can do.
+//! A problem on an online judge: finds the judge of a URL, and passes requests on to it.
 
-use super::submission::{Submission, SubmitMethod};
-use super::{Download, Puzzle, Result, SourceRules, failed};
-use super::{aoc, atcoder, codeforces, cses, domjudge, kattis, library_checker, other};
-use crate::model::Url;
+use std::ffi::OsStr;
 
-/// One problem on one judge. Each judge's file implements this.
-pub(super) trait JudgeProblem: Send + Sync {
-    /// The judge's name in `[judges.NAME]`.
-    fn judge(&self) -> &str;
+use super::judge::{FoundProblem, Judge, JudgeProblem};
+use super::judges::{ACCOUNTS, JUDGES, OtherProblem};
+use super::{
+    Download, JudgeCompilers, Puzzle, Result, SourceRules, Submission, SubmitMethod, failed,
+};
+use crate::model::{Url, account_variable};
 
-    /// The problem's ID, in any letter case. Its parts have passed [`is_name`].
-    fn id(&self) -> String;
-
-    fn rules(&self) -> SourceRules {
-        SourceRules::default()
-    }
-
-    fn download(&self) -> Result<Option<Download>> {
-        Ok(None)
-    }
-
-    /// The form for submitting by hand, where that is not on the problem's own page.
-    fn form(&self) -> Option<Url> {
-        None
-    }
-
-    fn submit_method(&self, _: &Submission) -> Result<SubmitMethod> {
-        Ok(SubmitMethod::Browser(None))
-    }
-}
-
-/// A problem on an online judge, known by its URL.
 pub struct RemoteProblem {
     url: Url,
-    site: Box<dyn JudgeProblem>,
+    /// `None` for a judge that has no file in `judges/`.
+    judge: Option<&'static Judge>,
+    problem: Box<dyn JudgeProblem>,
 }
 
 impl RemoteProblem {
     /// Recognises any `http` or `https` URL, without using the network.
     pub fn parse(text: &str) -> Result<Self> {
-        let url = Url::parse(text.trim()).ok_or_else(|| {
-            failed!("{text:?} is not a problem's URL; copy the whole address, from https:// on")
-        })?;
-        let site = boxed(codeforces::recognise(&url))
-            .or_else(|| boxed(atcoder::recognise(&url)))
-            .or_else(|| boxed(cses::recognise(&url)))
-            .or_else(|| boxed(library_checker::recognise(&url)))
-            .or_else(|| boxed(aoc::recognise(&url)))
-            .or_else(|| boxed(kattis::recognise(&url)))
-            .or_else(|| boxed(domjudge::recognise(&url)))
-            .unwrap_or_else(|| Box::new(other::OtherProblem::at(&url)));
-        Ok(Self { url, site })
+        Url::parse(text.trim()).map(Self::at).ok_or_else(|| {
+            failed!("{text:?} is not a problem's URL; copy the whole address, including https://")
+        })
     }
 
     /// Like [`Self::parse`], for a URL that may be shared by all the problems of a contest.
-    pub fn of_problem(url: &str, title: Option<&str>) -> Result<Self> {
-        let page = Self::parse(url)?;
-        match title.and_then(|title| codeforces::own_page(&page.url, title)) {
-            Some(own) => Self::parse(&own.to_string()),
-            None => Ok(page),
+    pub fn with_title(url: &str, title: Option<&str>) -> Result<Self> {
+        let shared = Self::parse(url)?;
+        let own = JUDGES.iter().find_map(|judge| (judge.url_in_contest)(&shared.url, title?));
+        Ok(own.map_or(shared, Self::at))
+    }
+
+    /// For a problem with no URL, whose title may show that it is from the user's contest server.
+    pub fn find_by_title(title: &str) -> Result<Option<Self>> {
+        for judge in JUDGES {
+            if let Some(FoundProblem { url, problem }) = (judge.find_by_title)(title, &ACCOUNTS)? {
+                return Ok(Some(Self { url, judge: Some(judge), problem }));
+            }
         }
+        Ok(None)
     }
 
-    /// For a problem with no URL: its page on the contest server that the user has named, if its
-    /// title looks like one from there.
-    pub fn titled(title: &str) -> Result<Option<Self>> {
-        Ok(domjudge::titled(title)?.map(|(url, site)| Self { url, site: Box::new(site) }))
+    fn at(url: Url) -> Self {
+        for judge in JUDGES {
+            if let Some(problem) = (judge.recognise)(&url, &ACCOUNTS) {
+                return Self { url, judge: Some(judge), problem };
+            }
+        }
+        Self { problem: Box::new(OtherProblem::at(&url)), url, judge: None }
     }
 
-    pub fn url(&self) -> String {
-        self.url.to_string()
+    pub fn url(&self) -> &Url {
+        &self.url
     }
 
-    /// The judge's name in `[judges.NAME]`: `codeforces`, say, or the host of an unknown judge.
+    /// The judge's name in `[judges.NAME]`, which for an unknown judge is its host.
     pub fn judge(&self) -> &str {
-        self.site.judge()
+        self.judge.map_or(self.url.site_name(), |judge| judge.name)
+    }
+
+    pub fn has_known_judge(&self) -> bool {
+        self.judge.is_some()
     }
 
     /// A problem ID such as `codeforces/1850/a`, safe as a relative path and in a shell.
     pub fn id(&self) -> String {
-        self.site.id().to_ascii_lowercase()
+        self.problem.id().to_ascii_lowercase()
     }
 
     /// Fetches the samples and limits; `None`, without using the network, if the judge has no
-    /// way to offer them. An Advent of Code input is the user's own: see [`RemoteProblem::puzzle`].
+    /// way to offer them. An Advent of Code input is the user's own: see [`Self::puzzle`].
     pub fn download(&self) -> Result<Option<Download>> {
-        self.site.download()
+        self.problem.download(&ACCOUNTS)
     }
 
     /// Whether the URL is that of a contest's list of problems.
@@ -101,40 +86,39 @@ impl RemoteProblem {
         )
     }
 
-    /// The Advent of Code puzzle, if this is one.
+    /// The Advent of Code puzzle, if this is one. It takes an answer instead of a source file.
     pub fn puzzle(&self) -> Option<Puzzle> {
-        aoc::recognise(&self.url)
+        Puzzle::at(&self.url, &ACCOUNTS)
     }
 
     /// The page on which a person submits by hand.
     pub fn form(&self) -> String {
-        self.site.form().unwrap_or_else(|| self.url.clone()).to_string()
+        self.problem.form().unwrap_or_else(|| self.url.clone()).to_string()
     }
 
     /// Gets ready to submit: logs in, and finds the problem and the language. Sends no solution.
     pub fn submit_method(&self, submission: &Submission) -> Result<SubmitMethod> {
-        self.site.submit_method(submission)
+        self.problem.submit_method(submission, &ACCOUNTS)
     }
 
-    pub(super) fn host(&self) -> &str {
-        self.url.site_name()
+    /// Whether an environment variable belongs to the user's account on this judge.
+    pub fn owns_variable(&self, name: &OsStr) -> bool {
+        let token_variable = self.judge.and_then(|judge| judge.token_variable);
+        name.to_string_lossy().starts_with(&account_variable(self.judge(), ""))
+            || token_variable.is_some_and(|variable| name == variable)
     }
 
-    pub(super) fn rules(&self) -> SourceRules {
-        self.site.rules()
+    pub fn compilers(&self) -> JudgeCompilers {
+        self.judge.map_or(JudgeCompilers::UNKNOWN, |judge| judge.compilers)
     }
-}
 
-fn boxed(site: Option<impl JudgeProblem + 'static>) -> Option<Box<dyn JudgeProblem>> {
-    site.map(|site| Box::new(site) as _)
-}
-
-/// Whether a part of a URL can stand unchanged in a path, a command or another URL.
-pub(super) fn is_name(text: &str) -> bool {
-    let is_allowed = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
-    text.len() <= 100
-        && text.starts_with(|c: char| c.is_ascii_alphanumeric())
-        && text.chars().all(is_allowed)
+    pub(super) fn default_rules(&self) -> SourceRules {
+        SourceRules {
+            edition: self.judge.and_then(|judge| judge.edition),
+            crates: self.compilers().crates().map(|(name, _)| name.into()).collect(),
+            size_limit: self.judge.and_then(|judge| judge.size_limit),
+        }
+    }
 }
 
 #[cfg(test)]
@@ -142,6 +126,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::remote::id::is_name;
 
     #[test]
     fn a_url_names_its_judge_and_problem() {
@@ -172,8 +157,8 @@ mod tests {
             notcodeforces.com/problem/A         notcodeforces.com         notcodeforces.com/a";
         for row in table.trim().lines() {
             let row: Vec<_> = row.split_whitespace().collect();
-            let page = RemoteProblem::parse(&format!(" https://{}\n", row[0])).unwrap();
-            assert_eq!((page.judge(), page.id().as_str()), (row[1], row[2]));
+            let problem = RemoteProblem::parse(&format!(" https://{}\n", row[0])).unwrap();
+            assert_eq!((problem.judge(), problem.id().as_str()), (row[1], row[2]));
         }
     }
 
@@ -191,8 +176,8 @@ mod tests {
             dmoj.ca/problem/aplusb                     dmoj.ca/problem/aplusb";
         for row in table.trim().lines() {
             let row: Vec<_> = row.split_whitespace().collect();
-            let page = RemoteProblem::parse(&format!("https://{}", row[0])).unwrap();
-            assert_eq!(page.form(), format!("https://{}", row[1]));
+            let problem = RemoteProblem::parse(&format!("https://{}", row[0])).unwrap();
+            assert_eq!(problem.form(), format!("https://{}", row[1]));
         }
     }
 
@@ -201,8 +186,8 @@ mod tests {
         for text in ["", "hello", "file:///etc/passwd", "javascript:alert(1)"] {
             assert!(RemoteProblem::parse(text).is_err(), "{text}");
         }
-        let page = RemoteProblem::parse("https://me:secret@dmoj.ca/problem/a").unwrap();
-        assert_eq!(page.url(), "https://dmoj.ca/problem/a");
+        let problem = RemoteProblem::parse("https://me:secret@dmoj.ca/problem/a").unwrap();
+        assert_eq!(problem.url().to_string(), "https://dmoj.ca/problem/a");
     }
 
     proptest! {

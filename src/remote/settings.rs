@@ -1,43 +1,24 @@
-//! What a judge accepts, and the `[judges.NAME]` tables of `judge.toml` that change it.
+//! The `[judges.NAME]` tables of `judge.toml`.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Deserializer, de};
 
-use super::{RemoteProblem, Result, failed, text};
+use super::judges::JUDGES;
+use super::{RemoteProblem, Result, SourceRules, failed, text};
 use crate::model::{Bytes, did_you_mean};
 
-const JUDGES: [&str; 7] =
-    ["aoc", "atcoder", "codeforces", "cses", "domjudge", "kattis", "library-checker"];
 const EDITIONS: [u16; 4] = [2015, 2018, 2021, 2024];
 
-/// What a judge accepts. `None` means that it is not known.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct SourceRules {
-    /// The Rust edition that the judge compiles with, as a year.
-    pub edition: Option<u16>,
-    /// The crates that the judge provides, named as in a `use`.
-    pub crates: Vec<String>,
-    /// The largest source file.
-    pub size_limit: Option<Bytes>,
-}
-
-impl SourceRules {
-    /// The rules of a judge that provides no crates.
-    pub(super) fn new(edition: u16, size_limit: Bytes) -> Self {
-        Self { edition: Some(edition), crates: Vec::new(), size_limit: Some(size_limit) }
-    }
-}
-
-/// One judge's rules, after the workspace has had its say, and how the user submits to it.
+/// One judge's rules, with the workspace's overrides, and how the user submits to it.
 #[derive(Debug)]
 pub struct JudgeSettings {
     pub rules: SourceRules,
     /// The user's own submitter, as a program and its arguments.
     pub command: Option<Vec<String>>,
     /// The judge's name for a language, by file extension.
-    pub(super) languages: BTreeMap<String, String>,
-    pub(super) handle: Option<String>,
+    pub languages: BTreeMap<String, String>,
+    pub handle: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -55,29 +36,29 @@ struct JudgeTable {
 }
 
 impl JudgeSettings {
-    /// The settings for a page's host, or else for its judge. Every table is checked, so a misspelt
+    /// The settings for a problem's host, or else for its judge. Every table is checked, so a misspelt
     /// name is not ignored.
-    pub fn new(page: &RemoteProblem, tables: &BTreeMap<String, toml::Table>) -> Result<Self> {
+    pub fn new(problem: &RemoteProblem, tables: &BTreeMap<String, toml::Table>) -> Result<Self> {
         let (mut of_judge, mut of_host) = (JudgeTable::default(), None);
         for (name, table) in tables {
-            let table = parse(name, table).map_err(|fault| {
-                failed!("{}", text::line(&format!("judge.toml: [judges.{name}]: {fault}")))
+            let table = parse(name, table).map_err(|reason| {
+                failed!("{}", text::line(&format!("judge.toml: [judges.{name}]: {reason}")))
             })?;
-            if name.trim_start_matches("www.") == page.host() {
+            if name.trim_start_matches("www.") == problem.url().site_name() {
                 of_host = Some(table);
-            } else if name == page.judge() {
+            } else if name == problem.judge() {
                 of_judge = table;
             }
         }
         let handle = of_judge.handle.take();
         let chosen = of_host.unwrap_or(of_judge);
-        let usual = page.rules();
-        let crates = chosen.crates.unwrap_or(usual.crates);
+        let defaults = problem.default_rules();
+        let crates = chosen.crates.unwrap_or(defaults.crates);
         Ok(Self {
             rules: SourceRules {
-                edition: chosen.edition.or(usual.edition),
+                edition: chosen.edition.or(defaults.edition),
                 crates: crates.iter().map(|name| name.replace('-', "_")).collect(),
-                size_limit: chosen.size_limit.or(usual.size_limit),
+                size_limit: chosen.size_limit.or(defaults.size_limit),
             },
             command: chosen.command,
             languages: (chosen.languages.into_iter())
@@ -90,11 +71,14 @@ impl JudgeSettings {
 
 fn parse(name: &str, table: &toml::Table) -> std::result::Result<JudgeTable, String> {
     let is_host = name.contains('.') || name == "localhost";
-    if !JUDGES.contains(&name) && !is_host {
-        return Err(match did_you_mean(name, JUDGES) {
+    let judge = JUDGES.iter().find(|judge| judge.name == name);
+    if judge.is_none() && !is_host {
+        let mut names: Vec<_> = JUDGES.iter().map(|judge| judge.name).collect();
+        names.sort_unstable();
+        return Err(match did_you_mean(name, names.iter().copied()) {
             advice if advice.is_empty() => format!(
                 "unknown judge; use one of {}, or a host in quotes, as in [judges.\"dmoj.ca\"]",
-                JUDGES.join(", ")
+                names.join(", ")
             ),
             advice => format!("unknown judge{advice}"),
         });
@@ -106,8 +90,10 @@ fn parse(name: &str, table: &toml::Table) -> std::result::Result<JudgeTable, Str
              configuration folder"
         ));
     }
-    if name != "codeforces" && table.contains_key("handle") {
-        return Err("only [judges.codeforces] takes a `handle`".into());
+    if table.contains_key("handle") && !judge.is_some_and(|judge| judge.takes_handle) {
+        let judges = JUDGES.iter().filter(|judge| judge.takes_handle);
+        let tables: Vec<_> = judges.map(|judge| format!("[judges.{}]", judge.name)).collect();
+        return Err(format!("only {} takes a `handle`", tables.join(" or ")));
     }
     table.clone().try_into().map_err(|error| error.to_string())
 }
@@ -116,21 +102,21 @@ fn command<'de, D: Deserializer<'de>>(
     value: D,
 ) -> std::result::Result<Option<Vec<String>>, D::Error> {
     let words = shlex::split(&String::deserialize(value)?).filter(|words| !words.is_empty());
-    let fault = "expected a program and its arguments, with every quote closed";
-    words.map(Some).ok_or_else(|| de::Error::custom(fault))
+    let reason = "expected a program and its arguments, with every quote closed";
+    words.map(Some).ok_or_else(|| de::Error::custom(reason))
 }
 
 fn edition<'de, D: Deserializer<'de>>(value: D) -> std::result::Result<Option<u16>, D::Error> {
-    let year = plain(value)?.parse().ok().filter(|year| EDITIONS.contains(year));
+    let year = unquoted(value)?.parse().ok().filter(|year| EDITIONS.contains(year));
     year.map(Some).ok_or_else(|| de::Error::custom(format!("expected one of {EDITIONS:?}")))
 }
 
 fn size<'de, D: Deserializer<'de>>(value: D) -> std::result::Result<Option<Bytes>, D::Error> {
-    plain(value)?.parse().map(Some).map_err(de::Error::custom)
+    unquoted(value)?.parse().map(Some).map_err(de::Error::custom)
 }
 
 /// A value's text, whether or not it was written in quotes.
-fn plain<'de, D: Deserializer<'de>>(value: D) -> std::result::Result<String, D::Error> {
+fn unquoted<'de, D: Deserializer<'de>>(value: D) -> std::result::Result<String, D::Error> {
     Ok(match toml::Value::deserialize(value)? {
         toml::Value::String(text) => text.trim().to_owned(),
         value => value.to_string(),
@@ -153,7 +139,8 @@ mod tests {
         let kattis = settings("https://open.kattis.com/problems/a", tables).unwrap();
         let expected = SourceRules {
             crates: vec!["rustc_hash".into()],
-            ..SourceRules::new(2024, Bytes(128 << 10))
+            edition: Some(2024),
+            size_limit: Some(Bytes(128 << 10)),
         };
         assert_eq!((kattis.rules, kattis.command), (expected, None));
         let dmoj = settings("https://dmoj.ca/problem/a", tables).unwrap();

@@ -1,6 +1,8 @@
-//! The ways a solution reaches a judge.
+//! What is about to be submitted, and the ways in which it can reach a judge.
 
-use super::{JudgeSettings, Poller, Result};
+use std::collections::BTreeMap;
+
+use super::{Poller, Result, failed, text};
 
 /// What is about to be submitted, known before the source is.
 pub struct Submission<'a> {
@@ -8,8 +10,11 @@ pub struct Submission<'a> {
     pub file_name: &'a str,
     /// The problem's title, for a judge whose URLs do not always identify a problem.
     pub title: Option<&'a str>,
-    pub settings: &'a JudgeSettings,
-    /// Sends the user to a web page to approve a login; `None` if nobody is there.
+    /// The user's choice of the judge's name for a language, by file extension.
+    pub languages: &'a BTreeMap<String, String>,
+    /// The user's public name on the judge.
+    pub handle: Option<&'a str>,
+    /// Sends the user to a web page to approve a login; `None` if there is no user to ask.
     pub approve: Option<&'a dyn Fn(&str)>,
 }
 
@@ -20,17 +25,17 @@ impl Submission<'_> {
 
     /// The judge's name for the language, if the user has chosen one.
     pub(super) fn chosen_language(&self) -> Option<&str> {
-        let chosen = self.settings.languages.get(self.extension());
+        let chosen = self.languages.get(self.extension());
         chosen.map(String::as_str)
     }
 
     /// The user's choice of language, or else the entry of `usual` that lists the extension.
-    pub(super) fn language(&self, judge: &str, usual: &[(&str, &[&str])]) -> Result<String> {
+    pub(super) fn language(&self, judge: &str, defaults: &[(&str, &[&str])]) -> Result<String> {
         let extension = self.extension();
-        let usual = usual.iter().find(|entry| entry.1.contains(&extension));
-        let language = self.chosen_language().or(usual.map(|entry| entry.0));
+        let defaults = defaults.iter().find(|entry| entry.1.contains(&extension));
+        let language = self.chosen_language().or(defaults.map(|entry| entry.0));
         language.map(str::to_owned).ok_or_else(|| {
-            super::failed!(
+            failed!(
                 "which language is a .{extension} file? Give the judge's name for it in \
                  judge.toml: `languages.{extension} = \"NAME\"` under [judges.{judge}]"
             )
@@ -53,14 +58,16 @@ impl Submission<'_> {
 pub enum SubmitMethod {
     /// The judge takes submissions from programs.
     Direct(PreparedSubmission),
-    /// A person submits in a browser. With a lookout, the verdict can still be followed.
-    Browser(Option<StartPolling>),
-    /// The browser, with advice on the setting that a lookout needs.
+    /// The user submits in the browser, and sees the verdict there.
+    Browser,
+    /// The user submits in the browser, and the judge's API gives the verdict.
+    BrowserThenPoll(StartPolling),
+    /// Like `Browser`, with a hint on the setting that polling needs.
     BrowserWithHint(&'static str),
 }
 
 /// Notes which submissions exist, so that the next one can be followed. Call it just before
-/// handing over to the browser.
+/// opening the browser.
 pub type StartPolling = Box<dyn FnOnce() -> Result<Poller>>;
 
 type Sender = Box<dyn FnOnce(&[u8]) -> Result<Poller>>;
@@ -77,7 +84,7 @@ impl PreparedSubmission {
         target: &str,
         sender: impl FnOnce(&[u8]) -> Result<Poller> + 'static,
     ) -> Self {
-        Self { target: super::text::line(target), sender: Box::new(sender) }
+        Self { target: text::line(target), sender: Box::new(sender) }
     }
 
     pub fn send(self, source: &[u8]) -> Result<Poller> {

@@ -7,7 +7,7 @@ use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use super::{Result, Sample, failed, text};
-use crate::model::Bytes;
+use crate::model::{Bytes, natural_order};
 
 const MAX_UNPACKED_SIZE: Bytes = Bytes::mib(256);
 const MAX_ENTRIES: usize = 10_000;
@@ -25,22 +25,24 @@ fn unpack(zip: &[u8], wanted: impl Fn(&str) -> bool, limit: Bytes) -> anyhow::Re
     let mut stems = Vec::new();
     for name in archive.file_names() {
         let name = name?;
-        if wanted(&name) {
-            stems.extend(name.strip_suffix(".in").map(str::to_owned));
+        if let Some(stem) = name.strip_suffix(".in")
+            && wanted(&name)
+        {
+            stems.push(stem.to_owned());
         }
     }
-    stems.sort_by(|a, b| crate::model::natural_order(a, b));
+    stems.sort_by(|a, b| natural_order(a, b));
 
     // Bytes are counted as they come, since an archive can lie about its sizes.
-    let mut room = limit.0;
+    let mut remaining = limit.0;
     let mut read = |name: String| {
         let Some(index) = archive.index_for_name(&name) else {
             return Ok(None);
         };
         let mut bytes = Vec::new();
-        let size = archive.by_index(index)?.take(room + 1).read_to_end(&mut bytes)? as u64;
-        anyhow::ensure!(size <= room, "it unpacks to over {limit}");
-        room -= size;
+        let size = archive.by_index(index)?.take(remaining + 1).read_to_end(&mut bytes)? as u64;
+        anyhow::ensure!(size <= remaining, "it unpacks to over {limit}");
+        remaining -= size;
         Ok(Some(bytes))
     };
     let mut samples = Vec::new();

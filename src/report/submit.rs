@@ -9,8 +9,7 @@ use super::console::{self, BAD, BOLD, DIM, GOOD, NOTABLE, Progress, paint};
 use super::failure;
 use super::phrases::{compile_error, rerun, title};
 use crate::disk::shown;
-use crate::model::{Job, counted, escaped, locked};
-use crate::remote::{RemoteVerdict, SubmissionResult};
+use crate::model::{Job, RemoteVerdict, SubmissionResult, counted, escaped, locked};
 use crate::submit::{CheckResult, Prompt, SavedBundle, SubmitEvent};
 
 pub struct Console {
@@ -89,8 +88,8 @@ impl Prompt for Console {
 }
 
 pub fn verdict(judgement: &SubmissionResult) -> Result<()> {
-    let SubmissionResult { verdict_kind, summary, log } = judgement;
-    let (style, remark) = match verdict_kind {
+    let SubmissionResult { verdict, summary, log } = judgement;
+    let (style, remark) = match verdict {
         RemoteVerdict::Accepted => (GOOD, ""),
         RemoteVerdict::JudgeError => (NOTABLE, "; the fault is the judge's, so ask its staff"),
         RemoteVerdict::Unknown => {
@@ -99,7 +98,7 @@ pub fn verdict(judgement: &SubmissionResult) -> Result<()> {
         _ => (BAD, ""),
     };
     let log: String = log.lines().map(|line| format!("  {line}\n")).collect();
-    let label = console::padded(&paint(style, verdict_kind), LABEL_WIDTH);
+    let label = console::padded(&paint(style, verdict), LABEL_WIDTH);
     console::print(&format!("{label} {}{remark}\n{log}", paint(BOLD, summary)))
 }
 

@@ -46,8 +46,7 @@ impl Submitter<'_> {
         depth: CheckDepth,
     ) -> Result<(SavedBundle, CheckResult)> {
         let has_judge = rules.is_some();
-        let compilers =
-            self.page()?.map_or(JudgeCompilers::UNKNOWN, |page| JudgeCompilers::of(&page));
+        let compilers = self.page()?.map_or(JudgeCompilers::UNKNOWN, |page| page.compilers());
         let bundler =
             Bundler::new(self.harness, self.job, rules, compilers, &|what| self.doing(what))?;
         let (saved, check) = self.search(&bundler, depth)?;

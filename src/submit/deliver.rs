@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use super::records::{SubmissionLog, SubmissionRecord, SubmissionState};
 use super::{Refusal, SavedBundle, SubmitEvent, SubmitOptions, SubmitOutcome, Submitter, desktop};
 use crate::bundle::as_utf8;
-use crate::model::{AOC_SESSION, account_variable, credential_variables, escaped};
+use crate::model::{credential_variables, escaped};
 use crate::remote::{
     Error, JudgeSettings, Poller, PreparedSubmission, RemoteProblem, StartPolling, Submission,
     SubmitMethod,
@@ -45,12 +45,14 @@ impl Submitter<'_> {
         let submit_method = page.submit_method(&Submission {
             file_name: &saved.name,
             title: self.job.problem.title.as_deref(),
-            settings,
+            languages: &settings.languages,
+            handle: settings.handle.as_deref(),
             approve: self.user.is_present().then_some(&approve),
         });
         match submit_method {
             Ok(SubmitMethod::Direct(prepared)) => delivery.directly(prepared, log),
-            Ok(SubmitMethod::Browser(start_polling)) => delivery.by_browser(start_polling, log),
+            Ok(SubmitMethod::Browser) => delivery.by_browser(None, log),
+            Ok(SubmitMethod::BrowserThenPoll(start)) => delivery.by_browser(Some(start), log),
             Ok(SubmitMethod::BrowserWithHint(advice)) => delivery
                 .by_browser(None, log)
                 .inspect(|_| self.user.tell(SubmitEvent::Advice(advice))),
@@ -150,16 +152,11 @@ impl Delivery<'_> {
         let fill = |word: &String| {
             let parts =
                 word.split("{url}").map(|part| part.replace("{file}", &copy.to_string_lossy()));
-            parts.collect::<Vec<_>>().join(&self.page.url())
+            parts.collect::<Vec<_>>().join(&self.page.url().to_string())
         };
         let mut sender = Command::new(fill(&command[0]));
-        let own = account_variable(self.page.judge(), "");
-        for name in credential_variables() {
-            let is_own = name.to_string_lossy().starts_with(&own)
-                || (name == AOC_SESSION && self.page.judge() == "aoc");
-            if !is_own {
-                sender.env_remove(name);
-            }
+        for name in credential_variables().filter(|name| !self.page.owns_variable(name)) {
+            sender.env_remove(name);
         }
         match sender.args(command[1..].iter().map(fill)).status() {
             Ok(status) if status.success() => Ok(SubmitOutcome::HandedOver),

@@ -15,8 +15,8 @@ use anyhow::{Context, Result, bail};
 
 use crate::disk::shown;
 use crate::judging::Harness;
-use crate::model::{Event, Job};
-use crate::remote::{JudgeSettings, RemoteProblem, SourceRules, SubmissionResult};
+use crate::model::{Event, Job, SubmissionResult};
+use crate::remote::{JudgeSettings, RemoteProblem, SourceRules};
 use crate::workspace::Workspace;
 
 pub use bundler::SavedBundle;
@@ -114,8 +114,8 @@ impl Submitter<'_> {
 
     fn page(&self) -> Result<Option<RemoteProblem>> {
         let page = match (&self.job.problem.url, &self.job.problem.title) {
-            (Some(url), title) => RemoteProblem::of_problem(url, title.as_deref()).map(Some),
-            (None, Some(title)) => return Ok(RemoteProblem::titled(title)?),
+            (Some(url), title) => RemoteProblem::with_title(url, title.as_deref()).map(Some),
+            (None, Some(title)) => return Ok(RemoteProblem::find_by_title(title)?),
             (None, None) => Ok(None),
         };
         page.with_context(|| self.settings_file())

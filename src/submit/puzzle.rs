@@ -14,10 +14,10 @@ use super::{
 use crate::build::Build;
 use crate::check::known_parts;
 use crate::disk::{self, shown};
-use crate::model::{Bytes, Case, Data, Job, Profile, Verdict, escaped};
-use crate::remote::{
-    AnswerHint, AnswerResult, Puzzle, RemoteProblem, RemoteVerdict, SubmissionResult,
+use crate::model::{
+    Bytes, Case, Data, Job, Profile, RemoteVerdict, SubmissionResult, Verdict, escaped,
 };
+use crate::remote::{AnswerHint, AnswerResult, Puzzle, RemoteProblem};
 
 /// The site sets no limits, so a slow solution is only the user's wait.
 const TIME_LIMIT: Duration = Duration::from_secs(60 * 60);
@@ -34,7 +34,7 @@ impl Submitter<'_> {
     ) -> Result<SubmitOutcome> {
         puzzle.check_ready()?;
         self.doing("fetching your input");
-        let input = puzzle.keep_input(&self.job.problem.case_folder)?;
+        let input = puzzle.save_input(&self.job.problem.case_folder)?;
         let output = self.solve(&input, options)?;
 
         let log = SubmissionLog::open(page, |warning| self.warn(warning))?;
@@ -221,6 +221,6 @@ fn too_soon(wait: Duration) -> String {
     format!("the site takes the next answer in {}", humantime::format_duration(wait))
 }
 
-fn judgement(verdict_kind: RemoteVerdict, summary: String) -> SubmissionResult {
-    SubmissionResult { verdict_kind, summary, log: String::new() }
+fn judgement(verdict: RemoteVerdict, summary: String) -> SubmissionResult {
+    SubmissionResult { verdict, summary, log: String::new() }
 }

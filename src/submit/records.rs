@@ -11,8 +11,8 @@ use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 
 use crate::disk::{self, shown};
-use crate::model::escaped;
-use crate::remote::{AnswerHint, RemoteProblem, RemoteVerdict, SubmissionResult};
+use crate::model::{RemoteVerdict, SubmissionResult, escaped};
+use crate::remote::{AnswerHint, RemoteProblem};
 
 const FORMAT: u32 = 1;
 const RECORD: &str = "record.json";
@@ -90,7 +90,7 @@ impl SubmissionRecord {
 
     pub fn judged(&mut self, judgement: &SubmissionResult) {
         self.state = SubmissionState::Judged;
-        self.verdict = Some(judgement.verdict_kind);
+        self.verdict = Some(judgement.verdict);
         self.message = Some(judgement.summary.clone());
     }
 
@@ -148,7 +148,7 @@ impl SubmissionLog {
         let skip = |error: anyhow::Error| warn(&format!("a submission is overlooked: {error:#}"));
         let records = loaded.filter_map(|record| record.map_err(skip).ok()).collect();
         let next = numbers.last().map_or(1, |&last| u64::from(last) + 1);
-        Ok(Self { records, url: page.url(), next, folder, _lock: lock })
+        Ok(Self { records, url: page.url().to_string(), next, folder, _lock: lock })
     }
 
     /// Records a file, and lets the next `judge submit` in.

@@ -53,7 +53,7 @@ impl Task {
     pub(super) fn into_draft(self) -> ProblemDraft {
         let ShortText(name) = self.name;
         let page =
-            self.url.and_then(|ShortText(url)| RemoteProblem::of_problem(&url, Some(&name)).ok());
+            self.url.and_then(|ShortText(url)| RemoteProblem::with_title(&url, Some(&name)).ok());
         let mut draft = page.as_ref().map(ProblemDraft::at).unwrap_or_default();
         draft.group = self.group.unwrap_or_default().0;
         draft.title = Some(truncated(name.trim(), 200)).filter(|title| !title.is_empty());

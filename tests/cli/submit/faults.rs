@@ -44,7 +44,7 @@ fn a_submission_that_may_have_arrived_is_not_sent_again() {
         (Response::hang_up(), "dropped the connection"),
         (Response::new(200, "Submission").header("Content-Length", "99"), "dropped the connection"),
         (Response::page(504, "<title>Gateway Time-out</title>"), "(HTTP 504): Gateway Time-out"),
-        (Response::page(200, "Welcome"), "a reply that makes no sense"),
+        (Response::page(200, "Welcome"), "gave an unexpected reply"),
         (Response::new(200, "").header("Content-Length", "99999999"), "over the limit of 64 MiB"),
     ] {
         let (user, server) = Contestant::at_kattis(ACCEPTED);

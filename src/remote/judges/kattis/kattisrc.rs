@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::{Result, account, failed};
 use crate::disk::{CredentialFiles, shown};
 use crate::model::Url;
+use crate::remote::{Result, account, failed};
 
 pub(super) struct Kattisrc {
     pub path: PathBuf,
@@ -65,7 +65,7 @@ impl Kattisrc {
     }
 
     /// Whether a Kattis problem at this URL is this file's to submit. The sites on kattis.com are
-    /// separate judges; a server elsewhere is a proxy or a copy, and is taken at its word.
+    /// separate judges; a server elsewhere is a proxy or a copy, so it may serve any of them.
     pub(super) fn serves(&self, url: &Url) -> bool {
         self.names(url) || !self.site.is_on("kattis.com")
     }

@@ -1,25 +1,39 @@
 //! DOMjudge, and any other server of the ICPC Contest API: finding a problem and submitting to it.
 
+mod api;
 mod judgement;
 mod lookup;
+mod upload;
 
 use std::time::{Duration, SystemTime};
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-use serde::Deserialize;
-use serde_json::json;
-
-use super::account::Account;
-use super::contest_api::{self, ContestApi};
-use super::http::Body;
-use super::problem::{JudgeProblem, is_name};
-use super::{Download, Poller, PreparedSubmission, Result, SourceRules, Submission, SubmitMethod};
-use super::{failed, other, text, zip_file};
 use crate::model::{Bytes, Url};
+use crate::remote::account::Accounts;
+use crate::remote::id::{is_name, server_folder, slug};
+use crate::remote::judge::{FoundProblem, Judge, JudgeProblem};
+use crate::remote::{Download, JavaClass, JudgeCompilers, Poller, PreparedSubmission, Result};
+use crate::remote::{Submission, SubmitMethod, failed, text, zip_file};
+use api::ContestApi;
 use judgement::Receipt;
 use lookup::{ApiProblem, KeyKind};
+use upload::{Upload, choose_language};
 
-pub(super) struct DomjudgeProblem {
+pub const JUDGE: Judge = Judge {
+    find_by_title,
+    account_keys: &["url", "username", "password"],
+    // As installed, DOMjudge gives rustc no `--edition`.
+    edition: Some(2015),
+    size_limit: Some(Bytes(256 << 10)),
+    // Each contest writes its own commands, so its macros are not known.
+    compilers: JudgeCompilers {
+        c_macros: None,
+        java_class: JavaClass::OfFile,
+        ..JudgeCompilers::USUAL
+    },
+    ..Judge::new(api::ACCOUNT, |url, accounts| Some(Box::new(recognise(url, accounts)?)))
+};
+
+struct DomjudgeProblem {
     /// The web interface, which may be in a folder of its server.
     site: Url,
     api: Url,
@@ -28,7 +42,7 @@ pub(super) struct DomjudgeProblem {
     kind: KeyKind,
 }
 
-pub(super) fn recognise(url: &Url) -> Option<DomjudgeProblem> {
+fn recognise(url: &Url, accounts: &Accounts) -> Option<DomjudgeProblem> {
     let segments = url.segments();
     let at = segments.iter().rposition(|segment| *segment == "problems")?;
     let key = *segments.get(at + 1).filter(|key| is_name(key))?;
@@ -40,7 +54,7 @@ pub(super) fn recognise(url: &Url) -> Option<DomjudgeProblem> {
         [ref api @ .., "contests", contest] if is_name(contest) => {
             let site = match api {
                 [site @ .., "api"] | [site @ .., "api", _] => site,
-                _ if contest_api::is_named(&under(api)) => api,
+                _ if api::is_named(accounts, &under(api)) => api,
                 _ => return None,
             };
             (under(site), under(api), Some(contest.to_owned()))
@@ -55,46 +69,35 @@ pub(super) fn recognise(url: &Url) -> Option<DomjudgeProblem> {
     Some(DomjudgeProblem { site, api, contest, key: key.to_owned(), kind })
 }
 
-/// The `A` of `A: Sum`.
-fn label_in(title: &str) -> Option<&str> {
-    title.split_once(": ").map(|(label, _)| label).filter(|label| is_name(label))
-}
-
 /// The problem on the user's own server with a title such as `A: Sum`, which is all that
 /// Competitive Companion tells of a DOMjudge problem.
-pub(super) fn titled(title: &str) -> Result<Option<(Url, DomjudgeProblem)>> {
-    let Some(label) = label_in(title) else {
+fn find_by_title(title: &str, accounts: &Accounts) -> Result<Option<FoundProblem>> {
+    let Some(label) = lookup::label_in(title) else {
         return Ok(None);
     };
-    let Some(named) = contest_api::named_site(&Account::of("domjudge")?)? else { return Ok(None) };
+    let Some(named) = api::named_site(&accounts.open(JUDGE.name)?)? else { return Ok(None) };
     let segments = named.segments();
     let site: Vec<&str> = segments.into_iter().take_while(|segment| *segment != "api").collect();
     let url = named.with_path(&site.join("/")).with_segments(&["team", "problems", label]);
-    Ok(recognise(&url).map(|problem| (url, DomjudgeProblem { kind: KeyKind::Title, ..problem })))
+    let Some(problem) = recognise(&url, accounts) else { return Ok(None) };
+    let problem = Box::new(DomjudgeProblem { kind: KeyKind::Title, ..problem });
+    Ok(Some(FoundProblem { url, problem }))
 }
 
 impl JudgeProblem for DomjudgeProblem {
-    fn judge(&self) -> &str {
-        "domjudge"
-    }
-
     fn id(&self) -> String {
-        let mut parts = vec![other::folder(&self.site)];
+        let mut parts = vec![server_folder(&self.site)];
         parts.extend(self.site.segments().into_iter().map(|folder| match folder {
             folder if is_name(folder) => folder.to_owned(),
-            folder => other::slug(folder),
+            folder => slug(folder),
         }));
         parts.extend(self.contest.clone());
         format!("{}/{}", parts.join("/"), self.key)
     }
 
-    /// As installed, DOMjudge gives rustc no `--edition`.
-    fn rules(&self) -> SourceRules {
-        SourceRules::new(2015, Bytes(256 << 10))
-    }
-
-    fn download(&self) -> Result<Option<Download>> {
-        let api = ContestApi::open(&self.site, &self.api, self.contest.as_deref(), false)?;
+    fn download(&self, accounts: &Accounts) -> Result<Option<Download>> {
+        let api =
+            ContestApi::open(accounts, &self.site, &self.api, self.contest.as_deref(), false)?;
         let problem = self.find(&api, None)?;
         let zip = api.request(&["samples.zip"])?;
         let is_ours =
@@ -116,8 +119,8 @@ impl JudgeProblem for DomjudgeProblem {
         Some(self.site.with_segments(&["team", "submit"]))
     }
 
-    fn submit_method(&self, submission: &Submission) -> Result<SubmitMethod> {
-        let api = ContestApi::open(&self.site, &self.api, self.contest.as_deref(), true)?;
+    fn submit_method(&self, submission: &Submission, accounts: &Accounts) -> Result<SubmitMethod> {
+        let api = ContestApi::open(accounts, &self.site, &self.api, self.contest.as_deref(), true)?;
         let problem = self.find(&api, submission.title)?;
         let language = choose_language(api.list("languages")?, submission)?;
         let ended = if api.has_ended_by(SystemTime::now()) { ", which has ended" } else { "" };
@@ -144,37 +147,6 @@ impl JudgeProblem for DomjudgeProblem {
     }
 }
 
-struct Upload {
-    problem: String,
-    language: String,
-    entry_point: Option<String>,
-    file_name: String,
-}
-
-impl Upload {
-    /// As DOMjudge's own client sends it.
-    fn form(&self, source: &[u8]) -> Body {
-        let mut fields = vec![("problem", &*self.problem), ("language", &self.language)];
-        fields.extend(self.entry_point.as_deref().map(|name| ("entry_point", name)));
-        Body::upload(&fields, "code[]", &self.file_name, source)
-    }
-
-    /// As the Contest API defines it.
-    fn standard(&self, source: &[u8]) -> Result<Body> {
-        let zip =
-            zip_file::pack(&[(&self.file_name, source)]).map_err(|error| failed!("{error}"))?;
-        let mut submission = json!({
-            "problem_id": self.problem,
-            "language_id": self.language,
-            "files": [{ "data": BASE64_STANDARD.encode(zip) }],
-        });
-        if let Some(entry_point) = &self.entry_point {
-            submission["entry_point"] = entry_point.as_str().into();
-        }
-        Ok(Body::json(&submission))
-    }
-}
-
 impl DomjudgeProblem {
     fn find(&self, api: &ContestApi, title: Option<&str>) -> Result<ApiProblem> {
         let problems: Vec<ApiProblem> = api.list("problems")?;
@@ -186,10 +158,10 @@ impl DomjudgeProblem {
             return Ok(found.clone());
         }
         let url = self.site.with_segments(&["team", "problems", &first.label]);
-        let labels = contest_api::choices(problems.iter().map(|problem| &problem.label));
+        let labels = api::choices(problems.iter().map(|problem| &problem.label));
         let mut advice =
             format!("give its label ({labels}) in the `url` of problem.toml, as in {url}");
-        let fault = match (self.kind, title) {
+        let reason = match (self.kind, title) {
             (KeyKind::Number | KeyKind::Title, Some(title)) => {
                 format!("has no problem `{}`", text::line(title))
             }
@@ -204,31 +176,6 @@ impl DomjudgeProblem {
                 None => format!("has no problem `{key}`"),
             },
         };
-        Err(failed!("{contest} {fault}; {advice}"))
+        Err(failed!("{contest} {reason}; {advice}"))
     }
-}
-
-#[derive(Deserialize)]
-struct ApiLanguage {
-    id: String,
-    #[serde(default)]
-    name: String,
-    #[serde(default)]
-    extensions: Vec<String>,
-    entry_point_required: Option<bool>,
-}
-
-fn choose_language(languages: Vec<ApiLanguage>, submission: &Submission) -> Result<ApiLanguage> {
-    let extension = submission.extension();
-    let offered = contest_api::choices(languages.iter().map(|language| &language.id));
-    let fits = |language: &ApiLanguage| match submission.chosen_language() {
-        Some(chosen) => language.id == chosen || language.name.eq_ignore_ascii_case(chosen),
-        None => language.extensions.iter().any(|listed| listed == extension),
-    };
-    languages.into_iter().find(fits).ok_or_else(|| {
-        failed!(
-            "the contest has no language for .{extension} files, only {offered}; to use one of \
-             these, set `languages.{extension}` under [judges.domjudge] in judge.toml"
-        )
-    })
 }

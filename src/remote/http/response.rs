@@ -1,29 +1,29 @@
-//! Reads a judge's reply: the data, a refusal, or a bot check in place of either.
+//! Reads a judge's response: data, an error, or a bot check.
 
 use std::borrow::Cow;
 
 use serde::de::DeserializeOwned;
 use ureq::http::response::Parts;
 
-use super::{Error, Result, text};
 use crate::model::Url;
+use crate::remote::{Error, Result, text};
 
 /// What Cloudflare's challenge page and its Turnstile widget leave in a page.
 const CHALLENGE_MARKS: [&str; 2] = ["_cf_chl_opt", "cf-turnstile"];
 
-pub(super) struct Response {
+pub struct Response {
     /// Where it came from, after any redirects.
     pub url: Url,
     head: Parts,
     body: Vec<u8>,
     secrets: Vec<String>,
-    /// Whether the request carried a submission, which an unclear reply leaves in doubt.
+    /// Whether the request carried a submission, which may have arrived even if the response is unclear.
     is_for_submission: bool,
 }
 
 impl Response {
     /// Fails if the reply is a bot check.
-    pub(super) fn new(url: &Url, head: Parts, body: Vec<u8>, secrets: &[String]) -> Result<Self> {
+    pub fn new(url: &Url, head: Parts, body: Vec<u8>, secrets: &[String]) -> Result<Self> {
         let response = Self {
             url: url.clone(),
             head,
@@ -37,16 +37,16 @@ impl Response {
         Ok(response)
     }
 
-    pub(super) fn for_submission(self) -> Self {
+    pub fn for_submission(self) -> Self {
         Self { is_for_submission: true, ..self }
     }
 
-    pub(super) fn status(&self) -> u16 {
+    pub fn status(&self) -> u16 {
         self.head.status.as_u16()
     }
 
     /// Where a redirect leads.
-    pub(super) fn redirect(&self) -> Option<Url> {
+    pub fn redirect(&self) -> Option<Url> {
         let location = self.header("location").filter(|_| self.head.status.is_redirection())?;
         self.url.join(location)
     }
@@ -56,18 +56,18 @@ impl Response {
     }
 
     /// The cookies that the reply sets, as the value of a `Cookie` header.
-    pub(super) fn cookies(&self) -> String {
+    pub fn cookies(&self) -> String {
         let headers = self.head.headers.get_all("set-cookie").iter();
         let cookies = headers.filter_map(|header| header.to_str().ok()?.split(';').next());
         cookies.collect::<Vec<_>>().join("; ")
     }
 
-    pub(super) fn text(&self) -> Cow<'_, str> {
+    pub fn text(&self) -> Cow<'_, str> {
         String::from_utf8_lossy(&self.body)
     }
 
     /// Whether this is a whole web page. Some judges label their plain replies as HTML too.
-    pub(super) fn is_page(&self) -> bool {
+    pub fn is_page(&self) -> bool {
         let start = self.body.trim_ascii_start();
         [&b"<!doctype"[..], b"<html"].iter().any(|mark| {
             let start = start.get(..mark.len());
@@ -75,17 +75,17 @@ impl Response {
         })
     }
 
-    pub(super) fn is_challenge(&self) -> bool {
+    pub fn is_challenge(&self) -> bool {
         self.is_page() && CHALLENGE_MARKS.iter().any(|mark| self.text().contains(mark))
     }
 
     /// The reply, if its status is a success.
-    pub(super) fn success(self) -> Result<Self> {
+    pub fn success(self) -> Result<Self> {
         if self.head.status.is_success() { Ok(self) } else { Err(self.error()) }
     }
 
     /// The body of a success that should not be a web page.
-    pub(super) fn data(self) -> Result<Vec<u8>> {
+    pub fn data(self) -> Result<Vec<u8>> {
         if self.head.status.is_success() && !self.is_page() {
             Ok(self.body)
         } else {
@@ -93,13 +93,13 @@ impl Response {
         }
     }
 
-    pub(super) fn json<T: DeserializeOwned>(&self) -> Result<T> {
+    pub fn json<T: DeserializeOwned>(&self) -> Result<T> {
         let value = serde_json::from_slice(&self.body).ok();
         value.filter(|_| self.head.status.is_success()).ok_or_else(|| self.error())
     }
 
     /// What the judge says, on one line: the message of a JSON error, or else the text.
-    pub(super) fn message(&self) -> String {
+    pub fn message(&self) -> String {
         let json: serde_json::Value = serde_json::from_slice(&self.body).unwrap_or_default();
         let message = match json["message"].as_str().or(json["comment"].as_str()) {
             Some(message) => message.to_owned(),
@@ -119,16 +119,16 @@ impl Response {
     }
 
     /// The error for a reply that is not what was asked for.
-    pub(super) fn error(&self) -> Error {
+    pub fn error(&self) -> Error {
         let (host, status) = (self.url.host_and_port(), self.status());
-        let in_doubt = self.is_for_submission && !self.head.status.is_client_error();
+        let may_have_arrived = self.is_for_submission && !self.head.status.is_client_error();
         // Sending a person to the form after a doubtful reply could make a second submission.
-        let wants_a_browser = self.is_page() && matches!(status, 200 | 403) && !in_doubt;
+        let wants_a_browser = self.is_page() && matches!(status, 200 | 403) && !may_have_arrived;
         if self.is_challenge() || wants_a_browser {
             return Error::BotCheck(host);
         }
         let mut message = match status {
-            200..300 => format!("{host} gave a reply that makes no sense here"),
+            200..300 => format!("{host} gave an unexpected reply"),
             300..400 => match self.redirect() {
                 // A query may hold a key for logging in.
                 Some(to) => format!(
@@ -145,13 +145,13 @@ impl Response {
                 None => format!("{host} limits the rate of requests; try again in a minute"),
             },
             400..500 => format!("{host} refused the request (HTTP {status})"),
-            _ => format!("{host} has a fault of its own (HTTP {status})"),
+            _ => format!("{host} had a server error (HTTP {status})"),
         };
         match self.message().as_str() {
             "" => {}
-            said => message += &format!(": {said}"),
+            text => message += &format!(": {text}"),
         }
-        if in_doubt { Error::MaybeSent(message) } else { Error::Failed(message) }
+        if may_have_arrived { Error::MaybeSent(message) } else { Error::Failed(message) }
     }
 }
 

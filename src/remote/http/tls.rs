@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use rustls::CertificateError;
 use ureq::tls::{Certificate, TlsConfig};
 
-use super::text;
+use crate::remote::text;
 
 struct Trust {
     config: TlsConfig,
@@ -14,7 +14,7 @@ struct Trust {
 }
 
 /// The public authorities are compiled in as well, for a machine that has no list of its own, and
-/// so that naming a contest's authority in `SSL_CERT_FILE` does not lock out the other judges.
+/// so that naming a contest's authority in `SSL_CERT_FILE` does not break the other judges.
 static TRUST: LazyLock<Trust> = LazyLock::new(|| {
     let system = rustls_native_certs::load_native_certs();
     let roots = system.certs.iter().chain(webpki_root_certs::TLS_SERVER_ROOT_CERTS);
@@ -27,20 +27,20 @@ static TRUST: LazyLock<Trust> = LazyLock::new(|| {
     Trust { config, unread: system.errors.first().map(|error| text::line(&error.to_string())) }
 });
 
-pub(super) fn config() -> TlsConfig {
+pub fn config() -> TlsConfig {
     TRUST.config.clone()
 }
 
 /// What is wrong with the server's certificate and what to do, if that is why a request failed.
-pub(super) fn certificate_error(error: &ureq::Error) -> Option<String> {
+pub fn certificate_error(error: &ureq::Error) -> Option<String> {
     let error = match error {
         ureq::Error::Io(error) => error.get_ref()?.downcast_ref()?,
         ureq::Error::Rustls(error) => error,
         _ => return None,
     };
-    let rustls::Error::InvalidCertificate(fault) = error else { return None };
-    let reason = text::line(&fault.to_string());
-    Some(match fault {
+    let rustls::Error::InvalidCertificate(cause) = error else { return None };
+    let reason = text::line(&cause.to_string());
+    Some(match cause {
         CertificateError::UnknownIssuer => format!(
             "it is signed by an unknown authority; if the contest has its own, put the path of \
              that authority's PEM file in SSL_CERT_FILE{}",

@@ -8,9 +8,9 @@ use ureq::http::{Request, request};
 use ureq::{Agent, SendBody};
 
 use super::proxy::{self, Proxy};
-use super::response::Response;
-use super::{Error, Result, account, failed, text, tls};
-use crate::model::{Bytes, Url, encode_form};
+use super::{Body, Response, tls};
+use crate::model::{Bytes, Url};
+use crate::remote::{Error, Result, account, failed, text};
 
 const MAX_RESPONSE_SIZE: Bytes = Bytes::mib(64);
 const MAX_REDIRECTS: usize = 5;
@@ -18,60 +18,18 @@ const RESPONSE_TIMEOUT: Duration = Duration::from_secs(30);
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(120);
 const USER_AGENT: &str = concat!("judge/", env!("CARGO_PKG_VERSION"));
 
-/// A request's body.
-pub(super) struct Body {
-    content_type: String,
-    bytes: Vec<u8>,
-}
-
-impl Body {
-    pub(super) fn json(value: &serde_json::Value) -> Self {
-        Self { content_type: "application/json".into(), bytes: value.to_string().into() }
-    }
-
-    pub(super) fn form(fields: &[(&str, &str)]) -> Self {
-        Self {
-            content_type: "application/x-www-form-urlencoded".into(),
-            bytes: encode_form(fields).into(),
-        }
-    }
-
-    /// A form with one file, in the field `file_field`.
-    pub(super) fn upload(
-        fields: &[(&str, &str)],
-        file_field: &str,
-        name: &str,
-        file: &[u8],
-    ) -> Self {
-        // A text cannot contain its own digest.
-        let boundary = blake3::hash(&[format!("{fields:?}").as_bytes(), file].concat()).to_hex();
-        let part = format!("--{boundary}\r\nContent-Disposition: form-data; name=");
-        let mut body = String::new();
-        for (field, value) in fields {
-            body += &format!("{part}\"{field}\"\r\n\r\n{value}\r\n");
-        }
-        body += &format!("{part}\"{file_field}\"; filename={name:?}\r\n");
-        body += "Content-Type: application/octet-stream\r\n\r\n";
-        let end = format!("\r\n--{boundary}--\r\n");
-        Self {
-            content_type: format!("multipart/form-data; boundary={boundary}"),
-            bytes: [body.as_bytes(), file, end.as_bytes()].concat(),
-        }
-    }
-}
-
-/// Makes requests, as nobody or with one judge's credentials.
+/// Makes requests, anonymously or with one judge's credentials.
 #[derive(Clone)]
-pub(super) struct Client {
+pub struct Client {
     headers: Vec<(&'static str, String)>,
-    /// Struck from any reply that repeats them.
+    /// Removed from any response that repeats them.
     secrets: Vec<String>,
     user_agent: String,
     response_timeout: Duration,
 }
 
 impl Client {
-    pub(super) fn new() -> Self {
+    pub fn new() -> Self {
         Self {
             headers: Vec::new(),
             secrets: Vec::new(),
@@ -80,41 +38,42 @@ impl Client {
         }
     }
 
-    pub(super) fn header(mut self, name: &'static str, value: &str) -> Self {
+    pub fn header(mut self, name: &'static str, value: &str) -> Self {
         self.headers.push((name, value.to_owned()));
         self.hiding(value)
     }
 
-    pub(super) fn hiding(mut self, secret: &str) -> Self {
+    pub fn hiding(mut self, secret: &str) -> Self {
         self.secrets.push(secret.to_owned());
         self
     }
 
-    pub(super) fn basic_auth(self, username: &str, password: &str) -> Self {
+    pub fn basic_auth(self, username: &str, password: &str) -> Self {
         let encoded = BASE64_STANDARD.encode(format!("{username}:{password}"));
         let client = self.header("Authorization", &format!("Basic {encoded}"));
         client.hiding(&encoded).hiding(password)
     }
 
-    /// Tells the judge who is behind the requests.
-    pub(super) fn contact(mut self, contact: &str) -> Self {
+    /// Tells the judge who sends the requests.
+    pub fn contact(mut self, contact: &str) -> Self {
         self.user_agent = format!("{USER_AGENT} ({contact})");
         self
     }
 
     /// Follows redirects only if there are no credentials to carry along.
-    pub(super) fn get(&self, url: &Url) -> Result<Response> {
+    pub fn get(&self, url: &Url) -> Result<Response> {
         self.get_following(url, |_| self.secrets.is_empty())
     }
 
     /// Like [`Self::get`], but credentials may follow a redirect within their own server.
-    pub(super) fn browse(&self, url: &Url) -> Result<Response> {
+    pub fn browse(&self, url: &Url) -> Result<Response> {
         self.get_following(url, |next| self.secrets.is_empty() || next.origin() == url.origin())
     }
 
     /// Each step is a request of its own, because it may need another proxy.
     fn get_following(&self, url: &Url, may_follow: impl Fn(&Url) -> bool) -> Result<Response> {
-        let get = |url: &Url| self.exchange(url, Request::get(url.to_string()), SendBody::none());
+        let get =
+            |url: &Url| self.send_request(url, Request::get(url.to_string()), SendBody::none());
         let mut response = get(url)?;
         for _ in 0..MAX_REDIRECTS {
             let Some(next) = response.redirect().filter(&may_follow) else { break };
@@ -124,28 +83,35 @@ impl Client {
     }
 
     /// Posts something that does no harm if it is posted again, such as a login.
-    pub(super) fn post(&self, url: &Url, body: Body) -> Result<Response> {
-        self.deliver(url, body, Error::Failed)
+    pub fn post(&self, url: &Url, body: Body) -> Result<Response> {
+        self.post_body(url, body, Error::Failed)
     }
 
-    /// Posts a submission. A fault is [`Error::MaybeSent`] unless the judge surely lacks it.
-    pub(super) fn submit(&self, url: &Url, body: Body) -> Result<Response> {
-        self.deliver(url, body, Error::MaybeSent).map(Response::for_submission)
+    /// Posts a submission. An error is [`Error::MaybeSent`] unless the judge surely did not get it.
+    pub fn submit(&self, url: &Url, body: Body) -> Result<Response> {
+        self.post_body(url, body, Error::MaybeSent).map(Response::for_submission)
     }
 
-    fn deliver(&self, url: &Url, body: Body, late_fault: fn(String) -> Error) -> Result<Response> {
+    fn post_body(
+        &self,
+        url: &Url,
+        body: Body,
+        error_after_sending: fn(String) -> Error,
+    ) -> Result<Response> {
         let request = Request::post(url.to_string())
             .header("Content-Type", body.content_type)
             .header("Content-Length", body.bytes.len());
         let mut bytes = Cursor::new(body.bytes);
-        match self.exchange(url, request, SendBody::from_reader(&mut bytes)) {
+        match self.send_request(url, request, SendBody::from_reader(&mut bytes)) {
             // The body is read only once there is a connection to write it to.
-            Err(Error::Failed(message)) if bytes.position() > 0 => Err(late_fault(message)),
+            Err(Error::Failed(message)) if bytes.position() > 0 => {
+                Err(error_after_sending(message))
+            }
             result => result,
         }
     }
 
-    fn exchange(
+    fn send_request(
         &self,
         url: &Url,
         mut request: request::Builder,
@@ -157,11 +123,11 @@ impl Client {
         }
         let request = request.body(body).map_err(|_| {
             failed!(
-                "the credentials for {host} hold a character that cannot be sent; copy them again"
+                "the credentials for {host} contain a character that cannot be sent; copy them again"
             )
         })?;
         let proxy = proxy::choose(url, account::variable)?;
-        let fault = |error| fault(host, proxy.as_ref(), error);
+        let explain = |error| explain(host, proxy.as_ref(), error);
         // A new agent has no idle connection, whose failure would look like a lost submission.
         let agent: Agent = Agent::config_builder()
             .http_status_as_error(false)
@@ -174,7 +140,7 @@ impl Client {
             .timeout_global(Some(REQUEST_TIMEOUT))
             .build()
             .into();
-        let (head, body) = agent.run(request).map_err(fault)?.into_parts();
+        let (head, body) = agent.run(request).map_err(explain)?.into_parts();
 
         let limit = MAX_RESPONSE_SIZE.0;
         let too_large =
@@ -184,17 +150,17 @@ impl Client {
         }
         let mut bytes = Vec::new();
         let read = body.into_reader().take(limit + 1).read_to_end(&mut bytes);
-        if read.map_err(|error| fault(error.into()))? as u64 > limit {
+        if read.map_err(|error| explain(error.into()))? as u64 > limit {
             return Err(too_large());
         }
         Response::new(url, head, bytes, &self.secrets)
     }
 }
 
-fn fault(host: &str, proxy: Option<&Proxy>, error: ureq::Error) -> Error {
+fn explain(host: &str, proxy: Option<&Proxy>, error: ureq::Error) -> Error {
     use std::io::ErrorKind::{BrokenPipe, ConnectionReset, UnexpectedEof};
     let mut message = match (tls::certificate_error(&error), error) {
-        (Some(fault), _) => format!("the certificate of {host} is not trusted: {fault}"),
+        (Some(reason), _) => format!("the certificate of {host} is not trusted: {reason}"),
         (None, ureq::Error::Timeout(_)) => format!("{host} timed out"),
         (None, ureq::Error::Io(error))
             if matches!(error.kind(), UnexpectedEof | ConnectionReset | BrokenPipe) =>

@@ -7,30 +7,36 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::account::{self, Account};
-use super::http::{Body, Client};
-use super::polling::SubmissionStatus;
-use super::problem::{JudgeProblem, is_name};
-use super::{
-    Download, PreparedSubmission, RemoteVerdict, Result, Sample, SourceRules, Submission,
-    SubmitMethod,
+use crate::model::{Bytes, RemoteVerdict, Url, encode_form};
+use crate::remote::account::{self, Account, Accounts};
+use crate::remote::http::{Body, Client};
+use crate::remote::id::is_name;
+use crate::remote::judge::{Judge, JudgeProblem};
+use crate::remote::polling::SubmissionStatus;
+use crate::remote::{Download, JudgeCompilers, Poller, PreparedSubmission, Result, Sample};
+use crate::remote::{Submission, SubmitMethod, failed, text};
+
+pub const JUDGE: Judge = Judge {
+    account_keys: &["token", "url"],
+    edition: Some(2021),
+    size_limit: Some(Bytes(128 << 10)),
+    compilers: JudgeCompilers::USUAL,
+    ..Judge::new("cses", |url, _| Some(Box::new(recognise(url)?)))
 };
-use super::{Poller, failed, text};
-use crate::model::{Bytes, Url, encode_form};
 
 const SITE: &str = "https://cses.fi";
 const TOKEN_HEADER: &str = "X-Auth-Token";
 const APPROVAL_TIMEOUT: Duration = Duration::from_secs(5 * 60);
 
 #[derive(Clone)]
-pub(super) struct CsesProblem {
+struct CsesProblem {
     url: Url,
     /// A course's name, such as `problemset`, or a contest's number.
     scope: String,
     name: String,
 }
 
-pub(super) fn recognise(url: &Url) -> Option<CsesProblem> {
+fn recognise(url: &Url) -> Option<CsesProblem> {
     let [scope, "task" | "submit" | "view", name] = url.segments()[..] else {
         return None;
     };
@@ -42,10 +48,6 @@ pub(super) fn recognise(url: &Url) -> Option<CsesProblem> {
 }
 
 impl JudgeProblem for CsesProblem {
-    fn judge(&self) -> &str {
-        "cses"
-    }
-
     fn id(&self) -> String {
         match self.scope.as_str() {
             "problemset" => format!("cses/{}", self.name),
@@ -54,11 +56,7 @@ impl JudgeProblem for CsesProblem {
         }
     }
 
-    fn rules(&self) -> SourceRules {
-        SourceRules::new(2021, Bytes(128 << 10))
-    }
-
-    fn download(&self) -> Result<Option<Download>> {
+    fn download(&self, accounts: &Accounts) -> Result<Option<Download>> {
         #[derive(Deserialize)]
         struct Statement {
             name: String,
@@ -75,10 +73,10 @@ impl JudgeProblem for CsesProblem {
             output: String,
         }
 
-        let account = Account::of("cses")?;
+        let account = accounts.open(JUDGE.name)?;
         let site = account.url_or(SITE)?;
         // The problem set is public, so a missing or stale token is no reason to stop.
-        let client = logged_in(&account, &site)?.map_or_else(Client::new, |(client, _)| client);
+        let client = logged_in(&account, &site)?.map_or_else(Client::new, |login| login.client);
         let statement: Statement = client.get(&self.task_endpoint(&site, "statement"))?.json()?;
         let samples: Samples = client.get(&self.task_endpoint(&site, "samples"))?.json()?;
         let decode =
@@ -98,10 +96,10 @@ impl JudgeProblem for CsesProblem {
         Some(self.url.with_path(&format!("{}/submit/{}/", self.scope, self.name)))
     }
 
-    fn submit_method(&self, submission: &Submission) -> Result<SubmitMethod> {
-        let account = Account::of("cses")?;
+    fn submit_method(&self, submission: &Submission, accounts: &Accounts) -> Result<SubmitMethod> {
+        let account = accounts.open(JUDGE.name)?;
         let site = account.url_or(SITE)?;
-        let (client, username) = match (logged_in(&account, &site)?, submission.approve) {
+        let Login { client, username } = match (logged_in(&account, &site)?, submission.approve) {
             (Some(login), _) => login,
             (None, Some(approve)) => log_in(&account, &site, approve)?,
             (None, None) => {
@@ -119,7 +117,9 @@ impl JudgeProblem for CsesProblem {
         };
         let mut form = json!({ "language": { "name": name, "option": option }, "filename": submission.file_name });
         let mut target = format!("task {} of {} on CSES, as {username}", self.name, self.scope);
-        target.extend(language.map(|language| format!(", in {language}")));
+        if let Some(language) = language {
+            target += &format!(", in {language}");
+        }
 
         let task = self.clone();
         Ok(SubmitMethod::Direct(PreparedSubmission::new(&target, move |source| {
@@ -152,8 +152,11 @@ impl CsesProblem {
     }
 }
 
-/// A client that CSES accepts, and its user's name.
-type Login = (Client, String);
+/// A client that CSES accepts.
+struct Login {
+    client: Client,
+    username: String,
+}
 
 /// Tries our own token, then the official client's.
 fn logged_in(account: &Account, site: &Url) -> Result<Option<Login>> {
@@ -174,7 +177,7 @@ fn try_token(site: &Url, token: &str) -> Result<Option<Login>> {
     let response = client.get(&site.with_segments(&["api", "login"]))?;
     match response.status() {
         401 => Ok(None),
-        _ => Ok(Some((client, response.json::<ApiUser>()?.username))),
+        _ => Ok(Some(Login { client, username: response.json::<ApiUser>()?.username })),
     }
 }
 
@@ -240,13 +243,13 @@ impl ApiSubmission {
         let tests = self.tests.unwrap_or_default();
         let failure = tests.iter().find(|test| test.verdict != "ACCEPTED");
         // A contest may give only a score, and a compile error only a status.
-        let verdict = match (&self.result, failure) {
+        let code = match (&self.result, failure) {
             (Some(result), _) => result,
             (None, Some(test)) => &test.verdict,
             (None, None) if !tests.is_empty() => "ACCEPTED",
             (None, None) => &self.status,
         };
-        let verdict_kind = match verdict {
+        let verdict = match code {
             "ACCEPTED" => RemoteVerdict::Accepted,
             "WRONG ANSWER" => RemoteVerdict::WrongAnswer,
             "TIME LIMIT EXCEEDED" => RemoteVerdict::TimeLimit,
@@ -257,16 +260,16 @@ impl ApiSubmission {
             "TEST FAILED" | "INVALID LANGUAGE" => RemoteVerdict::Rejected,
             _ => RemoteVerdict::Unknown,
         };
-        let advice = (verdict == "INVALID LANGUAGE").then(|| {
+        let advice = (code == "INVALID LANGUAGE").then(|| {
             "Name the language under [judges.cses] in judge.toml, as in languages.py = \"Python3\".\n\
              Then submit again with --force."
                 .to_owned()
         });
-        let compiler = self.compiler.filter(|_| verdict_kind == RemoteVerdict::CompileError);
+        let compiler = self.compiler.filter(|_| verdict == RemoteVerdict::CompileError);
         SubmissionStatus::Judged {
-            verdict_kind,
-            facts: vec![
-                Some(text::sentence(verdict)),
+            verdict,
+            details: vec![
+                Some(text::sentence(code)),
                 failure.map(|test| format!("test {} of {}", test.number, tests.len())),
                 self.score.map(|score| format!("score {score}")),
                 tests.iter().filter_map(|test| test.time).max().map(|time| format!("{time} ms")),

@@ -1,8 +1,9 @@
-//! Finds a problem in a contest's list. Where it could be either of two, it is neither: a
+//! Finds a problem in a contest's list. If two problems match, none is chosen, because a
 //! submission to the wrong problem costs a penalty.
 
 use serde::Deserialize;
 
+use crate::remote::id::is_name;
 use crate::remote::text;
 
 #[derive(Clone, Deserialize)]
@@ -19,7 +20,7 @@ pub(super) struct ApiProblem {
 /// What the word after `problems` in a URL stands for.
 #[derive(Clone, Copy)]
 pub(super) enum KeyKind {
-    /// In a URL of the API: an ID, or failing that a label.
+    /// In a URL of the API: an ID, or else a label.
     Id,
     /// In a URL that the user wrote: a label or an ID.
     Label,
@@ -52,10 +53,15 @@ pub(super) fn find<'a>(
             (Some(one), Some(other)) if one.id != other.id => by_title,
             _ => by_id.or(by_label).or(by_label_and_name),
         },
-        KeyKind::Number if super::label_in(&title).is_some() => by_title,
+        KeyKind::Number if label_in(&title).is_some() => by_title,
         KeyKind::Number => by_title.or(by_id.filter(|_| shows_database_keys(problems))),
         KeyKind::Title => by_label_and_name,
     }
+}
+
+/// The `A` of `A: Sum`.
+pub(super) fn label_in(title: &str) -> Option<&str> {
+    title.split_once(": ").map(|(label, _)| label).filter(|label| is_name(label))
 }
 
 /// The API's IDs are either the database's keys or ones that the jury chose, such as the labels.

@@ -8,12 +8,14 @@ use std::time::{Duration, SystemTime};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::account::{self, Account};
-use super::http::{Body, Client};
-use super::response::Response;
-use super::{Result, failed, text};
 use crate::disk::shown;
 use crate::model::Url;
+use crate::remote::account::{self, Account, Accounts};
+use crate::remote::http::{Body, Client, Response};
+use crate::remote::{Result, failed, text};
+
+/// The name of its table in `credentials.toml`.
+pub(super) const ACCOUNT: &str = "domjudge";
 
 pub(super) struct ContestApi {
     client: Client,
@@ -35,12 +37,13 @@ struct Contest {
 impl ContestApi {
     /// Opens the contest `wanted`, or else the one in `SUBMITCONTEST`, or else the only one.
     pub(super) fn open(
+        accounts: &Accounts,
         site: &Url,
         api: &Url,
         wanted: Option<&str>,
         must_log_in: bool,
     ) -> Result<Self> {
-        let account = Account::of("domjudge")?;
+        let account = accounts.open(ACCOUNT)?;
         let places = account.places("url");
         let named = named_site(&account)?.filter(|named| is_root_of(named, site, api));
         let login = named.as_ref().map(|named| credentials(&account, named)).transpose()?.flatten();
@@ -91,7 +94,7 @@ impl ContestApi {
         match (&contests.iter().filter(is_wanted).collect::<Vec<_>>()[..], wanted) {
             ([only], _) => Ok((*only).clone()),
             _ if contests.is_empty() => {
-                Err(failed!("{host} shows no contest; if one is on, {}", self.advice))
+                Err(failed!("{host} shows no contest; if one is running, {}", self.advice))
             }
             (_, Some(wanted)) => Err(failed!("{host} has no contest {wanted:?}, only {all}")),
             (_, None) => {
@@ -134,14 +137,14 @@ pub(super) fn time(text: &str) -> Option<SystemTime> {
     if zone.starts_with('+') { clock.checked_sub(offset) } else { clock.checked_add(offset) }
 }
 
-/// The names on offer, for a message.
+/// The available names, for a message.
 pub(super) fn choices<'a>(names: impl Iterator<Item = &'a String>) -> String {
     text::line(&names.map(String::as_str).collect::<Vec<_>>().join(", "))
 }
 
 /// Whether the user has named this address as their contest's.
-pub(super) fn is_named(api: &Url) -> bool {
-    let named = Account::of("domjudge").and_then(|account| named_site(&account));
+pub(super) fn is_named(accounts: &Accounts, api: &Url) -> bool {
+    let named = accounts.open(ACCOUNT).and_then(|account| named_site(&account));
     matches!(named, Ok(Some(named)) if is_root_of(&named, api, api))
 }
 

@@ -5,10 +5,11 @@ use std::time::SystemTime;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::remote::contest_api::{self, ContestApi};
+use super::api::{self, ContestApi};
+use crate::model::RemoteVerdict;
+use crate::remote::http::Response;
 use crate::remote::polling::SubmissionStatus;
-use crate::remote::response::Response;
-use crate::remote::{RemoteVerdict, Result, text};
+use crate::remote::{Result, text};
 
 pub(super) struct Receipt {
     id: String,
@@ -31,7 +32,7 @@ impl Receipt {
             let found = api.request(&["submissions", &id]).and_then(|response| response.json());
             submission = found.unwrap_or_default();
         }
-        let time = submission["time"].as_str().and_then(contest_api::time);
+        let time = submission["time"].as_str().and_then(api::time);
         Ok(Self {
             number: word(&submission["submitid"]).unwrap_or(id.clone()),
             is_late: api.has_ended_by(time.unwrap_or_else(SystemTime::now)),
@@ -72,7 +73,7 @@ pub(super) fn status(api: &ContestApi, receipt: &Receipt) -> Result<SubmissionSt
     // The verdict is known by now; the list only adds its name, or explains a site's own verdict.
     let kinds = api.list::<JudgementType>("judgement-types").unwrap_or_default();
     let kind = kinds.into_iter().find(|kind| kind.id == id);
-    let verdict_kind = match (id.as_str(), kind.as_ref().map(|kind| kind.solved)) {
+    let verdict = match (id.as_str(), kind.as_ref().map(|kind| kind.solved)) {
         (_, Some(true)) | ("AC", None) => RemoteVerdict::Accepted,
         ("WA" | "NO" | "PE", _) => RemoteVerdict::WrongAnswer,
         ("TLE", _) => RemoteVerdict::TimeLimit,
@@ -85,8 +86,8 @@ pub(super) fn status(api: &ContestApi, receipt: &Receipt) -> Result<SubmissionSt
         (_, None) => RemoteVerdict::Unknown,
     };
     Ok(SubmissionStatus::Judged {
-        verdict_kind,
-        facts: vec![Some(kind.map_or(id, |kind| text::sentence(&kind.name)))],
+        verdict,
+        details: vec![Some(kind.map_or(id, |kind| text::sentence(&kind.name)))],
         log: String::new(),
     })
 }

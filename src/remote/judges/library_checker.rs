@@ -6,18 +6,30 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::account::Account;
-use super::http::{Body, Client};
-use super::polling::SubmissionStatus;
-use super::problem::{JudgeProblem, is_name};
-use super::{
-    Download, Poller, PreparedSubmission, RemoteVerdict, Result, Sample, SourceRules, Submission,
-    SubmitMethod, text,
-};
 use crate::bundle::as_utf8;
-use crate::model::{Bytes, Url};
+use crate::model::{Bytes, RemoteVerdict, Url};
+use crate::remote::account::{Account, Accounts};
+use crate::remote::http::{Body, Client};
+use crate::remote::id::is_name;
+use crate::remote::judge::{Judge, JudgeProblem};
+use crate::remote::polling::SubmissionStatus;
+use crate::remote::{Download, JavaClass, JudgeCompilers, Poller, PreparedSubmission, Result};
+use crate::remote::{Sample, Submission, SubmitMethod, failed, text};
 
-const JUDGE: &str = "library-checker";
+pub const JUDGE: Judge = Judge {
+    account_keys: &["token", "url"],
+    edition: Some(2024),
+    size_limit: Some(Bytes::mib(1)),
+    // From its own table of languages.
+    compilers: JudgeCompilers {
+        c_macros: Some(&["EVAL"]),
+        has_java_property: false,
+        java_class: JavaClass::Main,
+        ..JudgeCompilers::USUAL
+    },
+    ..Judge::new("library-checker", |url, _| Some(Box::new(recognise(url)?)))
+};
+
 const API: &str = "https://v3.api.judge.yosupo.jp";
 const STORAGE: &str = "https://storage.googleapis.com/v2-prod-library-checker-data-public";
 const MEMORY_LIMIT: u64 = 1 << 30;
@@ -33,12 +45,12 @@ const LANGUAGES: [(&str, &[&str]); 5] = [
     ("go", &["go"]),
 ];
 
-pub(super) struct LibraryCheckerProblem {
+struct LibraryCheckerProblem {
     url: Url,
     name: String,
 }
 
-pub(super) fn recognise(url: &Url) -> Option<LibraryCheckerProblem> {
+fn recognise(url: &Url) -> Option<LibraryCheckerProblem> {
     let ["problem", name] = url.segments()[..] else {
         return None;
     };
@@ -47,26 +59,18 @@ pub(super) fn recognise(url: &Url) -> Option<LibraryCheckerProblem> {
 }
 
 impl JudgeProblem for LibraryCheckerProblem {
-    fn judge(&self) -> &str {
-        JUDGE
-    }
-
     fn id(&self) -> String {
-        format!("{JUDGE}/{}", self.name)
+        format!("{}/{}", JUDGE.name, self.name)
     }
 
-    fn rules(&self) -> SourceRules {
-        SourceRules::new(2024, Bytes::mib(1))
-    }
-
-    fn download(&self) -> Result<Option<Download>> {
+    fn download(&self, accounts: &Accounts) -> Result<Option<Download>> {
         #[derive(Deserialize)]
         struct ApiProblem {
             title: String,
             time_limit: f64,
             testcases_version: String,
         }
-        let account = Account::of(JUDGE)?;
+        let account = accounts.open(JUDGE.name)?;
         let client = Client::new();
         let info: ApiProblem =
             client.get(&account.url_or(API)?.with_segments(&["problems", &self.name]))?.json()?;
@@ -93,10 +97,10 @@ impl JudgeProblem for LibraryCheckerProblem {
         }))
     }
 
-    fn submit_method(&self, submission: &Submission) -> Result<SubmitMethod> {
-        let account = Account::of(JUDGE)?;
+    fn submit_method(&self, submission: &Submission, accounts: &Accounts) -> Result<SubmitMethod> {
+        let account = accounts.open(JUDGE.name)?;
         let api = account.url_or(API)?;
-        let language = submission.language(JUDGE, &LANGUAGES)?;
+        let language = submission.language(JUDGE.name, &LANGUAGES)?;
         let (client, user) = match account.get("token") {
             Some(token) => log_in(&account, &api, &token)?,
             None => (Client::new(), "anonymously".into()),
@@ -112,7 +116,7 @@ impl JudgeProblem for LibraryCheckerProblem {
             }
             // JSON can hold nothing but Unicode.
             let text = as_utf8(source).map_err(|line| {
-                super::failed!(
+                failed!(
                     "Library Checker takes only UTF-8, and line {line} of the bundle is not; save \
                      its source as UTF-8"
                 )
@@ -139,7 +143,7 @@ fn log_in(account: &Account, api: &Url, token: &str) -> Result<(Client, String)>
     };
     match current["user"]["name"].as_str() {
         Some(name) => Ok((client, format!("as {name}"))),
-        None => Err(super::failed!(
+        None => Err(failed!(
             "Library Checker refused the token, which may have expired; renew it, or remove it to \
              submit anonymously: {}",
             account.places("token")
@@ -170,7 +174,7 @@ struct ApiCase {
 impl ApiSubmission {
     fn status(self) -> SubmissionStatus {
         let status = self.overview.status.as_str();
-        let (verdict_kind, name) = match status {
+        let (verdict, name) = match status {
             "WJ" | "-" | "Fetching" => return SubmissionStatus::Pending("In the queue".into()),
             "Compiling" => return SubmissionStatus::Pending("Compiling".into()),
             _ if status.contains('/') => {
@@ -187,14 +191,14 @@ impl ApiSubmission {
             _ => (RemoteVerdict::Unknown, status),
         };
         let failure = self.case_results.iter().flatten().find(|case| case.status == status);
-        let compiler = self.compile_error.filter(|_| verdict_kind == RemoteVerdict::CompileError);
+        let compiler = self.compile_error.filter(|_| verdict == RemoteVerdict::CompileError);
         let compiler = BASE64_STANDARD.decode(compiler.unwrap_or_default());
         SubmissionStatus::Judged {
-            verdict_kind,
-            facts: vec![
+            verdict,
+            details: vec![
                 Some(name.to_owned()),
                 failure
-                    .filter(|_| verdict_kind != RemoteVerdict::Accepted)
+                    .filter(|_| verdict != RemoteVerdict::Accepted)
                     .map(|case| format!("case {}", case.case)),
                 self.overview
                     .time

@@ -1,20 +1,27 @@
 //! Kattis, through the requests of its official submit client.
 
+mod kattisrc;
+mod status;
+
 use std::time::Duration;
 
-use serde::Deserialize;
-
-use super::http::{Body, Client};
-use super::kattisrc::Kattisrc;
-use super::polling::SubmissionStatus;
-use super::problem::{JudgeProblem, is_name};
-use super::{
-    Download, Poller, PreparedSubmission, RemoteVerdict, Result, SourceRules, Submission,
-    SubmitMethod,
-};
-use super::{failed, other, text, zip_file};
 use crate::disk::shown;
 use crate::model::{Bytes, Url};
+use crate::remote::account::Accounts;
+use crate::remote::http::{Body, Client};
+use crate::remote::id::{is_name, server_folder};
+use crate::remote::judge::{Judge, JudgeProblem};
+use crate::remote::{Download, JavaClass, JudgeCompilers, Poller, PreparedSubmission, Result};
+use crate::remote::{Submission, SubmitMethod, failed, text, zip_file};
+use kattisrc::Kattisrc;
+use status::SubmissionRow;
+
+pub const JUDGE: Judge = Judge {
+    edition: Some(2021),
+    size_limit: Some(Bytes(128 << 10)),
+    compilers: JudgeCompilers { java_class: JavaClass::OfFile, ..JudgeCompilers::USUAL },
+    ..Judge::new("kattis", |url, _| Some(Box::new(recognise(url)?)))
+};
 
 const LANGUAGES: [(&str, &[&str]); 13] = [
     ("Rust", &["rs"]),
@@ -32,7 +39,7 @@ const LANGUAGES: [(&str, &[&str]); 13] = [
     ("Scala", &["scala"]),
 ];
 
-pub(super) struct KattisProblem {
+struct KattisProblem {
     /// The problem's page, without any tab or language after its name.
     url: Url,
     name: String,
@@ -43,7 +50,7 @@ pub(super) struct KattisProblem {
     is_challenge: bool,
 }
 
-pub(super) fn recognise(url: &Url) -> Option<KattisProblem> {
+fn recognise(url: &Url) -> Option<KattisProblem> {
     let segments = url.segments();
     let at = match segments.iter().position(|segment| *segment == "problems") {
         None if segments.first() == Some(&"challenge") => 0,
@@ -66,23 +73,15 @@ pub(super) fn recognise(url: &Url) -> Option<KattisProblem> {
 }
 
 impl JudgeProblem for KattisProblem {
-    fn judge(&self) -> &str {
-        "kattis"
-    }
-
     fn id(&self) -> String {
         let prefix = if self.is_challenge { "challenge-" } else { "" };
         match self.url.site_name() {
             "open.kattis.com" => format!("kattis/{prefix}{}", self.name),
-            _ => format!("{}/{prefix}{}", other::folder(&self.url), self.name),
+            _ => format!("{}/{prefix}{}", server_folder(&self.url), self.name),
         }
     }
 
-    fn rules(&self) -> SourceRules {
-        SourceRules::new(2021, Bytes(128 << 10))
-    }
-
-    fn download(&self) -> Result<Option<Download>> {
+    fn download(&self, _: &Accounts) -> Result<Option<Download>> {
         if self.is_challenge {
             return Ok(None);
         }
@@ -104,7 +103,9 @@ impl JudgeProblem for KattisProblem {
                      course, and that it has started",
                     self.url
                 )),
-                Err(why) => Err(failed!("Kattis shows {} only after a login: {why}", self.url)),
+                Err(reason) => {
+                    Err(failed!("Kattis shows {} only after a login: {reason}", self.url))
+                }
             }
         };
         let statement = get(&url)?;
@@ -123,12 +124,12 @@ impl JudgeProblem for KattisProblem {
         (!self.is_challenge).then(|| self.url.with_segments(&["submit"]))
     }
 
-    fn submit_method(&self, submission: &Submission) -> Result<SubmitMethod> {
+    fn submit_method(&self, submission: &Submission, _: &Accounts) -> Result<SubmitMethod> {
         if self.is_challenge {
-            return Ok(SubmitMethod::Browser(None));
+            return Ok(SubmitMethod::Browser);
         }
         let file = self.kattisrc()?;
-        let language = submission.language("kattis", &LANGUAGES)?;
+        let language = submission.language(JUDGE.name, &LANGUAGES)?;
         let client = log_in(&file)?;
         let target = format!(
             "{} on {}, as {}, in {language}",
@@ -150,7 +151,9 @@ impl JudgeProblem for KattisProblem {
                 ("mainclass", main_class.as_deref().unwrap_or_default()),
                 ("tag", ""),
             ];
-            fields.extend(within.as_ref().map(|(field, value)| (*field, value.as_str())));
+            if let Some((field, value)) = &within {
+                fields.push((field, value));
+            }
             send(client, &file, Body::upload(&fields, "sub_file[]", &file_name, source))
         })))
     }
@@ -217,10 +220,10 @@ fn send(client: Client, file: &Kattisrc, form: Body) -> Result<Poller> {
     if id.is_empty() {
         // Kattis refuses with a sentence and the status 200.
         return Err(match response.message() {
-            said if said.is_empty() || response.is_page() || said.contains("received") => {
+            message if message.is_empty() || response.is_page() || message.contains("received") => {
                 response.error()
             }
-            said => failed!("Kattis refused the submission: {said}"),
+            message => failed!("Kattis refused the submission: {message}"),
         });
     }
     let url = file.submissions.with_segments(&[id]);
@@ -228,58 +231,4 @@ fn send(client: Client, file: &Kattisrc, form: Body) -> Result<Poller> {
     Ok(Poller::new(url, Duration::from_millis(250), move || {
         Ok(client.get(&status_url)?.json::<SubmissionRow>()?.status())
     }))
-}
-
-#[derive(Deserialize)]
-struct SubmissionRow {
-    status_id: i64,
-    testcase_index: Option<usize>,
-    row_html: Option<String>,
-    feedback_html: Option<String>,
-}
-
-impl SubmissionRow {
-    fn status(&self) -> SubmissionStatus {
-        let html = self.row_html.as_deref().unwrap_or_default();
-        // The row has an icon for each test, and one for the verdict.
-        let tests = html.matches("<i").count().saturating_sub(1);
-        let reached = self.testcase_index.filter(|&index| index > 0 && tests > 0);
-        let reached = reached.map(|index| format!("test {index} of {tests}"));
-        let (verdict_kind, name) = match self.status_id {
-            0..=2 | 4 => return SubmissionStatus::Pending("In the queue".into()),
-            3 => return SubmissionStatus::Pending("Compiling".into()),
-            5 => {
-                return SubmissionStatus::Pending(format!(
-                    "Running {}",
-                    reached.unwrap_or_default()
-                ));
-            }
-            6 => (RemoteVerdict::JudgeError, "Judge Error"),
-            8 => (RemoteVerdict::CompileError, "Compile Error"),
-            9 => (RemoteVerdict::RuntimeError, "Run Time Error"),
-            10 => (RemoteVerdict::MemoryLimit, "Memory Limit Exceeded"),
-            11 => (RemoteVerdict::OutputLimit, "Output Limit Exceeded"),
-            12 => (RemoteVerdict::TimeLimit, "Time Limit Exceeded"),
-            13 => (RemoteVerdict::RuntimeError, "Illegal Function"),
-            14 => (RemoteVerdict::WrongAnswer, "Wrong Answer"),
-            16 => (RemoteVerdict::Accepted, "Accepted"),
-            id => (RemoteVerdict::Unknown, &*format!("Status {id}")),
-        };
-        let cell = |kind: &str| text::element(html, &format!("data-type=\"{kind}\""), "</td");
-        let score = cell("status").and_then(|status| {
-            let score: f64 = status.split_once('(')?.1.split_once(')')?.0.parse().ok()?;
-            Some(format!("score {score}"))
-        });
-        let feedback = self.feedback_html.as_deref().unwrap_or_default();
-        SubmissionStatus::Judged {
-            verdict_kind,
-            facts: vec![
-                Some(name.to_owned()),
-                reached.filter(|_| verdict_kind != RemoteVerdict::Accepted),
-                score,
-                cell("cpu").filter(|time| !time.trim().is_empty()),
-            ],
-            log: text::element(feedback, "<pre", "</pre").unwrap_or_default(),
-        }
-    }
 }

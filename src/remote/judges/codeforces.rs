@@ -5,12 +5,25 @@ use std::time::{Duration, Instant};
 
 use serde::Deserialize;
 
-use super::account::Account;
-use super::http::Client;
-use super::polling::SubmissionStatus;
-use super::problem::{JudgeProblem, is_name};
-use super::{Poller, RemoteVerdict, Result, SourceRules, Submission, SubmitMethod, failed, text};
-use crate::model::{Bytes, Url, encode_form};
+use crate::model::{Bytes, RemoteVerdict, Url, encode_form};
+use crate::remote::account::Accounts;
+use crate::remote::http::Client;
+use crate::remote::id::is_name;
+use crate::remote::judge::{Judge, JudgeProblem};
+use crate::remote::polling::SubmissionStatus;
+use crate::remote::{JudgeCompilers, Poller, Result, Submission, SubmitMethod, failed, text};
+
+pub const JUDGE: Judge = Judge {
+    url_in_contest,
+    account_keys: &["url"],
+    takes_handle: true,
+    // The form offers both 2021 and 2024; this is the edition that the bundle is tested with.
+    edition: Some(2021),
+    size_limit: Some(Bytes(64 << 10)),
+    // As contestants and their tools report it.
+    compilers: JudgeCompilers { has_rust_cfg: true, ..JudgeCompilers::USUAL },
+    ..Judge::new("codeforces", |url, _| Some(Box::new(recognise(url)?)))
+};
 
 /// The site and its mirrors.
 const DOMAINS: [&str; 4] = ["codeforces.com", "codeforces.net", "codeforces.ml", "codeforc.es"];
@@ -22,7 +35,7 @@ const CALL_INTERVAL: Duration = Duration::from_secs(2);
 const ARCHIVE_CONTEST: u64 = 99999;
 
 #[derive(Clone)]
-pub(super) struct CodeforcesProblem {
+struct CodeforcesProblem {
     contest: u64,
     index: String,
     form: Url,
@@ -34,14 +47,14 @@ fn is_codeforces(url: &Url) -> bool {
 
 /// A problem's own page, if `url` is the page with all the statements of its contest. There only a
 /// title such as `A. Sum` tells them apart.
-pub(super) fn own_page(url: &Url, title: &str) -> Option<Url> {
+fn url_in_contest(url: &Url, title: &str) -> Option<Url> {
     let [ref contest @ .., "problems"] = url.segments()[..] else { return None };
     let index = title.trim().split_once(". ")?.0;
     let own = url.with_path(&format!("{}/problem/{index}", contest.join("/")));
     (is_name(index) && recognise(&own).is_some()).then_some(own)
 }
 
-pub(super) fn recognise(url: &Url) -> Option<CodeforcesProblem> {
+fn recognise(url: &Url) -> Option<CodeforcesProblem> {
     if !is_codeforces(url) {
         return None;
     }
@@ -67,34 +80,25 @@ pub(super) fn recognise(url: &Url) -> Option<CodeforcesProblem> {
 }
 
 impl JudgeProblem for CodeforcesProblem {
-    fn judge(&self) -> &str {
-        "codeforces"
-    }
-
     fn id(&self) -> String {
         format!("codeforces/{}/{}", self.contest, self.index)
-    }
-
-    /// The form offers both 2021 and 2024; this is the edition that the bundle is tested with.
-    fn rules(&self) -> SourceRules {
-        SourceRules::new(2021, Bytes(64 << 10))
     }
 
     fn form(&self) -> Option<Url> {
         Some(self.form.clone())
     }
 
-    fn submit_method(&self, submission: &Submission) -> Result<SubmitMethod> {
-        let Some(handle) = submission.settings.handle.clone() else {
+    fn submit_method(&self, submission: &Submission, accounts: &Accounts) -> Result<SubmitMethod> {
+        let Some(handle) = submission.handle.map(str::to_owned) else {
             return Ok(SubmitMethod::BrowserWithHint(
                 "to follow the verdict here, set `handle` under [judges.codeforces] in judge.toml",
             ));
         };
-        let site = Account::of("codeforces")?.url_or("https://codeforces.com")?;
+        let site = accounts.open(JUDGE.name)?.url_or("https://codeforces.com")?;
         let problem = self.clone();
-        Ok(SubmitMethod::Browser(Some(Box::new(move || {
+        Ok(SubmitMethod::BrowserThenPoll(Box::new(move || {
             problem.start_polling(&site, handle.trim())
-        }))))
+        })))
     }
 }
 
@@ -102,13 +106,13 @@ impl CodeforcesProblem {
     fn start_polling(self, site: &Url, handle: &str) -> Result<Poller> {
         let query = encode_form(&[("handle", handle), ("from", "1"), ("count", "20")]);
         let api = site.with_segments(&["api", "user.status"]).with_query(&query);
-        let newest_before = latest(&api)?.iter().map(|entry| entry.id).max();
+        let newest_before = latest_submissions(&api)?.iter().map(|entry| entry.id).max();
         let mut last_call = Instant::now();
 
         let list = site.with_segments(&["submissions", handle]);
         Ok(Poller::new(list, Duration::ZERO, move || {
             thread::sleep(CALL_INTERVAL.saturating_sub(last_call.elapsed()));
-            let entries = latest(&api);
+            let entries = latest_submissions(&api);
             last_call = Instant::now();
             let ours = entries?.into_iter().filter(|entry| {
                 Some(entry.id) > newest_before
@@ -125,7 +129,7 @@ impl CodeforcesProblem {
     }
 }
 
-fn latest(api: &Url) -> Result<Vec<ApiSubmission>> {
+fn latest_submissions(api: &Url) -> Result<Vec<ApiSubmission>> {
     #[derive(Deserialize)]
     struct ApiResult {
         result: Vec<ApiSubmission>,
@@ -162,9 +166,9 @@ impl ApiSubmission {
         let on_pretests = self.testset.as_deref() == Some("PRETESTS");
         let kind = if on_pretests { "pretest" } else { "test" };
         let test = format!("{kind} {}", self.passed_test_count.saturating_add(1));
-        let verdict = self.verdict.as_deref().unwrap_or("SUBMITTED");
-        let on_test = format!("{} on {test}", text::sentence(verdict));
-        let (verdict_kind, name) = match verdict {
+        let code = self.verdict.as_deref().unwrap_or("SUBMITTED");
+        let on_test = format!("{} on {test}", text::sentence(code));
+        let (verdict, name) = match code {
             "SUBMITTED" => return SubmissionStatus::Pending("In the queue".into()),
             "TESTING" => return SubmissionStatus::Pending(format!("Running {test}")),
             "OK" if on_pretests => (RemoteVerdict::Accepted, "Pretests passed".into()),
@@ -175,19 +179,19 @@ impl ApiSubmission {
             }
             "MEMORY_LIMIT_EXCEEDED" => (RemoteVerdict::MemoryLimit, on_test),
             "RUNTIME_ERROR" | "SECURITY_VIOLATED" => (RemoteVerdict::RuntimeError, on_test),
-            "COMPILATION_ERROR" => (RemoteVerdict::CompileError, text::sentence(verdict)),
+            "COMPILATION_ERROR" => (RemoteVerdict::CompileError, text::sentence(code)),
             "PARTIAL" | "CHALLENGED" | "SKIPPED" | "REJECTED" => {
-                (RemoteVerdict::Rejected, text::sentence(verdict))
+                (RemoteVerdict::Rejected, text::sentence(code))
             }
             "FAILED" | "CRASHED" | "INPUT_PREPARATION_CRASHED" => {
-                (RemoteVerdict::JudgeError, text::sentence(verdict))
+                (RemoteVerdict::JudgeError, text::sentence(code))
             }
-            _ => (RemoteVerdict::Unknown, verdict.to_owned()),
+            _ => (RemoteVerdict::Unknown, code.to_owned()),
         };
         let time = format!("{} ms", self.time_consumed_millis);
         SubmissionStatus::Judged {
-            verdict_kind,
-            facts: vec![Some(name), (verdict_kind != RemoteVerdict::CompileError).then_some(time)],
+            verdict,
+            details: vec![Some(name), (verdict != RemoteVerdict::CompileError).then_some(time)],
             log: String::new(),
         }
     }

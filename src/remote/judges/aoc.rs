@@ -6,23 +6,29 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::account::{self, Account};
-use super::http::{Body, Client};
-use super::problem::JudgeProblem;
-use super::response::Response;
-use super::{Error, Result, failed, text};
 use crate::disk;
 use crate::model::{AOC_SESSION, Url};
+use crate::remote::account::{self, Accounts};
+use crate::remote::http::{Body, Client, Response};
+use crate::remote::judge::{Judge, JudgeProblem};
+use crate::remote::{Error, Result, failed, text};
+
+pub const JUDGE: Judge = Judge {
+    account_keys: &["token", "contact", "url"],
+    token_variable: Some(AOC_SESSION),
+    ..Judge::new("aoc", |url, accounts| Some(Box::new(Puzzle::at(url, accounts)?)))
+};
 
 const SITE: &str = "https://adventofcode.com";
 
 /// The shortest wait that the site imposes, assumed when its wording is not understood.
-const USUAL_WAIT: Duration = Duration::from_secs(60);
+const DEFAULT_WAIT: Duration = Duration::from_secs(60);
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Puzzle {
     year: u16,
     day: u8,
+    accounts: &'static Accounts,
 }
 
 impl fmt::Display for Puzzle {
@@ -31,7 +37,7 @@ impl fmt::Display for Puzzle {
     }
 }
 
-/// What the site made of an answer.
+/// The site's verdict on an answer.
 #[derive(Debug, PartialEq)]
 pub enum AnswerResult {
     Right,
@@ -54,56 +60,52 @@ pub enum AnswerHint {
     TooLow,
 }
 
-pub(super) fn recognise(url: &Url) -> Option<Puzzle> {
-    let [year, "day", day, ..] = url.segments()[..] else {
-        return None;
-    };
-    let puzzle = Puzzle { year: year.parse().ok()?, day: day.parse().ok()? };
-    (url.site_name() == "adventofcode.com").then_some(puzzle)
-}
-
 impl JudgeProblem for Puzzle {
-    fn judge(&self) -> &str {
-        "aoc"
-    }
-
     fn id(&self) -> String {
         format!("aoc/{}/{}", self.year, self.day)
     }
 }
 
 impl Puzzle {
+    pub(in crate::remote) fn at(url: &Url, accounts: &'static Accounts) -> Option<Self> {
+        let [year, "day", day, ..] = url.segments()[..] else { return None };
+        let puzzle = Self { year: year.parse().ok()?, day: day.parse().ok()?, accounts };
+        (url.site_name() == "adventofcode.com").then_some(puzzle)
+    }
+
     /// Fetches the user's input.
     fn input(self) -> Result<Vec<u8>> {
         self.check_open(SystemTime::now())?;
-        let session = Session::open()?;
+        let session = Session::open(self.accounts)?;
         let response = session.client.get(&self.url(&session, "input"))?;
-        session.accepted(response)?.data()
+        session.require_login(response)?.data()
     }
 
     /// The user's input among a problem's cases, fetched if it is not there. The site asks that it
     /// is fetched once and never published, so its folder tells git to ignore everything in it,
     /// whatever the workspace's own rules are.
-    pub fn keep_input(self, cases: &Path) -> anyhow::Result<PathBuf> {
+    pub fn save_input(self, cases: &Path) -> anyhow::Result<PathBuf> {
         let path = cases.join("private/input.in");
         let fetched = (!path.exists()).then(|| self.input()).transpose()?;
         disk::create(&path.with_file_name(".gitignore"), "*\n")?;
-        fetched.map(|input| disk::create(&path, input)).transpose()?;
+        if let Some(input) = fetched {
+            disk::create(&path, input)?;
+        }
         Ok(path)
     }
 
     /// Fails, without using the network, if an answer could not be posted now.
     pub fn check_ready(self) -> Result<()> {
         self.check_open(SystemTime::now())?;
-        Session::open().map(drop)
+        Session::open(self.accounts).map(drop)
     }
 
     /// Posts the answer to part 1 or 2.
     pub fn answer(self, part: u8, answer: &str) -> Result<AnswerResult> {
-        let session = Session::open()?;
+        let session = Session::open(self.accounts)?;
         let form = Body::form(&[("level", &part.to_string()), ("answer", answer)]);
         let response = session.client.submit(&self.url(&session, "answer"), form)?;
-        let response = session.accepted(response)?.success()?;
+        let response = session.require_login(response)?.success()?;
         let Some(article) = text::element(&response.text(), "<article", "</article") else {
             return Err(response.error());
         };
@@ -122,7 +124,7 @@ impl Puzzle {
 
     /// The site asks not to be polled for a puzzle that is still locked.
     fn check_open(self, now: SystemTime) -> Result<()> {
-        let Self { year, day } = self;
+        let Self { year, day, .. } = self;
         let last_day = if year < 2025 { 25 } else { 12 };
         let opens = humantime::parse_rfc3339(&format!("{year}-12-{day:02}T05:00:00Z")).ok();
         let opens = opens.filter(|_| year >= 2015 && day <= last_day);
@@ -144,8 +146,8 @@ struct Session {
 }
 
 impl Session {
-    fn open() -> Result<Self> {
-        let account = Account::of("aoc")?;
+    fn open(accounts: &Accounts) -> Result<Self> {
+        let account = accounts.open(JUDGE.name)?;
         let advice =
             format!("copy the `session` cookie from your browser to {}", account.places("token"));
         let token = account.get("token").or_else(|| account::variable(AOC_SESSION));
@@ -159,7 +161,7 @@ impl Session {
     }
 
     /// The reply, unless it is one of the site's ways of saying that nobody is logged in.
-    fn accepted(&self, response: Response) -> Result<Response> {
+    fn require_login(&self, response: Response) -> Result<Response> {
         let is_logged_out = match response.status() {
             302 | 303 => response.redirect().is_none_or(|to| to.origin() == self.site.origin()),
             400 => response.text().contains("log in") || response.text().contains("differ by user"),
@@ -179,7 +181,7 @@ fn classify(article: &str) -> Option<AnswerResult> {
     let between = |start: &str, end: &str| Some(article.rsplit_once(start)?.1.split_once(end)?.0);
     let wait = |text: Option<&str>| {
         let wait = text.and_then(|text| humantime::parse_duration(&text.replace("one ", "1")).ok());
-        wait.filter(|wait| wait.as_secs() <= 24 * 60 * 60).unwrap_or(USUAL_WAIT)
+        wait.filter(|wait| wait.as_secs() <= 24 * 60 * 60).unwrap_or(DEFAULT_WAIT)
     };
     if article.contains("That's the right answer") {
         Some(AnswerResult::Right)
@@ -200,6 +202,7 @@ fn classify(article: &str) -> Option<AnswerResult> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::remote::judges::ACCOUNTS;
 
     #[test]
     fn waits_and_hints_are_read() {
@@ -223,8 +226,11 @@ mod tests {
     #[test]
     fn a_puzzle_opens_at_five_in_the_morning() {
         let now = humantime::parse_rfc3339("2025-12-03T04:58:30.5Z").unwrap();
-        let check =
-            |year, day| Puzzle { year, day }.check_open(now).map_err(|error| error.to_string());
+        let check = |year, day| {
+            Puzzle { year, day, accounts: &ACCOUNTS }
+                .check_open(now)
+                .map_err(|error| error.to_string())
+        };
         assert_eq!(check(2025, 2), Ok(()));
         assert_eq!(check(2024, 25), Ok(()));
         assert_eq!(check(2025, 3).unwrap_err(), "day 3 of Advent of Code 2025 opens in 1m 30s");

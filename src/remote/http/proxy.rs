@@ -2,20 +2,17 @@
 
 use std::net::IpAddr;
 
-use super::{Result, failed};
 use crate::model::Url;
+use crate::remote::{Result, failed};
 
-pub(super) struct Proxy {
+pub struct Proxy {
     pub server: ureq::Proxy,
     /// The variable that names it. Messages give this and never the value, which may hold a password.
     pub variable: &'static str,
 }
 
 /// `variable` reads one that is set to something.
-pub(super) fn choose(
-    url: &Url,
-    variable: impl Fn(&str) -> Option<String>,
-) -> Result<Option<Proxy>> {
+pub fn choose(url: &Url, variable: impl Fn(&str) -> Option<String>) -> Result<Option<Proxy>> {
     let first_set =
         |names: &[&'static str]| names.iter().find_map(|&name| Some((name, variable(name)?)));
     if first_set(&["no_proxy", "NO_PROXY"]).is_some_and(|(_, list)| is_exempt(url, &list)) {
