@@ -46,7 +46,7 @@ impl CompileCommand {
 
 /// The words of a response file that is quoted as for a shell.
 pub fn shell_words(text: &str) -> Option<Vec<String>> {
-    shlex::split(&text.replace("\r\n", "\n"))
+    shlex::split(&disk::crlf_to_lf(text))
 }
 
 /// Removes an option from a command, however it is spelled, and gives its values.

@@ -7,14 +7,14 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
+use super::arguments;
 use super::context::BuildContext;
 use super::inputs::{DEPFILE, Inputs, folder_of};
 use super::recipe::{BINARY, Recipe};
 use super::snapshot::StoredPath;
 use super::toolchain::{CompilerRun, Toolchain};
 use super::tracking::{guesses, imports, linker};
-use super::{arguments, memo};
-use crate::disk::shown;
+use crate::disk::{FolderLock, shown};
 
 #[derive(Serialize, Deserialize)]
 pub enum Compiled {
@@ -43,7 +43,7 @@ pub fn compile(
         return Ok(Compiled::Folder(StoredPath::of(folder)));
     }
     let output = recipe.incremental_folder.as_deref().unwrap_or(folder);
-    let lock = recipe.incremental_folder.as_deref().map(memo::lock).transpose();
+    let lock = recipe.incremental_folder.as_deref().map(FolderLock::acquire).transpose();
     let _lock = lock.with_context(|| context.cache.unwritable())?;
 
     let CompilerRun { run, local_file } = toolchain.compile(context, recipe, output, inputs)?;

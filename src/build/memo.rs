@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use super::inputs::{Inputs, files_below};
 use super::snapshot::Snapshot;
-use crate::disk::{self, Cache, CacheFolder};
+use crate::disk::{self, Cache, CacheFolder, FolderLock};
 use crate::model::locked;
 
 /// Marking an entry as used is a write, so it is done no more often than this.
@@ -85,7 +85,8 @@ impl Memo {
         }
         let unwritable = || self.cache.unwritable();
         self.cache.folder(CacheFolder::Builds)?;
-        let _lock = lock(&entry).with_context(unwritable)?;
+        // A second build of the same entry waits, and then finds the result of the first.
+        let _lock = FolderLock::acquire(&entry).with_context(unwritable)?;
         if let Some(value) = valid(&entry, base) {
             return Ok(value);
         }
@@ -162,14 +163,6 @@ fn valid<T: DeserializeOwned>(entry: &Path, base: &Path) -> Option<T> {
         _ = File::open(entry).and_then(|entry| entry.set_modified(SystemTime::now()));
     }
     Some(record.value)
-}
-
-/// A second build of the same entry waits, and then finds the result of the first.
-pub fn lock(entry: &Path) -> std::io::Result<File> {
-    fs::create_dir_all(entry)?;
-    let folder = File::open(entry)?;
-    folder.lock()?;
-    Ok(folder)
 }
 
 fn remove_old_products(entry: &Path) {

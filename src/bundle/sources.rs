@@ -39,7 +39,7 @@ impl SourceReader {
         if code.contains(&0) {
             return Ok(code);
         }
-        Ok(raw_bytes::from_text(&raw_bytes::to_text(&code).replace("\r\n", "\n")))
+        Ok(raw_bytes::from_text(&disk::crlf_to_lf(&raw_bytes::to_text(&code))))
     }
 
     /// Like [`Self::code`], for a language that is always written in UTF-8.

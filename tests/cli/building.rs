@@ -111,11 +111,23 @@ fn cpp_uses_a_precompiled_standard_library() {
     if !cfg!(target_os = "linux") || !has_tools(&["g++"]) {
         return;
     }
-    let fixture = Fixture::new();
-    let main = "#include <bits/stdc++.h>\nint main() { std::cout << ONLINE_JUDGE; }";
-    fixture.write("a.cpp", main).case("1", "", "1").judge("test a.cpp").exits(0);
-    let files = walkdir::WalkDir::new(&fixture.cache).into_iter().flatten();
-    assert!(files.into_iter().any(|file| file.file_name() == "stdc++.h.gch"));
+    let fixture = Fixture::with_own_cache();
+    // With -H, GCC lists each header that it reads, and marks a precompiled one with `!`.
+    let wrapper = "PATH=${PATH#*:}; echo \"$*\" >> calls\n\
+        case $* in *a.cpp*) exec g++ -H \"$@\" 2> headers; esac; exec g++ \"$@\"";
+    fixture.script("bin/g++", wrapper);
+    let path = format!("{}:{}", fixture.path("bin").display(), std::env::var("PATH").unwrap());
+    for added in [0, 1] {
+        let main = format!("int main() {{ std::cout << ONLINE_JUDGE + {added}; }}");
+        fixture.write("a.cpp", format!("#include <bits/stdc++.h>\n{main}")).write("headers", "");
+        fixture.case("1", "", &(1 + added).to_string());
+        Outcome::of(fixture.command("test a.cpp").env("PATH", &path)).exits(0);
+        let headers = fixture.read("headers");
+        let is_used = |line: &str| line.starts_with("! ") && line.ends_with("bits/stdc++.h.gch");
+        assert!(headers.lines().any(is_used), "{headers}");
+        assert!(!headers.contains("/vector"), "{headers}");
+    }
+    assert_eq!(fixture.read("calls").matches("-x c++-header").count(), 1);
 }
 
 #[test]
