@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::disk::{self, shown};
+use crate::disk::{self, FolderLock, shown};
 
 /// Hidden, so nothing in it is ever taken for a case or a problem.
 const NAME: &str = ".judge-staging";
@@ -14,17 +14,13 @@ const NAME: &str = ".judge-staging";
 /// Keeps other imports out of a folder. The system releases it however the process ends.
 pub struct Lock {
     folder: PathBuf,
-    _held: File,
+    _held: FolderLock,
 }
 
 impl Lock {
     /// Makes the folder if need be, and waits for its turn.
     pub fn on(folder: &Path) -> Result<Self> {
-        let held = fs::create_dir_all(folder)
-            .and_then(|()| File::open(folder))
-            .with_context(|| unwritable(folder))?;
-        // Network file systems cannot lock a folder; imports there merely do not take turns.
-        _ = held.lock();
+        let held = FolderLock::acquire_if_supported(folder).with_context(|| unwritable(folder))?;
         Ok(Self { folder: folder.into(), _held: held })
     }
 
