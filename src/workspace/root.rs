@@ -15,7 +15,7 @@ use crate::model::{Bytes, Source, Syntax, natural_order};
 
 /// The nearest folder that holds `problems/` or `judge.toml`, with what that file says.
 pub struct Workspace {
-    /// None outside any workspace, where loose files still work.
+    /// None outside any workspace, where standalone files still work.
     pub root: Option<PathBuf>,
     pub languages: Languages,
     /// The `[judges.NAME]` tables, which only the code for each judge understands.
@@ -110,10 +110,12 @@ impl Workspace {
             } else if self.is_problem(folder) {
                 folders.push(folder.to_owned());
                 false
-            } else if is_cargos(folder) {
+            } else if belongs_to_cargo(folder) {
                 false
             } else {
-                without_main.extend(self.has_code_and_cases(folder).then(|| folder.to_owned()));
+                if self.has_code_and_cases(folder) {
+                    without_main.push(folder.to_owned());
+                }
                 true
             }
         };
@@ -157,7 +159,7 @@ impl Workspace {
 }
 
 /// A library, or a folder of build products.
-fn is_cargos(folder: &Path) -> bool {
+fn belongs_to_cargo(folder: &Path) -> bool {
     ["Cargo.toml", "CACHEDIR.TAG"].iter().any(|mark| folder.join(mark).exists())
 }
 

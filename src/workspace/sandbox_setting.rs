@@ -1,7 +1,7 @@
 //! Whether a `judge.toml` asks for the sandbox.
 //!
-//! Every one above the problem or the current folder is asked, not only the workspace's own. Else a
-//! download could leave the sandbox just by being a workspace itself.
+//! Every one above the problem or the current folder counts, not only the workspace's own.
+//! Otherwise a download could avoid the sandbox just by being a workspace itself.
 
 use std::path::Path;
 
@@ -14,13 +14,12 @@ pub fn is_asked_for_around(folder: &Path) -> bool {
 }
 
 fn asks(file: &Path) -> bool {
-    let text = file.is_file().then(|| disk::read_text(file).ok()).flatten();
-    let table =
-        text.filter(|text| text.contains("sandbox")).map(|text| text.parse::<toml::Table>());
-    // A mistake in the file is no reason to run without it.
-    table.is_some_and(|table| {
-        table.map_or(true, |table| {
-            table.get("sandbox").is_some_and(|value| value.as_bool() != Some(false))
-        })
-    })
+    let text =
+        if file.is_file() { disk::read_text(file).unwrap_or_default() } else { return false };
+    if !text.contains("sandbox") {
+        return false;
+    }
+    // A mistake in the file is no reason to run without the sandbox.
+    let Ok(table) = text.parse::<toml::Table>() else { return true };
+    table.get("sandbox").is_some_and(|value| value.as_bool() != Some(false))
 }

@@ -22,9 +22,9 @@ pub struct Target {
     pub(super) kind: TargetKind,
     /// The solution, where the user named a file.
     pub file: Option<PathBuf>,
-    /// How to name it again from here.
+    /// The TARGET that names it from the current folder.
     pub(super) argument: String,
-    /// Named for itself, rather than as one of a folder's problems.
+    /// Whether the user named this problem, and not a folder above it.
     pub is_named: bool,
 }
 
@@ -168,7 +168,7 @@ impl Resolver {
             .find_map(|top| folder.strip_prefix(root.join(top)).ok())?;
         let folder = root.join("problems").join(id);
         let mut listed = folder.ancestors().take_while(|folder| workspace.id_of(folder).is_some());
-        // With cases and no problems below it, it is one even before it has a main file.
+        // With cases and no problems below it, it is a problem even before it has a main file.
         let has_only_cases = || {
             workspace.id_of(&folder).is_some()
                 && root.join("cases").join(id).is_dir()

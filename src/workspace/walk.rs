@@ -1,4 +1,4 @@
-//! Walking through a folder and its links, in time that the folder's real size bounds.
+//! Walking through a folder and its links, in time that depends only on its real size.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use crate::disk::{FileId, is_link_loop, shown};
 
 /// Groups and problems may share a folder through links. Only links inside such a folder multiply
-/// the paths, so what lies behind those is counted, and may be this much.
+/// the paths, so the entries behind those links are counted, up to this limit.
 const MAX_REPEATS: usize = 20_000;
 
 pub enum WalkEntry {

@@ -30,7 +30,7 @@ fn measure(text: &str) -> Result<()> {
         size += 1;
         match event.data {
             EventData::SequenceStart { anchor, .. } | EventData::MappingStart { anchor, .. } => {
-                // An alias inside what it names would repeat for ever.
+                // An alias inside what it names would repeat forever.
                 sizes.extend(anchor.clone().map(|name| (name, MAX_REPEATED + 1)));
                 open.push((anchor, size));
                 ensure!(

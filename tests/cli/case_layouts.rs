@@ -60,12 +60,10 @@ fn a_solutions_own_output_is_never_its_answer() {
 #[test]
 fn finding_no_cases_names_the_files_passed_over() {
     let fixture = loose("t/q1.text t/r1.text");
-    let message = "passed over t/q1.text, t/r1.text";
+    let message = "ignored t/q1.text, t/r1.text";
     fixture.judge("test a.sh --cases t").exits(2).says(message);
     fixture.judge("add a.sh t").exits(2).says(message);
-    loose("q.1 q.2 q.3 q.4 q.5")
-        .judge("test a.sh")
-        .says("passed over q.1, q.2, q.3, q.4 and 1 more");
+    loose("q.1 q.2 q.3 q.4 q.5").judge("test a.sh").says("ignored q.1, q.2, q.3, q.4 and 1 more");
 }
 
 #[test]

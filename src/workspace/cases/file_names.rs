@@ -1,4 +1,4 @@
-//! What a file's path says about its part in a case.
+//! What a file's path says about its role in a case.
 //!
 //! The paths of an input and its answer differ only in a word: `1.in` and `1.ans`, `in_1.txt` and
 //! `out_1.txt`, `in/1` and `out/1`. What is left without that word is the case's name.
@@ -11,7 +11,7 @@ const ANSWER_WORDS: [&str; 22] = [
     "out", "sol", "output", "outputs", "outp", "oup", "ou", "stdout", "o", "res", "result",
 ];
 const INPUT_WORDS: [&str; 6] = ["in", "input", "inputs", "inp", "stdin", "i"];
-/// These mean little else, so they count even in a file that has no partner.
+/// These rarely mean anything else, so they count even in a file that has no partner.
 const CLEAR_WORDS: [&str; 11] = [
     "in", "input", "inputs", "inp", "ans", "answer", "answers", "expected", "out", "output",
     "outputs",
@@ -19,7 +19,7 @@ const CLEAR_WORDS: [&str; 11] = [
 /// Extensions that say only that a file holds data.
 const NEUTRAL_EXTENSIONS: [&str; 4] = ["txt", "dat", "data", "tst"];
 const SEPARATORS: [char; 4] = ['.', '_', '-', ' '];
-/// Only the last words of a name are tried, so that a name has few readings.
+/// Only the last words of a name are tried, so that a name has few interpretations.
 const MAX_WORDS: usize = 3;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -50,7 +50,7 @@ pub fn is_layout_folder(folder: &Path) -> bool {
     FileRole::Input.is_folder(&name) || FileRole::Answer.is_folder(&name)
 }
 
-/// Where the word stands.
+/// Where in the path the word is.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum WordPlace {
     /// `in/1.txt`, `in/1.in`.
@@ -67,7 +67,7 @@ pub enum WordPlace {
     Unsplit,
 }
 
-/// One way to take a path for an input or an answer.
+/// One way to read a path as an input or an answer.
 pub struct Interpretation<'a> {
     pub place: WordPlace,
     /// The name of the case.
@@ -78,7 +78,7 @@ pub struct Interpretation<'a> {
     pub word: &'static str,
     /// Its neutral extension, or nothing.
     pub extension: &'a str,
-    /// Among the answers to one input, the least is the best.
+    /// Among the answers to one input, the lowest rank is the best.
     pub rank: (usize, bool, usize),
     /// Whether it looks like a case's file, even with no partner.
     pub is_clear: bool,
@@ -101,30 +101,30 @@ impl<'a> SplitName<'a> {
     fn all(name: &'a str, role: FileRole) -> Vec<Self> {
         let is_letter = |at: usize| name.as_bytes().get(at).is_some_and(u8::is_ascii_alphabetic);
         let ends = (1..=name.len()).rev().filter(|&end| is_letter(end - 1) && !is_letter(end));
-        let mut marks = Vec::new();
+        let mut splits = Vec::new();
         for end in ends {
             let (head, after) = name.split_at(end);
             let fitting = role.words().iter().enumerate().filter_map(|(rank, &word)| {
-                let mark = Self { before: without_suffix(head, word)?, word, rank, after };
+                let split = Self { before: without_suffix(head, word)?, word, rank, after };
                 let fits = match word {
-                    "a" => mark.is_extension(),
-                    "i" | "o" | "ok" | "ou" => mark.is_whole(),
+                    "a" => split.is_extension(),
+                    "i" | "o" | "ok" | "ou" => split.is_whole(),
                     _ => true,
                 };
-                fits.then_some(mark)
+                fits.then_some(split)
             });
-            let Some(mark) = fitting.max_by_key(|mark| mark.word.len()) else { continue };
-            marks.push(mark);
+            let Some(split) = fitting.max_by_key(|split| split.word.len()) else { continue };
+            splits.push(split);
             // In `expected_output`, the two words are one.
-            let head = mark.before.strip_suffix(SEPARATORS).unwrap_or(mark.before);
+            let head = split.before.strip_suffix(SEPARATORS).unwrap_or(split.before);
             if let Some(before) = without_suffix(head, "expected")
-                && mark.word.starts_with("out")
+                && split.word.starts_with("out")
             {
-                marks.push(Self { before, rank: 0, ..mark });
+                splits.push(Self { before, rank: 0, ..split });
             }
         }
-        marks.truncate(MAX_WORDS);
-        marks
+        splits.truncate(MAX_WORDS);
+        splits
     }
 
     fn is_whole(&self) -> bool {
@@ -176,7 +176,7 @@ impl<'a> SplitName<'a> {
     }
 }
 
-/// Every way to take `path`, which is relative, for a file of this side. The likeliest are first.
+/// Every way to read the relative `path` as a file of this role. The most likely ones are first.
 pub fn interpretations(path: &str, role: FileRole) -> Vec<Interpretation<'_>> {
     let (folders, file) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
     let (stem, extension) = match file.rsplit_once('.') {
@@ -187,10 +187,11 @@ pub fn interpretations(path: &str, role: FileRole) -> Vec<Interpretation<'_>> {
     let own_extension = stem.rsplit_once('.').map(|(_, last)| last).filter(|last| {
         extension.is_empty() && last.starts_with(|first: char| first.is_alphabetic())
     });
-    let mut marks = SplitName::all(stem, role);
-    marks.retain(|mark| own_extension.is_none_or(|last| mark.after.len() < last.len()));
-    let extension_mark = marks.first().filter(|mark| mark.is_extension() && extension.is_empty());
-    let is_marked = marks.iter().any(SplitName::is_clear);
+    let mut splits = SplitName::all(stem, role);
+    splits.retain(|split| own_extension.is_none_or(|last| split.after.len() < last.len()));
+    let extension_split =
+        splits.first().filter(|split| split.is_extension() && extension.is_empty());
+    let is_marked = splits.iter().any(SplitName::is_clear);
     let interpretation = |place, name: String| Interpretation {
         place,
         pattern: name.clone(),
@@ -207,22 +208,22 @@ pub fn interpretations(path: &str, role: FileRole) -> Vec<Interpretation<'_>> {
         let rest = folder.rest();
         let group = format!("{above}{rest}{}{below}", if rest.is_empty() { "" } else { "/" });
         let is_clear = below.is_empty() && rest.is_empty() && CLEAR_WORDS.contains(&folder.word);
-        // With no answer to go by, `input/input1.txt` is the case `1`, but `in/in1.txt` is `in1`.
+        // Without an answer to compare with, `input/input1.txt` is the case `1`, but `in/in1.txt` is `in1`.
         let keeps_stem = folder.word == "in" && (!extension.is_empty() || !stem.contains('.'));
-        for mark in &marks {
-            let place = match mark.is_extension() && extension.is_empty() {
+        for split in &splits {
+            let place = match split.is_extension() && extension.is_empty() {
                 true if rest.is_empty() => WordPlace::Folder,
                 // `zoom_in/` and `zoom_out/` may be two groups, each with its own answers.
                 true => WordPlace::NameAndExtension,
                 false => WordPlace::FolderAndName,
             };
-            let is_clear = is_clear && mark.is_clear() && mark.word == folder.word && !keeps_stem;
+            let is_clear = is_clear && split.is_clear() && split.word == folder.word && !keeps_stem;
             interpretations.push(Interpretation {
-                word: mark.word,
-                rank: (folder.rank, mark.word != folder.word, mark.rank),
+                word: split.word,
+                rank: (folder.rank, split.word != folder.word, split.rank),
                 is_clear,
-                is_plain: is_clear && mark.is_plain(extension),
-                ..interpretation(place, format!("{group}{}", mark.rest()))
+                is_plain: is_clear && split.is_plain(extension),
+                ..interpretation(place, format!("{group}{}", split.rest()))
             });
         }
         match own_extension {
@@ -247,19 +248,19 @@ pub fn interpretations(path: &str, role: FileRole) -> Vec<Interpretation<'_>> {
             Some(_) => {}
         }
     }
-    let marked = |place, mark: &SplitName| Interpretation {
-        pattern: format!("{folders}{}\0{}", mark.before, mark.after),
-        word: mark.word,
-        rank: (0, false, mark.rank),
-        is_clear: place == WordPlace::Name && mark.is_clear(),
-        is_plain: place == WordPlace::Name && mark.is_plain(extension),
-        ..interpretation(place, format!("{folders}{}", mark.rest()))
+    let marked = |place, split: &SplitName| Interpretation {
+        pattern: format!("{folders}{}\0{}", split.before, split.after),
+        word: split.word,
+        rank: (0, false, split.rank),
+        is_clear: place == WordPlace::Name && split.is_clear(),
+        is_plain: place == WordPlace::Name && split.is_plain(extension),
+        ..interpretation(place, format!("{folders}{}", split.rest()))
     };
-    interpretations.extend(marks.iter().map(|mark| marked(WordPlace::Name, mark)));
-    if let Some(last) = extension_mark {
+    interpretations.extend(splits.iter().map(|split| marked(WordPlace::Name, split)));
+    if let Some(last) = extension_split {
         let inner = SplitName::all(&last.before[..last.before.len() - 1], role);
-        let inner = inner.iter().filter(|mark| mark.word.len() > 1);
-        interpretations.extend(inner.map(|mark| marked(WordPlace::NameAndExtension, mark)));
+        let inner = inner.iter().filter(|split| split.word.len() > 1);
+        interpretations.extend(inner.map(|split| marked(WordPlace::NameAndExtension, split)));
     }
     let has_number = stem.contains(|character: char| character.is_ascii_digit());
     if role == FileRole::Input && own_extension.is_none() && (has_number || !extension.is_empty()) {
@@ -274,17 +275,17 @@ pub fn interpretations(path: &str, role: FileRole) -> Vec<Interpretation<'_>> {
     interpretations
 }
 
-/// The nearest of `folders` that ends with a word of this side, between those above and below it.
+/// The nearest of `folders` that ends with a word of this role, between those above and below it.
 fn marked_folder(folders: &str, role: FileRole) -> Option<(&str, SplitName<'_>, &str)> {
     folders.rmatch_indices('/').find_map(|(end, _)| {
         let start = folders[..end].rfind('/').map_or(0, |slash| slash + 1);
-        let mark = *SplitName::all(&folders[start..end], role).first()?;
-        let fits = mark.word.len() > 1 && mark.after.is_empty() && mark.is_whole();
-        fits.then(|| (&folders[..start], mark, &folders[end + 1..]))
+        let split = *SplitName::all(&folders[start..end], role).first()?;
+        let fits = split.word.len() > 1 && split.after.is_empty() && split.is_whole();
+        fits.then(|| (&folders[..start], split, &folders[end + 1..]))
     })
 }
 
-/// True for nothing at all, too.
+/// Also true for an empty text.
 pub fn is_number(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii_digit())
 }

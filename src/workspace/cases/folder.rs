@@ -16,7 +16,7 @@ pub struct FoundCases {
     /// In natural order.
     pub cases: Vec<Case>,
     pub warnings: Vec<String>,
-    /// The files that are part of no case.
+    /// The files that are not part of any case.
     pub passed_over: Vec<PathBuf>,
 }
 
@@ -55,7 +55,7 @@ fn search(folder: &Path, enter: impl Fn(&Path) -> bool, is_given: bool) -> Resul
         }
         match entry {
             WalkEntry::Folder => return Ok(enter(path)),
-            // A broken link may be named like a case, which must then fail rather than vanish.
+            // A broken link may be named like a case, and that case must fail instead of disappearing.
             WalkEntry::File | WalkEntry::Broken => files.push(path.to_owned()),
             WalkEntry::Special => match disk::refuse_special(path) {
                 Err(error) if is_named_like_a_case(path.strip_prefix(folder)?) => {
@@ -82,9 +82,11 @@ fn collect(files: Vec<PathBuf>, top: &Path, is_given: bool, found: &mut FoundCas
     let relative: Vec<_> =
         files.iter().map(|file| file.strip_prefix(top).unwrap_or(file).to_string_lossy()).collect();
     let relative: Vec<&str> = relative.iter().map(AsRef::as_ref).collect();
-    let Pairing { cases, lone_inputs, orphans, last_outputs, rivals } =
+    let Pairing { cases, lone_inputs, orphans, last_outputs, duplicate_answers } =
         pair(&relative, |file| !is_compilers_output(&files[file]));
-    if let Some([a, b]) = rivals.map(|rivals| rivals.map(|file| shown(&files[file]))) {
+    if let Some([a, b]) =
+        duplicate_answers.map(|duplicate_answers| duplicate_answers.map(|file| shown(&files[file])))
+    {
         bail!("{a} and {b} both answer one case; remove one");
     }
     let last_output =
@@ -112,18 +114,18 @@ fn collect(files: Vec<PathBuf>, top: &Path, is_given: bool, found: &mut FoundCas
     Ok(())
 }
 
-/// `, and passed over a, b, c and 2 more`, for a message that says there are no cases.
+/// `, and ignored a, b, c and 2 more`, for a message that says there are no cases.
 pub fn passed_over(files: &[PathBuf]) -> String {
     let (named, rest) = files.split_at(files.len().min(4));
     let named: Vec<String> = named.iter().map(|file| shown(file)).collect();
     match (named.join(", "), rest.len()) {
         (named, _) if named.is_empty() => named,
-        (named, 0) => format!(", and passed over {named}"),
-        (named, more) => format!(", and passed over {named} and {more} more"),
+        (named, 0) => format!(", and ignored {named}"),
+        (named, more) => format!(", and ignored {named} and {more} more"),
     }
 }
 
-/// Whether this file is an input or an answer, as far as its name and its folder's can tell.
+/// Whether this file is an input or an answer, judging by its name and the name of its folder.
 pub fn is_named_like_a_case(path: &Path) -> bool {
     let above = path.parent().and_then(Path::parent).unwrap_or(Path::new(""));
     let text = path.strip_prefix(above).unwrap_or(path).to_string_lossy();
@@ -134,8 +136,8 @@ pub fn is_named_like_a_case(path: &Path) -> bool {
         && !is_compilers_output(path)
 }
 
-/// `a.out` is either the answer to `a.in` or what `g++ a.cpp` left: an ELF or a Mach-O file. So
-/// may be `a.o`, and a file with no extension.
+/// `a.out` is either the answer to `a.in`, or the ELF or Mach-O file that `g++ a.cpp` made. The
+/// same holds for `a.o`, and for a file with no extension.
 fn is_compilers_output(path: &Path) -> bool {
     let mut start = [0; 4];
     (path.ends_with("a.out") || path.extension().is_none_or(|extension| extension == "o"))

@@ -1,4 +1,4 @@
-//! Finding the cases that lie near a source file.
+//! Finding the cases that are near a source file.
 
 use std::path::{Path, PathBuf};
 
@@ -34,7 +34,7 @@ fn compete_folder(folder: &Path) -> PathBuf {
     package.unwrap_or(folder).join("testcases")
 }
 
-/// Where a loose source's new cases belong.
+/// Where the new cases of a standalone file go.
 pub fn new_case_folder(workspace: &Workspace, source: &Path) -> PathBuf {
     let fresh = || source.with_file_name("cases").join(source.file_stem().unwrap_or_default());
     own_folders(workspace, source).into_iter().next().unwrap_or_else(fresh)

@@ -1,7 +1,7 @@
 //! Telling apart the cases of problems that share a folder.
 //!
 //! Cases that carry another problem's name are left out. That is a guess, and a wrong one could
-//! hide a failure, so all but the plainest get a warning.
+//! hide a failure, so there is a warning unless the guess is safe.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -12,8 +12,9 @@ use crate::disk::shown;
 use crate::model::{Case, counted};
 use crate::workspace::Workspace;
 
-/// Programs with these names serve a problem, and are none themselves.
-const HELPERS: [&str; 7] = ["brute", "checker", "gen", "interactor", "sample", "test", "validator"];
+/// Programs with these names belong to a problem, and are not problems themselves.
+const HELPER_NAMES: [&str; 7] =
+    ["brute", "checker", "gen", "interactor", "sample", "test", "validator"];
 
 /// The problems in a folder, by the names of their sources in lower case.
 pub struct Neighbours {
@@ -31,7 +32,7 @@ impl Neighbours {
         for path in beside.iter().filter(|path| workspace.languages.knows(path)) {
             others.entry(stem(path)).or_default().push(path.clone());
         }
-        others.retain(|other, _| *other != own && !HELPERS.contains(&other.as_str()));
+        others.retain(|other, _| *other != own && !HELPER_NAMES.contains(&other.as_str()));
         Self { own, others }
     }
 
@@ -40,25 +41,28 @@ impl Neighbours {
     }
 
     pub fn is_named_after_us(&self, case: &Case) -> bool {
-        namesakes(&case.name.to_lowercase()).any(|stem| stem == self.own)
+        name_prefixes(&case.name.to_lowercase()).any(|stem| stem == self.own)
     }
 
-    /// The sources that ours is another attempt at, as `a_brute.cpp` and `a2.cpp` are at `a.cpp`.
-    /// The one with the longest name is first.
+    /// The sources that ours is a variant of, as `a_brute.cpp` and `a2.cpp` are of `a.cpp`. The one
+    /// with the longest name is first.
     pub fn originals(&self) -> impl Iterator<Item = &PathBuf> {
-        namesakes(&self.own).filter_map(|stem| self.others.get(stem)).flatten()
+        name_prefixes(&self.own).filter_map(|stem| self.others.get(stem)).flatten()
     }
 
-    /// The other problem that a case seems to be of. `has_own` says whether any case is surely ours.
+    /// The other problem that a case seems to belong to. `has_own` says whether any case is surely ours.
     fn owner(&self, case: &Case, has_own: bool) -> Option<String> {
         let name = case.name.to_lowercase();
-        match namesakes(&name).find(|stem| *stem == self.own || self.others.contains_key(*stem)) {
+        match name_prefixes(&name).find(|stem| *stem == self.own || self.others.contains_key(*stem))
+        {
             _ if is_in_layout_folder(case) => None,
             Some(stem) if stem == self.own => None,
-            Some(stem) if !has_own && namesakes(&self.own).any(|original| original == stem) => None,
+            Some(stem) if !has_own && name_prefixes(&self.own).any(|original| original == stem) => {
+                None
+            }
             Some(stem) => Some(stem.into()),
             // Beside `a_1`, `b_1` is a case of problem B even before B has a source.
-            None => namesakes(&name)
+            None => name_prefixes(&name)
                 .filter(|stem| has_own && name[stem.len()..].starts_with(['_', '/']))
                 .find(|stem| are_in_one_series(stem, &self.own))
                 .map(String::from),
@@ -95,7 +99,7 @@ fn is_in_layout_folder(case: &Case) -> bool {
 
 /// What `name` may be named after, longest first. `a` names `a`, `a1`, `a_1`, `a-big` and `a/1`, but
 /// not `ab`; `1` does not name `10`.
-fn namesakes(name: &str) -> impl Iterator<Item = &str> {
+fn name_prefixes(name: &str) -> impl Iterator<Item = &str> {
     let shorter = name.char_indices().rev().filter(|&(at, next)| match next {
         '0'..='9' => !name[..at].ends_with(|last: char| last.is_ascii_digit()),
         _ => "_-./".contains(next),

@@ -1,4 +1,4 @@
-//! Cases that other tools keep inside files of their own, with the limits that come along: CPH's
+//! Cases that other tools keep inside files of their own, with their limits: CPH's
 //! and FastOlympicCoding's JSON, and cargo-compete's YAML.
 
 use std::path::{Path, PathBuf};
@@ -116,9 +116,9 @@ fn of_cph(cph: CphProblem, file: &Path) -> Suite {
     };
     let mut found = FoundCases::default();
     let has_checker = cph.custom_checker_path.is_some_and(|path| !path.trim().is_empty());
-    found
-        .warnings
-        .extend((has_checker || cph.interactive == Some(true)).then(|| needs_program(file)));
+    if has_checker || cph.interactive == Some(true) {
+        found.warnings.push(needs_program(file));
+    }
     for (number, test) in (1..).zip(cph.tests) {
         found.cases.push(inline_case(format!("{number}"), test.input, test.output));
     }

@@ -7,8 +7,8 @@ use super::file_names::WordPlace::{
 };
 use super::file_names::{FileRole, Interpretation, interpretations, is_number};
 
-/// The forms of an input and its answer. The more alike they are, the sooner they are paired, and
-/// a file that has its part is left out of the later rounds.
+/// Where the word is in an input and in its answer. The most similar are paired first, and a file
+/// that is paired is left out of the later rounds.
 const ROUNDS: [(WordPlace, WordPlace); 11] = [
     (Folder, Folder),
     (Bare, Folder),
@@ -23,21 +23,21 @@ const ROUNDS: [(WordPlace, WordPlace); 11] = [
     (Bare, Name),
 ];
 
-/// Files are given by their places in the list.
+/// Files are given by their indexes in the list.
 #[derive(Default)]
 pub struct Pairing {
-    pub cases: Vec<Pair>,
+    pub cases: Vec<CaseFiles>,
     /// Files such as `big_input_1.txt`, with no answer and no case that is named in the same way.
-    pub lone_inputs: Vec<Pair>,
+    pub lone_inputs: Vec<CaseFiles>,
     /// Answers that have no input.
     pub orphans: Vec<usize>,
     /// Files such as `A.out1`, which would be an answer if cpbooster did not write its outputs there.
     pub last_outputs: Vec<usize>,
     /// Two files that answer one input equally well.
-    pub rivals: Option<[usize; 2]>,
+    pub duplicate_answers: Option<[usize; 2]>,
 }
 
-pub struct Pair {
+pub struct CaseFiles {
     pub name: String,
     pub input: usize,
     pub answer: Option<usize>,
@@ -47,14 +47,14 @@ pub struct Pair {
 #[derive(Clone, Copy, PartialEq)]
 enum Usage {
     None,
-    /// An answer that a better one has pushed aside.
+    /// An answer that is not used because there is a better one.
     Spare,
     Taken,
 }
 
 type Answers<'a> = HashMap<(WordPlace, String), Vec<(usize, &'a Interpretation<'a>)>>;
 
-/// `is_data` can rule out a file whose name would do.
+/// `is_data` can rule out a file whose name fits.
 pub fn pair(paths: &[&str], is_data: impl Fn(usize) -> bool) -> Pairing {
     let read = |role| paths.iter().map(|path| interpretations(path, role)).collect::<Vec<_>>();
     let (inputs, answers) = (read(FileRole::Input), read(FileRole::Answer));
@@ -71,7 +71,9 @@ pub fn pair(paths: &[&str], is_data: impl Fn(usize) -> bool) -> Pairing {
         }
     }
     let mut spellings: HashMap<String, usize> = HashMap::new();
-    paths.iter().for_each(|path| *spellings.entry(path.to_ascii_lowercase()).or_default() += 1);
+    for path in paths {
+        *spellings.entry(path.to_ascii_lowercase()).or_default() += 1;
+    }
 
     let mut pairing = Pairing::default();
     let mut usages = vec![Usage::None; paths.len()];
@@ -122,40 +124,47 @@ pub fn pair(paths: &[&str], is_data: impl Fn(usize) -> bool) -> Pairing {
                 && next_score == score
                 && paths[next].eq_ignore_ascii_case(paths[best])
             {
-                pairing.rivals = Some([best, next]);
+                pairing.duplicate_answers = Some([best, next]);
             }
-            candidates.iter().for_each(|&(_, other)| usages[other] = Usage::Spare);
+            for &(_, other) in &candidates {
+                usages[other] = Usage::Spare;
+            }
             (usages[file], usages[best]) = (Usage::Taken, Usage::Taken);
-            pairing.cases.push(Pair::new(input, file, Some(best)));
-            styles.extend((!input.is_plain).then(|| style(input)));
+            pairing.cases.push(CaseFiles::new(input, file, Some(best)));
+            if !input.is_plain {
+                styles.insert(style(input));
+            }
         }
     }
 
     let answered: HashSet<String> =
         pairing.cases.iter().map(|case| case.name.to_ascii_lowercase()).collect();
-    let is_settled = |file: usize| {
+    let has_answered_case = |file: usize| {
         answers[file].iter().any(|answer| answered.contains(&answer.name.to_ascii_lowercase()))
     };
-    pairing.last_outputs.retain(|&file| !is_settled(file));
+    pairing.last_outputs.retain(|&file| !has_answered_case(file));
     pairing.last_outputs.sort();
     pairing.last_outputs.dedup();
     for file in (0..paths.len()).filter(|&file| usages[file] == Usage::None) {
         let clear = || inputs[file].iter().filter(|input| input.is_clear);
         let sure = clear().find(|input| input.is_plain || styles.contains(&style(input)));
+        let is_answer = |answer: &Interpretation| answer.is_clear && !is_last_output(answer);
         if let Some(input) = sure.or(clear().next()) {
             let list = if sure.is_some() { &mut pairing.cases } else { &mut pairing.lone_inputs };
-            list.extend(is_data(file).then(|| Pair::new(input, file, None)));
-        } else if answers[file].iter().any(|answer| answer.is_clear && !is_last_output(answer)) {
-            pairing.orphans.extend((!is_settled(file) && is_data(file)).then_some(file));
+            if is_data(file) {
+                list.push(CaseFiles::new(input, file, None));
+            }
+        } else if answers[file].iter().any(is_answer) && !has_answered_case(file) && is_data(file) {
+            pairing.orphans.push(file);
         }
     }
     pairing.cases.sort_by_key(|case| case.input);
-    tell_apart(&mut pairing.cases, paths);
-    tell_apart(&mut pairing.lone_inputs, paths);
+    make_names_unique(&mut pairing.cases, paths);
+    make_names_unique(&mut pairing.lone_inputs, paths);
     pairing
 }
 
-impl Pair {
+impl CaseFiles {
     fn new(interpretation: &Interpretation, input: usize, answer: Option<usize>) -> Self {
         Self { name: interpretation.name.clone(), input, answer, is_plain: interpretation.is_plain }
     }
@@ -165,22 +174,24 @@ fn style<'a>(input: &Interpretation<'a>) -> (WordPlace, &'static str, &'a str) {
     (input.place, input.word, input.extension)
 }
 
-/// `log.txt` and `log.out` are no case: an input with no word needs a number, or a folder of answers.
+/// `log.txt` and `log.out` are not a case: an input with no word needs a number, or a folder of answers.
 fn may_answer(answer: &Interpretation, input: &Interpretation) -> bool {
     let file = input.name.rsplit('/').next().unwrap_or_default();
     (input.place, answer.place) != (Bare, Name) || file.contains(|it: char| it.is_ascii_digit())
 }
 
-/// cpbooster's `A.out1`, whose answer is `A.ans1`. To take it would pass any solution.
+/// cpbooster's `A.out1`, whose answer is `A.ans1`. With it as the answer, any solution would pass.
 fn is_last_output(answer: &Interpretation) -> bool {
     let number = answer.pattern.rsplit_once(".\0").map(|(_, after)| after).unwrap_or_default();
     answer.word == "out" && answer.extension.is_empty() && !number.is_empty() && is_number(number)
 }
 
 /// Beside `1.in`, the case in `in_1.txt` is named by its whole path.
-fn tell_apart(cases: &mut [Pair], paths: &[&str]) {
+fn make_names_unique(cases: &mut [CaseFiles], paths: &[&str]) {
     let mut counts: HashMap<String, usize> = HashMap::new();
-    cases.iter().for_each(|case| *counts.entry(case.name.clone()).or_default() += 1);
+    for case in cases.iter() {
+        *counts.entry(case.name.clone()).or_default() += 1;
+    }
     for case in cases.iter_mut().filter(|case| !case.is_plain && counts[&case.name] > 1) {
         case.name = paths[case.input].into();
     }
@@ -194,7 +205,7 @@ mod tests {
     /// As in `name=input>answer`.
     fn cases(files: &str) -> String {
         let paths: Vec<&str> = files.split(' ').collect();
-        let told = |case: &Pair| {
+        let told = |case: &CaseFiles| {
             let answer = case.answer.map_or("", |answer| paths[answer]);
             format!("{}={}>{answer}", case.name, paths[case.input])
         };
