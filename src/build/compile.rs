@@ -1,7 +1,6 @@
 //! One compilation: running the toolchain, and collecting its program and its inputs.
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -14,7 +13,7 @@ use super::recipe::{BINARY, Recipe};
 use super::snapshot::StoredPath;
 use super::toolchain::{CompilerRun, Toolchain};
 use super::tracking::{guesses, imports, linker};
-use crate::disk::{FolderLock, shown};
+use crate::disk::{FolderLock, make_executable, shown};
 
 #[derive(Serialize, Deserialize)]
 pub enum Compiled {
@@ -68,7 +67,7 @@ pub fn compile(
     if recipe.environment.sandbox.is_some()
         && binary.symlink_metadata().is_ok_and(|file| file.is_file())
     {
-        fs::set_permissions(binary, Permissions::from_mode(0o755))?;
+        make_executable(&binary)?;
     }
     Ok(Compiled::Folder(StoredPath::of(folder)))
 }

@@ -2,10 +2,11 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
+
+use crate::disk;
 
 /// Where a compiler lists the files that it read.
 pub const DEPFILE: &str = "depfile";
@@ -123,7 +124,7 @@ pub fn files_below(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 }
 
 pub fn path_of(bytes: impl Into<Vec<u8>>) -> PathBuf {
-    OsString::from_vec(bytes.into()).into()
+    disk::path_from_bytes(bytes.into())
 }
 
 /// The folder of a file; empty for one that is named without any.

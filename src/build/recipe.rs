@@ -1,7 +1,6 @@
 //! A language's commands, filled in for one source.
 
 use std::ffi::OsString;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -92,14 +91,15 @@ impl<'a> Recipe<'a> {
         let files: Vec<PathBuf> = files.map(|path| self.relative(path)).collect();
         let tools =
             self.tool_key(if self.incremental_folder.is_some() { "incremental" } else { "" });
-        let paths = files.iter().map(|path| path.as_os_str().as_bytes());
+        let paths = files.iter().map(|path| path.as_os_str().as_encoded_bytes());
         disk::key([tools.as_bytes(), self.bytes].into_iter().chain(paths))
     }
 
     /// A key for something that depends on the compiler and its settings, but not on the source.
     pub fn tool_key(&self, purpose: &str) -> String {
         let words = self.main_command().iter().chain(&self.added).map(String::as_bytes);
-        let paths = self.tools.iter().chain(&self.sysroot).map(|path| path.as_os_str().as_bytes());
+        let paths =
+            self.tools.iter().chain(&self.sysroot).map(|path| path.as_os_str().as_encoded_bytes());
         let fixed = [env!("CARGO_PKG_VERSION"), purpose].map(str::as_bytes).into_iter();
         disk::key(fixed.chain(words).chain(paths).chain(self.environment.key_parts()))
     }
@@ -116,7 +116,7 @@ impl<'a> Recipe<'a> {
     /// A path as the compiler is given it, and so as its messages will show it.
     pub fn relative(&self, path: &Path) -> PathBuf {
         let path = path.strip_prefix(&self.source.base).unwrap_or(path);
-        match path.as_os_str().as_bytes() {
+        match path.as_os_str().as_encoded_bytes() {
             [b'-' | b'@', ..] => Path::new(".").join(path),
             _ => path.into(),
         }

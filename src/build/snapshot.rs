@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, Metadata};
 use std::ops::RangeInclusive;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -106,11 +105,8 @@ impl Snapshot {
         let files: Vec<PathBuf> =
             self.files.iter().map(|file| base.join(file.path.to_path())).collect();
         let on_the_way = BTreeSet::from_iter(files.iter().flat_map(|file| file.ancestors()));
-        // A new file in a folder sets both of the folder's times, and moving it sets only one.
-        let was_replaced = |found: Metadata| {
-            let times = [(found.mtime(), found.mtime_nsec()), (found.ctime(), found.ctime_nsec())];
-            changed(&found) && (!found.is_dir() || times[0] != times[1])
-        };
+        let was_replaced =
+            |found: Metadata| changed(&found) && (!found.is_dir() || disk::was_moved(&found));
         files.iter().flat_map(fs::metadata).any(|found| changed(&found))
             || on_the_way.into_iter().flat_map(fs::symlink_metadata).any(was_replaced)
     }

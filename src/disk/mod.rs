@@ -26,7 +26,10 @@ pub use credentials::{CredentialFiles, credential_paths};
 pub use data::for_each_block;
 pub use line_ends::{LineEnds, crlf_to_lf, plain_line_ends};
 pub use lock::FolderLock;
-pub use os::{FileId, Stamp, UserId, is_link_loop, is_world_writable, open, refuse_special};
+pub use os::{
+    FileId, Stamp, UserId, is_link_loop, is_world_writable, make_executable, open, path_from_bytes,
+    refuse_special, was_moved,
+};
 pub use output_file::OutputFile;
 pub use paths::{children, relative, shown};
 pub use read::{decoded, read, read_piped_text, read_text};

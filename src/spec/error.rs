@@ -2,6 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
+use crate::disk::plain_line_ends;
 use crate::model::{escaped, truncated};
 
 /// The most characters of a line or token that a message quotes.
@@ -80,7 +81,7 @@ pub struct SpecFile {
 
 impl SpecFile {
     pub fn new(file: &str, text: &str) -> Self {
-        Self { file: file.to_owned(), text: text.replace("\r\n", "\n").replace('\r', "\n") }
+        Self { file: file.to_owned(), text: plain_line_ends(text) }
     }
 
     pub fn text(&self) -> &str {

@@ -6,8 +6,6 @@
 mod lines;
 
 use std::collections::{HashMap, HashSet};
-use std::ffi::OsString;
-use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -17,7 +15,7 @@ use super::output::Bundle;
 use super::raw_bytes;
 use super::request::{BundleRequest, Pruning};
 use super::sources::{MAX_INCLUDE_DEPTH, SourceReader};
-use crate::disk::shown;
+use crate::disk::{path_from_bytes, shown};
 use crate::model::escaped;
 use lines::Line;
 
@@ -176,7 +174,7 @@ impl<'a> Inliner<'a> {
             Some(rest) => (rest.split_once('"')?.0, includer.parent()),
             None => (operand.strip_prefix('<')?.split_once('>')?.0, None),
         };
-        let name = OsString::from_vec(raw_bytes::from_text(name));
+        let name = path_from_bytes(raw_bytes::from_text(name));
         let folders = beside.into_iter().chain(self.include_folders.iter().map(PathBuf::as_path));
         let found: Vec<PathBuf> =
             folders.map(|dir| dir.join(&name)).filter(|path| path.is_file()).collect();

@@ -1,9 +1,11 @@
-//! A file's identity, owner, kind and permissions.
+//! A file's name, identity, owner, kind and permissions.
 
-use std::fs::{Metadata, Permissions};
+use std::ffi::OsString;
+use std::fs::{self, Metadata, Permissions};
 use std::io;
+use std::os::unix::ffi::OsStringExt;
 use std::os::unix::fs::{FileTypeExt, MetadataExt, PermissionsExt};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
@@ -51,4 +53,19 @@ pub fn is_link_loop(error: &io::Error) -> bool {
 /// It has the permissions of any new file, where a temporary file is usually private.
 pub fn temp_file_in(folder: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)
+}
+
+pub fn make_executable(file: &Path) -> io::Result<()> {
+    fs::set_permissions(file, Permissions::from_mode(0o755))
+}
+
+/// Whether the last change to a folder may have been a move. A new file in it sets both of its
+/// times, and moving it sets only one.
+pub fn was_moved(folder: &Metadata) -> bool {
+    (folder.mtime(), folder.mtime_nsec()) != (folder.ctime(), folder.ctime_nsec())
+}
+
+/// For a name in a source file or in a compiler's output, which need not be UTF-8.
+pub fn path_from_bytes(bytes: Vec<u8>) -> PathBuf {
+    OsString::from_vec(bytes).into()
 }

@@ -5,6 +5,9 @@ mod metadata;
 mod open;
 mod stamp;
 
-pub use metadata::{FileId, UserId, is_link_loop, is_pipe, is_world_writable, temp_file_in};
+pub use metadata::{
+    FileId, UserId, is_link_loop, is_pipe, is_world_writable, make_executable, path_from_bytes,
+    temp_file_in, was_moved,
+};
 pub use open::{open, open_stream, refuse_special};
 pub use stamp::Stamp;

@@ -1,7 +1,6 @@
 //! The crates of each manifest: built by Cargo once, and then found in the cache.
 
 use std::collections::HashMap;
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
@@ -46,7 +45,7 @@ impl CrateCache {
         let Some(manifest) = &source.manifest else { return Ok(Arc::default()) };
         let flags = if profile == Profile::Debug { DEBUG_FLAGS } else { &[] };
         let variant = flags.concat() + if sandbox.is_some() { "sandbox" } else { "" };
-        let target = disk::key([manifest.as_os_str().as_bytes(), variant.as_bytes()]);
+        let target = disk::key([manifest.as_os_str().as_encoded_bytes(), variant.as_bytes()]);
         let mut known = locked(&self.built);
         if let Some(crates) = known.get(&target) {
             return Ok(crates.clone());
@@ -56,7 +55,7 @@ impl CrateCache {
         let proxy = tool::locate("rustc", source)?;
         let sysroot = self.sysroots.get(context, &proxy, &source.base, environment)?;
         let rustc = sysroot.unwrap_or_default().join("bin/rustc");
-        let parts = [target.as_bytes(), digest.as_bytes(), rustc.as_os_str().as_bytes()];
+        let parts = [target.as_bytes(), digest.as_bytes(), rustc.as_os_str().as_encoded_bytes()];
         let key = disk::key(parts.into_iter().chain(environment.key_parts_of(is_read_by_cargo)));
         let target_folder = context.cache.path(CacheFolder::Builds, &target);
         let make = |_: &Path, inputs: &mut Inputs| {

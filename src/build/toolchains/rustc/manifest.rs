@@ -2,7 +2,6 @@
 //! manifest that lists a thousand solutions for the editor is slow to parse.
 
 use std::collections::HashMap;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
@@ -39,7 +38,7 @@ impl Manifests {
         if let Some(manifest) = known.get(path) {
             return Ok(manifest.clone());
         }
-        let key = disk::key([b"manifest", path.as_os_str().as_bytes()]);
+        let key = disk::key([b"manifest", path.as_os_str().as_encoded_bytes()]);
         let manifest = context.memo.remember(&key, vec![path.into()], || Manifest::parse(path))?;
         Ok(known.entry(path.into()).or_insert(Arc::new(manifest)).clone())
     }

@@ -10,7 +10,6 @@ mod sysroot;
 mod variables;
 
 use std::ffi::OsString;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -82,7 +81,7 @@ impl Toolchain for Rustc {
         if recipe.profile == Profile::Incremental {
             let purpose =
                 if recipe.environment.sandbox.is_some() { "sandbox" } else { "incremental" };
-            let key = disk::key([purpose.as_bytes(), source.path.as_os_str().as_bytes()]);
+            let key = disk::key([purpose.as_bytes(), source.path.as_os_str().as_encoded_bytes()]);
             recipe.incremental_folder = Some(context.cache.path(CacheFolder::Builds, &key));
         }
         Ok(())

@@ -4,7 +4,6 @@
 //! than a whole cached run. So the files that decide the version are watched instead.
 
 use std::collections::HashMap;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -37,7 +36,8 @@ impl Sysroots {
             version_files
                 .extend(["rust-toolchain", "rust-toolchain.toml"].map(|name| folder.join(name)));
         }
-        let paths = [Path::new("sysroot"), rustc, base].map(|path| path.as_os_str().as_bytes());
+        let paths =
+            [Path::new("sysroot"), rustc, base].map(|path| path.as_os_str().as_encoded_bytes());
         let key = disk::key(paths.into_iter().chain(environment.key_parts()));
         if let Some(known) = locked(&self.0).get(&key) {
             return Ok(known.clone());
