@@ -51,9 +51,9 @@ impl Arguments {
                     "{} holds its own answers; add one folder or zip at a time",
                     shown(path)
                 );
-                import::add_suite(&problem, path)?
+                import::add_group(&problem, path)?
             }
-            Some(input) => import::add_one(
+            Some(input) => import::add_case(
                 &problem,
                 file(input)?,
                 self.answer.as_deref().map(file).transpose()?,
@@ -105,5 +105,5 @@ fn paste(problem: &Problem) -> Result<Added> {
         }
         answer => answer,
     };
-    import::add_one(problem, input.into(), answer.map(Data::from))
+    import::add_case(problem, input.into(), answer.map(Data::from))
 }

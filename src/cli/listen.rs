@@ -54,7 +54,7 @@ impl Arguments {
                         }
                     }
                 }
-                Ok(Received::Refused(reason)) => {
+                Ok(Received::Rejected(reason)) => {
                     if reason != last_refusal {
                         console::warn(&format!("refused a request: {reason}"));
                     }
@@ -63,7 +63,7 @@ impl Arguments {
                 }
                 Err(RecvTimeoutError::Timeout) if contests.are_complete() => continue,
                 Err(RecvTimeoutError::Timeout) => {
-                    contests.abandon().iter().for_each(|missing| console::warn(missing));
+                    contests.give_up().iter().for_each(|missing| console::warn(missing));
                     exit = Exit::CouldNotJudge;
                 }
                 Err(RecvTimeoutError::Disconnected) => {

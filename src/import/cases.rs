@@ -1,4 +1,4 @@
-//! Adding cases to a problem: one at a time, or all those in a folder or a zip.
+//! Adds cases to a problem: one at a time, or all those in a folder or a zip.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::id::plain_name;
-use super::staging::{self, Lock, free_name, is_taken};
+use super::staging::{self, LockedFolder, free_name, is_taken};
 use super::unzip;
 use crate::disk::shown;
 use crate::model::{Case, Data, Problem};
@@ -29,14 +29,14 @@ pub struct Added {
     pub warnings: Vec<String>,
 }
 
-pub fn add_one(problem: &Problem, input: Data, answer: Option<Data>) -> Result<Added> {
+pub fn add_case(problem: &Problem, input: Data, answer: Option<Data>) -> Result<Added> {
     let unchecked = usize::from(answer.is_none() && problem.interactor.is_none());
     let (folder, answer) = problem.place_for(answer);
     let case = Case::new("case", input, answer);
     if KnownCases::of(problem).has(&case)? {
         return Ok(Added { known: 1, ..Added::default() });
     }
-    let lock = Lock::on(folder)?;
+    let lock = LockedFolder::open(folder)?;
     let stage = lock.stage()?;
     for (extension, data) in files_of(&case) {
         stage.write(extension, data.reader(0)?)?;
@@ -60,8 +60,8 @@ pub fn add_one(problem: &Problem, input: Data, answer: Option<Data>) -> Result<A
 }
 
 /// Copies the cases of a folder or a zip, in any layout, into a new group named after it.
-pub fn add_suite(problem: &Problem, source: &Path) -> Result<Added> {
-    let lock = Lock::on(&problem.case_folder)?;
+pub fn add_group(problem: &Problem, source: &Path) -> Result<Added> {
+    let lock = LockedFolder::open(&problem.case_folder)?;
     let stage = lock.stage()?;
     let mut added = Added::default();
     let is_zip = !source.is_dir();

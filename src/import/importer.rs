@@ -1,80 +1,18 @@
-//! Starting a problem, or bringing one up to date: its settings, its solution and its samples.
+//! Creates a problem, or updates one: its settings, its solution and its samples.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use toml_edit::{DocumentMut, value};
 
-use super::staging::{self, Lock};
+use super::draft::ProblemDraft;
+use super::staging::{self, LockedFolder};
 use super::template::{self, Template};
 use super::{cargo_examples, id, same_problem, samples};
 use crate::disk::{self, shown};
-use crate::model::{Bytes, Language, escaped, parse_duration};
-use crate::remote::{RemoteProblem, Sample};
+use crate::model::{Language, escaped};
 use crate::workspace::Workspace;
-
-/// What is known of a problem before any of it is written.
-#[derive(Default)]
-pub struct ProblemDraft {
-    pub id: String,
-    pub title: Option<String>,
-    /// The name of its contest; empty if that is not known.
-    pub group: String,
-    pub url: Option<String>,
-    pub time_limit: Option<Duration>,
-    pub memory_limit: Option<Bytes>,
-    pub input_file: Option<String>,
-    pub output_file: Option<String>,
-    pub samples: Vec<Sample>,
-    /// What the user should know about it.
-    pub notes: Vec<String>,
-}
-
-impl ProblemDraft {
-    pub fn named(id: &str) -> Self {
-        Self { id: id.into(), ..Self::default() }
-    }
-
-    pub fn at(page: &RemoteProblem) -> Self {
-        Self { url: Some(page.url().to_string()), ..Self::named(&page.id()) }
-    }
-
-    /// Takes the limits that a judge states, except those that `problem.toml` would refuse, such as 0.
-    pub(super) fn set_limits(&mut self, millis: Option<f64>, mib: Option<f64>) {
-        self.time_limit = millis.and_then(|millis| parse_duration(&format!("{millis}ms")).ok());
-        self.memory_limit = mib
-            .filter(|&mib| mib >= 1.0)
-            .and_then(|mib| format!("{}MiB", mib.round()).parse().ok());
-        let missing = match (self.time_limit, self.memory_limit) {
-            (Some(_), Some(_)) => return,
-            (None, Some(_)) => "time limit",
-            (Some(_), None) => "memory limit",
-            (None, None) => "time or memory limit",
-        };
-        self.notes.push(format!(
-            "the judge gave no {missing}, so the default applies until you set one in problem.toml"
-        ));
-    }
-
-    /// The keys of its `problem.toml`.
-    fn settings(&self) -> impl Iterator<Item = (&'static str, String)> {
-        let time = |limit: Duration| match limit.subsec_millis() {
-            0 => format!("{}s", limit.as_secs()),
-            _ => format!("{}ms", limit.as_millis()),
-        };
-        let keys = [
-            ("title", self.title.clone()),
-            ("url", self.url.clone()),
-            ("time_limit", self.time_limit.map(time)),
-            ("memory_limit", self.memory_limit.map(|limit| format!("{}MiB", limit.as_mib()))),
-            ("input_file", self.input_file.clone()),
-            ("output_file", self.output_file.clone()),
-        ];
-        keys.into_iter().filter_map(|(key, text)| Some((key, text?)))
-    }
-}
 
 pub struct Imported {
     /// Its notes include those made while writing it.
@@ -102,7 +40,7 @@ impl Importer {
         };
         let is_chosen = language.is_some();
         let language = match (language, workspace.default_language()) {
-            (None, Some(usual)) => workspace.languages.named(usual).with_context(|| {
+            (None, Some(default)) => workspace.languages.named(default).with_context(|| {
                 format!("{}: default_language", shown(&root.join("judge.toml")))
             })?,
             (chosen, _) => workspace.languages.named(chosen.unwrap_or("rust"))?,
@@ -121,7 +59,7 @@ impl Importer {
     /// The solution comes last, so that a problem which has one is complete.
     pub fn import(&self, mut draft: ProblemDraft) -> Result<Imported> {
         let problems = self.root.join("problems");
-        let _turn = Lock::on(&problems)?;
+        let _lock = LockedFolder::open(&problems)?;
         same_problem::choose_id(&self.root, &mut draft);
         id::check(&self.workspace, &problems, &draft.id)?;
         let folder = problems.join(&draft.id);
@@ -174,8 +112,8 @@ impl Importer {
     }
 }
 
-/// Settings that exist are the user's. The one exception is a file that has only the URL, as `judge
-/// new` leaves it for a judge that offers nothing: that is filled in.
+/// An existing file is the user's, and is not changed. The exception is a file that has only the URL,
+/// which `judge new` writes for a judge that gives no limits.
 fn write_settings(path: &Path, draft: &mut ProblemDraft) -> Result<()> {
     let filled = |mut settings: DocumentMut| {
         for (key, text) in draft.settings() {
@@ -192,7 +130,7 @@ fn write_settings(path: &Path, draft: &mut ProblemDraft) -> Result<()> {
         return Ok(());
     }
     let text = disk::read_text(path)?;
-    // What is wrong with a broken file is for `judge test` to say.
+    // `judge test` reports what is wrong with a broken file.
     let Ok(own) = text.parse::<DocumentMut>() else { return Ok(()) };
     if own.iter().all(|(key, _)| key == "url") {
         let filled = filled(own);

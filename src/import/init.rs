@@ -1,4 +1,4 @@
-//! The files that a workspace starts with.
+//! `judge init`: the files that a workspace starts with.
 //!
 //! A packaged crate leaves out every folder that holds a `Cargo.toml`, and so all of `problems/`.
 //! The library therefore comes through links under `starter/`, which `cargo package` follows.
@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::staging::{self, Lock, is_taken};
+use super::staging::{self, LockedFolder, is_taken};
 use super::{cargo_examples, template};
 use crate::disk;
 use crate::model::escaped;
@@ -38,14 +38,14 @@ const SETTINGS: [(&str, &str); 3] = [
     ),
 ];
 
-/// The workspace that a new one at `root` would lie inside. Among its problems, that is an error:
+/// The workspace that a new one at `root` would be inside. Among its problems, that is an error:
 /// they would lose their cases.
 pub fn workspace_above(root: &Path) -> Result<Option<PathBuf>> {
     let root = std::env::current_dir().context("the current folder is gone")?.join(root);
     let Some(nearest) = root.ancestors().find_map(|folder| folder.canonicalize().ok()) else {
         return Ok(None);
     };
-    // What is wrong with its settings is for the commands that use them to say.
+    // The commands that use its settings report what is wrong with them.
     let Ok(workspace) = Workspace::around(&nearest) else { return Ok(None) };
     let is_new = |outer: &PathBuf| *outer != nearest || !root.exists();
     let Some(outer) = workspace.root.clone().filter(is_new) else { return Ok(None) };
@@ -60,11 +60,11 @@ pub fn workspace_above(root: &Path) -> Result<Option<PathBuf>> {
 /// Writes whatever `root` lacks. Returns each path, and whether it is new.
 pub fn init(root: &Path) -> Result<Vec<(String, bool)>> {
     let problems = root.join("problems");
-    let lock = Lock::on(&problems)?;
+    let lock = LockedFolder::open(&problems)?;
     let mut written = Vec::new();
     let mut files = Vec::new();
 
-    // A manifest of the user's own, with no `algo` in it, has no use for ours.
+    // A manifest of the user's own, with no `algo` in it, does not need our library.
     let has_library =
         !is_taken(&problems.join("Cargo.toml")) || cargo_examples::has_algo(&problems);
     if has_library {

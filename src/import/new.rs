@@ -1,10 +1,11 @@
-//! Starting a problem from what the user typed: an ID, or a URL whose judge may offer samples.
+//! `judge new`: starts a problem from an ID, or from a URL whose judge may offer samples.
 
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::importer::{Imported, Importer, ProblemDraft};
+use super::draft::ProblemDraft;
+use super::importer::{Imported, Importer};
 use crate::disk::shown;
 use crate::model::escaped;
 use crate::remote::{Puzzle, RemoteProblem};
@@ -18,7 +19,7 @@ pub fn start(
     typed: &str,
     fetching: impl Fn(&str),
 ) -> Result<(Imported, Result<()>)> {
-    let Some(page) = page_of(typed.trim())? else {
+    let Some(remote) = parse_url(typed.trim())? else {
         let id = typed.trim().trim_start_matches("./").trim_end_matches('/');
         let id = id.strip_prefix("problems/").unwrap_or(id);
         let file = Path::new(id);
@@ -34,15 +35,18 @@ pub fn start(
     };
 
     ensure!(
-        !page.is_contest(),
+        !remote.is_contest(),
         "that is a contest's page; give one problem's URL, or run `judge listen` and click Competitive Companion there to import them all"
     );
-    fetching(page.judge());
-    let mut draft = ProblemDraft::at(&page);
-    if let Some(puzzle) = page.puzzle() {
+    fetching(remote.judge());
+    let mut draft = ProblemDraft::at(&remote);
+    if let Some(puzzle) = remote.puzzle() {
         let mut imported = importer.import(draft)?;
-        let kept =
-            keep_input(puzzle, &importer.root().join("cases").join(page.id()), &mut imported.draft);
+        let kept = keep_input(
+            puzzle,
+            &importer.root().join("cases").join(remote.id()),
+            &mut imported.draft,
+        );
         return Ok((
             imported,
             kept.context(
@@ -50,24 +54,24 @@ pub fn start(
             ),
         ));
     }
-    let fetched = download(&page, &mut draft).map_err(|error| {
+    let fetched = download(&remote, &mut draft).map_err(|error| {
         anyhow::anyhow!("the problem is started, but without samples: {error}\nTo get them, run this again, {LISTEN}")
     });
     Ok((importer.import(draft)?, fetched))
 }
 
 /// A known judge's URL is recognised without its scheme too, which is how address bars show it.
-fn page_of(typed: &str) -> Result<Option<RemoteProblem>> {
+fn parse_url(typed: &str) -> Result<Option<RemoteProblem>> {
     if typed.contains("://") {
         return Ok(Some(RemoteProblem::parse(typed)?));
     }
     let has_host = typed.split('/').next().is_some_and(|host| host.trim_matches('.').contains('.'));
-    let page = RemoteProblem::parse(&format!("https://{typed}")).ok();
-    Ok(page.filter(|page| has_host && (page.is_contest() || page.has_known_judge())))
+    let remote = RemoteProblem::parse(&format!("https://{typed}")).ok();
+    Ok(remote.filter(|remote| has_host && (remote.is_contest() || remote.has_known_judge())))
 }
 
-fn download(page: &RemoteProblem, draft: &mut ProblemDraft) -> Result<()> {
-    if let Some(download) = page.download()? {
+fn download(remote: &RemoteProblem, draft: &mut ProblemDraft) -> Result<()> {
+    if let Some(download) = remote.download()? {
         draft.title = download.title;
         draft.set_limits(
             download.time_limit.map(|limit| limit.as_millis() as f64),
@@ -76,7 +80,7 @@ fn download(page: &RemoteProblem, draft: &mut ProblemDraft) -> Result<()> {
         draft.samples = download.samples;
     }
     if draft.samples.is_empty() {
-        draft.notes.push(format!("{} offers no samples here; {LISTEN}", escaped(page.judge())));
+        draft.notes.push(format!("{} offers no samples here; {LISTEN}", escaped(remote.judge())));
     }
     Ok(())
 }

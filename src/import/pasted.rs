@@ -36,7 +36,7 @@ pub fn read_pasted(source: impl Read, is_terminal: bool) -> Result<Pasted> {
         let line = line.strip_suffix(b"\n").unwrap_or(line);
         ensure!(
             !is_terminal || line.len() < TERMINAL_LINE,
-            "line {number} is too long for a terminal, which has cut it short; {advice}"
+            "line {number} is too long for a terminal, which has cut off its end; {advice}"
         );
         if line.trim_ascii().eq_ignore_ascii_case(DIVIDER.as_bytes()) {
             ensure!(

@@ -1,21 +1,22 @@
 //! Whether a problem that arrives is the one that already has its ID.
 //!
-//! A URL does not settle that: a contest may be one page, and a server may reuse an address for
-//! its next contest. In doubt they are two problems, since a spare folder costs less than samples.
+//! A URL does not decide that: a contest may be one page, and a server may reuse an address for
+//! its next contest. When it is unclear, they count as two problems, because an extra folder is
+//! better than lost samples.
 
 use std::path::Path;
 
 use toml_edit::DocumentMut;
 
+use super::draft::ProblemDraft;
 use super::id::name_from_title;
-use super::importer::ProblemDraft;
 use super::samples::SampleDigests;
 use crate::disk;
 
 /// Gives the draft an ID of its own if its usual one is another problem's.
 pub fn choose_id(root: &Path, draft: &mut ProblemDraft) {
     let Some(title) = &draft.title else { return };
-    let own_id = format!("{}-{}", draft.id, name_from_title(&draft.group, title));
+    let own_id = format!("{}-{}", draft.id, name_from_title(&draft.contest, title));
     if root.join("problems").join(&own_id).is_dir() || is_another(root, draft, &Title::parse(title))
     {
         draft.notes.push(format!("{} has another title, so this one has its own folder", draft.id));
@@ -27,8 +28,8 @@ fn is_another(root: &Path, draft: &ProblemDraft, new: &Title) -> bool {
     let settings = disk::read_text(&root.join("problems").join(&draft.id).join("problem.toml"));
     let settings: DocumentMut = settings.unwrap_or_default().parse().unwrap_or_default();
     let setting = |key| settings.get(key)?.as_str();
-    let record = SampleDigests::of(&root.join("cases").join(&draft.id));
-    let imported_title = record.title();
+    let digests = SampleDigests::of(&root.join("cases").join(&draft.id));
+    let imported_title = digests.title();
     let Some(old) = imported_title.as_deref().or(setting("title")).map(Title::parse) else {
         return false;
     };
@@ -40,7 +41,7 @@ fn is_another(root: &Path, draft: &ProblemDraft, new: &Title) -> bool {
     }
     // A translation keeps the label, and a title in problem.toml may be the user's own.
     let may_be_renamed = imported_title.is_none() || new.label.is_some() && old.label.is_some();
-    is_relabelled || !(may_be_renamed && record.has_all(&draft.samples))
+    is_relabelled || !(may_be_renamed && digests.has_all(&draft.samples))
 }
 
 /// `A. Sum`, `A: Sum` and `Problem A - Sum` are one title.
@@ -72,7 +73,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_label_is_told_from_a_name() {
+    fn a_title_is_split_into_label_and_name() {
         for text in ["C2. Sum & Co", "c2: Sum &amp; Co", " Problem C2 -  Sum & Co\n"] {
             assert_eq!(
                 Title::parse(text),

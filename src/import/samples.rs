@@ -1,7 +1,7 @@
-//! Replacing a problem's samples as a set, without losing what the user put among them.
+//! Replaces a problem's samples as a set, without losing what the user put among them.
 //!
-//! The new set is staged whole, then swapped in by two renames. A record of digests in the folder
-//! tells imported files from the user's, which are then moved out of the old folder. A kill at any
+//! The new set is staged whole, then swapped in by two renames. A file of digests in the folder
+//! separates imported files from the user's, which are then moved out of the old folder. A kill at any
 //! point leaves a state that [`finish_swap`] finishes or undoes.
 
 use std::collections::{BTreeMap, HashSet};
@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::staging::{self, Lock, free_name, is_taken, unwritable};
+use super::staging::{self, LockedFolder, free_name, is_taken, unwritable};
 use crate::disk::{self, shown};
 use crate::remote::Sample;
 
@@ -36,9 +36,9 @@ impl SampleDigests {
 
     /// Whether there are samples, and it has each of them.
     pub fn has_all(&self, samples: &[Sample]) -> bool {
-        let entries: HashSet<&str> = self.0.lines().collect();
+        let lines: HashSet<&str> = self.0.lines().collect();
         !samples.is_empty()
-            && files(samples).all(|(name, contents)| entries.contains(&*entry(&name, contents)))
+            && files(samples).all(|(name, contents)| lines.contains(&*digest_line(&name, contents)))
     }
 }
 
@@ -50,7 +50,7 @@ fn files(samples: &[Sample]) -> impl Iterator<Item = (String, &[u8])> {
 
 /// Returns the folder to which samples that the user had edited were moved, if there were any.
 pub fn replace(cases: &Path, samples: &[Sample], title: Option<&str>) -> Result<Option<PathBuf>> {
-    let lock = Lock::on(cases)?;
+    let lock = LockedFolder::open(cases)?;
     let earlier = finish_swap(cases)?;
     let current = cases.join(GROUP);
     ensure!(
@@ -60,13 +60,15 @@ pub fn replace(cases: &Path, samples: &[Sample], title: Option<&str>) -> Result<
     );
 
     let stage = lock.stage()?;
-    let mut record = String::new();
+    let mut digests = String::new();
     for (name, contents) in files(samples) {
         stage.write(Path::new(GROUP).join(&name), contents)?;
-        record += &(entry(&name, contents) + "\n");
+        digests += &(digest_line(&name, contents) + "\n");
     }
-    record.extend(title.map(|title| format!("{TITLE}{}\n", serde_json::json!(title))));
-    stage.write(Path::new(GROUP).join(DIGESTS_FILE), record.as_bytes())?;
+    if let Some(title) = title {
+        digests += &format!("{TITLE}{}\n", serde_json::json!(title));
+    }
+    stage.write(Path::new(GROUP).join(DIGESTS_FILE), digests.as_bytes())?;
 
     if is_taken(&current) {
         staging::rename(&current, &cases.join(OLD_FOLDER))?;
@@ -76,7 +78,7 @@ pub fn replace(cases: &Path, samples: &[Sample], title: Option<&str>) -> Result<
     swapped.map(|()| edited.or(earlier))
 }
 
-fn entry(name: &str, contents: &[u8]) -> String {
+fn digest_line(name: &str, contents: &[u8]) -> String {
     format!("{name} {}", disk::key([contents]))
 }
 
@@ -84,7 +86,7 @@ fn case_of(name: &str) -> &str {
     name.split('.').next().unwrap_or(name)
 }
 
-/// Gets rid of the retired folder: back into place if nothing replaced it, else sorted out.
+/// Puts the old folder back if nothing replaced it. Otherwise keeps only the user's files from it.
 fn finish_swap(cases: &Path) -> Result<Option<PathBuf>> {
     let (current, old) = (cases.join(GROUP), cases.join(OLD_FOLDER));
     if !old.symlink_metadata().is_ok_and(|found| found.is_dir()) {
@@ -103,10 +105,10 @@ fn finish_swap(cases: &Path) -> Result<Option<PathBuf>> {
 
 /// Deletes the cases that are as imported, and moves back those that were never samples.
 fn clean_old_folder(old: &Path, current: &Path) -> std::io::Result<()> {
-    let records = [old, current]
+    let digest_files = [old, current]
         .map(|folder| disk::read_text(&folder.join(DIGESTS_FILE)).unwrap_or_default());
-    let entries: HashSet<&str> = records.iter().flat_map(|record| record.lines()).collect();
-    let samples: HashSet<&str> = entries.iter().map(|entry| case_of(entry)).collect();
+    let lines: HashSet<&str> = digest_files.iter().flat_map(|digests| digests.lines()).collect();
+    let samples: HashSet<&str> = lines.iter().map(|digest_line| case_of(digest_line)).collect();
 
     let mut by_case: BTreeMap<String, Vec<_>> = BTreeMap::new();
     for file in fs::read_dir(old)? {
@@ -117,8 +119,9 @@ fn clean_old_folder(old: &Path, current: &Path) -> std::io::Result<()> {
     }
     for (case, names) in by_case {
         let is_imported = names.iter().all(|name| {
-            let is_recorded =
-                |contents: Vec<u8>| entries.contains(&*entry(&name.to_string_lossy(), &contents));
+            let is_recorded = |contents: Vec<u8>| {
+                lines.contains(&*digest_line(&name.to_string_lossy(), &contents))
+            };
             samples.contains(&*case) && fs::read(old.join(name)).is_ok_and(is_recorded)
         });
         for name in names {

@@ -1,4 +1,4 @@
-//! Filling a folder out of sight, so that it appears whole or not at all.
+//! Fills a hidden folder first, so that its contents appear complete or not at all.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -11,17 +11,17 @@ use crate::disk::{self, FolderLock, shown};
 /// Hidden, so nothing in it is ever taken for a case or a problem.
 const NAME: &str = ".judge-staging";
 
-/// Keeps other imports out of a folder. The system releases it however the process ends.
-pub struct Lock {
+/// A folder that other imports are kept out of.
+pub struct LockedFolder {
     folder: PathBuf,
-    _held: FolderLock,
+    _lock: FolderLock,
 }
 
-impl Lock {
-    /// Makes the folder if need be, and waits for its turn.
-    pub fn on(folder: &Path) -> Result<Self> {
-        let held = FolderLock::acquire_if_supported(folder).with_context(|| unwritable(folder))?;
-        Ok(Self { folder: folder.into(), _held: held })
+impl LockedFolder {
+    /// Makes the folder if it is missing, and waits for any other import to finish with it.
+    pub fn open(folder: &Path) -> Result<Self> {
+        let lock = FolderLock::acquire_if_supported(folder).with_context(|| unwritable(folder))?;
+        Ok(Self { folder: folder.into(), _lock: lock })
     }
 
     /// An empty hidden folder, in place of any that a killed import left.
@@ -35,7 +35,7 @@ impl Lock {
 
 /// What is left in it is deleted when it is dropped.
 pub struct StagingFolder<'a> {
-    lock: &'a Lock,
+    lock: &'a LockedFolder,
     path: PathBuf,
 }
 
@@ -66,8 +66,7 @@ pub fn rename(from: &Path, to: &Path) -> Result<()> {
         .with_context(|| unwritable(folder))
 }
 
-/// Replaces the text of a file of the user's, which stays the file that it was: a link stays a link,
-/// and its permissions are kept.
+/// Replaces the text of one of the user's files. A link stays a link, and permissions are kept.
 pub fn edit(path: &Path, before: &str, after: &str) -> Result<()> {
     ensure!(
         !before.contains(char::REPLACEMENT_CHARACTER),
@@ -81,7 +80,7 @@ pub fn edit(path: &Path, before: &str, after: &str) -> Result<()> {
     fs::set_permissions(&file, permissions).with_context(cannot)
 }
 
-/// Unlike `Path::exists`, true for a broken link, which is still somebody's.
+/// Unlike `Path::exists`, true for a broken link, which must not be replaced either.
 pub fn is_taken(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
 }

@@ -1,4 +1,4 @@
-//! Unpacking a zip of cases, within limits and never outside the folder that it is given.
+//! Unpacks a zip of cases, within limits and never outside the folder that it is given.
 
 use std::io::{self, BufReader, Read};
 use std::path::{Component, Path};
@@ -14,7 +14,7 @@ const MAX_ENTRIES: usize = 100_000;
 const MAX_UNPACKED_SIZE: Bytes = Bytes::mib(4096);
 const MAX_DEPTH: usize = 32;
 
-/// Unpacks the files of `zip` into `folder` on the stage. Returns warnings.
+/// Unpacks the files of `zip` into `folder` in the staging folder. Returns warnings.
 pub fn unpack(zip: &Path, stage: &StagingFolder, folder: &str) -> Result<Vec<String>> {
     let mut archive = ZipArchive::new(BufReader::new(disk::open(zip)?))
         .context("it is damaged, or not a zip; download it again")?;

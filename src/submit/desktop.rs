@@ -17,7 +17,7 @@ const COPY_COMMANDS: [&str; 5] =
 const OPEN_COMMANDS: &[&str] =
     if cfg!(target_os = "macos") { &["open"] } else { &["xdg-open", "wslview"] };
 
-/// A browser may run until it is closed, so one that has not failed by now is taken to be working.
+/// A browser may run until it is closed, so one that has not failed by now counts as working.
 const START_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Puts a file's text on the clipboard, and says whether that worked.
@@ -42,7 +42,9 @@ fn start(command: &str, url: Option<&str>, input: Stdio) -> bool {
         return false;
     };
     let mut command = Command::new(program);
-    credential_variables().for_each(|name| _ = command.env_remove(name));
+    for name in credential_variables() {
+        command.env_remove(name);
+    }
     let child = command
         .args(arguments.iter().filter(|word| *word != "%s"))
         .args(url)

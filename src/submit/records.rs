@@ -2,20 +2,20 @@
 //!
 //! A record is written before its request leaves, so that even a kill cannot hide a submission.
 
-use std::fs::{self, File, TryLockError};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 
-use crate::disk::{self, shown};
+use crate::disk::{self, FolderLock, shown};
 use crate::model::{RemoteVerdict, SubmissionResult, escaped};
 use crate::remote::{AnswerHint, RemoteProblem};
 
 const FORMAT: u32 = 1;
-const RECORD: &str = "record.json";
+const RECORD_FILE: &str = "record.json";
 
 #[derive(Serialize, Deserialize)]
 pub struct SubmissionRecord {
@@ -67,12 +67,12 @@ impl SubmissionRecord {
         Some(self.folder.join(self.file.as_ref()?))
     }
 
-    /// `None` if the clock has been put back since.
+    /// `None` if the clock has been set back since.
     pub fn age(&self) -> Option<Duration> {
         humantime::parse_rfc3339(&self.time).ok()?.elapsed().ok()
     }
 
-    /// What came of it, if the judge may have it: `was sent 5m ago (Accepted); see …`.
+    /// What happened to it, if the judge may have it: `was sent 5m ago (Accepted); see …`.
     pub fn arrival(&self) -> Option<String> {
         let verb = match self.state {
             SubmissionState::MaybeSent => "may have arrived",
@@ -95,11 +95,11 @@ impl SubmissionRecord {
     }
 
     pub fn save(&self) -> Result<()> {
-        disk::write(&self.folder.join(RECORD), serde_json::to_string(self)? + "\n")
+        disk::write(&self.folder.join(RECORD_FILE), serde_json::to_string(self)? + "\n")
     }
 
     fn load(folder: &Path) -> Result<Self> {
-        let path = folder.join(RECORD);
+        let path = folder.join(RECORD_FILE);
         let record = serde_json::from_str(&disk::read_text(&path)?)
             .with_context(|| format!("{} is damaged", shown(&path)))?;
         Ok(Self { folder: folder.into(), ..record })
@@ -113,67 +113,65 @@ pub struct SubmissionLog {
     folder: PathBuf,
     url: String,
     next: u64,
-    _lock: File,
+    _lock: FolderLock,
 }
 
 impl SubmissionLog {
-    pub fn open(page: &RemoteProblem, warn: impl Fn(&str)) -> Result<Self> {
+    pub fn open(remote: &RemoteProblem, warn: impl Fn(&str)) -> Result<Self> {
         let folders =
             etcetera::choose_base_strategy().context("there is no home folder; set HOME")?;
         let state = folders.state_dir().unwrap_or_else(|| folders.data_dir());
-        let folder = state.join("judge/submissions").join(page.id());
+        let folder = state.join("judge/submissions").join(remote.id());
         let unusable = || {
             format!(
-                "cannot keep a record of it (set XDG_STATE_HOME elsewhere) in {}",
+                "cannot record the submission (set XDG_STATE_HOME elsewhere) in {}",
                 shown(&folder)
             )
         };
-        let lock = fs::create_dir_all(&folder)
-            .and_then(|()| File::open(&folder))
-            .with_context(unusable)?;
-        match lock.try_lock() {
-            Err(TryLockError::WouldBlock) => {
-                bail!("another `judge submit` of {} is under way; finish that one first", page.id())
-            }
-            locked => locked.with_context(unusable)?,
-        }
+        let lock = FolderLock::try_acquire(&folder).with_context(unusable)?.with_context(|| {
+            format!("another `judge submit` of {} is running; finish that one first", remote.id())
+        })?;
 
         let entries = fs::read_dir(&folder).with_context(unusable)?.flatten();
         let mut numbers: Vec<u32> =
             entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
         numbers.sort_unstable();
         let folders = numbers.iter().rev().map(|number| folder.join(number.to_string()));
-        let loaded =
-            folders.filter(|one| one.join(RECORD).exists()).map(|one| SubmissionRecord::load(&one));
-        let skip = |error: anyhow::Error| warn(&format!("a submission is overlooked: {error:#}"));
+        let loaded = folders
+            .filter(|one| one.join(RECORD_FILE).exists())
+            .map(|one| SubmissionRecord::load(&one));
+        let skip =
+            |error: anyhow::Error| warn(&format!("an earlier submission is ignored: {error:#}"));
         let records = loaded.filter_map(|record| record.map_err(skip).ok()).collect();
         let next = numbers.last().map_or(1, |&last| u64::from(last) + 1);
-        Ok(Self { records, url: page.url().to_string(), next, folder, _lock: lock })
+        Ok(Self { records, url: remote.url().to_string(), next, folder, _lock: lock })
     }
 
-    /// Records a file, and lets the next `judge submit` in.
+    /// Records a file, and releases the lock.
     pub fn add_file(
         self,
         state: SubmissionState,
         name: &str,
         source: &[u8],
     ) -> Result<(SubmissionRecord, PathBuf)> {
-        let record = SubmissionRecord { file: Some(name.into()), ..self.blank(state) };
+        let record = SubmissionRecord { file: Some(name.into()), ..self.new_record(state) };
         let copy = record.folder.join(name);
         disk::write(&copy, source)?;
         record.save()?;
         Ok((record, copy))
     }
 
-    /// Records an answer that is about to be posted, and lets the next `judge submit` in.
+    /// Records an answer that is about to be posted, and releases the lock.
     pub fn add_answer(self, answer: PuzzleAnswer) -> Result<SubmissionRecord> {
-        let record =
-            SubmissionRecord { answer: Some(answer), ..self.blank(SubmissionState::MaybeSent) };
+        let record = SubmissionRecord {
+            answer: Some(answer),
+            ..self.new_record(SubmissionState::MaybeSent)
+        };
         record.save()?;
         Ok(record)
     }
 
-    fn blank(&self, state: SubmissionState) -> SubmissionRecord {
+    fn new_record(&self, state: SubmissionState) -> SubmissionRecord {
         SubmissionRecord {
             folder: self.folder.join(self.next.to_string()),
             format: FORMAT,

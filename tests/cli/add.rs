@@ -168,6 +168,22 @@ fn mistakes_are_named() {
 }
 
 #[test]
+fn a_package_gets_its_new_cases_as_secret_data() {
+    let fixture = Fixture::new();
+    fixture.with_shell_language().write("p/problem.yaml", "limits:\n  time_limit: 5\n");
+    fixture.case("p/data/sample/1", "1\n", "1\n").write("p/submissions/accepted/a.sh", "cat");
+    fixture.judge_with_input("add p", "2\n--- answer\n2\n").exits(0).says("p/data/secret/own/1.in");
+    let entries = [("1.in", "1\n"), ("1.ans", "1\n"), ("2.in", "3\n"), ("2.ans", "4\n")];
+    fixture.write("more.zip", zip(&entries));
+    fixture
+        .judge("add p more.zip")
+        .exits(0)
+        .says("added 1 case: p/data/secret/more, leaving out 1");
+    let verdicts = "sample/1=AC secret/more/2=WA secret/own/1=AC";
+    fixture.judge("test p --json").exits(1).has_verdicts(verdicts);
+}
+
+#[test]
 fn a_package_still_loads_after_a_case_with_no_answer() {
     let fixture = Fixture::new();
     fixture.with_shell_language().write("p/problem.yaml", "limits:\n  time_limit: 5\n");

@@ -1,11 +1,11 @@
-//! Following a contest, whose problems arrive one by one with nothing to mark the last.
+//! Counts a contest's problems, which arrive one by one with nothing to mark the last.
 
 use std::collections::HashMap;
 use std::time::Duration;
 
 use super::fields::NonString;
 use super::task::Task;
-use crate::import::ProblemDraft;
+use crate::import::draft::ProblemDraft;
 use crate::model::{escaped, truncated};
 
 /// The contests that have started to arrive.
@@ -19,10 +19,10 @@ struct Contest {
 }
 
 impl PendingContests {
-    /// The silence after which the rest of a contest is given up.
+    /// How long to wait for a contest's next problem.
     pub const TIMEOUT: Duration = Duration::from_secs(60);
 
-    /// Counts a problem in. Gives its place and the total too, if it is one of several.
+    /// Counts a problem. Gives its place and the total too, if it is one of several.
     pub fn add(&mut self, mut task: Task) -> (ProblemDraft, Option<(usize, usize)>) {
         let Some(NonString(batch)) = task.batch.take().filter(|batch| batch.0.size.0 > 1) else {
             return (task.into_draft(), None);
@@ -46,7 +46,7 @@ impl PendingContests {
     }
 
     /// Stops waiting, and says what is missing.
-    pub fn abandon(&mut self) -> Vec<String> {
+    pub fn give_up(&mut self) -> Vec<String> {
         let missing = |Contest { name, size, arrived, .. }| {
             format!(
                 "only {arrived} of the {size} problems of {name} arrived; click again for the rest"
@@ -67,7 +67,7 @@ mod tests {
         assert_eq!(contests.add(serde_json::from_str(task).unwrap()).1, Some((1, 3)));
         assert!(!contests.are_complete());
         assert_eq!(
-            contests.abandon(),
+            contests.give_up(),
             ["only 1 of the 3 problems of Round 1 arrived; click again for the rest"]
         );
         assert!(contests.are_complete());

@@ -84,11 +84,11 @@ impl<'de> Visitor<'de> for Samples {
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
         #[derive(Deserialize)]
-        struct Test {
+        struct TestJson {
             input: String,
             output: String,
         }
-        while let Some(NonString(Test { input, output })) = list.next_element()? {
+        while let Some(NonString(TestJson { input, output })) = list.next_element()? {
             if self.0.len() == MAX_SAMPLES {
                 return Err(Error::custom(format!("it has over {MAX_SAMPLES} samples")));
             }
@@ -98,7 +98,7 @@ impl<'de> Visitor<'de> for Samples {
     }
 }
 
-/// A number. Anything else is passed over, and counts as no limit.
+/// A number. Anything else is ignored, and counts as no limit.
 #[derive(Default)]
 pub struct Limit(pub Option<f64>);
 

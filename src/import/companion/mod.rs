@@ -1,4 +1,4 @@
-//! Receiving problems from the Competitive Companion browser extension, which posts each one as
+//! Receives problems from the Competitive Companion browser extension, which posts each one as
 //! JSON to a fixed list of ports on localhost.
 
 mod contests;

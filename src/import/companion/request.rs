@@ -125,13 +125,13 @@ impl Connection {
         _ = self.0.get_ref().stream.shutdown(Shutdown::Write);
     }
 
-    /// Reads what a refused sender still has to say: closing on unread bytes would reset the
-    /// connection, and could cost it the reply.
+    /// Reads the rest of a refused request. Closing with unread bytes would reset the connection,
+    /// and the sender could lose the reply.
     pub fn finish(self) {
         _ = io::copy(&mut self.0.take(MAX_BODY_SIZE.0), &mut io::sink());
     }
 
-    /// Companion ignores replies, and may have hung up already.
+    /// Companion ignores replies, and may have closed the connection already.
     fn send(&mut self, text: &str) {
         _ = (&*self.0.get_ref().stream).write_all(text.as_bytes());
     }

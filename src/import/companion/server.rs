@@ -23,8 +23,8 @@ const BACKLOG: usize = 64;
 
 pub enum Received {
     Task(Box<Task>, WriteGuard),
-    /// Why a request was turned away.
-    Refused(String),
+    /// Why a request was refused.
+    Rejected(String),
 }
 
 /// To be dropped once the problem is written. Until then, a large one keeps the next out of memory.
@@ -86,7 +86,7 @@ fn accept(listener: &TcpListener, sender: &Arc<Mutex<SyncSender<Received>>>) {
     let mut open: VecDeque<Weak<TcpStream>> = VecDeque::new();
     for stream in listener.incoming() {
         open.retain(|stream| stream.strong_count() > 0);
-        // A failure is most likely a lack of file descriptors, which closing one cures.
+        // A failure is most likely a lack of file descriptors, which closing one fixes.
         if (open.len() >= MAX_CONNECTIONS || stream.is_err())
             && let Some(oldest) = open.pop_front().and_then(|oldest| oldest.upgrade())
         {
@@ -111,16 +111,18 @@ fn serve(mut connection: Connection, sender: &Mutex<SyncSender<Received>>) {
     match body.and_then(Body::parse) {
         Ok(task) => {
             connection.reply(200, "");
-            let (receipt, written) = mpsc::channel();
+            let (guard, written) = mpsc::channel();
             _ = sender
-                .send(Received::Task(Box::new(task), WriteGuard { _wakes_the_sender: receipt }));
+                .send(Received::Task(Box::new(task), WriteGuard { _wakes_the_sender: guard }));
             if is_large {
                 _ = written.recv();
             }
         }
         Err(Rejection { status, reason }) => {
             connection.reply(status, reason.as_deref().unwrap_or_default());
-            _ = reason.map(|reason| sender.send(Received::Refused(reason)));
+            if let Some(reason) = reason {
+                _ = sender.send(Received::Rejected(reason));
+            }
         }
     }
     drop(sender);

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::fields::{Limit, NonString, Samples, ShortText};
-use crate::import::ProblemDraft;
+use crate::import::draft::ProblemDraft;
 use crate::import::id::{name_from_title, plain_name};
 use crate::model::{escaped, truncated};
 use crate::remote::RemoteProblem;
@@ -23,20 +23,20 @@ pub struct Task {
     #[serde(default)]
     memory_limit: Limit,
     tests: Option<NonString<Samples>>,
-    input: Option<NonString<Stream>>,
-    output: Option<NonString<Stream>>,
+    input: Option<NonString<IoStream>>,
+    output: Option<NonString<IoStream>>,
     pub(super) batch: Option<NonString<Batch>>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Stream {
+struct IoStream {
     #[serde(rename = "type")]
     kind: Option<ShortText>,
     file_name: Option<ShortText>,
 }
 
-impl Stream {
+impl IoStream {
     fn is(&self, kind: &str) -> bool {
         self.kind.as_ref().is_some_and(|own| own.0 == kind)
     }
@@ -52,14 +52,14 @@ pub(super) struct Batch {
 impl Task {
     pub(super) fn into_draft(self) -> ProblemDraft {
         let ShortText(name) = self.name;
-        let page =
+        let remote =
             self.url.and_then(|ShortText(url)| RemoteProblem::with_title(&url, Some(&name)).ok());
-        let mut draft = page.as_ref().map(ProblemDraft::at).unwrap_or_default();
-        draft.group = self.group.unwrap_or_default().0;
+        let mut draft = remote.as_ref().map(ProblemDraft::at).unwrap_or_default();
+        draft.contest = self.group.unwrap_or_default().0;
         draft.title = Some(truncated(name.trim(), 200)).filter(|title| !title.is_empty());
-        if page.is_none() {
-            let group = plain_name(&draft.group);
-            draft.id = format!("companion/{group}/{}", name_from_title(&draft.group, &name))
+        if remote.is_none() {
+            let group = plain_name(&draft.contest);
+            draft.id = format!("companion/{group}/{}", name_from_title(&draft.contest, &name))
                 .replace("//", "/");
             draft.notes.push(
                 "it came with no URL; set `url` in its problem.toml before you submit".into(),
@@ -75,7 +75,7 @@ impl Task {
 
         let NonString(Samples(samples)) = self.tests.unwrap_or_default();
         if matches!(self.interactive, Some(NonString(true))) {
-            draft.notes.push("it is interactive, so its samples are dialogues and were left out; to test it, write an interactor".into());
+            draft.notes.push("it is interactive, so its samples are transcripts and were left out; to test it, write an interactor".into());
         } else if samples.is_empty() {
             draft.notes.push("it came with no samples; paste one with `judge add`".into());
         } else {
@@ -85,20 +85,20 @@ impl Task {
     }
 }
 
-/// The file that stands in for standard input or output, if there is one and it can be used.
+/// The file that replaces standard input or output, if there is one and it can be used.
 fn named_file(
-    stream: Option<NonString<Stream>>,
+    stream: Option<NonString<IoStream>>,
     role: &str,
     notes: &mut Vec<String>,
 ) -> Option<String> {
     let ShortText(name) =
         stream.filter(|stream| stream.0.is("file"))?.0.file_name.unwrap_or_default();
-    let fault = match parse::file_name(&name) {
+    let reason = match parse::file_name(&name) {
         Ok(name) => return Some(name),
-        Err(fault) => truncated(&escaped(fault), 120),
+        Err(reason) => truncated(&escaped(reason), 120),
     };
     notes.push(format!(
-        "the {role} file is left unset ({fault}); set `{role}_file` in problem.toml"
+        "the {role} file is left unset ({reason}); set `{role}_file` in problem.toml"
     ));
     None
 }

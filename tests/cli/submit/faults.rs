@@ -84,7 +84,7 @@ fn a_second_submit_does_not_overtake_one_that_is_asking() {
     let mut first =
         user.command("submit a").stdin(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     eventually("it logs in", || !server.requests("/login").is_empty());
-    user.submit("--yes").exits(2).says("another `judge submit` of kattis/sum is under way");
+    user.submit("--yes").exits(2).says("another `judge submit` of kattis/sum is running");
     assert_eq!(first.wait().unwrap().code(), Some(2));
     assert!(server.requests("/submit").is_empty());
 }
