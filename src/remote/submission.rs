@@ -12,6 +12,8 @@ pub struct Submission<'a> {
     pub title: Option<&'a str>,
     /// The user's choice of the judge's name for a language, by file extension.
     pub languages: &'a BTreeMap<String, String>,
+    /// The judge's name for the language, if `languages.toml` gives one.
+    pub default_language: Option<&'a str>,
     /// The user's public name on the judge.
     pub handle: Option<&'a str>,
     /// Sends the user to a web page to approve a login; `None` if there is no user to ask.
@@ -29,11 +31,12 @@ impl Submission<'_> {
         chosen.map(String::as_str)
     }
 
-    /// The user's choice of language, or else the entry of `usual` that lists the extension.
-    pub(super) fn language(&self, judge: &str, defaults: &[(&str, &[&str])]) -> Result<String> {
+    /// The user's choice of language, or else the default. `others` has the extension and the
+    /// judge's name of some languages that are not built in.
+    pub(super) fn language(&self, judge: &str, others: &[(&str, &str)]) -> Result<String> {
         let extension = self.extension();
-        let defaults = defaults.iter().find(|entry| entry.1.contains(&extension));
-        let language = self.chosen_language().or(defaults.map(|entry| entry.0));
+        let other = others.iter().find(|(own, _)| *own == extension).map(|(_, name)| *name);
+        let language = self.chosen_language().or(self.default_language).or(other);
         language.map(str::to_owned).ok_or_else(|| {
             failed!(
                 "which language is a .{extension} file? Give the judge's name for it in \

@@ -42,10 +42,12 @@ impl Submitter<'_> {
             desktop::open(url);
             self.user.tell(SubmitEvent::Approve(url));
         };
+        let names = self.job.solution.source().map(|source| &source.file_type.on_judge);
         let submit_method = page.submit_method(&Submission {
             file_name: &saved.name,
             title: self.job.problem.title.as_deref(),
             languages: &settings.languages,
+            default_language: names.and_then(|names| names.get(page.judge())).map(String::as_str),
             handle: settings.handle.as_deref(),
             approve: self.user.is_present().then_some(&approve),
         });

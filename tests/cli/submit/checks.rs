@@ -49,6 +49,19 @@ fn the_bytes_that_ran_are_sent_even_if_the_solution_is_saved_meanwhile() {
 }
 
 #[test]
+fn a_solution_whose_compiler_is_missing_is_untested() {
+    let (user, server) = Contestant::at_kattis(ACCEPTED);
+    user.configure("languages.cpp.compile = 'g++-99 {source} -o {binary}'");
+    user.write("problems/a/b.cpp", "int main() {}\n");
+    let submit =
+        |flags| Outcome::of(&mut user.command(&format!("submit problems/a/b.cpp {flags}")));
+    submit("--yes").exits(1).says("it is untested").says("needs `g++-99`, which is not installed");
+    assert!(server.requests("").is_empty());
+    submit("--yes --force").exits(0);
+    assert_eq!(server.requests("/submit")[0].field("language"), "C++");
+}
+
+#[test]
 fn a_failing_or_untested_solution_needs_force() {
     let (user, server) = Contestant::at_kattis(14);
     user.write("problems/a/main.sh", "echo 4")

@@ -23,20 +23,16 @@ pub const JUDGE: Judge = Judge {
     ..Judge::new("kattis", |url, _| Some(Box::new(recognise(url)?)))
 };
 
-const LANGUAGES: [(&str, &[&str]); 13] = [
-    ("Rust", &["rs"]),
-    ("C++", &["cpp", "cc", "cxx", "c++", "C"]),
-    ("C", &["c"]),
-    ("Python 3", &["py", "py3"]),
-    ("Java", &["java"]),
-    ("Kotlin", &["kt"]),
-    ("Go", &["go"]),
-    ("C#", &["cs"]),
-    ("Haskell", &["hs"]),
-    ("JavaScript (Node.js)", &["js"]),
-    ("OCaml", &["ml"]),
-    ("Ruby", &["rb"]),
-    ("Scala", &["scala"]),
+/// By extension. The names of the built-in languages are in `languages.toml`.
+const OTHER_LANGUAGES: &[(&str, &str)] = &[
+    ("kt", "Kotlin"),
+    ("go", "Go"),
+    ("cs", "C#"),
+    ("hs", "Haskell"),
+    ("js", "JavaScript (Node.js)"),
+    ("ml", "OCaml"),
+    ("rb", "Ruby"),
+    ("scala", "Scala"),
 ];
 
 struct KattisProblem {
@@ -129,7 +125,7 @@ impl JudgeProblem for KattisProblem {
             return Ok(SubmitMethod::Browser);
         }
         let file = self.kattisrc()?;
-        let language = submission.language(JUDGE.name, &LANGUAGES)?;
+        let language = submission.language(JUDGE.name, OTHER_LANGUAGES)?;
         let client = log_in(&file)?;
         let target = format!(
             "{} on {}, as {}, in {language}",
