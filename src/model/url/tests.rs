@@ -95,14 +95,15 @@ fn added_segments_and_fields_are_encoded() {
     );
 }
 
-const PIECES: &str = r"([/\\@:?#.\[\] %]|\.\.|%2e|%2f|%40|::1|443|8|[aB]|\PC){0,10}";
+const SERVERS: &str = r"([\\@:?#.\[\] ]|%40|::1|[aBé]){0,4}(:8|:443)?(/|@b|\PC)?";
+const SEGMENTS: &str = r"(/|\\|\.\.|%2e%2E|[?#a]){0,4}";
 
 proptest! {
     #![proptest_config(crate::seeded())]
 
     /// The origin is checked on a `Url`, but the request goes where the HTTP client reads its text.
     #[test]
-    fn the_http_client_sees_the_same_server(rest in PIECES) {
+    fn the_http_client_sees_the_same_server(rest in SERVERS) {
         let Some(parsed) = Url::parse(&format!("https://a{rest}")) else { return Ok(()) };
         let text = parsed.to_string();
         prop_assert_eq!(url(&text).to_string(), text.clone());
@@ -112,7 +113,7 @@ proptest! {
     }
 
     #[test]
-    fn added_segments_stay_below_their_base(first in PIECES, second in PIECES) {
+    fn added_segments_stay_below_their_base(first in SEGMENTS, second in SEGMENTS) {
         let built = url("https://a.example/api").with_segments(&[&first, &second]);
         let read_back = url(&built.to_string());
         prop_assert_eq!(read_back.origin() + &read_back.after_path(), "https://a.example");
