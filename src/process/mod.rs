@@ -27,7 +27,7 @@ use unix as os;
 pub use cancel::{CancelToken, Cancelled};
 pub use hard_limits::HardLimits;
 pub use os::{DeferredSignals, Visibility, describe_fault, largest_stack, require_sandbox};
-pub use os::{serve_if_asked, stdio};
+pub use os::{detached_command, serve_if_asked, stdio};
 pub use output::Tail;
 pub use pool::{Runners, most_jobs};
 pub use relay::{Interaction, Participant};

@@ -2,13 +2,12 @@
 
 use std::env;
 use std::fs::File;
-use std::os::unix::process::CommandExt;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::model::credential_variables;
+use crate::process::detached_command;
 
 /// Commands that copy their input. One that has no display to talk to fails, and the next is tried.
 const COPY_COMMANDS: [&str; 5] =
@@ -41,18 +40,13 @@ fn start(command: &str, url: Option<&str>, input: Stdio) -> bool {
     let Some((program, arguments)) = words.split_first() else {
         return false;
     };
-    let mut command = Command::new(program);
-    for name in credential_variables() {
-        command.env_remove(name);
-    }
-    let child = command
+    // Ctrl-C, while we wait for a verdict, must not close the browser or empty the clipboard.
+    let child = detached_command(program)
         .args(arguments.iter().filter(|word| *word != "%s"))
         .args(url)
         .stdin(input)
         .stdout(Stdio::null())
         .stderr(Stdio::null())
-        // Ctrl-C, while we wait for a verdict, must not close the browser or empty the clipboard.
-        .process_group(0)
         .spawn();
     let Ok(mut child) = child else {
         return false;

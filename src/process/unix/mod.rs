@@ -4,6 +4,7 @@
 #![allow(unsafe_code)]
 
 mod children;
+mod detached;
 mod faults;
 mod files;
 #[cfg(target_os = "linux")]
@@ -26,6 +27,7 @@ use linux as native;
 #[cfg(target_os = "macos")]
 use macos as native;
 
+pub use detached::detached_command;
 pub use faults::describe_fault;
 pub use files::{create_private_folder, empty_file, force_remove, is_private_folder};
 pub use native::{anonymous_file, enlarge_pipe};

@@ -7,15 +7,16 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 
 use anyhow::{Context, Result, bail};
 use rustix::process::{Pid, getpgrp};
 
+use super::detached::detached_command;
 use super::messages::{self, Launch, Request, Response};
 use super::pipes::Interest;
 use super::{native, serve, tree};
-use crate::model::{Execution, Program, Stop, credential_variables, escaped};
+use crate::model::{Execution, Program, Stop, escaped};
 use crate::process::HardLimits;
 
 const LOST: &str = "the process that supervises a run was killed";
@@ -30,18 +31,13 @@ impl Supervisor {
     /// Programs run in `scratch` unless they name a folder. The supervisor removes it when it exits.
     pub fn spawn(scratch: &Path) -> Result<Self> {
         let (socket, theirs) = UnixStream::pair()?;
-        let mut command = Command::new(native::own_executable()?);
-        for name in credential_variables() {
-            command.env_remove(name);
-        }
-        let process = command
+        // It must outlive Ctrl-C, so that it can clean up.
+        let process = detached_command(native::own_executable()?)
             .arg0("judge")
             .arg(serve::ARGUMENT)
             .arg(scratch)
             // A backtrace would add tens of milliseconds and megabytes to a panic.
             .env("RUST_BACKTRACE", "0")
-            // Ctrl-C must not reach it, so that it can clean up.
-            .process_group(0)
             .stdin(OwnedFd::from(theirs))
             .stdout(Stdio::null())
             .stderr(Stdio::null())
