@@ -120,7 +120,7 @@ fn cpp_uses_a_precompiled_standard_library() {
     for added in [0, 1] {
         let main = format!("int main() {{ std::cout << ONLINE_JUDGE + {added}; }}");
         fixture.write("a.cpp", format!("#include <bits/stdc++.h>\n{main}")).write("headers", "");
-        fixture.case("1", "", &(1 + added).to_string());
+        fixture.case("1", "", (1 + added).to_string());
         Outcome::of(fixture.command("test a.cpp").env("PATH", &path)).exits(0);
         let headers = fixture.read("headers");
         let is_used = |line: &str| line.starts_with("! ") && line.ends_with("bits/stdc++.h.gch");
@@ -187,7 +187,7 @@ fn every_file_that_a_command_reads_counts() {
         .judge("test a.c --json")
         .says("got 22");
     fixture.write("local.h", "#undef N\n#define N 2147483647");
-    // The checked build has the user's flags and files too.
+    // The debug build has the user's flags and files too.
     fixture.judge("test a.c").exits(1).says("finds: signed integer overflow");
 }
 
