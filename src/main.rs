@@ -6,17 +6,24 @@ mod bundle;
 mod check;
 mod cli;
 mod disk;
+mod event;
+mod explain;
+mod generate;
 mod import;
+mod inputs;
 mod judging;
+mod list;
+mod merge;
 mod model;
 mod process;
 mod remote;
 mod report;
+mod run;
 mod spec;
 mod stress;
 mod submit;
+mod test;
 mod verify;
-mod watch;
 mod workspace;
 
 fn main() -> std::process::ExitCode {

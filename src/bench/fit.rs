@@ -1,7 +1,9 @@
 //! From times at doubling sizes to a power law, or to the reason why none can be claimed.
-//! Nothing here measures, so the tables below are the whole truth.
+//! Nothing here measures, so tables can test all of it.
 
 use std::time::Duration;
+
+use crate::event::{Growth, NoFit, Point, PowerLaw};
 
 /// No clock or scheduler is steadier than this, from one run of a program to the next.
 const LEAST_NOISE: Duration = Duration::from_micros(200);
@@ -12,24 +14,17 @@ const STEEP_RISE: f64 = 6.0;
 /// How many times more or less than the fitted time a point may have taken.
 const LARGEST_MISFIT: f64 = 1.8;
 
-/// The CPU time that an input of some size took.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Point {
-    pub size: f64,
-    pub cpu: Duration,
-}
-
 /// What a program costs before the size of its input matters.
 #[derive(Clone, Copy, Debug)]
-pub struct StartUp {
-    pub cpu: Duration,
+struct StartUp {
+    cpu: Duration,
     /// A time this close to `cpu` says nothing.
     noise: Duration,
 }
 
 impl StartUp {
     /// From runs on the smallest input.
-    pub fn of(samples: &[Duration]) -> Self {
+    fn of(samples: &[Duration]) -> Self {
         let mut sorted = samples.to_vec();
         sorted.sort();
         let at = |index: usize| sorted.get(index).copied().unwrap_or_default();
@@ -38,94 +33,60 @@ impl StartUp {
     }
 
     /// The seconds that the input itself cost, if they stand out from the noise.
-    pub fn net(self, cpu: Duration) -> Option<f64> {
+    fn net(self, cpu: Duration) -> Option<f64> {
         cpu.checked_sub(self.cpu).filter(|net| *net >= self.noise).map(|net| net.as_secs_f64())
     }
 }
 
-/// Time is the start-up time plus a multiple of `size ^ exponent`.
-#[derive(Clone, Copy, Debug)]
-pub struct Law {
-    pub exponent: f64,
-    /// The smallest size that was fitted.
-    pub from: f64,
-    start_up: Duration,
-    /// The largest point, which the law passes through: it is the nearest to what is predicted.
-    anchor: Point,
+/// `smallest` are the times of the smallest input, and `stopped` is the run at full size, if it did
+/// not come to its end.
+pub fn growth(
+    shape: String,
+    smallest: &[Duration],
+    points: Vec<Point>,
+    stopped: Option<Point>,
+) -> Growth {
+    let start_up = StartUp::of(smallest);
+    let law = match power_law(&points, start_up) {
+        Err(NoFit::TooFast) if stopped.is_some() => Err(NoFit::TooSteep),
+        law => law,
+    };
+    Growth { shape, law, points, stopped, start_up: start_up.cpu }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Unfit {
-    /// The constraints leave no room to halve the input.
-    FewSizes,
-    /// Too few times stand out from the start-up time.
-    TooFast,
-    /// From nothing to much within one doubling, as an exponential goes.
-    TooSteep,
-    Erratic,
-}
-
-impl Law {
-    /// The slope of the least-squares line through the logarithms. `points` rise in size.
-    pub fn fit(points: &[Point], start_up: StartUp) -> Result<Self, Unfit> {
-        let measurable = |point: &Point| Some((point.size.ln(), start_up.net(point.cpu)?.ln()));
-        let logs: Vec<(f64, f64)> =
-            points.iter().rev().map_while(measurable).take(FITTED_POINTS).collect();
-        let is_steep = |high: f64, low: f64| high - low >= STEEP_RISE.ln();
-        match logs[..] {
-            [_, _, _, ..] => {}
-            [(_, high), (_, low)] if is_steep(high, low) => {}
-            _ if points.len() < 3 => return Err(Unfit::FewSizes),
-            [(_, high)] if is_steep(high, (4 * start_up.noise).as_secs_f64().ln()) => {
-                return Err(Unfit::TooSteep);
-            }
-            _ => return Err(Unfit::TooFast),
+/// The slope of the least-squares line through the logarithms. `points` rise in size.
+fn power_law(points: &[Point], start_up: StartUp) -> Result<PowerLaw, NoFit> {
+    let measurable = |point: &Point| Some((point.size.ln(), start_up.net(point.cpu)?.ln()));
+    let logs: Vec<(f64, f64)> =
+        points.iter().rev().map_while(measurable).take(FITTED_POINTS).collect();
+    let is_steep = |high: f64, low: f64| high - low >= STEEP_RISE.ln();
+    match logs[..] {
+        [_, _, _, ..] => {}
+        [(_, high), (_, low)] if is_steep(high, low) => {}
+        _ if points.len() < 3 => return Err(NoFit::FewSizes),
+        [(_, high)] if is_steep(high, (4 * start_up.noise).as_secs_f64().ln()) => {
+            return Err(NoFit::TooSteep);
         }
-
-        let sum = |term: &dyn Fn(f64, f64) -> f64| -> f64 {
-            logs.iter().map(|&(size, time)| term(size, time)).sum()
-        };
-        let count = logs.len() as f64;
-        let (mid_x, mid_y) = (sum(&|x, _| x) / count, sum(&|_, y| y) / count);
-        let slope = sum(&|x, y| (x - mid_x) * (y - mid_y)) / sum(&|x, _| (x - mid_x).powi(2));
-        let is_near =
-            |&(x, y): &(f64, f64)| (y - mid_y - slope * (x - mid_x)).abs() <= LARGEST_MISFIT.ln();
-        if !logs.iter().all(is_near) || slope < -0.3 {
-            return Err(Unfit::Erratic);
-        }
-        Ok(Self {
-            exponent: slope.max(0.0),
-            from: points[points.len() - logs.len()].size,
-            start_up: start_up.cpu,
-            anchor: points[points.len() - 1],
-        })
+        _ => return Err(NoFit::TooFast),
     }
 
-    pub fn predict(&self, size: f64) -> Duration {
-        let net = (self.anchor.cpu - self.start_up).as_secs_f64();
-        let net = net * (size / self.anchor.size).powf(self.exponent);
-        Duration::try_from_secs_f64(self.start_up.as_secs_f64() + net).unwrap_or(Duration::MAX)
+    let sum = |term: &dyn Fn(f64, f64) -> f64| -> f64 {
+        logs.iter().map(|&(size, time)| term(size, time)).sum()
+    };
+    let count = logs.len() as f64;
+    let (mid_x, mid_y) = (sum(&|x, _| x) / count, sum(&|_, y| y) / count);
+    let slope = sum(&|x, y| (x - mid_x) * (y - mid_y)) / sum(&|x, _| (x - mid_x).powi(2));
+    let is_near =
+        |&(x, y): &(f64, f64)| (y - mid_y - slope * (x - mid_x)).abs() <= LARGEST_MISFIT.ln();
+    if !logs.iter().all(is_near) || slope < -0.3 {
+        return Err(NoFit::Erratic);
     }
-
-    /// What a run that was stopped would have taken. There is no telling if the law has it ending
-    /// long before then, since something else happens on that input.
-    pub fn estimate(&self, stopped: Point) -> Option<Duration> {
-        let predicted = self.predict(stopped.size);
-        (predicted >= stopped.cpu / 2).then(|| predicted.max(stopped.cpu))
-    }
-
-    /// A logarithmic factor adds about 0.1 to an exponent, and outgrowing a cache up to 0.4.
-    pub fn name(&self) -> &'static str {
-        match self.exponent {
-            ..0.2 => "about constant",
-            ..0.75 => "less than linear",
-            ..1.35 => "linear",
-            ..1.7 => "between linear and quadratic",
-            ..2.6 => "quadratic",
-            ..3.5 => "cubic",
-            _ => "worse than cubic",
-        }
-    }
+    Ok(PowerLaw {
+        exponent: slope.max(0.0),
+        from: points[points.len() - logs.len()].size,
+        start_up: start_up.cpu,
+        anchor: points[points.len() - 1],
+    })
 }
 
 #[cfg(test)]
@@ -137,11 +98,11 @@ mod tests {
     }
 
     /// At sizes 1000, 2000, 4000 and so on.
-    fn fit(start_up: &[f64], times: &[f64]) -> Result<Law, Unfit> {
+    fn fit(start_up: &[f64], times: &[f64]) -> Result<PowerLaw, NoFit> {
         let point = |(step, &time)| Point { size: f64::from(1000 << step), cpu: millis(time) };
         let points: Vec<Point> = times.iter().enumerate().map(point).collect();
         let samples: Vec<Duration> = start_up.iter().copied().map(millis).collect();
-        Law::fit(&points, StartUp::of(&samples))
+        power_law(&points, StartUp::of(&samples))
     }
 
     #[test]
@@ -173,16 +134,16 @@ mod tests {
 
     #[test]
     fn nothing_is_claimed_without_evidence() {
-        let table: [(&[f64], &[f64], Unfit); 9] = [
-            (&[1.0], &[], Unfit::FewSizes),
-            (&[1.0], &[100.0, 200.0], Unfit::FewSizes),
-            (&[0.5], &[0.5, 0.52, 0.54, 0.58, 0.66], Unfit::TooFast),
-            (&[0.5], &[0.5, 0.6, 0.75, 1.0], Unfit::TooFast),
-            (&[80.0], &[81.0, 82.0, 84.0, 88.0], Unfit::TooFast),
-            (&[1.0, 9.0, 9.0], &[3.0, 5.0, 9.0, 17.0], Unfit::TooFast),
-            (&[1.0], &[1.0, 1.0, 1.1, 400.0], Unfit::TooSteep),
-            (&[1.0], &[10.0, 200.0, 15.0, 300.0], Unfit::Erratic),
-            (&[1.0], &[400.0, 200.0, 100.0], Unfit::Erratic),
+        let table: [(&[f64], &[f64], NoFit); 9] = [
+            (&[1.0], &[], NoFit::FewSizes),
+            (&[1.0], &[100.0, 200.0], NoFit::FewSizes),
+            (&[0.5], &[0.5, 0.52, 0.54, 0.58, 0.66], NoFit::TooFast),
+            (&[0.5], &[0.5, 0.6, 0.75, 1.0], NoFit::TooFast),
+            (&[80.0], &[81.0, 82.0, 84.0, 88.0], NoFit::TooFast),
+            (&[1.0, 9.0, 9.0], &[3.0, 5.0, 9.0, 17.0], NoFit::TooFast),
+            (&[1.0], &[1.0, 1.0, 1.1, 400.0], NoFit::TooSteep),
+            (&[1.0], &[10.0, 200.0, 15.0, 300.0], NoFit::Erratic),
+            (&[1.0], &[400.0, 200.0, 100.0], NoFit::Erratic),
         ];
         for (start_up, times, expected) in table {
             assert_eq!(fit(start_up, times).err(), Some(expected), "{times:?}");

@@ -3,14 +3,22 @@
 
 use std::time::Duration;
 
-use super::fit::Point;
+use crate::event::{Point, Timing};
 use crate::judging::JudgedRun;
-use crate::model::{Case, Ending, Stop, Verdict};
+use crate::model::{Case, Ending, InputRecipe, Stop, Verdict};
+
+/// A size or a time has to be this many times another to count as different.
+pub const CLEARLY_MORE: f64 = 1.3;
 
 /// No run is added once a series has this many, or has taken this much CPU time.
-pub type Patience = (usize, Duration);
+#[derive(Clone, Copy)]
+pub struct Repeats {
+    pub runs: usize,
+    pub cpu: Duration,
+}
 
 pub struct Series {
+    pub recipe: InputRecipe,
     pub case: Case,
     pub size: f64,
     pub samples: Vec<Duration>,
@@ -19,39 +27,52 @@ pub struct Series {
 }
 
 impl Series {
-    pub fn new(case: Case, size: f64, first: JudgedRun) -> Self {
-        Self { case, size, samples: vec![first.execution.cpu], judged: first }
+    pub fn new(recipe: InputRecipe, case: Case, size: f64, first: JudgedRun) -> Self {
+        Self { recipe, case, size, samples: vec![first.run.execution.cpu], judged: first }
     }
 
-    pub fn wants_more(&self, (runs, time): Patience) -> bool {
+    pub fn wants_more(&self, repeats: Repeats) -> bool {
         !self.has_failed()
-            && self.samples.len() < runs
-            && self.samples.iter().sum::<Duration>() < time
+            && self.samples.len() < repeats.runs
+            && self.samples.iter().sum::<Duration>() < repeats.cpu
     }
 
     pub fn add(&mut self, judged: JudgedRun) {
-        self.samples.push(judged.execution.cpu);
-        if judged.judgement.verdict.is_trouble() || judged.execution.cpu < self.cpu() {
+        self.samples.push(judged.run.execution.cpu);
+        if judged.verdict().is_trouble() || judged.run.execution.cpu < self.cpu() {
             self.judged = judged;
         }
     }
 
     pub fn cpu(&self) -> Duration {
-        self.judged.execution.cpu
+        self.judged.run.execution.cpu
     }
 
     pub fn point(&self) -> Point {
         Point { size: self.size, cpu: self.cpu() }
     }
 
+    pub fn timing(&self) -> Timing {
+        let (judgement, execution) = (self.judged.judgement.clone(), self.judged.run.execution);
+        Timing { name: self.recipe.name(), size: self.size, judgement, execution }
+    }
+
+    /// How many times its input can be halved.
+    pub fn most_halvings(&self) -> u32 {
+        (self.size as u128).max(1).ilog2()
+    }
+
     pub fn has_failed(&self) -> bool {
-        self.judged.judgement.verdict.is_trouble()
+        self.judged.verdict().is_trouble()
     }
 
     /// Whether it failed in a way that its speed does not explain.
     pub fn is_broken(&self) -> bool {
-        let is_slow = self.judged.judgement.verdict == Verdict::Tle
-            && matches!(self.judged.execution.ending, Ending::CLEAN | Ending::Stopped(Stop::Cpu));
+        let is_slow = self.judged.verdict() == Verdict::Tle
+            && matches!(
+                self.judged.run.execution.ending,
+                Ending::CLEAN | Ending::Stopped(Stop::Cpu)
+            );
         self.has_failed() && !is_slow
     }
 
@@ -63,7 +84,7 @@ impl Series {
 
     /// Whether it went so far past a limit that the harness ended it.
     pub fn was_stopped(&self) -> bool {
-        matches!(self.judged.execution.ending, Ending::Stopped(_))
-            && matches!(self.judged.judgement.verdict, Verdict::Tle | Verdict::Mle | Verdict::Ole)
+        matches!(self.judged.run.execution.ending, Ending::Stopped(_))
+            && matches!(self.judged.verdict(), Verdict::Tle | Verdict::Mle | Verdict::Ole)
     }
 }

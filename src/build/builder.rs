@@ -29,13 +29,6 @@ pub enum Build {
 }
 
 impl Build {
-    pub fn program(self) -> Option<Program> {
-        match self {
-            Self::Ready(program) => Some(program),
-            Self::CompileError(_) => None,
-        }
-    }
-
     pub fn errors(&self) -> Option<&str> {
         match self {
             Self::Ready(_) => None,

@@ -21,6 +21,7 @@ pub struct Capture<'a> {
     line_ends: Option<LineEnds>,
 }
 
+#[derive(Clone)]
 pub struct Captured {
     pub output: Data,
     /// How many bytes at the start are known to be the answer's.

@@ -7,7 +7,6 @@ mod difference;
 mod excerpt;
 mod near_miss;
 mod parts;
-mod protocol;
 mod scanner;
 mod tolerance;
 mod wrong_answer;
@@ -16,7 +15,6 @@ pub use capture::{Capture, Captured};
 pub use compare::{compare, same_token};
 pub use excerpt::{head, tail};
 pub use parts::known_parts;
-pub use protocol::{JuryFiles, PrintedVerdict, WRONG_ARGUMENTS, is_usage};
 
 pub use wrong_answer::WrongAnswer;
 

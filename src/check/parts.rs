@@ -33,7 +33,7 @@ pub fn compare(answer: &Data, output: &Data, rules: Comparison) -> Result<Option
             if whole(&second.to_vec().into())?.is_none() {
                 let hint =
                     "if that is part 2's answer, put an empty line before it in the answer's file";
-                wrong.judgement = wrong.judgement.hinting(hint);
+                wrong.hint = Some(hint.into());
             }
             Ok(Some(wrong))
         }

@@ -42,7 +42,8 @@ fn says_where_and_why() {
         ("1\n", "1 \n", Exact, "line 1, column 2: expected the end of the line, got a space; only invisible whitespace differs; in problem.toml, compare = \"lines\" accepts it"),
     ];
     for (answer, output, spacing, expected) in table {
-        assert_eq!(wrong(answer, output, spaced(spacing)).unwrap().judgement.to_string(), expected);
+        let WrongAnswer { message, hint, .. } = wrong(answer, output, spaced(spacing)).unwrap();
+        assert_eq!(message + &hint.map(|hint| format!("; {hint}")).unwrap_or_default(), expected);
     }
 }
 
@@ -99,8 +100,7 @@ fn a_tolerance_is_met_or_missed_exactly() {
 
 #[test]
 fn a_hint_does_not_take_close_numbers_for_equal_ones() {
-    let hint =
-        |answer, output| wrong(answer, output, spaced(Lines)).unwrap().judgement.hint.unwrap();
+    let hint = |answer, output| wrong(answer, output, spaced(Lines)).unwrap().hint.unwrap();
     assert!(hint("9007199254740993.0", "9007199254740992.0").ends_with("= 1e-15 accepts it"));
     assert!(hint("0.5", "0.5000010000001").ends_with("= 1e-5 accepts it"));
     assert!(hint("0.5", "0.500001").ends_with("= 1e-6 accepts it"));
@@ -173,7 +173,7 @@ proptest! {
     fn the_suggested_tolerance_accepts(value in -1e9..1e9_f64, error in -0.01..0.01_f64) {
         let [answer, output] = [value, value + error].map(|number| format!("{number:.7}"));
         if let Some(found) = wrong(&answer, &output, spaced(Lines)) {
-            let hint = found.judgement.hint.unwrap();
+            let hint = found.hint.unwrap();
             let tolerance = hint.split_once("tolerance = ").unwrap().1.split(' ').next().unwrap();
             prop_assert!(wrong(&answer, &output, within(tolerance.parse().unwrap())).is_none());
         }

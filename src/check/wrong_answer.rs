@@ -5,11 +5,13 @@ use anyhow::Result;
 use super::difference::Pair;
 use super::scanner::{ItemKind, OwnedItem};
 use super::{excerpt, near_miss};
-use crate::model::{Comparison, Data, Excerpt, Judgement, Mismatch, Verdict, escaped, truncated};
+use crate::model::{Comparison, Data, Excerpt, Mismatch, escaped, truncated};
 
 /// A wrong answer, with its place in the answer and in the output.
 pub struct WrongAnswer {
-    pub judgement: Judgement,
+    pub message: String,
+    /// The setting that would accept a near miss.
+    pub hint: Option<String>,
     pub mismatch: Mismatch,
     pub answer: Excerpt,
     pub output: Excerpt,
@@ -48,7 +50,8 @@ pub fn find(
     message.extend(review.line_summary.map(|line_summary| format!(" ({line_summary})")));
 
     let mut wrong = WrongAnswer {
-        judgement: Judgement { verdict: Verdict::Wa, message, hint: review.hint },
+        message,
+        hint: review.hint,
         mismatch: Mismatch { line, column, expected: wanted, actual: got },
         answer,
         output,

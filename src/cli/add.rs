@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 
-use super::Exit;
-use super::select::one_target;
+use super::exit::Exit;
 use crate::disk::shown;
 use crate::import::{self, Added, read_pasted};
 use crate::model::{Data, Problem, escaped};
 use crate::report::{console, import::print_added};
 use crate::workspace::Overrides;
+use crate::workspace::resolve_one;
 
 /// Add a pasted case, a pair of files, or a folder or zip of cases
 ///
@@ -42,7 +42,7 @@ impl Arguments {
             );
         }
         let overrides = Overrides::default();
-        let problem = one_target(self.target.as_deref(), &overrides)?.load(&overrides)?.problem;
+        let problem = resolve_one(self.target.as_deref(), &overrides)?.load(&overrides)?.problem;
         let added = match &self.path {
             None => paste(&problem)?,
             Some(path) if path.is_dir() || is_zip(path) => {
@@ -91,7 +91,7 @@ fn paste(problem: &Problem) -> Result<Added> {
     let is_terminal = io::stdin().is_terminal();
     let ask = |prompt| {
         if is_terminal {
-            console::remark(&console::paint(console::BOLD, prompt));
+            console::eprint_line(&console::paint(console::BOLD, prompt));
         }
         read_pasted(io::stdin(), is_terminal)
     };
@@ -100,7 +100,7 @@ fn paste(problem: &Problem) -> Result<Added> {
         "there was no input, so nothing is added; paste or pipe one, or name a file, folder or zip",
     )?;
     let answer = match pasted.after_divider {
-        None if is_terminal && problem.interactor.is_none() => {
+        None if is_terminal && problem.kind.interactor().is_none() => {
             ask("Paste the answer likewise, or press only Ctrl-D for none:")?.text
         }
         answer => answer,

@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use clap::Args;
 
-use super::Exit;
+use super::exit::Exit;
 use super::flags::SandboxFlag;
-use super::select::Single;
 use super::submit::{refused, with_submitter};
 use crate::bundle;
 use crate::disk::OutputFile;
 use crate::disk::{self, CacheFolder, shown};
+use crate::judging::SingleJob;
 use crate::model::{Bytes, Data, Job};
 use crate::report::console;
 use crate::submit::{CheckResult, SavedBundle};
@@ -42,7 +42,7 @@ Examples:
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
-        let single = Single::select(self.target.as_deref(), &self.sandbox.overrides())?;
+        let single = super::submit::load(self.target.as_deref(), self.sandbox)?;
         let saved = match with_submitter(&single, false, |submitter| submitter.bundle()) {
             Ok((saved, CheckResult::Compiled)) => saved,
             Ok(_) => return Ok(Exit::Failed),
@@ -60,8 +60,8 @@ impl Arguments {
 const LARGEST_BUNDLE: Bytes = Bytes::mib(64);
 
 /// A bundle can look like any source, so the cache remembers what was last written to each place.
-fn write(path: &Path, saved: &SavedBundle, single: &Single) -> Result<()> {
-    refuse_own_files(path, saved, &single.workspace)?;
+fn write(path: &Path, saved: &SavedBundle, single: &SingleJob) -> Result<()> {
+    refuse_own_files(path, saved, &single.target.workspace)?;
     let (cache, source): (_, &[u8]) = (&single.harness.cache, saved.bundle.source.as_ref());
     let record = |file: &Path| {
         anyhow::Ok(disk::key([b"bundle", file.canonicalize()?.as_os_str().as_encoded_bytes()]))
@@ -116,11 +116,11 @@ fn refuse_own_files(path: &Path, saved: &SavedBundle, workspace: &Workspace) -> 
         return Ok(());
     };
     let problem = &saved.job.problem;
-    let jury = [&problem.checker, &problem.interactor, &problem.generator, &problem.validator];
+    let jury = problem.kind.sources().chain(problem.tools.sources());
     let solutions = problem.jury_solutions.iter().filter_map(|entry| entry.source.as_ref().ok());
-    let programs = jury.into_iter().flatten().chain(solutions).map(|source| &source.path);
+    let programs = jury.chain(solutions).map(|source| &source.path);
     let settings = problem.folder.join("problem.toml");
-    let files = programs.chain(&saved.bundle.files).chain(&problem.spec).chain([&settings]);
+    let files = programs.chain(&saved.bundle.files).chain(&problem.tools.spec).chain([&settings]);
     let mut precious = files.map(PathBuf::as_path).chain(problem.case_files());
     ensure!(
         !precious.any(|own| own.canonicalize().is_ok_and(|own| own == existing)),

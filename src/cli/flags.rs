@@ -2,36 +2,43 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::sync::Once;
 use std::time::Duration;
 
 use clap::Args;
 
+use crate::event::Events;
 use crate::model::{Bytes, Protocol, Spacing, counted, parse_duration};
 use crate::process;
-use crate::report::console;
-use crate::report::phrases::quoted;
 use crate::workspace::{Overrides, Settings, parse};
 
-#[derive(Args, Clone, Default)]
-#[command(next_help_heading = "Limits (these beat problem.toml and judge.toml)")]
+#[derive(Args)]
+#[command(next_help_heading = "Limits (these override problem.toml and judge.toml)")]
 pub struct LimitFlags {
-    /// CPU time, such as 2s or 500ms
+    /// The limit on CPU time, such as 2s or 500ms
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     time_limit: Option<Duration>,
-    /// Peak memory, and the size of the stack, such as 256MiB
+    /// The limit on memory, which is also the size of the stack, such as 256MiB
     #[arg(long, value_name = "SIZE")]
     memory_limit: Option<Bytes>,
-    /// The most that a solution may print
+    /// The limit on the size of the output
     #[arg(long, value_name = "SIZE")]
     output_limit: Option<Bytes>,
     #[command(flatten)]
     sandbox: SandboxFlag,
 }
 
-#[derive(Args, Clone, Copy, Default)]
+impl LimitFlags {
+    pub fn overrides(self) -> Overrides {
+        let Self { time_limit, memory_limit, output_limit, sandbox } = self;
+        let inner = sandbox.overrides();
+        let settings = Settings { time_limit, memory_limit, output_limit, ..inner.settings };
+        Overrides { settings, ..inner }
+    }
+}
+
+#[derive(Args, Clone, Copy)]
 pub struct SandboxFlag {
-    /// Run other people's code with no network, no credentials, and only a scratch folder to write in
+    /// Run other people's code safely: with no network, no credentials, and one folder to write in
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "true", hide_possible_values = true)]
     sandbox: Option<bool>,
@@ -44,59 +51,15 @@ impl SandboxFlag {
     }
 }
 
-impl LimitFlags {
-    pub fn overrides(&self) -> Overrides {
-        let Self { time_limit, memory_limit, output_limit, sandbox } = *self;
-        Overrides {
-            settings: Settings {
-                time_limit,
-                memory_limit,
-                output_limit,
-                ..sandbox.overrides().settings
-            },
-            ..Overrides::default()
-        }
-    }
-}
-
-/// Everything that decides a verdict.
-#[derive(Args, Clone, Default)]
-#[command(next_help_heading = "Checking (these beat problem.toml and judge.toml)")]
-pub struct RuleFlags {
-    /// lines (the same tokens on the same lines), tokens (any whitespace) or exact
-    #[arg(long, value_name = "HOW", value_parser = parse::spacing)]
-    compare: Option<Spacing>,
-    /// Numbers match within this absolute or relative error
-    #[arg(long, value_name = "ERROR", value_parser = parse::tolerance)]
-    tolerance: Option<f64>,
-    /// Letters match in either case
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", hide_possible_values = true)]
-    ignore_case: Option<bool>,
-    /// The source of a program that judges the output
-    #[arg(long, value_name = "FILE")]
-    checker: Option<PathBuf>,
-    #[command(flatten)]
-    running: RunFlags,
-}
-
-impl RuleFlags {
-    pub fn overrides(&self) -> Overrides {
-        let Self { compare, tolerance, ignore_case, checker, running } = self.clone();
-        let overrides = running.overrides();
-        let settings = Settings { compare, tolerance, ignore_case, ..overrides.settings };
-        Overrides { settings, checker, ..overrides }
-    }
-}
-
 /// What it takes to run a solution, whether or not its output is checked.
-#[derive(Args, Clone, Default)]
-#[command(next_help_heading = "Running (these beat problem.toml and judge.toml)")]
+#[derive(Args)]
+#[command(next_help_heading = "Running (these override problem.toml and judge.toml)")]
 pub struct RunFlags {
-    /// The source of a program that talks to the solution
+    /// The source file of an interactor, which talks to the solution
     #[arg(long, value_name = "FILE")]
     interactor: Option<PathBuf>,
     /// How the checker or interactor is called: testlib or icpc
-    #[arg(long, value_name = "NAME", value_parser = parse::protocol)]
+    #[arg(long, value_name = "NAME")]
     protocol: Option<Protocol>,
     /// The file that the solution reads instead of stdin
     #[arg(long, value_name = "NAME", value_parser = parse::file_name)]
@@ -109,64 +72,96 @@ pub struct RunFlags {
 }
 
 impl RunFlags {
-    pub fn overrides(&self) -> Overrides {
-        let Self { interactor, protocol, input_file, output_file, limits } = self.clone();
-        let settings =
-            Settings { protocol, input_file, output_file, ..limits.overrides().settings };
-        Overrides { settings, interactor, ..Overrides::default() }
+    pub fn overrides(self) -> Overrides {
+        let Self { interactor, protocol, input_file, output_file, limits } = self;
+        let inner = limits.overrides();
+        let settings = Settings { protocol, input_file, output_file, ..inner.settings };
+        Overrides { settings, interactor, ..inner }
     }
 }
 
-/// The flags that make these choices again, each with a space before it.
-pub fn spelled(overrides: &Overrides) -> String {
-    let Overrides { settings, cases, command, checker, interactor } = overrides;
-    let path =
-        |path: &Option<PathBuf>| path.as_ref().map(|path| path.to_string_lossy().into_owned());
-    let size = |size: Option<Bytes>| size.map(|size| size.to_string().replace(' ', ""));
-    let flags = [
-        ("cases", path(cases)),
-        ("command", command.clone()),
-        ("checker", path(checker)),
-        ("interactor", path(interactor)),
-        ("protocol", settings.protocol.map(|protocol| format!("{protocol:?}").to_lowercase())),
-        ("compare", settings.compare.map(|spacing| format!("{spacing:?}").to_lowercase())),
-        ("tolerance", settings.tolerance.map(|tolerance| format!("{tolerance:e}"))),
-        ("input-file", settings.input_file.clone()),
-        ("output-file", settings.output_file.clone()),
-        ("time-limit", settings.time_limit.map(|time| format!("{}s", time.as_secs_f64()))),
-        ("memory-limit", size(settings.memory_limit)),
-        ("output-limit", size(settings.output_limit)),
-    ];
-    let valued = flags
-        .into_iter()
-        .filter_map(|(name, value)| Some(format!(" --{name} {}", quoted(&value?))));
-    let switches = [("ignore-case", settings.ignore_case), ("sandbox", settings.sandbox)];
-    let switches = switches
-        .into_iter()
-        .filter_map(|(name, on)| Some(format!(" --{name}{}", if on? { "" } else { "=false" })));
-    valued.chain(switches).collect()
+/// Everything that decides a verdict.
+#[derive(Args)]
+#[command(next_help_heading = "Checking (these override problem.toml and judge.toml)")]
+pub struct JudgingFlags {
+    /// How to compare: lines (the same tokens on the same lines), tokens (any whitespace) or exact
+    #[arg(long, value_name = "HOW", value_parser = parse::spacing)]
+    compare: Option<Spacing>,
+    /// Accept numbers within this absolute or relative error, such as 1e-6
+    #[arg(long, value_name = "ERROR", value_parser = parse::tolerance)]
+    tolerance: Option<f64>,
+    /// Accept letters in upper or lower case
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "true", hide_possible_values = true)]
+    ignore_case: Option<bool>,
+    /// The source file of a checker, which judges the output
+    #[arg(long, value_name = "FILE")]
+    checker: Option<PathBuf>,
+    #[command(flatten)]
+    running: RunFlags,
+}
+
+impl JudgingFlags {
+    pub fn overrides(self) -> Overrides {
+        let Self { compare, tolerance, ignore_case, checker, running } = self;
+        let inner = running.overrides();
+        let settings = Settings { compare, tolerance, ignore_case, ..inner.settings };
+        Overrides { settings, checker, ..inner }
+    }
+}
+
+/// What `judge test` judges in place of the problem's own cases and solution.
+#[derive(Args)]
+pub struct CasesFlags {
+    /// Take the cases from this folder or ICPC package
+    #[arg(long, value_name = "DIR")]
+    pub cases: Option<PathBuf>,
+    /// Judge this command instead of building a solution
+    #[arg(long, value_name = "CMD")]
+    pub command: Option<String>,
+}
+
+/// What `judge stress` finds a failure with.
+#[derive(Args)]
+pub struct ReferenceFlags {
+    /// A correct solution to compare with [default: the problem's brute.*]
+    #[arg(long, value_name = "FILE")]
+    pub against: Option<PathBuf>,
+    /// Use the debug build, even if a reference or an interactor checks the output
+    #[arg(long)]
+    pub debug: bool,
+}
+
+#[derive(Args)]
+pub struct SpecFlag {
+    /// Make inputs from this spec, instead of the problem's input.spec or gen.*
+    #[arg(long, value_name = "FILE")]
+    pub spec: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct SetFlag {
+    /// Set a value, or each element of a list, to a number or to LOW..HIGH; may be repeated
+    #[arg(long, value_name = "NAME=VALUE")]
+    pub set: Vec<String>,
 }
 
 #[derive(Args, Clone, Copy, Default)]
 pub struct JobsFlag {
-    /// How many programs run at once [default: one a core]
+    /// How many programs run at the same time [default: one per core]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     jobs: Option<u16>,
 }
 
 impl JobsFlag {
-    pub fn threads(self) -> usize {
-        static WARNED: Once = Once::new();
+    pub fn threads(self, events: &Events) -> usize {
         let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         let wanted = self.jobs.map_or_else(cores, usize::from);
         let jobs = process::most_jobs(wanted);
         if jobs < wanted && self.jobs.is_some() {
-            WARNED.call_once(|| {
-                console::warn(&format!(
-                    "the limit on open files (`ulimit -n`) leaves room for only {}",
-                    counted(jobs, "job")
-                ));
-            });
+            let jobs = counted(jobs, "job");
+            events
+                .warn(format!("the limit on open files (`ulimit -n`) leaves room for only {jobs}"));
         }
         jobs
     }

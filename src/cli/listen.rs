@@ -5,7 +5,7 @@ use std::sync::mpsc::RecvTimeoutError;
 use anyhow::{Context, Result, bail};
 use clap::Args;
 
-use super::Exit;
+use super::exit::Exit;
 use super::new::LanguageFlag;
 use crate::import::companion::{PendingContests, Received, Server};
 use crate::report::console;
@@ -49,7 +49,7 @@ impl Arguments {
                     match importer.import(draft).context(failure) {
                         Ok(imported) => print_problem(&imported, place)?,
                         Err(error) => {
-                            console::complain(&error);
+                            console::error(&format!("{error:#}"));
                             exit = Exit::CouldNotJudge;
                         }
                     }

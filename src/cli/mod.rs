@@ -1,11 +1,10 @@
-//! The command line: a file a command, each of which parses, calls, and chooses the exit status.
+//! The command line: one file per command, which parses, calls a workflow, and chooses the exit
+//! status.
 
 mod add;
-mod batch;
 mod bench;
 mod bundle;
-mod completions;
-mod explain;
+mod exit;
 mod flags;
 mod generate;
 mod init;
@@ -13,21 +12,24 @@ mod list;
 mod listen;
 mod merge;
 mod new;
+mod output;
 mod run;
-mod select;
-mod spec_flag;
 mod stress;
 mod submit;
 mod test;
+mod typed_flags;
 mod verify;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use anyhow::Result;
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap_complete::Shell;
 
-use crate::model::{Summary, escaped, sanitized};
+use crate::model::{escaped, sanitized};
 use crate::report::console;
+use exit::Exit;
 
 /// Test, time, stress and submit competitive-programming solutions.
 #[derive(Parser)]
@@ -38,11 +40,24 @@ struct Cli {
 }
 
 const AFTER_HELP: &str = "\
-A TARGET is a problem's ID, a folder of problems, a source file, or an ICPC package's folder.
-With none, it is the problem in the current folder, else every problem.
+First steps:
+  judge init                 make a workspace in the current folder
+  judge new a --lang cpp     start the problem a, and write your solution in problems/a/main.cpp
+  judge add a                paste a sample input and its answer
+  judge test a               build the solution, and run it on the cases
+  judge test a.cpp           or, with no workspace, test one file on the cases beside it
 
-Exit status: 0 if something was checked and nothing failed, 1 if a solution failed, 2 if there
-was no judging to be had. `judge COMMAND --help` shows examples.";
+A TARGET is a problem's ID, a folder of problems, a source file, or the folder of an ICPC package.
+With no TARGET, a command works on the problem in the current folder, or else on all problems.
+
+The exit status is 0 if something was checked and nothing failed, 1 if a solution failed, and 2 if
+nothing could be judged. `judge COMMAND --help` shows the options of a command, with examples.";
+
+const COMPLETIONS_EXAMPLES: &str = "\
+Examples:
+  judge completions bash > ~/.local/share/bash-completion/completions/judge
+  judge completions zsh > ~/.zfunc/_judge
+  judge completions fish > ~/.config/fish/completions/judge.fish";
 
 #[derive(Subcommand)]
 enum Command {
@@ -60,47 +75,27 @@ enum Command {
     Stress(stress::Arguments),
     Bench(bench::Arguments),
     Merge(merge::Arguments),
-    Completions(completions::Arguments),
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Exit {
-    /// Something was checked, and nothing failed.
-    Passed = 0,
-    Failed = 1,
-    CouldNotJudge = 2,
-}
-
-impl From<Summary> for Exit {
-    fn from(summary: Summary) -> Self {
-        match summary {
-            Summary { errors: 1.., .. } | Summary { passed: 0, failed: 0, .. } => {
-                Self::CouldNotJudge
-            }
-            Summary { failed: 1.., .. } => Self::Failed,
-            _ => Self::Passed,
-        }
-    }
-}
-
-/// The parser's errors quote the arguments as they are.
-fn parse() -> Cli {
-    Cli::try_parse().unwrap_or_else(|error| {
-        let is_odd = |word: OsString| word.to_str().is_none_or(|word| escaped(word) != word);
-        if error.use_stderr() && std::env::args_os().any(is_odd) {
-            console::remark(sanitized(&error.to_string(), false).trim_end());
-            std::process::exit(error.exit_code());
-        }
-        error.exit()
-    })
+    /// Print a script that completes commands and flags in your shell
+    #[command(after_help = COMPLETIONS_EXAMPLES)]
+    Completions {
+        shell: Shell,
+    },
 }
 
 pub fn main() -> ExitCode {
-    let outcome = match parse().command {
-        Command::Test(arguments) => arguments.run(),
+    let matches = Cli::command().try_get_matches().unwrap_or_else(|error| exit_with(error));
+    let command = Cli::from_arg_matches(&matches).unwrap_or_else(|error| exit_with(error)).command;
+    let exit = run(command, matches.subcommand().map_or(&matches, |(_, own)| own));
+    let exit = exit.inspect_err(|error| console::error(&format!("{error:#}")));
+    ExitCode::from(exit.unwrap_or(Exit::CouldNotJudge) as u8)
+}
+
+fn run(command: Command, matches: &ArgMatches) -> Result<Exit> {
+    match command {
+        Command::Test(arguments) => arguments.run(matches),
         Command::Run(arguments) => arguments.run(),
         Command::List(arguments) => arguments.run(),
-        Command::Verify(arguments) => arguments.run(),
+        Command::Verify(arguments) => arguments.run(matches),
         Command::Init(arguments) => arguments.run(),
         Command::New(arguments) => arguments.run(),
         Command::Listen(arguments) => arguments.run(),
@@ -108,10 +103,23 @@ pub fn main() -> ExitCode {
         Command::Bundle(arguments) => arguments.run(),
         Command::Submit(arguments) => arguments.run(),
         Command::Gen(arguments) => arguments.run(),
-        Command::Stress(arguments) => arguments.run(),
-        Command::Bench(arguments) => arguments.run(),
+        Command::Stress(arguments) => arguments.run(matches),
+        Command::Bench(arguments) => arguments.run(matches),
         Command::Merge(arguments) => arguments.run(),
-        Command::Completions(arguments) => arguments.run(),
-    };
-    ExitCode::from(outcome.inspect_err(console::complain).unwrap_or(Exit::CouldNotJudge) as u8)
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "judge", &mut script);
+            console::print_bytes(&script).map(|()| Exit::Passed)
+        }
+    }
+}
+
+/// The parser's errors quote the arguments as they are, so an unusual one has to be escaped.
+fn exit_with(error: clap::Error) -> ! {
+    let is_unusual = |word: OsString| word.to_str().is_none_or(|word| escaped(word) != word);
+    if error.use_stderr() && std::env::args_os().any(is_unusual) {
+        console::eprint_line(sanitized(&error.to_string(), false).trim_end());
+        std::process::exit(error.exit_code());
+    }
+    error.exit()
 }

@@ -3,9 +3,10 @@
 use anyhow::Result;
 use clap::Args;
 
-use super::Exit;
+use super::exit::Exit;
+use crate::event::Events;
 use crate::import::{self, Importer};
-use crate::report::console::Progress;
+use crate::report::diagnostics::Diagnostics;
 use crate::report::import::print_problem;
 
 /// Start a problem from the template, with its samples if the judge offers them
@@ -40,8 +41,8 @@ impl LanguageFlag {
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
-        let progress = Progress::default();
-        let asking = |judge: &str| progress.doing(&format!("asking {judge}"));
+        let progress = Events::new(Diagnostics);
+        let asking = |judge: &str| progress.status(format!("asking {judge}"));
         let (imported, fetched) = import::start(&self.language.importer()?, &self.problem, asking)?;
         drop(progress);
         print_problem(&imported, None)?;

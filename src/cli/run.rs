@@ -3,22 +3,20 @@
 use anyhow::Result;
 use clap::Args;
 
-use super::Exit;
-use super::flags::LimitFlags;
-use super::select::Single;
-use crate::build::Build;
-use crate::judging::LimitedProgram;
+use super::exit::Exit;
+use super::flags::{JobsFlag, LimitFlags};
+use super::output;
+use crate::judging::SingleJob;
 use crate::model::Profile;
-use crate::report::console::{self, Progress};
-use crate::report::phrases;
+use crate::{report, run};
 
-/// Build a solution and run it once on this terminal's input
+/// Build a solution and run it once, with the input that you type or pipe in
 #[derive(Args)]
-#[command(after_help = "Examples:\n  judge run standpipe\n  judge run a.cpp --debug < big.in")]
+#[command(after_help = "Examples:\n  judge run a\n  judge run a.cpp --debug < big.in")]
 pub struct Arguments {
     /// A problem or a source file [default: the problem in the current folder]
     target: Option<String>,
-    /// Use the checked build: overflow checks, assertions and sanitizers
+    /// Use the debug build, which has overflow checks, assertions and sanitizers
     #[arg(long)]
     debug: bool,
     #[command(flatten)]
@@ -27,23 +25,11 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
-        let Single { harness, job, .. } =
-            Single::select(self.target.as_deref(), &self.limits.overrides())?;
+        let events = output::events(report::run::report);
+        let threads = JobsFlag::default().threads(&events);
+        let single =
+            SingleJob::load(self.target.as_deref(), self.limits.overrides(), threads, &events)?;
         let profile = if self.debug { Profile::Debug } else { Profile::Release };
-        let progress = Progress::default();
-        let built = harness.build(&job, profile, &|what| progress.doing(what))?;
-        drop(progress);
-        let program = match built {
-            Build::Ready(program) => program,
-            Build::CompileError(errors) => {
-                console::remark(&phrases::compile_error(&job, &errors));
-                return Ok(Exit::Failed);
-            }
-        };
-
-        let (execution, fault) = harness.run_attached(&program, &job.problem.rules)?;
-        let limits = LimitedProgram::limits_of(&program, &job.problem.rules);
-        console::remark(&phrases::single_run(&execution, &limits, fault.as_ref()));
-        Ok(if fault.is_some() { Exit::Failed } else { Exit::Passed })
+        Ok(if run::run(&single, profile)? { Exit::Passed } else { Exit::Failed })
     }
 }

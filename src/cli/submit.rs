@@ -3,11 +3,13 @@
 use anyhow::Result;
 use clap::Args;
 
-use super::Exit;
+use super::exit::Exit;
 use super::flags::{JobsFlag, SandboxFlag};
-use super::select::Single;
+use crate::event::Events;
+use crate::judging::SingleJob;
 use crate::model::RemoteVerdict;
 use crate::report::console;
+use crate::report::diagnostics::Diagnostics;
 use crate::report::submit::{self as report, Console};
 use crate::submit::{Refusal, SubmitOptions, SubmitOutcome, Submitter};
 
@@ -43,7 +45,7 @@ Examples:
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
-        let single = Single::select(self.target.as_deref(), &self.sandbox.overrides())?;
+        let single = load(self.target.as_deref(), self.sandbox)?;
         let options = SubmitOptions { force: self.force, part: self.part };
         let judgement =
             match with_submitter(&single, !self.yes, |submitter| submitter.submit(options)) {
@@ -61,10 +63,17 @@ impl Arguments {
 }
 
 /// Does `work` with its steps shown, and leaves the terminal clear for the result.
-pub fn with_submitter<T>(single: &Single, asks: bool, work: impl FnOnce(&Submitter) -> T) -> T {
-    let Single { workspace, harness, job } = single;
-    let threads = JobsFlag::default().threads();
-    work(&Submitter { workspace, harness, job, threads, user: &Console::new(asks) })
+pub fn with_submitter<T>(single: &SingleJob, asks: bool, work: impl FnOnce(&Submitter) -> T) -> T {
+    let SingleJob { target, harness, job, .. } = single;
+    let done =
+        work(&Submitter { workspace: &target.workspace, harness, job, user: &Console::new(asks) });
+    harness.events.idle();
+    done
+}
+
+pub fn load(target: Option<&str>, sandbox: SandboxFlag) -> Result<SingleJob> {
+    let events = Events::new(Diagnostics);
+    SingleJob::load(target, sandbox.overrides(), JobsFlag::default().threads(&events), &events)
 }
 
 /// A refusal is the solution's failure. Any other error stays one.
@@ -72,6 +81,6 @@ pub fn refused(error: anyhow::Error) -> Result<Exit> {
     if !error.is::<Refusal>() {
         return Err(error);
     }
-    console::complain(&error);
+    console::error(&format!("{error:#}"));
     Ok(Exit::Failed)
 }

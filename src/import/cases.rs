@@ -30,8 +30,8 @@ pub struct Added {
 }
 
 pub fn add_case(problem: &Problem, input: Data, answer: Option<Data>) -> Result<Added> {
-    let unchecked = usize::from(answer.is_none() && problem.interactor.is_none());
-    let (folder, answer) = problem.place_for(answer);
+    let unchecked = usize::from(answer.is_none() && problem.kind.interactor().is_none());
+    let (folder, answer) = problem.storage.place_for(answer);
     let case = Case::new("case", input, answer);
     if KnownCases::of(problem).has(&case)? {
         return Ok(Added { known: 1, ..Added::default() });
@@ -54,14 +54,14 @@ pub fn add_case(problem: &Problem, input: Data, answer: Option<Data>) -> Result<
         path: path(number, "in"),
         new: 1,
         unchecked,
-        apart: (folder != problem.case_folder).then(|| folder.into()),
+        apart: (folder != problem.storage.folder).then(|| folder.into()),
         ..Added::default()
     })
 }
 
 /// Copies the cases of a folder or a zip, in any layout, into a new group named after it.
 pub fn add_group(problem: &Problem, source: &Path) -> Result<Added> {
-    let lock = LockedFolder::open(&problem.case_folder)?;
+    let lock = LockedFolder::open(&problem.storage.folder)?;
     let stage = lock.stage()?;
     let mut added = Added::default();
     let is_zip = !source.is_dir();
@@ -85,10 +85,10 @@ pub fn add_group(problem: &Problem, source: &Path) -> Result<Added> {
     let shared = shared_folders(&found.cases).len();
     let mut known = KnownCases::of(problem);
     for case in &found.cases {
-        let is_unchecked = case.answer.is_none() && problem.interactor.is_none();
-        let (folder, answer) = problem.place_for(case.answer.clone());
+        let is_unchecked = case.answer.is_none() && problem.kind.interactor().is_none();
+        let (folder, answer) = problem.storage.place_for(case.answer.clone());
         ensure!(
-            folder == problem.case_folder,
+            folder == problem.storage.folder,
             "the case `{}` in {} has no answer, and a package needs one for each input; \
              nothing is added. Write its answer, or remove it",
             case.name,
@@ -111,8 +111,9 @@ pub fn add_group(problem: &Problem, source: &Path) -> Result<Added> {
         let name = plain_name(&name.unwrap_or_default().to_string_lossy());
         let name = if name.is_empty() { "added" } else { &name };
         added.path = problem
-            .case_folder
-            .join(free_name(name, |name| is_taken(&problem.case_folder.join(name))));
+            .storage
+            .folder
+            .join(free_name(name, |name| is_taken(&problem.storage.folder.join(name))));
         staging::rename(&stage.path("group"), &added.path)?;
     }
     Ok(added)

@@ -1,150 +1,85 @@
-//! A case of an ordinary problem: an input goes in, and the output is checked afterwards.
+//! Running a case of a problem that is not interactive: the input goes in, and the output is kept.
 
 use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::Result;
 
-use super::{Harness, JudgedRun, Jury, LimitedProgram, verdict};
-use crate::check::{self, Capture, Captured};
-use crate::disk::{Cache, PrivateCopy};
-use crate::model::{
-    Case, Data, Ending, Execution, Judgement, Program, Rules, Stop, Verdict, escaped,
-};
+use super::harness::Harness;
+use super::limits::LimitedProgram;
+use super::run::Run;
+use super::verdict;
+use crate::build::read_crash;
+use crate::check::Capture;
+use crate::disk::PrivateCopy;
+use crate::model::{Case, Data, Ending, Problem, Program, Stop, escaped};
 use crate::process::{Runner, Streams, Tail};
 
-impl Harness {
-    pub(super) fn try_batch(
-        &self,
-        jury: &Jury,
-        program: &Program,
-        case: &Case,
-    ) -> Result<JudgedRun> {
-        let limited = LimitedProgram::of_solution(program, &jury.rules);
-        let spacing = jury.comparison(case).spacing;
-        let mut capture = Capture::new(case.answer.as_ref(), spacing, &self.cache)?;
-        let mut stderr = Tail::default();
-        let (execution, output, files) = self.runners.with(|runner| {
-            let streams =
-                Streams { stdin: Some(&case.input), stdout: &mut capture, stderr: &mut stderr };
-            let (execution, mut files) = match (&jury.rules.input_file, &jury.rules.output_file) {
-                (None, None) => {
-                    (runner.run(&limited.program, limited.hard_limits, streams)?, Files::AsExpected)
-                }
-                _ => run_with_files(runner, &limited, &jury.rules, streams, &self.cache)?,
-            };
-            let captured = capture.finish()?;
-            if jury.rules.output_file.is_none()
-                && !captured.is_answer
-                && captured.output.size()? == 0
-            {
-                files = Files::stray(runner, &jury.rules);
-            }
-            Ok((execution, captured, files))
-        })?;
-        let Captured { output, identical, is_answer } = output;
-
-        let mut judged = JudgedRun {
-            judgement: Verdict::Ac.because(""),
-            execution,
-            time_limit: limited.limits.time,
-            output,
-            stderr: stderr.into_bytes(),
-            input: case.input.clone(),
-            comparison: jury.comparison(case),
-            wrong: None,
-            transcript: None,
+/// A problem's named files are in the runner's scratch folder, and never in the user's.
+pub fn run(
+    harness: &Harness,
+    problem: &Problem,
+    solution: &LimitedProgram,
+    case: Case,
+) -> Result<Run> {
+    let (input_file, output_file) = (&problem.options.input_file, &problem.options.output_file);
+    let comparison = problem.comparison_for(&case);
+    harness.runners.with(|runner| {
+        let mut capture = Capture::new(case.answer.as_ref(), comparison.spacing, &harness.cache)?;
+        let (mut stderr, mut discarded) = (Tail::default(), io::sink());
+        let copy_input =
+            |name| PrivateCopy::new(&case.input, runner.folder().join(name), &harness.cache);
+        let input_copy = input_file.as_ref().map(copy_input).transpose()?;
+        let stdin = if input_copy.is_some() { None } else { Some(&case.input) };
+        let stdout: &mut dyn Write =
+            if output_file.is_some() { &mut discarded } else { &mut capture };
+        let program = match (input_file, output_file) {
+            (None, None) => &solution.program,
+            _ => &in_scratch_folder(&solution.program),
         };
-        let fault = verdict::of_run(&execution, &limited.limits, &judged.stderr);
-        let fault = fault.or_else(|| files.fault());
-        match (fault, &jury.checker, &case.answer) {
-            (Some(fault), _, _) => judged.judgement = fault,
-            (None, Some(checker), _) => {
-                judged.judgement = self.check(jury, checker, case, &judged.output)?;
-            }
-            (None, None, None) => {
-                judged.judgement = Verdict::Ran.because("no answer to compare with")
-            }
-            (None, None, Some(_)) if is_answer => {}
-            (None, None, Some(answer)) => {
-                // Up to where they part, whatever is unclean about the answer is in the output too.
-                let (answer, identical) = match answer.needs_cleaning(identical)? {
-                    true => (self.clean(answer, judged.comparison)?, 0),
-                    false => (answer.clone(), identical),
-                };
-                judged.wrong =
-                    check::compare(&answer, &judged.output, judged.comparison, identical)?;
-                judged.judgement =
-                    judged.wrong.as_ref().map_or(judged.judgement, |wrong| wrong.judgement.clone());
+        let streams = Streams { stdin, stdout, stderr: &mut stderr };
+        let mut execution = runner.run(program, solution.hard_limits, streams)?;
+
+        let mut missing_file = None;
+        if let Some(name) = output_file {
+            match Data::left_at(runner.folder().join(name)) {
+                None => missing_file = Some(verdict::of_missing_output_file(name)),
+                Some(file) => {
+                    if io::copy(&mut file.reader(0)?, &mut capture)? > solution.limits.output.0 {
+                        execution.ending = Ending::Stopped(Stop::Output);
+                    }
+                }
             }
         }
-        if let Files::Stray(name) = files
-            && judged.judgement.verdict == Verdict::Wa
-        {
-            let hint = format!("it wrote {name}; remove a leftover freopen, or set output_file");
-            judged.judgement = judged.judgement.hinting(hint);
-        }
-        Ok(judged)
-    }
+        let captured = capture.finish()?;
+        let is_silent =
+            output_file.is_none() && !captured.is_answer && captured.output.size()? == 0;
+        let stderr = stderr.into_bytes();
+        let crash = read_crash(program, execution.ending, &stderr);
+        let failure = verdict::of_execution(&execution, &solution.limits, crash.as_ref());
+        Ok(Run {
+            case: case.clone(),
+            comparison,
+            execution,
+            time_limit: solution.limits.time,
+            captured,
+            stderr,
+            crash,
+            transcript: None,
+            judgement: failure.or(missing_file),
+            stray_file: if is_silent { stray_file(runner, input_file.as_deref()) } else { None },
+        })
+    })
 }
 
-/// Whether a run wrote the files that it should have.
-enum Files {
-    AsExpected,
-    Missing(String),
-    /// It printed nothing, but wrote this.
-    Stray(String),
-}
-
-impl Files {
-    fn stray(runner: &Runner, rules: &Rules) -> Self {
-        let leftovers = runner.leftovers();
-        let mut names = leftovers.iter().filter_map(|path| path.file_name()?.to_str());
-        let name = names.find(|name| rules.input_file.as_deref() != Some(name));
-        name.map_or(Self::AsExpected, |name| Self::Stray(escaped(name)))
-    }
-
-    fn fault(&self) -> Option<Judgement> {
-        let Self::Missing(name) = self else { return None };
-        let judgement = Verdict::Wa.because(format!("it wrote no file named {name}"));
-        Some(judgement.hinting("this problem's output goes to that file, not to stdout"))
-    }
-}
-
-/// For a problem with named files, which live in the runner's scratch folder and never the user's.
-fn run_with_files(
-    runner: &mut Runner,
-    limited: &LimitedProgram,
-    rules: &Rules,
-    streams: Streams,
-    cache: &Cache,
-) -> Result<(Execution, Files)> {
-    let Streams { mut stdin, stdout, stderr } = streams;
-    let [input, output] = [&rules.input_file, &rules.output_file]
-        .map(|name| Some(runner.folder().join(name.as_ref()?)));
-    let copy = input.and_then(|path| Some(PrivateCopy::new(stdin.take()?, path, cache)));
-    let _copy = copy.transpose()?;
-    let mut discarded = io::sink();
-    let printed: &mut dyn Write = if output.is_some() { &mut discarded } else { &mut *stdout };
-    let mut execution = runner.run(
-        &rehomed(&limited.program),
-        limited.hard_limits,
-        Streams { stdin, stdout: printed, stderr },
-    )?;
-
-    let Some(output) = output else { return Ok((execution, Files::AsExpected)) };
-    let Some(file) = Data::left_at(output) else {
-        let name = escaped(rules.output_file.as_deref().unwrap_or_default());
-        return Ok((execution, Files::Missing(name)));
-    };
-    if io::copy(&mut file.reader(0)?, stdout)? > limited.limits.output.0 {
-        execution.ending = Ending::Stopped(Stop::Output);
-    }
-    Ok((execution, Files::AsExpected))
+fn stray_file(runner: &Runner, input_file: Option<&str>) -> Option<String> {
+    let leftovers = runner.leftovers();
+    let mut names = leftovers.iter().filter_map(|path| path.file_name()?.to_str());
+    names.find(|name| input_file != Some(name)).map(escaped)
 }
 
 /// A user's command, changed to run in the scratch folder and still find the files that it names.
-fn rehomed(program: &Program) -> Program {
+fn in_scratch_folder(program: &Program) -> Program {
     let mut program = program.clone();
     if let Some(home) = program.folder.take() {
         let is_on_path = |index: usize, word: &Path| index == 0 && word.components().count() == 1;

@@ -1,184 +1,213 @@
-//! Judging many jobs at once: builds first, then cases, with the events put back in order.
+//! Judging many jobs at once: builds first, then cases, with the results put back in order.
 
 use std::collections::BTreeMap;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
 
 use anyhow::Result;
 
-use super::Harness;
-use super::job::JobState;
-use super::run_lock::RunLock;
-use crate::model::{Case, CaseResult, Event, Job, Profile, locked};
-use crate::process::{self, Cancelled};
+use super::evaluator::Jury;
+use super::harness::Harness;
+use super::job_state::JobState;
+use super::parallel::for_each_in_parallel;
+use crate::build::Build;
+use crate::event::Event;
+use crate::model::{CaseResult, Job, JobResult, ProblemKind, Profile, locked};
+use crate::process;
 
 #[derive(Clone, Copy)]
-pub struct Plan {
-    pub threads: usize,
+pub struct Schedule {
     pub profile: Profile,
     pub fail_fast: bool,
     /// No case starts sooner than this, though the builds do.
     pub not_before: Option<Instant>,
 }
 
-impl Plan {
-    /// Every case, in the judge's own build.
-    pub fn new(threads: usize) -> Self {
-        Self { threads, profile: Profile::Release, fail_fast: false, not_before: None }
-    }
+impl Schedule {
+    pub const ALL_CASES: Self =
+        Self { profile: Profile::Release, fail_fast: false, not_before: None };
 }
 
-pub type Sink<'a> = &'a mut (dyn FnMut(Event) -> Result<()> + Send);
+/// Reports the results, and also gives them: one for each job, until `fail_fast` ends the list.
+/// An error is a reporter's, or a cancellation. Whatever else goes wrong is a result.
+pub fn judge_jobs(harness: &Harness, jobs: &[Job], schedule: Schedule) -> Result<Vec<JobResult>> {
+    let wanted = jobs.iter().map(|job| job.problem.limits.memory).max();
+    if let Some(largest) = process::largest_stack().filter(|largest| Some(*largest) < wanted) {
+        harness.events.warn(format!(
+            "this system caps the stack at {largest}, \
+             so deep recursion that a judge allows may crash here"
+        ));
+    }
+    let builds = build_all(harness, jobs, schedule.profile)?;
+    if let Some(time) = schedule.not_before {
+        std::thread::sleep(time.saturating_duration_since(Instant::now()));
+        harness.token().check()?;
+    }
 
-/// Calls `work` for each index below `count`, starting them in order, until one returns an error.
-pub fn in_parallel(
-    count: usize,
-    threads: usize,
-    work: impl Fn(usize) -> Result<()> + Sync,
-) -> Result<()> {
-    let next = AtomicUsize::new(0);
-    let drain = || {
-        let indexes = std::iter::repeat_with(|| next.fetch_add(1, SeqCst));
-        let outcome = indexes.take_while(|&index| index < count).try_for_each(&work);
-        outcome.inspect_err(|_| next.store(count, SeqCst))
+    let jobs: Vec<Arc<Job>> = jobs.iter().cloned().map(Arc::new).collect();
+    let mut steps = Vec::new();
+    for (job, build) in jobs.iter().zip(&builds) {
+        steps.push((job, Step::Begin(build)));
+        if let JobBuild::Ready(state) = build {
+            steps.extend((0..job.problem.cases.len()).map(|case| (job, Step::Case(state, case))));
+            steps.push((job, Step::End));
+        }
+    }
+    let total = steps.iter().filter(|(_, step)| matches!(step, Step::Case(..))).count();
+    let queue = Queue {
+        harness: harness.child(),
+        fail_fast: schedule.fail_fast,
+        last: AtomicUsize::new(usize::MAX),
+        reported: Mutex::new(Reported { total, ..Reported::default() }),
+        steps,
     };
-    if threads.min(count) <= 1 {
-        return drain();
-    }
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.min(count)).build()?;
-    pool.broadcast(|_| drain()).into_iter().collect()
+    let threads = harness.threads.min(total);
+    let outcome = for_each_in_parallel(queue.steps.len(), threads, |index| queue.take(index));
+    harness.events.idle();
+    outcome.map(|()| std::mem::take(&mut locked(&queue.reported).results))
 }
 
-impl Harness {
-    /// An error is the sink's, or a cancellation. Whatever else goes wrong becomes an event.
-    pub fn run(&self, jobs: &[Job], plan: Plan, sink: Sink) -> Result<()> {
-        let wanted = jobs.iter().map(|job| job.problem.rules.limits.memory).max();
-        if let Some(largest) = process::largest_stack().filter(|largest| Some(*largest) < wanted) {
-            sink(Event::Warning(&format!(
-                "this system caps the stack at {largest}, \
-                 so deep recursion that a judge allows may crash here"
-            )))?;
-        }
-        let contenders = self.prepare(jobs, plan, sink)?;
-        if let Some(time) = plan.not_before {
-            std::thread::sleep(time.saturating_duration_since(Instant::now()));
-            self.runners.token().check()?;
-        }
-        let mut steps = Vec::new();
-        for one in &contenders {
-            steps.push((one, Step::Begin));
-            if one.is_ready() {
-                steps.extend(one.job.problem.cases.iter().map(|case| (one, Step::Case(case))));
-                steps.push((one, Step::End));
-            }
-        }
-        let total = steps.iter().filter(|(_, step)| matches!(step, Step::Case(_))).count();
-        let run = Run {
-            harness: self,
-            fail_fast: plan.fail_fast,
-            steps,
-            queue: Mutex::new(Queue { sink, next: 0, waiting: BTreeMap::new(), done: 0, total }),
-            last: AtomicUsize::new(usize::MAX),
-            run_lock: RunLock::default(),
-        };
-        let outcome =
-            in_parallel(run.steps.len(), plan.threads.min(total), |index| run.take(index));
-        if locked(&run.queue).next <= run.last.load(SeqCst) {
-            return outcome;
-        }
-        // The first failure was told, and it was this run that cancelled the cases after it.
-        self.runners.token().set(false);
-        outcome.or_else(|error| error.downcast::<Cancelled>().map(drop))
-    }
+enum JobBuild<'a> {
+    Ready(Box<JobState<'a>>),
+    CompileError(String),
+    Error(String),
+}
 
-    fn prepare<'a>(&'a self, jobs: &'a [Job], plan: Plan, sink: Sink) -> Result<Vec<JobState<'a>>> {
-        let sink = Mutex::new(sink);
-        let announce = |doing: &str| _ = locked(&sink)(Event::Doing(doing));
-        let all: Vec<_> = jobs.iter().map(|job| JobState::new(self, job, plan.profile)).collect();
-        let (with_jury, without): (Vec<_>, Vec<_>) = all.iter().partition(|one| {
-            one.job.problem.checker.is_some() || one.job.problem.interactor.is_some()
-        });
-        without.iter().for_each(|one| one.build_jury_of_job(&announce));
-        in_parallel(all.len() + with_jury.len(), plan.threads, |index| {
-            match all.get(index) {
-                Some(one) => one.build_solution(&announce),
-                None => with_jury[index - all.len()].build_jury_of_job(&announce),
-            }
-            Ok(self.runners.token().check()?)
-        })?;
-        Ok(all)
-    }
+fn build_all<'a>(
+    harness: &Harness,
+    jobs: &'a [Job],
+    profile: Profile,
+) -> Result<Vec<JobBuild<'a>>> {
+    let solutions: Vec<OnceLock<_>> = jobs.iter().map(|_| OnceLock::new()).collect();
+    let juries: Vec<OnceLock<_>> = jobs.iter().map(|_| OnceLock::new()).collect();
+    let solution = |job: usize| solutions[job].get_or_init(|| harness.build(&jobs[job], profile));
+    let jury = |job: usize| juries[job].get_or_init(|| Jury::build(harness, &jobs[job].problem));
+    // A jury with no program of its own is ready at once, and is not worth a thread.
+    let has_program = |job: &usize| !matches!(jobs[*job].problem.kind, ProblemKind::Batch);
+    let slow_juries: Vec<usize> = (0..jobs.len()).filter(has_program).collect();
+    for_each_in_parallel(jobs.len() + slow_juries.len(), harness.threads, |index| {
+        match index.checked_sub(jobs.len()) {
+            None => _ = solution(index),
+            Some(index) => _ = jury(slow_juries[index]),
+        }
+        Ok(harness.token().check()?)
+    })?;
+    let build = |(index, job)| match (jury(index), solution(index)) {
+        (Err(error), _) | (_, Err(error)) => JobBuild::Error(format!("{error:#}")),
+        (_, Ok(Build::CompileError(messages))) => JobBuild::CompileError(messages.clone()),
+        (Ok(jury), Ok(Build::Ready(program))) => {
+            JobBuild::Ready(JobState::new(job, jury.clone(), program.clone(), profile).into())
+        }
+    };
+    Ok(jobs.iter().enumerate().map(build).collect())
 }
 
 enum Step<'a> {
-    Begin,
-    Case(&'a Case),
+    Begin(&'a JobBuild<'a>),
+    Case(&'a JobState<'a>, usize),
     End,
 }
 
-struct Run<'a> {
-    harness: &'a Harness,
+/// Threads take the steps in order, and finish them in any order.
+struct Queue<'a> {
+    /// Its token ends the cases that come after the last step.
+    harness: Harness,
+    steps: Vec<(&'a Arc<Job>, Step<'a>)>,
     fail_fast: bool,
-    steps: Vec<(&'a JobState<'a>, Step<'a>)>,
-    queue: Mutex<Queue<'a>>,
     /// The last step that matters, once `fail_fast` has seen a failure.
     last: AtomicUsize,
-    run_lock: RunLock,
+    reported: Mutex<Reported>,
 }
 
-/// Steps that are done but wait for an earlier one to be told.
-struct Queue<'a> {
-    sink: Sink<'a>,
+#[derive(Default)]
+struct Reported {
+    /// The first step that has not been reported.
     next: usize,
+    /// Steps that are done, and wait for an earlier one.
     waiting: BTreeMap<usize, Option<CaseResult>>,
+    results: Vec<JobResult>,
+    /// Of the cases.
     done: usize,
     total: usize,
 }
 
-impl Run<'_> {
+impl Queue<'_> {
     fn take(&self, index: usize) -> Result<()> {
-        if index > self.last.load(SeqCst) {
+        let is_unneeded = || index > self.last.load(SeqCst);
+        if is_unneeded() {
             return Ok(());
         }
-        let (one, step) = &self.steps[index];
-        let result = match step {
-            Step::Case(case) => one.harness(index, case, &self.run_lock)?,
-            Step::Begin | Step::End => None,
+        let (result, has_failed) = match self.steps[index].1 {
+            Step::Begin(build) => (None, !matches!(build, JobBuild::Ready(_))),
+            Step::End => (None, false),
+            Step::Case(state, case) => match state.judge(&self.harness, case) {
+                Err(_) if is_unneeded() => return Ok(()),
+                result => {
+                    let result = result?;
+                    let has_failed = result.as_ref().is_some_and(|it| it.verdict().is_trouble());
+                    (result, has_failed)
+                }
+            },
         };
-        let has_failed =
-            result.as_ref().is_some_and(|result| result.judgement.verdict.is_trouble());
-        if self.fail_fast && (has_failed || !one.is_ready()) {
+        if self.fail_fast && has_failed {
             self.last.fetch_min(index, SeqCst);
         }
-        self.tell(index, result)
+        self.finish(index, result)
     }
 
-    fn tell(&self, index: usize, result: Option<CaseResult>) -> Result<()> {
-        let queue = &mut *locked(&self.queue);
-        queue.done += usize::from(matches!(self.steps[index].1, Step::Case(_)));
-        queue.waiting.insert(index, result);
-        while queue.next <= self.last.load(SeqCst)
-            && let Some(result) = queue.waiting.remove(&queue.next)
-        {
-            let (one, step) = &self.steps[queue.next];
-            let job = one.job;
-            match (step, &result) {
-                (Step::Begin, _) => (queue.sink)(one.beginning())?,
-                (Step::Case(case), Some(result)) => {
-                    (queue.sink)(Event::Judged { job, case, result })?
-                }
-                (Step::Case(_), None) => {}
-                (Step::End, _) => (queue.sink)(Event::Finished(job))?,
-            }
-            if queue.next == self.last.load(SeqCst) {
-                self.harness.runners.token().set(true);
-                if result.is_some() {
-                    (queue.sink)(Event::Finished(job))?;
-                }
-            }
-            queue.next += 1;
+    fn finish(&self, index: usize, result: Option<CaseResult>) -> Result<()> {
+        let reported = &mut *locked(&self.reported);
+        if let Step::Case(..) = self.steps[index].1 {
+            reported.done += 1;
         }
-        (queue.sink)(Event::Progress { done: queue.done, total: queue.total })
+        reported.waiting.insert(index, result);
+        while reported.next <= self.last.load(SeqCst)
+            && let Some(result) = reported.waiting.remove(&reported.next)
+        {
+            let (job, step) = &self.steps[reported.next];
+            self.report(job, step, result, &mut reported.results)?;
+            if reported.next == self.last.load(SeqCst) {
+                self.harness.token().cancel();
+                if let Step::Case(..) = step {
+                    self.report(job, &Step::End, None, &mut reported.results)?;
+                }
+            }
+            reported.next += 1;
+        }
+        self.harness.events.send(Event::Progress { done: reported.done, total: reported.total })
+    }
+
+    fn report(
+        &self,
+        job: &Arc<Job>,
+        step: &Step,
+        result: Option<CaseResult>,
+        results: &mut Vec<JobResult>,
+    ) -> Result<()> {
+        let (events, job) = (&self.harness.events, job.clone());
+        match (step, result) {
+            (Step::Begin(JobBuild::Error(message)), _) => {
+                results.push(JobResult::Error(message.clone()));
+                events.problem_error(&job.problem.id, message)
+            }
+            (Step::Begin(JobBuild::CompileError(messages)), _) => {
+                results.push(JobResult::CompileError(messages.clone()));
+                events.send(Event::Built { job, compile_error: Some(messages.clone()) })
+            }
+            (Step::Begin(JobBuild::Ready(_)), _) => {
+                results.push(JobResult::Judged(Vec::new()));
+                events.send(Event::Built { job, compile_error: None })
+            }
+            (Step::Case(..), None) => Ok(()),
+            (Step::Case(..), Some(result)) => {
+                let result = Arc::new(result);
+                if let Some(JobResult::Judged(cases)) = results.last_mut() {
+                    cases.push(result.clone());
+                }
+                events.send(Event::CaseJudged { job, result })
+            }
+            (Step::End, _) => events.send(Event::JobFinished(job)),
+        }
     }
 }

@@ -42,9 +42,10 @@ impl Language {
 }
 
 /// Which build of a source to make.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Profile {
     /// Optimised, as a judge builds it.
+    #[default]
     Release,
     /// Incremental and less optimised, for Rust: sooner after an edit, but it may run slower.
     Incremental,

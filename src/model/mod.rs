@@ -1,41 +1,52 @@
 //! Plain data that every layer shares. Nothing here reads or writes a file.
 
+mod case;
+mod command_line;
 mod crash;
 mod credentials;
-mod event;
 mod evidence;
+mod expectation;
+mod job;
 mod language;
 mod order;
 mod problem;
 mod program;
+mod protocol;
+mod recipe;
 mod remote_verdict;
+mod results;
 mod shard;
 mod text;
 mod units;
 mod url;
 mod verdict;
 
+pub use case::{Case, Comparison, Data, Group, Spacing};
+pub use command_line::{CommandLine, RepeatedFlags, shell_quoted};
 pub use crash::{Cause, Crash, Fault};
 #[cfg(test)]
 pub use credentials::is_credential;
 pub use credentials::{AOC_SESSION, account_variable, credential_variables};
-pub use event::{CaseResult, Event, Job, Summary};
 pub use evidence::{Evidence, Excerpt, ExcerptLine, Mismatch, Side, Transcript};
+pub use expectation::{Expectation, JurySolution, Requirement};
+pub use job::Job;
 pub use language::{FileType, Language, Profile, Syntax};
 pub use order::natural_order;
 pub use problem::{
-    Case, Comparison, Data, Expectation, JurySolution, Limits, Problem, Protocol, Requirement,
-    Rules, Spacing, TimeRule, Unanswered,
+    CaseStorage, JuryProgram, Limits, MissingAnswer, Problem, ProblemKind, TimeRule,
 };
 pub use program::{Ending, Execution, Filled, Program, Sandbox, Solution, Source, Stop};
+pub use protocol::{JuryFile, Protocol, StatusMeaning, WRONG_ARGUMENTS, is_usage};
+pub use recipe::{InputRecipe, InputSize};
 pub use remote_verdict::{RemoteVerdict, SubmissionResult};
-pub use shard::Shard;
+pub use results::{CaseResult, JobResult, Summary, verdicts_by_group};
+pub use shard::{Shard, ShardInfo};
 pub use text::{counted, did_you_mean, escaped, escaped_lines, sanitized, truncated};
-pub use units::{Bytes, Time, parse_duration, share};
+pub use units::{Bytes, Time, grouped_digits, parse_duration, share};
 pub use url::{Url, encode_form, percent_decode};
 pub use verdict::{Judgement, Verdict};
 
 /// A thread that panics ends the whole program, so a poisoned lock needs no handling of its own.
-pub fn locked<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+pub fn locked<T: ?Sized>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }

@@ -1,13 +1,9 @@
-//! A problem: its rules, its cases, and the programs that come with it.
+//! A problem: how it is judged, its cases, and the programs that come with it.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
-use tempfile::TempPath;
-
-use super::{Bytes, Source, Verdict};
+use super::{Bytes, Case, Comparison, Data, Group, JurySolution, Protocol, Source};
 
 #[derive(Clone, Debug, Default)]
 pub struct Problem {
@@ -16,56 +12,25 @@ pub struct Problem {
     pub url: Option<String>,
     /// Where its programs and settings are.
     pub folder: PathBuf,
-    /// Where new cases belong.
-    pub case_folder: PathBuf,
-    pub unanswered: Unanswered,
-    /// What a package gives its checker or interactor for a new case.
-    pub checker_arguments: Vec<String>,
-    /// Where cases were looked for.
-    pub searched: Vec<PathBuf>,
-    /// The other files there, if no case was found.
-    pub passed_over: Vec<PathBuf>,
-    /// In natural order.
-    pub cases: Vec<Case>,
-    pub rules: Rules,
+    pub kind: ProblemKind,
+    pub limits: Limits,
     /// A package that states no time limit derives it from its accepted solutions.
     pub time_rule: Option<TimeRule>,
-    /// Every solution that `verify` holds to an expectation.
+    pub options: JudgingOptions,
+    /// In natural order.
+    pub cases: Vec<Case>,
+    pub groups: Vec<Group>,
+    pub storage: CaseStorage,
+    pub tools: TestingTools,
     pub jury_solutions: Vec<JurySolution>,
-    pub checker: Option<Source>,
-    pub interactor: Option<Source>,
-    pub brute: Option<Source>,
-    pub generator: Option<Source>,
-    pub validator: Option<Source>,
-    /// Its `input.spec`.
-    pub spec: Option<PathBuf>,
-    /// What the problem needs that `judge` cannot do, so that no verdict could be trusted.
+    /// What the problem needs that the harness cannot do, so that no verdict could be trusted.
     pub unsupported: Option<String>,
     pub warnings: Vec<String>,
 }
 
-/// What becomes of a new case that has no answer. A package's data must not hold one.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum Unanswered {
-    #[default]
-    Allowed,
-    GetsEmptyAnswer,
-    KeptIn(PathBuf),
-}
-
 impl Problem {
-    /// A case that is judged as it would be once it is saved.
-    pub fn new_case(&self, name: &str, input: Data) -> Case {
-        Case { checker_arguments: self.checker_arguments.clone(), ..Case::new(name, input, None) }
-    }
-
-    /// The folder for a new case with this answer, and the answer to save there.
-    pub fn place_for(&self, answer: Option<Data>) -> (&Path, Option<Data>) {
-        match (&self.unanswered, answer) {
-            (Unanswered::GetsEmptyAnswer, None) => (&self.case_folder, Some(Vec::new().into())),
-            (Unanswered::KeptIn(folder), None) => (folder, None),
-            (_, answer) => (&self.case_folder, answer),
-        }
+    pub fn comparison_for(&self, case: &Case) -> Comparison {
+        case.comparison.unwrap_or(self.options.comparison)
     }
 
     /// The inputs and answers that are files of their own.
@@ -74,51 +39,65 @@ impl Problem {
         data.filter_map(Data::path)
     }
 
-    /// The entry whose main file this is.
+    /// The jury solution whose main file this is.
     pub fn jury_solution_at(&self, file: &Path) -> Option<&JurySolution> {
-        self.jury_solutions
-            .iter()
-            .find(|entry| entry.source.as_ref().is_ok_and(|source| source.path == file))
+        let is_it = |source: &Source| source.path == file;
+        self.jury_solutions.iter().find(|solution| solution.source.as_ref().is_ok_and(is_it))
     }
 }
 
-/// The time limit is the slowest time that counts for it, multiplied, rounded up to the resolution.
-#[derive(Clone, Copy, Debug)]
-pub struct TimeRule {
-    pub multiplier: f64,
-    pub resolution: Duration,
+/// Who decides whether a solution is right.
+#[derive(Clone, Debug, Default)]
+pub enum ProblemKind {
+    /// The output is compared with the answer.
+    #[default]
+    Batch,
+    Checker(JuryProgram),
+    /// Under some protocols, a checker then reads what the interactor wrote.
+    Interactive {
+        interactor: JuryProgram,
+        checker: Option<Box<JuryProgram>>,
+    },
 }
 
-#[derive(Clone, Debug)]
-pub struct Rules {
-    pub limits: Limits,
-    pub comparison: Comparison,
-    /// None where nobody has stated it, so that testlib's is only assumed.
-    pub protocol: Option<Protocol>,
-    pub input_file: Option<String>,
-    pub output_file: Option<String>,
-    /// The CPU time of a checker, interactor, validator or generator.
-    pub jury_time: Duration,
-    /// Whether a failure is run again in a checked build.
-    pub explain: bool,
-    /// Whether its programs are built and run in the sandbox.
-    pub sandbox: bool,
-}
-
-impl Default for Rules {
-    fn default() -> Self {
-        let size = Bytes::mib(256);
-        Self {
-            limits: Limits { time: Duration::from_secs(2), memory: size, output: size },
-            comparison: Comparison::default(),
-            protocol: None,
-            input_file: None,
-            output_file: None,
-            jury_time: Duration::from_secs(10),
-            explain: true,
-            sandbox: false,
+impl ProblemKind {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Batch => "batch",
+            Self::Checker(_) => "checker",
+            Self::Interactive { .. } => "interactive",
         }
     }
+
+    pub fn checker(&self) -> Option<&JuryProgram> {
+        match self {
+            Self::Batch => None,
+            Self::Checker(checker) => Some(checker),
+            Self::Interactive { checker, .. } => checker.as_deref(),
+        }
+    }
+
+    pub fn interactor(&self) -> Option<&JuryProgram> {
+        match self {
+            Self::Batch | Self::Checker(_) => None,
+            Self::Interactive { interactor, .. } => Some(interactor),
+        }
+    }
+
+    /// Of the checker and the interactor, in that order.
+    pub fn sources(&self) -> impl Iterator<Item = &Source> {
+        self.checker().into_iter().chain(self.interactor()).map(|program| &program.source)
+    }
+}
+
+/// A checker or an interactor, and how it is called.
+#[derive(Clone, Debug)]
+pub struct JuryProgram {
+    pub source: Source,
+    /// None where nobody has stated it, so that the default is only assumed.
+    pub protocol: Option<Protocol>,
+    /// They follow the protocol's own, unless a case has others.
+    pub arguments: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -130,133 +109,89 @@ pub struct Limits {
     pub output: Bytes,
 }
 
-/// When an output counts as the answer.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Comparison {
-    pub spacing: Spacing,
-    pub ignore_case: bool,
-    pub absolute_tolerance: Option<f64>,
-    pub relative_tolerance: Option<f64>,
-    /// Line 1 and the lines after it answer two questions, and an answer may leave one of them out.
-    pub has_parts: bool,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Spacing {
-    /// The same tokens on the same lines, trailing blank lines aside.
-    #[default]
-    Lines,
-    /// Any whitespace between the tokens.
-    Tokens,
-    /// The same whitespace, byte for byte.
-    Exact,
-}
-
-/// How a checker or interactor is called, and what its exit status means.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Protocol {
-    #[default]
-    Testlib,
-    Icpc,
-}
-
-#[derive(Clone, Debug)]
-pub struct Case {
-    /// Its path without the extension, such as `sample/2`.
-    pub name: String,
-    pub input: Data,
-    pub answer: Option<Data>,
-    /// A package sets these group by group: its own comparison, or the checker's arguments.
-    pub comparison: Option<Comparison>,
-    pub checker_arguments: Vec<String>,
-}
-
-impl Case {
-    pub fn new(name: impl Into<String>, input: Data, answer: Option<Data>) -> Self {
-        Self { name: name.into(), input, answer, comparison: None, checker_arguments: Vec::new() }
-    }
-
-    /// The folder part of its name; empty at the top.
-    pub fn group(&self) -> &str {
-        self.name.rsplit_once('/').map_or("", |(group, _)| group)
+impl Default for Limits {
+    fn default() -> Self {
+        Self { time: Duration::from_secs(2), memory: Bytes::mib(256), output: Bytes::mib(256) }
     }
 }
 
-/// An input, answer or output, wherever it is kept. Cheap to clone.
-#[derive(Clone, Debug)]
-pub enum Data {
-    File(PathBuf),
-    Memory(Arc<[u8]>),
-    /// Too large for memory; deleted with the last clone.
-    Spilled(Arc<TempPath>),
+/// The time limit is the slowest time that counts for it, multiplied, rounded up to the resolution.
+#[derive(Clone, Copy, Debug)]
+pub struct TimeRule {
+    pub multiplier: f64,
+    pub resolution: Duration,
 }
 
-impl Data {
-    pub fn path(&self) -> Option<&Path> {
-        match self {
-            Self::File(path) => Some(path),
-            Self::Spilled(path) => Some(path),
-            Self::Memory(_) => None,
+#[derive(Clone, Debug)]
+pub struct JudgingOptions {
+    pub comparison: Comparison,
+    /// The files that a solution uses in place of stdin and stdout.
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
+    /// The CPU time of a checker, interactor, validator or generator.
+    pub jury_time: Duration,
+    /// Whether a failure is run again in the debug build.
+    pub explain: bool,
+    /// Whether its programs are built and run in the sandbox.
+    pub sandbox: bool,
+}
+
+impl Default for JudgingOptions {
+    fn default() -> Self {
+        Self {
+            comparison: Comparison::default(),
+            input_file: None,
+            output_file: None,
+            jury_time: Duration::from_secs(10),
+            explain: true,
+            sandbox: false,
         }
     }
 }
 
-impl From<Vec<u8>> for Data {
-    fn from(bytes: Vec<u8>) -> Self {
-        Self::Memory(bytes.into())
-    }
-}
-
-/// A solution that comes with a problem, and what it should earn.
-#[derive(Clone, Debug)]
-pub struct JurySolution {
-    pub name: String,
-    /// Its code, or why it cannot be judged.
-    pub source: Result<Source, String>,
-    pub expectation: Expectation,
-}
-
+/// What makes new inputs for a problem, checks them, and answers them.
 #[derive(Clone, Debug, Default)]
-pub struct Expectation {
-    /// All of them must hold.
-    pub requirements: Vec<Requirement>,
-    /// The first time-out settles it, so the slow cases after that are not run.
-    pub stops_at_timeout: bool,
+pub struct TestingTools {
+    /// Its `input.spec`.
+    pub spec: Option<PathBuf>,
+    pub generator: Option<Source>,
+    pub validator: Option<Source>,
+    pub brute: Option<Source>,
 }
 
-impl Expectation {
-    pub fn new(permitted: &[Verdict], required: &[Verdict]) -> Self {
-        let requirement = Requirement {
-            cases: None,
-            permitted: permitted.into(),
-            required: required.into(),
-            sets_time_limit: permitted == [Verdict::Ac],
-        };
-        Self { requirements: vec![requirement], stops_at_timeout: false }
-    }
-
-    /// Whether it asks for AC on every case.
-    pub fn is_accepted(&self) -> bool {
-        self.requirements.iter().any(|requirement| {
-            requirement.cases.is_none() && requirement.permitted == [Verdict::Ac]
-        })
+impl TestingTools {
+    pub fn sources(&self) -> impl Iterator<Item = &Source> {
+        [&self.brute, &self.generator, &self.validator].into_iter().flatten()
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct Requirement {
-    /// The names of the cases that it covers; all if none.
-    pub cases: Option<BTreeSet<String>>,
-    /// Each case earns one of these.
-    pub permitted: Vec<Verdict>,
-    /// Some case earns one of these, unless there are none.
-    pub required: Vec<Verdict>,
-    /// Whether a derived time limit must leave room for the runs that it covers.
-    pub sets_time_limit: bool,
+/// Where a problem's cases were looked for, and where new ones go.
+#[derive(Clone, Debug, Default)]
+pub struct CaseStorage {
+    /// Where new cases belong.
+    pub folder: PathBuf,
+    pub missing_answer: MissingAnswer,
+    pub searched: Vec<PathBuf>,
+    /// The other files there, if no case was found.
+    pub passed_over: Vec<PathBuf>,
 }
 
-impl Requirement {
-    pub fn covers(&self, case: &Case) -> bool {
-        self.cases.as_ref().is_none_or(|names| names.contains(&case.name))
+/// What happens to a new case that has no answer. A package's data must not hold one.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum MissingAnswer {
+    #[default]
+    Allowed,
+    SavedAsEmpty,
+    KeptIn(PathBuf),
+}
+
+impl CaseStorage {
+    /// The folder for a new case with this answer, and the answer to save there.
+    pub fn place_for(&self, answer: Option<Data>) -> (&Path, Option<Data>) {
+        match (&self.missing_answer, answer) {
+            (MissingAnswer::SavedAsEmpty, None) => (&self.folder, Some(Vec::new().into())),
+            (MissingAnswer::KeptIn(folder), None) => (folder, None),
+            (_, answer) => (&self.folder, answer),
+        }
     }
 }

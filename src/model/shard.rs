@@ -12,6 +12,15 @@ pub struct Shard {
     pub count: u64,
 }
 
+/// Which shard a report is, and of what.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct ShardInfo {
+    #[serde(flatten)]
+    pub shard: Shard,
+    /// A digest of the whole archive, which is the same in every shard of it.
+    pub sources: String,
+}
+
 impl Shard {
     /// Fixed for good, so that any two versions agree and adding a problem moves no other.
     pub fn holds(self, problem: &str) -> bool {

@@ -117,6 +117,16 @@ impl fmt::Display for Time {
     }
 }
 
+/// `100,000`, or `2.5e17` where the digits would be too many to read.
+pub fn grouped_digits(number: f64) -> String {
+    if number >= 1e10 {
+        return format!("{number:.1e}");
+    }
+    let digits = format!("{number:.0}");
+    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
+    groups.collect::<Vec<_>>().join(",")
+}
+
 /// How much of `limit` was used, where 1 is all of it.
 pub fn share(used: Duration, limit: Duration) -> f64 {
     used.as_secs_f64() / limit.as_secs_f64()

@@ -17,7 +17,7 @@ pub enum Verdict {
     Ce,
     /// A clean run with no answer to compare, which is never a pass.
     Ran,
-    /// The judging side failed, which is never the solution's fault.
+    /// The jury or the harness failed, which is never the solution's fault.
     Je,
 }
 
@@ -25,12 +25,12 @@ impl Verdict {
     /// Every verdict that blames a solution for one case.
     pub const FAILURES: [Self; 5] = [Self::Wa, Self::Tle, Self::Mle, Self::Ole, Self::Re];
 
-    /// Whether a person needs to hear why: a failure, or a fault of the judging side.
+    /// Whether a person needs to know why: the solution failed, or the judging did.
     pub fn is_trouble(self) -> bool {
         !matches!(self, Self::Ac | Self::Ran)
     }
 
-    /// The verdict of a group: its first trouble, else AC if anything was checked.
+    /// The verdict of a group: its first failure or error, else AC if anything was checked.
     pub fn of_group(verdicts: impl IntoIterator<Item = Self>) -> Option<Self> {
         let rank = |verdict: &Self| (!verdict.is_trouble(), *verdict == Self::Ran);
         verdicts.into_iter().min_by_key(rank)
@@ -82,12 +82,12 @@ pub struct Judgement {
 }
 
 impl Judgement {
-    /// Whether the output went unchecked because of something that the user has to put right.
-    pub fn is_doubt(&self) -> bool {
+    /// Whether the output went unchecked because of something that the user has to fix.
+    pub fn needs_fixing(&self) -> bool {
         self.verdict == Verdict::Ran && self.hint.is_some()
     }
 
-    pub fn hinting(self, hint: impl Into<String>) -> Self {
+    pub fn with_hint(self, hint: impl Into<String>) -> Self {
         Self { hint: Some(hint.into()), ..self }
     }
 }

@@ -27,11 +27,6 @@ impl CancelToken {
         self.0.cancelled.store(true, Ordering::Relaxed);
     }
 
-    /// For work that uses one token for several runs.
-    pub fn set(&self, cancelled: bool) {
-        self.0.cancelled.store(cancelled, Ordering::Relaxed);
-    }
-
     pub fn is_cancelled(&self) -> bool {
         self.0.cancelled.load(Ordering::Relaxed)
             || self.0.parent.as_ref().is_some_and(Self::is_cancelled)

@@ -24,7 +24,7 @@ mod unix;
 #[cfg(unix)]
 use unix as os;
 
-pub use cancel::{CancelToken, Cancelled};
+pub use cancel::CancelToken;
 pub use hard_limits::HardLimits;
 pub use os::{DeferredSignals, Visibility, describe_fault, largest_stack, require_sandbox};
 pub use os::{detached_command, serve_if_asked, stdio};

@@ -1,161 +1,121 @@
-//! `judge bench` for a person and as JSON: a line a shape, then the growth, then the worst of it.
+//! `judge bench` for a person: one line per shape, then the growth, then the worst input.
 
 use anyhow::Result;
-use serde::Serialize;
 
-use super::console::{self, BAD, BOLD, DIM, GOOD, NOTABLE, gauge, padded, paint};
-use super::phrases::{label, quoted};
+use super::console::{self, BAD, BOLD, DIM, GOOD, NOTABLE, padded, paint};
+use super::failure;
+use super::phrases::{self, label, memory_and_gauge};
 use super::plot::{self, span};
-use super::{failure, json};
-use crate::bench::{Findings, Recipe, Timing};
 use crate::disk::shown;
-use crate::model::{Bytes, Ending, Execution, Job, Limits, Time, Verdict, counted, share};
+use crate::event::{BenchEvent, BenchResult, Event, Growth, Reporter, Timing};
+use crate::model::{Ending, InputSize, Limits, Time, Verdict, counted, grouped_digits, share};
 
-#[derive(Serialize)]
-#[serde(tag = "event", rename_all = "lowercase")]
-enum Record<'a> {
-    Bench {
-        shape: &'a str,
-        verdict: Verdict,
-        cpu_ms: f64,
-        memory_kib: u64,
-        message: String,
-    },
-    Skipped {
-        shape: &'a str,
-        message: &'a str,
-    },
-    Growth {
-        exponent: f64,
-        shape: &'a str,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        estimate_ms: Option<f64>,
-    },
+#[derive(Default)]
+pub struct BenchReporter {
+    limits: Limits,
+    name_width: usize,
 }
 
-pub fn print_json_timing(Timing { name, judgement, execution, .. }: &Timing) -> Result<()> {
-    json::print(&Record::Bench {
-        shape: name,
-        verdict: judgement.verdict,
-        cpu_ms: json::millis(execution.cpu),
-        memory_kib: execution.memory.as_kib(),
-        message: if judgement.verdict.is_trouble() { judgement.to_string() } else { String::new() },
-    })
+impl Reporter for BenchReporter {
+    fn report(&mut self, event: &Event) -> Result<()> {
+        let text = match event {
+            Event::Built { job, compile_error: Some(messages) } => {
+                phrases::compile_error(job, messages)
+            }
+            Event::Built { job, compile_error: None } => {
+                self.limits = job.problem.limits;
+                phrases::heading(&phrases::title(job), &phrases::conditions(&job.problem, false))
+            }
+            Event::Bench(BenchEvent::Started(names)) => {
+                self.name_width = names.iter().map(String::len).max().unwrap_or(0);
+                return Ok(());
+            }
+            Event::Bench(BenchEvent::Timed(timing)) => self.line(timing),
+            Event::Bench(BenchEvent::Finished(result)) => conclusion(result),
+            _ => return Ok(()),
+        };
+        console::print(&text)
+    }
 }
 
-pub fn print_json_skipped(shape: &str, message: &str) -> Result<()> {
-    json::print(&Record::Skipped { shape, message })
+impl BenchReporter {
+    fn line(&self, Timing { name, judgement, execution, .. }: &Timing) -> String {
+        let verdict = judgement.verdict;
+        format!(
+            "  {}  {}  {:>7}  {}\n",
+            if verdict == Verdict::Ran { paint(DIM, verdict) } else { label(verdict) },
+            padded(name, self.name_width),
+            span(execution.cpu),
+            memory_and_gauge(execution.memory, share(execution.cpu, self.limits.time)),
+        )
+    }
 }
 
-/// Why the times say nothing about the limits, if they do not.
-pub fn too_small(findings: &Findings) -> Option<String> {
-    let allowed = findings.unreached?;
-    let timed = findings.timings.iter().map(|timing| timing.size).fold(0.0, f64::max);
-    Some(format!(
-        "nothing large was timed: the largest legal input that was found has the size {}, and the \
-         constraints allow about {}. Tighten the spec, or write a gen.* that prints large legal inputs",
-        plot::count(timed),
-        plot::count(allowed as f64),
-    ))
-}
-
-/// Nothing, where no growth is claimed.
-pub fn print_json_growth(findings: &Findings) -> Result<()> {
-    let Some((shape, growth)) = &findings.growth else { return Ok(()) };
-    let Ok(law) = growth.law else { return Ok(()) };
-    json::print(&Record::Growth {
-        exponent: (law.exponent * 100.0).round() / 100.0,
-        shape,
-        estimate_ms: growth.estimate().map(|estimate| json::millis(estimate).round()),
-    })
-}
-
-pub fn line(timing: &Timing, limits: &Limits, name_width: usize) -> String {
-    let Execution { cpu, memory, .. } = timing.execution;
-    let verdict = timing.judgement.verdict;
-    format!(
-        "  {}  {}  {:>7}  {:>5.1} MiB  {}\n",
-        if verdict == Verdict::Ran { paint(DIM, verdict) } else { label(verdict) },
-        padded(&timing.name, name_width),
-        span(cpu),
-        memory.0 as f64 / Bytes::mib(1).0 as f64,
-        gauge(share(cpu, limits.time)),
-    )
-}
-
-/// All that follows the lines. `spec_flag` is what `judge gen` needs besides the target.
-pub fn conclusion(job: &Job, findings: &Findings, spec_flag: &str) -> String {
-    let Findings { untried, skipped, growth, worst, .. } = findings;
-    let limits = job.problem.rules.limits;
-    let width = console::width();
+fn conclusion(result: &BenchResult) -> String {
+    let BenchResult { job, untried, skipped, growth, worst, .. } = result;
     let mut text = String::new();
     if *untried > 0 {
-        text += &format!(
-            "  {}\n",
-            paint(DIM, format!("{} not run at full size", counted(untried, "more shape")))
-        );
+        let line = format!("{} not run at full size", counted(untried, "more shape"));
+        text += &format!("  {}\n", paint(DIM, line));
     }
     if !skipped.is_empty() {
         text += &format!("  {} {}\n", paint(NOTABLE, "not timed:"), skipped.join(", "));
     }
-    if let Some((shape, growth)) = growth {
-        text += &format!("\n{}", plot::bars(shape, growth, limits.time, width));
+    if let Some(growth) = growth {
+        text += &format!("\n{}", plot::bars(growth, job.problem.limits.time, console::width()));
     }
     text.push('\n');
-    let verdict = worst.result.judgement.verdict;
-    if verdict.is_trouble() {
-        text += &failure::headline(&worst.name, &worst.result);
-        let is_about_a_limit = matches!(verdict, Verdict::Tle | Verdict::Mle);
-        let evidence = worst.result.evidence.iter();
-        let telling =
-            evidence.filter(|evidence| !is_about_a_limit || evidence.transcript.is_some());
-        text.extend(telling.map(|evidence| failure::details(evidence, width)));
+    if worst.result.verdict().is_trouble() {
+        text += &failure::headline(&worst.recipe.name(), &worst.result.judgement);
+        let is_about_a_limit = matches!(worst.result.verdict(), Verdict::Tle | Verdict::Mle);
+        if let Some(evidence) = &worst.result.evidence
+            && (!is_about_a_limit || evidence.transcript.is_some())
+        {
+            text += &failure::details(evidence);
+        }
     }
-    let mut rows = extremes(findings, &limits);
-    rows.push(("input", shown(&worst.input)));
-    rows.extend(worst.recipe.iter().map(|recipe| ("remake", remake(job, recipe, spec_flag))));
-    text.extend(
-        rows.iter().map(|(name, row)| format!("{} {row}\n", paint(DIM, format!("{name:<7}")))),
-    );
+    let is_full_size = worst.recipe.size == InputSize::LARGEST;
+    let rows = [
+        ("time", most_time(result)),
+        ("memory", most_memory(result)),
+        ("input", Some(shown(&worst.file))),
+        ("remake", is_full_size.then(|| job.gen_command(&worst.recipe).to_string())),
+    ];
+    for (name, row) in rows {
+        if let Some(row) = row {
+            text += &format!("{} {row}\n", paint(DIM, format!("{name:<7}")));
+        }
+    }
     text
 }
 
-/// The most time and the most memory, each with its shape.
-fn extremes(findings: &Findings, limits: &Limits) -> Vec<(&'static str, String)> {
-    let timings = || findings.timings.iter().rev();
-    let has_failed = findings.worst.result.judgement.verdict.is_trouble();
-    let (fitted, growth) = findings.growth.as_ref().map(|(shape, growth)| (shape, growth)).unzip();
-    let slowest =
-        timings().max_by_key(|timing| (Some(&timing.name) == fitted, timing.execution.cpu));
-    let time = slowest.map(|timing| {
-        let estimate = growth.and_then(|growth| growth.estimate());
-        let cpu = estimate.unwrap_or(timing.execution.cpu);
-        let used = share(cpu, limits.time);
-        let (figure, remark) = match estimate {
-            Some(_) => (
-                format!("about {}", plot::rough(cpu)),
-                "; an estimate from the smaller sizes".into(),
-            ),
-            None if matches!(timing.execution.ending, Ending::Stopped(_)) => {
-                (format!("over {}", span(cpu)), "; it was stopped there".into())
-            }
-            None if has_failed => (span(cpu), String::new()),
-            None if findings.unreached.is_some() => (span(cpu), "; nothing large was timed".into()),
-            None => (span(cpu), format!("; {} headroom", times(1.0 / used))),
-        };
-        format!(
-            "{} on {}, {}{remark}",
-            paint(BOLD, figure),
-            timing.name,
-            portion(used, Time(limits.time))
-        )
-    });
-    let memory = timings().max_by_key(|timing| timing.execution.memory).map(|timing| {
-        let peak = timing.execution.memory;
-        let used = peak.0 as f64 / limits.memory.0 as f64;
-        format!("{} on {}, {}", paint(BOLD, peak), timing.name, portion(used, limits.memory))
-    });
-    time.map(|row| ("time", row)).into_iter().chain(memory.map(|row| ("memory", row))).collect()
+fn most_time(result: &BenchResult) -> Option<String> {
+    let (limit, growth) = (result.job.problem.limits.time, result.growth.as_ref());
+    let is_fitted = |timing: &Timing| growth.is_some_and(|growth| growth.shape == timing.name);
+    let timing = result.timings.iter().rev().max_by_key(|it| (is_fitted(it), it.execution.cpu))?;
+    let estimate = growth.and_then(Growth::estimate);
+    let cpu = estimate.unwrap_or(timing.execution.cpu);
+    let used = share(cpu, limit);
+    let (figure, remark) = if estimate.is_some() {
+        (format!("about {}", plot::rough(cpu)), "; an estimate from the smaller sizes".into())
+    } else if matches!(timing.execution.ending, Ending::Stopped(_)) {
+        (format!("over {}", span(cpu)), "; it was stopped there".into())
+    } else if result.worst.result.verdict().is_trouble() {
+        (span(cpu), String::new())
+    } else if result.all_were_small {
+        (span(cpu), "; nothing large was timed".into())
+    } else {
+        (span(cpu), format!("; {} headroom", times(1.0 / used)))
+    };
+    let portion = portion(used, Time(limit));
+    Some(format!("{} on {}, {portion}{remark}", paint(BOLD, figure), timing.name))
+}
+
+fn most_memory(result: &BenchResult) -> Option<String> {
+    let timing = result.timings.iter().rev().max_by_key(|timing| timing.execution.memory)?;
+    let (peak, limit) = (timing.execution.memory, result.job.problem.limits.memory);
+    let portion = portion(peak.0 as f64 / limit.0 as f64, limit);
+    Some(format!("{} on {}, {portion}", paint(BOLD, peak), timing.name))
 }
 
 /// `41% of 1 s`, or `12× the limit of 1 s`.
@@ -174,15 +134,6 @@ fn portion(used: f64, limit: impl std::fmt::Display) -> String {
 fn times(ratio: f64) -> String {
     match ratio {
         ..10.0 => format!("{ratio:.1}×"),
-        _ => format!("{}×", plot::count(plot::two_digits(ratio))),
+        _ => format!("{}×", grouped_digits(plot::two_digits(ratio))),
     }
-}
-
-fn remake(job: &Job, Recipe { seed, shape, .. }: &Recipe, spec_flag: &str) -> String {
-    let shape = shape.as_ref().map(|shape| format!(" --shape {}", quoted(shape.name())));
-    format!(
-        "judge gen {}{spec_flag} --max{} --seed {seed}",
-        quoted(&job.target),
-        shape.unwrap_or_default()
-    )
 }

@@ -4,32 +4,38 @@ use std::path::Path;
 
 use unicode_width::UnicodeWidthChar;
 
-use super::console::{BOLD, DIM, NOTABLE, paint, style_of};
+use super::console::{self, BOLD, DIM, NOTABLE, paint, style_of};
 use super::diff;
+use super::phrases::{field, title};
 use crate::disk::shown;
-use crate::model::{CaseResult, Evidence, Excerpt, Side, Transcript, counted, escaped};
+use crate::model::{
+    CaseResult, Evidence, Excerpt, Job, Judgement, Side, Transcript, counted, escaped,
+};
 
 const INPUT_LINES: usize = 10;
 const OUTPUT_LINES: usize = 10;
 const STDERR_LINES: usize = 10;
 const TRANSCRIPT_LINES: usize = 12;
 
-/// `subject` names the problem and the case.
-pub fn headline(subject: &str, result: &CaseResult) -> String {
-    let judgement = &result.judgement;
-    let mut text = format!(
-        "{} {}: ",
-        paint(style_of(judgement.verdict), judgement.verdict),
-        paint(BOLD, subject)
-    );
-    text += &judgement.message.lines().take(20).collect::<Vec<_>>().join("\n    ");
-    text.extend(
-        judgement.hint.iter().map(|hint| format!("\n  {} {hint}", paint(NOTABLE, "hint:"))),
-    );
-    text + "\n"
+/// All that is known about a case of `job`.
+pub fn view(job: &Job, result: &CaseResult) -> String {
+    let headline = headline(&format!("{} {}", title(job), result.case.name), &result.judgement);
+    headline + &result.evidence.as_deref().map(details).unwrap_or_default()
 }
 
-pub fn details(evidence: &Evidence, width: usize) -> String {
+/// `subject` names the case.
+pub fn headline(subject: &str, Judgement { verdict, message, hint }: &Judgement) -> String {
+    let message = message.lines().take(20).collect::<Vec<_>>().join("\n    ");
+    let mut text =
+        format!("{} {}: {message}\n", paint(style_of(*verdict), verdict), paint(BOLD, subject));
+    if let Some(hint) = hint {
+        text += &format!("  {} {hint}\n", paint(NOTABLE, "hint:"));
+    }
+    text
+}
+
+pub fn details(evidence: &Evidence) -> String {
+    let width = console::width();
     let mut text = block("input", &evidence.input, INPUT_LINES, width);
     match (&evidence.answer, &evidence.output) {
         (Some(answer), Some(output)) => {
@@ -41,12 +47,12 @@ pub fn details(evidence: &Evidence, width: usize) -> String {
                     1 => format!("line {}", diff.shown.start),
                     _ => format!("lines {}–{}", diff.shown.start, diff.shown.end - 1),
                 };
-                text += &note(&format!(
+                text += &caption(&format!(
                     "shown: {lines} of {} ({}); the rest is hidden",
                     output.total_lines, output.size
                 ));
-                text += &whereabouts("output", output.path.as_deref());
-                text += &whereabouts("answer", answer.path.as_deref());
+                text += &full_file("output", output.path.as_deref());
+                text += &full_file("answer", answer.path.as_deref());
             }
         }
         (None, Some(output)) if output.size.0 > 0 => {
@@ -54,13 +60,15 @@ pub fn details(evidence: &Evidence, width: usize) -> String {
         }
         _ => {}
     }
-    text.extend(evidence.transcript.iter().map(|transcript| exchange(transcript, width)));
+    if let Some(transcript) = &evidence.transcript {
+        text += &transcript_lines(transcript, width);
+    }
     // The address sanitizer follows its finding with a long dump that no contestant needs.
     let dump = memchr::memmem::find(&evidence.stderr, b"Shadow bytes around the buggy address");
     let stderr = lines_of(evidence.stderr[..dump.unwrap_or(evidence.stderr.len())].trim_ascii());
     if !stderr.is_empty() {
         let hidden = stderr.len().saturating_sub(STDERR_LINES);
-        text += &note(if hidden > 0 { "stderr, its end" } else { "stderr" });
+        text += &caption(if hidden > 0 { "stderr, its end" } else { "stderr" });
         text.extend(
             stderr[hidden..].iter().map(|line| format!("    {}\n", fitted(line, width - 4).0)),
         );
@@ -68,13 +76,12 @@ pub fn details(evidence: &Evidence, width: usize) -> String {
     text
 }
 
-fn note(text: &str) -> String {
+fn caption(text: &str) -> String {
     format!("  {}\n", paint(DIM, text))
 }
 
-fn whereabouts(what: &str, path: Option<&Path>) -> String {
-    path.map(|path| format!("  {} {}\n", paint(DIM, format!("full {what}:")), shown(path)))
-        .unwrap_or_default()
+fn full_file(what: &str, path: Option<&Path>) -> String {
+    path.map(|path| field(&format!("full {what}"), shown(path))).unwrap_or_default()
 }
 
 fn lines_of(bytes: &[u8]) -> Vec<&[u8]> {
@@ -99,7 +106,7 @@ fn fitted(line: &[u8], width: usize) -> (String, bool) {
 }
 
 /// The first lines of an excerpt, or its last if it is the end of a file.
-fn block(title: &str, excerpt: &Excerpt, most: usize, width: usize) -> String {
+fn block(name: &str, excerpt: &Excerpt, most: usize, width: usize) -> String {
     let lines: Vec<_> =
         excerpt.lines.iter().filter(|line| line.number <= excerpt.total_lines).collect();
     let is_tail = lines.first().is_some_and(|line| line.number > 1);
@@ -124,22 +131,22 @@ fn block(title: &str, excerpt: &Excerpt, most: usize, width: usize) -> String {
     );
     match (is_partial, lines.is_empty()) {
         (true, _) => {
-            note(&format!("{title} ({extent})"))
+            caption(&format!("{name} ({extent})"))
                 + &body
-                + &whereabouts(title, excerpt.path.as_deref())
+                + &full_file(name, excerpt.path.as_deref())
         }
-        (false, true) => note(&format!("{title} (empty)")),
-        (false, false) => note(title) + &body,
+        (false, true) => caption(&format!("{name} (empty)")),
+        (false, false) => caption(name) + &body,
     }
 }
 
-fn exchange(transcript: &Transcript, width: usize) -> String {
+fn transcript_lines(transcript: &Transcript, width: usize) -> String {
     let turns = transcript.turns.iter();
     let lines: Vec<(Side, &[u8])> = turns
         .flat_map(|(side, said)| lines_of(said).into_iter().map(|line| (*side, line)))
         .collect();
     let lines = &lines[lines.len().saturating_sub(TRANSCRIPT_LINES)..];
-    let mut text = note(&match lines.len() {
+    let mut text = caption(&match lines.len() {
         0 => "transcript (nothing was said)".into(),
         shown if (shown as u64) < transcript.total_lines => {
             format!("transcript (last {shown} of {} lines)", transcript.total_lines)

@@ -5,9 +5,9 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::console::{self, BOLD, DIM, GOOD, NOTABLE, paint};
-use super::phrases::quoted;
 use crate::disk::shown;
 use crate::import::{Added, Imported};
+use crate::model::shell_quoted;
 use crate::model::{Time, counted, escaped};
 
 /// `files` says of each whether it is new, and `outer` is a workspace around this one.
@@ -82,7 +82,7 @@ pub fn print_added(added: &Added) -> Result<()> {
         text += &format!(
             "\n  {} a package needs an answer for each of its own cases, so run this one with --cases {}",
             paint(NOTABLE, "note:"),
-            quoted(&shown(folder))
+            shell_quoted(&shown(folder))
         );
     }
     console::print(&(text + "\n"))

@@ -1,13 +1,36 @@
 //! `--junit`: a suite for each solution, for CI systems to display.
 
-use std::time::Duration;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::json::Record;
+use super::json;
 use crate::disk::OutputFile;
+use crate::event::{Event, JsonEvent, Reporter};
 use crate::model::Verdict;
+
+pub struct JunitReporter {
+    path: PathBuf,
+    results: Vec<JsonEvent>,
+}
+
+impl JunitReporter {
+    pub fn new(path: PathBuf) -> Self {
+        Self { path, results: Vec::new() }
+    }
+}
+
+impl Reporter for JunitReporter {
+    fn report(&mut self, event: &Event) -> Result<()> {
+        match event {
+            Event::TestStarted { .. } => self.results.clear(),
+            Event::Summary { .. } => JUNIT.write(&self.path, to_xml(&self.results)?)?,
+            _ => self.results.extend(json::objects(event)),
+        }
+        Ok(())
+    }
+}
 
 pub const JUNIT: OutputFile = OutputFile::new("JUnit report", "report.xml", &|path| {
     Ok(is_report(&OutputFile::opening(path)?))
@@ -22,24 +45,24 @@ fn is_report(opening: &str) -> bool {
     matches!(name, Some("<testsuites" | "<testsuite"))
 }
 
-pub fn report(records: &[Record]) -> Result<String> {
+fn to_xml(results: &[JsonEvent]) -> Result<String> {
     let mut suites: Vec<TestSuite> = Vec::new();
-    for record in records {
-        let case = match record {
-            Record::Build { problem, solution, ok, message } => {
+    for result in results {
+        let case = match result {
+            JsonEvent::Build { problem, solution, ok, message } => {
                 suites.push(TestSuite::new(format!("{problem}/{solution}")));
                 (!ok).then(|| test_case(problem, "build", Verdict::Ce, message))
             }
-            Record::Error { problem, message } => {
+            JsonEvent::Error { problem, message } => {
                 suites.push(TestSuite::new(problem));
                 Some(test_case(problem, "setup", Verdict::Je, message))
             }
-            Record::Case { problem, case, verdict, cpu_ms, message, .. } => {
+            JsonEvent::Case { problem, case, verdict, cpu_ms, message, .. } => {
                 let mut case = test_case(problem, case, *verdict, message);
-                case.set_time(Duration::try_from_secs_f64(cpu_ms / 1000.0).unwrap_or_default());
+                case.set_time((*cpu_ms).into());
                 Some(case)
             }
-            Record::Summary { .. } => None,
+            _ => None,
         };
         if let Some((suite, case)) = suites.last_mut().zip(case) {
             suite.add_test_case(case);

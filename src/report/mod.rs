@@ -1,18 +1,23 @@
-//! Everything that a person or a program reads. Nothing else prints results.
+//! The reporters, which turn events into what a person or a program reads. They decide nothing.
+//!
+//! `diagnostics` serves every command. With it goes `json`, or else the command's own file here.
 
 pub mod bench;
 pub mod console;
+pub mod diagnostics;
 mod diff;
-pub mod failure;
+mod failure;
 pub mod import;
 pub mod json;
 pub mod junit;
 pub mod list;
 pub mod merge;
-pub mod phrases;
+mod phrases;
 mod plot;
+pub mod run;
+mod status_line;
 pub mod stress;
 pub mod submit;
 pub mod svg;
-pub mod terminal;
+pub mod test;
 pub mod verify;

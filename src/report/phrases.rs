@@ -1,64 +1,12 @@
-//! The lines and labels that every command's report has in common.
+//! The lines and labels that the reports of several commands have in common.
 
-use anyhow::Result;
+use std::fmt::Display;
 
-use super::console::{self, BAD, BOLD, DIM, GOOD, NOTABLE, paint, style_of};
-use crate::model::{
-    Execution, Job, Judgement, Limits, Problem, Summary, Time, Verdict, counted, escaped, share,
-};
+use super::console::{BAD, BOLD, DIM, GOOD, NOTABLE, gauge, paint, style_of};
+use crate::model::{Bytes, Job, Problem, Summary, Time, Verdict, counted, escaped};
 
-pub fn print_finding(text: &str) -> Result<()> {
-    console::print(&format!("{} {text}\n", paint(NOTABLE, "note:")))
-}
-
-pub fn print_waiting() {
-    console::remark(&paint(DIM, "waiting for a save; Ctrl-C stops"));
-}
-
-/// `flags` each have a space before them.
-pub fn rerun(target: &str, flags: &str, case: Option<&str>) -> String {
-    let gap = |case: &str| if case.starts_with('-') { '=' } else { ' ' };
-    let case = case.map(|case| format!(" --case{}{}", gap(case), quoted(case))).unwrap_or_default();
-    let target = if target == "." { String::new() } else { format!(" {}", quoted(target)) };
-    format!("{} judge test{target}{flags}{case}", paint(DIM, "rerun:"))
-}
-
-pub fn compile_error(job: &Job, errors: &str) -> String {
-    format!(
-        "{} {}: it does not compile\n{}",
-        paint(BAD, "CE"),
-        paint(BOLD, title(job)),
-        errors.trim_end()
-    )
-}
-
-/// What `judge run` says after the program's own output.
-pub fn single_run(run: &Execution, limits: &Limits, fault: Option<&Judgement>) -> String {
-    let used = share(run.cpu, limits.time) * 100.0;
-    let figures = format!(
-        "{} CPU ({used:.0}% of {}), {} wall, {}",
-        Time(run.cpu),
-        Time(limits.time),
-        Time(run.wall),
-        run.memory
-    );
-    let fault = fault.map(|judgement| format!("{} {judgement}\n", paint(BAD, judgement.verdict)));
-    fault.unwrap_or_default() + &paint(DIM, figures)
-}
-
-/// `2 passed, 1 failed`.
-pub fn totals(summary: Summary) -> String {
-    let Summary { passed, failed, unchecked, errors } = summary;
-    let mut text = format!("{passed} passed, {failed} failed");
-    text.extend((unchecked > 0).then(|| format!(", {unchecked} unchecked")));
-    text.extend((errors > 0).then(|| format!(", {}", counted(errors, "error"))));
-    paint(if summary.is_success() { GOOD } else { BAD }, text)
-}
-
-/// A word as a shell needs it.
-pub fn quoted(word: &str) -> String {
-    escaped(shlex::try_quote(word).unwrap_or_default().as_bytes())
-}
+/// Among many problems, how many failing cases of one are listed.
+pub const LISTED_FAILURES: usize = 5;
 
 /// The problem, and the solution unless it is the obvious one.
 pub fn title(job: &Job) -> String {
@@ -72,23 +20,62 @@ pub fn title(job: &Job) -> String {
 }
 
 /// The limits, and whatever else decides a verdict that a person might not expect.
-pub fn conditions(problem: &Problem) -> String {
-    let rules = &problem.rules;
-    let mut parts = vec![Time(rules.limits.time).to_string(), rules.limits.memory.to_string()];
-    parts.extend(problem.checker.iter().map(|checker| format!("checked by {}", checker.name)));
-    parts.extend(
-        problem.interactor.iter().map(|interactor| format!("interactive with {}", interactor.name)),
-    );
-    let tolerance = rules.comparison.absolute_tolerance.or(rules.comparison.relative_tolerance);
-    parts.extend(tolerance.map(|tolerance| format!("tolerance {tolerance:e}")));
-    parts.extend([&rules.input_file, &rules.output_file].into_iter().flatten().map(escaped));
-    parts.join(", ")
+pub fn conditions(problem: &Problem, uses_checker: bool) -> Vec<String> {
+    let mut parts = vec![Time(problem.limits.time).to_string(), problem.limits.memory.to_string()];
+    if let Some(checker) = problem.kind.checker().filter(|_| uses_checker) {
+        parts.push(format!("checked by {}", checker.source.name));
+    }
+    if let Some(interactor) = problem.kind.interactor() {
+        parts.push(format!("interactive with {}", interactor.source.name));
+    }
+    let (options, comparison) = (&problem.options, problem.options.comparison);
+    if let Some(tolerance) = comparison.absolute_tolerance.or(comparison.relative_tolerance) {
+        parts.push(format!("tolerance {tolerance:e}"));
+    }
+    parts.extend([&options.input_file, &options.output_file].into_iter().flatten().map(escaped));
+    parts
 }
 
-pub fn heading(job: &Job) -> String {
-    format!("{}   {}\n", paint(BOLD, title(job)), paint(DIM, conditions(&job.problem)))
+pub fn heading(title: &str, conditions: &[String]) -> String {
+    format!("{}   {}\n", paint(BOLD, title), paint(DIM, conditions.join(", ")))
 }
 
 pub fn label(verdict: Verdict) -> String {
     paint(style_of(verdict), format!("{verdict:<3}"))
+}
+
+/// The end of a row: the memory, and the share of the time limit that was `used`.
+pub fn memory_and_gauge(memory: Bytes, used: f64) -> String {
+    format!("{:>5.1} MiB  {}", memory.0 as f64 / Bytes::mib(1).0 as f64, gauge(used))
+}
+
+pub fn compile_error(job: &Job, messages: &str) -> String {
+    let (verdict, title) = (paint(BAD, Verdict::Ce), paint(BOLD, title(job)));
+    format!("{verdict} {title}: it does not compile\n{}\n", messages.trim_end())
+}
+
+pub fn note(text: &str) -> String {
+    format!("{} {text}\n", paint(NOTABLE, "note:"))
+}
+
+/// An indented line such as `rerun: judge test a`.
+pub fn field(name: &str, value: impl Display) -> String {
+    format!("  {} {value}\n", paint(DIM, format!("{name}:")))
+}
+
+/// `2 passed, 1 failed`.
+pub fn totals(summary: Summary) -> String {
+    totals_as(summary, ["passed", "failed", "unchecked"])
+}
+
+/// With other words for those that passed, failed and were not checked.
+pub fn totals_as(summary: Summary, [passed, failed, unchecked]: [&str; 3]) -> String {
+    let mut text = format!("{} {passed}, {} {failed}", summary.passed, summary.failed);
+    if summary.unchecked > 0 {
+        text += &format!(", {} {unchecked}", summary.unchecked);
+    }
+    if summary.errors > 0 {
+        text += &format!(", {}", counted(summary.errors, "error"));
+    }
+    paint(if summary.is_success() { GOOD } else { BAD }, text)
 }

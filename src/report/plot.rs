@@ -4,8 +4,8 @@
 use std::time::Duration;
 
 use super::console::{BAD, BOLD, DIM, NOTABLE, paint, table};
-use crate::bench::{Growth, Point, Unfit};
-use crate::model::Time;
+use crate::event::{Growth, NoFit, Point};
+use crate::model::{Time, grouped_digits};
 
 /// Columns for the size and the time, with their margins, besides the digits of the size.
 const LABEL_COLUMNS: usize = 16;
@@ -73,44 +73,46 @@ pub fn two_digits(value: f64) -> f64 {
     (value / unit).round() * unit
 }
 
-/// `100,000`, or `2.5e17` where the digits would be too many to read.
-pub fn count(size: f64) -> String {
-    if size >= 1e10 {
-        return format!("{size:.1e}");
-    }
-    let digits = format!("{size:.0}");
-    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
-    groups.collect::<Vec<_>>().join(",")
-}
-
 /// `linear, time ~ size^1.04`, or why there is no such thing to say.
-pub fn finding(growth: &Growth) -> String {
+pub fn describe(growth: &Growth) -> String {
     match growth.law {
         Ok(law) => format!("{}, time ~ size^{:.2}", law.name(), law.exponent),
-        Err(Unfit::FewSizes) => "not fitted, as too few sizes could be timed".into(),
-        Err(Unfit::TooFast) => {
-            "not fitted, as too few times stand out from the start-up time".into()
+        Err(NoFit::FewSizes) => "not fitted, because too few sizes could be timed".into(),
+        Err(NoFit::TooFast) => {
+            "not fitted, because too few times are clearly above the start-up time".into()
         }
-        Err(Unfit::TooSteep) => "too steep to fit; it may be exponential, or endless".into(),
-        Err(Unfit::Erratic) => "not fitted, as the times follow no power of the size".into(),
+        Err(NoFit::TooSteep) => "too steep to fit; it may be exponential, or endless".into(),
+        Err(NoFit::Erratic) => "not fitted, because the times follow no power of the size".into(),
     }
+}
+
+struct Bar {
+    point: Point,
+    ink: char,
+    time: String,
 }
 
 /// A bar for each size, with the limit as a line through them.
-pub fn bars(shape: &str, growth: &Growth, limit: Duration, width: usize) -> String {
-    let heading = format!("growth on {shape}: {}\n", paint(BOLD, finding(growth)));
-    if matches!(growth.law, Err(Unfit::TooFast | Unfit::FewSizes)) && growth.stopped.is_none() {
+pub fn bars(growth: &Growth, limit: Duration, width: usize) -> String {
+    let heading = format!("growth on {}: {}\n", growth.shape, paint(BOLD, describe(growth)));
+    if matches!(growth.law, Err(NoFit::TooFast | NoFit::FewSizes)) && growth.stopped.is_none() {
         return heading;
     }
-    let mut rows: Vec<(Point, char, String)> =
-        growth.points.iter().map(|point| (*point, '█', span(point.cpu))).collect();
-    rows.extend(growth.stopped.map(|stopped| match growth.estimate() {
-        Some(cpu) => (Point { cpu, ..stopped }, '░', format!("~{}", rough(cpu))),
-        None => (stopped, '░', format!(">{}", span(stopped.cpu))),
-    }));
-    let digits = rows.iter().map(|(point, ..)| count(point.size).len()).fold(4, usize::max);
+    let finished = |point: &Point| Bar { point: *point, ink: '█', time: span(point.cpu) };
+    let mut rows: Vec<Bar> = growth.points.iter().map(finished).collect();
+    if let Some(stopped) = growth.stopped {
+        rows.push(match growth.estimate() {
+            Some(cpu) => {
+                Bar {
+                    point: Point { cpu, ..stopped }, ink: '░', time: format!("~{}", rough(cpu))
+                }
+            }
+            None => Bar { point: stopped, ink: '░', time: format!(">{}", span(stopped.cpu)) },
+        });
+    }
+    let digits = rows.iter().map(|bar| grouped_digits(bar.point.size).len()).fold(4, usize::max);
     let columns = width.saturating_sub(LABEL_COLUMNS + digits).clamp(10, LONGEST_BAR);
-    let times = rows.iter().map(|(point, ..)| point.cpu.min(LARGEST_EXCESS * limit));
+    let times = rows.iter().map(|bar| bar.point.cpu.min(LARGEST_EXCESS * limit));
     let axis = Axis::of_times(times, limit);
     let column = |time: Duration| (axis.place(time.as_secs_f64()) * (columns - 1) as f64) as usize;
     let line = column(limit);
@@ -120,13 +122,17 @@ pub fn bars(shape: &str, growth: &Growth, limit: Duration, width: usize) -> Stri
     let caption = format!("{} limit ┐", Time(limit));
     let mut header = row("size", "time", format!("{caption:>width$}", width = line + 1));
     header.iter_mut().for_each(|cell| *cell = paint(DIM, &cell));
-    let bar = |(point, ink, time): &(Point, char, String)| {
+    let bar = |Bar { point, ink, time }: &Bar| {
         let length = column(point.cpu).max(1);
         let within = paint(DIM, ink.to_string().repeat(length.min(line)));
         let gap = " ".repeat(line.saturating_sub(length));
         let over = length.saturating_sub(line).max(usize::from(point.cpu > limit));
         let over = paint(BAD, ink.to_string().repeat(over));
-        row(&count(point.size), time, format!("{within}{gap}{}{over}", paint(NOTABLE, '│')))
+        row(
+            &grouped_digits(point.size),
+            time,
+            format!("{within}{gap}{}{over}", paint(NOTABLE, '│')),
+        )
     };
     let rows: Vec<_> = [header].into_iter().chain(rows.iter().map(bar)).collect();
     let method =
@@ -147,8 +153,9 @@ mod tests {
         };
         let points = millis.iter().enumerate().map(point).collect();
         let stopped = stopped.map(|time| point((millis.len(), &time)));
-        let growth = Growth::of(&[Duration::from_millis(1)], points, stopped);
-        plain(&bars("sorted", &growth, Duration::from_secs(1), 50))
+        let growth =
+            crate::bench::fit_growth("sorted".into(), &[Duration::from_millis(1)], points, stopped);
+        plain(&bars(&growth, Duration::from_secs(1), 50))
     }
 
     #[test]
@@ -179,6 +186,6 @@ growth on sorted: quadratic, time ~ size^2.00
             spans.map(|seconds| span(Duration::from_secs_f64(seconds))).join(", "),
             "0.4 ms, 250 ms, 2.92 s, 47 s, 10 min, 25 h, 12 days, 32 years, millennia"
         );
-        assert_eq!([7.0, 100_002.0, 2.5e17].map(count), ["7", "100,002", "2.5e17"]);
+        assert_eq!([7.0, 100_002.0, 2.5e17].map(grouped_digits), ["7", "100,002", "2.5e17"]);
     }
 }

@@ -1,56 +1,53 @@
 //! `bundle` and `submit` as a person sees them. The steps go to stderr, and the result to stdout.
 
 use std::io::{self, IsTerminal, Write};
-use std::sync::Mutex;
 
 use anyhow::Result;
 
-use super::console::{self, BAD, BOLD, DIM, GOOD, NOTABLE, Progress, paint};
-use super::failure;
-use super::phrases::{compile_error, rerun, title};
+use super::console::{self, BAD, BOLD, DIM, GOOD, NOTABLE, paint};
+use super::phrases::{compile_error, field};
+use super::{failure, status_line};
 use crate::disk::shown;
-use crate::model::{Job, RemoteVerdict, SubmissionResult, counted, escaped, locked};
+use crate::model::{Job, Profile, RemoteVerdict, SubmissionResult, counted, escaped};
 use crate::submit::{CheckResult, Prompt, SavedBundle, SubmitEvent};
 
 pub struct Console {
     /// Whether to ask before sending.
     asks: bool,
-    progress: Mutex<Progress>,
 }
 
 impl Console {
     pub fn new(asks: bool) -> Self {
-        Self { asks, progress: Mutex::default() }
+        Self { asks }
     }
 
     /// Ends the line of progress, which belongs to the step before.
     fn clear(&self) {
-        *locked(&self.progress) = Progress::default();
+        status_line::remove();
     }
 
     fn say(&self, text: &str) {
         self.clear();
-        console::remark(text.trim_end());
+        console::eprint_line(text.trim_end());
     }
 
     /// What a script may want. The submission stands even if nobody reads this.
     fn print(&self, text: &str) {
         self.clear();
-        _ = console::print(text).inspect_err(console::complain);
+        _ = console::print(text).inspect_err(|error| console::error(&format!("{error:#}")));
     }
 }
 
 impl Prompt for Console {
     fn tell(&self, event: SubmitEvent) {
         match event {
-            SubmitEvent::Judging(event) => locked(&self.progress).observe(event),
             SubmitEvent::Bundled(saved) => self.say(&row("bundle", &describe(saved))),
             SubmitEvent::Checked(job, check) => {
                 describe_check(job, check).iter().for_each(|text| self.say(text))
             }
             SubmitEvent::Approve(url) => {
                 self.say(&row("login", &format!("approve it at {url}")));
-                locked(&self.progress).doing("waiting for your approval");
+                status_line::set_text("waiting for your approval");
             }
             SubmitEvent::HandedOver { file, form, copied, opened } => {
                 let note = |done, yes, no| paint(DIM, if done { yes } else { no });
@@ -62,7 +59,7 @@ impl Prompt for Console {
             SubmitEvent::Advice(text) => self.say(&row("note", text)),
             SubmitEvent::Sent(url) => self.print(&row("sent", url)),
             SubmitEvent::Status(status) if io::stderr().is_terminal() => {
-                locked(&self.progress).doing(status)
+                status_line::set_text(status)
             }
             SubmitEvent::Status(status) => self.say(&row("status", status)),
         }
@@ -77,7 +74,7 @@ impl Prompt for Console {
         let mut reply = String::new();
         _ = io::stdin().read_line(&mut reply);
         if !(io::stdin().is_terminal() && reply.ends_with('\n')) {
-            console::remark("");
+            console::eprint_line("");
         }
         ["y", "yes"].contains(&reply.trim().to_lowercase().as_str())
     }
@@ -133,10 +130,9 @@ fn describe_check(job: &Job, check: &CheckResult) -> Option<String> {
             )
         }
         CheckResult::CompileError(errors) => compile_error(job, errors),
-        CheckResult::Failed { case, result } => {
-            let mut view = failure::headline(&format!("{} {}", title(job), case.name), result);
-            view.extend(result.evidence.iter().map(|it| failure::details(it, console::width())));
-            format!("{view}  {}", rerun(&job.target, "", Some(&case.name)))
+        CheckResult::Failed { result, .. } => {
+            let rerun = job.test_command(Profile::Release).flag("case", &result.case.name);
+            failure::view(job, result) + &field("rerun", rerun)
         }
     })
 }

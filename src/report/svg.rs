@@ -1,15 +1,17 @@
 //! `bench --svg`: time against size, both on logarithmic scales. It has a background of its own,
 //! so that it reads the same on a light page and a dark one.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
+use anyhow::Result;
 use html_escape::encode_text;
 
 use super::phrases::title;
-use super::plot::{self, Axis, count, span};
-use crate::bench::{Findings, Growth, Point};
+use super::plot::{self, Axis, span};
 use crate::disk::OutputFile;
-use crate::model::{Ending, Job, Time};
+use crate::event::{BenchEvent, BenchResult, Event, Growth, Point, Reporter};
+use crate::model::{Ending, Time, grouped_digits};
 
 const WIDTH: f64 = 720.0;
 const HEIGHT: f64 = 420.0;
@@ -48,11 +50,22 @@ fn is_plot(opening: &str) -> bool {
     opening.starts_with("<svg ") && marks.iter().all(|mark| opening.contains(mark))
 }
 
-pub fn draw(job: &Job, findings: &Findings) -> String {
-    let limit = job.problem.rules.limits.time;
-    let (shape, growth) = findings.growth.as_ref().map(|(shape, growth)| (shape, growth)).unzip();
+pub struct SvgReporter(pub PathBuf);
+
+impl Reporter for SvgReporter {
+    fn report(&mut self, event: &Event) -> Result<()> {
+        match event {
+            Event::Bench(BenchEvent::Finished(result)) => PLOT.write(&self.0, draw(result)),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn draw(result: &BenchResult) -> String {
+    let (job, growth) = (&result.job, result.growth.as_ref());
+    let (limit, shape) = (job.problem.limits.time, growth.map(|growth| &growth.shape));
     // A run that was stopped has no time to draw.
-    let others = findings.timings.iter().filter(|timing| {
+    let others = result.timings.iter().filter(|timing| {
         Some(&timing.name) != shape && !matches!(timing.execution.ending, Ending::Stopped(_))
     });
     let others: Vec<Point> =
@@ -72,12 +85,12 @@ pub fn draw(job: &Job, findings: &Findings) -> String {
     };
 
     let heading = match growth {
-        Some(growth) => format!("{}: {}", title(job), plot::finding(growth)),
+        Some(growth) => format!("{}: {}", title(job), plot::describe(growth)),
         None => format!(
             "{}: {} on {}",
             title(job),
-            findings.worst.result.judgement.verdict,
-            findings.worst.name
+            result.worst.result.judgement.verdict,
+            result.worst.recipe.name()
         ),
     };
     let legend = match (shape, others.is_empty()) {
@@ -87,13 +100,14 @@ pub fn draw(job: &Job, findings: &Findings) -> String {
         ),
         (None, _) => "CPU time on each shape at full size".into(),
     };
-    let legend =
-        if findings.unreached.is_some() { "Nothing large was timed".into() } else { legend };
+    let legend = if result.all_were_small { "Nothing large was timed".into() } else { legend };
     chart.text((24.0, 34.0), "start", "title", &heading);
     chart.text((24.0, 56.0), "start", "", &legend);
     chart.frame(limit, all.iter().map(|point| point.size));
     others.iter().for_each(|point| chart.dot(*point, "other"));
-    growth.iter().for_each(|growth| chart.growth(growth, limit));
+    if let Some(growth) = growth {
+        chart.growth(growth, limit);
+    }
     format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{HEIGHT}" viewBox="0 0 {WIDTH} {HEIGHT}" role="img">
 <title>{}</title>
@@ -137,7 +151,7 @@ impl Chart {
             if labelled.iter().all(|other| (x - other).abs() > 72.0) {
                 labelled.push(x);
                 self.path("grid", [(x, TOP), (x, BOTTOM)]);
-                self.text((x, BOTTOM + 20.0), "middle", "", &count(size));
+                self.text((x, BOTTOM + 20.0), "middle", "", &grouped_digits(size));
             }
         }
         self.text((LEFT.midpoint(RIGHT), BOTTOM + 42.0), "middle", "", "size of the input");
@@ -168,7 +182,9 @@ impl Chart {
             }
         }
         growth.points.iter().for_each(|point| self.dot(*point, "timed"));
-        unfinished(growth).iter().for_each(|point| self.dot(*point, "unfinished"));
+        if let Some(point) = unfinished(growth) {
+            self.dot(point, "unfinished");
+        }
         let Some(full) = unfinished(growth).or(growth.points.last().copied()) else { return };
         let label = match (growth.stopped, growth.estimate()) {
             (None, _) => span(full.cpu),

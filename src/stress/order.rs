@@ -1,93 +1,121 @@
 //! Which inputs a search tries: rounds of seeds, each from small to large, and between them the
 //! largest input of each shape.
 
-use std::fmt;
-
-use super::Plan;
-use crate::spec::{FixedValue, InputRequest, Scale, Shape};
+use crate::inputs::InputSource;
+use crate::model::InputRecipe;
+use crate::spec::Scale;
 
 /// A reference is usually a brute force, so with one the largest inputs come this many rounds apart.
 const ROUNDS_PER_SHAPE: u64 = 10;
 
-/// One input to try.
-#[derive(Clone, Debug)]
-pub struct Probe {
-    pub seed: u64,
-    /// With a shape, it is the largest input of that shape.
-    pub shape: Option<Shape>,
-}
-
-impl Probe {
-    pub fn scale(&self) -> Scale {
-        match self.shape {
-            Some(_) => Scale::Largest { halvings: 0 },
-            None => Scale::of_seed(self.seed),
-        }
-    }
-
-    /// About how long its lists are.
-    pub(super) fn length(&self) -> u64 {
-        match self.scale() {
-            Scale::SmallValues(length) | Scale::AnyValues(length) => length,
-            Scale::Largest { .. } => u64::MAX,
-        }
-    }
-
-    pub fn request<'a>(&'a self, fixed: &'a [FixedValue]) -> InputRequest<'a> {
-        InputRequest { seed: self.seed, scale: self.scale(), shape: self.shape.as_ref(), fixed }
+/// About how long the lists of an input are.
+pub fn length(recipe: &InputRecipe) -> u64 {
+    match InputSource::scale_of(recipe) {
+        Scale::SmallValues(length) | Scale::AnyValues(length) => length,
+        Scale::Largest { .. } => u64::MAX,
     }
 }
 
-impl fmt::Display for Probe {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match &self.shape {
-            Some(shape) => write!(f, "the largest `{}` input", shape.name()),
-            None => write!(f, "seed {}", self.seed),
-        }
-    }
+fn has_small_values(recipe: &InputRecipe) -> bool {
+    matches!(InputSource::scale_of(recipe), Scale::SmallValues(_))
 }
 
-/// Without end. The plan's own seed is first, so that a seed which failed fails again at once.
-pub fn probes(plan: Plan, shapes: Vec<Shape>, has_reference: bool) -> impl Iterator<Item = Probe> {
-    let per_round = plan.runs.map_or(Scale::CYCLE, |runs| Scale::CYCLE.min(runs as u64));
-    let mut largest =
-        shapes.into_iter().map(move |shape| Probe { seed: plan.seed, shape: Some(shape) });
+/// It has no end. `first_seed` comes first, so that a seed which failed fails again at once.
+pub fn recipes(
+    first_seed: u64,
+    runs: Option<usize>,
+    largest: Vec<InputRecipe>,
+    has_reference: bool,
+) -> impl Iterator<Item = InputRecipe> {
+    let per_round = runs.map_or(Scale::CYCLE, |runs| Scale::CYCLE.min(runs as u64));
+    let mut largest = largest.into_iter();
     (0..).flat_map(move |round: u64| {
-        let seeds = (0..per_round).map(|step| plan.seed.wrapping_add(round * per_round + step));
-        let mut probes: Vec<Probe> = seeds.map(|seed| Probe { seed, shape: None }).collect();
-        probes.sort_by_key(|probe| (probe.seed != plan.seed, probe.length()));
+        let seeds = (0..per_round).map(|step| first_seed.wrapping_add(round * per_round + step));
+        let mut recipes: Vec<InputRecipe> = seeds.map(InputRecipe::of_seed).collect();
+        recipes.sort_by_key(|recipe| (recipe.seed != first_seed, length(recipe)));
         if !has_reference {
-            probes.extend(&mut largest);
+            recipes.extend(&mut largest);
         } else if (round + 1).is_multiple_of(ROUNDS_PER_SHAPE) {
-            probes.extend(largest.next());
+            recipes.extend(largest.next());
         }
-        probes
+        recipes
     })
 }
 
-/// The lengths that the programs can still be expected to finish. Large values can be too much
-/// for a brute force where long lists are not, so inputs without them have their own.
-pub struct Ceiling {
-    gentle: u64,
-    any: u64,
+/// The longest inputs that the programs can still be expected to finish. Large values can be too
+/// much for a brute force where long lists are not, so inputs without them have their own cap.
+pub struct LengthCap {
+    small_values: u64,
+    any_values: u64,
 }
 
-impl Ceiling {
-    pub const NONE: Self = Self { gentle: u64::MAX, any: u64::MAX };
+impl LengthCap {
+    pub const NONE: Self = Self { small_values: u64::MAX, any_values: u64::MAX };
 
-    pub fn admits(&self, probe: &Probe) -> bool {
-        let is_gentle = matches!(probe.scale(), Scale::SmallValues(_));
-        probe.length() <= if is_gentle { self.gentle } else { self.any }
+    pub fn allows(&self, recipe: &InputRecipe) -> bool {
+        length(recipe) <= if has_small_values(recipe) { self.small_values } else { self.any_values }
     }
 
-    /// Drops well below `probe`, as inputs just under it would be almost as slow. Says whether
-    /// anything is left to try.
-    pub fn lower(&mut self, probe: &Probe) -> bool {
-        let length = probe.length() - probe.length().div_ceil(3);
-        self.any = self.any.min(length);
-        if matches!(probe.scale(), Scale::SmallValues(_)) {
-            self.gentle = length;
+    /// Drops well below `recipe`, because inputs just under it would be almost as slow. Returns
+    /// whether anything is left to try.
+    pub fn lower(&mut self, recipe: &InputRecipe) -> bool {
+        let shorter = length(recipe) - length(recipe).div_ceil(3);
+        self.any_values = self.any_values.min(shorter);
+        if has_small_values(recipe) {
+            self.small_values = shorter;
         }
-        self.gentle > 0
+        self.small_values > 0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn largest(names: [&str; 2]) -> Vec<InputRecipe> {
+        names.map(|name| InputRecipe::largest(1, Some(name.into()))).into()
+    }
+
+    #[test]
+    fn a_reference_spreads_the_largest_inputs_out() {
+        let positions = |has_reference| {
+            let all = recipes(1, None, largest(["a", "b"]), has_reference).take(5000).enumerate();
+            Vec::from_iter(all.filter(|(_, recipe)| recipe.shape.is_some()).map(|(at, _)| at))
+        };
+        assert_eq!(positions(false), [100, 101]);
+        assert_eq!(positions(true), [1000, 2001]);
+    }
+
+    #[test]
+    fn large_values_that_are_too_much_leave_the_small_ones_alone() {
+        let find = |scale| {
+            let mut all = (0..).map(InputRecipe::of_seed);
+            all.find(|recipe| InputSource::scale_of(recipe) == scale).unwrap()
+        };
+        let [small, any] =
+            [Scale::SmallValues, Scale::AnyValues].map(|scale| move |n| find(scale(n)));
+        let mut cap = LengthCap::NONE;
+        assert!(cap.lower(&any(6)));
+        assert_eq!([any(4), any(5), small(8)].map(|it| cap.allows(&it)), [true, false, true]);
+        assert!(cap.lower(&small(3)));
+        assert_eq!([small(2), small(3), any(3)].map(|it| cap.allows(&it)), [true, false, false]);
+        assert!(!cap.lower(&small(1)));
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn a_round_has_each_seed_once_from_small_to_large(seed: u64, runs in 1..=100usize) {
+            let round = Vec::from_iter(recipes(seed, Some(runs), Vec::new(), true).take(runs));
+            prop_assert_eq!(round[0].seed, seed);
+            prop_assert!(round[1..].is_sorted_by_key(length));
+            let offsets = BTreeSet::from_iter(round.iter().map(|it| it.seed.wrapping_sub(seed)));
+            prop_assert_eq!(offsets, BTreeSet::from_iter(0..runs as u64));
+        }
     }
 }

@@ -6,37 +6,37 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::Failure;
+use super::tester::Failure;
 use crate::disk::{self, Cache, CacheFolder};
 use crate::model::{Case, Data, Problem};
 
 const GROUP: &str = "stress";
 
-pub struct Saved {
+pub struct SavedCase {
     /// In memory, if it could be saved nowhere.
     pub case: Case,
-    /// The folder for `--cases`, if it is not among the problem's own.
-    pub apart: Option<PathBuf>,
+    /// The folder for `--cases`, if it is not among the problem's own cases.
+    pub other_folder: Option<PathBuf>,
     /// Why it is not where it belongs.
-    pub obstacle: Option<anyhow::Error>,
+    pub error: Option<anyhow::Error>,
 }
 
 /// With the problem's cases, or else in the cache. A failure that was found is never an error.
-pub fn save(problem: &Problem, failure: &Failure, cache: &Cache) -> Saved {
-    let (folder, answer) = problem.place_for(failure.answer.clone());
-    let case = Case { answer, ..problem.new_case(GROUP, failure.input.clone().into()) };
-    let obstacle = match save_in(folder, &case) {
+pub fn save(problem: &Problem, failure: &Failure, cache: &Cache) -> SavedCase {
+    let (folder, answer) = problem.storage.place_for(failure.answer.clone());
+    let case = Case::new(GROUP, failure.input.clone().into(), answer);
+    let error = match save_in(folder, &case) {
         Ok(case) => {
-            let apart = (folder != problem.case_folder).then(|| folder.into());
-            return Saved { case, apart, obstacle: None };
+            let other_folder = (folder != problem.storage.folder).then(|| folder.into());
+            return SavedCase { case, other_folder, error: None };
         }
         Err(error) => Some(error),
     };
     let name = format!("cases-{}", &disk::key([&failure.input])[..8]);
-    let spare = cache.folder(CacheFolder::Outputs).map(|folder| folder.join(name));
+    let spare = cache.folder(CacheFolder::Outputs).map(|outputs| outputs.join(name));
     match spare.and_then(|folder| Ok((save_in(&folder, &case)?, folder))) {
-        Ok((case, folder)) => Saved { case, apart: Some(folder), obstacle },
-        Err(_) => Saved { case, apart: None, obstacle },
+        Ok((case, folder)) => SavedCase { case, other_folder: Some(folder), error },
+        Err(_) => SavedCase { case, other_folder: None, error },
     }
 }
 
@@ -57,15 +57,11 @@ fn save_in(folder: &Path, case: &Case) -> Result<Case> {
         let is_there = if taken.contains(&number.to_string()) {
             holds(&input_path, &input) && answer.iter().all(|answer| holds(&answer_path, answer))
         } else {
-            create((&input_path, &input), answer.as_deref().map(|answer| (&*answer_path, answer)))?
+            create(&input_path, &input, &answer_path, answer.as_deref())?
         };
         if is_there {
-            return Ok(Case {
-                name: format!("{GROUP}/{number}"),
-                input: Data::File(input_path),
-                answer: answer.map(|_| Data::File(answer_path)),
-                ..case.clone()
-            });
+            let answer = answer.map(|_| Data::File(answer_path));
+            return Ok(Case::new(format!("{GROUP}/{number}"), Data::File(input_path), answer));
         }
     }
 }
@@ -77,14 +73,19 @@ fn holds(path: &Path, contents: &[u8]) -> bool {
 
 /// Both files or neither; false if another search has just taken the number. It is the input that
 /// makes a case, so that comes last.
-fn create(input: (&Path, &[u8]), answer: Option<(&Path, &[u8])>) -> Result<bool> {
-    let Some(answer) = answer else { return disk::create(input.0, input.1) };
-    if !disk::create(answer.0, answer.1)? {
+fn create(
+    input_path: &Path,
+    input: &[u8],
+    answer_path: &Path,
+    answer: Option<&[u8]>,
+) -> Result<bool> {
+    let Some(answer) = answer else { return disk::create(input_path, input) };
+    if !disk::create(answer_path, answer)? {
         return Ok(false);
     }
-    let created = disk::create(input.0, input.1);
+    let created = disk::create(input_path, input);
     if !matches!(created, Ok(true)) {
-        _ = fs::remove_file(answer.0);
+        _ = fs::remove_file(answer_path);
     }
     created
 }

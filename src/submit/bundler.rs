@@ -50,7 +50,7 @@ impl<'a> Bundler<'a> {
         announce: Announce,
     ) -> Result<Self> {
         let source = job.solution.source().context("a command has no source to bundle")?;
-        let crates = harness.builder.crates(source, job.problem.rules.sandbox, announce)?;
+        let crates = harness.builder.crates(source, job.problem.options.sandbox, announce)?;
         let registry_crates = Vec::from_iter(crates.registry.keys().cloned());
         let mut rules = rules.unwrap_or_else(|| SourceRules {
             crates: registry_crates.clone(),

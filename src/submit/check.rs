@@ -9,8 +9,9 @@ use super::{Refusal, SubmitEvent, Submitter};
 use crate::build::{Build, missing_tool};
 use crate::bundle::{Pruning, Retry};
 use crate::disk::shown;
-use crate::judging::Plan;
-use crate::model::{Case, CaseResult, Event, Job, Profile, Summary, Verdict, share};
+use crate::event::Event;
+use crate::judging::{Schedule, judge_jobs};
+use crate::model::{Case, CaseResult, Job, JobResult, Profile, Summary, Verdict};
 use crate::remote::{JudgeCompilers, SourceRules};
 
 /// How far a bundle is checked.
@@ -137,8 +138,7 @@ impl Submitter<'_> {
     }
 
     pub(super) fn build_and_test(&self, job: &Job, depth: CheckDepth) -> Result<CheckResult> {
-        let announce = |_: &str| self.doing("compiling");
-        match self.harness.build(job, Profile::Release, &announce) {
+        match self.harness.build(job, Profile::Release) {
             Ok(Build::CompileError(errors)) => Ok(CheckResult::CompileError(errors)),
             Ok(Build::Ready(_)) if depth == CheckDepth::Compile => Ok(CheckResult::Compiled),
             Ok(Build::Ready(_)) => self.run_cases(job),
@@ -152,24 +152,15 @@ impl Submitter<'_> {
     }
 
     fn run_cases(&self, job: &Job) -> Result<CheckResult> {
-        let (mut summary, mut slowest, mut trouble) = (Summary::default(), 0.0_f64, None);
-        let mut sink = |event: Event| {
-            summary.observe(event);
-            match event {
-                Event::Unjudgeable { error, .. } => {
-                    trouble = Some(CheckResult::Untested(format!("{error:#}")));
-                }
-                Event::Judged { case, result, .. } => {
-                    let used = share(result.execution.cpu, job.problem.rules.limits.time);
-                    slowest = slowest.max(used);
-                    trouble = trouble.take().or_else(|| trouble_in(case, result));
-                }
-                _ => self.user.tell(SubmitEvent::Judging(event)),
-            }
-            Ok(())
-        };
-        let plan = Plan { fail_fast: true, ..Plan::new(self.threads) };
-        self.harness.run(std::slice::from_ref(job), plan, &mut sink)?;
+        let quiet = self.harness.with_events(self.harness.events.without(Event::is_job_result));
+        let schedule = Schedule { fail_fast: true, ..Schedule::ALL_CASES };
+        let result = judge_jobs(&quiet, std::slice::from_ref(job), schedule)?.remove(0);
+        if let JobResult::Error(message) = result {
+            return Ok(CheckResult::Untested(message));
+        }
+        let summary = Summary::of(result.cases().iter().map(|result| result.verdict()));
+        let slowest = result.cases().iter().map(|result| result.time_used()).fold(0.0, f64::max);
+        let trouble = result.cases().iter().find_map(|result| trouble_in(&result.case, result));
         Ok(match trouble {
             Some(trouble) => trouble,
             None if summary.passed > 0 => CheckResult::Passed { summary, slowest },
@@ -183,9 +174,11 @@ impl Submitter<'_> {
 
 fn trouble_in(case: &Case, result: &CaseResult) -> Option<CheckResult> {
     match result.judgement.verdict {
-        Verdict::Ac | Verdict::Ran => result.doubt().map(|doubt| {
-            CheckResult::Untested(format!("case {} was not checked: {doubt}", case.name))
-        }),
+        Verdict::Ac | Verdict::Ran => {
+            Some(&result.judgement).filter(|it| it.needs_fixing()).map(|doubt| {
+                CheckResult::Untested(format!("case {} was not checked: {doubt}", case.name))
+            })
+        }
         Verdict::Je => Some(CheckResult::Untested(format!(
             "{} cannot be judged: {}",
             case.name, result.judgement.message

@@ -15,7 +15,7 @@ use anyhow::{Context, Result, bail};
 
 use crate::disk::shown;
 use crate::judging::Harness;
-use crate::model::{Event, Job, SubmissionResult};
+use crate::model::{Job, SubmissionResult};
 use crate::remote::{JudgeSettings, RemoteProblem, SourceRules};
 use crate::workspace::Workspace;
 
@@ -28,7 +28,6 @@ pub struct Submitter<'a> {
     pub workspace: &'a Workspace,
     pub harness: &'a Harness,
     pub job: &'a Job,
-    pub threads: usize,
     pub user: &'a dyn Prompt,
 }
 
@@ -44,8 +43,6 @@ pub trait Prompt: Sync {
 }
 
 pub enum SubmitEvent<'a> {
-    /// The progress of a build or of the cases, or a warning.
-    Judging(Event<'a>),
     Bundled(&'a SavedBundle),
     Checked(&'a Job, &'a CheckResult),
     /// A login waits to be approved on this page.
@@ -153,10 +150,10 @@ impl Submitter<'_> {
     }
 
     fn doing(&self, what: &str) {
-        self.user.tell(SubmitEvent::Judging(Event::Doing(what)));
+        self.harness.events.status(what);
     }
 
     fn warn(&self, text: &str) {
-        self.user.tell(SubmitEvent::Judging(Event::Warning(text)));
+        self.harness.events.warn(text);
     }
 }

@@ -14,8 +14,9 @@ use super::{
 use crate::build::Build;
 use crate::check::known_parts;
 use crate::disk::{self, shown};
+use crate::judging::{Evaluator, Jury};
 use crate::model::{
-    Bytes, Case, Data, Job, Profile, RemoteVerdict, SubmissionResult, Verdict, escaped,
+    Bytes, Case, Data, Job, Limits, Profile, RemoteVerdict, SubmissionResult, Verdict, escaped,
 };
 use crate::remote::{AnswerHint, AnswerResult, Puzzle, RemoteProblem};
 
@@ -34,7 +35,7 @@ impl Submitter<'_> {
     ) -> Result<SubmitOutcome> {
         puzzle.check_ready()?;
         self.doing("fetching your input");
-        let input = puzzle.save_input(&self.job.problem.case_folder)?;
+        let input = puzzle.save_input(&self.job.problem.storage.folder)?;
         let output = self.solve(&input, options)?;
 
         let log = SubmissionLog::open(page, |warning| self.warn(warning))?;
@@ -57,7 +58,9 @@ impl Submitter<'_> {
             let known = case.answer.as_ref().and_then(|answer| known_parts(answer).ok());
             known.is_some_and(|known| known[usize::from(part) - 1])
         };
-        if self.job.problem.checker.is_none() && !self.job.problem.cases.iter().any(checks_it) {
+        if self.job.problem.kind.checker().is_none()
+            && !self.job.problem.cases.iter().any(checks_it)
+        {
             self.warn(&format!("part {part} is untested, because no example has its answer"));
         }
         self.confirm(&escaped(&text), &format!("part {part} of {puzzle}"))?;
@@ -82,27 +85,26 @@ impl Submitter<'_> {
         }
         self.require_pass(&check, options)?;
 
-        let announce = |what: &str| self.doing(what);
-        let program = self.harness.build(self.job, Profile::Release, &announce)?;
-        let program = match program {
+        let program = match self.harness.build(self.job, Profile::Release)? {
             Build::Ready(program) => program,
             Build::CompileError(errors) => bail!(Refusal(errors)),
         };
-        let mut problem = Arc::unwrap_or_clone(examples.problem);
-        (problem.checker, problem.interactor) = (None, None);
-        let limits = &mut problem.rules.limits;
-        (limits.time, limits.memory) = (TIME_LIMIT, limits.memory.max(MEMORY_LIMIT));
+        let stated = examples.problem.limits;
+        let limits = Limits { time: TIME_LIMIT, memory: stated.memory.max(MEMORY_LIMIT), ..stated };
+        let jury = Jury::build_for_running(self.harness, &examples.problem)?;
         self.doing("running on your input");
-        let case = Case::new("input", Data::File(input.into()), None);
-        let trial =
-            self.harness.try_case(&self.harness.jury(&problem, &announce)?, &program, &case)?;
-        if trial.judgement.verdict != Verdict::Ran {
-            let result = trial.into_shown_result(&case, &shown(input), &self.harness.cache)?.into();
-            let case = Case { name: "private/input".into(), ..case }.into();
-            self.user.tell(SubmitEvent::Checked(self.job, &CheckResult::Failed { case, result }));
+        let case = Case::new("private/input", Data::File(input.into()), None);
+        let judged = Evaluator::new(&jury, &program, limits).evaluate(self.harness, &case)?;
+        if judged.verdict() != Verdict::Ran {
+            let result =
+                judged.into_result_with_evidence(&case, &shown(input), &self.harness.cache)?.into();
+            self.user.tell(SubmitEvent::Checked(
+                self.job,
+                &CheckResult::Failed { case: case.into(), result },
+            ));
             bail!(Refusal("not submitted, because it fails on your input".into()));
         }
-        trial.output.slice(0, 4 * MAX_ANSWER_LENGTH as u64)
+        judged.output().slice(0, 4 * MAX_ANSWER_LENGTH as u64)
     }
 
     fn conclude(

@@ -39,11 +39,11 @@ pub fn digest(targets: &[Target], overrides: &Overrides, flags: &str) -> String 
 struct Digest(blake3::Hasher);
 
 impl Digest {
-    fn loaded(&mut self, LoadedTarget { problem, solutions }: &LoadedTarget) {
-        let limits = problem.rules.limits;
+    fn loaded(&mut self, LoadedTarget { problem, solutions, .. }: &LoadedTarget) {
+        let limits = problem.limits;
         self.text(&format!("{} {} {}", limits.time.as_micros(), limits.memory.0, limits.output.0));
         let sources = solutions.iter().filter_map(|(solution, _)| solution.source());
-        for source in sources.chain(&problem.checker).chain(&problem.interactor) {
+        for source in sources.chain(problem.kind.sources()) {
             self.file(&source.path);
         }
         for case in &problem.cases {

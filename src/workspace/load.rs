@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
+use super::builder::ProblemBuilder;
 use super::cases::{self, Suite};
 use super::overrides::Overrides;
 use super::owners::{Owners, ToolFolders};
@@ -13,12 +14,13 @@ use super::target::{Target, TargetKind};
 use super::walk::files_in;
 use super::{package, plain, sandbox_setting};
 use crate::disk::{self, shown};
-use crate::model::{Job, JurySolution, Problem, Program, Solution, Source, escaped};
+use crate::model::{Job, JurySolution, Problem, Program, RepeatedFlags, Solution, Source, escaped};
 
 /// A problem, and the solutions that its target stands for, each with its own TARGET.
 pub struct LoadedTarget {
     pub problem: Problem,
     pub solutions: Vec<(Solution, String)>,
+    flags: Arc<RepeatedFlags>,
 }
 
 impl LoadedTarget {
@@ -29,12 +31,12 @@ impl LoadedTarget {
             "{} has no solution to judge; add a main.rs (or main.cpp, main.py…), name a file, or use --command",
             shown(&self.problem.folder),
         );
-        let problem = Arc::new(self.problem);
-        Ok(self
-            .solutions
-            .into_iter()
-            .map(|(solution, target)| Job::new(problem.clone(), solution, target))
-            .collect())
+        let (problem, flags) = (Arc::new(self.problem), self.flags);
+        let job = |(solution, target)| Job {
+            flags: flags.clone(),
+            ..Job::new(problem.clone(), solution, target)
+        };
+        Ok(self.solutions.into_iter().map(job).collect())
     }
 }
 
@@ -55,20 +57,23 @@ fn load(target: &Target, overrides: &Overrides) -> Result<LoadedTarget> {
         .map_or_else(|| workspace.programs_named("main", &files), |file| vec![file]);
     let chosen = overrides.cases.as_deref().map(|path| existing(path, "--cases")).transpose()?;
     let given = chosen.as_deref().and_then(package::owning_cases);
-    let mut problem = match given.or((target.kind == TargetKind::Package).then_some(folder)) {
+    let mut builder = match given.or((target.kind == TargetKind::Package).then_some(folder)) {
         Some(package) => load_package(target, package, chosen.as_deref())?,
         None => plain::load(target, &files, mains.first().map(|main| main.as_path()), chosen)?,
     };
-    problem.id.clone_from(&target.id);
     let source_at = |path: &Option<PathBuf>, flag| {
         path.as_ref().map(|path| workspace.source(&existing(path, flag)?)).transpose()
     };
-    problem.checker = source_at(&overrides.checker, "--checker")?.or(problem.checker);
-    problem.interactor = source_at(&overrides.interactor, "--interactor")?.or(problem.interactor);
-    overrides.settings.apply(&mut problem);
+    builder.checker = source_at(&overrides.checker, "--checker")?.or(builder.checker);
+    builder.interactor = source_at(&overrides.interactor, "--interactor")?.or(builder.interactor);
+    overrides.settings.apply(&mut builder);
+    let mut problem = Problem { id: target.id.clone(), ..builder.finish() };
+    if overrides.spec.is_some() {
+        (problem.tools.spec, problem.tools.generator) = (overrides.spec.clone(), None);
+    }
     problem.warnings.extend(doubtful_tolerance(&problem));
-    let is_asked_for = || problem.rules.sandbox || sandbox_setting::is_asked_for_around(folder);
-    problem.rules.sandbox = overrides.settings.sandbox.unwrap_or_else(is_asked_for);
+    let is_asked_for = || problem.options.sandbox || sandbox_setting::is_asked_for_around(folder);
+    problem.options.sandbox = overrides.settings.sandbox.unwrap_or_else(is_asked_for);
 
     let own_target = |source: &Source| disk::relative(&source.path).to_string_lossy().into_owned();
     let solutions = if let Some(line) = &overrides.command {
@@ -90,21 +95,23 @@ fn load(target: &Target, overrides: &Overrides) -> Result<LoadedTarget> {
         };
         sources.iter().map(|source| (Solution::Source(source.clone()), argument(source))).collect()
     };
-    Ok(LoadedTarget { problem, solutions })
+    Ok(LoadedTarget { problem, solutions, flags: overrides.flags.clone() })
 }
 
 /// Refuses a file of another user that would decide what runs.
 fn check_owners(target: &Target, loaded: &LoadedTarget, overrides: &Overrides) -> Result<()> {
-    let LoadedTarget { problem, solutions } = loaded;
+    let LoadedTarget { problem, solutions, .. } = loaded;
     let sources = solutions.iter().filter_map(|(solution, _)| solution.source());
     let mut all: Vec<_> =
         sources.map(|source| (Owners::beside(&source.path), Some(source))).collect();
     if all.is_empty() {
         all.push((Owners::beside(&target.folder), None));
     }
-    let mut jury = vec![&problem.brute, &problem.generator, &problem.validator];
-    jury.extend(overrides.checker.is_none().then_some(&problem.checker));
-    jury.extend(overrides.interactor.is_none().then_some(&problem.interactor));
+    // What a flag names is the user's own choice.
+    let checker = problem.kind.checker().filter(|_| overrides.checker.is_none());
+    let interactor = problem.kind.interactor().filter(|_| overrides.interactor.is_none());
+    let found = checker.into_iter().chain(interactor).map(|program| &program.source);
+    let jury: Vec<&Source> = problem.tools.sources().chain(found).collect();
     // Elsewhere, only the folder's owner or their group can have put a file beside the solution.
     let is_open = disk::is_world_writable(&target.folder);
     let mut builds = HashSet::new();
@@ -115,7 +122,7 @@ fn check_owners(target: &Target, loaded: &LoadedTarget, overrides: &Overrides) -
     for (owners, source) in all {
         owners.check_settings(target.workspace.root.as_deref())?;
         source.map(|source| check_build(owners, source)).transpose()?;
-        for program in jury.iter().copied().flatten() {
+        for program in &jury {
             if is_open && program.path.starts_with(&target.folder) {
                 owners.check(&program.path)?;
             }
@@ -133,7 +140,7 @@ fn check_owners(target: &Target, loaded: &LoadedTarget, overrides: &Overrides) -
 fn doubtful_tolerance(problem: &Problem) -> Option<String> {
     let per_case = problem.cases.iter().filter_map(|case| case.comparison);
     let tolerance = per_case
-        .chain([problem.rules.comparison])
+        .chain([problem.options.comparison])
         .flat_map(|comparison| [comparison.absolute_tolerance, comparison.relative_tolerance])
         .flatten()
         .find(|&tolerance| tolerance >= 1.0)?;
@@ -146,23 +153,20 @@ fn doubtful_tolerance(problem: &Problem) -> Option<String> {
 }
 
 /// `chosen` is the place given to `--cases`: the package, a part of it, or somewhere else.
-fn load_package(target: &Target, package: &Path, chosen: Option<&Path>) -> Result<Problem> {
-    let mut problem = package::load(&target.workspace, package)?;
+fn load_package(target: &Target, package: &Path, chosen: Option<&Path>) -> Result<ProblemBuilder> {
+    let mut builder = package::load(&target.workspace, package)?;
+    let problem = &mut builder.problem;
     problem.folder.clone_from(&target.folder);
-    problem.rules.explain = target.workspace.defaults.explain.unwrap_or(true);
-    let Some(place) = chosen.filter(|place| *place != package) else { return Ok(problem) };
-    problem.searched = vec![place.into()];
+    problem.options.explain = target.workspace.defaults.explain.unwrap_or(true);
+    let Some(place) = chosen.filter(|place| *place != package) else { return Ok(builder) };
+    problem.storage.searched = vec![place.into()];
     if package::owning_cases(place) == Some(package) {
-        problem
-            .cases
-            .retain(|case| case.input.path().is_some_and(|input| input.starts_with(place)));
+        let is_chosen = |input: &Path| input.starts_with(place);
+        problem.cases.retain(|case| case.input.path().is_some_and(is_chosen));
     } else {
-        Suite::from(cases::find_given(place)?).apply_to(&mut problem, &target.workspace)?;
-        for case in &mut problem.cases {
-            case.checker_arguments.clone_from(&problem.checker_arguments);
-        }
+        Suite::from(cases::find_given(place)?).apply_to(&mut builder, &target.workspace)?;
     }
-    Ok(problem)
+    Ok(builder)
 }
 
 fn existing(path: &Path, flag: &str) -> Result<PathBuf> {

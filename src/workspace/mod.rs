@@ -3,6 +3,7 @@
 //! `target` finds the problems, and `load` reads one: with `package` if it is an ICPC package, and
 //! with `plain` if it is not.
 
+mod builder;
 mod cases;
 mod digest;
 mod languages;
@@ -26,4 +27,4 @@ pub use overrides::Overrides;
 pub use package::owning_cases as package_owning_cases;
 pub use root::Workspace;
 pub use settings::{Settings, parse};
-pub use target::{Target, resolve};
+pub use target::{Target, resolve, resolve_one};

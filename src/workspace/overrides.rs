@@ -1,8 +1,10 @@
 //! What the command line says about a problem.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::settings::Settings;
+use crate::model::RepeatedFlags;
 
 /// These override every file.
 #[derive(Clone, Default)]
@@ -12,4 +14,7 @@ pub struct Overrides {
     pub command: Option<String>,
     pub checker: Option<PathBuf>,
     pub interactor: Option<PathBuf>,
+    /// It replaces both the problem's spec and its generator.
+    pub spec: Option<PathBuf>,
+    pub flags: Arc<RepeatedFlags>,
 }

@@ -5,13 +5,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
+use super::builder::ProblemBuilder;
 use super::cases::{self, Neighbours, Suite, nearby, other_tools, polygon};
 use super::settings::{ExpectValue, Settings};
 use super::target::{Target, TargetKind};
 use super::walk::is_present;
 use super::{Workspace, sites};
 use crate::disk::{self, shown};
-use crate::model::{Expectation, JurySolution, Problem, Source, Verdict, did_you_mean, escaped};
+use crate::model::{
+    CaseStorage, Expectation, JurySolution, Source, Verdict, did_you_mean, escaped,
+};
 
 /// `files` are those in the problem's folder, and `chosen` is the place given to `--cases`.
 pub fn load(
@@ -19,23 +22,25 @@ pub fn load(
     files: &[PathBuf],
     main: Option<&Path>,
     chosen: Option<PathBuf>,
-) -> Result<Problem> {
+) -> Result<ProblemBuilder> {
     let Target { workspace, folder, .. } = target;
     let is_own_folder = target.kind == TargetKind::Listed || workspace.is_problem(folder);
     let neighbours =
         main.filter(|_| !is_own_folder).map(|main| Neighbours::of(workspace, main, files));
 
-    let mut problem = Problem { folder: folder.clone(), ..Problem::default() };
-    workspace.defaults.apply(&mut problem);
-    let suite = gather(target, &mut problem, main, chosen, neighbours.as_ref())?;
-    suite.apply_to(&mut problem, workspace)?;
-    problem.searched.dedup();
+    let mut builder = ProblemBuilder::default();
+    builder.problem.folder.clone_from(folder);
+    workspace.defaults.apply(&mut builder);
+    let suite = gather(target, &mut builder.problem.storage, main, chosen, neighbours.as_ref())?;
+    suite.apply_to(&mut builder, workspace)?;
     let settings = Settings::of_problem(&folder.join("problem.toml"))?;
-    settings.apply(&mut problem);
-    sites::apply(&mut problem, workspace, files);
+    settings.apply(&mut builder);
+    let problem = &mut builder.problem;
+    problem.storage.searched.dedup();
+    sites::apply(problem, workspace, files);
 
     let is_shared = neighbours.is_some_and(|neighbours| !neighbours.is_alone());
-    for (role, slot) in [("checker", &mut problem.checker), ("interactor", &mut problem.interactor)]
+    for (role, slot) in [("checker", &mut builder.checker), ("interactor", &mut builder.interactor)]
     {
         match workspace.programs_named(role, files).as_slice() {
             [] => {}
@@ -50,19 +55,19 @@ pub fn load(
     let first_named = |role| {
         workspace.programs_named(role, files).first().map(|path| workspace.source(path)).transpose()
     };
-    problem.brute = first_named("brute")?;
-    problem.generator = first_named("gen")?;
-    problem.validator = first_named("validator")?;
-    problem.spec = files.iter().find(|path| path.ends_with("input.spec")).cloned();
-    problem.spec.as_deref().map(disk::refuse_special).transpose()?;
+    problem.tools.brute = first_named("brute")?;
+    problem.tools.generator = first_named("gen")?;
+    problem.tools.validator = first_named("validator")?;
+    problem.tools.spec = files.iter().find(|path| path.ends_with("input.spec")).cloned();
+    problem.tools.spec.as_deref().map(disk::refuse_special).transpose()?;
     problem.jury_solutions = jury_solutions(workspace, folder, files, settings.expect)?;
-    Ok(problem)
+    Ok(builder)
 }
 
-/// Also notes in `problem` where it looked, and where new cases belong.
+/// Also notes in `storage` where it looked, and where new cases belong.
 fn gather(
     target: &Target,
-    problem: &mut Problem,
+    storage: &mut CaseStorage,
     main: Option<&Path>,
     chosen: Option<PathBuf>,
     neighbours: Option<&Neighbours>,
@@ -71,12 +76,12 @@ fn gather(
     let listed = workspace.case_folder_of(folder).filter(|_| target.kind == TargetKind::Listed);
     let is_nearby_wanted = chosen.is_none();
     let mut suite = Suite::default();
-    problem.case_folder = match (chosen.or(listed), main) {
+    storage.folder = match (chosen.or(listed), main) {
         (None, Some(main)) => nearby::new_case_folder(workspace, main),
         (place, _) => {
             let place = place.unwrap_or(folder.clone());
             suite = suite_at(&place, main)?;
-            problem.searched.push(place.clone());
+            storage.searched.push(place.clone());
             place
         }
     };
@@ -84,7 +89,7 @@ fn gather(
         let mut nearby = nearby::search(workspace, main, neighbours)?;
         suite.merge_folder(std::mem::take(&mut nearby.found), folder, folder);
         suite.merge(nearby);
-        problem.searched.extend(nearby::places(folder));
+        storage.searched.extend(nearby::places(folder));
     }
     Ok(suite)
 }

@@ -9,10 +9,11 @@ use anyhow::{Result, anyhow, bail};
 use serde::{Deserialize, Deserializer, de};
 use toml::Value;
 
+use super::builder::ProblemBuilder;
 use super::languages::LanguageSettings;
 use crate::disk::{self, shown};
 use crate::model::{
-    Bytes, Comparison, Expectation, Problem, Protocol, Spacing, Verdict, did_you_mean, escaped,
+    Bytes, Comparison, Expectation, Protocol, Spacing, Verdict, did_you_mean, escaped,
     parse_duration, truncated,
 };
 
@@ -87,28 +88,27 @@ impl Settings {
         Self::deserialize(toml::de::Deserializer::from(table)).map_err(located)
     }
 
-    pub(super) fn apply(&self, problem: &mut Problem) {
-        fn set<T: Clone>(slot: &mut T, value: &Option<T>) {
-            value.iter().for_each(|value| slot.clone_from(value));
-        }
-        let rules = &mut problem.rules;
-        set(&mut rules.limits.time, &self.time_limit);
-        set(&mut rules.limits.memory, &self.memory_limit);
-        set(&mut rules.limits.output, &self.output_limit);
-        rules.protocol = self.protocol.or(rules.protocol);
-        set(&mut rules.explain, &self.explain);
+    pub(super) fn apply(&self, builder: &mut ProblemBuilder) {
+        builder.protocol = self.protocol.or(builder.protocol);
+        let problem = &mut builder.problem;
+        let (limits, options) = (&mut problem.limits, &mut problem.options);
+        limits.time = self.time_limit.unwrap_or(limits.time);
+        limits.memory = self.memory_limit.unwrap_or(limits.memory);
+        limits.output = self.output_limit.unwrap_or(limits.output);
+        options.explain = self.explain.unwrap_or(options.explain);
         // No file switches it off, because that file may be someone else's.
-        rules.sandbox |= self.sandbox == Some(true);
+        options.sandbox |= self.sandbox == Some(true);
         // Statements name the standard streams where other problems name files.
         let is_file = |name: &String| !["stdin", "stdout"].contains(&name.as_str());
-        rules.input_file = self.input_file.clone().or(rules.input_file.take()).filter(is_file);
-        rules.output_file = self.output_file.clone().or(rules.output_file.take()).filter(is_file);
+        options.input_file = self.input_file.clone().or(options.input_file.take()).filter(is_file);
+        options.output_file =
+            self.output_file.clone().or(options.output_file.take()).filter(is_file);
         problem.title = self.title.clone().or(problem.title.take());
         problem.url = self.url.clone().or(problem.url.take());
         problem.time_rule = problem.time_rule.filter(|_| self.time_limit.is_none());
 
         let per_case = problem.cases.iter_mut().filter_map(|case| case.comparison.as_mut());
-        per_case.chain([&mut rules.comparison]).for_each(|comparison| self.adjust(comparison));
+        per_case.chain([&mut options.comparison]).for_each(|comparison| self.adjust(comparison));
     }
 
     pub(super) fn adjust(&self, comparison: &mut Comparison) {
@@ -184,7 +184,7 @@ fn text(value: Value) -> String {
 
 /// The values of keys and of the flags with their names.
 pub mod parse {
-    use super::{Protocol, Spacing};
+    use super::Spacing;
 
     pub fn spacing(text: &str) -> Result<Spacing, String> {
         match text.trim().to_lowercase().as_str() {
@@ -194,14 +194,6 @@ pub mod parse {
             _ => {
                 Err(format!("`{text}` is not a comparison; use \"lines\", \"tokens\" or \"exact\""))
             }
-        }
-    }
-
-    pub fn protocol(text: &str) -> Result<Protocol, String> {
-        match text.trim().to_lowercase().as_str() {
-            "testlib" => Ok(Protocol::Testlib),
-            "icpc" => Ok(Protocol::Icpc),
-            _ => Err(format!("`{text}` is not a protocol; use \"testlib\" or \"icpc\"")),
         }
     }
 
@@ -240,7 +232,7 @@ mod read {
         size: Bytes = str::parse::<Bytes>;
         spacing: Spacing = parse::spacing;
         tolerance: f64 = parse::tolerance;
-        protocol: Protocol = parse::protocol;
+        protocol: Protocol = str::parse;
         file_name: String = parse::file_name;
     }
 }

@@ -49,6 +49,15 @@ pub fn resolve(names: &[String], overrides: &Overrides) -> Result<Vec<Target>> {
     Ok(targets)
 }
 
+/// For the commands that work on one problem.
+pub fn resolve_one(name: Option<&str>, overrides: &Overrides) -> Result<Target> {
+    let names = Vec::from_iter(name.map(String::from));
+    match <[Target; 1]>::try_from(resolve(&names, overrides)?) {
+        Ok([target]) => Ok(target),
+        Err(all) => bail!("that is {} problems; name one, such as {}", all.len(), all[0].id),
+    }
+}
+
 struct Resolver {
     here: PathBuf,
     home: Arc<Workspace>,

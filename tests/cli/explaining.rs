@@ -1,4 +1,4 @@
-//! The second look at a failure: the checked build, and the constraints.
+//! The second look at a failure: the debug build, and the constraints.
 
 use crate::fixture::{Fixture, has_tools};
 use crate::running::zoo;
@@ -7,15 +7,11 @@ use crate::running::zoo;
 fn an_overflow_is_found_without_changing_the_verdict() {
     let fixture = zoo(&[("1", ""), ("2", "square 99999")]);
     let finding =
-        "note: on 2, the checked build finds: attempt to multiply with overflow at main.rs:";
+        "note: on 2, the debug build finds: attempt to multiply with overflow at main.rs:";
     fixture.judge("test").exits(1).says("WA zoo 2").says(finding);
     fixture.judge("test --debug --json").has_verdicts("1=AC 2=RE");
     fixture.judge("test --json").has_verdicts("1=AC 2=WA").never_says("overflow");
-    fixture
-        .write("judge.toml", "explain = false")
-        .judge("test")
-        .exits(1)
-        .never_says("checked build");
+    fixture.write("judge.toml", "explain = false").judge("test").exits(1).never_says("debug build");
     fixture.judge("test --explain").says(finding);
 }
 

@@ -93,7 +93,7 @@ impl Neighbours {
 
 /// An `in/` folder holds one problem's cases, even if they have names like `a01` and `b01`.
 fn is_in_layout_folder(case: &Case) -> bool {
-    case.group().is_empty()
+    case.folder().is_empty()
         && case.input.path().and_then(Path::parent).is_some_and(is_layout_folder)
 }
 

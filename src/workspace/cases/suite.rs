@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::folder::FoundCases;
-use crate::model::{Case, Problem, escaped, natural_order};
+use crate::model::{Case, escaped, natural_order};
+use crate::workspace::builder::ProblemBuilder;
 use crate::workspace::{Settings, Workspace};
 
 #[derive(Default)]
@@ -52,22 +53,23 @@ impl Suite {
         self.merge(found.into());
     }
 
-    pub fn apply_to(self, problem: &mut Problem, workspace: &Workspace) -> Result<()> {
+    pub fn apply_to(self, builder: &mut ProblemBuilder, workspace: &Workspace) -> Result<()> {
         let source = |path: Option<PathBuf>| path.map(|path| workspace.source(&path)).transpose();
         // Before the cases are there, because one that has its own comparison keeps it.
-        self.settings.iter().for_each(|settings| settings.apply(problem));
+        self.settings.iter().for_each(|settings| settings.apply(builder));
+        builder.checker = source(self.checker)?.or(builder.checker.take());
+        builder.interactor = source(self.interactor)?.or(builder.interactor.take());
+        let problem = &mut builder.problem;
         problem.cases = self.found.cases;
         problem.warnings.extend(self.found.warnings);
-        problem.searched.extend(self.case_files);
+        problem.storage.searched.extend(self.case_files);
         let is_ours = |file: &Path| {
             workspace.is_code(file)
                 || file.extension().is_some_and(|end| end == "toml" || end == "spec")
         };
-        problem.passed_over = self.found.passed_over;
-        problem.passed_over.retain(|file| problem.cases.is_empty() && !is_ours(file));
+        problem.storage.passed_over = self.found.passed_over;
+        problem.storage.passed_over.retain(|file| problem.cases.is_empty() && !is_ours(file));
         problem.unsupported = self.unsupported.or(problem.unsupported.take());
-        problem.checker = source(self.checker)?.or(problem.checker.take());
-        problem.interactor = source(self.interactor)?.or(problem.interactor.take());
         Ok(())
     }
 }

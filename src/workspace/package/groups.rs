@@ -22,17 +22,18 @@ struct GroupYaml {
 }
 
 /// Gives each case the flags of the nearest group that sets some, after those of the problem.
+/// Returns the validator's arguments for a case that is added later.
 pub fn apply(
     problem: &mut Problem,
     shared: &Words,
     constants: &Constants,
     is_custom: bool,
-) -> Result<()> {
+) -> Result<Vec<String>> {
     let data = problem.folder.join("data");
     let description = problem.folder.join("problem.yaml");
     let mut groups: HashMap<PathBuf, GroupYaml> = HashMap::new();
     // Stands for the cases that are generated or added later.
-    let mut new = Case::new("new", Data::File(problem.case_folder.join(".new.in")), None);
+    let mut new = Case::new("new", Data::File(problem.storage.folder.join(".new.in")), None);
     for case in problem.cases.iter_mut().chain([&mut new]) {
         let input = case.input.path().context("a package's cases are files")?;
         let folders = input.ancestors().skip(1).take_while(|folder| folder.starts_with(&data));
@@ -59,14 +60,13 @@ pub fn apply(
         let (own, file) = nearest.unwrap_or((Vec::new(), description.clone()));
         let flags = [shared.0.clone(), own].concat();
         if is_custom {
-            case.checker_arguments = flags;
+            case.jury_arguments = Some(flags);
         } else {
             case.comparison = Some(comparison(&flags, &file)?);
         }
     }
-    problem.rules.comparison = new.comparison.unwrap_or(problem.rules.comparison);
-    problem.checker_arguments = new.checker_arguments;
-    Ok(())
+    problem.options.comparison = new.comparison.unwrap_or(problem.options.comparison);
+    Ok(new.jury_arguments.unwrap_or_default())
 }
 
 /// What the default validator does when given these flags.

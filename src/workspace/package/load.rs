@@ -12,7 +12,10 @@ use super::programs::Programs;
 use super::yaml_files::{Words, read_yaml};
 use super::{groups, submissions};
 use crate::disk::{self, shown};
-use crate::model::{Bytes, Case, Problem, Protocol, TimeRule, Unanswered, escaped, parse_duration};
+use crate::model::{
+    Bytes, Case, CaseStorage, MissingAnswer, Problem, Protocol, TimeRule, escaped, parse_duration,
+};
+use crate::workspace::builder::ProblemBuilder;
 use crate::workspace::walk::{files_in, is_present};
 use crate::workspace::{Workspace, cases};
 
@@ -47,7 +50,7 @@ struct Multipliers {
     ac_to_time_limit: Option<f64>,
 }
 
-pub fn load(workspace: &Workspace, folder: &Path) -> Result<Problem> {
+pub fn load(workspace: &Workspace, folder: &Path) -> Result<ProblemBuilder> {
     let file = folder.join("problem.yaml");
     let description: ProblemYaml = read_yaml(&file, &Constants::default())?;
     let is_legacy = match description.problem_format_version.as_deref() {
@@ -71,14 +74,17 @@ pub fn load(workspace: &Workspace, folder: &Path) -> Result<Problem> {
     let mut problem = Problem {
         title: name.as_str().or_else(|| name.get("en")?.as_str()).map(String::from),
         folder: folder.into(),
-        case_folder: data.join("secret"),
-        searched: vec![data.join("sample"), data.join("secret")],
+        storage: CaseStorage {
+            folder: data.join("secret"),
+            searched: vec![data.join("sample"), data.join("secret")],
+            passed_over: found.passed_over,
+            ..CaseStorage::default()
+        },
         cases: found.cases,
         warnings: found.warnings,
-        passed_over: found.passed_over,
         ..Problem::default()
     };
-    problem.cases.retain(|case| !case.group().is_empty() && !case.name.contains("/-"));
+    problem.cases.retain(|case| !case.folder().is_empty() && !case.name.contains("/-"));
     // Whatever lies beside the format's own `.in` files is none of its cases.
     let is_standard = |case: &Case| {
         case.input
@@ -95,7 +101,6 @@ pub fn load(workspace: &Workspace, folder: &Path) -> Result<Problem> {
             case.input.path().map(shown).unwrap_or_default()
         );
     }
-    problem.rules.protocol = Some(Protocol::Icpc);
     set_limits(
         &mut problem,
         description.limits.as_ref().unwrap_or(&LimitsYaml::default()),
@@ -105,9 +110,9 @@ pub fn load(workspace: &Workspace, folder: &Path) -> Result<Problem> {
 
     let style = if is_legacy { &description.validation } else { &description.kind };
     let is_interactive = style.has("interactive");
-    problem.unanswered = match is_interactive {
-        true => Unanswered::GetsEmptyAnswer,
-        false => Unanswered::KeptIn(folder.join("unanswered")),
+    problem.storage.missing_answer = match is_interactive {
+        true => MissingAnswer::SavedAsEmpty,
+        false => MissingAnswer::KeptIn(folder.join("unanswered")),
     };
     let validators = ["output_validator", "output_validators"].map(|name| folder.join(name));
     let is_custom = is_interactive
@@ -116,6 +121,7 @@ pub fn load(workspace: &Workspace, folder: &Path) -> Result<Problem> {
         } else {
             validators.iter().any(|path| path.exists())
         };
+    let (mut checker, mut interactor) = (None, None);
     if is_custom {
         let Some(place) = validators.iter().find(|path| !files_in(path).is_empty()) else {
             bail!(
@@ -125,14 +131,15 @@ pub fn load(workspace: &Workspace, folder: &Path) -> Result<Problem> {
             );
         };
         match programs.validator(place) {
-            Ok(source) if is_interactive => problem.interactor = Some(source),
-            Ok(source) => problem.checker = Some(source),
+            Ok(source) if is_interactive => interactor = Some(source),
+            Ok(source) => checker = Some(source),
             Err(reason) => {
                 problem.unsupported = Some(format!("its output validator cannot be run: {reason}"))
             }
         }
     }
-    groups::apply(&mut problem, &description.validator_flags, &constants, is_custom)?;
+    let jury_arguments =
+        groups::apply(&mut problem, &description.validator_flags, &constants, is_custom)?;
     let unsupported = [
         (style.has("multi-pass"), "multi-pass problems"),
         (style.has("submit-answer"), "submit-answer problems"),
@@ -144,17 +151,23 @@ pub fn load(workspace: &Workspace, folder: &Path) -> Result<Problem> {
     let is_scored_by_validator =
         is_custom && (style.has("score") || description.kind.has("scoring"));
     submissions::list(&programs, &mut problem, is_legacy, is_scored_by_validator)?;
-    Ok(problem)
+    Ok(ProblemBuilder {
+        problem,
+        checker,
+        interactor,
+        protocol: Some(Protocol::Icpc),
+        jury_arguments,
+    })
 }
 
 fn set_limits(problem: &mut Problem, limits: &LimitsYaml, is_legacy: bool) -> Result<()> {
     let seconds = |number: f64| parse_duration(&format!("{number}s")).map_err(anyhow::Error::msg);
     let size = |number: f64| format!("{number}MiB").parse::<Bytes>().map_err(anyhow::Error::msg);
-    problem.rules.limits.memory = size(limits.memory.unwrap_or(2048.0))?;
-    problem.rules.limits.output = size(limits.output.unwrap_or(8.0))?;
-    problem.rules.jury_time = seconds(limits.validation_time.unwrap_or(60.0))?;
+    problem.limits.memory = size(limits.memory.unwrap_or(2048.0))?;
+    problem.limits.output = size(limits.output.unwrap_or(8.0))?;
+    problem.options.jury_time = seconds(limits.validation_time.unwrap_or(60.0))?;
     if let Some(stated) = limits.time_limit.or(domjudge_time_limit(&problem.folder)?) {
-        problem.rules.limits.time = seconds(stated)?;
+        problem.limits.time = seconds(stated)?;
         return Ok(());
     }
     let stated = limits.time_multipliers.ac_to_time_limit.or(limits.time_multiplier);

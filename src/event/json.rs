@@ -1,0 +1,124 @@
+//! Every object that `--json` prints. These shapes are promised, so fields are only ever added.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Mismatch, ShardInfo, Summary, Verdict};
+
+pub const FORMAT: u32 = 1;
+
+/// Only those that `judge test` prints are ever read back.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(tag = "event", rename_all = "lowercase")]
+pub enum JsonEvent {
+    Build {
+        problem: String,
+        solution: String,
+        ok: bool,
+        message: String,
+    },
+    Case {
+        problem: String,
+        solution: String,
+        case: String,
+        verdict: Verdict,
+        cpu_ms: Millis,
+        wall_ms: Millis,
+        memory_kib: u64,
+        message: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        mismatch: Option<Mismatch>,
+    },
+    Error {
+        problem: String,
+        message: String,
+    },
+    Summary {
+        format: u32,
+        #[serde(flatten)]
+        totals: Summary,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        shard: Option<ShardInfo>,
+    },
+    #[serde(skip_deserializing)]
+    Problem {
+        problem: String,
+        title: Option<String>,
+        url: Option<String>,
+        kind: String,
+        time_limit_ms: Option<Millis>,
+        memory_limit_kib: u64,
+        cases: usize,
+    },
+    #[serde(skip_deserializing)]
+    Expectation {
+        problem: String,
+        solution: String,
+        ok: Option<bool>,
+        message: String,
+    },
+    #[serde(skip_deserializing)]
+    Violation {
+        problem: String,
+        case: String,
+        message: String,
+    },
+    #[serde(skip_deserializing)]
+    Counterexample {
+        verdict: Verdict,
+        seed: u64,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        shape: Option<String>,
+        input: Option<String>,
+        answer: Option<String>,
+    },
+    #[serde(skip_deserializing)]
+    Bench {
+        shape: String,
+        verdict: Verdict,
+        cpu_ms: Millis,
+        memory_kib: u64,
+        message: String,
+    },
+    #[serde(skip_deserializing)]
+    Skipped {
+        shape: String,
+        message: String,
+    },
+    #[serde(skip_deserializing)]
+    Growth {
+        exponent: f64,
+        shape: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        estimate_ms: Option<Millis>,
+    },
+}
+
+impl JsonEvent {
+    /// The problem of a result that `judge test` prints. It is empty for any other object.
+    pub fn problem(&self) -> &str {
+        match self {
+            Self::Build { problem, .. }
+            | Self::Case { problem, .. }
+            | Self::Error { problem, .. } => problem,
+            _ => "",
+        }
+    }
+}
+
+/// A time in milliseconds, to the microsecond.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Millis(pub f64);
+
+impl From<Duration> for Millis {
+    fn from(time: Duration) -> Self {
+        Self(time.as_micros() as f64 / 1000.0)
+    }
+}
+
+impl From<Millis> for Duration {
+    fn from(time: Millis) -> Self {
+        Self::try_from_secs_f64(time.0 / 1000.0).unwrap_or_default()
+    }
+}

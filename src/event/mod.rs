@@ -1,0 +1,16 @@
+//! The one stream of events from the workflows to the reporters. An event owns its data, and that
+//! data depends only on `model`.
+
+mod bench;
+mod json;
+mod kinds;
+mod stream;
+mod stress;
+mod verify;
+
+pub use bench::{BenchEvent, BenchResult, Growth, NoFit, Point, PowerLaw, Timing, WorstInput};
+pub use json::{FORMAT, JsonEvent, Millis};
+pub use kinds::Event;
+pub use stream::{Events, Reporter};
+pub use stress::{Counterexample, SearchProgress, StressEvent};
+pub use verify::{IllegalInput, Verification, VerifiedSolution, VerifyStatus};

@@ -1,0 +1,8 @@
+//! Making new inputs for a problem, and telling whether an input is legal.
+
+mod constraints;
+mod source;
+mod tool;
+
+pub use constraints::Constraints;
+pub use source::{Draw, InputSource};

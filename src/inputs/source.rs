@@ -1,0 +1,198 @@
+//! Where new inputs come from: the problem's `gen.*`, or else its `input.spec`.
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::constraints::Constraints;
+use super::tool::InputTool;
+use crate::disk::shown;
+use crate::judging::Harness;
+use crate::model::{Ending, InputRecipe, InputSize, Problem};
+use crate::spec::{self, FixedValue, GeneratedInput, InputRequest, Scale, Spec};
+
+/// How many illegal inputs one recipe may give before it fails.
+const SMALL_DRAWS: u64 = 100;
+const LARGEST_DRAWS: u64 = 10;
+/// Beyond the seeds that a search reaches, while a `gen.*` can still read them into 32 bits.
+const REDRAW_STRIDE: u64 = 10_000_019;
+
+const EXAMPLE: &str = "    n k
+    a[n]
+    where
+    1 <= k <= n <= 2*10^5
+    -10^9 <= a <= 10^9
+
+A gen.* in that folder works too: it takes a seed and a size from 1 to 100, and prints an input";
+
+pub struct InputSource {
+    pub constraints: Constraints,
+    /// From `--set`.
+    pub fixed: Vec<FixedValue>,
+    generator: Option<InputTool>,
+}
+
+pub enum Draw {
+    Legal(GeneratedInput),
+    /// Every input that was drawn broke the constraints. `size` is that of the largest.
+    Illegal {
+        reason: String,
+        size: u128,
+    },
+    /// The spec has no such input, or none was found.
+    Impossible(spec::Error),
+}
+
+impl InputSource {
+    /// `set` are the values of `--set`.
+    pub fn build(harness: &Harness, problem: &Problem, set: &[String]) -> Result<Self> {
+        ensure!(
+            problem.tools.spec.is_some() || problem.tools.generator.is_some(),
+            "nothing describes the inputs of {}. Write {}, or name such a file with --spec:\n\n{EXAMPLE}",
+            problem.id,
+            shown(&problem.folder.join("input.spec")),
+        );
+        let constraints = Constraints::build(harness, problem)?;
+        let build = |source| InputTool::build(harness, problem, source, "generator");
+        let generator = problem.tools.generator.as_ref().map(build).transpose()?;
+        let fix = |text: &String| Ok(spec_for("--set", &constraints)?.fixed_value(text)?);
+        let fixed = set.iter().map(fix).collect::<Result<_>>()?;
+        Ok(Self { constraints, fixed, generator })
+    }
+
+    /// The name of the `gen.*`, if the inputs without a shape come from one.
+    pub fn generator(&self) -> Option<&str> {
+        self.generator.as_ref().filter(|_| self.fixed.is_empty()).map(|tool| tool.name.as_str())
+    }
+
+    /// The largest input of each shape. A problem with a `gen.*` has no shapes.
+    pub fn largest_of_each_shape(&self, seed: u64) -> Vec<InputRecipe> {
+        let spec = self.constraints.spec.as_ref().filter(|_| self.generator.is_none());
+        let shapes = spec.map(Spec::shapes).unwrap_or_default();
+        shapes.iter().map(|shape| InputRecipe::largest(seed, Some(shape.name().into()))).collect()
+    }
+
+    pub fn scale_of(recipe: &InputRecipe) -> Scale {
+        match recipe.size {
+            InputSize::OfSeed => Scale::of_seed(recipe.seed),
+            InputSize::Smallest => Scale::SmallValues(1),
+            InputSize::Largest { halvings } => Scale::Largest { halvings },
+        }
+    }
+
+    /// Like [`Self::draw`], for a caller that has no other recipe to try.
+    pub fn make(&self, harness: &Harness, recipe: &InputRecipe) -> Result<GeneratedInput> {
+        match self.draw(harness, recipe)? {
+            Draw::Legal(input) => Ok(input),
+            Draw::Illegal { reason, .. } => bail!(reason),
+            Draw::Impossible(error) => Err(error.into()),
+        }
+    }
+
+    pub fn draw(&self, harness: &Harness, recipe: &InputRecipe) -> Result<Draw> {
+        let find = |name| anyhow::Ok(spec_for("--shape", &self.constraints)?.shape(name)?);
+        let shape = recipe.shape.as_deref().map(find).transpose()?;
+        let (seed, scale) = (recipe.seed, Self::scale_of(recipe));
+        self.draw_legal(
+            harness,
+            InputRequest { seed, scale, shape: shape.as_ref(), fixed: &self.fixed },
+        )
+    }
+
+    /// What is wrong with the way that the `gen.*` uses its seed.
+    pub fn seed_warning(&self, harness: &Harness, seed: u64) -> Option<String> {
+        const SEEDS: u64 = 8;
+        let name = &self.generator.as_ref()?.name;
+        let print = |step: u64| {
+            let (seed, scale) = (seed.wrapping_add(step), Scale::AnyValues(20));
+            match self.draw_legal(harness, InputRequest { seed, scale, shape: None, fixed: &[] }) {
+                Ok(Draw::Legal(input)) => Some(input.text),
+                _ => None,
+            }
+        };
+        let first = Some(print(0)?);
+        let mistake = if print(0) != first {
+            "prints different inputs for one seed, so a seed will not find a failure again"
+        } else if (1..SEEDS).all(|step| print(step) == first) {
+            "prints the same input for different seeds, so the inputs repeat"
+        } else {
+            return None;
+        };
+        Some(format!("{name} {mistake}; seed its random numbers with its first argument"))
+    }
+
+    /// Only the spec understands a shape or a fixed value, so then the `gen.*` is not used.
+    fn draw_legal(&self, harness: &Harness, request: InputRequest) -> Result<Draw> {
+        let is_plain = request.shape.is_none() && request.fixed.is_empty();
+        let generator = self.generator.as_ref().filter(|_| is_plain);
+        let is_largest = matches!(request.scale, Scale::Largest { .. });
+        let draws = if is_largest { LARGEST_DRAWS } else { SMALL_DRAWS };
+        let (mut first_violation, mut size) = (None, 0);
+        for draw in 0..draws {
+            let seed = request.seed.wrapping_add(draw * REDRAW_STRIDE);
+            // It may be that no input so small is legal.
+            let scale = match request.scale {
+                Scale::SmallValues(length) if draw < draws / 2 => {
+                    Scale::SmallValues(length + draw / 4)
+                }
+                Scale::SmallValues(length) | Scale::AnyValues(length) => {
+                    Scale::AnyValues(length + draw / 4)
+                }
+                largest => largest,
+            };
+            let (input, violation) = if let Some(generator) = generator {
+                self.run_generator(harness, generator, seed, scale)?
+            } else {
+                let spec = self.constraints.spec.as_ref().context("there is no input.spec")?;
+                let input = match spec.generate(&InputRequest { seed, scale, ..request }) {
+                    Ok(input) => input,
+                    Err(error) => return Ok(Draw::Impossible(error)),
+                };
+                let violation = self.constraints.validator_violation(harness, &input.text)?;
+                (input, violation)
+            };
+            let Some(violation) = violation else { return Ok(Draw::Legal(input)) };
+            first_violation.get_or_insert(violation);
+            size = input.intended_size.max(size);
+        }
+        let (source, advice) = match generator {
+            Some(generator) => (generator.name.as_str(), "fix it, or the constraints"),
+            None => ("the spec", "tighten it, or write a gen.*"),
+        };
+        let reason = format!(
+            "{source} made {draws} illegal inputs in a row; {advice}. With seed {}: {}",
+            request.seed,
+            first_violation.unwrap_or_default()
+        );
+        Ok(Draw::Illegal { reason, size })
+    }
+
+    /// What it prints, and how that breaks the constraints.
+    fn run_generator(
+        &self,
+        harness: &Harness,
+        generator: &InputTool,
+        seed: u64,
+        scale: Scale,
+    ) -> Result<(GeneratedInput, Option<String>)> {
+        let size = match scale {
+            Scale::SmallValues(length) | Scale::AnyValues(length) => length.clamp(1, 100),
+            Scale::Largest { halvings } => 100u64.checked_shr(halvings).unwrap_or(0).max(1),
+        };
+        let (exit, printed) =
+            generator.run(harness, &[seed.to_string(), size.to_string()], None)?;
+        ensure!(
+            exit.ending == Ending::CLEAN,
+            "with seed {seed} and size {size}, the generator {} {}",
+            generator.name,
+            exit.describe_failure()
+        );
+        let input = printed.cleaned(&harness.cache)?;
+        let text = input.slice(0, u64::MAX)?;
+        let length = text.len() as u128;
+        Ok((GeneratedInput::new(text, length), self.constraints.violation(harness, &input)?))
+    }
+}
+
+fn spec_for<'a>(flag: &str, constraints: &'a Constraints) -> Result<&'a Spec> {
+    let message = || format!("{flag} needs an input.spec; a gen.* takes only a seed and a size");
+    constraints.spec.as_ref().with_context(message)
+}

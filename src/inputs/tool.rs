@@ -1,0 +1,41 @@
+//! Running a problem's generator or validator.
+
+use anyhow::Result;
+
+use crate::disk::Spool;
+use crate::judging::{Harness, JuryExit, LimitedProgram};
+use crate::model::{Data, Problem, Source};
+use crate::process::{Streams, Tail};
+
+pub struct InputTool {
+    pub name: String,
+    limited: LimitedProgram,
+}
+
+impl InputTool {
+    pub fn build(
+        harness: &Harness,
+        problem: &Problem,
+        source: &Source,
+        role: &str,
+    ) -> Result<Self> {
+        let program = harness.build_tool(problem, source, role)?;
+        Ok(Self { name: source.name.clone(), limited: LimitedProgram::jury(&program, problem) })
+    }
+
+    /// Gives how it ended, and what it printed.
+    pub fn run(
+        &self,
+        harness: &Harness,
+        arguments: &[String],
+        stdin: Option<&Data>,
+    ) -> Result<(JuryExit, Data)> {
+        let (program, hard_limits) =
+            (self.limited.program.with_arguments(arguments), self.limited.hard_limits);
+        let (mut stdout, mut stderr) = (Spool::new(&harness.cache), Tail::default());
+        let streams = Streams { stdin, stdout: &mut stdout, stderr: &mut stderr };
+        let execution =
+            harness.runners.with(|runner| runner.run(&program, hard_limits, streams))?;
+        Ok((JuryExit::new(&program, execution.ending, stderr.into_bytes()), stdout.finish()))
+    }
+}

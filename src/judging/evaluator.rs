@@ -1,0 +1,81 @@
+//! From a case to a verdict, a time and a peak of memory, for one solution. `test`, `verify`,
+//! `submit`, `stress` and `bench` differ only in which cases they give it.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+
+use anyhow::Result;
+
+use super::checker::Checker;
+use super::executor::Executor;
+use super::harness::Harness;
+use super::limits::LimitedProgram;
+use super::run::{JudgedRun, Run};
+use super::verdict;
+use crate::model::{Case, Ending, Limits, Problem, Program, Stop, Verdict};
+
+/// A problem's interactor and checker, built. It is cheap to clone.
+#[derive(Clone)]
+pub struct Jury {
+    executor: Arc<Executor>,
+    checker: Arc<Checker>,
+}
+
+impl Jury {
+    pub fn build(harness: &Harness, problem: &Arc<Problem>) -> Result<Self> {
+        let executor = Executor::build(harness, problem)?.into();
+        Ok(Self { executor, checker: Checker::build(harness, problem)?.into() })
+    }
+
+    /// For cases that have no answer, where only the run itself matters. A clean run is RAN,
+    /// unless an interactor judges it.
+    pub fn build_for_running(harness: &Harness, problem: &Arc<Problem>) -> Result<Self> {
+        let executor = Executor::build(harness, problem)?.into();
+        Ok(Self { executor, checker: Checker::Comparison.into() })
+    }
+}
+
+pub struct Evaluator {
+    jury: Jury,
+    solution: LimitedProgram,
+    has_run: AtomicBool,
+}
+
+impl Evaluator {
+    pub fn new(jury: &Jury, solution: &Program, limits: Limits) -> Self {
+        let solution = LimitedProgram::solution(solution, limits);
+        Self { jury: jury.clone(), solution, has_run: AtomicBool::new(false) }
+    }
+
+    /// Runs the case and checks it. It is run again, alone, if the machine rather than the
+    /// solution may have decided its time. An error means that nothing can be said.
+    pub fn evaluate(&self, harness: &Harness, case: &Case) -> Result<JudgedRun> {
+        let attempt =
+            || self.check(harness, self.jury.executor.run(harness, &self.solution, case)?);
+        let is_first_launch = !self.has_run.load(SeqCst);
+        let (judged, was_alone) = harness.run_lock.shared(attempt);
+        self.has_run.store(true, SeqCst);
+        let judged = judged?;
+
+        let was_slowed =
+            !was_alone && verdict::is_borderline(&judged.run.execution, &self.solution.limits);
+        if was_slowed || (is_first_launch && may_have_been_scanned(&judged)?) {
+            return harness.run_lock.alone(attempt);
+        }
+        Ok(judged)
+    }
+
+    /// The second half of [`Self::evaluate`].
+    pub fn check(&self, harness: &Harness, run: Run) -> Result<JudgedRun> {
+        self.jury.checker.check(harness, run)
+    }
+}
+
+/// Some systems inspect a new binary when it is first started, and it waits in the meantime.
+fn may_have_been_scanned(judged: &JudgedRun) -> Result<bool> {
+    Ok(judged.run.execution.ending == Ending::Stopped(Stop::Idle)
+        && judged.verdict() == Verdict::Tle
+        && judged.output().size()? == 0
+        // Elsewhere, a missing flush is far likelier, and should not be waited for twice.
+        && (cfg!(target_os = "macos") || judged.run.transcript.is_none()))
+}

@@ -1,0 +1,40 @@
+//! Running a solution on a case, in the way that its kind of problem needs.
+
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+
+use super::harness::Harness;
+use super::hidden_files::refuse_hidden_cases;
+use super::jury_command::JuryCommand;
+use super::limits::LimitedProgram;
+use super::run::{Run, cleaned};
+use super::{batch, interactive};
+use crate::model::{Case, Problem};
+
+pub struct Executor {
+    problem: Arc<Problem>,
+    interactor: Option<JuryCommand>,
+}
+
+impl Executor {
+    pub fn build(harness: &Harness, problem: &Arc<Problem>) -> Result<Self> {
+        if let Some(reason) = &problem.unsupported {
+            bail!("{} is not judged: {reason}", problem.id);
+        }
+        refuse_hidden_cases(problem, &harness.cache)?;
+        let build = |program| JuryCommand::build(harness, problem, program, "interactor");
+        let interactor = problem.kind.interactor().map(build).transpose()?;
+        Ok(Self { problem: problem.clone(), interactor })
+    }
+
+    /// It does not check the output. An error means that nothing can be said about the solution.
+    pub fn run(&self, harness: &Harness, solution: &LimitedProgram, case: &Case) -> Result<Run> {
+        let input = cleaned(&case.input, self.problem.comparison_for(case), &harness.cache)?;
+        let case = Case { input, ..case.clone() };
+        match &self.interactor {
+            Some(interactor) => interactive::run(harness, interactor, solution, case),
+            None => batch::run(harness, &self.problem, solution, case),
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! What all the work of one command shares.
+
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow, bail};
+
+use super::hidden_files::refuse_hidden_code;
+use super::run_lock::RunLock;
+use crate::build::{Build, Builder};
+use crate::disk::{Cache, shown};
+use crate::event::{Event, Events};
+use crate::model::{Bytes, Job, Problem, Profile, Program, Solution, Source, escaped};
+use crate::process::{CancelToken, Runners};
+
+/// It is cheap to clone, and threads share it.
+#[derive(Clone)]
+pub struct Harness {
+    pub builder: Arc<Builder>,
+    pub runners: Runners,
+    pub cache: Arc<Cache>,
+    pub events: Events,
+    /// How many programs may run at once.
+    pub threads: usize,
+    pub(super) run_lock: Arc<RunLock>,
+}
+
+impl Harness {
+    pub fn new(cache_limit: Option<Bytes>, threads: usize, events: &Events) -> Result<Self> {
+        let cache = Arc::new(Cache::open(cache_limit)?);
+        let runners = Runners::new(cache.clone());
+        let builder = Arc::new(Builder::new(cache.clone(), runners.clone().into()));
+        let (events, run_lock) = (events.clone(), Arc::default());
+        Ok(Self { builder, runners, cache, events, threads, run_lock })
+    }
+
+    pub fn token(&self) -> &CancelToken {
+        self.runners.token()
+    }
+
+    /// For a part of the work whose runs can be cancelled while the rest goes on.
+    pub fn child(&self) -> Self {
+        Self { runners: self.runners.with_token(self.token().child()), ..self.clone() }
+    }
+
+    pub fn with_events(&self, events: Events) -> Self {
+        Self { events, ..self.clone() }
+    }
+
+    pub fn build(&self, job: &Job, profile: Profile) -> Result<Build> {
+        let program = match &job.solution {
+            Solution::Source(source) => return self.build_source(&job.problem, source, profile),
+            Solution::Command { program, .. } => program,
+        };
+        let name = &program.command[0];
+        which::which(name).map_err(|_| {
+            let name = escaped(name.as_encoded_bytes());
+            anyhow!(
+                "--command: `{name}` is not a program here; check its path and that it is executable"
+            )
+        })?;
+        let mut program = program.clone();
+        if job.problem.options.sandbox {
+            let folder = program.folder.clone().unwrap_or_default();
+            program.sandbox = Some(self.builder.sandbox(&folder)?);
+        }
+        Ok(Build::Ready(program))
+    }
+
+    /// Reports how a solution's build went, and gives the program if there is one.
+    pub fn report_build(&self, job: &Arc<Job>, build: Build) -> Result<Option<Program>> {
+        let (program, compile_error) = match build {
+            Build::Ready(program) => (Some(program), None),
+            Build::CompileError(messages) => (None, Some(messages)),
+        };
+        self.events.send(Event::Built { job: job.clone(), compile_error })?;
+        Ok(program)
+    }
+
+    /// Builds a program that is not being judged, so that its compile error is no verdict.
+    pub fn build_tool(&self, problem: &Problem, source: &Source, role: &str) -> Result<Program> {
+        match self.build_source(problem, source, Profile::Release)? {
+            Build::Ready(program) => Ok(program),
+            Build::CompileError(messages) => {
+                let file = shown(&source.path);
+                bail!("the {role} {file} does not compile:\n{}", messages.trim_end())
+            }
+        }
+    }
+
+    fn build_source(&self, problem: &Problem, source: &Source, profile: Profile) -> Result<Build> {
+        refuse_hidden_code(problem, source, &self.cache)?;
+        let announce = |text: &str| self.events.status(text);
+        self.builder.build(source, profile, problem.options.sandbox, &announce)
+    }
+}

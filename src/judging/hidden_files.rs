@@ -1,0 +1,46 @@
+//! The harness copies cases and sources for a program, so a link among them could give it a file
+//! that the sandbox hides.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+
+use crate::disk::{Cache, CacheFolder, shown};
+use crate::model::{Problem, Source};
+use crate::process::Visibility;
+use crate::workspace::package_owning_cases;
+
+pub fn refuse_hidden_cases(problem: &Problem, cache: &Cache) -> Result<()> {
+    refuse_hidden(problem, problem.case_files().map(PathBuf::from), cache)
+}
+
+pub fn refuse_hidden_code(problem: &Problem, source: &Source, cache: &Cache) -> Result<()> {
+    let filled = (source.filled.iter())
+        .flat_map(|filled| filled.files.iter().map(|(path, _)| filled.folder.join(path)));
+    refuse_hidden(problem, filled.chain([source.path.clone()]), cache)
+}
+
+fn refuse_hidden(
+    problem: &Problem,
+    mut files: impl Iterator<Item = PathBuf>,
+    cache: &Cache,
+) -> Result<()> {
+    if !problem.options.sandbox {
+        return Ok(());
+    }
+    let storage = &problem.storage;
+    let package = package_owning_cases(&storage.folder).map(PathBuf::from);
+    let folders = [&problem.folder, &storage.folder].into_iter().chain(&storage.searched);
+    // A package's `data` can itself be a link, so a folder counts only under its real name.
+    let is_real = |folder: &&PathBuf| folder.canonicalize().is_ok_and(|real| real == **folder);
+    let real = folders.chain(&package).filter(is_real);
+    let own = [CacheFolder::Builds, CacheFolder::Outputs].map(|folder| cache.path(folder, ""));
+    let visibility = Visibility::new(real.cloned().chain(own));
+    match files.find(|file| visibility.hides(file)) {
+        Some(file) => bail!(
+            "{} leads to a file that the sandbox hides; remove it, or put a copy in its place",
+            shown(&file)
+        ),
+        None => Ok(()),
+    }
+}

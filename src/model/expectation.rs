@@ -1,0 +1,56 @@
+//! The solutions that come with a problem, and the verdicts that are expected of them.
+
+use std::collections::BTreeSet;
+
+use super::{Case, Source, Verdict};
+
+#[derive(Clone, Debug)]
+pub struct JurySolution {
+    pub name: String,
+    /// Its code, or why it cannot be judged.
+    pub source: Result<Source, String>,
+    pub expectation: Expectation,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Expectation {
+    /// All of them must hold.
+    pub requirements: Vec<Requirement>,
+    /// The first time-out decides the result, so the slow cases after it are not run.
+    pub stops_at_timeout: bool,
+}
+
+impl Expectation {
+    pub fn new(permitted: &[Verdict], required: &[Verdict]) -> Self {
+        let requirement = Requirement {
+            cases: None,
+            permitted: permitted.into(),
+            required: required.into(),
+            sets_time_limit: permitted == [Verdict::Ac],
+        };
+        Self { requirements: vec![requirement], stops_at_timeout: false }
+    }
+
+    /// Whether it asks for AC on every case.
+    pub fn is_accepted(&self) -> bool {
+        self.requirements.iter().any(|one| one.cases.is_none() && one.permitted == [Verdict::Ac])
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Requirement {
+    /// The names of the cases that it covers. None means all.
+    pub cases: Option<BTreeSet<String>>,
+    /// Each case gets one of these.
+    pub permitted: Vec<Verdict>,
+    /// Some case gets one of these, unless there are none.
+    pub required: Vec<Verdict>,
+    /// Whether a derived time limit must leave room for the runs that it covers.
+    pub sets_time_limit: bool,
+}
+
+impl Requirement {
+    pub fn covers(&self, case: &Case) -> bool {
+        self.cases.as_ref().is_none_or(|names| names.contains(&case.name))
+    }
+}

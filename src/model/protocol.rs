@@ -1,0 +1,142 @@
+//! The conventions for calling a checker or interactor, and for reading its exit status.
+//! Everything that differs between them is in this file.
+
+use std::str::FromStr;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Protocol {
+    #[default]
+    Testlib,
+    Icpc,
+}
+
+/// A file whose path a checker or interactor can get.
+#[derive(Clone, Copy, PartialEq)]
+pub enum JuryFile {
+    Input,
+    /// A checker reads it. An interactor may write it, for a checker to read afterwards.
+    Output,
+    Answer,
+    /// An empty folder for the program's messages.
+    Feedback,
+}
+
+/// What an exit status means.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum StatusMeaning {
+    Accepted,
+    Rejected,
+    /// The program itself failed. With advice for its author, if there is any.
+    Failed(Option<&'static str>),
+}
+
+pub const WRONG_ARGUMENTS: &str = "it may expect other arguments. With protocol = \"testlib\" they \
+    are input, output and answer; with \"icpc\" they are input, answer and a feedback folder";
+
+impl Protocol {
+    const NAMES: [(&str, Self); 2] = [("testlib", Self::Testlib), ("icpc", Self::Icpc)];
+
+    /// A checker that gets no `Output` reads it on stdin.
+    pub fn arguments(self) -> &'static [JuryFile] {
+        use JuryFile::{Answer, Feedback, Input, Output};
+        match self {
+            Self::Testlib => &[Input, Output, Answer],
+            Self::Icpc => &[Input, Answer, Feedback],
+        }
+    }
+
+    pub fn takes(self, file: JuryFile) -> bool {
+        self.arguments().contains(&file)
+    }
+
+    /// Checkers that were written for oj reject an output with a failed assertion.
+    pub fn rejects_by_assertion(self) -> bool {
+        self == Self::Testlib
+    }
+
+    /// `has_thrown` is whether the program ended with an uncaught exception.
+    pub fn meaning_of(self, status: i32, message: &str, has_thrown: bool) -> StatusMeaning {
+        use StatusMeaning::{Accepted, Failed, Rejected};
+        let is_usage = is_usage(message);
+        match (self, status) {
+            // A partial score is its own exit status, whatever that otherwise means.
+            (Self::Testlib, _) if is_partial_score(status, message) => Rejected,
+            (Self::Testlib, 0) => Accepted,
+            // Python and Java also exit with 1 when they crash.
+            (Self::Testlib, 1) if !is_usage && !has_thrown => Rejected,
+            // Presentation error, leftover output, points, and early end of the output.
+            (Self::Testlib, 2) if !is_usage => Rejected,
+            (Self::Testlib, 4 | 7 | 8) => Rejected,
+            (Self::Testlib, 42 | 43) => {
+                Failed(Some("that is the ICPC convention; set protocol = \"icpc\""))
+            }
+
+            (Self::Icpc, 42) => Accepted,
+            (Self::Icpc, 43) => Rejected,
+            (Self::Icpc, 0) if !is_usage => {
+                Failed(Some("under the ICPC protocol, 42 accepts and 43 rejects"))
+            }
+
+            _ => Failed(is_usage.then_some(WRONG_ARGUMENTS)),
+        }
+    }
+}
+
+impl FromStr for Protocol {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match Self::NAMES.iter().find(|(name, _)| text.trim().eq_ignore_ascii_case(name)) {
+            Some((_, protocol)) => Ok(*protocol),
+            None => {
+                let names = Self::NAMES.map(|(name, _)| format!("\"{name}\"")).join(" or ");
+                Err(format!("`{text}` is not a protocol; use {names}"))
+            }
+        }
+    }
+}
+
+/// Whether a program printed how it should be called.
+pub fn is_usage(message: &str) -> bool {
+    message.split_once(':').is_some_and(|(first, _)| first.trim().eq_ignore_ascii_case("usage"))
+}
+
+/// The checker's own debug output may come before testlib's words.
+fn is_partial_score(status: i32, message: &str) -> bool {
+    // A build for TESTSYS adds 50, and the system keeps only the lowest byte.
+    let is_status = |score: i32| [score % 256, (score + 50) % 256].contains(&status);
+    let score = |rest: &str| rest.split(')').next()?.parse::<u16>().ok();
+    let mut scores = message.split("partially correct (").skip(1).filter_map(score);
+    message.lines().any(|line| line.starts_with("partially correct"))
+        || scores.any(|score| is_status(score.into()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::StatusMeaning::{Accepted, Failed, Rejected};
+    use super::*;
+
+    #[test]
+    fn a_partial_score_is_found_after_any_debug_output() {
+        let meaning = |status, message| Protocol::Testlib.meaning_of(status, message, false);
+        for message in [
+            "partially correct (0) half",
+            "n=3\npartially correct (0) ",
+            "n=3partially correct (0) ",
+        ] {
+            assert_eq!(meaning(0, message), Rejected, "{message}");
+        }
+        assert_eq!(meaning(3, "x partially correct (3) "), Rejected);
+        assert_eq!(meaning(0, "ok not partially correct (7)"), Accepted);
+    }
+
+    #[test]
+    fn a_crash_or_a_usage_message_is_no_rejection() {
+        assert_eq!(Protocol::Testlib.meaning_of(1, "", false), Rejected);
+        assert_eq!(Protocol::Testlib.meaning_of(1, "", true), Failed(None));
+        for (protocol, status) in [(Protocol::Testlib, 2), (Protocol::Icpc, 0)] {
+            let meaning = protocol.meaning_of(status, "Usage: check IN", false);
+            assert_eq!(meaning, Failed(Some(WRONG_ARGUMENTS)));
+        }
+    }
+}

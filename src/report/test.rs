@@ -1,0 +1,212 @@
+//! `judge test` for a person: one line per case for one solution, one line per solution for many,
+//! and then the failures in full.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use unicode_width::UnicodeWidthStr;
+
+use super::console::{self, DIM, padded, paint};
+use super::failure;
+use super::phrases::{self, LISTED_FAILURES, label, memory_and_gauge, title};
+use crate::event::{Event, Reporter};
+use crate::model::{
+    CaseResult, Evidence, Job, Profile, Summary, Time, Verdict, counted, truncated,
+    verdicts_by_group,
+};
+
+/// Among many problems, how many are shown in full.
+const DETAILED_PROBLEMS: usize = 10;
+
+#[derive(Default)]
+pub struct TestReporter {
+    is_single: bool,
+    profile: Profile,
+    name_width: usize,
+    /// Of the job that is being reported.
+    results: Vec<Arc<CaseResult>>,
+    /// They are shown at the end.
+    failures: Vec<String>,
+    slowest: Option<SlowestCase>,
+    /// How many cases have no verdict yet.
+    unjudged: usize,
+}
+
+struct SlowestCase {
+    name: String,
+    time_used: f64,
+}
+
+impl Reporter for TestReporter {
+    fn report(&mut self, event: &Event) -> Result<()> {
+        let text = match event {
+            Event::WatchRestarted => return console::clear(),
+            Event::TestStarted { jobs, profile } => {
+                *self = Self::new(jobs, *profile);
+                return Ok(());
+            }
+            Event::Built { job, compile_error } => self.built(job, compile_error.as_deref()),
+            Event::CaseJudged { job, result } => self.case_judged(job, result),
+            Event::JobFinished(job) => self.job_finished(job),
+            Event::Summary { summary, .. } if summary.total() > 0 => self.conclusion(*summary),
+            Event::Explanation(text) => phrases::note(text),
+            _ => return Ok(()),
+        };
+        console::print(&text)
+    }
+}
+
+impl TestReporter {
+    fn new(jobs: &[Job], profile: Profile) -> Self {
+        let widest = match jobs {
+            [job] => job.problem.cases.iter().map(|case| case.name.width()).max(),
+            _ => jobs.iter().map(|job| title(job).width()).max(),
+        };
+        Self {
+            is_single: jobs.len() == 1,
+            profile,
+            name_width: widest.unwrap_or(0).min(36),
+            unjudged: jobs.iter().map(|job| job.problem.cases.len()).sum(),
+            ..Self::default()
+        }
+    }
+
+    fn built(&mut self, job: &Job, compile_error: Option<&str>) -> String {
+        if let Some(messages) = compile_error {
+            self.failures.push(phrases::compile_error(job, messages));
+        }
+        match compile_error {
+            _ if self.is_single => {
+                phrases::heading(&title(job), &phrases::conditions(&job.problem, true))
+            }
+            Some(_) => format!("{}  {}\n", label(Verdict::Ce), title(job)),
+            None => String::new(),
+        }
+    }
+
+    fn case_judged(&mut self, job: &Job, result: &Arc<CaseResult>) -> String {
+        self.unjudged -= 1;
+        self.results.push(result.clone());
+        let (case, time_used) = (&result.case.name, result.time_used());
+        if result.verdict() != Verdict::Je
+            && self.slowest.as_ref().is_none_or(|slowest| time_used > slowest.time_used)
+        {
+            let name = if self.is_single { case.clone() } else { format!("{} {case}", title(job)) };
+            self.slowest = Some(SlowestCase { name, time_used });
+        }
+        if self.is_single { case_line(result, self.name_width) } else { String::new() }
+    }
+
+    fn job_finished(&mut self, job: &Job) -> String {
+        let results = std::mem::take(&mut self.results);
+        for result in self.worth_showing(&results) {
+            let mut text = failure::view(job, result);
+            if result.verdict().is_trouble() {
+                let command = job.test_command(self.profile).flag("case", &result.case.name);
+                text += &phrases::field("rerun", command);
+            }
+            self.failures.push(text);
+        }
+        if self.is_single { group_table(job, &results) } else { self.job_lines(job, &results) }
+    }
+
+    /// One failure of each verdict, because more would push the first off the screen. Among many
+    /// solutions, only one of each solution.
+    fn worth_showing<'a>(&self, results: &'a [Arc<CaseResult>]) -> Vec<&'a CaseResult> {
+        let size = |result: &CaseResult| result.evidence.as_ref().map_or(0, |it| it.input.size.0);
+        let mut shown: Vec<&CaseResult> = Vec::new();
+        for result in results {
+            let verdict = result.verdict();
+            if result.evidence.is_none() && verdict != Verdict::Je {
+                continue;
+            }
+            match shown.iter().position(|it| it.verdict() == verdict && verdict != Verdict::Ran) {
+                Some(same) if Evidence::is_clearer(size(result), size(shown[same])) => {
+                    shown[same] = result;
+                }
+                None if self.is_single || (shown.is_empty() && verdict.is_trouble()) => {
+                    shown.push(result);
+                }
+                _ => {}
+            }
+        }
+        shown
+    }
+
+    /// One line for the whole job, and then its first failing cases.
+    fn job_lines(&self, job: &Job, results: &[Arc<CaseResult>]) -> String {
+        let verdicts = || results.iter().map(|result| result.verdict());
+        let Some(verdict) = Verdict::of_group(verdicts()) else { return String::new() };
+        let passed = format!("{}/{}", Summary::of(verdicts()).passed, results.len());
+        let cpu = results.iter().map(|result| result.execution.cpu).max().unwrap_or_default();
+        let memory = results.iter().map(|result| result.execution.memory).max().unwrap_or_default();
+        let time_used = results.iter().map(|result| result.time_used()).fold(0.0, f64::max);
+        let mut text = format!(
+            "{}  {}  {passed:>7}  {:>6}  {}\n",
+            label(verdict),
+            padded(&title(job), self.name_width),
+            Time(cpu),
+            memory_and_gauge(memory, time_used),
+        );
+        let mut failures = results.iter().filter(|result| result.verdict().is_trouble());
+        for result in failures.by_ref().take(LISTED_FAILURES) {
+            text += &case_line(result, self.name_width.saturating_sub(2));
+        }
+        if let more @ 1.. = failures.count() {
+            text += &paint(DIM, format!("  and {more} more\n"));
+        }
+        text
+    }
+
+    fn conclusion(&self, summary: Summary) -> String {
+        let mut failures = self.failures.iter();
+        let shown = failures.by_ref().take(DETAILED_PROBLEMS);
+        let mut text: String = shown.map(|failure| format!("\n{failure}")).collect();
+        if let more @ 1.. = failures.count() {
+            text += &format!("\n{} not shown in full\n", counted(more, "more failure"));
+        }
+        text += &format!("\n{}", phrases::totals(summary));
+        if self.unjudged > 0 {
+            text += &format!(", {} not run", counted(self.unjudged, "case"));
+        }
+        if let Some(SlowestCase { name, time_used }) = &self.slowest {
+            text += &format!("; slowest {name}, {:.0}% of the time limit", time_used * 100.0);
+        }
+        text + "\n"
+    }
+}
+
+fn case_line(result: &CaseResult, name_width: usize) -> String {
+    let mut line = format!(
+        "  {}  {}  {:>6}  {}",
+        label(result.verdict()),
+        padded(&result.case.name, name_width),
+        Time(result.execution.cpu),
+        memory_and_gauge(result.execution.memory, result.time_used()),
+    );
+    if let Some(reason) = result.judgement.message.lines().next()
+        && let room @ 13.. = console::width().saturating_sub(console::plain(&line).width() + 3)
+    {
+        line += &format!("  {}", paint(DIM, truncated(reason, room)));
+    }
+    line + "\n"
+}
+
+/// A verdict for each group, if more than one was run.
+fn group_table(job: &Job, results: &[Arc<CaseResult>]) -> String {
+    let mut rows = Vec::new();
+    for (group, members) in job.problem.groups.iter().zip(verdicts_by_group(&job.problem, results))
+    {
+        let verdicts = || members.iter().copied();
+        let Some(verdict) = Verdict::of_group(verdicts()) else { continue };
+        rows.push(vec![
+            format!("  {}", label(verdict)),
+            format!("{}/", if group.name.is_empty() { "." } else { &group.name }),
+            format!("{} of {}", Summary::of(verdicts()).passed, members.len()),
+        ]);
+    }
+    if rows.len() < 2 {
+        return String::new();
+    }
+    format!("{}\n{}", paint(DIM, "by group"), console::table(&rows))
+}

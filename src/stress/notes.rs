@@ -1,0 +1,80 @@
+//! What the user should know about the limits of a search's result.
+
+use super::save::SavedCase;
+use super::search::SearchStats;
+use super::tester::Failure;
+use crate::model::{Bytes, counted};
+
+/// An input above this size is too large to read, so a note says why it is no smaller.
+const READABLE: Bytes = Bytes(1024);
+
+/// The outputs that were not checked, and the inputs that were not tried.
+pub fn on_no_failure(stats: &SearchStats) -> Vec<String> {
+    let mut notes = Vec::new();
+    match &stats.first_unchecked {
+        Some(reason) if reason.needs_fixing() => {}
+        Some(_) if stats.summary.passed == 0 => notes.push(
+            "no output was checked; for that, write a brute.* or name a solution with --against"
+                .into(),
+        ),
+        Some(reason) => {
+            let count = stats.summary.unchecked;
+            notes.push(format!("{count} of the outputs were not checked: {reason}"));
+        }
+        None => {}
+    }
+
+    let mut by_reason: Vec<(&str, Vec<&str>)> = Vec::new();
+    for (shape, reason) in &stats.skipped_shapes {
+        match by_reason.iter_mut().find(|(known, _)| known == reason) {
+            Some((_, shapes)) => shapes.push(shape),
+            None => by_reason.push((reason, vec![shape])),
+        }
+    }
+    for (reason, shapes) in &by_reason {
+        notes.push(format!("skipped the largest input of `{}`: {reason}", shapes.join("`, `")));
+    }
+    if !by_reason.is_empty() && stats.shapes_left > 0 {
+        let others = counted(stats.shapes_left, "other shape");
+        notes.push(format!("the search ended before it came to {others}"));
+    }
+    if let Some((recipe, reason)) = &stats.last_too_large {
+        notes.push(format!("later inputs were smaller than {recipe}, where {reason}"));
+    }
+    notes
+}
+
+/// Why a counterexample is no smaller, and why it is not with the other cases. `unfinished` is why
+/// shrinking ended early.
+pub fn on_failure(
+    failure: &Failure,
+    original_size: Bytes,
+    unfinished: Option<String>,
+    saved: &SavedCase,
+) -> Vec<String> {
+    let mut notes = Vec::new();
+    let size = Bytes(failure.input.len() as u64);
+    if unfinished.is_some() || size > READABLE {
+        let state = if size < original_size { "is still" } else { "was not shrunk, and is" };
+        let reason = unfinished.as_deref();
+        let reason = reason.unwrap_or("no smaller input that was tried fails in the same way");
+        notes.push(format!("the input {state} {size}: {reason}"));
+    }
+    match (&saved.error, &saved.other_folder) {
+        (Some(error), Some(_)) => notes
+            .push(format!("{error:#}; so the case is in the cache, from where you can copy it")),
+        (Some(error), None) => notes.push(format!("{error:#}; so the case is not saved")),
+        (None, Some(_)) => notes.push(
+            "a package needs an answer for each of its own cases, so this one is kept apart".into(),
+        ),
+        (None, None) => {}
+    }
+    if failure.needs_answer {
+        notes.push(
+            "it has no answer, so `judge test` shows it as RAN until you write its .ans file. The \
+             checker got the output as its answer; if answers have another format, write a brute.*"
+                .into(),
+        );
+    }
+    notes
+}

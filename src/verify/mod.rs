@@ -1,0 +1,166 @@
+//! `judge verify`: holding a problem's jury solutions to their expectations, and its inputs to its
+//! constraints.
+
+mod status;
+
+use std::sync::Arc;
+
+use anyhow::{Result, bail, ensure};
+
+use crate::disk;
+use crate::event::{Event, Events, IllegalInput, Verification, VerifiedSolution, VerifyStatus};
+use crate::inputs::Constraints;
+use crate::judging::{Harness, Loaded, Schedule, judge_jobs, load_with_cases, map_in_parallel};
+use crate::model::{Expectation, Job, JurySolution, Problem, Solution, Source, Summary, Verdict};
+use crate::workspace::{self, Overrides, Target};
+
+/// The summary counts solutions, and each illegal input as a failure.
+pub fn run(
+    names: &[String],
+    overrides: &Overrides,
+    threads: usize,
+    events: &Events,
+) -> Result<Summary> {
+    let targets = workspace::resolve(names, overrides)?;
+    let harness = Harness::new(targets[0].workspace.cache_limit, threads, events)?;
+    let mut summary = Summary::default();
+    for target in &targets {
+        match verify(&harness, target, overrides) {
+            Ok(None) => {}
+            Ok(Some(verification)) => {
+                for solution in &verification.solutions {
+                    match solution.status {
+                        VerifyStatus::Met => summary.passed += 1,
+                        VerifyStatus::Missed { .. } => summary.failed += 1,
+                        VerifyStatus::NotJudged(_) => summary.unchecked += 1,
+                        VerifyStatus::Error(_) => summary.errors += 1,
+                    }
+                }
+                summary.failed += verification.illegal_inputs.as_ref().map_or(0, Vec::len);
+                events.send(Event::Verified(verification))?;
+            }
+            Err(error) => {
+                summary.errors += 1;
+                events.problem_error(&target.id, error)?;
+            }
+        }
+    }
+    events.send(Event::summary(summary))?;
+    Ok(summary)
+}
+
+/// None for a problem, among many, that has no cases yet.
+fn verify(
+    harness: &Harness,
+    target: &Target,
+    overrides: &Overrides,
+) -> Result<Option<Verification>> {
+    let mut problem = match load_with_cases(harness, target, overrides)? {
+        Loaded::Ready(loaded) => loaded.problem,
+        Loaded::NoCases(message) if target.is_named => bail!(message),
+        Loaded::NoCases(message) => {
+            harness.events.warn(message);
+            return Ok(None);
+        }
+    };
+    if let Some(file) = &target.file {
+        let source = target.workspace.source(file)?;
+        let expectation = Expectation::new(&[Verdict::Ac], &[]);
+        let unlisted = JurySolution { name: source.name.clone(), source: Ok(source), expectation };
+        problem.jury_solutions = vec![problem.jury_solution_at(file).cloned().unwrap_or(unlisted)];
+    }
+    ensure!(
+        !problem.jury_solutions.is_empty(),
+        "{} has no solution to verify; add a main.rs, or a package's submissions/accepted/",
+        problem.id
+    );
+    let problem = Arc::new(problem);
+    let illegal_inputs = illegal_inputs(harness, &problem)?;
+    // A job's error becomes its status, and is reported with that.
+    let events = harness.events.without(|event| matches!(event, Event::Error { .. }));
+    let mut solutions =
+        judge_all(&harness.with_events(events), &problem, &problem.jury_solutions, overrides)?;
+
+    let quiet =
+        harness.events.without(|event| !matches!(event, Event::Progress { .. } | Event::Idle));
+    let quiet = harness.with_events(quiet);
+    for (verified, solution) in solutions.iter_mut().zip(&problem.jury_solutions) {
+        let (VerifyStatus::Missed { .. }, Ok(source)) = (&verified.status, &solution.source) else {
+            continue;
+        };
+        for (source, how) in alternatives(source) {
+            let alternative = JurySolution { source: Ok(source), ..solution.clone() };
+            let again = judge_all(&quiet, &problem, &[alternative], overrides)?.remove(0);
+            if again.status == VerifyStatus::Met {
+                harness.events.warn(format!("{} is as expected only {how}", solution.name));
+                *verified = again;
+                break;
+            }
+        }
+    }
+    Ok(Some(Verification { problem, solutions, illegal_inputs }))
+}
+
+/// The other ways in which a package's authors may have run a solution, each with its description.
+fn alternatives(source: &Source) -> Vec<(Source, String)> {
+    let mut all = Vec::new();
+    // The PyPy here may be older than theirs, or need more memory than the code does.
+    if let Some(language) = source.language.fallback.clone()
+        && language.run != source.language.run
+    {
+        let how = format!("with {}", language.run[0]);
+        all.push((Source { language, ..source.clone() }, how));
+    }
+    // BAPCtools fills no constants into submissions, whatever the format says.
+    if source.filled.is_some() {
+        let how = "if its {{constants}} are left as they are".into();
+        all.push((Source { filled: None, ..source.clone() }, how));
+    }
+    all
+}
+
+fn judge_all(
+    harness: &Harness,
+    problem: &Arc<Problem>,
+    solutions: &[JurySolution],
+    overrides: &Overrides,
+) -> Result<Vec<VerifiedSolution>> {
+    let unjudged = |solution: &JurySolution| {
+        let (job, reason) = match (&problem.unsupported, &solution.source) {
+            (Some(reason), _) | (_, Err(reason)) => (None, reason.clone()),
+            (None, Ok(source)) => {
+                let job = Job {
+                    problem: problem.clone(),
+                    solution: Solution::Source(source.clone()),
+                    target: disk::relative(&source.path).to_string_lossy().into_owned(),
+                    flags: overrides.flags.clone(),
+                    stops_at_timeout: solution.expectation.stops_at_timeout,
+                };
+                (Some(job), String::new())
+            }
+        };
+        let (name, status) = (solution.name.clone(), VerifyStatus::NotJudged(reason));
+        VerifiedSolution { name, status, job, results: Vec::new() }
+    };
+    let mut all: Vec<VerifiedSolution> = solutions.iter().map(unjudged).collect();
+    let jobs: Vec<Job> = all.iter().filter_map(|verified| verified.job.clone()).collect();
+    let results = judge_jobs(harness, &jobs, Schedule::ALL_CASES)?;
+    let judged = all.iter_mut().zip(solutions).filter(|(verified, _)| verified.job.is_some());
+    for ((verified, solution), result) in judged.zip(results) {
+        verified.status = status::of(&solution.expectation, &result);
+        verified.results = result.cases().into();
+    }
+    Ok(all)
+}
+
+fn illegal_inputs(harness: &Harness, problem: &Problem) -> Result<Option<Vec<IllegalInput>>> {
+    if problem.tools.spec.is_none() && problem.tools.validator.is_none() {
+        return Ok(None);
+    }
+    let constraints = Constraints::build(harness, problem)?;
+    let found = map_in_parallel(&problem.cases, harness.threads, |case| {
+        let violation = constraints.violation(harness, &case.input)?;
+        Ok(violation.map(|reason| IllegalInput { case: case.name.clone(), reason }))
+    })?;
+    Ok(Some(found.into_iter().flatten().collect()))
+}

@@ -1,0 +1,28 @@
+//! A problem while it is being read. Its files and flags name the checker, the interactor and the
+//! protocol one at a time, so its kind is known only at the end.
+
+use crate::model::{Group, JuryProgram, Problem, ProblemKind, Protocol, Source};
+
+#[derive(Default)]
+pub struct ProblemBuilder {
+    pub problem: Problem,
+    pub checker: Option<Source>,
+    pub interactor: Option<Source>,
+    pub protocol: Option<Protocol>,
+    pub jury_arguments: Vec<String>,
+}
+
+impl ProblemBuilder {
+    pub fn finish(self) -> Problem {
+        let Self { problem, checker, interactor, protocol, jury_arguments } = self;
+        let program = |source| JuryProgram { source, protocol, arguments: jury_arguments.clone() };
+        let kind = match (interactor.map(program), checker.map(program)) {
+            (None, None) => ProblemKind::Batch,
+            (None, Some(checker)) => ProblemKind::Checker(checker),
+            (Some(interactor), checker) => {
+                ProblemKind::Interactive { interactor, checker: checker.map(Box::new) }
+            }
+        };
+        Problem { kind, groups: Group::by_folder(&problem.cases), ..problem }
+    }
+}
