@@ -31,7 +31,9 @@ pub fn tail(data: &Data) -> Result<Excerpt> {
 
 fn unfocused(data: &Data, offset: u64) -> Result<Excerpt> {
     let (_, mut excerpt) = around(data, offset)?;
-    excerpt.lines.iter_mut().for_each(|line| line.focus = None);
+    for line in &mut excerpt.lines {
+        line.focus = None;
+    }
     Ok(excerpt)
 }
 

@@ -75,7 +75,9 @@ impl Data {
             return Ok(self.clone());
         }
         if !self.needs_cleaning(0)? {
-            entry.inspect(|entry| entry.mark_clean(cache));
+            if let Some(entry) = entry {
+                entry.mark_clean(cache);
+            }
             return Ok(self.clone());
         }
         let mut clean = Spool::new(cache);

@@ -27,8 +27,8 @@ pub use data::for_each_block;
 pub use line_ends::{LineEnds, crlf_to_lf, plain_line_ends};
 pub use lock::FolderLock;
 pub use os::{
-    FileId, Stamp, UserId, is_link_loop, is_world_writable, make_executable, open, path_from_bytes,
-    refuse_special, was_moved,
+    FileId, Stamp, UserId, is_link_loop, is_readable, is_world_writable, is_writable,
+    make_executable, open, path_from_bytes, refuse_special, was_moved,
 };
 pub use output_file::OutputFile;
 pub use paths::{children, relative, shown};

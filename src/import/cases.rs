@@ -10,7 +10,7 @@ use super::staging::{self, LockedFolder, free_name, is_taken};
 use super::unzip;
 use crate::disk::shown;
 use crate::model::{Case, Data, Problem};
-use crate::workspace::{find_cases, passed_over};
+use crate::workspace::{describe_ignored, find_cases};
 
 /// The group of the cases that are added one at a time.
 const OWN: &str = "own";
@@ -79,7 +79,7 @@ pub fn add_group(problem: &Problem, source: &Path) -> Result<Added> {
         !found.cases.is_empty(),
         "there are no cases in {}{}; name them like 1.in and 1.ans",
         shown(source),
-        renamed(passed_over(&found.passed_over))
+        renamed(describe_ignored(&found.ignored_files))
     );
 
     let shared = shared_folders(&found.cases).len();

@@ -33,10 +33,11 @@ pub struct Importer {
 impl Importer {
     /// For the workspace around the current folder.
     pub fn here(language: Option<&str>) -> Result<Self> {
-        let workspace =
-            Workspace::around(&std::env::current_dir().context("the current folder is gone")?)?;
+        let workspace = Workspace::around(
+            &std::env::current_dir().context("the current folder no longer exists")?,
+        )?;
         let Some(root) = workspace.root.clone() else {
-            bail!("this folder is in no workspace; make it one with `judge init`");
+            bail!("this folder is not in a workspace; make it one with `judge init`");
         };
         let is_chosen = language.is_some();
         let language = match (language, workspace.default_language()) {

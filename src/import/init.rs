@@ -41,7 +41,7 @@ const SETTINGS: [(&str, &str); 3] = [
 /// The workspace that a new one at `root` would be inside. Among its problems, that is an error:
 /// they would lose their cases.
 pub fn workspace_above(root: &Path) -> Result<Option<PathBuf>> {
-    let root = std::env::current_dir().context("the current folder is gone")?.join(root);
+    let root = std::env::current_dir().context("the current folder no longer exists")?.join(root);
     let Some(nearest) = root.ancestors().find_map(|folder| folder.canonicalize().ok()) else {
         return Ok(None);
     };

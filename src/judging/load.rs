@@ -33,7 +33,7 @@ pub fn load_with_cases(
              Add one with `judge add`, or point --cases at their folder",
             problem.id,
             places.join(", "),
-            workspace::passed_over(&problem.storage.passed_over),
+            workspace::describe_ignored(&problem.storage.ignored_files),
         )));
     }
     time_limit::derive(harness, problem)?;

@@ -173,7 +173,7 @@ pub struct CaseStorage {
     pub missing_answer: MissingAnswer,
     pub searched: Vec<PathBuf>,
     /// The other files there, if no case was found.
-    pub passed_over: Vec<PathBuf>,
+    pub ignored_files: Vec<PathBuf>,
 }
 
 /// What happens to a new case that has no answer. A package's data must not hold one.

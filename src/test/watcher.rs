@@ -13,10 +13,9 @@ use std::time::{Duration, Instant, SystemTime};
 use anyhow::{Context, Result};
 use notify::event::{CreateKind, ModifyKind};
 use notify::{Config, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
-use rustix::fs::{Access, access};
 
 use crate::build::Builder;
-use crate::disk::{Stamp, shown};
+use crate::disk::{Stamp, is_readable, is_writable, shown};
 use crate::model::{Problem, locked};
 use crate::process::CancelToken;
 use crate::workspace::{Overrides, Target, Workspace, is_named_like_a_case};
@@ -93,7 +92,7 @@ fn is_hidden(path: &Path) -> bool {
 }
 
 fn can_be_watched(folder: &Path) -> bool {
-    folder.is_dir() && access(folder, Access::READ_OK).is_ok()
+    folder.is_dir() && is_readable(folder)
 }
 
 impl FileWatcher {
@@ -244,7 +243,7 @@ impl FileWatcher {
     /// The system's folders are left out: on macOS, watching one reports all that is below it.
     fn add_way(&mut self, step: &Path) -> Result<()> {
         locked(&self.interest).ways.insert(step.into());
-        match step.parent().filter(|folder| access(*folder, Access::WRITE_OK).is_ok()) {
+        match step.parent().filter(|folder| is_writable(folder)) {
             Some(folder) => self.add_folder(folder, RecursiveMode::NonRecursive),
             None => Ok(()),
         }

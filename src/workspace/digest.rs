@@ -17,7 +17,7 @@ pub fn digest(targets: &[Target], overrides: &Overrides, flags: &str) -> String 
         digest.text(&target.id);
         // A problem that cannot be read is reported by the shard that holds it.
         if let Ok(loaded) = target.load(overrides) {
-            digest.loaded(&loaded);
+            digest.target(&loaded);
         }
         let Some(root) = target.workspace.root.as_ref().filter(|root| roots.insert(*root)) else {
             continue;
@@ -39,7 +39,7 @@ pub fn digest(targets: &[Target], overrides: &Overrides, flags: &str) -> String 
 struct Digest(blake3::Hasher);
 
 impl Digest {
-    fn loaded(&mut self, LoadedTarget { problem, solutions, .. }: &LoadedTarget) {
+    fn target(&mut self, LoadedTarget { problem, solutions, .. }: &LoadedTarget) {
         let limits = problem.limits;
         self.text(&format!("{} {} {}", limits.time.as_micros(), limits.memory.0, limits.output.0));
         let sources = solutions.iter().filter_map(|(solution, _)| solution.source());
@@ -48,7 +48,10 @@ impl Digest {
         }
         for case in &problem.cases {
             self.text(&case.name);
-            std::iter::once(&case.input).chain(&case.answer).for_each(|data| self.data(data));
+            self.data(&case.input);
+            if let Some(answer) = &case.answer {
+                self.data(answer);
+            }
         }
     }
 

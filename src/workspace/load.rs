@@ -1,4 +1,4 @@
-//! A located problem, read and joined with what the command line says about it.
+//! Reading the problem that a target names, and applying the overrides to it.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -121,7 +121,9 @@ fn check_owners(target: &Target, loaded: &LoadedTarget, overrides: &Overrides) -
     };
     for (owners, source) in all {
         owners.check_settings(target.workspace.root.as_deref())?;
-        source.map(|source| check_build(owners, source)).transpose()?;
+        if let Some(source) = source {
+            check_build(owners, source)?;
+        }
         for program in &jury {
             if is_open && program.path.starts_with(&target.folder) {
                 owners.check(&program.path)?;
@@ -136,7 +138,7 @@ fn check_owners(target: &Target, loaded: &LoadedTarget, overrides: &Overrides) -
     Ok(())
 }
 
-/// `1e6` and `6` are nearly always slips for `1e-6`.
+/// `1e6` and `6` are nearly always typing mistakes for `1e-6`.
 fn doubtful_tolerance(problem: &Problem) -> Option<String> {
     let per_case = problem.cases.iter().filter_map(|case| case.comparison);
     let tolerance = per_case
@@ -173,7 +175,7 @@ fn existing(path: &Path, flag: &str) -> Result<PathBuf> {
     path.canonicalize().with_context(|| format!("cannot use {flag} {}", shown(path)))
 }
 
-/// A shell runs the line only if it needs one, so that its start-up is not part of every time.
+/// A shell runs the line only if it needs one, so that its start-up is not part of every measured time.
 fn command(line: &str) -> Result<Solution> {
     let words = shlex::split(line).filter(|words| !words.is_empty());
     let words = words.context("--command is empty, or has a quote that is never closed")?;

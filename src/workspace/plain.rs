@@ -1,4 +1,4 @@
-//! Reading a problem that is no package: its cases, its `problem.toml`, and the programs beside it.
+//! Reading a problem that is not a package: its cases, its `problem.toml`, and the programs beside it.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -45,7 +45,7 @@ pub fn load(
         match workspace.programs_named(role, files).as_slice() {
             [] => {}
             [first, ..] if is_shared => problem.warnings.push(format!(
-                "{0} is not used, because it could be any solution's here; `--{role} {0}` uses it",
+                "{0} is not used, because it could belong to any solution here; `--{role} {0}` uses it",
                 shown(first)
             )),
             [only] => *slot = Some(workspace.source(only)?),
@@ -59,7 +59,9 @@ pub fn load(
     problem.tools.generator = first_named("gen")?;
     problem.tools.validator = first_named("validator")?;
     problem.tools.spec = files.iter().find(|path| path.ends_with("input.spec")).cloned();
-    problem.tools.spec.as_deref().map(disk::refuse_special).transpose()?;
+    if let Some(spec) = &problem.tools.spec {
+        disk::refuse_special(spec)?;
+    }
     problem.jury_solutions = jury_solutions(workspace, folder, files, settings.expect)?;
     Ok(builder)
 }
@@ -103,10 +105,10 @@ fn suite_at(place: &Path, main: Option<&Path>) -> Result<Suite> {
         return Ok(suite);
     }
     let mut suite = Suite::default();
-    for store in [place.into(), place.join(".cph"), place.join("testcases")] {
-        suite.merge(
-            main.map(|main| other_tools::stored_for(main, &store)).transpose()?.unwrap_or_default(),
-        );
+    if let Some(main) = main {
+        for folder in [place.into(), place.join(".cph"), place.join("testcases")] {
+            suite.merge(other_tools::stored_for(main, &folder)?);
+        }
     }
     suite.merge_folder(cases::find_given(place)?, place, place);
     Ok(suite)

@@ -1,5 +1,5 @@
-//! `problem.toml` and `judge.toml`. Flags fill the same struct, so that each layer beats the one
-//! below it in the same way.
+//! `problem.toml` and `judge.toml`. Flags fill the same struct, so that each layer overrides the
+//! one below it in the same way.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -108,7 +108,9 @@ impl Settings {
         problem.time_rule = problem.time_rule.filter(|_| self.time_limit.is_none());
 
         let per_case = problem.cases.iter_mut().filter_map(|case| case.comparison.as_mut());
-        per_case.chain([&mut options.comparison]).for_each(|comparison| self.adjust(comparison));
+        for comparison in per_case.chain([&mut options.comparison]) {
+            self.adjust(comparison);
+        }
     }
 
     pub(super) fn adjust(&self, comparison: &mut Comparison) {
@@ -120,7 +122,7 @@ impl Settings {
     }
 }
 
-/// `file:line:column: message`, over the line itself.
+/// `file:line:column: message`, and then the line itself.
 fn error_at(path: &Path, text: &str, offset: usize, message: &str) -> anyhow::Error {
     let before = &text[..text.floor_char_boundary(offset)];
     let start = before.rfind('\n').map_or(0, |at| at + 1);
@@ -129,8 +131,8 @@ fn error_at(path: &Path, text: &str, offset: usize, message: &str) -> anyhow::Er
     anyhow!("{}:{line}:{column}: {}\n  {line} | {quoted}", shown(path), escaped(message))
 }
 
-/// Serde lists every field after an unknown one; the nearest is more use. `foreign_keys` are those
-/// that this file does not take.
+/// Serde lists every field after an unknown one; the nearest one is more useful. `foreign_keys` are
+/// those that this file does not take.
 fn reworded(message: &str, foreign_keys: &[&str]) -> String {
     let mut quoted = message.split('`').skip(1).step_by(2);
     match quoted.next().filter(|_| message.starts_with("unknown field")) {
@@ -206,7 +208,7 @@ pub mod parse {
     pub fn file_name(text: &str) -> Result<String, String> {
         match text {
             "" | "." | ".." => {
-                Err(format!("`{text}` is not a file's name; write it like \"cow.in\""))
+                Err(format!("`{text}` is not a file name; write it like \"cow.in\""))
             }
             _ if text.contains(['/', '\0']) => {
                 Err(format!("`{text}` must be a name without folders, like \"cow.in\""))

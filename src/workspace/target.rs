@@ -38,7 +38,7 @@ pub(super) enum TargetKind {
 
 /// With no names: the problem in the current folder, else every problem.
 pub fn resolve(names: &[String], overrides: &Overrides) -> Result<Vec<Target>> {
-    let here = std::env::current_dir().context("the current folder is gone")?;
+    let here = std::env::current_dir().context("the current folder no longer exists")?;
     let resolver = Resolver { home: Arc::new(Workspace::at(root_above(&here))?), here };
     let mut targets = if names.is_empty() { resolver.unnamed(overrides)? } else { Vec::new() };
     for name in names {
@@ -78,7 +78,7 @@ impl Resolver {
             _ if self.home.is_problem(&self.here) => self.folder(&self.here),
             Some(root) => self.below(&self.home, root),
             None => bail!(
-                "this folder is in no workspace; name a source file, as in `judge test a.cpp`, or run `judge init`"
+                "this folder is not in a workspace; name a source file, as in `judge test a.cpp`, or run `judge init`"
             ),
         }
     }

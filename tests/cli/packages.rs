@@ -99,7 +99,7 @@ fn the_entrypoint_and_language_are_as_stated() {
     let fixture = package(CURRENT, &files);
     fixture.judge("verify p").exits(0).says("2 as expected").never_says("warning");
     fixture.write("p/submissions/submissions.yaml", "accepted/a: {entrypoint: gone.sh}");
-    fixture.judge("verify p").says("not judged: its entrypoint `gone.sh` is none of its files");
+    fixture.judge("verify p").says("not judged: its entrypoint `gone.sh` is not one of its files");
 }
 
 #[test]

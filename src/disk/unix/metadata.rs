@@ -7,6 +7,7 @@ use std::os::unix::ffi::OsStringExt;
 use std::os::unix::fs::{FileTypeExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
+use rustix::fs::{Access, access};
 use tempfile::NamedTempFile;
 
 /// The same for all paths that lead to one file or folder.
@@ -39,6 +40,16 @@ impl UserId {
 
 pub fn is_pipe(file: &Metadata) -> bool {
     file.file_type().is_fifo()
+}
+
+/// By this user.
+pub fn is_readable(path: &Path) -> bool {
+    access(path, Access::READ_OK).is_ok()
+}
+
+/// By this user.
+pub fn is_writable(path: &Path) -> bool {
+    access(path, Access::WRITE_OK).is_ok()
 }
 
 pub fn is_world_writable(path: &Path) -> bool {

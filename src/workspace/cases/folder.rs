@@ -17,7 +17,7 @@ pub struct FoundCases {
     pub cases: Vec<Case>,
     pub warnings: Vec<String>,
     /// The files that are not part of any case.
-    pub passed_over: Vec<PathBuf>,
+    pub ignored_files: Vec<PathBuf>,
 }
 
 /// Every case at or below `folder`; none if there is no such folder.
@@ -31,7 +31,7 @@ pub fn find_given(folder: &Path) -> Result<FoundCases> {
     let mut found = search(folder, |_| true, true)?;
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
     if found.cases.is_empty() && FileRole::Input.is_folder(&name) {
-        let files = std::mem::take(&mut found.passed_over);
+        let files = std::mem::take(&mut found.ignored_files);
         found.warnings.clear();
         collect(files, folder.parent().unwrap_or(folder), true, &mut found)?;
     }
@@ -87,7 +87,7 @@ fn collect(files: Vec<PathBuf>, top: &Path, is_given: bool, found: &mut FoundCas
     if let Some([a, b]) =
         duplicate_answers.map(|duplicate_answers| duplicate_answers.map(|file| shown(&files[file])))
     {
-        bail!("{a} and {b} both answer one case; remove one");
+        bail!("{a} and {b} are both the answer of one case; remove one");
     }
     let last_output =
         "cpbooster keeps the last output there; if it is the answer, change .out to .ans";
@@ -105,7 +105,7 @@ fn collect(files: Vec<PathBuf>, top: &Path, is_given: bool, found: &mut FoundCas
         found.cases.push(Case::new(escaped(case.name), data(case.input), case.answer.map(data)));
     }
     let unused = files.into_iter().zip(is_used).filter(|(_, is_used)| !is_used);
-    found.passed_over = unused.map(|(file, _)| file).collect();
+    found.ignored_files = unused.map(|(file, _)| file).collect();
     found.cases.sort_by(|a, b| natural_order(&a.name, &b.name));
     if let Some([a, b]) = found.cases.array_windows().find(|[a, b]| a.name == b.name) {
         let [first, second] = [a, b].map(|case| case.input.path().map(shown).unwrap_or_default());
@@ -115,7 +115,7 @@ fn collect(files: Vec<PathBuf>, top: &Path, is_given: bool, found: &mut FoundCas
 }
 
 /// `, and ignored a, b, c and 2 more`, for a message that says there are no cases.
-pub fn passed_over(files: &[PathBuf]) -> String {
+pub fn describe_ignored(files: &[PathBuf]) -> String {
     let (named, rest) = files.split_at(files.len().min(4));
     let named: Vec<String> = named.iter().map(|file| shown(file)).collect();
     match (named.join(", "), rest.len()) {

@@ -9,6 +9,6 @@ mod pairing;
 pub mod polygon;
 mod suite;
 
-pub use folder::{find_given, find_within, is_named_like_a_case, passed_over};
+pub use folder::{describe_ignored, find_given, find_within, is_named_like_a_case};
 pub use neighbours::Neighbours;
 pub use suite::Suite;

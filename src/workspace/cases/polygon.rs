@@ -86,7 +86,7 @@ fn describe(folder: &Path, xml: &str) -> Result<Suite> {
     let missing = count - suite.found.cases.len();
     if missing > 0 {
         suite.found.warnings.push(format!(
-            "{} lacks {}; download the full package",
+            "{} is missing {}; download the full package",
             shown(folder),
             counted(missing, "generated test")
         ));

@@ -32,7 +32,7 @@ impl Suite {
         self.found.cases.extend(other.found.cases);
         self.found.cases.sort_by(|a, b| natural_order(&a.name, &b.name));
         self.found.warnings.extend(other.found.warnings);
-        self.found.passed_over.extend(other.found.passed_over);
+        self.found.ignored_files.extend(other.found.ignored_files);
         self.settings.extend(other.settings);
         self.case_files.extend(other.case_files);
     }
@@ -56,7 +56,9 @@ impl Suite {
     pub fn apply_to(self, builder: &mut ProblemBuilder, workspace: &Workspace) -> Result<()> {
         let source = |path: Option<PathBuf>| path.map(|path| workspace.source(&path)).transpose();
         // Before the cases are there, because one that has its own comparison keeps it.
-        self.settings.iter().for_each(|settings| settings.apply(builder));
+        for settings in &self.settings {
+            settings.apply(builder);
+        }
         builder.checker = source(self.checker)?.or(builder.checker.take());
         builder.interactor = source(self.interactor)?.or(builder.interactor.take());
         let problem = &mut builder.problem;
@@ -67,8 +69,8 @@ impl Suite {
             workspace.is_code(file)
                 || file.extension().is_some_and(|end| end == "toml" || end == "spec")
         };
-        problem.storage.passed_over = self.found.passed_over;
-        problem.storage.passed_over.retain(|file| problem.cases.is_empty() && !is_ours(file));
+        problem.storage.ignored_files = self.found.ignored_files;
+        problem.storage.ignored_files.retain(|file| problem.cases.is_empty() && !is_ours(file));
         problem.unsupported = self.unsupported.or(problem.unsupported.take());
         Ok(())
     }

@@ -77,7 +77,7 @@ pub fn load(workspace: &Workspace, folder: &Path) -> Result<ProblemBuilder> {
         storage: CaseStorage {
             folder: data.join("secret"),
             searched: vec![data.join("sample"), data.join("secret")],
-            passed_over: found.passed_over,
+            ignored_files: found.ignored_files,
             ..CaseStorage::default()
         },
         cases: found.cases,
@@ -85,7 +85,7 @@ pub fn load(workspace: &Workspace, folder: &Path) -> Result<ProblemBuilder> {
         ..Problem::default()
     };
     problem.cases.retain(|case| !case.folder().is_empty() && !case.name.contains("/-"));
-    // Whatever lies beside the format's own `.in` files is none of its cases.
+    // Other files beside the format's own `.in` files are not cases.
     let is_standard = |case: &Case| {
         case.input
             .path()

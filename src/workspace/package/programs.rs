@@ -58,7 +58,7 @@ impl Programs<'_> {
         let main = match &entry {
             Some((_, Some(file))) => file,
             Some((name, None)) if code.len() != 1 => {
-                return Err(format!("its entrypoint `{}` is none of its files", escaped(name)));
+                return Err(format!("its entrypoint `{}` is not one of its files", escaped(name)));
             }
             _ => main_file(&files, &code)?,
         };
@@ -86,7 +86,9 @@ impl Programs<'_> {
             && (class.contains('.') || !text(file).lines().any(|line| line.starts_with("package ")))
         {
             let run = &mut Arc::make_mut(&mut source.language).run;
-            run.iter_mut().for_each(|word| *word = word.replace("{class}", class));
+            for word in run {
+                *word = word.replace("{class}", class);
+            }
         }
         Ok(source)
     }
@@ -95,7 +97,9 @@ impl Programs<'_> {
     fn entry_file(&self, path: &Path, name: &str) -> Option<PathBuf> {
         let mut code = Vec::from_iter(path.is_file().then(|| path.to_owned()));
         _ = walk(path, |file, entry| {
-            code.extend(matches!(entry, WalkEntry::File).then(|| file.to_owned()));
+            if matches!(entry, WalkEntry::File) {
+                code.push(file.to_owned());
+            }
             Ok(true)
         });
         code.retain(|file| self.workspace.languages.knows(file));

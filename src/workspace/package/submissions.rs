@@ -68,7 +68,7 @@ fn of_tag(source: &Source) -> Option<Expectation> {
     ))
 }
 
-/// One entry of `submissions.yaml`. Keys that are none of the format's own name groups of cases.
+/// One entry of `submissions.yaml`. A key that the format does not define names a group of cases.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct SubmissionRule {
@@ -114,14 +114,14 @@ pub fn list(
         let usual = of_folder(folder, is_legacy).or_else(|| of_tag(source.as_ref().ok()?));
         let mut expectation = usual.unwrap_or_default();
         for (glob, _, rule) in covering() {
-            // A folder's own entry changes its defaults, where any other adds to them.
+            // A folder's own entry changes its defaults, and any other entry adds to them.
             let replaced = expectation.requirements.first_mut().filter(|_| *glob == folder);
             let added =
                 requirements(rule, replaced, problem, &file).with_context(|| unusable(glob))?;
             expectation.requirements.extend(added);
         }
         if expectation.requirements.is_empty() {
-            source = source.and(Err(format!("the format expects nothing of {folder}/")));
+            source = source.and(Err(format!("the format has no expected verdict for {folder}/")));
         } else if folder == "partially_accepted" && is_scored_by_validator {
             source = source.and(Err("scores from a validator are not supported".into()));
         }
