@@ -23,7 +23,6 @@ mod toolchains;
 mod tracking;
 
 pub use builder::{Build, Builder};
-pub use context::Announce;
 pub use crash::read_crash;
 pub use java_class::{java_file_class, java_main_class};
 pub use judge_build::JudgeBuild;

@@ -166,3 +166,10 @@ impl JobsFlag {
         jobs
     }
 }
+
+#[derive(Args)]
+pub struct LanguageFlag {
+    /// rust, cpp, c, python, java, or one from judge.toml [default: its default_language, else rust]
+    #[arg(long, value_name = "LANGUAGE")]
+    pub lang: Option<String>,
+}

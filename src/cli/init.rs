@@ -6,6 +6,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::exit::Exit;
+use super::output;
 use crate::{import, report};
 
 /// Make a workspace, with the library, templates and editor settings
@@ -14,7 +15,7 @@ use crate::{import, report};
 #[derive(Args)]
 #[command(after_help = "Examples:\n  judge init\n  judge init ~/contests")]
 pub struct Arguments {
-    /// Where to make it [default: here]
+    /// Where to make it [default: the current folder]
     #[arg(value_name = "DIR")]
     folder: Option<PathBuf>,
 }
@@ -22,8 +23,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
         let root = self.folder.filter(|folder| folder != Path::new(".")).unwrap_or_default();
-        let outer = import::workspace_above(&root)?;
-        report::import::print_workspace(&root, &import::init(&root)?, outer.as_deref())?;
+        import::init(&root, &output::events(report::import::report))?;
         Ok(Exit::Passed)
     }
 }

@@ -4,10 +4,10 @@ use anyhow::Result;
 use clap::Args;
 
 use super::exit::Exit;
-use crate::event::Events;
+use super::flags::LanguageFlag;
+use super::output;
 use crate::import::{self, Importer};
-use crate::report::diagnostics::Diagnostics;
-use crate::report::import::print_problem;
+use crate::report;
 
 /// Start a problem from the template, with its samples if the judge offers them
 ///
@@ -26,26 +26,11 @@ pub struct Arguments {
     language: LanguageFlag,
 }
 
-#[derive(Args)]
-pub struct LanguageFlag {
-    /// rust, cpp, c, python, java, or one from judge.toml [default: its default_language, else rust]
-    #[arg(long, value_name = "LANGUAGE")]
-    lang: Option<String>,
-}
-
-impl LanguageFlag {
-    pub fn importer(&self) -> Result<Importer> {
-        Importer::here(self.lang.as_deref())
-    }
-}
-
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
-        let progress = Events::new(Diagnostics);
-        let asking = |judge: &str| progress.status(format!("asking {judge}"));
-        let (imported, fetched) = import::start(&self.language.importer()?, &self.problem, asking)?;
-        drop(progress);
-        print_problem(&imported, None)?;
-        fetched.map(|()| Exit::Passed)
+        let events = output::events(report::import::report);
+        let importer = Importer::here(self.language.lang.as_deref())?;
+        import::new_problem(&importer, &self.problem, &events)?;
+        Ok(Exit::Passed)
     }
 }

@@ -5,15 +5,14 @@ use clap::Args;
 
 use super::exit::Exit;
 use super::flags::{JobsFlag, SandboxFlag};
-use crate::event::Events;
+use super::output;
 use crate::judging::SingleJob;
 use crate::model::RemoteVerdict;
-use crate::report::console;
-use crate::report::diagnostics::Diagnostics;
-use crate::report::submit::{self as report, Console};
-use crate::submit::{Refusal, SubmitOptions, SubmitOutcome, Submitter};
+use crate::report;
+use crate::report::prompt::TerminalPrompt;
+use crate::submit::{self, SubmitOptions, SubmitOutcome};
 
-/// Bundle a solution, test that bundle, send it, and follow the verdict
+/// Bundle a solution, test that bundle, send it, and wait for the verdict
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
@@ -34,9 +33,11 @@ pub struct Arguments {
 
 const EXAMPLES: &str = "\
 The `url` in problem.toml chooses the judge. Kattis, DOMjudge, CSES, Library Checker and Advent of
-Code are sent to directly; for any other, the file is copied and the judge's form is opened.
+Code get the submission directly. For other judges, the file is copied to the clipboard, and the
+judge's form opens in your browser.
 
-Exit status: 0 if accepted or handed over, 1 if rejected or refused, 2 if there is no verdict.
+The exit status is 0 if the solution is accepted or is left for you to submit in the browser, 1 if
+it fails here or on the judge, and 2 if there is no verdict.
 
 Examples:
   judge submit kattis/hello
@@ -45,42 +46,19 @@ Examples:
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
-        let single = load(self.target.as_deref(), self.sandbox)?;
-        let options = SubmitOptions { force: self.force, part: self.part };
-        let judgement =
-            match with_submitter(&single, !self.yes, |submitter| submitter.submit(options)) {
-                Ok(SubmitOutcome::Judged(judgement)) => judgement,
-                Ok(SubmitOutcome::HandedOver) => return Ok(Exit::Passed),
-                Err(error) => return refused(error),
-            };
-        report::verdict(&judgement)?;
-        Ok(match judgement.verdict {
-            RemoteVerdict::Accepted => Exit::Passed,
-            RemoteVerdict::JudgeError | RemoteVerdict::Unknown => Exit::CouldNotJudge,
-            _ => Exit::Failed,
+        let events = output::events(report::submit::report);
+        let threads = JobsFlag::default().threads(&events);
+        let single =
+            SingleJob::load(self.target.as_deref(), self.sandbox.overrides(), threads, &events)?;
+        let options = SubmitOptions { yes: self.yes, force: self.force, part: self.part };
+        Ok(match submit::submit(&single, options, &TerminalPrompt)? {
+            SubmitOutcome::Judged(RemoteVerdict::Accepted) | SubmitOutcome::HandedOver => {
+                Exit::Passed
+            }
+            SubmitOutcome::Judged(RemoteVerdict::JudgeError | RemoteVerdict::Unknown) => {
+                Exit::CouldNotJudge
+            }
+            SubmitOutcome::Judged(_) | SubmitOutcome::Refused => Exit::Failed,
         })
     }
-}
-
-/// Does `work` with its steps shown, and leaves the terminal clear for the result.
-pub fn with_submitter<T>(single: &SingleJob, asks: bool, work: impl FnOnce(&Submitter) -> T) -> T {
-    let SingleJob { target, harness, job, .. } = single;
-    let done =
-        work(&Submitter { workspace: &target.workspace, harness, job, user: &Console::new(asks) });
-    harness.events.idle();
-    done
-}
-
-pub fn load(target: Option<&str>, sandbox: SandboxFlag) -> Result<SingleJob> {
-    let events = Events::new(Diagnostics);
-    SingleJob::load(target, sandbox.overrides(), JobsFlag::default().threads(&events), &events)
-}
-
-/// A refusal is the solution's failure. Any other error stays one.
-pub fn refused(error: anyhow::Error) -> Result<Exit> {
-    if !error.is::<Refusal>() {
-        return Err(error);
-    }
-    console::error(&format!("{error:#}"));
-    Ok(Exit::Failed)
 }

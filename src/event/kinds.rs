@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{BenchEvent, JsonEvent, StressEvent, Verification};
+use super::{BenchEvent, ImportEvent, JsonEvent, StressEvent, SubmitEvent, Verification};
 use crate::model::{
     CaseResult, Execution, Job, Judgement, Limits, Problem, Profile, ShardInfo, Summary,
 };
@@ -66,6 +66,8 @@ pub enum Event {
     SeedChosen(u64),
     Stress(StressEvent),
     Bench(BenchEvent),
+    Submit(SubmitEvent),
+    Import(ImportEvent),
 }
 
 impl Event {

@@ -2,15 +2,21 @@
 //! data depends only on `model`.
 
 mod bench;
+mod import;
 mod json;
 mod kinds;
+mod prompt;
 mod stream;
 mod stress;
+mod submit;
 mod verify;
 
 pub use bench::{BenchEvent, BenchResult, Growth, NoFit, Point, PowerLaw, Timing, WorstInput};
+pub use import::{AddedCases, ContestPosition, ImportEvent, ImportedProblem, StarterFile};
 pub use json::{FORMAT, JsonEvent, Millis};
 pub use kinds::Event;
+pub use prompt::Prompt;
 pub use stream::{Events, Reporter};
 pub use stress::{Counterexample, SearchProgress, StressEvent};
+pub use submit::{BundleInfo, SubmitEvent};
 pub use verify::{IllegalInput, Verification, VerifiedSolution, VerifyStatus};

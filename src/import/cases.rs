@@ -1,7 +1,7 @@
 //! Adds cases to a problem: one at a time, or all those in a folder or a zip.
 
 use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
@@ -9,32 +9,19 @@ use super::id::plain_name;
 use super::staging::{self, LockedFolder, free_name, is_taken};
 use super::unzip;
 use crate::disk::shown;
+use crate::event::{AddedCases, Events};
 use crate::model::{Case, Data, Problem};
 use crate::workspace::{describe_ignored, find_cases};
 
 /// The group of the cases that are added one at a time.
 const OWN: &str = "own";
 
-#[derive(Default)]
-pub struct Added {
-    /// The input of a single case, or the folder of many.
-    pub path: PathBuf,
-    pub new: usize,
-    /// How many of the new ones have no answer, and need one.
-    pub unchecked: usize,
-    /// The folder for `--cases`, if they are not among the problem's own.
-    pub apart: Option<PathBuf>,
-    /// How many were left out because the problem has them already.
-    pub known: usize,
-    pub warnings: Vec<String>,
-}
-
-pub fn add_case(problem: &Problem, input: Data, answer: Option<Data>) -> Result<Added> {
+pub fn add_case(problem: &Problem, input: Data, answer: Option<Data>) -> Result<AddedCases> {
     let unchecked = usize::from(answer.is_none() && problem.kind.interactor().is_none());
     let (folder, answer) = problem.storage.place_for(answer);
     let case = Case::new("case", input, answer);
     if KnownCases::of(problem).has(&case)? {
-        return Ok(Added { known: 1, ..Added::default() });
+        return Ok(AddedCases { known: 1, ..AddedCases::default() });
     }
     let lock = LockedFolder::open(folder)?;
     let stage = lock.stage()?;
@@ -50,31 +37,32 @@ pub fn add_case(problem: &Problem, input: Data, answer: Option<Data>) -> Result<
     for (extension, _) in files_of(&case) {
         staging::rename(&stage.path(extension), &path(number, extension))?;
     }
-    Ok(Added {
+    Ok(AddedCases {
         path: path(number, "in"),
         new: 1,
         unchecked,
-        apart: (folder != problem.storage.folder).then(|| folder.into()),
-        ..Added::default()
+        separate_folder: (folder != problem.storage.folder).then(|| folder.into()),
+        ..AddedCases::default()
     })
 }
 
 /// Copies the cases of a folder or a zip, in any layout, into a new group named after it.
-pub fn add_group(problem: &Problem, source: &Path) -> Result<Added> {
+pub fn add_group(problem: &Problem, source: &Path, events: &Events) -> Result<AddedCases> {
     let lock = LockedFolder::open(&problem.storage.folder)?;
     let stage = lock.stage()?;
-    let mut added = Added::default();
+    let mut added = AddedCases::default();
+    let mut warnings = Vec::new();
     let is_zip = !source.is_dir();
     let folder = if is_zip { stage.path("unpacked") } else { source.into() };
     if is_zip {
-        added.warnings = unzip::unpack(source, &stage, "unpacked")
+        warnings = unzip::unpack(source, &stage, "unpacked")
             .with_context(|| format!("cannot use {}", shown(source)))?;
     }
     // The user knows the zip, and not where it was unpacked.
     let renamed = |message: String| message.replace(&shown(&folder), &shown(source));
     let found =
         find_cases(&folder).map_err(|error| anyhow::Error::msg(renamed(format!("{error:#}"))))?;
-    added.warnings.extend(found.warnings.into_iter().map(renamed));
+    warnings.extend(found.warnings.into_iter().map(renamed));
     ensure!(
         !found.cases.is_empty(),
         "there are no cases in {}{}; name them like 1.in and 1.ans",
@@ -115,6 +103,9 @@ pub fn add_group(problem: &Problem, source: &Path) -> Result<Added> {
             .folder
             .join(free_name(name, |name| is_taken(&problem.storage.folder.join(name))));
         staging::rename(&stage.path("group"), &added.path)?;
+    }
+    for warning in warnings {
+        events.warn(warning);
     }
     Ok(added)
 }

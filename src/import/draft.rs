@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::event::{ContestPosition, ImportedProblem, StarterFile};
 use crate::model::{Bytes, parse_duration};
 use crate::remote::{RemoteProblem, Sample};
 
@@ -11,6 +12,7 @@ pub struct ProblemDraft {
     pub title: Option<String>,
     /// The name of its contest; empty if that is not known.
     pub contest: String,
+    pub position: Option<ContestPosition>,
     pub url: Option<String>,
     pub time_limit: Option<Duration>,
     pub memory_limit: Option<Bytes>,
@@ -45,6 +47,21 @@ impl ProblemDraft {
         self.notes.push(format!(
             "the judge gave no {missing}, so the default applies until you set one in problem.toml"
         ));
+    }
+
+    pub fn into_imported(self, solution: StarterFile) -> ImportedProblem {
+        ImportedProblem {
+            id: self.id,
+            title: self.title,
+            time_limit: self.time_limit,
+            memory_limit: self.memory_limit,
+            sample_count: self.samples.len(),
+            input_file: self.input_file,
+            output_file: self.output_file,
+            position: self.position,
+            solution,
+            notes: self.notes,
+        }
     }
 
     /// The keys of its `problem.toml`.

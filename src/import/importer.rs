@@ -11,16 +11,9 @@ use super::staging::{self, LockedFolder};
 use super::template::{self, Template};
 use super::{cargo_examples, id, same_problem, samples};
 use crate::disk::{self, shown};
+use crate::event::{ImportedProblem, StarterFile};
 use crate::model::{Language, escaped};
 use crate::workspace::Workspace;
-
-pub struct Imported {
-    /// Its notes include those made while writing it.
-    pub draft: ProblemDraft,
-    pub solution: PathBuf,
-    /// False where the user had a solution already.
-    pub is_new: bool,
-}
 
 pub struct Importer {
     workspace: Workspace,
@@ -58,7 +51,7 @@ impl Importer {
     }
 
     /// The solution comes last, so that a problem which has one is complete.
-    pub fn import(&self, mut draft: ProblemDraft) -> Result<Imported> {
+    pub fn import(&self, mut draft: ProblemDraft) -> Result<Box<ImportedProblem>> {
         let problems = self.root.join("problems");
         let _lock = LockedFolder::open(&problems)?;
         same_problem::choose_id(&self.root, &mut draft);
@@ -77,20 +70,20 @@ impl Importer {
                 .push(format!("the samples that you had changed are now in {}", shown(&edited)));
         }
         write_settings(&folder.join("problem.toml"), &mut draft)?;
-        let (solution, is_new) = self.write_solution(&folder, &mut draft.notes)?;
+        let solution = self.write_solution(&folder, &mut draft.notes)?;
         if let Err(error) = cargo_examples::refresh(&problems) {
             draft.notes.push(format!("rust-analyzer will not see it: {error:#}"));
         }
-        Ok(Imported { draft, solution, is_new })
+        Ok(draft.into_imported(solution).into())
     }
 
-    fn write_solution(&self, folder: &Path, notes: &mut Vec<String>) -> Result<(PathBuf, bool)> {
+    fn write_solution(&self, folder: &Path, notes: &mut Vec<String>) -> Result<StarterFile> {
         let existing = self.workspace.solutions_in(folder);
         if let Some(solution) = existing
             .iter()
             .find(|path| !self.is_chosen || template::is_written_in(&self.language, path))
         {
-            return Ok((solution.clone(), false));
+            return Ok(StarterFile { path: solution.clone(), is_new: false });
         }
         notes.extend(existing.iter().map(|other| {
             format!(
@@ -109,7 +102,7 @@ impl Importer {
         }
         let solution = folder.join(file_name);
         let is_new = disk::create(&solution, contents)?;
-        Ok((solution, is_new))
+        Ok(StarterFile { path: solution, is_new })
     }
 }
 

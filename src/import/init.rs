@@ -10,6 +10,7 @@ use anyhow::{Context, Result, ensure};
 use super::staging::{self, LockedFolder, is_taken};
 use super::{cargo_examples, template};
 use crate::disk;
+use crate::event::{Event, Events, ImportEvent, StarterFile};
 use crate::model::escaped;
 use crate::workspace::Workspace;
 
@@ -38,9 +39,15 @@ const SETTINGS: [(&str, &str); 3] = [
     ),
 ];
 
+pub fn init(root: &Path, events: &Events) -> Result<()> {
+    let outer = workspace_above(root)?;
+    let files = write_missing_files(root)?;
+    events.send(Event::Import(ImportEvent::WorkspaceCreated { root: root.into(), files, outer }))
+}
+
 /// The workspace that a new one at `root` would be inside. Among its problems, that is an error:
 /// they would lose their cases.
-pub fn workspace_above(root: &Path) -> Result<Option<PathBuf>> {
+fn workspace_above(root: &Path) -> Result<Option<PathBuf>> {
     let root = std::env::current_dir().context("the current folder no longer exists")?.join(root);
     let Some(nearest) = root.ancestors().find_map(|folder| folder.canonicalize().ok()) else {
         return Ok(None);
@@ -57,8 +64,7 @@ pub fn workspace_above(root: &Path) -> Result<Option<PathBuf>> {
     Ok(Some(outer))
 }
 
-/// Writes whatever `root` lacks. Returns each path, and whether it is new.
-pub fn init(root: &Path) -> Result<Vec<(String, bool)>> {
+fn write_missing_files(root: &Path) -> Result<Vec<StarterFile>> {
     let problems = root.join("problems");
     let lock = LockedFolder::open(&problems)?;
     let mut written = Vec::new();
@@ -77,7 +83,7 @@ pub fn init(root: &Path) -> Result<Vec<(String, bool)>> {
             }
             staging::rename(&stage.path("lib"), &library)?;
         }
-        written.push(("problems/lib".to_owned(), is_new));
+        written.push(StarterFile { path: library, is_new });
         files.extend(PACKAGE.map(|(name, text)| (name.to_owned(), text)));
     }
     files.extend(SETTINGS.map(|(name, text)| (name.to_owned(), text)));
@@ -87,8 +93,9 @@ pub fn init(root: &Path) -> Result<Vec<(String, bool)>> {
     );
 
     for (name, text) in files {
-        let is_new = disk::create(&root.join(&name), text)?;
-        written.push((name, is_new));
+        let path = root.join(name);
+        let is_new = disk::create(&path, text)?;
+        written.push(StarterFile { path, is_new });
     }
     Ok(written)
 }

@@ -4,13 +4,15 @@
 //! place by a rename, and skips what is already there, so repeating an import that was interrupted
 //! completes it.
 
+mod add;
 mod cargo_examples;
 mod cases;
-pub mod companion;
+mod companion;
 mod draft;
 mod id;
 mod importer;
 mod init;
+mod listen;
 mod new;
 mod pasted;
 mod same_problem;
@@ -19,8 +21,8 @@ mod staging;
 mod template;
 mod unzip;
 
-pub use cases::{Added, add_case, add_group};
-pub use importer::{Imported, Importer};
-pub use init::{init, workspace_above};
-pub use new::start;
-pub use pasted::read_pasted;
+pub use add::add;
+pub use importer::Importer;
+pub use init::init;
+pub use listen::{ListenOutcome, listen};
+pub use new::new_problem;

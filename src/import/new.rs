@@ -2,62 +2,64 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::draft::ProblemDraft;
-use super::importer::{Imported, Importer};
+use super::importer::Importer;
 use crate::disk::shown;
+use crate::event::{Event, Events, ImportEvent};
 use crate::model::escaped;
-use crate::remote::{Puzzle, RemoteProblem};
+use crate::remote::RemoteProblem;
 
 const LISTEN: &str =
     "run `judge listen` and click Competitive Companion on its page, or paste one with `judge add`";
 
-/// The problem is started even if its judge cannot be reached; that fault comes second.
-pub fn start(
-    importer: &Importer,
-    typed: &str,
-    fetching: impl Fn(&str),
-) -> Result<(Imported, Result<()>)> {
+/// The problem is started and reported even if its judge cannot be reached. That error comes after.
+pub fn new_problem(importer: &Importer, typed: &str, events: &Events) -> Result<()> {
+    let report = |imported| events.send(Event::Import(ImportEvent::ProblemImported(imported)));
     let Some(remote) = parse_url(typed.trim())? else {
-        let id = typed.trim().trim_start_matches("./").trim_end_matches('/');
-        let id = id.strip_prefix("problems/").unwrap_or(id);
-        let file = Path::new(id);
-        ensure!(
-            !importer.workspace().languages.knows(file)
-                || importer.root().join("problems").join(id).is_dir(),
-            "`{}` is a file's name, but a problem is a folder; try `judge new {} --lang {}`",
-            escaped(id),
-            shown(&file.with_extension("")),
-            escaped(file.extension().unwrap_or_default().as_encoded_bytes()),
-        );
-        return Ok((importer.import(ProblemDraft::named(id))?, Ok(())));
+        return report(importer.import(ProblemDraft::named(parse_id(importer, typed)?))?);
     };
-
     ensure!(
         !remote.is_contest(),
         "that is a contest's page; give one problem's URL, or run `judge listen` and click Competitive Companion there to import them all"
     );
-    fetching(remote.judge());
+    events.status(format!("asking {}", remote.judge()));
     let mut draft = ProblemDraft::at(&remote);
-    if let Some(puzzle) = remote.puzzle() {
-        let mut imported = importer.import(draft)?;
-        let kept = keep_input(
-            puzzle,
-            &importer.root().join("cases").join(remote.id()),
-            &mut imported.draft,
-        );
-        return Ok((
-            imported,
-            kept.context(
-                "the problem is started, but without its input (run this again to fetch it)",
-            ),
+    let Some(puzzle) = remote.puzzle() else {
+        let downloaded = download(&remote, &mut draft);
+        report(importer.import(draft)?)?;
+        return downloaded.map_err(|error| {
+            anyhow!("the problem is started, but without samples: {error}\nTo get them, run this again, {LISTEN}")
+        });
+    };
+
+    let mut imported = importer.import(draft)?;
+    let input = puzzle.save_input(&importer.root().join("cases").join(remote.id()));
+    if let Ok(path) = &input {
+        imported.notes.push(format!(
+            "your input is {}, which git ignores; paste the example with `judge add`",
+            shown(path)
         ));
     }
-    let fetched = download(&remote, &mut draft).map_err(|error| {
-        anyhow::anyhow!("the problem is started, but without samples: {error}\nTo get them, run this again, {LISTEN}")
-    });
-    Ok((importer.import(draft)?, fetched))
+    report(imported)?;
+    input.context("the problem is started, but without its input (run this again to fetch it)")?;
+    Ok(())
+}
+
+fn parse_id<'a>(importer: &Importer, typed: &'a str) -> Result<&'a str> {
+    let id = typed.trim().trim_start_matches("./").trim_end_matches('/');
+    let id = id.strip_prefix("problems/").unwrap_or(id);
+    let file = Path::new(id);
+    ensure!(
+        !importer.workspace().languages.knows(file)
+            || importer.root().join("problems").join(id).is_dir(),
+        "`{}` is a file's name, but a problem is a folder; try `judge new {} --lang {}`",
+        escaped(id),
+        shown(&file.with_extension("")),
+        escaped(file.extension().unwrap_or_default().as_encoded_bytes()),
+    );
+    Ok(id)
 }
 
 /// A known judge's URL is recognised without its scheme too, which is how address bars show it.
@@ -82,14 +84,5 @@ fn download(remote: &RemoteProblem, draft: &mut ProblemDraft) -> Result<()> {
     if draft.samples.is_empty() {
         draft.notes.push(format!("{} offers no samples here; {LISTEN}", escaped(remote.judge())));
     }
-    Ok(())
-}
-
-fn keep_input(puzzle: Puzzle, cases: &Path, draft: &mut ProblemDraft) -> Result<()> {
-    let path = puzzle.save_input(cases)?;
-    draft.notes.push(format!(
-        "your input is {}, which git ignores; paste the example with `judge add`",
-        shown(&path)
-    ));
     Ok(())
 }

@@ -14,6 +14,7 @@ pub mod list;
 pub mod merge;
 mod phrases;
 mod plot;
+pub mod prompt;
 pub mod run;
 mod status_line;
 pub mod stress;

@@ -1,6 +1,7 @@
-//! `bundle` and `submit` as a person sees them. The steps go to stderr, and the result to stdout.
+//! `judge bundle` and `judge submit` for a person. The steps go to stderr, and what a script may
+//! want goes to stdout.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 
 use anyhow::Result;
 
@@ -8,85 +9,90 @@ use super::console::{self, BAD, BOLD, DIM, GOOD, NOTABLE, paint};
 use super::phrases::{compile_error, field};
 use super::{failure, status_line};
 use crate::disk::shown;
-use crate::model::{Job, Profile, RemoteVerdict, SubmissionResult, counted, escaped};
-use crate::submit::{CheckResult, Prompt, SavedBundle, SubmitEvent};
+use crate::event::{BundleInfo, Event, SubmitEvent};
+use crate::model::{Profile, RemoteVerdict, SubmissionResult, Summary, counted, escaped};
 
-pub struct Console {
-    /// Whether to ask before sending.
-    asks: bool,
+const LABEL_WIDTH: usize = 7;
+
+pub fn report(event: &Event) -> Result<()> {
+    let Event::Submit(event) = event else { return Ok(()) };
+    match event {
+        SubmitEvent::Bundled(bundle) => step(&row("bundle", &describe_bundle(bundle))),
+        SubmitEvent::Passed { summary, slowest } => {
+            step(&row("tested", &describe_pass(summary, *slowest)))
+        }
+        SubmitEvent::CompileError { job, messages } => step(&compile_error(job, messages)),
+        SubmitEvent::Failed { job, result } => {
+            let rerun = job.test_command(Profile::Release).flag("case", &result.case.name);
+            step(&(failure::view(job, result) + &field("rerun", rerun)));
+        }
+        SubmitEvent::LoginPending { url } => {
+            step(&row("login", &format!("approve it at {url}")));
+            status_line::set_text("waiting for your approval");
+        }
+        SubmitEvent::ReadyToSend { what, target } => {
+            step(&row("submit", &format!("{} to {}", paint(BOLD, what), paint(BOLD, target))));
+        }
+        SubmitEvent::HandedOver { file, form, copied, opened } => {
+            let copied =
+                if *copied { "(on your clipboard)" } else { "(no clipboard here; copy it)" };
+            let opened =
+                if *opened { "(open in your browser)" } else { "(no browser here; open it)" };
+            let file = row("file", &format!("{} {}", shown(file), paint(DIM, copied)));
+            result(&(file + &row("form", &format!("{form} {}", paint(DIM, opened)))))?;
+        }
+        SubmitEvent::Hint(text) => step(&row("note", text)),
+        SubmitEvent::Sent { url } => result(&row("sent", url))?,
+        SubmitEvent::JudgeStatus(text) if io::stderr().is_terminal() => status_line::set_text(text),
+        SubmitEvent::JudgeStatus(text) => step(&row("status", text)),
+        SubmitEvent::Judged(judged) => result(&describe_verdict(judged))?,
+    }
+    Ok(())
 }
 
-impl Console {
-    pub fn new(asks: bool) -> Self {
-        Self { asks }
-    }
-
-    /// Ends the line of progress, which belongs to the step before.
-    fn clear(&self) {
-        status_line::remove();
-    }
-
-    fn say(&self, text: &str) {
-        self.clear();
-        console::eprint_line(text.trim_end());
-    }
-
-    /// What a script may want. The submission stands even if nobody reads this.
-    fn print(&self, text: &str) {
-        self.clear();
-        _ = console::print(text).inspect_err(|error| console::error(&format!("{error:#}")));
-    }
+/// The status line belongs to the step before, so it is removed.
+fn step(text: &str) {
+    status_line::remove();
+    console::eprint_line(text.trim_end());
 }
 
-impl Prompt for Console {
-    fn tell(&self, event: SubmitEvent) {
-        match event {
-            SubmitEvent::Bundled(saved) => self.say(&row("bundle", &describe(saved))),
-            SubmitEvent::Checked(job, check) => {
-                describe_check(job, check).iter().for_each(|text| self.say(text))
-            }
-            SubmitEvent::Approve(url) => {
-                self.say(&row("login", &format!("approve it at {url}")));
-                status_line::set_text("waiting for your approval");
-            }
-            SubmitEvent::HandedOver { file, form, copied, opened } => {
-                let note = |done, yes, no| paint(DIM, if done { yes } else { no });
-                let copied = note(copied, "(on your clipboard)", "(no clipboard here; copy it)");
-                let opened = note(opened, "(open in your browser)", "(no browser here; open it)");
-                self.print(&row("file", &format!("{} {copied}", shown(file))));
-                self.print(&row("form", &format!("{form} {opened}")));
-            }
-            SubmitEvent::Advice(text) => self.say(&row("note", text)),
-            SubmitEvent::Sent(url) => self.print(&row("sent", url)),
-            SubmitEvent::Status(status) if io::stderr().is_terminal() => {
-                status_line::set_text(status)
-            }
-            SubmitEvent::Status(status) => self.say(&row("status", status)),
-        }
-    }
-
-    fn confirm(&self, what: &str, target: &str) -> bool {
-        self.say(&row("submit", &format!("{} to {}", paint(BOLD, what), paint(BOLD, target))));
-        if !self.asks {
-            return true;
-        }
-        _ = write!(anstream::stderr(), "{} ", paint(NOTABLE, "Send it? [y/N]"));
-        let mut reply = String::new();
-        _ = io::stdin().read_line(&mut reply);
-        if !(io::stdin().is_terminal() && reply.ends_with('\n')) {
-            console::eprint_line("");
-        }
-        ["y", "yes"].contains(&reply.trim().to_lowercase().as_str())
-    }
-
-    fn is_present(&self) -> bool {
-        self.asks || io::stdin().is_terminal()
-    }
+fn result(text: &str) -> Result<()> {
+    status_line::remove();
+    console::print(text)
 }
 
-pub fn verdict(judgement: &SubmissionResult) -> Result<()> {
-    let SubmissionResult { verdict, summary, log } = judgement;
-    let (style, remark) = match verdict {
+fn row(label: &str, text: &str) -> String {
+    format!("{} {text}\n", paint(DIM, format!("{label:LABEL_WIDTH$}")))
+}
+
+fn describe_bundle(bundle: &BundleInfo) -> String {
+    let mut text = format!("{}, {}", escaped(&bundle.name), bundle.size);
+    if let Some(limit) = bundle.size_limit {
+        text += &format!(" of {limit}");
+    }
+    if bundle.is_minified {
+        text += ", library minified";
+    }
+    if let Some(year) = bundle.edition {
+        text += &format!(", edition {year}");
+    }
+    if !bundle.imports.is_empty() {
+        text += &format!(", with the judge's {}", bundle.imports.join(" and "));
+    }
+    text
+}
+
+fn describe_pass(summary: &Summary, slowest: f64) -> String {
+    let mut text = paint(GOOD, format!("{} passed", counted(summary.passed, "case")));
+    if summary.unchecked > 0 {
+        text += &format!(", {} unchecked", summary.unchecked);
+    }
+    format!("{text}; the slowest took {:.0}% of the time limit", slowest * 100.0)
+}
+
+fn describe_verdict(judged: &SubmissionResult) -> String {
+    let SubmissionResult { verdict, summary, log } = judged;
+    let (style, hint) = match verdict {
         RemoteVerdict::Accepted => (GOOD, ""),
         RemoteVerdict::JudgeError => (NOTABLE, "; the fault is the judge's, so ask its staff"),
         RemoteVerdict::Unknown => {
@@ -96,43 +102,5 @@ pub fn verdict(judgement: &SubmissionResult) -> Result<()> {
     };
     let log: String = log.lines().map(|line| format!("  {line}\n")).collect();
     let label = console::padded(&paint(style, verdict), LABEL_WIDTH);
-    console::print(&format!("{label} {}{remark}\n{log}", paint(BOLD, summary)))
-}
-
-const LABEL_WIDTH: usize = 7;
-
-fn row(label: &str, text: &str) -> String {
-    format!("{} {text}\n", paint(DIM, format!("{label:LABEL_WIDTH$}")))
-}
-
-fn describe(saved: &SavedBundle) -> String {
-    let mut text = format!("{}, {}", escaped(&saved.name), saved.bundle.size());
-    text.extend(saved.size_limit.map(|limit| format!(" of {limit}")));
-    text.extend(saved.bundle.minified.then_some(", library minified"));
-    text.extend(saved.edition.map(|year| format!(", edition {year}")));
-    if !saved.bundle.imports.is_empty() {
-        text += &format!(", with the judge's {}", saved.bundle.imports.join(" and "));
-    }
-    text
-}
-
-fn describe_check(job: &Job, check: &CheckResult) -> Option<String> {
-    Some(match check {
-        CheckResult::Compiled | CheckResult::Untested(_) => return None,
-        CheckResult::Passed { summary, slowest } => {
-            let mut text = paint(GOOD, format!("{} passed", counted(summary.passed, "case")));
-            text.extend(
-                (summary.unchecked > 0).then(|| format!(", {} unchecked", summary.unchecked)),
-            );
-            row(
-                "tested",
-                &format!("{text}; the slowest took {:.0}% of the time limit", slowest * 100.0),
-            )
-        }
-        CheckResult::CompileError(errors) => compile_error(job, errors),
-        CheckResult::Failed { result, .. } => {
-            let rerun = job.test_command(Profile::Release).flag("case", &result.case.name);
-            failure::view(job, result) + &field("rerun", rerun)
-        }
-    })
+    format!("{label} {}{hint}\n{log}", paint(BOLD, summary))
 }

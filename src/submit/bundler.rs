@@ -1,14 +1,15 @@
-//! Makes a bundle, and a program of it that has only what the judge would give it.
+//! Makes a bundle, and saves it as a solution that is built as the judge would build it.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
-use super::Refusal;
-use crate::build::{self, Announce, Crates, JudgeBuild, JudgeMacros};
+use super::outcome::Abort;
+use crate::build::{self, Crates, JudgeBuild, JudgeMacros};
 use crate::bundle::{self, Bundle, BundleRequest, Library, Pruning, Retry};
 use crate::disk::{self, CacheFolder, shown};
+use crate::event::BundleInfo;
 use crate::judging::Harness;
 use crate::model::{Bytes, Job, Solution, Source, Syntax, escaped};
 use crate::remote::{JavaClass, JudgeCompilers, SourceRules};
@@ -26,6 +27,19 @@ pub struct SavedBundle {
     pub size_limit: Option<Bytes>,
 }
 
+impl SavedBundle {
+    pub fn info(&self) -> BundleInfo {
+        BundleInfo {
+            name: self.name.clone(),
+            size: self.bundle.size(),
+            size_limit: self.size_limit,
+            is_minified: self.bundle.minified,
+            edition: self.edition,
+            imports: self.bundle.imports.clone(),
+        }
+    }
+}
+
 /// Everything about a solution's bundles that does not depend on how much is pruned.
 pub struct Bundler<'a> {
     harness: &'a Harness,
@@ -36,21 +50,21 @@ pub struct Bundler<'a> {
     crates: Arc<Crates>,
     libraries: Vec<Library>,
     registry_crates: Vec<String>,
-    /// The edition is settled for Rust, and absent for any other language.
+    /// The edition is always set for Rust, and never for any other language.
     rules: SourceRules,
 }
 
 impl<'a> Bundler<'a> {
-    /// With no judge's rules, those of the workspace hold: its edition, and all its crates.
+    /// Without a judge's rules, those of the workspace apply: its edition, and all its crates.
     pub fn new(
         harness: &'a Harness,
         job: &'a Job,
         rules: Option<SourceRules>,
         compilers: JudgeCompilers,
-        announce: Announce,
     ) -> Result<Self> {
         let source = job.solution.source().context("a command has no source to bundle")?;
-        let crates = harness.builder.crates(source, job.problem.options.sandbox, announce)?;
+        let announce = |text: &str| harness.events.status(text);
+        let crates = harness.builder.crates(source, job.problem.options.sandbox, &announce)?;
         let registry_crates = Vec::from_iter(crates.registry.keys().cloned());
         let mut rules = rules.unwrap_or_else(|| SourceRules {
             crates: registry_crates.clone(),
@@ -78,7 +92,7 @@ impl<'a> Bundler<'a> {
         })
     }
 
-    /// Warns of each crate that the bundle imports and is checked with another version of.
+    /// A warning for each imported crate whose version here differs from the judge's.
     pub fn version_warnings(&self, bundle: &Bundle) -> Vec<String> {
         let imported = |(name, _): &(&str, &str)| bundle.imports.iter().any(|it| it == name);
         let warning = |(name, theirs)| {
@@ -113,7 +127,7 @@ impl<'a> Bundler<'a> {
     }
 
     /// The folder is named after the text, so a bundle that is made again is not compiled again.
-    pub fn save(&self, bundle: Bundle) -> Result<SavedBundle> {
+    pub fn save(&self, bundle: Bundle) -> Result<SavedBundle, Abort> {
         let text = String::from_utf8_lossy(&bundle.source);
         let Source { path, file_type, .. } = self.source;
         let stem = match file_type.syntax {
@@ -141,7 +155,7 @@ impl<'a> Bundler<'a> {
     }
 
     /// The class that the judge names the file after and starts, if the source allows that.
-    fn java_class(&self, text: &str) -> Result<String> {
+    fn java_class(&self, text: &str) -> Result<String, Abort> {
         let file_class = build::java_file_class(text);
         let stem = file_stem(&self.source.path, file_class.as_deref());
         let class = match self.compilers.java_class {
@@ -151,7 +165,7 @@ impl<'a> Bundler<'a> {
         };
         let mut own = file_class.into_iter().chain(build::java_main_class(text));
         if let Some(other) = own.find(|own| own != class) {
-            bail!(Refusal(format!(
+            return Err(Abort::Refused(format!(
                 "the judge builds {class}.java and starts the class {class}, but {} has {}; put \
                  `main` in `public class {class}`, with no `package` line",
                 shown(&self.source.path),

@@ -11,6 +11,7 @@ use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 
 use crate::disk::{self, FolderLock, shown};
+use crate::event::Events;
 use crate::model::{RemoteVerdict, SubmissionResult, escaped};
 use crate::remote::{AnswerHint, RemoteProblem};
 
@@ -73,7 +74,7 @@ impl SubmissionRecord {
     }
 
     /// What happened to it, if the judge may have it: `was sent 5m ago (Accepted); see …`.
-    pub fn arrival(&self) -> Option<String> {
+    pub fn describe_if_sent(&self) -> Option<String> {
         let verb = match self.state {
             SubmissionState::MaybeSent => "may have arrived",
             SubmissionState::Sent | SubmissionState::Judged => "was sent",
@@ -88,7 +89,7 @@ impl SubmissionRecord {
         Some(escaped(format!("{verb} {roughly} ago{verdict}; see {place}")))
     }
 
-    pub fn judged(&mut self, judgement: &SubmissionResult) {
+    pub fn set_result(&mut self, judgement: &SubmissionResult) {
         self.state = SubmissionState::Judged;
         self.verdict = Some(judgement.verdict);
         self.message = Some(judgement.summary.clone());
@@ -117,7 +118,7 @@ pub struct SubmissionLog {
 }
 
 impl SubmissionLog {
-    pub fn open(remote: &RemoteProblem, warn: impl Fn(&str)) -> Result<Self> {
+    pub fn open(remote: &RemoteProblem, events: &Events) -> Result<Self> {
         let folders =
             etcetera::choose_base_strategy().context("there is no home folder; set HOME")?;
         let state = folders.state_dir().unwrap_or_else(|| folders.data_dir());
@@ -140,8 +141,9 @@ impl SubmissionLog {
         let loaded = folders
             .filter(|one| one.join(RECORD_FILE).exists())
             .map(|one| SubmissionRecord::load(&one));
-        let skip =
-            |error: anyhow::Error| warn(&format!("an earlier submission is ignored: {error:#}"));
+        let skip = |error: anyhow::Error| {
+            events.warn(format!("an earlier submission is ignored: {error:#}"))
+        };
         let records = loaded.filter_map(|record| record.map_err(skip).ok()).collect();
         let next = numbers.last().map_or(1, |&last| u64::from(last) + 1);
         Ok(Self { records, url: remote.url().to_string(), next, folder, _lock: lock })

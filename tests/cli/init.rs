@@ -92,7 +92,7 @@ fn a_file_in_the_way_is_named() {
 fn a_workspace_inside_another_gets_a_note_and_is_refused_among_its_problems() {
     let mut fixture = Fixture::new();
     fixture.write("judge.toml", "").write("problems/a/main.py", "");
-    fixture.judge("init inner").exits(0).says("note: this lies inside the workspace");
+    fixture.judge("init inner").exits(0).says("note: this is inside the workspace");
     fixture.judge("init inner").exits(0).never_says("note:");
     fixture.root = fixture.path("problems/a");
     fixture.judge("init").exits(2).says("among the problems of the workspace");

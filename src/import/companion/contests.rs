@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::fields::NonString;
 use super::task::Task;
+use crate::event::ContestPosition;
 use crate::import::draft::ProblemDraft;
 use crate::model::{escaped, truncated};
 
@@ -22,10 +23,10 @@ impl PendingContests {
     /// How long to wait for a contest's next problem.
     pub const TIMEOUT: Duration = Duration::from_secs(60);
 
-    /// Counts a problem. Gives its place and the total too, if it is one of several.
-    pub fn add(&mut self, mut task: Task) -> (ProblemDraft, Option<(usize, usize)>) {
+    /// Counts a problem, and notes its position if it is one of several.
+    pub fn add(&mut self, mut task: Task) -> ProblemDraft {
         let Some(NonString(batch)) = task.batch.take().filter(|batch| batch.0.size.0 > 1) else {
-            return (task.into_draft(), None);
+            return task.into_draft();
         };
         let name = task.group.as_ref().map_or("a contest", |group| &group.0);
         let contest = self.0.entry(batch.id.0.clone()).or_insert_with(|| Contest {
@@ -34,11 +35,11 @@ impl PendingContests {
             arrived: 0,
         });
         contest.arrived += 1;
-        let place = (contest.arrived, contest.size);
+        let position = Some(ContestPosition { number: contest.arrived, total: contest.size });
         if contest.arrived >= contest.size {
             self.0.remove(&batch.id.0);
         }
-        (task.into_draft(), Some(place))
+        ProblemDraft { position, ..task.into_draft() }
     }
 
     pub fn are_complete(&self) -> bool {
@@ -64,7 +65,10 @@ mod tests {
     fn an_unfinished_contest_is_named_when_given_up() {
         let mut contests = PendingContests::default();
         let task = r#"{"name": "A", "group": "Round 1", "batch": {"id": "x", "size": 3}}"#;
-        assert_eq!(contests.add(serde_json::from_str(task).unwrap()).1, Some((1, 3)));
+        assert_eq!(
+            contests.add(serde_json::from_str(task).unwrap()).position,
+            Some(ContestPosition { number: 1, total: 3 })
+        );
         assert!(!contests.are_complete());
         assert_eq!(
             contests.give_up(),
