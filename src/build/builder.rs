@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::compile::{Compiled, compile};
-use super::context::{Announce, BuildContext};
+use super::context::BuildContext;
 use super::environment::Environment;
 use super::filled;
 use super::inputs::Inputs;
@@ -17,6 +17,7 @@ use super::recipe::Recipe;
 use super::toolchain::JudgeMacros;
 use super::toolchains::{Compiler, Crates, Toolchains};
 use crate::disk::{self, Cache, shown};
+use crate::event::Events;
 use crate::model::{Profile, Program, Sandbox, Source};
 use crate::process::Runners;
 
@@ -28,15 +29,6 @@ pub enum Build {
     CompileError(String),
 }
 
-impl Build {
-    pub fn errors(&self) -> Option<&str> {
-        match self {
-            Self::Ready(_) => None,
-            Self::CompileError(errors) => Some(errors),
-        }
-    }
-}
-
 /// Threads share it.
 pub struct Builder {
     context: BuildContext,
@@ -44,40 +36,32 @@ pub struct Builder {
 }
 
 impl Builder {
-    pub fn new(cache: Arc<Cache>, runners: Arc<Runners>) -> Self {
-        Self { context: BuildContext::new(cache, runners), toolchains: Toolchains::default() }
+    pub fn new(cache: Arc<Cache>, runners: Runners, events: Events) -> Self {
+        Self {
+            context: BuildContext::new(cache, runners, events),
+            toolchains: Toolchains::default(),
+        }
     }
 
     /// Builds with the constants filled in, and in the fallback language if the first one fails.
-    pub fn build(
-        &self,
-        source: &Source,
-        profile: Profile,
-        in_sandbox: bool,
-        announce: Announce,
-    ) -> Result<Build> {
+    pub fn build(&self, source: &Source, profile: Profile, in_sandbox: bool) -> Result<Build> {
         let copy = filled::copy(source, &self.context.cache)?;
         let source = copy.as_ref().unwrap_or(source);
-        let first = self.build_as_given(source, profile, in_sandbox, announce)?;
-        let (Some(errors), Some(fallback)) = (first.errors(), &source.language.fallback) else {
+        let first = self.build_as_given(source, profile, in_sandbox)?;
+        let (Build::CompileError(errors), Some(fallback)) = (&first, &source.language.fallback)
+        else {
             return Ok(first);
         };
         let toolchain = self.toolchains.compiler(source, profile).toolchain;
         let is_about_code = !toolchain.lacks_standard(errors);
         let source = Source { language: fallback.clone(), ..source.clone() };
-        Ok(match self.build_as_given(&source, profile, in_sandbox, announce)? {
+        Ok(match self.build_as_given(&source, profile, in_sandbox)? {
             Build::CompileError(_) if is_about_code => first,
             second => second,
         })
     }
 
-    fn build_as_given(
-        &self,
-        source: &Source,
-        profile: Profile,
-        in_sandbox: bool,
-        announce: Announce,
-    ) -> Result<Build> {
+    fn build_as_given(&self, source: &Source, profile: Profile, in_sandbox: bool) -> Result<Build> {
         let Self { context, toolchains } = self;
         context.memo.note(source.manifest.iter().chain([&source.path]).cloned());
         let bytes = disk::read(&source.path)?;
@@ -89,11 +73,11 @@ impl Builder {
         let mut recipe = Recipe::new(source, &bytes, &text, profile, command, environment)?;
         let compiles = !recipe.command.is_empty();
         if compiles {
-            toolchain.prepare(context, &mut recipe, announce)?;
+            toolchain.prepare(context, &mut recipe)?;
         }
         let make = |folder: &Path, inputs: &mut Inputs| {
             if compiles {
-                announce(&format!("compiling {}", shown(&source.path)));
+                context.events.status(format!("compiling {}", shown(&source.path)));
             }
             compile(context, toolchain, &recipe, folder, inputs)
         };
@@ -114,18 +98,13 @@ impl Builder {
     }
 
     /// The crates that a source may use, in their release build. None unless it is Rust.
-    pub fn crates(
-        &self,
-        source: &Source,
-        in_sandbox: bool,
-        announce: Announce,
-    ) -> Result<Arc<Crates>> {
+    pub fn crates(&self, source: &Source, in_sandbox: bool) -> Result<Arc<Crates>> {
         let (rustc, text) = (&self.toolchains.rustc, disk::read_text(&source.path)?);
         if !rustc.may_use_crates(&self.context, source, &text)? {
             return Ok(Arc::default());
         }
         let sandbox = in_sandbox.then(|| self.sandbox(&source.base)).transpose()?;
-        rustc.crates(&self.context, source, Profile::Release, sandbox, announce)
+        rustc.crates(&self.context, source, Profile::Release, sandbox)
     }
 
     /// For a program whose code is in `folder`. An error if this system cannot enforce it.

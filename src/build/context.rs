@@ -10,22 +10,21 @@ use super::memo::Memo;
 use super::recipe::Recipe;
 use super::tool::{ToolRun, ToolRunner};
 use crate::disk::{Cache, CacheFolder};
+use crate::event::Events;
 use crate::model::Sandbox;
 use crate::process::{Runners, require_sandbox};
 
-/// Tells the user about a step that takes a while.
-pub type Announce<'a> = &'a (dyn Fn(&str) + Sync);
-
 pub struct BuildContext {
     pub cache: Arc<Cache>,
+    pub events: Events,
     pub memo: Memo,
     pub tools: ToolRunner,
 }
 
 impl BuildContext {
-    pub fn new(cache: Arc<Cache>, runners: Arc<Runners>) -> Self {
+    pub fn new(cache: Arc<Cache>, runners: Runners, events: Events) -> Self {
         let tools = ToolRunner::new(cache.clone(), runners);
-        Self { memo: Memo::new(cache.clone()), tools, cache }
+        Self { memo: Memo::new(cache.clone()), tools, cache, events }
     }
 
     /// Runs a command of the recipe's compiler, which may write to `folder`.

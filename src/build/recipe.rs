@@ -159,7 +159,7 @@ impl<'a> Recipe<'a> {
         }
         program.hidden_variables.clone_from(&self.environment.hidden);
         program.sandbox.clone_from(&self.environment.sandbox);
-        program.slowness.clone_from(&self.source.language.timeout_hint);
+        program.timeout_hint.clone_from(&self.source.language.timeout_hint);
         program.is_debug = self.profile == Profile::Debug;
         if program.is_debug {
             // Leaks do not matter in a contest, and a failed assertion should say where it is.

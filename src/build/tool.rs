@@ -63,11 +63,11 @@ impl ToolRun {
 
 pub struct ToolRunner {
     cache: Arc<Cache>,
-    runners: Arc<Runners>,
+    runners: Runners,
 }
 
 impl ToolRunner {
-    pub fn new(cache: Arc<Cache>, runners: Arc<Runners>) -> Self {
+    pub fn new(cache: Arc<Cache>, runners: Runners) -> Self {
         Self { cache, runners }
     }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::context::{Announce, BuildContext};
+use super::context::BuildContext;
 use super::environment::{Environment, Variables};
 use super::inputs::Inputs;
 use super::recipe::Recipe;
@@ -36,7 +36,7 @@ pub trait Toolchain {
     }
 
     /// Completes the recipe before it becomes a key of the cache. This runs for cached builds too.
-    fn prepare(&self, _: &BuildContext, _: &mut Recipe, _: Announce) -> Result<()> {
+    fn prepare(&self, _: &BuildContext, _: &mut Recipe) -> Result<()> {
         Ok(())
     }
 

@@ -28,7 +28,7 @@ impl Harness {
     pub fn new(cache_limit: Option<Bytes>, threads: usize, events: &Events) -> Result<Self> {
         let cache = Arc::new(Cache::open(cache_limit)?);
         let runners = Runners::new(cache.clone());
-        let builder = Arc::new(Builder::new(cache.clone(), runners.clone().into()));
+        let builder = Arc::new(Builder::new(cache.clone(), runners.clone(), events.clone()));
         let (events, run_lock) = (events.clone(), Arc::default());
         Ok(Self { builder, runners, cache, events, threads, run_lock })
     }
@@ -89,7 +89,6 @@ impl Harness {
 
     fn build_source(&self, problem: &Problem, source: &Source, profile: Profile) -> Result<Build> {
         refuse_hidden_code(problem, source, &self.cache)?;
-        let announce = |text: &str| self.events.status(text);
-        self.builder.build(source, profile, problem.options.sandbox, &announce)
+        self.builder.build(source, profile, problem.options.sandbox)
     }
 }

@@ -64,7 +64,7 @@ impl<'a> JobState<'a> {
         };
         if result.verdict() == Verdict::Tle {
             let hint = &mut result.judgement.hint;
-            *hint = hint.take().or_else(|| self.program.slowness.clone());
+            *hint = hint.take().or_else(|| self.program.timeout_hint.clone());
             self.timed_out.store(self.job.stops_at_timeout, SeqCst);
         }
         Ok(Some(result))

@@ -56,7 +56,7 @@ pub struct Program {
     pub build: String,
     /// From its language: why a time-out may not be its fault.
     #[serde(skip)]
-    pub slowness: Option<String>,
+    pub timeout_hint: Option<String>,
     /// The name of the toolchain whose runtime it has, if that is known.
     #[serde(skip)]
     pub toolchain: Option<&'static str>,

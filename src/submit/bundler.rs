@@ -63,8 +63,7 @@ impl<'a> Bundler<'a> {
         compilers: JudgeCompilers,
     ) -> Result<Self> {
         let source = job.solution.source().context("a command has no source to bundle")?;
-        let announce = |text: &str| harness.events.status(text);
-        let crates = harness.builder.crates(source, job.problem.options.sandbox, &announce)?;
+        let crates = harness.builder.crates(source, job.problem.options.sandbox)?;
         let registry_crates = Vec::from_iter(crates.registry.keys().cloned());
         let mut rules = rules.unwrap_or_else(|| SourceRules {
             crates: registry_crates.clone(),

@@ -10,7 +10,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::build::arguments::shell_words;
-use crate::build::context::{Announce, BuildContext};
+use crate::build::context::BuildContext;
 use crate::build::environment::{Variables, is_among};
 use crate::build::inputs::{DEPFILE, Inputs};
 use crate::build::recipe::Recipe;
@@ -43,13 +43,8 @@ impl Toolchain for Gcc {
         shell_words(text)
     }
 
-    fn prepare(
-        &self,
-        context: &BuildContext,
-        recipe: &mut Recipe,
-        announce: Announce,
-    ) -> Result<()> {
-        precompiled_header::add(context, recipe, announce)
+    fn prepare(&self, context: &BuildContext, recipe: &mut Recipe) -> Result<()> {
+        precompiled_header::add(context, recipe)
     }
 
     fn compile(

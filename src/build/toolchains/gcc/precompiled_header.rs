@@ -10,7 +10,7 @@ use anyhow::Result;
 
 use super::includes;
 use crate::build::arguments;
-use crate::build::context::{Announce, BuildContext};
+use crate::build::context::BuildContext;
 use crate::build::inputs::{DEPFILE, Inputs};
 use crate::build::recipe::Recipe;
 use crate::build::snapshot::StoredPath;
@@ -19,13 +19,13 @@ use crate::disk;
 const HEADER: &str = "bits/stdc++.h";
 
 /// Puts it on the include path of a source that names it.
-pub fn add(context: &BuildContext, recipe: &mut Recipe, announce: Announce) -> Result<()> {
+pub fn add(context: &BuildContext, recipe: &mut Recipe) -> Result<()> {
     if !recipe.text.contains(HEADER) || recipe.command[0].contains("clang") {
         return Ok(());
     }
     let flags = recipe.flags_only();
     let make = |folder: &Path, inputs: &mut Inputs| {
-        announce(&format!("precompiling {HEADER}, once for these flags"));
+        context.events.status(format!("precompiling {HEADER}, once for these flags"));
         let (header, depfile) = (folder.join(HEADER), folder.join(DEPFILE));
         disk::write(&header, format!("#include_next <{HEADER}>\n"))?;
         let mut command = flags.compile_command(&header, &[], folder);

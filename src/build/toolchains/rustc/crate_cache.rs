@@ -11,7 +11,7 @@ use super::crates::Crates;
 use super::manifest::{Manifest, Manifests};
 use super::sysroot::Sysroots;
 use super::variables::{OF_RUSTC, is_read_by_cargo};
-use crate::build::context::{Announce, BuildContext};
+use crate::build::context::BuildContext;
 use crate::build::environment::Environment;
 use crate::build::inputs::{Inputs, Listing, folder_of};
 use crate::build::tool;
@@ -40,7 +40,6 @@ impl CrateCache {
         source: &Source,
         profile: Profile,
         sandbox: Option<Sandbox>,
-        announce: Announce,
     ) -> Result<Arc<Crates>> {
         let Some(manifest) = &source.manifest else { return Ok(Arc::default()) };
         let flags = if profile == Profile::Debug { DEBUG_FLAGS } else { &[] };
@@ -59,7 +58,7 @@ impl CrateCache {
         let key = disk::key(parts.into_iter().chain(environment.key_parts_of(is_read_by_cargo)));
         let target_folder = context.cache.path(CacheFolder::Builds, &target);
         let make = |_: &Path, inputs: &mut Inputs| {
-            announce(&format!("building the crates of {}", shown(manifest)));
+            context.events.status(format!("building the crates of {}", shown(manifest)));
             inputs.tools.push(rustc);
             let folders = member_folders.iter().map(|folder| folder_of(manifest).join(folder));
             inputs.listings.extend(folders.map(|folder| Listing { folder, extension: None }));

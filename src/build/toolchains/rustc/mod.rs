@@ -16,7 +16,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use crate::build::arguments::{take_option, take_option_if};
-use crate::build::context::{Announce, BuildContext};
+use crate::build::context::BuildContext;
 use crate::build::environment::Variables;
 use crate::build::inputs::{DEPFILE, Inputs, folder_of};
 use crate::build::recipe::Recipe;
@@ -53,12 +53,7 @@ impl Toolchain for Rustc {
         Some(text.lines().map(String::from).collect())
     }
 
-    fn prepare(
-        &self,
-        context: &BuildContext,
-        recipe: &mut Recipe,
-        announce: Announce,
-    ) -> Result<()> {
+    fn prepare(&self, context: &BuildContext, recipe: &mut Recipe) -> Result<()> {
         check_cache_path(&context.cache)?;
         let source = recipe.source;
         let mut supply = |flag: &str, value: &str| {
@@ -76,7 +71,7 @@ impl Toolchain for Rustc {
 
         if self.may_use_crates(context, source, recipe.text)? {
             let sandbox = recipe.environment.sandbox.clone();
-            self.crates(context, source, recipe.profile, sandbox, announce)?.add_to(recipe);
+            self.crates(context, source, recipe.profile, sandbox)?.add_to(recipe);
         }
         if recipe.profile == Profile::Incremental {
             let purpose =
@@ -148,10 +143,9 @@ impl Rustc {
         source: &Source,
         profile: Profile,
         sandbox: Option<Sandbox>,
-        announce: Announce,
     ) -> Result<Arc<Crates>> {
         check_cache_path(&context.cache)?;
-        self.known.crates(context, source, profile, sandbox, announce)
+        self.known.crates(context, source, profile, sandbox)
     }
 }
 
