@@ -4,6 +4,7 @@ use crate::build::environment::{Variables, is_among};
 use crate::build::toolchain::{CrashReport, Toolchain, file_and_line};
 use crate::model::{Cause, Ending, Fault};
 
+const HEADING: &str = "Traceback (most recent call last)";
 /// How a frame of a traceback starts.
 const FRAME: &str = "\n  File \"";
 
@@ -36,7 +37,7 @@ impl Toolchain for Python {
 
     /// A long traceback has lost its first line, and a syntax error has none.
     fn has_traceback(&self, stderr: &str) -> bool {
-        stderr.contains("Traceback (most recent call last)") || last_frame(stderr).is_some()
+        stderr.contains(HEADING) || last_frame(stderr).is_some()
     }
 }
 
@@ -46,24 +47,33 @@ fn last_frame(text: &str) -> Option<&str> {
 }
 
 fn traceback(text: &str) -> Option<CrashReport> {
-    let (file, rest) = last_frame(text)?.split_once("\", line ")?;
+    let Some(frame) = last_frame(text) else {
+        // A script that wraps the program may pass on only the heading and the exception.
+        let what = text.rsplit_once(HEADING)?.1.trim_start_matches(':').trim().lines().next()?;
+        return Some(CrashReport { cause: cause_of(what), what: what.into(), place: None });
+    };
+    let (file, rest) = frame.split_once("\", line ")?;
     let mut lines = rest.lines();
     let place = file_and_line(&format!("{file}:{}", lines.next()?.split(',').next()?));
     let code = lines.clone().next().filter(|line| line.starts_with(' '));
     let headline = lines.find(|line| !line.starts_with(' '))?;
-    let cause = match headline.split(':').next()? {
-        "RecursionError" => Cause::StackOverflow,
-        "MemoryError" => Cause::FailedAllocation,
-        "AssertionError" => Cause::FailedAssertion,
-        "EOFError" => Cause::EndOfInput,
-        "ValueError" if headline.ends_with("base 10: ''") => Cause::EndOfInput,
-        _ => Cause::Other,
-    };
     let what = match code.filter(|_| headline == "AssertionError") {
         Some(code) => format!("{headline}: {}", code.trim()),
         None => headline.into(),
     };
-    Some(CrashReport { cause, what, place })
+    Some(CrashReport { cause: cause_of(headline), what, place })
+}
+
+/// `exception` is its name, and perhaps a colon and its message.
+fn cause_of(exception: &str) -> Cause {
+    match exception.split_once(':').map_or(exception, |(name, _)| name) {
+        "RecursionError" => Cause::StackOverflow,
+        "MemoryError" => Cause::FailedAllocation,
+        "AssertionError" => Cause::FailedAssertion,
+        "EOFError" => Cause::EndOfInput,
+        "ValueError" if exception.ends_with("base 10: ''") => Cause::EndOfInput,
+        _ => Cause::Other,
+    }
 }
 
 #[cfg(test)]
