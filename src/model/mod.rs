@@ -21,6 +21,7 @@ mod units;
 mod url;
 mod verdict;
 
+pub use self::url::{Url, encode_form, percent_decode};
 pub use case::{Case, Comparison, Data, Group, Spacing};
 pub use command_line::{CommandLine, RepeatedFlags, shell_quoted};
 pub use crash::{Cause, Crash, Fault};
@@ -43,7 +44,6 @@ pub use results::{CaseResult, JobResult, Summary, verdicts_by_group};
 pub use shard::{Shard, ShardInfo};
 pub use text::{counted, did_you_mean, escaped, escaped_lines, sanitized, truncated};
 pub use units::{Bytes, Time, grouped_digits, parse_duration, share};
-pub use url::{Url, encode_form, percent_decode};
 pub use verdict::{Judgement, Verdict};
 
 /// A thread that panics ends the whole program, so a poisoned lock needs no handling of its own.

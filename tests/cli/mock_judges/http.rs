@@ -37,7 +37,7 @@ impl Request {
         Some(Self {
             method: method.to_owned(),
             path: path.to_owned(),
-            query: form_urlencoded::parse(query.as_bytes()).into_owned().collect(),
+            query: url::form_urlencoded::parse(query.as_bytes()).into_owned().collect(),
             headers,
             body,
         })
@@ -61,7 +61,7 @@ impl Request {
                 .filter_map(|part| part.split_once("\r\n\r\n"))
                 .find(|(head, _)| head.contains(&format!("form-data; name=\"{name}\"")))
                 .map(|(_, value)| value.to_owned()),
-            None => form_urlencoded::parse(self.body.as_bytes())
+            None => url::form_urlencoded::parse(self.body.as_bytes())
                 .find(|(key, _)| key == name)
                 .map(|(_, value)| value.into_owned()),
         };
