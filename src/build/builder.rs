@@ -7,11 +7,11 @@ use anyhow::Result;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::build_inputs::BuildInputs;
 use super::compile::{Compiled, compile};
 use super::context::BuildContext;
 use super::environment::Environment;
 use super::filled;
-use super::inputs::Inputs;
 use super::judge_build::JudgeBuild;
 use super::recipe::Recipe;
 use super::toolchain::JudgeMacros;
@@ -75,7 +75,7 @@ impl Builder {
         if compiles {
             toolchain.prepare(context, &mut recipe)?;
         }
-        let make = |folder: &Path, inputs: &mut Inputs| {
+        let make = |folder: &Path, inputs: &mut BuildInputs| {
             if compiles {
                 context.events.status(format!("compiling {}", shown(&source.path)));
             }

@@ -7,8 +7,8 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::arguments;
+use super::build_inputs::{BuildInputs, DEPFILE, folder_of};
 use super::context::BuildContext;
-use super::inputs::{DEPFILE, Inputs, folder_of};
 use super::recipe::{BINARY, Recipe};
 use super::snapshot::StoredPath;
 use super::toolchain::{CompilerRun, Toolchain};
@@ -34,7 +34,7 @@ pub fn compile(
     toolchain: &dyn Toolchain,
     recipe: &Recipe,
     folder: &Path,
-    inputs: &mut Inputs,
+    inputs: &mut BuildInputs,
 ) -> Result<Compiled> {
     add_named_files(recipe, inputs);
     if recipe.command.is_empty() {
@@ -73,7 +73,7 @@ pub fn compile(
 }
 
 /// What the commands name, whatever the compiler.
-fn add_named_files(recipe: &Recipe, inputs: &mut Inputs) {
+fn add_named_files(recipe: &Recipe, inputs: &mut BuildInputs) {
     let source = recipe.source;
     let main = recipe.main_file();
     if !source.companions.is_empty() {

@@ -15,7 +15,7 @@ use anyhow::{Context, Result};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
-use super::inputs::{Inputs, files_below};
+use super::build_inputs::{BuildInputs, files_below};
 use super::snapshot::Snapshot;
 use crate::disk::{self, Cache, CacheFolder, FolderLock};
 use crate::model::locked;
@@ -64,7 +64,7 @@ impl Memo {
         &self,
         key: &str,
         base: &Path,
-        make: impl FnOnce(&Path, &mut Inputs) -> Result<T>,
+        make: impl FnOnce(&Path, &mut BuildInputs) -> Result<T>,
     ) -> Result<T> {
         self.recall_if(key, base, |_| true, make)
     }
@@ -75,7 +75,7 @@ impl Memo {
         key: &str,
         base: &Path,
         is_success: fn(&T) -> bool,
-        make: impl FnOnce(&Path, &mut Inputs) -> Result<T>,
+        make: impl FnOnce(&Path, &mut BuildInputs) -> Result<T>,
     ) -> Result<T> {
         let entry = self.cache.path(CacheFolder::Builds, key);
         let used = |unrecorded| locked(&self.used).insert((entry.clone(), base.into()), unrecorded);
@@ -95,7 +95,7 @@ impl Memo {
         let products = tempfile::Builder::new().prefix("").tempdir_in(&entry);
         let products = products.with_context(unwritable)?;
         let started = SystemTime::now();
-        let mut inputs = Inputs::new(base);
+        let mut inputs = BuildInputs::new(base);
         let made = make(products.path(), &mut inputs);
         inputs.files.retain(|file| !file.starts_with(products.path()));
         let value = match made {

@@ -4,13 +4,13 @@
 //! compiler is in `toolchains`. The other files here work in the same way for all of them.
 
 mod arguments;
+mod build_inputs;
 mod builder;
 mod compile;
 mod context;
 mod crash;
 mod environment;
 mod filled;
-mod inputs;
 mod java_class;
 mod judge_build;
 mod memo;

@@ -8,7 +8,7 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::inputs::{Inputs, Listing, is_listed, path_of};
+use super::build_inputs::{BuildInputs, Listing, is_listed, path_of};
 use crate::disk::{self, Stamp};
 use crate::model::Bytes;
 
@@ -53,7 +53,7 @@ struct ListingState {
 }
 
 impl Snapshot {
-    pub fn of(inputs: &Inputs) -> Self {
+    pub fn of(inputs: &BuildInputs) -> Self {
         let base = &inputs.base;
         let mut files = Vec::new();
         let mut absent: BTreeMap<&Path, BTreeSet<&[u8]>> = BTreeMap::new();

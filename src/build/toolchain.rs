@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::build_inputs::BuildInputs;
 use super::context::BuildContext;
 use super::environment::{Environment, Variables};
-use super::inputs::Inputs;
 use super::recipe::Recipe;
 use super::tool::ToolRun;
 use super::tracking::guesses;
@@ -46,7 +46,7 @@ pub trait Toolchain {
         context: &BuildContext,
         recipe: &Recipe,
         folder: &Path,
-        inputs: &mut Inputs,
+        inputs: &mut BuildInputs,
     ) -> Result<CompilerRun> {
         let command = recipe.compile_command(&recipe.main_file(), &[], folder);
         let run = context.run_compiler(recipe, command, folder)?;

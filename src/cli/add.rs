@@ -8,8 +8,8 @@ use clap::Args;
 use super::exit::Exit;
 use super::output;
 use crate::import;
-use crate::report;
 use crate::report::prompt::TerminalPrompt;
+use crate::report::text;
 
 /// Add a pasted case, a pair of files, or a folder or zip of cases
 ///
@@ -32,7 +32,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
-        let events = output::events(report::import::report);
+        let events = output::events(text::import::report);
         let (path, answer) = (self.path.as_deref(), self.answer.as_deref());
         import::add(self.target.as_deref(), path, answer, &TerminalPrompt, &events)?;
         Ok(Exit::Passed)

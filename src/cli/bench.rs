@@ -11,8 +11,8 @@ use super::output::JsonFlag;
 use super::typed_flags;
 use crate::bench;
 use crate::judging::SingleJob;
-use crate::report::bench::BenchReporter;
 use crate::report::svg::{PLOT, SvgReporter};
+use crate::report::text::bench::BenchReporter;
 use crate::workspace::Overrides;
 
 /// Time a solution on the largest legal inputs, and show how its time grows

@@ -9,7 +9,7 @@ use super::exit::Exit;
 use super::flags::{JobsFlag, SandboxFlag};
 use super::output;
 use crate::judging::SingleJob;
-use crate::report;
+use crate::report::text;
 use crate::submit::{self, BundleOutcome};
 
 /// Print the one source file that a judge would get
@@ -35,7 +35,7 @@ Examples:
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
-        let events = output::events(report::submit::report);
+        let events = output::events(text::submit::report);
         let threads = JobsFlag::default().threads(&events);
         let single =
             SingleJob::load(self.target.as_deref(), self.sandbox.overrides(), threads, &events)?;

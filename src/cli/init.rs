@@ -7,7 +7,8 @@ use clap::Args;
 
 use super::exit::Exit;
 use super::output;
-use crate::{import, report};
+use crate::import;
+use crate::report::text;
 
 /// Make a workspace, with the library, templates and editor settings
 ///
@@ -23,7 +24,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
         let root = self.folder.filter(|folder| folder != Path::new(".")).unwrap_or_default();
-        import::init(&root, &output::events(report::import::report))?;
+        import::init(&root, &output::events(text::import::report))?;
         Ok(Exit::Passed)
     }
 }

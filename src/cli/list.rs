@@ -5,7 +5,8 @@ use clap::Args;
 
 use super::exit::Exit;
 use super::output::JsonFlag;
-use crate::{list, report};
+use crate::list;
+use crate::report::text;
 
 /// Show problems with their limits and cases
 #[derive(Args)]
@@ -20,7 +21,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
-        let all_were_read = list::run(&self.targets, &self.format.events(report::list::report))?;
+        let all_were_read = list::run(&self.targets, &self.format.events(text::list::report))?;
         Ok(if all_were_read { Exit::Passed } else { Exit::CouldNotJudge })
     }
 }

@@ -7,7 +7,7 @@ use super::exit::Exit;
 use super::flags::LanguageFlag;
 use super::output;
 use crate::import::{self, Importer, ListenOutcome};
-use crate::report;
+use crate::report::text;
 
 /// Receive problems and contests from the Competitive Companion browser extension
 ///
@@ -28,7 +28,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
-        let events = output::events(report::import::report);
+        let events = output::events(text::import::report);
         let importer = Importer::here(self.language.lang.as_deref())?;
         Ok(match import::listen(&importer, self.port, self.once, &events)? {
             ListenOutcome::AllImported => Exit::Passed,

@@ -7,7 +7,8 @@ use clap::Args;
 
 use super::exit::Exit;
 use super::output::ReportFlags;
-use crate::{merge, report};
+use crate::merge;
+use crate::report::text;
 
 /// Join the --json reports of `judge test --shard` into one result
 ///
@@ -26,6 +27,6 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
-        Ok(merge::run(&self.files, &self.report.events(report::merge::report))?.into())
+        Ok(merge::run(&self.files, &self.report.events(text::merge::report))?.into())
     }
 }

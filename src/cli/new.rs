@@ -7,7 +7,7 @@ use super::exit::Exit;
 use super::flags::LanguageFlag;
 use super::output;
 use crate::import::{self, Importer};
-use crate::report;
+use crate::report::text;
 
 /// Start a problem from the template, with its samples if the judge offers them
 ///
@@ -28,7 +28,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
-        let events = output::events(report::import::report);
+        let events = output::events(text::import::report);
         let importer = Importer::here(self.language.lang.as_deref())?;
         import::new_problem(&importer, &self.problem, &events)?;
         Ok(Exit::Passed)

@@ -8,7 +8,8 @@ use super::flags::{JobsFlag, LimitFlags};
 use super::output;
 use crate::judging::SingleJob;
 use crate::model::Profile;
-use crate::{report, run};
+use crate::report::text;
+use crate::run;
 
 /// Build a solution and run it once, with the input that you type or pipe in
 #[derive(Args)]
@@ -25,7 +26,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
-        let events = output::events(report::run::report);
+        let events = output::events(text::run::report);
         let threads = JobsFlag::default().threads(&events);
         let single =
             SingleJob::load(self.target.as_deref(), self.limits.overrides(), threads, &events)?;

@@ -11,7 +11,7 @@ use super::output::JsonFlag;
 use super::typed_flags;
 use crate::judging::SingleJob;
 use crate::model::parse_duration;
-use crate::report;
+use crate::report::text;
 use crate::stress::{SearchBounds, Stress, StressOutcome};
 use crate::workspace::Overrides;
 
@@ -55,7 +55,7 @@ const DEFAULT_DURATION: Duration = Duration::from_secs(10);
 
 impl Arguments {
     pub fn run(self, matches: &ArgMatches) -> Result<Exit> {
-        let events = self.format.events(report::stress::report);
+        let events = self.format.events(text::stress::report);
         let (spec, flags) = (self.spec.spec, typed_flags::repeated(matches));
         let overrides = Overrides { spec, flags, ..self.judging.overrides() };
         let single = SingleJob::load(

@@ -8,8 +8,8 @@ use super::flags::{JobsFlag, SandboxFlag};
 use super::output;
 use crate::judging::SingleJob;
 use crate::model::RemoteVerdict;
-use crate::report;
 use crate::report::prompt::TerminalPrompt;
+use crate::report::text;
 use crate::submit::{self, SubmitOptions, SubmitOutcome};
 
 /// Bundle a solution, test that bundle, send it, and wait for the verdict
@@ -46,7 +46,7 @@ Examples:
 
 impl Arguments {
     pub fn run(self) -> Result<Exit> {
-        let events = output::events(report::submit::report);
+        let events = output::events(text::submit::report);
         let threads = JobsFlag::default().threads(&events);
         let single =
             SingleJob::load(self.target.as_deref(), self.sandbox.overrides(), threads, &events)?;

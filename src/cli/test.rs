@@ -8,7 +8,7 @@ use super::flags::{CasesFlags, JobsFlag, JudgingFlags};
 use super::output::ReportFlags;
 use super::typed_flags;
 use crate::model::Shard;
-use crate::report::test::TestReporter;
+use crate::report::text::test::TestReporter;
 use crate::test::Test;
 use crate::workspace::Overrides;
 

@@ -7,8 +7,9 @@ use super::exit::Exit;
 use super::flags::{JobsFlag, JudgingFlags};
 use super::output::JsonFlag;
 use super::typed_flags;
+use crate::report::text;
+use crate::verify;
 use crate::workspace::Overrides;
-use crate::{report, verify};
 
 /// Check that each solution gets its expected verdict, and that each input obeys the constraints
 ///
@@ -29,7 +30,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, matches: &ArgMatches) -> Result<Exit> {
-        let events = self.format.events(report::verify::report);
+        let events = self.format.events(text::verify::report);
         let overrides =
             Overrides { flags: typed_flags::repeated(matches), ..self.judging.overrides() };
         Ok(verify::run(&self.targets, &overrides, self.jobs.threads(&events), &events)?.into())

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use super::{headers, imports};
-use crate::build::inputs::{Inputs, Listing, folder_of};
+use crate::build::build_inputs::{BuildInputs, Listing, folder_of};
 use crate::build::recipe::Recipe;
 use crate::build::{arguments, environment};
 use crate::disk;
@@ -13,7 +13,7 @@ use crate::disk;
 const MAX_SCRIPT_SIZE: u64 = 64 << 10;
 
 /// For a compiler that does not say what it read.
-pub fn add_likely(recipe: &Recipe, inputs: &mut Inputs) {
+pub fn add_likely(recipe: &Recipe, inputs: &mut BuildInputs) {
     imports::add(recipe, inputs);
     let base = &recipe.source.base;
     let main = recipe.main_file();
@@ -49,7 +49,7 @@ pub fn add_likely(recipe: &Recipe, inputs: &mut Inputs) {
 
 /// A compiler may stop before it lists what it read. Its messages then name the file to fix or
 /// to create.
-pub fn add_from_errors(messages: &str, inputs: &mut Inputs) {
+pub fn add_from_errors(messages: &str, inputs: &mut BuildInputs) {
     let plain = anstream::adapter::strip_str(messages).to_string();
     let places =
         plain.split(['\n', '"', '`', ':']).map(|part| part.trim_start_matches([' ', '-', '>']));

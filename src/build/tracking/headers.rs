@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use memchr::memmem;
 
-use crate::build::inputs::{Inputs, folder_of, logical_lines, path_of};
+use crate::build::build_inputs::{BuildInputs, folder_of, logical_lines, path_of};
 use crate::disk;
 
 #[derive(Default)]
@@ -29,7 +29,7 @@ pub fn add_alternatives(
     read: &[PathBuf],
     path: &[PathBuf],
     macros: &[String],
-    inputs: &mut Inputs,
+    inputs: &mut BuildInputs,
 ) {
     let mut headers = HeaderNames::default();
     headers.tested.extend(macros.iter().flat_map(|it| literals(it.as_bytes())).map(|it| it.name));
@@ -56,7 +56,7 @@ pub fn add_alternatives(
 }
 
 /// The files that `source` may include, for when the compiler stopped before it listed them.
-pub fn reachable(source: &Path, path: &[PathBuf], inputs: &mut Inputs) -> Vec<PathBuf> {
+pub fn reachable(source: &Path, path: &[PathBuf], inputs: &mut BuildInputs) -> Vec<PathBuf> {
     let (mut found, mut seen) = (vec![source.to_owned()], BTreeSet::new());
     let mut next = 0;
     while let Some(file) = found.get(next) {
@@ -79,7 +79,7 @@ impl HeaderNames {
         along.chain(self.beside.iter().cloned())
     }
 
-    fn scan(&mut self, file: &Path, inputs: &mut Inputs) {
+    fn scan(&mut self, file: &Path, inputs: &mut BuildInputs) {
         let mut text = Vec::new();
         if let Ok(opened) = disk::open(&inputs.base.join(file)) {
             _ = disk::decoded(opened).read_to_end(&mut text);

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::build::inputs::{Inputs, folder_of};
+use crate::build::build_inputs::{BuildInputs, folder_of};
 use crate::build::recipe::Recipe;
 use crate::disk;
 
@@ -19,7 +19,7 @@ const INDEXES: [&str; 3] = ["__init__", "index", "mod"];
 /// For one importing file. With links or `..`, the search might never end.
 const MAX_FOLDERS: usize = 32;
 
-pub fn add(recipe: &Recipe, inputs: &mut Inputs) {
+pub fn add(recipe: &Recipe, inputs: &mut BuildInputs) {
     let source = recipe.main_file();
     let Some(extension) = source.extension().and_then(|end| end.to_str()) else { return };
     let mut roots = vec![folder_of(&source).to_owned()];

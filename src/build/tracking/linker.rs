@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::build::arguments;
+use crate::build::build_inputs::{BuildInputs, path_of, words};
 use crate::build::context::BuildContext;
 use crate::build::environment::is_among;
-use crate::build::inputs::{Inputs, path_of, words};
 use crate::build::recipe::Recipe;
 use crate::build::tool::ToolRun;
 use crate::disk::{self, CacheFolder};
@@ -36,7 +36,7 @@ pub fn run_and_track(
     command: Vec<OsString>,
     prefix: &str,
     folder: &Path,
-    inputs: &mut Inputs,
+    inputs: &mut BuildInputs,
 ) -> Result<ToolRun> {
     let run = run_with_list(context, recipe, command, prefix, folder)?;
     add_inputs(recipe, folder, inputs);
@@ -72,7 +72,7 @@ fn run_with_list(
     Ok(second)
 }
 
-fn add_inputs(recipe: &Recipe, folder: &Path, inputs: &mut Inputs) {
+fn add_inputs(recipe: &Recipe, folder: &Path, inputs: &mut BuildInputs) {
     let mut read = listed(&folder.join(LIST), inputs);
     // The toolchain as a whole is an input already.
     let own = recipe.sysroot.iter().map(PathBuf::as_path).chain([folder]);
@@ -114,7 +114,7 @@ pub fn file_names(name: &str) -> Vec<String> {
 
 /// The list ends with an empty rule for each file. GNU ld escapes no space there, and lld does.
 /// The compiler's temporary objects are gone by now.
-fn listed(list: &Path, inputs: &Inputs) -> BTreeSet<PathBuf> {
+fn listed(list: &Path, inputs: &BuildInputs) -> BTreeSet<PathBuf> {
     let text = fs::read(list).unwrap_or_default();
     let names = text.split(|&byte| byte == b'\n').filter_map(|line| line.strip_suffix(b":"));
     let spellings = names.flat_map(|name| [path_of(name), inputs.spelled(words(name).join(&b' '))]);

@@ -1,3 +1,5 @@
+//! URLs are normalised as a browser does it, and nothing can change their server by accident.
+
 use proptest::prelude::*;
 use ureq::http::Uri;
 

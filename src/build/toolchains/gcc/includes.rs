@@ -7,8 +7,8 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::build::arguments;
+use crate::build::build_inputs::{BuildInputs, DEPFILE, path_of};
 use crate::build::context::BuildContext;
-use crate::build::inputs::{DEPFILE, Inputs, path_of};
 use crate::build::recipe::Recipe;
 use crate::build::snapshot::StoredPath;
 use crate::build::tracking::headers;
@@ -29,7 +29,7 @@ pub fn add_inputs(
     recipe: &Recipe,
     main: &Path,
     depfile: &Path,
-    inputs: &mut Inputs,
+    inputs: &mut BuildInputs,
 ) -> Result<Option<PathBuf>> {
     let defaults = defaults(context, recipe)?;
     let mut path = Vec::from_iter(defaults.include_path.iter().map(StoredPath::to_path));
@@ -61,7 +61,7 @@ pub fn add_inputs(
 fn defaults(context: &BuildContext, recipe: &Recipe) -> Result<Defaults> {
     let flags = recipe.flags_only();
     let extension = recipe.source.path.extension().unwrap_or_default();
-    let make = |folder: &Path, inputs: &mut Inputs| {
+    let make = |folder: &Path, inputs: &mut BuildInputs| {
         let empty = folder.join("empty").with_extension(extension);
         disk::write(&empty, "")?;
         let mut command = flags.compile_command(&empty, &[], folder);
@@ -72,7 +72,7 @@ fn defaults(context: &BuildContext, recipe: &Recipe) -> Result<Defaults> {
         let environment = recipe.environment.writing_to(folder);
         let run = context.tools.run_untranslated(command, &recipe.source.base, &environment)?;
         let folders = search_list(run.stderr.split(|&byte| byte == b'\n'));
-        let files = Inputs::new(&inputs.base).read_depfile(&depfile);
+        let files = BuildInputs::new(&inputs.base).read_depfile(&depfile);
         Ok(Defaults {
             include_path: folders.iter().map(StoredPath::of).collect(),
             always_read: files.iter().map(StoredPath::of).collect(),

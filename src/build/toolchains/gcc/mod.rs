@@ -10,9 +10,9 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::build::arguments::shell_words;
+use crate::build::build_inputs::{BuildInputs, DEPFILE};
 use crate::build::context::BuildContext;
 use crate::build::environment::{Variables, is_among};
-use crate::build::inputs::{DEPFILE, Inputs};
 use crate::build::recipe::Recipe;
 use crate::build::toolchain::{CompilerRun, CrashReport, Isolation, JudgeMacros, Toolchain};
 use crate::build::tracking::linker;
@@ -52,7 +52,7 @@ impl Toolchain for Gcc {
         context: &BuildContext,
         recipe: &Recipe,
         folder: &Path,
-        inputs: &mut Inputs,
+        inputs: &mut BuildInputs,
     ) -> Result<CompilerRun> {
         let (main, depfile) = (recipe.main_file(), folder.join(DEPFILE));
         let mut command = recipe.compile_command(&main, &recipe.source.companions, folder);

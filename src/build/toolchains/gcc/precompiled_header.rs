@@ -10,8 +10,8 @@ use anyhow::Result;
 
 use super::includes;
 use crate::build::arguments;
+use crate::build::build_inputs::{BuildInputs, DEPFILE};
 use crate::build::context::BuildContext;
-use crate::build::inputs::{DEPFILE, Inputs};
 use crate::build::recipe::Recipe;
 use crate::build::snapshot::StoredPath;
 use crate::disk;
@@ -24,7 +24,7 @@ pub fn add(context: &BuildContext, recipe: &mut Recipe) -> Result<()> {
         return Ok(());
     }
     let flags = recipe.flags_only();
-    let make = |folder: &Path, inputs: &mut Inputs| {
+    let make = |folder: &Path, inputs: &mut BuildInputs| {
         context.events.status(format!("precompiling {HEADER}, once for these flags"));
         let (header, depfile) = (folder.join(HEADER), folder.join(DEPFILE));
         disk::write(&header, format!("#include_next <{HEADER}>\n"))?;

@@ -6,7 +6,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use crate::build::arguments;
-use crate::build::inputs::{Inputs, folder_of, path_of};
+use crate::build::build_inputs::{BuildInputs, folder_of, path_of};
 use crate::build::java_class::Classes;
 use crate::build::recipe::Recipe;
 
@@ -51,7 +51,7 @@ fn roots(recipe: &Recipe) -> Vec<PathBuf> {
 }
 
 /// Takes the report out of `stderr`, which leaves the messages.
-pub fn add_inputs(recipe: &Recipe, stderr: &mut Vec<u8>, inputs: &mut Inputs) {
+pub fn add_inputs(recipe: &Recipe, stderr: &mut Vec<u8>, inputs: &mut BuildInputs) {
     let is_report = |line: &&[u8]| REPORTS.iter().any(|start| line.starts_with(start.as_bytes()));
     let all = std::mem::take(stderr);
     let (report, messages): (Vec<_>, Vec<_>) =

@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::build::arguments::{shell_words, take_option, take_option_if};
+use crate::build::build_inputs::BuildInputs;
 use crate::build::context::BuildContext;
 use crate::build::environment::{Variables, is_among};
-use crate::build::inputs::Inputs;
 use crate::build::java_class::Classes;
 use crate::build::recipe::Recipe;
 use crate::build::toolchain::{CompilerRun, CrashReport, Isolation, ONLINE_JUDGE, Toolchain};
@@ -45,7 +45,7 @@ impl Toolchain for Javac {
         context: &BuildContext,
         recipe: &Recipe,
         folder: &Path,
-        inputs: &mut Inputs,
+        inputs: &mut BuildInputs,
     ) -> Result<CompilerRun> {
         let main = file_to_compile(recipe, folder)?;
         let mut command = recipe.compile_command(&main, &recipe.source.companions, folder);

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use cargo_metadata::BuildScript;
 
-use crate::build::inputs::Inputs;
+use crate::build::build_inputs::BuildInputs;
 use crate::build::tracking::linker;
 use crate::disk;
 
 /// `package` is the folder of the library.
-pub fn add_inputs(script: &BuildScript, package: &Path, inputs: &mut Inputs) {
+pub fn add_inputs(script: &BuildScript, package: &Path, inputs: &mut BuildInputs) {
     let printed = disk::read_text(script.out_dir.with_file_name("output").as_std_path());
     inputs.incomplete |= printed.is_err();
     let printed = printed.unwrap_or_default();

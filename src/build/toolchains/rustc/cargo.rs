@@ -11,9 +11,9 @@ use walkdir::WalkDir;
 
 use super::build_script;
 use super::crates::{Crates, RegistryCrate, dependencies, describe, is_library, library, wanted};
+use crate::build::build_inputs::{BuildInputs, files_below, folder_of};
 use crate::build::context::BuildContext;
 use crate::build::environment::Environment;
-use crate::build::inputs::{Inputs, files_below, folder_of};
 use crate::build::messages::keeping_colours;
 use crate::build::tool::{self, ToolRun};
 use crate::disk::{self, shown};
@@ -39,7 +39,7 @@ struct CargoOutput {
 }
 
 impl Cargo<'_> {
-    pub fn build(&self, inputs: &mut Inputs) -> Result<Crates> {
+    pub fn build(&self, inputs: &mut BuildInputs) -> Result<Crates> {
         let asked = self.run(&["metadata", "--format-version=1"], &[])?;
         if !asked.succeeded {
             // Any of the manifests may be the one to fix.
@@ -108,7 +108,7 @@ impl Cargo<'_> {
         packages: &[&PackageId],
         libraries: &[&Package],
         output: &mut CargoOutput,
-        inputs: &mut Inputs,
+        inputs: &mut BuildInputs,
     ) -> Result<()> {
         if packages.is_empty() {
             return Ok(());
@@ -124,7 +124,7 @@ impl Cargo<'_> {
                 && folder(&artifact.package_id).is_some()
             {
                 let depfiles = depfiles(artifact);
-                let mut own = Inputs::new(&output.root);
+                let mut own = BuildInputs::new(&output.root);
                 let read = depfiles.iter().flat_map(|depfile| own.read_depfile(depfile));
                 inputs.files.extend(read.map(|file| output.root.join(file)));
                 inputs.variables.extend(own.variables);
@@ -170,7 +170,7 @@ impl Cargo<'_> {
         Ok(())
     }
 
-    fn add_settings(&self, libraries: &[&Package], inputs: &mut Inputs) {
+    fn add_settings(&self, libraries: &[&Package], inputs: &mut BuildInputs) {
         for manifest in libraries.iter().map(|package| package.manifest_path.as_std_path()) {
             // A library may inherit from the manifest of a workspace of its own.
             let above = manifest.ancestors().skip(1).map(|folder| folder.join("Cargo.toml"));

@@ -11,9 +11,9 @@ use super::crates::Crates;
 use super::manifest::{Manifest, Manifests};
 use super::sysroot::Sysroots;
 use super::variables::{OF_RUSTC, is_read_by_cargo};
+use crate::build::build_inputs::{BuildInputs, Listing, folder_of};
 use crate::build::context::BuildContext;
 use crate::build::environment::Environment;
-use crate::build::inputs::{Inputs, Listing, folder_of};
 use crate::build::tool;
 use crate::disk::{self, CacheFolder, shown};
 use crate::model::{Profile, Sandbox, Source, locked};
@@ -57,7 +57,7 @@ impl CrateCache {
         let parts = [target.as_bytes(), digest.as_bytes(), rustc.as_os_str().as_encoded_bytes()];
         let key = disk::key(parts.into_iter().chain(environment.key_parts_of(is_read_by_cargo)));
         let target_folder = context.cache.path(CacheFolder::Builds, &target);
-        let make = |_: &Path, inputs: &mut Inputs| {
+        let make = |_: &Path, inputs: &mut BuildInputs| {
             context.events.status(format!("building the crates of {}", shown(manifest)));
             inputs.tools.push(rustc);
             let folders = member_folders.iter().map(|folder| folder_of(manifest).join(folder));

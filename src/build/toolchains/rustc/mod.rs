@@ -16,9 +16,9 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use crate::build::arguments::{take_option, take_option_if};
+use crate::build::build_inputs::{BuildInputs, DEPFILE, folder_of};
 use crate::build::context::BuildContext;
 use crate::build::environment::Variables;
-use crate::build::inputs::{DEPFILE, Inputs, folder_of};
 use crate::build::recipe::Recipe;
 use crate::build::toolchain::{CompilerRun, CrashReport, Isolation, ONLINE_JUDGE, Toolchain};
 use crate::build::tracking::{imports, linker};
@@ -87,7 +87,7 @@ impl Toolchain for Rustc {
         context: &BuildContext,
         recipe: &Recipe,
         folder: &Path,
-        inputs: &mut Inputs,
+        inputs: &mut BuildInputs,
     ) -> Result<CompilerRun> {
         let depfile = folder.join(DEPFILE);
         let mut command = recipe.compile_command(&recipe.main_file(), &[], folder);
@@ -162,7 +162,7 @@ fn check_cache_path(cache: &Cache) -> Result<()> {
 }
 
 /// Also gives a file that was read besides the source itself, if there is one.
-fn add_inputs(recipe: &Recipe, depfile: &Path, inputs: &mut Inputs) -> Option<PathBuf> {
+fn add_inputs(recipe: &Recipe, depfile: &Path, inputs: &mut BuildInputs) -> Option<PathBuf> {
     inputs.tools.extend(recipe.sysroot.iter().map(|sysroot| sysroot.join("bin/rustc")));
     // The assembler reads that file, and does not list it.
     inputs.incomplete |= recipe.text.contains(".incbin");

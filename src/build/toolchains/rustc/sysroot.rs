@@ -9,9 +9,9 @@ use std::sync::Mutex;
 
 use anyhow::Result;
 
+use crate::build::build_inputs::{BuildInputs, path_of};
 use crate::build::context::BuildContext;
 use crate::build::environment::Environment;
-use crate::build::inputs::{Inputs, path_of};
 use crate::build::snapshot::StoredPath;
 use crate::disk;
 use crate::model::locked;
@@ -42,7 +42,7 @@ impl Sysroots {
         if let Some(known) = locked(&self.0).get(&key) {
             return Ok(known.clone());
         }
-        let make = |_: &Path, inputs: &mut Inputs| {
+        let make = |_: &Path, inputs: &mut BuildInputs| {
             inputs.files = version_files;
             inputs.tools.push(rustc.into());
             let command = vec![rustc.into(), "--print=sysroot".into()];

@@ -3,10 +3,10 @@
 use anyhow::Result;
 use unicode_width::UnicodeWidthStr;
 
-use super::console::{self, BAD, DIM, GOOD, NOTABLE, gauge, paint, plain, style_of};
-use super::phrases;
 use crate::event::{Event, IllegalInput, Verification, VerifiedSolution, VerifyStatus};
 use crate::model::{Problem, Profile, Time, Verdict, counted, share, verdicts_by_group};
+use crate::report::console::{self, BAD, DIM, GOOD, NOTABLE, gauge, paint, plain, style_of};
+use crate::report::phrases;
 
 pub fn report(event: &Event) -> Result<()> {
     let text = match event {

@@ -5,12 +5,13 @@ use std::io::{self, IsTerminal};
 
 use anyhow::Result;
 
-use super::console::{self, BAD, BOLD, DIM, GOOD, NOTABLE, paint};
-use super::phrases::{compile_error, field};
-use super::{failure, status_line};
+use super::failure;
 use crate::disk::shown;
 use crate::event::{BundleInfo, Event, SubmitEvent};
 use crate::model::{Profile, RemoteVerdict, SubmissionResult, Summary, counted, escaped};
+use crate::report::console::{self, BAD, BOLD, DIM, GOOD, NOTABLE, paint};
+use crate::report::phrases::{compile_error, field};
+use crate::report::status_line;
 
 const LABEL_WIDTH: usize = 7;
 

@@ -4,13 +4,13 @@ use std::path::Path;
 
 use unicode_width::UnicodeWidthChar;
 
-use super::console::{self, BOLD, DIM, NOTABLE, paint, style_of};
 use super::diff;
-use super::phrases::{field, title};
 use crate::disk::shown;
 use crate::model::{
     CaseResult, Evidence, Excerpt, Job, Judgement, Side, Transcript, counted, escaped,
 };
+use crate::report::console::{self, BOLD, DIM, NOTABLE, paint, style_of};
+use crate::report::phrases::{field, title};
 
 const INPUT_LINES: usize = 10;
 const OUTPUT_LINES: usize = 10;

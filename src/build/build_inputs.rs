@@ -13,7 +13,7 @@ pub const DEPFILE: &str = "depfile";
 
 /// Paths are spelled as the compiler was given them. A relative one starts from `base`, so equal
 /// folders share their results.
-pub struct Inputs {
+pub struct BuildInputs {
     pub base: PathBuf,
     /// Compared by their contents. One that does not exist must stay absent.
     pub files: Vec<PathBuf>,
@@ -32,7 +32,7 @@ pub struct Listing {
     pub extension: Option<OsString>,
 }
 
-impl Inputs {
+impl BuildInputs {
     pub fn new(base: &Path) -> Self {
         Self {
             base: base.into(),
@@ -174,7 +174,7 @@ mod tests {
         let depfile = folder.path().join("d");
         fs::write(folder.path().join("a $b.h"), "").unwrap();
         for (rule, incomplete) in [("x: \\\n a\\ $$b.h\n", false), ("x: gone.h\n", true)] {
-            let mut inputs = Inputs::new(folder.path());
+            let mut inputs = BuildInputs::new(folder.path());
             fs::write(&depfile, rule).unwrap();
             assert_eq!(inputs.read_depfile(&depfile).len(), 1);
             assert_eq!(inputs.incomplete, incomplete, "{rule}");

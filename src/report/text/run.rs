@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 
-use super::console::{self, BAD, DIM, paint};
-use super::phrases;
 use crate::event::Event;
 use crate::model::{Time, share};
+use crate::report::console::{self, BAD, DIM, paint};
+use crate::report::phrases;
 
 pub fn report(event: &Event) -> Result<()> {
     match event {

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::console::{self, BOLD, DIM, GOOD, NOTABLE, paint};
-use super::status_line;
 use crate::disk::shown;
 use crate::event::{AddedCases, ContestPosition, Event, ImportEvent, ImportedProblem, StarterFile};
 use crate::model::{Time, counted, escaped, shell_quoted};
+use crate::report::console::{self, BOLD, DIM, GOOD, NOTABLE, paint};
+use crate::report::status_line;
 
 pub fn report(event: &Event) -> Result<()> {
     let Event::Import(event) = event else { return Ok(()) };

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::console::{self, DIM, paint};
-use super::phrases::{LISTED_FAILURES, label, totals};
 use crate::event::{Event, JsonEvent};
 use crate::model::{Summary, Time, Verdict, escaped, truncated};
+use crate::report::console::{self, DIM, paint};
+use crate::report::phrases::{LISTED_FAILURES, label, totals};
 
 pub fn report(event: &Event) -> Result<()> {
     match event {

@@ -2,13 +2,13 @@
 
 use anyhow::Result;
 
-use super::console::{self, BAD, BOLD, DIM, GOOD, NOTABLE, padded, paint};
 use super::failure;
-use super::phrases::{self, label, memory_and_gauge};
-use super::plot::{self, span};
 use crate::disk::shown;
 use crate::event::{BenchEvent, BenchResult, Event, Growth, Reporter, Timing};
 use crate::model::{Ending, InputSize, Limits, Time, Verdict, counted, grouped_digits, share};
+use crate::report::console::{self, BAD, BOLD, DIM, GOOD, NOTABLE, padded, paint};
+use crate::report::phrases::{self, label, memory_and_gauge};
+use crate::report::plot::{self, span};
 
 #[derive(Default)]
 pub struct BenchReporter {

@@ -2,12 +2,12 @@
 
 use anyhow::Result;
 
-use super::console::{self, GOOD, NOTABLE, paint};
 use super::failure;
-use super::phrases::{self, field};
 use crate::disk::shown;
 use crate::event::{Counterexample, Event, StressEvent};
 use crate::model::Profile;
+use crate::report::console::{self, GOOD, NOTABLE, paint};
+use crate::report::phrases::{self, field};
 
 pub fn report(event: &Event) -> Result<()> {
     let text = match event {

@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 
-use super::console::{self, DIM, paint};
 use crate::event::Event;
 use crate::model::{Time, escaped};
+use crate::report::console::{self, DIM, paint};
 
 pub fn report(event: &Event) -> Result<()> {
     let Event::Listed(problems) = event else { return Ok(()) };

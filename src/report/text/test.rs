@@ -6,14 +6,14 @@ use std::sync::Arc;
 use anyhow::Result;
 use unicode_width::UnicodeWidthStr;
 
-use super::console::{self, DIM, padded, paint};
 use super::failure;
-use super::phrases::{self, LISTED_FAILURES, label, memory_and_gauge, title};
 use crate::event::{Event, Reporter};
 use crate::model::{
     CaseResult, Evidence, Job, Profile, Summary, Time, Verdict, counted, truncated,
     verdicts_by_group,
 };
+use crate::report::console::{self, DIM, padded, paint};
+use crate::report::phrases::{self, LISTED_FAILURES, label, memory_and_gauge, title};
 
 /// Among many problems, how many are shown in full.
 const DETAILED_PROBLEMS: usize = 10;

@@ -6,9 +6,9 @@ use anstyle::Style;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 use unicode_width::UnicodeWidthStr;
 
-use super::console::{BAD, DIM, GOOD, padded, paint};
 use crate::check::same_token;
 use crate::model::{Comparison, Excerpt, ExcerptLine, Spacing, escaped};
+use crate::report::console::{BAD, DIM, GOOD, padded, paint};
 
 /// An output of no more lines than this is shown whole.
 const SHORT: u64 = 10;
