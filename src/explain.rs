@@ -33,7 +33,7 @@ pub fn explain(
     };
     let validated = &failures[..failures.len().min(VALIDATED_FAILURES)];
     for of_one_problem in validated.chunk_by(|(a, _), (b, _)| a.problem.id == b.problem.id) {
-        report(first_illegal_input(harness, of_one_problem))?;
+        report(first_invalid_input(harness, of_one_problem))?;
     }
     let is_worth_a_rerun = |(job, result): &&(&Job, &CaseResult)| {
         matches!(result.verdict(), Verdict::Wa | Verdict::Re) && job.problem.options.explain
@@ -47,7 +47,7 @@ pub fn explain(
     Ok(())
 }
 
-fn first_illegal_input(
+fn first_invalid_input(
     harness: &Harness,
     failures: &[(&Job, &CaseResult)],
 ) -> Result<Option<String>> {

@@ -62,7 +62,7 @@ fn verdict(firm: &Grid<bool>, output: &str, answer: &str) -> (u8, String) {
         (Ok(Some(found)), Ok(Some(best))) if found > best => {
             (WRONG_ANSWER, format!("the route has {found} squares, but {best} are enough"))
         }
-        _ => (CHECKER_FAILED, "the output beats the answer".to_owned()),
+        _ => (CHECKER_FAILED, "the output is better than the answer".to_owned()),
     }
 }
 

@@ -1,4 +1,4 @@
-//! `judge bench`: timing a solution on the largest legal input of every shape, one run at a time,
+//! `judge bench`: timing a solution on the largest valid input of every shape, one run at a time,
 //! and then finding how the time of the slowest shape grows.
 
 mod fit;
@@ -60,7 +60,7 @@ fn measure(sampler: &Sampler, job: &Arc<Job>, summary: &mut Summary) -> Result<(
     survey.timings.iter().for_each(|timing| summary.count(timing.judgement.verdict));
     surveyed?;
 
-    let mut worst = survey.worst.context("no shape gave a legal input, so nothing was timed")?;
+    let mut worst = survey.worst.context("no shape gave a valid input, so nothing was timed")?;
     let had_failed = worst.has_failed();
     let (growth, smaller_failure) = scaling::measure_growth(sampler, &mut worst)?;
     if !had_failed {
@@ -87,8 +87,8 @@ fn measure(sampler: &Sampler, job: &Arc<Job>, summary: &mut Summary) -> Result<(
     // A failure on a small input stands, whatever the large ones would do.
     anyhow::ensure!(
         !all_were_small || summary.failed > 0,
-        "nothing large was timed: the largest legal input that was found has the size {}, and the \
-         constraints allow about {}. Tighten the spec, or write a gen.* that prints large legal inputs",
+        "nothing large was timed: the largest valid input that was found has the size {}, and the \
+         constraints allow about {}. Tighten the spec, or write a gen.* that prints large valid inputs",
         grouped_digits(largest),
         grouped_digits(survey.intended_size as f64),
     );

@@ -35,7 +35,7 @@ impl Sampler<'_> {
         Ok(())
     }
 
-    /// One run below full size, if there is a legal input there whose size is among `sizes`.
+    /// One run below full size, if there is a valid input there whose size is among `sizes`.
     pub fn run_halved(
         &self,
         largest: &InputRecipe,
@@ -44,7 +44,7 @@ impl Sampler<'_> {
     ) -> Result<Option<Series>> {
         let recipe = InputRecipe { size: InputSize::Largest { halvings }, ..largest.clone() };
         match self.draw(&recipe)? {
-            Draw::Legal(input) if sizes.contains(&(input.size as f64)) => {
+            Draw::Valid(input) if sizes.contains(&(input.size as f64)) => {
                 self.run_once(recipe, input).map(Some)
             }
             _ => Ok(None),

@@ -31,7 +31,7 @@ pub fn measure_growth(
     }
     // It has no shape, because a shape would hold single values at their bounds.
     let recipe = InputRecipe { seed: full.recipe.seed, size: InputSize::Smallest, shape: None };
-    let Draw::Legal(input) = sampler.draw(&recipe)? else { return Ok((None, None)) };
+    let Draw::Valid(input) = sampler.draw(&recipe)? else { return Ok((None, None)) };
     let mut smallest = sampler.run_once(recipe, input)?;
     if smallest.has_failed() {
         return Ok((None, Some(smallest)));

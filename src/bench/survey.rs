@@ -16,7 +16,7 @@ const REPEATS: Repeats = Repeats { runs: 3, cpu: Duration::from_millis(100) };
 #[derive(Default)]
 pub struct Survey {
     pub timings: Vec<Timing>,
-    /// The shapes of which no legal input was found.
+    /// The shapes of which no valid input was found.
     pub skipped: Vec<String>,
     /// Of the largest input that was drawn or aimed for.
     pub intended_size: u128,
@@ -50,8 +50,8 @@ impl Survey {
             events.send(Event::Bench(BenchEvent::Skipped { shape: recipe.name(), reason }))
         };
         let input = match sampler.draw(recipe)? {
-            Draw::Legal(input) => input,
-            Draw::Illegal { reason, size } => {
+            Draw::Valid(input) => input,
+            Draw::Invalid { reason, size } => {
                 self.intended_size = size.max(self.intended_size);
                 return skip(reason).map(|()| false);
             }

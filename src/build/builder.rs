@@ -11,8 +11,8 @@ use super::build_inputs::BuildInputs;
 use super::compile::{Compiled, compile};
 use super::context::BuildContext;
 use super::environment::Environment;
-use super::filled;
 use super::judge_build::JudgeBuild;
+use super::package_constants;
 use super::recipe::Recipe;
 use super::toolchain::JudgeMacros;
 use super::toolchains::{Compiler, Crates, Toolchains};
@@ -45,7 +45,7 @@ impl Builder {
 
     /// Builds with the constants filled in, and in the fallback language if the first one fails.
     pub fn build(&self, source: &Source, profile: Profile, in_sandbox: bool) -> Result<Build> {
-        let copy = filled::copy(source, &self.context.cache)?;
+        let copy = package_constants::filled_copy(source, &self.context.cache)?;
         let source = copy.as_ref().unwrap_or(source);
         let first = self.build_as_given(source, profile, in_sandbox)?;
         let (Build::CompileError(errors), Some(fallback)) = (&first, &source.language.fallback)

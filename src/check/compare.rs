@@ -3,26 +3,26 @@
 use anyhow::Result;
 
 use super::wrong_answer::{self, WrongAnswer};
-use super::{parts, tolerance};
+use super::{tolerance, two_parts};
 use crate::model::{Comparison, Data};
 
 /// Nothing if the output is right. The first `identical` bytes are known to be the same.
 pub fn compare(
     answer: &Data,
     output: &Data,
-    rules: Comparison,
+    comparison: Comparison,
     identical: u64,
 ) -> Result<Option<WrongAnswer>> {
-    if rules.has_parts {
-        parts::compare(answer, output, rules)
+    if comparison.has_parts {
+        two_parts::compare(answer, output, comparison)
     } else {
-        wrong_answer::find(answer, output, rules, identical)
+        wrong_answer::find(answer, output, comparison, identical)
     }
 }
 
 /// Whether two tokens count as the same.
-pub fn same_token(expected: &[u8], actual: &[u8], rules: Comparison) -> bool {
+pub fn same_token(expected: &[u8], actual: &[u8], comparison: Comparison) -> bool {
     expected == actual
-        || (rules.ignore_case && expected.eq_ignore_ascii_case(actual))
-        || tolerance::is_close(expected, actual, rules)
+        || (comparison.ignore_case && expected.eq_ignore_ascii_case(actual))
+        || tolerance::is_close(expected, actual, comparison)
 }

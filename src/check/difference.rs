@@ -20,26 +20,33 @@ pub struct Difference {
 }
 
 impl Pair<'_> {
-    pub fn first_difference(&self, rules: Comparison) -> Result<Option<Difference>> {
-        self.first_difference_by(rules, |expected, actual| is_close(expected, actual, rules))
+    pub fn first_difference(&self, comparison: Comparison) -> Result<Option<Difference>> {
+        self.first_difference_by(comparison, |expected, actual| {
+            is_close(expected, actual, comparison)
+        })
     }
 
     /// `accepts` says whether two whole tokens that differ as text still count as the same.
     pub fn first_difference_by(
         &self,
-        rules: Comparison,
+        comparison: Comparison,
         mut accepts: impl FnMut(&[u8], &[u8]) -> bool,
     ) -> Result<Option<Difference>> {
         // Starting inside a token is harmless this far back: it either ends where both sides
         // still agree, or is too long to be a number.
-        let mut both = self.scan(self.identical.saturating_sub(2 * PIECE as u64), rules)?;
+        let mut both = self.scan(self.identical.saturating_sub(2 * PIECE as u64), comparison)?;
         loop {
             both.answer.skip_agreement(&mut both.output);
             let (expected, actual) = (both.answer.next()?, both.output.next()?);
             if !both.agree(&expected, &actual, &mut accepts) {
                 let difference = Difference {
-                    expected: past_blank_lines(&mut both.answer, &expected, actual.kind, rules)?,
-                    actual: past_blank_lines(&mut both.output, &actual, expected.kind, rules)?,
+                    expected: past_blank_lines(
+                        &mut both.answer,
+                        &expected,
+                        actual.kind,
+                        comparison,
+                    )?,
+                    actual: past_blank_lines(&mut both.output, &actual, expected.kind, comparison)?,
                 };
                 let ended = [&difference.expected, &difference.actual]
                     .map(|found| found.kind == ItemKind::End);
@@ -52,13 +59,13 @@ impl Pair<'_> {
     }
 
     /// How many lines differ when each is compared with the line of the same number.
-    pub fn differing_lines(&self, rules: Comparison) -> Result<u64> {
-        let mut both = self.scan(0, Comparison { spacing: Spacing::Lines, ..rules })?;
+    pub fn differing_lines(&self, comparison: Comparison) -> Result<u64> {
+        let mut both = self.scan(0, Comparison { spacing: Spacing::Lines, ..comparison })?;
         let mut differing = 0;
         loop {
             let (mut expected, mut actual) = (both.answer.next()?, both.output.next()?);
             let in_line = expected.kind == ItemKind::Token || actual.kind == ItemKind::Token;
-            if in_line && !both.agree(&expected, &actual, |a, b| is_close(a, b, rules)) {
+            if in_line && !both.agree(&expected, &actual, |a, b| is_close(a, b, comparison)) {
                 differing += 1;
                 for (scanner, item) in
                     [(&mut both.answer, &mut expected), (&mut both.output, &mut actual)]
@@ -74,13 +81,13 @@ impl Pair<'_> {
         }
     }
 
-    fn scan(&self, from: u64, rules: Comparison) -> Result<ScannerPair> {
+    fn scan(&self, from: u64, comparison: Comparison) -> Result<ScannerPair> {
         let scanner =
-            |data: &Data| anyhow::Ok(Scanner::new(data.reader(from)?, from, rules.spacing));
+            |data: &Data| anyhow::Ok(Scanner::new(data.reader(from)?, from, comparison.spacing));
         Ok(ScannerPair {
             answer: scanner(self.answer)?,
             output: scanner(self.output)?,
-            ignore_case: rules.ignore_case,
+            ignore_case: comparison.ignore_case,
         })
     }
 }
@@ -115,10 +122,10 @@ fn past_blank_lines(
     scanner: &mut Scanner,
     item: &Item,
     other: ItemKind,
-    rules: Comparison,
+    comparison: Comparison,
 ) -> Result<OwnedItem> {
     let found = scanner.owned(item);
-    if rules.spacing != Spacing::Lines || item.kind != ItemKind::LineEnd {
+    if comparison.spacing != Spacing::Lines || item.kind != ItemKind::LineEnd {
         return Ok(found);
     }
     loop {

@@ -6,15 +6,15 @@ mod compare;
 mod difference;
 mod excerpt;
 mod near_miss;
-mod parts;
 mod scanner;
 mod tolerance;
+mod two_parts;
 mod wrong_answer;
 
 pub use capture::{Capture, Captured};
 pub use compare::{compare, same_token};
 pub use excerpt::{head, tail};
-pub use parts::known_parts;
+pub use two_parts::known_parts;
 
 pub use wrong_answer::WrongAnswer;
 

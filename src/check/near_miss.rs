@@ -28,33 +28,36 @@ pub struct NearMiss {
 
 pub fn review(
     pair: &Pair,
-    rules: Comparison,
+    comparison: Comparison,
     difference: &Difference,
     lines: [u64; 2],
 ) -> Result<NearMiss> {
     let [answer_lines, output_lines] = lines;
     let is_small = pair.answer.size()?.max(pair.output.size()?) <= MAX_FULL_SCAN.0;
-    let differing =
-        if is_small && answer_lines == output_lines { pair.differing_lines(rules)? } else { 0 };
+    let differing = if is_small && answer_lines == output_lines {
+        pair.differing_lines(comparison)?
+    } else {
+        0
+    };
     let line_summary = match differing {
         _ if output_lines == 0 => None,
         _ if answer_lines != output_lines => {
             Some(format!("{} instead of {answer_lines}", counted(output_lines, "line")))
         }
-        _ if answer_lines == 1 || rules.spacing == Spacing::Tokens => None,
+        _ if answer_lines == 1 || comparison.spacing == Spacing::Tokens => None,
         0 => None,
         1 => Some(format!("1 of {answer_lines} lines differs")),
         _ => Some(format!("{differing} of {answer_lines} lines differ")),
     };
 
-    let passes = |rules| anyhow::Ok(pair.first_difference(rules)?.is_none());
-    let spaced = |spacing| Comparison { spacing, ..rules };
-    let hint = if rules.spacing == Spacing::Exact && passes(spaced(Spacing::Lines))? {
+    let passes = |comparison| anyhow::Ok(pair.first_difference(comparison)?.is_none());
+    let spaced = |spacing| Comparison { spacing, ..comparison };
+    let hint = if comparison.spacing == Spacing::Exact && passes(spaced(Spacing::Lines))? {
         Some(
             "only invisible whitespace differs; in problem.toml, compare = \"lines\" accepts it"
                 .into(),
         )
-    } else if rules.spacing != Spacing::Tokens && passes(spaced(Spacing::Tokens))? {
+    } else if comparison.spacing != Spacing::Tokens && passes(spaced(Spacing::Tokens))? {
         Some("only the layout differs; in problem.toml, compare = \"tokens\" accepts it".into())
     } else if difference.actual.kind == ItemKind::End {
         (output_lines > 0).then(|| "the output is cut short, but it is right up to there".into())
@@ -63,9 +66,9 @@ pub fn review(
             "extra output follows the whole answer; did you leave a debug print in the code?"
                 .into(),
         )
-    } else if !rules.ignore_case && passes(Comparison { ignore_case: true, ..rules })? {
+    } else if !comparison.ignore_case && passes(Comparison { ignore_case: true, ..comparison })? {
         Some("only letter case differs; in problem.toml, ignore_case = true accepts it".into())
-    } else if let Some(hint) = float_hint(pair, rules)? {
+    } else if let Some(hint) = float_hint(pair, comparison)? {
         Some(hint)
     } else if differing > 1 && unordered_hash(pair.answer)? == unordered_hash(pair.output)? {
         Some("the same lines in another order; if any order is right, add a checker".into())
@@ -76,17 +79,17 @@ pub fn review(
 }
 
 /// Names a tolerance that accepts the output, if imprecise numbers are all that is wrong.
-fn float_hint(pair: &Pair, rules: Comparison) -> Result<Option<String>> {
+fn float_hint(pair: &Pair, comparison: Comparison) -> Result<Option<String>> {
     let (mut largest, mut needed) = (f64::EPSILON, 0);
     let is_real = |token: &[u8]| token.iter().any(|byte| b".eE".contains(byte));
-    let rest = pair.first_difference_by(rules, |expected, actual| {
+    let rest = pair.first_difference_by(comparison, |expected, actual| {
         let Some((a, b)) = rounded(expected).zip(rounded(actual)) else { return false };
         let error = (a - b).abs() / a.abs().max(1.0);
         let accepts = |&index: &usize| {
             let bound = Some(TOLERANCES[index]);
-            let rules =
-                Comparison { absolute_tolerance: bound, relative_tolerance: bound, ..rules };
-            is_close(expected, actual, rules)
+            let comparison =
+                Comparison { absolute_tolerance: bound, relative_tolerance: bound, ..comparison };
+            is_close(expected, actual, comparison)
         };
         let Some(enough) = (needed..TOLERANCES.len()).find(accepts) else { return false };
         (largest, needed) = (largest.max(error), enough);

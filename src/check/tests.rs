@@ -18,10 +18,10 @@ fn within(tolerance: f64) -> Comparison {
     }
 }
 
-fn wrong(answer: &str, output: &str, rules: Comparison) -> Option<WrongAnswer> {
+fn wrong(answer: &str, output: &str, comparison: Comparison) -> Option<WrongAnswer> {
     let identical = answer.bytes().zip(output.bytes()).take_while(|(a, b)| a == b).count();
     let [answer, output] = [answer, output].map(|text| Data::from(text.as_bytes().to_vec()));
-    compare(&answer, &output, rules, identical as u64).unwrap()
+    compare(&answer, &output, comparison, identical as u64).unwrap()
 }
 
 #[test]
@@ -159,14 +159,14 @@ proptest! {
         let allowed = factor * if is_relative { units.abs() } else { 10i128.pow(places) };
         let output = units * 10i128.pow(tolerance_places) + side * (allowed + beyond);
         let tolerance = format!("{factor}e-{tolerance_places}").parse().ok();
-        let rules = Comparison {
+        let comparison = Comparison {
             absolute_tolerance: tolerance.filter(|_| !is_relative),
             relative_tolerance: tolerance.filter(|_| is_relative),
             ..spaced(Lines)
         };
         let answer = format!("{units}e-{places}");
         let output = format!("{output}e-{}", places + tolerance_places);
-        prop_assert_eq!(wrong(&answer, &output, rules).is_none(), (allowed + beyond).abs() <= allowed);
+        prop_assert_eq!(wrong(&answer, &output, comparison).is_none(), (allowed + beyond).abs() <= allowed);
     }
 
     #[test]

@@ -7,13 +7,13 @@ use std::cmp::{Ordering, Reverse};
 
 use crate::model::Comparison;
 
-pub fn is_close(expected: &[u8], actual: &[u8], rules: Comparison) -> bool {
-    if rules.absolute_tolerance.is_none() && rules.relative_tolerance.is_none() {
+pub fn is_close(expected: &[u8], actual: &[u8], comparison: Comparison) -> bool {
+    if comparison.absolute_tolerance.is_none() && comparison.relative_tolerance.is_none() {
         return false;
     }
     let (Some(wanted), Some(got)) = (rounded(expected), rounded(actual)) else { return false };
-    let [absolute, relative] =
-        [rules.absolute_tolerance, rules.relative_tolerance].map(|bound| bound.unwrap_or(0.0));
+    let [absolute, relative] = [comparison.absolute_tolerance, comparison.relative_tolerance]
+        .map(|bound| bound.unwrap_or(0.0));
     let allowed = absolute.max(relative * wanted.abs());
     let excess = (wanted - got).abs() - allowed;
     let rounding = 4.0 * f64::EPSILON * (wanted.abs() + got.abs() + allowed)

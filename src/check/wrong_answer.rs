@@ -21,11 +21,11 @@ pub struct WrongAnswer {
 pub fn find(
     answer: &Data,
     output: &Data,
-    rules: Comparison,
+    comparison: Comparison,
     identical: u64,
 ) -> Result<Option<WrongAnswer>> {
     let pair = Pair { answer, output, identical };
-    let Some(difference) = pair.first_difference(rules)? else { return Ok(None) };
+    let Some(difference) = pair.first_difference(comparison)? else { return Ok(None) };
     let (expected, actual) = (&difference.expected, &difference.actual);
     // Each reads its whole file, to count the lines.
     let (answer, output) = std::thread::scope(|scope| {
@@ -45,8 +45,12 @@ pub fn find(
     if output.size.0 == 0 {
         message = format!("no output: expected {}", described(expected, &wanted));
     }
-    let review =
-        near_miss::review(&pair, rules, &difference, [answer.total_lines, output.total_lines])?;
+    let review = near_miss::review(
+        &pair,
+        comparison,
+        &difference,
+        [answer.total_lines, output.total_lines],
+    )?;
     message.extend(review.line_summary.map(|line_summary| format!(" ({line_summary})")));
 
     let mut wrong = WrongAnswer {

@@ -15,7 +15,7 @@ use crate::report::svg::{PLOT, SvgReporter};
 use crate::report::text::bench::BenchReporter;
 use crate::workspace::Overrides;
 
-/// Time a solution on the largest legal inputs, and show how its time grows
+/// Time a solution on the largest valid inputs, and show how its time grows
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {

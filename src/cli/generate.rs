@@ -11,7 +11,7 @@ use crate::model::InputSize;
 use crate::report::diagnostics::Diagnostics;
 use crate::workspace::Overrides;
 
-/// Print one legal input, made from the problem's input.spec or gen.*
+/// Print one valid input, made from the problem's input.spec or gen.*
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {

@@ -11,7 +11,7 @@ pub enum BenchEvent {
     Started(Vec<String>),
     /// Each shape at full size, and a smaller input if that is the first to fail.
     Timed(Timing),
-    /// No legal input of this shape was found.
+    /// No valid input of this shape was found.
     Skipped {
         shape: String,
         reason: String,
@@ -34,7 +34,7 @@ pub struct BenchResult {
     pub timings: Vec<Timing>,
     /// How many shapes were not run at full size, because one had to be stopped.
     pub untried: usize,
-    /// The shapes of which no legal input was found.
+    /// The shapes of which no valid input was found.
     pub skipped: Vec<String>,
     /// Whether nothing that was timed has even half the size that the constraints allow.
     pub all_were_small: bool,

@@ -19,4 +19,4 @@ pub use prompt::Prompt;
 pub use stream::{Events, Reporter};
 pub use stress::{Counterexample, SearchProgress, StressEvent};
 pub use submit::{BundleInfo, SubmitEvent};
-pub use verify::{IllegalInput, Verification, VerifiedSolution, VerifyStatus};
+pub use verify::{InvalidInput, Verification, VerifiedSolution, VerifyStatus};

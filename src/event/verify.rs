@@ -8,7 +8,7 @@ pub struct Verification {
     pub problem: Arc<Problem>,
     pub solutions: Vec<VerifiedSolution>,
     /// None if the problem states no constraints.
-    pub illegal_inputs: Option<Vec<IllegalInput>>,
+    pub invalid_inputs: Option<Vec<InvalidInput>>,
 }
 
 pub struct VerifiedSolution {
@@ -34,7 +34,7 @@ pub enum VerifyStatus {
     Error(String),
 }
 
-pub struct IllegalInput {
+pub struct InvalidInput {
     pub case: String,
     pub reason: String,
 }

@@ -1,4 +1,4 @@
-//! Whether an input is legal, by the problem's `input.spec` and its validator.
+//! Whether an input is valid, by the problem's `input.spec` and its validator.
 
 use std::path::Path;
 

@@ -1,4 +1,4 @@
-//! Making new inputs for a problem, and telling whether an input is legal.
+//! Making new inputs for a problem, and telling whether an input is valid.
 
 mod constraints;
 mod source;

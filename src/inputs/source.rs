@@ -9,7 +9,7 @@ use crate::judging::Harness;
 use crate::model::{Ending, InputRecipe, InputSize, Problem};
 use crate::spec::{self, FixedValue, GeneratedInput, InputRequest, Scale, Spec};
 
-/// How many illegal inputs one recipe may give before it fails.
+/// How many invalid inputs one recipe may give before it fails.
 const SMALL_DRAWS: u64 = 100;
 const LARGEST_DRAWS: u64 = 10;
 /// Beyond the seeds that a search reaches, while a `gen.*` can still read them into 32 bits.
@@ -31,9 +31,9 @@ pub struct InputSource {
 }
 
 pub enum Draw {
-    Legal(GeneratedInput),
+    Valid(GeneratedInput),
     /// Every input that was drawn broke the constraints. `size` is that of the largest.
-    Illegal {
+    Invalid {
         reason: String,
         size: u128,
     },
@@ -81,8 +81,8 @@ impl InputSource {
     /// Like [`Self::draw`], for a caller that has no other recipe to try.
     pub fn make(&self, harness: &Harness, recipe: &InputRecipe) -> Result<GeneratedInput> {
         match self.draw(harness, recipe)? {
-            Draw::Legal(input) => Ok(input),
-            Draw::Illegal { reason, .. } => bail!(reason),
+            Draw::Valid(input) => Ok(input),
+            Draw::Invalid { reason, .. } => bail!(reason),
             Draw::Impossible(error) => Err(error.into()),
         }
     }
@@ -91,7 +91,7 @@ impl InputSource {
         let find = |name| anyhow::Ok(spec_for("--shape", &self.constraints)?.shape(name)?);
         let shape = recipe.shape.as_deref().map(find).transpose()?;
         let (seed, scale) = (recipe.seed, Self::scale_of(recipe));
-        self.draw_legal(
+        self.draw_valid(
             harness,
             InputRequest { seed, scale, shape: shape.as_ref(), fixed: &self.fixed },
         )
@@ -103,8 +103,8 @@ impl InputSource {
         let name = &self.generator.as_ref()?.name;
         let print = |step: u64| {
             let (seed, scale) = (seed.wrapping_add(step), Scale::AnyValues(20));
-            match self.draw_legal(harness, InputRequest { seed, scale, shape: None, fixed: &[] }) {
-                Ok(Draw::Legal(input)) => Some(input.text),
+            match self.draw_valid(harness, InputRequest { seed, scale, shape: None, fixed: &[] }) {
+                Ok(Draw::Valid(input)) => Some(input.text),
                 _ => None,
             }
         };
@@ -120,7 +120,7 @@ impl InputSource {
     }
 
     /// Only the spec understands a shape or a fixed value, so then the `gen.*` is not used.
-    fn draw_legal(&self, harness: &Harness, request: InputRequest) -> Result<Draw> {
+    fn draw_valid(&self, harness: &Harness, request: InputRequest) -> Result<Draw> {
         let is_plain = request.shape.is_none() && request.fixed.is_empty();
         let generator = self.generator.as_ref().filter(|_| is_plain);
         let is_largest = matches!(request.scale, Scale::Largest { .. });
@@ -128,7 +128,7 @@ impl InputSource {
         let (mut first_violation, mut size) = (None, 0);
         for draw in 0..draws {
             let seed = request.seed.wrapping_add(draw * REDRAW_STRIDE);
-            // It may be that no input so small is legal.
+            // It may be that no input so small is valid.
             let scale = match request.scale {
                 Scale::SmallValues(length) if draw < draws / 2 => {
                     Scale::SmallValues(length + draw / 4)
@@ -149,7 +149,7 @@ impl InputSource {
                 let violation = self.constraints.validator_violation(harness, &input.text)?;
                 (input, violation)
             };
-            let Some(violation) = violation else { return Ok(Draw::Legal(input)) };
+            let Some(violation) = violation else { return Ok(Draw::Valid(input)) };
             first_violation.get_or_insert(violation);
             size = input.intended_size.max(size);
         }
@@ -158,11 +158,11 @@ impl InputSource {
             None => ("the spec", "tighten it, or write a gen.*"),
         };
         let reason = format!(
-            "{source} made {draws} illegal inputs in a row; {advice}. With seed {}: {}",
+            "{source} made {draws} invalid inputs in a row; {advice}. With seed {}: {}",
             request.seed,
             first_violation.unwrap_or_default()
         );
-        Ok(Draw::Illegal { reason, size })
+        Ok(Draw::Invalid { reason, size })
     }
 
     /// What it prints, and how that breaks the constraints.

@@ -91,7 +91,7 @@ fn of_verification(verification: &Verification) -> Vec<JsonEvent> {
         let solution = solution.name.clone();
         objects.push(JsonEvent::Expectation { problem: problem(), solution, ok, message });
     }
-    for input in verification.illegal_inputs.iter().flatten() {
+    for input in verification.invalid_inputs.iter().flatten() {
         let (case, message) = (input.case.clone(), input.reason.clone());
         objects.push(JsonEvent::Violation { problem: problem(), case, message });
     }

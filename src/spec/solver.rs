@@ -1,8 +1,8 @@
 //! Keeps each variable's range to what the rules still allow, as values are chosen.
 //!
 //! A variable inside a loop that has not started stands for all its future values at once. That
-//! is how `1 <= l < r <= n` on a later line keeps `n` from being 1. Ranges never lose a legal
-//! value, but they can keep an illegal one, so a choice may still lead to a dead end.
+//! is how `1 <= l < r <= n` on a later line keeps `n` from being 1. Ranges never lose a valid
+//! value, but they can keep an invalid one, so a choice may still lead to a dead end.
 
 use super::error::Diagnostic;
 use super::expr::{Expr, Op};
@@ -12,7 +12,7 @@ use super::var_set::{Var, VarSet};
 
 /// Rules such as `a < b` with `b < a` would otherwise narrow a huge range one value at a time.
 const MAX_ROUNDS: usize = 40;
-/// How many parts of a range are tried in the search for a legal value.
+/// How many parts of a range are tried in the search for a valid value.
 const MAX_PROBES: u32 = 300;
 
 /// The rules that can still exclude a value.
@@ -178,7 +178,7 @@ impl<'a> Solver<'a> {
         allowed
     }
 
-    /// Gives a variable the value `target`, or else a legal value near it.
+    /// Gives a variable the value `target`, or else a valid value near it.
     #[inline]
     pub fn assign(&mut self, var: Var, target: i128, active: &ActiveRules<'a>) -> Option<i128> {
         let whole = self.ranges[var];
@@ -195,7 +195,7 @@ impl<'a> Solver<'a> {
         self.restrict(var, Range::point(found), active).then_some(found)
     }
 
-    /// The first legal value from one end of `range`, by halving.
+    /// The first valid value from one end of `range`, by halving.
     fn search(
         &mut self,
         var: Var,

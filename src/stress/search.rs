@@ -108,8 +108,8 @@ fn try_recipe(
         None => source.make(harness, recipe)?,
         // A spec that leaves out the bound on a sum, for example, allows billions of values.
         Some(_) => match source.draw(harness, recipe) {
-            Ok(Draw::Legal(input)) => input,
-            Ok(Draw::Illegal { reason, .. }) => return too_large(reason),
+            Ok(Draw::Valid(input)) => input,
+            Ok(Draw::Invalid { reason, .. }) => return too_large(reason),
             Ok(Draw::Impossible(error)) => return too_large(error.headline().into()),
             Err(error) => return too_large(format!("{error:#}")),
         },

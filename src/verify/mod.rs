@@ -8,13 +8,13 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 
 use crate::disk;
-use crate::event::{Event, Events, IllegalInput, Verification, VerifiedSolution, VerifyStatus};
+use crate::event::{Event, Events, InvalidInput, Verification, VerifiedSolution, VerifyStatus};
 use crate::inputs::Constraints;
 use crate::judging::{Harness, Loaded, Schedule, judge_jobs, load_with_cases, map_in_parallel};
 use crate::model::{Expectation, Job, JurySolution, Problem, Solution, Source, Summary, Verdict};
 use crate::workspace::{self, Overrides, Target};
 
-/// The summary counts solutions, and each illegal input as a failure.
+/// The summary counts solutions, and each invalid input as a failure.
 pub fn run(
     names: &[String],
     overrides: &Overrides,
@@ -36,7 +36,7 @@ pub fn run(
                         VerifyStatus::Error(_) => summary.errors += 1,
                     }
                 }
-                summary.failed += verification.illegal_inputs.as_ref().map_or(0, Vec::len);
+                summary.failed += verification.invalid_inputs.as_ref().map_or(0, Vec::len);
                 events.send(Event::Verified(verification))?;
             }
             Err(error) => {
@@ -75,7 +75,7 @@ fn verify(
         problem.id
     );
     let problem = Arc::new(problem);
-    let illegal_inputs = illegal_inputs(harness, &problem)?;
+    let invalid_inputs = invalid_inputs(harness, &problem)?;
     // A job's error becomes its status, and is reported with that.
     let events = harness.events.without(|event| matches!(event, Event::Error { .. }));
     let mut solutions =
@@ -98,7 +98,7 @@ fn verify(
             }
         }
     }
-    Ok(Some(Verification { problem, solutions, illegal_inputs }))
+    Ok(Some(Verification { problem, solutions, invalid_inputs }))
 }
 
 /// The other ways in which a package's authors may have run a solution, each with its description.
@@ -153,14 +153,14 @@ fn judge_all(
     Ok(all)
 }
 
-fn illegal_inputs(harness: &Harness, problem: &Problem) -> Result<Option<Vec<IllegalInput>>> {
+fn invalid_inputs(harness: &Harness, problem: &Problem) -> Result<Option<Vec<InvalidInput>>> {
     if problem.tools.spec.is_none() && problem.tools.validator.is_none() {
         return Ok(None);
     }
     let constraints = Constraints::build(harness, problem)?;
     let found = map_in_parallel(&problem.cases, harness.threads, |case| {
         let violation = constraints.violation(harness, &case.input)?;
-        Ok(violation.map(|reason| IllegalInput { case: case.name.clone(), reason }))
+        Ok(violation.map(|reason| InvalidInput { case: case.name.clone(), reason }))
     })?;
     Ok(Some(found.into_iter().flatten().collect()))
 }

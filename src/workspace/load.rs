@@ -6,13 +6,13 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::builder::ProblemBuilder;
 use super::cases::{self, Suite};
 use super::overrides::Overrides;
 use super::owners::{Owners, ToolFolders};
+use super::problem_builder::ProblemBuilder;
 use super::target::{Target, TargetKind};
 use super::walk::files_in;
-use super::{package, plain, sandbox_setting};
+use super::{package, problem_folder, sandbox_setting};
 use crate::disk::{self, shown};
 use crate::model::{Job, JurySolution, Problem, Program, RepeatedFlags, Solution, Source, escaped};
 
@@ -59,7 +59,9 @@ fn load(target: &Target, overrides: &Overrides) -> Result<LoadedTarget> {
     let given = chosen.as_deref().and_then(package::owning_cases);
     let mut builder = match given.or((target.kind == TargetKind::Package).then_some(folder)) {
         Some(package) => load_package(target, package, chosen.as_deref())?,
-        None => plain::load(target, &files, mains.first().map(|main| main.as_path()), chosen)?,
+        None => {
+            problem_folder::load(target, &files, mains.first().map(|main| main.as_path()), chosen)?
+        }
     };
     let source_at = |path: &Option<PathBuf>, flag| {
         path.as_ref().map(|path| workspace.source(&existing(path, flag)?)).transpose()

@@ -3,7 +3,6 @@
 //! `target` finds the problems, and `load` reads one: with `package` if it is an ICPC package, and
 //! with `plain` if it is not.
 
-mod builder;
 mod cases;
 mod digest;
 mod languages;
@@ -11,7 +10,8 @@ mod load;
 mod overrides;
 mod owners;
 mod package;
-mod plain;
+mod problem_builder;
+mod problem_folder;
 mod root;
 mod sandbox_setting;
 mod settings;

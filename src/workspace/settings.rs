@@ -9,8 +9,8 @@ use anyhow::{Result, anyhow, bail};
 use serde::{Deserialize, Deserializer, de};
 use toml::Value;
 
-use super::builder::ProblemBuilder;
 use super::languages::LanguageSettings;
+use super::problem_builder::ProblemBuilder;
 use crate::disk::{self, shown};
 use crate::model::{
     Bytes, Comparison, Expectation, Protocol, Spacing, Verdict, did_you_mean, escaped,

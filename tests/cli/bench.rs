@@ -177,7 +177,7 @@ fn the_validator_filters_the_shapes() {
     let outcome = fixture.judge("bench p --json").exits(0).says("all-min is not timed");
     assert_eq!(shapes_with(&outcome, "RAN"), SHAPES.replace(" all-min", ""));
     fixture.write("problems/p/validator.sh", "exit 1");
-    fixture.judge("bench p").exits(2).says("no shape gave a legal input");
+    fixture.judge("bench p").exits(2).says("no shape gave a valid input");
 }
 
 #[test]

@@ -74,11 +74,11 @@ fn rust_follows_its_modules_and_its_library() {
 #[test]
 fn a_registry_crate_can_be_used() {
     let fixture = Fixture::in_repository();
-    let loose = Fixture::new();
+    let standalone = Fixture::new();
     // The repository's own manifest, so that the test's cache builds proconio only once.
-    std::os::unix::fs::symlink(fixture.path("problems"), loose.path("problems")).unwrap();
-    loose.write("a.rs", r#"fn main() { proconio::input!(n: u8); println!("{}", n + 1); }"#);
-    loose.case("a_1", "1", "2").judge("test a.rs").exits(0);
+    std::os::unix::fs::symlink(fixture.path("problems"), standalone.path("problems")).unwrap();
+    standalone.write("a.rs", r#"fn main() { proconio::input!(n: u8); println!("{}", n + 1); }"#);
+    standalone.case("a_1", "1", "2").judge("test a.rs").exits(0);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The names and files in which other tools and contests keep their cases.
 
-use crate::finding_cases::loose;
+use crate::finding_cases::standalone;
 use crate::fixture::Fixture;
 
 #[test]
@@ -15,9 +15,10 @@ fn names_that_differ_in_a_word_are_paired_beside_a_file_and_when_added() {
         ("TS1_Input.txt ts1_output.TXT", "TS1"),
     ];
     for (files, case) in table {
-        let outcome = loose(files).judge("test a.sh --json").has_verdicts(&format!("{case}=AC"));
+        let outcome =
+            standalone(files).judge("test a.sh --json").has_verdicts(&format!("{case}=AC"));
         assert_eq!(outcome.stderr, "", "{files}");
-        let fixture = loose(&format!("far/{}", files.replace(' ', " far/")));
+        let fixture = standalone(&format!("far/{}", files.replace(' ', " far/")));
         fixture.judge("add a.sh far").exits(0);
         fixture.judge("test a.sh --json").has_verdicts(&format!("far/{case}=AC"));
     }
@@ -25,7 +26,7 @@ fn names_that_differ_in_a_word_are_paired_beside_a_file_and_when_added() {
 
 #[test]
 fn competitests_problems_share_a_folder() {
-    let fixture = loose(
+    let fixture = standalone(
         "A.Two-Sums_input0.txt A.Two-Sums_output0.txt A.Two-Sums_input1.txt \
          B.Towers.sh B.Towers_input0.txt B.Towers_output0.txt",
     );
@@ -40,30 +41,32 @@ fn competitests_problems_share_a_folder() {
 
 #[test]
 fn a_given_input_folder_is_run_and_the_outputs_beside_it_are_no_answers() {
-    let fixture = loose("tools/in/0000.txt tools/in/0001.txt tools/out/0000.txt");
+    let fixture = standalone("tools/in/0000.txt tools/in/0001.txt tools/out/0000.txt");
     fixture.judge("test a.sh --cases tools/in --json").has_verdicts("0000=RAN 0001=RAN");
 }
 
 #[test]
 fn a_stray_input_is_a_case_only_in_a_given_folder_with_no_other() {
-    let fixture = loose("tests/1.in tests/1.ans in1 big_input_1.txt far/in_1.txt");
+    let fixture = standalone("tests/1.in tests/1.ans in1 big_input_1.txt far/in_1.txt");
     fixture.judge("test a.sh --json").has_verdicts("1=AC");
     fixture.judge("test a.sh --cases far --json").has_verdicts("1=RAN");
 }
 
 #[test]
 fn a_solutions_own_output_is_never_its_answer() {
-    let fixture = loose("A.in1 A.out1 input.txt output.txt");
+    let fixture = standalone("A.in1 A.out1 input.txt output.txt");
     fixture.judge("test a.sh --json").has_verdicts("A_1=RAN").says("A.out1: cpbooster keeps");
 }
 
 #[test]
 fn finding_no_cases_names_the_files_passed_over() {
-    let fixture = loose("t/q1.text t/r1.text");
+    let fixture = standalone("t/q1.text t/r1.text");
     let message = "ignored t/q1.text, t/r1.text";
     fixture.judge("test a.sh --cases t").exits(2).says(message);
     fixture.judge("add a.sh t").exits(2).says(message);
-    loose("q.1 q.2 q.3 q.4 q.5").judge("test a.sh").says("ignored q.1, q.2, q.3, q.4 and 1 more");
+    standalone("q.1 q.2 q.3 q.4 q.5")
+        .judge("test a.sh")
+        .says("ignored q.1, q.2, q.3, q.4 and 1 more");
 }
 
 #[test]
@@ -74,9 +77,9 @@ fn another_attempt_gets_the_cases_of_the_first_wherever_they_are() {
         ("a.sh:tests", r#"[{"test": "1", "correct_answers": ["1"]}]"#),
         ("a.sh__tests", r#"[{"test": "1", "correct_answers": ["1"]}]"#),
     ];
-    let folder = loose("a/1.in a/1.ans");
+    let folder = standalone("a/1.in a/1.ans");
     let all = stores.map(|(name, text)| {
-        let fixture = loose("");
+        let fixture = standalone("");
         fixture.write(name, text);
         fixture
     });
@@ -105,12 +108,12 @@ fn an_empty_expected_output_is_an_answer_and_an_absent_one_is_none() {
         ),
     ];
     for (name, text) in stores {
-        loose("").write(name, text).judge("test a.sh --json").has_verdicts("1=WA 2=AC 3=RAN");
+        standalone("").write(name, text).judge("test a.sh --json").has_verdicts("1=WA 2=AC 3=RAN");
     }
 }
 
 fn compete(head: &str, cases: &str) -> Fixture {
-    let fixture = loose("");
+    let fixture = standalone("");
     fixture.write("testcases/a.yml", format!("type: Batch\n{head}\ncases: [{cases}]"));
     fixture
 }
@@ -140,7 +143,7 @@ fn cargo_competes_time_limit_may_come_in_parts() {
 
 #[test]
 fn a_polygon_problem_that_runs_twice_is_refused() {
-    let fixture = loose("p/01 p/01.a");
+    let fixture = standalone("p/01 p/01.a");
     let xml = |runs: u8| {
         format!(
             r#"<problem><judging run-count="{runs}"><testset><test-count>1</test-count>

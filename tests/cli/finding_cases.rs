@@ -4,8 +4,8 @@ use std::os::unix::fs::symlink;
 
 use crate::fixture::{Fixture, Outcome};
 
-/// A loose `a.sh` that prints its input, among files that all hold `1`.
-pub fn loose(files: &str) -> Fixture {
+/// A standalone `a.sh` that prints its input, among files that all hold `1`.
+pub fn standalone(files: &str) -> Fixture {
     let fixture = Fixture::new();
     fixture.with_shell_language().write("a.sh", "cat");
     files
@@ -36,20 +36,21 @@ fn every_layout_is_found_beside_a_loose_file_in_any_letter_case() {
         ("data/secret/1.in data/secret/1.ans data/invalid_input/2.in", "secret/1"),
     ];
     for (files, case) in table {
-        let outcome = loose(files).judge("test a.sh --json").has_verdicts(&format!("{case}=AC"));
+        let outcome =
+            standalone(files).judge("test a.sh --json").has_verdicts(&format!("{case}=AC"));
         assert_eq!(outcome.stderr, "", "{files}");
     }
 }
 
 #[test]
 fn cases_may_be_anywhere() {
-    let fixture = loose("far/away/in/x.txt far/away/out/x.txt far/I.2 far/O.2");
+    let fixture = standalone("far/away/in/x.txt far/away/out/x.txt far/I.2 far/O.2");
     fixture.judge("test a.sh --cases far --json").has_verdicts("2=AC away/x=AC");
 }
 
 #[test]
 fn cph_and_cargo_compete_bring_their_limits() {
-    let fixture = loose("");
+    let fixture = standalone("");
     let cph =
         r#"{"timeLimit": 1500, "memoryLimit": 64, "tests": [{"input": "1\r\n", "output": "1"}]}"#;
     fixture.write(".cph/.a.sh_0123abcd.prob", cph);
@@ -63,7 +64,7 @@ fn cph_and_cargo_compete_bring_their_limits() {
 
 #[test]
 fn a_polygon_package_is_read_by_its_own_patterns() {
-    let fixture = loose("p/t/001.i p/t/001.o");
+    let fixture = standalone("p/t/001.i p/t/001.o");
     let xml = r#"<problem><judging input-file="" output-file=""><testset name="tests">
         <time-limit>3000</time-limit><memory-limit>67108864</memory-limit><test-count>1</test-count>
         <input-path-pattern>t/%03d.i</input-path-pattern>
@@ -75,21 +76,21 @@ fn a_polygon_package_is_read_by_its_own_patterns() {
 
 #[test]
 fn a_case_with_no_answer_is_never_a_pass() {
-    let fixture = loose("3.in");
+    let fixture = standalone("3.in");
     fixture.judge("test a.sh --json").exits(2).has_verdicts("3=RAN").says(r#""unchecked":1"#);
     fixture.case("1", "1", "1").judge("test a.sh").exits(0).says("1 passed, 0 failed, 1 unchecked");
 }
 
 #[test]
 fn no_cases_names_the_places_searched() {
-    let fixture = loose("");
+    let fixture = standalone("");
     fixture.judge("test a.sh").exits(2).says("has no cases; searched ., {test,tests,");
     fixture.write("problems/b/main.sh", "cat").judge("test b").exits(2).says("searched cases/b");
 }
 
 #[test]
 fn order_is_natural_however_the_runs_finish() {
-    let fixture = loose("");
+    let fixture = standalone("");
     fixture.write("a.sh", "read n; [ $n = 1 ] && sleep 0.1; echo $n");
     (1..=12).for_each(|n| _ = fixture.case(&n.to_string(), format!("{n}\n"), n.to_string()));
     let expected: Vec<String> = (1..=12).map(|n| format!("{n}=AC")).collect();
@@ -98,12 +99,12 @@ fn order_is_natural_however_the_runs_finish() {
 
 #[test]
 fn ans_beats_out() {
-    loose("1.in 1.ans").write("1.out", "stale").judge("test a.sh --json").has_verdicts("1=AC");
+    standalone("1.in 1.ans").write("1.out", "stale").judge("test a.sh --json").has_verdicts("1=AC");
 }
 
 #[test]
 fn clutter_is_skipped() {
-    let fixture = loose("t/1.in t/1.ans t/1.in~ t/.2.in t/#3.in# t/.1.in.swp t/4.ans");
+    let fixture = standalone("t/1.in t/1.ans t/1.in~ t/.2.in t/#3.in# t/.1.in.swp t/4.ans");
     symlink(".", fixture.path("t/loop")).unwrap();
     let outcome = fixture.judge("test a.sh --cases t --json").exits(0).has_verdicts("1=AC");
     assert_eq!(outcome.stderr.lines().count(), 2, "{}", outcome.stderr);
@@ -112,14 +113,14 @@ fn clutter_is_skipped() {
 
 #[test]
 fn an_unreadable_case_is_the_judges_error() {
-    let fixture = loose("1.ans 2.in 2.ans");
+    let fixture = standalone("1.ans 2.in 2.ans");
     symlink("gone", fixture.path("1.in")).unwrap();
     fixture.judge("test a.sh --json").exits(2).has_verdicts("1=JE 2=AC").says("cannot read 1.in");
 }
 
 #[test]
 fn an_ambiguous_folder_names_both_files() {
-    loose("1.in 1.ans I.1 O.1")
+    standalone("1.in 1.ans I.1 O.1")
         .judge("test a.sh")
         .exits(2)
         .says("1.in and I.1 would both be the case `1`");
@@ -127,7 +128,7 @@ fn an_ambiguous_folder_names_both_files() {
 
 #[test]
 fn named_files_are_used_without_touching_the_users_folder() {
-    let fixture = loose("1.in 1.ans");
+    let fixture = standalone("1.in 1.ans");
     let judge = |body| -> Outcome {
         fixture.write("a.sh", body).judge("test a.sh --input-file cow.in --output-file cow.out")
     };
@@ -139,30 +140,34 @@ fn named_files_are_used_without_touching_the_users_folder() {
 #[test]
 fn a_helpers_name_or_a_scratch_case_hides_nothing() {
     let files = "a.in a.ans gen.sh gen_1.in gen_1.ans sample.sh test/sample-1.in test/sample-1.out";
-    loose(files).judge("test a.sh --json").has_verdicts("a=AC gen_1=AC sample-1=AC");
+    standalone(files).judge("test a.sh --json").has_verdicts("a=AC gen_1=AC sample-1=AC");
     let files = "1.in 1.ans n_100.in n_100.ans tests/x/1.in tests/x/1.ans";
-    loose(files).judge("test a.sh --json").has_verdicts("1=AC n_100=AC x/1=AC");
+    standalone(files).judge("test a.sh --json").has_verdicts("1=AC n_100=AC x/1=AC");
 }
 
 #[test]
 fn cases_left_out_on_a_guess_are_named_and_a_given_folder_is_never_narrowed() {
-    let fixture = loose("1.in 1.ans big.sh big.in big.ans");
+    let fixture = standalone("1.in 1.ans big.sh big.in big.ans");
     let warning = "left out 1 case named after another problem, such as big; `--cases .` runs all";
     fixture.judge("test a.sh --json").has_verdicts("1=AC").says(warning);
     fixture.judge("test a.sh --json --cases .").has_verdicts("1=AC big=AC");
-    loose("A.in1 A.ans1 B.in1 B.ans1").judge("test a.sh --json").has_verdicts("A_1=AC").says("B_1");
+    standalone("A.in1 A.ans1 B.in1 B.ans1")
+        .judge("test a.sh --json")
+        .has_verdicts("A_1=AC")
+        .says("B_1");
 }
 
 #[test]
 fn a_compilers_a_out_is_no_answer() {
-    let fixture = loose("a.in a.out");
+    let fixture = standalone("a.in a.out");
     fixture.judge("test a.sh --json").has_verdicts("a=AC");
     fixture.write("a.out", b"\x7fELF\x02").judge("test a.sh --json").has_verdicts("a=RAN");
 }
 
 #[test]
 fn a_listed_problem_also_gets_the_cases_beside_it() {
-    let fixture = loose("cases/p/1.in cases/p/1.ans problems/p/test/1.in problems/p/test/1.out");
+    let fixture =
+        standalone("cases/p/1.in cases/p/1.ans problems/p/test/1.in problems/p/test/1.out");
     fixture.write("problems/p/main.sh", "cat").judge("test --json").has_verdicts("1=AC p/1=AC");
     fixture.write("problems/q/sol.sh", "cat").case("cases/q/1", "1", "1");
     fixture.judge("test").exits(0).says("problems/q has no solution to judge");
@@ -170,7 +175,7 @@ fn a_listed_problem_also_gets_the_cases_beside_it() {
 
 #[test]
 fn a_checker_beside_a_loose_file_is_used_unless_it_could_be_anothers() {
-    let fixture = loose("1.in 1.ans");
+    let fixture = standalone("1.in 1.ans");
     fixture.write("checker.sh", "exit 1").judge("test a.sh --json").has_verdicts("1=WA");
     let outcome = fixture.write("b.sh", "").judge("test a.sh --json").has_verdicts("1=AC");
     outcome.says("`--checker checker.sh` uses it");
@@ -178,7 +183,7 @@ fn a_checker_beside_a_loose_file_is_used_unless_it_could_be_anothers() {
 
 #[test]
 fn run_leaves_a_case_with_the_named_files_names_alone() {
-    let fixture = loose("cow.in cow.out");
+    let fixture = standalone("cow.in cow.out");
     fixture.write("problem.toml", "input_file = \"cow.in\"\noutput_file = \"cow.out\"");
     fixture.write("a.sh", "cp cow.in cow.out");
     assert_eq!(fixture.judge_with_input("run a.sh", "typed").exits(0).stdout, "typed");
@@ -187,7 +192,7 @@ fn run_leaves_a_case_with_the_named_files_names_alone() {
 
 #[test]
 fn a_stray_file_is_pointed_out_and_never_reaches_the_next_case() {
-    let fixture = loose("1.in 1.ans 2.in 2.ans");
+    let fixture = standalone("1.in 1.ans 2.in 2.ans");
     fixture.write("a.sh", "cat >> kept; cat kept").judge("test a.sh -j1").exits(0);
     fixture.write("a.sh", "cat > output.txt").judge("test a.sh").says("it wrote output.txt");
 }

@@ -83,7 +83,7 @@ fn the_validator_filters() {
         assert!(printed(&fixture, &format!("gen p --seed {seed}")).split_whitespace().count() > 4);
     }
     fixture.write("problems/p/validator.sh", "echo never >&2; exit 43");
-    fixture.judge("gen p --max").exits(2).says("10 illegal inputs in a row").says("never");
+    fixture.judge("gen p --max").exits(2).says("10 invalid inputs in a row").says("never");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, chown, symlink};
 
-use crate::finding_cases::loose;
+use crate::finding_cases::standalone;
 use crate::fixture::{Fixture, JUDGE, Outcome};
 
 fn fifo(fixture: &Fixture, name: &str) {
@@ -25,14 +25,14 @@ fn a_pipe_or_a_device_in_place_of_a_file_is_named() {
         "testcases/a.yml",
     ];
     for name in names {
-        let fixture = loose("1.in 1.ans");
+        let fixture = standalone("1.in 1.ans");
         fifo(&fixture, name);
         fixture.judge("test a.sh").exits(2).says(&format!("{name}: it is a pipe"));
         fs::remove_file(fixture.path(name)).unwrap();
         symlink("/dev/zero", fixture.path(name)).unwrap();
         fixture.judge("test a.sh").exits(2).says(&format!("{name}: it is a device"));
     }
-    let fixture = loose("1.in");
+    let fixture = standalone("1.in");
     fifo(&fixture, "1.ans");
     fifo(&fixture, "cases.zip");
     fixture.judge("test a.sh --json").has_verdicts("1=RAN").says("skipped 1.ans: it is a pipe");
@@ -43,7 +43,7 @@ fn a_pipe_or_a_device_in_place_of_a_file_is_named() {
 
 #[test]
 fn a_spec_and_a_report_may_be_piped() {
-    let fixture = loose("1.in 1.ans");
+    let fixture = standalone("1.in 1.ans");
     let piped = fixture.judge_with_input("gen a.sh --spec /dev/stdin", "n\nwhere\n7 <= n <= 7\n");
     assert_eq!(piped.exits(0).stdout, "7\n");
     let line = r#""$0" merge <("$0" test a.sh --shard 1/1 --json)"#;
@@ -63,13 +63,13 @@ pub fn explode(fixture: &Fixture, top: &str) {
 
 #[test]
 fn links_that_multiply_are_refused_and_shared_folders_are_not() {
-    let fixture = loose("tests/one/1.in tests/one/1.ans");
+    let fixture = standalone("tests/one/1.in tests/one/1.ans");
     symlink("one", fixture.path("tests/two")).unwrap();
     fixture.judge("test a.sh --json").has_verdicts("one/1=AC two/1=AC");
     explode(&fixture, "tests");
     fixture.judge("test a.sh").exits(2).says("the links in tests lead to the same folders");
 
-    let fixture = loose("cases/p/1.in cases/p/1.ans");
+    let fixture = standalone("cases/p/1.in cases/p/1.ans");
     fixture.write("problems/p/main.sh", "cat");
     explode(&fixture, "problems/p/notes");
     fixture.judge("test --shard 1/1 --json").exits(0);
@@ -96,7 +96,11 @@ fn deep_nesting_and_endless_aliases_are_refused() {
     ];
     for (name, text, message) in table {
         let flags = if name == "problem.xml" { "--cases ." } else { "" };
-        loose("").write(name, text).judge(&format!("test a.sh {flags}")).exits(2).says(message);
+        standalone("")
+            .write(name, text)
+            .judge(&format!("test a.sh {flags}"))
+            .exits(2)
+            .says(message);
     }
 }
 
@@ -107,7 +111,7 @@ fn give_away(fixture: &Fixture, name: &str) -> bool {
 
 #[test]
 fn another_users_settings_are_refused_unless_the_solution_is_theirs_too() {
-    let fixture = loose("mine/1.in mine/1.ans");
+    let fixture = standalone("mine/1.in mine/1.ans");
     fixture.write("mine/a.sh", "cat").judge("test mine/a.sh").exits(0);
     if !give_away(&fixture, "judge.toml") {
         return;
@@ -129,7 +133,7 @@ fn no_other_file_of_a_stranger_decides_what_runs() {
         "mine/checker.sh",
     ];
     for name in names {
-        let fixture = loose("mine/1.in mine/1.ans");
+        let fixture = standalone("mine/1.in mine/1.ans");
         fixture.write("mine/a.rs", "").write("problems/Cargo.toml", "").write(name, "");
         fs::set_permissions(fixture.path("mine"), fs::Permissions::from_mode(0o1777)).unwrap();
         if give_away(&fixture, name) {
@@ -166,7 +170,7 @@ fn no_file_or_flag_reaches_the_terminals_controls() {
         ("x".into(), String::new(), format!("'--{EVIL}'")),
     ];
     for (name, text, arguments) in table {
-        let fixture = loose("1.in 1.ans");
+        let fixture = standalone("1.in 1.ans");
         let mut command = fixture.write(&name, text).command(&arguments);
         let outcome = Outcome::of(command.env("CLICOLOR_FORCE", "1"));
         let said = format!("{}{}", outcome.stdout, outcome.stderr);

@@ -187,7 +187,7 @@ fn a_second_import_replaces_the_samples_and_nothing_of_the_users() {
         "own",
         "own",
     );
-    fixture.write("cases/codeforces/1/a/sample/2.ans", "mended");
+    fixture.write("cases/codeforces/1/a/sample/2.ans", "fixed");
     let before = files(&fixture.path("problems"));
     import(fixture.command(ONCE), &task(&["x", "y"]))
         .exits(0)
@@ -200,7 +200,7 @@ fn a_second_import_replaces_the_samples_and_nothing_of_the_users() {
         .filter(|(name, _)| name != "sample/.imported");
     assert_eq!(
         Vec::from_iter(cases.map(|(name, text)| format!("{name}={text}"))).join(" "),
-        "edited/2.ans=mended edited/2.in=b own/1.ans=own own/1.in=own \
+        "edited/2.ans=fixed edited/2.in=b own/1.ans=own own/1.in=own \
          sample/1.ans=x sample/1.in=x sample/2.ans=y sample/2.in=y sample/4.ans=own sample/4.in=own",
     );
 }

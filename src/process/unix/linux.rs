@@ -10,7 +10,7 @@ use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::param::{clock_ticks_per_second, page_size};
 use rustix::process::{Pid, Signal, getpid, set_child_subreaper, set_parent_process_death_signal};
 
-use super::sample::Sample;
+use super::process_status::ProcessStatus;
 use crate::model::Bytes;
 
 pub const PEAK_MEMORY_UNIT: u64 = 1024;
@@ -43,14 +43,14 @@ pub fn children(parent: Pid) -> Vec<Pid> {
     lists.split_whitespace().filter_map(|pid| Pid::from_raw(pid.parse().ok()?)).collect()
 }
 
-pub fn sample(pid: Pid) -> Option<Sample> {
+pub fn status(pid: Pid) -> Option<ProcessStatus> {
     let threads: Vec<String> = of_each_thread(pid, "stat").collect();
     let number = |stat: &str, field| stat_field(stat, field)?.parse::<u64>().ok();
     let mut states = threads.iter().filter_map(|stat| stat_field(stat, 3));
     // A thread that has ended shows no memory, and that may be the main one.
     let pages = threads.iter().filter_map(|stat| number(stat, 24)).max()?;
     let children_ticks = number(&threads[0], 16)? + number(&threads[0], 17)?;
-    Some(Sample {
+    Some(ProcessStatus {
         cpu: cpu_time(pid)?,
         children_cpu: Duration::from_millis(children_ticks * 1000 / clock_ticks_per_second()),
         memory: Bytes(pages * page_size() as u64),

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use rustix::process::Pid;
 
-use super::sample::Sample;
+use super::process_status::ProcessStatus;
 use crate::model::Bytes;
 
 pub const PEAK_MEMORY_UNIT: u64 = 1;
@@ -36,7 +36,7 @@ pub fn children(parent: Pid) -> Vec<Pid> {
     pids.into_iter().filter_map(Pid::from_raw).collect()
 }
 
-pub fn sample(pid: Pid) -> Option<Sample> {
+pub fn status(pid: Pid) -> Option<ProcessStatus> {
     // SAFETY: `proc_taskinfo` is plain numbers, and the buffer has `room` bytes.
     let mut task: libc::proc_taskinfo = unsafe { std::mem::zeroed() };
     let room = size_of_val(&task) as i32;
@@ -45,9 +45,9 @@ pub fn sample(pid: Pid) -> Option<Sample> {
         unsafe { libc::proc_pidinfo(pid.as_raw_pid(), libc::PROC_PIDTASKINFO, 0, buffer, room) };
     // A child that has exited and awaits reaping cannot be read, and is not busy.
     if filled != room {
-        return Some(Sample { exited: true, ..Sample::default() });
+        return Some(ProcessStatus { exited: true, ..ProcessStatus::default() });
     }
-    Some(Sample {
+    Some(ProcessStatus {
         cpu: from_mach_time(task.pti_total_user + task.pti_total_system),
         children_cpu: Duration::ZERO,
         memory: Bytes(task.pti_resident_size),

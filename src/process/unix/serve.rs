@@ -130,7 +130,7 @@ fn watch(
         if sampled.elapsed() < meter.interval() {
             continue;
         }
-        meter.sample(getpid());
+        meter.measure(getpid());
         sampled = Instant::now();
         if meter.memory > hard_limits.memory {
             return Ok(Some(Stop::Memory));

@@ -9,7 +9,7 @@ use rustix::process::Pid;
 
 use super::children::Usage;
 use super::native;
-use super::sample::Sample;
+use super::process_status::ProcessStatus;
 use crate::model::Bytes;
 use crate::process::idle::TICK;
 
@@ -20,7 +20,7 @@ struct Member {
     pid: Pid,
     is_supervisors_child: bool,
     /// None for a process that is coming or going.
-    sample: Option<Sample>,
+    status: Option<ProcessStatus>,
 }
 
 /// Parents come before their children.
@@ -30,7 +30,7 @@ fn members(supervisor: Pid) -> Vec<Member> {
     while let Some(parent) = parents.pop() {
         for pid in native::children(parent) {
             let is_supervisors_child = parent == supervisor;
-            members.push(Member { pid, is_supervisors_child, sample: native::sample(pid) });
+            members.push(Member { pid, is_supervisors_child, status: native::status(pid) });
             parents.push(pid);
         }
     }
@@ -41,8 +41,8 @@ fn members(supervisor: Pid) -> Vec<Member> {
 pub fn is_waiting(supervisor: Pid) -> bool {
     // A program whose end has not been reported yet must not count as one that waits.
     let waits = |member: &Member| {
-        (member.sample.as_ref())
-            .is_some_and(|sample| !(sample.busy || sample.exited && member.is_supervisors_child))
+        (member.status.as_ref())
+            .is_some_and(|status| !(status.busy || status.exited && member.is_supervisors_child))
     };
     let members = members(supervisor);
     !members.is_empty() && members.iter().all(waits)
@@ -56,7 +56,7 @@ pub fn is_waiting(supervisor: Pid) -> bool {
 pub struct Meter {
     /// Of the processes that the supervisor has waited for.
     reaped: Duration,
-    /// Of the others, by the system's records at the last sample.
+    /// Of the others, by the system's records at the last measurement.
     running: Duration,
     /// Each process's own time when it was last seen.
     seen: HashMap<Pid, Duration>,
@@ -71,24 +71,24 @@ impl Meter {
         self.seen_total.max(self.reaped + self.running)
     }
 
-    /// How long to wait before the next sample.
+    /// How long to wait before the next measurement.
     pub fn interval(&self) -> Duration {
         if self.has_lost_time { FAST_TICK } else { TICK }
     }
 
-    pub fn sample(&mut self, supervisor: Pid) {
+    pub fn measure(&mut self, supervisor: Pid) {
         self.add_running(members(supervisor));
     }
 
     fn add_running(&mut self, members: Vec<Member>) {
         self.running = Duration::ZERO;
-        for Member { pid, sample, .. } in members {
-            let Some(sample) = sample else { continue };
-            self.running += sample.cpu + sample.children_cpu;
-            self.memory = self.memory.max(sample.memory);
+        for Member { pid, status, .. } in members {
+            let Some(status) = status else { continue };
+            self.running += status.cpu + status.children_cpu;
+            self.memory = self.memory.max(status.memory);
             let before = self.seen.entry(pid).or_default();
-            self.seen_total += sample.cpu.saturating_sub(*before);
-            *before = sample.cpu.max(*before);
+            self.seen_total += status.cpu.saturating_sub(*before);
+            *before = status.cpu.max(*before);
         }
         // The records of children are rounded down to the system's ticks.
         self.has_lost_time |= self.seen_total > self.reaped + self.running + 2 * TICK;
@@ -107,8 +107,8 @@ mod tests {
 
     fn member(pid: i32, cpu_millis: u64, memory: u64) -> Member {
         let cpu = Duration::from_millis(cpu_millis);
-        let sample = Some(Sample { cpu, memory: Bytes(memory), ..Sample::default() });
-        Member { pid: Pid::from_raw(pid).unwrap(), is_supervisors_child: true, sample }
+        let status = Some(ProcessStatus { cpu, memory: Bytes(memory), ..ProcessStatus::default() });
+        Member { pid: Pid::from_raw(pid).unwrap(), is_supervisors_child: true, status }
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use unicode_width::UnicodeWidthStr;
 
-use crate::event::{Event, IllegalInput, Verification, VerifiedSolution, VerifyStatus};
+use crate::event::{Event, InvalidInput, Verification, VerifiedSolution, VerifyStatus};
 use crate::model::{Problem, Profile, Time, Verdict, counted, share, verdicts_by_group};
 use crate::report::console::{self, BAD, DIM, GOOD, NOTABLE, gauge, paint, plain, style_of};
 use crate::report::phrases;
@@ -19,7 +19,7 @@ pub fn report(event: &Event) -> Result<()> {
     console::print(&(text + "\n"))
 }
 
-fn describe(Verification { problem, solutions, illegal_inputs }: &Verification) -> String {
+fn describe(Verification { problem, solutions, invalid_inputs }: &Verification) -> String {
     let mut text = phrases::heading(&problem.id, &phrases::conditions(problem, true));
     text += &table(problem, solutions);
     let mut errors = Vec::new();
@@ -41,11 +41,11 @@ fn describe(Verification { problem, solutions, illegal_inputs }: &Verification) 
             _ => {}
         }
     }
-    if illegal_inputs.as_ref().is_some_and(Vec::is_empty) {
+    if invalid_inputs.as_ref().is_some_and(Vec::is_empty) {
         let inputs = counted(problem.cases.len(), "input");
         text += &format!("  {}\n", paint(DIM, format!("{inputs} within the constraints")));
     }
-    for IllegalInput { case, reason } in illegal_inputs.iter().flatten() {
+    for InvalidInput { case, reason } in invalid_inputs.iter().flatten() {
         text += &format!("  {} {reason}\n", paint(BAD, format!("{case} breaks the constraints:")));
     }
     text

@@ -91,16 +91,17 @@ fn tree_edges(picker: &mut Picker, vertices: usize) -> Vec<Edge> {
     (1..vertices).map(edge).collect()
 }
 
-/// Adds edges until there are `length`. `legal` directs an edge as the rules allow, or rejects it.
+/// Adds edges until there are `length`. `direct` turns an edge as the rules allow, or rejects it.
 fn add_any(
     edges: &mut Vec<Edge>,
     length: usize,
     vertices: usize,
     rng: &mut Rng,
-    mut legal: impl FnMut(Edge) -> Option<Edge>,
+    mut direct: impl FnMut(Edge) -> Option<Edge>,
 ) -> Option<()> {
     while edges.len() < length {
-        edges.push((0..MAX_DRAWS).find_map(|_| legal((rng.below(vertices), rng.below(vertices))))?);
+        edges
+            .push((0..MAX_DRAWS).find_map(|_| direct((rng.below(vertices), rng.below(vertices))))?);
     }
     Some(())
 }
@@ -111,12 +112,12 @@ fn add_simple(
     length: usize,
     vertices: usize,
     rng: &mut Rng,
-    mut legal: impl FnMut(Edge) -> Option<Edge>,
+    mut direct: impl FnMut(Edge) -> Option<Edge>,
 ) -> Option<()> {
     let pair = |(a, b): Edge| (a.min(b), a.max(b));
     let mut seen = HashSet::with_capacity(length);
     seen.extend(edges.iter().copied().map(pair));
-    let mut fresh = |edge: Edge| legal(edge).filter(|&(a, b)| a != b && seen.insert(pair((a, b))));
+    let mut fresh = |edge: Edge| direct(edge).filter(|&(a, b)| a != b && seen.insert(pair((a, b))));
     if vertices.saturating_mul(vertices) > 8 * length + 64 {
         return add_any(edges, length, vertices, rng, fresh);
     }

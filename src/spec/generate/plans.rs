@@ -131,7 +131,7 @@ fn different_tuples<'a>(
     length: usize,
     active: &ActiveRules<'a>,
 ) -> Option<Vec<Vec<i128>>> {
-    let is_legal = |picker: &mut Picker<'a>, tuple: &[i128]| {
+    let is_valid = |picker: &mut Picker<'a>, tuple: &[i128]| {
         let points = vars.iter().zip(tuple).map(|(&var, &value)| (var, Range::point(value)));
         picker.solver.allows(points, active)
     };
@@ -141,11 +141,11 @@ fn different_tuples<'a>(
         // Nearly all are needed, so drawing them would mostly draw repeats.
         let mut numbers: Vec<_> = (0..room).collect();
         picker.rng.shuffle(&mut numbers);
-        let legal = numbers.into_iter().filter_map(|number| {
+        let valid = numbers.into_iter().filter_map(|number| {
             let tuple = numbered_tuple(picker, vars, number);
-            is_legal(picker, &tuple).then_some(tuple)
+            is_valid(picker, &tuple).then_some(tuple)
         });
-        return Some(legal.take(length).collect::<Vec<_>>())
+        return Some(valid.take(length).collect::<Vec<_>>())
             .filter(|tuples| tuples.len() == length);
     }
     let (mut seen, mut tuples) = (HashSet::with_capacity(length), Vec::with_capacity(length));

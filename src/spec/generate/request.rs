@@ -20,7 +20,7 @@ pub enum Scale {
     SmallValues(u64),
     /// Lists of up to about this length, holding any values.
     AnyValues(u64),
-    /// The largest legal input, or one of about `1 / 2^halvings` its size in the same proportions.
+    /// The largest valid input, or one of about `1 / 2^halvings` its size in the same proportions.
     Largest { halvings: u32 },
 }
 

@@ -49,7 +49,7 @@ pub struct Variable {
     pub forms: Option<Forms>,
     /// Variables get their values in the order of this number.
     pub position: usize,
-    /// Every legal value lies in here.
+    /// Every valid value lies in here.
     pub range: Range,
     /// What shrinking aims for.
     pub simplest: i128,

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::folder::FoundCases;
 use crate::model::{Case, escaped, natural_order};
-use crate::workspace::builder::ProblemBuilder;
+use crate::workspace::problem_builder::ProblemBuilder;
 use crate::workspace::{Settings, Workspace};
 
 #[derive(Default)]

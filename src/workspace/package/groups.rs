@@ -71,7 +71,7 @@ pub fn apply(
 
 /// What the default validator does when given these flags.
 fn comparison(flags: &[String], file: &Path) -> Result<Comparison> {
-    let mut rules =
+    let mut comparison =
         Comparison { spacing: Spacing::Tokens, ignore_case: true, ..Comparison::default() };
     let mut flags = flags.iter();
     while let Some(flag) = flags.next() {
@@ -82,13 +82,13 @@ fn comparison(flags: &[String], file: &Path) -> Result<Comparison> {
             })
         };
         match flag.as_str() {
-            "case_sensitive" => rules.ignore_case = false,
-            "space_change_sensitive" => rules.spacing = Spacing::Exact,
-            "float_absolute_tolerance" => rules.absolute_tolerance = tolerance()?,
-            "float_relative_tolerance" => rules.relative_tolerance = tolerance()?,
+            "case_sensitive" => comparison.ignore_case = false,
+            "space_change_sensitive" => comparison.spacing = Spacing::Exact,
+            "float_absolute_tolerance" => comparison.absolute_tolerance = tolerance()?,
+            "float_relative_tolerance" => comparison.relative_tolerance = tolerance()?,
             "float_tolerance" => {
-                rules.absolute_tolerance = tolerance()?;
-                rules.relative_tolerance = rules.absolute_tolerance;
+                comparison.absolute_tolerance = tolerance()?;
+                comparison.relative_tolerance = comparison.absolute_tolerance;
             }
             _ => bail!(
                 "{}: the default validator has no flag `{}`; correct it, or add a custom validator",
@@ -97,5 +97,5 @@ fn comparison(flags: &[String], file: &Path) -> Result<Comparison> {
             ),
         }
     }
-    Ok(rules)
+    Ok(comparison)
 }

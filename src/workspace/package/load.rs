@@ -15,7 +15,7 @@ use crate::disk::{self, shown};
 use crate::model::{
     Bytes, Case, CaseStorage, MissingAnswer, Problem, Protocol, TimeRule, escaped, parse_duration,
 };
-use crate::workspace::builder::ProblemBuilder;
+use crate::workspace::problem_builder::ProblemBuilder;
 use crate::workspace::walk::{files_in, is_present};
 use crate::workspace::{Workspace, cases};
 

@@ -54,7 +54,7 @@ fn a_submission_that_may_have_arrived_is_not_sent_again() {
         assert_eq!(server.requests("/submit").len(), 1);
 
         user.submit("--yes --force").exits(2);
-        user.write("problems/a/main.sh", format!("{SUM}# mended")).submit("--yes").exits(2);
+        user.write("problems/a/main.sh", format!("{SUM}# fixed")).submit("--yes").exits(2);
         assert_eq!(server.requests("/submit").len(), 3);
     }
 }

@@ -21,8 +21,12 @@ fn split(text: &[u8]) -> [&[u8]; 2] {
 }
 
 /// Compares only the parts that the answer gives.
-pub fn compare(answer: &Data, output: &Data, rules: Comparison) -> Result<Option<WrongAnswer>> {
-    let whole = |output: &Data| wrong_answer::find(answer, output, rules, 0);
+pub fn compare(
+    answer: &Data,
+    output: &Data,
+    comparison: Comparison,
+) -> Result<Option<WrongAnswer>> {
+    let whole = |output: &Data| wrong_answer::find(answer, output, comparison, 0);
     let Some(wrong) = whole(output)? else { return Ok(None) };
     let text = output.slice(0, MAX_PART_SIZE)?;
     let [first, second] = split(&text);

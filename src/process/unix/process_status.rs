@@ -6,7 +6,7 @@ use crate::model::Bytes;
 
 /// One process at one moment.
 #[derive(Default)]
-pub struct Sample {
+pub struct ProcessStatus {
     pub cpu: Duration,
     /// Of the children that it has waited for.
     pub children_cpu: Duration,

@@ -16,7 +16,7 @@ pub enum InputSize {
     /// The seed decides, and most seeds give a small input.
     OfSeed,
     Smallest,
-    /// The largest legal input, halved this many times.
+    /// The largest valid input, halved this many times.
     Largest {
         halvings: u32,
     },

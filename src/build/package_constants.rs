@@ -10,7 +10,7 @@ use crate::disk::{self, Cache, CacheFolder};
 use crate::model::Source;
 
 /// The source to build instead of this one. Nothing if it has no constants.
-pub fn copy(source: &Source, cache: &Cache) -> Result<Option<Source>> {
+pub fn filled_copy(source: &Source, cache: &Cache) -> Result<Option<Source>> {
     let Some(filled) = &source.filled else { return Ok(None) };
     let parts = filled.files.iter();
     let key = disk::key(parts.flat_map(|(path, text)| [path.as_os_str().as_encoded_bytes(), text]));

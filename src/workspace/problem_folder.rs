@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use super::builder::ProblemBuilder;
 use super::cases::{self, Neighbours, Suite, nearby, other_tools, polygon};
+use super::problem_builder::ProblemBuilder;
 use super::settings::{ExpectValue, Settings};
 use super::target::{Target, TargetKind};
 use super::walk::is_present;
