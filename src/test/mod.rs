@@ -89,10 +89,8 @@ impl Test {
 
     /// Of everything that the shards must have in common.
     fn digest(&self, targets: &[Target]) -> String {
-        let debug = self.debug.then_some("--debug");
-        let words = self.overrides.flags.test.iter().map(String::as_str).chain(debug);
-        let flags: String = words.map(|word| format!(" {word}")).collect();
-        workspace::digest(targets, &self.overrides, &format!("{flags} {:?}", self.case_patterns))
+        let debug = if self.debug { " --debug" } else { "" };
+        workspace::digest(targets, &self.overrides, &format!("{debug} {:?}", self.case_patterns))
     }
 
     fn select(&self, harness: &Harness, targets: &[Target]) -> Result<Selection> {

@@ -2,16 +2,16 @@
 
 use std::collections::BTreeSet;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::walk::{WalkEntry, walk};
 use super::{LoadedTarget, Overrides, Target};
-use crate::model::Data;
+use crate::model::{Bytes, Data, shell_quoted};
 
-/// `flags` are any that narrow or change the run.
-pub fn digest(targets: &[Target], overrides: &Overrides, flags: &str) -> String {
+/// `other_flags` are any that narrow or change the run, and are not among the overrides.
+pub fn digest(targets: &[Target], overrides: &Overrides, other_flags: &str) -> String {
     let mut digest = Digest(blake3::Hasher::new());
-    digest.text(flags);
+    digest.text(&(normal_form(overrides) + other_flags));
     let mut roots = BTreeSet::new();
     for target in targets {
         digest.text(&target.id);
@@ -34,6 +34,36 @@ pub fn digest(targets: &[Target], overrides: &Overrides, flags: &str) -> String 
         });
     }
     digest.0.finalize().to_hex()[..32].to_owned()
+}
+
+/// The same text however the flags were typed. Reports store the digest, so the text for a flag must
+/// never change.
+fn normal_form(overrides: &Overrides) -> String {
+    let Overrides { settings, cases, command, checker, interactor, .. } = overrides;
+    let path = |path: &Option<PathBuf>| Some(path.as_ref()?.to_string_lossy().into_owned());
+    let size = |size: Option<Bytes>| Some(size?.to_string().replace(' ', ""));
+    let values = [
+        ("cases", path(cases)),
+        ("command", command.clone()),
+        ("checker", path(checker)),
+        ("interactor", path(interactor)),
+        ("protocol", settings.protocol.map(|protocol| format!("{protocol:?}").to_lowercase())),
+        ("compare", settings.compare.map(|spacing| format!("{spacing:?}").to_lowercase())),
+        ("tolerance", settings.tolerance.map(|tolerance| format!("{tolerance:e}"))),
+        ("input-file", settings.input_file.clone()),
+        ("output-file", settings.output_file.clone()),
+        ("time-limit", settings.time_limit.map(|time| format!("{}s", time.as_secs_f64()))),
+        ("memory-limit", size(settings.memory_limit)),
+        ("output-limit", size(settings.output_limit)),
+    ];
+    let mut text = String::new();
+    for (name, value) in values {
+        text.extend(value.map(|value| format!(" --{name} {}", shell_quoted(&value))));
+    }
+    for (name, switch) in [("ignore-case", settings.ignore_case), ("sandbox", settings.sandbox)] {
+        text.extend(switch.map(|is_on| format!(" --{name}{}", if is_on { "" } else { "=false" })));
+    }
+    text
 }
 
 struct Digest(blake3::Hasher);

@@ -93,6 +93,18 @@ fn a_shard_from_other_sources_is_refused() {
     }
 }
 
+#[test]
+fn the_digest_is_that_of_the_first_release_however_the_flags_are_typed() {
+    let fixture = archive();
+    for flags in [
+        "--time-limit 20s --memory-limit 1GiB --tolerance 1e-6 --compare tokens --ignore-case",
+        "--ignore-case=true --compare TOKENS --tolerance 0.000001 --memory-limit 1024MiB --time-limit 20000ms",
+    ] {
+        let summary = fixture.judge(&format!("test --json --shard 1/3 {flags}")).events("summary");
+        assert_eq!(summary[0]["shard"]["sources"], "425a2db4753afc556d679260f53e6a6d", "{flags}");
+    }
+}
+
 /// Runs the script with a `judge` that writes down each shard, and dies once in the second.
 fn drive(fixture: &Fixture, arguments: &[&str]) -> Outcome {
     let flaky = format!(
