@@ -106,13 +106,13 @@ pub fn named_in(script: &str) -> impl Iterator<Item = String> {
 
 /// Here and below, the second argument is a list with spaces between its entries.
 pub fn is_among(name: &str, names: &str) -> bool {
-    names.split(' ').any(|known| known == name)
+    names.split_ascii_whitespace().any(|known| known == name)
 }
 
 pub fn starts(name: &str, starts: &str) -> bool {
-    starts.split(' ').any(|start| name.starts_with(start))
+    starts.split_ascii_whitespace().any(|start| name.starts_with(start))
 }
 
 pub fn ends(name: &str, ends: &str) -> bool {
-    ends.split(' ').any(|end| name.ends_with(end))
+    ends.split_ascii_whitespace().any(|end| name.ends_with(end))
 }

@@ -5,7 +5,7 @@
 //! repetition that breaks one is left to the solver.
 
 use super::loop_state::LoopState;
-use super::pattern::{ListPosition, Pattern};
+use super::pattern::{ListPosition, Pattern, Spread};
 use super::picker::Picker;
 use super::totals::RunningTotals;
 use crate::spec::expr::{Expr, Order};
@@ -50,6 +50,8 @@ struct Field<'a> {
     total: Option<usize>,
     /// For each mark, the values that agree with it. Empty if the field is not drawn from pools.
     pools: Vec<Vec<i128>>,
+    /// The part of `range` in use, if each value is simply a uniform draw from it.
+    uniform: Option<Range>,
 }
 
 /// A value must differ from an earlier value of its repetition by one of these offsets.
@@ -94,6 +96,9 @@ impl<'a> FastLoop<'a> {
             && field.range.width() < MAX_POOLED
         {
             field.fill_pools(&state.totals, &mut values);
+        }
+        for field in forms.iter_mut().flat_map(|form| &mut form.fields) {
+            field.uniform = field.uniform_range(picker);
         }
         let choice = choice.map(|choice| Field::new(picker, list, choice));
         Some(Self { choice, forms, is_line, index, checks, values })
@@ -197,7 +202,19 @@ impl<'a> Field<'a> {
             bounds: Vec::new(),
             total: list.totals.iter().position(|total| total.part == var && members.is_none()),
             pools: Vec::new(),
+            uniform: None,
         }
+    }
+
+    fn uniform_range(&self, picker: &Picker) -> Option<Range> {
+        let is_uniform = self.pattern.spread == Spread::Uniform
+            && self.members.is_none()
+            && self.bounds.is_empty()
+            && self.total.is_none()
+            && self.pools.is_empty()
+            && !picker.has_plan(self.var)
+            && !self.range.is_empty();
+        is_uniform.then(|| self.pattern.part_of(self.range))
     }
 
     fn fill_pools(&mut self, totals: &RunningTotals, values: &mut [i128]) {
@@ -222,6 +239,9 @@ impl<'a> Field<'a> {
         values: &[i128],
     ) -> Option<i128> {
         let rng = &mut picker.rng;
+        if let Some(range) = self.uniform {
+            return Some(rng.within(range));
+        }
         if let Some(pool) = self.pools.get(totals.mark(position))
             && !pool.is_empty()
         {

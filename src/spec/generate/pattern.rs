@@ -105,7 +105,7 @@ impl Pattern {
     }
 
     #[inline]
-    fn part_of(self, range: Range) -> Range {
+    pub fn part_of(self, range: Range) -> Range {
         if self.width >= range.width() {
             return range;
         }

@@ -51,16 +51,17 @@ pub fn read(
         } else {
             cursor.short_integer().map(i128::from)
         };
-        let is_legal = value.is_some_and(|value| {
+        let is_valid = value.is_some_and(|value| {
             values.latest[var] = value;
             is_allowed(value) && values.surely_meet(&rules)
         });
-        if !is_legal {
+        if !is_valid {
             start.offset = offset;
             return Ok(taken);
         }
         values.add_to_totals(list);
-        for (check, structure) in structure_checks.iter_mut().zip(&list.structures) {
+        for (at, check) in structure_checks.iter_mut().enumerate() {
+            let structure = &list.structures[at];
             let added = check.add(model, structure, &values.latest, &values.kept);
             added.map_err(|why| violations::breaks(&structure.origin, &why, offset))?;
         }

@@ -248,7 +248,8 @@ impl<'a> Reader<'a> {
         for &var in kept {
             values.kept[var].push(values.latest[var]);
         }
-        for (check, structure) in checks.iter_mut().zip(&list.structures) {
+        for (at, check) in checks.iter_mut().enumerate() {
+            let structure = &list.structures[at];
             if model.is_present(structure, |choice| values.latest[choice]) {
                 let added = check.add(model, structure, &values.latest, &values.kept);
                 added.map_err(|why| {
