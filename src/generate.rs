@@ -49,7 +49,7 @@ impl Generate {
             let around = workspace::resolve(&[], &self.overrides).unwrap_or_default();
             if !around.iter().any(|target| target.is_named) {
                 let mut problem = Problem::default();
-                problem.tools.spec.clone_from(&self.overrides.spec);
+                problem.testing.spec.clone_from(&self.overrides.spec);
                 return Ok((Harness::new(None, 1, events)?, problem));
             }
         }

@@ -53,12 +53,9 @@ pub fn review(
     let passes = |comparison| anyhow::Ok(pair.first_difference(comparison)?.is_none());
     let spaced = |spacing| Comparison { spacing, ..comparison };
     let hint = if comparison.spacing == Spacing::Exact && passes(spaced(Spacing::Lines))? {
-        Some(
-            "only invisible whitespace differs; in problem.toml, compare = \"lines\" accepts it"
-                .into(),
-        )
+        Some(format!("only invisible whitespace differs; {}", accepts_it("compare", "\"lines\"")))
     } else if comparison.spacing != Spacing::Tokens && passes(spaced(Spacing::Tokens))? {
-        Some("only the layout differs; in problem.toml, compare = \"tokens\" accepts it".into())
+        Some(format!("only the layout differs; {}", accepts_it("compare", "\"tokens\"")))
     } else if difference.actual.kind == ItemKind::End {
         (output_lines > 0).then(|| "the output is cut short, but it is right up to there".into())
     } else if difference.expected.kind == ItemKind::End {
@@ -67,7 +64,7 @@ pub fn review(
                 .into(),
         )
     } else if !comparison.ignore_case && passes(Comparison { ignore_case: true, ..comparison })? {
-        Some("only letter case differs; in problem.toml, ignore_case = true accepts it".into())
+        Some(format!("only letter case differs; {}", accepts_it("ignore_case", "true")))
     } else if let Some(hint) = float_hint(pair, comparison)? {
         Some(hint)
     } else if differing > 1 && unordered_hash(pair.answer)? == unordered_hash(pair.output)? {
@@ -76,6 +73,12 @@ pub fn review(
         None
     };
     Ok(NearMiss { line_summary, hint })
+}
+
+/// It names the flag too, because a package has no `problem.toml`, and a flag overrides that file.
+fn accepts_it(key: &str, value: &str) -> String {
+    let flag = key.replace('_', "-");
+    format!("{key} = {value} accepts it (set it in problem.toml, or with --{flag})")
 }
 
 /// Names a tolerance that accepts the output, if imprecise numbers are all that is wrong.
@@ -96,11 +99,11 @@ fn float_hint(pair: &Pair, comparison: Comparison) -> Result<Option<String>> {
         error <= MAX_NEAR_ERROR && (is_real(expected) || is_real(actual))
     })?;
     Ok(rest.is_none().then(|| match needed {
-        0 => "the same numbers, written differently; in problem.toml, tolerance = 1e-9 accepts it".into(),
-        _ => format!(
-            "only a float error, of {largest:.1e} at most; in problem.toml, tolerance = {:e} accepts it",
-            TOLERANCES[needed]
-        ),
+        0 => format!("the same numbers, written differently; {}", accepts_it("tolerance", "1e-9")),
+        _ => {
+            let advice = accepts_it("tolerance", &format!("{:e}", TOLERANCES[needed]));
+            format!("only a float error, of {largest:.1e} at most; {advice}")
+        }
     }))
 }
 

@@ -30,16 +30,16 @@ fn says_where_and_why() {
     let table = [
         ("1 2\n3 4\n", "1 2\n3 5\n", Lines, "line 2, column 3: expected 4, got 5 (1 of 2 lines differs)"),
         ("é 1\n", "é 2\n", Lines, "line 1, column 3: expected 1, got 2"),
-        ("7 8\n", "7\n8\n", Lines, "line 1, column 2: expected 8, got the end of the line (2 lines instead of 1); only the layout differs; in problem.toml, compare = \"tokens\" accepts it"),
+        ("7 8\n", "7\n8\n", Lines, "line 1, column 2: expected 8, got the end of the line (2 lines instead of 1); only the layout differs; compare = \"tokens\" accepts it (set it in problem.toml, or with --compare)"),
         ("1\n2\n", "1\n", Lines, "line 2, column 1: expected 2, got the end of the output (1 line instead of 2); the output is cut short, but it is right up to there"),
         ("1\n2\n", "1", Lines, "line 1, column 2: expected 2, got the end of the output (1 line instead of 2); the output is cut short, but it is right up to there"),
         ("1\n", "", Lines, "no output: expected 1"),
         ("1\n", "1\n\nx\n", Lines, "line 3, column 1: expected the end of the output, got x (3 lines instead of 1); extra output follows the whole answer; did you leave a debug print in the code?"),
-        ("Yes\n", "YES\n", Tokens, "line 1, column 1: expected Yes, got YES; only letter case differs; in problem.toml, ignore_case = true accepts it"),
-        ("0.5 1.0\n", "0.50002 1\n", Lines, "line 1, column 1: expected 0.5, got 0.50002; only a float error, of 2.0e-5 at most; in problem.toml, tolerance = 1e-4 accepts it"),
+        ("Yes\n", "YES\n", Tokens, "line 1, column 1: expected Yes, got YES; only letter case differs; ignore_case = true accepts it (set it in problem.toml, or with --ignore-case)"),
+        ("0.5 1.0\n", "0.50002 1\n", Lines, "line 1, column 1: expected 0.5, got 0.50002; only a float error, of 2.0e-5 at most; tolerance = 1e-4 accepts it (set it in problem.toml, or with --tolerance)"),
         ("1000000\n", "1000001\n", Lines, "line 1, column 1: expected 1000000, got 1000001"),
         ("a\nb\n", "b\na\n", Lines, "line 1, column 1: expected a, got b (2 of 2 lines differ); the same lines in another order; if any order is right, add a checker"),
-        ("1\n", "1 \n", Exact, "line 1, column 2: expected the end of the line, got a space; only invisible whitespace differs; in problem.toml, compare = \"lines\" accepts it"),
+        ("1\n", "1 \n", Exact, "line 1, column 2: expected the end of the line, got a space; only invisible whitespace differs; compare = \"lines\" accepts it (set it in problem.toml, or with --compare)"),
     ];
     for (answer, output, spacing, expected) in table {
         let WrongAnswer { message, hint, .. } = wrong(answer, output, spaced(spacing)).unwrap();
@@ -101,9 +101,10 @@ fn a_tolerance_is_met_or_missed_exactly() {
 #[test]
 fn a_hint_does_not_take_close_numbers_for_equal_ones() {
     let hint = |answer, output| wrong(answer, output, spaced(Lines)).unwrap().hint.unwrap();
-    assert!(hint("9007199254740993.0", "9007199254740992.0").ends_with("= 1e-15 accepts it"));
-    assert!(hint("0.5", "0.5000010000001").ends_with("= 1e-5 accepts it"));
-    assert!(hint("0.5", "0.500001").ends_with("= 1e-6 accepts it"));
+    assert!(hint("9007199254740993.0", "9007199254740992.0").contains("= 1e-15 accepts it"));
+    assert!(hint("0.5", "0.5000010000001").contains("= 1e-5 accepts it"));
+    assert!(hint("0.5", "0.50").contains("written differently; tolerance = 1e-9 accepts it"));
+    assert!(hint("0.5", "0.500001").contains("= 1e-6 accepts it"));
     assert!(hint("0.5", "0.50").starts_with("the same numbers"));
 }
 

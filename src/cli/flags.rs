@@ -58,8 +58,8 @@ pub struct RunFlags {
     /// The source file of an interactor, which talks to the solution
     #[arg(long, value_name = "FILE")]
     interactor: Option<PathBuf>,
-    /// How the checker or interactor is called: testlib or icpc
     #[arg(long, value_name = "NAME")]
+    #[arg(help = format!("How the checker or interactor is called: {}", Protocol::choices()))]
     protocol: Option<Protocol>,
     /// The file that the solution reads instead of stdin
     #[arg(long, value_name = "NAME", value_parser = parse::file_name)]

@@ -12,6 +12,8 @@ use crate::report::text;
 use crate::run;
 
 /// Build a solution and run it once, with the input that you type or pipe in
+///
+/// The time limit does not stop it, so that you have time to type. Press Ctrl-C to stop it.
 #[derive(Args)]
 #[command(after_help = "Examples:\n  judge run a\n  judge run a.cpp --debug < big.in")]
 pub struct Arguments {

@@ -73,7 +73,7 @@ impl Arguments {
                 duration: self.duration.or(self.runs.is_none().then_some(DEFAULT_DURATION)),
             },
             debug: self.reference.debug,
-            explains: !self.format.json,
+            may_explain: !self.format.json,
         };
         Ok(match stress.run(&single)? {
             StressOutcome::NoFailure => Exit::Passed,

@@ -59,7 +59,7 @@ Examples:
 
 impl Arguments {
     pub fn run(self, matches: &ArgMatches) -> Result<Exit> {
-        let explains = !self.report.format.json;
+        let may_explain = !self.report.format.json;
         let events = self.report.events(TestReporter::default());
         let (CasesFlags { cases, command }, flags) = (self.sources, typed_flags::repeated(matches));
         let mut overrides = Overrides { cases, command, flags, ..self.judging.overrides() };
@@ -71,7 +71,7 @@ impl Arguments {
             only_failed: self.failed,
             fail_fast: self.fail_fast,
             debug: self.debug,
-            explains,
+            may_explain,
             shard: self.shard,
             threads: self.jobs.threads(&events),
         };

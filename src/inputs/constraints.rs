@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
-use super::tool::InputTool;
+use super::program::InputProgram;
 use crate::disk::{self, shown};
 use crate::judging::{Harness, refuse_hidden_cases};
 use crate::model::{Bytes, Data, Ending, Problem};
@@ -15,17 +15,17 @@ const LARGEST_INPUT: Bytes = Bytes::mib(1024);
 
 pub struct Constraints {
     pub spec: Option<Spec>,
-    validator: Option<InputTool>,
+    validator: Option<InputProgram>,
 }
 
 impl Constraints {
     pub fn build(harness: &Harness, problem: &Problem) -> Result<Self> {
         refuse_hidden_cases(problem, &harness.cache)?;
-        let build = |source| InputTool::build(harness, problem, source, "validator");
-        let validator = problem.tools.validator.as_ref().map(build);
+        let build = |source| InputProgram::build(harness, problem, source, "validator");
+        let validator = problem.testing.validator.as_ref().map(build);
         let read =
             |path: &Path| anyhow::Ok(Spec::parse(&shown(path), &disk::read_piped_text(path)?)?);
-        let spec = problem.tools.spec.as_deref().map(read).transpose()?;
+        let spec = problem.testing.spec.as_deref().map(read).transpose()?;
         Ok(Self { spec, validator: validator.transpose()? })
     }
 
@@ -55,7 +55,7 @@ impl Constraints {
 }
 
 /// A failed assertion is a usual way to reject an input.
-fn validate(harness: &Harness, validator: &InputTool, input: &Data) -> Result<Option<String>> {
+fn validate(harness: &Harness, validator: &InputProgram, input: &Data) -> Result<Option<String>> {
     let (exit, _) = validator.run(harness, &[], Some(input))?;
     let failure = || format!("{} {}", validator.name, exit.describe_failure());
     match exit.ending {

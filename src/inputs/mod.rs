@@ -1,8 +1,8 @@
 //! Making new inputs for a problem, and telling whether an input is valid.
 
 mod constraints;
+mod program;
 mod source;
-mod tool;
 
 pub use constraints::Constraints;
 pub use source::{Draw, InputSource};

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::constraints::Constraints;
-use super::tool::InputTool;
+use super::program::InputProgram;
 use crate::disk::shown;
 use crate::judging::Harness;
 use crate::model::{Ending, InputRecipe, InputSize, Problem};
@@ -27,7 +27,7 @@ pub struct InputSource {
     pub constraints: Constraints,
     /// From `--set`.
     pub fixed: Vec<FixedValue>,
-    generator: Option<InputTool>,
+    generator: Option<InputProgram>,
 }
 
 pub enum Draw {
@@ -45,14 +45,14 @@ impl InputSource {
     /// `set` are the values of `--set`.
     pub fn build(harness: &Harness, problem: &Problem, set: &[String]) -> Result<Self> {
         ensure!(
-            problem.tools.spec.is_some() || problem.tools.generator.is_some(),
+            problem.testing.spec.is_some() || problem.testing.generator.is_some(),
             "nothing describes the inputs of {}. Write {}, or name such a file with --spec:\n\n{EXAMPLE}",
             problem.id,
             shown(&problem.folder.join("input.spec")),
         );
         let constraints = Constraints::build(harness, problem)?;
-        let build = |source| InputTool::build(harness, problem, source, "generator");
-        let generator = problem.tools.generator.as_ref().map(build).transpose()?;
+        let build = |source| InputProgram::build(harness, problem, source, "generator");
+        let generator = problem.testing.generator.as_ref().map(build).transpose()?;
         let fix = |text: &String| Ok(spec_for("--set", &constraints)?.fixed_value(text)?);
         let fixed = set.iter().map(fix).collect::<Result<_>>()?;
         Ok(Self { constraints, fixed, generator })
@@ -60,7 +60,10 @@ impl InputSource {
 
     /// The name of the `gen.*`, if the inputs without a shape come from one.
     pub fn generator(&self) -> Option<&str> {
-        self.generator.as_ref().filter(|_| self.fixed.is_empty()).map(|tool| tool.name.as_str())
+        self.generator
+            .as_ref()
+            .filter(|_| self.fixed.is_empty())
+            .map(|program| program.name.as_str())
     }
 
     /// The largest input of each shape. A problem with a `gen.*` has no shapes.
@@ -169,7 +172,7 @@ impl InputSource {
     fn run_generator(
         &self,
         harness: &Harness,
-        generator: &InputTool,
+        generator: &InputProgram,
         seed: u64,
         scale: Scale,
     ) -> Result<(GeneratedInput, Option<String>)> {

@@ -77,7 +77,12 @@ impl Harness {
     }
 
     /// Builds a program that is not being judged, so that its compile error is no verdict.
-    pub fn build_tool(&self, problem: &Problem, source: &Source, role: &str) -> Result<Program> {
+    pub fn build_unjudged(
+        &self,
+        problem: &Problem,
+        source: &Source,
+        role: &str,
+    ) -> Result<Program> {
         match self.build_source(problem, source, Profile::Release)? {
             Build::Ready(program) => Ok(program),
             Build::CompileError(messages) => {

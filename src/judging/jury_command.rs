@@ -52,7 +52,7 @@ impl JuryCommand {
         program: &JuryProgram,
         role: &str,
     ) -> Result<Self> {
-        let built = harness.build_tool(problem, &program.source, role)?;
+        let built = harness.build_unjudged(problem, &program.source, role)?;
         Ok(Self {
             problem: problem.clone(),
             limited: LimitedProgram::jury(&built, problem),

@@ -12,7 +12,7 @@ use crate::model::Job;
 use crate::workspace::{self, LoadedTarget, Overrides, Target};
 
 /// For the commands that judge a problem's own cases.
-pub enum Loaded {
+pub enum LoadOutcome {
     Ready(Box<LoadedTarget>),
     /// With a message that says where they were looked for.
     NoCases(String),
@@ -23,21 +23,21 @@ pub fn load_with_cases(
     harness: &Harness,
     target: &Target,
     overrides: &Overrides,
-) -> Result<Loaded> {
+) -> Result<LoadOutcome> {
     let mut loaded = read(harness, target, overrides)?;
     let problem = &mut loaded.problem;
     if problem.cases.is_empty() {
         let places: Vec<String> = problem.storage.searched.iter().map(|path| shown(path)).collect();
-        return Ok(Loaded::NoCases(format!(
-            "{} has no cases; searched {} for NAME.in with NAME.ans and the like{}. \
-             Add one with `judge add`, or point --cases at their folder",
+        return Ok(LoadOutcome::NoCases(format!(
+            "{} has no cases; searched {} for files such as NAME.in and NAME.ans{}. \
+             Add a case with `judge add`, or use `judge test --cases FOLDER`",
             problem.id,
             places.join(", "),
             workspace::describe_ignored(&problem.storage.ignored_files),
         )));
     }
     time_limit::derive(harness, problem)?;
-    Ok(Loaded::Ready(loaded.into()))
+    Ok(LoadOutcome::Ready(loaded.into()))
 }
 
 fn read(harness: &Harness, target: &Target, overrides: &Overrides) -> Result<LoadedTarget> {

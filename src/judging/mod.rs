@@ -29,7 +29,7 @@ pub use evaluator::{Evaluator, Jury};
 pub use harness::Harness;
 pub use hidden_files::refuse_hidden_cases;
 pub use limits::LimitedProgram;
-pub use load::{Loaded, SingleJob, load_with_cases};
+pub use load::{LoadOutcome, SingleJob, load_with_cases};
 pub use on_terminal::run_on_terminal;
 pub use parallel::{for_each_in_parallel, map_in_parallel};
 pub use run::JudgedRun;

@@ -21,7 +21,7 @@ pub struct Problem {
     pub cases: Vec<Case>,
     pub groups: Vec<Group>,
     pub storage: CaseStorage,
-    pub tools: TestingTools,
+    pub testing: TestingFiles,
     pub jury_solutions: Vec<JurySolution>,
     /// What the problem needs that the harness cannot do, so that no verdict could be trusted.
     pub unsupported: Option<String>,
@@ -151,7 +151,7 @@ impl Default for JudgingOptions {
 
 /// What makes new inputs for a problem, checks them, and answers them.
 #[derive(Clone, Debug, Default)]
-pub struct TestingTools {
+pub struct TestingFiles {
     /// Its `input.spec`.
     pub spec: Option<PathBuf>,
     pub generator: Option<Source>,
@@ -159,7 +159,7 @@ pub struct TestingTools {
     pub brute: Option<Source>,
 }
 
-impl TestingTools {
+impl TestingFiles {
     pub fn sources(&self) -> impl Iterator<Item = &Source> {
         [&self.brute, &self.generator, &self.validator].into_iter().flatten()
     }

@@ -36,6 +36,11 @@ pub const WRONG_ARGUMENTS: &str = "it may expect other arguments. With protocol 
 impl Protocol {
     const NAMES: [(&str, Self); 2] = [("testlib", Self::Testlib), ("icpc", Self::Icpc)];
 
+    /// All the names, for help and errors.
+    pub fn choices() -> String {
+        Self::NAMES.map(|(name, _)| format!("\"{name}\"")).join(" or ")
+    }
+
     /// A checker that gets no `Output` reads it on stdin.
     pub fn arguments(self) -> &'static [JuryFile] {
         use JuryFile::{Answer, Feedback, Input, Output};
@@ -88,10 +93,7 @@ impl FromStr for Protocol {
     fn from_str(text: &str) -> Result<Self, String> {
         match Self::NAMES.iter().find(|(name, _)| text.trim().eq_ignore_ascii_case(name)) {
             Some((_, protocol)) => Ok(*protocol),
-            None => {
-                let names = Self::NAMES.map(|(name, _)| format!("\"{name}\"")).join(" or ");
-                Err(format!("`{text}` is not a protocol; use {names}"))
-            }
+            None => Err(format!("`{text}` is not a protocol; use {}", Self::choices())),
         }
     }
 }

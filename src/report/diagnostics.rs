@@ -28,7 +28,10 @@ impl Reporter for Diagnostics {
                 console::eprint_line(&paint(DIM, "waiting for a save; Ctrl-C stops"));
             }
             Event::SeedChosen(seed) if io::stderr().is_terminal() => {
-                console::eprint_line(&paint(DIM, format!("--seed {seed} makes this again")));
+                console::eprint_line(&paint(
+                    DIM,
+                    format!("use --seed {seed} to get this input again"),
+                ));
             }
             _ => {}
         }

@@ -34,7 +34,8 @@ pub struct Stress {
     pub set: Vec<String>,
     pub bounds: SearchBounds,
     pub debug: bool,
-    pub explains: bool,
+    /// Whether the report can show explanations. The setting `explain` may still turn them off.
+    pub may_explain: bool,
 }
 
 pub enum StressOutcome {
@@ -74,7 +75,7 @@ impl Stress {
         match end {
             None => report_no_failure(harness, job, &stats),
             Some(SearchEnd::Blocked { recipe, reason, by_reference }) => {
-                let advice = match by_reference && job.problem.tools.spec.is_some() {
+                let advice = match by_reference && job.problem.testing.spec.is_some() {
                     true => {
                         "\n  if it is too much for a brute force, narrow the inputs, as with --set n=1..8"
                     }
@@ -108,7 +109,7 @@ impl Stress {
                     found.with_context(|| format!("cannot use --against {}", shown(path)))?;
                 Some(target.workspace.source(&found)?)
             }
-            None => problem.tools.brute.clone(),
+            None => problem.testing.brute.clone(),
         };
         if let (Some(reference), Some(solution)) = (&reference, job.solution.source()) {
             ensure!(
@@ -154,7 +155,7 @@ impl Stress {
         };
         harness.events.send(Event::Stress(StressEvent::Counterexample(counterexample.into())))?;
         finish(harness, stats, notes)?;
-        if self.explains {
+        if self.may_explain {
             explain(harness, &[(job, &result)], profile)?;
         }
         Ok(())

@@ -58,7 +58,7 @@ impl Tester {
     ) -> Result<Option<Self>> {
         let (problem, limits) = (&job.problem, job.problem.limits);
         let build_reference = |source: &Source| {
-            let program = harness.build_tool(problem, source, "reference")?;
+            let program = harness.build_unjudged(problem, source, "reference")?;
             let time = limits.time.max(REFERENCE_TIME);
             let limits = Limits { time, memory: limits.memory.max(REFERENCE_MEMORY), ..limits };
             let evaluator =

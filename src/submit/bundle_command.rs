@@ -110,11 +110,11 @@ fn refuse_own_files(path: &Path, saved: &SavedBundle, workspace: &Workspace) -> 
     };
     let problem = &saved.job.problem;
     let jury =
-        problem.kind.sources().chain(&problem.tools.generator).chain(&problem.tools.validator);
+        problem.kind.sources().chain(&problem.testing.generator).chain(&problem.testing.validator);
     let solutions = problem.jury_solutions.iter().filter_map(|entry| entry.source.as_ref().ok());
     let programs = jury.chain(solutions).map(|source| &source.path);
     let settings = problem.folder.join("problem.toml");
-    let files = programs.chain(&saved.bundle.files).chain(&problem.tools.spec).chain([&settings]);
+    let files = programs.chain(&saved.bundle.files).chain(&problem.testing.spec).chain([&settings]);
     let mut own_files = files.map(PathBuf::as_path).chain(problem.case_files());
     ensure!(
         !own_files.any(|own| own.canonicalize().is_ok_and(|own| own == existing)),

@@ -62,7 +62,7 @@ impl Submitter<'_> {
     pub fn confirm(&self, what: String, target: String) -> Result<()> {
         self.report(SubmitEvent::ReadyToSend { what, target });
         let agrees = self.options.yes || self.prompt.confirm("Send it?");
-        ensure!(agrees, "not submitted; answer y, or give --yes");
+        ensure!(agrees, "not submitted, because you did not confirm; answer y, or give --yes");
         Ok(())
     }
 

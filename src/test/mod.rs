@@ -25,7 +25,8 @@ pub struct Test {
     pub only_failed: bool,
     pub fail_fast: bool,
     pub debug: bool,
-    pub explains: bool,
+    /// Whether the report can show explanations. The setting `explain` may still turn them off.
+    pub may_explain: bool,
     pub shard: Option<Shard>,
     pub threads: usize,
 }
@@ -128,7 +129,7 @@ impl Test {
             results.extend(result.cases().iter().map(|case| (job, &**case)));
         }
         warn_of_unchecked(events, &results, summary);
-        if self.explains {
+        if self.may_explain {
             results.retain(|(_, result)| result.verdict().is_trouble());
             explain(harness, &results, schedule.profile)?;
         }

@@ -7,7 +7,7 @@ use globset::{Glob, GlobMatcher};
 
 use super::history::History;
 use crate::disk::Cache;
-use crate::judging::{Harness, Loaded, load_with_cases};
+use crate::judging::{Harness, LoadOutcome, load_with_cases};
 use crate::model::{Case, Job, did_you_mean, escaped};
 use crate::workspace::{Overrides, Target};
 
@@ -30,14 +30,16 @@ impl Selection {
         for target in targets {
             let id = target.id.clone();
             match load_with_cases(harness, target, overrides) {
-                Ok(Loaded::Ready(loaded)) => match loaded.into_jobs() {
+                Ok(LoadOutcome::Ready(loaded)) => match loaded.into_jobs() {
                     Ok(own) => jobs.extend(own),
                     // Among many problems, one that has only just been started is no error.
                     Err(error) if !target.is_named => unready.push((id, format!("{error:#}"))),
                     Err(error) => errors.push((id, format!("{error:#}"))),
                 },
-                Ok(Loaded::NoCases(message)) if !target.is_named => unready.push((id, message)),
-                Ok(Loaded::NoCases(message)) => errors.push((id, message)),
+                Ok(LoadOutcome::NoCases(message)) if !target.is_named => {
+                    unready.push((id, message))
+                }
+                Ok(LoadOutcome::NoCases(message)) => errors.push((id, message)),
                 Err(error) => errors.push((id, format!("{error:#}"))),
             }
             harness.token().check()?;

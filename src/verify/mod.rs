@@ -10,7 +10,9 @@ use anyhow::{Result, bail, ensure};
 use crate::disk;
 use crate::event::{Event, Events, InvalidInput, Verification, VerifiedSolution, VerifyStatus};
 use crate::inputs::Constraints;
-use crate::judging::{Harness, Loaded, Schedule, judge_jobs, load_with_cases, map_in_parallel};
+use crate::judging::{
+    Harness, LoadOutcome, Schedule, judge_jobs, load_with_cases, map_in_parallel,
+};
 use crate::model::{Expectation, Job, JurySolution, Problem, Solution, Source, Summary, Verdict};
 use crate::workspace::{self, Overrides, Target};
 
@@ -56,9 +58,9 @@ fn verify(
     overrides: &Overrides,
 ) -> Result<Option<Verification>> {
     let mut problem = match load_with_cases(harness, target, overrides)? {
-        Loaded::Ready(loaded) => loaded.problem,
-        Loaded::NoCases(message) if target.is_named => bail!(message),
-        Loaded::NoCases(message) => {
+        LoadOutcome::Ready(loaded) => loaded.problem,
+        LoadOutcome::NoCases(message) if target.is_named => bail!(message),
+        LoadOutcome::NoCases(message) => {
             harness.events.warn(message);
             return Ok(None);
         }
@@ -154,7 +156,7 @@ fn judge_all(
 }
 
 fn invalid_inputs(harness: &Harness, problem: &Problem) -> Result<Option<Vec<InvalidInput>>> {
-    if problem.tools.spec.is_none() && problem.tools.validator.is_none() {
+    if problem.testing.spec.is_none() && problem.testing.validator.is_none() {
         return Ok(None);
     }
     let constraints = Constraints::build(harness, problem)?;

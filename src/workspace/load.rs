@@ -71,7 +71,7 @@ fn load(target: &Target, overrides: &Overrides) -> Result<LoadedTarget> {
     overrides.settings.apply(&mut builder);
     let mut problem = Problem { id: target.id.clone(), ..builder.finish() };
     if overrides.spec.is_some() {
-        (problem.tools.spec, problem.tools.generator) = (overrides.spec.clone(), None);
+        (problem.testing.spec, problem.testing.generator) = (overrides.spec.clone(), None);
     }
     problem.warnings.extend(doubtful_tolerance(&problem));
     let is_asked_for = || problem.options.sandbox || sandbox_setting::is_asked_for_around(folder);
@@ -113,7 +113,7 @@ fn check_owners(target: &Target, loaded: &LoadedTarget, overrides: &Overrides) -
     let checker = problem.kind.checker().filter(|_| overrides.checker.is_none());
     let interactor = problem.kind.interactor().filter(|_| overrides.interactor.is_none());
     let found = checker.into_iter().chain(interactor).map(|program| &program.source);
-    let jury: Vec<&Source> = problem.tools.sources().chain(found).collect();
+    let jury: Vec<&Source> = problem.testing.sources().chain(found).collect();
     // Elsewhere, only the folder's owner or their group can have put a file beside the solution.
     let is_open = disk::is_world_writable(&target.folder);
     let mut builds = HashSet::new();

@@ -55,11 +55,11 @@ pub fn load(
     let first_named = |role| {
         workspace.programs_named(role, files).first().map(|path| workspace.source(path)).transpose()
     };
-    problem.tools.brute = first_named("brute")?;
-    problem.tools.generator = first_named("gen")?;
-    problem.tools.validator = first_named("validator")?;
-    problem.tools.spec = files.iter().find(|path| path.ends_with("input.spec")).cloned();
-    if let Some(spec) = &problem.tools.spec {
+    problem.testing.brute = first_named("brute")?;
+    problem.testing.generator = first_named("gen")?;
+    problem.testing.validator = first_named("validator")?;
+    problem.testing.spec = files.iter().find(|path| path.ends_with("input.spec")).cloned();
+    if let Some(spec) = &problem.testing.spec {
         disk::refuse_special(spec)?;
     }
     problem.jury_solutions = jury_solutions(workspace, folder, files, settings.expect)?;

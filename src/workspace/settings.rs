@@ -34,7 +34,7 @@ pub struct Settings {
     pub tolerance: Option<f64>,
     /// The absolute and the relative tolerance, where another tool's file tells them apart.
     #[serde(skip)]
-    pub errors: Option<(Option<f64>, Option<f64>)>,
+    pub tolerances: Option<(Option<f64>, Option<f64>)>,
     pub ignore_case: Option<bool>,
     #[serde(deserialize_with = "read::protocol")]
     pub protocol: Option<Protocol>,
@@ -116,8 +116,10 @@ impl Settings {
     pub(super) fn adjust(&self, comparison: &mut Comparison) {
         comparison.spacing = self.compare.unwrap_or(comparison.spacing);
         comparison.ignore_case = self.ignore_case.unwrap_or(comparison.ignore_case);
-        if let Some(errors) = self.tolerance.map(|both| (Some(both), Some(both))).or(self.errors) {
-            (comparison.absolute_tolerance, comparison.relative_tolerance) = errors;
+        if let Some(tolerances) =
+            self.tolerance.map(|both| (Some(both), Some(both))).or(self.tolerances)
+        {
+            (comparison.absolute_tolerance, comparison.relative_tolerance) = tolerances;
         }
     }
 }

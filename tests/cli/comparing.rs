@@ -18,13 +18,13 @@ fn each_near_miss_is_named_with_what_accepts_it() {
         (
             "7 8\n",
             "7\n8\n",
-            "only the layout differs; in problem.toml, compare = \"tokens\"",
+            "only the layout differs; compare = \"tokens\" accepts it (set it in problem.toml, or with --compare)",
             "--compare tokens",
         ),
         (
             "Yes\n",
             "YES\n",
-            "only letter case differs; in problem.toml, ignore_case = true",
+            "only letter case differs; ignore_case = true accepts it (set it in problem.toml, or with --ignore-case)",
             "--ignore-case",
         ),
         ("0.5\n", "0.50002\n", "tolerance = 1e-4 accepts it", "--tolerance 1e-4"),

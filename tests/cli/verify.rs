@@ -44,7 +44,7 @@ a   2 s, 256 MiB
   one.sh: expected AC or TLE, but got WA on secret/2: line 1, column 1: expected 2, got 1
     rerun: judge test problems/a/one.sh --case secret/2
 
-1 as expected, 1 not
+1 as expected, 1 not as expected
 
 "#]]
     );
@@ -70,7 +70,11 @@ fn a_compile_error_takes_one_line() {
 fn a_broken_checker_is_an_error_and_no_mismatch() {
     let fixture = workspace("");
     fixture.write("problems/a/checker.sh", "exit 3");
-    fixture.judge("verify").exits(2).says("JE on sample/1").says("0 as expected, 0 not, 1 error");
+    fixture
+        .judge("verify")
+        .exits(2)
+        .says("JE on sample/1")
+        .says("0 as expected, 0 not as expected, 1 error");
 }
 
 #[test]

@@ -12,7 +12,7 @@ pub fn report(event: &Event) -> Result<()> {
     let text = match event {
         Event::Verified(verification) => describe(verification),
         Event::Summary { summary, .. } => {
-            phrases::totals_as(*summary, ["as expected", "not", "not judged"])
+            phrases::totals_as(*summary, ["as expected", "not as expected", "not judged"])
         }
         _ => return Ok(()),
     };

@@ -203,7 +203,7 @@ fn read_compete(file: &Path) -> Result<Suite> {
 
 /// Under `Float`, an error that is not given is zero.
 fn of_match(matching: &Value) -> Settings {
-    let errors = matching.get("Float").map(|float| {
+    let tolerances = matching.get("Float").map(|float| {
         let error = |key| float.get(key).and_then(Value::as_f64);
         let (absolute, relative) = (error("absolute_error"), error("relative_error"));
         (absolute.or(relative.is_none().then_some(0.0)), relative)
@@ -213,5 +213,5 @@ fn of_match(matching: &Value) -> Settings {
         Some("SplitWhitespace") => Some(Spacing::Tokens),
         _ => None,
     };
-    Settings { compare, errors, ..Settings::default() }
+    Settings { compare, tolerances, ..Settings::default() }
 }

@@ -7,19 +7,19 @@ use crate::judging::{Harness, JuryExit, LimitedProgram};
 use crate::model::{Data, Problem, Source};
 use crate::process::{Streams, Tail};
 
-pub struct InputTool {
+pub struct InputProgram {
     pub name: String,
     limited: LimitedProgram,
 }
 
-impl InputTool {
+impl InputProgram {
     pub fn build(
         harness: &Harness,
         problem: &Problem,
         source: &Source,
         role: &str,
     ) -> Result<Self> {
-        let program = harness.build_tool(problem, source, role)?;
+        let program = harness.build_unjudged(problem, source, role)?;
         Ok(Self { name: source.name.clone(), limited: LimitedProgram::jury(&program, problem) })
     }
 
