@@ -1,14 +1,14 @@
 //! `--junit`: a suite for each solution, for CI systems to display.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::Result;
-use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::json;
 use crate::disk::OutputFile;
 use crate::event::{Event, JsonEvent, Reporter};
-use crate::model::Verdict;
+use crate::model::{Verdict, sanitized};
 
 pub struct JunitReporter {
     path: PathBuf,
@@ -25,7 +25,7 @@ impl Reporter for JunitReporter {
     fn report(&mut self, event: &Event) -> Result<()> {
         match event {
             Event::TestStarted { .. } => self.results.clear(),
-            Event::Summary { .. } => JUNIT.write(&self.path, to_xml(&self.results)?)?,
+            Event::Summary { .. } => JUNIT.write(&self.path, to_xml(&suites(&self.results)))?,
             _ => self.results.extend(json::objects(event)),
         }
         Ok(())
@@ -45,47 +45,101 @@ fn is_report(opening: &str) -> bool {
     matches!(name, Some("<testsuites" | "<testsuite"))
 }
 
-fn to_xml(results: &[JsonEvent]) -> Result<String> {
-    let mut suites: Vec<TestSuite> = Vec::new();
+struct Suite<'a> {
+    name: String,
+    problem: &'a str,
+    cases: Vec<TestCase<'a>>,
+}
+
+struct TestCase<'a> {
+    name: &'a str,
+    verdict: Verdict,
+    message: &'a str,
+    cpu: Option<Duration>,
+}
+
+impl TestCase<'_> {
+    /// The element that says why it did not pass.
+    fn element(&self) -> Option<&'static str> {
+        match self.verdict {
+            Verdict::Ac => None,
+            Verdict::Ran => Some("skipped"),
+            Verdict::Je => Some("error"),
+            _ => Some("failure"),
+        }
+    }
+}
+
+fn suites(results: &[JsonEvent]) -> Vec<Suite<'_>> {
+    let mut suites = Vec::new();
     for result in results {
         let case = match result {
             JsonEvent::Build { problem, solution, ok, message } => {
-                suites.push(TestSuite::new(format!("{problem}/{solution}")));
-                (!ok).then(|| test_case(problem, "build", Verdict::Ce, message))
+                suites.push(Suite {
+                    name: format!("{problem}/{solution}"),
+                    problem,
+                    cases: Vec::new(),
+                });
+                (!ok).then_some(TestCase {
+                    name: "build",
+                    verdict: Verdict::Ce,
+                    message,
+                    cpu: None,
+                })
             }
             JsonEvent::Error { problem, message } => {
-                suites.push(TestSuite::new(problem));
-                Some(test_case(problem, "setup", Verdict::Je, message))
+                suites.push(Suite { name: problem.clone(), problem, cases: Vec::new() });
+                Some(TestCase { name: "setup", verdict: Verdict::Je, message, cpu: None })
             }
-            JsonEvent::Case { problem, case, verdict, cpu_ms, message, .. } => {
-                let mut case = test_case(problem, case, *verdict, message);
-                case.set_time((*cpu_ms).into());
-                Some(case)
-            }
+            JsonEvent::Case { case, verdict, cpu_ms, message, .. } => Some(TestCase {
+                name: case,
+                verdict: *verdict,
+                message,
+                cpu: Some((*cpu_ms).into()),
+            }),
             _ => None,
         };
-        if let Some((suite, case)) = suites.last_mut().zip(case) {
-            suite.add_test_case(case);
+        if let Some(suite) = suites.last_mut() {
+            suite.cases.extend(case);
         }
     }
-    let mut report = Report::new("judge");
-    report.add_test_suites(suites);
-    Ok(report.to_string()?)
+    suites
 }
 
-fn test_case(problem: &str, name: &str, verdict: Verdict, message: &str) -> TestCase {
-    let mut status = match verdict {
-        Verdict::Ac => TestCaseStatus::success(),
-        Verdict::Ran => TestCaseStatus::skipped(),
-        Verdict::Je => TestCaseStatus::non_success(NonSuccessKind::Error),
-        _ => TestCaseStatus::non_success(NonSuccessKind::Failure),
-    };
+fn to_xml(suites: &[Suite]) -> String {
+    let mut xml = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+    let all = suites.iter().flat_map(|suite| &suite.cases);
+    xml += &format!("<testsuites name=\"judge\" {}>\n", counts(all));
+    for Suite { name, problem, cases } in suites {
+        xml += &format!("    <testsuite name=\"{}\" {}>\n", encoded(name), counts(cases.iter()));
+        xml.extend(cases.iter().map(|case| case_xml(problem, case)));
+        xml += "    </testsuite>\n";
+    }
+    xml + "</testsuites>\n"
+}
+
+fn counts<'a>(cases: impl Iterator<Item = &'a TestCase<'a>>) -> String {
+    let elements: Vec<_> = cases.map(TestCase::element).collect();
+    let count = |name| elements.iter().filter(|element| **element == Some(name)).count();
+    let [skipped, failures, errors] = ["skipped", "failure", "error"].map(count);
+    let tests = elements.len();
+    format!(r#"tests="{tests}" skipped="{skipped}" failures="{failures}" errors="{errors}""#)
+}
+
+fn case_xml(problem: &str, case: &TestCase) -> String {
+    let (name, problem) = (encoded(case.name), encoded(problem));
+    let mut xml = format!(r#"        <testcase name="{name}" classname="{problem}""#);
+    xml.extend(case.cpu.map(|cpu| format!(r#" time="{:.3}""#, cpu.as_secs_f64())));
+    let Some(element) = case.element() else { return xml + "/>\n" };
+    let (verdict, message) = (case.verdict, encoded(case.message));
     let first_line = message.lines().next().unwrap_or_default();
-    status
-        .set_type(verdict.to_string())
-        .set_message(format!("{verdict}: {first_line}"))
-        .set_description(message);
-    let mut case = TestCase::new(name, status);
-    case.set_classname(problem);
-    case
+    let attributes = format!(r#"message="{verdict}: {first_line}" type="{verdict}""#);
+    format!(
+        "{xml}>\n            <{element} {attributes}>{message}</{element}>\n        </testcase>\n"
+    )
+}
+
+/// XML has no way to write most control characters.
+fn encoded(text: &str) -> String {
+    html_escape::encode_double_quoted_attribute(&sanitized(text, false)).into_owned()
 }

@@ -95,6 +95,11 @@ fn junit_is_well_formed_whatever_a_solution_prints() {
     let report = roxmltree::Document::parse(&xml).unwrap();
     let count = |tag| report.descendants().filter(|node| node.has_tag_name(tag)).count();
     assert_eq!(["testcase", "failure", "skipped"].map(count), [6, 3, 1]);
+    for node in [report.root_element(), report.root_element().first_element_child().unwrap()] {
+        let totals = ["tests", "failures", "skipped", "errors"].map(|name| node.attribute(name));
+        assert_eq!(totals, ["6", "3", "1", "0"].map(Some));
+    }
+    assert!(report.descendants().any(|node| node.attribute("name") == Some("<&>")));
 }
 
 #[test]
