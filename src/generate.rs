@@ -50,11 +50,11 @@ impl Generate {
             if !around.iter().any(|target| target.is_named) {
                 let mut problem = Problem::default();
                 problem.testing.spec.clone_from(&self.overrides.spec);
-                return Ok((Harness::new(None, 1, events)?, problem));
+                return Ok((Harness::new(1, events)?, problem));
             }
         }
         let target = workspace::resolve_one(self.target.as_deref(), &self.overrides)?;
-        let harness = Harness::new(target.workspace.cache_limit, 1, events)?;
+        let harness = Harness::new(1, events)?.in_workspace(&target.workspace);
         Ok((harness, target.load(&self.overrides)?.problem))
     }
 }

@@ -4,6 +4,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, SystemTime};
 
@@ -14,6 +15,7 @@ use walkdir::WalkDir;
 use super::shown;
 use crate::model::Bytes;
 
+const DEFAULT_LIMIT: Bytes = Bytes::mib(2048);
 /// Another run may be using anything that was touched more recently than this.
 const IN_USE: Duration = Duration::from_secs(30 * 60);
 
@@ -49,7 +51,7 @@ impl CacheFolder {
 
 pub struct Cache {
     root: PathBuf,
-    limit: Bytes,
+    limit: OnceLock<Bytes>,
     opened: SystemTime,
     grew: AtomicBool,
     /// The size of the copies that this run has wanted to add.
@@ -57,16 +59,24 @@ pub struct Cache {
 }
 
 impl Cache {
-    pub fn open(limit: Option<Bytes>) -> Result<Self> {
+    pub fn open() -> Result<Self> {
         let folders = etcetera::choose_base_strategy()
             .context("there is no home folder for the cache; set HOME")?;
         Ok(Self {
             root: folders.cache_dir().join("judge"),
-            limit: limit.unwrap_or(Bytes::mib(2048)),
+            limit: OnceLock::new(),
             opened: SystemTime::now(),
             grew: AtomicBool::new(false),
             copied: AtomicU64::new(0),
         })
+    }
+
+    pub fn set_limit(&self, limit: Bytes) {
+        _ = self.limit.set(limit);
+    }
+
+    fn limit(&self) -> Bytes {
+        self.limit.get().copied().unwrap_or(DEFAULT_LIMIT)
     }
 
     /// Where `name` would be, for reading.
@@ -87,7 +97,7 @@ impl Cache {
 
     /// The cache is trimmed only after a run, so one with many large cases must not keep them all.
     pub(super) fn has_room_for_copy(&self, size: u64) -> bool {
-        self.copied.fetch_add(size, Ordering::Relaxed) + size <= self.limit.0 / 2
+        self.copied.fetch_add(size, Ordering::Relaxed) + size <= self.limit().0 / 2
     }
 
     pub fn unwritable(&self) -> String {
@@ -119,7 +129,7 @@ impl Cache {
         }
         spare.sort();
         for (_, _, size, path) in spare {
-            if total <= self.limit.0 {
+            if total <= self.limit().0 {
                 break;
             }
             if fs::remove_dir_all(&path).or_else(|_| fs::remove_file(&path)).is_ok() {

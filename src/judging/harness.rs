@@ -9,8 +9,9 @@ use super::run_lock::RunLock;
 use crate::build::{Build, Builder};
 use crate::disk::{Cache, shown};
 use crate::event::{Event, Events};
-use crate::model::{Bytes, Job, Problem, Profile, Program, Solution, Source, escaped};
+use crate::model::{Job, Problem, Profile, Program, Solution, Source, escaped};
 use crate::process::{CancelToken, Runners};
+use crate::workspace::Workspace;
 
 /// It is cheap to clone, and threads share it.
 #[derive(Clone)]
@@ -25,12 +26,20 @@ pub struct Harness {
 }
 
 impl Harness {
-    pub fn new(cache_limit: Option<Bytes>, threads: usize, events: &Events) -> Result<Self> {
-        let cache = Arc::new(Cache::open(cache_limit)?);
+    pub fn new(threads: usize, events: &Events) -> Result<Self> {
+        let cache = Arc::new(Cache::open()?);
         let runners = Runners::new(cache.clone());
         let builder = Arc::new(Builder::new(cache.clone(), runners.clone(), events.clone()));
         let (events, run_lock) = (events.clone(), Arc::default());
         Ok(Self { builder, runners, cache, events, threads, run_lock })
+    }
+
+    /// Takes the workspace's limit for the cache.
+    pub fn in_workspace(self, workspace: &Workspace) -> Self {
+        if let Some(limit) = workspace.cache_limit {
+            self.cache.set_limit(limit);
+        }
+        self
     }
 
     pub fn token(&self) -> &CancelToken {

@@ -62,7 +62,7 @@ impl SingleJob {
         events: &Events,
     ) -> Result<Self> {
         let target = workspace::resolve_one(name, &overrides)?;
-        let harness = Harness::new(target.workspace.cache_limit, threads, events)?;
+        let harness = Harness::new(threads, events)?.in_workspace(&target.workspace);
         let mut loaded = read(&harness, &target, &overrides)?;
         time_limit::derive(&harness, &mut loaded.problem)?;
         match <[Job; 1]>::try_from(loaded.into_jobs()?) {

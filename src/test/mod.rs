@@ -33,9 +33,10 @@ pub struct Test {
 
 impl Test {
     pub fn run(&self, events: &Events) -> Result<Summary> {
-        let mut targets = workspace::resolve(&self.targets, &self.overrides)?;
-        let harness = Harness::new(targets[0].workspace.cache_limit, self.threads, events)?;
+        let harness = Harness::new(self.threads, events)?;
         harness.runners.warm_up();
+        let mut targets = workspace::resolve(&self.targets, &self.overrides)?;
+        let harness = harness.in_workspace(&targets[0].workspace);
         let shard = self.shard.map(|shard| ShardInfo { shard, sources: self.digest(&targets) });
         targets.retain(|target| self.shard.is_none_or(|shard| shard.holds(&target.id)));
         let selection = self.select(&harness, &targets)?;
@@ -69,7 +70,7 @@ impl Test {
     /// Everything is read again, because a save may have changed any of it.
     fn run_watched(&self, watcher: &mut FileWatcher, events: &Events) -> Result<Summary> {
         let targets = workspace::resolve(&self.targets, &self.overrides)?;
-        let harness = Harness::new(targets[0].workspace.cache_limit, self.threads, events)?;
+        let harness = Harness::new(self.threads, events)?.in_workspace(&targets[0].workspace);
         watcher.cancel_on_save(harness.token());
         for target in &targets {
             watcher.add_target(target, &self.overrides)?;

@@ -24,7 +24,7 @@ pub fn run(
     events: &Events,
 ) -> Result<Summary> {
     let targets = workspace::resolve(names, overrides)?;
-    let harness = Harness::new(targets[0].workspace.cache_limit, threads, events)?;
+    let harness = Harness::new(threads, events)?.in_workspace(&targets[0].workspace);
     let mut summary = Summary::default();
     for target in &targets {
         match verify(&harness, target, overrides) {
