@@ -33,5 +33,5 @@ pub use load::{LoadOutcome, SingleJob, load_with_cases};
 pub use on_terminal::run_on_terminal;
 pub use parallel::{for_each_in_parallel, map_in_parallel};
 pub use run::JudgedRun;
-pub use schedule::{Schedule, judge_jobs};
+pub use schedule::{Schedule, judge_each, judge_jobs};
 pub use verdict::JuryExit;

@@ -32,6 +32,18 @@ impl Schedule {
 /// Reports the results, and also gives them: one for each job, until `fail_fast` ends the list.
 /// An error is a reporter's, or a cancellation. Whatever else goes wrong is a result.
 pub fn judge_jobs(harness: &Harness, jobs: &[Job], schedule: Schedule) -> Result<Vec<JobResult>> {
+    let mut results = Vec::new();
+    judge_each(harness, jobs, schedule, &mut |result| results.push(result))?;
+    Ok(results)
+}
+
+/// The same, but `on_result` gets each as its job ends, so that an archive need not keep them all.
+pub fn judge_each(
+    harness: &Harness,
+    jobs: &[Job],
+    schedule: Schedule,
+    on_result: &mut (dyn FnMut(JobResult) + Send),
+) -> Result<()> {
     let wanted = jobs.iter().map(|job| job.problem.limits.memory).max();
     if let Some(largest) = process::largest_stack().filter(|largest| Some(*largest) < wanted) {
         harness.events.warn(format!(
@@ -59,13 +71,20 @@ pub fn judge_jobs(harness: &Harness, jobs: &[Job], schedule: Schedule) -> Result
         harness: harness.child(),
         fail_fast: schedule.fail_fast,
         last: AtomicUsize::new(usize::MAX),
-        reported: Mutex::new(Reported { total, ..Reported::default() }),
+        reported: Mutex::new(Reported {
+            next: 0,
+            waiting: BTreeMap::new(),
+            cases: Vec::new(),
+            on_result,
+            done: 0,
+            total,
+        }),
         steps,
     };
     let threads = harness.threads.min(total);
     let outcome = for_each_in_parallel(queue.steps.len(), threads, |index| queue.take(index));
     harness.events.idle();
-    outcome.map(|()| std::mem::take(&mut locked(&queue.reported).results))
+    outcome
 }
 
 enum JobBuild<'a> {
@@ -117,16 +136,17 @@ struct Queue<'a> {
     fail_fast: bool,
     /// The last step that matters, once `fail_fast` has seen a failure.
     last: AtomicUsize,
-    reported: Mutex<Reported>,
+    reported: Mutex<Reported<'a>>,
 }
 
-#[derive(Default)]
-struct Reported {
+struct Reported<'a> {
     /// The first step that has not been reported.
     next: usize,
     /// Steps that are done, and wait for an earlier one.
     waiting: BTreeMap<usize, Option<CaseResult>>,
-    results: Vec<JobResult>,
+    /// Of the job that is being reported.
+    cases: Vec<Arc<CaseResult>>,
+    on_result: &'a mut (dyn FnMut(JobResult) + Send),
     /// Of the cases.
     done: usize,
     total: usize,
@@ -166,11 +186,11 @@ impl Queue<'_> {
             && let Some(result) = reported.waiting.remove(&reported.next)
         {
             let (job, step) = &self.steps[reported.next];
-            self.report(job, step, result, &mut reported.results)?;
+            self.report(job, step, result, reported)?;
             if reported.next == self.last.load(SeqCst) {
                 self.harness.token().cancel();
                 if let Step::Case(..) = step {
-                    self.report(job, &Step::End, None, &mut reported.results)?;
+                    self.report(job, &Step::End, None, reported)?;
                 }
             }
             reported.next += 1;
@@ -183,31 +203,31 @@ impl Queue<'_> {
         job: &Arc<Job>,
         step: &Step,
         result: Option<CaseResult>,
-        results: &mut Vec<JobResult>,
+        Reported { cases, on_result, .. }: &mut Reported,
     ) -> Result<()> {
         let (events, job) = (&self.harness.events, job.clone());
         match (step, result) {
             (Step::Begin(JobBuild::Error(message)), _) => {
-                results.push(JobResult::Error(message.clone()));
+                on_result(JobResult::Error(message.clone()));
                 events.problem_error(&job.problem.id, message)
             }
             (Step::Begin(JobBuild::CompileError(messages)), _) => {
-                results.push(JobResult::CompileError(messages.clone()));
+                on_result(JobResult::CompileError(messages.clone()));
                 events.send(Event::Built { job, compile_error: Some(messages.clone()) })
             }
             (Step::Begin(JobBuild::Ready(_)), _) => {
-                results.push(JobResult::Judged(Vec::new()));
                 events.send(Event::Built { job, compile_error: None })
             }
             (Step::Case(..), None) => Ok(()),
             (Step::Case(..), Some(result)) => {
                 let result = Arc::new(result);
-                if let Some(JobResult::Judged(cases)) = results.last_mut() {
-                    cases.push(result.clone());
-                }
+                cases.push(result.clone());
                 events.send(Event::CaseJudged { job, result })
             }
-            (Step::End, _) => events.send(Event::JobFinished(job)),
+            (Step::End, _) => {
+                on_result(JobResult::Judged(std::mem::take(cases)));
+                events.send(Event::JobFinished(job))
+            }
         }
     }
 }

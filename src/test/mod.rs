@@ -10,8 +10,8 @@ use anyhow::Result;
 
 use crate::event::{Event, Events};
 use crate::explain::explain;
-use crate::judging::{Harness, Schedule, judge_jobs};
-use crate::model::{CaseResult, Job, Profile, Shard, ShardInfo, Summary};
+use crate::judging::{Harness, Schedule, judge_each};
+use crate::model::{CaseResult, Job, Profile, Shard, ShardInfo, Summary, Verdict};
 use crate::workspace::{self, Overrides, Target};
 use history::HistoryRecorder;
 use selection::Selection;
@@ -120,14 +120,18 @@ impl Test {
             events.problem_error(problem, message)?;
         }
         let recorded = harness.with_events(events.and(HistoryRecorder::new(&harness.cache)));
-        let job_results = judge_jobs(&recorded, &jobs, schedule)?;
         let mut summary = Summary { errors: errors.len(), ..Summary::default() };
-        job_results.iter().for_each(|result| summary.add(result));
+        let mut not_accepted: Vec<Vec<_>> = Vec::new();
+        judge_each(&recorded, &jobs, schedule, &mut |result| {
+            summary.add(&result);
+            let cases = result.cases().iter().filter(|case| case.verdict() != Verdict::Ac);
+            not_accepted.push(cases.cloned().collect());
+        })?;
         events.send(Event::Summary { summary, shard })?;
 
         let mut results: Vec<(&Job, &CaseResult)> = Vec::new();
-        for (job, result) in jobs.iter().zip(&job_results) {
-            results.extend(result.cases().iter().map(|case| (job, &**case)));
+        for (job, cases) in jobs.iter().zip(&not_accepted) {
+            results.extend(cases.iter().map(|case| (job, &**case)));
         }
         warn_of_unchecked(events, &results, summary);
         if self.may_explain {
