@@ -50,7 +50,7 @@ pub fn measure(workspace: &Workspace, table: &mut Table) -> Result<()> {
         let line = "oj generate-input -j 2 -d found --hack-actual ./fails_last --hack-expected ./brute ./generate";
         comparison = comparison.side_with(OJ, move |_| {
             workspace.write("counter", "")?;
-            workspace.timed(line)?.says("WA").repeats("-th sampler", RUNS - 1).once()
+            workspace.timed(line)?.says("WA").repeats("-th attempt", RUNS - 1).once()
         });
     }
     table.times(&comparison.run(13)?, 1.5);
