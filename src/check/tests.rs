@@ -101,10 +101,15 @@ fn a_tolerance_is_met_or_missed_exactly() {
 #[test]
 fn a_hint_does_not_take_close_numbers_for_equal_ones() {
     let hint = |answer, output| wrong(answer, output, spaced(Lines)).unwrap().hint.unwrap();
-    assert!(hint("9007199254740993.0", "9007199254740992.0").contains("= 1e-15 accepts it"));
-    assert!(hint("0.5", "0.5000010000001").contains("= 1e-5 accepts it"));
-    assert!(hint("0.5", "0.50").contains("written differently; tolerance = 1e-9 accepts it"));
-    assert!(hint("0.5", "0.500001").contains("= 1e-6 accepts it"));
+    let accepted_by = |tolerance| {
+        format!(
+            "; tolerance = {tolerance} accepts it (set it in problem.toml, or with --tolerance)"
+        )
+    };
+    assert!(hint("9007199254740993.0", "9007199254740992.0").ends_with(&accepted_by("1e-15")));
+    assert!(hint("0.5", "0.5000010000001").ends_with(&accepted_by("1e-5")));
+    assert!(hint("0.5", "0.50").ends_with(&accepted_by("1e-9")));
+    assert!(hint("0.5", "0.500001").ends_with(&accepted_by("1e-6")));
     assert!(hint("0.5", "0.50").starts_with("the same numbers"));
 }
 
