@@ -1,7 +1,9 @@
-//! Showing a path, and listing a folder.
+//! Showing a path, listing a folder, and finding the current one.
 
 use std::fs;
 use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
 
 use crate::model::escaped;
 
@@ -23,4 +25,8 @@ pub fn relative(path: &Path) -> PathBuf {
 /// All that is directly in a folder, in no order; nothing if it cannot be listed.
 pub fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+pub fn current_folder() -> Result<PathBuf> {
+    std::env::current_dir().context("the current folder no longer exists")
 }

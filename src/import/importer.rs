@@ -26,9 +26,7 @@ pub struct Importer {
 impl Importer {
     /// For the workspace around the current folder.
     pub fn here(language: Option<&str>) -> Result<Self> {
-        let workspace = Workspace::around(
-            &std::env::current_dir().context("the current folder no longer exists")?,
-        )?;
+        let workspace = Workspace::around(&disk::current_folder()?)?;
         let Some(root) = workspace.root.clone() else {
             bail!("this folder is not in a workspace; make it one with `judge init`");
         };

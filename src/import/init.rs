@@ -5,7 +5,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::staging::{self, LockedFolder, is_taken};
 use super::{cargo_examples, template};
@@ -48,7 +48,7 @@ pub fn init(root: &Path, events: &Events) -> Result<()> {
 /// The workspace that a new one at `root` would be inside. Among its problems, that is an error:
 /// they would lose their cases.
 fn workspace_above(root: &Path) -> Result<Option<PathBuf>> {
-    let root = std::env::current_dir().context("the current folder no longer exists")?.join(root);
+    let root = disk::current_folder()?.join(root);
     let Some(nearest) = root.ancestors().find_map(|folder| folder.canonicalize().ok()) else {
         return Ok(None);
     };

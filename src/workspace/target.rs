@@ -38,7 +38,7 @@ pub(super) enum TargetKind {
 
 /// With no names: the problem in the current folder, else every problem.
 pub fn resolve(names: &[String], overrides: &Overrides) -> Result<Vec<Target>> {
-    let here = std::env::current_dir().context("the current folder no longer exists")?;
+    let here = disk::current_folder()?;
     let resolver = Resolver { home: Arc::new(Workspace::at(root_above(&here))?), here };
     let mut targets = if names.is_empty() { resolver.unnamed(overrides)? } else { Vec::new() };
     for name in names {
