@@ -18,7 +18,7 @@ pub struct JudgeBuild<'a> {
     macros: JudgeMacros,
     /// For C and C++: where the user's own headers are, in the order of the search.
     pub include_folders: Vec<PathBuf>,
-    /// For Rust: the edition that the source has in the workspace. The commands no longer give it.
+    /// For Rust: the edition that the source has in the workspace. The commands here leave it out.
     pub edition: Option<String>,
 }
 

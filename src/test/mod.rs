@@ -34,6 +34,7 @@ pub struct Test {
 impl Test {
     pub fn run(&self, events: &Events) -> Result<Summary> {
         let harness = Harness::new(self.threads, events)?;
+        // A supervisor takes longer to start than the workspace takes to read, so it goes first.
         harness.runners.warm_up();
         let mut targets = workspace::resolve(&self.targets, &self.overrides)?;
         let harness = harness.in_workspace(&targets[0].workspace);

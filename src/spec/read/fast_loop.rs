@@ -60,6 +60,7 @@ pub fn read(
             return Ok(taken);
         }
         values.add_to_totals(list);
+        // `zip` adds about 35 instructions to each value here.
         for (at, check) in structure_checks.iter_mut().enumerate() {
             let structure = &list.structures[at];
             let added = check.add(model, structure, &values.latest, &values.kept);

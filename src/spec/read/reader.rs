@@ -248,8 +248,7 @@ impl<'a> Reader<'a> {
         for &var in kept {
             values.kept[var].push(values.latest[var]);
         }
-        for (at, check) in checks.iter_mut().enumerate() {
-            let structure = &list.structures[at];
+        for (check, structure) in checks.iter_mut().zip(&list.structures) {
             if model.is_present(structure, |choice| values.latest[choice]) {
                 let added = check.add(model, structure, &values.latest, &values.kept);
                 added.map_err(|why| {
