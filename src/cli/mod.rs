@@ -4,6 +4,7 @@
 mod add;
 mod bench;
 mod bundle;
+mod completions;
 mod exit;
 mod flags;
 mod generate;
@@ -25,7 +26,6 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
-use clap_complete::Shell;
 
 use crate::model::{escaped, sanitized};
 use crate::report::console;
@@ -53,12 +53,6 @@ With no TARGET, a command works on the problem in the current folder, or else on
 The exit status is 0 if something was checked and nothing failed, 1 if a solution failed, and 2 if
 nothing could be judged. `judge COMMAND --help` shows the options of a command, with examples.";
 
-const COMPLETIONS_EXAMPLES: &str = "\
-Examples:
-  judge completions bash > ~/.local/share/bash-completion/completions/judge
-  judge completions zsh > ~/.zfunc/_judge
-  judge completions fish > ~/.config/fish/completions/judge.fish";
-
 #[derive(Subcommand)]
 enum Command {
     Test(test::Arguments),
@@ -75,11 +69,7 @@ enum Command {
     Stress(stress::Arguments),
     Bench(bench::Arguments),
     Merge(merge::Arguments),
-    /// Print a script that completes commands and flags in your shell
-    #[command(after_help = COMPLETIONS_EXAMPLES)]
-    Completions {
-        shell: Shell,
-    },
+    Completions(completions::Arguments),
 }
 
 pub fn main() -> ExitCode {
@@ -106,11 +96,7 @@ fn run(command: Command, matches: &ArgMatches) -> Result<Exit> {
         Command::Stress(arguments) => arguments.run(matches),
         Command::Bench(arguments) => arguments.run(matches),
         Command::Merge(arguments) => arguments.run(),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "judge", &mut script);
-            console::print_bytes(&script).map(|()| Exit::Passed)
-        }
+        Command::Completions(arguments) => arguments.run(Cli::command()),
     }
 }
 

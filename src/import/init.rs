@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
+use super::built_in_templates::built_in_templates;
 use super::staging::{self, LockedFolder, is_taken};
 use super::{cargo_examples, template};
 use crate::disk;
@@ -88,7 +89,7 @@ fn write_missing_files(root: &Path) -> Result<Vec<StarterFile>> {
     }
     files.extend(SETTINGS.map(|(name, text)| (name.to_owned(), text)));
     files.extend(
-        template::built_in(has_library)
+        built_in_templates(has_library)
             .map(|(name, text)| (format!("{}/{name}", template::FOLDER), text)),
     );
 

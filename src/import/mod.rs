@@ -5,6 +5,7 @@
 //! completes it.
 
 mod add;
+mod built_in_templates;
 mod cargo_examples;
 mod cases;
 mod companion;

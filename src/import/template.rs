@@ -4,28 +4,13 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use super::built_in_templates::built_in_templates;
 use super::cargo_examples;
 use crate::disk;
 use crate::model::Language;
 use crate::workspace::Workspace;
 
 pub const FOLDER: &str = "templates";
-
-/// File names with their text.
-pub fn built_in(has_algo: bool) -> [(&'static str, &'static str); 5] {
-    let rust = if has_algo {
-        include_str!("starter/templates/main.rs")
-    } else {
-        include_str!("starter/templates/plain.rs")
-    };
-    [
-        ("main.rs", rust),
-        ("main.cpp", include_str!("starter/templates/main.cpp")),
-        ("main.c", include_str!("starter/templates/main.c")),
-        ("main.py", include_str!("starter/templates/main.py")),
-        ("Main.java", include_str!("starter/templates/Main.java")),
-    ]
-}
 
 pub struct Template {
     pub file_name: String,
@@ -43,7 +28,8 @@ impl Template {
             let file_name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
             return Ok(Self { file_name, contents });
         }
-        let mut built_in = built_in(cargo_examples::has_algo(&root.join("problems"))).into_iter();
+        let mut built_in =
+            built_in_templates(cargo_examples::has_algo(&root.join("problems"))).into_iter();
         Ok(match built_in.find(|(name, _)| is_ours(Path::new(name))) {
             Some((name, text)) => Self { file_name: name.into(), contents: text.into() },
             None => {

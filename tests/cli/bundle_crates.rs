@@ -1,0 +1,1 @@
+//! Bundles that take in crates from the registry.

@@ -1,0 +1,1 @@
+//! Bundles of Python solutions and their modules.

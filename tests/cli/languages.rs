@@ -1,0 +1,1 @@
+//! Each built-in language, with its real toolchain.
