@@ -75,17 +75,21 @@ impl Builder {
         if compiles {
             toolchain.prepare(context, &mut recipe)?;
         }
+        let mut is_fresh = false;
         let make = |folder: &Path, inputs: &mut BuildInputs| {
+            is_fresh = true;
             if compiles {
                 context.events.status(format!("compiling {}", shown(&source.path)));
             }
             compile(context, toolchain, &recipe, folder, inputs)
         };
         match context.memo.recall_if(&recipe.key(), &source.base, Compiled::is_success, make)? {
-            Compiled::Folder(folder) => {
-                let toolchain = toolchains.runtime(&source.language, toolchain);
-                Ok(Build::Ready(Program { toolchain, ..recipe.program(&folder.to_path())? }))
-            }
+            Compiled::Program { folder, warnings } => Ok(Build::Ready(Program {
+                toolchain: toolchains.runtime(&source.language, toolchain),
+                warnings: (!warnings.trim().is_empty()).then(|| warnings.into()),
+                is_fresh,
+                ..recipe.program(&folder.to_path())?
+            })),
             Compiled::Errors(errors) => {
                 Ok(Build::CompileError(recipe.dependency_errors.unwrap_or(errors)))
             }

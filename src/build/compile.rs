@@ -17,14 +17,13 @@ use crate::disk::{FolderLock, make_executable, shown};
 
 #[derive(Serialize, Deserialize)]
 pub enum Compiled {
-    /// Where the program is.
-    Folder(StoredPath),
+    Program { folder: StoredPath, warnings: String },
     Errors(String),
 }
 
 impl Compiled {
     pub fn is_success(&self) -> bool {
-        matches!(self, Self::Folder(_))
+        matches!(self, Self::Program { .. })
     }
 }
 
@@ -39,7 +38,7 @@ pub fn compile(
     add_named_files(recipe, inputs);
     if recipe.command.is_empty() {
         imports::add(recipe, inputs);
-        return Ok(Compiled::Folder(StoredPath::of(folder)));
+        return Ok(Compiled::Program { folder: StoredPath::of(folder), warnings: String::new() });
     }
     let output = recipe.incremental_folder.as_deref().unwrap_or(folder);
     let lock = recipe.incremental_folder.as_deref().map(FolderLock::acquire).transpose();
@@ -69,7 +68,8 @@ pub fn compile(
     {
         make_executable(&binary)?;
     }
-    Ok(Compiled::Folder(StoredPath::of(folder)))
+    let warnings = toolchain.warnings(run.messages());
+    Ok(Compiled::Program { folder: StoredPath::of(folder), warnings })
 }
 
 /// What the commands name, whatever the compiler.

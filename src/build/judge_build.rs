@@ -34,6 +34,7 @@ impl<'a> JudgeBuild<'a> {
         let mut language = Language {
             compile: command.words,
             debug: Vec::new(),
+            for_debugger: Vec::new(),
             fallback: None,
             isolated: true,
             ..Language::clone(&source.language)

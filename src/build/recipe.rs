@@ -51,10 +51,7 @@ impl<'a> Recipe<'a> {
     ) -> Result<Self> {
         let CompileCommand { words: command, name_length, .. } = command;
         let language = &source.language;
-        let profile = match profile {
-            Profile::Debug if language.debug.is_empty() => Profile::Release,
-            profile => profile,
-        };
+        let profile = language.available(profile);
         let main_command = if command.is_empty() { &language.run } else { &command };
         let mut names = main_command[..name_length].iter();
         let first = names.next().filter(|name| !name.contains('{'));
@@ -88,7 +85,10 @@ impl<'a> Recipe<'a> {
 
     pub fn key(&self) -> String {
         let files = std::iter::once(&self.source.path).chain(&self.source.companions);
-        let files: Vec<PathBuf> = files.map(|path| self.relative(path)).collect();
+        // A debugger finds the source by the folder in which it was compiled.
+        let is_movable = self.profile != Profile::Debugger;
+        let spelled = |path: &PathBuf| if is_movable { self.relative(path) } else { path.clone() };
+        let files: Vec<PathBuf> = files.map(spelled).collect();
         let tools =
             self.tool_key(if self.incremental_folder.is_some() { "incremental" } else { "" });
         let paths = files.iter().map(|path| path.as_os_str().as_encoded_bytes());
@@ -160,14 +160,10 @@ impl<'a> Recipe<'a> {
         program.hidden_variables.clone_from(&self.environment.hidden);
         program.sandbox.clone_from(&self.environment.sandbox);
         program.timeout_hint.clone_from(&self.source.language.timeout_hint);
-        program.is_debug = self.profile == Profile::Debug;
-        if program.is_debug {
-            // Leaks do not matter in a contest, and a failed assertion should say where it is.
-            let options =
-                "detect_leaks=0:handle_abort=1:handle_sigill=1:allocator_may_return_null=1";
-            program.environment.push(("ASAN_OPTIONS".into(), options.into()));
-            program.environment.push(("UBSAN_OPTIONS".into(), "print_stacktrace=1".into()));
-        }
+        program.environment.clone_from(&self.source.language.environment);
+        program.is_debug = self.profile.has_checks();
+        let sanitizers = sanitizer_options(self.profile).iter();
+        program.environment.extend(sanitizers.map(|&(name, value)| (name.into(), value.into())));
         // Each build gets a new folder, so its name stands for all the inputs of that build.
         let words = program.command.iter().map(|word| word.as_encoded_bytes());
         program.build = disk::key(words.chain([folder.as_os_str().as_encoded_bytes()]));
@@ -190,5 +186,26 @@ impl<'a> Recipe<'a> {
             filled.extend([value, rest.into()]);
         }
         filled
+    }
+}
+
+/// Leaks do not matter in a contest, and a failed check should say where it is.
+fn sanitizer_options(profile: Profile) -> &'static [(&'static str, &'static str)] {
+    match profile {
+        Profile::Release | Profile::Incremental => &[],
+        Profile::Debug => &[
+            (
+                "ASAN_OPTIONS",
+                "detect_leaks=0:handle_abort=1:handle_sigill=1:allocator_may_return_null=1",
+            ),
+            ("UBSAN_OPTIONS", "print_stacktrace=1"),
+        ],
+        Profile::Debugger => &[
+            (
+                "ASAN_OPTIONS",
+                "detect_leaks=0:abort_on_error=1:allocator_may_return_null=1:print_legend=0",
+            ),
+            ("UBSAN_OPTIONS", "abort_on_error=1"),
+        ],
     }
 }

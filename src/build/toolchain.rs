@@ -12,9 +12,6 @@ use super::tool::ToolRun;
 use super::tracking::guesses;
 use crate::model::{Cause, Ending};
 
-/// The macro, `cfg` or property that tells a program that it runs on a judge.
-pub const ONLINE_JUDGE: &str = "ONLINE_JUDGE";
-
 /// A compiler or interpreter, with its runtime. Each default suits one that we know nothing about.
 pub trait Toolchain {
     /// What `toolchain` says in `languages.toml`.
@@ -52,6 +49,11 @@ pub trait Toolchain {
         let run = context.run_compiler(recipe, command, folder)?;
         guesses::add_likely(recipe, inputs);
         Ok(CompilerRun { run, local_file: None })
+    }
+
+    /// The warnings among the messages of a build that succeeded.
+    fn warnings(&self, messages: String) -> String {
+        if messages.to_lowercase().contains("warning") { messages } else { String::new() }
     }
 
     /// Whether these errors say that the compiler is too old for the command's language standard.

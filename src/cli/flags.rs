@@ -51,6 +51,22 @@ impl SandboxFlag {
     }
 }
 
+/// Only the commands that have this flag obey the setting `local`.
+#[derive(Args, Clone, Copy)]
+pub struct LocalFlag {
+    /// Turn your debug output on: define LOCAL, and do not define ONLINE_JUDGE
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "true", hide_possible_values = true)]
+    local: Option<bool>,
+}
+
+impl LocalFlag {
+    pub fn apply(self, overrides: &mut Overrides) {
+        overrides.settings.local = self.local;
+        overrides.honours_local = true;
+    }
+}
+
 /// What it takes to run a solution, whether or not its output is checked.
 #[derive(Args)]
 #[command(next_help_heading = "Running (these override problem.toml and judge.toml)")]

@@ -6,14 +6,14 @@ use std::sync::Arc;
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, Command};
 
-use super::flags::{CasesFlags, JudgingFlags, ReferenceFlags, SetFlag, SpecFlag};
+use super::flags::{CasesFlags, JudgingFlags, LocalFlag, ReferenceFlags, SetFlag, SpecFlag};
 use crate::model::{CommandLine, RepeatedFlags};
 
 pub fn repeated(matches: &ArgMatches) -> Arc<RepeatedFlags> {
     let judging = typed::<JudgingFlags>(matches);
     let inputs = [typed::<SpecFlag>(matches), typed::<SetFlag>(matches)].concat();
     Arc::new(RepeatedFlags {
-        test: [typed::<CasesFlags>(matches), judging.clone()].concat(),
+        test: [typed::<CasesFlags>(matches), typed::<LocalFlag>(matches), judging.clone()].concat(),
         stress: [typed::<ReferenceFlags>(matches), inputs.clone(), judging].concat(),
         generate: inputs,
     })

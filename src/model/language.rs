@@ -5,6 +5,9 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
+/// The macro, `cfg` or property that tells a program that it runs on a judge.
+pub const ONLINE_JUDGE: &str = "ONLINE_JUDGE";
+
 /// How to build and run one language. Commands are words that may hold `{placeholders}`.
 #[derive(Clone, Debug, Default)]
 pub struct Language {
@@ -16,7 +19,14 @@ pub struct Language {
     pub compile: Vec<String>,
     /// The debug build; empty where the language has none.
     pub debug: Vec<String>,
+    /// The build for a debugger; empty where the usual one serves.
+    pub for_debugger: Vec<String>,
     pub run: Vec<String>,
+    /// Variables for the program.
+    pub environment: Vec<(String, String)>,
+    /// What the setting `local` adds to the commands.
+    pub local_flags: Vec<String>,
+    pub debugger: Option<Debugger>,
     /// What builds the code that this one rejects, such as an older standard.
     pub fallback: Option<Arc<Language>>,
     /// Why a TLE may not be the code's fault.
@@ -27,10 +37,19 @@ pub struct Language {
 
 impl Language {
     pub fn compile_command(&self, profile: Profile) -> &[String] {
-        if profile == Profile::Debug && !self.debug.is_empty() {
-            &self.debug
-        } else {
-            &self.compile
+        match self.available(profile) {
+            Profile::Release | Profile::Incremental => &self.compile,
+            Profile::Debug => &self.debug,
+            Profile::Debugger => &self.for_debugger,
+        }
+    }
+
+    /// The release build stands in for one that the language does not have.
+    pub fn available(&self, profile: Profile) -> Profile {
+        match profile {
+            Profile::Debug if self.debug.is_empty() => Profile::Release,
+            Profile::Debugger if self.for_debugger.is_empty() => Profile::Release,
+            profile => profile,
         }
     }
 
@@ -51,6 +70,25 @@ pub enum Profile {
     Incremental,
     /// With overflow checks, assertions and sanitizers.
     Debug,
+    /// The debug build, unoptimised and with all its variables. A failed check aborts, so that a
+    /// debugger stops there.
+    Debugger,
+}
+
+impl Profile {
+    pub fn has_checks(self) -> bool {
+        matches!(self, Self::Debug | Self::Debugger)
+    }
+}
+
+/// What can debug the programs of a language.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Debugger {
+    /// gdb or lldb.
+    Native,
+    /// Python's own, which is a module of the interpreter.
+    Pdb,
 }
 
 /// What a source file holds, whichever commands build it.

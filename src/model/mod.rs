@@ -32,7 +32,7 @@ pub use evidence::{Evidence, Excerpt, ExcerptLine, Mismatch, Side, Transcript};
 pub use expectation::{Expectation, JurySolution, Requirement};
 pub use input_recipe::{InputRecipe, InputSize};
 pub use job::Job;
-pub use language::{FileType, Language, Profile, Syntax};
+pub use language::{Debugger, FileType, Language, ONLINE_JUDGE, Profile, Syntax};
 pub use natural_order::natural_order;
 pub use problem::{
     CaseStorage, JuryProgram, Limits, MissingAnswer, Problem, ProblemKind, TimeRule,

@@ -61,6 +61,12 @@ pub struct Program {
     #[serde(skip)]
     pub toolchain: Option<&'static str>,
     pub sandbox: Option<Sandbox>,
+    /// What the compiler warned of. Like a compile error, it may hold colours.
+    #[serde(skip)]
+    pub warnings: Option<Arc<str>>,
+    /// Whether it was compiled just now, and not found in the cache.
+    #[serde(skip)]
+    pub is_fresh: bool,
 }
 
 /// The files that a sandboxed program may use, beyond those that all of them may.

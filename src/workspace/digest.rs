@@ -60,7 +60,12 @@ fn normal_form(overrides: &Overrides) -> String {
     for (name, value) in values {
         text.extend(value.map(|value| format!(" --{name} {}", shell_quoted(&value))));
     }
-    for (name, switch) in [("ignore-case", settings.ignore_case), ("sandbox", settings.sandbox)] {
+    let switches = [
+        ("ignore-case", settings.ignore_case),
+        ("sandbox", settings.sandbox),
+        ("local", settings.local),
+    ];
+    for (name, switch) in switches {
         text.extend(switch.map(|is_on| format!(" --{name}{}", if is_on { "" } else { "=false" })));
     }
     text

@@ -12,7 +12,7 @@ use super::owners::{Owners, ToolFolders};
 use super::problem_builder::ProblemBuilder;
 use super::target::{Target, TargetKind};
 use super::walk::files_in;
-use super::{package, problem_folder, sandbox_setting};
+use super::{languages, package, problem_folder, sandbox_setting};
 use crate::disk::{self, shown};
 use crate::model::{Job, JurySolution, Problem, Program, RepeatedFlags, Solution, Source, escaped};
 
@@ -69,6 +69,7 @@ fn load(target: &Target, overrides: &Overrides) -> Result<LoadedTarget> {
     builder.checker = source_at(&overrides.checker, "--checker")?.or(builder.checker);
     builder.interactor = source_at(&overrides.interactor, "--interactor")?.or(builder.interactor);
     overrides.settings.apply(&mut builder);
+    let is_local = builder.is_local && overrides.honours_local;
     let mut problem = Problem { id: target.id.clone(), ..builder.finish() };
     if overrides.spec.is_some() {
         (problem.testing.spec, problem.testing.generator) = (overrides.spec.clone(), None);
@@ -78,7 +79,7 @@ fn load(target: &Target, overrides: &Overrides) -> Result<LoadedTarget> {
     problem.options.sandbox = overrides.settings.sandbox.unwrap_or_else(is_asked_for);
 
     let own_target = |source: &Source| disk::relative(&source.path).to_string_lossy().into_owned();
-    let solutions = if let Some(line) = &overrides.command {
+    let mut solutions: Vec<(Solution, String)> = if let Some(line) = &overrides.command {
         vec![(command(line)?, target.argument.clone())]
     } else if target.kind == TargetKind::Package && target.file.is_none() {
         let accepted =
@@ -97,6 +98,11 @@ fn load(target: &Target, overrides: &Overrides) -> Result<LoadedTarget> {
         };
         sources.iter().map(|source| (Solution::Source(source.clone()), argument(source))).collect()
     };
+    for (solution, _) in &mut solutions {
+        if is_local && let Solution::Source(source) = solution {
+            source.language = languages::local(&source.language);
+        }
+    }
     Ok(LoadedTarget { problem, solutions, flags: overrides.flags.clone() })
 }
 
@@ -162,6 +168,7 @@ fn load_package(target: &Target, package: &Path, chosen: Option<&Path>) -> Resul
     let problem = &mut builder.problem;
     problem.folder.clone_from(&target.folder);
     problem.options.explain = target.workspace.defaults.explain.unwrap_or(true);
+    builder.is_local = target.workspace.defaults.local.unwrap_or_default();
     let Some(place) = chosen.filter(|place| *place != package) else { return Ok(builder) };
     problem.storage.searched = vec![place.into()];
     if package::owning_cases(place) == Some(package) {

@@ -16,5 +16,7 @@ pub struct Overrides {
     pub interactor: Option<PathBuf>,
     /// It replaces both the problem's spec and its generator.
     pub spec: Option<PathBuf>,
+    /// Whether the command obeys the setting `local`. Those that stand in for a judge do not.
+    pub honours_local: bool,
     pub flags: Arc<RepeatedFlags>,
 }

@@ -10,11 +10,12 @@ pub struct ProblemBuilder {
     pub interactor: Option<Source>,
     pub protocol: Option<Protocol>,
     pub jury_arguments: Vec<String>,
+    pub is_local: bool,
 }
 
 impl ProblemBuilder {
     pub fn finish(self) -> Problem {
-        let Self { problem, checker, interactor, protocol, jury_arguments } = self;
+        let Self { problem, checker, interactor, protocol, jury_arguments, .. } = self;
         let program = |source| JuryProgram { source, protocol, arguments: jury_arguments.clone() };
         let kind = match (interactor.map(program), checker.map(program)) {
             (None, None) => ProblemKind::Batch,

@@ -44,6 +44,7 @@ pub struct Settings {
     pub output_file: Option<String>,
     pub explain: Option<bool>,
     pub sandbox: Option<bool>,
+    pub local: Option<bool>,
     pub expect: BTreeMap<String, ExpectValue>,
     pub default_language: Option<String>,
     pub languages: BTreeMap<String, LanguageSettings>,
@@ -90,6 +91,7 @@ impl Settings {
 
     pub(super) fn apply(&self, builder: &mut ProblemBuilder) {
         builder.protocol = self.protocol.or(builder.protocol);
+        builder.is_local = self.local.unwrap_or(builder.is_local);
         let problem = &mut builder.problem;
         let (limits, options) = (&mut problem.limits, &mut problem.options);
         limits.time = self.time_limit.unwrap_or(limits.time);

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use super::command::Command;
-use crate::model::FileType;
+use crate::model::{Debugger, FileType};
 
 /// By name.
 pub static BUILT_IN: LazyLock<BTreeMap<String, BuiltIn>> = LazyLock::new(|| {
@@ -22,9 +22,39 @@ pub struct BuiltIn {
     pub compile: Option<Command>,
     pub debug: Option<Command>,
     pub run: Option<Command>,
+    pub warnings: Command,
+    pub local_flags: Command,
+    pub debugger: Option<Debugger>,
+    pub debugger_flags: Option<Command>,
+    pub flags_at: FlagPlace,
     pub similar_compilers: Vec<String>,
     pub file_type: FileType,
     pub package: InPackage,
+}
+
+/// Where more flags go in a language's commands.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum FlagPlace {
+    /// Of the compile command, where they override the earlier ones.
+    #[default]
+    End,
+    BeforeSource,
+    /// After the program that the run command starts.
+    Runtime,
+}
+
+impl FlagPlace {
+    pub fn added(self, command: &[String], flags: &[String]) -> Vec<String> {
+        let is_program = |word: &String| word != "env" && !word.contains('=');
+        let at = match self {
+            Self::End => None,
+            Self::BeforeSource => command.iter().position(|word| word == "{source}"),
+            Self::Runtime => command.iter().position(is_program).map(|at| at + 1),
+        };
+        let (before, after) = command.split_at(at.unwrap_or(command.len()));
+        [before, flags, after].concat()
+    }
 }
 
 /// How a language differs for the programs of a package.

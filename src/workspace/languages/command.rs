@@ -5,7 +5,7 @@ use serde::Deserialize;
 const PLACEHOLDERS: [&str; 7] = ["source", "binary", "folder", "class", "memory", "heap", "stack"];
 
 /// A command line, split as a shell would but never given to one.
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Command(pub Vec<String>);
 

@@ -2,32 +2,24 @@
 
 mod built_in;
 mod command;
+mod local;
+mod table;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use anyhow::{Context, Result, bail, ensure};
-use serde::Deserialize;
 
 use crate::disk::shown;
 use crate::model::{FileType, Language, did_you_mean, escaped};
 use built_in::{BUILT_IN, BuiltIn};
-use command::Command;
+
+pub use local::local;
+pub use table::LanguageSettings;
 
 /// For a language or an extension that `languages.toml` does not have.
 static NOT_BUILT_IN: LazyLock<BuiltIn> = LazyLock::new(BuiltIn::default);
-
-/// One `[languages.NAME]` table. What it leaves out stays as built in.
-#[derive(Clone, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct LanguageSettings {
-    extensions: Option<Vec<String>>,
-    compile: Option<Command>,
-    debug: Option<Command>,
-    run: Option<Command>,
-    edition: Option<toml::Value>,
-}
 
 pub struct Languages {
     /// The user's come first, so they override a built-in one with the same extension.
@@ -43,8 +35,10 @@ impl Languages {
         let mut unchanged: Vec<&String> = BUILT_IN.keys().collect();
         let edition = users.get("rust").and_then(|rust| rust.edition.as_ref());
         let edition = edition.map(|edition| edition.to_string().replace('"', ""));
-        let customised = users.iter().filter(|(_, own)| own.compile.is_some() || own.run.is_some());
+        let customised = users.iter().filter(|(_, own)| own.changes_release_build());
         let customised = customised.map(|(name, _)| name.clone()).collect();
+        let language =
+            |name: &str, own: LanguageSettings| Arc::new(own.applied_to(name, built_in(name)));
         let mut all = Vec::new();
         for (name, own) in users {
             let advice = did_you_mean(&name, unchanged.iter().copied());
@@ -138,36 +132,4 @@ fn with_extension<'a, T>(
         languages.clone().find(|language| extensions(language).iter().any(|own| own == extension))
     };
     find(extension).or_else(|| find(&extension.to_lowercase()))
-}
-
-fn language(name: &str, own: LanguageSettings) -> Arc<Language> {
-    let base = built_in(name);
-    let words = |own: Option<Command>, base: &Option<Command>| {
-        own.or_else(|| base.clone()).map_or_else(Vec::new, |command| command.0)
-    };
-    // The user's commands may be for another toolchain.
-    let has_own_commands = own.compile.is_some() || own.debug.is_some() || own.run.is_some();
-    let debug = own.debug.or_else(|| with_checks(own.compile.as_ref()?, base));
-    let extensions = own.extensions.as_ref().unwrap_or(&base.extensions);
-    Arc::new(Language {
-        name: name.into(),
-        extensions: extensions.iter().map(|end| end.trim_start_matches('.').into()).collect(),
-        toolchain: base.toolchain.clone().filter(|_| !has_own_commands),
-        compile: words(own.compile, &base.compile),
-        debug: words(debug, &base.debug),
-        run: words(own.run, &base.run),
-        ..Language::default()
-    })
-}
-
-/// A user's compile command with the checks of the built-in debug build after it, so that their
-/// standard, includes and definitions carry over. Nothing if it is for another compiler.
-fn with_checks(compile: &Command, built_in: &BuiltIn) -> Option<Command> {
-    let (Command(usual), Command(debug)) = (built_in.compile.as_ref()?, built_in.debug.as_ref()?);
-    let compilers = || built_in.similar_compilers.iter().chain(usual.first());
-    let is_alike = |word: &String| compilers().any(|name| word.contains(name));
-    // The sanitizers cannot be linked statically.
-    let own = compile.0.iter().filter(|word| *word != "-static");
-    let checks = debug.iter().filter(|word| !usual.contains(word));
-    compile.0.iter().take(2).any(is_alike).then(|| Command(own.chain(checks).cloned().collect()))
 }

@@ -13,7 +13,10 @@ pub fn of_program(languages: &Languages, usual: &Arc<Language>) -> Arc<Language>
         return usual.clone();
     };
     let mut language = Language { fallback: Some(usual.clone()), ..Language::clone(usual) };
-    for word in language.compile.iter_mut().chain(&mut language.debug) {
+    for word in [&mut language.compile, &mut language.debug, &mut language.for_debugger]
+        .into_iter()
+        .flatten()
+    {
         if word.starts_with("-std=") {
             word.clone_from(standard);
         }

@@ -157,6 +157,7 @@ pub fn load(workspace: &Workspace, folder: &Path) -> Result<ProblemBuilder> {
         interactor,
         protocol: Some(Protocol::Icpc),
         jury_arguments,
+        ..ProblemBuilder::default()
     })
 }
 

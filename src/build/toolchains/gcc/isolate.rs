@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use crate::build::arguments::{self, take_option, take_option_if};
 use crate::build::environment::Environment;
-use crate::build::toolchain::{Isolation, JudgeMacros, ONLINE_JUDGE};
+use crate::build::toolchain::{Isolation, JudgeMacros};
 use crate::build::tracking::linker;
-use crate::model::{Source, Syntax};
+use crate::model::{ONLINE_JUDGE, Source, Syntax};
 
 /// Searched by default, but only the user puts anything there.
 const LOCAL_HEADERS: &str = "/usr/local/include";

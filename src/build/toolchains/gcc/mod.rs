@@ -4,6 +4,7 @@ mod crash;
 mod includes;
 mod isolate;
 mod precompiled_header;
+mod warnings;
 
 use std::path::Path;
 
@@ -66,6 +67,10 @@ impl Toolchain for Gcc {
         }
         let local_file = includes::add_inputs(context, recipe, &main, &depfile, inputs)?;
         Ok(CompilerRun { run, local_file })
+    }
+
+    fn warnings(&self, messages: String) -> String {
+        warnings::without_harmless(&messages)
     }
 
     fn lacks_standard(&self, errors: &str) -> bool {

@@ -15,12 +15,15 @@ use crate::build::context::BuildContext;
 use crate::build::recipe::Recipe;
 use crate::build::snapshot::StoredPath;
 use crate::disk;
+use crate::model::Profile;
 
 const HEADER: &str = "bits/stdc++.h";
 
 /// Puts it on the include path of a source that names it.
 pub fn add(context: &BuildContext, recipe: &mut Recipe) -> Result<()> {
-    if !recipe.text.contains(HEADER) || recipe.command[0].contains("clang") {
+    // Builds for a debugger are too rare to repay a header of their own.
+    let is_rare = recipe.profile == Profile::Debugger;
+    if is_rare || !recipe.text.contains(HEADER) || recipe.command[0].contains("clang") {
         return Ok(());
     }
     let flags = recipe.flags_only();

@@ -13,10 +13,10 @@ use crate::build::context::BuildContext;
 use crate::build::environment::{Variables, is_among};
 use crate::build::java_class::Classes;
 use crate::build::recipe::Recipe;
-use crate::build::toolchain::{CompilerRun, CrashReport, Isolation, ONLINE_JUDGE, Toolchain};
+use crate::build::toolchain::{CompilerRun, CrashReport, Isolation, Toolchain};
 use crate::build::tracking::imports;
 use crate::disk;
-use crate::model::Ending;
+use crate::model::{Ending, ONLINE_JUDGE};
 use class_path::{CLASS_PATH, SOURCE_PATH};
 
 const VARIABLES: &str = "CLASSPATH JDK_JAVAC_OPTIONS JAVA_TOOL_OPTIONS _JAVA_OPTIONS JAVA_HOME";

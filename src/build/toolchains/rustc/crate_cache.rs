@@ -42,7 +42,7 @@ impl CrateCache {
         sandbox: Option<Sandbox>,
     ) -> Result<Arc<Crates>> {
         let Some(manifest) = &source.manifest else { return Ok(Arc::default()) };
-        let flags = if profile == Profile::Debug { DEBUG_FLAGS } else { &[] };
+        let flags = if profile.has_checks() { DEBUG_FLAGS } else { &[] };
         let variant = flags.concat() + if sandbox.is_some() { "sandbox" } else { "" };
         let target = disk::key([manifest.as_os_str().as_encoded_bytes(), variant.as_bytes()]);
         let mut known = locked(&self.built);

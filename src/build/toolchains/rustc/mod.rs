@@ -20,10 +20,10 @@ use crate::build::build_inputs::{BuildInputs, DEPFILE, folder_of};
 use crate::build::context::BuildContext;
 use crate::build::environment::Variables;
 use crate::build::recipe::Recipe;
-use crate::build::toolchain::{CompilerRun, CrashReport, Isolation, ONLINE_JUDGE, Toolchain};
+use crate::build::toolchain::{CompilerRun, CrashReport, Isolation, Toolchain};
 use crate::build::tracking::{imports, linker};
 use crate::disk::{self, Cache, CacheFolder, shown};
-use crate::model::{Ending, Profile, Sandbox, Source};
+use crate::model::{Ending, ONLINE_JUDGE, Profile, Sandbox, Source};
 use crate_cache::CrateCache;
 
 pub use crates::{Crates, LocalCrate};
@@ -100,7 +100,7 @@ impl Toolchain for Rustc {
     }
 
     fn isolate(&self, Isolation { compile, base, macros, .. }: Isolation) {
-        take_option(compile, &["--cfg", "--extern", "-L", "-l"]);
+        take_option(compile, &["--cfg", "--extern", "-L", "-l", "-A"]);
         take_option_if(compile, &["-C", "--codegen"], |option| {
             let names_a_library = |word: &str| {
                 word.starts_with("-l") || word.starts_with("-L") || base.join(word).is_file()
