@@ -15,6 +15,7 @@ mod problem_folder;
 mod root;
 mod sandbox_setting;
 mod settings;
+mod short_names;
 mod sites;
 mod target;
 mod walk;

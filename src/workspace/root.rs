@@ -9,6 +9,7 @@ use super::languages::{Languages, file_type};
 use super::owners::Owners;
 use super::package;
 use super::settings::Settings;
+use super::short_names::ShortNames;
 use super::walk::{WalkEntry, files_in, is_present, walk};
 use crate::disk;
 use crate::model::{Bytes, Source, Syntax, natural_order};
@@ -88,6 +89,22 @@ impl Workspace {
     pub(super) fn id_of(&self, folder: &Path) -> Option<String> {
         let id = folder.strip_prefix(self.root.as_ref()?.join("problems")).ok()?;
         Some(id.to_str()?.to_owned()).filter(|id| !id.is_empty())
+    }
+
+    /// The ID that a folder below `problems/` or `cases/` stands for.
+    pub fn id_around(&self, folder: &Path) -> Option<String> {
+        let root = self.root.as_ref()?;
+        let mut ids =
+            ["problems", "cases"].iter().flat_map(|top| folder.strip_prefix(root.join(top)));
+        Some(ids.next()?.to_str()?.to_owned())
+    }
+
+    /// Its IDs and their ends, for someone who is in the folder `here`.
+    pub fn short_names(&self, here: &Path) -> ShortNames {
+        let folders =
+            self.root.iter().flat_map(|root| self.problem_folders(&root.join("problems")));
+        let ids: Vec<String> = folders.flatten().filter_map(|folder| self.id_of(&folder)).collect();
+        ShortNames::new(&ids, &self.id_around(here).unwrap_or_default())
     }
 
     /// `cases/ID` for `problems/ID`.

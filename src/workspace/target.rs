@@ -9,9 +9,13 @@ use anyhow::{Context, Result, bail, ensure};
 use super::overrides::Overrides;
 use super::package;
 use super::root::{Workspace, root_above};
+use super::short_names::ShortNames;
 use super::walk::files_in;
 use crate::disk::{self, shown};
 use crate::model::{did_you_mean, escaped};
+
+/// How many meanings of an ambiguous name its error shows.
+const MAX_LISTED: usize = 8;
 
 /// A problem that has been located but not yet read.
 #[derive(Clone)]
@@ -104,18 +108,33 @@ impl Resolver {
             _ if path.is_file() => self.file(&path),
             _ => {
                 disk::refuse_special(&path)?;
-                let problems = self.home.root.iter().flat_map(|root| {
-                    self.home.problem_folders(&root.join("problems")).unwrap_or_default()
-                });
-                let ids = problems.filter_map(|folder| self.home.id_of(&folder));
-                let beside = files_in(path.parent().unwrap_or(&path))
-                    .into_iter()
-                    .filter(|path| self.home.languages.knows(path));
-                let advice = did_you_mean(name, ids.chain(beside.map(|path| shown(&path))));
-                let fallback =
-                    if advice.is_empty() { "; `judge list` shows the problems" } else { "" };
-                bail!("there is no problem or file `{}`{advice}{fallback}", escaped(name))
+                self.shortened(name, is_plain)
             }
+        }
+    }
+
+    /// For a name that is no whole ID and no path. `may_be_end` is false for one such as `./a`.
+    fn shortened(&self, name: &str, may_be_end: bool) -> Result<Vec<Target>> {
+        let names = self.home.short_names(&self.here);
+        let problems = self.home.root.clone().unwrap_or_default().join("problems");
+        let path = self.here.join(name);
+        let mut beside = files_in(path.parent().unwrap_or(&path));
+        beside.retain(|file| self.home.languages.knows(file));
+
+        let mut meanings = if may_be_end { meanings(&names, &problems, name) } else { Vec::new() };
+        if meanings.is_empty() {
+            let beside = beside.iter().map(|file| shown(file));
+            let advice = did_you_mean(name, names.ids().iter().cloned().chain(beside));
+            let fallback = if advice.is_empty() { "; `judge list` shows the problems" } else { "" };
+            bail!("there is no problem or file `{}`{advice}{fallback}", escaped(name))
+        }
+        // Beside `a.cpp`, `a` is at least as likely to mean that file as some contest's problem.
+        let namesakes = beside.iter().filter(|file| file.with_extension("") == path);
+        meanings.splice(..0, namesakes.map(|file| shown(file)));
+        match meanings.as_slice() {
+            [only] if problems.join(only).is_file() => self.file(&problems.join(only)),
+            [only] => self.below(&self.home, &problems.join(only)),
+            all => bail!("`{}` could be {}; type more of it", escaped(name), alternatives(all)),
         }
     }
 
@@ -127,7 +146,7 @@ impl Resolver {
             id: escaped(file.file_stem().unwrap_or_default().as_encoded_bytes()),
             ..self.target(&workspace, &folder, TargetKind::Standalone)
         });
-        target.argument = disk::relative(&file).to_string_lossy().into_owned();
+        target.argument = self.argument_for(&file);
         target.file = Some(file);
         Ok(vec![target])
     }
@@ -202,10 +221,19 @@ impl Resolver {
             folder: folder.into(),
             kind,
             file: None,
-            argument: at_home
-                .unwrap_or_else(|| disk::relative(folder).to_string_lossy().into_owned()),
+            argument: at_home.unwrap_or_else(|| self.argument_for(folder)),
             is_named: true,
         }
+    }
+
+    /// A path that no ID is mistaken for.
+    fn argument_for(&self, path: &Path) -> String {
+        let path = disk::relative(path);
+        let is_id = |root: &PathBuf| {
+            ["problems", "cases"].iter().any(|top| root.join(top).join(&path).is_dir())
+        };
+        let is_hidden = path.is_relative() && path != *"." && self.home.root.iter().any(is_id);
+        format!("{}{}", if is_hidden { "./" } else { "" }, path.to_string_lossy())
     }
 
     fn workspace_around(&self, folder: &Path) -> Result<Arc<Workspace>> {
@@ -214,4 +242,26 @@ impl Resolver {
             root => Workspace::at(root).map(Arc::new),
         }
     }
+}
+
+/// The paths below `problems` that end with `name`: IDs, or else files such as `1999/a/brute.py`.
+fn meanings(names: &ShortNames, problems: &Path, name: &str) -> Vec<String> {
+    let ids = names.meanings(name.trim_end_matches('/'));
+    match name.rsplit_once('/') {
+        Some((end, file)) if ids.is_empty() => {
+            let files = names.meanings(end).into_iter().map(|id| format!("{id}/{file}"));
+            files.filter(|file| problems.join(file).is_file()).collect()
+        }
+        _ => ids.into_iter().map(String::from).collect(),
+    }
+}
+
+/// `a, b or c`, for at least two names.
+fn alternatives(names: &[String]) -> String {
+    let mut listed: Vec<String> = names.iter().take(MAX_LISTED).map(escaped).collect();
+    let last = match names.len() - listed.len() {
+        0 => listed.pop().unwrap_or_default(),
+        more => format!("{more} more"),
+    };
+    format!("{} or {last}", listed.join(", "))
 }

@@ -1,0 +1,100 @@
+//! The ends of IDs, such as `1999/a` and `a` for `codeforces/1999/a`, and what each of them means.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::model::natural_order;
+
+/// The IDs of a workspace's problems and folders of problems, as seen from one folder.
+pub struct ShortNames {
+    /// In natural order.
+    ids: Vec<String>,
+    /// Positions in `ids`, by each of their ends in lower case.
+    by_end: HashMap<String, Vec<usize>>,
+    /// The ID of the current folder with a slash after it, or only a slash if it has no ID.
+    here: String,
+}
+
+impl ShortNames {
+    pub fn new(problems: &[String], here: &str) -> Self {
+        let folders =
+            problems.iter().flat_map(|id| id.match_indices('/').map(|(slash, _)| &id[..slash]));
+        let ids: HashSet<&str> = folders.chain(problems.iter().map(String::as_str)).collect();
+        let mut ids: Vec<String> = ids.into_iter().map(String::from).collect();
+        ids.sort_by(|a, b| natural_order(a, b));
+        let mut by_end: HashMap<_, Vec<_>> = HashMap::new();
+        for (position, id) in ids.iter().enumerate() {
+            for end in ends(id) {
+                by_end.entry(end.to_lowercase()).or_default().push(position);
+            }
+        }
+        Self { ids, by_end, here: format!("{here}/") }
+    }
+
+    pub fn ids(&self) -> &[String] {
+        &self.ids
+    }
+
+    /// The IDs that `end` fits best. One beside the current folder comes first, then one in the same
+    /// letter case, and then one that has no other parts.
+    pub fn meanings(&self, end: &str) -> Vec<&str> {
+        let positions = self.by_end.get(&end.to_lowercase()).into_iter().flatten();
+        let mut ids: Vec<&str> = positions.map(|&position| self.ids[position].as_str()).collect();
+        let rank = |id: &str| {
+            let own_end = ends(id).nth_back(end.matches('/').count()).unwrap_or(id);
+            let folders = &id[..id.len() - own_end.len()];
+            let nearness = if self.here.starts_with(folders) { folders.len() } else { 0 };
+            (nearness, own_end == end, folders.is_empty())
+        };
+        let best = ids.iter().map(|id| rank(id)).max();
+        ids.retain(|id| Some(rank(id)) == best);
+        ids
+    }
+}
+
+/// The whole name, and then what follows each slash in it.
+pub fn ends(name: &str) -> impl DoubleEndedIterator<Item = &str> {
+    let shorter = name.match_indices('/').map(|(slash, _)| &name[slash + 1..]);
+    std::iter::once(name).chain(shorter)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn an_end_means_the_nearest_id() {
+        let ids = ["abc/1/B", "abc/1/c", "cf/1/a", "cf/1/b", "cf/10/a", "cf/10/ba", "d", "x/d"];
+        for (here, end, expected) in [
+            ("", "ba", "cf/10/ba"),
+            ("", "a", "cf/1/a cf/10/a"),
+            ("", "0/a", ""),
+            ("", "10", "cf/10"),
+            ("", "1", "abc/1 cf/1"),
+            ("", "C", "abc/1/c"),
+            ("", "b", "cf/1/b"),
+            ("", "D", "d"),
+            ("cf/10", "a", "cf/10/a"),
+            ("cf/10/ba/notes", "A", "cf/10/a"),
+            ("cf/10/a", "1", "cf/1"),
+            ("abc/1/c", "b", "abc/1/B"),
+            ("abc/1/c", "a", "cf/1/a cf/10/a"),
+        ] {
+            let names = ShortNames::new(&ids.map(String::from), here);
+            assert_eq!(names.meanings(end).join(" "), expected, "{end} in {here}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn an_id_means_itself(ids in prop::collection::vec("[aAİ1]{1,2}(/[aAİ1]{1,2}){0,3}", 1..8)) {
+            let names = ShortNames::new(&ids, "");
+            for id in &ids {
+                prop_assert_eq!(names.meanings(id), [id]);
+            }
+        }
+    }
+}
