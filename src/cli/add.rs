@@ -14,7 +14,8 @@ use crate::report::text;
 /// Add a pasted case, a pair of files, or a folder or zip of cases
 ///
 /// With no PATH it asks for the input and then the answer. When they are piped in, the line
-/// `--- answer` goes between them. Cases that the problem has already are left out.
+/// `--- answer` goes between them. Cases that the problem has already are left out, but one that
+/// has no answer gets it.
 #[derive(Args)]
 #[command(after_help = r"Examples:
   judge add a

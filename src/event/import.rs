@@ -57,4 +57,8 @@ pub struct AddedCases {
     pub separate_folder: Option<PathBuf>,
     /// How many were left out because the problem has them already.
     pub known: usize,
+    /// The answers that were written for cases that had none.
+    pub completed: Vec<PathBuf>,
+    /// The names of the cases that have the input of a new one, and another answer.
+    pub contradicted: Vec<String>,
 }

@@ -1,10 +1,10 @@
 //! Adds cases to a problem: one at a time, or all those in a folder or a zip.
 
-use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use super::addition::{Addition, set_aside};
 use super::id::plain_name;
 use super::staging::{self, LockedFolder, free_name, is_taken};
 use super::unzip;
@@ -17,15 +17,22 @@ use crate::workspace::{describe_ignored, find_cases};
 const OWN: &str = "own";
 
 pub fn add_case(problem: &Problem, input: Data, answer: Option<Data>) -> Result<AddedCases> {
-    let unchecked = usize::from(answer.is_none() && problem.kind.interactor().is_none());
-    let (folder, answer) = problem.storage.place_for(answer);
+    let set_aside = set_aside(problem)?;
+    let mut addition = Addition::new(problem, &set_aside);
     let case = Case::new("case", input, answer);
-    if KnownCases::of(problem).has(&case)? {
-        return Ok(AddedCases { known: 1, ..AddedCases::default() });
+    if addition.is_new(&case)? {
+        let (folder, answer) = problem.storage.place_for(case.answer.clone());
+        addition.added.path = write_own(folder, &case.with_answer(answer))?;
+        addition.added.separate_folder = (folder != problem.storage.folder).then(|| folder.into());
     }
+    addition.finish()
+}
+
+/// Under the first free number. Returns the path of its input.
+fn write_own(folder: &Path, case: &Case) -> Result<PathBuf> {
     let lock = LockedFolder::open(folder)?;
     let stage = lock.stage()?;
-    for (extension, data) in files_of(&case) {
+    for (extension, data) in files_of(case) {
         stage.write(extension, data.reader(0)?)?;
     }
     let path =
@@ -34,23 +41,16 @@ pub fn add_case(problem: &Problem, input: Data, answer: Option<Data>) -> Result<
         !["in", "ans", "out"].iter().any(|extension| is_taken(&path(number, extension)))
     };
     let number = (1..u32::MAX).find(is_free).context("every number is taken")?;
-    for (extension, _) in files_of(&case) {
+    for (extension, _) in files_of(case) {
         staging::rename(&stage.path(extension), &path(number, extension))?;
     }
-    Ok(AddedCases {
-        path: path(number, "in"),
-        new: 1,
-        unchecked,
-        separate_folder: (folder != problem.storage.folder).then(|| folder.into()),
-        ..AddedCases::default()
-    })
+    Ok(path(number, "in"))
 }
 
 /// Copies the cases of a folder or a zip, in any layout, into a new group named after it.
 pub fn add_group(problem: &Problem, source: &Path, events: &Events) -> Result<AddedCases> {
     let lock = LockedFolder::open(&problem.storage.folder)?;
     let stage = lock.stage()?;
-    let mut added = AddedCases::default();
     let mut warnings = Vec::new();
     let is_zip = !source.is_dir();
     let folder = if is_zip { stage.path("unpacked") } else { source.into() };
@@ -71,9 +71,9 @@ pub fn add_group(problem: &Problem, source: &Path, events: &Events) -> Result<Ad
     );
 
     let shared = shared_folders(&found.cases).len();
-    let mut known = KnownCases::of(problem);
+    let set_aside = set_aside(problem)?;
+    let mut addition = Addition::new(problem, &set_aside);
     for case in &found.cases {
-        let is_unchecked = case.answer.is_none() && problem.kind.interactor().is_none();
         let (folder, answer) = problem.storage.place_for(case.answer.clone());
         ensure!(
             folder == problem.storage.folder,
@@ -82,17 +82,14 @@ pub fn add_group(problem: &Problem, source: &Path, events: &Events) -> Result<Ad
             case.name,
             shown(source)
         );
-        let case = &Case { answer, ..case.clone() };
-        if known.has(case)? {
-            added.known += 1;
+        if !addition.is_new(case)? {
             continue;
         }
-        for (extension, data) in files_of(case) {
+        for (extension, data) in files_of(&case.with_answer(answer)) {
             stage.write(format!("group/{}.{extension}", &case.name[shared..]), data.reader(0)?)?;
         }
-        added.new += 1;
-        added.unchecked += usize::from(is_unchecked);
     }
+    let added = &mut addition.added;
     if added.new > 0 {
         let source = source.canonicalize()?;
         let name = if is_zip { source.file_stem() } else { source.file_name() };
@@ -107,7 +104,7 @@ pub fn add_group(problem: &Problem, source: &Path, events: &Events) -> Result<Ad
     for warning in warnings {
         events.warn(warning);
     }
-    Ok(added)
+    addition.finish()
 }
 
 /// The answer comes first: it is the input that makes a case, and so it must appear last.
@@ -122,37 +119,4 @@ fn shared_folders(cases: &[Case]) -> &str {
     prefixes
         .find(|prefix| cases.iter().all(|case| case.name.starts_with(prefix)))
         .unwrap_or_default()
-}
-
-/// A problem's cases by content. Only those that match a new one in size are ever read, once each.
-struct KnownCases<'a> {
-    unread: HashMap<u64, Vec<&'a Case>>,
-    digests: HashMap<u64, HashSet<Vec<blake3::Hash>>>,
-}
-
-impl<'a> KnownCases<'a> {
-    fn of(problem: &'a Problem) -> Self {
-        let mut unread: HashMap<_, Vec<_>> = HashMap::new();
-        for case in &problem.cases {
-            if let Ok(size) = case.input.size() {
-                unread.entry(size).or_default().push(case);
-            }
-        }
-        Self { unread, digests: HashMap::new() }
-    }
-
-    fn has(&mut self, case: &Case) -> Result<bool> {
-        let size = case.input.size()?;
-        if let Some(alike) = self.unread.remove(&size) {
-            self.digests.insert(size, alike.into_iter().flat_map(digests).collect());
-        }
-        self.digests.get(&size).map_or(Ok(false), |alike| Ok(alike.contains(&digests(case)?)))
-    }
-}
-
-fn digests(case: &Case) -> Result<Vec<blake3::Hash>> {
-    let digest = |(_, data): (_, &Data)| {
-        Ok(blake3::Hasher::new().update_reader(data.reader(0)?)?.finalize())
-    };
-    files_of(case).map(digest).collect()
 }

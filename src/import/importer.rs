@@ -9,7 +9,7 @@ use toml_edit::{DocumentMut, value};
 use super::draft::ProblemDraft;
 use super::staging::{self, LockedFolder};
 use super::template::{self, Template};
-use super::{cargo_examples, id, same_problem, samples};
+use super::{addition, cargo_examples, id, same_problem, samples};
 use crate::disk::{self, shown};
 use crate::event::{ImportedProblem, StarterFile};
 use crate::model::{Language, escaped};
@@ -56,16 +56,8 @@ impl Importer {
         id::check(&self.workspace, &problems, &draft.id)?;
         let folder = problems.join(&draft.id);
 
-        if !draft.samples.is_empty()
-            && let Some(edited) = samples::replace(
-                &self.root.join("cases").join(&draft.id),
-                &draft.samples,
-                draft.title.as_deref(),
-            )?
-        {
-            draft
-                .notes
-                .push(format!("the samples that you had changed are now in {}", shown(&edited)));
+        if !draft.samples.is_empty() {
+            write_samples(&self.root.join("cases").join(&draft.id), &mut draft)?;
         }
         write_settings(&folder.join("problem.toml"), &mut draft)?;
         let solution = self.write_solution(&folder, &mut draft.notes)?;
@@ -102,6 +94,18 @@ impl Importer {
         let is_new = disk::create(&solution, contents)?;
         Ok(StarterFile { path: solution, is_new })
     }
+}
+
+fn write_samples(cases: &Path, draft: &mut ProblemDraft) -> Result<()> {
+    if let Some(edited) = samples::replace(cases, &draft.samples, draft.title.as_deref())? {
+        draft.notes.push(format!("the samples that you had changed are now in {}", shown(&edited)));
+    }
+    for answer in addition::complete_from_samples(cases, &draft.samples)? {
+        draft
+            .notes
+            .push(format!("a sample has the answer that your case lacked: {}", shown(&answer)));
+    }
+    Ok(())
 }
 
 /// An existing file is the user's, and is not changed. The exception is a file that has only the URL,

@@ -5,6 +5,7 @@
 //! completes it.
 
 mod add;
+mod addition;
 mod built_in_templates;
 mod cargo_examples;
 mod cases;
@@ -13,6 +14,7 @@ mod draft;
 mod id;
 mod importer;
 mod init;
+mod known_cases;
 mod listen;
 mod new;
 mod pasted;

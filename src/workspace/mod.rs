@@ -21,7 +21,7 @@ mod target;
 mod walk;
 mod yaml;
 
-pub use cases::{describe_ignored, find_given as find_cases, is_named_like_a_case};
+pub use cases::{answer_path, describe_ignored, find_given as find_cases, is_named_like_a_case};
 pub use digest::digest;
 pub use load::LoadedTarget;
 pub use overrides::Overrides;

@@ -209,3 +209,72 @@ fn an_interactive_case_needs_no_answer() {
     fixture.judge("add p more").exits(0).never_says("not checked");
     fixture.judge("test p --json").exits(0).has_verdicts("secret/more/1=AC secret/own/1=AC");
 }
+
+#[test]
+fn an_input_that_comes_again_with_its_answer_completes_its_case() {
+    let fixture = problem();
+    for input in ["1", "2", "3", "4"] {
+        fixture.judge_with_input("add a", input).exits(0);
+    }
+    fixture
+        .judge_with_input("add a", "1\n--- answer\none\n")
+        .exits(0)
+        .says("completed 1 case that had no answer: cases/a/own/1.ans");
+    fixture.case("two", "\u{feff}2\r\n", "two").judge("add a two.in two.ans").exits(0);
+    fixture.case("more/x", "3", "three").judge("add a more").exits(0).never_says("added");
+    fixture.write("z.zip", zip(&[("1.in", "4\n"), ("1.ans", "four"), ("2.in", "5\n")]));
+    fixture.judge("add a z.zip").exits(0).says("own/4.ans").says("added 1 case");
+    let all = "own/1.ans=one\n own/1.in=1\n own/2.ans=two own/2.in=2\n own/3.ans=three own/3.in=3\n \
+        own/4.ans=four own/4.in=4\n z/2.in=5\n";
+    assert_eq!(cases(&fixture).join(" "), all);
+
+    for again in ["two.in two.ans", "two.in", "more", "z.zip"] {
+        fixture.judge(&format!("add a {again}")).exits(0).says("nothing added");
+    }
+    assert_eq!(cases(&fixture).join(" "), all);
+}
+
+#[test]
+fn a_completed_case_keeps_its_layout_and_its_name() {
+    let fixture = Fixture::new();
+    fixture.with_shell_language().write("a.sh", "cat");
+    for (input, text) in [("in/x.txt", "1"), ("tests/input2.txt", "2"), ("a.in3", "3")] {
+        fixture.write(input, text);
+        fixture.judge_with_input("add a.sh", &format!("{text}\n--- answer\n{text}")).exits(0);
+    }
+    fixture.judge("test a.sh --json").exits(0).has_verdicts("2=AC a_3=AC x=AC");
+}
+
+#[test]
+fn another_answer_is_never_overwritten() {
+    let fixture = problem();
+    fixture.case("cases/a/sample/1", "1\n", "old\n");
+    fixture
+        .judge_with_input("add a", "1\n--- answer\nnew\n")
+        .exits(0)
+        .says("the same input has a different answer in sample/1");
+    assert_eq!(
+        cases(&fixture),
+        ["own/1.ans=new\n", "own/1.in=1\n", "sample/1.ans=old\n", "sample/1.in=1\n"]
+    );
+}
+
+#[test]
+fn with_an_exact_comparison_other_line_ends_are_another_input() {
+    let fixture = problem();
+    fixture.write("problems/a/problem.toml", "compare = 'exact'").write("cases/a/1.in", "1\r\n");
+    fixture.judge_with_input("add a", "1\n--- answer\n2\n").exits(0).says("added 1 case");
+    assert_eq!(cases(&fixture), ["1.in=1\r\n", "own/1.ans=2\n", "own/1.in=1\n"]);
+}
+
+#[test]
+fn an_input_that_a_package_set_aside_joins_its_cases_with_its_answer() {
+    let fixture = Fixture::new();
+    fixture.with_shell_language().write("p/problem.yaml", "limits:\n  time_limit: 5\n");
+    fixture.case("p/data/sample/1", "1\n", "1\n").write("p/submissions/accepted/a.sh", "cat");
+    fixture.judge_with_input("add p", "2\n").exits(0).says("p/unanswered/own/1.in");
+    fixture.judge_with_input("add p", "2\n").exits(0).says("nothing added");
+    fixture.judge_with_input("add p", "2\n--- answer\n2\n").exits(0);
+    assert!(files(&fixture.path("p/unanswered")).is_empty());
+    fixture.judge("test p --json").exits(0).has_verdicts("sample/1=AC secret/own/1=AC");
+}

@@ -131,3 +131,15 @@ fn a_stored_name_of_a_hacker_cup_upload_binds_only_a_solution_that_uses_it() {
         fixture.judge("test --json").has_verdicts(verdict);
     }
 }
+
+#[test]
+fn a_sample_completes_a_case_that_has_its_input_and_no_answer() {
+    let fixture = workspace();
+    let own = "cases/contest.example/all/own";
+    fixture.write(&format!("{own}/1.in"), "a\n").write(&format!("{own}/2.in"), "b\n");
+    fixture.case(&format!("{own}/3"), "a\n", "mine");
+    click(&fixture, ONE_PAGE, "A. Task", "a").says("own/1.ans");
+    assert_eq!(fixture.read(&format!("{own}/1.ans")), "a");
+    assert!(!fixture.path(&format!("{own}/2.ans")).exists());
+    assert_eq!(fixture.read(&format!("{own}/3.ans")), "mine");
+}

@@ -76,16 +76,34 @@ fn describe_problem(problem: &ImportedProblem) -> String {
 
 fn describe_cases(added: &AddedCases) -> String {
     let known = counted(added.known, "case");
-    if added.new == 0 {
+    let mut lines = Vec::new();
+    if let [first, others @ ..] = added.completed.as_slice() {
+        let (verb, cases) = (paint(GOOD, "completed"), counted(added.completed.len(), "case"));
+        lines.push(format!(
+            "{verb} {cases} that had no answer: {}",
+            and_more(&shown(first), others)
+        ));
+    }
+    if added.new > 0 {
+        let cases = counted(added.new, "case");
+        lines.push(format!("{} {cases}: {}", paint(GOOD, "added"), shown(&added.path)));
+    }
+    if lines.is_empty() {
         let which = if added.known == 1 { "that case".into() } else { format!("those {known}") };
         return format!("nothing added: the problem has {which} already\n");
     }
-    let mut text =
-        format!("{} {}: {}", paint(GOOD, "added"), counted(added.new, "case"), shown(&added.path));
+    let mut text = lines.join("\n");
     if added.known > 0 {
         text += &format!(", leaving out {known} that the problem has already");
     }
     text += "\n";
+    if let [first, others @ ..] = added.contradicted.as_slice() {
+        text += "  ";
+        text += &note(&format!(
+            "the same input has a different answer in {}; both are kept, so delete the one that is wrong",
+            and_more(first, others)
+        ));
+    }
     if added.unchecked > 0 {
         let which =
             if added.new == 1 { "it".into() } else { format!("{} of them", added.unchecked) };
@@ -100,6 +118,10 @@ fn describe_cases(added: &AddedCases) -> String {
         ));
     }
     text
+}
+
+fn and_more<T>(first: &str, others: &[T]) -> String {
+    if others.is_empty() { first.into() } else { format!("{first} and {} more", others.len()) }
 }
 
 fn note(text: &str) -> String {
