@@ -6,7 +6,7 @@ use clap::Args;
 use super::exit::Exit;
 use super::flags::LanguageFlag;
 use super::output;
-use crate::import::{self, Importer, ListenOutcome};
+use crate::import::{self, Importer};
 use crate::report::text;
 
 /// Receive problems and contests from the Competitive Companion browser extension
@@ -30,9 +30,6 @@ impl Arguments {
     pub fn run(self) -> Result<Exit> {
         let events = output::events(text::import::report);
         let importer = Importer::here(self.language.lang.as_deref())?;
-        Ok(match import::listen(&importer, self.port, self.once, &events)? {
-            ListenOutcome::AllImported => Exit::Passed,
-            ListenOutcome::Incomplete => Exit::CouldNotJudge,
-        })
+        Ok(import::listen(&importer, self.port, self.once, &events)?.into())
     }
 }

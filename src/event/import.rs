@@ -36,6 +36,7 @@ pub struct ImportedProblem {
     pub output_file: Option<String>,
     pub position: Option<ContestPosition>,
     pub solution: StarterFile,
+    pub skeletons: Vec<StarterFile>,
     pub notes: Vec<String>,
 }
 

@@ -49,7 +49,11 @@ impl ProblemDraft {
         ));
     }
 
-    pub fn into_imported(self, solution: StarterFile) -> ImportedProblem {
+    pub fn into_imported(
+        self,
+        solution: StarterFile,
+        skeletons: Vec<StarterFile>,
+    ) -> ImportedProblem {
         ImportedProblem {
             id: self.id,
             title: self.title,
@@ -60,6 +64,7 @@ impl ProblemDraft {
             output_file: self.output_file,
             position: self.position,
             solution,
+            skeletons,
             notes: self.notes,
         }
     }

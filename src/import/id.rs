@@ -25,11 +25,14 @@ pub fn check(workspace: &Workspace, problems: &Path, id: &str) -> Result<()> {
             "{} is a crate; choose another ID",
             shown(place)
         );
-        ensure!(
-            place == folder || !workspace.is_problem(place),
-            "{} is a problem, so it cannot hold `{id}`; rename it, or choose another ID",
-            shown(place),
-        );
+        if place != folder && workspace.is_problem(place) {
+            let beside = place.with_file_name(folder.file_name().unwrap_or_default());
+            bail!(
+                "{} is a problem, so it cannot hold `{id}`; rename it, or choose another ID, such as `{}`",
+                shown(place),
+                beside.strip_prefix(problems)?.display(),
+            );
+        }
     }
     ensure!(
         workspace.problem_folders(&folder)?.iter().all(|found| *found == folder),

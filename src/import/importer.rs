@@ -1,19 +1,27 @@
-//! Creates a problem, or updates one: its settings, its solution and its samples.
+//! Creates a problem, or updates one: its settings, its samples, its solution and its skeletons.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
-use toml_edit::{DocumentMut, value};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::draft::ProblemDraft;
-use super::staging::{self, LockedFolder};
+use super::placeholders::Placeholders;
+use super::skeletons::{Skeleton, SkeletonWriter};
+use super::staging::LockedFolder;
 use super::template::{self, Template};
-use super::{addition, cargo_examples, id, same_problem, samples};
+use super::{addition, cargo_examples, id, same_problem, samples, settings_file};
 use crate::disk::{self, shown};
 use crate::event::{ImportedProblem, StarterFile};
 use crate::model::{Language, escaped};
-use crate::workspace::Workspace;
+use crate::workspace::{self, Workspace};
+
+pub enum ImportOutcome {
+    AllImported,
+    /// A problem could not be imported whole, or some of a contest's problems never arrived.
+    Incomplete,
+}
 
 pub struct Importer {
     workspace: Workspace,
@@ -21,6 +29,7 @@ pub struct Importer {
     language: Arc<Language>,
     /// A language asked for by name gets its file even beside a solution in another.
     is_chosen: bool,
+    skeletons: BTreeSet<Skeleton>,
 }
 
 impl Importer {
@@ -37,7 +46,22 @@ impl Importer {
             })?,
             (chosen, _) => workspace.languages.named(chosen.unwrap_or("rust"))?,
         };
-        Ok(Self { language: language.clone(), workspace, root, is_chosen })
+        Ok(Self {
+            language: language.clone(),
+            workspace,
+            root,
+            is_chosen,
+            skeletons: BTreeSet::new(),
+        })
+    }
+
+    /// Each problem gets these too.
+    pub fn with_skeletons(self, skeletons: Vec<Skeleton>) -> Self {
+        Self { skeletons: skeletons.into_iter().collect(), ..self }
+    }
+
+    pub(super) fn has_skeletons(&self) -> bool {
+        !self.skeletons.is_empty()
     }
 
     pub fn root(&self) -> &Path {
@@ -48,31 +72,51 @@ impl Importer {
         &self.workspace
     }
 
-    /// The solution comes last, so that a problem which has one is complete.
+    /// The solution comes after the samples and the settings, so that a problem which has one is complete.
     pub fn import(&self, mut draft: ProblemDraft) -> Result<Box<ImportedProblem>> {
         let problems = self.root.join("problems");
         let _lock = LockedFolder::open(&problems)?;
         same_problem::choose_id(&self.root, &mut draft);
         id::check(&self.workspace, &problems, &draft.id)?;
         let folder = problems.join(&draft.id);
+        ensure!(
+            !(self.has_skeletons() && workspace::is_package(&folder)),
+            "{} is an ICPC package, which does not use these files; put its programs in its own folders",
+            shown(&folder)
+        );
 
         if !draft.samples.is_empty() {
             write_samples(&self.root.join("cases").join(&draft.id), &mut draft)?;
         }
-        write_settings(&folder.join("problem.toml"), &mut draft)?;
-        let solution = self.write_solution(&folder, &mut draft.notes)?;
+        settings_file::write(&folder.join("problem.toml"), &mut draft)?;
+        // `judge test` reports what is wrong with a broken file.
+        let stored = self.workspace.settings_in(&folder).unwrap_or_default();
+        let (title, url) = (stored.title.or(draft.title.clone()), stored.url.or(draft.url.clone()));
+        let placeholders = Placeholders::new(&draft.id, title.as_deref(), url.as_deref());
+        let solution = self.write_solution(&folder, &placeholders, &mut draft.notes)?;
+        let skeletons = self.write_skeletons(&solution.path, &placeholders, &mut draft.notes)?;
         if let Err(error) = cargo_examples::refresh(&problems) {
             draft.notes.push(format!("rust-analyzer will not see it: {error:#}"));
         }
-        Ok(draft.into_imported(solution).into())
+        Ok(draft.into_imported(solution, skeletons).into())
     }
 
-    fn write_solution(&self, folder: &Path, notes: &mut Vec<String>) -> Result<StarterFile> {
+    fn write_solution(
+        &self,
+        folder: &Path,
+        placeholders: &Placeholders,
+        notes: &mut Vec<String>,
+    ) -> Result<StarterFile> {
         let existing = self.workspace.solutions_in(folder);
-        if let Some(solution) = existing
-            .iter()
-            .find(|path| !self.is_chosen || template::is_written_in(&self.language, path))
-        {
+        let in_language =
+            existing.iter().find(|path| template::is_written_in(&self.language, path));
+        // With skeletons, the language that the user asked for is theirs.
+        let kept = match (self.is_chosen, self.has_skeletons()) {
+            (false, _) => existing.first(),
+            (true, false) => in_language,
+            (true, true) => in_language.or(existing.first()),
+        };
+        if let Some(solution) = kept {
             return Ok(StarterFile { path: solution.clone(), is_new: false });
         }
         notes.extend(existing.iter().map(|other| {
@@ -81,18 +125,35 @@ impl Importer {
                 shown(other)
             )
         }));
-        let Template { file_name, contents } =
-            Template::find(&self.workspace, &self.root, &self.language)?;
-        if contents.is_empty() {
+        let template = Template::find(&self.workspace, &self.root, &self.language)?;
+        if template.contents.is_empty() {
             notes.push(format!(
                 "the solution is empty; new ones start as a copy of {}/{}",
                 template::FOLDER,
-                escaped(&file_name)
+                escaped(&template.file_name)
             ));
         }
-        let solution = folder.join(file_name);
-        let is_new = disk::create(&solution, contents)?;
-        Ok(StarterFile { path: solution, is_new })
+        template.write_in(folder, placeholders, notes)
+    }
+
+    fn write_skeletons(
+        &self,
+        solution: &Path,
+        placeholders: &Placeholders,
+        notes: &mut Vec<String>,
+    ) -> Result<Vec<StarterFile>> {
+        if !self.has_skeletons() {
+            return Ok(Vec::new());
+        }
+        let Self { workspace, root, is_chosen, .. } = self;
+        let folder = solution.parent().unwrap_or(solution);
+        let language =
+            if *is_chosen { &self.language } else { &workspace.source(solution)?.language };
+        let protocol = workspace.settings_in(folder)?.protocol.unwrap_or_default();
+        let is_chosen = *is_chosen;
+        let writer =
+            SkeletonWriter { workspace, root, folder, language, is_chosen, protocol, placeholders };
+        self.skeletons.iter().map(|&skeleton| writer.write(skeleton, notes)).collect()
     }
 }
 
@@ -104,46 +165,6 @@ fn write_samples(cases: &Path, draft: &mut ProblemDraft) -> Result<()> {
         draft
             .notes
             .push(format!("a sample has the answer that your case lacked: {}", shown(&answer)));
-    }
-    Ok(())
-}
-
-/// An existing file is the user's, and is not changed. The exception is a file that has only the URL,
-/// which `judge new` writes for a judge that gives no limits.
-fn write_settings(path: &Path, draft: &mut ProblemDraft) -> Result<()> {
-    let filled = |mut settings: DocumentMut| {
-        for (key, text) in draft.settings() {
-            settings.entry(key).or_insert(value(text));
-        }
-        settings.to_string()
-    };
-    let hint = if draft.settings().next().is_none() {
-        "# time_limit = \"2s\"\n# memory_limit = \"256MiB\"\n"
-    } else {
-        ""
-    };
-    if disk::create(path, filled(DocumentMut::new()) + hint)? {
-        return Ok(());
-    }
-    let text = disk::read_text(path)?;
-    // `judge test` reports what is wrong with a broken file.
-    let Ok(own) = text.parse::<DocumentMut>() else { return Ok(()) };
-    if own.iter().all(|(key, _)| key == "url") {
-        let filled = filled(own);
-        return if filled == text { Ok(()) } else { staging::edit(path, &text, &filled) };
-    }
-    let differs = |(key, text): &(&str, String)| {
-        *key != "title" && own.get(key).and_then(|own| own.as_str()) != Some(text)
-    };
-    let differences: Vec<String> = draft
-        .settings()
-        .filter(differs)
-        .map(|(key, text)| format!("{key} = \"{}\"", escaped(text)))
-        .collect();
-    if !differences.is_empty() {
-        draft
-            .notes
-            .push(format!("kept your problem.toml; the judge says {}", differences.join(", ")));
     }
     Ok(())
 }

@@ -5,14 +5,8 @@ use std::sync::mpsc::RecvTimeoutError;
 use anyhow::{Context, Result, bail};
 
 use super::companion::{PendingContests, Received, Server};
-use super::importer::Importer;
+use super::importer::{ImportOutcome, Importer};
 use crate::event::{Event, Events, ImportEvent};
-
-pub enum ListenOutcome {
-    AllImported,
-    /// A problem could not be imported, or some of a contest's problems never arrived.
-    Incomplete,
-}
 
 /// With `once`, it stops after one problem or contest. Otherwise only an error ends it.
 pub fn listen(
@@ -20,7 +14,7 @@ pub fn listen(
     port: Option<u16>,
     once: bool,
     events: &Events,
-) -> Result<ListenOutcome> {
+) -> Result<ImportOutcome> {
     let server = Server::start(port)?;
     for port in &server.taken {
         events.warn(format!("port {port} is taken; trying another that Companion posts to"));
@@ -30,7 +24,7 @@ pub fn listen(
 
     let mut contests = PendingContests::default();
     let mut last_rejection = String::new();
-    let mut outcome = ListenOutcome::AllImported;
+    let mut outcome = ImportOutcome::AllImported;
     loop {
         match server.received.recv_timeout(PendingContests::TIMEOUT) {
             Ok(Received::Task(task, _guard)) => {
@@ -43,7 +37,7 @@ pub fn listen(
                     }
                     Err(error) => {
                         events.error(&error);
-                        outcome = ListenOutcome::Incomplete;
+                        outcome = ImportOutcome::Incomplete;
                     }
                 }
             }
@@ -59,7 +53,7 @@ pub fn listen(
                 for missing in contests.give_up() {
                     events.warn(missing);
                 }
-                outcome = ListenOutcome::Incomplete;
+                outcome = ImportOutcome::Incomplete;
             }
             Err(RecvTimeoutError::Disconnected) => {
                 bail!("the listener has stopped; start it again")

@@ -6,6 +6,7 @@
 
 mod add;
 mod addition;
+mod built_in_skeletons;
 mod built_in_templates;
 mod cargo_examples;
 mod cases;
@@ -18,14 +19,19 @@ mod known_cases;
 mod listen;
 mod new;
 mod pasted;
+mod placeholders;
 mod same_problem;
 mod samples;
+mod settings_file;
+mod skeletons;
 mod staging;
 mod template;
+mod typed_id;
 mod unzip;
 
 pub use add::add;
-pub use importer::Importer;
+pub use importer::{ImportOutcome, Importer};
 pub use init::init;
-pub use listen::{ListenOutcome, listen};
-pub use new::new_problem;
+pub use listen::listen;
+pub use new::new_problems;
+pub use skeletons::Skeleton;

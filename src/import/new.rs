@@ -1,24 +1,38 @@
-//! `judge new`: starts a problem from an ID, or from a URL whose judge may offer samples.
-
-use std::path::Path;
+//! `judge new`: starts problems from IDs, or from URLs whose judges may offer samples.
 
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::draft::ProblemDraft;
-use super::importer::Importer;
+use super::importer::{ImportOutcome, Importer};
+use super::typed_id;
 use crate::disk::shown;
 use crate::event::{Event, Events, ImportEvent};
-use crate::model::escaped;
+use crate::model::{escaped, truncated};
 use crate::remote::RemoteProblem;
 
 const LISTEN: &str =
     "run `judge listen` and click Competitive Companion on its page, or paste one with `judge add`";
 
+/// A problem that fails does not stop the others.
+pub fn new_problems(importer: &Importer, typed: &[String], events: &Events) -> ImportOutcome {
+    let mut outcome = ImportOutcome::AllImported;
+    for name in typed {
+        if let Err(mut error) = new_problem(importer, name, events) {
+            if typed.len() > 1 {
+                error = error.context(truncated(&escaped(name), 100));
+            }
+            events.error(&error);
+            outcome = ImportOutcome::Incomplete;
+        }
+    }
+    outcome
+}
+
 /// The problem is started and reported even if its judge cannot be reached. That error comes after.
-pub fn new_problem(importer: &Importer, typed: &str, events: &Events) -> Result<()> {
+fn new_problem(importer: &Importer, typed: &str, events: &Events) -> Result<()> {
     let report = |imported| events.send(Event::Import(ImportEvent::ProblemImported(imported)));
     let Some(remote) = parse_url(typed.trim())? else {
-        return report(importer.import(ProblemDraft::named(parse_id(importer, typed)?))?);
+        return report(importer.import(typed_id::draft_for(importer, typed)?)?);
     };
     ensure!(
         !remote.is_contest(),
@@ -45,21 +59,6 @@ pub fn new_problem(importer: &Importer, typed: &str, events: &Events) -> Result<
     report(imported)?;
     input.context("the problem is started, but without its input (run this again to fetch it)")?;
     Ok(())
-}
-
-fn parse_id<'a>(importer: &Importer, typed: &'a str) -> Result<&'a str> {
-    let id = typed.trim().trim_start_matches("./").trim_end_matches('/');
-    let id = id.strip_prefix("problems/").unwrap_or(id);
-    let file = Path::new(id);
-    ensure!(
-        !importer.workspace().languages.knows(file)
-            || importer.root().join("problems").join(id).is_dir(),
-        "`{}` is a file's name, but a problem is a folder; try `judge new {} --lang {}`",
-        escaped(id),
-        shown(&file.with_extension("")),
-        escaped(file.extension().unwrap_or_default().as_encoded_bytes()),
-    );
-    Ok(id)
 }
 
 /// A known judge's URL is recognised without its scheme too, which is how address bars show it.

@@ -25,7 +25,8 @@ pub use cases::{answer_path, describe_ignored, find_given as find_cases, is_name
 pub use digest::digest;
 pub use load::LoadedTarget;
 pub use overrides::Overrides;
-pub use package::owning_cases as package_owning_cases;
+pub use package::{is_package, owning_cases as package_owning_cases};
 pub use root::Workspace;
 pub use settings::{Settings, parse};
+pub use short_names::ambiguous_name;
 pub use target::{Target, resolve, resolve_one};

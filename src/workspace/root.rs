@@ -51,6 +51,12 @@ impl Workspace {
         self.defaults.default_language.as_deref()
     }
 
+    /// What the `problem.toml` in `folder` says, with the workspace's protocol if it names none.
+    pub fn settings_in(&self, folder: &Path) -> Result<Settings> {
+        let own = Settings::of_problem(&folder.join("problem.toml"))?;
+        Ok(Settings { protocol: own.protocol.or(self.defaults.protocol), ..own })
+    }
+
     /// A file as a program's code, built the way that this workspace builds it.
     pub fn source(&self, path: &Path) -> Result<Source> {
         disk::refuse_special(path)?;
@@ -164,7 +170,12 @@ impl Workspace {
 
     /// A folder's `main.*`, in any language.
     pub fn solutions_in(&self, folder: &Path) -> Vec<PathBuf> {
-        self.programs_named("main", &files_in(folder)).into_iter().cloned().collect()
+        self.programs_in(folder, "main")
+    }
+
+    /// A folder's sources whose name is `stem`, in any letter case and any language.
+    pub fn programs_in(&self, folder: &Path, stem: &str) -> Vec<PathBuf> {
+        self.programs_named(stem, &files_in(folder)).into_iter().cloned().collect()
     }
 
     /// The sources among `files` whose name is `stem`, in any letter case and any language.

@@ -2,7 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::model::natural_order;
+use crate::model::{escaped, natural_order};
+
+/// How many meanings of an ambiguous name its error shows.
+const MAX_LISTED: usize = 8;
 
 /// The IDs of a workspace's problems and folders of problems, as seen from one folder.
 pub struct ShortNames {
@@ -55,6 +58,16 @@ impl ShortNames {
 pub fn ends(name: &str) -> impl DoubleEndedIterator<Item = &str> {
     let shorter = name.match_indices('/').map(|(slash, _)| &name[slash + 1..]);
     std::iter::once(name).chain(shorter)
+}
+
+/// The error for a name that has several meanings.
+pub fn ambiguous_name(name: &str, meanings: &[impl AsRef<[u8]>]) -> String {
+    let mut listed: Vec<String> = meanings.iter().take(MAX_LISTED).map(escaped).collect();
+    let last = match meanings.len() - listed.len() {
+        0 => listed.pop().unwrap_or_default(),
+        more => format!("{more} more"),
+    };
+    format!("`{}` could be {} or {last}; type more of it", escaped(name), listed.join(", "))
 }
 
 #[cfg(test)]

@@ -9,13 +9,10 @@ use anyhow::{Context, Result, bail, ensure};
 use super::overrides::Overrides;
 use super::package;
 use super::root::{Workspace, root_above};
-use super::short_names::ShortNames;
+use super::short_names::{ShortNames, ambiguous_name};
 use super::walk::files_in;
 use crate::disk::{self, shown};
 use crate::model::{did_you_mean, escaped};
-
-/// How many meanings of an ambiguous name its error shows.
-const MAX_LISTED: usize = 8;
 
 /// A problem that has been located but not yet read.
 #[derive(Clone)]
@@ -134,7 +131,7 @@ impl Resolver {
         match meanings.as_slice() {
             [only] if problems.join(only).is_file() => self.file(&problems.join(only)),
             [only] => self.below(&self.home, &problems.join(only)),
-            all => bail!("`{}` could be {}; type more of it", escaped(name), alternatives(all)),
+            all => bail!(ambiguous_name(name, all)),
         }
     }
 
@@ -254,14 +251,4 @@ fn meanings(names: &ShortNames, problems: &Path, name: &str) -> Vec<String> {
         }
         _ => ids.into_iter().map(String::from).collect(),
     }
-}
-
-/// `a, b or c`, for at least two names.
-fn alternatives(names: &[String]) -> String {
-    let mut listed: Vec<String> = names.iter().take(MAX_LISTED).map(escaped).collect();
-    let last = match names.len() - listed.len() {
-        0 => listed.pop().unwrap_or_default(),
-        more => format!("{more} more"),
-    };
-    format!("{} or {last}", listed.join(", "))
 }

@@ -2,9 +2,13 @@
 
 use std::fs;
 
+use serde_json::json;
+
 use crate::fixture::{Fixture, Outcome, has_tools};
 use crate::init::files;
+use crate::listen::{ONCE, import, task_with};
 use crate::mock_judges::{MockServer, Response, aoc, kattis};
+use crate::short_names::{contests, judge_in};
 
 pub fn workspace() -> Fixture {
     let fixture = Fixture::new();
@@ -200,5 +204,90 @@ fn an_advent_of_code_input_is_fetched_once_and_stays_out_of_git() {
         Outcome::of(fixture.program("git").args(["add", "--dry-run", "."]))
             .says("main.rs")
             .never_says("cases/");
+    }
+}
+
+#[test]
+fn one_of_several_problems_that_fails_does_not_stop_the_others() {
+    let fixture = workspace();
+    fixture.judge("new r/a r/b").exits(0).says("problems/r/a/main.rs").says("problems/r/b/main.rs");
+    fixture
+        .judge("new r/c codeforces.com/contest/1 r/d")
+        .exits(2)
+        .says("codeforces.com/contest/1: that is a contest's page")
+        .says("created problems/r/c/main.rs")
+        .says("created problems/r/d/main.rs");
+    fixture.judge("new").exits(2).says("ID|URL");
+}
+
+#[test]
+fn a_path_with_a_dot_starts_from_the_current_folder() {
+    let fixture = contests();
+    for (folder, typed, id) in [
+        ("problems/cf/1999", "./f", "cf/1999/f"),
+        ("problems/cf/1999/a", "../g/", "cf/1999/g"),
+        ("cases/cf", "./2001/a", "cf/2001/a"),
+        ("problems", "./x", "x"),
+        ("", "./y", "y"),
+        ("", "./problems/z", "z"),
+    ] {
+        judge_in(&fixture, folder, &format!("new {typed}")).exits(0).never_says("note");
+        assert!(fixture.path(&format!("problems/{id}/main.rs")).is_file(), "{id}");
+    }
+    judge_in(&fixture, "problems/cf/1999/a", "new ./h").exits(2).says("such as `cf/1999/h`");
+    judge_in(&fixture, "problems/cf", "new ./h/../../../../h").exits(2).says("use letters");
+}
+
+#[test]
+fn a_plain_name_is_a_whole_id_with_a_note_where_that_may_surprise() {
+    let fixture = contests();
+    judge_in(&fixture, "problems/cf/1999", "new f").exits(0).says("`judge new ./f` starts one");
+    judge_in(&fixture, "problems/cf/1999/a", "new g").exits(0).says("`judge new ../g` starts one");
+    fixture.judge("new c1").exits(0).says("`c1` now means this problem, and not cf/1999/c1");
+    for id in ["f", "g", "c1"] {
+        assert!(fixture.path(&format!("problems/{id}/main.rs")).is_file(), "{id}");
+    }
+}
+
+#[test]
+fn a_template_gets_the_id_title_url_and_date_and_keeps_its_other_bytes() {
+    let fixture = workspace();
+    let others = b"\xff {{a}} {url} $title @judge:titel@\r\n";
+    let filled = |text: &str| [text.as_bytes(), others].concat();
+    fixture.write("templates/main.c", filled("@judge:id@|@judge:title@|@judge:url@|"));
+    fixture.write("problems/r/a/problem.toml", "title = 'A. Sum'\nurl = 'https://x.example/p?a=1'");
+    fixture.judge("new r/a b --lang c").exits(0).says("main.c has an unknown placeholder");
+    let solution = |id| fs::read(fixture.path(&format!("problems/{id}/main.c"))).unwrap();
+    assert_eq!(solution("r/a"), filled("r/a|A. Sum|https://x.example/p?a=1|"));
+    assert_eq!(solution("b"), filled("b|b||"));
+
+    // These zones are a day apart, so they never have the same date.
+    fixture.write("templates/main.rs", "@judge:date@\n");
+    for (id, zone) in [("east", "AAA-12"), ("west", "AAA+12")] {
+        let date = || Outcome::of(fixture.program("date").arg("+%F").env("TZ", zone)).stdout;
+        let before = date();
+        Outcome::of(fixture.command(&format!("new {id}")).env("TZ", zone)).exits(0);
+        assert!([before, date()].contains(&fixture.read(&format!("problems/{id}/main.rs"))));
+    }
+}
+
+#[test]
+fn a_title_from_a_page_stays_text_in_comments_and_strings() {
+    let c_like = "// @judge:title@\n/*@judge:title@*/ /*@judge:url@*/\n";
+    let rust = format!("{c_like}fn main() {{ eprintln!(\"@judge:title@\"); println!(\"1\") }}");
+    let python = "# @judge:title@\nnames = f'@judge:title@', \"@judge:url@\"\nprint(1)";
+    for (tool, extension, template) in [("rustc", "rs", rust.as_str()), ("python3", "py", python)] {
+        if !has_tools(&[tool]) {
+            continue;
+        }
+        let fixture = workspace();
+        fixture.write(&format!("templates/main.{extension}"), template);
+        let task = task_with(json!({
+            "name": "/ Run-length encoding: it's \"{n}\" */ /* x\nsecond line \\",
+            "url": "https://contest.example/it's/*/a/",
+            "tests": [{ "input": "", "output": "1" }],
+        }));
+        import(fixture.command(&format!("{ONCE} --lang {extension}")), &task).exits(0);
+        fixture.judge("test --json --time-limit 60s").exits(0).has_verdicts("sample/1=AC");
     }
 }

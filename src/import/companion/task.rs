@@ -75,7 +75,7 @@ impl Task {
 
         let NonString(Samples(samples)) = self.tests.unwrap_or_default();
         if matches!(self.interactive, Some(NonString(true))) {
-            draft.notes.push("it is interactive, so its samples are transcripts and were left out; to test it, write an interactor".into());
+            draft.notes.push("it is interactive, so its samples are transcripts and were left out; to test it, write an interactor (`judge new ID --with interactor` starts one)".into());
         } else if samples.is_empty() {
             draft.notes.push("it came with no samples; paste one with `judge add`".into());
         } else {

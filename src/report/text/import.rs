@@ -66,8 +66,10 @@ fn describe_problem(problem: &ImportedProblem) -> String {
         problem.position.map(position),
     ];
     let mut text = heading.into_iter().flatten().collect::<Vec<_>>().join("   ");
-    text +=
-        &format!("\n  {} {}\n", created_or_kept(&problem.solution), shown(&problem.solution.path));
+    text += "\n";
+    for file in [&problem.solution].into_iter().chain(&problem.skeletons) {
+        text += &format!("  {} {}\n", created_or_kept(file), shown(&file.path));
+    }
     for line in &problem.notes {
         text += &format!("  {}", note(line));
     }
