@@ -37,6 +37,12 @@ impl ShortNames {
         &self.ids
     }
 
+    /// Whether `id` is directly in the current folder, or in the one above it.
+    pub fn is_beside(&self, id: &str) -> bool {
+        let folders = &id[..id.rfind('/').map_or(0, |slash| slash + 1)];
+        self.here.strip_prefix(folders).is_some_and(|rest| rest.matches('/').count() <= 1)
+    }
+
     /// The IDs that `end` fits best. One beside the current folder comes first, then one in the same
     /// letter case, and then one that has no other parts.
     pub fn meanings(&self, end: &str) -> Vec<&str> {

@@ -1,0 +1,82 @@
+//! `judge completions`.
+//!
+//! clap's script knows the commands and flags. For bash, zsh and fish, a few lines around it ask
+//! `judge completions SHELL -- WORDS` for what only the workspace knows. The reply is empty where
+//! clap's script applies. Otherwise its first line is `targets` or `cases`, and names follow.
+
+mod bash;
+mod names;
+mod position;
+
+use anyhow::Result;
+use clap::{Args, Command};
+use clap_complete::Shell;
+
+use super::exit::Exit;
+use crate::report::console;
+use position::{Position, Wanted};
+
+/// Print a script that completes commands, flags, problems and cases in your shell
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    shell: Shell,
+    #[arg(last = true, hide = true)]
+    words: Vec<String>,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  judge completions bash > ~/.local/share/bash-completion/completions/judge
+  judge completions zsh > ~/.zfunc/_judge
+  judge completions fish > ~/.config/fish/completions/judge.fish";
+
+impl Arguments {
+    pub fn run(self, mut judge: Command) -> Result<Exit> {
+        judge.build();
+        let text = match self.words.as_slice() {
+            [] => script(self.shell, &mut judge),
+            words => reply(self.shell, &judge, words).unwrap_or_default(),
+        };
+        console::print_bytes(text.as_bytes()).map(|()| Exit::Passed)
+    }
+}
+
+fn script(shell: Shell, judge: &mut Command) -> String {
+    let mut generated = Vec::new();
+    clap_complete::generate(shell, judge, "judge", &mut generated);
+    let generated = String::from_utf8_lossy(&generated);
+    let wrapped_in =
+        |own: &str| generated.replacen("_judge() {", &format!("{own}\n_judge_flags() {{"), 1);
+    match shell {
+        Shell::Bash => wrapped_in(include_str!("judge.bash")),
+        // With two colons, zsh takes every word after the first TARGET for another, even a flag.
+        Shell::Zsh => wrapped_in(include_str!("judge.zsh")).replace("\n'*::", "\n'*:"),
+        Shell::Fish => {
+            let with_names = |line: &str| match line.contains(" -l case ") {
+                true => format!("{line} -f -a '(__fish_judge_names)'\n"),
+                false => format!("{line}\n"),
+            };
+            String::from_iter(generated.lines().map(with_names)) + "\n" + include_str!("judge.fish")
+        }
+        _ => generated.into(),
+    }
+}
+
+/// bash sends its line as text. The others send the number of words before the cursor's, and then
+/// all the words without their quotes.
+fn reply(shell: Shell, judge: &Command, words: &[String]) -> Option<String> {
+    let (wanted, names) = match (shell, words) {
+        (Shell::Bash, [head, word, tail]) => bash::replies(judge, head, word, tail)?,
+        (_, [index, words @ ..]) => {
+            let position = Position::find(judge, words, index.parse().ok()?)?;
+            (position.wanted, names::at(&position))
+        }
+        (_, []) => return None,
+    };
+    let kind = match wanted {
+        Wanted::Target => "targets",
+        Wanted::Case => "cases",
+    };
+    Some(format!("{kind}\n") + &String::from_iter(names.iter().map(|name| format!("{name}\n"))))
+}
