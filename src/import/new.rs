@@ -18,7 +18,7 @@ pub fn new_problems(importer: &Importer, typed: &[String], events: &Events) -> I
     let mut outcome = ImportOutcome::AllImported;
     for name in typed {
         if let Err(mut error) = new_problem(importer, name, events) {
-            if typed.len() > 1 {
+            if typed.len() > 1 && !error.to_string().contains(name) {
                 error = error.context(truncated(&escaped(name), 100));
             }
             events.error(&error);

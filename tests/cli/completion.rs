@@ -44,7 +44,7 @@ fn completes_in(shell: &str) {
         ("test kattis/\t", "test|kattis/Hello"),
         ("stress --seed 3 Hel\t--debug", "stress|--seed|3|Hello|--debug"),
         ("list Hello 1999/c\t", "list|Hello|1999/c1"),
-        ("new 1999/c\t--with int\t", "new|1999/c1|--with|interactor"),
+        ("new 1999/c\t--with gen,int\t", "new|1999/c1|--with|gen,interactor"),
         ("run ol\tm\t", "run|old/my file.sh"),
         ("run old/my\\ \t", "run|old/my file.sh"),
         ("add c1 old/x\t", "add|c1|old/xy.in"),
@@ -103,7 +103,7 @@ fn every_command_with_a_target_or_a_case_completes_it() {
         }
         if help.contains("--case <") {
             let line = format!("{command} c1 --case ''");
-            assert_eq!(offered(&fixture, "", &line), "cases sample sample/1", "{command}");
+            assert_eq!(offered(&fixture, "", &line), "values sample sample/1", "{command}");
         }
     }
     assert!(with_target >= 10);
@@ -125,7 +125,7 @@ fn what_is_broken_or_unprintable_is_left_out_silently() {
     let fixture = contests();
     fixture.write("problems/x\ny/main.sh", "").write("problems/x\x1b[2J/main.sh", "");
     assert_eq!(offered(&fixture, "", "test x"), "targets");
-    assert_eq!(offered(&fixture, "", "test nope --case ''"), "cases");
+    assert_eq!(offered(&fixture, "", "test nope --case ''"), "values");
     fixture.write("judge.toml", "[");
     assert_eq!(offered(&fixture, "", "test H"), "targets");
 }

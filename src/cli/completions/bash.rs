@@ -30,7 +30,8 @@ pub fn replies(
     }
     let reply = |name: &String| Some(quoted(format!("{flag}{name}").strip_prefix(&kept)?, quote));
     let names = names.iter().filter(|name| name.starts_with(position.start));
-    Some((position.wanted, names.filter_map(reply).collect()))
+    let replies = names.filter_map(reply).collect();
+    Some((position.wanted, replies))
 }
 
 /// The words of an unfinished line, and the quote that is still open. The last word may be empty.

@@ -9,7 +9,7 @@ _judge() {
     # The bash of macOS has no compopt.
     case $kind in
         targets) [[ ${COMPREPLY[*]} != */ ]] || compopt -o nospace 2>/dev/null ;;
-        cases) compopt +o default +o bashdefault 2>/dev/null ;;
+        values) compopt +o default +o bashdefault 2>/dev/null ;;
         *) _judge_flags "$@" ;;
     esac
     return 0

@@ -10,3 +10,4 @@ function __fish_judge_names
 end
 
 complete -c judge -a '(__fish_judge_names)'
+complete -c judge -n '__fish_judge_using_subcommand new' -l with -x -a '(__fish_judge_names)'

@@ -11,9 +11,9 @@ _judge() {
             _files && ret=0
             return ret
             ;;
-        (cases)
-            compset -P '--case='
-            _wanted cases expl case compadd -- "${(@)names[2,-1]}"
+        (values)
+            compset -P 1 '--*='
+            _wanted values expl value compadd -- "${(@)names[2,-1]}"
             ;;
         (*) _judge_flags "$@" ;;
     esac

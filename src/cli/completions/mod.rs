@@ -2,7 +2,8 @@
 //!
 //! clap's script knows the commands and flags. For bash, zsh and fish, a few lines around it ask
 //! `judge completions SHELL -- WORDS` for what only the workspace knows. The reply is empty where
-//! clap's script applies. Otherwise its first line is `targets` or `cases`, and names follow.
+//! clap's script applies. Otherwise its first line is `targets`, which may be files too, or
+//! `values`, and names follow.
 
 mod bash;
 mod names;
@@ -70,13 +71,14 @@ fn reply(shell: Shell, judge: &Command, words: &[String]) -> Option<String> {
         (Shell::Bash, [head, word, tail]) => bash::replies(judge, head, word, tail)?,
         (_, [index, words @ ..]) => {
             let position = Position::find(judge, words, index.parse().ok()?)?;
-            (position.wanted, names::at(&position))
+            let names = names::at(&position);
+            (position.wanted, names)
         }
         (_, []) => return None,
     };
     let kind = match wanted {
         Wanted::Target => "targets",
-        Wanted::Case => "cases",
+        Wanted::Case | Wanted::List(_) => "values",
     };
     Some(format!("{kind}\n") + &String::from_iter(names.iter().map(|name| format!("{name}\n"))))
 }

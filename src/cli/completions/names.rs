@@ -17,9 +17,18 @@ const MAX_PROBLEMS: usize = 30;
 pub fn at(position: &Position) -> Vec<String> {
     let start = position.start.to_lowercase();
     let fits = |name: &str| name.to_lowercase().starts_with(&start) && is_printable(name);
-    let names = match position.wanted {
+    let names = match &position.wanted {
         Wanted::Target => ids(position.start, fits),
         Wanted::Case => cases(position, fits),
+        Wanted::List(choices) => {
+            let earlier = position.start.trim_end_matches(|character| character != ',');
+            let unused =
+                choices.iter().filter(|choice| !earlier.split(',').any(|it| it == *choice));
+            Ok(unused
+                .map(|choice| format!("{earlier}{choice}"))
+                .filter(|list| fits(list))
+                .collect())
+        }
     };
     let mut names = Vec::from_iter(names.unwrap_or_default());
     names.sort_by(|a, b| natural_order(a, b));

@@ -2,10 +2,12 @@
 
 use clap::{Arg, Command};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Debug, PartialEq)]
 pub enum Wanted {
     Target,
     Case,
+    /// Some of these, with commas between them. clap's scripts complete only the first.
+    List(Vec<String>),
 }
 
 pub struct Position<'a> {
@@ -19,13 +21,17 @@ pub struct Position<'a> {
 }
 
 impl<'a> Position<'a> {
-    /// `words` start with the program's name. Nothing if the one at `cursor` is no TARGET or case.
+    /// `words` start with the program's name. Nothing if clap's script can complete the one at `cursor`.
     pub fn find(judge: &Command, words: &'a [String], cursor: usize) -> Option<Self> {
         let command = judge.find_subcommand(words.get(1)?)?;
         let (mut found, mut targets, mut case_folder) = (None, Vec::new(), None);
         for Value { index, argument, text } in values(command, words) {
             let wanted = match argument.get_long() {
                 Some("case") => Some(Wanted::Case),
+                _ if argument.get_value_delimiter() == Some(',') => {
+                    let choices = argument.get_possible_values();
+                    Some(Wanted::List(choices.iter().map(|one| one.get_name().into()).collect()))
+                }
                 _ => is_target(argument).then_some(Wanted::Target),
             };
             if index == cursor {
