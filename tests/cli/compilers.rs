@@ -95,3 +95,17 @@ fn a_cache_that_rustc_cannot_use_is_no_compile_error() {
         outcome.exits(2).says("set XDG_CACHE_HOME");
     }
 }
+
+#[test]
+fn a_missing_crate_gets_the_line_to_add_and_its_place() {
+    let fixture = Fixture::new();
+    let code = "use proconio::input; use ac_library::Dsu; fn main() { num_traits::one(); }";
+    let outcome = fixture.write("a.rs", code).case("1", "", "").judge("test a.rs").exits(1);
+    outcome.says("Run `judge init` in this folder").says("proconio = \"*\"");
+    with_library(&fixture, "");
+    let outcome =
+        fixture.judge("test a.rs").exits(1).says("[dependencies] in problems/Cargo.toml:");
+    outcome.says("ac-library-rs = \"*\"").says("num-traits = \"*\"");
+    fixture.write("a.rs", "use algo::nothing; fn main() { io::stdin(); }");
+    fixture.judge("test a.rs").exits(1).never_says("[dependencies]");
+}

@@ -6,6 +6,7 @@ mod crash;
 mod crate_cache;
 mod crates;
 mod manifest;
+mod missing_crate;
 mod sysroot;
 mod variables;
 
@@ -92,9 +93,15 @@ impl Toolchain for Rustc {
         let depfile = folder.join(DEPFILE);
         let mut command = recipe.compile_command(&recipe.main_file(), &[], folder);
         command.extend(last_arguments(recipe, &depfile));
-        let run = linker::run_and_track(context, recipe, command, "-Clink-arg=", folder, inputs)?;
+        let mut run =
+            linker::run_and_track(context, recipe, command, "-Clink-arg=", folder, inputs)?;
         if !run.succeeded {
             imports::add(recipe, inputs);
+            // No manifest gives a bundle more crates than its judge has.
+            if !recipe.source.language.isolated {
+                let advice = missing_crate::advice(&run.messages(), recipe.source);
+                run.stderr.extend(advice.into_bytes());
+            }
         }
         Ok(CompilerRun { run, local_file: add_inputs(recipe, &depfile, inputs) })
     }
