@@ -118,6 +118,29 @@ impl Memo {
         Ok(record.value)
     }
 
+    /// The key for one of a family of large results, of which at most `most` are kept. None if
+    /// that many others are in use.
+    pub fn rationed(&self, family: &str, key: &str, most: usize) -> Option<String> {
+        let (start, key) = (format!("{family}-"), format!("{family}-{key}"));
+        if self.cache.path(CacheFolder::Builds, &key).exists() {
+            return Some(key);
+        }
+        // Each of them counts before another thread looks.
+        let builds = self.cache.folder(CacheFolder::Builds).ok()?;
+        let _lock = FolderLock::acquire(&builds.join(family)).ok()?;
+        let is_member = |entry: &PathBuf| {
+            entry
+                .file_name()
+                .is_some_and(|name| name.as_encoded_bytes().starts_with(start.as_bytes()))
+        };
+        let members: Vec<PathBuf> = disk::children(&builds).filter(is_member).collect();
+        if members.len() >= most {
+            let oldest = members.iter().min_by_key(|entry| last_used(entry));
+            fs::remove_dir_all(oldest.filter(|entry| is_older(entry, OLD_PRODUCTS_KEPT))?).ok()?;
+        }
+        fs::create_dir_all(builds.join(&key)).ok().map(|()| key)
+    }
+
     /// Adds to [`Self::paths`].
     pub fn note(&self, paths: impl IntoIterator<Item = PathBuf>) {
         locked(&self.noted).extend(paths);
@@ -174,6 +197,9 @@ fn remove_old_products(entry: &Path) {
 }
 
 fn is_older(path: &Path, age: Duration) -> bool {
-    let modified = fs::metadata(path).and_then(|metadata| metadata.modified());
-    modified.is_ok_and(|modified| modified.elapsed().is_ok_and(|elapsed| elapsed > age))
+    last_used(path).is_some_and(|used| used.elapsed().is_ok_and(|elapsed| elapsed > age))
+}
+
+fn last_used(path: &Path) -> Option<SystemTime> {
+    fs::metadata(path).and_then(|metadata| metadata.modified()).ok()
 }

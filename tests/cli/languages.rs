@@ -1,1 +1,3 @@
-//! Each built-in language, with its real toolchain.
+//! Languages with their real toolchains, and the settings that concern them.
+
+mod precompiled;

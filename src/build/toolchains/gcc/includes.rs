@@ -33,7 +33,9 @@ pub fn add_inputs(
 ) -> Result<Option<PathBuf>> {
     let defaults = defaults(context, recipe)?;
     let mut path = Vec::from_iter(defaults.include_path.iter().map(StoredPath::to_path));
-    let always_read = Vec::from_iter(defaults.always_read.iter().map(StoredPath::to_path));
+    let mut always_read = Vec::from_iter(defaults.always_read.iter().map(StoredPath::to_path));
+    always_read
+        .extend(arguments::values(&recipe.added, &["-include"]).into_iter().map(PathBuf::from));
     let mut read = inputs.read_depfile(depfile);
     if read.is_empty() {
         read = headers::reachable(main, &path, inputs);
@@ -44,7 +46,9 @@ pub fn add_inputs(
     let forced = arguments::values(&recipe.command, &["-include", "-imacros"]);
     inputs.files.extend(forced.into_iter().map(PathBuf::from));
 
-    path.extend(arguments::values(&recipe.added, &["-isystem"]).into_iter().map(PathBuf::from));
+    path.extend(
+        arguments::values(&recipe.added, &["-isystem", "-I"]).into_iter().map(PathBuf::from),
+    );
     let real = |path: &Path| inputs.base.join(path).canonicalize().unwrap_or(path.into());
     let real_path: Vec<PathBuf> = path.iter().map(|folder| real(folder)).collect();
     let is_on_path = |file: &Path| {

@@ -3,6 +3,7 @@
 mod crash;
 mod includes;
 mod isolate;
+mod preamble;
 mod precompiled_header;
 mod warnings;
 
