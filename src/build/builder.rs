@@ -23,6 +23,7 @@ use crate::process::Runners;
 
 /// The result of building a source. A failure of the compiler itself is an error instead.
 #[derive(Clone, Debug)]
+#[allow(clippy::large_enum_variant, reason = "the large one is the usual one")]
 pub enum Build {
     Ready(Program),
     /// The compiler's messages. They may hold colours, and nothing else unsafe to print.

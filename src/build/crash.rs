@@ -4,15 +4,17 @@ use super::toolchain::CrashReport;
 use super::toolchains::Toolchains;
 use crate::model::{Cause, Crash, Ending, Program, escaped, truncated};
 
-/// Every toolchain is asked about a program whose own is unknown.
+/// Several toolchains are asked about a program whose own is unknown.
 pub fn read_crash(program: &Program, ending: Ending, stderr: &[u8]) -> Option<Crash> {
     if ending == Ending::CLEAN {
         return None;
     }
     let stderr = String::from_utf8_lossy(stderr);
     let toolchains = Toolchains::default();
-    let mut asked = toolchains.all().to_vec();
-    asked.retain(|toolchain| program.toolchain.is_none_or(|own| own == toolchain.name()));
+    let asked = match program.toolchain {
+        Some(name) => Vec::from_iter(toolchains.named(name)),
+        None => toolchains.recognised().to_vec(),
+    };
 
     let is_uncaught_exception = asked.iter().any(|toolchain| toolchain.has_traceback(&stderr));
     let report = match asked.iter().find_map(|toolchain| toolchain.read_crash(ending, &stderr)) {
@@ -22,10 +24,12 @@ pub fn read_crash(program: &Program, ending: Ending, stderr: &[u8]) -> Option<Cr
         }
         None => return None,
     };
-    Some(Crash { cause: report.cause, description: describe(report), is_uncaught_exception })
+    let is_blurred = !program.is_debug && asked.iter().any(|it| it.blurs_place(&report));
+    let (cause, link) = (report.cause, if is_blurred { "near" } else { "at" });
+    Some(Crash { cause, description: describe(report, link), is_uncaught_exception })
 }
 
-fn describe(CrashReport { cause, what, place }: CrashReport) -> String {
+fn describe(CrashReport { cause, what, place }: CrashReport, link: &str) -> String {
     let what = truncated(&escaped(what.trim()), 200);
     let what = match cause {
         Cause::StackOverflow if what.is_empty() => "stack overflow".into(),
@@ -34,7 +38,7 @@ fn describe(CrashReport { cause, what, place }: CrashReport) -> String {
         Cause::FailedAssertion | Cause::EndOfInput | Cause::Other => what,
     };
     match place {
-        Some(place) => format!("{what} at {}", escaped(place)),
+        Some(place) => format!("{what} {link} {}", escaped(place)),
         None => what,
     }
 }

@@ -36,6 +36,8 @@ pub struct Environment {
     is_read: fn(&str) -> bool,
     /// The user's variables that they must not see.
     pub hidden: Vec<String>,
+    /// Variables of our own, for the compiler.
+    pub added: Vec<(String, String)>,
     pub sandbox: Option<Sandbox>,
 }
 
@@ -45,7 +47,8 @@ impl Environment {
             env::vars_os().filter_map(|(name, value)| Some((name.into_string().ok()?, value)));
         let (seen, hidden): (BTreeMap<_, _>, BTreeMap<_, _>) =
             all.partition(|(name, _)| !language.isolated || (variables.is_on_judge)(name));
-        Self { seen, is_read: variables.is_read, hidden: hidden.into_keys().collect(), sandbox }
+        let hidden = hidden.into_keys().collect();
+        Self { seen, is_read: variables.is_read, hidden, added: Vec::new(), sandbox }
     }
 
     /// The same for a compiler that has to write the file or folder at `path`.

@@ -34,6 +34,8 @@ pub struct Recipe<'a> {
     /// A folder that keeps the compiler's work from one edit to the next. The output is made there
     /// too, because rustc throws that work away when the output's path changes.
     pub incremental_folder: Option<PathBuf>,
+    /// Whether an equal source in another folder needs a build of its own.
+    pub is_tied_to_folder: bool,
     /// Libraries that the compiler reads but does not list.
     pub unlisted_inputs: Vec<PathBuf>,
     /// The errors of a library that the source needs. They are shown if the source does not compile.
@@ -68,6 +70,8 @@ impl<'a> Recipe<'a> {
             environment,
             sysroot: None,
             incremental_folder: None,
+            // A debugger finds the source by the folder in which it was compiled.
+            is_tied_to_folder: profile == Profile::Debugger,
             unlisted_inputs: Vec::new(),
             dependency_errors: None,
             command,
@@ -85,9 +89,9 @@ impl<'a> Recipe<'a> {
 
     pub fn key(&self) -> String {
         let files = std::iter::once(&self.source.path).chain(&self.source.companions);
-        // A debugger finds the source by the folder in which it was compiled.
-        let is_movable = self.profile != Profile::Debugger;
-        let spelled = |path: &PathBuf| if is_movable { self.relative(path) } else { path.clone() };
+        let spelled = |path: &PathBuf| {
+            if self.is_tied_to_folder { path.clone() } else { self.relative(path) }
+        };
         let files: Vec<PathBuf> = files.map(spelled).collect();
         let tools =
             self.tool_key(if self.incremental_folder.is_some() { "incremental" } else { "" });
@@ -162,8 +166,8 @@ impl<'a> Recipe<'a> {
         program.timeout_hint.clone_from(&self.source.language.timeout_hint);
         program.environment.clone_from(&self.source.language.environment);
         program.is_debug = self.profile.has_checks();
-        let sanitizers = sanitizer_options(self.profile).iter();
-        program.environment.extend(sanitizers.map(|&(name, value)| (name.into(), value.into())));
+        let options = check_options(self.profile).iter();
+        program.environment.extend(options.map(|&(name, value)| (name.into(), value.into())));
         // Each build gets a new folder, so its name stands for all the inputs of that build.
         let words = program.command.iter().map(|word| word.as_encoded_bytes());
         program.build = disk::key(words.chain([folder.as_os_str().as_encoded_bytes()]));
@@ -190,7 +194,7 @@ impl<'a> Recipe<'a> {
 }
 
 /// Leaks do not matter in a contest, and a failed check should say where it is.
-fn sanitizer_options(profile: Profile) -> &'static [(&'static str, &'static str)] {
+fn check_options(profile: Profile) -> &'static [(&'static str, &'static str)] {
     match profile {
         Profile::Release | Profile::Incremental => &[],
         Profile::Debug => &[
@@ -206,6 +210,7 @@ fn sanitizer_options(profile: Profile) -> &'static [(&'static str, &'static str)
                 "detect_leaks=0:abort_on_error=1:allocator_may_return_null=1:print_legend=0",
             ),
             ("UBSAN_OPTIONS", "abort_on_error=1"),
+            ("GOTRACEBACK", "crash"),
         ],
     }
 }

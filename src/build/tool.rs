@@ -28,10 +28,11 @@ const MAX_STDOUT: usize = 256 << 20;
 
 #[derive(Debug, thiserror::Error)]
 #[error(
-    "{file} needs `{tool}`, which is not installed; install it, or name another under [languages.{language}] in judge.toml"
+    "{file} needs `{tool}`, which is not installed; install {install}, or name another command under [languages.{language}] in judge.toml"
 )]
 pub struct MissingTool {
     tool: String,
+    install: String,
     file: String,
     language: String,
 }
@@ -39,6 +40,7 @@ pub struct MissingTool {
 pub fn locate(tool: &str, source: &Source) -> Result<PathBuf, MissingTool> {
     which::which_in(tool, std::env::var_os("PATH"), &source.base).map_err(|_| MissingTool {
         tool: escaped(tool),
+        install: source.language.install.clone().unwrap_or("it".into()),
         file: shown(&source.path),
         language: source.language.name.clone(),
     })
@@ -101,6 +103,7 @@ impl ToolRunner {
     ) -> Result<ToolRun> {
         program.folder = Some(folder.into());
         program.sandbox.clone_from(&environment.sandbox);
+        program.environment.extend(environment.added.iter().cloned());
         // Colours of the user's choice could not be told from escapes in the source.
         program.hidden_variables = [&environment.hidden[..], &["GCC_COLORS".into()]].concat();
         let mut stdout = LimitedBuffer { bytes: Vec::new(), limit: MAX_STDOUT };

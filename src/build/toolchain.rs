@@ -18,7 +18,9 @@ pub trait Toolchain {
     fn name(&self) -> &'static str;
 
     /// Whether this is one of its programs. It gets each part of a name such as `x86_64-gcc-13`.
-    fn has_program(&self, name: &str) -> bool;
+    fn has_program(&self, _name: &str) -> bool {
+        false
+    }
 
     /// Whether its program also starts the code, and so is named by the run command.
     fn is_interpreter(&self) -> bool {
@@ -72,6 +74,11 @@ pub trait Toolchain {
     /// What the runtime printed about a crash. Only the endings that the runtime gives count.
     fn read_crash(&self, _: Ending, _stderr: &str) -> Option<CrashReport> {
         None
+    }
+
+    /// Whether the place in a report may be some lines off, unless it is from a debug build.
+    fn blurs_place(&self, _: &CrashReport) -> bool {
+        false
     }
 
     /// Whether the runtime reports an uncaught exception, after which it exits with status 1.

@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::exit::Exit;
-use super::flags::{JobsFlag, SandboxFlag};
+use super::flags::{BuildFlags, JobsFlag};
 use super::output;
 use crate::judging::SingleJob;
 use crate::report::text;
@@ -22,7 +22,7 @@ pub struct Arguments {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
-    sandbox: SandboxFlag,
+    build: BuildFlags,
 }
 
 const EXAMPLES: &str = "\
@@ -38,7 +38,7 @@ impl Arguments {
         let events = output::events(text::submit::report);
         let threads = JobsFlag::default().threads(&events);
         let single =
-            SingleJob::load(self.target.as_deref(), self.sandbox.overrides(), threads, &events)?;
+            SingleJob::load(self.target.as_deref(), self.build.overrides(), threads, &events)?;
         Ok(match submit::bundle(&single, self.output.as_deref())? {
             BundleOutcome::Written => Exit::Passed,
             BundleOutcome::Refused => Exit::Failed,

@@ -2,12 +2,13 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Args;
 
 use crate::event::Events;
-use crate::model::{Bytes, Protocol, Spacing, counted, parse_duration};
+use crate::model::{Bytes, Protocol, RepeatedFlags, Spacing, TimeFactor, counted, parse_duration};
 use crate::process;
 use crate::workspace::{Overrides, Settings, parse};
 
@@ -17,6 +18,9 @@ pub struct LimitFlags {
     /// The limit on CPU time, such as 2s or 500ms
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     time_limit: Option<Duration>,
+    /// Multiply the time limit, such as by 2 on a slow machine
+    #[arg(long, value_name = "FACTOR")]
+    time_factor: Option<TimeFactor>,
     /// The limit on memory, which is also the size of the stack, such as 256MiB
     #[arg(long, value_name = "SIZE")]
     memory_limit: Option<Bytes>,
@@ -24,15 +28,37 @@ pub struct LimitFlags {
     #[arg(long, value_name = "SIZE")]
     output_limit: Option<Bytes>,
     #[command(flatten)]
-    sandbox: SandboxFlag,
+    build: BuildFlags,
 }
 
 impl LimitFlags {
     pub fn overrides(self) -> Overrides {
-        let Self { time_limit, memory_limit, output_limit, sandbox } = self;
-        let inner = sandbox.overrides();
-        let settings = Settings { time_limit, memory_limit, output_limit, ..inner.settings };
+        let Self { time_limit, time_factor, memory_limit, output_limit, build } = self;
+        let inner = build.overrides();
+        let settings =
+            Settings { time_limit, time_factor, memory_limit, output_limit, ..inner.settings };
         Overrides { settings, ..inner }
+    }
+}
+
+/// What it takes to build a solution.
+#[derive(Args)]
+pub struct BuildFlags {
+    /// The language of the solution, where several share its extension, such as pypy
+    #[arg(long, value_name = "LANGUAGE", help_heading = None)]
+    lang: Option<String>,
+    #[command(flatten)]
+    sandbox: SandboxFlag,
+}
+
+impl BuildFlags {
+    /// A command that has more flags to repeat replaces `flags`.
+    pub fn overrides(self) -> Overrides {
+        let test = self.lang.iter().flat_map(|name| ["--lang".into(), name.clone()]).collect();
+        let mut overrides = self.sandbox.overrides();
+        overrides.flags = Arc::new(RepeatedFlags { test, ..RepeatedFlags::default() });
+        overrides.settings.language = self.lang;
+        overrides
     }
 }
 
@@ -185,7 +211,7 @@ impl JobsFlag {
 
 #[derive(Args)]
 pub struct LanguageFlag {
-    /// rust, cpp, c, python, java, or one from judge.toml [default: its default_language, else rust]
+    /// rust, cpp, c, python, pypy, java, kotlin, go, csharp, javascript, or one from judge.toml [default: its default_language, else rust]
     #[arg(long, value_name = "LANGUAGE")]
     pub lang: Option<String>,
 }

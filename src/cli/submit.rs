@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::exit::Exit;
-use super::flags::{JobsFlag, SandboxFlag};
+use super::flags::{BuildFlags, JobsFlag};
 use super::output;
 use crate::judging::SingleJob;
 use crate::model::RemoteVerdict;
@@ -28,7 +28,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=2))]
     part: Option<u8>,
     #[command(flatten)]
-    sandbox: SandboxFlag,
+    build: BuildFlags,
 }
 
 const EXAMPLES: &str = "\
@@ -49,7 +49,7 @@ impl Arguments {
         let events = output::events(text::submit::report);
         let threads = JobsFlag::default().threads(&events);
         let single =
-            SingleJob::load(self.target.as_deref(), self.sandbox.overrides(), threads, &events)?;
+            SingleJob::load(self.target.as_deref(), self.build.overrides(), threads, &events)?;
         let options = SubmitOptions { yes: self.yes, force: self.force, part: self.part };
         Ok(match submit::submit(&single, options, &TerminalPrompt)? {
             SubmitOutcome::Judged(RemoteVerdict::Accepted) | SubmitOutcome::HandedOver => {

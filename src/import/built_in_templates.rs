@@ -1,7 +1,7 @@
 //! The template of each built-in language.
 
 /// File names with their text.
-pub fn built_in_templates(has_algo: bool) -> [(&'static str, &'static str); 5] {
+pub fn built_in_templates(has_algo: bool) -> [(&'static str, &'static str); 9] {
     let rust = if has_algo {
         include_str!("starter/templates/main.rs")
     } else {
@@ -13,5 +13,9 @@ pub fn built_in_templates(has_algo: bool) -> [(&'static str, &'static str); 5] {
         ("main.c", include_str!("starter/templates/main.c")),
         ("main.py", include_str!("starter/templates/main.py")),
         ("Main.java", include_str!("starter/templates/Main.java")),
+        ("main.kt", include_str!("starter/templates/main.kt")),
+        ("main.go", include_str!("starter/templates/main.go")),
+        ("main.cs", include_str!("starter/templates/main.cs")),
+        ("main.js", include_str!("starter/templates/main.js")),
     ]
 }

@@ -52,18 +52,25 @@ impl LimitedProgram {
 
     fn new(program: &Program, limits: Limits, hard_limits: HardLimits) -> Self {
         let memory = limits.memory.as_mib();
+        let heap = memory.saturating_sub(RUNTIME_MEMORY.as_mib()).max(16);
+        let stack = hard_limits.stack.min(LARGEST_SPECIAL_STACK).as_mib().max(1);
         let placeholders = [
-            ("{memory}", memory.max(8)),
-            ("{heap}", memory.saturating_sub(RUNTIME_MEMORY.as_mib()).max(16)),
-            ("{stack}", hard_limits.stack.min(LARGEST_SPECIAL_STACK).as_mib().max(1)),
+            ("{memory}", memory.max(8).to_string()),
+            ("{heap}", heap.to_string()),
+            ("{heap_bytes}", format!("{:#x}", Bytes::mib(heap).0)),
+            ("{stack}", stack.to_string()),
         ];
+        let filled = |text: &str| {
+            placeholders.iter().fold(text.to_owned(), |text, (name, size)| text.replace(name, size))
+        };
         let mut program = program.clone();
         for word in &mut program.command {
-            for (name, mib) in placeholders {
-                if let Some(text) = word.to_str() {
-                    *word = text.replace(name, &mib.to_string()).into();
-                }
+            if let Some(text) = word.to_str() {
+                *word = filled(text).into();
             }
+        }
+        for (_, value) in &mut program.environment {
+            *value = filled(value);
         }
         Self { program, limits, hard_limits }
     }

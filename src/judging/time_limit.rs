@@ -28,7 +28,8 @@ pub fn derive(harness: &Harness, problem: &mut Problem) -> Result<()> {
     match slowest {
         Ok(slowest) => {
             let steps = slowest.as_secs_f64() * rule.multiplier / rule.resolution.as_secs_f64();
-            problem.limits.time = rule.resolution.mul_f64(steps.ceil().max(1.0));
+            let derived = rule.resolution.mul_f64(steps.ceil().max(1.0));
+            problem.limits.time = rule.factor.applied_to(derived);
         }
         Err(error) => {
             harness.token().check()?;

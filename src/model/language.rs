@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
+use super::TimeFactor;
+
 /// The macro, `cfg` or property that tells a program that it runs on a judge.
 pub const ONLINE_JUDGE: &str = "ONLINE_JUDGE";
 
@@ -27,6 +29,11 @@ pub struct Language {
     /// What the setting `local` adds to the commands.
     pub local_flags: Vec<String>,
     pub debugger: Option<Debugger>,
+    pub time_factor: TimeFactor,
+    /// What to install if one of its programs is missing.
+    pub install: Option<String>,
+    /// The judges' names for it, where they are not those of its file type.
+    pub on_judge: Option<&'static BTreeMap<String, String>>,
     /// What builds the code that this one rejects, such as an older standard.
     pub fallback: Option<Arc<Language>>,
     /// Why a TLE may not be the code's fault.

@@ -17,6 +17,7 @@ mod remote_verdict;
 mod results;
 mod shard;
 mod text;
+mod time_factor;
 mod units;
 mod url;
 mod verdict;
@@ -43,6 +44,7 @@ pub use remote_verdict::{RemoteVerdict, SubmissionResult};
 pub use results::{CaseResult, JobResult, Summary, verdicts_by_group};
 pub use shard::{Shard, ShardInfo};
 pub use text::{counted, did_you_mean, escaped, escaped_lines, sanitized, truncated};
+pub use time_factor::TimeFactor;
 pub use units::{Bytes, Time, grouped_digits, parse_duration, share};
 pub use verdict::{Judgement, Verdict};
 

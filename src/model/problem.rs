@@ -1,9 +1,12 @@
 //! A problem: how it is judged, its cases, and the programs that come with it.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Bytes, Case, Comparison, Data, Group, JurySolution, Protocol, Source};
+use super::{
+    Bytes, Case, Comparison, Data, Group, JurySolution, Protocol, Solution, Source, TimeFactor,
+};
 
 #[derive(Clone, Debug, Default)]
 pub struct Problem {
@@ -31,6 +34,16 @@ pub struct Problem {
 impl Problem {
     pub fn comparison_for(&self, case: &Case) -> Comparison {
         case.comparison.unwrap_or(self.options.comparison)
+    }
+
+    /// The problem with the time limit that this solution's language gets.
+    pub fn for_solution(self: &Arc<Self>, solution: &Solution) -> Arc<Self> {
+        let factor = solution.source().map(|source| source.language.time_factor);
+        let time = factor.unwrap_or_default().applied_to(self.limits.time);
+        if time == self.limits.time {
+            return self.clone();
+        }
+        Arc::new(Self { limits: Limits { time, ..self.limits }, ..Self::clone(self) })
     }
 
     /// The inputs and answers that are files of their own.
@@ -120,6 +133,8 @@ impl Default for Limits {
 pub struct TimeRule {
     pub multiplier: f64,
     pub resolution: Duration,
+    /// The user's, which applies after the rounding.
+    pub factor: TimeFactor,
 }
 
 #[derive(Clone, Debug)]

@@ -30,6 +30,14 @@ pub struct Source {
     pub filled: Option<Arc<Filled>>,
 }
 
+impl Source {
+    /// The name of its language on this judge, if that is known.
+    pub fn language_on(&self, judge: &str) -> Option<&'static str> {
+        let mut tables = self.language.on_judge.into_iter().chain([&self.file_type.on_judge]);
+        tables.find_map(|names| names.get(judge)).map(String::as_str)
+    }
+}
+
 /// A program's files with their constants filled in.
 #[derive(Debug)]
 pub struct Filled {

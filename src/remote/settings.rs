@@ -16,7 +16,7 @@ pub struct JudgeSettings {
     pub rules: SourceRules,
     /// The user's own submitter, as a program and its arguments.
     pub command: Option<Vec<String>>,
-    /// The judge's name for a language, by file extension.
+    /// The judge's name for a language, by our name for it or by file extension.
     pub languages: BTreeMap<String, String>,
     pub handle: Option<String>,
 }

@@ -10,7 +10,9 @@ pub struct Submission<'a> {
     pub file_name: &'a str,
     /// The problem's title, for a judge whose URLs do not always identify a problem.
     pub title: Option<&'a str>,
-    /// The user's choice of the judge's name for a language, by file extension.
+    /// Our name for the language, such as `pypy`.
+    pub language: &'a str,
+    /// The user's choice of the judge's name for a language, by our name or by file extension.
     pub languages: &'a BTreeMap<String, String>,
     /// The judge's name for the language, if `languages.toml` gives one.
     pub default_language: Option<&'a str>,
@@ -27,7 +29,7 @@ impl Submission<'_> {
 
     /// The judge's name for the language, if the user has chosen one.
     pub(super) fn chosen_language(&self) -> Option<&str> {
-        let chosen = self.languages.get(self.extension());
+        let chosen = self.languages.get(self.language).or(self.languages.get(self.extension()));
         chosen.map(String::as_str)
     }
 

@@ -55,6 +55,8 @@ fn normal_form(overrides: &Overrides) -> String {
         ("time-limit", settings.time_limit.map(|time| format!("{}s", time.as_secs_f64()))),
         ("memory-limit", size(settings.memory_limit)),
         ("output-limit", size(settings.output_limit)),
+        ("time-factor", settings.time_factor.map(|factor| factor.0.to_string())),
+        ("lang", settings.language.clone()),
     ];
     let mut text = String::new();
     for (name, value) in values {

@@ -7,12 +7,13 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::cases::{self, Suite};
+use super::languages::{self, LanguageChoice};
 use super::overrides::Overrides;
 use super::owners::{Owners, ToolFolders};
 use super::problem_builder::ProblemBuilder;
 use super::target::{Target, TargetKind};
 use super::walk::files_in;
-use super::{languages, package, problem_folder, sandbox_setting};
+use super::{package, problem_folder, sandbox_setting};
 use crate::disk::{self, shown};
 use crate::model::{Job, JurySolution, Problem, Program, RepeatedFlags, Solution, Source, escaped};
 
@@ -34,7 +35,7 @@ impl LoadedTarget {
         let (problem, flags) = (Arc::new(self.problem), self.flags);
         let job = |(solution, target)| Job {
             flags: flags.clone(),
-            ..Job::new(problem.clone(), solution, target)
+            ..Job::new(problem.for_solution(&solution), solution, target)
         };
         Ok(self.solutions.into_iter().map(job).collect())
     }
@@ -51,16 +52,18 @@ impl Target {
 fn load(target: &Target, overrides: &Overrides) -> Result<LoadedTarget> {
     let Target { workspace, folder, .. } = target;
     let files = files_in(folder);
+    let languages = &workspace.languages;
     let mains: Vec<&PathBuf> = target
         .file
         .as_ref()
-        .map_or_else(|| workspace.programs_named("main", &files), |file| vec![file]);
+        .map_or_else(|| languages.files_named("main", &files), |file| vec![file]);
     let chosen = overrides.cases.as_deref().map(|path| existing(path, "--cases")).transpose()?;
     let given = chosen.as_deref().and_then(package::owning_cases);
     let mut builder = match given.or((target.kind == TargetKind::Package).then_some(folder)) {
         Some(package) => load_package(target, package, chosen.as_deref())?,
         None => {
-            problem_folder::load(target, &files, mains.first().map(|main| main.as_path()), chosen)?
+            let main = mains.iter().min_by_key(|main| !languages.knows(main));
+            problem_folder::load(target, &files, main.map(|main| main.as_path()), chosen)?
         }
     };
     let source_at = |path: &Option<PathBuf>, flag| {
@@ -70,6 +73,7 @@ fn load(target: &Target, overrides: &Overrides) -> Result<LoadedTarget> {
     builder.interactor = source_at(&overrides.interactor, "--interactor")?.or(builder.interactor);
     overrides.settings.apply(&mut builder);
     let is_local = builder.is_local && overrides.honours_local;
+    let choice = choose_language(target, builder.language.as_deref(), overrides)?;
     let mut problem = Problem { id: target.id.clone(), ..builder.finish() };
     if overrides.spec.is_some() {
         (problem.testing.spec, problem.testing.generator) = (overrides.spec.clone(), None);
@@ -78,32 +82,82 @@ fn load(target: &Target, overrides: &Overrides) -> Result<LoadedTarget> {
     let is_asked_for = || problem.options.sandbox || sandbox_setting::is_asked_for_around(folder);
     problem.options.sandbox = overrides.settings.sandbox.unwrap_or_else(is_asked_for);
 
-    let own_target = |source: &Source| disk::relative(&source.path).to_string_lossy().into_owned();
-    let mut solutions: Vec<(Solution, String)> = if let Some(line) = &overrides.command {
-        vec![(command(line)?, target.argument.clone())]
-    } else if target.kind == TargetKind::Package && target.file.is_none() {
-        let accepted =
-            problem.jury_solutions.iter().filter(|entry| entry.expectation.is_accepted());
-        let first = accepted.filter_map(|entry| entry.source.clone().ok()).take(1);
-        first.map(|source| (Solution::Source(source), target.argument.clone())).collect()
-    } else {
-        // A package's submission may be a folder of files, of which only the main one is named.
-        let source = |main: &&PathBuf| match problem.jury_solution_at(main) {
-            Some(JurySolution { source: Ok(source), .. }) => Ok(source.clone()),
-            _ => workspace.source(main),
-        };
-        let sources: Vec<Source> = mains.iter().map(source).collect::<Result<_>>()?;
-        let argument = |source: &Source| {
-            if mains.len() == 1 { target.argument.clone() } else { own_target(source) }
-        };
-        sources.iter().map(|source| (Solution::Source(source.clone()), argument(source))).collect()
+    let references = problem.jury_solutions.iter_mut().flat_map(|entry| &mut entry.source);
+    references.chain(&mut problem.testing.brute).for_each(|source| choice.apply(source));
+
+    let solutions = match &overrides.command {
+        Some(line) => vec![(command(line)?, target.argument.clone())],
+        None => {
+            let sources = solution_sources(target, &mut problem, &mains, &choice)?;
+            let is_only = sources.len() == 1;
+            let solution = |mut source: Source| {
+                if is_local {
+                    source.language = languages::local(&source.language);
+                }
+                let own = || disk::relative(&source.path).to_string_lossy().into_owned();
+                let argument = if is_only { target.argument.clone() } else { own() };
+                (Solution::Source(source), argument)
+            };
+            sources.into_iter().map(solution).collect()
+        }
     };
-    for (solution, _) in &mut solutions {
-        if is_local && let Solution::Source(source) = solution {
-            source.language = languages::local(&source.language);
+    Ok(LoadedTarget { problem, solutions, flags: overrides.flags.clone() })
+}
+
+fn choose_language<'a>(
+    target: &'a Target,
+    name: Option<&str>,
+    overrides: &Overrides,
+) -> Result<LanguageChoice<'a>> {
+    let (languages, is_typed) =
+        (&target.workspace.languages, overrides.settings.language.is_some());
+    let place = || match is_typed {
+        true => "cannot use --lang".into(),
+        false => {
+            format!("cannot use `language` in the problem.toml or judge.toml of {}", target.id)
+        }
+    };
+    let chosen = name.map(|name| languages.named(name.trim())).transpose().with_context(place)?;
+    Ok(LanguageChoice { languages, chosen, is_typed })
+}
+
+/// The code that the target stands for. The problem gets a warning for what is passed over.
+fn solution_sources(
+    target: &Target,
+    problem: &mut Problem,
+    mains: &[&PathBuf],
+    choice: &LanguageChoice,
+) -> Result<Vec<Source>> {
+    let languages = choice.languages;
+    if target.kind == TargetKind::Package && target.file.is_none() {
+        let accepted = problem.jury_solutions.iter().filter(|it| it.expectation.is_accepted());
+        let sources = accepted.flat_map(|entry| &entry.source);
+        let first = sources.min_by_key(|it| (!choice.fits(&it.path), !languages.knows(&it.path)));
+        return Ok(Vec::from_iter(first.cloned()));
+    }
+    let used = if target.file.is_some() { mains.to_vec() } else { choice.solutions(mains) };
+    match choice.chosen.filter(|_| choice.is_typed) {
+        Some(_) if used.iter().any(|main| choice.fits(main)) => {}
+        Some(language) if target.is_named && !used.is_empty() => problem.warnings.push(format!(
+            "--lang has no effect, because {} is not a {} file",
+            shown(used[0]),
+            escaped(&language.name),
+        )),
+        _ => {
+            let unused = mains.iter().filter(|main| !used.contains(main));
+            problem.warnings.extend(unused.map(|main| languages.passed_over(main)));
         }
     }
-    Ok(LoadedTarget { problem, solutions, flags: overrides.flags.clone() })
+    // A package's submission may be a folder of files, of which only the main one is named.
+    let source = |main: &PathBuf| match problem.jury_solution_at(main) {
+        Some(JurySolution { source: Ok(source), .. }) => Ok(source.clone()),
+        _ => {
+            let mut source = target.workspace.source(main)?;
+            choice.apply(&mut source);
+            Ok(source)
+        }
+    };
+    used.into_iter().map(source).collect()
 }
 
 /// Refuses a file of another user that would decide what runs.
@@ -169,6 +223,7 @@ fn load_package(target: &Target, package: &Path, chosen: Option<&Path>) -> Resul
     problem.folder.clone_from(&target.folder);
     problem.options.explain = target.workspace.defaults.explain.unwrap_or(true);
     builder.is_local = target.workspace.defaults.local.unwrap_or_default();
+    builder.time_factor = target.workspace.defaults.time_factor.unwrap_or_default();
     let Some(place) = chosen.filter(|place| *place != package) else { return Ok(builder) };
     problem.storage.searched = vec![place.into()];
     if package::owning_cases(place) == Some(package) {

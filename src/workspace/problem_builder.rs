@@ -1,7 +1,7 @@
 //! A problem while it is being read. Its files and flags name the checker, the interactor and the
 //! protocol one at a time, so its kind is known only at the end.
 
-use crate::model::{Group, JuryProgram, Problem, ProblemKind, Protocol, Source};
+use crate::model::{Group, JuryProgram, Problem, ProblemKind, Protocol, Source, TimeFactor};
 
 #[derive(Default)]
 pub struct ProblemBuilder {
@@ -11,11 +11,19 @@ pub struct ProblemBuilder {
     pub protocol: Option<Protocol>,
     pub jury_arguments: Vec<String>,
     pub is_local: bool,
+    pub language: Option<String>,
+    pub time_factor: TimeFactor,
 }
 
 impl ProblemBuilder {
     pub fn finish(self) -> Problem {
-        let Self { problem, checker, interactor, protocol, jury_arguments, .. } = self;
+        let Self {
+            mut problem, checker, interactor, protocol, jury_arguments, time_factor, ..
+        } = self;
+        problem.limits.time = time_factor.applied_to(problem.limits.time);
+        if let Some(rule) = &mut problem.time_rule {
+            rule.factor = time_factor;
+        }
         let program = |source| JuryProgram { source, protocol, arguments: jury_arguments.clone() };
         let kind = match (interactor.map(program), checker.map(program)) {
             (None, None) => ProblemKind::Batch,

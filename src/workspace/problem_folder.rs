@@ -39,11 +39,19 @@ pub fn load(
     problem.storage.searched.dedup();
     sites::apply(problem, workspace, files);
 
+    // Beside a solution in a secondary language, the other programs may be in one too.
+    let languages = &workspace.languages;
+    let is_secondary = main.is_some_and(|main| languages.can_run(main) && !languages.knows(main));
+    let any_named = |role: &str| languages.preferred(languages.files_named(role, files));
+    let named = |role: &str| {
+        if is_secondary { any_named(role) } else { workspace.programs_named(role, files) }
+    };
+
     let is_shared = neighbours.is_some_and(|neighbours| !neighbours.is_alone());
     for (role, slot) in [("checker", &mut builder.checker), ("interactor", &mut builder.interactor)]
     {
-        match workspace.programs_named(role, files).as_slice() {
-            [] => {}
+        match named(role).as_slice() {
+            [] => problem.warnings.extend(any_named(role).first().map(|it| languages.passed_over(it))),
             [first, ..] if is_shared => problem.warnings.push(format!(
                 "{0} is not used, because it could belong to any solution here; `--{role} {0}` uses it",
                 shown(first)
@@ -52,17 +60,18 @@ pub fn load(
             [a, b, ..] => bail!("{} and {} are both the {role}; keep one", shown(a), shown(b)),
         }
     }
-    let first_named = |role| {
-        workspace.programs_named(role, files).first().map(|path| workspace.source(path)).transpose()
-    };
-    problem.testing.brute = first_named("brute")?;
-    problem.testing.generator = first_named("gen")?;
-    problem.testing.validator = first_named("validator")?;
-    problem.testing.spec = files.iter().find(|path| path.ends_with("input.spec")).cloned();
+    let first = |paths: Vec<&PathBuf>| paths.first().map(|path| workspace.source(path)).transpose();
+    let testing = &mut problem.testing;
+    testing.spec = files.iter().find(|path| path.ends_with("input.spec")).cloned();
+    // Nothing else could do the job of these two, so they count in any language.
+    testing.brute = first(any_named("brute"))?;
+    testing.generator =
+        first(if testing.spec.is_some() { named("gen") } else { any_named("gen") })?;
+    testing.validator = first(named("validator"))?;
     if let Some(spec) = &problem.testing.spec {
         disk::refuse_special(spec)?;
     }
-    problem.jury_solutions = jury_solutions(workspace, folder, files, settings.expect)?;
+    problem.jury_solutions = jury_solutions(workspace, folder, files, named, settings.expect)?;
     Ok(builder)
 }
 
@@ -114,16 +123,17 @@ fn suite_at(place: &Path, main: Option<&Path>) -> Result<Suite> {
     Ok(suite)
 }
 
-fn jury_solutions(
+fn jury_solutions<'a>(
     workspace: &Workspace,
     folder: &Path,
     files: &[PathBuf],
+    named: impl Fn(&str) -> Vec<&'a PathBuf>,
     expect: BTreeMap<String, ExpectValue>,
 ) -> Result<Vec<JurySolution>> {
     let mut expected: Vec<(PathBuf, Expectation)> = Vec::new();
     for (role, permitted) in [("main", &[Verdict::Ac][..]), ("brute", &[Verdict::Ac, Verdict::Tle])]
     {
-        let paths = workspace.programs_named(role, files).into_iter();
+        let paths = named(role).into_iter();
         expected.extend(paths.map(|path| (path.clone(), Expectation::new(permitted, &[]))));
     }
     for (name, ExpectValue(expectation)) in expect {

@@ -13,7 +13,7 @@ use super::languages::LanguageSettings;
 use super::problem_builder::ProblemBuilder;
 use crate::disk::{self, shown};
 use crate::model::{
-    Bytes, Comparison, Expectation, Protocol, Spacing, Verdict, did_you_mean, escaped,
+    Bytes, Comparison, Expectation, Protocol, Spacing, TimeFactor, Verdict, did_you_mean, escaped,
     parse_duration, truncated,
 };
 
@@ -24,6 +24,7 @@ pub struct Settings {
     pub url: Option<String>,
     #[serde(deserialize_with = "read::time")]
     pub time_limit: Option<Duration>,
+    pub time_factor: Option<TimeFactor>,
     #[serde(deserialize_with = "read::size")]
     pub memory_limit: Option<Bytes>,
     #[serde(deserialize_with = "read::size")]
@@ -44,6 +45,7 @@ pub struct Settings {
     pub output_file: Option<String>,
     pub explain: Option<bool>,
     pub sandbox: Option<bool>,
+    pub language: Option<String>,
     pub local: Option<bool>,
     pub expect: BTreeMap<String, ExpectValue>,
     pub default_language: Option<String>,
@@ -92,6 +94,8 @@ impl Settings {
     pub(super) fn apply(&self, builder: &mut ProblemBuilder) {
         builder.protocol = self.protocol.or(builder.protocol);
         builder.is_local = self.local.unwrap_or(builder.is_local);
+        builder.language = self.language.clone().or(builder.language.take());
+        builder.time_factor = self.time_factor.unwrap_or(builder.time_factor);
         let problem = &mut builder.problem;
         let (limits, options) = (&mut problem.limits, &mut problem.options);
         limits.time = self.time_limit.unwrap_or(limits.time);

@@ -51,7 +51,7 @@ fn a_malformed_setting_gets_its_place_and_a_suggestion() {
 #[test]
 fn an_unknown_key_is_offered_only_the_keys_of_its_file() {
     let fixture = echoing();
-    for text in ["language = \"cpp\"", "zzz = 1"] {
+    for text in ["languagez = \"cpp\"", "zzz = 1"] {
         fixture.write("problems/a/problem.toml", text);
         fixture.judge("test").exits(2).says("unknown key").never_says("languages");
     }

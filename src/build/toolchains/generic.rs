@@ -13,10 +13,6 @@ impl Toolchain for Generic {
         "generic"
     }
 
-    fn has_program(&self, _name: &str) -> bool {
-        false
-    }
-
     fn variables(&self) -> Variables {
         let is_read = |name: &str| {
             starts(name, "GO CGO_") || (ends(name, SETTING_ENDS) && !name.starts_with("XDG_"))

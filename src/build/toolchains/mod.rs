@@ -1,19 +1,27 @@
 //! The known toolchains, and which of them a command belongs to.
 //!
-//! A new one is a file that implements [`Toolchain`], and an entry in [`Toolchains::all`].
+//! A new one is a file that implements [`Toolchain`], and an entry in [`Toolchains::named`].
 
+mod dotnet;
 mod gcc;
 mod generic;
+mod go;
 mod javac;
+mod kotlinc;
+mod node;
 mod python;
 mod rustc;
 
 use super::arguments::CompileCommand;
 use super::toolchain::Toolchain;
 use crate::model::{Language, Profile, Source};
+use dotnet::Dotnet;
 use gcc::Gcc;
 use generic::Generic;
+use go::Go;
 use javac::Javac;
+use kotlinc::Kotlinc;
+use node::Node;
 use python::Python;
 use rustc::Rustc;
 
@@ -33,13 +41,15 @@ pub struct Compiler<'a> {
 }
 
 impl Toolchains {
-    /// All but the generic one, in the order in which they are asked about a crash.
-    pub fn all(&self) -> [&dyn Toolchain; 4] {
+    /// Those that a user's command is searched for, in the order in which they are asked about a
+    /// crash of an unknown program. The others serve only the languages that name them.
+    pub fn recognised(&self) -> [&dyn Toolchain; 4] {
         [&self.rustc, &Gcc, &Python, &Javac]
     }
 
     pub fn named(&self, name: &str) -> Option<&dyn Toolchain> {
-        self.all().into_iter().find(|toolchain| toolchain.name() == name)
+        let others: [&dyn Toolchain; 4] = [&Go, &Kotlinc, &Dotnet, &Node];
+        self.recognised().into_iter().chain(others).find(|toolchain| toolchain.name() == name)
     }
 
     /// The toolchain that the language names, or else the one whose program the command starts.
@@ -78,7 +88,7 @@ impl Toolchains {
             command.iter().take(2).enumerate().filter(|(_, word)| !word.starts_with('-'));
         names.find_map(|(index, word)| {
             let mut parts = word.rsplit('/').next().unwrap_or(word).split('-');
-            let owner = |part| self.all().into_iter().find(|it| it.has_program(part));
+            let owner = |part| self.recognised().into_iter().find(|it| it.has_program(part));
             Some((index, parts.find_map(owner)?))
         })
     }

@@ -110,7 +110,7 @@ impl JudgeProblem for CsesProblem {
             }
         };
         // Without a name, the server goes by the file's extension.
-        let language = submission.chosen_language();
+        let language = submission.chosen_language().or(submission.default_language);
         let (name, option) = match language.and_then(|language| language.split_once('/')) {
             Some((name, option)) => (Some(name), Some(option)),
             None => (language, None),

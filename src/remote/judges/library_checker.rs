@@ -37,9 +37,6 @@ const MEMORY_LIMIT: u64 = 1 << 30;
 /// Examples are found by counting up until one is missing.
 const MAX_EXAMPLES: usize = 20;
 
-/// By extension. The names of the built-in languages are in `languages.toml`.
-const OTHER_LANGUAGES: &[(&str, &str)] = &[("go", "go")];
-
 struct LibraryCheckerProblem {
     url: Url,
     name: String,
@@ -95,7 +92,7 @@ impl JudgeProblem for LibraryCheckerProblem {
     fn submit_method(&self, submission: &Submission, accounts: &Accounts) -> Result<SubmitMethod> {
         let account = accounts.open(JUDGE.name)?;
         let api = account.url_or(API)?;
-        let language = submission.language(JUDGE.name, OTHER_LANGUAGES)?;
+        let language = submission.language(JUDGE.name, &[])?;
         let (client, user) = match account.get("token") {
             Some(token) => log_in(&account, &api, &token)?,
             None => (Client::new(), "anonymously".into()),

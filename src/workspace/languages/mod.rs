@@ -1,12 +1,13 @@
 //! The table of languages: the built-in ones, as `judge.toml` changes and extends them.
 
 mod built_in;
+mod choice;
 mod command;
 mod local;
 mod table;
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -15,6 +16,7 @@ use crate::disk::shown;
 use crate::model::{FileType, Language, did_you_mean, escaped};
 use built_in::{BUILT_IN, BuiltIn};
 
+pub use choice::LanguageChoice;
 pub use local::local;
 pub use table::LanguageSettings;
 
@@ -26,34 +28,49 @@ pub struct Languages {
     all: Vec<Arc<Language>>,
     /// The names of those whose commands the user has set.
     customised: Vec<String>,
+    /// The names of the secondary languages that `judge.toml` does not mention.
+    secondary: Vec<String>,
     /// The Rust edition that the user asked for.
     pub(super) edition: Option<String>,
 }
 
 impl Languages {
     pub(super) fn new(users: BTreeMap<String, LanguageSettings>, file: &Path) -> Result<Self> {
-        let mut unchanged: Vec<&String> = BUILT_IN.keys().collect();
         let edition = users.get("rust").and_then(|rust| rust.edition.as_ref());
         let edition = edition.map(|edition| edition.to_string().replace('"', ""));
         let customised = users.iter().filter(|(_, own)| own.changes_release_build());
         let customised = customised.map(|(name, _)| name.clone()).collect();
-        let language =
-            |name: &str, own: LanguageSettings| Arc::new(own.applied_to(name, built_in(name)));
-        let mut all = Vec::new();
+        let mut unchanged: Vec<_> = built_in_by_rank().collect();
+        unchanged.retain(|(name, _)| !users.contains_key(*name));
+        let (mut all, mut last) = (Vec::new(), Vec::new());
         for (name, own) in users {
-            let advice = did_you_mean(&name, unchanged.iter().copied());
-            unchanged.retain(|other| **other != name);
-            let language = language(&name, own);
+            let is_replaced = built_in(&name).secondary && own.is_complete();
+            let base = if is_replaced { &NOT_BUILT_IN } else { built_in(&name) };
+            // Changing how PyPy runs must not make it the language of every `.py` file.
+            let place =
+                if base.secondary && own.extensions.is_none() { &mut last } else { &mut all };
+            let language = own.applied_to(&name, base);
             ensure!(
                 !language.extensions.is_empty() && !language.run.is_empty(),
-                "{}: [languages.{}] needs `extensions` and `run`{advice}",
+                "{}: [languages.{}] needs `extensions` and `run`{}",
                 shown(file),
                 escaped(&name),
+                did_you_mean(&name, BUILT_IN.keys().filter(|other| **other != name)),
             );
-            all.push(language);
+            place.push(Arc::new(language));
         }
-        all.extend(unchanged.into_iter().map(|name| language(name, LanguageSettings::default())));
-        Ok(Self { all, customised, edition })
+        // With [languages.golang] for `.go` files, `go` still means that table.
+        unchanged.retain(|(name, base)| {
+            let extension = &base.extensions[0];
+            let is_taken = all.iter().any(|own| own.extensions.contains(extension));
+            !(base.secondary && is_taken && owner_of(extension) == Some(name))
+        });
+        let secondary = unchanged.iter().filter(|(_, base)| base.secondary);
+        let secondary = secondary.map(|(name, _)| name.to_string()).collect();
+        let as_built_in =
+            |(name, base): (&String, _)| LanguageSettings::default().applied_to(name, base);
+        all.extend(unchanged.into_iter().map(as_built_in).map(Arc::new).chain(last));
+        Ok(Self { all, customised, secondary, edition })
     }
 
     /// By its name or one of its extensions.
@@ -69,14 +86,47 @@ impl Languages {
         self.customised.contains(&language.name)
     }
 
+    /// Whether a file is surely a program. One in a secondary language may be a part of something
+    /// else, such as a visualiser's `main.js`.
     pub fn knows(&self, path: &Path) -> bool {
+        self.by_path(path).is_some_and(|language| !self.secondary.contains(&language.name))
+    }
+
+    pub fn can_run(&self, path: &Path) -> bool {
         self.by_path(path).is_some()
+    }
+
+    /// The programs among `files`. Those in a secondary language count only if there are no others.
+    pub(super) fn preferred<'a>(
+        &self,
+        files: impl IntoIterator<Item = &'a PathBuf>,
+    ) -> Vec<&'a PathBuf> {
+        let runnable = files.into_iter().filter(|path| self.can_run(path));
+        let (known, secondary): (Vec<_>, _) = runnable.partition(|path| self.knows(path));
+        if known.is_empty() { secondary } else { known }
+    }
+
+    /// The files in any language whose name is `stem`, in any letter case.
+    pub(super) fn files_named<'a>(&self, stem: &str, files: &'a [PathBuf]) -> Vec<&'a PathBuf> {
+        let is_named =
+            |path: &Path| path.file_stem().is_some_and(|it| it.eq_ignore_ascii_case(stem));
+        files.iter().filter(|path| is_named(path) && self.can_run(path)).collect()
+    }
+
+    /// Why a file in a secondary language is passed over, and how to change that.
+    pub(super) fn passed_over(&self, path: &Path) -> String {
+        let name = self.by_path(path).map_or("", |language| &language.name);
+        format!(
+            "{} is not used, because it may not belong to this problem; if it does, add the line \
+             [languages.{name}] to judge.toml",
+            shown(path)
+        )
     }
 
     /// Whether a file is a program's source, or a header that one may include.
     pub(super) fn is_code(&self, path: &Path) -> bool {
         let mut headers = BUILT_IN.values().flat_map(|language| &language.headers);
-        self.knows(path) || headers.any(|header| path.extension() == Some(header.as_ref()))
+        self.can_run(path) || headers.any(|header| path.extension() == Some(header.as_ref()))
     }
 
     pub(super) fn of(&self, path: &Path) -> Result<Arc<Language>> {
@@ -118,16 +168,27 @@ pub fn with_package_code(code: &str) -> Option<&'static str> {
 /// Only the built-in extensions count: a `.cpp` file holds C++, whichever table builds it.
 pub fn file_type(path: &Path) -> &'static FileType {
     let extension = path.extension().and_then(|end| end.to_str()).unwrap_or_default();
-    let language = with_extension(extension, BUILT_IN.values(), |language| &language.extensions);
-    &language.unwrap_or(&NOT_BUILT_IN).file_type
+    &built_in(owner_of(extension).map_or("", String::as_str)).file_type
+}
+
+/// The name of the built-in language that runs a file unless another is chosen.
+fn owner_of(extension: &str) -> Option<&'static String> {
+    with_extension(extension, built_in_by_rank(), |(_, base)| &base.extensions)
+        .map(|(name, _)| name)
+}
+
+/// With the secondary ones last.
+fn built_in_by_rank() -> impl Iterator<Item = (&'static String, &'static BuiltIn)> + Clone {
+    let of_rank = |secondary| BUILT_IN.iter().filter(move |(_, base)| base.secondary == secondary);
+    of_rank(false).chain(of_rank(true))
 }
 
 /// An exact match comes first, because `.C` is C++ and `.c` is C.
-fn with_extension<'a, T>(
+fn with_extension<T>(
     extension: &str,
-    languages: impl Iterator<Item = &'a T> + Clone,
+    languages: impl Iterator<Item = T> + Clone,
     extensions: fn(&T) -> &[String],
-) -> Option<&'a T> {
+) -> Option<T> {
     let find = |extension: &str| {
         languages.clone().find(|language| extensions(language).iter().any(|own| own == extension))
     };

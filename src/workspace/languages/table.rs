@@ -4,17 +4,18 @@ use serde::Deserialize;
 
 use super::built_in::BuiltIn;
 use super::command::Command;
-use crate::model::Language;
+use crate::model::{Language, TimeFactor};
 
 /// One `[languages.NAME]` table. What it leaves out stays as built in.
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct LanguageSettings {
-    extensions: Option<Vec<String>>,
+    pub(super) extensions: Option<Vec<String>>,
     compile: Option<Command>,
     debug: Option<Command>,
     run: Option<Command>,
     local_flags: Option<Command>,
+    time_factor: Option<TimeFactor>,
     pub(super) edition: Option<toml::Value>,
 }
 
@@ -23,9 +24,17 @@ impl LanguageSettings {
         self.compile.is_some() || self.run.is_some()
     }
 
-    pub(super) fn applied_to(self, name: &str, base: &BuiltIn) -> Language {
-        // The user's commands may be for another toolchain.
-        let has_own_commands = self.changes_release_build() || self.debug.is_some();
+    pub(super) fn is_complete(&self) -> bool {
+        self.extensions.is_some() && self.run.is_some()
+    }
+
+    pub(super) fn applied_to(self, name: &str, base: &'static BuiltIn) -> Language {
+        // The user's commands may be for another toolchain. That of a secondary language is never
+        // found from them, so it stays while the compiler is the same.
+        let keeps_toolchain = match base.secondary {
+            true => self.compile.as_ref().is_none_or(|own| is_for_same_compiler(own, base)),
+            false => !self.changes_release_build() && self.debug.is_none(),
+        };
         let built_in = |command: &Option<Command>| {
             let command = command.as_ref()?;
             Some(Command([command.0.clone(), base.warnings.0.clone()].concat()))
@@ -44,13 +53,17 @@ impl LanguageSettings {
         Language {
             name: name.into(),
             extensions: extensions.iter().map(|end| end.trim_start_matches('.').into()).collect(),
-            toolchain: base.toolchain.clone().filter(|_| !has_own_commands),
+            toolchain: base.toolchain.clone().filter(|_| keeps_toolchain),
             compile: compile.0,
             debug: debug.0,
             for_debugger,
             run: self.run.or_else(|| base.run.clone()).unwrap_or_default().0,
             local_flags: self.local_flags.unwrap_or_else(|| base.local_flags.clone()).0,
             debugger: base.debugger,
+            environment: base.environment.clone().into_iter().collect(),
+            time_factor: self.time_factor.unwrap_or_default(),
+            install: base.install.clone().filter(|_| keeps_toolchain),
+            on_judge: Some(&base.on_judge),
             ..Language::default()
         }
     }
@@ -69,8 +82,10 @@ fn with_checks(compile: &Command, built_in: &BuiltIn) -> Option<Command> {
 /// Whether a command accepts the options of the built-in ones.
 fn is_for_same_compiler(command: &Command, built_in: &BuiltIn) -> bool {
     let usual = built_in.compile.as_ref().and_then(|usual| usual.0.first());
-    let is_alike = |word: &String| {
-        built_in.similar_compilers.iter().chain(usual).any(|name| word.contains(name))
+    let is_alike = |word: &String| match built_in.secondary {
+        // Short names are parts of others, as `go` is of `gccgo`.
+        true => usual.is_some_and(|name| word.rsplit('/').next() == Some(name)),
+        false => built_in.similar_compilers.iter().chain(usual).any(|name| word.contains(name)),
     };
     command.0.iter().take(2).any(is_alike)
 }

@@ -13,7 +13,8 @@ use super::yaml_files::{Words, read_yaml};
 use super::{groups, submissions};
 use crate::disk::{self, shown};
 use crate::model::{
-    Bytes, Case, CaseStorage, MissingAnswer, Problem, Protocol, TimeRule, escaped, parse_duration,
+    Bytes, Case, CaseStorage, MissingAnswer, Problem, Protocol, TimeFactor, TimeRule, escaped,
+    parse_duration,
 };
 use crate::workspace::problem_builder::ProblemBuilder;
 use crate::workspace::walk::{files_in, is_present};
@@ -175,7 +176,7 @@ fn set_limits(problem: &mut Problem, limits: &LimitsYaml, is_legacy: bool) -> Re
     let multiplier = stated.unwrap_or(if is_legacy { 5.0 } else { 2.0 });
     ensure!((1.0..=1000.0).contains(&multiplier), "the time multiplier must be between 1 and 1000");
     let resolution = limits.time_resolution.map_or(Ok(Duration::from_secs(1)), seconds)?;
-    problem.time_rule = Some(TimeRule { multiplier, resolution });
+    problem.time_rule = Some(TimeRule { multiplier, resolution, factor: TimeFactor::default() });
     Ok(())
 }
 

@@ -29,7 +29,8 @@ impl Programs<'_> {
     /// The one validator in `place`, which holds either its files or its folder.
     pub fn validator(&self, place: &Path) -> Result<Source, String> {
         let files = files_in(place);
-        let is_program = |path: &&PathBuf| path.is_dir() || self.workspace.languages.knows(path);
+        let code = self.workspace.languages.preferred(&files);
+        let is_program = |path: &&PathBuf| path.is_dir() || code.contains(path);
         let path = match files.as_slice() {
             [only] => only,
             _ if place.ends_with("output_validator") => place,
@@ -53,7 +54,7 @@ impl Programs<'_> {
         if files.iter().any(|file| file.ends_with("build") || file.ends_with("run")) {
             return Err("build and run scripts are not supported".into());
         }
-        let code: Vec<&PathBuf> = files.iter().filter(|file| known.knows(file)).collect();
+        let code: Vec<&PathBuf> = known.preferred(&files);
         let entry = options.entrypoint.as_deref().map(|name| (name, self.entry_file(path, name)));
         let main = match &entry {
             Some((_, Some(file))) => file,
@@ -102,7 +103,7 @@ impl Programs<'_> {
             }
             Ok(true)
         });
-        code.retain(|file| self.workspace.languages.knows(file));
+        let code = self.workspace.languages.preferred(&code);
         let class = name.rsplit('.').next().unwrap_or(name);
         // Kotlin's class for `Solver.kt` is `SolverKt`.
         let stem = name.strip_suffix("Kt").unwrap_or(name).replace('.', "/");
@@ -117,7 +118,10 @@ impl Programs<'_> {
             &|file| file.with_extension("").ends_with(&stem),
             &declares,
         ];
-        tests.iter().find_map(|fits| code.iter().find(|file| fits(file))).cloned()
+        tests
+            .iter()
+            .find_map(|fits| code.iter().find(|file| fits(file)))
+            .map(|file| file.to_path_buf())
     }
 }
 

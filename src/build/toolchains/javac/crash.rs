@@ -20,13 +20,13 @@ fn stack_trace(text: &str) -> Option<CrashReport> {
         "StackOverflowError" => Cause::StackOverflow,
         "OutOfMemoryError" if what.contains("Java heap space") => Cause::FullHeap,
         "OutOfMemoryError" => Cause::FailedAllocation,
-        "java.util.NoSuchElementException" => Cause::EndOfInput,
+        "java.util.NoSuchElementException" | "kotlin.io.ReadAfterEOFException" => Cause::EndOfInput,
         "AssertionError" => Cause::FailedAssertion,
         _ => Cause::Other,
     };
     let mut frames = lines
         .filter_map(|line| line.trim().strip_prefix("at "))
-        .filter(|frame| !frame.starts_with("java"));
+        .filter(|frame| !["java", "kotlin."].iter().any(|own| frame.starts_with(own)));
     let place =
         frames.find_map(|frame| file_and_line(frame.split_once('(')?.1.trim_end_matches(')')));
     Some(CrashReport { cause, what, place })

@@ -61,10 +61,17 @@ pub fn choose_language(
         Some(chosen) => language.id == chosen || language.name.eq_ignore_ascii_case(chosen),
         None => language.extensions.iter().any(|listed| listed == extension),
     };
-    languages.into_iter().find(fits).ok_or_else(|| {
-        failed!(
-            "the contest has no language for .{extension} files, only {offered}; to use one of \
+    // Several languages may take the extension, as CPython and PyPy do.
+    let is_preferred = |language: &ApiLanguage| {
+        let names = format!("{} {}", language.id, language.name).to_lowercase();
+        submission.default_language.is_some_and(|part| names.contains(part))
+    };
+    languages.into_iter().filter(fits).min_by_key(|language| !is_preferred(language)).ok_or_else(
+        || {
+            failed!(
+                "the contest has no language for .{extension} files, only {offered}; to use one of \
              these, set `languages.{extension}` under [judges.domjudge] in judge.toml"
-        )
-    })
+            )
+        },
+    )
 }

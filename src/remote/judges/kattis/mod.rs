@@ -24,16 +24,8 @@ pub const JUDGE: Judge = Judge {
 };
 
 /// By extension. The names of the built-in languages are in `languages.toml`.
-const OTHER_LANGUAGES: &[(&str, &str)] = &[
-    ("kt", "Kotlin"),
-    ("go", "Go"),
-    ("cs", "C#"),
-    ("hs", "Haskell"),
-    ("js", "JavaScript (Node.js)"),
-    ("ml", "OCaml"),
-    ("rb", "Ruby"),
-    ("scala", "Scala"),
-];
+const OTHER_LANGUAGES: &[(&str, &str)] =
+    &[("hs", "Haskell"), ("ml", "OCaml"), ("rb", "Ruby"), ("scala", "Scala")];
 
 struct KattisProblem {
     /// The problem's page, without any tab or language after its name.
