@@ -44,12 +44,13 @@ pub fn deliver(
         submitter.report(SubmitEvent::LoginPending { url: url.into() });
     };
     let is_user_present = !options.yes || prompt.is_terminal();
-    let names = single.job.solution.source().map(|source| &source.file_type.on_judge);
+    let source = single.job.solution.source();
     let method = remote.submit_method(&Submission {
         file_name: &saved.name,
         title: single.job.problem.title.as_deref(),
         languages: &settings.languages,
-        default_language: names.and_then(|names| names.get(remote.judge())).map(String::as_str),
+        language: source.map_or("", |source| &source.language.name),
+        default_language: source.and_then(|source| source.language_on(remote.judge())),
         handle: settings.handle.as_deref(),
         approve: is_user_present.then_some(&approve),
     });
