@@ -72,7 +72,7 @@ impl Importer {
         &self.workspace
     }
 
-    /// The solution comes after the samples and the settings, so that a problem which has one is complete.
+    /// The solution comes after the samples and the settings, so a problem that has one is complete.
     pub fn import(&self, mut draft: ProblemDraft) -> Result<Box<ImportedProblem>> {
         let problems = self.root.join("problems");
         let _lock = LockedFolder::open(&problems)?;
@@ -89,6 +89,7 @@ impl Importer {
             write_samples(&self.root.join("cases").join(&draft.id), &mut draft)?;
         }
         settings_file::write(&folder.join("problem.toml"), &mut draft)?;
+        self.write_language(&folder, &mut draft.notes)?;
         // `judge test` reports what is wrong with a broken file.
         let stored = self.workspace.settings_in(&folder).unwrap_or_default();
         let (title, url) = (stored.title.or(draft.title.clone()), stored.url.or(draft.url.clone()));
@@ -99,6 +100,31 @@ impl Importer {
             draft.notes.push(format!("rust-analyzer will not see it: {error:#}"));
         }
         Ok(draft.into_imported(solution, skeletons).into())
+    }
+
+    /// Sets `language` if the new files would otherwise run in another language, or not at all.
+    fn write_language(&self, folder: &Path, notes: &mut Vec<String>) -> Result<()> {
+        let Self { workspace, language, .. } = self;
+        let existing = workspace.solutions_in(folder);
+        if !self.is_chosen && !existing.is_empty() {
+            return Ok(());
+        }
+        let kept = existing.iter().find(|path| template::is_written_in(language, path));
+        let new = folder.join("main").with_extension(&language.extensions[0]);
+        // `judge test` reports what is wrong with broken settings.
+        let Ok(usual) = workspace.language_of(folder, kept.unwrap_or(&new)) else { return Ok(()) };
+        let is_new_beside_another = kept.is_none() && !existing.is_empty() && !self.has_skeletons();
+        let is_passed_over = is_new_beside_another && !workspace.languages.knows(&new);
+        if usual.name == language.name && !is_passed_over {
+            return Ok(());
+        }
+        let path = folder.join("problem.toml");
+        // How an existing solution runs is for the user to change.
+        if kept.is_some() || !settings_file::add(&path, "language", &language.name)? {
+            let name = escaped(&language.name);
+            notes.push(format!("to use {name}, set language = \"{name}\" in {}", shown(&path)));
+        }
+        Ok(())
     }
 
     fn write_solution(
@@ -148,7 +174,7 @@ impl Importer {
         let Self { workspace, root, is_chosen, .. } = self;
         let folder = solution.parent().unwrap_or(solution);
         let language =
-            if *is_chosen { &self.language } else { &workspace.source(solution)?.language };
+            if *is_chosen { &self.language } else { &workspace.language_of(folder, solution)? };
         let protocol = workspace.settings_in(folder)?.protocol.unwrap_or_default();
         let is_chosen = *is_chosen;
         let writer =

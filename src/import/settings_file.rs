@@ -10,8 +10,8 @@ use super::staging;
 use crate::disk;
 use crate::model::escaped;
 
-/// An existing file is the user's, and is not changed. The exception is a file that has only the URL,
-/// which `judge new` writes for a judge that gives no limits.
+/// An existing file is the user's, and is not changed. The exception is a file that has only the URL
+/// and the language, which `judge new` writes for a judge that gives no limits.
 pub fn write(path: &Path, draft: &mut ProblemDraft) -> Result<()> {
     let filled = |mut settings: DocumentMut| {
         for (key, text) in draft.settings() {
@@ -30,7 +30,7 @@ pub fn write(path: &Path, draft: &mut ProblemDraft) -> Result<()> {
     let text = disk::read_text(path)?;
     // `judge test` reports what is wrong with a broken file.
     let Ok(own) = text.parse::<DocumentMut>() else { return Ok(()) };
-    if own.iter().all(|(key, _)| key == "url") {
+    if own.iter().all(|(key, _)| ["url", "language"].contains(&key)) {
         let filled = filled(own);
         return if filled == text { Ok(()) } else { staging::edit(path, &text, &filled) };
     }
@@ -48,4 +48,15 @@ pub fn write(path: &Path, draft: &mut ProblemDraft) -> Result<()> {
             .push(format!("kept your problem.toml; the judge says {}", differences.join(", ")));
     }
     Ok(())
+}
+
+/// Puts a key above the file's own text. Returns false if the file has that key already.
+pub fn add(path: &Path, key: &str, text: &str) -> Result<bool> {
+    let before = disk::read_text(path)?;
+    if before.parse::<DocumentMut>()?.contains_key(key) {
+        return Ok(false);
+    }
+    let line_end = if before.contains("\r\n") { "\r\n" } else { "\n" };
+    staging::edit(path, &before, &format!("{key} = {}{line_end}{before}", value(text)))?;
+    Ok(true)
 }

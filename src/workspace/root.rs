@@ -2,17 +2,18 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::languages::{Languages, file_type};
+use super::languages::{LanguageChoice, Languages, file_type};
 use super::owners::Owners;
 use super::package;
 use super::settings::Settings;
 use super::short_names::ShortNames;
 use super::walk::{WalkEntry, files_in, is_present, walk};
 use crate::disk;
-use crate::model::{Bytes, Source, Syntax, natural_order};
+use crate::model::{Bytes, Language, Source, Syntax, natural_order};
 
 /// The nearest folder that holds `problems/` or `judge.toml`, with what that file says.
 pub struct Workspace {
@@ -55,6 +56,15 @@ impl Workspace {
     pub fn settings_in(&self, folder: &Path) -> Result<Settings> {
         let own = Settings::of_problem(&folder.join("problem.toml"))?;
         Ok(Settings { protocol: own.protocol.or(self.defaults.protocol), ..own })
+    }
+
+    /// The language that runs a solution of the problem in `folder`, unless a flag chooses another.
+    pub fn language_of(&self, folder: &Path, solution: &Path) -> Result<Arc<Language>> {
+        let name = self.settings_in(folder)?.language.or_else(|| self.defaults.language.clone());
+        let chosen = name.map(|name| self.languages.named(name.trim())).transpose()?;
+        let mut source = self.source(solution)?;
+        LanguageChoice { languages: &self.languages, chosen, is_typed: false }.apply(&mut source);
+        Ok(source.language)
     }
 
     /// A file as a program's code, built the way that this workspace builds it.

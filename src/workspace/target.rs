@@ -116,7 +116,7 @@ impl Resolver {
         let problems = self.home.root.clone().unwrap_or_default().join("problems");
         let path = self.here.join(name);
         let mut beside = files_in(path.parent().unwrap_or(&path));
-        beside.retain(|file| self.home.languages.knows(file));
+        beside.retain(|file| self.home.languages.can_run(file));
 
         let mut meanings = if may_be_end { meanings(&names, &problems, name) } else { Vec::new() };
         if meanings.is_empty() {

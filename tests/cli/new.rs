@@ -250,44 +250,39 @@ fn a_plain_name_is_a_whole_id_with_a_note_where_that_may_surprise() {
 }
 
 #[test]
-fn a_template_gets_the_id_title_url_and_date_and_keeps_its_other_bytes() {
+fn a_language_that_its_extension_does_not_choose_is_written_in_the_settings() {
     let fixture = workspace();
-    let others = b"\xff {{a}} {url} $title @judge:titel@\r\n";
-    let filled = |text: &str| [text.as_bytes(), others].concat();
-    fixture.write("templates/main.c", filled("@judge:id@|@judge:title@|@judge:url@|"));
-    fixture.write("problems/r/a/problem.toml", "title = 'A. Sum'\nurl = 'https://x.example/p?a=1'");
-    fixture.judge("new r/a b --lang c").exits(0).says("main.c has an unknown placeholder");
-    let solution = |id| fs::read(fixture.path(&format!("problems/{id}/main.c"))).unwrap();
-    assert_eq!(solution("r/a"), filled("r/a|A. Sum|https://x.example/p?a=1|"));
-    assert_eq!(solution("b"), filled("b|b||"));
+    let settings = |id: &str| fixture.read(&format!("problems/{id}/problem.toml"));
+    let pypy = "language = \"pypy\"\n";
+    fixture.judge("new a --lang pypy --with brute").exits(0).never_says("note");
+    assert!(settings("a").starts_with(pypy));
+    fixture.judge("new b --lang python").exits(0);
+    fixture.judge("new b --lang pypy").exits(0).says("to use pypy, set language = \"pypy\" in");
+    assert!(!settings("b").contains("language"));
 
-    // These zones are a day apart, so they never have the same date.
-    fixture.write("templates/main.rs", "@judge:date@\n");
-    for (id, zone) in [("east", "AAA-12"), ("west", "AAA+12")] {
-        let date = || Outcome::of(fixture.program("date").arg("+%F").env("TZ", zone)).stdout;
-        let before = date();
-        Outcome::of(fixture.command(&format!("new {id}")).env("TZ", zone)).exits(0);
-        assert!([before, date()].contains(&fixture.read(&format!("problems/{id}/main.rs"))));
-    }
+    fixture.write("problems/c/main.c", "").write("problems/c/problem.toml", "[expect]\r\n");
+    fixture.judge("new c --lang go").exits(0);
+    assert_eq!(settings("c"), "language = \"go\"\r\n[expect]\r\n");
+    fixture.judge("new c --lang pypy").exits(0).says("to use pypy, set");
+
+    fixture.write("judge.toml", "default_language = 'pypy'").judge("new d").exits(0);
+    assert!(settings("d").starts_with(pypy));
+    fixture.write("judge.toml", pypy).judge("new e --lang python").exits(0);
+    assert!(settings("e").starts_with("language = \"python\"\n"));
 }
 
 #[test]
-fn a_title_from_a_page_stays_text_in_comments_and_strings() {
-    let c_like = "// @judge:title@\n/*@judge:title@*/ /*@judge:url@*/\n";
-    let rust = format!("{c_like}fn main() {{ eprintln!(\"@judge:title@\"); println!(\"1\") }}");
-    let python = "# @judge:title@\nnames = f'@judge:title@', \"@judge:url@\"\nprint(1)";
-    for (tool, extension, template) in [("rustc", "rs", rust.as_str()), ("python3", "py", python)] {
-        if !has_tools(&[tool]) {
-            continue;
-        }
+fn listen_writes_the_language_and_still_fills_in_the_limits() {
+    let url = "https://codeforces.com/contest/1/problem/A";
+    for is_started in [false, true] {
         let fixture = workspace();
-        fixture.write(&format!("templates/main.{extension}"), template);
-        let task = task_with(json!({
-            "name": "/ Run-length encoding: it's \"{n}\" */ /* x\nsecond line \\",
-            "url": "https://contest.example/it's/*/a/",
-            "tests": [{ "input": "", "output": "1" }],
-        }));
-        import(fixture.command(&format!("{ONCE} --lang {extension}")), &task).exits(0);
-        fixture.judge("test --json --time-limit 60s").exits(0).has_verdicts("sample/1=AC");
+        if is_started {
+            fixture.judge(&format!("new {url} --lang pypy")).exits(0);
+        }
+        let task = task_with(json!({ "url": url, "timeLimit": 7000 }));
+        import(fixture.command(&format!("{ONCE} --lang pypy")), &task).exits(0).never_says("note");
+        let settings = fixture.read("problems/codeforces/1/a/problem.toml");
+        assert!(settings.starts_with("language = \"pypy\"\n"), "{settings}");
+        assert!(settings.contains("time_limit = \"7s\""), "{settings}");
     }
 }

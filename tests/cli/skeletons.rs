@@ -1,7 +1,12 @@
-//! `judge new --with`.
+//! `judge new --with`, and the placeholders of templates.
 
-use crate::fixture::{Fixture, has_tools};
+use std::fs;
+
+use serde_json::json;
+
+use crate::fixture::{Fixture, Outcome, has_tools};
 use crate::init::files;
+use crate::listen::{ONCE, import, task_with};
 use crate::new::workspace;
 use crate::short_names::{contests, judge_in};
 
@@ -159,4 +164,47 @@ fn mistakes_are_named_and_add_nothing() {
     fixture.judge("new p --with brute").exits(2).says("is an ICPC package");
     fixture.judge("new a --with checker").exits(2).says("problem.toml:1:12");
     assert_eq!(files(&fixture.root), before);
+}
+
+#[test]
+fn a_template_gets_the_id_title_url_and_date_and_keeps_its_other_bytes() {
+    let fixture = workspace();
+    let others = b"\xff {{a}} {url} $title @judge:titel@\r\n";
+    let filled = |text: &str| [text.as_bytes(), others].concat();
+    fixture.write("templates/main.c", filled("@judge:id@|@judge:title@|@judge:url@|"));
+    fixture.write("problems/r/a/problem.toml", "title = 'A. Sum'\nurl = 'https://x.example/p?a=1'");
+    fixture.judge("new r/a b --lang c").exits(0).says("main.c has an unknown placeholder");
+    let solution = |id| fs::read(fixture.path(&format!("problems/{id}/main.c"))).unwrap();
+    assert_eq!(solution("r/a"), filled("r/a|A. Sum|https://x.example/p?a=1|"));
+    assert_eq!(solution("b"), filled("b|b||"));
+
+    // These zones are a day apart, so they never have the same date.
+    fixture.write("templates/main.rs", "@judge:date@\n");
+    for (id, zone) in [("east", "AAA-12"), ("west", "AAA+12")] {
+        let date = || Outcome::of(fixture.program("date").arg("+%F").env("TZ", zone)).stdout;
+        let before = date();
+        Outcome::of(fixture.command(&format!("new {id}")).env("TZ", zone)).exits(0);
+        assert!([before, date()].contains(&fixture.read(&format!("problems/{id}/main.rs"))));
+    }
+}
+
+#[test]
+fn a_title_from_a_page_stays_text_in_comments_and_strings() {
+    let c_like = "// @judge:title@\n/*@judge:title@*/ /*@judge:url@*/\n";
+    let rust = format!("{c_like}fn main() {{ eprintln!(\"@judge:title@\"); println!(\"1\") }}");
+    let python = "# @judge:title@\nnames = f'@judge:title@', \"@judge:url@\"\nprint(1)";
+    for (tool, extension, template) in [("rustc", "rs", rust.as_str()), ("python3", "py", python)] {
+        if !has_tools(&[tool]) {
+            continue;
+        }
+        let fixture = workspace();
+        fixture.write(&format!("templates/main.{extension}"), template);
+        let task = task_with(json!({
+            "name": "/ Run-length encoding: it's \"{n}\" */ /* x\nsecond line \\",
+            "url": "https://contest.example/it's/*/a/",
+            "tests": [{ "input": "", "output": "1" }],
+        }));
+        import(fixture.command(&format!("{ONCE} --lang {extension}")), &task).exits(0);
+        fixture.judge("test --json --time-limit 60s").exits(0).has_verdicts("sample/1=AC");
+    }
 }

@@ -79,7 +79,7 @@ pub fn paths(start: &str) -> Result<Vec<String>> {
         if is_hidden || !name.starts_with(name_start) || !is_printable(name) {
             return None;
         }
-        let source = || workspace.languages.knows(&path).then(|| format!("{folder}{name}"));
+        let source = || workspace.languages.can_run(&path).then(|| format!("{folder}{name}"));
         if path.is_dir() { Some(format!("{folder}{name}/")) } else { source() }
     };
     let mut paths =
