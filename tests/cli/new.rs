@@ -51,14 +51,14 @@ fn the_other_templates_run() {
 #[test]
 fn the_workspace_chooses_the_language_and_the_template() {
     let fixture = Fixture::new();
-    let go = "[languages.go]\nextensions = [\"go\"]\nrun = \"go run {source}\"\n";
+    let ruby = "[languages.ruby]\nextensions = [\"rb\"]\nrun = \"ruby {source}\"\n";
     fixture
-        .write("judge.toml", format!("default_language = \"cpp\"\n{go}"))
+        .write("judge.toml", format!("default_language = \"cpp\"\n{ruby}"))
         .write("templates/main.cc", "// mine\r\n");
     fixture.judge("new problems/a/").exits(0);
     assert_eq!(fixture.read("problems/a/main.cc"), "// mine\r\n");
-    fixture.judge("new b --lang go").exits(0).says("templates/main.go");
-    assert_eq!(fixture.read("problems/b/main.go"), "");
+    fixture.judge("new b --lang ruby").exits(0).says("templates/main.rb");
+    assert_eq!(fixture.read("problems/b/main.rb"), "");
     fixture.judge("new c --lang cobol").exits(2).says("no language `cobol`");
     fixture
         .write("judge.toml", "default_language = \"cobol\"")
