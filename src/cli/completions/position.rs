@@ -1,6 +1,6 @@
 //! What belongs at the cursor of an unfinished command line, by clap's description of the commands.
 
-use clap::{Arg, Command};
+use clap::{Arg, ArgAction, Command};
 
 #[derive(Debug, PartialEq)]
 pub enum Wanted {
@@ -75,8 +75,7 @@ fn values<'a, 'c>(command: &'c Command, words: &'a [String]) -> Vec<Value<'a, 'c
             values.extend(value.map(|(index, text)| Value { index, argument, text }));
         } else if let Some(&argument) = positionals.peek() {
             values.push(Value { index, argument, text: word });
-            positionals
-                .next_if(|one| one.get_num_args().is_some_and(|count| count.max_values() == 1));
+            positionals.next_if(|one| !matches!(one.get_action(), ArgAction::Append));
         }
     }
     values
@@ -101,7 +100,7 @@ fn flag_with_value<'a, 'c>(
 
 #[cfg(test)]
 mod tests {
-    use clap::{ArgAction, arg};
+    use clap::arg;
     use proptest::prelude::*;
 
     use super::*;

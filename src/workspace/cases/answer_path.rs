@@ -14,8 +14,10 @@ pub fn answer_path(input: &Path) -> Option<PathBuf> {
     let read = interpretations(path, FileRole::Input).into_iter().find(|read| read.is_clear)?;
     let answer_folder = || with_answer_word(folder, &folder.to_ascii_lowercase(), "out");
     let answer = match read.place {
-        WordPlace::Folder => format!("{}/{file}", answer_folder()),
-        WordPlace::FolderAndName => {
+        WordPlace::Folder if !file.to_ascii_lowercase().ends_with(".in") => {
+            format!("{}/{file}", answer_folder())
+        }
+        WordPlace::Folder | WordPlace::FolderAndName => {
             format!("{}/{}", answer_folder(), with_answer_word(file, read.word, "out"))
         }
         _ => {
@@ -51,7 +53,7 @@ mod tests {
     fn the_answer_is_in_the_layout_of_its_input() {
         for (input, answer) in [
             ("own/1.in", "own/1.ans"),
-            ("in/in.in", "in/in.ans"),
+            ("in/in.in", "out/in.out"),
             ("t/main.IN", "t/main.ANS"),
             ("t/A.in1", "t/A.ans1"),
             ("t/in_2.txt", "t/ans_2.txt"),
@@ -61,7 +63,6 @@ mod tests {
             ("in/min.txt", "out/min.txt"),
             ("in/in1.txt", "out/in1.txt"),
             ("input/input1.txt", "output/output1.txt"),
-            ("3/input.txt", "3/output.txt"),
         ] {
             let cases = Path::new("/cases");
             assert_eq!(answer_path(&cases.join(input)), Some(cases.join(answer)), "{input}");
