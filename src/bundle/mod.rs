@@ -6,6 +6,7 @@
 mod c;
 mod licence;
 mod output;
+mod python;
 mod raw_bytes;
 mod request;
 mod rust;
@@ -13,34 +14,55 @@ mod sources;
 #[cfg(test)]
 mod tests;
 
+use std::path::Path;
+
 use anyhow::{Result, bail};
 
 use crate::disk::shown;
 use crate::model::{Bytes, Syntax};
 use sources::SourceReader;
 
+pub use licence::Package;
 pub use output::Bundle;
+pub use python::{FINDER as PYTHON_FINDER, PythonModules};
 pub use raw_bytes::as_utf8;
-pub use request::{BundleRequest, Library, Pruning, Retry, retries};
+pub use request::{BundleRequest, Library, Obstacle, Pruning, Retry, retries};
+pub use rust::has_rejected_patterns;
 
-/// Bundles a Rust, C or C++ solution. One in any other language is its own bundle.
+/// Bundles a Rust, C, C++ or Python solution. One in any other language is its own bundle.
 pub fn bundle(request: &BundleRequest) -> Result<Bundle> {
     let bundle = match request.syntax {
         Syntax::Rust => rust::bundle(request)?,
         Syntax::C | Syntax::Cpp => c::bundle(request)?,
+        Syntax::Python => python::bundle(request)?,
         _ => {
             let mut sources = SourceReader::default();
             Bundle::new(sources.code(request.solution)?, sources)
         }
     };
-    match request.size_limit {
+    within_limit(bundle, request.solution, request.size_limit)
+}
+
+/// Makes the changes that rustc asks for in the patterns of a bundle. `errors` are in JSON.
+pub fn fix_patterns(
+    bundle: Bundle,
+    errors: &str,
+    solution: &Path,
+    size_limit: Option<Bytes>,
+) -> Result<Bundle> {
+    within_limit(rust::fix_patterns(bundle, errors, size_limit)?, solution, size_limit)
+}
+
+fn within_limit(bundle: Bundle, solution: &Path, size_limit: Option<Bytes>) -> Result<Bundle> {
+    match size_limit {
         Some(limit) if bundle.size() > limit => bail!(
             "{} comes to {}{}, which is {} over the judge's limit of {limit}; shorten it, or \
-             correct the judge's `size_limit` in judge.toml",
-            shown(request.solution),
+             correct the judge's `size_limit` in judge.toml{}",
+            shown(solution),
             bundle.size(),
             if bundle.minified { " with its library minified" } else { "" },
             Bytes(bundle.size().0 - limit.0),
+            bundle.largest_parts(),
         ),
         _ => Ok(bundle),
     }
@@ -48,6 +70,6 @@ pub fn bundle(request: &BundleRequest) -> Result<Bundle> {
 
 /// Whether a source has a line that only bundling writes. Not every bundle has one.
 pub fn has_bundled_code(source: &[u8]) -> bool {
-    let marks = [rust::BANNER, "#define BUNDLED_HEADER_"];
+    let marks = [rust::BANNER, python::BANNER, "#define BUNDLED_HEADER_"];
     marks.iter().any(|mark| memchr::memmem::find(source, mark.as_bytes()).is_some())
 }

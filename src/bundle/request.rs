@@ -1,23 +1,28 @@
 //! What to bundle, for which judge, and how much to leave out.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
+use super::licence::Package;
+use super::python::PythonModules;
 use crate::model::{Bytes, Syntax};
 
 #[derive(Clone, Copy, Debug)]
 pub struct BundleRequest<'a> {
     pub solution: &'a Path,
     pub syntax: Syntax,
-    /// The local crates that a Rust solution may use. Only those that it does use are read.
+    /// The crates of a Rust solution's workspace. Only those that it uses are read.
     pub libraries: &'a [Library],
-    /// The workspace's other crates, which cannot be bundled. Names are as code spells them.
-    pub registry_crates: &'a [String],
     /// The crates that the judge provides.
     pub judge_crates: &'a [String],
     /// The year of the Rust edition that the judge compiles with.
     pub edition: u16,
     /// Where a C or C++ compiler is told to look for headers, as with `-I`.
     pub include_folders: &'a [PathBuf],
+    /// What the interpreter has found for a Python solution.
+    pub python_modules: &'a PythonModules,
     /// The largest file that the judge accepts.
     pub size_limit: Option<Bytes>,
     pub pruning: Pruning,
@@ -29,18 +34,37 @@ impl BundleRequest<'_> {
     }
 }
 
-/// A library crate whose source is on this machine.
-#[derive(Clone, Debug)]
+/// A crate whose source is on this machine: a folder of the user's, or Cargo's copy of a package.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Library {
-    /// The name that code uses for it.
+    /// No other has the same. It is the name in the solution's code, if that can use the crate.
     pub name: String,
+    /// Whether a solution can use it. Otherwise only other libraries do.
+    pub is_direct: bool,
     /// Its `lib.rs`.
     pub root: PathBuf,
     pub edition: u16,
     /// The features that are enabled.
     pub features: Vec<String>,
-    /// The names of the other local libraries that it depends on.
-    pub dependencies: Vec<String>,
+    /// What its build script has set, such as `has_i128` or `key="value"`.
+    pub cfgs: Vec<String>,
+    /// From the name in its code to the name of each crate that it depends on.
+    pub dependencies: BTreeMap<String, String>,
+    /// Only for a crate from a registry or a repository.
+    pub package: Option<Package>,
+    pub obstacle: Option<Obstacle>,
+}
+
+/// Why a crate cannot be a part of one source file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Obstacle {
+    ProceduralMacro,
+    NativeLibrary,
+    GeneratedCode,
+    /// It depends on this crate only on some systems, this one among them.
+    SystemCrate(String),
+    /// With the error.
+    Unreadable(String),
 }
 
 /// How much unused library code to leave out.
@@ -68,6 +92,10 @@ pub fn retries(syntax: Syntax) -> &'static [Retry] {
         Syntax::C | Syntax::Cpp => &[Retry {
             pruning: Pruning::Nothing,
             keeps: "the headers that `__has_include` asks for",
+        }],
+        Syntax::Python => &[Retry {
+            pruning: Pruning::Nothing,
+            keeps: "the modules that are imported inside `try`",
         }],
         _ => &[],
     }

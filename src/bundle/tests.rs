@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use proptest::prelude::*;
+
 use super::*;
 
 /// Bundles the first file. Each `NAME/lib.rs` is a library, and may depend on all the others.
@@ -18,8 +20,13 @@ fn bundle_with(files: &[(&str, &str)], adjust: impl FnOnce(&mut BundleRequest)) 
         root: dir.path().join(name).join("lib.rs"),
         edition: 2021,
         features: vec!["on".into()],
-        dependencies: names.clone().filter(|it| *it != name).map(Into::into).collect(),
+        dependencies: (names.clone().chain(["rand"]).filter(|it| *it != name))
+            .map(|it| (it.into(), it.into()))
+            .collect(),
+        is_direct: true,
+        ..Library::default()
     };
+    let native = Library { obstacle: Some(Obstacle::NativeLibrary), ..library("rand") };
     let mut request = BundleRequest {
         solution: &dir.path().join(files[0].0),
         syntax: match files[0].0.rsplit('.').next() {
@@ -27,11 +34,11 @@ fn bundle_with(files: &[(&str, &str)], adjust: impl FnOnce(&mut BundleRequest)) 
             Some("c" | "cpp") => Syntax::Cpp,
             _ => Syntax::Other,
         },
-        libraries: &names.clone().map(library).collect::<Vec<_>>(),
-        registry_crates: &["rand".into(), "rustc_hash".into()],
+        libraries: &names.clone().map(library).chain([native]).collect::<Vec<_>>(),
         judge_crates: &["rustc_hash".into()],
         edition: 2021,
         include_folders: &[dir.path().join("include")],
+        python_modules: &PythonModules::default(),
         size_limit: None,
         pruning: Pruning::Items,
     };
@@ -162,6 +169,66 @@ fn impls_follow_their_types_however_they_are_written() {
         ("algo/lib.rs", library.split("mod alias").next().unwrap()),
     ]);
     assert_holds(&bundled, &["struct A"], &["Unused", "Ext", "impl"]);
+}
+
+#[test]
+fn a_name_keeps_only_what_it_can_mean_in_its_place() {
+    let library = "
+        mod rng { pub struct Small; }
+        mod thread { pub fn rng() {} }
+        pub use {rng::Small, thread::rng};
+        pub mod other { pub struct Small(Unseen); }
+        pub trait Ext { fn merge(self, by_iterator: u8) {} fn sorted(self) {} }
+        impl<T> Ext for T {}
+        impl Small { pub fn merge(self, a: u8, b: u8) {} }";
+    let main = "use algo::{Ext, Small}; fn main() { let rng = Small; rng.merge(1, 2).sorted() }";
+    let bundled = source(&[("main.rs", main), ("algo/lib.rs", library)]);
+    assert_holds(&bundled, &["a: u8", "fn sorted"], &["thread", "Unseen", "by_iterator"]);
+}
+
+#[test]
+fn a_macro_call_stays_for_the_impls_and_the_types_that_it_makes() {
+    let library = "
+        pub trait Sample { fn sample() {} } pub trait Idle {} pub struct Uniform;
+        mod far {
+            macro_rules! both { ($t:ty) => {
+                impl crate::Idle for $t {}
+                impl crate::Sample for crate::Uniform { fn sample() { needed() } }
+            } }
+            macro_rules! idle { ($t:ty) => { impl crate::Idle for $t {} } }
+            both!(u8); idle!(u16);
+            fn needed() {}
+        }
+        macro_rules! named { ($name:ident) => { pub struct $name; } }
+        named!(Wanted); named!(Unwanted);";
+    let main = "use algo::*; fn main() { Uniform::sample(); Wanted; }";
+    let bundled = source(&[("main.rs", main), ("algo/lib.rs", library)]);
+    assert_holds(&bundled, &["both!(u8)", "fn needed", "named!(Wanted)"], &["Unwanted"]);
+    let bundled = source(&[("main.rs", "fn main() { algo::Wanted; }"), ("algo/lib.rs", library)]);
+    assert_holds(&bundled, &["named!(Wanted)"], &["both", "idle"]);
+}
+
+const MACRO_PIECES: &str = "impl for where as fn f use mod struct T crate super self $ t :: < > - , ; \
+    . ! * # _ () {} [a] (a,b) {fn\tf(){}} {a::*} m";
+
+proptest! {
+    #![proptest_config(crate::seeded())]
+
+    #[test]
+    fn no_tokens_in_a_macro_break_the_pruning(
+        pieces in prop::collection::vec(
+            prop::sample::select(Vec::from_iter(MACRO_PIECES.split(' '))),
+            0..24,
+        ),
+    ) {
+        let tokens = pieces.join(" ");
+        let library = format!(
+            "pub trait T {{ fn f(); }} macro_rules! m {{ () => {{ {tokens} }} }} m! {{ {tokens} }} \
+             pub fn used() {{ m!() }}"
+        );
+        let bundled = source(&[("main.rs", "fn main() { algo::used() }"), ("algo/lib.rs", &library)]);
+        assert_holds(&bundled, &["fn used", "macro_rules! m"], &[]);
+    }
 }
 
 #[test]

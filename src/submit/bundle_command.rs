@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::bundle_search::{CheckedBundle, find_bundle};
-use super::bundler::SavedBundle;
+use super::bundle_search::find_bundle;
+use super::bundler::{CheckedBundle, SavedBundle};
 use super::check::{CheckDepth, CheckResult};
 use super::outcome::{Abort, BundleOutcome};
 use super::submitter::find_remote;

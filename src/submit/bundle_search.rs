@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::bundler::{Bundler, SavedBundle};
+use super::bundler::{Bundler, CheckedBundle};
 use super::check::{CheckDepth, CheckResult, check};
 use super::outcome::Abort;
 use super::submitter::settings_file;
@@ -14,11 +14,6 @@ use crate::event::{Event, SubmitEvent};
 use crate::judging::SingleJob;
 use crate::model::Job;
 use crate::remote::{JudgeCompilers, RemoteProblem, SourceRules};
-
-pub struct CheckedBundle {
-    pub saved: SavedBundle,
-    pub result: CheckResult,
-}
 
 /// Makes the bundle for a problem's judge, and reports it and its check. `rules` is `None` if no
 /// judge will compile it.
@@ -35,10 +30,11 @@ pub fn find_bundle(
     let found = search(single, &bundler, depth)?;
 
     let bundle = &found.saved.bundle;
-    for warning in bundler.version_warnings(bundle) {
+    for warning in bundler.warnings(bundle) {
         harness.events.warn(warning);
     }
-    if !has_rules && !bundle.imports.is_empty() {
+    // Only for Rust does the judge decide what stays an import.
+    if !has_rules && found.saved.edition.is_some() && !bundle.imports.is_empty() {
         harness.events.warn(format!(
             "the bundle imports {}, which a judge may lack; the `url` in {} decides the judge",
             bundle.imports.join(", "),
@@ -58,8 +54,8 @@ fn search(
 ) -> Result<CheckedBundle, Abort> {
     let SingleJob { harness, job, .. } = single;
     harness.events.status("bundling");
-    let smallest = match bundler.bundle(Pruning::Items) {
-        Ok(bundle) => bundler.save(bundle)?,
+    let CheckedBundle { saved: smallest, result: first } = match bundler.bundle(Pruning::Items) {
+        Ok(bundle) => bundler.check(bundle, depth)?,
         // The compiler explains a syntax error better than the bundler does.
         Err(error) => match check(harness, job, CheckDepth::Compile)? {
             result @ CheckResult::CompileError(_) => {
@@ -69,7 +65,6 @@ fn search(
             _ => return Err(Abort::Refused(format!("{error:#}"))),
         },
     };
-    let first = check(harness, &smallest.job, depth)?;
     let failure = match &first {
         CheckResult::CompileError(_) => "did not compile".to_owned(),
         CheckResult::Failed(result) => format!("failed {}", result.case.name),
@@ -93,8 +88,7 @@ fn search(
             }
         };
         tried.clone_from(&bundle.source);
-        let saved = bundler.save(bundle)?;
-        let result = check(harness, &saved.job, depth)?;
+        let CheckedBundle { saved, result } = bundler.check(bundle, depth)?;
         let matches_solution = match result {
             CheckResult::CompileError(_) => false,
             CheckResult::Failed(_) => solution_failure(single, &result)?.is_some(),

@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
+use super::check::{CheckDepth, CheckResult, check};
 use super::outcome::Abort;
+use super::python_modules;
 use crate::build::{self, Crates, JudgeBuild, JudgeMacros};
-use crate::bundle::{self, Bundle, BundleRequest, Library, Pruning, Retry};
+use crate::bundle::{self, Bundle, BundleRequest, Library, Pruning, PythonModules, Retry};
 use crate::disk::{self, CacheFolder, shown};
 use crate::event::BundleInfo;
 use crate::judging::Harness;
@@ -25,6 +27,11 @@ pub struct SavedBundle {
     /// Only for Rust.
     pub edition: Option<u16>,
     pub size_limit: Option<Bytes>,
+}
+
+pub struct CheckedBundle {
+    pub saved: SavedBundle,
+    pub result: CheckResult,
 }
 
 impl SavedBundle {
@@ -49,7 +56,6 @@ pub struct Bundler<'a> {
     compilers: JudgeCompilers,
     crates: Arc<Crates>,
     libraries: Vec<Library>,
-    registry_crates: Vec<String>,
     /// The edition is always set for Rust, and never for any other language.
     rules: SourceRules,
 }
@@ -64,11 +70,13 @@ impl<'a> Bundler<'a> {
     ) -> Result<Self> {
         let source = job.solution.source().context("a command has no source to bundle")?;
         let crates = harness.builder.crates(source, job.problem.options.sandbox)?;
-        let registry_crates = Vec::from_iter(crates.registry.keys().cloned());
+        let libraries = Vec::from_iter(crates.libraries.iter().map(library));
+        let published = libraries.iter().filter(|it| it.package.is_some());
         let mut rules = rules.unwrap_or_else(|| SourceRules {
-            crates: registry_crates.clone(),
+            crates: published.map(|it| it.name.clone()).collect(),
             ..SourceRules::default()
         });
+        rules.crates.retain(|name| !needs_own_version(name, &libraries, compilers));
 
         let JudgeCompilers { c_macros: c, has_rust_cfg: rust, has_java_property: java, .. } =
             compilers;
@@ -77,25 +85,14 @@ impl<'a> Bundler<'a> {
             Some(own) => Some(rules.edition.map_or_else(|| year(own), Ok)?),
             None => None,
         };
-        let libraries = crates.libraries.iter().map(library).collect::<Result<_>>()?;
-        Ok(Self {
-            harness,
-            job,
-            source,
-            judge_build,
-            compilers,
-            crates,
-            libraries,
-            registry_crates,
-            rules,
-        })
+        Ok(Self { harness, job, source, judge_build, compilers, crates, libraries, rules })
     }
 
-    /// A warning for each imported crate whose version here differs from the judge's.
-    pub fn version_warnings(&self, bundle: &Bundle) -> Vec<String> {
+    /// The bundle's own, and one for each imported crate whose version here is not the judge's.
+    pub fn warnings(&self, bundle: &Bundle) -> Vec<String> {
         let imported = |(name, _): &(&str, &str)| bundle.imports.iter().any(|it| it == name);
         let warning = |(name, theirs)| {
-            let ours = &self.crates.registry.get(name)?.version;
+            let ours = version(name, &self.libraries)?;
             let manifest = shown(self.source.manifest.as_ref()?);
             (ours != theirs).then(|| {
                 format!(
@@ -104,7 +101,8 @@ impl<'a> Bundler<'a> {
                 )
             })
         };
-        self.compilers.crates().filter(imported).filter_map(warning).collect()
+        let versions = self.compilers.crates().filter(imported).filter_map(warning);
+        bundle.warnings.iter().cloned().chain(versions).collect()
     }
 
     pub fn retries(&self) -> &'static [Retry] {
@@ -112,11 +110,16 @@ impl<'a> Bundler<'a> {
     }
 
     pub fn bundle(&self, pruning: Pruning) -> Result<Bundle> {
+        let Self { harness, job, source, .. } = *self;
+        let python_modules = match source.file_type.syntax {
+            Syntax::Python => python_modules::find(harness, &job.problem, source, pruning)?,
+            _ => PythonModules::default(),
+        };
         bundle::bundle(&BundleRequest {
+            python_modules: &python_modules,
             solution: &self.source.path,
             syntax: self.source.file_type.syntax,
             libraries: &self.libraries,
-            registry_crates: &self.registry_crates,
             judge_crates: &self.rules.crates,
             edition: self.rules.edition.unwrap_or_default(),
             include_folders: &self.judge_build.include_folders,
@@ -125,8 +128,24 @@ impl<'a> Bundler<'a> {
         })
     }
 
+    /// Saves and checks a bundle. If edition 2024 rejects its patterns, they are fixed first.
+    pub fn check(&self, bundle: Bundle, depth: CheckDepth) -> Result<CheckedBundle, Abort> {
+        let mut saved = self.save(bundle, None)?;
+        let mut result = check(self.harness, &saved.job, depth)?;
+        if matches!(&result, CheckResult::CompileError(it) if bundle::has_rejected_patterns(it)) {
+            saved = self.save(saved.bundle, Some("--error-format=json"))?;
+            if let CheckResult::CompileError(errors) = check(self.harness, &saved.job, depth)? {
+                let (path, limit) = (&self.source.path, self.rules.size_limit);
+                let fixed = bundle::fix_patterns(saved.bundle, &errors, path, limit);
+                saved = self.save(fixed.map_err(|it| Abort::Refused(it.to_string()))?, None)?;
+                result = check(self.harness, &saved.job, depth)?;
+            }
+        }
+        Ok(CheckedBundle { saved, result })
+    }
+
     /// The folder is named after the text, so a bundle that is made again is not compiled again.
-    pub fn save(&self, bundle: Bundle) -> Result<SavedBundle, Abort> {
+    fn save(&self, bundle: Bundle, option: Option<&str>) -> Result<SavedBundle, Abort> {
         let text = String::from_utf8_lossy(&bundle.source);
         let Source { path, file_type, .. } = self.source;
         let stem = match file_type.syntax {
@@ -136,6 +155,7 @@ impl<'a> Bundler<'a> {
         let name = format!("{stem}.{}", path.extension().unwrap_or_default().display());
         let mut language = self.judge_build.language_for(&text);
         language.compile.extend(self.crates.options_for(&self.rules.crates));
+        language.compile.extend(option.map(String::from));
         let folder = format!("bundle-{}", &disk::key([name.as_bytes(), &bundle.source])[..16]);
         let path = self.harness.cache.folder(CacheFolder::Builds)?.join(folder).join(&name);
         disk::write(&path, &bundle.source)?;
@@ -175,14 +195,27 @@ impl<'a> Bundler<'a> {
     }
 }
 
-fn library(library: &build::LocalCrate) -> Result<Library> {
-    Ok(Library {
-        name: library.name.clone(),
-        root: library.root.clone(),
-        edition: year(&library.edition)?,
-        features: library.features.clone(),
-        dependencies: library.dependencies.clone(),
-    })
+fn library(local: &build::LocalCrate) -> Library {
+    local.library.clone()
+}
+
+fn version<'a>(name: &str, libraries: &'a [Library]) -> Option<&'a str> {
+    Some(&libraries.iter().find(|it| it.name == name)?.package.as_ref()?.version)
+}
+
+/// Whether only published crates use this crate, and in a version that the judge's cannot replace.
+fn needs_own_version(name: &str, libraries: &[Library], compilers: JudgeCompilers) -> bool {
+    let is_named_by_user = libraries.iter().any(|it| {
+        it.is_direct && it.name == name
+            || it.package.is_none() && it.dependencies.values().any(|it| it == name)
+    });
+    // By Cargo's rule, the numbers up to the first that is not zero must be the same.
+    let series = |version: &str| {
+        version.split('.').map(String::from).enumerate().find(|(_, number)| number != "0")
+    };
+    let theirs = compilers.crates().find(|(known, _)| *known == name).map(|it| series(it.1));
+    !is_named_by_user
+        && version(name, libraries).map(series).zip(theirs).is_some_and(|it| it.0 != it.1)
 }
 
 fn year(edition: &str) -> Result<u16> {

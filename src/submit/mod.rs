@@ -12,6 +12,7 @@ mod desktop;
 mod outcome;
 mod past_answers;
 mod puzzle;
+mod python_modules;
 mod records;
 mod submit_command;
 mod submitter;

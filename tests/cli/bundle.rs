@@ -14,20 +14,19 @@ pub fn with_library(fixture: &Fixture, library: &str) {
         .write("problems/lib/src/lib.rs", library);
 }
 
-/// Saved as on Windows.
-fn pitfalls() -> Fixture {
+/// The files that each follow a `-- path --` line, saved as on Windows.
+pub fn from_sections(files: &str) -> Fixture {
     let fixture = Fixture::new();
-    for section in PITFALLS.split("\n-- ").skip(1) {
+    for section in files.split("\n-- ").skip(1) {
         let (path, text) = section.split_once(" --").unwrap();
         let text = format!("{}\n", text.trim()).replace('\n', "\r\n");
         fixture.write(path, if path.ends_with(".txt") { text.trim() } else { &text });
     }
-    fixture.write("problems/traps/problem.toml", "url = 'https://judge.example/problem/a'");
     fixture
 }
 
 /// Judges a bundle with no workspace, library or header around it.
-fn passes_alone(bundle: &str, file: &str, edition: u16, arguments: &str) -> Outcome {
+pub fn passes_alone(bundle: &str, file: &str, edition: u16, arguments: &str) -> Outcome {
     let alone = Fixture::new();
     alone.write(file, bundle).write("judge.toml", format!("languages.rust.edition = {edition}"));
     alone.judge(&format!("test {file} --time-limit 60s {arguments}")).exits(0)
@@ -42,7 +41,8 @@ fn behaves_as_the_original(fixture: &Fixture, edition: u16) -> Outcome {
 
 #[test]
 fn every_pitfall_behaves_as_the_original_in_each_edition_and_minified() {
-    let fixture = pitfalls();
+    let fixture = from_sections(PITFALLS);
+    fixture.write("problems/traps/problem.toml", "url = 'https://judge.example/problem/a'");
     fixture.judge("test traps --time-limit 60s").exits(0);
     let readable = behaves_as_the_original(&fixture, 2021)
         .says("#[cfg(feature = \"contest\")]")
@@ -117,29 +117,6 @@ fn a_mistake_is_shown_in_the_solution_and_an_edition_in_the_bundle() {
     fixture.judge("bundle a").exits(0).says("edition 2024");
     fixture.write("problems/a/problem.toml", "url = 'https://open.kattis.com/problems/a'");
     fixture.judge("bundle a").exits(1).says("the judge uses edition 2021").says("let chains");
-}
-
-#[test]
-fn a_registry_crate_stays_an_import_only_where_the_judge_has_it() {
-    // Cargo builds a crate once for each place, so this workspace stays in one.
-    let mut fixture = Fixture::new();
-    fixture.root = fixture.cache.with_file_name("with-proconio");
-    let manifest = "package = { name = 'a', edition = '2021' }\nworkspace = {}\n\
-                    lib.path = 'empty.rs'\ndependencies.proconio = '=0.5.0'";
-    fixture
-        .write("problems/Cargo.toml", manifest)
-        .write("problems/empty.rs", "")
-        .write("problems/a/main.rs", "fn main() { proconio::input!(n: u8); print!(\"{n}\") }");
-    let bundle_for = |url: &str| fixture.write("problems/a/problem.toml", url).judge("bundle a");
-    bundle_for("url = 'https://atcoder.jp/contests/abc1/tasks/abc1_a'")
-        .exits(0)
-        .says("proconio::input!")
-        .says("with the judge's proconio")
-        .never_says("warning:");
-    bundle_for("url = 'https://codeforces.com/contest/1/problem/A'")
-        .exits(1)
-        .says("uses the crate `proconio`, which the judge does not provide");
-    bundle_for("").exits(0).says("the bundle imports proconio, which a judge may lack");
 }
 
 #[test]

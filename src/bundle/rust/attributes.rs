@@ -10,8 +10,9 @@ use syn::visit::{self, Visit};
 use super::cfg::{self, CfgValue};
 use super::crates::CrateRole;
 use super::edits::Edits;
-use super::tokens::{Cursor, Token, TokenKind, cursors, walk};
+use super::tokens::{Cursor, Token, TokenKind, cursors, item_length, walk};
 use crate::bundle::licence::is_notice;
+use crate::bundle::request::Library;
 
 /// Lints that pruning could trip, attributes of a crate's root, and those of other tools.
 const DROPPED: [&str; 14] = [
@@ -67,23 +68,40 @@ fn resolve_tokens(
             }
         } else if at.is_macro_arguments() {
             // The macro may require an attribute or a doc comment, so none is taken away.
-            resolve_features(at, role, edits);
-            walk(&at.token().children, &mut |at| resolve_features(at, role, edits));
+            resolve_predicate(at, role, edits);
+            walk(&at.token().children, &mut |at| resolve_predicate(at, role, edits));
         } else {
+            if at.is_macro_body() && role.library().is_some() {
+                cursors(&at.token().children).for_each(|at| drop_disabled_modules(at, role, edits));
+            }
             resolve_tokens(&at.token().children, role, disabled, edits);
         }
     }
 }
 
-/// Decides the features in a predicate, if one opens here, leaving the syntax around it alone.
-fn resolve_features(at: Cursor, role: CrateRole, edits: &mut Edits) {
+/// Removes the modules of tests from one rule of a macro. Any other code under a false `cfg` stays,
+/// because it may hold the only variable of a repetition.
+fn drop_disabled_modules(rule: Cursor, role: CrateRole, edits: &mut Edits) {
+    let tokens = &rule.token().children;
+    for at in cursors(tokens).filter(|at| rule.peek(-1) == ">" && at.peek(0) == "mod") {
+        let is_false = |it: &&Token| expand(&it.children, role) == ["cfg(any())"];
+        let last = &tokens[at.index + item_length(&tokens[at.index..]) - 1];
+        if at.attributes(0).iter().any(is_false) && last.head() == "{" {
+            edits.replace(last.range(), "{}");
+        }
+    }
+}
+
+/// Decides what is known of a predicate, if one opens here, leaving the syntax around it alone.
+fn resolve_predicate(at: Cursor, role: CrateRole, edits: &mut Edits) {
     let opens = matches!((at.peek(-2), at.peek(-1)), ("cfg", "!") | (_, "cfg" | "cfg_attr"));
+    let is_decided = |library: &Library| library.package.is_some() || !library.cfgs.is_empty();
     if opens
-        && at.token().text.contains("feature")
+        && (at.token().text.contains("feature") || role.library().is_some_and(is_decided))
         && let Some(predicate @ [first, ..]) = cfg::arguments(at.token()).next()
     {
         let end = predicate.last().unwrap_or(first).end();
-        edits.replace(first.start..end, cfg::evaluate(predicate, role.features()).predicate());
+        edits.replace(first.start..end, cfg::evaluate(predicate, role.library()).predicate());
     }
 }
 
@@ -112,14 +130,14 @@ pub fn expand(attribute: &[Token], role: CrateRole) -> Vec<String> {
     let written = cfg::spell(attribute);
     match attribute {
         [name, predicate] if name.text == "cfg" => {
-            match cfg::evaluate(&predicate.children, role.features()) {
+            match cfg::evaluate(&predicate.children, role.library()) {
                 CfgValue::Known(true) => Vec::new(),
                 truth => vec![format!("cfg({})", truth.predicate())],
             }
         }
         [name, group] if name.text == "cfg_attr" && !written.contains("$(") => {
             let mut arguments = cfg::arguments(group);
-            let truth = cfg::evaluate(arguments.next().unwrap_or_default(), role.features());
+            let truth = cfg::evaluate(arguments.next().unwrap_or_default(), role.library());
             let inner: Vec<_> = arguments.flat_map(|it| expand(it, role)).collect();
             match truth {
                 CfgValue::Known(true) => inner,

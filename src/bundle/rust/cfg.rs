@@ -1,6 +1,10 @@
 //! Evaluates `cfg` predicates as true, false, or known only to the judge.
 
-use super::tokens::Token;
+use super::tokens::{Token, TokenKind};
+use crate::bundle::request::Library;
+
+/// What the compiler itself sets, besides the names that start with `target`.
+const OF_COMPILER: [&str; 5] = ["unix", "windows", "debug_assertions", "overflow_checks", "panic"];
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum CfgValue {
@@ -20,17 +24,28 @@ impl CfgValue {
     }
 }
 
-/// `features` are a library's enabled ones. A solution's are the judge's to choose.
-pub fn evaluate(predicate: &[Token], features: Option<&[String]>) -> CfgValue {
+/// A solution is no `library`, and its features are the judge's to choose.
+pub fn evaluate(predicate: &[Token], library: Option<&Library>) -> CfgValue {
     let heads: Vec<&str> = predicate.iter().map(Token::head).collect();
-    match (&heads[..], features) {
-        ([.., ","], _) => evaluate(&predicate[..heads.len() - 1], features),
+    match (&heads[..], library) {
+        ([.., ","], _) => evaluate(&predicate[..heads.len() - 1], library),
         (["true"], _) => CfgValue::Known(true),
         (["false" | "test" | "doc" | "doctest" | "clippy" | "miri"], _) => CfgValue::Known(false),
-        (["feature", "=", name], Some(features)) if name.starts_with('"') => {
-            CfgValue::Known(features.iter().any(|it| it == name.trim_matches('"')))
+        (["feature", "=", name], Some(library)) if name.starts_with('"') => {
+            CfgValue::Known(library.features.iter().any(|it| it == name.trim_matches('"')))
         }
-        (["not", "("], _) => match evaluate(&predicate[1].children, features) {
+        ([_] | [_, "=", _], Some(library)) if library.cfgs.contains(&heads.concat()) => {
+            CfgValue::Known(true)
+        }
+        // Nothing else sets a `cfg` such as `docsrs` for a published crate.
+        ([name] | [name, "=", _], Some(Library { package: Some(_), .. }))
+            if predicate[0].kind == TokenKind::Word
+                && !name.starts_with("target")
+                && !OF_COMPILER.contains(name) =>
+        {
+            CfgValue::Known(false)
+        }
+        (["not", "("], _) => match evaluate(&predicate[1].children, library) {
             CfgValue::Known(value) => CfgValue::Known(!value),
             CfgValue::Unknown(rest) => CfgValue::Unknown(format!("not({rest})")),
         },
@@ -38,7 +53,7 @@ pub fn evaluate(predicate: &[Token], features: Option<&[String]>) -> CfgValue {
             let decisive = *operator == "any";
             let mut unknown = Vec::new();
             for operand in arguments(&predicate[1]) {
-                match evaluate(operand, features) {
+                match evaluate(operand, library) {
                     CfgValue::Known(value) if value == decisive => {
                         return CfgValue::Known(decisive);
                     }
@@ -82,7 +97,7 @@ mod tests {
 
     #[test]
     fn known_parts_are_taken_out() {
-        let features = ["on".to_owned()];
+        let library = Library { features: vec!["on".into()], ..Library::default() };
         for (predicate, rest) in [
             ("not(test)", "all()"),
             ("any(test, unix)", "unix"),
@@ -92,9 +107,18 @@ mod tests {
             (r#"all(feature = "on", a, not(b = "c"),)"#, r#"all(a, not(b = "c"))"#),
             ("any($($each),*)", "any($($each), *)"),
         ] {
-            let truth = evaluate(&lex(predicate).unwrap(), Some(&features));
+            let truth = evaluate(&lex(predicate).unwrap(), Some(&library));
             assert_eq!(truth.predicate(), rest, "{predicate}");
         }
+    }
+
+    #[test]
+    fn a_published_crate_has_only_the_cfgs_of_the_compiler_and_its_build_script() {
+        let cfgs = vec!["new".into(), r#"a="b""#.into()];
+        let library = Library { cfgs, package: Some(Default::default()), ..Library::default() };
+        let predicate = r#"all(new, a = "b", not(a = "c"), not(docsrs), unix, target_os = "x")"#;
+        let truth = evaluate(&lex(predicate).unwrap(), Some(&library));
+        assert_eq!(truth.predicate(), r#"all(unix, target_os = "x")"#);
     }
 
     #[test]

@@ -8,15 +8,14 @@ use crate::bundle::request::Library;
 #[derive(Clone, Copy)]
 pub enum CrateRole<'a> {
     Solution,
-    /// With its enabled features.
-    Library(&'a [String]),
+    Library(&'a Library),
 }
 
 impl<'a> CrateRole<'a> {
-    pub fn features(self) -> Option<&'a [String]> {
+    pub fn library(self) -> Option<&'a Library> {
         match self {
             Self::Solution => None,
-            Self::Library(features) => Some(features),
+            Self::Library(library) => Some(library),
         }
     }
 }

@@ -112,7 +112,10 @@ fn anchor_imports(tokens: &[Token], nested: bool, crates: &BTreeSet<String>, edi
                 || matches!(root.name, "crate" | "self" | "super")
                 || names::is_standard(root.name)
                 || crates.contains(root.name);
-            if !anchored {
+            let is_own = || names::declared(tokens).contains(root.name);
+            if !anchored && matches!(root.name, "Option" | "Result") && !is_own() {
+                edits.insert(root.start, format!("std::{}::", root.name.to_lowercase()));
+            } else if !anchored {
                 edits.insert(root.start, "self::");
             }
         }

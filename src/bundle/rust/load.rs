@@ -11,6 +11,7 @@ use super::attributes;
 use super::crates::CrateRole;
 use super::edits::{Edits, indentation, line_start};
 use super::lexer::lex;
+use super::old_editions::modernise;
 use super::tokens::{Cursor, Token, cursors};
 use crate::bundle::sources::{MAX_INCLUDE_DEPTH, SourceReader, utf8};
 use crate::disk::shown;
@@ -54,7 +55,10 @@ impl Loader<'_> {
             shown(path)
         );
         let text = self.sources.text(path)?;
-        let text = without_shebang(&text);
+        let mut text = without_shebang(&text);
+        // syn reads only the newer editions. A mistake is found again below, with its place.
+        let modern = self.role.library().and_then(|it| modernise(text, it.edition).ok());
+        text = modern.as_deref().unwrap_or(text);
         let tokens = lex(text).map_err(|it| anyhow!("{}: {it}", locate(path, text, it.at)))?;
         let syntax = syn::parse_str(text).map_err(|it: syn::Error| {
             anyhow!("{}: {it}", locate(path, text, it.span().byte_range().start))

@@ -1,4 +1,6 @@
-//! Prints the same tokens in as few bytes as possible, keeping only licence notices.
+//! Prints the same tokens in as few bytes as possible, keeping only one copy of each licence notice.
+
+use std::collections::HashSet;
 
 use anyhow::Result;
 
@@ -16,12 +18,12 @@ const MERGING_PAIRS: [&str; 28] = [
 ];
 
 pub fn minify(text: &str) -> Result<String> {
-    let mut printer =
-        Printer { source: text, output: String::new(), last: "", read: 0, line_start: 0 };
+    let mut printer = Printer { source: text, ..Printer::default() };
     printer.tokens(&lex(text)?);
     Ok(printer.output)
 }
 
+#[derive(Default)]
 struct Printer<'a> {
     source: &'a str,
     output: String,
@@ -29,10 +31,24 @@ struct Printer<'a> {
     /// Where the last printed token ends in the source.
     read: usize,
     line_start: usize,
+    notices: HashSet<String>,
 }
 
 impl<'a> Printer<'a> {
     fn tokens(&mut self, tokens: &[Token<'a>]) {
+        for run in tokens.chunk_by(|a, b| a.text.starts_with("///") && b.text.starts_with("///")) {
+            // Docs are left only in a macro's arguments, where the macro may insist on having one.
+            if run[0].text.starts_with("///") && !run.iter().any(|line| is_notice(line.text)) {
+                self.print(run[0].start, "///");
+                self.read = run[run.len() - 1].end();
+                self.break_line();
+            } else {
+                self.unchanged(run);
+            }
+        }
+    }
+
+    fn unchanged(&mut self, tokens: &[Token<'a>]) {
         for token in tokens {
             self.print(token.start, token.head());
             match token.kind {
@@ -48,7 +64,10 @@ impl<'a> Printer<'a> {
 
     fn print(&mut self, start: usize, text: &'a str) {
         let gap = &self.source[self.read..start];
-        if gap.contains('/') && is_notice(gap) {
+        if gap.contains('/')
+            && is_notice(gap)
+            && self.notices.insert(gap.split_whitespace().collect())
+        {
             for line in gap.trim().lines() {
                 self.break_line();
                 self.output.push_str(line.trim());

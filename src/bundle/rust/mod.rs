@@ -11,26 +11,34 @@ mod editions;
 mod edits;
 mod layout;
 mod lexer;
+mod libraries;
 mod load;
 mod macros;
 mod minify;
 mod names;
+mod obstacles;
+mod old_editions;
 mod paths;
+mod patterns;
 mod prune;
 mod tokens;
 
 use std::collections::BTreeSet;
 use std::{panic, thread};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
+use super::licence;
 use super::output::Bundle;
-use super::request::{BundleRequest, Library, Pruning};
+use super::request::{BundleRequest, Pruning};
 use super::sources::SourceReader;
-use crate::disk::shown;
-use crate::model::{escaped, truncated};
+use crate::model::Bytes;
 use crates::{CrateRole, LoadedLibrary};
 use lexer::lex;
+use libraries::Libraries;
+use tokens::Token;
+
+pub use patterns::has_rejected_patterns;
 
 /// Room for syn, which recurses once for each operator of a long expression.
 const STACK_BYTES: usize = 512 << 20;
@@ -53,13 +61,13 @@ pub fn bundle(request: &BundleRequest) -> Result<Bundle> {
 fn assemble(request: &BundleRequest) -> Result<Bundle> {
     let mut sources = SourceReader::default();
     let solution = load::load(request.solution, CrateRole::Solution, &mut sources)?;
-    let libraries = load_libraries(&solution, request.libraries, &mut sources)?;
+    let libraries = Libraries::load(&solution, request, &mut sources)?;
 
-    let mut solution = paths::rewrite(&solution, None, &libraries)?.text;
+    let mut solution = paths::rewrite(&solution, None, &libraries.loaded)?.text;
     let mut library = String::new();
     let mut macro_crates = BTreeSet::new();
-    for loaded in &libraries {
-        let rewritten = paths::rewrite(&loaded.text, Some(loaded), &libraries)?;
+    for loaded in &libraries.loaded {
+        let rewritten = paths::rewrite(&loaded.text, Some(loaded), &libraries.loaded)?;
         let (module, body) = (&loaded.module, rewritten.text.trim());
         let exports = macros::reexports(loaded);
         library += &format!("\n{ALLOW}\npub mod {module} {{\n{body}\n{exports}}}\n");
@@ -67,11 +75,13 @@ fn assemble(request: &BundleRequest) -> Result<Bundle> {
     }
 
     let provided = BTreeSet::from_iter(request.judge_crates.iter().cloned());
-    let missing = &BTreeSet::from_iter(request.registry_crates.iter().cloned()) - &provided;
     if request.pruning != Pruning::Nothing {
-        library = prune::prune(&solution, &library, request.pruning, &missing)?;
+        library = prune::prune(&solution, &library, request.pruning, &libraries.missing())?;
     }
-    let imports = imports(request, &solution, &library, &(&missing | &provided))?;
+    let imports = obstacles::imports(request, &solution, &library, &libraries)?;
+    let tokens = lex(&library)?;
+    let kept = libraries.modules_in(&tokens);
+    let notices = licence::notices(kept.iter().flat_map(|it| &it.0.library.package), "//");
 
     let mut library = editions::adapt(&library, request.edition, &provided)?;
     solution = editions::adapt(&solution, request.edition, &provided)?;
@@ -84,78 +94,40 @@ fn assemble(request: &BundleRequest) -> Result<Bundle> {
         solution = format!("{}\n\n{tail}", solution.trim_end());
     }
     library = layout::tidy(&library)?;
-    let (source, minified) = join(request, solution, &library)?;
-    Ok(Bundle { minified, imports, ..Bundle::new(source, sources) })
-}
-
-/// Loads the libraries that the solution names, and those that they name in turn.
-fn load_libraries<'a>(
-    solution: &str,
-    available: &'a [Library],
-    sources: &mut SourceReader,
-) -> Result<Vec<LoadedLibrary<'a>>> {
-    let tokens = lex(solution)?;
-    let taken = names::declared(&tokens);
-    let roots = names::path_roots(&tokens);
-    let mut wanted: Vec<&Library> = available.iter().collect();
-    wanted.retain(|library| roots.iter().any(|root| root.name == library.name));
-
-    let mut loaded: Vec<LoadedLibrary> = Vec::new();
-    while let Some(&library) = wanted.get(loaded.len()) {
-        let text = load::load(&library.root, CrateRole::Library(&library.features), sources)?;
-        let tokens = lex(&text)?;
-        let roots = names::path_roots(&tokens);
-        for other in available {
-            if library.dependencies.contains(&other.name)
-                && roots.iter().any(|root| root.name == other.name)
-                && wanted.iter().all(|known| known.name != other.name)
-            {
-                wanted.push(other);
-            }
-        }
-        let mut module = library.name.clone();
-        while taken.contains(module.as_str()) {
-            module += "_lib";
-        }
-        let macros = macros::exported(&tokens);
-        loaded.push(LoadedLibrary { library, module, macros, text });
-    }
-    Ok(loaded)
-}
-
-/// Which of `crates` the code needs. The judge must provide each.
-fn imports(
-    request: &BundleRequest,
-    solution: &str,
-    library: &str,
-    crates: &BTreeSet<String>,
-) -> Result<Vec<String>> {
-    let whole = format!("{solution}\n{library}");
-    let tokens = lex(&whole)?;
-    let needed = names::crates_needed(&tokens, crates);
-    let is_provided = |name: &str| request.judge_crates.iter().any(|known| known == name);
-    let Some(root) = needed.iter().find(|root| !is_provided(root.name)) else {
-        let names = BTreeSet::from_iter(needed.iter().map(|root| root.name));
-        return Ok(names.into_iter().map(String::from).collect());
+    let (source, minified) = join(request, solution, &notices, &library)?;
+    let size = |(loaded, body): (&LoadedLibrary, &Token)| {
+        (loaded.library.name.clone(), Bytes(body.text.len() as u64))
     };
-    let user = if root.start < solution.len() { "uses" } else { "needs library code that uses" };
-    let line = whole[edits::line_start(&whole, root.start)..].lines().next();
-    bail!(
-        "{} {user} the crate `{}`, which the judge does not provide:\n    {}\n\
-         Only local libraries can be bundled. Stop using that crate or, if the judge has it, add \
-         it to the judge's `crates` in judge.toml",
-        shown(request.solution),
-        root.name,
-        truncated(&escaped(line.unwrap_or_default().trim()), 100),
-    )
+    let parts = libraries.modules_in(&lex(&source)?).into_iter().map(size).collect();
+    Ok(Bundle { minified, imports, parts, ..Bundle::new(source, sources) })
+}
+
+/// The fixes make it longer, so its library may now have to be minified.
+pub fn fix_patterns(bundle: Bundle, errors: &str, size_limit: Option<Bytes>) -> Result<Bundle> {
+    let source = patterns::fix(str::from_utf8(&bundle.source)?, errors);
+    let is_too_large = size_limit.is_some_and(|limit| source.len() as u64 > limit.0);
+    let library = source.find(BANNER).and_then(|at| Some(at + source[at..].find(ALLOW)?));
+    Ok(match library.filter(|_| is_too_large).map(|at| source.split_at(at)) {
+        Some((start, library)) => {
+            let source = format!("{start}{}\n", minify::minify(library)?);
+            Bundle { source: source.into(), minified: true, ..bundle }
+        }
+        None => Bundle { source: source.into(), ..bundle },
+    })
 }
 
 /// The whole file, and whether its library is minified.
-fn join(request: &BundleRequest, solution: String, library: &str) -> Result<(String, bool)> {
+fn join(
+    request: &BundleRequest,
+    solution: String,
+    notices: &str,
+    library: &str,
+) -> Result<(String, bool)> {
     if library.trim().is_empty() {
         return Ok((solution, false));
     }
-    let with = |library: &str| format!("{}\n\n{BANNER}{}\n", solution.trim_end(), library.trim());
+    let with =
+        |library: &str| format!("{}\n\n{BANNER}{notices}{}\n", solution.trim_end(), library.trim());
     match with(library) {
         source if request.fits(&source) => Ok((source, false)),
         _ => Ok((with(&minify::minify(library)?), true)),

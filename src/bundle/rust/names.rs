@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::cfg::arguments;
-use super::tokens::{Cursor, Token, TokenKind, cursors, walk};
+use super::tokens::{Cursor, Token, TokenKind, cursors, item_length, walk};
 
 /// Keywords that can stand directly before a path's leading `::`.
 const BEFORE_PATHS: [&str; 17] = [
@@ -130,9 +130,7 @@ fn collect_roots<'a>(tokens: &[Token<'a>], uncertain_too: bool, roots: &mut Vec<
         let token = at.token();
         let is_cfg = at.peek(-1) == "#" && token.text.starts_with("[cfg(");
         if is_cfg && !uncertain_too {
-            let mut rest = tokens[at.index..].iter();
-            let length = rest.position(|it| matches!(it.head(), ";" | "{"));
-            next = length.map_or(tokens.len(), |length| at.index + length + 1);
+            next = at.index + item_length(&tokens[at.index..]);
         } else if let Some(tree) = use_tree(at) {
             roots.extend(use_roots(tree).into_iter().map(|(root, _)| root));
             next = at.index + tree.len() + 1;

@@ -24,12 +24,18 @@ pub fn rewrite(
     libraries: &[LoadedLibrary],
 ) -> Result<Rewritten> {
     let tokens = lex(text)?;
-    let visible = libraries.iter().filter(|other| {
-        own.is_none_or(|own| own.library.dependencies.contains(&other.library.name))
-    });
+    let named = |name: &str| libraries.iter().find(|it| it.library.name == name);
+    let crates = match own {
+        Some(own) => (own.library.dependencies.iter())
+            .filter_map(|(alias, name)| Some((alias.as_str(), named(name)?)))
+            .collect(),
+        None => (libraries.iter().filter(|it| it.library.is_direct))
+            .map(|it| (it.library.name.as_str(), it))
+            .collect(),
+    };
     let mut rewriter = Rewriter {
         own,
-        crates: visible.map(|it| (it.library.name.as_str(), it)).collect(),
+        crates,
         scopes: vec![names::declared(&tokens)],
         macros: Vec::new(),
         macro_crates: Vec::new(),

@@ -122,6 +122,11 @@ pub fn cursors<'t, 'a>(siblings: &'t [Token<'a>]) -> impl Iterator<Item = Cursor
     (0..siblings.len()).map(move |index| Cursor { siblings, index })
 }
 
+/// How many of the tokens belong to the item that they start with: up to its braces or its `;`.
+pub fn item_length(tokens: &[Token]) -> usize {
+    tokens.iter().position(|it| matches!(it.head(), ";" | "{")).map_or(tokens.len(), |it| it + 1)
+}
+
 /// Visits every token at every depth, in the order of the text.
 pub fn walk<'t, 'a>(tokens: &'t [Token<'a>], visit: &mut impl FnMut(Cursor<'t, 'a>)) {
     for cursor in cursors(tokens) {

@@ -1,6 +1,7 @@
 //! Running Cargo on a manifest, and listing all that its libraries were made from.
 
-use std::collections::HashMap;
+mod libraries;
+
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,7 +11,7 @@ use cargo_metadata::{Artifact, Message, Metadata, Package, PackageId};
 use walkdir::WalkDir;
 
 use super::build_script;
-use super::crates::{Crates, RegistryCrate, dependencies, describe, is_library, library, wanted};
+use super::crates::{Crates, is_library, library, wanted};
 use crate::build::build_inputs::{BuildInputs, files_below, folder_of};
 use crate::build::context::BuildContext;
 use crate::build::environment::Environment;
@@ -18,6 +19,7 @@ use crate::build::messages::keeping_colours;
 use crate::build::tool::{self, ToolRun};
 use crate::disk::{self, shown};
 use crate::model::Source;
+use libraries::{Built, describe};
 
 pub struct Cargo<'a> {
     pub context: &'a BuildContext,
@@ -33,7 +35,7 @@ pub struct Cargo<'a> {
 struct CargoOutput {
     /// Where the relative paths in its reports start.
     root: PathBuf,
-    compiled: HashMap<PackageId, PathBuf>,
+    built: Built,
     native_folders: Vec<String>,
     errors: String,
 }
@@ -72,33 +74,25 @@ impl Cargo<'_> {
         let first = Vec::from_iter(members.iter().filter(|id| library(&metadata[id]).is_some()));
         self.compile(&first, &libraries, &mut output, inputs)?;
         let mut rest = Vec::from_iter(wanted.iter().map(|(_, id)| *id));
-        rest.retain(|id| !output.compiled.contains_key(*id) && !members.contains(id));
+        rest.retain(|id| !output.built.files.contains_key(*id) && !members.contains(id));
         self.compile(&rest, &libraries, &mut output, inputs)?;
-        let CargoOutput { compiled, native_folders, errors, .. } = output;
+        let CargoOutput { built, native_folders, errors, .. } = output;
 
         let mut crates = Crates {
             errors: Some(keeping_colours(errors.as_bytes())),
             native_folders,
+            libraries: describe(&libraries, &metadata, &built),
             ..Crates::default()
         };
-        let named = local.iter().flat_map(|package| dependencies(&package.id, &metadata));
-        for (name, id) in named.filter(|(_, id)| metadata[id].source.is_some()) {
-            let version = metadata[id].version.to_string();
-            crates
-                .registry
-                .insert(name, RegistryCrate { version, file: compiled.get(id).cloned() });
-        }
         for (name, id) in wanted {
-            match compiled.get(id) {
+            match built.files.get(id) {
                 Some(file) => _ = crates.externs.insert(name, PathBuf::clone(file)),
                 None => crates.missing.push(name),
             }
         }
         crates.search_folder = Some(self.target_folder.join("release/deps"));
-        for package in libraries {
-            crates.libraries.extend(describe(package, &metadata));
-            crates.local_files.extend(compiled.get(&package.id).cloned());
-        }
+        let local_files = libraries.iter().filter_map(|package| built.files.get(&package.id));
+        crates.local_files.extend(local_files.cloned());
         inputs.tools.extend(crates.externs.values().cloned());
         Ok(crates)
     }
@@ -137,15 +131,10 @@ impl Cargo<'_> {
                     }
                     let native = script.linked_paths.iter().map(ToString::to_string);
                     output.native_folders.extend(native);
+                    output.built.scripts.insert(script.package_id.clone(), script);
                 }
                 Message::CompilerArtifact(artifact) if is_library(&artifact.target) => {
-                    // Cargo also reports a copy outside `deps`, under a name that rustc cannot search by.
-                    let metadata =
-                        artifact.filenames.iter().find(|file| file.extension() == Some("rmeta"));
-                    let file = metadata
-                        .map(|file| file.with_extension("rlib"))
-                        .or(artifact.filenames.first().cloned());
-                    output.compiled.extend(file.map(|file| (artifact.package_id, file.into())));
+                    output.built.add(artifact);
                 }
                 Message::CompilerMessage(report)
                     if report.message.level

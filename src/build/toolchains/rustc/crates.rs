@@ -8,13 +8,12 @@ use serde::{Deserialize, Serialize};
 
 use super::manifest::mentions;
 use crate::build::recipe::Recipe;
+use crate::bundle::Library;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Crates {
-    /// The crates that are folders on this machine.
+    /// Every crate that a solution or one of these may use.
     pub libraries: Vec<LocalCrate>,
-    /// The crates from a registry or a repository that solutions or those libraries name.
-    pub registry: BTreeMap<String, RegistryCrate>,
     /// The compiled file of each crate that a solution can name.
     pub(super) externs: BTreeMap<String, PathBuf>,
     pub(super) search_folder: Option<PathBuf>,
@@ -27,23 +26,12 @@ pub struct Crates {
     pub(super) errors: Option<String>,
 }
 
-#[derive(Serialize, Deserialize)]
-pub struct RegistryCrate {
-    pub version: String,
-    /// Absent if it did not compile.
-    pub(super) file: Option<PathBuf>,
-}
-
+/// A crate whose source is on this machine.
 #[derive(Serialize, Deserialize)]
 pub struct LocalCrate {
-    /// As code spells it.
-    pub name: String,
-    /// Its `lib.rs`.
-    pub root: PathBuf,
-    pub edition: String,
-    pub features: Vec<String>,
-    /// The names of the crates that it uses.
-    pub dependencies: Vec<String>,
+    pub library: Library,
+    /// Absent if it did not compile.
+    pub(super) file: Option<PathBuf>,
 }
 
 impl Crates {
@@ -61,9 +49,11 @@ impl Crates {
 
     /// The options that give rustc only the registry crates with these names.
     pub fn options_for(&self, names: &[String]) -> Vec<String> {
-        let option = |name| Some(extern_option(name, self.registry.get(name)?.file.as_ref()?));
-        let mut options: Vec<String> =
-            names.iter().map(String::as_str).filter_map(option).collect();
+        let option = |LocalCrate { library, file }: &LocalCrate| {
+            let is_wanted = library.package.is_some() && names.contains(&library.name);
+            Some(extern_option(&library.name, file.as_ref().filter(|_| is_wanted)?))
+        };
+        let mut options: Vec<String> = self.libraries.iter().filter_map(option).collect();
         if !options.is_empty() {
             options.extend(self.search_option());
         }
@@ -111,17 +101,4 @@ pub fn is_library(target: &Target) -> bool {
 
 pub fn library(package: &Package) -> Option<&Target> {
     package.targets.iter().find(|target| is_library(target))
-}
-
-pub fn describe(package: &Package, metadata: &Metadata) -> Option<LocalCrate> {
-    let target = library(package)?;
-    let node = &metadata.resolve.as_ref()?[&package.id];
-    let renamed = wanted(metadata).into_iter().find(|(_, id)| **id == package.id);
-    Some(LocalCrate {
-        name: renamed.map_or(target.name.clone(), |(name, _)| name),
-        root: target.src_path.clone().into(),
-        edition: target.edition.as_str().into(),
-        features: node.features.iter().map(ToString::to_string).collect(),
-        dependencies: dependencies(&package.id, metadata).map(|(name, _)| name).collect(),
-    })
 }

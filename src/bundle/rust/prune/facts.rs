@@ -10,16 +10,19 @@ pub const ROOT: Module = usize::MAX;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Fact<'a> {
-    /// Live code in this module, or below it, holds this name other than after a dot.
+    /// A live path ends at what this module defines or imports under this name.
     Named(&'a str, Module),
-    /// Likewise, but after a dot too: it may mean a method.
+    /// Likewise, but the path may go on, so it means a module or a type.
+    Entered(&'a str, Module),
+    /// Live code in this module, or below it, holds this name in a path.
+    Mentioned(&'a str, Module),
+    /// Likewise, where it may mean a method or an associated constant.
     Called(&'a str, Module),
-    /// Live code anywhere holds this name where a module's could stand.
-    Entered(&'a str),
-    /// A live macro's body holds this name, which may therefore turn up in any module.
-    Expanded(&'a str),
-    /// Some type or trait of this name is live.
-    Defined(&'a str),
+    /// Live code may call or implement a trait's method of this name, with this many parameters if
+    /// that is known. The `merge(a, b)` of a union-find is not the `merge(other)` of an iterator.
+    Declared(&'a str, Option<usize>),
+    /// Live code in this module may call a macro of this name.
+    Expanded(&'a str, Module),
     /// A live path may lead into this module.
     Reached(Module),
     /// This module, or one below it, holds live code.

@@ -1,173 +1,223 @@
 //! An index of what the libraries define, by name.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
 use syn::spanned::Spanned;
 use syn::{Ident, Item, TraitItem};
 
 use super::super::names::is_standard;
+use super::super::tokens::Token;
 use super::facts::{Fact, Module, ROOT};
-use super::imports;
 use super::mentions::Mentions;
+use super::templates::Template;
 
+/// What a name means. A type or a trait is known by where its name stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Definition {
+    Module(Module),
+    /// A struct, an enum or a union.
+    Type(usize),
+    Trait(usize),
+    /// A type alias or an `extern crate`.
+    Alias,
+    /// A function, a constant or a variant.
+    Value,
+    /// A part of a crate that is neither in the bundle nor on the judge.
+    Missing,
+    /// It is defined outside the bundle, or by a macro.
+    Unknown,
+}
+
+#[derive(Clone, Copy)]
+pub struct TraitMember<'a> {
+    pub name: &'a str,
+    /// With `self`.
+    pub parameters: usize,
+}
+
+pub struct Macro<'a> {
+    pub module: Module,
+    pub body: Range<usize>,
+    pub template: Template<'a>,
+}
+
+#[derive(Default)]
 pub struct Index<'a> {
     text: &'a str,
+    tokens: &'a [Token<'a>],
     parents: HashMap<Module, Module>,
-    /// Where each struct, enum, union and trait starts, by its module and name.
-    definitions: HashMap<(Module, &'a str), usize>,
-    types: HashSet<&'a str>,
-    /// The methods and constants of the traits of each name.
-    traits: HashMap<&'a str, Vec<&'a str>>,
-    /// Names that somewhere stand for something else: aliases, renames and foreign imports.
-    aliases: HashSet<&'a str>,
-    /// Everything else that has a name and is certainly no trait.
-    others: HashSet<&'a str>,
-    macro_bodies: HashMap<&'a str, Vec<(Module, Range<usize>)>>,
+    /// Where each module ends.
+    ends: Vec<(Module, usize)>,
+    pub definitions: HashMap<(Module, &'a str), BTreeSet<Definition>>,
+    /// The methods and constants of each trait.
+    members: HashMap<usize, Vec<TraitMember<'a>>>,
+    /// Every name that is defined or renamed, or imported from the standard library.
+    known: HashSet<&'a str>,
+    macros: HashMap<&'a str, Vec<Macro<'a>>>,
+    /// The names that each name is given to with `as`.
+    renames: HashMap<&'a str, Vec<&'a str>>,
 }
 
 impl<'a> Index<'a> {
-    pub fn new(text: &'a str, items: &[Item]) -> Self {
-        let mut index = Self {
-            text,
-            parents: HashMap::new(),
-            definitions: HashMap::new(),
-            types: HashSet::new(),
-            traits: HashMap::new(),
-            aliases: HashSet::new(),
-            others: HashSet::new(),
-            macro_bodies: HashMap::new(),
-        };
+    pub fn new(
+        text: &'a str,
+        tokens: &'a [Token<'a>],
+        items: &[Item],
+        mentions: &Mentions<'a>,
+    ) -> Self {
+        let mut index = Self { text, tokens, ..Self::default() };
         index.add(items, ROOT);
+        for import in &mentions.imports {
+            let (Some(binding), Some(&last)) = (import.binding, import.path.last()) else {
+                continue;
+            };
+            if binding != last {
+                index.renames.entry(binding).or_default().push(last);
+            }
+            if binding != last || is_standard(import.path[0]) {
+                index.known.insert(binding);
+            }
+        }
         index
     }
 
     fn add(&mut self, items: &[Item], module: Module) {
         for item in items {
-            if let Item::Use(it) = item {
-                for import in imports::flatten(&it.tree) {
-                    let foreign = import.path.first().is_some_and(|it| is_standard(self.name(it)));
-                    if foreign || import.binding != import.path.last().copied() {
-                        self.aliases.extend(import.binding.map(|it| self.name(it)));
-                    }
-                }
-            }
             let Some(ident) = ident(item) else { continue };
-            let name = self.name(ident);
-            match item {
-                Item::Struct(_) | Item::Enum(_) | Item::Union(_) => {
-                    self.types.insert(name);
-                    self.definitions.insert((module, name), offset(ident));
-                }
+            let (name, at) = (self.name(ident), offset(ident));
+            let definition = match item {
+                Item::Struct(_) | Item::Enum(_) | Item::Union(_) => Definition::Type(at),
                 Item::Trait(it) => {
-                    let members = self.trait_members(it);
-                    self.traits.entry(name).or_default().extend(members);
-                    self.definitions.insert((module, name), offset(ident));
+                    let members = it.items.iter().filter_map(|it| self.member(it)).collect();
+                    self.members.insert(at, members);
+                    Definition::Trait(at)
                 }
                 Item::Mod(it) => {
-                    self.parents.insert(offset(ident), module);
-                    let items = it.content.as_ref().map_or(&[][..], |(_, items)| items);
-                    self.add(items, offset(ident));
+                    self.parents.insert(at, module);
+                    if let Some((braces, items)) = &it.content {
+                        self.ends.push((at, braces.span.close().byte_range().end));
+                        self.add(items, at);
+                    }
+                    Definition::Module(at)
                 }
                 Item::Macro(it) => {
                     let body = it.mac.delimiter.span().span().byte_range();
-                    self.macro_bodies.entry(name).or_default().push((module, body));
+                    let template = Template::of_body(&self.tokens_in(body.clone())[0]);
+                    self.macros.entry(name).or_default().push(Macro { module, body, template });
+                    continue;
                 }
-                _ => {
-                    self.others.insert(name);
-                    if matches!(item, Item::Type(_)) {
-                        self.aliases.insert(name);
-                    }
-                }
-            }
+                Item::Type(_) | Item::ExternCrate(_) => Definition::Alias,
+                _ => Definition::Value,
+            };
+            self.known.insert(name);
+            self.definitions.entry((module, name)).or_default().insert(definition);
         }
+    }
+
+    pub fn member(&self, item: &TraitItem) -> Option<TraitMember<'a>> {
+        let (ident, parameters) = match item {
+            TraitItem::Fn(it) => (&it.sig.ident, it.sig.inputs.len()),
+            TraitItem::Const(it) => (&it.ident, 0),
+            _ => return None,
+        };
+        Some(TraitMember { name: self.name(ident), parameters })
     }
 
     pub fn name(&self, ident: &Ident) -> &'a str {
         self.text[ident.span().byte_range()].trim_start_matches("r#")
     }
 
-    /// A module and those around it, out to the root.
-    pub fn ancestry(&self, module: Module) -> Vec<Module> {
-        std::iter::successors(Some(module), |it| self.parents.get(it).copied()).collect()
+    pub fn text(&self, range: Range<usize>) -> &'a str {
+        &self.text[range]
     }
 
-    /// The fact that the library which holds a module is used at all.
-    pub fn library_reached(&self, module: Module) -> Fact<'a> {
-        let ancestry = self.ancestry(module);
-        Fact::Reached(*ancestry.iter().rfind(|&&it| it != ROOT).unwrap_or(&ROOT))
-    }
-
-    pub fn trait_members(&self, definition: &syn::ItemTrait) -> Vec<&'a str> {
-        let name = |member: &TraitItem| match member {
-            TraitItem::Fn(it) => Some(self.name(&it.sig.ident)),
-            TraitItem::Const(it) => Some(self.name(&it.ident)),
-            _ => None,
-        };
-        definition.items.iter().filter_map(name).collect()
-    }
-
-    /// The names whose use could need an import of `name` without spelling it out; `None` if it
-    /// may be a trait that is defined elsewhere.
-    pub fn members(&self, name: &str) -> Option<&[&'a str]> {
-        let known = self.types.contains(name) || self.others.contains(name);
-        match self.traits.get(name) {
-            _ if !name.starts_with(char::is_uppercase) => Some(&[]),
-            _ if self.aliases.contains(name) && !self.others.contains(name) => None,
-            Some(members) => Some(members),
-            None => known.then_some(&[]),
+    /// The tokens that make up a piece of syntax.
+    pub fn tokens_in(&self, range: Range<usize>) -> &'a [Token<'a>] {
+        let mut tokens = self.tokens;
+        loop {
+            tokens = &tokens[tokens.partition_point(|it| it.end() <= range.start)..];
+            match tokens.first() {
+                Some(outer) if outer.start < range.start => tokens = &outer.children,
+                _ => return &tokens[..tokens.partition_point(|it| it.start < range.end)],
+            }
         }
     }
 
-    pub fn is_trait(&self, name: &str) -> bool {
-        self.traits.contains_key(name)
+    pub fn parent(&self, module: Module) -> Option<Module> {
+        self.parents.get(&module).copied()
+    }
+
+    /// The innermost module around an offset.
+    pub fn module_at(&self, at: usize) -> Module {
+        let around = self.ends.iter().rfind(|&&(start, end)| (start..end).contains(&at));
+        around.map_or(ROOT, |(module, _)| *module)
+    }
+
+    /// A module and those around it, out to the root.
+    pub fn ancestry(&self, module: Module) -> Vec<Module> {
+        std::iter::successors(Some(module), |it| self.parent(*it)).collect()
+    }
+
+    /// The module of the library that holds a module.
+    pub fn library(&self, module: Module) -> Module {
+        self.ancestry(module).into_iter().rfind(|&it| it != ROOT).unwrap_or(ROOT)
+    }
+
+    /// Of the trait whose name stands at this offset.
+    pub fn members(&self, definition: usize) -> &[TraitMember<'a>] {
+        &self.members[&definition]
+    }
+
+    /// The facts that make an impl of one of these traits need a method. None, if they lack it.
+    pub fn declared(&self, traits: &[usize], method: &str) -> Option<Vec<Fact<'a>>> {
+        let members = traits.iter().flat_map(|&it| self.members(it));
+        let facts = Vec::from_iter(members.filter(|it| it.name == method).flat_map(|it| it.uses()));
+        Some(facts).filter(|it| !it.is_empty())
+    }
+
+    pub fn is_known(&self, name: &str) -> bool {
+        self.known.contains(name)
     }
 
     /// Whether `name` looks like a type that only a macro call defines.
     pub fn is_generated(&self, name: &str) -> bool {
-        let indexed = [&self.types, &self.aliases, &self.others];
         name.starts_with(char::is_uppercase)
             && name.contains(char::is_lowercase)
             && !matches!(name, "Box" | "Option" | "Result" | "Self" | "String" | "Vec")
-            && !self.is_trait(name)
-            && !indexed.iter().any(|names| names.contains(name))
+            && !self.known.contains(name)
     }
 
-    /// The fact that the libraries' type or trait called `name` in `module` is live, if they
-    /// have one of that name.
-    pub fn maybe_live(&self, name: &'a str, module: Module) -> Option<Fact<'a>> {
-        match self.definitions.get(&(module, name)) {
-            Some(&at) => Some(Fact::Live(at)),
-            None => {
-                (self.types.contains(name) || self.is_trait(name)).then_some(Fact::Defined(name))
-            }
+    /// The macros that `name` may mean in `module`. The nearest ones hide the others.
+    pub fn macros(&self, name: &str, module: Module) -> Vec<&Macro<'a>> {
+        let distance = |it: &Macro| match it.module {
+            owner if owner == module => 0,
+            owner if self.library(owner) == self.library(module) => 1,
+            _ => 2,
+        };
+        let nearest = |name: &str| {
+            let all = self.macros.get(name).into_iter().flatten();
+            let least = all.clone().map(distance).min();
+            all.filter(move |it| Some(distance(it)) == least)
+        };
+        let renamed = self.renames.get(name).into_iter().flatten().copied();
+        renamed.chain([name]).flat_map(nearest).collect()
+    }
+}
+
+impl<'a> TraitMember<'a> {
+    pub fn uses(self) -> [Fact<'a>; 2] {
+        [None, Some(self.parameters)].map(|count| Fact::Declared(self.name, count))
+    }
+}
+
+impl Definition {
+    /// The fact that it is live, for a type or a trait of the libraries.
+    pub fn liveness<'a>(self) -> Option<Fact<'a>> {
+        match self {
+            Self::Type(at) | Self::Trait(at) => Some(Fact::Live(at)),
+            _ => None,
         }
-    }
-
-    /// The same, but only if `name` cannot mean anything else there.
-    pub fn liveness(&self, name: &'a str, module: Module) -> Option<Fact<'a>> {
-        let sure = |fact: &Fact| matches!(fact, Fact::Live(_)) || !self.aliases.contains(name);
-        self.maybe_live(name, module).filter(sure)
-    }
-
-    /// The names in a macro call in `module`, and in the bodies of the macros that it leads to.
-    pub fn expansion(
-        &self,
-        call: Range<usize>,
-        module: Module,
-        mentions: &Mentions<'a>,
-    ) -> HashSet<&'a str> {
-        let mut names = HashSet::new();
-        let mut pending = vec![call];
-        while let Some(range) = pending.pop() {
-            for name in mentions.names(range).filter(|name| names.insert(*name)) {
-                let bodies = self.macro_bodies.get(name).map_or(&[][..], Vec::as_slice);
-                let nearby = bodies.iter().any(|(owner, _)| *owner == module);
-                let meant = bodies.iter().filter(|(owner, _)| !nearby || *owner == module);
-                pending.extend(meant.map(|(_, body)| body.clone()));
-            }
-        }
-        names
     }
 }
 

@@ -1,15 +1,21 @@
 //! Removes the library code that a solution cannot reach.
 //!
-//! Without types, reachability goes by names: each piece of the library gets a rule that says
-//! which mentions make it live, and a live piece mentions more. In doubt a rule keeps a piece,
-//! because code can still compile without an impl that it needed, and then behave differently.
+//! Paths are followed through the modules. Without types, a method is known only by its name.
+//! Each piece of the library gets a rule that says which mentions make it live, and a live piece
+//! mentions more. In doubt a rule keeps a piece, because code can still compile without an impl
+//! that it needed, and then behave differently.
 
 mod facts;
 mod impls;
 mod imports;
 mod index;
+mod macro_calls;
+mod members;
 mod mentions;
+mod needs;
 mod rules;
+mod scopes;
+mod templates;
 
 use std::collections::BTreeSet;
 
@@ -20,10 +26,12 @@ use super::lexer::lex;
 use crate::bundle::request::Pruning;
 use facts::{Fact, ROOT};
 use index::Index;
-use mentions::Mentions;
+use mentions::{Mentions, Role};
+use needs::Needs;
 use rules::{Piece, RuleBuilder};
+use scopes::Scopes;
 
-/// Prunes `library`, a text of modules. `missing` are the crates that the judge lacks.
+/// Prunes `library`, a text of modules. `missing` are the crates that neither it nor the judge has.
 pub fn prune(
     solution: &str,
     library: &str,
@@ -31,14 +39,18 @@ pub fn prune(
     missing: &BTreeSet<String>,
 ) -> Result<String> {
     let file: syn::File = syn::parse_str(library)?;
-    let mentions = Mentions::new(&lex(library)?);
-    let index = Index::new(library, &file.items);
-    let mut rules = RuleBuilder::new(&index, &mentions, level, missing);
-    let pieces = rules.add_items(&file.items, ROOT);
-
+    let tokens = lex(library)?;
+    let mentions = Mentions::new(&tokens);
     let in_solution = Mentions::new(&lex(solution)?);
-    let mut given = in_solution.facts(0..solution.len(), &[ROOT]);
-    given.extend([Fact::Reached(ROOT), Fact::Named("main", ROOT)]);
+    let index = Index::new(library, &tokens, &file.items, &mentions);
+    let scopes = Scopes::new(&index, &mentions, &in_solution, missing);
+
+    let mut needs = Needs::new(&index, &scopes, &mentions);
+    let mut given = needs.of_mentions(in_solution.distinct(0..solution.len()), ROOT);
+    // The solution may import its `main`.
+    given.extend(needs.of_path(&["main"], Role::Item, ROOT));
+    let mut rules = RuleBuilder::new(needs, level);
+    let pieces = rules.add_items(&file.items, ROOT);
     let live = rules.finish().solve(given);
 
     let mut edits = Edits::new(library);

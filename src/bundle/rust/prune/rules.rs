@@ -1,50 +1,48 @@
 //! Says when each piece of a library is needed.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use syn::spanned::Spanned;
-use syn::{Attribute, Ident, ImplItem, Item, ItemImpl, ItemUse, UseTree, Visibility};
+use syn::{Attribute, Item, ItemUse, UseTree, Visibility};
 
-use super::super::names::is_standard;
 use super::facts::{Condition, Fact, Module, ROOT, RuleSet};
-use super::index::{self, Index};
-use super::mentions::Mentions;
-use super::{impls, imports};
+use super::index::{self, Definition, Index};
+use super::members::Member;
+use super::mentions::Role;
+use super::needs::Needs;
+use super::{impls, imports, macro_calls, members};
 use crate::bundle::request::Pruning;
 
 /// Attributes that make an item used although nothing names it.
 const ALWAYS_USED: [&str; 5] = ["global_allocator", "no_mangle", "export_name", "used", "unsafe"];
 
+/// A condition that cannot hold.
+const NEVER: [Vec<Fact>; 1] = [Vec::new()];
+
 /// A range of text that is kept or removed, known to [`Fact::Live`] by where it starts.
 pub struct Piece<'s> {
     pub range: Range<usize>,
-    /// The items of a module, or the members of an inherent impl.
+    /// The items of a module, or the members of a trait, an impl or a macro.
     pub parts: Vec<Piece<'s>>,
     pub imports: Option<&'s UseTree>,
 }
 
 pub struct RuleBuilder<'r, 'a> {
     index: &'r Index<'a>,
-    mentions: &'r Mentions<'a>,
+    needs: Needs<'r, 'a>,
     level: Pruning,
-    missing: &'r BTreeSet<String>,
     rules: RuleSet<'a>,
     /// Whether the current module's macros stay in scope after it.
     macro_use: bool,
 }
 
 impl<'r, 'a> RuleBuilder<'r, 'a> {
-    pub fn new(
-        index: &'r Index<'a>,
-        mentions: &'r Mentions<'a>,
-        level: Pruning,
-        missing: &'r BTreeSet<String>,
-    ) -> Self {
-        Self { index, mentions, level, missing, rules: RuleSet::default(), macro_use: false }
+    pub fn new(needs: Needs<'r, 'a>, level: Pruning) -> Self {
+        Self { index: needs.index, needs, level, rules: RuleSet::default(), macro_use: false }
     }
 
-    pub fn finish(self) -> RuleSet<'a> {
+    pub fn finish(mut self) -> RuleSet<'a> {
+        self.needs.add_expansions(&mut self.rules);
         self.rules
     }
 
@@ -55,26 +53,54 @@ impl<'r, 'a> RuleBuilder<'r, 'a> {
     fn add_item<'s>(&mut self, item: &'s Item, module: Module) -> Piece<'s> {
         let range = item.span().byte_range();
         let mut piece = Piece { range: range.clone(), parts: Vec::new(), imports: None };
-        match item {
-            Item::Mod(it) => piece.parts = self.add_module(it, range.start, module),
+        let (mut own, mut function) = (range.clone(), None);
+        let members = match item {
+            Item::Mod(it) => {
+                piece.parts = self.add_module(it, range.start, module);
+                return piece;
+            }
             Item::Use(it) => {
                 self.add_imports(it, range.start, module);
                 piece.imports = Some(&it.tree);
+                return piece;
             }
-            Item::Impl(it) if it.trait_.is_none() => {
-                piece.parts = self.add_members(it, range.start, module);
+            Item::Macro(it @ syn::ItemMacro { ident: Some(name), .. }) => {
+                piece.parts = self.add_macro(it, self.index.name(name), &range, module);
+                return piece;
             }
-            _ => {
-                let mut facts = self.mentions.facts(range.clone(), &self.index.ancestry(module));
-                if let Item::Struct(_) | Item::Enum(_) | Item::Union(_) | Item::Trait(_) = item
-                    && let Some(ident) = index::ident(item)
-                {
-                    facts.push(Fact::Defined(self.index.name(ident)));
-                    facts.push(Fact::Live(index::offset(ident)));
-                }
-                let condition = self.condition(item, range.clone(), module);
-                self.add(range.start, module, condition, facts);
+            Item::Impl(it) => {
+                own.end = it.brace_token.span.open().byte_range().start;
+                members::of_impl(self.index, self.needs.scopes, it, range.start, module)
             }
+            Item::Trait(it) => {
+                own.end = it.brace_token.span.open().byte_range().start;
+                it.items.iter().map(|it| members::of_trait(self.index, it, range.start)).collect()
+            }
+            Item::Fn(it) => {
+                function = Some(self.index.name(&it.sig.ident));
+                Vec::new()
+            }
+            _ => Vec::new(),
+        };
+        let mut facts = self.needs.of(own, module, function);
+        if let Item::Struct(_) | Item::Enum(_) | Item::Union(_) | Item::Trait(_) = item
+            && let Some(ident) = index::ident(item)
+        {
+            facts.push(Fact::Live(index::offset(ident)));
+        }
+        let condition = self.condition(item, module).unwrap_or_else(|| {
+            for condition in macro_calls::conditions(&self.needs, range.clone(), module) {
+                self.rules.add(condition, vec![Fact::Live(range.start)]);
+            }
+            NEVER.into()
+        });
+        self.add(range.start, module, condition, facts);
+
+        for Member { range, function, condition } in members {
+            let mut facts = self.needs.of(range.clone(), module, function);
+            facts.push(Fact::Live(piece.range.start));
+            self.add(range.start, module, condition, facts);
+            piece.parts.push(Piece { range, parts: Vec::new(), imports: None });
         }
         piece
     }
@@ -113,10 +139,10 @@ impl<'r, 'a> RuleBuilder<'r, 'a> {
     ) -> Vec<Piece<'s>> {
         let module = index::offset(&it.ident);
         let (reached, occupied) = (Fact::Reached(module), Fact::Occupied(module));
-        let named = vec![Fact::Entered(self.index.name(&it.ident))];
-        (self.rules).add(vec![vec![Fact::Reached(parent)], named], vec![reached]);
-        (self.rules).add(vec![vec![occupied]], vec![reached, Fact::Occupied(parent)]);
-        (self.rules).add(vec![vec![reached]], vec![Fact::Live(piece)]);
+        let entered = Fact::Entered(self.index.name(&it.ident), parent);
+        (self.rules).add(vec![vec![entered, occupied]], vec![reached]);
+        (self.rules).add(vec![vec![occupied]], vec![Fact::Occupied(parent)]);
+        (self.rules).add(vec![vec![reached]], vec![Fact::Live(piece), Fact::Reached(parent)]);
 
         let outer = std::mem::replace(&mut self.macro_use, has(&it.attrs, &["macro_use"]));
         let items = it.content.as_ref().map_or(&[][..], |(_, items)| items);
@@ -125,128 +151,85 @@ impl<'r, 'a> RuleBuilder<'r, 'a> {
         pieces
     }
 
-    fn add_imports(&mut self, it: &ItemUse, piece: usize, module: Module) {
-        let scope = scope(&it.vis, module);
-        let in_use = match it.vis {
-            Visibility::Inherited => Fact::Occupied(module),
-            _ => Fact::Reached(module),
+    fn add_macro<'s>(
+        &mut self,
+        it: &syn::ItemMacro,
+        name: &'a str,
+        range: &Range<usize>,
+        module: Module,
+    ) -> Vec<Piece<'s>> {
+        let scope = match self.macro_use {
+            _ if has(&it.attrs, &["macro_export"]) => ROOT,
+            true => self.index.library(module),
+            false => module,
         };
-        let ancestry = self.index.ancestry(module);
-        for import in imports::flatten(&it.tree) {
-            let path: Vec<&str> = import.path.iter().map(|it| self.index.name(it)).collect();
-            let members = match (path.first(), path.last()) {
-                (Some(root), _) if self.missing.contains(*root) => Some(&[][..]),
-                (_, Some(last)) => self.index.members(last),
-                _ => None,
-            };
-            let mut condition = vec![vec![in_use]];
-            if let (Some(binding), Some(members)) = (import.binding, members) {
-                condition.push([self.named(binding, scope), called(members, scope)].concat());
-            }
-            let mut facts = vec![Fact::Live(piece)];
-            for &name in path.iter().filter(|_| !is_standard(path[0])) {
-                facts.push(Fact::Entered(name));
-                facts.extend(ancestry.iter().map(|&module| Fact::Named(name, module)));
-            }
-            // Re-exports at the root would otherwise keep every module.
-            match it.vis {
-                Visibility::Inherited => self.add(import.id, module, condition, facts),
-                _ => self.add_exactly(import.id, module, condition, facts),
-            }
-        }
-    }
+        // Its body is also looked up here, in case a call is not seen as one.
+        let facts = self.needs.of_path(&[name], Role::Macro, module);
+        self.add(range.start, module, vec![vec![Fact::Mentioned(name, scope)]], facts);
 
-    /// The members of an inherent impl are needed one by one, and the impl only with one of them.
-    fn add_members<'s>(&mut self, it: &ItemImpl, piece: usize, module: Module) -> Vec<Piece<'s>> {
-        let ancestry = self.index.ancestry(module);
-        let header = piece..it.brace_token.span.open().byte_range().start;
-        let facts = self.mentions.facts(header, &ancestry);
-        self.rules.add(vec![vec![Fact::Live(piece)]], facts);
-        let applies = impls::applies(self.index, it, module);
         let mut parts = Vec::new();
-        for member in &it.items {
-            let range = member.span().byte_range();
-            let mut condition = applies.clone();
-            if let ImplItem::Fn(syn::ImplItemFn {
-                vis, sig: syn::Signature { ident, .. }, ..
-            })
-            | ImplItem::Const(syn::ImplItemConst { vis, ident, .. }) = member
-            {
-                condition.push(called(&[self.index.name(ident)], scope(vis, module)));
-            }
-            let mut facts = self.mentions.facts(range.clone(), &ancestry);
-            facts.push(Fact::Live(piece));
-            self.add(range.start, module, condition, facts);
-            parts.push(Piece { range, parts: Vec::new(), imports: None });
+        let namesakes = self.index.macros(name, module);
+        let own = namesakes.into_iter().find(|it| range.contains(&it.body.start));
+        for mut method in own.map(|it| self.needs.methods_in(it)).unwrap_or_default() {
+            method.condition.push(vec![Fact::Live(range.start)]);
+            self.add(method.range.start, module, method.condition, Vec::new());
+            parts.push(Piece { range: method.range, parts: Vec::new(), imports: None });
         }
         parts
     }
 
-    fn condition(&self, item: &Item, range: Range<usize>, module: Module) -> Condition<'a> {
-        let reached = vec![Fact::Reached(module)];
-        let (attributes, visibility) = match item {
-            Item::Impl(it) => return impls::applies(self.index, it, module),
-            Item::Macro(it) => {
-                let Some(ident) = &it.ident else {
-                    return vec![
-                        [reached, impls::generated(self.index, self.mentions, range, module)]
-                            .concat(),
-                    ];
-                };
-                let escapes = self.macro_use || has(&it.attrs, &["macro_export"]);
-                return vec![self.named(ident, if escapes { ROOT } else { module })];
-            }
-            Item::Trait(it) => {
-                let scope = scope(&it.vis, module);
-                let members = called(&self.index.trait_members(it), scope);
-                return vec![reached, [self.named(&it.ident, scope), members].concat()];
-            }
-            Item::Const(it) => (&it.attrs, &it.vis),
-            Item::Enum(it) => (&it.attrs, &it.vis),
-            Item::ExternCrate(it) => (&it.attrs, &it.vis),
-            Item::Fn(it) => (&it.attrs, &it.vis),
-            Item::Static(it) => (&it.attrs, &it.vis),
-            Item::Struct(it) => (&it.attrs, &it.vis),
-            Item::Type(it) => (&it.attrs, &it.vis),
-            Item::Union(it) => (&it.attrs, &it.vis),
-            _ => return vec![reached],
+    fn add_imports(&mut self, it: &ItemUse, piece: usize, module: Module) {
+        let in_use = match it.vis {
+            Visibility::Inherited => Fact::Occupied(module),
+            _ => Fact::Reached(module),
         };
-        match index::ident(item) {
-            _ if has(attributes, &ALWAYS_USED) => {
-                vec![vec![self.index.library_reached(module)]]
-            }
-            Some(ident) if ident != "_" => {
-                vec![reached, self.named(ident, scope(visibility, module))]
-            }
-            // `const _` is a place to hide impls in.
-            _ => {
-                vec![[reached, impls::generated(self.index, self.mentions, range, module)].concat()]
+        for import in imports::flatten(&it.tree) {
+            let path: Vec<&str> = import.path.iter().map(|it| self.index.name(it)).collect();
+            let meanings = self.needs.scopes.meanings(&path, module);
+            let only = |meaning| !meanings.is_empty() && meanings.iter().all(|it| *it == meaning);
+            // The methods of a trait that is not in the index could be called anywhere.
+            let may_be_trait = path.last().is_some_and(|it| it.starts_with(char::is_uppercase))
+                && (meanings.is_empty() || meanings.contains(&Definition::Unknown));
+            let any = match import.binding.map(|it| self.index.name(it)) {
+                None => vec![in_use],
+                Some(name) if only(Definition::Value) => vec![Fact::Named(name, module)],
+                Some(name) if may_be_trait => [named(name, module), vec![in_use]].concat(),
+                Some(name) => named(name, module),
+            };
+            let mut facts = self.needs.of_path(&path, Role::Import, module);
+            facts.push(Fact::Live(piece));
+            // Re-exports at the root would otherwise keep every module.
+            match it.vis {
+                Visibility::Inherited => self.add(import.id, module, vec![any], facts),
+                _ => self.add_exactly(import.id, module, vec![any], facts),
             }
         }
     }
 
-    fn named(&self, ident: &Ident, scope: Module) -> Vec<Fact<'a>> {
-        let name = self.index.name(ident);
-        vec![Fact::Named(name, scope), Fact::Expanded(name)]
+    /// None for a macro call, and for anything else without a name.
+    fn condition(&self, item: &Item, module: Module) -> Option<Condition<'a>> {
+        let value_attributes = match item {
+            // Only its members make it live.
+            Item::Impl(it) if it.trait_.is_none() => return Some(NEVER.into()),
+            Item::Impl(it) => {
+                return Some(impls::applies(self.index, self.needs.scopes, it, module));
+            }
+            Item::Const(it) => Some(&it.attrs),
+            Item::Fn(it) => Some(&it.attrs),
+            Item::Static(it) => Some(&it.attrs),
+            _ => None,
+        };
+        let name = index::ident(item).map(|it| self.index.name(it)).filter(|&name| name != "_");
+        Some(vec![match value_attributes {
+            Some(it) if has(it, &ALWAYS_USED) => vec![Fact::Reached(self.index.library(module))],
+            Some(_) => vec![Fact::Named(name?, module)],
+            None => named(name?, module),
+        }])
     }
 }
 
-fn called<'a>(members: &[&'a str], scope: Module) -> Vec<Fact<'a>> {
-    let facts = |&name| [Fact::Called(name, scope), Fact::Expanded(name)];
-    let mut facts: Vec<Fact> = members.iter().flat_map(facts).collect();
-    // These macros call a method by name, whether or not it belongs to a standard trait.
-    if members.contains(&"write_fmt") {
-        facts.extend(["write", "writeln"].map(|name| Fact::Named(name, scope)));
-    }
-    facts
-}
-
-/// The module whose code can name an item: a private one is not kept for the same name elsewhere.
-fn scope(visibility: &Visibility, module: Module) -> Module {
-    match visibility {
-        Visibility::Inherited => module,
-        _ => ROOT,
-    }
+fn named(name: &str, module: Module) -> Vec<Fact<'_>> {
+    vec![Fact::Named(name, module), Fact::Entered(name, module)]
 }
 
 fn has(attributes: &[Attribute], names: &[&str]) -> bool {
