@@ -10,6 +10,7 @@ mod event;
 mod explain;
 mod generate;
 mod import;
+mod infer;
 mod inputs;
 mod judging;
 mod list;

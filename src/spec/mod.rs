@@ -22,6 +22,7 @@ mod tests;
 mod var_set;
 mod write;
 
+pub use disjoint_sets::DisjointSets;
 pub use error::{Error, Violation};
 pub use fixed_value::FixedValue;
 pub use generate::{GeneratedInput, InputRequest, Scale, Shape};
