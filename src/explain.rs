@@ -19,10 +19,13 @@ pub fn explain(
     failures: &[(&Job, &CaseResult)],
     profile: Profile,
 ) -> Result<()> {
-    let report = |explanation: Result<Option<String>>| {
+    let report = |job: &Job, explanation: Result<Option<(&Case, String)>>| {
         harness.events.idle();
         match explanation {
-            Ok(Some(text)) => harness.events.send(Event::Explanation(text))?,
+            Ok(Some((case, text))) => {
+                let (job, case) = (job.clone().into(), case.name.clone());
+                harness.events.send(Event::Explanation { job, case, text })?;
+            }
             Ok(None) => {}
             Err(error) => {
                 harness.token().check()?;
@@ -33,7 +36,7 @@ pub fn explain(
     };
     let validated = &failures[..failures.len().min(VALIDATED_FAILURES)];
     for of_one_problem in validated.chunk_by(|(a, _), (b, _)| a.problem.id == b.problem.id) {
-        report(first_invalid_input(harness, of_one_problem))?;
+        report(of_one_problem[0].0, first_invalid_input(harness, of_one_problem))?;
     }
     let is_worth_a_rerun = |(job, result): &&(&Job, &CaseResult)| {
         matches!(result.verdict(), Verdict::Wa | Verdict::Re) && job.problem.options.explain
@@ -41,35 +44,34 @@ pub fn explain(
     if let Some((job, result)) = failures.iter().find(is_worth_a_rerun)
         && profile != Profile::Debug
     {
-        let introduce = |found| format!("on {}, the debug build {found}", result.case.name);
-        report(run_debug_build(harness, job, &result.case).map(|found| found.map(introduce)))?;
+        let case = &result.case;
+        let introduce = |found| (case, format!("on {}, the debug build {found}", case.name));
+        report(job, run_debug_build(harness, job, case).map(|found| found.map(introduce)))?;
     }
     Ok(())
 }
 
-fn first_invalid_input(
+fn first_invalid_input<'a>(
     harness: &Harness,
-    failures: &[(&Job, &CaseResult)],
-) -> Result<Option<String>> {
+    failures: &[(&Job, &'a CaseResult)],
+) -> Result<Option<(&'a Case, String)>> {
     let constraints = Constraints::build(harness, &failures[0].0.problem)?;
     for (_, CaseResult { case, .. }) in failures {
         if let Some(reason) = constraints.violation(harness, &case.input)? {
-            return Ok(Some(format!(
-                "the input of {} breaks the constraints: {reason}",
-                case.name
-            )));
+            let text = format!("the input of {} breaks the constraints: {reason}", case.name);
+            return Ok(Some((case, text)));
         }
     }
     Ok(None)
 }
 
-/// Completes "the debug build …". None for a language that has no debug build.
+/// Completes "the debug build …". None if it finds nothing, or if there is no such build.
 fn run_debug_build(harness: &Harness, job: &Job, case: &Case) -> Result<Option<String>> {
     if job.solution.source().is_none_or(|source| source.language.debug.is_empty()) {
         return Ok(None);
     }
     let Build::Ready(program) = harness.build(job, Profile::Debug)? else {
-        return Ok(Some("does not compile; `--debug` shows why".into()));
+        return Ok(None);
     };
     let jury = Jury::build(harness, &job.problem)?;
     harness.events.status(format!("running {} in the debug build", case.name));
@@ -80,15 +82,11 @@ fn run_debug_build(harness: &Harness, job: &Job, case: &Case) -> Result<Option<S
     let was_rejected_first = judged.verdict() == Verdict::Wa
         && last_turn.is_some_and(|(side, _)| *side == Side::Interactor);
     let crash = judged.run.crash.as_ref().filter(|_| !was_rejected_first);
-    Ok(Some(match (crash, judged.verdict()) {
-        (_, Verdict::Ac) => {
+    Ok(match (crash, judged.verdict()) {
+        (_, Verdict::Ac) => Some(
             "passes this case, so suspect an uninitialised value or other undefined behaviour"
-                .into()
-        }
-        (Some(crash), _) => format!("finds: {}", crash.description),
-        (None, Verdict::Tle | Verdict::Mle) => {
-            "found nothing before it ran out of time or memory".into()
-        }
-        (None, _) => "finds no overflow and no bad memory access".into(),
-    }))
+                .into(),
+        ),
+        (crash, _) => crash.map(|crash| format!("finds: {}", crash.description)),
+    })
 }

@@ -1,11 +1,11 @@
-//! `judge gen`: printing one input.
+//! `judge gen` and `judge spec`: printing one input, or a draft of their description.
 
 use std::hash::{BuildHasher, RandomState};
 
 use anyhow::{Result, bail};
 
 use crate::event::{Event, Events};
-use crate::inputs::InputSource;
+use crate::inputs::{self, InputSource};
 use crate::judging::Harness;
 use crate::model::{InputRecipe, InputSize, Problem, escaped};
 use crate::workspace::{self, Overrides};
@@ -57,4 +57,11 @@ impl Generate {
         let harness = Harness::new(1, events)?.in_workspace(&target.workspace);
         Ok((harness, target.load(&self.overrides)?.problem))
     }
+}
+
+pub fn print_draft(target: Option<&str>, overrides: &Overrides, events: &Events) -> Result<()> {
+    let target = workspace::resolve_one(target, overrides)?;
+    let harness = Harness::new(1, events)?.in_workspace(&target.workspace);
+    let draft = inputs::draft(&target.load(overrides)?.problem, &harness.cache)?;
+    events.send(Event::Output(draft.into_bytes()))
 }

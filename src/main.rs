@@ -1,10 +1,12 @@
 //! `judge`, a competitive-programming harness. `docs/architecture.md` is the map of this code.
 
+mod accept;
 mod bench;
 mod build;
 mod bundle;
 mod check;
 mod cli;
+mod debug;
 mod disk;
 mod event;
 mod explain;
@@ -23,6 +25,7 @@ mod run;
 mod spec;
 mod stress;
 mod submit;
+mod subtest;
 mod test;
 mod verify;
 mod workspace;

@@ -1,19 +1,45 @@
-//! `judge run`: building a solution and running it once on the user's terminal.
+//! `judge run` and `judge build`: building a solution, and running it once on the user's terminal or
+//! saying how to.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::event::Event;
-use crate::judging::{LimitedProgram, SingleJob, run_on_terminal};
-use crate::model::Profile;
+use crate::judging::{LimitedProgram, SingleJob, cleaned, run_on_terminal};
+use crate::model::{Profile, shell_quoted};
+use crate::subtest::CaseChoice;
 
-/// Returns whether it compiled and ran without a failure.
-pub fn run(SingleJob { harness, job, .. }: &SingleJob, profile: Profile) -> Result<bool> {
-    let build = harness.build(job, profile)?;
-    harness.events.idle();
-    let Some(program) = harness.report_build(job, build)? else { return Ok(false) };
-    let solution = LimitedProgram::solution(&program, job.problem.limits);
-    let (execution, failure) = run_on_terminal(harness, &job.problem, &solution)?;
+/// Returns whether it compiled and ran without a failure. With no case chosen, it reads stdin.
+pub fn run(single: &SingleJob, choice: &CaseChoice, profile: Profile) -> Result<bool> {
+    let SingleJob { harness, job, .. } = single;
+    let mut input = None;
+    if choice.name.is_some() || choice.subtest.is_some() {
+        let case = choice.case(single, None, "`judge run`")?;
+        ensure!(
+            job.problem.kind.interactor().is_none(),
+            "the input of {} is for the interactor; to see what both sides say, run `{} -v`",
+            case.name,
+            job.rerun_command(profile, &case)
+        );
+        input = Some(cleaned(&case.input, job.problem.comparison_for(&case), &harness.cache)?);
+    }
+    let Some(solution) = single.build(profile)? else { return Ok(false) };
+    let (execution, failure) = run_on_terminal(harness, &job.problem, &solution, input.as_ref())?;
     let is_success = failure.is_none();
     harness.events.send(Event::Ran { execution, limits: solution.limits, failure })?;
     Ok(is_success)
+}
+
+/// Returns whether it compiled.
+pub fn build(single: &SingleJob, profile: Profile) -> Result<bool> {
+    let Some(LimitedProgram { program, .. }) = single.build(profile)? else { return Ok(false) };
+    // Go and .NET take the size of their heap from a variable, and the sanitizers their options.
+    let variables =
+        program.environment.iter().map(|(name, value)| format!("{name}={}", shell_quoted(value)));
+    let mut words = Vec::from_iter(variables);
+    if !words.is_empty() {
+        words.insert(0, "env".into());
+    }
+    words.extend(program.command.iter().map(|word| shell_quoted(&word.to_string_lossy())));
+    single.harness.events.send(Event::Output((words.join(" ") + "\n").into_bytes()))?;
+    Ok(true)
 }

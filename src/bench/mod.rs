@@ -14,7 +14,7 @@ use anyhow::{Context, Result};
 use crate::disk::{self, CacheFolder};
 use crate::event::{BenchEvent, BenchResult, Event, WorstInput};
 use crate::inputs::InputSource;
-use crate::judging::{Evaluator, Harness, Jury, SingleJob};
+use crate::judging::{Collector, Evaluator, Harness, Jury, SingleJob};
 use crate::model::{InputRecipe, Job, Profile, Summary, Verdict, grouped_digits};
 use sampler::Sampler;
 use series::Series;
@@ -101,7 +101,7 @@ fn keep(harness: &Harness, job: &Job, series: Series) -> Result<WorstInput> {
     let name = format!("worst-{}.in", &disk::key([&owner])[..8]);
     let file = case.input.keep_at(harness.cache.folder(CacheFolder::Outputs)?.join(name))?;
     let result = if judged.verdict().is_trouble() {
-        judged.into_result_with_evidence(&case, &owner, &harness.cache)?
+        Collector::brief(&owner, &harness.cache).result(judged, &case)?
     } else {
         judged.into_result(&case)
     };

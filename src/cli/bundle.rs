@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::Args;
+use clap::{ArgMatches, Args};
 
 use super::exit::Exit;
 use super::flags::{BuildFlags, JobsFlag};
-use super::output;
+use super::{output, typed_flags};
 use crate::judging::SingleJob;
 use crate::report::text;
 use crate::submit::{self, BundleOutcome};
+use crate::workspace::Overrides;
 
 /// Print the one source file that a judge would get
 #[derive(Args)]
@@ -34,11 +35,12 @@ Examples:
   judge bundle a.cpp -o submission.cpp";
 
 impl Arguments {
-    pub fn run(self) -> Result<Exit> {
+    pub fn run(self, matches: &ArgMatches) -> Result<Exit> {
+        let overrides =
+            Overrides { flags: typed_flags::repeated(matches), ..self.build.overrides() };
         let events = output::events(text::submit::report);
         let threads = JobsFlag::default().threads(&events);
-        let single =
-            SingleJob::load(self.target.as_deref(), self.build.overrides(), threads, &events)?;
+        let single = SingleJob::load(self.target.as_deref(), overrides, threads, &events)?;
         Ok(match submit::bundle(&single, self.output.as_deref())? {
             BundleOutcome::Written => Exit::Passed,
             BundleOutcome::Refused => Exit::Failed,

@@ -10,6 +10,12 @@ pub enum Exit {
     CouldNotJudge = 2,
 }
 
+impl Exit {
+    pub fn of_success(is_success: bool) -> Self {
+        if is_success { Self::Passed } else { Self::Failed }
+    }
+}
+
 impl From<Summary> for Exit {
     fn from(summary: Summary) -> Self {
         match summary {

@@ -2,13 +2,12 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Args;
 
 use crate::event::Events;
-use crate::model::{Bytes, Protocol, RepeatedFlags, Spacing, TimeFactor, counted, parse_duration};
+use crate::model::{Bytes, Protocol, Spacing, TimeFactor, counted, parse_duration};
 use crate::process;
 use crate::workspace::{Overrides, Settings, parse};
 
@@ -52,11 +51,8 @@ pub struct BuildFlags {
 }
 
 impl BuildFlags {
-    /// A command that has more flags to repeat replaces `flags`.
     pub fn overrides(self) -> Overrides {
-        let test = self.lang.iter().flat_map(|name| ["--lang".into(), name.clone()]).collect();
         let mut overrides = self.sandbox.overrides();
-        overrides.flags = Arc::new(RepeatedFlags { test, ..RepeatedFlags::default() });
         overrides.settings.language = self.lang;
         overrides
     }
@@ -152,12 +148,8 @@ impl JudgingFlags {
     }
 }
 
-/// What `judge test` judges in place of the problem's own cases and solution.
 #[derive(Args)]
-pub struct CasesFlags {
-    /// Take the cases from this folder or ICPC package
-    #[arg(long, value_name = "DIR")]
-    pub cases: Option<PathBuf>,
+pub struct CommandFlag {
     /// Judge this command instead of building a solution
     #[arg(long, value_name = "CMD")]
     pub command: Option<String>,

@@ -1,10 +1,14 @@
 //! The command line: one file per command, which parses, calls a workflow, and chooses the exit
 //! status.
 
+mod accept;
 mod add;
 mod bench;
+mod build;
 mod bundle;
+mod case_flags;
 mod completions;
+mod debug;
 mod exit;
 mod flags;
 mod generate;
@@ -15,6 +19,7 @@ mod merge;
 mod new;
 mod output;
 mod run;
+mod spec;
 mod stress;
 mod submit;
 mod test;
@@ -57,14 +62,18 @@ nothing could be judged. `judge COMMAND --help` shows the options of a command, 
 enum Command {
     Test(test::Arguments),
     Run(run::Arguments),
+    Debug(debug::Arguments),
+    Build(build::Arguments),
     List(list::Arguments),
     Verify(verify::Arguments),
     Init(init::Arguments),
     New(new::Arguments),
     Listen(listen::Arguments),
     Add(add::Arguments),
+    Accept(accept::Arguments),
     Bundle(bundle::Arguments),
     Submit(submit::Arguments),
+    Spec(spec::Arguments),
     Gen(generate::Arguments),
     Stress(stress::Arguments),
     Bench(bench::Arguments),
@@ -83,15 +92,19 @@ pub fn main() -> ExitCode {
 fn run(command: Command, matches: &ArgMatches) -> Result<Exit> {
     match command {
         Command::Test(arguments) => arguments.run(matches),
-        Command::Run(arguments) => arguments.run(),
+        Command::Run(arguments) => arguments.run(matches),
+        Command::Debug(arguments) => arguments.run(matches),
+        Command::Build(arguments) => arguments.run(),
         Command::List(arguments) => arguments.run(),
         Command::Verify(arguments) => arguments.run(matches),
         Command::Init(arguments) => arguments.run(),
         Command::New(arguments) => arguments.run(),
         Command::Listen(arguments) => arguments.run(),
         Command::Add(arguments) => arguments.run(),
-        Command::Bundle(arguments) => arguments.run(),
-        Command::Submit(arguments) => arguments.run(),
+        Command::Accept(arguments) => arguments.run(),
+        Command::Bundle(arguments) => arguments.run(matches),
+        Command::Submit(arguments) => arguments.run(matches),
+        Command::Spec(arguments) => arguments.run(),
         Command::Gen(arguments) => arguments.run(),
         Command::Stress(arguments) => arguments.run(matches),
         Command::Bench(arguments) => arguments.run(matches),

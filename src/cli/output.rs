@@ -41,6 +41,11 @@ pub struct ReportFlags {
 impl ReportFlags {
     pub fn events(self, for_people: impl Reporter) -> Events {
         let events = self.format.events(for_people);
+        self.with_files(events)
+    }
+
+    /// Adds the reports that go to files.
+    pub fn with_files(self, events: Events) -> Events {
         match self.junit {
             Some(path) => events.and(JunitReporter::new(path)),
             None => events,

@@ -1,16 +1,17 @@
 //! `judge submit`.
 
 use anyhow::Result;
-use clap::Args;
+use clap::{ArgMatches, Args};
 
 use super::exit::Exit;
 use super::flags::{BuildFlags, JobsFlag};
-use super::output;
+use super::{output, typed_flags};
 use crate::judging::SingleJob;
 use crate::model::RemoteVerdict;
 use crate::report::prompt::TerminalPrompt;
 use crate::report::text;
 use crate::submit::{self, SubmitOptions, SubmitOutcome};
+use crate::workspace::Overrides;
 
 /// Bundle a solution, test that bundle, send it, and wait for the verdict
 #[derive(Args)]
@@ -45,11 +46,12 @@ Examples:
   judge submit aoc/2024/7 --part 2 --yes";
 
 impl Arguments {
-    pub fn run(self) -> Result<Exit> {
+    pub fn run(self, matches: &ArgMatches) -> Result<Exit> {
+        let overrides =
+            Overrides { flags: typed_flags::repeated(matches), ..self.build.overrides() };
         let events = output::events(text::submit::report);
         let threads = JobsFlag::default().threads(&events);
-        let single =
-            SingleJob::load(self.target.as_deref(), self.build.overrides(), threads, &events)?;
+        let single = SingleJob::load(self.target.as_deref(), overrides, threads, &events)?;
         let options = SubmitOptions { yes: self.yes, force: self.force, part: self.part };
         Ok(match submit::submit(&single, options, &TerminalPrompt)? {
             SubmitOutcome::Judged(RemoteVerdict::Accepted) | SubmitOutcome::HandedOver => {

@@ -6,17 +6,33 @@ use std::sync::Arc;
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, Command};
 
-use super::flags::{CasesFlags, JudgingFlags, LocalFlag, ReferenceFlags, SetFlag, SpecFlag};
+use super::case_flags::CasesFolderFlag;
+use super::flags::{
+    BuildFlags, CommandFlag, JudgingFlags, LimitFlags, LocalFlag, ReferenceFlags, RunFlags,
+    SetFlag, SpecFlag,
+};
 use crate::model::{CommandLine, RepeatedFlags};
 
 pub fn repeated(matches: &ArgMatches) -> Arc<RepeatedFlags> {
     let judging = typed::<JudgingFlags>(matches);
+    // Each of these groups is a part of that one, and describing a group takes time.
+    let part = |typed: fn(&ArgMatches) -> Vec<String>| {
+        if judging.is_empty() { Vec::new() } else { typed(matches) }
+    };
+    let [running, limits, building] =
+        [typed::<RunFlags>, typed::<LimitFlags>, typed::<BuildFlags>].map(part);
+    let (cases, local) = (typed::<CasesFolderFlag>(matches), typed::<LocalFlag>(matches));
     let inputs = [typed::<SpecFlag>(matches), typed::<SetFlag>(matches)].concat();
-    Arc::new(RepeatedFlags {
-        test: [typed::<CasesFlags>(matches), typed::<LocalFlag>(matches), judging.clone()].concat(),
-        stress: [typed::<ReferenceFlags>(matches), inputs.clone(), judging].concat(),
-        generate: inputs,
-    })
+    let by_command = [
+        ("test", [&cases[..], &typed::<CommandFlag>(matches), &local, &judging].concat()),
+        ("debug", [&cases[..], &local, &running].concat()),
+        ("build", [local, limits].concat()),
+        ("stress", [&typed::<ReferenceFlags>(matches)[..], &inputs, &judging].concat()),
+        ("gen", inputs),
+        ("bench", running),
+        ("submit", building),
+    ];
+    Arc::new(RepeatedFlags(by_command.into()))
 }
 
 /// The words for those flags of `Group` that the command has, and that the user gave.

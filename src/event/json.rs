@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Mismatch, ShardInfo, Summary, Verdict};
+use crate::model::{Mismatch, ShardInfo, Subtest, Summary, Verdict};
 
 pub const FORMAT: u32 = 1;
 
@@ -17,6 +17,8 @@ pub enum JsonEvent {
         solution: String,
         ok: bool,
         message: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        warnings: Option<String>,
     },
     Case {
         problem: String,
@@ -29,6 +31,14 @@ pub enum JsonEvent {
         message: String,
         #[serde(skip_serializing_if = "Option::is_none")]
         mismatch: Option<Mismatch>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        subtest: Option<JsonSubtest>,
+    },
+    Explanation {
+        problem: String,
+        solution: String,
+        case: String,
+        message: String,
     },
     Error {
         problem: String,
@@ -101,10 +111,19 @@ impl JsonEvent {
         match self {
             Self::Build { problem, .. }
             | Self::Case { problem, .. }
+            | Self::Explanation { problem, .. }
             | Self::Error { problem, .. } => problem,
             _ => "",
         }
     }
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct JsonSubtest {
+    #[serde(flatten)]
+    pub place: Subtest,
+    /// Whether it also fails by itself.
+    pub alone: bool,
 }
 
 /// A time in milliseconds, to the microsecond.

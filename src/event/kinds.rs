@@ -1,10 +1,12 @@
 //! Everything that a workflow can report.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{BenchEvent, ImportEvent, JsonEvent, StressEvent, SubmitEvent, Verification};
 use crate::model::{
-    CaseResult, Execution, Job, Judgement, Limits, Problem, Profile, ShardInfo, Summary,
+    CaseResult, Detail, Execution, FailingSubtest, Job, Judgement, Limits, Problem, Profile,
+    Program, ShardInfo, Summary,
 };
 
 pub enum Event {
@@ -30,6 +32,7 @@ pub enum Event {
     Built {
         job: Arc<Job>,
         compile_error: Option<String>,
+        warnings: Option<CompilerWarnings>,
     },
     CaseJudged {
         job: Arc<Job>,
@@ -41,20 +44,43 @@ pub enum Event {
         summary: Summary,
         shard: Option<ShardInfo>,
     },
+    /// It comes after all the cases, and before the summary.
+    SubtestFound {
+        result: Arc<CaseResult>,
+        found: Box<FailingSubtest>,
+    },
     /// What a second look at a failure has found. It never changes a verdict.
-    Explanation(String),
+    Explanation {
+        job: Arc<Job>,
+        case: String,
+        text: String,
+    },
 
     TestStarted {
         jobs: Vec<Job>,
         profile: Profile,
+        detail: Detail,
     },
+    /// It follows the summary and the explanations.
+    TestFinished,
     WatchRestarted,
-    WatchWaiting,
+    /// `keys` has each letter that can be pressed, with its name.
+    WatchWaiting {
+        keys: Vec<(char, &'static str)>,
+    },
+    /// A key has started this command.
+    WatchCommand(String),
     /// `judge run` has ended.
     Ran {
         execution: Execution,
         limits: Limits,
         failure: Option<Judgement>,
+    },
+    /// `judge accept` has run a case.
+    Accepted {
+        job: Arc<Job>,
+        result: Arc<CaseResult>,
+        change: AnswerChange,
     },
     Listed(Vec<Problem>),
     Verified(Verification),
@@ -70,7 +96,33 @@ pub enum Event {
     Import(ImportEvent),
 }
 
+pub enum AnswerChange {
+    /// The run failed, so there is no output to accept.
+    Refused,
+    Unchanged,
+    Written {
+        path: PathBuf,
+        old_answer: Option<PathBuf>,
+    },
+}
+
+pub struct CompilerWarnings {
+    pub text: Arc<str>,
+    /// Whether they are from this build. If not, an earlier command has shown them.
+    pub are_new: bool,
+}
+
 impl Event {
+    pub fn built(job: Arc<Job>, program: &Program) -> Self {
+        let warnings = program.warnings.clone();
+        let warnings = warnings.map(|text| CompilerWarnings { text, are_new: program.is_fresh });
+        Self::Built { job, compile_error: None, warnings }
+    }
+
+    pub fn not_built(job: Arc<Job>, messages: String) -> Self {
+        Self::Built { job, compile_error: Some(messages), warnings: None }
+    }
+
     pub fn summary(summary: Summary) -> Self {
         Self::Summary { summary, shard: None }
     }

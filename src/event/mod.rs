@@ -13,8 +13,8 @@ mod verify;
 
 pub use bench::{BenchEvent, BenchResult, Growth, NoFit, Point, PowerLaw, Timing, WorstInput};
 pub use import::{AddedCases, ContestPosition, ImportEvent, ImportedProblem, StarterFile};
-pub use json::{FORMAT, JsonEvent, Millis};
-pub use kinds::Event;
+pub use json::{FORMAT, JsonEvent, JsonSubtest, Millis};
+pub use kinds::{AnswerChange, CompilerWarnings, Event};
 pub use prompt::Prompt;
 pub use stream::{Events, Reporter};
 pub use stress::{Counterexample, SearchProgress, StressEvent};

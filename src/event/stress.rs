@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::model::{Bytes, CaseResult, InputRecipe, Job, Profile, Time, Verdict, counted};
+use crate::model::{
+    Bytes, CaseResult, FailingSubtest, InputRecipe, Job, Profile, Time, Verdict, counted,
+};
 
 pub enum StressEvent {
     Started {
@@ -21,6 +23,8 @@ pub enum StressEvent {
         progress: SearchProgress,
     },
     Counterexample(Box<Counterexample>),
+    /// The inputs came from this draft of a spec. It follows a failure, which may be its fault.
+    DraftUsed(String),
     NoFailure {
         progress: SearchProgress,
         all_were_checked: bool,
@@ -33,7 +37,10 @@ pub struct Counterexample {
     pub profile: Profile,
     /// The input that it is, or was shrunk from.
     pub recipe: InputRecipe,
+    /// If so, `judge gen` cannot print that input.
+    pub is_from_draft: bool,
     pub result: CaseResult,
+    pub subtest: Option<FailingSubtest>,
     pub size: Bytes,
     /// The size of the first input that failed.
     pub original_size: Bytes,

@@ -37,7 +37,7 @@ pub enum SubmitEvent {
         opened: bool,
     },
     /// A setting that would let `submit` do more.
-    Hint(&'static str),
+    Hint(String),
     /// The judge has the submission, and shows it on this page.
     Sent {
         url: String,

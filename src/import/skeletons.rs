@@ -8,10 +8,11 @@ use super::built_in_skeletons::{BUILT_IN_SKELETONS, for_protocol};
 use super::placeholders::Placeholders;
 use super::staging::is_taken;
 use super::template::{self, Template, is_written_in};
-use crate::disk::shown;
+use crate::disk::{Cache, shown};
 use crate::event::StarterFile;
+use crate::inputs;
 use crate::model::{Language, Protocol, escaped};
-use crate::workspace::Workspace;
+use crate::workspace::{self, Overrides, Workspace};
 
 const SPEC: &str = "input.spec";
 
@@ -88,6 +89,12 @@ impl SkeletonWriter<'_> {
             return Ok(template);
         }
         let file_name = match skeleton {
+            Skeleton::Spec if let Ok(draft) = self.drafted_spec() => {
+                notes.push(format!(
+                    "{SPEC} is drafted from the cases; check it against the statement"
+                ));
+                return Ok(Template { file_name: SPEC.into(), contents: draft.into() });
+            }
             Skeleton::Spec => SPEC.into(),
             // A brute force is a solution, so the template of any language's solutions will do.
             Skeleton::Brute => {
@@ -104,6 +111,12 @@ impl SkeletonWriter<'_> {
             _ => self.in_python(name, notes),
         };
         Ok(with_name(&file_name).expect("each skeleton is built in"))
+    }
+
+    fn drafted_spec(&self) -> Result<String> {
+        let overrides = Overrides::default();
+        let target = workspace::resolve_one(Some(&self.folder.to_string_lossy()), &overrides)?;
+        inputs::draft(&target.load(&overrides)?.problem, &Cache::open()?)
     }
 
     /// Python is the language that a machine is most likely to have.

@@ -5,18 +5,14 @@ use super::input::{Frame, Input, Inputs, Sample};
 use super::layout::{Given, Layout, Text};
 use super::line::{FIELDS, Line, lines};
 use super::search::{Candidate, FAR_WORSE, best_first, search};
+use crate::model::DividedInput;
 
 /// Lines that say that a test has no solution, and so are often all that it prints.
 const REFUSALS: [&str; 3] = ["-1", "no", "impossible"];
+/// In bits. The lines of an answer are much alike, so only a simple layout of them can be trusted.
+const MOST_COST: f32 = 20.0;
 /// How many other lines are tried in that role.
 const OTHER_SHORT_BLOCKS: usize = 3;
-
-pub struct DividedInput {
-    /// Whether its first token is the number of tests.
-    pub is_counted: bool,
-    /// The offset of each test, and then of the end of the last one.
-    pub bounds: Vec<usize>,
-}
 
 /// `others` are more cases of the same problem.
 pub fn divide_input(sample: Sample, others: &[Sample]) -> Option<DividedInput> {
@@ -34,7 +30,7 @@ pub fn divide_input(sample: Sample, others: &[Sample]) -> Option<DividedInput> {
     let mut bounds = offsets(&text, &agreed_starts(&layouts, &text)?)?;
     let is_counted = frame == Frame::Counted;
     bounds.push(if is_counted { sample.input.len() } else { input.lines.last()?.offset });
-    Some(DividedInput { is_counted, bounds })
+    Some(DividedInput { count_at: is_counted.then_some(input.lines[0].offset), bounds })
 }
 
 /// The offset of the answer to each of `tests`, and then of the end.
@@ -60,7 +56,8 @@ pub fn divide_answer(tests: &[&[u8]], answer: &[u8]) -> Option<Vec<usize>> {
 
 /// The text before the number in an answer that starts with `Case #1:` or the like.
 pub fn label_of(answer: &[u8]) -> Option<&[u8]> {
-    let label = &answer[..answer.iter().position(|&byte| byte.is_ascii_digit() || byte == b'\n')?];
+    let label =
+        &answer[..answer.iter().position(|&byte| byte.is_ascii_digit() || byte == b'\n')?];
     let words = String::from_utf8_lossy(label).to_lowercase();
     let is_label = ["case", "test", "scenario", "set", "#"].iter().any(|word| words.contains(word));
     (is_label && without_label(answer, label, 1).is_some()).then_some(label)
@@ -87,10 +84,12 @@ fn labelled_starts(lines: &[Line], label: &[u8]) -> Vec<usize> {
 fn sizes_of(test: &[u8]) -> Given {
     let lines = lines(test);
     let counts_the_rest = |(index, line): &(usize, &Line)| {
-        line.width == 1 && line.counts[0].map(|count| count as usize) == Some(lines.len() - index - 1)
+        line.width == 1
+            && line.counts[0].map(|count| count as usize) == Some(lines.len() - index - 1)
     };
     let mut queries = [None; FIELDS];
-    queries[0] = lines.iter().enumerate().skip(1).find(counts_the_rest).and_then(|it| it.1.counts[0]);
+    queries[0] =
+        lines.iter().enumerate().skip(1).find(counts_the_rest).and_then(|it| it.1.counts[0]);
     [lines.first().map_or([None; FIELDS], |line| line.counts), queries]
 }
 
@@ -104,13 +103,14 @@ fn answer_layouts(text: &Text) -> Vec<Candidate> {
             short_blocks.push((token, if is_refusal { 0.0 } else { 5.0 }));
         }
     }
-    let mut found = search(std::slice::from_ref(text), Layout::default());
+    let mut found = search(std::slice::from_ref(text), Layout::default(), MOST_COST);
     for (line, cost) in short_blocks {
         let empty = Layout { parts: Vec::new(), short_block: Some(line) };
-        let own = search(std::slice::from_ref(text), empty).into_iter();
+        let own = search(std::slice::from_ref(text), empty, MOST_COST).into_iter();
         found.extend(own.map(|candidate| Candidate { cost: candidate.cost + cost, ..candidate }));
     }
-    best_first(found)
+    let found = best_first(found);
+    if found.first().is_some_and(|best| best.cost < MOST_COST) { found } else { Vec::new() }
 }
 
 /// The first line of each block, if the layouts that are nearly as good as the best agree with it.

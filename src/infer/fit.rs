@@ -28,7 +28,7 @@ pub struct Fit {
     /// Without the given rows.
     pub rows: Vec<RowFit>,
     pub cost: f32,
-    /// For explaining the lengths of words too.
+    /// For explaining more than it has to, such as the lengths of words.
     pub saving: f32,
 }
 
@@ -37,7 +37,7 @@ pub struct Parsed<'a> {
     pub layout: &'a Layout,
     /// By part.
     pub stretches: Vec<Vec<Stretch<'a>>>,
-        given: Vec<Field>,
+    given: Vec<Field>,
 }
 
 impl<'a> Parsed<'a> {
@@ -91,6 +91,11 @@ impl<'a> Parsed<'a> {
             fit.rows.insert(0, RowFit { width, letters });
             used.extend(fit.rows[0].sizes().map(|size| size.x));
         }
+        // Among equals, it prefers the layout that finds a use for more of the numbers.
+        used.sort_unstable();
+        used.dedup();
+        fit.saving += 0.25 * used.len() as f32;
+        fit.cost += rows.iter().map(Row::cost_of_count).sum::<f32>();
         Some(fit)
     }
 }

@@ -5,6 +5,8 @@ use super::line::{Line, lines};
 use super::row::Width;
 use super::search::{Candidate, search};
 
+/// In bits. It allows about four repeated parts.
+const MOST_COST: f32 = 36.0;
 /// In bits. A layout of many tests that costs more is compared with the layouts of one test.
 const SIMPLE: f32 = 15.0;
 
@@ -22,7 +24,9 @@ pub enum Frame {
     /// The first number is the count.
     Counted,
     /// A line of zeros follows the last test.
-    Terminated { zeros: usize },
+    Terminated {
+        zeros: usize,
+    },
     /// The tests go on to the end. Any input of like lines fits, so only a draft uses it.
     UntilEnd,
 }
@@ -45,7 +49,8 @@ impl<'a> Input<'a> {
         let (lines, blocks) = match frame {
             Frame::OneTest => (&self.lines[..], Some(1)),
             Frame::Counted => {
-                let (first, rest) = self.lines.split_first().filter(|(first, _)| first.width == 1)?;
+                let (first, rest) =
+                    self.lines.split_first().filter(|(first, _)| first.width == 1)?;
                 let count = first.counts[0].filter(|&count| count > 0)? as usize;
                 (rest, Some(count))
             }
@@ -56,7 +61,8 @@ impl<'a> Input<'a> {
                 (is_end.then_some(rest)?, None)
             }
         };
-        let is_possible = blocks.is_none_or(|tests| tests <= lines.len() && self.has_answer_for(tests, frame));
+        let is_possible =
+            blocks.is_none_or(|tests| tests <= lines.len() && self.has_answer_for(tests, frame));
         is_possible.then_some(Text { lines, blocks, given: &[] })
     }
 
@@ -89,7 +95,7 @@ impl<'a> Inputs<'a> {
     /// Best first.
     pub fn layouts(&self, frame: Frame) -> Vec<Candidate> {
         let Some(texts) = self.texts(frame) else { return Vec::new() };
-        let mut found = search(&texts, Layout::default());
+        let mut found = search(&texts, Layout::default(), MOST_COST);
         found.retain(|Candidate { layout, .. }| {
             let tests = texts.iter().flat_map(|text| layout.block_starts(text));
             self.0.iter().zip(tests).all(|(input, tests)| input.has_answer_for(tests.len(), frame))
@@ -99,7 +105,8 @@ impl<'a> Inputs<'a> {
 
     /// The layouts of one test, if the inputs have several tests each. Best first.
     pub fn of_several_tests(&self) -> Option<(Frame, Vec<Candidate>)> {
-        let with = |frame| Some((frame, self.layouts(frame))).filter(|(_, found)| !found.is_empty());
+        let with =
+            |frame| Some((frame, self.layouts(frame))).filter(|(_, found)| !found.is_empty());
         let zeros = self.0.first()?.lines.last()?.width;
         let (frame, found) = with(Frame::Counted).or_else(|| with(Frame::Terminated { zeros }))?;
         let best = &found[0];

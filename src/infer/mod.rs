@@ -14,6 +14,6 @@ mod row;
 mod search;
 mod size;
 
-pub use divide::{DividedInput, divide_answer, divide_input, label_of, without_label};
+pub use divide::{divide_answer, divide_input, label_of, without_label};
 pub use draft::draft_spec;
 pub use input::Sample;

@@ -12,7 +12,10 @@ const MOST_FORMS: usize = 6;
 pub enum Width {
     Fixed(usize),
     /// Some single values, and then a list.
-    List { before: usize, length: Size },
+    List {
+        before: usize,
+        length: Size,
+    },
     /// The first token decides, as in `1 i x` and `2 l`.
     Forms(Vec<LineForm>),
     Unexplained,
@@ -59,8 +62,12 @@ impl Place<'_> {
 impl<'a> Row<'a> {
     pub fn places_in(&self, stretch: &'a Stretch) -> impl Iterator<Item = Place<'a>> + use<'a> {
         let (first_row, offset) = (self.part.rows.start, self.index - self.part.rows.start);
-        let place =
-            move |group: &'a [Line]| Place { line: &group[offset], group, first_row, known: &stretch.known };
+        let place = move |group: &'a [Line]| Place {
+            line: &group[offset],
+            group,
+            first_row,
+            known: &stretch.known,
+        };
         stretch.lines.chunks(self.part.rows.len()).map(place)
     }
 
@@ -95,12 +102,16 @@ impl<'a> Row<'a> {
             return fixed;
         }
         let mut options = Vec::from_iter(fixed);
+        // Pairs and triples are common, and some earlier number is often 2 or 3 by chance.
+        let is_tuple =
+            self.part.repeats.is_some() && matches!(options[..], [(Width::Fixed(..=3), _)]);
         for length in Size::lengths(usable) {
-            options.extend(self.list(0, length).map(|it| (it, 1.0 + length.cost(usable.len()))));
+            let cost = if is_tuple { 4.0 } else { 1.0 } + length.cost(usable);
+            options.extend(self.list(0, length).map(|it| (it, cost)));
         }
         for column in 0..3 {
             for length in Size::all(&LENGTHS[..3], &[Field { row: self.index, column }]) {
-                let cost = 4.0 + 2.0 * column as f32 + length.cost(1);
+                let cost = 4.0 + 2.0 * column as f32 + length.cost(&[length.x]);
                 options.extend(self.list(column + 1, length).map(|it| (it, cost)));
             }
         }
@@ -138,8 +149,16 @@ impl<'a> Row<'a> {
     /// Its forms, if its lines start with one of a few words, such as `add` and `remove`.
     pub fn keywords(&self) -> Option<Vec<LineForm>> {
         let (Width::Forms(forms), _) = self.forms()? else { return None };
-        let are_keywords = self.lines().all(|line| line.words[0]) && 2 * forms.len() <= self.lines().count();
+        let are_keywords =
+            self.lines().all(|line| line.words[0]) && 2 * forms.len() <= self.lines().count();
         are_keywords.then_some(forms)
+    }
+
+    /// For a row that is said to repeat, though it has the same one or two lines every time.
+    pub fn cost_of_count(&self) -> f32 {
+        let length = self.stretches.first().map_or(0, |stretch| stretch.lines.len());
+        let is_constant = length <= 2 && self.stretches.iter().all(|it| it.lines.len() == length);
+        if self.part.repeats.is_some() && is_constant { 2.0 } else { 0.0 }
     }
 
     /// For lines that have numbers where others have words.
@@ -164,16 +183,14 @@ impl<'a> Row<'a> {
         let holds = |length: &Size| {
             self.places().all(|it| length.value(|field| it.get(field)) == Some(it.line.last_length))
         };
-        // The lines of a grid are as long as each other, so only its first one is evidence.
-        let firsts = self.stretches.iter().filter_map(|stretch| self.places_in(stretch).next());
-        let evidence: f32 = firsts.map(|place| bits(place.line.last_length) - 1.0).sum();
+        let evidence: f32 = self.lines().map(|line| (line.last_length as f32).log2()).sum();
         let is_word = self.lines().any(|line| line.words[FIELDS.min(width) - 1]);
         let evidence = evidence + if is_word { 2.0 } else { -2.0 };
         if evidence <= 0.0 {
             return None;
         }
         let length = Size::lengths(&usable).find(holds)?;
-        Some((length, evidence - length.cost(usable.len()))).filter(|(_, saving)| *saving > 0.0)
+        Some((length, evidence - length.cost(&usable))).filter(|(_, saving)| *saving > 0.0)
     }
 }
 

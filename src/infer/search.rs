@@ -7,10 +7,9 @@ use super::size::{Field, LINES, Size, UNLESS_EMPTY};
 
 /// The search stops after this many steps, which take about a tenth of a second. It counts steps
 /// rather than time, so that its result is the same on every machine.
-const EFFORT: usize = 1_000_000;
+const EFFORT: usize = 600_000;
 /// In bits. Each round tries the layouts that cost up to this much more than in the last.
-const ROUND: f32 = 5.0;
-const ROUNDS: usize = 9;
+const ROUND: f32 = 3.0;
 /// A layout that costs this much more than the best casts no doubt on it.
 pub const FAR_WORSE: f32 = 6.0;
 
@@ -28,8 +27,8 @@ pub struct Candidate {
 }
 
 /// The layouts that use up all of `texts` and are not far worse than the best, best first. Each is
-/// `empty` with parts added. The list is empty if the search ended before it could compare them.
-pub fn search(texts: &[Text], empty: Layout) -> Vec<Candidate> {
+/// `empty` with parts added, which in the best cost less than `most_cost`. The list is empty if the search ended before it could compare them.
+pub fn search(texts: &[Text], empty: Layout, most_cost: f32) -> Vec<Candidate> {
     let firsts: Vec<FirstBlock> = texts.iter().map(|text| FirstBlock::new(text, &empty)).collect();
     let mut search = Search {
         texts,
@@ -39,21 +38,18 @@ pub fn search(texts: &[Text], empty: Layout) -> Vec<Candidate> {
         effort: EFFORT,
         found: Vec::new(),
     };
-    let mut complete_rounds = 0;
-    while complete_rounds < ROUNDS {
-        let end = search.costs.end;
-        if search.best().is_some_and(|best| end > best.rival_cost + FAR_WORSE) {
-            break;
-        }
-        search.costs = end..end + ROUND;
+    let mut searched = 0.0;
+    while searched
+        < search.best().map_or(most_cost, |best| best.rival_cost.min(most_cost)) + FAR_WORSE
+    {
+        search.costs = searched..searched + ROUND;
         search.extend(&firsts, 0.0);
         if search.effort == 0 {
             break;
         }
-        complete_rounds += 1;
+        searched += ROUND;
     }
-    let searched = complete_rounds as f32 * ROUND;
-    let Some(best) = search.best().filter(|best| best.layout_cost < searched) else {
+    let Some(best) = search.best().filter(|best| best.layout_cost < searched.min(most_cost)) else {
         return Vec::new();
     };
     let limit = best.candidate.cost + FAR_WORSE;
@@ -111,19 +107,19 @@ impl Search<'_> {
         }
         let row = self.layout.row_count();
         self.add(Part { rows: row..row + 1, repeats: None }, firsts, cost + LINE_COST);
-        let (choices, cost) = (self.fields.len(), cost + REPEAT_COST);
-        if cost + (choices as f32).log2() >= self.costs.end {
+        let cost = cost + REPEAT_COST;
+        if cost >= self.costs.end {
             return;
         }
         let fields = self.fields.clone();
         for size in Size::all(&LINES, &fields) {
             let part = |rows| Part { rows: row..row + rows, repeats: Some(size) };
-            self.add(part(1), firsts, cost + size.cost(choices));
-            self.add(part(2), firsts, cost + size.cost(choices) + PAIR_COST);
+            self.add(part(1), firsts, cost + size.cost(&fields));
+            self.add(part(2), firsts, cost + size.cost(&fields) + PAIR_COST);
         }
         for size in Size::all(&UNLESS_EMPTY, &fields) {
             let part = Part { rows: row..row + 1, repeats: Some(size) };
-            self.add(part, firsts, cost + size.cost(choices));
+            self.add(part, firsts, cost + size.cost(&fields));
         }
     }
 
@@ -169,7 +165,8 @@ impl Search<'_> {
         let Some(Fit { rows, cost: of_rows, saving }) = fit else { return };
         // Every row costs a bit or more in any layout.
         let rival_cost = cost + of_rows - rows.len() as f32;
-        let candidate = Candidate { layout: self.layout.clone(), rows, cost: cost + of_rows - saving };
+        let candidate =
+            Candidate { layout: self.layout.clone(), rows, cost: cost + of_rows - saving };
         self.found.push(Found { candidate, layout_cost: cost, rival_cost });
     }
 

@@ -77,7 +77,8 @@ impl Size {
         let pairs = fields.iter().enumerate().flat_map(|(index, &x)| {
             fields[index..].iter().take_while(move |y| y.row == x.row).map(move |&y| (x, y))
         });
-        let of_two = pairs.flat_map(|(x, y)| OF_TWO.iter().map(move |formula| Self { formula, x, y }));
+        let of_two =
+            pairs.flat_map(|(x, y)| OF_TWO.iter().map(move |formula| Self { formula, x, y }));
         Self::all(&LENGTHS, fields).chain(of_two)
     }
 
@@ -87,9 +88,18 @@ impl Size {
         (self.formula.apply)(field(self.x)?.into(), field(self.y)?.into()).try_into().ok()
     }
 
-    /// `choices` is how many fields it could have used.
-    pub fn cost(&self, choices: usize) -> f32 {
-        self.formula.cost + (choices as f32).log2()
+    /// `fields` are those that it could have used. It names a row, and then a field in that row.
+    pub fn cost(&self, fields: &[Field]) -> f32 {
+        let rows = fields.chunk_by(|a, b| a.row == b.row).count();
+        let columns = fields.iter().filter(|field| field.row == self.x.row).count();
+        let is_in = |field: Option<&Field>| field.is_some_and(|field| field.row == self.x.row);
+        let row_cost = match (is_in(fields.first()), is_in(fields.last())) {
+            (true, _) => 0.0,
+            // A lone number is nearly always the size of what comes next.
+            (_, true) if columns == 1 => -0.25,
+            _ => (rows as f32).log2(),
+        };
+        self.formula.cost + row_cost + (columns.max(1) as f32).log2()
     }
 
     /// The length of the list, if this is the number of lines of a list that may be empty.

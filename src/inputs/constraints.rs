@@ -23,9 +23,7 @@ impl Constraints {
         refuse_hidden_cases(problem, &harness.cache)?;
         let build = |source| InputProgram::build(harness, problem, source, "validator");
         let validator = problem.testing.validator.as_ref().map(build);
-        let read =
-            |path: &Path| anyhow::Ok(Spec::parse(&shown(path), &disk::read_piped_text(path)?)?);
-        let spec = problem.testing.spec.as_deref().map(read).transpose()?;
+        let spec = read_spec(problem)?;
         Ok(Self { spec, validator: validator.transpose()? })
     }
 
@@ -52,6 +50,11 @@ impl Constraints {
         let ask = |validator| validate(harness, validator, &Data::Memory(input.into()));
         self.validator.as_ref().map_or(Ok(None), ask)
     }
+}
+
+pub fn read_spec(problem: &Problem) -> Result<Option<Spec>> {
+    let read = |path: &Path| Ok(Spec::parse(&shown(path), &disk::read_piped_text(path)?)?);
+    problem.testing.spec.as_deref().map(read).transpose()
 }
 
 /// A failed assertion is a usual way to reject an input.

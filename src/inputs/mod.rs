@@ -2,7 +2,9 @@
 
 mod constraints;
 mod program;
+mod samples;
 mod source;
 
-pub use constraints::Constraints;
+pub use constraints::{Constraints, read_spec};
+pub use samples::{LARGEST as LARGEST_SAMPLE, SampleText, draft, small_samples};
 pub use source::{Draw, InputSource};

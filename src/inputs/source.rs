@@ -4,6 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::constraints::Constraints;
 use super::program::InputProgram;
+use super::samples::draft;
 use crate::disk::shown;
 use crate::judging::Harness;
 use crate::model::{Ending, InputRecipe, InputSize, Problem};
@@ -28,6 +29,8 @@ pub struct InputSource {
     /// From `--set`.
     pub fixed: Vec<FixedValue>,
     generator: Option<InputProgram>,
+    /// The text of the spec, if it was drafted from the cases.
+    pub draft: Option<String>,
 }
 
 pub enum Draw {
@@ -50,12 +53,33 @@ impl InputSource {
             problem.id,
             shown(&problem.folder.join("input.spec")),
         );
-        let constraints = Constraints::build(harness, problem)?;
+        Self::with_draft(harness, problem, set, None)
+    }
+
+    /// The same, but a draft stands in for a spec and a generator that the problem does not have.
+    pub fn build_or_draft(harness: &Harness, problem: &Problem, set: &[String]) -> Result<Self> {
+        let is_described = problem.testing.spec.is_some() || problem.testing.generator.is_some();
+        match (!is_described).then(|| draft(problem, &harness.cache)) {
+            Some(Ok(draft)) => Self::with_draft(harness, problem, set, Some(draft)),
+            _ => Self::build(harness, problem, set),
+        }
+    }
+
+    fn with_draft(
+        harness: &Harness,
+        problem: &Problem,
+        set: &[String],
+        draft: Option<String>,
+    ) -> Result<Self> {
+        let mut constraints = Constraints::build(harness, problem)?;
+        if let Some(text) = &draft {
+            constraints.spec = Some(Spec::parse("the drafted spec", text)?);
+        }
         let build = |source| InputProgram::build(harness, problem, source, "generator");
         let generator = problem.testing.generator.as_ref().map(build).transpose()?;
         let fix = |text: &String| Ok(spec_for("--set", &constraints)?.fixed_value(text)?);
         let fixed = set.iter().map(fix).collect::<Result<_>>()?;
-        Ok(Self { constraints, fixed, generator })
+        Ok(Self { constraints, fixed, generator, draft })
     }
 
     /// The name of the `gen.*`, if the inputs without a shape come from one.

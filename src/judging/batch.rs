@@ -7,13 +7,12 @@ use anyhow::Result;
 
 use super::harness::Harness;
 use super::limits::LimitedProgram;
-use super::run::Run;
+use super::run::{Run, crash_of};
 use super::verdict;
-use crate::build::read_crash;
 use crate::check::Capture;
 use crate::disk::PrivateCopy;
 use crate::model::{Case, Data, Ending, Problem, Program, Stop, escaped};
-use crate::process::{Runner, Streams, Tail};
+use crate::process::{Log, Runner, Streams};
 
 /// A problem's named files are in the runner's scratch folder, and never in the user's.
 pub fn run(
@@ -26,7 +25,7 @@ pub fn run(
     let comparison = problem.comparison_for(&case);
     harness.runners.with(|runner| {
         let mut capture = Capture::new(case.answer.as_ref(), comparison.spacing, &harness.cache)?;
-        let (mut stderr, mut discarded) = (Tail::default(), io::sink());
+        let (mut stderr, mut discarded) = (Log::new(&harness.cache), io::sink());
         let copy_input =
             |name| PrivateCopy::new(&case.input, runner.folder().join(name), &harness.cache);
         let input_copy = input_file.as_ref().map(copy_input).transpose()?;
@@ -54,8 +53,8 @@ pub fn run(
         let captured = capture.finish()?;
         let is_silent =
             output_file.is_none() && !captured.is_answer && captured.output.size()? == 0;
-        let stderr = stderr.into_bytes();
-        let crash = read_crash(program, execution.ending, &stderr);
+        let stderr = stderr.finish();
+        let crash = crash_of(program, &execution, &stderr)?;
         let failure = verdict::of_execution(&execution, &solution.limits, crash.as_ref());
         Ok(Run {
             case: case.clone(),
@@ -66,6 +65,7 @@ pub fn run(
             stderr,
             crash,
             transcript: None,
+            whole_transcript: None,
             judgement: failure.or(missing_file),
             stray_file: if is_silent { stray_file(runner, input_file.as_deref()) } else { None },
         })

@@ -77,11 +77,11 @@ impl Harness {
 
     /// Reports how a solution's build went, and gives the program if there is one.
     pub fn report_build(&self, job: &Arc<Job>, build: Build) -> Result<Option<Program>> {
-        let (program, compile_error) = match build {
-            Build::Ready(program) => (Some(program), None),
-            Build::CompileError(messages) => (None, Some(messages)),
+        let (event, program) = match build {
+            Build::Ready(program) => (Event::built(job.clone(), &program), Some(program)),
+            Build::CompileError(messages) => (Event::not_built(job.clone(), messages), None),
         };
-        self.events.send(Event::Built { job: job.clone(), compile_error })?;
+        self.events.send(event)?;
         Ok(program)
     }
 

@@ -7,13 +7,12 @@ use super::harness::Harness;
 use super::jury_command::JuryCommand;
 use super::limits::LimitedProgram;
 use super::printed_verdict::{OnJunk, PrintedVerdict};
-use super::run::Run;
+use super::run::{Run, crash_of};
 use super::verdict;
-use crate::build::read_crash;
 use crate::check::Captured;
 use crate::disk::Spool;
 use crate::model::{Case, Ending, Execution, StatusMeaning, Verdict};
-use crate::process::{Interaction, Participant};
+use crate::process::{Interaction, Log, Participant, Tail};
 
 pub fn run(
     harness: &Harness,
@@ -26,25 +25,30 @@ pub fn run(
         let meaning_of = |status| interactor.protocol.meaning_of(status, "", false);
         matches!(run.ending, Ending::Exited(status) if meaning_of(status) == StatusMeaning::Accepted)
     };
+    let (mut stderr, mut said) = (Log::new(&harness.cache), Log::new(&harness.cache));
     let (interaction, exit, output) = harness.runners.with(|theirs| {
         let call = interactor.prepare(harness, theirs.folder(), &case, None)?;
+        let mut their_stderr = Tail::default();
         let interaction = harness.runners.with(|ours| {
             Interaction::run(
                 Participant {
                     runner: ours,
                     program: &solution.program,
                     hard_limits: solution.hard_limits,
+                    stderr: &mut stderr,
                     is_success: &is_clean,
                 },
                 Participant {
                     runner: theirs,
                     program: &call.program,
                     hard_limits: call.hard_limits,
+                    stderr: &mut their_stderr,
                     is_success: &accepts,
                 },
+                &mut said,
             )
         })?;
-        let exit = call.exit(interaction.interactor.ending, interaction.interactor_stderr.clone());
+        let exit = call.exit(interaction.interactor.ending, their_stderr.into_bytes());
         let mut output = Spool::new(&harness.cache);
         if let Some(written) = call.written_output() {
             std::io::copy(&mut written.reader(0)?, &mut output)?;
@@ -53,12 +57,13 @@ pub fn run(
     })?;
 
     let execution = interaction.solution;
-    let crash = read_crash(&solution.program, execution.ending, &interaction.solution_stderr);
+    let stderr = stderr.finish();
+    let crash = crash_of(&solution.program, &execution, &stderr)?;
     let failure = verdict::of_execution(&execution, &solution.limits, crash.as_ref());
     let mut judgement = verdict::of_interaction(&interaction, failure, interactor.protocol, &exit);
     if judgement.verdict == Verdict::Ac && !interactor.is_protocol_stated {
         // Its earlier lines may be about single queries.
-        let stderr = String::from_utf8_lossy(&interaction.interactor_stderr);
+        let stderr = String::from_utf8_lossy(&exit.message);
         let printed = PrintedVerdict::of("", stderr.trim().lines().last().unwrap_or_default());
         let rejection = printed.filter(|printed| *printed == PrintedVerdict::Words);
         let overruled = verdict::of_acceptance("interactor", OnJunk::Unknown, rejection);
@@ -70,9 +75,10 @@ pub fn run(
         execution,
         time_limit: solution.limits.time,
         captured: Captured { output, identical: 0, is_answer: false },
-        stderr: interaction.solution_stderr,
+        stderr,
         crash,
         transcript: Some(interaction.transcript),
+        whole_transcript: Some(said.finish()),
         judgement: Some(judgement),
         stray_file: None,
     })

@@ -6,11 +6,14 @@ use std::sync::{Mutex, OnceLock};
 use anyhow::Result;
 
 use super::evaluator::{Evaluator, Jury};
+use super::evidence::Collector;
 use super::harness::Harness;
 use super::run::JudgedRun;
 use super::verdict;
 use crate::build::Build;
-use crate::model::{Case, CaseResult, Evidence, Execution, Job, Profile, Program, Verdict, locked};
+use crate::model::{
+    Case, CaseResult, Detail, Evidence, Execution, Job, Profile, Program, Verdict, locked,
+};
 
 /// With no more cases than this, an output that has no answer is worth showing.
 const FEW_CASES: usize = 3;
@@ -18,8 +21,9 @@ const FEW_CASES: usize = 3;
 pub struct JobState<'a> {
     job: &'a Job,
     jury: Jury,
-    program: Program,
+    pub program: Program,
     profile: Profile,
+    detail: Detail,
     evaluator: Evaluator,
     /// It is built when an incremental build comes near a limit. None if the two are the same.
     release: OnceLock<Option<Evaluator>>,
@@ -35,10 +39,16 @@ struct KeptFailure {
 }
 
 impl<'a> JobState<'a> {
-    pub fn new(job: &'a Job, jury: Jury, program: Program, profile: Profile) -> Self {
+    pub fn new(
+        job: &'a Job,
+        jury: Jury,
+        program: Program,
+        profile: Profile,
+        detail: Detail,
+    ) -> Self {
         let evaluator = Evaluator::new(&jury, &program, job.problem.limits);
         let (release, timed_out, kept) = Default::default();
-        Self { job, jury, program, profile, evaluator, release, timed_out, kept }
+        Self { job, jury, program, profile, detail, evaluator, release, timed_out, kept }
     }
 
     /// None for a case that is skipped after a time-out. The only error is a cancellation.
@@ -101,8 +111,9 @@ impl<'a> JobState<'a> {
         position: usize,
     ) -> Result<CaseResult> {
         let case = &self.job.problem.cases[position];
-        if self.may_be_shown(&judged, position)? {
-            return judged.into_result_with_evidence(case, &self.job.identity(), &harness.cache);
+        if self.detail == Detail::Full || self.may_be_shown(&judged, position)? {
+            let (owner, cache) = (&self.job.identity(), &harness.cache);
+            return Collector { owner, cache, detail: self.detail }.result(judged, case);
         }
         Ok(judged.into_result(case))
     }

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 
 use super::harness::Harness;
+use super::limits::LimitedProgram;
 use super::time_limit;
 use crate::disk::shown;
 use crate::event::Events;
-use crate::model::Job;
+use crate::model::{Job, Profile};
 use crate::workspace::{self, LoadedTarget, Overrides, Target};
 
 /// For the commands that judge a problem's own cases.
@@ -71,5 +72,13 @@ impl SingleJob {
                 bail!("{} has several solutions; name one, such as {}", target.id, jobs[0].target)
             }
         }
+    }
+
+    /// Reports how the build went, and gives the solution unless it does not compile.
+    pub fn build(&self, profile: Profile) -> Result<Option<LimitedProgram>> {
+        let build = self.harness.build(&self.job, profile)?;
+        self.harness.events.idle();
+        let program = self.harness.report_build(&self.job, build)?;
+        Ok(program.map(|program| LimitedProgram::solution(&program, self.job.problem.limits)))
     }
 }

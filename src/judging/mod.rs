@@ -5,11 +5,14 @@
 //! which verdict follows from what happened.
 
 mod batch;
+mod case_pattern;
 mod checker;
 mod evaluator;
+mod evidence;
 mod executor;
 mod harness;
 mod hidden_files;
+mod history;
 mod interactive;
 mod job_state;
 mod jury_command;
@@ -25,13 +28,16 @@ mod schedule;
 mod time_limit;
 mod verdict;
 
+pub use case_pattern::{CasePattern, cases_named, only_case};
 pub use evaluator::{Evaluator, Jury};
+pub use evidence::Collector;
 pub use harness::Harness;
 pub use hidden_files::refuse_hidden_cases;
+pub use history::{History, HistoryRecorder};
 pub use limits::LimitedProgram;
 pub use load::{LoadOutcome, SingleJob, load_with_cases};
-pub use on_terminal::run_on_terminal;
+pub use on_terminal::{run_on_terminal, without_time_limit};
 pub use parallel::{for_each_in_parallel, map_in_parallel};
-pub use run::JudgedRun;
+pub use run::{JudgedRun, Run, cleaned};
 pub use schedule::{Schedule, judge_each, judge_jobs};
 pub use verdict::JuryExit;

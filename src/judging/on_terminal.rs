@@ -17,20 +17,22 @@ use crate::process::{HardLimits, stdio};
 const NO_TIME_LIMIT: Duration = Duration::from_secs(365 * 24 * 3600);
 const BACKTRACE: &str = "RUST_BACKTRACE";
 
+pub fn without_time_limit(limits: HardLimits) -> HardLimits {
+    HardLimits { cpu: NO_TIME_LIMIT, idle: NO_TIME_LIMIT, output: Bytes::mib(1 << 20), ..limits }
+}
+
+/// Without a `given_input`, it reads stdin.
+///
 /// Also gives what was wrong with the run, if anything. A problem's named files replace stdin and
 /// stdout in a scratch folder, because the user's folder may hold a case of the same name.
 pub fn run_on_terminal(
     harness: &Harness,
     problem: &Problem,
     solution: &LimitedProgram,
+    given_input: Option<&Data>,
 ) -> Result<(Execution, Option<Judgement>)> {
     let (input_file, output_file) = (&problem.options.input_file, &problem.options.output_file);
-    let hard_limits = HardLimits {
-        cpu: NO_TIME_LIMIT,
-        idle: NO_TIME_LIMIT,
-        output: Bytes::mib(1 << 20),
-        ..solution.hard_limits
-    };
+    let hard_limits = without_time_limit(solution.hard_limits);
     let mut program = solution.program.clone();
     if input_file.is_none() && output_file.is_none() {
         program.folder = Some(std::env::current_dir()?);
@@ -43,12 +45,14 @@ pub fn run_on_terminal(
         sandbox.writable.extend(stdio::paths());
     }
     let execution = harness.runners.with(|runner| {
-        let mut input = None;
+        let mut input = given_input.cloned();
         if let Some(name) = input_file {
+            let given = input.take().map(|input| input.reader(0)).transpose()?;
+            let mut reader = given.unwrap_or_else(|| Box::new(io::stdin()));
             File::create(runner.folder().join(name))
-                .and_then(|mut file| io::copy(&mut io::stdin(), &mut file))
+                .and_then(|mut file| io::copy(&mut reader, &mut file))
                 .with_context(|| harness.cache.unwritable())?;
-        } else if stdio::is_stdin_a_file() {
+        } else if input.is_none() && stdio::is_stdin_a_file() {
             // It may be one of the user's cases, so the program gets a copy.
             let mut copy = Spool::new(&harness.cache);
             io::copy(&mut io::stdin(), &mut copy).context("cannot make a copy of the input")?;

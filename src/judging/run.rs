@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::check::{self, Captured, WrongAnswer};
-use crate::disk::{self, Cache, CacheFolder};
+use crate::build::read_crash;
+use crate::check::{Captured, WrongAnswer};
+use crate::disk::Cache;
 use crate::model::{
-    Case, CaseResult, Comparison, Crash, Data, Evidence, Execution, Judgement, Spacing, Transcript,
+    Case, CaseResult, Comparison, Crash, Data, Execution, Judgement, Program, Spacing, Transcript,
     Verdict,
 };
-
-const SHOWN_STDERR: usize = 64 << 10;
+use crate::process::Tail;
 
 #[derive(Clone)]
 pub struct Run {
@@ -22,10 +22,11 @@ pub struct Run {
     pub time_limit: Duration,
     /// In an interactive problem, it is what the interactor wrote for a checker.
     pub captured: Captured,
-    /// Its end only.
-    pub stderr: Vec<u8>,
+    pub stderr: Data,
     pub crash: Option<Crash>,
     pub transcript: Option<Transcript>,
+    /// Each line starts with the mark of its side.
+    pub whole_transcript: Option<Data>,
     /// What is known without checking the output: that the run failed, or the interactor's verdict.
     pub judgement: Option<Judgement>,
     /// A file that the solution wrote, if it printed nothing.
@@ -59,38 +60,12 @@ impl JudgedRun {
             evidence: None,
         }
     }
+}
 
-    /// The whole output goes to the cache, in a place that is the same whenever `owner` is.
-    pub fn into_result_with_evidence(
-        self,
-        case: &Case,
-        owner: &str,
-        cache: &Cache,
-    ) -> Result<CaseResult> {
-        let run = &self.run;
-        let mut evidence = Evidence {
-            input: check::head(&run.case.input)?,
-            comparison: run.comparison,
-            stderr: run.stderr[run.stderr.len().saturating_sub(SHOWN_STDERR)..].into(),
-            transcript: run.transcript.clone(),
-            ..Evidence::default()
-        };
-        evidence.input.path = case.input.path().map(Into::into);
-        if evidence.transcript.is_none() {
-            evidence.answer = self.wrong_answer.as_ref().map(|wrong| wrong.answer.clone());
-            let mut output = match (&self.wrong_answer, self.verdict()) {
-                (Some(wrong), _) => wrong.output.clone(),
-                (None, Verdict::Wa | Verdict::Ran | Verdict::Je) => check::head(self.output())?,
-                (None, _) => check::tail(self.output())?,
-            };
-            let name = format!("{}.out", &disk::key([owner, &case.name])[..12]);
-            // The verdict stands even if there is no room for this.
-            let folder = cache.folder(CacheFolder::Outputs);
-            output.path = folder.and_then(|folder| self.output().keep_at(folder.join(name))).ok();
-            evidence.output = Some(output);
-        }
-        Ok(CaseResult { evidence: Some(evidence.into()), ..self.into_result(case) })
-    }
+/// What the program's runtime said about its crash.
+pub fn crash_of(program: &Program, execution: &Execution, stderr: &Data) -> Result<Option<Crash>> {
+    let end = stderr.slice(stderr.size()?.saturating_sub(Tail::KEPT as u64), u64::MAX)?;
+    Ok(read_crash(program, execution.ending, &end))
 }
 
 /// An input or answer as programs get it: with plain line ends, unless every byte counts.

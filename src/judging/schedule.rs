@@ -13,20 +13,26 @@ use super::job_state::JobState;
 use super::parallel::for_each_in_parallel;
 use crate::build::Build;
 use crate::event::Event;
-use crate::model::{CaseResult, Job, JobResult, ProblemKind, Profile, locked};
+use crate::model::{CaseResult, Detail, Job, JobResult, ProblemKind, Profile, locked};
 use crate::process;
 
 #[derive(Clone, Copy)]
 pub struct Schedule {
     pub profile: Profile,
     pub fail_fast: bool,
+    /// In full, every case has its evidence.
+    pub detail: Detail,
     /// No case starts sooner than this, though the builds do.
     pub not_before: Option<Instant>,
 }
 
 impl Schedule {
-    pub const ALL_CASES: Self =
-        Self { profile: Profile::Release, fail_fast: false, not_before: None };
+    pub const ALL_CASES: Self = Self {
+        profile: Profile::Release,
+        fail_fast: false,
+        detail: Detail::Brief,
+        not_before: None,
+    };
 }
 
 /// Reports the results, and also gives them: one for each job, until `fail_fast` ends the list.
@@ -51,7 +57,7 @@ pub fn judge_each(
              so deep recursion that a judge allows may crash here"
         ));
     }
-    let builds = build_all(harness, jobs, schedule.profile)?;
+    let builds = build_all(harness, jobs, schedule)?;
     if let Some(time) = schedule.not_before {
         std::thread::sleep(time.saturating_duration_since(Instant::now()));
         harness.token().check()?;
@@ -96,7 +102,7 @@ enum JobBuild<'a> {
 fn build_all<'a>(
     harness: &Harness,
     jobs: &'a [Job],
-    profile: Profile,
+    Schedule { profile, detail, .. }: Schedule,
 ) -> Result<Vec<JobBuild<'a>>> {
     let solutions: Vec<OnceLock<_>> = jobs.iter().map(|_| OnceLock::new()).collect();
     let juries: Vec<OnceLock<_>> = jobs.iter().map(|_| OnceLock::new()).collect();
@@ -115,9 +121,9 @@ fn build_all<'a>(
     let build = |(index, job)| match (jury(index), solution(index)) {
         (Err(error), _) | (_, Err(error)) => JobBuild::Error(format!("{error:#}")),
         (_, Ok(Build::CompileError(messages))) => JobBuild::CompileError(messages.clone()),
-        (Ok(jury), Ok(Build::Ready(program))) => {
-            JobBuild::Ready(JobState::new(job, jury.clone(), program.clone(), profile).into())
-        }
+        (Ok(jury), Ok(Build::Ready(program))) => JobBuild::Ready(
+            JobState::new(job, jury.clone(), program.clone(), profile, detail).into(),
+        ),
     };
     Ok(jobs.iter().enumerate().map(build).collect())
 }
@@ -213,10 +219,10 @@ impl Queue<'_> {
             }
             (Step::Begin(JobBuild::CompileError(messages)), _) => {
                 on_result(JobResult::CompileError(messages.clone()));
-                events.send(Event::Built { job, compile_error: Some(messages.clone()) })
+                events.send(Event::not_built(job, messages.clone()))
             }
-            (Step::Begin(JobBuild::Ready(_)), _) => {
-                events.send(Event::Built { job, compile_error: None })
+            (Step::Begin(JobBuild::Ready(state)), _) => {
+                events.send(Event::built(job, &state.program))
             }
             (Step::Case(..), None) => Ok(()),
             (Step::Case(..), Some(result)) => {

@@ -6,6 +6,8 @@ use std::sync::Arc;
 
 use tempfile::TempPath;
 
+use super::Subtest;
+
 #[derive(Clone, Debug)]
 pub struct Case {
     /// Its path without the extension, such as `sample/2`.
@@ -15,11 +17,14 @@ pub struct Case {
     /// A package can override these two for any folder or case.
     pub comparison: Option<Comparison>,
     pub jury_arguments: Option<Vec<String>>,
+    /// If it is only one sub-test of the case with its name.
+    pub subtest: Option<Subtest>,
 }
 
 impl Case {
     pub fn new(name: impl Into<String>, input: Data, answer: Option<Data>) -> Self {
-        Self { name: name.into(), input, answer, comparison: None, jury_arguments: None }
+        let (comparison, jury_arguments, subtest) = Default::default();
+        Self { name: name.into(), input, answer, comparison, jury_arguments, subtest }
     }
 
     /// The part of its name before the last slash. It is empty at the top.

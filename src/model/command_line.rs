@@ -1,16 +1,14 @@
 //! The `judge` commands that a report offers for copying.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use super::escaped;
 
-/// The flags that the user typed and that each offered command has to repeat, as words.
+/// The flags that the user typed and that each offered command has to repeat, as words, by the
+/// name of that command.
 #[derive(Debug, Default)]
-pub struct RepeatedFlags {
-    pub test: Vec<String>,
-    pub stress: Vec<String>,
-    pub generate: Vec<String>,
-}
+pub struct RepeatedFlags(pub BTreeMap<&'static str, Vec<String>>);
 
 /// It is displayed as a shell needs it.
 #[derive(Debug, Default)]

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{CommandLine, InputRecipe, InputSize, Problem, Profile, RepeatedFlags, Solution};
+use super::{Case, CommandLine, InputRecipe, InputSize, Problem, Profile, RepeatedFlags, Solution};
 
 #[derive(Clone, Debug)]
 pub struct Job {
@@ -25,18 +25,32 @@ impl Job {
         format!("{}\0{}", self.problem.folder.display(), self.solution.name())
     }
 
+    /// Another command for the same solution, with those of the user's flags that it has too.
+    pub fn command(&self, name: &str) -> CommandLine {
+        CommandLine::new(name, &self.target, self.flags.0.get(name).map_or(&[], Vec::as_slice))
+    }
+
     pub fn test_command(&self, profile: Profile) -> CommandLine {
-        let command = CommandLine::new("test", &self.target, &self.flags.test);
+        let command = self.command("test");
         if profile == Profile::Debug { command.switch("debug") } else { command }
     }
 
+    /// The command that runs this case again.
+    pub fn rerun_command(&self, profile: Profile, case: &Case) -> CommandLine {
+        let command = self.test_command(profile).flag("case", &case.name);
+        match case.subtest {
+            Some(subtest) => command.flag("subtest", subtest.index),
+            None => command,
+        }
+    }
+
     pub fn stress_command(&self, seed: u64) -> CommandLine {
-        CommandLine::new("stress", &self.target, &self.flags.stress).flag("seed", seed)
+        self.command("stress").flag("seed", seed)
     }
 
     /// The command that prints this input.
     pub fn gen_command(&self, recipe: &InputRecipe) -> CommandLine {
-        let mut command = CommandLine::new("gen", &self.target, &self.flags.generate);
+        let mut command = self.command("gen");
         if recipe.size == InputSize::LARGEST {
             command = command.switch("max");
         }

@@ -1,6 +1,7 @@
 //! Plain data that every layer shares. Nothing here reads or writes a file.
 
 mod case;
+mod colours;
 mod command_line;
 mod crash;
 mod credentials;
@@ -16,6 +17,7 @@ mod protocol;
 mod remote_verdict;
 mod results;
 mod shard;
+mod subtest;
 mod text;
 mod time_factor;
 mod units;
@@ -24,12 +26,16 @@ mod verdict;
 
 pub use self::url::{Url, encode_form, percent_decode};
 pub use case::{Case, Comparison, Data, Group, Spacing};
+pub use colours::{Colours, Style};
 pub use command_line::{CommandLine, RepeatedFlags, shell_quoted};
 pub use crash::{Cause, Crash, Fault};
 #[cfg(test)]
 pub use credentials::is_credential;
 pub use credentials::{AOC_SESSION, account_variable, credential_variables};
-pub use evidence::{Evidence, Excerpt, ExcerptLine, Mismatch, Side, Transcript};
+pub use evidence::{
+    Detail, Difference, Evidence, Excerpt, ExcerptLine, FailingSubtest, LogEnd, Mismatch, Side,
+    Transcript,
+};
 pub use expectation::{Expectation, JurySolution, Requirement};
 pub use input_recipe::{InputRecipe, InputSize};
 pub use job::Job;
@@ -43,7 +49,10 @@ pub use protocol::{JuryFile, Protocol, StatusMeaning, WRONG_ARGUMENTS, is_usage}
 pub use remote_verdict::{RemoteVerdict, SubmissionResult};
 pub use results::{CaseResult, JobResult, Summary, verdicts_by_group};
 pub use shard::{Shard, ShardInfo};
-pub use text::{counted, did_you_mean, escaped, escaped_lines, sanitized, truncated};
+pub use subtest::{DividedInput, Subtest};
+pub use text::{
+    counted, did_you_mean, escaped, escaped_lines, sanitized, sanitized_with, truncated,
+};
 pub use time_factor::TimeFactor;
 pub use units::{Bytes, Time, grouped_digits, parse_duration, share};
 pub use verdict::{Judgement, Verdict};

@@ -22,6 +22,8 @@ pub struct Problem {
     pub options: JudgingOptions,
     /// In natural order.
     pub cases: Vec<Case>,
+    /// Those that this run leaves out. They still show what an input looks like.
+    pub other_cases: Vec<Case>,
     pub groups: Vec<Group>,
     pub storage: CaseStorage,
     pub testing: TestingFiles,

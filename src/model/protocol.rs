@@ -67,10 +67,10 @@ impl Protocol {
             // A partial score is its own exit status, whatever that otherwise means.
             (Self::Testlib, _) if is_partial_score(status, message) => Rejected,
             (Self::Testlib, 0) => Accepted,
-            // Python and Java also exit with 1 when they crash.
+            // Python and Java also exit with 1 when they crash, and Go with 2.
             (Self::Testlib, 1) if !is_usage && !has_thrown => Rejected,
             // Presentation error, leftover output, points, and early end of the output.
-            (Self::Testlib, 2) if !is_usage => Rejected,
+            (Self::Testlib, 2) if !is_usage && !has_thrown => Rejected,
             (Self::Testlib, 4 | 7 | 8) => Rejected,
             (Self::Testlib, 42 | 43) => {
                 Failed(Some("that is the ICPC convention; set protocol = \"icpc\""))

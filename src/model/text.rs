@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use super::colours::{Colours, Style};
+
 /// Any bytes as one line that a terminal shows rather than obeys.
 pub fn escaped(bytes: impl AsRef<[u8]>) -> String {
     let mut text = String::new();
@@ -33,6 +35,10 @@ pub fn escaped_lines(bytes: impl AsRef<[u8]>) -> String {
 /// Finished text as a terminal may get it: what is left of controls and hidden marks is escaped.
 /// Colours that can hide nothing are kept, or else dropped.
 pub fn sanitized(text: &str, keeps_colours: bool) -> String {
+    sanitized_with(Colours::Plain, text, keeps_colours)
+}
+
+pub fn sanitized_with(colours: Colours, text: &str, keeps_colours: bool) -> String {
     let is_unsafe = |character: char| {
         !matches!(character, '\n' | '\t')
             && is_invisible(character)
@@ -42,7 +48,8 @@ pub fn sanitized(text: &str, keeps_colours: bool) -> String {
     let mut rest = text;
     while let Some((at, character)) = rest.char_indices().find(|&(_, one)| is_unsafe(one)) {
         safe += &rest[..at];
-        let colour = colour_length(&rest[at..]);
+        let style = Style::at_start_of(&rest[at..]).filter(|style| style.is_among(colours));
+        let colour = style.map(|style| style.text.len());
         let piece;
         (piece, rest) = rest[at..].split_at(colour.unwrap_or(character.len_utf8()));
         match colour {
@@ -52,22 +59,6 @@ pub fn sanitized(text: &str, keeps_colours: bool) -> String {
         }
     }
     safe + rest
-}
-
-/// The length of the style that `text` starts with, if it is bold, dim or a colour other than black.
-fn colour_length(text: &str) -> Option<usize> {
-    let rest = text.strip_prefix("\x1b[")?;
-    let (codes, rest) =
-        rest.split_at(rest.find(|next: char| !next.is_ascii_digit() && next != ';')?);
-    let is_harmless = match codes.strip_prefix("38;5;") {
-        Some(colour) => matches!(colour.parse(), Ok(9..=14_u8)),
-        None => codes.split(';').all(|code| {
-            code.is_empty() || matches!(code.parse(), Ok(0..=2_u8 | 31..=36 | 91..=96))
-        }),
-    };
-    // GCC also clears the rest of the line.
-    let rest = rest.strip_prefix('m').filter(|_| is_harmless)?;
-    Some(text.len() - rest.strip_prefix("\x1b[K").unwrap_or(rest).len())
 }
 
 /// Controls, look-alike spaces, and marks that hide or reorder text.
@@ -129,6 +120,16 @@ mod tests {
         let rest = "\u{3000}\\x1B[8m\\x1B[30m\\u{9b}\\r\\x1B]0;\\x07\n";
         assert_eq!(sanitized(text, true), format!("\x1b[1;31ma\x1b[0m{rest}"));
         assert_eq!(sanitized(text, false), format!("a{rest}"));
+    }
+
+    #[test]
+    fn debug_output_may_have_any_colour_but_cannot_hide() {
+        let kept = "\x1b[30;43m\x1b[38;5;8m\x1b[4;48;2;8;8;8m\x1b[39m";
+        assert_eq!(sanitized_with(Colours::Any, kept, true), kept);
+        for hiding in ["\x1b[8m", "\x1b[31;8m", "\x1b[38;5;1;8m", "\x1b[5m", "\x1b[2J", "\x1b[38m"]
+        {
+            assert_eq!(sanitized_with(Colours::Any, hiding, true), escaped(hiding));
+        }
     }
 
     proptest! {

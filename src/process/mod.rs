@@ -13,6 +13,7 @@ mod cancel;
 mod hard_limits;
 mod idle;
 mod input;
+mod log;
 mod output;
 mod pool;
 mod relay;
@@ -26,7 +27,11 @@ use unix as os;
 
 pub use cancel::CancelToken;
 pub use hard_limits::HardLimits;
-pub use os::{DeferredSignals, Visibility, describe_fault, largest_stack, require_sandbox};
+pub use log::Log;
+pub use os::{
+    DeferredSignals, Keyboard, Visibility, describe_fault, ignore_interrupts, largest_stack,
+    require_sandbox,
+};
 pub use os::{detached_command, serve_if_asked, stdio};
 pub use output::Tail;
 pub use pool::{Runners, most_jobs};

@@ -70,7 +70,7 @@ pub struct Tail(Vec<u8>);
 
 impl Tail {
     /// Enough for the longest stack trace that Java prints, whose first line names the cause.
-    const KEPT: usize = 256 << 10;
+    pub const KEPT: usize = 256 << 10;
 
     pub fn into_bytes(mut self) -> Vec<u8> {
         self.0.drain(..self.0.len().saturating_sub(Self::KEPT));

@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use unicode_width::UnicodeWidthStr;
 
 use super::status_line;
-use crate::model::{Verdict, sanitized};
+use crate::model::{Colours, Verdict, sanitized, sanitized_with};
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -75,21 +75,30 @@ pub fn gauge(share: f64) -> String {
 }
 
 pub fn width() -> usize {
-    let of_terminal =
-        terminal_size::terminal_size_of(io::stdout()).map(|(columns, _)| usize::from(columns.0));
-    of_terminal
-        .or_else(|| std::env::var("COLUMNS").ok()?.parse().ok())
-        .unwrap_or(100)
-        .clamp(30, 400)
+    let of_terminal = terminal_size::terminal_size_of(io::stdout()).map(|(columns, _)| columns.0);
+    dimension(of_terminal, "COLUMNS").unwrap_or(100).clamp(30, 400)
+}
+
+pub fn height() -> usize {
+    let of_terminal = terminal_size::terminal_size_of(io::stdout()).map(|(_, rows)| rows.0);
+    dimension(of_terminal, "LINES").unwrap_or(50)
+}
+
+fn dimension(of_terminal: Option<u16>, variable: &str) -> Option<usize> {
+    of_terminal.map(usize::from).or_else(|| std::env::var(variable).ok()?.parse().ok())
 }
 
 /// Writes to stdout. A closed pipe is no error: the reader has all that it wants.
 pub fn print(text: &str) -> Result<()> {
+    print_with(Colours::Plain, text)
+}
+
+pub fn print_with(colours: Colours, text: &str) -> Result<()> {
     if text.is_empty() {
         return Ok(());
     }
     let has_colours = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
-    print_bytes(sanitized(text, has_colours).as_bytes())
+    print_bytes(sanitized_with(colours, text, has_colours).as_bytes())
 }
 
 /// The same for data, such as a bundle or an input, which must pass unchanged.
@@ -107,7 +116,12 @@ pub fn clear() -> Result<()> {
 }
 
 pub fn eprint_line(text: &str) {
-    _ = status_line::above(|| writeln!(anstream::stderr(), "{}", sanitized(text, true)));
+    eprint_line_with(Colours::Plain, text);
+}
+
+pub fn eprint_line_with(colours: Colours, text: &str) {
+    let text = sanitized_with(colours, text, true);
+    _ = status_line::above(|| writeln!(anstream::stderr(), "{text}"));
 }
 
 pub fn warn(text: &str) {

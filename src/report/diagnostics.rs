@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 
 use anyhow::Result;
 
-use super::console::{self, DIM, paint};
+use super::console::{self, BOLD, DIM, paint};
 use super::status_line;
 use crate::event::{Event, Reporter};
 
@@ -23,9 +23,13 @@ impl Reporter for Diagnostics {
                 status_line::remove();
                 console::print_bytes(bytes)?;
             }
-            Event::WatchWaiting => {
+            Event::WatchWaiting { keys } => {
                 status_line::remove();
-                console::eprint_line(&paint(DIM, "waiting for a save; Ctrl-C stops"));
+                console::eprint_line(&waiting(keys));
+            }
+            Event::WatchCommand(command) => {
+                status_line::remove();
+                console::eprint_line(&format!("\n{}", paint(BOLD, format!("$ {command}"))));
             }
             Event::SeedChosen(seed) if io::stderr().is_terminal() => {
                 console::eprint_line(&paint(
@@ -37,6 +41,16 @@ impl Reporter for Diagnostics {
         }
         Ok(())
     }
+}
+
+fn waiting(keys: &[(char, &str)]) -> String {
+    if keys.is_empty() {
+        return paint(DIM, "waiting for a save; Ctrl-C stops");
+    }
+    let key =
+        |(letter, name): &(char, &str)| format!("{} {}", paint(BOLD, letter), paint(DIM, name));
+    let keys = Vec::from_iter(keys.iter().map(key)).join("  ");
+    format!("\n{}\n{keys}", paint(DIM, "waiting for a save, or for a key:"))
 }
 
 impl Drop for Diagnostics {

@@ -1,12 +1,14 @@
 //! `--json`: one object per line on stdout. `event/json.rs` defines the objects.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 
 use super::console::{self, plain};
 use crate::disk;
 use crate::event::{
-    BenchEvent, Counterexample, Event, FORMAT, JsonEvent, Millis, StressEvent, Verification,
-    VerifyStatus,
+    BenchEvent, Counterexample, Event, FORMAT, JsonEvent, JsonSubtest, Millis, Reporter,
+    StressEvent, Verification, VerifyStatus,
 };
 use crate::model::{CaseResult, Data, Job, Problem};
 
@@ -14,7 +16,42 @@ pub fn report(event: &Event) -> Result<()> {
     if let Event::Note(text) = event {
         console::warn(text);
     }
-    for object in objects(event) {
+    print(objects(event))
+}
+
+/// For `judge test --explain`. The sub-test of a case is found after all the cases have run, and
+/// the summary must stay last, so it holds back the objects from the first failure on.
+#[derive(Default)]
+pub struct ExplainingReporter {
+    held: Vec<(Option<Arc<CaseResult>>, JsonEvent)>,
+}
+
+impl Reporter for ExplainingReporter {
+    fn report(&mut self, event: &Event) -> Result<()> {
+        match event {
+            Event::CaseJudged { job, result } if result.verdict().is_trouble() => {
+                self.held.push((Some(result.clone()), of_case(job, result)));
+            }
+            Event::SubtestFound { result, found } => {
+                let is_it = |own: &Arc<CaseResult>| Arc::ptr_eq(own, result);
+                let held = self.held.iter_mut().find(|(own, _)| own.as_ref().is_some_and(is_it));
+                if let Some((_, JsonEvent::Case { subtest, .. })) = held {
+                    *subtest = Some(JsonSubtest { place: found.subtest, alone: found.fails_alone });
+                }
+            }
+            Event::TestFinished | Event::WatchRestarted => {
+                self.held.sort_by_key(|(_, object)| matches!(object, JsonEvent::Summary { .. }));
+                print(self.held.drain(..).map(|(_, object)| object))?;
+            }
+            _ if self.held.is_empty() => report(event)?,
+            _ => self.held.extend(objects(event).into_iter().map(|object| (None, object))),
+        }
+        Ok(())
+    }
+}
+
+fn print(objects: impl IntoIterator<Item = JsonEvent>) -> Result<()> {
+    for object in objects {
         let mut line = String::new();
         // JSON lets the controls above ASCII stand as they are, and a terminal would obey them.
         for character in serde_json::to_string(&object)?.chars() {
@@ -31,11 +68,18 @@ pub fn report(event: &Event) -> Result<()> {
 /// The objects that stand for an event. Most events have none.
 pub fn objects(event: &Event) -> Vec<JsonEvent> {
     match event {
-        Event::Built { job, compile_error } => vec![JsonEvent::Build {
+        Event::Built { job, compile_error, warnings } => vec![JsonEvent::Build {
             problem: job.problem.id.clone(),
             solution: job.solution.name().into(),
             ok: compile_error.is_none(),
             message: compile_error.as_deref().map(plain).unwrap_or_default(),
+            warnings: warnings.as_ref().map(|warnings| plain(&warnings.text)),
+        }],
+        Event::Explanation { job, case, text } => vec![JsonEvent::Explanation {
+            problem: job.problem.id.clone(),
+            solution: job.solution.name().into(),
+            case: case.clone(),
+            message: plain(text),
         }],
         Event::CaseJudged { job, result } => vec![of_case(job, result)],
         Event::Error { problem: Some(problem), message } => {
@@ -64,6 +108,7 @@ fn of_case(job: &Job, result: &CaseResult) -> JsonEvent {
         memory_kib: result.execution.memory.as_kib(),
         message: result.judgement.to_string(),
         mismatch: result.mismatch.clone(),
+        subtest: None,
     }
 }
 

@@ -74,7 +74,7 @@ fn suites(results: &[JsonEvent]) -> Vec<Suite<'_>> {
     let mut suites = Vec::new();
     for result in results {
         let case = match result {
-            JsonEvent::Build { problem, solution, ok, message } => {
+            JsonEvent::Build { problem, solution, ok, message, .. } => {
                 suites.push(Suite {
                     name: format!("{problem}/{solution}"),
                     problem,

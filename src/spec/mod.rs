@@ -28,6 +28,7 @@ pub use fixed_value::FixedValue;
 pub use generate::{GeneratedInput, InputRequest, Scale, Shape};
 pub use shrink::ShrinkOutcome;
 
+use crate::model::DividedInput;
 use error::SpecFile;
 use model::Model;
 
@@ -52,6 +53,11 @@ impl Spec {
     pub fn validate(&self, input: &[u8]) -> Result<(), Violation> {
         read::validate(&self.model, input)
             .map_err(|violation| self.source.violation(input, violation))
+    }
+
+    /// None unless the layout is one of several tests, and the input has it.
+    pub fn divide(&self, input: &[u8]) -> Option<DividedInput> {
+        read::divide(&self.model, input)
     }
 
     /// Builds a valid input. The same request gives the same bytes on any machine.

@@ -1,10 +1,11 @@
 //! `judge stress`: looking for an input on which a solution fails, and making that input small.
 //!
 //! `order` says which inputs are tried, `tester` tries one, `search` does so in parallel, `shrink`
-//! makes the first failure smaller, and `save` keeps it as a case.
+//! makes the first failure smaller, `save` keeps it as a case, and `outcome` reports it.
 
 mod notes;
 mod order;
+mod outcome;
 mod save;
 mod search;
 mod shrink;
@@ -15,17 +16,21 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::disk::shown;
-use crate::event::{Counterexample, Event, StressEvent};
-use crate::explain::explain;
+use crate::event::{Event, StressEvent};
 use crate::inputs::InputSource;
-use crate::judging::{Harness, SingleJob};
-use crate::model::{Bytes, Case, InputRecipe, Job, Profile, Source, Summary, Verdict};
+use crate::judging::SingleJob;
+use crate::model::{Bytes, InputRecipe, Profile, Source, Summary, Verdict};
 use crate::process::DeferredSignals;
-use search::{SearchEnd, SearchStats};
+use outcome::{Found, keep_input, report_draft, report_failure, report_no_failure};
+use search::SearchEnd;
 use shrink::Shrinker;
-use tester::{Failure, Tester};
+use tester::Tester;
 
+pub use outcome::StressOutcome;
 pub use search::SearchBounds;
+
+/// Where the heading says that the inputs come from.
+const DRAFT: &str = "a spec drafted from the cases";
 
 pub struct Stress {
     /// The reference, if it is not the problem's `brute.*`.
@@ -38,18 +43,10 @@ pub struct Stress {
     pub may_explain: bool,
 }
 
-pub enum StressOutcome {
-    NoFailure,
-    /// It does not compile, or fails on some input.
-    Failed,
-    /// The problem's checker cannot be trusted.
-    NotChecked,
-}
-
 impl Stress {
     pub fn run(&self, single: &SingleJob) -> Result<StressOutcome> {
         let SingleJob { harness, job, .. } = single;
-        let source = InputSource::build(harness, &job.problem, &self.set)?;
+        let source = InputSource::build_or_draft(harness, &job.problem, &self.set)?;
         // A spec that nothing satisfies should not wait for the compilers.
         source.make(harness, &InputRecipe::of_seed(self.bounds.seed))?;
         if let Some(warning) = source.seed_warning(harness, self.bounds.seed) {
@@ -68,21 +65,33 @@ impl Stress {
             job: job.clone(),
             profile,
             reference: reference.map(|source| source.name),
-            generator: source.generator().map(String::from),
+            generator: source
+                .generator()
+                .or(source.draft.as_ref().map(|_| DRAFT))
+                .map(String::from),
         }))?;
 
         let (stats, end) = search::search(harness, &source, &tester, self.bounds)?;
         match end {
-            None => report_no_failure(harness, job, &stats),
+            None => {
+                let draft_note = source.draft.as_ref().map(|_| notes::on_draft(job, false));
+                report_no_failure(harness, job, &stats, draft_note)
+            }
             Some(SearchEnd::Blocked { recipe, reason, by_reference }) => {
-                let advice = match by_reference && job.problem.testing.spec.is_some() {
+                let advice = match by_reference && source.constraints.spec.is_some() {
                     true => {
                         "\n  if it is too much for a brute force, narrow the inputs, as with --set n=1..8"
                     }
                     false => "",
                 };
-                let command = job.gen_command(&recipe);
-                bail!("on {recipe}, {reason}\n  `{command}` prints that input{advice}")
+                let place = match source.draft {
+                    Some(_) => {
+                        format!("that input is {}", shown(&keep_input(single, &source, &recipe)?))
+                    }
+                    None => format!("`{}` prints that input", job.gen_command(&recipe)),
+                };
+                report_draft(single, &source)?;
+                bail!("on {recipe}, {reason}\n  {place}{advice}")
             }
             Some(SearchEnd::Failed(failure)) => {
                 let _signals = DeferredSignals::install(harness.token());
@@ -91,8 +100,11 @@ impl Stress {
                     verdict: failure.judged.verdict(),
                     progress: stats.progress,
                 }));
-                let shrinker = Shrinker::new(harness, &source, &tester);
-                self.report_failure(single, profile, &stats, &shrinker, *failure)?;
+                let original_size = Bytes(failure.input.len() as u64);
+                let (failure, unfinished) =
+                    Shrinker::new(harness, &source, &tester).shrink(*failure);
+                let found = Found { failure, original_size, unfinished, profile };
+                report_failure(single, &source, &stats, found, self.may_explain)?;
                 Ok(StressOutcome::Failed)
             }
         }
@@ -121,75 +133,4 @@ impl Stress {
         Ok(reference
             .filter(|_| problem.kind.interactor().is_none() || problem.kind.checker().is_some()))
     }
-
-    fn report_failure(
-        &self,
-        single: &SingleJob,
-        profile: Profile,
-        stats: &SearchStats,
-        shrinker: &Shrinker,
-        first: Failure,
-    ) -> Result<()> {
-        let SingleJob { harness, job, .. } = single;
-        let original_size = Bytes(first.input.len() as u64);
-        let (failure, unfinished) = shrinker.shrink(first);
-        harness.events.idle();
-        let mut saved = save::save(&job.problem, &failure, &harness.cache);
-        if saved.other_folder.is_none() {
-            saved.case.name = listed_name(single, &saved.case).unwrap_or(saved.case.name);
-        }
-        let notes = notes::on_failure(&failure, original_size, unfinished, &saved);
-        let result = failure.judged.into_result_with_evidence(
-            &saved.case,
-            &job.identity(),
-            &harness.cache,
-        )?;
-        let counterexample = Counterexample {
-            job: job.clone(),
-            profile,
-            recipe: failure.recipe,
-            result: result.clone(),
-            size: Bytes(failure.input.len() as u64),
-            original_size,
-            other_folder: saved.other_folder,
-        };
-        harness.events.send(Event::Stress(StressEvent::Counterexample(counterexample.into())))?;
-        finish(harness, stats, notes)?;
-        if self.may_explain {
-            explain(harness, &[(job, &result)], profile)?;
-        }
-        Ok(())
-    }
-}
-
-fn report_no_failure(harness: &Harness, job: &Job, stats: &SearchStats) -> Result<StressOutcome> {
-    let progress = stats.progress;
-    let outcome = match stats.first_unchecked.as_ref().filter(|it| it.needs_fixing()) {
-        Some(reason) => {
-            let message = format!("no output was checked in {progress}: {reason}");
-            harness.events.problem_error(&job.problem.id, message)?;
-            StressOutcome::NotChecked
-        }
-        None => {
-            let all_were_checked = stats.summary.unchecked == 0;
-            harness
-                .events
-                .send(Event::Stress(StressEvent::NoFailure { progress, all_were_checked }))?;
-            StressOutcome::NoFailure
-        }
-    };
-    finish(harness, stats, notes::on_no_failure(stats))?;
-    Ok(outcome)
-}
-
-fn finish(harness: &Harness, stats: &SearchStats, notes: Vec<String>) -> Result<()> {
-    notes.into_iter().try_for_each(|note| harness.events.send(Event::Note(note)))?;
-    harness.events.send(Event::summary(stats.summary))
-}
-
-/// The cases of a standalone file take their names from wherever they are found.
-fn listed_name(single: &SingleJob, saved: &Case) -> Option<String> {
-    let path = saved.input.path()?;
-    let mut listed = single.target.load(&single.overrides).ok()?.problem.cases.into_iter();
-    listed.find(|case| case.input.path() == Some(path)).map(|case| case.name)
 }

@@ -3,7 +3,8 @@
 use super::save::SavedCase;
 use super::search::SearchStats;
 use super::tester::Failure;
-use crate::model::{Bytes, counted};
+use crate::disk::shown;
+use crate::model::{Bytes, CommandLine, Job, counted, shell_quoted};
 
 /// An input above this size is too large to read, so a note says why it is no smaller.
 const READABLE: Bytes = Bytes(1024);
@@ -77,4 +78,15 @@ pub fn on_failure(
         );
     }
     notes
+}
+
+/// What it means for the result that the inputs came from a draft, and how to correct the draft.
+pub fn on_draft(job: &Job, has_failed: bool) -> String {
+    let doubt = match has_failed {
+        true => "the statement may forbid this input, because the spec is only a guess",
+        false => "the drafted spec is only a guess, and may leave out the inputs that fail",
+    };
+    let file = shell_quoted(&shown(&job.problem.folder.join("input.spec")));
+    let command = CommandLine::new("spec", &job.target, &[]);
+    format!("{doubt}. To correct it, run `{command} > {file}` and edit that file")
 }

@@ -59,7 +59,7 @@ pub fn deliver(
         Ok(SubmitMethod::Browser) => delivery.by_browser(log),
         Ok(SubmitMethod::BrowserThenPoll(start)) => delivery.by_browser_then_poll(start, log),
         Ok(SubmitMethod::BrowserWithHint(hint)) => {
-            delivery.by_browser(log).inspect(|_| submitter.report(SubmitEvent::Hint(hint)))
+            delivery.by_browser(log).inspect(|_| submitter.report(SubmitEvent::Hint(hint.into())))
         }
         Err(error @ Error::BotCheck(_)) => delivery.by_browser(log).and(Err(paste_by_hand(&error))),
         Err(error) => Err(error).context("not submitted"),
@@ -169,6 +169,13 @@ impl Delivery<'_> {
         let form = self.submitter.remote.form();
         let opened = desktop::open(&form);
         self.submitter.report(SubmitEvent::HandedOver { file: file.into(), form, copied, opened });
+        // The form remembers the last language, and no extension tells PyPy from CPython.
+        let Submitter { single, remote, .. } = self.submitter;
+        if let Some(name) =
+            single.job.solution.source().and_then(|it| it.language_on(remote.judge()))
+        {
+            self.submitter.report(SubmitEvent::Hint(format!("choose {name} as the language")));
+        }
     }
 
     fn follow(

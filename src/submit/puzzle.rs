@@ -15,7 +15,7 @@ use super::submitter::Submitter;
 use crate::build::Build;
 use crate::check::known_parts;
 use crate::disk::{self, shown};
-use crate::judging::{Evaluator, Jury, SingleJob};
+use crate::judging::{Collector, Evaluator, Jury, SingleJob};
 use crate::model::{Bytes, Case, Data, Job, Problem, ProblemKind, Profile};
 use crate::model::{RemoteVerdict, SubmissionResult, Verdict, escaped};
 use crate::remote::{AnswerResult, Puzzle};
@@ -94,7 +94,7 @@ fn run_on_input(single: &SingleJob, problem: Problem, input: &Path) -> Result<Ve
     let case = Case::new("private/input", Data::File(input.into()), None);
     let run = Evaluator::new(&jury, &program, limits).evaluate(harness, &case)?;
     if run.verdict() != Verdict::Ran {
-        let result = run.into_result_with_evidence(&case, &shown(input), &harness.cache)?;
+        let result = Collector::brief(&shown(input), &harness.cache).result(run, &case)?;
         CheckResult::Failed(Arc::new(result)).report(single)?;
         return Err(Abort::not_submitted("it fails on your input"));
     }

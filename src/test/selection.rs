@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
-use globset::{Glob, GlobMatcher};
+use anyhow::{Result, ensure};
 
-use super::history::History;
 use crate::disk::Cache;
-use crate::judging::{Harness, LoadOutcome, load_with_cases};
-use crate::model::{Case, Job, did_you_mean, escaped};
+use crate::judging::{CasePattern, Harness, History, LoadOutcome, load_with_cases, only_case};
+use crate::model::{Case, Job, Profile};
+use crate::subtest;
 use crate::workspace::{Overrides, Target};
 
 pub struct Selection {
@@ -58,18 +57,9 @@ impl Selection {
         }
         let cases = self.jobs.iter().flat_map(|job| &job.problem.cases);
         let names: Vec<&str> = cases.map(|case| case.name.as_str()).collect();
-        let mut parsed = Vec::new();
-        for text in patterns {
-            let pattern = CasePattern::new(text, &names)?;
-            if !self.is_shard && !names.iter().any(|name| pattern.matches(name)) {
-                let mut advice = did_you_mean(text, &names);
-                if advice.is_empty() {
-                    advice = format!("; they have names like `{}`", names[0]);
-                }
-                bail!("no case matches `{}`{advice}", escaped(text));
-            }
-            parsed.push(pattern);
-        }
+        let parse = if self.is_shard { CasePattern::new } else { CasePattern::matching };
+        let parsed: Vec<_> =
+            patterns.iter().map(|text| parse(text, &names)).collect::<Result<_>>()?;
         self.keep(|_| |case: &Case| parsed.iter().any(|pattern| pattern.matches(&case.name)));
         Ok(())
     }
@@ -85,6 +75,25 @@ impl Selection {
             self.keep(has_failed);
         }
         any_failed
+    }
+
+    /// Replaces the one case that is left with its sub-test of this number.
+    pub fn keep_subtest(
+        &mut self,
+        harness: &Harness,
+        index: usize,
+        profile: Profile,
+    ) -> Result<()> {
+        ensure!(
+            self.jobs.len() <= 1,
+            "--subtest needs one solution; name one, such as {}",
+            self.jobs[0].target
+        );
+        let Some(job) = self.jobs.first_mut() else { return Ok(()) };
+        let case = only_case(&Vec::from_iter(&job.problem.cases), "--subtest")?;
+        let alone = subtest::with_answer(harness, job, case, index, profile)?;
+        Arc::make_mut(&mut job.problem).cases = vec![alone];
+        Ok(())
     }
 
     pub fn put_failed_first(&mut self, cache: &Cache) {
@@ -105,35 +114,9 @@ impl Selection {
     fn keep<F: Fn(&Case) -> bool>(&mut self, filter_for: impl Fn(&Job) -> F) {
         for job in &mut self.jobs {
             let filter = filter_for(job);
-            Arc::make_mut(&mut job.problem).cases.retain(filter);
+            let problem = Arc::make_mut(&mut job.problem);
+            problem.other_cases.extend(problem.cases.extract_if(.., |case| !filter(case)));
         }
         self.jobs.retain(|job| !job.problem.cases.is_empty());
-    }
-}
-
-/// One `--case`.
-enum CasePattern<'a> {
-    /// Of a case or a folder of cases.
-    Name(&'a str),
-    Glob(GlobMatcher),
-}
-
-impl<'a> CasePattern<'a> {
-    /// A name comes first, because one may hold characters such as `[`.
-    fn new(text: &'a str, names: &[&str]) -> Result<Self> {
-        let plain = Self::Name(text.trim_end_matches('/'));
-        if names.iter().any(|name| plain.matches(name)) {
-            return Ok(plain);
-        }
-        Ok(Self::Glob(Glob::new(text).context("cannot use --case")?.compile_matcher()))
-    }
-
-    fn matches(&self, case: &str) -> bool {
-        match self {
-            Self::Name(name) => {
-                case.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-            }
-            Self::Glob(glob) => glob.is_match(case),
-        }
     }
 }

@@ -6,7 +6,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant, SystemTime};
 
@@ -15,7 +15,7 @@ use notify::event::{CreateKind, ModifyKind};
 use notify::{Config, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
 use crate::build::Builder;
-use crate::disk::{Stamp, is_readable, is_writable, shown};
+use crate::disk::{self, Stamp, is_readable, is_writable, shown};
 use crate::model::{Problem, locked};
 use crate::process::CancelToken;
 use crate::workspace::{Overrides, Target, Workspace, is_named_like_a_case};
@@ -35,6 +35,7 @@ pub struct FileWatcher {
     followed: HashMap<PathBuf, PathBuf>,
     interest: Arc<Mutex<Interest>>,
     saves: Receiver<()>,
+    sender: Sender<()>,
     /// When the current run began.
     began: SystemTime,
     has_missed_a_save: bool,
@@ -87,7 +88,7 @@ impl Interest {
     }
 }
 
-fn is_hidden(path: &Path) -> bool {
+pub fn is_hidden(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
@@ -99,12 +100,12 @@ impl FileWatcher {
     pub fn new() -> Result<Self> {
         let interest = Arc::new(Mutex::new(Interest::default()));
         let (sender, saves) = mpsc::channel();
-        let shared = interest.clone();
+        let (shared, on_save) = (interest.clone(), sender.clone());
         let on_event = move |event: notify::Result<notify::Event>| {
             let interest = locked(&shared);
             if event.is_ok_and(|event| interest.covers(&event)) {
                 interest.run.cancel();
-                _ = sender.send(());
+                _ = on_save.send(());
             }
         };
         // Every program that starts opens files in the system's folders, which are watched too.
@@ -121,9 +122,20 @@ impl FileWatcher {
             followed: HashMap::new(),
             interest,
             saves,
+            sender,
             began,
             has_missed_a_save: false,
         })
+    }
+
+    /// A function that has the effect of a save.
+    pub fn waker(&self) -> impl Fn() + Send + use<> {
+        let (interest, sender) = (self.interest.clone(), self.sender.clone());
+        move || {
+            let interest = locked(&interest);
+            interest.run.cancel();
+            _ = sender.send(());
+        }
     }
 
     /// From now on, a save cancels `run`. So does one since the last wait.
@@ -156,6 +168,15 @@ impl FileWatcher {
         self.add_files(shared.chain(own).chain(target.file.clone()))?;
         // The run reports what is wrong with one that cannot be read.
         target.load(overrides).map_or(Ok(()), |subject| self.add_cases_of(&subject.problem))
+    }
+
+    /// The folders around the targets, and those in them that are no problem yet.
+    pub fn add_places_for_new_problems(&mut self, targets: &[Target]) -> Result<()> {
+        let parents: HashSet<&Path> = targets.iter().filter_map(|it| it.folder.parent()).collect();
+        let known: HashSet<&PathBuf> = targets.iter().map(|target| &target.folder).collect();
+        let mut folders = Vec::from_iter(parents.iter().flat_map(|parent| disk::children(parent)));
+        folders.retain(|folder| folder.is_dir() && !is_hidden(folder) && !known.contains(folder));
+        self.add_files(folders.into_iter().chain(parents.into_iter().map(Into::into)))
     }
 
     fn add_cases_of(&mut self, problem: &Problem) -> Result<()> {
@@ -273,6 +294,16 @@ impl FileWatcher {
         if !std::mem::take(&mut self.has_missed_a_save) {
             self.saves.recv()?;
         }
+        self.begin_run()
+    }
+
+    /// Those so far, which includes any that are still on their way.
+    pub fn forget_saves(&mut self) -> Result<()> {
+        std::thread::sleep(QUIET);
+        self.begin_run()
+    }
+
+    fn begin_run(&mut self) -> Result<()> {
         let mut interest = locked(&self.interest);
         while self.saves.try_recv().is_ok() {}
         interest.run = CancelToken::default();

@@ -57,16 +57,16 @@ fn verify(
     target: &Target,
     overrides: &Overrides,
 ) -> Result<Option<Verification>> {
-    let mut problem = match load_with_cases(harness, target, overrides)? {
-        LoadOutcome::Ready(loaded) => loaded.problem,
+    let (mut problem, solutions) = match load_with_cases(harness, target, overrides)? {
+        LoadOutcome::Ready(loaded) => (loaded.problem, loaded.solutions),
         LoadOutcome::NoCases(message) if target.is_named => bail!(message),
         LoadOutcome::NoCases(message) => {
             harness.events.warn(message);
             return Ok(None);
         }
     };
-    if let Some(file) = &target.file {
-        let source = target.workspace.source(file)?;
+    if let (Some(file), [(Solution::Source(source), _)]) = (&target.file, &solutions[..]) {
+        let source = source.clone();
         let expectation = Expectation::new(&[Verdict::Ac], &[]);
         let unlisted = JurySolution { name: source.name.clone(), source: Ok(source), expectation };
         problem.jury_solutions = vec![problem.jury_solution_at(file).cloned().unwrap_or(unlisted)];
@@ -131,9 +131,10 @@ fn judge_all(
         let (job, reason) = match (&problem.unsupported, &solution.source) {
             (Some(reason), _) | (_, Err(reason)) => (None, reason.clone()),
             (None, Ok(source)) => {
+                let code = Solution::Source(source.clone());
                 let job = Job {
-                    problem: problem.clone(),
-                    solution: Solution::Source(source.clone()),
+                    problem: problem.for_solution(&code),
+                    solution: code,
                     target: disk::relative(&source.path).to_string_lossy().into_owned(),
                     flags: overrides.flags.clone(),
                     stops_at_timeout: solution.expectation.stops_at_timeout,

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::cases::is_named_like_a_case;
 use super::languages::{LanguageChoice, Languages, file_type};
 use super::owners::Owners;
 use super::package;
@@ -170,12 +171,20 @@ impl Workspace {
     pub fn is_problem(&self, folder: &Path) -> bool {
         folder.join("problem.toml").exists()
             || package::is_package(folder)
-            || !self.solutions_in(folder).is_empty()
+            || self.has_solution(&files_in(folder))
+    }
+
+    /// A `main.js` alone may be a visualiser's, so one in a secondary language needs cases.
+    fn has_solution(&self, files: &[PathBuf]) -> bool {
+        let mains = self.languages.files_named("main", files);
+        mains.iter().any(|main| self.languages.knows(main))
+            || (!mains.is_empty() && files.iter().any(|file| is_named_like_a_case(file)))
     }
 
     fn has_code_and_cases(&self, folder: &Path) -> bool {
         self.case_folder_of(folder).is_some_and(|cases| cases.is_dir())
-            && files_in(folder).iter().any(|file| self.languages.knows(file))
+            && (files_in(folder).iter().any(|file| self.languages.knows(file))
+                || !self.solutions_in(folder).is_empty())
     }
 
     /// A folder's `main.*`, in any language.
@@ -185,14 +194,15 @@ impl Workspace {
 
     /// A folder's sources whose name is `stem`, in any letter case and any language.
     pub fn programs_in(&self, folder: &Path, stem: &str) -> Vec<PathBuf> {
-        self.programs_named(stem, &files_in(folder)).into_iter().cloned().collect()
+        self.languages.files_named(stem, &files_in(folder)).into_iter().cloned().collect()
     }
 
-    /// The sources among `files` whose name is `stem`, in any letter case and any language.
+    /// The sources among `files` whose name is `stem`, in any letter case. None is in a secondary
+    /// language.
     pub(super) fn programs_named<'a>(&self, stem: &str, files: &'a [PathBuf]) -> Vec<&'a PathBuf> {
-        let is_named =
-            |path: &Path| path.file_stem().is_some_and(|name| name.eq_ignore_ascii_case(stem));
-        files.iter().filter(|path| is_named(path) && self.languages.knows(path)).collect()
+        let mut named = self.languages.files_named(stem, files);
+        named.retain(|path| self.languages.knows(path));
+        named
     }
 }
 

@@ -24,7 +24,7 @@ pub struct Target {
     /// The solution, where the user named a file.
     pub file: Option<PathBuf>,
     /// The TARGET that names it from the current folder.
-    pub(super) argument: String,
+    pub argument: String,
     /// Whether the user named this problem, and not a folder above it.
     pub is_named: bool,
 }

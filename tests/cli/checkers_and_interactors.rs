@@ -287,6 +287,6 @@ fn a_read_that_fails_after_a_rejection_is_not_blamed() {
     {
         let fixture = problem("interactor", interactor, "", 1);
         fixture.write("problems/a/wrong.rs", solution);
-        fixture.judge("test problems/a/wrong.rs").says("WA a").says("finds no overflow");
+        fixture.judge("test problems/a/wrong.rs").says("WA a").never_says("debug build");
     }
 }

@@ -204,7 +204,10 @@ fn the_template_is_copied_and_compiles() {
     }
     let fixture = copy_from(&["importing"]);
     fixture.judge("new a --lang cpp").exits(0);
-    assert_eq!(fixture.read("problems/a/main.cpp"), fixture.read("templates/main.cpp"));
+    let (template, solution) =
+        (fixture.read("templates/main.cpp"), fixture.read("problems/a/main.cpp"));
+    assert!(solution.starts_with("// a, 20"), "{solution}");
+    assert_eq!(solution.splitn(3, '\n').last(), template.splitn(3, '\n').last());
     fixture.case("cases/a/1", "2\n", "").judge("test a --json").has_verdicts("1=AC");
 }
 

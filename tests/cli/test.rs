@@ -39,6 +39,7 @@ WA a sample/2: line 2, column 3: expected 1, got 2 (1 of 2 lines differs)
   1  3 2 1       3 2 1
   2  2 1 0     ≠ 2 2 0
                    ^
+  if several answers are right, add a checker: judge new a --with checker
   rerun: judge test a --case sample/2
 
 2 passed, 1 failed; slowest [..]% of the time limit

@@ -20,10 +20,12 @@ pub fn of_unstated_size(value: &Value) -> Option<String> {
 
 /// The smallest and the largest value to allow, as a spec writes them. `sizes` come before it.
 pub fn of_integer(value: &Value, seen: &[i128], sizes: &[&Value]) -> [String; 2] {
-    let (least, most) = (seen.iter().min().map_or(1, |&it| it), seen.iter().max().map_or(1, |&it| it));
+    let (least, most) =
+        (seen.iter().min().map_or(1, |&it| it), seen.iter().max().map_or(1, |&it| it));
     if least < 0 {
         let is_small = least == -1 && most <= 1 && seen.len() >= ENOUGH;
-        let reach = if is_small { "1".into() } else { rounded_up(most.max(least.saturating_neg())) };
+        let reach =
+            if is_small { "1".into() } else { rounded_up(most.max(least.saturating_neg())) };
         // -1 often stands for a value that is missing.
         let is_marker = least == -1 && seen.len() >= 2 * ENOUGH;
         return [if is_marker { "-1".into() } else { format!("-{reach}") }, reach];
@@ -35,7 +37,12 @@ pub fn of_integer(value: &Value, seen: &[i128], sizes: &[&Value]) -> [String; 2]
         return [low.to_string(), most.max(1).to_string()];
     }
     let is_enough = seen.len() >= if is_single { ENOUGH } else { 2 };
-    let size = sizes.iter().find(|size| value.compares_with(size, |own, size| own <= size));
+    let is_bound = |size: &&Value| {
+        let is_reached =
+            || !is_single && !value.compares_with(size, |own, size| own < size + low - 1);
+        value.compares_with(size, |own, size| own <= size) && (size.is_size || is_reached())
+    };
+    let size = tightest(sizes.iter().copied().filter(is_bound));
     let high = match size.filter(|_| is_enough && !value.is_size) {
         Some(size) if low == 0 && value.compares_with(size, |own, size| own < size) => {
             format!("{} - 1", size.name)
@@ -47,10 +54,18 @@ pub fn of_integer(value: &Value, seen: &[i128], sizes: &[&Value]) -> [String; 2]
     [low.to_string(), high]
 }
 
+/// Of several that are all upper bounds, the one that is smallest over all the cases.
+fn tightest<'a, 'b>(sizes: impl Iterator<Item = &'a Value<'b>>) -> Option<&'a Value<'b>> {
+    sizes.min_by_key(|size| {
+        size.integers().unwrap_or_default().concat().into_iter().fold(0, i128::saturating_add)
+    })
+}
+
 /// For a value whose tokens are not all integers.
 pub fn of_other(value: &Value) -> Vec<String> {
     let name = &value.name;
-    let texts: Vec<String> = value.tokens().map(|token| String::from_utf8_lossy(token.text).into()).collect();
+    let texts: Vec<String> =
+        value.tokens().map(|token| String::from_utf8_lossy(token.text).into()).collect();
     if let Some(bounds) = of_real(&texts).filter(|_| !value.has_length) {
         return vec![bounds.join(&format!(" <= {name} <= "))];
     }
@@ -67,7 +82,8 @@ pub fn of_other(value: &Value) -> Vec<String> {
 }
 
 fn of_real(texts: &[String]) -> Option<[String; 2]> {
-    let is_plain = |text: &String| text.bytes().all(|byte| byte.is_ascii_digit() || b"-.".contains(&byte));
+    let is_plain =
+        |text: &String| text.bytes().all(|byte| byte.is_ascii_digit() || b"-.".contains(&byte));
     let parse = |text: &String| text.parse::<f64>().ok().filter(|_| is_plain(text));
     let reals: Vec<f64> = texts.iter().map(parse).collect::<Option<_>>()?;
     let places = texts.iter().filter_map(|text| Some(text.split_once('.')?.1.len())).max()?;
@@ -82,14 +98,17 @@ fn alphabet(words: &[String]) -> String {
     let mut seen: BTreeSet<char> = words.iter().flat_map(|word| word.chars()).collect();
     let mut ranges = String::new();
     for (range, enough) in [('a'..='z', 4), ('A'..='Z', 6), ('0'..='9', 4)] {
-        if seen.iter().filter(|&character| range.contains(character)).count() >= enough {
+        let has_both_ends = seen.contains(range.start()) && seen.contains(range.end());
+        if has_both_ends || seen.iter().filter(|&it| range.contains(it)).count() >= enough {
             ranges += &format!("{}-{}", range.start(), range.end());
             seen.retain(|character| !range.contains(character));
         }
     }
     // These have a plain meaning only at the start, and `^` only at the end.
     let mut seen = Vec::from_iter(seen);
-    seen.sort_by_key(|&character| (character == '^', !",-|/".contains(character), character != ','));
+    seen.sort_by_key(|&character| {
+        (character == '^', !",-|/".contains(character), character != ',')
+    });
     let written = |character: &char| match character {
         '\\' | '[' | ']' | '-' => format!("\\{character}"),
         _ => character.to_string(),

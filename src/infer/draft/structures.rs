@@ -15,9 +15,11 @@ pub fn rules(values: &[Value], finds_structure: bool) -> Vec<String> {
     let mut rest = values;
     while let [value, after @ ..] = rest {
         let earlier = &values[..values.len() - rest.len()];
-        let is_in_scope = |size: &&Value| size.is_size && matches!(size.form, Form::Single);
+        let is_in_scope =
+            |size: &&Value| matches!(size.form, Form::Single) && size.integers().is_some();
         let sizes = Vec::from_iter(earlier.iter().filter(is_in_scope).filter(|_| finds_structure));
-        let pair = after.first().filter(|_| finds_structure).and_then(|next| of_pair(value, next, &sizes));
+        let pair =
+            after.first().filter(|_| finds_structure).and_then(|next| of_pair(value, next, &sizes));
         rest = if pair.is_some() { &after[1..] } else { after };
         rules.extend(pair.unwrap_or_else(|| of_one(value, values, &sizes, finds_structure)));
         rules.extend(bounds::of_unstated_size(value));
@@ -37,7 +39,9 @@ fn of_one(value: &Value, all: &[Value], sizes: &[&Value], finds_structure: bool)
     let seen = runs.concat();
     let [mut low, high] = bounds::of_integer(value, &seen, sizes);
     // Statements with `n - 1` edges or elements seldom allow none.
-    if all.iter().any(|other| other.one_less_than == Some(value.field)) && seen.iter().all(|&it| it > 1) {
+    if all.iter().any(|other| other.one_less_than == Some(value.field))
+        && seen.iter().all(|&it| it > 1)
+    {
         low = "2".into();
     }
     let order = order_of(&runs).filter(|_| is_list).map(|order| format!("{order}({name})"));
@@ -70,8 +74,11 @@ fn of_pair(first: &Value, second: &Value, sizes: &[&Value]) -> Option<Vec<String
         return None;
     }
     let (left, right) = (first.integers()?, second.integers()?);
-    let pairs: Vec<Vec<(i128, i128)>> =
-        left.iter().zip(&right).map(|(a, b)| a.iter().copied().zip(b.iter().copied()).collect()).collect();
+    let pairs: Vec<Vec<(i128, i128)>> = left
+        .iter()
+        .zip(&right)
+        .map(|(a, b)| a.iter().copied().zip(b.iter().copied()).collect())
+        .collect();
     let (u, v) = (&first.name, &second.name);
     let seen = [left.concat(), right.concat()].concat();
     let low = *seen.iter().min()?.min(&1);
@@ -80,23 +87,36 @@ fn of_pair(first: &Value, second: &Value, sizes: &[&Value]) -> Option<Vec<String
     };
     let vertices = sizes.iter().find(is_bound).filter(|_| low >= 0);
     let graph = vertices.map(|size| Graph::of(&pairs, first, size, low));
-    let edges = |rules: &[&str]| {
+    let all = || pairs.iter().flatten();
+    // Most ranges may be a single element, even if no sample shows one.
+    let order = if all().count() >= 3 * ENOUGH && all().all(|(a, b)| a < b) { "<" } else { "<=" };
+    // The kind of a query is below most of its arguments too.
+    let is_kind = first.field.column == 0
+        && first.tokens().all(|token| token.place.line.width > 2)
+        && all().all(|&(kind, _)| kind <= 2);
+    let is_range = all().count() >= if vertices.is_some() { 2 } else { ENOUGH }
+        && all().all(|(a, b)| a <= b)
+        && left != right
+        && !is_kind;
+    let edges = |joint: &str, rules: &[&str]| {
         let last = format!("{}{}", vertices?.name, if low == 0 { " - 1" } else { "" });
         let rules = rules.iter().map(|rule| format!("{rule}({u}, {v})"));
-        Some([format!("{low} <= {u}, {v} <= {last}")].into_iter().chain(rules).collect())
+        Some([format!("{low} <= {u}{joint} {v} <= {last}")].into_iter().chain(rules).collect())
     };
-    let all = || pairs.iter().flatten();
-    let is_range = all().count() >= ENOUGH && all().all(|(a, b)| a <= b) && left != right
-        // The kind of a query is below most of its arguments too.
-        && left.iter().flatten().any(|&it| it > 2);
     match graph {
-        Some(Graph { is_tree: true, .. }) if first.one_less_than == Some(vertices?.field) => edges(&["tree"]),
-        Some(Graph { is_simple: true, is_connected, .. }) if first.field.column == 0 && all().count() >= 3 => {
-            edges(&["simple", "connected"][..1 + usize::from(is_connected)])
+        Some(Graph { is_tree: true, .. }) if first.one_less_than == Some(vertices?.field) => {
+            edges(",", &["tree"])
+        }
+        Some(Graph { is_simple: true, is_connected, .. })
+            if first.field.column == 0
+                && all().count() >= 3
+                && !(is_range && vertices?.is_size) =>
+        {
+            let joint = if is_range { " <" } else { "," };
+            edges(joint, &["simple", "connected"][..1 + usize::from(is_connected)])
         }
         _ if is_range => {
             let [low, high] = bounds::of_integer(second, &seen, sizes);
-            let order = if all().all(|(a, b)| a < b) { "<" } else { "<=" };
             Some(vec![format!("{low} <= {u} {order} {v} <= {high}")])
         }
         _ => None,

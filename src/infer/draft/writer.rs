@@ -25,15 +25,20 @@ pub struct Writer<'a> {
 impl<'a> Writer<'a> {
     pub fn write(frame: Frame, parsed: &'a Parsed, fits: &[RowFit]) -> Self {
         let parts = &parsed.layout.parts;
-        let sizes = parts.iter().flat_map(|part| part.repeats).chain(fits.iter().flat_map(RowFit::sizes));
+        let sizes =
+            parts.iter().flat_map(|part| part.repeats).chain(fits.iter().flat_map(RowFit::sizes));
         let sizes = sizes.flat_map(|size| [size.x, size.y]).collect();
-        let mut writer = Self { layout: String::new(), values: Vec::new(), names: Names::default(), sizes };
-        let lines: Vec<String> = parts.iter().flat_map(|part| writer.part(part, parsed, fits)).collect();
+        let mut writer =
+            Self { layout: String::new(), values: Vec::new(), names: Names::default(), sizes };
+        let lines: Vec<String> =
+            parts.iter().flat_map(|part| writer.part(part, parsed, fits)).collect();
         let lines = match frame {
             Frame::OneTest => lines,
             Frame::Counted => [vec!["t".into()], repeated("t", lines)].concat(),
             Frame::UntilEnd => repeated("t", lines),
-            Frame::Terminated { zeros } => [repeated("t", lines), vec![vec!["0"; zeros].join(" ")]].concat(),
+            Frame::Terminated { zeros } => {
+                [repeated("t", lines), vec![vec!["0"; zeros].join(" ")]].concat()
+            }
         };
         writer.layout = lines.join("\n") + "\n";
         writer
@@ -67,7 +72,9 @@ impl<'a> Writer<'a> {
     fn line(&mut self, (row, fit): (Row<'a>, &RowFit)) -> String {
         let words = match fit.width {
             Width::Forms(ref forms) => return self.forms(&row, forms.clone()),
-            Width::Fixed(2..) if let Some(forms) = row.keywords() => return self.forms(&row, forms),
+            Width::Fixed(2..) if let Some(forms) = row.keywords() => {
+                return self.forms(&row, forms);
+            }
             Width::Fixed(width @ ..=MOST_NAMES) => self.columns(&row, 0..width, fit.letters, None),
             Width::Fixed(width) => {
                 vec![format!("{}[{width}]", self.add(Role::List, list(&row, 0, Form::List)))]
@@ -79,7 +86,9 @@ impl<'a> Writer<'a> {
             }
             Width::Unexplained => {
                 let name = self.add(Role::List, list(&row, 0, Form::OpenList));
-                Vec::from_iter(self.values.last().map(|it| format!("{name}[{}]", it.unstated_size())))
+                Vec::from_iter(
+                    self.values.last().map(|it| format!("{name}[{}]", it.unstated_size())),
+                )
             }
         };
         words.join(" ")
@@ -125,6 +134,8 @@ impl<'a> Writer<'a> {
             };
             let role = match value.integers() {
                 _ if value.is_size => Role::Size,
+                // The first line may also have a number of vertices or the like.
+                Some(_) if row.index == GIVEN_ROWS && !self.sizes.is_empty() => Role::Size,
                 Some(_) => Role::Number,
                 None => Role::Word,
             };

@@ -22,6 +22,11 @@ pub fn of_execution(run: &Execution, limits: &Limits, crash: Option<&Crash>) -> 
     // The stack is as large as the memory limit, so an overflow also passes that limit, barely.
     let filled_stack = matches!(run.ending, Ending::Crashed(Fault::InvalidAccess | Fault::Abort))
         && (memory.0 / 10 * 9..memory.0 + Bytes::mib(16).0).contains(&run.memory.0);
+    // .NET needs more memory for its report of an overflow, and may be stopped while it writes it.
+    let abnormal_end = abnormal_end.or_else(|| {
+        let is_reported = crash.is_some_and(|crash| crash.cause == Cause::StackOverflow);
+        (is_reported && run.ending == Ending::Stopped(Stop::Memory)).then(|| "stopped".into())
+    });
     let (cause, description) = match crash.filter(|_| abnormal_end.is_some()) {
         Some(crash) => (crash.cause, Some(crash.description.as_str())),
         None if filled_stack => (Cause::StackOverflow, Some("probably a stack overflow")),
@@ -34,12 +39,12 @@ pub fn of_execution(run: &Execution, limits: &Limits, crash: Option<&Crash>) -> 
         Ending::Stopped(Stop::Output) | Ending::Crashed(Fault::FileTooLarge) => {
             Verdict::Ole.because(format!("printed more than the limit of {output}"))
         }
-        Ending::Stopped(Stop::Memory) => Verdict::Mle
+        Ending::Stopped(Stop::Memory) if !overflowed => Verdict::Mle
             .because(format!("stopped at {} of memory, over the limit of {memory}", run.memory)),
         _ if run.memory > memory && !overflowed => Verdict::Mle
             .because(format!("used {} of memory, over the limit of {memory}", run.memory)),
         _ if cause == Cause::FullHeap => {
-            Verdict::Mle.because(format!("Java's heap is full, at the limit of {memory}"))
+            Verdict::Mle.because(format!("the heap is full, at the limit of {memory}"))
         }
         Ending::Stopped(Stop::Cpu) => Verdict::Tle
             .because(format!("stopped after {cpu} of CPU time, over the limit of {time_limit}")),
@@ -101,7 +106,7 @@ pub fn of_error(error: &anyhow::Error) -> Judgement {
 /// How a checker, interactor, validator or generator ended, and what it said.
 pub struct JuryExit {
     pub ending: Ending,
-    message: Vec<u8>,
+    pub(super) message: Vec<u8>,
     crash: Option<Crash>,
 }
 
@@ -198,9 +203,9 @@ pub fn of_interaction(
     let interactor = of_jury("interactor", protocol, exit);
     let ignored_the_end = exit.ending == Ending::Stopped(Stop::Idle);
     match failure {
-        _ if refused_its_arguments(interaction) && interactor.verdict != Verdict::Je => {
+        _ if refused_its_arguments(interaction, exit) && interactor.verdict != Verdict::Je => {
             let what = "the interactor ended before it read anything".into();
-            let message = followed_by(what, &shortened(&interaction.interactor_stderr));
+            let message = followed_by(what, &shortened(&exit.message));
             Verdict::Je.because(message).with_hint(WRONG_ARGUMENTS)
         }
         _ if interaction.interactor_first && interactor.verdict != Verdict::Ac => interactor,
@@ -226,11 +231,11 @@ pub fn of_interaction(
 }
 
 /// Most programs do that with status 2, and one that has read nothing has no output to reject.
-fn refused_its_arguments(interaction: &Interaction) -> bool {
+fn refused_its_arguments(interaction: &Interaction, exit: &JuryExit) -> bool {
     let is_usage = |said: &[u8]| is_usage(&String::from_utf8_lossy(said));
     let first_turn =
         interaction.transcript.turns.iter().find(|(side, _)| *side == Side::Interactor);
-    is_usage(&interaction.interactor_stderr)
+    is_usage(&exit.message)
         || interaction.never_listened
             && (interaction.interactor.ending == Ending::Exited(2)
                 || first_turn.is_some_and(|(_, said)| is_usage(said)))

@@ -6,10 +6,11 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::policy::{RelayAction, RelayEvent, RelayPolicy};
+use super::recorder::Recorder;
 use crate::model::{Ending, Execution, Program, Side, Stop, Transcript};
 use crate::process::idle::{TICK, Ticker};
 use crate::process::os::{self, Interest, wait_for};
-use crate::process::output::{OutputPipe, Tail};
+use crate::process::output::OutputPipe;
 use crate::process::{HardLimits, Runner};
 
 /// A reply usually follows within microseconds, and sleeping for it would double the wake-ups
@@ -20,6 +21,7 @@ pub struct Participant<'a> {
     pub runner: &'a mut Runner,
     pub program: &'a Program,
     pub hard_limits: HardLimits,
+    pub stderr: &'a mut dyn Write,
     /// Whether an execution leaves the verdict to the other side.
     pub is_success: &'a dyn Fn(&Execution) -> bool,
 }
@@ -36,17 +38,20 @@ pub struct Interaction {
     /// Both waited for the other, and the solution was stopped.
     pub deadlock: bool,
     pub transcript: Transcript,
-    pub solution_stderr: Vec<u8>,
-    pub interactor_stderr: Vec<u8>,
 }
 
 impl Interaction {
-    pub fn run(solution: Participant, interactor: Participant) -> Result<Self> {
+    /// All that they say goes to `file`.
+    pub fn run<'a>(
+        solution: Participant<'a>,
+        interactor: Participant<'a>,
+        file: &'a mut dyn Write,
+    ) -> Result<Self> {
         let mut policy = RelayPolicy::new(solution.hard_limits.idle, interactor.hard_limits.idle);
         let mut relay = Relay {
             interactor: Endpoint::start(Side::Interactor, interactor)?,
             solution: Endpoint::start(Side::Solution, solution)?,
-            transcript: Transcript::default(),
+            recorder: Recorder::new(file),
         };
         let mut ticker = Ticker::start();
         while relay.solution.is_running() || relay.interactor.is_running() {
@@ -66,16 +71,14 @@ impl Interaction {
             }
         }
 
-        let Relay { mut solution, mut interactor, mut transcript } = relay;
+        let Relay { mut solution, mut interactor, mut recorder } = relay;
         Ok(Self {
             interactor_first: policy.interactor_first,
             deadlock: policy.deadlock,
             never_listened: interactor.has_read_nothing(),
-            solution: solution.finish(&mut transcript)?,
-            interactor: interactor.finish(&mut transcript)?,
-            transcript,
-            solution_stderr: solution.stderr_tail.into_bytes(),
-            interactor_stderr: interactor.stderr_tail.into_bytes(),
+            solution: solution.finish(&mut recorder)?,
+            interactor: interactor.finish(&mut recorder)?,
+            transcript: recorder.finish()?,
         })
     }
 }
@@ -83,7 +86,7 @@ impl Interaction {
 struct Relay<'a> {
     solution: Endpoint<'a>,
     interactor: Endpoint<'a>,
-    transcript: Transcript,
+    recorder: Recorder<'a>,
 }
 
 impl Relay<'_> {
@@ -105,12 +108,12 @@ impl Relay<'_> {
 
     /// Moves bytes both ways, for one tick at most. Says whether there was any traffic.
     fn forward(&mut self) -> Result<bool> {
-        let Self { solution, interactor, transcript } = self;
+        let Self { solution, interactor, recorder } = self;
         let began = Instant::now();
         let mut last_traffic = None;
         while began.elapsed() < TICK {
-            let sent = solution.forward_to(interactor, transcript)?;
-            let replied = interactor.forward_to(solution, transcript)?;
+            let sent = solution.forward_to(interactor, recorder)?;
+            let replied = interactor.forward_to(solution, recorder)?;
             if sent || replied {
                 last_traffic = Some(Instant::now());
             } else if last_traffic.is_none_or(|time| time.elapsed() > SPIN_TIME) {
@@ -146,7 +149,6 @@ struct Endpoint<'a> {
     received: u64,
     stdout: OutputPipe,
     stderr: OutputPipe,
-    stderr_tail: Tail,
     buffer: Vec<u8>,
     /// Output for which the other side's stdin had no room yet.
     pending: Vec<u8>,
@@ -169,7 +171,6 @@ impl<'a> Endpoint<'a> {
             received: 0,
             stdout,
             stderr,
-            stderr_tail: Tail::default(),
             buffer: vec![0; 64 << 10],
             pending: Vec::new(),
             ended: None,
@@ -198,20 +199,20 @@ impl<'a> Endpoint<'a> {
         if has_ended {
             self.ended = Some(self.participant.runner.supervisor.wait(self.participant.program)?);
         }
-        self.stderr.copy_some(&mut self.buffer, &mut self.stderr_tail)?;
+        self.stderr.copy_some(&mut self.buffer, self.participant.stderr)?;
         Ok(())
     }
 
     /// Passes on its output, and says whether there was any traffic. Output for a side that no
     /// longer reads is dropped, so that neither is ever killed by a broken pipe.
-    fn forward_to(&mut self, other: &mut Endpoint, transcript: &mut Transcript) -> Result<bool> {
+    fn forward_to(&mut self, other: &mut Endpoint, recorder: &mut Recorder) -> Result<bool> {
         if self.pending.is_empty() && !self.stdout.is_closed() {
             let output = self.stdout.read(&mut self.buffer)?;
             if output.is_empty() {
                 // Closing its output counts as traffic: it may be the first sign of its end.
                 return Ok(self.stdout.is_closed());
             }
-            transcript.record(self.side, output);
+            recorder.record(self.side, output)?;
             self.pending.extend_from_slice(output);
         }
         if self.pending.is_empty() {
@@ -263,13 +264,13 @@ impl<'a> Endpoint<'a> {
     }
 
     /// Reads what is left in its pipes.
-    fn finish(&mut self, transcript: &mut Transcript) -> Result<Execution> {
+    fn finish(&mut self, recorder: &mut Recorder) -> Result<Execution> {
         let mut rest = Vec::new();
         self.stdout.copy_rest(&mut self.buffer, &mut rest)?;
         if !rest.is_empty() {
-            transcript.record(self.side, &rest);
+            recorder.record(self.side, &rest)?;
         }
-        self.stderr.copy_rest(&mut self.buffer, &mut self.stderr_tail)?;
+        self.stderr.copy_rest(&mut self.buffer, self.participant.stderr)?;
         let mut execution = self.ended.unwrap_or_default();
         if self.is_over_output_limit() {
             execution.ending = Ending::Stopped(Stop::Output);

@@ -2,6 +2,7 @@
 
 mod interaction;
 mod policy;
+mod recorder;
 #[cfg(test)]
 mod tests;
 

@@ -7,6 +7,7 @@ mod children;
 mod detached;
 mod faults;
 mod files;
+mod keyboard;
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(target_os = "macos")]
@@ -30,10 +31,11 @@ use macos as native;
 pub use detached::detached_command;
 pub use faults::describe_fault;
 pub use files::{create_private_folder, empty_file, force_remove, is_private_folder};
+pub use keyboard::Keyboard;
 pub use native::{anonymous_file, enlarge_pipe};
 pub use pipes::{Interest, input_pipe, output_pipe, unread_bytes, wait_for};
 pub use resource_limits::{largest_stack, reserve_files};
 pub use sandbox::{Visibility, require_sandbox};
 pub use serve::serve_if_asked;
-pub use signals::DeferredSignals;
+pub use signals::{DeferredSignals, ignore_interrupts};
 pub use supervisor::Supervisor;

@@ -40,3 +40,8 @@ impl Drop for DeferredSignals {
         }
     }
 }
+
+/// From now on, Ctrl-C reaches only the programs that share the terminal, such as a debugger.
+pub fn ignore_interrupts() -> Result<()> {
+    Ok(signal_hook::flag::register(SIGINT, Arc::default()).map(drop)?)
+}

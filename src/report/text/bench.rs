@@ -3,9 +3,12 @@
 use anyhow::Result;
 
 use super::failure;
+use super::warnings;
 use crate::disk::shown;
 use crate::event::{BenchEvent, BenchResult, Event, Growth, Reporter, Timing};
-use crate::model::{Ending, InputSize, Limits, Time, Verdict, counted, grouped_digits, share};
+use crate::model::{
+    Colours, Ending, InputSize, Limits, Time, Verdict, counted, grouped_digits, share,
+};
 use crate::report::console::{self, BAD, BOLD, DIM, GOOD, NOTABLE, padded, paint};
 use crate::report::phrases::{self, label, memory_and_gauge};
 use crate::report::plot::{self, span};
@@ -18,11 +21,12 @@ pub struct BenchReporter {
 
 impl Reporter for BenchReporter {
     fn report(&mut self, event: &Event) -> Result<()> {
+        warnings::show_new(event);
         let text = match event {
-            Event::Built { job, compile_error: Some(messages) } => {
+            Event::Built { job, compile_error: Some(messages), .. } => {
                 phrases::compile_error(job, messages)
             }
-            Event::Built { job, compile_error: None } => {
+            Event::Built { job, compile_error: None, .. } => {
                 self.limits = job.problem.limits;
                 phrases::heading(&phrases::title(job), &phrases::conditions(&job.problem, false))
             }
@@ -31,7 +35,9 @@ impl Reporter for BenchReporter {
                 return Ok(());
             }
             Event::Bench(BenchEvent::Timed(timing)) => self.line(timing),
-            Event::Bench(BenchEvent::Finished(result)) => conclusion(result),
+            Event::Bench(BenchEvent::Finished(result)) => {
+                return console::print_with(Colours::Any, &conclusion(result));
+            }
             _ => return Ok(()),
         };
         console::print(&text)

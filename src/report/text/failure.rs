@@ -1,166 +1,123 @@
-//! The view of one failed case: what went wrong, on what, and where the rest is.
+//! The view of one case: what went wrong, on what, and where the rest is.
+//!
+//! It holds the colours of the solution's stderr, so it is printed with `Colours::Any`.
 
-use std::path::Path;
-
-use unicode_width::UnicodeWidthChar;
-
+use super::blocks::{self, caption, full_file};
 use super::diff;
-use crate::disk::shown;
+use super::room::Room;
 use crate::model::{
-    CaseResult, Evidence, Excerpt, Job, Judgement, Side, Transcript, counted, escaped,
+    CaseResult, Detail, Difference, Evidence, FailingSubtest, Job, Judgement, Subtest, sanitized,
+    shell_quoted,
 };
-use crate::report::console::{self, BOLD, DIM, NOTABLE, paint, style_of};
-use crate::report::phrases::{field, title};
-
-const INPUT_LINES: usize = 10;
-const OUTPUT_LINES: usize = 10;
-const STDERR_LINES: usize = 10;
-const TRANSCRIPT_LINES: usize = 12;
+use crate::report::console::{BOLD, NOTABLE, paint, style_of};
+use crate::report::phrases::title;
 
 /// All that is known about a case of `job`.
 pub fn view(job: &Job, result: &CaseResult) -> String {
-    let headline = headline(&format!("{} {}", title(job), result.case.name), &result.judgement);
-    headline + &result.evidence.as_deref().map(details).unwrap_or_default()
+    view_with(job, result, None)
+}
+
+/// The sub-test stands in for the whole case, unless the case is to be shown in full.
+pub fn view_with(job: &Job, result: &CaseResult, found: Option<&FailingSubtest>) -> String {
+    let CaseResult { case, judgement, evidence, .. } = result;
+    let part = case.subtest.map(|subtest| format!(", {subtest}")).unwrap_or_default();
+    let mut text = headline(&format!("{} {}{part}", title(job), case.name), judgement);
+    let whole = evidence.as_deref().filter(|it| found.is_none() || it.detail == Detail::Full);
+    text.extend(whole.map(details));
+    if let Some(found) = found {
+        text += &subtest_lines(found);
+        text += &details(&found.evidence);
+    }
+    let shown = found.map(|found| &found.evidence).or(whole);
+    let difference = shown.and_then(|evidence| evidence.difference.as_ref());
+    let is_unexplained = judgement.hint.is_none() && found.is_none_or(|found| found.fails_alone);
+    if is_unexplained && difference.is_some_and(Difference::has_same_shape) {
+        text += &caption(&checker_advice(job));
+    }
+    text
 }
 
 /// `subject` names the case.
 pub fn headline(subject: &str, Judgement { verdict, message, hint }: &Judgement) -> String {
     let message = message.lines().take(20).collect::<Vec<_>>().join("\n    ");
-    let mut text =
-        format!("{} {}: {message}\n", paint(style_of(*verdict), verdict), paint(BOLD, subject));
-    if let Some(hint) = hint {
-        text += &format!("  {} {hint}\n", paint(NOTABLE, "hint:"));
+    let mut text = format!("{} {}", paint(style_of(*verdict), verdict), paint(BOLD, subject));
+    text += &if message.is_empty() { "\n".into() } else { format!(": {message}\n") };
+    text.extend(hint.as_deref().map(hint_line));
+    sanitized(&text, true)
+}
+
+fn hint_line(hint: &str) -> String {
+    format!("  {} {hint}\n", paint(NOTABLE, "hint:"))
+}
+
+fn checker_advice(job: &Job) -> String {
+    let how = match job.target == job.problem.id {
+        true => format!("judge new {} --with checker", shell_quoted(&job.target)),
+        false => "--checker FILE".into(),
+    };
+    format!("if several answers are right, add a checker: {how}")
+}
+
+fn subtest_lines(FailingSubtest { subtest, fails_alone, evidence }: &FailingSubtest) -> String {
+    let Subtest { first_line, last_line, .. } = *subtest;
+    let place = match first_line == last_line {
+        true => format!("{} (input line {first_line})", paint(BOLD, subtest)),
+        false => format!("{} (input lines {first_line}–{last_line})", paint(BOLD, subtest)),
+    };
+    if *fails_alone {
+        return format!("  {place} also fails by itself\n");
     }
-    text
+    let is_silent = evidence.difference.as_ref().is_some_and(|it| it.output.size.0 == 0);
+    format!("  {place} passes by itself\n")
+        + &hint_line("the likely cause is state left by an earlier sub-test")
+        + match is_silent {
+            true => {
+                "        Does one of them end the program, or leave some of its input unread?\n"
+            }
+            false => "        Does each reset all its variables, and read all of its input?\n",
+        }
 }
 
 pub fn details(evidence: &Evidence) -> String {
-    let width = console::width();
-    let mut text = block("input", &evidence.input, INPUT_LINES, width);
-    match (&evidence.answer, &evidence.output) {
-        (Some(answer), Some(output)) => {
-            let diff = diff::side_by_side(answer, output, evidence.comparison, width);
-            text += &diff.text;
-            if diff.is_partial {
-                let lines = match diff.shown.end - diff.shown.start {
-                    0 => "none".into(),
-                    1 => format!("line {}", diff.shown.start),
-                    _ => format!("lines {}–{}", diff.shown.start, diff.shown.end - 1),
-                };
-                text += &caption(&format!(
-                    "shown: {lines} of {} ({}); the rest is hidden",
-                    output.total_lines, output.size
-                ));
-                text += &full_file("output", output.path.as_deref());
-                text += &full_file("answer", answer.path.as_deref());
-            }
-        }
-        (None, Some(output)) if output.size.0 > 0 => {
-            text += &block("output", output, OUTPUT_LINES, width)
-        }
-        _ => {}
-    }
-    if let Some(transcript) = &evidence.transcript {
-        text += &transcript_lines(transcript, width);
-    }
-    // The address sanitizer follows its finding with a long dump that no contestant needs.
-    let dump = memchr::memmem::find(&evidence.stderr, b"Shadow bytes around the buggy address");
-    let stderr = lines_of(evidence.stderr[..dump.unwrap_or(evidence.stderr.len())].trim_ascii());
-    if !stderr.is_empty() {
-        let hidden = stderr.len().saturating_sub(STDERR_LINES);
-        text += &caption(if hidden > 0 { "stderr, its end" } else { "stderr" });
-        text.extend(
-            stderr[hidden..].iter().map(|line| format!("    {}\n", fitted(line, width - 4).0)),
+    let Evidence { detail, input, difference, answer, output, stderr, transcript } = evidence;
+    let debug_lines = blocks::debug_lines(stderr);
+    let mut room = Room::new(*detail, debug_lines.len());
+    let mut text = blocks::excerpt("input", input, &mut room);
+    let mut has_whole_output = false;
+    if let Some(difference) = difference {
+        let lines = difference.answer.total_lines.max(difference.output.total_lines);
+        let is_known =
+            [&difference.answer, &difference.output].iter().all(|it| it.has_every_line());
+        let diff = diff::side_by_side(
+            difference,
+            room.take(is_known.then_some(lines as usize)),
+            room.width,
         );
-    }
-    text
-}
-
-fn caption(text: &str) -> String {
-    format!("  {}\n", paint(DIM, text))
-}
-
-fn full_file(what: &str, path: Option<&Path>) -> String {
-    path.map(|path| field(&format!("full {what}"), shown(path))).unwrap_or_default()
-}
-
-fn lines_of(bytes: &[u8]) -> Vec<&[u8]> {
-    bytes.split_inclusive(|&byte| byte == b'\n').collect()
-}
-
-/// A line cut to `width` columns, and whether that lost anything.
-fn fitted(line: &[u8], width: usize) -> (String, bool) {
-    let line = &line[..line.len().min(4 * width + 4)];
-    let words: Vec<String> =
-        line.trim_ascii_end().split(|&byte| byte == b'\t').map(escaped).collect();
-    let text = words.join("  ");
-    let mut used = 0;
-    let overflows = |(_, character): &(usize, char)| {
-        used += character.width().unwrap_or(0);
-        used >= width
-    };
-    match text.char_indices().find(overflows) {
-        Some((end, _)) => (format!("{}{}", &text[..end], paint(DIM, "…")), true),
-        None => (text, false),
-    }
-}
-
-/// The first lines of an excerpt, or its last if it is the end of a file.
-fn block(name: &str, excerpt: &Excerpt, most: usize, width: usize) -> String {
-    let lines: Vec<_> =
-        excerpt.lines.iter().filter(|line| line.number <= excerpt.total_lines).collect();
-    let is_tail = lines.first().is_some_and(|line| line.number > 1);
-    let lines = if is_tail {
-        &lines[lines.len().saturating_sub(most)..]
-    } else {
-        &lines[..lines.len().min(most)]
-    };
-    let mut is_partial = lines.len() as u64 != excerpt.total_lines;
-    let mut body = String::new();
-    for line in lines {
-        let (text, is_cut) = fitted(&line.text, width - 5);
-        is_partial |= is_cut || line.cut_left || line.cut_right;
-        body += &format!("    {}{text}\n", if line.cut_left { "…" } else { "" });
-    }
-    let extent = format!(
-        "{} {} of {}, {}",
-        if is_tail { "last" } else { "first" },
-        lines.len(),
-        counted(excerpt.total_lines, "line"),
-        excerpt.size
-    );
-    match (is_partial, lines.is_empty()) {
-        (true, _) => {
-            caption(&format!("{name} ({extent})"))
-                + &body
-                + &full_file(name, excerpt.path.as_deref())
+        has_whole_output = !diff.is_partial;
+        text += &diff.text;
+        if diff.is_partial {
+            text += &extent(difference, &diff);
         }
-        (false, true) => caption(&format!("{name} (empty)")),
-        (false, false) => caption(name) + &body,
     }
+    text.extend(answer.as_ref().map(|answer| blocks::excerpt("expected", answer, &mut room)));
+    if let Some(output) =
+        output.as_ref().filter(|it| !has_whole_output && (it.size.0 > 0 || room.is_unlimited()))
+    {
+        text += &blocks::excerpt("output", output, &mut room);
+    }
+    text.extend(transcript.as_ref().map(|transcript| blocks::transcript(transcript, &mut room)));
+    text + &blocks::stderr(stderr, &debug_lines, &mut room)
 }
 
-fn transcript_lines(transcript: &Transcript, width: usize) -> String {
-    let turns = transcript.turns.iter();
-    let lines: Vec<(Side, &[u8])> = turns
-        .flat_map(|(side, said)| lines_of(said).into_iter().map(|line| (*side, line)))
-        .collect();
-    let lines = &lines[lines.len().saturating_sub(TRANSCRIPT_LINES)..];
-    let mut text = caption(&match lines.len() {
-        0 => "transcript (nothing was said)".into(),
-        shown if (shown as u64) < transcript.total_lines => {
-            format!("transcript (last {shown} of {} lines)", transcript.total_lines)
-        }
-        _ => "transcript".into(),
-    });
-    for (side, line) in lines {
-        let speaker = match side {
-            Side::Solution => paint(BOLD, "  solution >"),
-            Side::Interactor => paint(DIM, "interactor <"),
-        };
-        let unfinished =
-            if line.ends_with(b"\n") { String::new() } else { paint(DIM, " (no line end)") };
-        text += &format!("    {speaker} {}{unfinished}\n", fitted(line, width - 18).0);
-    }
-    text
+/// Which part of the output a diff shows, and where the rest is.
+fn extent(Difference { answer, output, .. }: &Difference, diff: &diff::Diff) -> String {
+    let lines = match diff.shown.end - diff.shown.start {
+        0 => "none".into(),
+        1 => format!("line {}", diff.shown.start),
+        _ => format!("lines {}–{}", diff.shown.start, diff.shown.end - 1),
+    };
+    let (total, size) = (output.total_lines, output.size);
+    caption(&format!("shown: {lines} of {total} ({size}); the rest is hidden"))
+        + &full_file("output", output.path.as_deref())
+        + &full_file("answer", answer.path.as_deref())
 }

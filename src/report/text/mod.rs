@@ -1,13 +1,17 @@
 //! The reports for a person: one file per command, and the views of a failure that they share.
 
+pub mod accept;
 pub mod bench;
+mod blocks;
 mod diff;
 mod failure;
 pub mod import;
 pub mod list;
 pub mod merge;
+mod room;
 pub mod run;
 pub mod stress;
 pub mod submit;
 pub mod test;
 pub mod verify;
+mod warnings;

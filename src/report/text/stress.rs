@@ -2,16 +2,19 @@
 
 use anyhow::Result;
 
+use super::blocks::caption;
 use super::failure;
+use super::warnings;
 use crate::disk::shown;
 use crate::event::{Counterexample, Event, StressEvent};
-use crate::model::Profile;
+use crate::model::{Colours, Profile};
 use crate::report::console::{self, GOOD, NOTABLE, paint};
 use crate::report::phrases::{self, field};
 
 pub fn report(event: &Event) -> Result<()> {
+    warnings::show_new(event);
     let text = match event {
-        Event::Built { job, compile_error: Some(messages) } => {
+        Event::Built { job, compile_error: Some(messages), .. } => {
             phrases::compile_error(job, messages)
         }
         Event::Stress(StressEvent::Started { job, profile, reference, generator }) => {
@@ -30,13 +33,20 @@ pub fn report(event: &Event) -> Result<()> {
         Event::Stress(StressEvent::Failed { recipe, verdict, progress }) => {
             format!("  {}  {recipe}, after {progress}\n", phrases::label(*verdict))
         }
-        Event::Stress(StressEvent::Counterexample(found)) => describe(found),
+        Event::Stress(StressEvent::Counterexample(found)) => {
+            return console::print_with(Colours::Any, &describe(found));
+        }
         Event::Stress(StressEvent::NoFailure { progress, all_were_checked }) => {
             let (style, what) =
                 if *all_were_checked { (GOOD, "no failure") } else { (NOTABLE, "no crash") };
             format!("{} in {progress}\n", paint(style, what))
         }
-        Event::Note(text) | Event::Explanation(text) => phrases::note(text),
+        Event::Stress(StressEvent::DraftUsed(draft)) => {
+            let lines = draft.lines().filter(|line| !line.starts_with('#'));
+            let lines: String = lines.map(|line| format!("    {line}\n")).collect();
+            format!("{}{lines}", caption("the drafted spec"))
+        }
+        Event::Note(text) | Event::Explanation { text, .. } => phrases::note(text),
         _ => return Ok(()),
     };
     console::print(&text)
@@ -44,7 +54,7 @@ pub fn report(event: &Event) -> Result<()> {
 
 fn describe(found: &Counterexample) -> String {
     let Counterexample { job, recipe, result, size, original_size, .. } = found;
-    let mut text = format!("\n{}", failure::view(job, result));
+    let mut text = format!("\n{}", failure::view_with(job, result, found.subtest.as_ref()));
     let saved = result.case.input.path();
     if let Some(path) = saved {
         let mut place = shown(path);
@@ -56,7 +66,7 @@ fn describe(found: &Counterexample) -> String {
         }
         text += &field("saved", place);
     }
-    if recipe.shape.is_some() {
+    if recipe.shape.is_some() && !found.is_from_draft {
         text += &field("shape", format!("{recipe}, from {}", job.gen_command(recipe)));
     }
     text += &field("found", job.stress_command(recipe.seed));

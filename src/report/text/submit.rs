@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::failure;
 use crate::disk::shown;
 use crate::event::{BundleInfo, Event, SubmitEvent};
-use crate::model::{Profile, RemoteVerdict, SubmissionResult, Summary, counted, escaped};
+use crate::model::{Colours, Profile, RemoteVerdict, SubmissionResult, Summary, counted, escaped};
 use crate::report::console::{self, BAD, BOLD, DIM, GOOD, NOTABLE, paint};
 use crate::report::phrases::{compile_error, field};
 use crate::report::status_line;
@@ -24,8 +24,12 @@ pub fn report(event: &Event) -> Result<()> {
         }
         SubmitEvent::CompileError { job, messages } => step(&compile_error(job, messages)),
         SubmitEvent::Failed { job, result } => {
-            let rerun = job.test_command(Profile::Release).flag("case", &result.case.name);
-            step(&(failure::view(job, result) + &field("rerun", rerun)));
+            let rerun = field("rerun", job.rerun_command(Profile::Release, &result.case));
+            status_line::remove();
+            console::eprint_line_with(
+                Colours::Any,
+                (failure::view(job, result) + &rerun).trim_end(),
+            );
         }
         SubmitEvent::LoginPending { url } => {
             step(&row("login", &format!("approve it at {url}")));

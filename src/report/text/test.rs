@@ -6,11 +6,11 @@ use std::sync::Arc;
 use anyhow::Result;
 use unicode_width::UnicodeWidthStr;
 
-use super::failure;
+use super::{failure, warnings};
 use crate::event::{Event, Reporter};
 use crate::model::{
-    CaseResult, Evidence, Job, Profile, Summary, Time, Verdict, counted, truncated,
-    verdicts_by_group,
+    Case, CaseResult, Colours, Detail, Evidence, FailingSubtest, Job, Profile, Summary, Time,
+    Verdict, counted, truncated, verdicts_by_group,
 };
 use crate::report::console::{self, DIM, padded, paint};
 use crate::report::phrases::{self, LISTED_FAILURES, label, memory_and_gauge, title};
@@ -22,14 +22,20 @@ const DETAILED_PROBLEMS: usize = 10;
 pub struct TestReporter {
     is_single: bool,
     profile: Profile,
+    detail: Detail,
     name_width: usize,
     /// Of the job that is being reported.
     results: Vec<Arc<CaseResult>>,
     /// They are shown at the end.
-    failures: Vec<String>,
+    failures: Vec<Failure>,
     slowest: Option<SlowestCase>,
     /// How many cases have no verdict yet.
     unjudged: usize,
+}
+
+enum Failure {
+    CompileError(String),
+    Case { job: Arc<Job>, result: Arc<CaseResult>, subtest: Option<Box<FailingSubtest>> },
 }
 
 struct SlowestCase {
@@ -39,17 +45,25 @@ struct SlowestCase {
 
 impl Reporter for TestReporter {
     fn report(&mut self, event: &Event) -> Result<()> {
+        warnings::show_new(event);
         let text = match event {
             Event::WatchRestarted => return console::clear(),
-            Event::TestStarted { jobs, profile } => {
-                *self = Self::new(jobs, *profile);
+            Event::TestStarted { jobs, profile, detail } => {
+                *self = Self::new(jobs, *profile, *detail);
                 return Ok(());
             }
-            Event::Built { job, compile_error } => self.built(job, compile_error.as_deref()),
+            Event::Built { job, compile_error, .. } => self.built(job, compile_error.as_deref()),
             Event::CaseJudged { job, result } => self.case_judged(job, result),
-            Event::JobFinished(job) => self.job_finished(job),
-            Event::Summary { summary, .. } if summary.total() > 0 => self.conclusion(*summary),
-            Event::Explanation(text) => phrases::note(text),
+            Event::JobFinished(job) => return self.job_finished(job),
+            Event::SubtestFound { result, found } => {
+                self.subtest_found(result, found);
+                return Ok(());
+            }
+            Event::Summary { summary, .. } if summary.total() > 0 => {
+                self.show_failures()?;
+                self.totals(*summary)
+            }
+            Event::Explanation { text, .. } => phrases::note(text),
             _ => return Ok(()),
         };
         console::print(&text)
@@ -57,7 +71,7 @@ impl Reporter for TestReporter {
 }
 
 impl TestReporter {
-    fn new(jobs: &[Job], profile: Profile) -> Self {
+    fn new(jobs: &[Job], profile: Profile, detail: Detail) -> Self {
         let widest = match jobs {
             [job] => job.problem.cases.iter().map(|case| case.name.width()).max(),
             _ => jobs.iter().map(|job| title(job).width()).max(),
@@ -65,6 +79,7 @@ impl TestReporter {
         Self {
             is_single: jobs.len() == 1,
             profile,
+            detail,
             name_width: widest.unwrap_or(0).min(36),
             unjudged: jobs.iter().map(|job| job.problem.cases.len()).sum(),
             ..Self::default()
@@ -73,11 +88,14 @@ impl TestReporter {
 
     fn built(&mut self, job: &Job, compile_error: Option<&str>) -> String {
         if let Some(messages) = compile_error {
-            self.failures.push(phrases::compile_error(job, messages));
+            self.failures.push(Failure::CompileError(phrases::compile_error(job, messages)));
         }
         match compile_error {
             _ if self.is_single => {
-                phrases::heading(&title(job), &phrases::conditions(&job.problem, true))
+                let mut conditions = phrases::conditions(&job.problem, true);
+                let subtest = job.problem.cases.first().and_then(|case| case.subtest);
+                conditions.extend(subtest.map(|subtest| format!("only {subtest}")));
+                phrases::heading(&title(job), &conditions)
             }
             Some(_) => format!("{}  {}\n", label(Verdict::Ce), title(job)),
             None => String::new(),
@@ -97,31 +115,46 @@ impl TestReporter {
         if self.is_single { case_line(result, self.name_width) } else { String::new() }
     }
 
-    fn job_finished(&mut self, job: &Job) -> String {
+    /// In full, the cases that passed come before the failures, which stay nearest to the prompt.
+    fn job_finished(&mut self, job: &Arc<Job>) -> Result<()> {
         let results = std::mem::take(&mut self.results);
-        for result in self.worth_showing(&results) {
-            let mut text = failure::view(job, result);
-            if result.verdict().is_trouble() {
-                let command = job.test_command(self.profile).flag("case", &result.case.name);
-                text += &phrases::field("rerun", command);
+        console::print(&match self.is_single {
+            true => group_table(job, &results),
+            false => self.job_lines(job, &results),
+        })?;
+        let is_full = self.detail == Detail::Full;
+        for result in if is_full { results } else { self.worth_showing(results) } {
+            if is_full && !result.verdict().is_trouble() {
+                console::print_with(Colours::Any, &format!("\n{}", failure::view(job, &result)))?;
+            } else {
+                self.failures.push(Failure::Case { job: job.clone(), result, subtest: None });
             }
-            self.failures.push(text);
         }
-        if self.is_single { group_table(job, &results) } else { self.job_lines(job, &results) }
+        Ok(())
+    }
+
+    fn subtest_found(&mut self, of: &Arc<CaseResult>, found: &FailingSubtest) {
+        for failure in &mut self.failures {
+            if let Failure::Case { result, subtest, .. } = failure
+                && Arc::ptr_eq(result, of)
+            {
+                *subtest = Some(found.clone().into());
+            }
+        }
     }
 
     /// One failure of each verdict, because more would push the first off the screen. Among many
     /// solutions, only one of each solution.
-    fn worth_showing<'a>(&self, results: &'a [Arc<CaseResult>]) -> Vec<&'a CaseResult> {
+    fn worth_showing(&self, results: Vec<Arc<CaseResult>>) -> Vec<Arc<CaseResult>> {
         let size = |result: &CaseResult| result.evidence.as_ref().map_or(0, |it| it.input.size.0);
-        let mut shown: Vec<&CaseResult> = Vec::new();
+        let mut shown: Vec<Arc<CaseResult>> = Vec::new();
         for result in results {
             let verdict = result.verdict();
             if result.evidence.is_none() && verdict != Verdict::Je {
                 continue;
             }
             match shown.iter().position(|it| it.verdict() == verdict && verdict != Verdict::Ran) {
-                Some(same) if Evidence::is_clearer(size(result), size(shown[same])) => {
+                Some(same) if Evidence::is_clearer(size(&result), size(&shown[same])) => {
                     shown[same] = result;
                 }
                 None if self.is_single || (shown.is_empty() && verdict.is_trouble()) => {
@@ -158,14 +191,39 @@ impl TestReporter {
         text
     }
 
-    fn conclusion(&self, summary: Summary) -> String {
+    fn show_failures(&self) -> Result<()> {
         let mut failures = self.failures.iter();
-        let shown = failures.by_ref().take(DETAILED_PROBLEMS);
-        let mut text: String = shown.map(|failure| format!("\n{failure}")).collect();
-        if let more @ 1.. = failures.count() {
-            text += &format!("\n{} not shown in full\n", counted(more, "more failure"));
+        let most = if self.detail == Detail::Full { usize::MAX } else { DETAILED_PROBLEMS };
+        for failure in failures.by_ref().take(most) {
+            match failure {
+                Failure::CompileError(text) => console::print(&format!("\n{text}"))?,
+                Failure::Case { job, result, subtest } => {
+                    let subtest = subtest.as_deref();
+                    let view = failure::view_with(job, result, subtest);
+                    let rerun = self.rerun_line(job, result, subtest);
+                    console::print_with(Colours::Any, &format!("\n{view}{rerun}"))?;
+                }
+            }
         }
-        text += &format!("\n{}", phrases::totals(summary));
+        match failures.count() {
+            0 => Ok(()),
+            more => {
+                console::print(&format!("\n{} not shown in full\n", counted(more, "more failure")))
+            }
+        }
+    }
+
+    fn rerun_line(&self, job: &Job, result: &CaseResult, found: Option<&FailingSubtest>) -> String {
+        if !result.verdict().is_trouble() {
+            return String::new();
+        }
+        let alone = found.filter(|found| found.fails_alone).map(|found| found.subtest);
+        let case = Case { subtest: alone.or(result.case.subtest), ..result.case.clone() };
+        phrases::field("rerun", job.rerun_command(self.profile, &case))
+    }
+
+    fn totals(&self, summary: Summary) -> String {
+        let mut text = format!("\n{}", phrases::totals(summary));
         if self.unjudged > 0 {
             text += &format!(", {} not run", counted(self.unjudged, "case"));
         }

@@ -4,7 +4,7 @@ use anyhow::Result;
 use unicode_width::UnicodeWidthStr;
 
 use crate::event::{Event, InvalidInput, Verification, VerifiedSolution, VerifyStatus};
-use crate::model::{Problem, Profile, Time, Verdict, counted, share, verdicts_by_group};
+use crate::model::{Problem, Profile, Time, Verdict, counted, verdicts_by_group};
 use crate::report::console::{self, BAD, DIM, GOOD, NOTABLE, gauge, paint, plain, style_of};
 use crate::report::phrases;
 
@@ -96,7 +96,7 @@ fn cells(problem: &Problem, solution: &VerifiedSolution) -> Vec<String> {
                 let verdict = Verdict::of_group(verdicts);
                 cells.push(verdict.map_or(paint(DIM, "-"), |it| paint(style_of(it), it)));
             }
-            let used = share(slowest, problem.limits.time);
+            let used = solution.results.iter().map(|result| result.time_used()).fold(0.0, f64::max);
             cells.push(format!("{:>7} {}", Time(slowest), gauge(used)));
         }
     }

@@ -7,7 +7,8 @@ mod fast_loop;
 mod forms;
 mod reader;
 mod structures;
+mod test_loop;
 mod values;
 mod violations;
 
-pub use reader::{cells, validate};
+pub use reader::{cells, divide, validate};

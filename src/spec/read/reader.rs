@@ -4,8 +4,10 @@ use super::cursor::Cursor;
 use super::fast_loop;
 use super::forms::form_of_line;
 use super::structures::StructureCheck;
+use super::test_loop::{TestLoop, test_loop};
 use super::values::Values;
 use super::violations::{self, ReadResult};
+use crate::model::DividedInput;
 use crate::spec::error::{RawViolation, Span};
 use crate::spec::model::{Dimensions, Loop, LoopId, LoopKind, Measure, Model, Node, Role};
 use crate::spec::var_set::Var;
@@ -23,6 +25,16 @@ pub fn cells(model: &Model, input: &[u8]) -> Option<Vec<i128>> {
     reader.whole().ok().and(reader.cells)
 }
 
+/// Where the tests of an input are. It must have the layout, but may break the constraints.
+pub fn divide(model: &Model, input: &[u8]) -> Option<DividedInput> {
+    let TestLoop { id, count } = test_loop(model)?;
+    let mut reader = Reader { ignores_rules: true, ..Reader::new(model, input, None) };
+    reader.repetitions = Some((id, Vec::new()));
+    reader.whole().ok()?;
+    let (_, bounds) = reader.repetitions?;
+    Some(DividedInput { count_at: count.map(|count| reader.values.offsets[count]), bounds })
+}
+
 #[derive(Clone)]
 struct Reader<'a> {
     model: &'a Model,
@@ -31,13 +43,23 @@ struct Reader<'a> {
     cells: Option<Vec<i128>>,
     absent_lines: usize,
     /// Set while counting an unprinted size. Rules cannot be checked until that size is known.
-    is_looking_ahead: bool,
+    ignores_rules: bool,
+    /// A loop, with the offset at which each repetition starts, and then the last one ends.
+    repetitions: Option<(LoopId, Vec<usize>)>,
 }
 
 impl<'a> Reader<'a> {
     fn new(model: &'a Model, input: &'a [u8], cells: Option<Vec<i128>>) -> Self {
         let (cursor, values) = (Cursor::new(input), Values::new(model));
-        Self { model, cursor, values, cells, absent_lines: 0, is_looking_ahead: false }
+        Self {
+            model,
+            cursor,
+            values,
+            cells,
+            absent_lines: 0,
+            ignores_rules: false,
+            repetitions: None,
+        }
     }
 
     fn whole(&mut self) -> ReadResult {
@@ -137,7 +159,7 @@ impl<'a> Reader<'a> {
     }
 
     fn check(&mut self, var: Var) -> ReadResult {
-        if self.is_looking_ahead { Ok(()) } else { self.values.check(var, self.cursor) }
+        if self.ignores_rules { Ok(()) } else { self.values.check(var, self.cursor) }
     }
 
     fn measure(&self, measure: Measure) -> ReadResult<usize> {
@@ -152,7 +174,8 @@ impl<'a> Reader<'a> {
         if list.kind != LoopKind::Repeat || matches!(list.body[..], [Node::Line { .. }]) {
             return Ok(lines.saturating_sub(spare));
         }
-        let mut ahead = Self { is_looking_ahead: true, cells: None, ..self.clone() };
+        let mut ahead =
+            Self { ignores_rules: true, cells: None, repetitions: None, ..self.clone() };
         let mut repetitions = 0;
         while lines > spare {
             let before = ahead.cursor;
@@ -172,7 +195,7 @@ impl<'a> Reader<'a> {
         let list = &model.loops[id];
         let Dimensions { rows, count } = self.dimensions(list)?;
         let start = self.cursor.offset;
-        let structures = if self.is_looking_ahead { &[] } else { &list.structures[..] };
+        let structures = if self.ignores_rules { &[] } else { &list.structures[..] };
         let mut checks = Vec::new();
         for structure in structures {
             let check = StructureCheck::new(model, structure, rows * count, &self.values.latest);
@@ -212,8 +235,10 @@ impl<'a> Reader<'a> {
                 if let Some((var, first)) = index {
                     self.values.set(var, first.saturating_add(at as i128), self.cursor.offset);
                 }
+                self.note_bound(id);
                 self.repetition(list, at, &kept, &mut checks)?;
             }
+            self.note_bound(id);
             if list.rows.is_some() {
                 self.end_line(line_start, list.span)?;
             }
@@ -222,6 +247,13 @@ impl<'a> Reader<'a> {
             check.finish().map_err(|why| violations::breaks(&structure.origin, &why, start))?;
         }
         list.totals.iter().try_for_each(|total| self.check(total.var))
+    }
+
+    #[inline(always)]
+    fn note_bound(&mut self, id: LoopId) {
+        if let Some((_, bounds)) = self.repetitions.as_mut().filter(|(own, _)| *own == id) {
+            bounds.push(self.cursor.offset);
+        }
     }
 
     #[inline(always)]

@@ -29,7 +29,13 @@ impl Neighbours {
             |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
         let own = stem(source);
         let mut others: HashMap<_, Vec<_>> = HashMap::new();
-        for path in beside.iter().filter(|path| workspace.languages.knows(path)) {
+        // In a secondary language, only files like our own are taken for other problems.
+        let is_solution = |path: &&PathBuf| {
+            let languages = &workspace.languages;
+            languages.knows(path)
+                || (path.extension() == source.extension() && languages.can_run(path))
+        };
+        for path in beside.iter().filter(is_solution) {
             others.entry(stem(path)).or_default().push(path.clone());
         }
         others.retain(|other, _| *other != own && !HELPER_NAMES.contains(&other.as_str()));

@@ -157,7 +157,7 @@ fn the_cases_run_without_the_users_modules_and_variables() {
         .output();
     let python = String::from_utf8(python.unwrap().stdout).unwrap();
     user.configure(&format!("languages.python = {{ compile = '', run = '{python} {{source}}' }}"));
-    for main in ["import mine; print(mine.N)", "import os; print(os.environ['ANSWER'])"] {
+    for main in ["print(__import__('mi' + 'ne').N)", "import os; print(os.environ['ANSWER'])"] {
         user.write("problems/a/other.py", main);
         let run = |arguments| {
             let variables = [("PYTHONPATH", user.fixture.path("modules")), ("ANSWER", "3".into())];

@@ -55,7 +55,7 @@ fn kattis_is_any_host_that_the_kattisrc_names_and_no_other() {
     assert_eq!(server.requests("/submit")[0].field("contest"), "c1");
 }
 
-fn at_cses(verdict: &'static str) -> (Contestant, MockServer) {
+pub fn at_cses(verdict: &'static str) -> (Contestant, MockServer) {
     let (user, server) =
         (Contestant::solving("https://cses.fi/problemset/task/1068"), cses::start(verdict));
     user.credentials(&format!("# Mine.\n[cses]\nurl = '{}'\n", server.url()));

@@ -6,7 +6,7 @@ use super::{Contestant, SUM};
 use crate::fixture::Outcome;
 use crate::mock_judges::{MockServer, Response, domjudge};
 
-fn at_domjudge(verdict: &'static str, path: &str) -> (Contestant, MockServer) {
+pub fn at_domjudge(verdict: &'static str, path: &str) -> (Contestant, MockServer) {
     let server = domjudge::start(verdict);
     let user = Contestant::solving(&format!("{}/{path}", server.url()));
     user.write("home/.netrc", domjudge::netrc());

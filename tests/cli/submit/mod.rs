@@ -6,6 +6,7 @@ mod checks;
 mod direct;
 mod domjudge;
 mod faults;
+mod languages;
 mod network;
 
 use std::env;

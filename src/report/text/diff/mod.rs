@@ -6,7 +6,7 @@ mod rows;
 
 use std::ops::Range;
 
-use crate::model::{Comparison, Excerpt, ExcerptLine};
+use crate::model::{Difference, ExcerptLine};
 use crate::report::console::{BAD, DIM, GOOD, padded, paint};
 use glyphs::DrawnLine;
 use pane::Pane;
@@ -20,13 +20,10 @@ pub struct Diff {
     pub is_partial: bool,
 }
 
-pub fn side_by_side(
-    answer: &Excerpt,
-    output: &Excerpt,
-    comparison: Comparison,
-    width: usize,
-) -> Diff {
-    let rows = rows::align(answer, output);
+/// `is_whole` asks for every line, and not only for those near the difference.
+pub fn side_by_side(difference: &Difference, is_whole: bool, width: usize) -> Diff {
+    let &Difference { ref answer, ref output, comparison } = difference;
+    let rows = rows::align(answer, output, is_whole);
     let (answer_lines, output_lines): (Vec<_>, Vec<_>) =
         rows.iter().map(|row| glyphs::draw(*row, comparison)).unzip();
     let layout = Layout::new(&rows, &answer_lines, &output_lines, width);

@@ -4,8 +4,6 @@ use similar::{Algorithm, capture_diff_slices};
 
 use crate::model::{Excerpt, ExcerptLine};
 
-/// An output of no more lines than this is shown whole.
-const SHORT: usize = 10;
 const ROWS_BEFORE: usize = 2;
 const ROWS_AFTER: usize = 6;
 
@@ -33,7 +31,7 @@ impl<'a> Row<'a> {
 }
 
 /// Line against line, unless the line counts differ: then an inserted line gets a row of its own.
-pub fn align<'a>(answer: &'a Excerpt, output: &'a Excerpt) -> Vec<Row<'a>> {
+pub fn align<'a>(answer: &'a Excerpt, output: &'a Excerpt, is_whole: bool) -> Vec<Row<'a>> {
     let (mut answer_start, mut output_start) = (focus_line(answer), focus_line(output));
     if answer_start.abs_diff(output_start) <= 1 {
         answer_start = answer_start.min(output_start);
@@ -41,15 +39,15 @@ pub fn align<'a>(answer: &'a Excerpt, output: &'a Excerpt) -> Vec<Row<'a>> {
     }
     let (answer_before, answer_after) = split_before(answer, answer_start);
     let (output_before, output_after) = split_before(output, output_start);
-    let is_short = answer.total_lines.max(output.total_lines) <= SHORT as u64;
-    let (before, after) = if is_short { (SHORT, 2 * SHORT) } else { (ROWS_BEFORE, ROWS_AFTER) };
+    let (before, after) =
+        if is_whole { (usize::MAX, usize::MAX) } else { (ROWS_BEFORE, ROWS_AFTER) };
 
     let mut rows = Vec::new();
     for steps in (1..=before.min(answer_before.len().max(output_before.len()))).rev() {
         let back = |lines: &'a [ExcerptLine]| lines.get(lines.len().checked_sub(steps)?);
         rows.push(Row { answer: back(answer_before), output: back(output_before) });
     }
-    let most = rows.len() + after;
+    let most = rows.len().saturating_add(after);
     if answer.total_lines == output.total_lines {
         rows.extend(paired(answer_after, output_after));
     } else {

@@ -5,13 +5,15 @@ use unicode_width::UnicodeWidthStr;
 
 use super::*;
 use crate::check;
-use crate::model::Spacing;
+use crate::model::{Comparison, Spacing};
 use crate::report::console::plain;
 
 fn diff_of(answer: &str, output: &str, comparison: Comparison, width: usize) -> Option<Diff> {
     let [answer, output] = [answer, output].map(|text| text.as_bytes().to_vec().into());
     let wrong = check::compare(&answer, &output, comparison, 0).unwrap()?;
-    Some(side_by_side(&wrong.answer, &wrong.output, comparison, width))
+    let is_whole = wrong.answer.total_lines.max(wrong.output.total_lines) <= 10;
+    let difference = Difference { answer: wrong.answer, output: wrong.output, comparison };
+    Some(side_by_side(&difference, is_whole, width))
 }
 
 fn drawn(answer: &str, output: &str, comparison: Comparison) -> Vec<String> {

@@ -1,0 +1,72 @@
+//! A problem's cases in memory, as examples of its format.
+
+use anyhow::{Context, Result, ensure};
+
+use crate::disk::{Cache, shown};
+use crate::infer::{Sample, draft_spec};
+use crate::model::{Bytes, Case, Data, Problem};
+
+/// More examples than this take longer, and show nothing new.
+const MOST: usize = 12;
+const SMALL: Bytes = Bytes(64 << 10);
+/// The format of a larger file is not inferred.
+pub const LARGEST: Bytes = Bytes::mib(8);
+
+pub struct SampleText {
+    pub input: Vec<u8>,
+    pub answer: Option<Vec<u8>>,
+}
+
+impl SampleText {
+    /// None if it is too large.
+    pub fn read(case: &Case, cache: &Cache) -> Result<Option<Self>> {
+        if size_of(case)? > LARGEST.0 {
+            return Ok(None);
+        }
+        let read = |data: &Data| data.cleaned(cache)?.slice(0, u64::MAX);
+        let answer = case.answer.as_ref().map(read).transpose()?;
+        // A package and Competitive Companion both write an empty answer where there is none.
+        let answer = answer.filter(|answer| !answer.trim_ascii().is_empty());
+        Ok(Some(Self { input: read(&case.input)?, answer }))
+    }
+
+    pub fn as_sample(&self) -> Sample<'_> {
+        Sample { input: &self.input, answer: self.answer.as_deref() }
+    }
+}
+
+fn size_of(case: &Case) -> Result<u64> {
+    Ok(case.input.size()?.max(case.answer.as_ref().map_or(Ok(0), Data::size)?))
+}
+
+/// The first small ones of these cases. Those that cannot be read are left out.
+pub fn small_samples<'a>(cases: impl Iterator<Item = &'a Case>, cache: &Cache) -> Vec<SampleText> {
+    let small = cases.filter(|case| size_of(case).is_ok_and(|size| size <= SMALL.0));
+    let texts = small.filter_map(|case| SampleText::read(case, cache).ok()?);
+    texts.filter(|text| !text.input.trim_ascii().is_empty()).take(MOST).collect()
+}
+
+/// The text of an `input.spec` for the problem's cases.
+pub fn draft(problem: &Problem, cache: &Cache) -> Result<String> {
+    let id = &problem.id;
+    ensure!(
+        !problem.cases.is_empty(),
+        "{id} has no cases to draft a spec from; add one with `judge add`"
+    );
+    // An input that an earlier draft made says nothing about the statement.
+    let is_found = |case: &&Case| case.folder().rsplit('/').next() == Some("stress");
+    let mut texts = small_samples(problem.cases.iter().filter(|case| !is_found(case)), cache);
+    if texts.is_empty() {
+        let smallest = problem.cases.iter().min_by_key(|case| size_of(case).unwrap_or(u64::MAX));
+        texts.extend(smallest.map(|case| SampleText::read(case, cache)).transpose()?.flatten());
+    }
+    ensure!(
+        !texts.is_empty(),
+        "every case of {id} is over {LARGEST}; add a sample with `judge add`"
+    );
+    let samples = Vec::from_iter(texts.iter().map(SampleText::as_sample));
+    draft_spec(&samples).with_context(|| {
+        let file = shown(&problem.folder.join("input.spec"));
+        format!("no simple format fits all the cases of {id}; write {file} from the statement")
+    })
+}

@@ -1,0 +1,130 @@
+//! Reporting how a search ended, and keeping the input that it ended on.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::search::SearchStats;
+use super::tester::Failure;
+use super::{notes, save};
+use crate::disk::{self, CacheFolder};
+use crate::event::{Counterexample, Event, StressEvent};
+use crate::explain::explain;
+use crate::inputs::InputSource;
+use crate::judging::{Collector, Harness, History, SingleJob};
+use crate::model::{Bytes, Case, Data, InputRecipe, Job, Profile};
+use crate::subtest;
+
+pub enum StressOutcome {
+    NoFailure,
+    /// It does not compile, or fails on some input.
+    Failed,
+    /// The problem's checker cannot be trusted.
+    NotChecked,
+}
+
+/// A failure after shrinking.
+pub struct Found {
+    pub failure: Failure,
+    pub original_size: Bytes,
+    /// Why shrinking ended early.
+    pub unfinished: Option<String>,
+    pub profile: Profile,
+}
+
+pub fn report_failure(
+    single: &SingleJob,
+    source: &InputSource,
+    stats: &SearchStats,
+    Found { failure, original_size, unfinished, profile }: Found,
+    may_explain: bool,
+) -> Result<()> {
+    let SingleJob { harness, job, .. } = single;
+    harness.events.idle();
+    let mut saved = save::save(&job.problem, &failure, &harness.cache);
+    if saved.other_folder.is_none() {
+        saved.case.name = listed_name(single, &saved.case).unwrap_or(saved.case.name);
+        History::add_failure(job, &saved.case, &harness.cache);
+    }
+    let notes = notes::on_failure(&failure, original_size, unfinished, &saved);
+    let result =
+        Collector::brief(&job.identity(), &harness.cache).result(failure.judged, &saved.case)?;
+    let counterexample = Counterexample {
+        job: job.clone(),
+        profile,
+        recipe: failure.recipe,
+        is_from_draft: source.draft.is_some(),
+        subtest: may_explain
+            .then(|| subtest::find_failing(harness, job, &result, profile))
+            .flatten(),
+        result: result.clone(),
+        size: Bytes(failure.input.len() as u64),
+        original_size,
+        other_folder: saved.other_folder,
+    };
+    harness.events.send(Event::Stress(StressEvent::Counterexample(counterexample.into())))?;
+    report_draft(single, source)?;
+    finish(harness, stats, notes)?;
+    if may_explain {
+        explain(harness, &[(job, &result)], profile)?;
+    }
+    Ok(())
+}
+
+/// After a failure, if the inputs came from a draft.
+pub fn report_draft(
+    SingleJob { harness, job, .. }: &SingleJob,
+    source: &InputSource,
+) -> Result<()> {
+    let Some(draft) = source.draft.clone() else { return Ok(()) };
+    harness.events.send(Event::Stress(StressEvent::DraftUsed(draft)))?;
+    harness.events.send(Event::Note(notes::on_draft(job, true)))
+}
+
+/// For an input of a draft, which `judge gen` cannot print.
+pub fn keep_input(
+    SingleJob { harness, job, .. }: &SingleJob,
+    source: &InputSource,
+    recipe: &InputRecipe,
+) -> Result<PathBuf> {
+    let name = format!("stress-{}.in", &disk::key([job.identity()])[..8]);
+    let input = Data::from(source.make(harness, recipe)?.text);
+    input.keep_at(harness.cache.folder(CacheFolder::Outputs)?.join(name))
+}
+
+pub fn report_no_failure(
+    harness: &Harness,
+    job: &Job,
+    stats: &SearchStats,
+    draft_note: Option<String>,
+) -> Result<StressOutcome> {
+    let progress = stats.progress;
+    let outcome = match stats.first_unchecked.as_ref().filter(|it| it.needs_fixing()) {
+        Some(reason) => {
+            let message = format!("no output was checked in {progress}: {reason}");
+            harness.events.problem_error(&job.problem.id, message)?;
+            StressOutcome::NotChecked
+        }
+        None => {
+            let all_were_checked = stats.summary.unchecked == 0;
+            harness
+                .events
+                .send(Event::Stress(StressEvent::NoFailure { progress, all_were_checked }))?;
+            StressOutcome::NoFailure
+        }
+    };
+    finish(harness, stats, notes::on_no_failure(stats).into_iter().chain(draft_note).collect())?;
+    Ok(outcome)
+}
+
+fn finish(harness: &Harness, stats: &SearchStats, notes: Vec<String>) -> Result<()> {
+    notes.into_iter().try_for_each(|note| harness.events.send(Event::Note(note)))?;
+    harness.events.send(Event::summary(stats.summary))
+}
+
+/// The cases of a standalone file take their names from wherever they are found.
+fn listed_name(single: &SingleJob, saved: &Case) -> Option<String> {
+    let path = saved.input.path()?;
+    let mut listed = single.target.load(&single.overrides).ok()?.problem.cases.into_iter();
+    listed.find(|case| case.input.path() == Some(path)).map(|case| case.name)
+}
