@@ -18,9 +18,13 @@ impl Tool {
     pub fn for_language(job: &Job, language: &Language) -> Result<Self> {
         match language.debugger {
             Some(Debugger::Pdb) => Ok(Self::Pdb),
-            Some(Debugger::Native) => {
-                let found = which::which("gdb").map(Self::Gdb);
-                found.or_else(|_| which::which("lldb").map(Self::Lldb)).ok().context(
+            Some(debugger @ (Debugger::Native | Debugger::Rust)) => {
+                let find = |name: &str| {
+                    let plain = which::which(name).ok()?;
+                    let wrapper = which::which(format!("rust-{name}")).ok();
+                    Some(wrapper.filter(|_| debugger == Debugger::Rust).unwrap_or(plain))
+                };
+                find("gdb").map(Self::Gdb).or_else(|| find("lldb").map(Self::Lldb)).context(
                     "no debugger is installed; install gdb (as with `sudo apt install gdb`) or lldb",
                 )
             }

@@ -2,7 +2,7 @@
 
 import bdb
 import os
-import pdb
+import pdb  # noqa: T100
 import sys
 import traceback
 from typing import Any
@@ -22,14 +22,18 @@ def main() -> None:
         code = compile(source.read(), path, "exec")
     screen = os.fdopen(os.dup(1), "w", buffering=1)
     debugger = pdb.Pdb(stdin=os.fdopen(os.dup(0)), stdout=screen)
-    sys.breakpointhook = lambda: debugger.set_trace(sys._getframe(1))
+
+    def stop_at_caller(*_: object, **__: object) -> None:
+        debugger.set_trace(sys._getframe(1))
+
+    sys.breakpointhook = stop_at_caller
     try:
-        exec(code, fresh_globals(input_path, path))
+        exec(code, fresh_globals(input_path, path))  # noqa: S102
     except SystemExit:
         pass
     except bdb.BdbQuit:
         return
-    except BaseException as error:
+    except BaseException as error:  # noqa: BLE001 (Ctrl-C stops in the debugger too)
         frames = error.__traceback__.tb_next if error.__traceback__ else None
         traceback.print_exception(type(error), error, frames)
         debugger.reset()

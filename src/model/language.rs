@@ -94,6 +94,8 @@ impl Profile {
 pub enum Debugger {
     /// gdb or lldb.
     Native,
+    /// The same through rustup's wrappers, which print a `Vec` or a `String` by its contents.
+    Rust,
     /// Python's own, which is a module of the interpreter.
     Pdb,
 }
