@@ -46,6 +46,7 @@ pub enum Event {
     },
     /// It comes after all the cases, and before the summary.
     SubtestFound {
+        job: Arc<Job>,
         result: Arc<CaseResult>,
         found: Box<FailingSubtest>,
     },

@@ -22,6 +22,7 @@ const EXAMPLE: &str = "    n k
     1 <= k <= n <= 2*10^5
     -10^9 <= a <= 10^9
 
+`judge spec` prints a draft of that file, made from the cases.
 A gen.* in that folder works too: it takes a seed and a size from 1 to 100, and prints an input";
 
 pub struct InputSource {

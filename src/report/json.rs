@@ -32,7 +32,7 @@ impl Reporter for ExplainingReporter {
             Event::CaseJudged { job, result } if result.verdict().is_trouble() => {
                 self.held.push((Some(result.clone()), of_case(job, result)));
             }
-            Event::SubtestFound { result, found } => {
+            Event::SubtestFound { result, found, .. } => {
                 let is_it = |own: &Arc<CaseResult>| Arc::ptr_eq(own, result);
                 let held = self.held.iter_mut().find(|(own, _)| own.as_ref().is_some_and(is_it));
                 if let Some((_, JsonEvent::Case { subtest, .. })) = held {

@@ -1,6 +1,7 @@
 //! `judge test`: judging solutions on their cases, once or after every save.
 
 mod keys;
+mod last_subtests;
 mod run;
 mod selection;
 mod watch;

@@ -134,8 +134,8 @@ impl Test {
         };
         for (job, result) in results.iter().filter(is_wanted).take(SEARCHED_FAILURES) {
             if let Some(found) = subtest::find_failing(harness, job, result, profile) {
-                let (result, found) = (result.clone(), found.into());
-                harness.events.send(Event::SubtestFound { result, found })?;
+                let (job, result, found) = (Arc::new((*job).clone()), result.clone(), found.into());
+                harness.events.send(Event::SubtestFound { job, result, found })?;
             }
             harness.token().check()?;
         }

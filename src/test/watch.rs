@@ -9,6 +9,7 @@ use std::time::SystemTime;
 use anyhow::{Context, Result};
 
 use super::keys::{Key, Keys};
+use super::last_subtests::LastSubtests;
 use super::run::Test;
 use super::watcher::{FileWatcher, is_hidden};
 use crate::build::Builder;
@@ -32,7 +33,9 @@ pub fn watch(mut test: Test, is_for_people: bool, events: &Events) -> Result<()>
     let keys = Keys::new(is_on_folder, test.overrides.command.is_none());
     let controls = if is_for_people { Controls::open(keys, &watcher)? } else { None };
     let follows = is_on_folder && controls.is_some();
-    Watch { test, events, watcher, controls, follows, builder: None }.repeat()
+    let subtests = LastSubtests::default();
+    let events = &events.and(subtests.clone());
+    Watch { test, events, watcher, controls, follows, subtests, builder: None }.repeat()
 }
 
 struct Controls {
@@ -61,6 +64,7 @@ struct Watch<'a> {
     controls: Option<Controls>,
     /// Whether only the problem that was saved last is judged.
     follows: bool,
+    subtests: LastSubtests,
     /// Of the last run.
     builder: Option<Arc<Builder>>,
 }
@@ -145,7 +149,10 @@ impl Watch<'_> {
         let jobs = target.load(&self.test.overrides)?.into_jobs()?.into_iter();
         let saved_at = |job: &Job| job.solution.source().map(|source| modified(&source.path));
         let job = jobs.max_by_key(saved_at).context("there is no solution")?;
-        let command = job.command(name);
+        let command = match name {
+            "debug" => self.subtests.narrow(job.command(name), &job),
+            _ => job.command(name),
+        };
         self.events.send(Event::WatchCommand(command.to_string()))?;
         let outcome = keyboard.run_own_command(&command.0[1..]);
         pressed.try_iter().for_each(drop);

@@ -55,7 +55,7 @@ impl Reporter for TestReporter {
             Event::Built { job, compile_error, .. } => self.built(job, compile_error.as_deref()),
             Event::CaseJudged { job, result } => self.case_judged(job, result),
             Event::JobFinished(job) => return self.job_finished(job),
-            Event::SubtestFound { result, found } => {
+            Event::SubtestFound { result, found, .. } => {
                 self.subtest_found(result, found);
                 return Ok(());
             }
