@@ -10,6 +10,7 @@ mod large_input;
 mod memory;
 mod output;
 mod stress;
+mod subtest;
 mod watch;
 
 use anyhow::Result;
@@ -19,7 +20,7 @@ use crate::workspace::Workspace;
 
 type Measure = fn(&Workspace, &mut Table) -> Result<()>;
 
-pub const ALL: [(&str, Measure); 13] = [
+pub const ALL: [(&str, Measure); 14] = [
     ("cases", cases::measure),
     ("sandbox", cases::measure_sandbox),
     ("large-input", large_input::measure),
@@ -27,6 +28,7 @@ pub const ALL: [(&str, Measure); 13] = [
     ("memory", memory::measure),
     ("interactive", interactive::measure),
     ("cpp", cpp::measure),
+    ("subtest", subtest::measure),
     ("bundle", bundle::measure),
     ("watch", watch::measure),
     ("stress", stress::measure),
