@@ -13,6 +13,8 @@ mod line;
 mod row;
 mod search;
 mod size;
+#[cfg(test)]
+mod tests;
 
 pub use divide::{divide_answer, divide_input, label_of, without_label};
 pub use draft::draft_spec;

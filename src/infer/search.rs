@@ -27,7 +27,8 @@ pub struct Candidate {
 }
 
 /// The layouts that use up all of `texts` and are not far worse than the best, best first. Each is
-/// `empty` with parts added, which in the best cost less than `most_cost`. The list is empty if the search ended before it could compare them.
+/// `empty` with parts added, which in the best cost less than `most_cost`. The list is empty if the
+/// search ended before it could compare them.
 pub fn search(texts: &[Text], empty: Layout, most_cost: f32) -> Vec<Candidate> {
     let firsts: Vec<FirstBlock> = texts.iter().map(|text| FirstBlock::new(text, &empty)).collect();
     let mut search = Search {

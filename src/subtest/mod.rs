@@ -75,7 +75,7 @@ impl CaseChoice {
     }
 }
 
-/// Sub-test `index` of a case, as a case of one test. Finding its answer may take some runs of the solution.
+/// Sub-test `index` of a case, as a case of one test. Finding its answer may take some runs.
 pub fn with_answer(
     harness: &Harness,
     job: &Job,

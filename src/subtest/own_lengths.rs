@@ -57,8 +57,7 @@ fn bounds(answer: &[u8], outputs: &[Vec<u8>]) -> Option<Vec<usize>> {
 }
 
 /// Two points for each part that the solution printed, and one for each that has the same shape or
-/// is empty.
-/// None if more than one is unlike its output, because lines may then have shifted between them.
+/// is empty. None if more than one is unlike its output, because lines may then have shifted.
 fn score(parts: &[&[&[u8]]], printed: &[Lines]) -> Option<usize> {
     let points = |(part, printed): (&&[&[u8]], &Lines)| {
         let pairs = || part.iter().zip(printed).map(|(a, b)| (tokens(a), tokens(b)));

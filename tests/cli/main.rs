@@ -1,5 +1,6 @@
 //! Black-box tests of the real binary, a file a command or topic.
 
+mod accept;
 mod add;
 mod bench;
 mod building;
@@ -13,6 +14,8 @@ mod comparing;
 mod compatibility;
 mod compilers;
 mod completion;
+mod debug;
+mod drafting;
 mod explaining;
 mod finding_cases;
 mod fixture;
@@ -36,6 +39,7 @@ mod reimport;
 mod relinking;
 mod running;
 mod sandboxing;
+mod seeing;
 mod settings;
 mod shards;
 mod short_names;
@@ -44,6 +48,9 @@ mod stress;
 mod stress_bugs;
 mod stress_saving;
 mod submit;
+mod subtests;
+mod terminal;
 mod test;
 mod verify;
 mod watch;
+mod watch_keys;

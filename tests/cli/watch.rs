@@ -65,7 +65,7 @@ impl Drop for Watching {
 }
 
 /// As many editors do it.
-fn save(fixture: &Fixture, file: &str, text: &str) {
+pub fn save(fixture: &Fixture, file: &str, text: &str) {
     let draft = fixture.path(file).with_file_name(".draft");
     fs::write(&draft, text).unwrap();
     fs::rename(draft, fixture.path(file)).unwrap();

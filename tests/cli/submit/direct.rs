@@ -9,6 +9,7 @@ use serde_json::json;
 use super::{Contestant, KATTIS_SUM, SUM};
 use crate::fixture::{Outcome, has_tools};
 use crate::mock_judges::{MockServer, Response, cses, kattis, library_checker};
+use crate::terminal::Terminal;
 
 #[test]
 fn the_exit_status_follows_the_verdict_of_kattis() {
@@ -21,6 +22,20 @@ fn the_exit_status_follows_the_verdict_of_kattis() {
         let (user, _server) = Contestant::at_kattis(verdict);
         user.submit("--yes").exits(status).says(text).never_says(kattis::TOKEN);
     }
+}
+
+#[test]
+fn the_key_in_watch_mode_still_asks() {
+    if !has_tools(&["script"]) {
+        return;
+    }
+    let (user, server) = Contestant::at_kattis(kattis::ACCEPTED);
+    let script = user.at_home(user.fixture.program("script"));
+    let mut terminal = Terminal::start_with(script, "$JUDGE test a --watch");
+    terminal.shows("quit").types("u").shows("[y/N]").types("n\n").shows("quit");
+    assert!(server.requests("/submit").is_empty());
+    terminal.types("u").shows("[y/N]").types("y\n").shows("Accepted").shows("quit");
+    assert_eq!(server.requests("/submit").len(), 1);
 }
 
 #[test]

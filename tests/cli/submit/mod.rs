@@ -80,7 +80,10 @@ impl Contestant {
     }
 
     fn command(&self, arguments: &str) -> Command {
-        let mut command = self.fixture.command(arguments);
+        self.at_home(self.fixture.command(arguments))
+    }
+
+    fn at_home(&self, mut command: Command) -> Command {
         for (name, _) in env::vars() {
             let is_account =
                 ["JUDGE_", "SUBMIT", "AOC_"].iter().any(|start| name.starts_with(start));
