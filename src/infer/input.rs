@@ -116,7 +116,7 @@ impl<'a> Inputs<'a> {
         // Lines of unexplained widths could be divided in other ways, unless all tests are alike.
         let is_loose = best.rows.iter().any(|row| matches!(row.width, Width::Unexplained));
         let is_regular = best.layout.parts.iter().all(|part| part.repeats.is_none());
-        if most_tests < 2 || is_loose && !(is_regular && most_tests > best.rows.len()) {
+        if most_tests < 2 || is_loose && !(is_regular && most_tests > best.rows.len() + 1) {
             return None;
         }
         let is_one_test = best.cost > SIMPLE

@@ -59,6 +59,12 @@ impl Division {
         self.text.answer.as_deref()
     }
 
+    /// Whether the answer is divided by labels, or has one line for each sub-test.
+    pub fn has_plain_answer(&self) -> bool {
+        let is_plain = |answer| label_of(answer).is_some() || line_count(answer) == self.count();
+        self.answer_bounds.is_some() && self.answer().is_some_and(is_plain)
+    }
+
     pub fn lacks_answer_parts(&self) -> bool {
         self.answer().is_some() && self.answer_bounds.is_none()
     }

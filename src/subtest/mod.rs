@@ -84,7 +84,7 @@ pub fn with_answer(
     profile: Profile,
 ) -> Result<Case> {
     let mut division = division_with(harness, &job.problem, case, index)?;
-    if division.lacks_answer_parts() {
+    if !division.has_plain_answer() {
         // The run itself reports a solution that does not compile.
         _ = Trials::new(harness, job, profile)
             .and_then(|trials| own_lengths::divide_answer(&mut division, &trials));

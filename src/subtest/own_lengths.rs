@@ -1,5 +1,8 @@
-//! Dividing an answer that has no simple format, by how many lines the solution prints for each
-//! sub-test. A wrong solution still prints the right number for nearly all of them.
+//! Dividing an answer by how many lines the solution prints for each sub-test. A wrong solution
+//! still prints the right number for nearly all of them. That divides an answer of no simple format,
+//! and corrects a format that fits by chance.
+
+use std::cmp::Ordering;
 
 use anyhow::Result;
 
@@ -11,19 +14,37 @@ const MOST_SUBTESTS: usize = 50;
 
 type Lines<'a> = Vec<&'a [u8]>;
 
-/// It changes nothing if the answer is divided already, or if there is any doubt.
 pub fn divide_answer(division: &mut Division, trials: &Trials) -> Result<()> {
-    let (true, Some(answer)) = (division.lacks_answer_parts(), division.answer()) else {
-        return Ok(());
-    };
-    if division.count() > MOST_SUBTESTS {
+    let Some(answer) = division.answer() else { return Ok(()) };
+    if division.has_plain_answer() || division.count() > MOST_SUBTESTS {
         return Ok(());
     }
     let cases = Vec::from_iter((1..=division.count()).map(|index| division.alone(index)));
     let outputs: Vec<Vec<u8>> =
         trials.run_all(&cases)?.iter().map(output_of).collect::<Result<_>>()?;
-    division.answer_bounds = bounds(answer, &outputs);
+    division.answer_bounds = match (division.answer_bounds.clone(), bounds(answer, &outputs)) {
+        (Some(inferred), Some(own)) if inferred != own => likelier(inferred, own, answer, &outputs),
+        (inferred, own) => inferred.or(own),
+    };
     Ok(())
+}
+
+/// The division in which more parts are just what the solution printed.
+fn likelier(
+    a: Vec<usize>,
+    b: Vec<usize>,
+    answer: &[u8],
+    outputs: &[Vec<u8>],
+) -> Option<Vec<usize>> {
+    let printed_parts = |bounds: &[usize]| {
+        let parts = bounds.array_windows().map(|&[from, to]| &answer[from..to]);
+        parts.zip(outputs).filter(|(part, output)| tokens(part).eq(tokens(output))).count()
+    };
+    match printed_parts(&a).cmp(&printed_parts(&b)) {
+        Ordering::Greater => Some(a),
+        Ordering::Less => Some(b),
+        Ordering::Equal => None,
+    }
 }
 
 /// One sub-test may have printed too many lines or too few. It is the one that leaves the most
