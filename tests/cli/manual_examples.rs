@@ -65,6 +65,25 @@ fn the_first_commands_of_the_readme_lead_to_an_accepted_case() {
 }
 
 #[test]
+fn the_guide_finds_its_two_bugs_as_it_says() {
+    if !has_tools(&["g++"]) {
+        return;
+    }
+    let (guide, fixture) = (page("docs/guide.md"), copy_from(&["guide"]));
+    let folder = "problems/codeforces/9999/a";
+    fs::remove_file(fixture.path(&format!("{folder}/input.spec"))).unwrap();
+    fixture.write("judge.toml", "time_limit = '60s'");
+    let mut diffs = blocks(&guide, "diff").into_iter();
+    for (screen, more) in blocks(&guide, "console").into_iter().zip(["", "--duration 170s"]) {
+        let (command, report) = screen.strip_prefix("$ judge ").unwrap().split_once('\n').unwrap();
+        fixture.judge(&format!("{command} {more}")).exits(1).says(report);
+        apply(&fixture, diffs.next().unwrap(), &format!("{folder}/main.cpp"));
+    }
+    apply(&fixture, diffs.next().unwrap(), &format!("{folder}/main.cpp"));
+    fixture.judge("test a").exits(0).says("2 passed");
+}
+
+#[test]
 fn the_checker_accepts_every_right_output_and_no_other_in_both_protocols() {
     if !has_tools(&["g++"]) {
         return;
