@@ -10,27 +10,46 @@ use crate::model::DividedInput;
 /// Lines that say that a test has no solution, and so are often all that it prints.
 const REFUSALS: [&str; 3] = ["-1", "no", "impossible"];
 /// In bits. The lines of an answer are much alike, so only a simple layout of them can be trusted.
-const MOST_COST: f32 = 20.0;
+const MOST_ANSWER_COST: f32 = 20.0;
 /// How many other lines are tried in that role.
 const OTHER_SHORT_BLOCKS: usize = 3;
+/// Two unlike lines after a 2 may well be one test.
+const FEWEST_FREE_LINES: usize = 3;
 
 /// `others` are more cases of the same problem.
 pub fn divide_input(sample: Sample, others: &[Sample]) -> Option<DividedInput> {
     let together = || Inputs::new(&[others, &[sample]].concat()).of_several_tests();
     // A case that was typed by hand may be broken. But most inputs of one test have a first number
     // that counts something, and other samples are what shows that it does not count tests.
-    let is_counted = |other: &Sample| Input::new(other).text(Frame::Counted).is_some();
+    let raises_no_doubt = |other: &Sample| {
+        let other = Input::new(other);
+        other.lines.first().is_none_or(|first| first.width > 1)
+            || other.text(Frame::Counted).is_some()
+    };
     let alone = || {
-        let may_be_broken = !others.is_empty() && others.iter().all(is_counted);
+        let may_be_broken = !others.is_empty() && others.iter().all(raises_no_doubt);
         may_be_broken.then(|| Inputs::new(&[sample]).of_several_tests())?
     };
-    let (frame, layouts) = together().or_else(alone)?;
     let input = Input::new(&sample);
-    let text = input.text(frame)?;
-    let mut bounds = offsets(&text, &agreed_starts(&layouts, &text)?)?;
+    let (frame, starts) = match together().or_else(alone) {
+        Some((frame, layouts)) => (frame, agreed_starts(&layouts, &input.text(frame)?)?),
+        None if others.iter().all(has_a_line_per_test) && has_a_line_per_test(&sample) => {
+            let tests = input.lines.len() - 1;
+            (Frame::Counted, (tests >= FEWEST_FREE_LINES).then(|| (0..tests).collect())?)
+        }
+        None => return None,
+    };
+    let mut bounds = offsets(&input.text(frame)?, &starts)?;
     let is_counted = frame == Frame::Counted;
     bounds.push(if is_counted { sample.input.len() } else { input.lines.last()?.offset });
     Some(DividedInput { count_at: is_counted.then_some(input.lines[0].offset), bounds })
+}
+
+/// Then there is only one division, even if the lines are free text that no layout explains.
+fn has_a_line_per_test(sample: &Sample) -> bool {
+    let input = Input::new(sample);
+    let text = input.text(Frame::Counted).filter(|_| sample.answer.is_some());
+    text.is_some_and(|text| text.blocks == Some(text.lines.len()))
 }
 
 /// The offset of the answer to each of `tests`, and then of the end.
@@ -54,13 +73,15 @@ pub fn divide_answer(tests: &[&[u8]], answer: &[u8]) -> Option<Vec<usize>> {
     (bounds.len() == tests.len() + 1).then_some(bounds)
 }
 
-/// The text before the number in an answer that starts with `Case #1:` or the like.
+/// The text before the number in an answer that starts with `Case #1:`, `Game 1:` or the like.
 pub fn label_of(answer: &[u8]) -> Option<&[u8]> {
     let label =
         &answer[..answer.iter().position(|&byte| byte.is_ascii_digit() || byte == b'\n')?];
     let words = String::from_utf8_lossy(label).to_lowercase();
-    let is_label = ["case", "test", "scenario", "set", "#"].iter().any(|word| words.contains(word));
-    (is_label && without_label(answer, label, 1).is_some()).then_some(label)
+    let rest = without_label(answer, label, 1)?;
+    let is_known = ["case", "test", "scenario", "set", "#"].iter().any(|word| words.contains(word));
+    let is_heading = words.contains(char::is_alphabetic) && rest.starts_with(b":");
+    (is_known || is_heading).then_some(label)
 }
 
 /// What follows the label and this number at the start of `text`.
@@ -103,14 +124,14 @@ fn answer_layouts(text: &Text) -> Vec<Candidate> {
             short_blocks.push((token, if is_refusal { 0.0 } else { 5.0 }));
         }
     }
-    let mut found = search(std::slice::from_ref(text), Layout::default(), MOST_COST);
+    let mut found = search(std::slice::from_ref(text), Layout::default(), MOST_ANSWER_COST);
     for (line, cost) in short_blocks {
         let empty = Layout { parts: Vec::new(), short_block: Some(line) };
-        let own = search(std::slice::from_ref(text), empty, MOST_COST).into_iter();
+        let own = search(std::slice::from_ref(text), empty, MOST_ANSWER_COST).into_iter();
         found.extend(own.map(|candidate| Candidate { cost: candidate.cost + cost, ..candidate }));
     }
     let found = best_first(found);
-    if found.first().is_some_and(|best| best.cost < MOST_COST) { found } else { Vec::new() }
+    if found.first().is_some_and(|best| best.cost < MOST_ANSWER_COST) { found } else { Vec::new() }
 }
 
 /// The first line of each block, if the layouts that are nearly as good as the best agree with it.

@@ -52,6 +52,13 @@ fn the_common_formats_are_divided() {
 }
 
 #[test]
+fn lines_of_free_text_are_divided() {
+    let tests =
+        ["hello world\n", "a b c d\n", "one  2\n", "x\n"].map(|line| line.as_bytes().to_vec());
+    assert_eq!(divided(&counted(&tests), 4).unwrap(), tests);
+}
+
+#[test]
 fn a_search_that_cannot_end_gives_up() {
     let row = |line: usize| "1 ".repeat(line * line % 4 + 1) + "\n";
     let input = "997\n".to_owned() + &(0..20_011).map(row).collect::<String>();

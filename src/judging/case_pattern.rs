@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use globset::{Glob, GlobMatcher};
 
 use crate::model::{Case, Problem, did_you_mean, escaped};
-use crate::workspace::{ambiguous_name, ends};
+use crate::workspace::ambiguous_name;
 
 pub enum CasePattern {
     /// Of a case or a folder of cases.
@@ -29,7 +29,7 @@ impl CasePattern {
     }
 
     /// A whole name comes first, because one may hold characters such as `[`. The end of a name, as
-    /// `1` is of `sample/1`, comes last.
+    /// `1` is of `sample/1` or else of `sample-1`, comes last.
     pub fn new(text: &str, names: &[&str]) -> Result<Self> {
         let name = text.trim_end_matches('/');
         let plain = Self::Name(name.into());
@@ -43,8 +43,15 @@ impl CasePattern {
         let with_folders = names.iter().flat_map(|case| {
             case.match_indices('/').map(|(slash, _)| &case[..slash]).chain([*case])
         });
-        let meanings: BTreeSet<&str> =
-            with_folders.filter(|whole| ends(whole).any(|end| end == name)).collect();
+        let after = |marks: &[char]| -> BTreeSet<&str> {
+            let has_end =
+                |whole: &&str| whole.strip_suffix(name).is_some_and(|it| it.ends_with(marks));
+            with_folders.clone().filter(has_end).collect()
+        };
+        let mut meanings = after(&['/']);
+        if meanings.is_empty() {
+            meanings = after(&['.', '-', '_']);
+        }
         match Vec::from_iter(meanings)[..] {
             [] => glob.context("cannot use --case"),
             [whole] => Ok(Self::Name(whole.into())),

@@ -50,9 +50,11 @@ impl Probe {
         let stored =
             std::fs::read(&path).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
         let mut stored: StoredProbe = stored.unwrap_or_default();
-        let others = checker.problem.cases.iter();
+        let others = checker.problem.cases.iter().chain(&checker.problem.other_cases);
         let others = others.filter_map(|case| Some((case, case.answer.as_ref()?)));
-        for (case, output) in [(case, accepted)].into_iter().chain(others.take(CASES_TRIED)) {
+        // A part of a case may be so simple that anything is right, and it has the name of the whole.
+        let all = [(case, accepted)].into_iter().chain(others);
+        for (case, output) in all.filter(|(case, _)| case.subtest.is_none()).take(CASES_TRIED + 1) {
             if stored.on_junk == OnJunk::Rejects || stored.cases_tried.len() == CASES_TRIED {
                 break;
             }

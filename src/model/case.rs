@@ -17,7 +17,7 @@ pub struct Case {
     /// A package can override these two for any folder or case.
     pub comparison: Option<Comparison>,
     pub jury_arguments: Option<Vec<String>>,
-    /// If it is only one sub-test of the case with its name.
+    /// If it is only a part of the case with its name: this sub-test, or all up to this one.
     pub subtest: Option<Subtest>,
 }
 

@@ -83,7 +83,9 @@ pub fn on_failure(
 /// What it means for the result that the inputs came from a draft, and how to correct the draft.
 pub fn on_draft(job: &Job, has_failed: bool) -> String {
     let doubt = match has_failed {
-        true => "the statement may forbid this input, because the spec is only a guess",
+        true => {
+            "if the statement forbids this input, delete the saved case. The spec is only a guess"
+        }
         false => "the drafted spec is only a guess, and may leave out the inputs that fail",
     };
     let file = shell_quoted(&shown(&job.problem.folder.join("input.spec")));

@@ -107,7 +107,8 @@ impl Division {
     /// The case that ends after this sub-test.
     pub fn up_to(&self, index: usize) -> Case {
         let answer = self.answer_of(1..=index).map(|answer| answer.to_vec().into());
-        Case { input: self.framed(1..=index).into(), answer, ..self.case.clone() }
+        let (input, subtest) = (self.framed(1..=index).into(), Some(self.place(index)));
+        Case { input, answer, subtest, ..self.case.clone() }
     }
 
     pub fn alone(&self, index: usize) -> Case {

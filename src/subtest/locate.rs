@@ -2,20 +2,14 @@
 //!
 //! That works however the solution reads and prints: all at once, or one test at a time.
 
-use std::cmp::Ordering;
-use std::time::Duration;
-
 use anyhow::Result;
 
-use super::division::{Division, line_count};
-use super::trials::{Trials, output_of, tokens};
+use super::division::Division;
+use super::independence::{self, Observations, Observed};
+use super::trials::{Trials, output_of, starts_with_tokens};
 use crate::check;
 use crate::judging::JudgedRun;
 use crate::model::{CaseResult, Data, Detail, Evidence, FailingSubtest, Verdict};
-
-/// How long the other sub-tests may run, to show that they do not depend on each other.
-const WITNESS_TIME: Duration = Duration::from_millis(150);
-const MOST_WITNESSES: usize = 16;
 
 /// The runs on each side of the first failure.
 struct Boundary {
@@ -37,21 +31,19 @@ pub fn locate(
         return Ok(None);
     }
     let index = boundary.index;
-    let indices = witnesses(index, division.count(), result.execution.cpu);
+    let indices = independence::witnesses(division, index, result.execution.cpu);
     let runs = trials.run_all(&Vec::from_iter(indices.iter().map(|&it| division.alone(it))))?;
-    if !are_independent(division, &boundary, indices.into_iter().zip(&runs))? {
-        return Ok(None);
-    }
-    let alone = &runs[0];
-    let fails_alone = match (alone.verdict(), result.verdict()) {
-        (Verdict::Ac, _) | (Verdict::Ran, Verdict::Re) => false,
-        (Verdict::Ran | Verdict::Je, _) => return Ok(None),
-        _ => true,
+    let observed = |(index, run): (usize, &JudgedRun)| {
+        anyhow::Ok(Observed { index, verdict: run.verdict(), output: output_of(run)? })
     };
-    // The first sub-test has none before it, so it is only chance that decides.
-    if index == 1 && !fails_alone {
-        return Ok(None);
-    }
+    let observations = Observations {
+        whole: &boundary.whole,
+        before: boundary.before.as_ref().map(|run| observed((index - 1, run))).transpose()?,
+        failing: observed((index, &boundary.failing))?,
+        alone: indices.into_iter().zip(&runs).map(observed).collect::<Result<_>>()?,
+    };
+    let Some(fails_alone) = observations.fails_alone(division) else { return Ok(None) };
+    let alone = &runs[0];
     let judged = if fails_alone { alone } else { &in_sequence(division, trials, &boundary)? };
     let detail = result.evidence.as_ref().map_or(Detail::Brief, |evidence| evidence.detail);
     let evidence = evidence_of(division, index, trials.evidence(judged, detail)?)?;
@@ -107,69 +99,6 @@ fn is_the_same_failure(division: &Division, trials: &Trials, boundary: &Boundary
     let Some(answer) = division.answer_of(1..=*index) else { return Ok(boundary.before.is_some()) };
     let control = trials.rejudge(&failing.run, division.up_to(*index), answer.into())?;
     Ok(control.verdict() == Verdict::Ac || boundary.before.is_some())
-}
-
-/// The failing sub-test, and then those near it. The first has none before it, so it shows nothing.
-fn witnesses(failing: usize, count: usize, run_time: Duration) -> Vec<usize> {
-    let affordable = WITNESS_TIME.div_duration_f64(run_time) as usize;
-    let mut others = Vec::from_iter((2..=count).filter(|&index| index != failing));
-    others.sort_by_key(|index| index.abs_diff(failing));
-    others.truncate(affordable.clamp(1, MOST_WITNESSES));
-    [vec![failing], others].concat()
-}
-
-/// Whether these really are tests of their own, and not the queries of one test. `alone` has the
-/// runs of some of them by themselves.
-fn are_independent<'a>(
-    division: &Division,
-    boundary: &Boundary,
-    alone: impl Iterator<Item = (usize, &'a JudgedRun)>,
-) -> Result<bool> {
-    let before = boundary.before.as_ref().map(output_of).transpose()?.unwrap_or_default();
-    let before_is_right = boundary.before.as_ref().is_some_and(|run| run.verdict() == Verdict::Ac);
-    let mut is_supported = division.has_blocks() && division.answer().is_some();
-    for (index, run) in alone.filter(|(index, _)| *index > 1) {
-        let was_right = match index < boundary.index {
-            true => before_is_right,
-            false => index > boundary.index && is_right_in(&boundary.whole, division, index),
-        };
-        let output = output_of(run)?;
-        let follows = |earlier: &[u8]| {
-            starts_with_tokens(&boundary.whole, &[earlier, b" ", &output].concat())
-        };
-        let is_unchanged = match index.cmp(&boundary.index) {
-            Ordering::Less => {
-                index + 1 == boundary.index
-                    && before.trim_ascii_end().ends_with(output.trim_ascii())
-            }
-            Ordering::Equal => follows(&before),
-            Ordering::Greater => {
-                index == boundary.index + 1 && follows(&output_of(&boundary.failing)?)
-            }
-        };
-        if was_right && run.verdict().is_trouble() {
-            return Ok(false);
-        }
-        is_supported |=
-            run.verdict() == Verdict::Ac || is_unchanged && !output.trim_ascii().is_empty();
-    }
-    Ok(is_supported)
-}
-
-/// Whether an output with as many lines as the answer has the right ones for this sub-test.
-fn is_right_in(output: &[u8], division: &Division, index: usize) -> bool {
-    let parts =
-        (division.answer(), division.answer_of(1..=index - 1), division.answer_of(index..=index));
-    let (Some(answer), Some(earlier), Some(own)) = parts else { return false };
-    let lines =
-        output.split(|&byte| byte == b'\n').skip(memchr::memchr_iter(b'\n', earlier).count());
-    line_count(output) == line_count(answer)
-        && lines.take(line_count(own)).flat_map(tokens).eq(tokens(own))
-}
-
-fn starts_with_tokens(text: &[u8], start: &[u8]) -> bool {
-    let mut text = tokens(text);
-    tokens(start).all(|token| text.next() == Some(token))
 }
 
 /// What the solution did on the failing sub-test after the earlier ones: what it printed beyond

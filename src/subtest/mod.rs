@@ -3,6 +3,7 @@
 //! A wrong sub-test is worse than none, so every step gives up when it is in doubt.
 
 mod division;
+mod independence;
 mod locate;
 mod own_lengths;
 mod trials;
@@ -84,16 +85,25 @@ pub fn with_answer(
     profile: Profile,
 ) -> Result<Case> {
     let mut division = division_with(harness, &job.problem, case, index)?;
-    if !division.has_plain_answer() {
-        // The run itself reports a solution that does not compile.
-        _ = Trials::new(harness, job, profile)
-            .and_then(|trials| own_lengths::divide_answer(&mut division, &trials));
-    }
-    if division.lacks_answer_parts() {
-        let name = &case.name;
-        harness.events.warn(format!("it is not certain which lines of the answer of {name} belong to sub-test {index}, so it runs without them"));
-    }
-    Ok(division.alone(index))
+    // The run itself reports a solution that does not compile.
+    let needs_the_others = Trials::new(harness, job, profile).and_then(|trials| {
+        own_lengths::divide_answer(&mut division, &trials)?;
+        let verdict = |case| anyhow::Ok(trials.run(&case)?.verdict());
+        Ok(verdict(division.alone(index))? == Verdict::Wa
+            && verdict(division.up_to(index))? == Verdict::Ac)
+    });
+    let (name, alone) = (&case.name, division.alone(index));
+    let doubt = if division.lacks_answer_parts() {
+        format!("it is not certain which lines of the answer of {name} belong to sub-test {index}")
+    } else if needs_the_others.unwrap_or(false) {
+        format!(
+            "sub-test {index} of {name} is right after the earlier ones, and differs by itself; its answer may depend on them"
+        )
+    } else {
+        return Ok(alone);
+    };
+    harness.events.warn(format!("{doubt}, so its output is not checked"));
+    Ok(alone.with_answer(None))
 }
 
 fn division_with(

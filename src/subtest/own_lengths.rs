@@ -2,8 +2,6 @@
 //! still prints the right number for nearly all of them. That divides an answer of no simple format,
 //! and corrects a format that fits by chance.
 
-use std::cmp::Ordering;
-
 use anyhow::Result;
 
 use super::division::Division;
@@ -22,29 +20,25 @@ pub fn divide_answer(division: &mut Division, trials: &Trials) -> Result<()> {
     let cases = Vec::from_iter((1..=division.count()).map(|index| division.alone(index)));
     let outputs: Vec<Vec<u8>> =
         trials.run_all(&cases)?.iter().map(output_of).collect::<Result<_>>()?;
-    division.answer_bounds = match (division.answer_bounds.clone(), bounds(answer, &outputs)) {
-        (Some(inferred), Some(own)) if inferred != own => likelier(inferred, own, answer, &outputs),
-        (inferred, own) => inferred.or(own),
+    let is_better = |own: &Vec<usize>| {
+        let inferred = division.answer_bounds.as_ref();
+        inferred.is_none_or(|inferred| overrides(own, inferred, answer, &outputs))
     };
+    if let Some(own) = bounds(answer, &outputs).filter(is_better) {
+        division.answer_bounds = Some(own);
+    }
     Ok(())
 }
 
-/// The division in which more parts are just what the solution printed.
-fn likelier(
-    a: Vec<usize>,
-    b: Vec<usize>,
-    answer: &[u8],
-    outputs: &[Vec<u8>],
-) -> Option<Vec<usize>> {
+/// Whether more of its parts are just what the solution printed. An output that is cut short can
+/// always be made one such part, so that one does not count.
+fn overrides(own: &[usize], inferred: &[usize], answer: &[u8], outputs: &[Vec<u8>]) -> bool {
     let printed_parts = |bounds: &[usize]| {
         let parts = bounds.array_windows().map(|&[from, to]| &answer[from..to]);
         parts.zip(outputs).filter(|(part, output)| tokens(part).eq(tokens(output))).count()
     };
-    match printed_parts(&a).cmp(&printed_parts(&b)) {
-        Ordering::Greater => Some(a),
-        Ordering::Less => Some(b),
-        Ordering::Equal => None,
-    }
+    let lacks_or_adds = filled_lines(&outputs.join(&b'\n')).len() != filled_lines(answer).len();
+    printed_parts(own) > printed_parts(inferred) + usize::from(lacks_or_adds)
 }
 
 /// One sub-test may have printed too many lines or too few. It is the one that leaves the most
@@ -65,7 +59,7 @@ fn bounds(answer: &[u8], outputs: &[Vec<u8>]) -> Option<Vec<usize>> {
     candidates.sort_by(|a, b| b.cmp(a));
     candidates.dedup();
     let [(best, lengths), others @ ..] = &candidates[..] else { return None };
-    if others.first().is_some_and(|(next, _)| next == best) {
+    if others.iter().any(|(other, _)| other[0] >= best[0] || other[1] >= best[1]) {
         return None;
     }
     let offset = |line: usize| expected.get(line).and_then(|line| answer.element_offset(&line[0]));
@@ -77,22 +71,23 @@ fn bounds(answer: &[u8], outputs: &[Vec<u8>]) -> Option<Vec<usize>> {
     Some([0].into_iter().chain(ends).collect())
 }
 
-/// Two points for each part that the solution printed, and one for each that has the same shape or
-/// is empty. None if more than one is unlike its output, because lines may then have shifted.
-fn score(parts: &[&[&[u8]]], printed: &[Lines]) -> Option<usize> {
-    let points = |(part, printed): (&&[&[u8]], &Lines)| {
+/// Two points for each part that the solution printed, and one for each that has the same shape.
+/// The second total adds one if a part or its output is only the start of the other. None if more
+/// than one part is unlike its output, because lines may then have shifted between them.
+fn score(parts: &[&[&[u8]]], printed: &[Lines]) -> Option<[usize; 2]> {
+    let (mut points, mut cut_short, mut unlike) = (0, 0, 0);
+    for (part, printed) in parts.iter().zip(printed) {
         let pairs = || part.iter().zip(printed).map(|(a, b)| (tokens(a), tokens(b)));
-        match part.len() == printed.len() {
-            true if part.is_empty() => 1,
-            true if pairs().all(|(a, b)| a.eq(b)) => 2,
-            true if pairs().all(|(a, b)| a.count() == b.count()) => 1,
-            _ => 0,
+        let starts_alike = !part.is_empty() && !printed.is_empty() && pairs().all(|(a, b)| a.eq(b));
+        if part.len() != printed.len() || pairs().any(|(a, b)| a.count() != b.count()) {
+            unlike += 1;
+            cut_short += usize::from(starts_alike);
+        } else if !part.is_empty() {
+            points += 1 + usize::from(starts_alike);
         }
-    };
-    let points = Vec::from_iter(parts.iter().zip(printed).map(points));
-    let unlike = points.iter().filter(|&&points| points == 0).count();
+    }
     let is_silent = printed.iter().filter(|lines| lines.is_empty()).count() * 2 > printed.len();
-    (unlike <= 1 && !is_silent).then(|| points.iter().sum())
+    (unlike <= 1 && !is_silent).then_some([points, points + cut_short])
 }
 
 fn filled_lines(text: &[u8]) -> Lines<'_> {
@@ -118,7 +113,7 @@ mod tests {
     #[test]
     fn the_missing_or_extra_lines_go_to_the_sub_test_that_leaves_the_others_right() {
         let parts = Some("1 2|3 4 5|6".to_owned());
-        for outputs in ["1 2|3 0 5|6", "0 2|3 0 5|0", "1 2||6", "1 2|3 4 5|6 7", "1|3 4 5|6"] {
+        for outputs in ["1 2|3 0 5|6", "0 2|3 0 5|0", "1 2||6", "1 2|3 4 5|6 7"] {
             assert_eq!(divided("1 2 3 4 5 6", outputs), parts, "{outputs}");
         }
     }
@@ -126,6 +121,8 @@ mod tests {
     #[test]
     fn it_gives_up_if_two_sub_tests_could_own_a_line() {
         assert_eq!(divided("1 2 3 4 5 6", "1 2|3|6"), None);
+        // The second output is right too, and the first is cut short.
+        assert_eq!(divided("YES 1 YES 2", "YES|YES 3"), None);
         assert_eq!(divided("1 1 1 1", "1|1 1"), None);
         assert_eq!(divided("1 2 3 4", "||"), None);
     }

@@ -64,3 +64,8 @@ pub fn output_of(judged: &JudgedRun) -> Result<Vec<u8>> {
 pub fn tokens(text: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
     text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty())
 }
+
+pub fn starts_with_tokens(text: &[u8], start: &[u8]) -> bool {
+    let mut text = tokens(text);
+    tokens(start).all(|token| text.next() == Some(token))
+}

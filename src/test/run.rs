@@ -152,7 +152,9 @@ fn warn_of_unchecked(events: &Events, results: &[(&Job, &CaseResult)], summary: 
         events.warn(format!("{problem} was not checked: {reason}"));
     }
     let none_was_checked = summary.passed + summary.failed + summary.errors == 0;
-    if none_was_checked && summary.unchecked > 0 && reasons.is_empty() {
+    // A sub-test that has no answer has had a warning of its own.
+    let is_whole = results.iter().all(|(_, result)| result.case.subtest.is_none());
+    if none_was_checked && summary.unchecked > 0 && reasons.is_empty() && is_whole {
         events.warn("nothing was checked: no case has an answer; put NAME.ans beside NAME.in");
     }
 }

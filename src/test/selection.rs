@@ -92,7 +92,8 @@ impl Selection {
         let Some(job) = self.jobs.first_mut() else { return Ok(()) };
         let case = only_case(&Vec::from_iter(&job.problem.cases), "--subtest")?;
         let alone = subtest::with_answer(harness, job, case, index, profile)?;
-        Arc::make_mut(&mut job.problem).cases = vec![alone];
+        let problem = Arc::make_mut(&mut job.problem);
+        problem.other_cases.extend(std::mem::replace(&mut problem.cases, vec![alone]));
         Ok(())
     }
 

@@ -64,6 +64,14 @@ g in [#.]
 }
 
 #[test]
+fn an_order_that_every_test_has_is_kept() {
+    assert!(draft_of(&["3\n5 2\n1 9 3 4 5\n3 3\n7 1 2\n1 1\n5\n"]).contains("\n1 <= m <= n\n"));
+    let (rising, falling) = (["1 5\n", "3 3\n", "10 100\n"], ["5 1\n", "3 3\n", "100 10\n"]);
+    assert_eq!(draft_of(&rising), "x y\nwhere\n1 <= x <= y <= 100");
+    assert_eq!(draft_of(&falling), "x y\nwhere\n1 <= x <= 100\n1 <= y <= x");
+}
+
+#[test]
 fn cases_that_give_no_draft_get_the_next_step() {
     let fixture = Fixture::new();
     fixture.write("problems/a/main.py", "").judge("spec a").exits(2).says("judge add");

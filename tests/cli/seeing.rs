@@ -122,7 +122,8 @@ fn run_takes_its_input_from_a_case_and_the_end_of_a_name_is_enough() {
     fixture.case("cases/a/sample/1", "one\r\n", "").case("cases/a/sample/11", "eleven\n", "");
     assert_eq!(fixture.judge("run a --case 1").exits(0).says("debug").stdout, "one\n");
     fixture.judge("test a --case 11 --json").has_verdicts("sample/11=WA");
-    fixture.judge("run a --case 7").exits(2).says("sample/1");
+    fixture.case("cases/a/big-5", "", "").judge("test a --case 5 --json").has_verdicts("big-5=AC");
+    fixture.judge("run a --case 7").exits(2).says("no case matches `7`");
     fixture.case("cases/a/own/1", "", "").judge("run a --case 1").exits(2).says("own/1");
     fixture.case("cases/a/1", "exact\n", "");
     assert_eq!(fixture.judge("run a --case 1").exits(0).stdout, "exact\n");

@@ -106,6 +106,7 @@ fn sub_tests_may_print_several_lines() {
         (print_all, answer),
         ("print(len(a))\nfor x in a:\n    if x > 0: print(x)", answer),
         (or_no, "YES\n1\nYES\n7\nNO\nYES\n-1\nNO\n"),
+        ("print('YES')\nif min(a) > 0: print(min(a))", "YES\n1\nYES\n7\nYES\n4\nYES\n-1\nYES\n6\n"),
         (labelled, "Case #1:\n6\nCase #2:\n7\nCase #3:\n8\nCase #4:\n15\nCase #5:\n14\n"),
         (
             "for x in a:\n    if x % 2: print(abs(x))\nprint('end')",
@@ -170,15 +171,81 @@ fn a_spec_divides_what_inference_cannot() {
 
 #[test]
 fn the_queries_or_points_of_one_test_are_not_sub_tests() {
-    let totals = "total = 0\nfor _ in range(int(input())):\n    total += abs(int(input()))\n";
-    for (main, answer) in [
-        (format!("{totals}    print(total)"), "1\n3\n0\n4\n"),
-        (format!("{totals}print(total)"), "4\n"),
-    ] {
+    let each_line = "seen = []\nfor _ in range(int(input())):\n    x = input(); seen.append(x)\n";
+    let wrong_solutions = [
+        ("    print(sum(abs(int(x)) for x in seen))", "1 2 -3 4", "1 3 0 4"),
+        ("print(sum(abs(int(x)) for x in seen))", "1 2 -3 4", "4"),
+        ("    print(x + '2' if seen.count(x) > 1 else 'OK')", "a b a c", "OK OK a1 OK"),
+        ("    print(max(int(x) % 7 for x in seen))", "3 5 8 9", "3 5 8 9"),
+        (
+            "    print(len(set(seen) - {'-3'}) if x != '-3' or len(seen) > 1 else 0)",
+            "3 3 -3 4 5",
+            "1 1 0 1 2",
+        ),
+    ];
+    for (body, items, answer) in wrong_solutions {
+        let lines = |words: &str| words.replace(' ', "\n") + "\n";
+        let input = format!("{}\n{}", items.split(' ').count(), lines(items));
         let fixture = Fixture::new();
-        fixture.write("problems/a/main.py", main).case("cases/a/1", "4\n1\n2\n-3\n4\n", answer);
-        fixture.judge("test a").exits(1).never_says("sub-test");
+        fixture.write("problems/a/main.py", format!("{each_line}{body}"));
+        fixture.case("cases/a/1", input, lines(answer));
+        assert_eq!(found(&fixture), Value::Null, "{body}");
     }
+}
+
+#[test]
+fn tests_of_one_line_are_named_too() {
+    let each_line = "best = 0\nfor _ in range(int(input())):\n    x = int(input())\n";
+    for (body, alone) in [("print(x % 8)", true), ("best = max(best, x); print(best)", false)] {
+        let fixture = Fixture::new();
+        fixture.write("problems/a/main.py", format!("{each_line}    {body}"));
+        let (numbers, index) = ("2\n5\n9\n7\n", if alone { 3 } else { 4 });
+        let found = found(fixture.case("cases/a/1", format!("4\n{numbers}"), numbers));
+        assert_eq!((&found["index"], &found["alone"]), (&json!(index), &json!(alone)));
+    }
+}
+
+#[test]
+fn a_missing_line_end_is_not_blamed_on_the_next_sub_test() {
+    let fixture = lists("print(sum(a), end='' if len(a) == 1 else '\\n')");
+    fixture.judge("test a").exits(1).says("expected 7, got 78").never_says("sub-test");
+}
+
+#[test]
+fn a_crash_needs_no_answer_and_a_broken_case_does_not_hide_it() {
+    let fixture = lists("assert min(a) > 0\nprint(sum(a))");
+    fixture.case("cases/a/typed", "2 2 1 2\n1 5\n", "3\n5\n");
+    assert_eq!(found(&fixture), fourth(true));
+    std::fs::remove_file(fixture.path("cases/a/sample/1.ans")).unwrap();
+    assert_eq!(found(&fixture), fourth(true));
+}
+
+#[test]
+fn a_right_solution_never_fails_a_sub_test() {
+    let numbered = lists("print(t + 1, sum(a))");
+    numbered.write("cases/a/sample/1.ans", "1 6\n2 7\n3 8\n4 15\n5 14\n");
+    let outcome = numbered.judge("test a --subtest 2 --json").has_verdicts("sample/1=RAN");
+    outcome.says("its answer may depend on them").never_says("no case has an answer");
+
+    let labelled = lists("print(f'Game {t + 1}:', sum(a))");
+    labelled
+        .write("cases/a/sample/1.ans", "Game 1: 6\nGame 2: 7\nGame 3: 8\nGame 4: 15\nGame 5: 14\n");
+    labelled.judge("test a --subtest 2 --json").has_verdicts("sample/1=AC");
+}
+
+#[test]
+fn a_sub_test_on_which_anything_is_right_does_not_discredit_the_checker() {
+    let checker = "import sys\ninputs, output, answer = (open(it).read().split() for it in sys.argv[1:4])\n\
+        sys.exit(0 if inputs == '1 3 1 2 3'.split() or output == answer else 1)";
+    for flags in ["", "--subtest 1"] {
+        let mut fixture = lists("print(sum(a) + (len(a) == 1))");
+        fixture.cache = fixture.path("cache");
+        fixture.write("problems/a/checker.py", checker).judge(&format!("test a {flags}"));
+        fixture.write("problems/a/main.py", for_each_list("print(sum(a))"));
+        fixture.judge("test a --json").has_verdicts("sample/1=AC");
+    }
+    let fixture = lists("print(sum(a))");
+    fixture.write("problems/a/checker.py", "").judge("test a --subtest 1").says("accepts junk");
 }
 
 #[test]

@@ -7,6 +7,8 @@ use crate::infer::input::Frame;
 
 /// With fewer tokens than this, a pattern in them is as likely to be chance.
 pub const ENOUGH: usize = 4;
+/// Enough for an order between two numbers of a line, which so many statements promise.
+pub const FEW: usize = 3;
 
 pub fn of_tests(frame: Frame, most: usize) -> Option<String> {
     (frame != Frame::OneTest).then(|| format!("1 <= t <= {}", rounded_up(most as i128)))
@@ -36,14 +38,18 @@ pub fn of_integer(value: &Value, seen: &[i128], sizes: &[&Value]) -> [String; 2]
     if most <= 2 && !is_single && seen.len() >= ENOUGH * most.max(1) as usize {
         return [low.to_string(), most.max(1).to_string()];
     }
-    let is_enough = seen.len() >= if is_single { ENOUGH } else { 2 };
     let is_bound = |size: &&Value| {
-        let is_reached =
-            || !is_single && !value.compares_with(size, |own, size| own < size + low - 1);
-        value.compares_with(size, |own, size| own <= size) && (size.is_size || is_reached())
+        let is_likely = match is_single {
+            true => size.is_size || size.field.row == value.field.row && seen.len() >= FEW,
+            false => {
+                let is_reached = !value.compares_with(size, |own, size| own < size + low - 1);
+                seen.len() >= 2 && (size.is_size || is_reached)
+            }
+        };
+        is_likely && value.compares_with(size, |own, size| own <= size)
     };
     let size = tightest(sizes.iter().copied().filter(is_bound));
-    let high = match size.filter(|_| is_enough && !value.is_size) {
+    let high = match size.filter(|_| !value.is_size) {
         Some(size) if low == 0 && value.compares_with(size, |own, size| own < size) => {
             format!("{} - 1", size.name)
         }

@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use super::bounds::{self, ENOUGH};
+use super::bounds::{self, ENOUGH, FEW};
 use super::values::{Form, Value};
 use crate::spec::DisjointSets;
 
@@ -69,8 +69,12 @@ fn order_of(runs: &Runs) -> Option<&'static str> {
 
 /// For two neighbours on a line: the ends of an edge, or of a range.
 fn of_pair(first: &Value, second: &Value, sizes: &[&Value]) -> Option<Vec<String>> {
-    let (Form::Column(line), Form::Column(other)) = (first.form, second.form) else { return None };
-    if (first.field.row, line) != (second.field.row, other) || first.is_size || second.is_size {
+    let is_single = match (first.form, second.form) {
+        (Form::Single, Form::Single) => true,
+        (Form::Column(line), Form::Column(other)) if line == other => false,
+        _ => return None,
+    };
+    if first.field.row != second.field.row || first.is_size || second.is_size {
         return None;
     }
     let (left, right) = (first.integers()?, second.integers()?);
@@ -86,7 +90,7 @@ fn of_pair(first: &Value, second: &Value, sizes: &[&Value]) -> Option<Vec<String
         [first, second].iter().all(|end| end.compares_with(size, |own, size| own < size + low))
     };
     let vertices = sizes.iter().find(is_bound).filter(|_| low >= 0);
-    let graph = vertices.map(|size| Graph::of(&pairs, first, size, low));
+    let graph = vertices.filter(|_| !is_single).map(|size| Graph::of(&pairs, first, size, low));
     let all = || pairs.iter().flatten();
     // Most ranges may be a single element, even if no sample shows one.
     let order = if all().count() >= 3 * ENOUGH && all().all(|(a, b)| a < b) { "<" } else { "<=" };
@@ -94,7 +98,7 @@ fn of_pair(first: &Value, second: &Value, sizes: &[&Value]) -> Option<Vec<String
     let is_kind = first.field.column == 0
         && first.tokens().all(|token| token.place.line.width > 2)
         && all().all(|&(kind, _)| kind <= 2);
-    let is_range = all().count() >= if vertices.is_some() { 2 } else { ENOUGH }
+    let is_range = all().count() >= if vertices.is_some() { 2 } else { FEW }
         && all().all(|(a, b)| a <= b)
         && left != right
         && !is_kind;

@@ -44,7 +44,11 @@ pub fn excerpt(name: &str, excerpt: &Excerpt, room: &mut Room) -> String {
     let is_end = excerpt.is_end && (lines.len() as u64) < excerpt.total_lines;
     let (which, total) =
         (if is_end { "last" } else { "first" }, counted(excerpt.total_lines, "line"));
-    caption(&format!("{name} ({which} {} of {total}, {})", lines.len(), excerpt.size))
+    let part = match lines.len() as u64 == excerpt.total_lines {
+        true => "a part".into(),
+        false => format!("{which} {}", lines.len()),
+    };
+    caption(&format!("{name} ({part} of {total}, {})", excerpt.size))
         + &joined(&lines)
         + &full_file(name, excerpt.path.as_deref())
 }

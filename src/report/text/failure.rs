@@ -74,7 +74,9 @@ fn subtest_lines(FailingSubtest { subtest, fails_alone, evidence }: &FailingSubt
             true => {
                 "        Does one of them end the program, or leave some of its input unread?\n"
             }
-            false => "        Does each sub-test reset all its variables, and read all of its input?\n",
+            false => {
+                "        Does each sub-test reset all its variables, and read all of its input?\n"
+            }
         }
 }
 
