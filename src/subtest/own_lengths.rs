@@ -30,15 +30,13 @@ pub fn divide_answer(division: &mut Division, trials: &Trials) -> Result<()> {
     Ok(())
 }
 
-/// Whether more of its parts are just what the solution printed. An output that is cut short can
-/// always be made one such part, so that one does not count.
+/// Whether more of its parts are just what the solution printed.
 fn overrides(own: &[usize], inferred: &[usize], answer: &[u8], outputs: &[Vec<u8>]) -> bool {
     let printed_parts = |bounds: &[usize]| {
         let parts = bounds.array_windows().map(|&[from, to]| &answer[from..to]);
         parts.zip(outputs).filter(|(part, output)| tokens(part).eq(tokens(output))).count()
     };
-    let lacks_or_adds = filled_lines(&outputs.join(&b'\n')).len() != filled_lines(answer).len();
-    printed_parts(own) > printed_parts(inferred) + usize::from(lacks_or_adds)
+    printed_parts(own) > printed_parts(inferred)
 }
 
 /// One sub-test may have printed too many lines or too few. It is the one that leaves the most

@@ -125,11 +125,14 @@ fn sub_tests_may_print_several_lines() {
 #[test]
 fn a_format_that_fits_the_answer_by_chance_is_not_trusted() {
     // It prints the list in pairs. `2 4` and `3 1` look like the counts of the lines after them.
-    let fixture = lists("for x, y in zip(a[::2], a[1::2]): print(x, y if y != 6 else 0)");
-    let input = "2\n4\n2 4 1 3\n10\n7 2 8 5 10 9 3 1 4 6\n";
-    fixture.case("cases/a/sample/1", input, "2 4\n1 3\n7 2\n8 5\n10 9\n3 1\n4 6\n");
-    assert_eq!(found(&fixture)["index"], 2);
-    fixture.judge("test a --subtest 1").exits(0);
+    for last_pair in ["print(x, 0)", "pass", "print(x, y); print(0)"] {
+        let each = format!("    if y == 6: {last_pair}\n    else: print(x, y)");
+        let fixture = lists(&format!("for x, y in zip(a[::2], a[1::2]):\n{each}"));
+        let input = "2\n4\n2 4 1 3\n10\n7 2 8 5 10 9 3 1 4 6\n";
+        fixture.case("cases/a/sample/1", input, "2 4\n1 3\n7 2\n8 5\n10 9\n3 1\n4 6\n");
+        assert_eq!(found(&fixture)["index"], 2, "{last_pair}");
+        fixture.judge("test a --subtest 1").exits(0);
+    }
 }
 
 #[test]
