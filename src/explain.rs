@@ -46,7 +46,7 @@ pub fn explain(
     {
         let case = &result.case;
         let introduce = |found| (case, format!("on {}, the debug build {found}", case.name));
-        report(job, run_debug_build(harness, job, case).map(|found| found.map(introduce)))?;
+        report(job, run_debug_build(harness, job, result).map(|found| found.map(introduce)))?;
     }
     Ok(())
 }
@@ -65,8 +65,9 @@ fn first_invalid_input<'a>(
     Ok(None)
 }
 
-/// Completes "the debug build …". None if it finds nothing, or if there is no such build.
-fn run_debug_build(harness: &Harness, job: &Job, case: &Case) -> Result<Option<String>> {
+/// Completes "the debug build …". None if it finds nothing new, or if there is no such build.
+fn run_debug_build(harness: &Harness, job: &Job, result: &CaseResult) -> Result<Option<String>> {
+    let CaseResult { case, judgement, .. } = result;
     if job.solution.source().is_none_or(|source| source.language.debug.is_empty()) {
         return Ok(None);
     }
@@ -82,6 +83,7 @@ fn run_debug_build(harness: &Harness, job: &Job, case: &Case) -> Result<Option<S
     let was_rejected_first = judged.verdict() == Verdict::Wa
         && last_turn.is_some_and(|(side, _)| *side == Side::Interactor);
     let crash = judged.run.crash.as_ref().filter(|_| !was_rejected_first);
+    let crash = crash.filter(|crash| !judgement.message.contains(&crash.description));
     Ok(match (crash, judged.verdict()) {
         (_, Verdict::Ac) => Some(
             "passes this case, so suspect an uninitialised value or other undefined behaviour"

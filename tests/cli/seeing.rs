@@ -100,10 +100,12 @@ fn warnings_are_shown_once_per_edit_and_are_always_in_json() {
 }
 
 #[test]
-fn the_debug_build_says_nothing_when_it_finds_nothing() {
+fn the_debug_build_says_nothing_when_it_finds_nothing_new() {
     let fixture = Fixture::new();
     fixture.write("a.rs", r#"fn main() { println!("no") }"#).case("1", "", "yes\n");
     fixture.judge("test a.rs").exits(1).never_says("debug build");
+    fixture.write("a.rs", r#"fn main() { panic!("known") }"#);
+    fixture.judge("test a.rs").exits(1).says("known at a.rs:1").never_says("debug build");
 }
 
 #[test]
