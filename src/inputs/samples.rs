@@ -59,10 +59,11 @@ pub fn draft(problem: &Problem, cache: &Cache) -> Result<String> {
     if texts.is_empty() {
         let smallest = problem.cases.iter().min_by_key(|case| size_of(case).unwrap_or(u64::MAX));
         texts.extend(smallest.map(|case| SampleText::read(case, cache)).transpose()?.flatten());
+        texts.retain(|text| !text.input.trim_ascii().is_empty());
     }
     ensure!(
         !texts.is_empty(),
-        "every case of {id} is over {LARGEST}; add a sample with `judge add`"
+        "every input of {id} is empty or over {LARGEST}; add a sample with `judge add`"
     );
     let samples = Vec::from_iter(texts.iter().map(SampleText::as_sample));
     draft_spec(&samples).with_context(|| {

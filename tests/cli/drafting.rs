@@ -75,6 +75,7 @@ fn an_order_that_every_test_has_is_kept() {
 fn cases_that_give_no_draft_get_the_next_step() {
     let fixture = Fixture::new();
     fixture.write("problems/a/main.py", "").judge("spec a").exits(2).says("judge add");
+    fixture.case("cases/a/1", "\n", "").judge("spec a").exits(2).says("every input of a is empty");
     fixture.case("cases/a/1", "1 2\n", "").case("cases/a/2", "x\n7 7 7\n\ny z\n1.5\n", "");
     fixture.judge("spec a").exits(2).says("write problems/a/input.spec from the statement");
     fixture.judge("gen a").exits(2).says("`judge spec` prints a draft");
