@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::disk::{self, shown};
 use crate::event::{AnswerChange, Event};
 use crate::judging::{Collector, Evaluator, Jury, SingleJob, cases_named};
-use crate::model::{Case, Data, Profile, Verdict};
+use crate::model::{Case, Profile, Verdict};
 use crate::workspace::answer_path;
 
 /// Returns whether it compiled and ran on every case. `patterns` are the values of `--case`.
@@ -53,7 +53,7 @@ fn answer_file(case: &Case) -> Result<PathBuf> {
 
 /// The old answer is safe in another file before the new one takes its place.
 fn replace(path: PathBuf, output: &[u8]) -> Result<AnswerChange> {
-    let old = path.exists().then(|| Data::File(path.clone()).slice(0, u64::MAX)).transpose()?;
+    let old = path.exists().then(|| disk::read(&path)).transpose()?;
     if old.as_deref() == Some(output) {
         return Ok(AnswerChange::Unchanged);
     }

@@ -135,7 +135,7 @@ impl Memo {
         };
         let members: Vec<PathBuf> = disk::children(&builds).filter(is_member).collect();
         if members.len() >= most {
-            let oldest = members.iter().min_by_key(|entry| last_used(entry));
+            let oldest = members.iter().min_by_key(|entry| disk::modified(entry));
             fs::remove_dir_all(oldest.filter(|entry| is_older(entry, OLD_PRODUCTS_KEPT))?).ok()?;
         }
         fs::create_dir_all(builds.join(&key)).ok().map(|()| key)
@@ -197,9 +197,5 @@ fn remove_old_products(entry: &Path) {
 }
 
 fn is_older(path: &Path, age: Duration) -> bool {
-    last_used(path).is_some_and(|used| used.elapsed().is_ok_and(|elapsed| elapsed > age))
-}
-
-fn last_used(path: &Path) -> Option<SystemTime> {
-    fs::metadata(path).and_then(|metadata| metadata.modified()).ok()
+    disk::modified(path).is_some_and(|used| used.elapsed().is_ok_and(|elapsed| elapsed > age))
 }

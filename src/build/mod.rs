@@ -28,4 +28,4 @@ pub use java_class::{java_file_class, java_main_class};
 pub use judge_build::JudgeBuild;
 pub use tool::missing_tool;
 pub use toolchain::JudgeMacros;
-pub use toolchains::{Crates, LocalCrate};
+pub use toolchains::Crates;

@@ -4,6 +4,7 @@
 //! compiles and runs the result, and asks again with less [`Pruning`] if that fails.
 
 mod c;
+mod edits;
 mod licence;
 mod output;
 mod python;

@@ -3,15 +3,10 @@
 use anyhow::Result;
 use clap::{ArgMatches, Args};
 
-use super::case_flags::{CasesFolderFlag, SubtestFlag};
 use super::exit::Exit;
-use super::flags::{JobsFlag, LocalFlag, RunFlags};
-use super::{output, typed_flags};
+use super::flags::RunFlags;
+use super::one_case::OneCaseFlags;
 use crate::debug;
-use crate::judging::SingleJob;
-use crate::report::text;
-use crate::subtest::CaseChoice;
-use crate::workspace::Overrides;
 
 /// Open gdb, lldb or pdb on a case, with its input connected
 ///
@@ -19,17 +14,11 @@ use crate::workspace::Overrides;
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A problem or a source file [default: the problem in the current folder]
-    target: Option<String>,
     /// The case to run [default: the last one that failed]
     #[arg(long, value_name = "NAME")]
     case: Option<String>,
     #[command(flatten)]
-    subtest: SubtestFlag,
-    #[command(flatten)]
-    folder: CasesFolderFlag,
-    #[command(flatten)]
-    local: LocalFlag,
+    input: OneCaseFlags,
     #[command(flatten)]
     running: RunFlags,
 }
@@ -41,13 +30,7 @@ Examples:
 
 impl Arguments {
     pub fn run(self, matches: &ArgMatches) -> Result<Exit> {
-        let events = output::events(text::run::report);
-        let (cases, flags) = (self.folder.cases, typed_flags::repeated(matches));
-        let mut overrides = Overrides { cases, flags, ..self.running.overrides() };
-        self.local.apply(&mut overrides);
-        let threads = JobsFlag::default().threads(&events);
-        let single = SingleJob::load(self.target.as_deref(), overrides, threads, &events)?;
-        let choice = CaseChoice { name: self.case, subtest: self.subtest.subtest };
+        let (single, choice) = self.input.load(self.case, self.running.overrides(), matches)?;
         debug::debug(&single, &choice).map(Exit::of_success)
     }
 }

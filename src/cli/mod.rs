@@ -17,6 +17,7 @@ mod list;
 mod listen;
 mod merge;
 mod new;
+mod one_case;
 mod output;
 mod run;
 mod spec;

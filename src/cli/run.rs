@@ -3,16 +3,11 @@
 use anyhow::Result;
 use clap::{ArgMatches, Args};
 
-use super::case_flags::{CasesFolderFlag, SubtestFlag};
 use super::exit::Exit;
-use super::flags::{JobsFlag, LimitFlags, LocalFlag};
-use super::{output, typed_flags};
-use crate::judging::SingleJob;
+use super::flags::LimitFlags;
+use super::one_case::OneCaseFlags;
 use crate::model::Profile;
-use crate::report::text;
 use crate::run;
-use crate::subtest::CaseChoice;
-use crate::workspace::Overrides;
 
 /// Build a solution and run it once, on a case or on the input that you type or pipe in
 ///
@@ -20,17 +15,11 @@ use crate::workspace::Overrides;
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A problem or a source file [default: the problem in the current folder]
-    target: Option<String>,
     /// Run on the input of this case, instead of stdin
     #[arg(long, value_name = "NAME")]
     case: Option<String>,
     #[command(flatten)]
-    subtest: SubtestFlag,
-    #[command(flatten)]
-    folder: CasesFolderFlag,
-    #[command(flatten)]
-    local: LocalFlag,
+    input: OneCaseFlags,
     /// Use the debug build, which has overflow checks, assertions and sanitizers
     #[arg(long)]
     debug: bool,
@@ -46,13 +35,7 @@ Examples:
 
 impl Arguments {
     pub fn run(self, matches: &ArgMatches) -> Result<Exit> {
-        let events = output::events(text::run::report);
-        let (cases, flags) = (self.folder.cases, typed_flags::repeated(matches));
-        let mut overrides = Overrides { cases, flags, ..self.limits.overrides() };
-        self.local.apply(&mut overrides);
-        let threads = JobsFlag::default().threads(&events);
-        let single = SingleJob::load(self.target.as_deref(), overrides, threads, &events)?;
-        let choice = CaseChoice { name: self.case, subtest: self.subtest.subtest };
+        let (single, choice) = self.input.load(self.case, self.limits.overrides(), matches)?;
         let profile = if self.debug { Profile::Debug } else { Profile::Release };
         run::run(&single, &choice, profile).map(Exit::of_success)
     }

@@ -31,7 +31,7 @@ pub use os::{
     make_executable, open, path_from_bytes, refuse_special, was_moved,
 };
 pub use output_file::OutputFile;
-pub use paths::{children, current_folder, relative, shown};
+pub use paths::{children, current_folder, modified, relative, shown};
 pub use read::{decoded, read, read_piped_text, read_text};
 pub use spool::Spool;
 pub use write::{create, write};

@@ -1,7 +1,8 @@
-//! Showing a path, listing a folder, and finding the current one.
+//! Showing a path, asking when it changed, listing a folder, and finding the current one.
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 
@@ -29,4 +30,9 @@ pub fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 
 pub fn current_folder() -> Result<PathBuf> {
     std::env::current_dir().context("the current folder no longer exists")
+}
+
+/// None if it is missing, or if the system keeps no such time.
+pub fn modified(path: &Path) -> Option<SystemTime> {
+    fs::metadata(path).and_then(|metadata| metadata.modified()).ok()
 }

@@ -1,7 +1,7 @@
 //! The layout of a problem's inputs: how they are framed as tests, and what each test looks like.
 
 use super::layout::{Layout, Text};
-use super::line::{Line, lines};
+use super::line::{Line, line_count, lines};
 use super::row::Width;
 use super::search::{Candidate, search};
 
@@ -41,8 +41,7 @@ pub struct Input<'a> {
 
 impl<'a> Input<'a> {
     pub fn new(sample: &Sample<'a>) -> Self {
-        let count = |answer: &[u8]| answer.trim_ascii_end().split(|&byte| byte == b'\n').count();
-        Self { lines: lines(sample.input), answer_lines: sample.answer.map(count) }
+        Self { lines: lines(sample.input), answer_lines: sample.answer.map(line_count) }
     }
 
     pub fn text(&self, frame: Frame) -> Option<Text<'_>> {

@@ -31,6 +31,15 @@ pub fn lines(text: &[u8]) -> Vec<Line<'_>> {
     all.filter(|line| line.width > 0).collect()
 }
 
+/// Without the blank lines at the end.
+pub fn line_count(text: &[u8]) -> usize {
+    text.trim_ascii_end().split_inclusive(|&byte| byte == b'\n').count()
+}
+
+pub fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty())
+}
+
 impl<'a> Line<'a> {
     fn new(number: usize, offset: usize, text: &'a [u8]) -> Self {
         let (width, counts, words, last_length) = Default::default();
@@ -46,7 +55,7 @@ impl<'a> Line<'a> {
     }
 
     pub fn tokens(&self) -> impl Iterator<Item = &'a [u8]> + use<'a> {
-        self.text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty())
+        tokens(self.text)
     }
 
     pub fn first_token(&self) -> &'a [u8] {

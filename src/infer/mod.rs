@@ -19,3 +19,4 @@ mod tests;
 pub use divide::{divide_answer, divide_input, label_of, without_label};
 pub use draft::draft_spec;
 pub use input::Sample;
+pub use line::{line_count, tokens};

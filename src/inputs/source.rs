@@ -49,7 +49,7 @@ impl InputSource {
     /// `set` are the values of `--set`.
     pub fn build(harness: &Harness, problem: &Problem, set: &[String]) -> Result<Self> {
         ensure!(
-            problem.testing.spec.is_some() || problem.testing.generator.is_some(),
+            is_described(problem),
             "nothing describes the inputs of {}. Write {}, or name such a file with --spec:\n\n{EXAMPLE}",
             problem.id,
             shown(&problem.folder.join("input.spec")),
@@ -59,8 +59,7 @@ impl InputSource {
 
     /// The same, but a draft stands in for a spec and a generator that the problem does not have.
     pub fn build_or_draft(harness: &Harness, problem: &Problem, set: &[String]) -> Result<Self> {
-        let is_described = problem.testing.spec.is_some() || problem.testing.generator.is_some();
-        match (!is_described).then(|| draft(problem, &harness.cache)) {
+        match (!is_described(problem)).then(|| draft(problem, &harness.cache)) {
             Some(Ok(draft)) => Self::with_draft(harness, problem, set, Some(draft)),
             _ => Self::build(harness, problem, set),
         }
@@ -218,6 +217,10 @@ impl InputSource {
         let length = text.len() as u128;
         Ok((GeneratedInput::new(text, length), self.constraints.violation(harness, &input)?))
     }
+}
+
+fn is_described(problem: &Problem) -> bool {
+    problem.testing.spec.is_some() || problem.testing.generator.is_some()
 }
 
 fn spec_for<'a>(flag: &str, constraints: &'a Constraints) -> Result<&'a Spec> {

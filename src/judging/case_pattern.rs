@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use globset::{Glob, GlobMatcher};
 
 use crate::model::{Case, Problem, did_you_mean, escaped};
-use crate::workspace::ambiguous_name;
+use crate::workspace::{ambiguous_name, with_folders};
 
 pub enum CasePattern {
     /// Of a case or a folder of cases.
@@ -40,13 +40,10 @@ impl CasePattern {
         if glob.as_ref().is_ok_and(|glob| glob.matches_any(names)) {
             return Ok(glob?);
         }
-        let with_folders = names.iter().flat_map(|case| {
-            case.match_indices('/').map(|(slash, _)| &case[..slash]).chain([*case])
-        });
         let after = |marks: &[char]| -> BTreeSet<&str> {
             let has_end =
                 |whole: &&str| whole.strip_suffix(name).is_some_and(|it| it.ends_with(marks));
-            with_folders.clone().filter(has_end).collect()
+            names.iter().flat_map(|case| with_folders(case)).filter(has_end).collect()
         };
         let mut meanings = after(&['/']);
         if meanings.is_empty() {

@@ -70,7 +70,7 @@ impl<'a> Bundler<'a> {
     ) -> Result<Self> {
         let source = job.solution.source().context("a command has no source to bundle")?;
         let crates = harness.builder.crates(source, job.problem.options.sandbox)?;
-        let libraries = Vec::from_iter(crates.libraries.iter().map(library));
+        let libraries = Vec::from_iter(crates.libraries.iter().map(|it| it.library.clone()));
         let published = libraries.iter().filter(|it| it.package.is_some());
         let mut rules = rules.unwrap_or_else(|| SourceRules {
             crates: published.map(|it| it.name.clone()).collect(),
@@ -193,10 +193,6 @@ impl<'a> Bundler<'a> {
         }
         Ok(class.into())
     }
-}
-
-fn library(local: &build::LocalCrate) -> Library {
-    local.library.clone()
 }
 
 fn version<'a>(name: &str, libraries: &'a [Library]) -> Option<&'a str> {

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use anyhow::Result;
 
 use crate::disk::Cache;
-use crate::infer::{divide_answer, divide_input, label_of, without_label};
+use crate::infer::{divide_answer, divide_input, label_of, line_count, without_label};
 use crate::inputs::{SampleText, small_samples};
 use crate::model::{Case, DividedInput, Problem, Subtest};
 use crate::spec::Spec;
@@ -141,9 +141,4 @@ impl Division {
         text.extend(&input[bounds[self.count()]..]);
         text
     }
-}
-
-/// Without the blank lines at the end.
-pub fn line_count(text: &[u8]) -> usize {
-    text.trim_ascii_end().split_inclusive(|&byte| byte == b'\n').count()
 }

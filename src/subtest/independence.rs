@@ -6,8 +6,9 @@
 use std::cmp::Ordering;
 use std::time::Duration;
 
-use super::division::{Division, line_count};
-use super::trials::{starts_with_tokens, tokens};
+use super::division::Division;
+use super::trials::starts_with_tokens;
+use crate::infer::{line_count, tokens};
 use crate::model::Verdict;
 
 /// How long the other sub-tests may run.

@@ -5,7 +5,8 @@
 use anyhow::Result;
 
 use super::division::Division;
-use super::trials::{Trials, output_of, tokens};
+use super::trials::{Trials, output_of};
+use crate::infer::tokens;
 
 /// Each needs a run of its own.
 const MOST_SUBTESTS: usize = 50;

@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 
 use crate::build::Build;
+use crate::infer::tokens;
 use crate::inputs::LARGEST_SAMPLE;
 use crate::judging::{Collector, Evaluator, Harness, JudgedRun, Jury, Run, map_in_parallel};
 use crate::model::{Case, Detail, Evidence, Job, Profile, locked};
@@ -59,10 +60,6 @@ impl<'a> Trials<'a> {
 pub fn output_of(judged: &JudgedRun) -> Result<Vec<u8>> {
     ensure!(judged.output().size()? <= 4 * LARGEST_SAMPLE.0, "the output is too large");
     judged.output().slice(0, u64::MAX)
-}
-
-pub fn tokens(text: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
-    text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty())
 }
 
 pub fn starts_with_tokens(text: &[u8], start: &[u8]) -> bool {

@@ -1,10 +1,8 @@
 //! `--watch`: judging again after every save. On a terminal it is also the screen of a contest: it
 //! follows the problem that was saved last, and single keys run the other commands.
 
-use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
-use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 
@@ -147,7 +145,7 @@ impl Watch<'_> {
         let targets = workspace::resolve(&self.test.targets, &self.test.overrides)?;
         let target = last_saved(targets, &self.test).context("there is no problem")?;
         let jobs = target.load(&self.test.overrides)?.into_jobs()?.into_iter();
-        let saved_at = |job: &Job| job.solution.source().map(|source| modified(&source.path));
+        let saved_at = |job: &Job| job.solution.source().map(|source| disk::modified(&source.path));
         let job = jobs.max_by_key(saved_at).context("there is no solution")?;
         let command = match name {
             "debug" => self.subtests.narrow(job.command(name), &job),
@@ -175,12 +173,8 @@ fn last_saved(targets: Vec<Target>, test: &Test) -> Option<Target> {
         if let Ok(loaded) = target.load(&test.overrides) {
             files.extend(loaded.problem.case_files().map(Into::into));
         }
-        files.iter().filter_map(|file| modified(file)).max()
+        files.iter().filter_map(|file| disk::modified(file)).max()
     };
     // Among equals, the first.
     targets.into_iter().rev().max_by_key(saved_at)
-}
-
-fn modified(file: &Path) -> Option<SystemTime> {
-    file.metadata().and_then(|file| file.modified()).ok()
 }

@@ -19,9 +19,7 @@ pub struct ShortNames {
 
 impl ShortNames {
     pub fn new(problems: &[String], here: &str) -> Self {
-        let folders =
-            problems.iter().flat_map(|id| id.match_indices('/').map(|(slash, _)| &id[..slash]));
-        let ids: HashSet<&str> = folders.chain(problems.iter().map(String::as_str)).collect();
+        let ids: HashSet<&str> = problems.iter().flat_map(|id| with_folders(id)).collect();
         let mut ids: Vec<String> = ids.into_iter().map(String::from).collect();
         ids.sort_by(|a, b| natural_order(a, b));
         let mut by_end: HashMap<_, Vec<_>> = HashMap::new();
@@ -58,6 +56,11 @@ impl ShortNames {
         ids.retain(|id| Some(rank(id)) == best);
         ids
     }
+}
+
+/// Each folder that a name is in, and then the name.
+pub fn with_folders(name: &str) -> impl Iterator<Item = &str> {
+    name.match_indices('/').map(|(slash, _)| &name[..slash]).chain([name])
 }
 
 /// The whole name, and then what follows each slash in it.

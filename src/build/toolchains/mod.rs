@@ -26,7 +26,7 @@ use python::Python;
 use rustc::Rustc;
 
 pub use gcc::take_include_folders;
-pub use rustc::{Crates, LocalCrate};
+pub use rustc::Crates;
 
 /// A toolchain is a field if it remembers something from one build to the next.
 #[derive(Default)]

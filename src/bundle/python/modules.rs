@@ -7,6 +7,7 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
+use crate::bundle::edits::Edits;
 use crate::bundle::licence::{Package, is_notice};
 use crate::disk::shown;
 use crate::model::escaped;
@@ -74,34 +75,31 @@ impl Module {
 
     /// Its text for a bundle. Every line keeps its number, so tracebacks match the user's file.
     pub fn code(&self, minified: bool) -> String {
-        let line_breaks = |range: &Range<usize>| self.text[range.clone()].matches('\n').collect();
-        let mut edits: Vec<(&Range<usize>, String)> = Vec::new();
+        let line_breaks =
+            |range: &Range<usize>| -> String { self.text[range.clone()].matches('\n').collect() };
+        let mut edits = Edits::new(&self.text);
         // On the judge, `Path(__file__).parents[2]` may not even exist.
         for range in &self.path_changes {
             let ends_line = self.text[range.end..].starts_with('\n');
             let why = if ends_line && !minified { "  # The bundle needs no sys.path." } else { "" };
-            let breaks: String = line_breaks(range);
-            edits.push((range, format!("pass{why}{breaks}")));
+            edits.replace(range.clone(), format!("pass{why}{}", line_breaks(range)));
         }
-        let indents = self.indents.iter().filter(|_| minified);
-        edits.extend(indents.map(|(range, width)| (range, " ".repeat(*width))));
-        for range in self.remarks.iter().filter(|_| minified) {
-            let (remark, breaks): (_, String) = (&self.text[range.clone()], line_breaks(range));
-            match remark.trim_start().starts_with('#') {
-                _ if is_notice(remark) => {}
-                true => edits.push((range, breaks)),
-                false if breaks.is_empty() => edits.push((range, "\"\"".into())),
-                false => edits.push((range, format!("\"\"\"{breaks}\"\"\""))),
-            }
+        if !minified {
+            return edits.apply();
         }
-        edits.sort_by_key(|(range, _)| range.start);
-        let (mut code, mut copied) = (String::new(), 0);
-        for (range, with) in edits {
-            if range.start >= copied {
-                code.extend([&self.text[copied..range.start], &with]);
-                copied = range.end;
-            }
+        for (range, width) in &self.indents {
+            edits.replace(range.clone(), " ".repeat(*width));
         }
-        code + &self.text[copied..]
+        for range in &self.remarks {
+            let (remark, breaks) = (&self.text[range.clone()], line_breaks(range));
+            let shortened = match remark.trim_start().starts_with('#') {
+                _ if is_notice(remark) => continue,
+                true => breaks,
+                false if breaks.is_empty() => "\"\"".into(),
+                false => format!("\"\"\"{breaks}\"\"\""),
+            };
+            edits.replace(range.clone(), shortened);
+        }
+        edits.apply()
     }
 }

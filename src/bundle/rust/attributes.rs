@@ -9,8 +9,8 @@ use syn::visit::{self, Visit};
 
 use super::cfg::{self, CfgValue};
 use super::crates::CrateRole;
-use super::edits::Edits;
 use super::tokens::{Cursor, Token, TokenKind, cursors, item_length, walk};
+use crate::bundle::edits::Edits;
 use crate::bundle::licence::is_notice;
 use crate::bundle::request::Library;
 

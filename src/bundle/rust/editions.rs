@@ -4,10 +4,10 @@ use std::collections::{BTreeSet, HashSet};
 
 use anyhow::Result;
 
-use super::edits::{Edits, indentation};
 use super::lexer::lex;
 use super::names;
 use super::tokens::{Token, cursors, walk};
+use crate::bundle::edits::{Edits, indentation};
 
 /// What the prelude gained in edition 2021: module, trait and method.
 const PRELUDE_2021: [(&str, &str, &str); 3] = [

@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use anyhow::Result;
 
-use super::edits::indentation;
 use super::lexer::lex;
 use super::tokens::{Token, TokenKind, walk};
+use crate::bundle::edits::indentation;
 
 const INDENT: usize = 4;
 

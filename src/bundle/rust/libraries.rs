@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 
 use super::crates::{CrateRole, LoadedLibrary};
-use super::edits::Edits;
 use super::lexer::lex;
 use super::tokens::{Token, TokenKind, cursors, walk};
 use super::{load, macros, names, old_editions};
+use crate::bundle::edits::Edits;
 use crate::bundle::request::{BundleRequest, Library, Obstacle};
 use crate::bundle::sources::SourceReader;
 

@@ -9,10 +9,10 @@ use syn::ext::IdentExt;
 
 use super::attributes;
 use super::crates::CrateRole;
-use super::edits::{Edits, indentation, line_start};
 use super::lexer::lex;
 use super::old_editions::modernise;
 use super::tokens::{Cursor, Token, cursors};
+use crate::bundle::edits::{Edits, indentation, line_start};
 use crate::bundle::sources::{MAX_INCLUDE_DEPTH, SourceReader, utf8};
 use crate::disk::shown;
 

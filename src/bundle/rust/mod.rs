@@ -8,7 +8,6 @@ mod attributes;
 mod cfg;
 mod crates;
 mod editions;
-mod edits;
 mod layout;
 mod lexer;
 mod libraries;

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, bail};
 
-use super::edits::line_start;
 use super::lexer::lex;
 use super::libraries::Libraries;
 use super::names;
 use super::tokens::{Token, walk};
+use crate::bundle::edits::line_start;
 use crate::bundle::request::{BundleRequest, Obstacle};
 use crate::disk::shown;
 use crate::model::{escaped, truncated};

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use super::cfg::arguments;
-use super::edits::Edits;
 use super::lexer::lex;
 use super::tokens::{Cursor, TokenKind, walk};
+use crate::bundle::edits::Edits;
 
 /// The standard traits that old code uses as types.
 const OBJECT_TRAITS: [&str; 11] = [

@@ -5,11 +5,11 @@ use std::collections::{HashMap, HashSet};
 use anyhow::Result;
 
 use super::crates::LoadedLibrary;
-use super::edits::Edits;
 use super::lexer::lex;
 use super::macros;
 use super::names::{self, PathRoot};
 use super::tokens::{Cursor, Token, cursors};
+use crate::bundle::edits::Edits;
 
 pub struct Rewritten {
     pub text: String,

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use cargo_metadata::diagnostic::Diagnostic;
 
-use super::edits::Edits;
+use crate::bundle::edits::Edits;
 
 /// The error has no code, but it points to one of these pages, depending on the version of rustc.
 const PAGES: [&str; 2] = ["patterns.html#binding-modes", "rust-2024/match-ergonomics"];

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::position::{Position, Wanted};
 use crate::disk;
 use crate::model::{escaped, natural_order};
-use crate::workspace::{self, Overrides, Workspace, ends};
+use crate::workspace::{self, Overrides, Workspace, ends, with_folders};
 
 /// Reading the cases of a whole archive would keep the user waiting.
 const MAX_PROBLEMS: usize = 30;
@@ -57,8 +57,7 @@ fn cases(position: &Position, fits: impl Fn(&str) -> bool) -> Result<BTreeSet<St
     let mut names = BTreeSet::new();
     for loaded in targets.iter().take(MAX_PROBLEMS).flat_map(|target| target.load(&overrides)) {
         for case in loaded.problem.cases {
-            names.extend(case.name.match_indices('/').map(|(slash, _)| case.name[..slash].into()));
-            names.insert(case.name);
+            names.extend(with_folders(&case.name).map(String::from));
         }
     }
     let mut counts: HashMap<&str, usize> = HashMap::new();

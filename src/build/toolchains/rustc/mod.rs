@@ -27,7 +27,7 @@ use crate::disk::{self, Cache, CacheFolder, shown};
 use crate::model::{Ending, ONLINE_JUDGE, Profile, Sandbox, Source};
 use crate_cache::CrateCache;
 
-pub use crates::{Crates, LocalCrate};
+pub use crates::Crates;
 
 /// For code with no manifest. More judges offer it than any other.
 const DEFAULT_EDITION: &str = "2021";

@@ -3,7 +3,7 @@
 use syn::UseTree;
 use syn::spanned::Spanned;
 
-use super::super::edits::Edits;
+use crate::bundle::edits::Edits;
 
 /// One leaf of a `use` tree.
 pub struct Import<'a> {

@@ -21,8 +21,8 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::edits::Edits;
 use super::lexer::lex;
+use crate::bundle::edits::Edits;
 use crate::bundle::request::Pruning;
 use facts::{Fact, ROOT};
 use index::Index;

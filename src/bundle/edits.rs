@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use crate::bundle::licence::is_notice;
+use super::licence::is_notice;
 
 pub struct Edits<'a> {
     text: &'a str,
@@ -31,7 +31,7 @@ impl<'a> Edits<'a> {
         }
     }
 
-    /// Removes an item with the comment directly above it, unless that is a licence notice.
+    /// Removes an item of Rust with the comment directly above it, unless that is a licence notice.
     pub fn remove_item(&mut self, range: Range<usize>) {
         let Some(mut lines) = self.own_lines(&range) else {
             return self.replace(range, "");
