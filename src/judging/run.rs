@@ -8,8 +8,8 @@ use crate::build::read_crash;
 use crate::check::{Captured, WrongAnswer};
 use crate::disk::Cache;
 use crate::model::{
-    Case, CaseResult, Comparison, Crash, Data, Execution, Judgement, Program, Spacing, Transcript,
-    Verdict,
+    Case, CaseResult, Comparison, Crash, Data, Ending, Execution, Judgement, Program, Spacing,
+    Transcript, Verdict,
 };
 use crate::process::Tail;
 
@@ -64,6 +64,10 @@ impl JudgedRun {
 
 /// What the program's runtime said about its crash.
 pub fn crash_of(program: &Program, execution: &Execution, stderr: &Data) -> Result<Option<Crash>> {
+    // Most runs end cleanly, and a long stderr would have to be read back from its file.
+    if execution.ending == Ending::CLEAN {
+        return Ok(None);
+    }
     let end = stderr.slice(stderr.size()?.saturating_sub(Tail::KEPT as u64), u64::MAX)?;
     Ok(read_crash(program, execution.ending, &end))
 }
