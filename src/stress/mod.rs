@@ -21,6 +21,7 @@ use crate::inputs::InputSource;
 use crate::judging::SingleJob;
 use crate::model::{Bytes, InputRecipe, Profile, Source, Summary, Verdict};
 use crate::process::DeferredSignals;
+use notes::DraftEnd;
 use outcome::{Found, keep_input, report_draft, report_failure, report_no_failure};
 use search::SearchEnd;
 use shrink::Shrinker;
@@ -74,7 +75,8 @@ impl Stress {
         let (stats, end) = search::search(harness, &source, &tester, self.bounds)?;
         match end {
             None => {
-                let draft_note = source.draft.as_ref().map(|_| notes::on_draft(job, false));
+                let draft_note =
+                    source.draft.as_ref().map(|_| notes::on_draft(job, DraftEnd::NoFailure));
                 report_no_failure(harness, job, &stats, draft_note)
             }
             Some(SearchEnd::Blocked { recipe, reason, by_reference }) => {
@@ -90,7 +92,7 @@ impl Stress {
                     }
                     None => format!("`{}` prints that input", job.gen_command(&recipe)),
                 };
-                report_draft(single, &source)?;
+                report_draft(single, &source, DraftEnd::Blocked)?;
                 bail!("on {recipe}, {reason}\n  {place}{advice}")
             }
             Some(SearchEnd::Failed(failure)) => {

@@ -80,13 +80,27 @@ pub fn on_failure(
     notes
 }
 
+/// How a search with a drafted spec has ended.
+#[derive(Clone, Copy)]
+pub enum DraftEnd {
+    NoFailure,
+    /// On an input that the reference or the checker failed on. No case is saved.
+    Blocked,
+    Failed,
+}
+
 /// What it means for the result that the inputs came from a draft, and how to correct the draft.
-pub fn on_draft(job: &Job, has_failed: bool) -> String {
-    let doubt = match has_failed {
-        true => {
+pub fn on_draft(job: &Job, end: DraftEnd) -> String {
+    let doubt = match end {
+        DraftEnd::NoFailure => {
+            "the drafted spec is only a guess, and may leave out the inputs that fail"
+        }
+        DraftEnd::Blocked => {
+            "the statement may forbid this input, because the spec is only a guess"
+        }
+        DraftEnd::Failed => {
             "if the statement forbids this input, delete the saved case. The spec is only a guess"
         }
-        false => "the drafted spec is only a guess, and may leave out the inputs that fail",
     };
     let file = shell_quoted(&shown(&job.problem.folder.join("input.spec")));
     let command = CommandLine::new("spec", &job.target, &[]);

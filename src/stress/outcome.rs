@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::notes::DraftEnd;
 use super::search::SearchStats;
 use super::tester::Failure;
 use super::{notes, save};
@@ -63,7 +64,7 @@ pub fn report_failure(
         other_folder: saved.other_folder,
     };
     harness.events.send(Event::Stress(StressEvent::Counterexample(counterexample.into())))?;
-    report_draft(single, source)?;
+    report_draft(single, source, DraftEnd::Failed)?;
     finish(harness, stats, notes)?;
     if may_explain {
         explain(harness, &[(job, &result)], profile)?;
@@ -75,10 +76,11 @@ pub fn report_failure(
 pub fn report_draft(
     SingleJob { harness, job, .. }: &SingleJob,
     source: &InputSource,
+    end: DraftEnd,
 ) -> Result<()> {
     let Some(draft) = source.draft.clone() else { return Ok(()) };
     harness.events.send(Event::Stress(StressEvent::DraftUsed(draft)))?;
-    harness.events.send(Event::Note(notes::on_draft(job, true)))
+    harness.events.send(Event::Note(notes::on_draft(job, end)))
 }
 
 /// For an input of a draft, which `judge gen` cannot print.

@@ -91,3 +91,13 @@ fn stress_uses_the_draft_says_so_and_shows_it_beside_a_failure() {
     fixture.write("problems/a/main.py", right);
     fixture.judge("stress a --runs 10").exits(0).says("draft").never_says("repeat t:");
 }
+
+#[test]
+fn only_a_case_that_was_saved_is_to_be_deleted() {
+    let fixture = lists("print(sum(a))");
+    fixture.write("problems/a/brute.py", "raise ValueError");
+    let blocked = fixture.judge("stress a").exits(2).says("the statement may forbid this input");
+    blocked.never_says("saved case");
+    fixture.write("problems/a/brute.py", "print('other')");
+    fixture.judge("stress a").exits(1).says("delete the saved case");
+}
