@@ -96,8 +96,13 @@ impl<'a> Addition<'a> {
 /// files that it wrote.
 pub fn complete_from_samples(folder: &Path, samples: &[Sample]) -> Result<Vec<PathBuf>> {
     // `judge test` reports what is wrong with the folder.
-    let cases = find_cases(folder).unwrap_or_default().cases;
-    let mut known = KnownCases::new(cases.iter().filter(|case| case.answer.is_none()), false);
+    let mut cases = find_cases(folder).unwrap_or_default().cases;
+    cases.retain(|case| case.answer.is_none());
+    // A sample is copied to be compared, and it may be large.
+    if cases.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut known = KnownCases::new(&cases, false);
     let mut written = Vec::new();
     // Some pages show an input and no output, and Companion then sends an empty one.
     for sample in samples.iter().filter(|sample| !sample.answer.trim_ascii().is_empty()) {
