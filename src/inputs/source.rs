@@ -202,6 +202,7 @@ impl InputSource {
     ) -> Result<(GeneratedInput, Option<String>)> {
         let size = match scale {
             Scale::SmallValues(length) | Scale::AnyValues(length) => length.clamp(1, 100),
+            Scale::Reduced { .. } | Scale::Packed { .. } => 100,
             Scale::Largest { halvings } => 100u64.checked_shr(halvings).unwrap_or(0).max(1),
         };
         let (exit, printed) =

@@ -3,6 +3,7 @@
 mod case;
 mod colours;
 mod command_line;
+mod coverage;
 mod crash;
 mod credentials;
 mod evidence;
@@ -28,6 +29,7 @@ pub use self::url::{Url, encode_form, percent_decode};
 pub use case::{Case, Comparison, Data, Group, Spacing};
 pub use colours::{Colours, Style};
 pub use command_line::{CommandLine, RepeatedFlags, shell_quoted};
+pub use coverage::{ComparedConstant, Coverage};
 pub use crash::{Cause, Crash, Fault};
 #[cfg(test)]
 pub use credentials::is_credential;

@@ -12,6 +12,7 @@ mod expr;
 mod fixed_value;
 mod generate;
 mod model;
+mod primes;
 mod range;
 mod read;
 mod shrink;
@@ -25,7 +26,9 @@ mod write;
 pub use disjoint_sets::DisjointSets;
 pub use error::{Error, Violation};
 pub use fixed_value::FixedValue;
-pub use generate::{GeneratedInput, InputRequest, Scale, Shape};
+pub use generate::{
+    EditRequest, Enlargement, GeneratedInput, InputRequest, Rng, Scale, Shape, mixed_name,
+};
 pub use shrink::ShrinkOutcome;
 
 use crate::model::DividedInput;
@@ -65,14 +68,34 @@ impl Spec {
         generate::generate(&self.model, request).map_err(|error| self.source.locate(error))
     }
 
+    /// A valid input that differs a little from a valid one. None if no edit was found.
+    pub fn edit(&self, request: &EditRequest) -> Option<GeneratedInput> {
+        generate::edit(&self.model, request)
+    }
+
+    /// A valid input with the sizes that `request` asks for, and the structure of a smaller one.
+    pub fn enlarge(
+        &self,
+        input: &[u8],
+        way: Enlargement,
+        request: &InputRequest,
+    ) -> Option<GeneratedInput> {
+        generate::enlarge(&self.model, input, way, request)
+    }
+
+    /// Whether an input is a list of independent tests, so that [`Scale::Packed`] applies.
+    pub fn has_tests(&self) -> bool {
+        read::test_loop(&self.model).is_some()
+    }
+
     /// The shapes that mean something for this spec. The first is `random`.
     pub fn shapes(&self) -> Vec<Shape> {
-        Shape::all(&self.model)
+        generate::all_shapes(&self.model)
     }
 
     /// The shape of this name, or an error that lists the names.
     pub fn shape(&self, name: &str) -> Result<Shape, Error> {
-        Shape::named(&self.model, name).map_err(|error| self.source.locate(error))
+        generate::named_shape(&self.model, name).map_err(|error| self.source.locate(error))
     }
 
     /// Reads a `NAME=VALUE` or `NAME=LOW..HIGH`, as given to `--set`.

@@ -12,7 +12,7 @@ const ROUNDS_PER_SHAPE: u64 = 10;
 pub fn length(recipe: &InputRecipe) -> u64 {
     match InputSource::scale_of(recipe) {
         Scale::SmallValues(length) | Scale::AnyValues(length) => length,
-        Scale::Largest { .. } => u64::MAX,
+        _ => u64::MAX,
     }
 }
 

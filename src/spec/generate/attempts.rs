@@ -2,9 +2,12 @@
 
 use super::generator::{Draft, Generator};
 use super::picker::{Abort, Picker};
+use super::rearrange;
 use super::request::{GeneratedInput, InputRequest, Scale};
 use super::rng::Rng;
-use super::sizes::{self, Cap, FULL_SIZE_RETRIES};
+use super::shape::Cap;
+use super::sizes::{self, FULL_SIZE_RETRIES};
+use super::sketch::Sketch;
 use super::strategy::Strategy;
 use crate::spec::error::Diagnostic;
 use crate::spec::model::{Model, Role};
@@ -25,21 +28,66 @@ struct ValidInput {
 }
 
 pub fn generate(model: &Model, request: &InputRequest) -> Result<GeneratedInput, Diagnostic> {
-    let full = first_valid(model, request, &[])?;
-    let Scale::Largest { halvings } = request.scale else {
-        return Ok(GeneratedInput::new(full.draft.text, full.draft.values as u128));
-    };
+    let mut caps = request.shape.map_or(Vec::new(), |shape| shape.caps.clone());
     let by_value = model.sizes.iter().all(|size| model.variables[size].range.is_point());
-    let ValidInput { draft, shortfall } = match halvings {
-        0 => full,
-        _ if by_value => first_valid(model, request, &value_caps(model, halvings))?,
-        _ => first_valid(model, request, &sizes::caps(model, &full.draft.largest, halvings))?,
-    };
+    match request.scale {
+        Scale::Largest { halvings: halvings @ 1.. } if by_value => {
+            caps.extend(value_caps(model, halvings));
+        }
+        Scale::Largest { halvings: halvings @ 1.. } => {
+            let full = first_valid(model, request, &caps)?;
+            caps.extend(sizes::caps(model, &full.draft.largest, halvings));
+        }
+        Scale::Reduced { values } => {
+            let mut largest = Vec::from_iter(model.variables.iter().map(|it| it.range.high));
+            caps.iter().for_each(|cap| largest[cap.var] = cap.range.nearest(largest[cap.var]));
+            caps.extend(sizes::reduced_caps(model, &largest, values));
+        }
+        _ => {}
+    }
+    let ValidInput { draft, shortfall } = first_valid(model, request, &caps)?;
+    let draft = rearranged(model, request, &draft).unwrap_or(draft);
+    if !request.scale.is_largest() {
+        return Ok(GeneratedInput::new(draft.text, draft.values as u128));
+    }
     let largest_value =
         || read::cells(model, &draft.text)?.iter().map(|value| value.unsigned_abs()).max();
     let size = if by_value { largest_value() } else { None }.unwrap_or(draft.values as u128);
     let intended_size = size + (size as f64 * (shortfall - 1.0)) as u128;
     Ok(GeneratedInput { text: draft.text, size, intended_size })
+}
+
+/// None if the input is to stay as it is, or if the rules do not allow the new order.
+fn rearranged(model: &Model, request: &InputRequest, draft: &Draft) -> Option<Draft> {
+    let mut rng = Rng::new(!request.seed);
+    let seeds = match (request.shape, request.scale) {
+        (Some(shape), _) => shape.rearrangements.clone(),
+        (None, Scale::SmallValues(3..) | Scale::AnyValues(3..)) => {
+            (0..rng.pick(&[0, 0, 0, 0, 1, 1, 2])).map(|_| rng.next()).collect()
+        }
+        _ => Vec::new(),
+    };
+    if seeds.is_empty() {
+        return None;
+    }
+    let mut sketch = Sketch::read(model, &draft.text)?;
+    seeds
+        .into_iter()
+        .for_each(|seed| rearrange::at_random(model, &mut sketch, &mut Rng::new(seed)));
+    follow(model, request, &sketch, 2 * draft.values + 64)
+}
+
+/// A valid input that is as near to the sketch as one attempt gets.
+pub fn follow(
+    model: &Model,
+    request: &InputRequest,
+    sketch: &Sketch,
+    max_values: usize,
+) -> Option<Draft> {
+    let strategy = Strategy::new(model, request, 0).with_max_values(max_values);
+    let mut generator = Generator::new(Picker::new(model, strategy, Rng::new(request.seed)));
+    generator.run(request.fixed, &[], Some(sketch)).ok()?;
+    Some(generator.finish()).filter(|draft| read::validate(model, &draft.text).is_ok())
 }
 
 /// Where every input has the same length, the single values are halved instead.
@@ -76,9 +124,10 @@ fn first_valid(
     let mut seeds = Rng::new(request.seed);
     let (mut effort, mut error, mut first_volume) = (0, None, None);
     for attempt in 0..attempts {
-        let picker = Picker::new(model, Strategy::new(request, attempt), Rng::new(seeds.next()));
+        let picker =
+            Picker::new(model, Strategy::new(model, request, attempt), Rng::new(seeds.next()));
         let mut generator = Generator::new(picker);
-        let outcome = generator.run(request.fixed, caps);
+        let outcome = generator.run(request.fixed, caps, None);
         effort += generator.effort();
         let volume = generator.volume().max(1) as f64;
         let first_volume = *first_volume.get_or_insert(volume);

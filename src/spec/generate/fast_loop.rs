@@ -5,8 +5,9 @@
 //! repetition that breaks one is left to the solver.
 
 use super::loop_state::LoopState;
-use super::pattern::{ListPosition, Pattern, Spread};
+use super::pattern::Pattern;
 use super::picker::Picker;
+use super::position::ListPosition;
 use super::totals::RunningTotals;
 use crate::spec::expr::{Expr, Order};
 use crate::spec::model::{Loop, Node, Rule, Structure};
@@ -64,7 +65,7 @@ impl<'a> FastLoop<'a> {
     /// `None` if every repetition of this loop needs the solver.
     pub fn new(picker: &Picker<'a>, state: &LoopState<'a>, length: usize) -> Option<Self> {
         let (list, rules, solver) = (state.list, state.untied.rules(), &picker.solver);
-        if length < MIN_LENGTH || !list.paired.is_empty() || state.remembers_values() {
+        if length < MIN_LENGTH || !list.paired.is_empty() || state.needs_each_repetition() {
             return None;
         }
         let (choice, layouts, is_line) = match &list.body[..] {
@@ -142,7 +143,7 @@ impl<'a> FastLoop<'a> {
         let values = &mut self.values[..];
         let mut form = 0;
         if let Some(choice) = &self.choice {
-            values[choice.var] = choice.pattern.draw(choice.range, position, &mut picker.rng);
+            values[choice.var] = choice.draw(picker, totals, position, values)?;
             form = values[choice.var] as usize;
         }
         for field in &self.forms[form].fields {
@@ -207,7 +208,7 @@ impl<'a> Field<'a> {
     }
 
     fn uniform_range(&self, picker: &Picker) -> Option<Range> {
-        let is_uniform = self.pattern.spread == Spread::Uniform
+        let is_uniform = self.pattern.is_uniform()
             && self.members.is_none()
             && self.bounds.is_empty()
             && self.total.is_none()
@@ -255,7 +256,8 @@ impl<'a> Field<'a> {
             range = range.intersect(totals.fair_share(total, position, rng));
         }
         if let Some(&planned) = picker.sources[self.var].plan.get(position.at) {
-            return (self.members.is_some() || range.contains(planned)).then_some(planned);
+            let is_member = |members: &[i128]| members.binary_search(&planned).is_ok();
+            return self.members.map_or(range.contains(planned), is_member).then_some(planned);
         }
         if range.is_empty() {
             return None;

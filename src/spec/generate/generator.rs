@@ -2,20 +2,19 @@
 
 use super::fast_loop::FastLoop;
 use super::loop_state::LoopState;
-use super::pattern::ListPosition;
 use super::picker::{Abort, Picker};
-use super::sizes::{self, Cap};
-use super::{plans, shape};
+use super::position::ListPosition;
+use super::shape::{self, Cap};
+use super::sketch::{BLANK, Sketch};
+use super::{plans, sizes};
 use crate::spec::error::Diagnostic;
 use crate::spec::fixed_value::FixedValue;
-use crate::spec::model::{Dimensions, Loop, LoopId, LoopKind, Model, Node, Role, RuleKind};
+use crate::spec::model::{Dimensions, Loop, LoopId, LoopKind, Model, Node, Role, RuleKind, Total};
 use crate::spec::range::Range;
 use crate::spec::solver::ActiveRules;
 use crate::spec::var_set::{Var, VarSet};
 use crate::spec::write::Writer;
 
-/// The most values that an input may have.
-const MAX_VALUES: usize = 50_000_000;
 /// How many times a repetition may start again before its whole loop does.
 const MAX_RETRIES: usize = 24;
 /// The solver steps that retries may use, in addition to an allowance for each value.
@@ -27,6 +26,13 @@ pub struct Draft {
     pub values: usize,
     /// The largest value given to each size.
     pub largest: Vec<i128>,
+}
+
+/// Where a value is: its position in the run of its loop, and the sketch of that run.
+#[derive(Clone, Copy)]
+struct Place<'s> {
+    position: ListPosition,
+    sketch: Option<&'s Sketch>,
 }
 
 pub struct Generator<'a> {
@@ -67,7 +73,12 @@ impl<'a> Generator<'a> {
         }
     }
 
-    pub fn run(&mut self, fixed: &[FixedValue], caps: &[Cap]) -> Result<(), Abort<'a>> {
+    pub fn run(
+        &mut self,
+        fixed: &[FixedValue],
+        caps: &[Cap],
+        sketch: Option<&Sketch>,
+    ) -> Result<(), Abort<'a>> {
         let (active, solver) = (ActiveRules::all(self.model), &mut self.picker.solver);
         for value in fixed {
             if !solver.restrict(value.var, value.range, &active) {
@@ -80,7 +91,10 @@ impl<'a> Generator<'a> {
             solver.restrict(cap.var, cap.range.join(Range::point(least)), &active);
         }
         let active = active.filter(|rule| !solver.is_settled(rule));
-        self.nodes(&self.model.layout, ListPosition::ALONE, &active)
+        if let Some(sketch) = sketch {
+            self.picker.follow(sketch, 1);
+        }
+        self.nodes(&self.model.layout, Place { position: ListPosition::ALONE, sketch }, &active)
     }
 
     pub fn effort(&self) -> u64 {
@@ -104,20 +118,21 @@ impl<'a> Generator<'a> {
     fn nodes(
         &mut self,
         nodes: &'a [Node],
-        position: ListPosition,
+        place: Place,
         active: &ActiveRules<'a>,
     ) -> Result<(), Abort<'a>> {
+        let position = place.position;
         for node in nodes {
             match node {
                 Node::Value(var) => self.value(*var, position, active)?,
                 Node::Literal(word, _) => self.writer.literal(word),
-                Node::Loop(id) => self.list(*id, active)?,
+                Node::Loop(id) => self.list(*id, place, active)?,
                 Node::Line { choice, forms, .. } => {
                     let form = match choice {
                         Some(choice) => self.choose(*choice, position, active)? as usize,
                         None => 0,
                     };
-                    self.nodes(&forms[form], position, active)?;
+                    self.nodes(&forms[form], place, active)?;
                     self.writer.end_line();
                 }
             }
@@ -136,7 +151,7 @@ impl<'a> Generator<'a> {
             for size in self.model.sizes.iter() {
                 if variables[size].scope == variables[var].scope && variables[size].forms.is_none()
                 {
-                    self.choose(size, ListPosition::ALONE, active)?;
+                    self.choose(size, position, active)?;
                 }
             }
         }
@@ -155,7 +170,7 @@ impl<'a> Generator<'a> {
         position: ListPosition,
         active: &ActiveRules<'a>,
     ) -> Result<i128, Abort<'a>> {
-        if !self.model.is_size(var) || self.picker.has_plan(var) {
+        if !self.model.is_size(var) || self.picker.is_planned(var, position) {
             return self.picker.pick(var, position, active);
         }
         let size = sizes::pick(&mut self.picker, var, active)?;
@@ -163,15 +178,18 @@ impl<'a> Generator<'a> {
         Ok(size)
     }
 
-    fn list(&mut self, id: LoopId, outer: &ActiveRules<'a>) -> Result<(), Abort<'a>> {
+    fn list(&mut self, id: LoopId, place: Place, outer: &ActiveRules<'a>) -> Result<(), Abort<'a>> {
         let list = &self.model.loops[id];
         let dimensions = list.dimensions(|size| self.picker.solver.range(size).low);
         let length = dimensions.rows.saturating_mul(dimensions.count);
         self.reject_too_large(list, length.max(dimensions.rows))?;
-        self.choose_ahead(list, outer)?;
+        let sketch = place.sketch.and_then(|sketch| sketch.list(id, place.position.at));
+        let cells = sketch.filter(|_| list.rows.is_some()).map(|grid| grid.cells(dimensions.count));
+        let sketch = cells.as_ref().or(sketch).filter(|_| self.picker.retries == 0);
+        self.choose_ahead(list, place.position, sketch, outer)?;
         let (mark, repeats) = (self.picker.solver.mark(), self.repeats);
         self.repeats = repeats.saturating_mul(length);
-        let totals = self.repetitions(id, dimensions, outer);
+        let totals = self.repetitions(id, dimensions, sketch, outer);
         self.repeats = repeats;
         self.picker.solver.undo(mark);
         for (total, sum) in list.totals.iter().zip(totals?) {
@@ -185,11 +203,12 @@ impl<'a> Generator<'a> {
         let repeats = if self.picker.strategy.scale.is_largest() { self.repeats } else { 1 };
         let so_far = self.values.max(self.writer.text.len() / 64);
         let values = length.saturating_mul(repeats).max(length.saturating_add(so_far));
-        if values <= MAX_VALUES {
+        let limit = self.picker.strategy.max_values;
+        if values <= limit {
             return Ok(());
         }
         let mut message =
-            format!("this would make an input of {values} values, and the limit is {MAX_VALUES}");
+            format!("this would make an input of {values} values, and the limit is {limit}");
         if repeats > 1 {
             message += "; does the statement bound a sum over all tests, as in `sum(n) <= 2*10^5`?";
         }
@@ -198,21 +217,40 @@ impl<'a> Generator<'a> {
 
     /// Chooses the later values that bound the elements, and the totals that a range cannot
     /// describe.
-    fn choose_ahead(&mut self, list: &Loop, outer: &ActiveRules<'a>) -> Result<(), Abort<'a>> {
-        let mut ahead = list.later_bounds;
+    fn choose_ahead(
+        &mut self,
+        list: &Loop,
+        position: ListPosition,
+        sketch: Option<&Sketch>,
+        outer: &ActiveRules<'a>,
+    ) -> Result<(), Abort<'a>> {
+        for var in list.later_bounds.iter() {
+            self.choose(var, position, outer)?;
+        }
         for total in &list.totals {
             let mut stated =
                 outer.rules().iter().filter(|rule| matches!(rule.kind, RuleKind::Stated { .. }));
             if stated
                 .any(|rule| rule.vars.contains(total.var) && !self.picker.solver.is_settled(rule))
             {
-                ahead.insert(total.var);
+                let sketched = sketch.map(|sketch| self.sketched_total(total, sketch));
+                self.picker.suggest(total.var, Vec::from_iter(sketched));
+                self.choose(total.var, ListPosition::ALONE, outer)?;
             }
         }
-        for var in ahead.iter() {
-            self.choose(var, ListPosition::ALONE, outer)?;
-        }
         Ok(())
+    }
+
+    fn sketched_total(&self, total: &Total, sketch: &Sketch) -> i128 {
+        let mut values: Vec<_> =
+            (0..self.model.variables.len()).map(|var| self.picker.solver.value(var)).collect();
+        let part = |row: usize| {
+            for column in sketch.columns.iter().filter(|column| column.values[row] != BLANK) {
+                values[column.var] = column.values[row];
+            }
+            total.term.value(&values)
+        };
+        (0..sketch.rows).map(part).fold(0, i128::saturating_add)
     }
 
     /// Prints a whole loop, and returns the values of its totals.
@@ -220,10 +258,12 @@ impl<'a> Generator<'a> {
         &mut self,
         id: LoopId,
         Dimensions { rows, count }: Dimensions,
+        sketch: Option<&Sketch>,
         outer: &ActiveRules<'a>,
     ) -> Result<Vec<i128>, Abort<'a>> {
         let (list, length) = (&self.model.loops[id], rows * count);
-        let mut state = LoopState::new(&mut self.picker, id, length, outer, &mut self.kept)?;
+        let mut state =
+            LoopState::new(&mut self.picker, id, length, sketch, outer, &mut self.kept)?;
         let mut fast_loop = FastLoop::new(&self.picker, &state, length);
         for row in 0..rows {
             if list.kind == LoopKind::Word && count > 0 {
@@ -241,7 +281,7 @@ impl<'a> Generator<'a> {
                 {
                     self.values += values;
                 } else {
-                    self.repetition(&mut state, position)?;
+                    self.repetition(&mut state, Place { position, sketch })?;
                 }
             }
             if list.rows.is_some() {
@@ -253,15 +293,11 @@ impl<'a> Generator<'a> {
 
     /// Prints one repetition with the solver, and starts it again after a dead end.
     #[inline(never)]
-    fn repetition(
-        &mut self,
-        state: &mut LoopState<'a>,
-        position: ListPosition,
-    ) -> Result<(), Abort<'a>> {
+    fn repetition(&mut self, state: &mut LoopState<'a>, place: Place) -> Result<(), Abort<'a>> {
         let (mark, retries) = (self.picker.solver.mark(), self.picker.retries);
         let (bytes, values) = (self.writer.text.len(), self.values);
         let outcome = loop {
-            let outcome = self.try_repetition(state, position);
+            let outcome = self.try_repetition(state, place);
             self.picker.solver.undo(mark);
             if matches!(outcome, Ok(()) | Err(Abort::Fatal(_))) {
                 break outcome;
@@ -275,20 +311,16 @@ impl<'a> Generator<'a> {
                 break outcome;
             }
             self.picker.retries += 1;
-            plans::swap_with_later(&mut self.picker, state.list, position);
+            plans::swap_with_later(&mut self.picker, state.list, place.position);
         };
         self.picker.retries = retries;
         outcome
     }
 
     #[inline]
-    fn try_repetition(
-        &mut self,
-        state: &mut LoopState<'a>,
-        position: ListPosition,
-    ) -> Result<(), Abort<'a>> {
-        let active = state.begin_repetition(&mut self.picker, position, &self.kept)?;
-        self.nodes(&state.list.body, position, active)?;
+    fn try_repetition(&mut self, state: &mut LoopState<'a>, place: Place) -> Result<(), Abort<'a>> {
+        let active = state.begin_repetition(&mut self.picker, place.position, &self.kept)?;
+        self.nodes(&state.list.body, place, active)?;
         state.end_repetition(&mut self.picker, &mut self.kept)
     }
 }

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use super::picker::{Abort, Picker};
 use super::rng::Rng;
-use super::shape::ShapeKind;
 use super::tree_shape::TreeShape;
-use crate::spec::model::Loop;
+use crate::spec::disjoint_sets::DisjointSets;
+use crate::spec::model::{Graph, Loop};
 use crate::spec::range::Range;
 use crate::spec::solver::ActiveRules;
 
@@ -15,6 +15,13 @@ const MAX_DRAWS: usize = 200;
 
 /// Its ends are numbered from 0.
 type Edge = (usize, usize);
+
+#[derive(Default)]
+struct Edges {
+    edges: Vec<Edge>,
+    /// In ascending order, the positions in a sketch whose edges could not be kept.
+    gaps: Vec<usize>,
+}
 
 /// Does nothing if the list is not a graph.
 pub fn plan<'a>(
@@ -31,12 +38,18 @@ pub fn plan<'a>(
     let (u, v) = (graph.u, graph.v);
     let labels = graph.vertices(|bound| picker.solver.range(bound).low);
     let vertices = usize::try_from(labels.width()).unwrap_or(usize::MAX).saturating_add(1);
-    let is_shaped = matches!(picker.strategy.shape_kind(), ShapeKind::Tree(_));
+    let is_shaped = picker.strategy.shape().is_some_and(|shape| shape.tree.is_some());
+    let is_sketched = picker.has_plan(u) && picker.has_plan(v);
     let has_tree = list.graphs().any(|graph| graph.connected)
         || is_shaped
         || !picker.strategy.has_shape() && picker.rng.one_in(2);
-    let mut edges =
-        if has_tree { tree_edges(picker, vertices.min(length + 1)) } else { Vec::new() };
+    let Edges { mut edges, gaps } = if is_sketched {
+        sketched_edges(picker, list, graph, labels)
+    } else if has_tree {
+        Edges { edges: tree_edges(picker, vertices.min(length + 1)), gaps: Vec::new() }
+    } else {
+        Edges::default()
+    };
 
     let is_free = !active.vars.contains(u)
         && !active.vars.contains(v)
@@ -50,7 +63,7 @@ pub fn plan<'a>(
     };
     let planned = edges.len();
     edges = edges.into_iter().filter_map(&mut oriented).collect();
-    if is_shaped && edges.len() < planned {
+    if is_shaped && !is_sketched && edges.len() < planned {
         return Err(Abort::Unmet(&structure.origin));
     }
     let rng = &mut picker.rng;
@@ -60,7 +73,9 @@ pub fn plan<'a>(
         add_any(&mut edges, length, vertices, rng, oriented)
     };
     complete.ok_or(Abort::Unmet(&structure.origin))?;
-    if !is_shaped && (picker.strategy.has_shape() || !picker.rng.one_in(4)) {
+    if is_sketched {
+        edges = fill_gaps(edges, &gaps);
+    } else if !is_shaped && (picker.strategy.has_shape() || !picker.rng.one_in(4)) {
         picker.rng.shuffle(&mut edges);
     }
     picker.bind(u, edges.iter().map(|&(from, _)| label(from).low).collect());
@@ -68,10 +83,52 @@ pub fn plan<'a>(
     Ok(())
 }
 
+/// The edges of a sketch that the graph can have, and then those that it needs to be connected.
+fn sketched_edges(picker: &mut Picker, list: &Loop, graph: &Graph, labels: Range) -> Edges {
+    let vertex = |label| labels.contains(label).then(|| label.abs_diff(labels.low) as usize);
+    let ends = picker.sources[graph.u].plan.iter().zip(&picker.sources[graph.v].plan);
+    let mut slots: Vec<Option<Edge>> = ends.map(|(&u, &v)| vertex(u).zip(vertex(v))).collect();
+    if list.graphs().any(|graph| graph.simple) {
+        let mut seen = HashSet::new();
+        for slot in &mut slots {
+            slot.take_if(|&mut (a, b)| a == b || !seen.insert((a.min(b), a.max(b))));
+        }
+    }
+    let mut joining = Vec::new();
+    if list.graphs().any(|graph| graph.connected) {
+        let vertices = labels.width() as usize + 1;
+        let mut components = DisjointSets::new(vertices);
+        let mut in_cycles: Vec<usize> = (0..slots.len())
+            .filter(|&at| slots[at].is_some_and(|(a, b)| !components.join(a, b)))
+            .collect();
+        // All earlier vertices are connected by then.
+        let apart = (1..vertices).filter(|&vertex| components.join(0, vertex));
+        joining.extend(apart.map(|vertex| (picker.rng.below(vertex), vertex)));
+        let free = slots.iter().filter(|slot| slot.is_none()).count();
+        picker.rng.shuffle(&mut in_cycles);
+        for &at in in_cycles.iter().take(joining.len().saturating_sub(free)) {
+            slots[at] = None;
+        }
+    }
+    let gaps = (0..slots.len()).filter(|&at| slots[at].is_none()).collect();
+    let mut edges: Vec<Edge> = slots.iter().flatten().copied().chain(joining).collect();
+    edges.truncate(slots.len());
+    Edges { edges, gaps }
+}
+
+/// Moves the last edges into the gaps, so that the others stay beside their weights.
+fn fill_gaps(mut edges: Vec<Edge>, gaps: &[usize]) -> Vec<Edge> {
+    let length = edges.len();
+    let mut added = edges.split_off(length - gaps.len()).into_iter();
+    let mut kept = edges.into_iter();
+    let next = |at| if gaps.binary_search(&at).is_ok() { added.next() } else { kept.next() };
+    (0..length).filter_map(next).collect()
+}
+
 /// A named shape keeps its labels in order, so that vertex 1 is the end of the path.
 fn tree_edges(picker: &mut Picker, vertices: usize) -> Vec<Edge> {
-    let (tree, is_shuffled) = match picker.strategy.shape_kind() {
-        ShapeKind::Tree(tree) => (tree, false),
+    let (tree, is_shuffled) = match picker.strategy.shape().and_then(|shape| shape.tree) {
+        Some(tree) => (tree, false),
         _ if picker.strategy.has_shape() => (TreeShape::Bushy, picker.strategy.attempt < 2),
         _ if picker.rng.one_in(3) => (TreeShape::Bushy, !picker.rng.one_in(3)),
         _ => {

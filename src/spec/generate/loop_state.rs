@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::pattern::ListPosition;
 use super::picker::{Abort, Picker};
 use super::plans;
+use super::position::ListPosition;
+use super::sketch::Sketch;
 use super::totals::RunningTotals;
 use crate::spec::expr::Expr;
 use crate::spec::model::{Forms, Loop, LoopId, Node, Role, RuleKind, Structure, StructureKind};
@@ -22,6 +23,8 @@ pub struct LoopState<'a> {
     pub untied: ActiveRules<'a>,
     unplanned: Vec<UnplannedDistinct<'a>>,
     kept_vars: Vec<Var>,
+    /// Whether each repetition is a packed test, which gets patterns of its own.
+    is_packed: bool,
 }
 
 /// A `distinct` that no plan ensures, so each repetition is checked against the earlier ones.
@@ -35,6 +38,7 @@ impl<'a> LoopState<'a> {
         picker: &mut Picker<'a>,
         id: LoopId,
         length: usize,
+        sketch: Option<&Sketch>,
         outer: &ActiveRules<'a>,
         kept: &mut [Vec<i128>],
     ) -> Result<Self, Abort<'a>> {
@@ -50,6 +54,9 @@ impl<'a> LoopState<'a> {
         }
         let (mut active, mut untied, mut unplanned) = Default::default();
         if length > 0 {
+            if let Some(sketch) = sketch {
+                picker.follow(sketch, length);
+            }
             active = unsettled_rules(picker, id, outer);
             untied = without_ties(picker, list, &active);
             let distincts = plans::plan(picker, list, length, &untied)?.into_iter();
@@ -58,12 +65,13 @@ impl<'a> LoopState<'a> {
                 .collect();
         }
         let totals = RunningTotals::new(picker, list, length);
-        Ok(Self { list, totals, active, untied, unplanned, kept_vars })
+        let is_packed = picker.strategy.packs(id);
+        Ok(Self { list, totals, active, untied, unplanned, kept_vars, is_packed })
     }
 
-    /// Whether the values of a repetition are needed after it.
-    pub fn remembers_values(&self) -> bool {
-        !self.unplanned.is_empty() || !self.kept_vars.is_empty()
+    /// Whether there is work to do between repetitions, which a fast loop would leave out.
+    pub fn needs_each_repetition(&self) -> bool {
+        !self.unplanned.is_empty() || !self.kept_vars.is_empty() || self.is_packed
     }
 
     /// Sets the paired values and the index, and narrows the parts of the totals. Returns the rules
@@ -75,6 +83,9 @@ impl<'a> LoopState<'a> {
         position: ListPosition,
         kept: &[Vec<i128>],
     ) -> Result<&ActiveRules<'a>, Abort<'a>> {
+        if self.is_packed {
+            picker.draw_patterns();
+        }
         for var in self.list.paired.iter() {
             picker.require(var, Range::point(kept[var][position.at]), &self.active)?;
         }
@@ -127,7 +138,7 @@ fn reset_source(picker: &mut Picker, var: Var) {
     let may_vary =
         !picker.strategy.has_shape() && variable.scope.len() > 1 && variable.role != Role::Choice;
     if may_vary && picker.rng.one_in(4) {
-        source.pattern = picker.strategy.random_pattern(&mut picker.rng);
+        source.pattern = picker.strategy.random_pattern(picker.model, var, &mut picker.rng);
     }
     source.plan.clear();
     source.floor = None;

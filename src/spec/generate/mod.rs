@@ -4,23 +4,43 @@
 //! allows. A list with a structure is planned as a whole, and a bounded sum is divided among its
 //! elements. Unusual constraints can still lead to a dead end. Then the repetition, or the whole
 //! input, starts again.
+//!
+//! An existing input is edited or enlarged as a `sketch`, which the generator then follows. So one
+//! piece of code keeps every new input valid.
 
 mod attempts;
+mod collisions;
+mod edit;
+mod edit_values;
+mod enlarge;
 mod fast_loop;
+mod features;
 mod generator;
 mod graphs;
 mod loop_state;
+mod mix;
 mod pattern;
 mod picker;
+mod places;
 mod plans;
+mod position;
+mod rearrange;
 mod request;
 mod rng;
 mod shape;
+mod shape_names;
 mod sizes;
+mod sketch;
+mod special;
+mod spread;
 mod strategy;
 mod totals;
 mod tree_shape;
 
 pub use attempts::generate;
-pub use request::{GeneratedInput, InputRequest, Scale};
+pub use edit::edit;
+pub use enlarge::{Enlargement, enlarge};
+pub use request::{EditRequest, GeneratedInput, InputRequest, Scale};
+pub use rng::Rng;
 pub use shape::Shape;
+pub use shape_names::{all_shapes, mixed_name, named_shape};

@@ -1,51 +1,33 @@
-//! How the values of one variable are spread. Uniform values find few bugs.
+//! Where the values of one variable come from: a part of its range, and a spread over that part.
 
+use super::position::ListPosition;
 use super::rng::Rng;
+use super::spread::Spread;
 use crate::spec::range::{INFINITY, Range};
-
-/// The position of an element in its list.
-#[derive(Clone, Copy)]
-pub struct ListPosition {
-    pub at: usize,
-    pub length: usize,
-}
-
-impl ListPosition {
-    pub const ALONE: Self = Self { at: 0, length: 1 };
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Pattern {
-    /// The part of the range in use starts here, or as near as it can while staying inside.
-    pub start: i128,
-    pub width: u128,
+    start: Start,
+    width: Width,
     pub spread: Spread,
+    /// The values are multiples of this, and the part of the range is measured in them.
+    unit: i128,
+}
+
+/// Where the part of the range starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Start {
+    /// At this value, or as near as it can while staying inside.
+    At(i128),
+    /// At this many 256ths of the range.
+    Inside(u8),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Spread {
-    Uniform,
-    /// Both bounds, zero, and their neighbours.
-    Edges,
-    /// Only `count` different values, which `salt` decides.
-    Few {
-        count: usize,
-        salt: u64,
-    },
-    /// Runs of equal values, each this long.
-    Runs {
-        length: usize,
-        salt: u64,
-    },
-    Ascending,
-    Descending,
-    Alternating,
-    MostlyLow,
-    MostlyHigh,
-    Magnitudes,
-    Middle,
-    /// The top hundredth.
-    NearTop,
+enum Width {
+    Of(u128),
+    /// It has this many sixteenths of the bits that the width of the range has.
+    Root(u8),
 }
 
 impl Pattern {
@@ -54,73 +36,122 @@ impl Pattern {
     pub const HIGHEST: Self = Self::window(INFINITY, 0);
 
     pub const fn whole(spread: Spread) -> Self {
-        Self { start: 0, width: u128::MAX, spread }
+        Self { spread, ..Self::window(0, u128::MAX) }
     }
 
     pub const fn window(start: i128, width: u128) -> Self {
-        Self { start, width, spread: Spread::Uniform }
+        Self { start: Start::At(start), width: Width::Of(width), spread: Spread::Uniform, unit: 1 }
     }
 
-    /// A pattern for lists of about `length` values. With `near_zero`, they stay small.
-    pub fn random(rng: &mut Rng, length: u64, near_zero: bool) -> Self {
-        let salt = rng.next();
-        let spread = match rng.below(20) {
-            0 | 1 => Spread::Edges,
-            2 | 3 => Spread::Few { count: 1 + rng.below(3), salt },
-            4 => Spread::Runs { length: 2 + rng.below(length as usize / 3), salt },
-            5 => Spread::Ascending,
-            6 => Spread::Descending,
-            7 => rng.pick(&[Spread::Alternating, Spread::Magnitudes]),
-            8 => Spread::MostlyLow,
-            9 => Spread::MostlyHigh,
-            10 if !near_zero => Spread::Magnitudes,
-            _ => Spread::Uniform,
-        };
-        let wide = 2 + rng.up_to(4 * u128::from(length) + 8);
-        let width = rng.pick(&[1, 2, 4, wide, wide]);
-        let (start, width) = match rng.below(if near_zero { 6 } else { 16 }) {
+    /// For lists of about `length` values, which stay small.
+    pub fn near_zero(rng: &mut Rng, length: u64) -> Self {
+        let width = small_width(rng, length);
+        let (start, width) = match rng.below(6) {
             0 | 1 => (0, width),
             2 => (1, width),
             3 | 4 => (-(width as i128), 2 * width),
-            5 => (-1 - width as i128, width),
-            6 | 7 => (INFINITY, width - 1),
-            8 => (-INFINITY, width - 1),
-            _ => (0, u128::MAX),
+            _ => (-1 - width as i128, width),
         };
-        Self { start, width, spread }
+        Self { spread: Spread::random(rng, length), ..Self::window(start, width) }
     }
 
-    /// The same pattern, with room for this many more values.
-    fn widened(self, extra: u128) -> Self {
-        Self { width: self.width.saturating_add(extra), ..self }
+    /// For lists of about `length` values of any magnitude.
+    pub fn for_elements(rng: &mut Rng, length: u64) -> Self {
+        let (small, root) = (small_width(rng, length), Width::Root(2 + rng.below(13) as u8));
+        let inside = Start::Inside(rng.next() as u8);
+        let (start, width) = match rng.below(16) {
+            0..=3 => return Self::near_zero(rng, length),
+            4 | 5 => (Start::At(INFINITY), Width::Of(small - 1)),
+            6 => (Start::At(-INFINITY), Width::Of(small - 1)),
+            7 => (inside, rng.pick(&[Width::Of(small), root])),
+            8 | 9 => (Start::At(0), root),
+            _ => (Start::At(0), Width::Of(u128::MAX)),
+        };
+        let unit = if rng.one_in(16) { rng.pick(&[2, 10, 1000, 1 << 16, 1 << 32]) } else { 1 };
+        Self { start, width, spread: Spread::random(rng, length), unit }
+    }
+
+    /// For a single value. Most are at an extreme, because many bugs need one value at its maximum
+    /// while the others are 0, 1 or 2.
+    pub fn for_single(rng: &mut Rng, length: u64) -> Self {
+        match rng.below(16) {
+            0..=2 => Self::HIGHEST,
+            3 => Self::window(INFINITY, 2),
+            4 => Self::window(-INFINITY, rng.pick(&[0, 2])),
+            5..=7 => Self::window(0, 2),
+            8 | 9 => Self::near_zero(rng, length),
+            10..=12 => Self::whole(Spread::Magnitudes),
+            13 => Self::whole(Spread::special(rng)),
+            _ => Self::UNIFORM,
+        }
+    }
+
+    /// The same for a real with this many places. Its last digits are mostly zero, so that it is not
+    /// always within a rounding error of a bound.
+    pub fn with_places(self, places: u32, rng: &mut Rng) -> Self {
+        if places == 0 {
+            return self;
+        }
+        let digits = rng.pick(&[0, 0, 1, 1, 2, 3, places]).min(places);
+        Self { unit: 10i128.pow(places - digits), ..self }
     }
 
     /// A pattern with more to choose from after each miss.
     #[inline]
     pub fn loosened(self, misses: usize) -> Self {
-        match misses {
-            0 => self,
-            _ => Self { spread: Spread::Uniform, ..self.widened(1 << (2 * misses).min(127)) },
-        }
+        let width = match (misses, self.width) {
+            (0, _) => return self,
+            (_, Width::Of(width)) => Width::Of(width.saturating_add(1 << (2 * misses).min(127))),
+            (_, Width::Root(root)) => Width::Root((usize::from(root) + 2 * misses).min(17) as u8),
+        };
+        Self { width, spread: Spread::Uniform, unit: 1, ..self }
+    }
+
+    /// Whether each value is a uniform draw from [`Self::part_of`] its range.
+    pub fn is_uniform(self) -> bool {
+        self.spread == Spread::Uniform && self.unit == 1
     }
 
     #[inline]
     pub fn part_of(self, range: Range) -> Range {
-        if self.width >= range.width() {
+        let width = match self.width {
+            Width::Of(width) => width,
+            Width::Root(root) => {
+                let bits = (range.width() | 1).ilog2() + 1;
+                1u128.checked_shl(bits * u32::from(root) / 16).unwrap_or(u128::MAX)
+            }
+        };
+        if width >= range.width() {
             return range;
         }
-        let low = self.start.clamp(range.low, range.nth(range.width() - self.width));
-        Range::new(low, low.saturating_add_unsigned(self.width))
+        let spare = range.width() - width;
+        let low = match self.start {
+            Start::At(start) => start.clamp(range.low, range.nth(spare)),
+            Start::Inside(share) => {
+                range.nth(spare.checked_mul(share.into()).map_or(spare / 2, |it| it / 256))
+            }
+        };
+        Range::new(low, low.saturating_add_unsigned(width))
     }
 
     #[inline(always)]
     pub fn draw(self, range: Range, position: ListPosition, rng: &mut Rng) -> i128 {
-        let range = self.part_of(range);
-        if self.spread == Spread::Uniform {
-            rng.within(range)
+        if self.is_uniform() {
+            rng.within(self.part_of(range))
         } else {
-            self.spread.draw(range, position, rng)
+            self.draw_spread(range, position, rng)
         }
+    }
+
+    fn draw_spread(self, range: Range, position: ListPosition, rng: &mut Rng) -> i128 {
+        let unit = self.unit;
+        if unit > 1 {
+            let units = Range::new(-(-range.low).div_euclid(unit), range.high.div_euclid(unit));
+            if units.low < units.high {
+                return unit * self.spread.draw(self.part_of(units), position, rng);
+            }
+        }
+        self.spread.draw(self.part_of(range), position, rng)
     }
 
     /// Draws one of `values`, which are in ascending order.
@@ -130,44 +161,8 @@ impl Pattern {
     }
 }
 
-impl Spread {
-    fn draw(self, range: Range, ListPosition { at, length }: ListPosition, rng: &mut Rng) -> i128 {
-        let width = range.width();
-        let fixed =
-            |salt: u64, number: usize| Rng::new(salt.wrapping_add(number as u64)).within(range);
-        match self {
-            Self::Edges => {
-                let anchor = rng.pick(&[range.low, range.low, range.high, range.high, 0]);
-                range.nearest(anchor.saturating_add(rng.pick(&[-1, 0, 0, 1])))
-            }
-            Self::Few { count, salt } => fixed(salt, rng.below(count)),
-            Self::Runs { length, salt } => fixed(salt, at / length),
-            Self::Ascending => range.nth(step(width, at, length, rng)),
-            Self::Descending => range.nth(width - step(width, at, length, rng)),
-            Self::Alternating if at % 2 == 0 => range.low,
-            Self::Alternating => range.high,
-            Self::MostlyLow if !rng.one_in(5) => range.low,
-            Self::MostlyHigh if !rng.one_in(5) => range.high,
-            Self::Magnitudes => {
-                let zero = range.nearest(0);
-                if zero == range.high || zero > range.low && rng.one_in(2) {
-                    zero.saturating_sub_unsigned(rng.magnitude(zero.abs_diff(range.low)))
-                } else {
-                    zero.saturating_add_unsigned(rng.magnitude(zero.abs_diff(range.high)))
-                }
-            }
-            Self::Middle => range.nth(width / 2),
-            Self::NearTop => range.nth(width - rng.up_to(width / 100)),
-            Self::Uniform | Self::MostlyLow | Self::MostlyHigh => rng.within(range),
-        }
-    }
-}
-
-/// An offset from 0 to `width` that never falls as `at` rises.
-fn step(width: u128, at: usize, length: usize, rng: &mut Rng) -> u128 {
-    let (at, length) = (at as u128, length as u128);
-    match width / length {
-        0 => at * (width + 1) / length,
-        stride => at * stride + rng.up_to(stride - 1),
-    }
+fn small_width(rng: &mut Rng, length: u64) -> u128 {
+    let wide = 2 + rng.up_to(4 * u128::from(length) + 8);
+    let between = 2 + rng.magnitude(wide);
+    rng.pick(&[1, 2, 4, between, wide, wide])
 }

@@ -1,7 +1,9 @@
 //! Picks the value of one variable: from its plan or its pattern, within what the solver allows.
 
-use super::pattern::{ListPosition, Pattern};
+use super::pattern::Pattern;
+use super::position::ListPosition;
 use super::rng::Rng;
+use super::sketch::{BLANK, Sketch};
 use super::strategy::Strategy;
 use crate::spec::error::{Diagnostic, Origin};
 use crate::spec::model::Model;
@@ -65,7 +67,7 @@ impl<'a> Picker<'a> {
                 self.require(var, Range::point(planned), active)?;
                 return Ok(planned);
             }
-            Some(&planned) if self.retries == 0 => planned,
+            Some(&planned) if self.retries == 0 && planned != BLANK => planned,
             _ => self.draw(var, self.pattern(var), position),
         };
         self.solver.assign(var, target, active).ok_or(Abort::DeadEnd)
@@ -98,6 +100,26 @@ impl<'a> Picker<'a> {
 
     pub fn has_plan(&self, var: Var) -> bool {
         !self.sources[var].plan.is_empty()
+    }
+
+    /// Whether this element has a planned value.
+    pub fn is_planned(&self, var: Var, position: ListPosition) -> bool {
+        self.sources[var].plan.get(position.at).is_some_and(|&planned| planned != BLANK)
+    }
+
+    /// Suggests the values of the first `length` rows of a sketch.
+    pub fn follow(&mut self, sketch: &Sketch, length: usize) {
+        for column in &sketch.columns {
+            let mut plan = column.values.clone();
+            plan.resize(length, BLANK);
+            self.suggest(column.var, plan);
+        }
+    }
+
+    /// Gives every variable a new pattern, as for a new input.
+    pub fn draw_patterns(&mut self) {
+        let patterns = self.strategy.patterns(self.model, &mut self.rng);
+        self.sources.iter_mut().zip(patterns).for_each(|(source, new)| source.pattern = new);
     }
 
     /// Plans values that must be used exactly.

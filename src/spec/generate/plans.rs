@@ -3,8 +3,10 @@
 use std::collections::HashSet;
 
 use super::graphs;
-use super::pattern::{ListPosition, Spread};
 use super::picker::{Abort, Picker};
+use super::position::ListPosition;
+use super::sketch::BLANK;
+use super::spread::Spread;
 use crate::spec::model::{Loop, LoopKind, Structure, StructureKind};
 use crate::spec::range::Range;
 use crate::spec::solver::ActiveRules;
@@ -26,6 +28,9 @@ pub fn plan<'a>(
     let mut unplanned = Vec::new();
     for structure in structures {
         let vars = &structure.vars[..];
+        if let &[var] = vars {
+            repair(picker, list, structure, var, length);
+        }
         let is_open =
             |&var: &Var| !picker.has_plan(var) && !picker.model.variables[var].is_whole_word;
         let is_open = vars.iter().all(is_open);
@@ -64,6 +69,35 @@ pub fn plan<'a>(
         }
     }
     Ok(unplanned)
+}
+
+/// Makes a list sorted or a permutation, if a sketch suggests it or its pattern needs exact values.
+/// A value that merely repeats is left to the check of each repetition.
+fn repair(picker: &mut Picker, list: &Loop, structure: &Structure, var: Var, length: usize) {
+    let source = &mut picker.sources[var];
+    let (pattern, is_sketched) = (source.pattern, !source.plan.is_empty());
+    if if is_sketched { source.is_binding } else { !pattern.spread.is_exact() } {
+        return;
+    }
+    let mut plan = std::mem::take(&mut source.plan);
+    plan.resize(length, BLANK);
+    for (at, value) in plan.iter_mut().enumerate().filter(|(_, value)| **value == BLANK) {
+        *value = picker.draw(var, pattern, ListPosition { at, length });
+    }
+    if structure.is_permutation() {
+        let mut order = Vec::from_iter(0..length);
+        order.sort_by_key(|&at| plan[at]);
+        order.into_iter().zip(1..).for_each(|(at, rank)| plan[at] = rank);
+    } else if structure.is_ascending() {
+        plan.sort_unstable();
+        let (gap, mut left) = (i128::from(list.is_distinct(var)), picker.solver.get(var));
+        left.high = left.high.saturating_sub(gap * (length as i128 - 1));
+        for value in &mut plan {
+            *value = left.nearest(*value);
+            left = Range::new(*value, left.high).plus(Range::point(gap));
+        }
+    }
+    picker.suggest(var, plan);
 }
 
 /// Swaps a planned repetition that did not fit here for a later one.

@@ -1,6 +1,7 @@
 //! Which input to generate, and what comes back.
 
 use super::shape::Shape;
+use crate::model::ComparedConstant;
 use crate::spec::fixed_value::FixedValue;
 
 /// Which input to build.
@@ -13,6 +14,20 @@ pub struct InputRequest<'a> {
     pub fixed: &'a [FixedValue],
 }
 
+/// Which edit of an input to make.
+pub struct EditRequest<'a> {
+    pub seed: u64,
+    pub input: &'a [u8],
+    /// Another input, from which parts can be taken.
+    pub other: &'a [u8],
+    /// What the programs compare their values with.
+    pub constants: &'a [ComparedConstant],
+    pub max_values: usize,
+    /// Whether values must not move far from zero.
+    pub has_small_values: bool,
+    pub fixed: &'a [FixedValue],
+}
+
 /// How large an input is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scale {
@@ -22,14 +37,29 @@ pub enum Scale {
     AnyValues(u64),
     /// The largest valid input, or one of about `1 / 2^halvings` its size in the same proportions.
     Largest { halvings: u32 },
+    /// Like the largest input, but with up to about this many values. It is quick to make.
+    Reduced { values: u64 },
+    /// Up to this many tests of a multi-test input, each with its own patterns and short lists.
+    Packed { tests: u32, length: u64, has_small_values: bool },
 }
 
 impl Scale {
     /// Any this many seeds in a row have the same mix of scales.
     pub const CYCLE: u64 = 100;
 
+    /// Whether the sizes are as large as their bounds allow.
     pub(super) fn is_largest(self) -> bool {
-        matches!(self, Self::Largest { .. })
+        matches!(self, Self::Largest { .. } | Self::Reduced { .. })
+    }
+
+    /// The length of list that random patterns should suit.
+    pub(super) fn length(self) -> u64 {
+        match self {
+            Self::SmallValues(length) | Self::AnyValues(length) | Self::Packed { length, .. } => {
+                length
+            }
+            Self::Largest { .. } | Self::Reduced { .. } => 100,
+        }
     }
 
     /// The scale that a seed stands for. Most are tiny, which a brute force needs and most bugs

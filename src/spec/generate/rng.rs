@@ -50,6 +50,14 @@ impl Rng {
         self.up_to(most >> shift)
     }
 
+    /// Some neighbouring positions in a list, usually few. It is empty only if the list is.
+    pub fn part(&mut self, length: usize) -> std::ops::Range<usize> {
+        let count = (1 + self.magnitude(length as u128) as usize).min(length);
+        let count = self.pick(&[count.min(1), count]);
+        let start = self.below(length - count + 1);
+        start..start + count
+    }
+
     pub fn one_in(&mut self, chances: usize) -> bool {
         self.below(chances) == 0
     }

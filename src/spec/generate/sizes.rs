@@ -2,21 +2,15 @@
 
 use super::picker::{Abort, Picker};
 use super::request::Scale;
-use super::shape::ShapeKind;
+use super::shape::{Cap, Sizes};
 use crate::spec::expr::Expr;
-use crate::spec::model::{Dimensions, Model, Node};
+use crate::spec::model::{Dimensions, Model, Node, Variable};
 use crate::spec::range::Range;
 use crate::spec::solver::ActiveRules;
 use crate::spec::var_set::{Var, VarSet};
 
 /// After this many failed attempts, other sizes are tried.
 pub const FULL_SIZE_RETRIES: u32 = 3;
-
-/// A range that a variable stays in if the rules allow it.
-pub struct Cap {
-    pub var: Var,
-    pub range: Range,
-}
 
 /// Gives a size its value, in the solver too.
 pub fn pick<'a>(
@@ -35,16 +29,21 @@ fn target<'a>(picker: &mut Picker<'a>, var: Var, active: &ActiveRules<'a>) -> i1
     }
     let extra_attempts = picker.strategy.attempt.saturating_sub(FULL_SIZE_RETRIES);
     match picker.strategy.scale {
-        Scale::SmallValues(length) | Scale::AnyValues(length) => small_size(
-            picker,
-            var,
-            u128::from(length) + u128::from(extra_attempts) + picker.retries as u128,
-        ),
-        Scale::Largest { .. } if extra_attempts > 0 => {
+        Scale::Packed { tests, .. } if picker.strategy.counts_packed_tests(picker.model, var) => {
+            tests.into()
+        }
+        Scale::SmallValues(length) | Scale::AnyValues(length) | Scale::Packed { length, .. } => {
+            small_size(
+                picker,
+                var,
+                u128::from(length) + u128::from(extra_attempts) + picker.retries as u128,
+            )
+        }
+        Scale::Largest { .. } | Scale::Reduced { .. } if extra_attempts > 0 => {
             let halvings = (3 * extra_attempts - 3).min(range.width().ilog2().saturating_sub(2));
             range.nth(picker.rng.up_to(range.width() >> halvings))
         }
-        Scale::Largest { .. } => largest_size(picker, var, active),
+        Scale::Largest { .. } | Scale::Reduced { .. } => largest_size(picker, var, active),
     }
 }
 
@@ -78,22 +77,23 @@ fn small_size(picker: &mut Picker, var: Var, length: u128) -> i128 {
 fn largest_size<'a>(picker: &mut Picker<'a>, var: Var, active: &ActiveRules<'a>) -> i128 {
     let model = picker.model;
     let variable = &model.variables[var];
-    match (fewest_tests(picker, var), picker.strategy.shape_kind()) {
+    let sizes = picker.strategy.shape().map_or(Sizes::Balanced, |shape| shape.sizes);
+    match (fewest_tests(picker, var), sizes) {
         // The very smallest tests can be too alike, as when words must differ.
-        (Some(_), ShapeKind::ManyTests) if picker.strategy.attempt > 0 => {
+        (Some(_), Sizes::ManyTests) if picker.strategy.attempt > 0 => {
             return picker.solver.get(var).high / 8;
         }
-        (None, _) | (_, ShapeKind::ManyTests) => {}
+        (None, _) | (_, Sizes::ManyTests) => {}
         (Some(fewest), _) => return fewest,
     }
     let is_peer = |&peer: &Var| {
         model.variables[peer].scope == variable.scope && !picker.solver.get(peer).is_point()
     };
     let peers: Vec<Var> = model.sizes.iter().filter(is_peer).collect();
-    match picker.strategy.shape_kind() {
-        ShapeKind::Most(size) if peers.contains(&size) => maximise(picker, size, active),
-        ShapeKind::Least(size) if peers.contains(&size) => minimise(picker, size, active),
-        ShapeKind::Dense => make_dense(picker, var, active),
+    match sizes {
+        Sizes::Most(size) if peers.contains(&size) => maximise(picker, size, active),
+        Sizes::Least(size) if peers.contains(&size) => minimise(picker, size, active),
+        Sizes::Dense => make_dense(picker, var, active),
         _ => {}
     }
     if peers.len() > 1 {
@@ -199,5 +199,20 @@ pub fn caps(model: &Model, largest: &[i128], halvings: u32) -> Vec<Cap> {
     let volume_at = |ratio| volume_at(model, &scaled(ratio));
     let wanted = volume_at(WHOLE) >> halvings.min(127);
     let sizes = scaled(last_where(WHOLE, |ratio| volume_at(ratio) <= wanted));
+    model.sizes.iter().map(|var| Cap { var, range: Range::at_most(sizes[var]) }).collect()
+}
+
+/// Bounds that keep an input to about this many values, given the largest that each size can be.
+/// Sizes keep their proportions, but a small one, such as a number of colours, does not vanish.
+pub fn reduced_caps(model: &Model, largest: &[i128], values: u64) -> Vec<Cap> {
+    let top = model.sizes.iter().map(|size| largest[size]).max().unwrap_or(1).clamp(1, 1 << 60);
+    let scaled = |level: i128| -> Vec<i128> {
+        let size = |(&size, variable): (&i128, &Variable)| {
+            let reduced = (size.saturating_mul(level) / top).max(level.isqrt());
+            variable.range.nearest(reduced.min(size))
+        };
+        largest.iter().zip(&model.variables).map(size).collect()
+    };
+    let sizes = scaled(last_where(top, |level| volume_at(model, &scaled(level)) <= values.into()));
     model.sizes.iter().map(|var| Cap { var, range: Range::at_most(sizes[var]) }).collect()
 }

@@ -1,9 +1,10 @@
 //! Divides a bounded `sum` or `count` among the repetitions of its loop.
 
-use super::pattern::{ListPosition, Pattern};
+use super::pattern::Pattern;
 use super::picker::{Abort, Picker};
+use super::position::ListPosition;
 use super::rng::Rng;
-use super::shape::{CountAmount, Placement, ShapeKind};
+use super::shape::{CountAmount, Placement};
 use crate::spec::model::{Loop, Total};
 use crate::spec::range::Range;
 use crate::spec::solver::{ActiveRules, Solver};
@@ -51,7 +52,7 @@ impl<'a> RunningTotals<'a> {
             list.totals.iter().map(|total| RunningTotal::new(picker, total, length)).collect();
         let mut totals = Self { each, marks: Vec::new() };
         for (number, total) in list.totals.iter().enumerate() {
-            if total.is_count {
+            if total.is_count && !is_planned(picker, total) {
                 totals.place_marks(picker, number, length);
             }
         }
@@ -64,8 +65,8 @@ impl<'a> RunningTotals<'a> {
         use Placement::{Clustered, Spread};
         let (allowed, rng) = (self.each[number].allowed, &mut picker.rng);
         let at_random = !picker.strategy.has_shape();
-        let (amount, placement) = match picker.strategy.shape_kind() {
-            ShapeKind::Count(amount, placement) => (Some(amount), placement),
+        let (amount, placement) = match picker.strategy.shape().and_then(|shape| shape.count) {
+            Some((amount, placement)) => (Some(amount), placement),
             _ if at_random => (
                 rng.pick(&[None, None, Some(Scarce), Some(Half), Some(Plentiful)]),
                 rng.pick(&[Spread, Spread, Clustered]),
@@ -196,6 +197,11 @@ impl<'a> RunningTotals<'a> {
     }
 }
 
+/// Whether its parts follow from values that were chosen in advance.
+fn is_planned(picker: &Picker, total: &Total) -> bool {
+    total.term.vars().iter().any(|var| picker.has_plan(var))
+}
+
 impl<'a> RunningTotal<'a> {
     fn new(picker: &mut Picker, total: &'a Total, length: usize) -> Self {
         let part = picker.solver.get(total.part);
@@ -206,7 +212,7 @@ impl<'a> RunningTotal<'a> {
         let wants_most =
             picker.strategy.scale.is_largest() && total.term.vars().iter().any(is_highest);
         let sharing = if total.is_count
-            || picker.has_plan(total.part)
+            || is_planned(picker, total)
             || !picker.strategy.has_shape() && picker.rng.one_in(4)
         {
             Sharing::Free

@@ -12,3 +12,4 @@ mod values;
 mod violations;
 
 pub use reader::{cells, divide, validate};
+pub use test_loop::{TestLoop, test_loop};

@@ -48,16 +48,19 @@ fn every_shape_is_built_unless_the_constraints_work_against_it() {
         }
     }
     // Ranges that all differ cannot mostly be at their bounds.
-    let crowded = ["all-max", "alternating", "mostly-min", "mostly-max", "bounds"];
+    let crowded = ["all-max", "alternating", "mostly-min", "mostly-max", "bounds", "many-divisors"];
     assert_eq!(refused, crowded.map(|shape| format!("sorted(l) {shape}")));
 }
 
 #[test]
 fn a_seed_gives_the_same_input_everywhere() {
-    assert_eq!(generated(&spec(QUERIES), 3, Scale::AnyValues(3)), lines("4 1 / 1 1 1 0 / 1 4 13"));
+    assert_eq!(
+        generated(&spec(QUERIES), 3, Scale::AnyValues(3)),
+        lines("1 1 / 1000000000 / 1 1 1")
+    );
     assert_eq!(
         generated(&spec(TESTS), 4, Scale::AnyValues(3)),
-        lines("2 / 4 / uiqo / 1 3 / 1 2 / 2 4 / 5 / emvrn / 5 3 / 2 4 / 3 1 / 4 3")
+        lines("2 / 4 / acba / 1 3 / 1 2 / 2 4 / 4 / acba / 1 3 / 1 2 / 2 4")
     );
 }
 

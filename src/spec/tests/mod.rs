@@ -1,5 +1,6 @@
 //! Tests of the language as a whole, on specs written with ` / ` between their lines.
 
+mod editing;
 mod errors;
 mod generating;
 mod reading;

@@ -47,9 +47,14 @@ fn count(values: &[i128], wanted: i128) -> usize {
 }
 
 #[rustfmt::skip]
-const VALUE_SHAPES: [&str; 10] = [
+const VALUE_SHAPES: [&str; 12] = [
     "all-max", "all-min", "sorted", "reversed", "alternating", "mostly-min", "mostly-max", "two-values", "repeats", "bounds",
+    "primes", "many-divisors",
 ];
+
+fn is_large_prime(value: i128) -> bool {
+    value > BILLION / 2 && (2..=value.isqrt()).all(|factor| value % factor != 0)
+}
 
 /// For a list of values from `low` to `high`. Any shape that is not about values leaves them
 /// varied.
@@ -73,6 +78,8 @@ fn values_have_shape(shape: &str, values: &[i128], low: i128, high: i128) -> boo
                     .iter()
                     .all(|&value| [low, 0, high].iter().any(|&anchor| is_near(value, anchor)))
         }
+        "primes" => different.len() > 20 && values.iter().take(20).all(|&it| is_large_prime(it)),
+        "many-divisors" => values.iter().all(|value| value % 720_720 == 0 && *value > high / 2),
         _ => different.len() > 20 && !values.is_sorted(),
     }
 }
@@ -241,7 +248,7 @@ fn queries_of_two_forms() {
             assert!(is_valid, "{query:?} with n = {n}");
         }
     };
-    let shapes = [&["long-ranges", "form-1", "form-2"][..], &VALUE_SHAPES].concat();
+    let shapes = [&["long-ranges", "short-ranges", "form-1", "form-2"][..], &VALUE_SHAPES].concat();
     check(&QUERIES.replace("2*10^5", "300"), &shapes, validate, |shape, rows| {
         let ranges: Vec<_> = rows[2..].iter().filter(|query| query[0] == 2).collect();
         let queries_have_shape = match shape {
@@ -250,6 +257,7 @@ fn queries_of_two_forms() {
             "long-ranges" => {
                 !ranges.is_empty() && ranges.iter().all(|query| query[1..] == [1, 300])
             }
+            "short-ranges" => ranges.len() > 100 && ranges.iter().all(|it| it[2] - it[1] <= 3),
             _ => (100..200).contains(&ranges.len()),
         };
         rows[0] == [300, 300]
@@ -273,7 +281,7 @@ fn tests_with_a_bounded_sum() {
         }
         assert!(within(&rows[0], 1..=50) && sum <= 300 && rest.is_empty(), "{rows:?}");
     };
-    let shapes = [&["many-small"][..], &TREE_SHAPES, &VALUE_SHAPES].concat();
+    let shapes = [&["many-small"][..], &TREE_SHAPES, &VALUE_SHAPES[..10]].concat();
     check(
         &TESTS.replace("2*10^5", "300").replace("10^4", "50"),
         &shapes,
@@ -296,12 +304,14 @@ fn a_single_value() {
     };
     check(
         "n / where / 1 <= n <= 10^9",
-        &["all-min", "near-max", "half-max"],
+        &["all-min", "near-max", "half-max", "primes", "many-divisors"],
         validate,
         |shape, rows| match shape {
             "all-min" => rows[0] == [1],
             "near-max" => within(&rows[0], BILLION / 100 * 99..=BILLION - 1),
             "half-max" => rows[0] == [BILLION / 2],
+            "primes" => rows[0] == [999_999_937],
+            "many-divisors" => rows[0] == [735_134_400],
             _ => rows[0] == [BILLION],
         },
     );
