@@ -11,6 +11,7 @@ use super::build_inputs::BuildInputs;
 use super::compile::{Compiled, compile};
 use super::context::BuildContext;
 use super::environment::Environment;
+use super::forking::{self, Form};
 use super::judge_build::JudgeBuild;
 use super::package_constants;
 use super::recipe::Recipe;
@@ -46,9 +47,20 @@ impl Builder {
 
     /// Builds with the constants filled in, and in the fallback language if the first one fails.
     pub fn build(&self, source: &Source, profile: Profile, in_sandbox: bool) -> Result<Build> {
+        self.build_as(Form::Ordinary, source, profile, in_sandbox)
+    }
+
+    /// It is an error if the program cannot have that form.
+    pub fn build_as(
+        &self,
+        form: Form,
+        source: &Source,
+        profile: Profile,
+        in_sandbox: bool,
+    ) -> Result<Build> {
         let copy = package_constants::filled_copy(source, &self.context.cache)?;
         let source = copy.as_ref().unwrap_or(source);
-        let first = self.build_as_given(source, profile, in_sandbox)?;
+        let first = self.build_as_given(form, source, profile, in_sandbox)?;
         let (Build::CompileError(errors), Some(fallback)) = (&first, &source.language.fallback)
         else {
             return Ok(first);
@@ -56,13 +68,19 @@ impl Builder {
         let toolchain = self.toolchains.compiler(source, profile).toolchain;
         let is_about_code = !toolchain.lacks_standard(errors);
         let source = Source { language: fallback.clone(), ..source.clone() };
-        Ok(match self.build_as_given(&source, profile, in_sandbox)? {
+        Ok(match self.build_as_given(form, &source, profile, in_sandbox)? {
             Build::CompileError(_) if is_about_code => first,
             second => second,
         })
     }
 
-    fn build_as_given(&self, source: &Source, profile: Profile, in_sandbox: bool) -> Result<Build> {
+    fn build_as_given(
+        &self,
+        form: Form,
+        source: &Source,
+        profile: Profile,
+        in_sandbox: bool,
+    ) -> Result<Build> {
         let Self { context, toolchains } = self;
         context.memo.note(source.manifest.iter().chain([&source.path]).cloned());
         let bytes = disk::read(&source.path)?;
@@ -76,6 +94,7 @@ impl Builder {
         if compiles {
             toolchain.prepare(context, &mut recipe)?;
         }
+        let forking = forking::prepare(context, toolchain, &mut recipe, form)?;
         let mut is_fresh = false;
         let make = |folder: &Path, inputs: &mut BuildInputs| {
             is_fresh = true;
@@ -89,6 +108,7 @@ impl Builder {
                 toolchain: toolchains.runtime(&source.language, toolchain),
                 warnings: (!warnings.trim().is_empty()).then(|| warnings.into()),
                 is_fresh,
+                forking,
                 ..recipe.program(&folder.to_path())?
             })),
             Compiled::Errors(errors) => {

@@ -10,6 +10,7 @@ mod compile;
 mod context;
 mod crash;
 mod environment;
+mod forking;
 mod java_class;
 mod judge_build;
 mod memo;
@@ -24,6 +25,7 @@ mod tracking;
 
 pub use builder::{Build, Builder};
 pub use crash::read_crash;
+pub use forking::Form;
 pub use java_class::{java_file_class, java_main_class};
 pub use judge_build::JudgeBuild;
 pub use tool::missing_tool;

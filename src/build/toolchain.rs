@@ -53,6 +53,11 @@ pub trait Toolchain {
         Ok(CompilerRun { run, local_file: None })
     }
 
+    /// How its programs get a fork server, if they can.
+    fn fork_method(&self, _: &Recipe) -> Option<ForkMethod> {
+        None
+    }
+
     /// The warnings among the messages of a build that succeeded.
     fn warnings(&self, messages: String) -> String {
         if messages.to_lowercase().contains("warning") { messages } else { String::new() }
@@ -91,6 +96,18 @@ pub struct CompilerRun {
     pub run: ToolRun,
     /// A file of the user's that was read besides the source, if the compiler can tell.
     pub local_file: Option<PathBuf>,
+}
+
+pub enum ForkMethod {
+    /// A server in C is linked in or loaded.
+    Native {
+        c_compiler: String,
+        /// What makes the compiler pass an argument to the C compiler that links for it.
+        linker_prefix: &'static str,
+        coverage_flags: Vec<String>,
+    },
+    /// The interpreter runs a server in Python. The source is this word of the run command.
+    Python { source_at: usize },
 }
 
 /// How a judge tells a program that it runs there.

@@ -1,6 +1,7 @@
 //! Whether an input is valid, by the problem's `input.spec` and its validator.
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use anyhow::{Result, bail, ensure};
 
@@ -16,6 +17,7 @@ const LARGEST_INPUT: Bytes = Bytes::mib(1024);
 pub struct Constraints {
     pub spec: Option<Spec>,
     validator: Option<InputProgram>,
+    forked_validator: OnceLock<InputProgram>,
 }
 
 impl Constraints {
@@ -24,7 +26,20 @@ impl Constraints {
         let build = |source| InputProgram::build(harness, problem, source, "validator");
         let validator = problem.testing.validator.as_ref().map(build);
         let spec = read_spec(problem)?;
-        Ok(Self { spec, validator: validator.transpose()? })
+        Ok(Self { spec, validator: validator.transpose()?, forked_validator: OnceLock::new() })
+    }
+
+    /// From now on a forked validator is asked first, and the ordinary one only confirms a
+    /// rejection. Gives a note if it cannot be forked.
+    pub fn fork_validator(&self, harness: &Harness, problem: &Problem) -> Result<Vec<String>> {
+        let mut notes = Vec::new();
+        if let Some(source) = &problem.testing.validator
+            && let Some(forked) =
+                InputProgram::build_forked(harness, problem, source, "validator", &mut notes)?
+        {
+            _ = self.forked_validator.set(forked);
+        }
+        Ok(notes)
     }
 
     /// How `input` breaks them, if it does.
@@ -42,13 +57,25 @@ impl Constraints {
                 return Ok(Some(violation.to_string()));
             }
         }
-        self.validator.as_ref().map_or(Ok(None), |validator| validate(harness, validator, &input))
+        self.ask_validator(harness, &input)
     }
 
     /// The same for an input that the spec has made, which only the validator can reject.
     pub fn validator_violation(&self, harness: &Harness, input: &[u8]) -> Result<Option<String>> {
-        let ask = |validator| validate(harness, validator, &Data::Memory(input.into()));
-        self.validator.as_ref().map_or(Ok(None), ask)
+        match self.validator {
+            Some(_) => self.ask_validator(harness, &Data::Memory(input.into())),
+            None => Ok(None),
+        }
+    }
+
+    fn ask_validator(&self, harness: &Harness, input: &Data) -> Result<Option<String>> {
+        let accepts = |forked| matches!(validate(harness, forked, input), Ok(None));
+        match &self.validator {
+            Some(validator) if !self.forked_validator.get().is_some_and(accepts) => {
+                validate(harness, validator, input)
+            }
+            _ => Ok(None),
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use crate::disk::Spool;
 use crate::judging::{Harness, JuryExit, LimitedProgram};
-use crate::model::{Data, Problem, Source};
+use crate::model::{Data, Problem, Profile, Source};
 use crate::process::{Streams, Tail};
 
 pub struct InputProgram {
@@ -21,6 +21,21 @@ impl InputProgram {
     ) -> Result<Self> {
         let program = harness.build_unjudged(problem, source, role)?;
         Ok(Self { name: source.name.clone(), limited: LimitedProgram::jury(&program, problem) })
+    }
+
+    /// The program of `source`, forked. If that cannot be, it adds a note.
+    pub fn build_forked(
+        harness: &Harness,
+        problem: &Problem,
+        source: &Source,
+        role: &str,
+        notes: &mut Vec<String>,
+    ) -> Result<Option<Self>> {
+        let build = harness.build_forked(problem, source, Profile::Release, false)?;
+        Ok(build.or_note(&format!("the {role}"), notes).map(|program| Self {
+            name: source.name.clone(),
+            limited: LimitedProgram::jury(&program, problem),
+        }))
     }
 
     /// Gives how it ended, and what it printed.

@@ -66,6 +66,7 @@ pub fn run(
             crash,
             transcript: None,
             whole_transcript: None,
+            coverage: runner.coverage(program),
             judgement: failure.or(missing_file),
             stray_file: if is_silent { stray_file(runner, input_file.as_deref()) } else { None },
         })

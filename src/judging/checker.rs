@@ -15,14 +15,20 @@ use crate::model::{Case, Data, Judgement, JuryFile, Problem, Verdict};
 
 pub enum Checker {
     Comparison,
-    Program(Box<JuryCommand>, Probe),
+    Program(Box<JuryCommand>, Arc<Probe>),
 }
 
 impl Checker {
     pub fn build(harness: &Harness, problem: &Arc<Problem>) -> Result<Self> {
         let Some(checker) = problem.kind.checker() else { return Ok(Self::Comparison) };
         let command = JuryCommand::build(harness, problem, checker, "checker")?;
-        Ok(Self::Program(command.into(), Probe::default()))
+        Ok(Self::Program(command.clone().into(), Probe::new(command).into()))
+    }
+
+    pub fn forked(&self, harness: &Harness, notes: &mut Vec<String>) -> Result<Self> {
+        let Self::Program(command, probe) = self else { return Ok(Self::Comparison) };
+        let Some(checker) = command.problem.kind.checker() else { return Ok(Self::Comparison) };
+        Ok(Self::Program(command.forked(harness, checker, "checker", notes)?.into(), probe.clone()))
     }
 
     pub fn check(&self, harness: &Harness, run: Run) -> Result<JudgedRun> {
@@ -77,7 +83,7 @@ fn ask(
         return Ok(judgement);
     }
     let on_junk = match probe {
-        Some(probe) => probe.run_once(harness, checker, case, output)?,
+        Some(probe) => probe.run_once(harness, case, output)?,
         None => OnJunk::Unknown,
     };
     Ok(verdict::of_acceptance("checker", on_junk, printed).unwrap_or(judgement))

@@ -33,6 +33,14 @@ impl Jury {
         let executor = Executor::build(harness, problem)?.into();
         Ok(Self { executor, checker: Checker::Comparison.into() })
     }
+
+    /// The same jury with its programs forked, and a note on each that cannot be.
+    pub fn forked(&self, harness: &Harness) -> Result<(Self, Vec<String>)> {
+        let mut notes = Vec::new();
+        let executor = self.executor.forked(harness, &mut notes)?.into();
+        let checker = self.checker.forked(harness, &mut notes)?.into();
+        Ok((Self { executor, checker }, notes))
+    }
 }
 
 pub struct Evaluator {
@@ -56,6 +64,10 @@ impl Evaluator {
         let (judged, was_alone) = harness.run_lock.shared(attempt);
         self.has_run.store(true, SeqCst);
         let judged = judged?;
+        // Its time decides nothing, so the other runs need not wait for a better one.
+        if self.solution.program.forking.is_some() {
+            return Ok(judged);
+        }
 
         let was_slowed =
             !was_alone && verdict::is_borderline(&judged.run.execution, &self.solution.limits);

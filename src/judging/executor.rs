@@ -28,6 +28,13 @@ impl Executor {
         Ok(Self { problem: problem.clone(), interactor })
     }
 
+    pub fn forked(&self, harness: &Harness, notes: &mut Vec<String>) -> Result<Self> {
+        let interactor = self.interactor.as_ref().zip(self.problem.kind.interactor());
+        let forked =
+            interactor.map(|(built, program)| built.forked(harness, program, "interactor", notes));
+        Ok(Self { problem: self.problem.clone(), interactor: forked.transpose()? })
+    }
+
     /// It does not check the output. An error means that nothing can be said about the solution.
     pub fn run(&self, harness: &Harness, solution: &LimitedProgram, case: &Case) -> Result<Run> {
         let input = cleaned(&case.input, self.problem.comparison_for(case), &harness.cache)?;

@@ -26,11 +26,12 @@ pub fn run(
         matches!(run.ending, Ending::Exited(status) if meaning_of(status) == StatusMeaning::Accepted)
     };
     let (mut stderr, mut said) = (Log::new(&harness.cache), Log::new(&harness.cache));
+    let mut coverage = None;
     let (interaction, exit, output) = harness.runners.with(|theirs| {
         let call = interactor.prepare(harness, theirs.folder(), &case, None)?;
         let mut their_stderr = Tail::default();
         let interaction = harness.runners.with(|ours| {
-            Interaction::run(
+            let interaction = Interaction::run(
                 Participant {
                     runner: ours,
                     program: &solution.program,
@@ -46,7 +47,9 @@ pub fn run(
                     is_success: &accepts,
                 },
                 &mut said,
-            )
+            )?;
+            coverage = ours.coverage(&solution.program);
+            Ok(interaction)
         })?;
         let exit = call.exit(interaction.interactor.ending, their_stderr.into_bytes());
         let mut output = Spool::new(&harness.cache);
@@ -81,5 +84,6 @@ pub fn run(
         whole_transcript: Some(said.finish()),
         judgement: Some(judgement),
         stray_file: None,
+        coverage,
     })
 }

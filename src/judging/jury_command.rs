@@ -14,7 +14,7 @@ use super::run::cleaned;
 use super::verdict::{self, JuryExit};
 use crate::disk::PrivateCopy;
 use crate::model::{
-    Case, Data, Ending, Judgement, JuryFile, JuryProgram, Problem, Program, Protocol,
+    Case, Data, Ending, Judgement, JuryFile, JuryProgram, Problem, Profile, Program, Protocol,
 };
 use crate::process::{HardLimits, Streams, Tail};
 
@@ -22,6 +22,7 @@ const OUTPUT: &str = ".output";
 const FEEDBACK: &str = ".feedback";
 
 /// A checker or interactor that has been built.
+#[derive(Clone)]
 pub struct JuryCommand {
     pub problem: Arc<Problem>,
     pub limited: LimitedProgram,
@@ -59,6 +60,24 @@ impl JuryCommand {
             protocol: program.protocol.unwrap_or_default(),
             is_protocol_stated: program.protocol.is_some(),
             arguments: program.arguments.clone(),
+        })
+    }
+
+    /// The same, forked. If that cannot be, it adds a note.
+    pub fn forked(
+        &self,
+        harness: &Harness,
+        program: &JuryProgram,
+        role: &str,
+        notes: &mut Vec<String>,
+    ) -> Result<Self> {
+        let build =
+            harness.build_forked(&self.problem, &program.source, Profile::Release, false)?;
+        Ok(match build.or_note(&format!("the {role}"), notes) {
+            Some(built) => {
+                Self { limited: LimitedProgram::jury(&built, &self.problem), ..self.clone() }
+            }
+            None => self.clone(),
         })
     }
 

@@ -21,8 +21,11 @@ const WORDS: &[u8] = b"this is junk, to see whether the checker can reject\n";
 /// How much of an output the other junk imitates.
 const LONGEST_IMITATED: u64 = 1 << 20;
 
-#[derive(Default)]
-pub struct Probe(Mutex<Option<OnJunk>>);
+pub struct Probe {
+    /// It is never forked, because what it says is remembered.
+    checker: JuryCommand,
+    known: Mutex<Option<OnJunk>>,
+}
 
 /// What the cache remembers for one build of a checker.
 #[derive(Default, Serialize, Deserialize)]
@@ -33,15 +36,13 @@ struct StoredProbe {
 }
 
 impl Probe {
+    pub fn new(checker: JuryCommand) -> Self {
+        Self { checker, known: Mutex::default() }
+    }
+
     /// `accepted` is an output that the checker has just accepted on `case`.
-    pub fn run_once(
-        &self,
-        harness: &Harness,
-        checker: &JuryCommand,
-        case: &Case,
-        accepted: &Data,
-    ) -> Result<OnJunk> {
-        let mut known = locked(&self.0);
+    pub fn run_once(&self, harness: &Harness, case: &Case, accepted: &Data) -> Result<OnJunk> {
+        let (checker, mut known) = (&self.checker, locked(&self.known));
         if let Some(on_junk) = *known {
             return Ok(on_junk);
         }

@@ -8,8 +8,8 @@ use crate::build::read_crash;
 use crate::check::{Captured, WrongAnswer};
 use crate::disk::Cache;
 use crate::model::{
-    Case, CaseResult, Comparison, Crash, Data, Ending, Execution, Judgement, Program, Spacing,
-    Transcript, Verdict,
+    Case, CaseResult, Comparison, Coverage, Crash, Data, Ending, Execution, Judgement, Program,
+    Spacing, Transcript, Verdict,
 };
 use crate::process::Tail;
 
@@ -31,6 +31,8 @@ pub struct Run {
     pub judgement: Option<Judgement>,
     /// A file that the solution wrote, if it printed nothing.
     pub stray_file: Option<String>,
+    /// From a forked run of an instrumented program, however that has ended.
+    pub coverage: Option<Coverage>,
 }
 
 pub struct JudgedRun {

@@ -46,7 +46,7 @@ pub use natural_order::natural_order;
 pub use problem::{
     CaseStorage, JuryProgram, Limits, MissingAnswer, Problem, ProblemKind, TimeRule,
 };
-pub use program::{Ending, Execution, Filled, Program, Sandbox, Solution, Source, Stop};
+pub use program::{Ending, Execution, Filled, Forking, Program, Sandbox, Solution, Source, Stop};
 pub use protocol::{JuryFile, Protocol, StatusMeaning, WRONG_ARGUMENTS, is_usage};
 pub use remote_verdict::{RemoteVerdict, SubmissionResult};
 pub use results::{CaseResult, JobResult, Summary, verdicts_by_group};

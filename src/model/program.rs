@@ -75,6 +75,20 @@ pub struct Program {
     /// Whether it was compiled just now, and not found in the cache.
     #[serde(skip)]
     pub is_fresh: bool,
+    /// With this, it is started once and then forked for each run.
+    pub forking: Option<Forking>,
+}
+
+/// How a program's command becomes that of its fork server.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Forking {
+    /// The index of the word that the program sees as its own name. Those before it start an
+    /// interpreter.
+    pub first_argument: usize,
+    /// The server that the interpreter runs. It goes before that word.
+    pub script: Option<OsString>,
+    pub environment: Vec<(String, String)>,
+    pub has_coverage: bool,
 }
 
 /// The files that a sandboxed program may use, beyond those that all of them may.
@@ -102,6 +116,10 @@ mod any_path {
 impl Program {
     pub fn new(command: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
         Self { command: command.into_iter().map(Into::into).collect(), ..Self::default() }
+    }
+
+    pub fn has_coverage(&self) -> bool {
+        self.forking.as_ref().is_some_and(|forking| forking.has_coverage)
     }
 
     pub fn with_arguments(&self, more: impl IntoIterator<Item = impl Into<OsString>>) -> Self {

@@ -10,6 +10,7 @@
 //! Everything that depends on the operating system is in `unix`, which the other files call `os`.
 
 mod cancel;
+mod coverage_log;
 mod hard_limits;
 mod idle;
 mod input;
@@ -19,6 +20,7 @@ mod pool;
 mod relay;
 mod runner;
 mod scratch;
+mod supervisors;
 #[cfg(unix)]
 mod unix;
 

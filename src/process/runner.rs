@@ -11,11 +11,12 @@ use super::cancel::CancelToken;
 use super::hard_limits::HardLimits;
 use super::idle::{TICK, Ticker};
 use super::input::Input;
-use super::os::{self, Supervisor, wait_for};
+use super::os::{self, wait_for};
 use super::output::OutputPipe;
 use super::scratch::Scratch;
+use super::supervisors::Supervisors;
 use crate::disk::{Cache, CacheFolder};
-use crate::model::{Data, Ending, Execution, Program, Stop};
+use crate::model::{Coverage, Data, Ending, Execution, Program, Stop};
 
 /// If each small write were read at once, the program's time would include waking the harness. So
 /// after a small read, the pipes are left to fill for this long.
@@ -34,7 +35,7 @@ pub struct Streams<'a> {
 /// Runs one program at a time.
 pub struct Runner {
     // Fields are dropped in order, and the programs must end before their folder is removed.
-    pub(super) supervisor: Supervisor,
+    pub(super) supervisors: Supervisors,
     pub(super) scratch: Scratch,
     pub(super) cancel: CancelToken,
     cache: Arc<Cache>,
@@ -46,7 +47,7 @@ impl Runner {
         let scratch = Scratch::new_in(&cache.folder(CacheFolder::Scratch)?)
             .with_context(|| cache.unwritable())?;
         Ok(Self {
-            supervisor: Supervisor::spawn(scratch.path())?,
+            supervisors: Supervisors::spawn(scratch.path())?,
             scratch,
             cancel: CancelToken::default(),
             cache: cache.clone(),
@@ -73,8 +74,24 @@ impl Runner {
     ) -> Result<Execution> {
         let input = input.map(|input| Input::new(input, &self.cache)).transpose()?;
         let stdin = input.as_ref().map(|input| &input.file);
-        self.supervisor.start_attached(program, hard_limits, stdin)?;
-        self.supervisor.wait(program)
+        let supervisor = self.supervisors.choose(program, self.scratch.path())?;
+        supervisor.start_attached(program, hard_limits, stdin)?;
+        supervisor.wait(program)
+    }
+
+    /// Starts the fork server of a program, and says why not if that fails.
+    pub fn try_forking(
+        &mut self,
+        program: &Program,
+        hard_limits: HardLimits,
+    ) -> Result<Option<String>> {
+        let supervisor = self.supervisors.choose(program, self.scratch.path())?;
+        supervisor.try_forking(program, hard_limits, &self.cancel)
+    }
+
+    /// What `program`, which ran last, has reached. None unless it is instrumented.
+    pub fn coverage(&mut self, program: &Program) -> Option<Coverage> {
+        self.supervisors.coverage(program)
     }
 
     /// Runs a program on an input, and collects what it prints.
@@ -84,7 +101,8 @@ impl Runner {
         hard_limits: HardLimits,
         streams: Streams,
     ) -> Result<Execution> {
-        let Self { supervisor, cancel, cache, buffer, .. } = self;
+        let Self { supervisors, scratch, cancel, cache, buffer } = self;
+        let supervisor = supervisors.choose(program, scratch.path())?;
         let (mut stdout, their_stdout) = OutputPipe::open()?;
         let (mut stderr, their_stderr) = OutputPipe::open()?;
         os::enlarge_pipe(&their_stdout);

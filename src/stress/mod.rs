@@ -58,10 +58,12 @@ impl Stress {
         // With nothing to judge the output, the debug build's own checks are all that can fail.
         let is_unjudged = reference.is_none() && job.problem.kind.interactor().is_none();
         let profile = if self.debug || is_unjudged { Profile::Debug } else { Profile::Release };
-        let Some(tester) = Tester::build(harness, job, profile, reference.as_ref())? else {
+        let Some(mut tester) = Tester::build(harness, job, profile, reference.as_ref())? else {
             harness.events.send(Event::summary(Summary::of([Verdict::Ce])))?;
             return Ok(StressOutcome::Failed);
         };
+        let mut fallbacks = source.constraints.fork_validator(harness, &job.problem)?;
+        fallbacks.extend(tester.fork(harness, job, profile, reference.as_ref())?);
         harness.events.send(Event::Stress(StressEvent::Started {
             job: job.clone(),
             profile,
@@ -77,7 +79,7 @@ impl Stress {
             None => {
                 let draft_note =
                     source.draft.as_ref().map(|_| notes::on_draft(job, DraftEnd::NoFailure));
-                report_no_failure(harness, job, &stats, draft_note)
+                report_no_failure(harness, job, &stats, fallbacks.into_iter().chain(draft_note))
             }
             Some(SearchEnd::Blocked { recipe, reason, by_reference }) => {
                 let advice = match by_reference && source.constraints.spec.is_some() {

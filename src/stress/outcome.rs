@@ -98,7 +98,7 @@ pub fn report_no_failure(
     harness: &Harness,
     job: &Job,
     stats: &SearchStats,
-    draft_note: Option<String>,
+    more_notes: impl Iterator<Item = String>,
 ) -> Result<StressOutcome> {
     let progress = stats.progress;
     let outcome = match stats.first_unchecked.as_ref().filter(|it| it.needs_fixing()) {
@@ -115,7 +115,7 @@ pub fn report_no_failure(
             StressOutcome::NoFailure
         }
     };
-    finish(harness, stats, notes::on_no_failure(stats).into_iter().chain(draft_note).collect())?;
+    finish(harness, stats, notes::on_no_failure(stats).into_iter().chain(more_notes).collect())?;
     Ok(outcome)
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::judging::{Evaluator, Harness, JudgedRun, Jury};
+use crate::judging::{Evaluator, ForkedBuild, Harness, JudgedRun, Jury};
 use crate::model::{
     Bytes, Case, Data, InputRecipe, Job, Judgement, Limits, Profile, Program, Source, Verdict,
 };
@@ -21,10 +21,14 @@ pub struct Tester {
     solution: Evaluator,
     reference: Option<Arc<Reference>>,
     has_checker: bool,
+    /// The same with forked programs. Only its passes count.
+    forked: Option<Box<Tester>>,
 }
 
 struct Reference {
     name: String,
+    program: Program,
+    limits: Limits,
     evaluator: Evaluator,
 }
 
@@ -63,7 +67,12 @@ impl Tester {
             let limits = Limits { time, memory: limits.memory.max(REFERENCE_MEMORY), ..limits };
             let evaluator =
                 Evaluator::new(&Jury::build_for_running(harness, problem)?, &program, limits);
-            anyhow::Ok(Arc::new(Reference { name: source.name.clone(), evaluator }))
+            anyhow::Ok(Arc::new(Reference {
+                name: source.name.clone(),
+                program,
+                limits,
+                evaluator,
+            }))
         };
         let (build, (reference, jury)) = rayon::join(
             || harness.build(job, profile),
@@ -74,7 +83,41 @@ impl Tester {
         let Some(program) = harness.report_build(job, build?)? else { return Ok(None) };
         let solution = Evaluator::new(&jury, &program, limits);
         let has_checker = problem.kind.checker().is_some();
-        Ok(Some(Self { limits, jury, program, solution, reference, has_checker }))
+        Ok(Some(Self { limits, jury, program, solution, reference, has_checker, forked: None }))
+    }
+
+    /// Makes it try each input with forked programs first. Gives a note on each that cannot be forked.
+    pub fn fork(
+        &mut self,
+        harness: &Harness,
+        job: &Job,
+        profile: Profile,
+        reference: Option<&Source>,
+    ) -> Result<Vec<String>> {
+        let problem = &job.problem;
+        let build = |source: Option<&Source>, profile| match source {
+            Some(source) => harness.build_forked(problem, source, profile, true),
+            None => Ok(ForkedBuild::Unavailable("a --command cannot be forked".into())),
+        };
+        let (jury, mut notes) = self.jury.forked(harness)?;
+        let program = build(job.solution.source(), profile)?.or_note("the solution", &mut notes);
+        let program = program.unwrap_or_else(|| self.program.clone());
+        let mut forked_reference = None;
+        if let Some(Reference { name, program, limits, .. }) = self.reference.as_deref() {
+            let forked = build(reference, Profile::Release)?.or_note("the reference", &mut notes);
+            let (name, limits) = (name.clone(), *limits);
+            let program = forked.unwrap_or_else(|| program.clone());
+            let evaluator =
+                Evaluator::new(&Jury::build_for_running(harness, problem)?, &program, limits);
+            forked_reference = Some(Arc::new(Reference { name, program, limits, evaluator }));
+        }
+        harness.events.idle();
+        let solution = Evaluator::new(&jury, &program, self.limits);
+        let (limits, has_checker, reference) = (self.limits, self.has_checker, forked_reference);
+        self.forked = Some(
+            Self { limits, jury, program, solution, reference, has_checker, forked: None }.into(),
+        );
+        Ok(notes)
     }
 
     /// The reference keeps its own limits.
@@ -83,7 +126,8 @@ impl Tester {
             (self.jury.clone(), self.program.clone(), self.reference.clone());
         let limits = Limits { time, ..self.limits };
         let solution = Evaluator::new(&jury, &program, limits);
-        Self { limits, jury, program, solution, reference, has_checker: self.has_checker }
+        let forked = self.forked.as_ref().map(|forked| forked.with_time_limit(time).into());
+        Self { limits, jury, program, solution, reference, has_checker: self.has_checker, forked }
     }
 
     pub fn has_reference(&self) -> bool {
@@ -96,8 +140,13 @@ impl Tester {
         recipe: &InputRecipe,
         input: &[u8],
     ) -> Result<InputResult> {
+        if let Some(forked) = &self.forked
+            && let passed @ Ok(InputResult::Passed(_)) = forked.test(harness, recipe, input)
+        {
+            return passed;
+        }
         let mut case = Case::new("stress", Data::Memory(input.into()), None);
-        if let Some(Reference { name, evaluator }) = self.reference.as_deref() {
+        if let Some(Reference { name, evaluator, .. }) = self.reference.as_deref() {
             let judged = evaluator.evaluate(harness, &case)?;
             let ran_out_of =
                 |what| InputResult::TooLarge(format!("the reference {name} ran out of {what}"));

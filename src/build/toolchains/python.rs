@@ -1,7 +1,8 @@
 //! CPython and PyPy, and their tracebacks.
 
 use crate::build::environment::{Variables, is_among};
-use crate::build::toolchain::{CrashReport, Toolchain, file_and_line};
+use crate::build::recipe::Recipe;
+use crate::build::toolchain::{CrashReport, ForkMethod, Toolchain, file_and_line};
 use crate::model::{Cause, Ending, Fault};
 
 const HEADING: &str = "Traceback (most recent call last)";
@@ -26,6 +27,17 @@ impl Toolchain for Python {
 
     fn variables(&self) -> Variables {
         Variables::reading(|name| is_among(name, "PYTHONPATH PYTHONHOME PYENV_VERSION VIRTUAL_ENV"))
+    }
+
+    /// Only for a run command that is an interpreter, its plain options and the source.
+    fn fork_method(&self, recipe: &Recipe) -> Option<ForkMethod> {
+        let run = &recipe.source.language.run;
+        let source_at = run.iter().position(|word| word == "{source}")?;
+        let (interpreter, options) = run[..source_at].split_first()?;
+        let is_plain =
+            |word: &String| word.starts_with('-') && !matches!(word.as_str(), "-c" | "-m");
+        let is_python = interpreter.rsplit(['/', '-']).any(|part| self.has_program(part));
+        (is_python && options.iter().all(is_plain)).then_some(ForkMethod::Python { source_at })
     }
 
     fn read_crash(&self, ending: Ending, stderr: &str) -> Option<CrashReport> {

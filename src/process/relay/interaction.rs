@@ -132,7 +132,9 @@ impl Relay<'_> {
         };
         match action {
             RelayAction::CloseInput(_) => endpoint.stdin = None,
-            RelayAction::Stop(_, reason) => endpoint.participant.runner.supervisor.stop(reason)?,
+            RelayAction::Stop(_, reason) => {
+                endpoint.participant.runner.supervisors.current().stop(reason)?
+            }
         }
         Ok(())
     }
@@ -156,13 +158,14 @@ struct Endpoint<'a> {
 }
 
 impl<'a> Endpoint<'a> {
-    fn start(side: Side, participant: Participant<'a>) -> Result<Self> {
+    fn start(side: Side, mut participant: Participant<'a>) -> Result<Self> {
         let (their_stdin, stdin) = os::input_pipe()?;
         os::enlarge_pipe(&stdin);
         let (stdout, their_stdout) = OutputPipe::open()?;
         let (stderr, their_stderr) = OutputPipe::open()?;
-        let Participant { runner, program, hard_limits, .. } = &participant;
-        runner.supervisor.start(program, *hard_limits, &their_stdin, their_stdout, their_stderr)?;
+        let Participant { runner, program, hard_limits, .. } = &mut participant;
+        let supervisor = runner.supervisors.choose(program, runner.scratch.path())?;
+        supervisor.start(program, *hard_limits, &their_stdin, their_stdout, their_stderr)?;
         Ok(Self {
             side,
             participant,
@@ -182,7 +185,7 @@ impl<'a> Endpoint<'a> {
     }
 
     fn end_interest(&self) -> Option<Interest<'_>> {
-        self.is_running().then(|| self.participant.runner.supervisor.interest())
+        self.is_running().then(|| self.participant.runner.supervisors.current().interest())
     }
 
     /// What [`Self::forward_to`] needs in order to move anything.
@@ -197,7 +200,8 @@ impl<'a> Endpoint<'a> {
     /// Takes its stderr so far, and its execution if it has ended.
     fn collect(&mut self, has_ended: bool) -> Result<()> {
         if has_ended {
-            self.ended = Some(self.participant.runner.supervisor.wait(self.participant.program)?);
+            self.ended =
+                Some(self.participant.runner.supervisors.current().wait(self.participant.program)?);
         }
         self.stderr.copy_some(&mut self.buffer, self.participant.stderr)?;
         Ok(())
@@ -238,7 +242,7 @@ impl<'a> Endpoint<'a> {
         match (&self.ended, quiet_time) {
             (Some(ended), _) if is_success(ended) => policy.record(RelayEvent::Succeeded(side)),
             (Some(_), _) => policy.record(RelayEvent::Failed(side)),
-            (None, Some(time)) if runner.supervisor.is_waiting() => {
+            (None, Some(time)) if runner.supervisors.current().is_waiting() => {
                 policy.record(RelayEvent::Slept(side, time));
             }
             (None, Some(time)) => policy.record(RelayEvent::Worked(side, time)),

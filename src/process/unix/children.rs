@@ -31,13 +31,18 @@ pub fn reap(child: Pid) -> Option<Usage> {
     }
     let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     Some(Usage {
-        ending: match libc::WIFSIGNALED(status) {
-            true => Ending::Crashed(fault_of(libc::WTERMSIG(status))),
-            false => Ending::Exited(libc::WEXITSTATUS(status)),
-        },
+        ending: ending_of(status),
         cpu: time(usage.ru_utime) + time(usage.ru_stime),
         memory: Bytes(usage.ru_maxrss as u64 * native::PEAK_MEMORY_UNIT),
     })
+}
+
+/// From the status that `wait` gives.
+pub fn ending_of(status: i32) -> Ending {
+    match libc::WIFSIGNALED(status) {
+        true => Ending::Crashed(fault_of(libc::WTERMSIG(status))),
+        false => Ending::Exited(libc::WEXITSTATUS(status)),
+    }
 }
 
 const PEEK: WaitIdOptions =

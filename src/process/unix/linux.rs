@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, AsRawFd};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -27,6 +27,27 @@ pub fn adopt_orphans() {
 
 pub fn die_with_parent() {
     _ = set_parent_process_death_signal(Some(Signal::KILL));
+}
+
+/// Kills a process group when the pipe's last writer is gone, even if that was killed itself.
+pub fn kill_group_when_closed(reader: &io::PipeReader, group: Pid) {
+    const F_SETSIG: i32 = 10;
+    // SAFETY: the calls take only numbers, and the file is open.
+    unsafe {
+        libc::fcntl(reader.as_raw_fd(), libc::F_SETOWN, -group.as_raw_pid());
+        libc::fcntl(reader.as_raw_fd(), F_SETSIG, libc::SIGKILL);
+        libc::fcntl(reader.as_raw_fd(), libc::F_SETFL, libc::O_ASYNC);
+    }
+}
+
+/// Gives the next program the same addresses at every start, unless a container forbids that.
+pub fn fix_address_layout() {
+    // SAFETY: the call takes only a number.
+    unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as _) };
+}
+
+pub fn thread_count(pid: Pid) -> usize {
+    of_each_thread(pid, "stat").count()
 }
 
 /// A larger pipe lets a program write on while the harness pauses. A refusal only costs speed.

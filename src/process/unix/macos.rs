@@ -22,6 +22,15 @@ pub fn adopt_orphans() {}
 
 pub fn die_with_parent() {}
 
+pub fn kill_group_when_closed(_: &io::PipeReader, _: Pid) {}
+
+pub fn fix_address_layout() {}
+
+/// Nothing is forked here, so it does not matter.
+pub fn thread_count(_: Pid) -> usize {
+    1
+}
+
 pub fn enlarge_pipe(_: impl AsFd) {}
 
 pub fn anonymous_file() -> io::Result<File> {

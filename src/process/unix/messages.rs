@@ -30,6 +30,10 @@ pub struct Launch {
 pub enum Request {
     /// Comes with the program's stdin, stdout and stderr.
     Start(Box<Launch>),
+    /// Comes with the file in which forked programs record their coverage. It has no response.
+    UseLog,
+    /// Starts the program's fork server, but no run.
+    TryForking(Box<Launch>),
     /// Ignored if the program has ended meanwhile.
     Stop(Stop),
 }
@@ -38,27 +42,27 @@ pub enum Request {
 pub enum Response {
     NotStarted(String),
     Ended(Execution),
+    Forks,
 }
 
 const FILES_SPACE: usize = rustix::cmsg_space!(ScmRights(3));
 
-pub fn send(
-    mut socket: &UnixStream,
-    message: &impl Serialize,
-    files: &[BorrowedFd],
-) -> io::Result<()> {
+pub fn send(socket: &UnixStream, message: &impl Serialize, files: &[BorrowedFd]) -> io::Result<()> {
     let mut frame = vec![0; 4];
     serde_json::to_writer(&mut frame, message)?;
     let length = (frame.len() - 4) as u32;
     frame[..4].copy_from_slice(&length.to_le_bytes());
+    send_bytes(socket, &frame, files)
+}
 
+pub fn send_bytes(mut socket: &UnixStream, frame: &[u8], files: &[BorrowedFd]) -> io::Result<()> {
     let mut space = [MaybeUninit::uninit(); FILES_SPACE];
     let mut attached = SendAncillaryBuffer::new(&mut space);
     if !files.is_empty() {
         attached.push(SendAncillaryMessage::ScmRights(files));
     }
     let sent = retry_on_intr(|| {
-        sendmsg(socket, &[IoSlice::new(&frame)], &mut attached, SendFlags::empty())
+        sendmsg(socket, &[IoSlice::new(frame)], &mut attached, SendFlags::empty())
     })?;
     socket.write_all(&frame[sent..])
 }

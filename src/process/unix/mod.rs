@@ -7,7 +7,9 @@ mod children;
 mod detached;
 mod faults;
 mod files;
+mod fork_server;
 mod keyboard;
+mod launch;
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(target_os = "macos")]

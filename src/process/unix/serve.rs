@@ -6,20 +6,20 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
-use std::process::Command;
 use std::time::Instant;
 
-use rustix::process::{Pid, Signal, getpid, kill_process, kill_process_group};
+use rustix::process::{Pid, getpid};
 
 use super::children::{self, ChildExits};
 use super::files::force_remove;
+use super::fork_server::{ForkServer, Watched};
+use super::launch::{command_for, end, reap};
 use super::messages::{self, Launch, Request, Response};
 use super::native;
 use super::pipes::{Interest, wait_for};
-use super::resource_limits::set_limits;
-use super::sandbox::{self, Sandboxes};
+use super::sandbox::Sandboxes;
 use super::tree::Meter;
-use crate::model::{Ending, Execution, Stop};
+use crate::model::{Ending, Stop};
 use crate::process::HardLimits;
 
 /// The first argument that makes this binary a supervisor. The second is its scratch folder.
@@ -42,62 +42,81 @@ fn serve(folder: &Path) -> io::Result<()> {
     let harness = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let exits = ChildExits::watch()?;
     native::adopt_orphans();
-    let mut sandboxes = Sandboxes::default();
+    let watched = Watched { harness: &harness, exits: &exits };
+    let mut state =
+        State { folder, watched, sandboxes: Sandboxes::default(), log: None, server: None };
     loop {
-        let (Request::Start(launch), files) = messages::receive(&harness)? else { continue };
-        let started = Instant::now();
-        let response = match start(&launch, files, folder, &mut sandboxes) {
-            Ok(child) => {
-                let mut meter = Meter::default();
-                let stop = watch(child, &launch.hard_limits, &mut meter, &harness, &exits);
-                let wall = started.elapsed();
-                let ending = end(child, &mut meter);
-                let ending = stop?.map_or(ending, Ending::Stopped);
-                Response::Ended(Execution { ending, cpu: meter.cpu(), wall, memory: meter.memory })
+        let response = match messages::receive(&harness)? {
+            (Request::Start(launch), streams) => state.run(&launch, streams)?,
+            (Request::TryForking(launch), _) => match state.take_server(&launch) {
+                Ok(server) => {
+                    state.server = Some(server);
+                    Response::Forks
+                }
+                Err(error) => Response::NotStarted(error.to_string()),
+            },
+            (Request::UseLog, mut files) => {
+                state.log = files.pop();
+                continue;
             }
-            Err(error) => Response::NotStarted(error.to_string()),
+            (Request::Stop(_), _) => continue,
         };
         messages::send(&harness, &response, &[])?;
     }
 }
 
-fn start(
-    launch: &Launch,
-    files: Vec<OwnedFd>,
-    folder: &Path,
-    sandboxes: &mut Sandboxes,
-) -> io::Result<Pid> {
-    let Launch { program, hard_limits, .. } = launch;
-    let (Ok([stdin, stdout, stderr]), [name, arguments @ ..]) =
-        (<[OwnedFd; 3]>::try_from(files), program.command.as_slice())
-    else {
-        return Err(io::Error::other("the command is empty, or too many files are open"));
-    };
-    // Without it, only a Rust program's main thread would get the large stack. It is set here
-    // rather than on the command, which would copy the whole environment for every run.
-    // SAFETY: this process has one thread.
-    unsafe { std::env::set_var("RUST_MIN_STACK", hard_limits.stack.0.to_string()) };
-    let mut command = Command::new(name);
-    for hidden in &program.hidden_variables {
-        command.env_remove(hidden);
+struct State<'a> {
+    folder: &'a Path,
+    watched: Watched<'a>,
+    sandboxes: Sandboxes,
+    log: Option<OwnedFd>,
+    server: Option<ForkServer>,
+}
+
+impl State<'_> {
+    /// A program whose server does not start is run in the ordinary way.
+    fn run(&mut self, launch: &Launch, streams: Vec<OwnedFd>) -> io::Result<Response> {
+        let Launch { program, hard_limits, .. } = launch;
+        if let Some(forking) = &program.forking
+            && let Ok(server) = self.take_server(launch)
+            && server.begin(program, forking, &streams).is_ok()
+        {
+            drop(streams);
+            let execution;
+            (execution, self.server) = server.finish(hard_limits, self.watched)?;
+            return Ok(Response::Ended(execution));
+        }
+        let started = Instant::now();
+        let child = match self.start(launch, streams) {
+            Ok(child) => child,
+            Err(error) => return Ok(Response::NotStarted(error.to_string())),
+        };
+        let mut meter = Meter::default();
+        let stop = watch(child, hard_limits, &mut meter, self.watched);
+        let wall = started.elapsed();
+        let ending = end(child, &mut meter);
+        Ok(Response::Ended(meter.execution(stop?.map_or(ending, Ending::Stopped), wall)))
     }
-    command
-        .args(arguments)
-        .envs(program.environment.iter().map(|(name, value)| (name, value)))
-        .current_dir(program.folder.as_deref().unwrap_or(folder))
-        .process_group(launch.group.unwrap_or(0))
-        .stdin(stdin)
-        .stdout(stdout)
-        .stderr(stderr);
-    let hard_limits = *hard_limits;
-    // SAFETY: this process has one thread, and `set_limits` only makes system calls. The hook also
-    // makes `spawn` fork, which keeps our own mapped pages out of the child's peak memory.
-    unsafe { command.pre_exec(move || set_limits(&hard_limits)) };
-    if let Some(sandbox) = &program.sandbox {
-        sandbox::set_environment(&mut command, folder);
-        sandboxes.confine(&mut command, sandbox, folder)?;
+
+    fn take_server(&mut self, launch: &Launch) -> io::Result<ForkServer> {
+        if let Some(server) = self.server.take().filter(|server| server.can_serve(launch)) {
+            return Ok(server);
+        }
+        let (Some(forking), Some(log)) = (&launch.program.forking, &self.log) else {
+            return Err(io::Error::other("too many files are open"));
+        };
+        ForkServer::start(launch, forking, log, self.folder, &mut self.sandboxes, self.watched)
     }
-    Ok(Pid::from_child(&command.spawn()?))
+
+    fn start(&mut self, launch: &Launch, streams: Vec<OwnedFd>) -> io::Result<Pid> {
+        let Ok([stdin, stdout, stderr]) = <[OwnedFd; 3]>::try_from(streams) else {
+            return Err(io::Error::other("too many files are open"));
+        };
+        let mut command =
+            command_for(&launch.program, launch.hard_limits, self.folder, &mut self.sandboxes)?;
+        command.process_group(launch.group.unwrap_or(0)).stdin(stdin).stdout(stdout).stderr(stderr);
+        Ok(Pid::from_child(&command.spawn()?))
+    }
 }
 
 /// Returns when the child has exited, or with the reason why it must be stopped.
@@ -105,8 +124,7 @@ fn watch(
     child: Pid,
     hard_limits: &HardLimits,
     meter: &mut Meter,
-    harness: &UnixStream,
-    exits: &ChildExits,
+    Watched { harness, exits }: Watched,
 ) -> io::Result<Option<Stop>> {
     let mut sampled = Instant::now();
     loop {
@@ -132,35 +150,8 @@ fn watch(
         }
         meter.measure(getpid());
         sampled = Instant::now();
-        if meter.memory > hard_limits.memory {
-            return Ok(Some(Stop::Memory));
-        } else if meter.cpu() > hard_limits.cpu {
-            return Ok(Some(Stop::Cpu));
+        if let Some(reason) = meter.exceeded(hard_limits) {
+            return Ok(Some(reason));
         }
     }
-}
-
-/// Kills and reaps the child and all that it started.
-fn end(child: Pid, meter: &mut Meter) -> Ending {
-    // The group goes first: while its leader is unreaped, its number cannot be anyone else's.
-    _ = kill_process_group(child, Signal::KILL);
-    _ = kill_process(child, Signal::KILL);
-    let ending = reap(child, meter);
-    while children::has_children() {
-        let orphans = native::children(getpid());
-        if orphans.is_empty() {
-            break;
-        }
-        for orphan in orphans {
-            _ = kill_process(orphan, Signal::KILL);
-            reap(orphan, meter);
-        }
-    }
-    ending
-}
-
-fn reap(child: Pid, meter: &mut Meter) -> Ending {
-    let usage = children::reap(child).unwrap_or_default();
-    meter.add_reaped(&usage);
-    usage.ending
 }

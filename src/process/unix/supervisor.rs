@@ -14,10 +14,11 @@ use rustix::process::{Pid, getpgrp};
 
 use super::detached::detached_command;
 use super::messages::{self, Launch, Request, Response};
-use super::pipes::Interest;
+use super::pipes::{Interest, wait_for};
 use super::{native, serve, tree};
 use crate::model::{Execution, Program, Stop, escaped};
-use crate::process::HardLimits;
+use crate::process::idle::TICK;
+use crate::process::{CancelToken, HardLimits};
 
 const LOST: &str = "the process that supervises a run was killed";
 
@@ -44,6 +45,30 @@ impl Supervisor {
             .spawn()
             .context("cannot start a process to supervise the runs")?;
         Ok(Self { socket, process })
+    }
+
+    /// The same, ready to fork programs, which record their coverage in `log`.
+    pub fn with_log(self, log: &File) -> Result<Self> {
+        messages::send(&self.socket, &Request::UseLog, &[log.as_fd()]).context(LOST)?;
+        Ok(self)
+    }
+
+    /// Starts the program's fork server, and says why not if it does not answer.
+    pub fn try_forking(
+        &self,
+        program: &Program,
+        hard_limits: HardLimits,
+        cancel: &CancelToken,
+    ) -> Result<Option<String>> {
+        let launch = Launch { program: program.clone(), hard_limits, group: None };
+        messages::send(&self.socket, &Request::TryForking(launch.into()), &[]).context(LOST)?;
+        while wait_for([Some(self.interest())], TICK)? == [false] {
+            cancel.check()?;
+        }
+        Ok(match messages::receive(&self.socket).context(LOST)?.0 {
+            Response::NotStarted(reason) => Some(reason),
+            Response::Forks | Response::Ended(_) => None,
+        })
     }
 
     /// `stdin` is a file or a pipe. The caller is left with no writer, so that it sees the end of
@@ -96,6 +121,7 @@ impl Supervisor {
     pub fn wait(&self, program: &Program) -> Result<Execution> {
         match messages::receive(&self.socket).context(LOST)?.0 {
             Response::Ended(execution) => Ok(execution),
+            Response::Forks => bail!(LOST),
             Response::NotStarted(reason) => {
                 let name = program.command.first().map(|name| escaped(name.as_encoded_bytes()));
                 bail!("cannot start `{}`: {reason}", name.unwrap_or_default())

@@ -10,7 +10,8 @@ use rustix::process::Pid;
 use super::children::Usage;
 use super::native;
 use super::process_status::ProcessStatus;
-use crate::model::Bytes;
+use crate::model::{Bytes, Ending, Execution, Stop};
+use crate::process::HardLimits;
 use crate::process::idle::TICK;
 
 /// For a run whose processes leave no record, so that few of them come and go unseen.
@@ -71,13 +72,23 @@ impl Meter {
         self.seen_total.max(self.reaped + self.running)
     }
 
+    pub fn exceeded(&self, hard_limits: &HardLimits) -> Option<Stop> {
+        let memory = (self.memory > hard_limits.memory).then_some(Stop::Memory);
+        memory.or((self.cpu() > hard_limits.cpu).then_some(Stop::Cpu))
+    }
+
+    pub fn execution(&self, ending: Ending, wall: Duration) -> Execution {
+        Execution { ending, cpu: self.cpu(), wall, memory: self.memory }
+    }
+
     /// How long to wait before the next measurement.
     pub fn interval(&self) -> Duration {
         if self.has_lost_time { FAST_TICK } else { TICK }
     }
 
-    pub fn measure(&mut self, supervisor: Pid) {
-        self.add_running(members(supervisor));
+    /// `parent` is the supervisor, or the fork server.
+    pub fn measure(&mut self, parent: Pid) {
+        self.add_running(members(parent));
     }
 
     fn add_running(&mut self, members: Vec<Member>) {

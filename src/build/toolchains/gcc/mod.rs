@@ -16,7 +16,9 @@ use crate::build::build_inputs::{BuildInputs, DEPFILE};
 use crate::build::context::BuildContext;
 use crate::build::environment::{Variables, is_among};
 use crate::build::recipe::Recipe;
-use crate::build::toolchain::{CompilerRun, CrashReport, Isolation, JudgeMacros, Toolchain};
+use crate::build::toolchain::{
+    CompilerRun, CrashReport, ForkMethod, Isolation, JudgeMacros, Toolchain,
+};
 use crate::build::tracking::linker;
 use crate::disk;
 use crate::model::Ending;
@@ -68,6 +70,17 @@ impl Toolchain for Gcc {
         }
         let local_file = includes::add_inputs(context, recipe, &main, &depfile, inputs)?;
         Ok(CompilerRun { run, local_file })
+    }
+
+    fn fork_method(&self, recipe: &Recipe) -> Option<ForkMethod> {
+        let c_compiler = recipe.tools.last()?.to_str()?.to_owned();
+        let mut coverage_flags = vec!["-fsanitize-coverage=trace-pc,trace-cmp".into()];
+        // Clang would link a sanitizer's runtime, which may not be installed.
+        let has_sanitizer = recipe.words().any(|word| word.starts_with("-fsanitize="));
+        if c_compiler.contains("clang") && !has_sanitizer {
+            coverage_flags.push("-fno-sanitize-link-runtime".into());
+        }
+        Some(ForkMethod::Native { c_compiler, linker_prefix: "", coverage_flags })
     }
 
     fn warnings(&self, messages: String) -> String {

@@ -21,7 +21,7 @@ use crate::build::build_inputs::{BuildInputs, DEPFILE, folder_of};
 use crate::build::context::BuildContext;
 use crate::build::environment::Variables;
 use crate::build::recipe::Recipe;
-use crate::build::toolchain::{CompilerRun, CrashReport, Isolation, Toolchain};
+use crate::build::toolchain::{CompilerRun, CrashReport, ForkMethod, Isolation, Toolchain};
 use crate::build::tracking::{imports, linker};
 use crate::disk::{self, Cache, CacheFolder, shown};
 use crate::model::{Ending, ONLINE_JUDGE, Profile, Sandbox, Source};
@@ -104,6 +104,17 @@ impl Toolchain for Rustc {
             }
         }
         Ok(CompilerRun { run, local_file: add_inputs(recipe, &depfile, inputs) })
+    }
+
+    fn fork_method(&self, _: &Recipe) -> Option<ForkMethod> {
+        let options = ["level=3", "trace-pc", "trace-compares"];
+        let options = options.map(|option| format!("-Cllvm-args=-sanitizer-coverage-{option}"));
+        let coverage_flags = [&["-Cpasses=sancov-module".into()], &options[..]].concat();
+        Some(ForkMethod::Native {
+            c_compiler: "cc".into(),
+            linker_prefix: "-Clink-arg=",
+            coverage_flags,
+        })
     }
 
     fn isolate(&self, Isolation { compile, base, macros, .. }: Isolation) {

@@ -1,0 +1,68 @@
+//! Building a program that is started once and forked for each run.
+//!
+//! Such a run is several times cheaper, but its time and memory are not a judge's, and it ends as
+//! if it was killed when its server is lost. So it may guide a search, and decides no verdict.
+
+use anyhow::Result;
+
+use super::harness::Harness;
+use super::hidden_files::refuse_hidden_code;
+use super::limits::LimitedProgram;
+use crate::build::{Build, Form};
+use crate::model::{Problem, Profile, Program, Source};
+
+#[allow(clippy::large_enum_variant, reason = "the large one is the usual one")]
+pub enum ForkedBuild {
+    /// It is run like any other program.
+    Ready(Program),
+    /// Why not, in a few words.
+    Unavailable(String),
+}
+
+impl ForkedBuild {
+    /// Without a program, it adds a note about `who`, such as "the checker".
+    pub fn or_note(self, who: &str, notes: &mut Vec<String>) -> Option<Program> {
+        match self {
+            Self::Ready(program) => Some(program),
+            Self::Unavailable(reason) => {
+                notes.push(format!(
+                    "{who} was started anew for each input, which is slower: {reason}"
+                ));
+                None
+            }
+        }
+    }
+}
+
+impl Harness {
+    /// A program that cannot be instrumented is forked without coverage. The only errors are a
+    /// cancellation and code that the sandbox hides.
+    pub fn build_forked(
+        &self,
+        problem: &Problem,
+        source: &Source,
+        profile: Profile,
+        with_coverage: bool,
+    ) -> Result<ForkedBuild> {
+        refuse_hidden_code(problem, source, &self.cache)?;
+        let attempt = |form| {
+            let sandbox = problem.options.sandbox;
+            let Build::Ready(program) = self.builder.build_as(form, source, profile, sandbox)?
+            else {
+                anyhow::bail!("it does not compile with the code that forks it");
+            };
+            let limited = LimitedProgram::solution(&program, problem.limits);
+            let refusal = self
+                .runners
+                .with(|runner| runner.try_forking(&limited.program, limited.hard_limits))?;
+            refusal.map_or(Ok(program), |reason| Err(anyhow::Error::msg(reason)))
+        };
+        let built = match with_coverage {
+            true => attempt(Form::Instrumented).or_else(|_| attempt(Form::Forked)),
+            false => attempt(Form::Forked),
+        };
+        self.token().check()?;
+        Ok(built
+            .map_or_else(|error| ForkedBuild::Unavailable(error.to_string()), ForkedBuild::Ready))
+    }
+}
