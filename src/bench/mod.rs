@@ -49,7 +49,8 @@ pub fn run(SingleJob { harness, job, .. }: &SingleJob) -> Result<Summary> {
 
 fn measure(sampler: &Sampler, job: &Arc<Job>, summary: &mut Summary) -> Result<()> {
     let events = &sampler.harness.events;
-    let mut recipes = sampler.source.largest_of_each_shape(1);
+    let shapes = sampler.source.shapes().into_iter();
+    let mut recipes = Vec::from_iter(shapes.map(|shape| InputRecipe::largest(1, Some(shape))));
     if recipes.is_empty() {
         recipes.extend((1..=GENERATOR_SEEDS).map(|seed| InputRecipe::largest(seed, None)));
     }

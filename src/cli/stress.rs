@@ -27,13 +27,16 @@ pub struct Arguments {
     spec: SpecFlag,
     #[command(flatten)]
     set: SetFlag,
-    /// The seed of the first input; later inputs use the next seeds
+    /// Shrink this failing case, instead of searching for one
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["seed", "runs"])]
+    case: Option<String>,
+    /// The seed of the first input; the same seed gives the same search
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     /// Stop after this many inputs
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     runs: Option<u32>,
-    /// Stop after this time [default: 10s, unless --runs is given]
+    /// Stop after this time [default: 10s, unless --runs is given; 20s with --case]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     duration: Option<Duration>,
     #[command(flatten)]
@@ -48,6 +51,7 @@ const EXAMPLES: &str = "\
 Examples:
   judge stress a                      compare with its brute.*, on inputs from its input.spec
   judge stress a --duration 1m --set n=1..3
+  judge stress a --case 17            shrink a case that fails
   judge stress a.cpp --against brute.py --spec a.spec
   judge stress a.cpp --spec a.spec    with no brute.*, look for crashes and overflow";
 
@@ -64,13 +68,15 @@ impl Arguments {
             self.jobs.threads(&events),
             &events,
         )?;
+        let is_endless = self.runs.is_none() && self.case.is_none();
         let stress = Stress {
+            case: self.case,
             against: self.reference.against,
             set: self.set.set,
             bounds: SearchBounds {
                 seed: self.seed,
                 runs: self.runs.map(|runs| runs as usize),
-                duration: self.duration.or(self.runs.is_none().then_some(DEFAULT_DURATION)),
+                duration: self.duration.or(is_endless.then_some(DEFAULT_DURATION)),
             },
             debug: self.reference.debug,
             may_explain: !self.format.json,

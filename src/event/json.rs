@@ -77,7 +77,10 @@ pub enum JsonEvent {
     #[serde(skip_deserializing)]
     Counterexample {
         verdict: Verdict,
-        seed: u64,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        seed: Option<u64>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        runs: Option<u64>,
         #[serde(skip_serializing_if = "Option::is_none")]
         shape: Option<String>,
         input: Option<String>,

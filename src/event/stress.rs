@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::model::{
-    Bytes, CaseResult, FailingSubtest, InputRecipe, Job, Profile, Time, Verdict, counted,
+    Bytes, CaseResult, FailingSubtest, InputOrigin, Job, Profile, Time, Verdict, counted,
 };
 
 pub enum StressEvent {
@@ -18,7 +18,7 @@ pub enum StressEvent {
     },
     /// It is sent at once, because shrinking can take a while.
     Failed {
-        recipe: InputRecipe,
+        origin: InputOrigin,
         verdict: Verdict,
         progress: SearchProgress,
     },
@@ -36,7 +36,11 @@ pub struct Counterexample {
     pub job: Arc<Job>,
     pub profile: Profile,
     /// The input that it is, or was shrunk from.
-    pub recipe: InputRecipe,
+    pub origin: InputOrigin,
+    /// The `--seed` that finds it again. There is none with `--case`.
+    pub seed: Option<u64>,
+    /// The `--runs` that are enough for that, if it is not the input of that seed.
+    pub runs: Option<u64>,
     /// If so, `judge gen` cannot print that input.
     pub is_from_draft: bool,
     pub result: CaseResult,
@@ -53,15 +57,24 @@ pub struct SearchProgress {
     pub runs: usize,
     /// How many inputs were the same as an earlier one.
     pub repeats: usize,
+    /// In all the inputs together, if the spec is one of several tests.
+    pub subtests: usize,
     pub elapsed: Duration,
 }
 
-/// `1200 inputs (950 different) and 1.5 s`.
+/// `1200 inputs (950 different, 8000 sub-tests) and 1.5 s`.
 impl fmt::Display for SearchProgress {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&counted(self.runs, "input"))?;
+        let mut details = Vec::new();
         if self.repeats > 0 {
-            write!(f, " ({} different)", self.runs - self.repeats)?;
+            details.push(format!("{} different", self.runs - self.repeats));
+        }
+        if self.subtests > self.runs {
+            details.push(counted(self.subtests, "sub-test"));
+        }
+        if !details.is_empty() {
+            write!(f, " ({})", details.join(", "))?;
         }
         write!(f, " and {}", Time(self.elapsed))
     }

@@ -29,8 +29,7 @@ impl Constraints {
         Ok(Self { spec, validator: validator.transpose()?, forked_validator: OnceLock::new() })
     }
 
-    /// From now on a forked validator is asked first, and the ordinary one only confirms a
-    /// rejection. Gives a note if it cannot be forked.
+    /// From now on a forked validator is asked. Gives a note if it cannot be forked.
     pub fn fork_validator(&self, harness: &Harness, problem: &Problem) -> Result<Vec<String>> {
         let mut notes = Vec::new();
         if let Some(source) = &problem.testing.validator
@@ -68,13 +67,22 @@ impl Constraints {
         }
     }
 
+    /// What the ordinary validator says about an input that the forked one has accepted.
+    pub fn confirmed_violation(&self, harness: &Harness, input: &[u8]) -> Result<Option<String>> {
+        let validator = self.validator.as_ref().filter(|_| self.forked_validator.get().is_some());
+        validator.map_or(Ok(None), |it| validate(harness, it, &Data::Memory(input.into())))
+    }
+
+    pub fn has_validator(&self) -> bool {
+        self.validator.is_some()
+    }
+
+    /// Only the ordinary validator can be blamed for an error, such as a hang.
     fn ask_validator(&self, harness: &Harness, input: &Data) -> Result<Option<String>> {
-        let accepts = |forked| matches!(validate(harness, forked, input), Ok(None));
-        match &self.validator {
-            Some(validator) if !self.forked_validator.get().is_some_and(accepts) => {
-                validate(harness, validator, input)
-            }
-            _ => Ok(None),
+        let ask = |validator| validate(harness, validator, input);
+        match self.forked_validator.get().map(ask) {
+            Some(Ok(violation)) => Ok(violation),
+            _ => self.validator.as_ref().map_or(Ok(None), ask),
         }
     }
 }

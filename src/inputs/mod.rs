@@ -6,5 +6,5 @@ mod samples;
 mod source;
 
 pub use constraints::{Constraints, read_spec};
-pub use samples::{LARGEST as LARGEST_SAMPLE, SampleText, draft, small_samples};
+pub use samples::{LARGEST as LARGEST_SAMPLE, SampleText, draft, own_samples, small_samples};
 pub use source::{Draw, InputSource};

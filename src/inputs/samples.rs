@@ -39,11 +39,25 @@ fn size_of(case: &Case) -> Result<u64> {
     Ok(case.input.size()?.max(case.answer.as_ref().map_or(Ok(0), Data::size)?))
 }
 
-/// The first small ones of these cases. Those that cannot be read are left out.
-pub fn small_samples<'a>(cases: impl Iterator<Item = &'a Case>, cache: &Cache) -> Vec<SampleText> {
+/// The first small ones of these cases, each with its text. Those that cannot be read are left out.
+fn small_cases<'a>(
+    cases: impl Iterator<Item = &'a Case>,
+    cache: &Cache,
+) -> impl Iterator<Item = (&'a Case, SampleText)> {
     let small = cases.filter(|case| size_of(case).is_ok_and(|size| size <= SMALL.0));
-    let texts = small.filter_map(|case| SampleText::read(case, cache).ok()?);
-    texts.filter(|text| !text.input.trim_ascii().is_empty()).take(MOST).collect()
+    let texts = small.filter_map(|case| Some((case, SampleText::read(case, cache).ok()??)));
+    texts.filter(|(_, text)| !text.input.trim_ascii().is_empty()).take(MOST)
+}
+
+pub fn small_samples<'a>(cases: impl Iterator<Item = &'a Case>, cache: &Cache) -> Vec<SampleText> {
+    small_cases(cases, cache).map(|(_, text)| text).collect()
+}
+
+/// The same for a problem's cases, without those that `stress` saved. Such a case says nothing about
+/// the statement, and must not change the search that found it.
+pub fn own_samples<'a>(problem: &'a Problem, cache: &Cache) -> Vec<(&'a Case, SampleText)> {
+    let is_found = |case: &&Case| case.folder().rsplit('/').next() == Some("stress");
+    small_cases(problem.cases.iter().filter(|case| !is_found(case)), cache).collect()
 }
 
 /// The text of an `input.spec` for the problem's cases.
@@ -53,9 +67,7 @@ pub fn draft(problem: &Problem, cache: &Cache) -> Result<String> {
         !problem.cases.is_empty(),
         "{id} has no cases to draft a spec from; add one with `judge add`"
     );
-    // An input that an earlier draft made says nothing about the statement.
-    let is_found = |case: &&Case| case.folder().rsplit('/').next() == Some("stress");
-    let mut texts = small_samples(problem.cases.iter().filter(|case| !is_found(case)), cache);
+    let mut texts = Vec::from_iter(own_samples(problem, cache).into_iter().map(|(_, text)| text));
     if texts.is_empty() {
         let smallest = problem.cases.iter().min_by_key(|case| size_of(case).unwrap_or(u64::MAX));
         texts.extend(smallest.map(|case| SampleText::read(case, cache)).transpose()?.flatten());
@@ -65,6 +77,21 @@ pub fn draft(problem: &Problem, cache: &Cache) -> Result<String> {
         !texts.is_empty(),
         "every input of {id} is empty or over {LARGEST}; add a sample with `judge add`"
     );
+    draft_from(problem, &texts)
+}
+
+/// The same, for the small cases and this one.
+pub fn draft_for_case(problem: &Problem, case: &Case, cache: &Cache) -> Result<String> {
+    let text = SampleText::read(case, cache)?.with_context(|| {
+        let file = shown(&problem.folder.join("input.spec"));
+        format!("{} is over {LARGEST}, so its format is not guessed; write {file}", case.name)
+    })?;
+    let others = own_samples(problem, cache).into_iter().filter(|(own, _)| own.name != case.name);
+    draft_from(problem, &Vec::from_iter(others.map(|(_, text)| text).chain([text])))
+}
+
+fn draft_from(problem: &Problem, texts: &[SampleText]) -> Result<String> {
+    let id = &problem.id;
     let samples = Vec::from_iter(texts.iter().map(SampleText::as_sample));
     draft_spec(&samples).with_context(|| {
         let file = shown(&problem.folder.join("input.spec"));

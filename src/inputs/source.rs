@@ -4,11 +4,11 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::constraints::Constraints;
 use super::program::InputProgram;
-use super::samples::draft;
+use super::samples::{draft, draft_for_case};
 use crate::disk::shown;
 use crate::judging::Harness;
-use crate::model::{Ending, InputRecipe, InputSize, Problem};
-use crate::spec::{self, FixedValue, GeneratedInput, InputRequest, Scale, Spec};
+use crate::model::{Case, Ending, InputRecipe, InputSize, Problem};
+use crate::spec::{self, FixedValue, GeneratedInput, InputRequest, Scale, Shape, Spec};
 
 /// How many invalid inputs one recipe may give before it fails.
 const SMALL_DRAWS: u64 = 100;
@@ -65,6 +65,18 @@ impl InputSource {
         }
     }
 
+    /// For shrinking a case, which needs a spec. A draft must then fit that case too.
+    pub fn build_for_case(
+        harness: &Harness,
+        problem: &Problem,
+        set: &[String],
+        case: &Case,
+    ) -> Result<Self> {
+        let draft =
+            problem.testing.spec.is_none().then(|| draft_for_case(problem, case, &harness.cache));
+        Self::with_draft(harness, problem, set, draft.transpose()?)
+    }
+
     fn with_draft(
         harness: &Harness,
         problem: &Problem,
@@ -90,19 +102,23 @@ impl InputSource {
             .map(|program| program.name.as_str())
     }
 
-    /// The largest input of each shape. A problem with a `gen.*` has no shapes.
-    pub fn largest_of_each_shape(&self, seed: u64) -> Vec<InputRecipe> {
+    /// The names of the spec's shapes. A problem with a `gen.*` has none.
+    pub fn shapes(&self) -> Vec<String> {
         let spec = self.constraints.spec.as_ref().filter(|_| self.generator.is_none());
-        let shapes = spec.map(Spec::shapes).unwrap_or_default();
-        shapes.iter().map(|shape| InputRecipe::largest(seed, Some(shape.name().into()))).collect()
+        spec.map(Spec::shapes).unwrap_or_default().iter().map(|shape| shape.name().into()).collect()
     }
 
-    pub fn scale_of(recipe: &InputRecipe) -> Scale {
-        match recipe.size {
-            InputSize::OfSeed => Scale::of_seed(recipe.seed),
-            InputSize::Smallest => Scale::SmallValues(1),
-            InputSize::Largest { halvings } => Scale::Largest { halvings },
-        }
+    /// The spec, if its edits of a valid input can be trusted. A `gen.*` may keep a promise that the
+    /// spec does not state, and then only a validator knows of it.
+    pub fn editing_spec(&self) -> Option<&Spec> {
+        let is_trusted = self.generator().is_none() || self.constraints.has_validator();
+        self.constraints.spec.as_ref().filter(|_| is_trusted)
+    }
+
+    /// How many sub-tests an input has, or 0 if the spec is not one of several tests.
+    pub fn subtests(&self, input: &[u8]) -> usize {
+        let divided = self.constraints.spec.as_ref().and_then(|spec| spec.divide(input));
+        divided.map_or(0, |divided| divided.bounds.len().saturating_sub(1))
     }
 
     /// Like [`Self::draw`], for a caller that has no other recipe to try.
@@ -115,13 +131,49 @@ impl InputSource {
     }
 
     pub fn draw(&self, harness: &Harness, recipe: &InputRecipe) -> Result<Draw> {
-        let find = |name| anyhow::Ok(spec_for("--shape", &self.constraints)?.shape(name)?);
-        let shape = recipe.shape.as_deref().map(find).transpose()?;
-        let (seed, scale) = (recipe.seed, Self::scale_of(recipe));
+        let (seed, shape) = (recipe.seed, self.shape(recipe.shape.as_deref())?);
+        let scale = match recipe.size {
+            InputSize::OfSeed => Scale::of_seed(seed),
+            InputSize::Smallest => Scale::SmallValues(1),
+            InputSize::Largest { halvings } => Scale::Largest { halvings },
+        };
         self.draw_valid(
             harness,
             InputRequest { seed, scale, shape: shape.as_ref(), fixed: &self.fixed },
         )
+    }
+
+    /// One input from the spec, for a caller that has many others to try.
+    pub fn draw_once(
+        &self,
+        harness: &Harness,
+        seed: u64,
+        scale: Scale,
+        shape: Option<&str>,
+    ) -> Result<Draw> {
+        let spec = self.constraints.spec.as_ref().context("there is no input.spec")?;
+        let shape = self.shape(shape)?;
+        match spec.generate(&InputRequest {
+            seed,
+            scale,
+            shape: shape.as_ref(),
+            fixed: &self.fixed,
+        }) {
+            Ok(input) => self.checked(harness, input),
+            Err(error) => Ok(Draw::Impossible(error)),
+        }
+    }
+
+    /// Asks the validator about an input that the spec allows.
+    pub fn checked(&self, harness: &Harness, input: GeneratedInput) -> Result<Draw> {
+        Ok(match self.constraints.validator_violation(harness, &input.text)? {
+            Some(reason) => Draw::Invalid { reason, size: input.intended_size },
+            None => Draw::Valid(input),
+        })
+    }
+
+    pub fn shape(&self, name: Option<&str>) -> Result<Option<Shape>> {
+        name.map(|name| Ok(spec_for("--shape", &self.constraints)?.shape(name)?)).transpose()
     }
 
     /// What is wrong with the way that the `gen.*` uses its seed.
@@ -201,9 +253,8 @@ impl InputSource {
         scale: Scale,
     ) -> Result<(GeneratedInput, Option<String>)> {
         let size = match scale {
-            Scale::SmallValues(length) | Scale::AnyValues(length) => length.clamp(1, 100),
-            Scale::Reduced { .. } | Scale::Packed { .. } => 100,
             Scale::Largest { halvings } => 100u64.checked_shr(halvings).unwrap_or(0).max(1),
+            _ => scale.length().clamp(1, 100),
         };
         let (exit, printed) =
             generator.run(harness, &[seed.to_string(), size.to_string()], None)?;

@@ -34,6 +34,10 @@ impl Jury {
         Ok(Self { executor, checker: Checker::Comparison.into() })
     }
 
+    pub fn has_checker(&self) -> bool {
+        matches!(*self.checker, Checker::Program(..))
+    }
+
     /// The same jury with its programs forked, and a note on each that cannot be.
     pub fn forked(&self, harness: &Harness) -> Result<(Self, Vec<String>)> {
         let mut notes = Vec::new();
@@ -75,6 +79,12 @@ impl Evaluator {
             return harness.run_lock.alone(attempt);
         }
         Ok(judged)
+    }
+
+    /// The same solution, for cases where only the run itself matters.
+    pub fn without_checker(&self) -> Self {
+        let jury = Jury { checker: Checker::Comparison.into(), ..self.jury.clone() };
+        Self { jury, solution: self.solution.clone(), has_run: self.has_run.load(SeqCst).into() }
     }
 
     /// The second half of [`Self::evaluate`].

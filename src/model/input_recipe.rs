@@ -56,3 +56,32 @@ impl fmt::Display for InputRecipe {
         }
     }
 }
+
+/// Where an input that `stress` tried came from.
+#[derive(Clone, Debug)]
+pub enum InputOrigin {
+    Recipe(InputRecipe),
+    /// One of the problem's cases, by its name.
+    Case(String),
+    /// Only the same search makes it again. The text says what kind of input it is.
+    Search(&'static str),
+}
+
+impl InputOrigin {
+    pub fn recipe(&self) -> Option<&InputRecipe> {
+        match self {
+            Self::Recipe(recipe) => Some(recipe),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for InputOrigin {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Recipe(recipe) => recipe.fmt(f),
+            Self::Case(name) => write!(f, "the case {name}"),
+            Self::Search(kind) => f.write_str(kind),
+        }
+    }
+}

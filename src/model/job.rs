@@ -44,10 +44,6 @@ impl Job {
         }
     }
 
-    pub fn stress_command(&self, seed: u64) -> CommandLine {
-        self.command("stress").flag("seed", seed)
-    }
-
     /// The command that prints this input.
     pub fn gen_command(&self, recipe: &InputRecipe) -> CommandLine {
         let mut command = self.command("gen");

@@ -39,7 +39,7 @@ pub use evidence::{
     Transcript,
 };
 pub use expectation::{Expectation, JurySolution, Requirement};
-pub use input_recipe::{InputRecipe, InputSize};
+pub use input_recipe::{InputOrigin, InputRecipe, InputSize};
 pub use job::Job;
 pub use language::{Debugger, FileType, Language, ONLINE_JUDGE, Profile, Syntax};
 pub use natural_order::natural_order;

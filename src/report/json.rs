@@ -144,13 +144,14 @@ fn of_verification(verification: &Verification) -> Vec<JsonEvent> {
 }
 
 fn of_counterexample(
-    Counterexample { job, recipe, result, .. }: &Counterexample,
+    Counterexample { job, origin, seed, runs, result, .. }: &Counterexample,
 ) -> Vec<JsonEvent> {
     let path = |data: &Data| Some(disk::relative(data.path()?).to_string_lossy().into_owned());
     let counterexample = JsonEvent::Counterexample {
         verdict: result.verdict(),
-        seed: recipe.seed,
-        shape: recipe.shape.clone(),
+        seed: *seed,
+        runs: *runs,
+        shape: origin.recipe().and_then(|recipe| recipe.shape.clone()),
         input: path(&result.case.input),
         answer: result.case.answer.as_ref().and_then(path),
     };

@@ -1,14 +1,27 @@
 //! `judge stress`: looking for an input on which a solution fails, and making that input small.
 //!
-//! `order` says which inputs are tried, `tester` tries one, `search` does so in parallel, `shrink`
-//! makes the first failure smaller, `save` keeps it as a case, and `outcome` reports it.
+//! The `planner` chooses each input, from the `feedback` on earlier ones. `search` has the `tester`
+//! try them in parallel, and the `tally` counts their results in order. `shrink` makes the first
+//! failure smaller, `save` keeps it as a case, and `outcome` reports it.
 
+mod budget;
+mod existing_case;
+mod feedback;
+mod largest;
 mod notes;
 mod order;
 mod outcome;
+mod plan;
+mod planner;
+mod pool;
+mod programs;
+mod queue;
 mod save;
 mod search;
 mod shrink;
+mod source_text;
+mod start;
+mod tally;
 mod tester;
 
 use std::path::PathBuf;
@@ -18,13 +31,14 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::disk::shown;
 use crate::event::{Event, StressEvent};
 use crate::inputs::InputSource;
-use crate::judging::SingleJob;
-use crate::model::{Bytes, InputRecipe, Profile, Source, Summary, Verdict};
+use crate::judging::{SingleJob, cases_named, only_case};
+use crate::model::{Bytes, Case, InputOrigin, InputRecipe, Profile, Source, Summary, Verdict};
 use crate::process::DeferredSignals;
+use crate::spec::Scale;
 use notes::DraftEnd;
 use outcome::{Found, keep_input, report_draft, report_failure, report_no_failure};
-use search::SearchEnd;
-use shrink::Shrinker;
+use start::Start;
+use tally::{SearchEnd, SearchStats};
 use tester::Tester;
 
 pub use outcome::StressOutcome;
@@ -38,78 +52,136 @@ pub struct Stress {
     pub against: Option<PathBuf>,
     /// The values of `--set`.
     pub set: Vec<String>,
+    /// The case to shrink, instead of a search.
+    pub case: Option<String>,
     pub bounds: SearchBounds,
     pub debug: bool,
     /// Whether the report can show explanations. The setting `explain` may still turn them off.
     pub may_explain: bool,
 }
 
+/// Where the failing input is to come from.
+enum Task<'a> {
+    Search(Start),
+    Shrink(&'a Case, Vec<u8>),
+}
+
 impl Stress {
     pub fn run(&self, single: &SingleJob) -> Result<StressOutcome> {
         let SingleJob { harness, job, .. } = single;
-        let source = InputSource::build_or_draft(harness, &job.problem, &self.set)?;
-        // A spec that nothing satisfies should not wait for the compilers.
-        source.make(harness, &InputRecipe::of_seed(self.bounds.seed))?;
-        if let Some(warning) = source.seed_warning(harness, self.bounds.seed) {
-            harness.events.warn(warning);
-        }
-
+        let (source, task) = self.task(single)?;
         let reference = self.reference(single)?;
         // With nothing to judge the output, the debug build's own checks are all that can fail.
         let is_unjudged = reference.is_none() && job.problem.kind.interactor().is_none();
-        let profile = if self.debug || is_unjudged { Profile::Debug } else { Profile::Release };
-        let Some(mut tester) = Tester::build(harness, job, profile, reference.as_ref())? else {
+        let is_debug = self.debug || is_unjudged && self.case.is_none();
+        let profile = if is_debug { Profile::Debug } else { Profile::Release };
+        let Some(mut tester) =
+            Tester::build(harness, job, &source.constraints, profile, reference.as_ref())?
+        else {
             harness.events.send(Event::summary(Summary::of([Verdict::Ce])))?;
             return Ok(StressOutcome::Failed);
         };
-        let mut fallbacks = source.constraints.fork_validator(harness, &job.problem)?;
-        fallbacks.extend(tester.fork(harness, job, profile, reference.as_ref())?);
+        let generator = source.generator().filter(|_| self.case.is_none());
         harness.events.send(Event::Stress(StressEvent::Started {
             job: job.clone(),
             profile,
-            reference: reference.map(|source| source.name),
-            generator: source
-                .generator()
-                .or(source.draft.as_ref().map(|_| DRAFT))
-                .map(String::from),
+            reference: reference.as_ref().map(|source| source.name.clone()),
+            generator: generator.or(source.draft.as_ref().map(|_| DRAFT)).map(String::from),
         }))?;
 
-        let (stats, end) = search::search(harness, &source, &tester, self.bounds)?;
-        match end {
-            None => {
-                let draft_note =
-                    source.draft.as_ref().map(|_| notes::on_draft(job, DraftEnd::NoFailure));
-                report_no_failure(harness, job, &stats, fallbacks.into_iter().chain(draft_note))
+        let (case, (stats, end)) = match task {
+            Task::Search(start) => {
+                let planner = start.planner(&job.problem, &source, &tester, self.bounds);
+                (None, search::search(harness, &source, &mut tester, planner, self.bounds)?)
             }
-            Some(SearchEnd::Blocked { recipe, reason, by_reference }) => {
-                let advice = match by_reference && source.constraints.spec.is_some() {
-                    true => {
-                        "\n  if it is too much for a brute force, narrow the inputs, as with --set n=1..8"
+            Task::Shrink(case, input) => {
+                (Some(case), existing_case::judge(single, &tester, case, input)?)
+            }
+        };
+        let (mut origin, failure) = match end {
+            None => {
+                let note = match case {
+                    Some(case) => {
+                        Some(format!("{} does not fail, so there is nothing to shrink", case.name))
                     }
-                    false => "",
+                    None => {
+                        source.draft.as_ref().map(|_| notes::on_draft(job, DraftEnd::NoFailure))
+                    }
                 };
-                let place = match source.draft {
-                    Some(_) => {
-                        format!("that input is {}", shown(&keep_input(single, &source, &recipe)?))
-                    }
-                    None => format!("`{}` prints that input", job.gen_command(&recipe)),
+                return report_no_failure(harness, job, &stats, note);
+            }
+            Some(SearchEnd::Blocked { origin, input, reason, by_reference }) => {
+                let place = match origin.recipe().filter(|_| source.draft.is_none()) {
+                    Some(recipe) => format!("`{}` prints that input", job.gen_command(recipe)),
+                    None => format!("that input is {}", shown(&keep_input(single, input.into())?)),
+                };
+                let advice = if by_reference && source.constraints.spec.is_some() {
+                    notes::ON_REFERENCE
+                } else {
+                    ""
                 };
                 report_draft(single, &source, DraftEnd::Blocked)?;
-                bail!("on {recipe}, {reason}\n  {place}{advice}")
+                bail!("on {origin}, {reason}\n  {place}{advice}")
             }
-            Some(SearchEnd::Failed(failure)) => {
-                let _signals = DeferredSignals::install(harness.token());
-                _ = harness.events.send(Event::Stress(StressEvent::Failed {
-                    recipe: failure.recipe.clone(),
-                    verdict: failure.judged.verdict(),
-                    progress: stats.progress,
-                }));
-                let original_size = Bytes(failure.input.len() as u64);
-                let (failure, unfinished) =
-                    Shrinker::new(harness, &source, &tester).shrink(*failure);
-                let found = Found { failure, original_size, unfinished, profile };
-                report_failure(single, &source, &stats, found, self.may_explain)?;
-                Ok(StressOutcome::Failed)
+            Some(SearchEnd::Failed(origin, failure)) => (origin, *failure),
+        };
+
+        let _signals = DeferredSignals::install(harness.token());
+        let (verdict, progress) = (failure.judged.verdict(), stats.progress);
+        _ = harness.events.send(Event::Stress(StressEvent::Failed {
+            origin: origin.clone(),
+            verdict,
+            progress,
+        }));
+        let original = failure.input.clone();
+        let timeout = self.bounds.duration.filter(|_| case.is_some()).unwrap_or(shrink::TIMEOUT);
+        let (failure, unfinished) =
+            shrink::shrink(harness, &source, &tester, failure, &mut origin, timeout);
+        let (seed, runs) = self.to_find_again(&origin, &stats);
+        let found = Found {
+            existing: case.filter(|_| failure.input == original).cloned(),
+            original_size: Bytes(original.len() as u64),
+            failure,
+            origin,
+            seed,
+            runs,
+            unfinished,
+            profile,
+        };
+        report_failure(single, &source, &stats, found, self.may_explain)?;
+        Ok(StressOutcome::Failed)
+    }
+
+    fn task<'a>(&self, single: &'a SingleJob) -> Result<(InputSource, Task<'a>)> {
+        let (harness, problem) = (&single.harness, &*single.job.problem);
+        if let Some(name) = &self.case {
+            let case = only_case(&cases_named(problem, std::slice::from_ref(name))?, "shrinking")?;
+            let source = InputSource::build_for_case(harness, problem, &self.set, case)?;
+            let input = existing_case::read(harness, &source, case)?;
+            return Ok((source, Task::Shrink(case, input)));
+        }
+        let source = InputSource::build_or_draft(harness, problem, &self.set)?;
+        let start = Start::find(harness, problem, &source, self.bounds.seed)?;
+        if let Some(warning) = source.seed_warning(harness, self.bounds.seed) {
+            harness.events.warn(warning);
+        }
+        Ok((source, Task::Search(start)))
+    }
+
+    /// The values for `--seed` and `--runs`.
+    fn to_find_again(
+        &self,
+        origin: &InputOrigin,
+        stats: &SearchStats,
+    ) -> (Option<u64>, Option<u64>) {
+        match origin {
+            _ if self.case.is_some() => (None, None),
+            InputOrigin::Recipe(InputRecipe { seed, shape: None, .. }) => (Some(*seed), None),
+            // Fewer runs than a round would make the first round shorter, and so another search.
+            _ => {
+                let own =
+                    self.bounds.runs.map(|runs| runs as u64).filter(|&runs| runs < Scale::CYCLE);
+                (Some(self.bounds.seed), own.or(Some(stats.planned.max(Scale::CYCLE))))
             }
         }
     }

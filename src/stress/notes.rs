@@ -1,13 +1,17 @@
 //! What the user should know about the limits of a search's result.
 
+use super::programs::Failure;
 use super::save::SavedCase;
-use super::search::SearchStats;
-use super::tester::Failure;
+use super::tally::SearchStats;
 use crate::disk::shown;
 use crate::model::{Bytes, CommandLine, Job, counted, shell_quoted};
 
 /// An input above this size is too large to read, so a note says why it is no smaller.
 const READABLE: Bytes = Bytes(1024);
+
+/// What to do when the reference fails on a small input.
+pub const ON_REFERENCE: &str = "\n  if it is too much for a brute force, narrow the inputs, as with --set n=1..8\n  \
+     if the statement forbids it, let the reference exit with status 43 there";
 
 /// The outputs that were not checked, and the inputs that were not tried.
 pub fn on_no_failure(stats: &SearchStats) -> Vec<String> {
@@ -35,12 +39,20 @@ pub fn on_no_failure(stats: &SearchStats) -> Vec<String> {
     for (reason, shapes) in &by_reason {
         notes.push(format!("skipped the largest input of `{}`: {reason}", shapes.join("`, `")));
     }
-    if !by_reason.is_empty() && stats.shapes_left > 0 {
-        let others = counted(stats.shapes_left, "other shape");
-        notes.push(format!("the search ended before it came to {others}"));
+    if stats.unanswered > 0 {
+        let inputs = counted(stats.unanswered, "other largest input");
+        notes.push(format!(
+            "the solution did not crash on {inputs}, where its output was not checked"
+        ));
     }
-    if let Some((recipe, reason)) = &stats.last_too_large {
-        notes.push(format!("later inputs were smaller than {recipe}, where {reason}"));
+    if let Some((origin, reason)) = &stats.last_too_large {
+        notes.push(format!("later inputs were smaller than {origin}, where {reason}"));
+    }
+    if stats.invalid > stats.progress.runs {
+        notes.push(format!(
+            "{} other inputs were invalid; a tighter spec or a gen.* makes the search faster",
+            stats.invalid
+        ));
     }
     notes
 }

@@ -1,45 +1,40 @@
-//! Which inputs a search tries: rounds of seeds, each from small to large, and between them the
-//! largest input of each shape.
+//! The order of the seeds, and how long the inputs may still be.
 
-use crate::inputs::InputSource;
 use crate::model::InputRecipe;
 use crate::spec::Scale;
 
-/// A reference is usually a brute force, so with one the largest inputs come this many rounds apart.
-const ROUNDS_PER_SHAPE: u64 = 10;
-
-/// About how long the lists of an input are.
-pub fn length(recipe: &InputRecipe) -> u64 {
-    match InputSource::scale_of(recipe) {
-        Scale::SmallValues(length) | Scale::AnyValues(length) => length,
-        _ => u64::MAX,
-    }
-}
-
-fn has_small_values(recipe: &InputRecipe) -> bool {
-    matches!(InputSource::scale_of(recipe), Scale::SmallValues(_))
-}
-
-/// It has no end. `first_seed` comes first, so that a seed which failed fails again at once.
-pub fn recipes(
-    first_seed: u64,
-    runs: Option<usize>,
-    largest: Vec<InputRecipe>,
-    has_reference: bool,
-) -> impl Iterator<Item = InputRecipe> {
-    let per_round = runs.map_or(Scale::CYCLE, |runs| Scale::CYCLE.min(runs as u64));
-    let mut largest = largest.into_iter();
+/// Rounds of seeds, each from small to large, with no end. `first` comes first, so that a seed which
+/// failed fails again at once.
+pub fn seeds(first: u64, per_round: u64) -> impl Iterator<Item = InputRecipe> {
     (0..).flat_map(move |round: u64| {
-        let seeds = (0..per_round).map(|step| first_seed.wrapping_add(round * per_round + step));
-        let mut recipes: Vec<InputRecipe> = seeds.map(InputRecipe::of_seed).collect();
-        recipes.sort_by_key(|recipe| (recipe.seed != first_seed, length(recipe)));
-        if !has_reference {
-            recipes.extend(&mut largest);
-        } else if (round + 1).is_multiple_of(ROUNDS_PER_SHAPE) {
-            recipes.extend(largest.next());
-        }
-        recipes
+        let steps = 0..per_round;
+        let mut seeds =
+            Vec::from_iter(steps.map(|step| first.wrapping_add(round * per_round + step)));
+        seeds.sort_by_key(|&seed| (seed != first, Extent::of_seed(seed).length));
+        seeds.into_iter().map(InputRecipe::of_seed)
     })
+}
+
+/// What decides whether a brute force can finish an input.
+#[derive(Clone, Copy, Debug)]
+pub struct Extent {
+    /// About how long its lists are.
+    pub length: u64,
+    pub has_small_values: bool,
+}
+
+impl Extent {
+    pub fn of_seed(seed: u64) -> Self {
+        let scale = Scale::of_seed(seed);
+        Self { length: scale.length(), has_small_values: matches!(scale, Scale::SmallValues(_)) }
+    }
+
+    pub fn scale(self) -> Scale {
+        match self.has_small_values {
+            true => Scale::SmallValues(self.length),
+            false => Scale::AnyValues(self.length),
+        }
+    }
 }
 
 /// The longest inputs that the programs can still be expected to finish. Large values can be too
@@ -52,17 +47,21 @@ pub struct LengthCap {
 impl LengthCap {
     pub const NONE: Self = Self { small_values: u64::MAX, any_values: u64::MAX };
 
-    pub fn allows(&self, recipe: &InputRecipe) -> bool {
-        length(recipe) <= if has_small_values(recipe) { self.small_values } else { self.any_values }
+    pub fn longest(&self, has_small_values: bool) -> u64 {
+        if has_small_values { self.small_values } else { self.any_values }
     }
 
-    /// Drops well below `recipe`, because inputs just under it would be almost as slow. Returns
-    /// whether anything is left to try.
-    pub fn lower(&mut self, recipe: &InputRecipe) -> bool {
-        let shorter = length(recipe) - length(recipe).div_ceil(3);
+    pub fn allows(&self, extent: Extent) -> bool {
+        extent.length <= self.longest(extent.has_small_values)
+    }
+
+    /// Drops to half, because inputs just under it would be almost as slow. Returns whether
+    /// anything is left to try.
+    pub fn lower(&mut self, too_much: Extent) -> bool {
+        let shorter = too_much.length / 2;
         self.any_values = self.any_values.min(shorter);
-        if has_small_values(recipe) {
-            self.small_values = shorter;
+        if too_much.has_small_values {
+            self.small_values = self.small_values.min(shorter);
         }
         self.small_values > 0
     }
@@ -76,46 +75,28 @@ mod tests {
 
     use super::*;
 
-    fn largest(names: [&str; 2]) -> Vec<InputRecipe> {
-        names.map(|name| InputRecipe::largest(1, Some(name.into()))).into()
-    }
-
-    #[test]
-    fn a_reference_spreads_the_largest_inputs_out() {
-        let positions = |has_reference| {
-            let all = recipes(1, None, largest(["a", "b"]), has_reference).take(5000).enumerate();
-            Vec::from_iter(all.filter(|(_, recipe)| recipe.shape.is_some()).map(|(at, _)| at))
-        };
-        assert_eq!(positions(false), [100, 101]);
-        assert_eq!(positions(true), [1000, 2001]);
-    }
-
     #[test]
     fn large_values_that_are_too_much_leave_the_small_ones_alone() {
-        let find = |scale| {
-            let mut all = (0..).map(InputRecipe::of_seed);
-            all.find(|recipe| InputSource::scale_of(recipe) == scale).unwrap()
-        };
         let [small, any] =
-            [Scale::SmallValues, Scale::AnyValues].map(|scale| move |n| find(scale(n)));
+            [true, false].map(|has_small_values| move |length| Extent { length, has_small_values });
         let mut cap = LengthCap::NONE;
-        assert!(cap.lower(&any(6)));
-        assert_eq!([any(4), any(5), small(8)].map(|it| cap.allows(&it)), [true, false, true]);
-        assert!(cap.lower(&small(3)));
-        assert_eq!([small(2), small(3), any(3)].map(|it| cap.allows(&it)), [true, false, false]);
-        assert!(!cap.lower(&small(1)));
+        assert!(cap.lower(any(8)));
+        assert_eq!([any(4), any(5), small(8)].map(|it| cap.allows(it)), [true, false, true]);
+        assert!(cap.lower(small(4)));
+        assert_eq!([small(2), small(3), any(3)].map(|it| cap.allows(it)), [true, false, false]);
+        assert!(!cap.lower(small(1)));
     }
 
     proptest! {
         #![proptest_config(crate::seeded())]
 
         #[test]
-        fn a_round_has_each_seed_once_from_small_to_large(seed: u64, runs in 1..=100usize) {
-            let round = Vec::from_iter(recipes(seed, Some(runs), Vec::new(), true).take(runs));
+        fn a_round_has_each_seed_once_from_small_to_large(seed: u64, runs in 1..=100u64) {
+            let round = Vec::from_iter(seeds(seed, runs).take(runs as usize));
             prop_assert_eq!(round[0].seed, seed);
-            prop_assert!(round[1..].is_sorted_by_key(length));
+            prop_assert!(round[1..].is_sorted_by_key(|it| Extent::of_seed(it.seed).length));
             let offsets = BTreeSet::from_iter(round.iter().map(|it| it.seed.wrapping_sub(seed)));
-            prop_assert_eq!(offsets, BTreeSet::from_iter(0..runs as u64));
+            prop_assert_eq!(offsets, BTreeSet::from_iter(0..runs));
         }
     }
 }

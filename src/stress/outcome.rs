@@ -4,16 +4,17 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::notes;
 use super::notes::DraftEnd;
-use super::search::SearchStats;
-use super::tester::Failure;
-use super::{notes, save};
+use super::programs::Failure;
+use super::save::{self, SavedCase};
+use super::tally::SearchStats;
 use crate::disk::{self, CacheFolder};
 use crate::event::{Counterexample, Event, StressEvent};
 use crate::explain::explain;
 use crate::inputs::InputSource;
 use crate::judging::{Collector, Harness, History, SingleJob};
-use crate::model::{Bytes, Case, Data, InputRecipe, Job, Profile};
+use crate::model::{Bytes, Case, Data, InputOrigin, Job, Profile};
 use crate::subtest;
 
 pub enum StressOutcome {
@@ -27,6 +28,12 @@ pub enum StressOutcome {
 /// A failure after shrinking.
 pub struct Found {
     pub failure: Failure,
+    pub origin: InputOrigin,
+    /// The `--seed` and `--runs` that find it again.
+    pub seed: Option<u64>,
+    pub runs: Option<u64>,
+    /// The case that it is, if that did not get any smaller.
+    pub existing: Option<Case>,
     pub original_size: Bytes,
     /// Why shrinking ended early.
     pub unfinished: Option<String>,
@@ -37,12 +44,16 @@ pub fn report_failure(
     single: &SingleJob,
     source: &InputSource,
     stats: &SearchStats,
-    Found { failure, original_size, unfinished, profile }: Found,
+    found: Found,
     may_explain: bool,
 ) -> Result<()> {
     let SingleJob { harness, job, .. } = single;
     harness.events.idle();
-    let mut saved = save::save(&job.problem, &failure, &harness.cache);
+    let Found { failure, origin, seed, runs, existing, original_size, unfinished, profile } = found;
+    let mut saved = match existing {
+        Some(case) => SavedCase { case, other_folder: None, error: None },
+        None => save::save(&job.problem, &failure, &harness.cache),
+    };
     if saved.other_folder.is_none() {
         saved.case.name = listed_name(single, &saved.case).unwrap_or(saved.case.name);
         History::add_failure(job, &saved.case, &harness.cache);
@@ -53,7 +64,9 @@ pub fn report_failure(
     let counterexample = Counterexample {
         job: job.clone(),
         profile,
-        recipe: failure.recipe,
+        origin,
+        seed,
+        runs,
         is_from_draft: source.draft.is_some(),
         subtest: may_explain
             .then(|| subtest::find_failing(harness, job, &result, profile))
@@ -83,14 +96,9 @@ pub fn report_draft(
     harness.events.send(Event::Note(notes::on_draft(job, end)))
 }
 
-/// For an input of a draft, which `judge gen` cannot print.
-pub fn keep_input(
-    SingleJob { harness, job, .. }: &SingleJob,
-    source: &InputSource,
-    recipe: &InputRecipe,
-) -> Result<PathBuf> {
+/// For an input that `judge gen` cannot print.
+pub fn keep_input(SingleJob { harness, job, .. }: &SingleJob, input: Data) -> Result<PathBuf> {
     let name = format!("stress-{}.in", &disk::key([job.identity()])[..8]);
-    let input = Data::from(source.make(harness, recipe)?.text);
     input.keep_at(harness.cache.folder(CacheFolder::Outputs)?.join(name))
 }
 
@@ -98,7 +106,7 @@ pub fn report_no_failure(
     harness: &Harness,
     job: &Job,
     stats: &SearchStats,
-    more_notes: impl Iterator<Item = String>,
+    draft_note: Option<String>,
 ) -> Result<StressOutcome> {
     let progress = stats.progress;
     let outcome = match stats.first_unchecked.as_ref().filter(|it| it.needs_fixing()) {
@@ -115,7 +123,7 @@ pub fn report_no_failure(
             StressOutcome::NoFailure
         }
     };
-    finish(harness, stats, notes::on_no_failure(stats).into_iter().chain(more_notes).collect())?;
+    finish(harness, stats, notes::on_no_failure(stats).into_iter().chain(draft_note).collect())?;
     Ok(outcome)
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::tester::Failure;
+use super::programs::Failure;
 use crate::disk::{self, Cache, CacheFolder};
 use crate::model::{Case, Data, Problem};
 

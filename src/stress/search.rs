@@ -1,24 +1,23 @@
 //! Trying inputs in parallel until one fails.
-//!
-//! Results are counted in the order of their inputs, however the runs finish, and every decision
-//! depends only on what has been counted. So a search ends alike with any number of threads.
 
-use std::collections::{HashSet, VecDeque};
-use std::hash::{DefaultHasher, Hasher};
-use std::sync::Mutex;
+use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::order::{self, LengthCap};
-use super::tester::{Failure, InputResult, Tester};
-use crate::event::SearchProgress;
-use crate::inputs::{Draw, InputSource};
+use super::plan::{Made, Plan};
+use super::planner::Planner;
+use super::queue::{Queue, Ticket};
+use super::tally::{SearchEnd, SearchStats, Tally, Tried};
+use super::tester::{Mode, Tester};
+use crate::inputs::InputSource;
 use crate::judging::{Harness, for_each_in_parallel};
-use crate::model::{InputRecipe, Judgement, Summary, Verdict, locked};
+use crate::model::locked;
 
-/// Beyond this many, inputs are not remembered, and each new one counts as different.
-const REMEMBERED: usize = 1 << 22;
+/// So many inputs are tried before the forked programs are built. A bug that they find then does not
+/// wait for a compiler.
+const ORDINARY_INPUTS: u64 = 24;
+const STATUS_INTERVAL: Duration = Duration::from_millis(50);
 
 /// Where a search starts, and when it gives up.
 #[derive(Clone, Copy)]
@@ -28,230 +27,178 @@ pub struct SearchBounds {
     pub duration: Option<Duration>,
 }
 
-#[derive(Default)]
-pub struct SearchStats {
-    pub progress: SearchProgress,
-    pub summary: Summary,
-    /// The last input that was too large, and what happened on it.
-    pub last_too_large: Option<(InputRecipe, String)>,
-    /// The shapes whose largest input proved nothing, each with the reason.
-    pub skipped_shapes: Vec<(String, String)>,
-    /// How many shapes the search has not come to.
-    pub shapes_left: usize,
-    pub first_unchecked: Option<Judgement>,
-}
-
-/// Why a search ended before its bounds.
-pub enum SearchEnd {
-    Failed(Box<Failure>),
-    /// The reference or the jury failed on an input.
-    Blocked {
-        recipe: InputRecipe,
-        reason: String,
-        by_reference: bool,
-    },
-}
-
 pub fn search(
     harness: &Harness,
     source: &InputSource,
-    tester: &Tester,
+    tester: &mut Tester,
+    planner: Planner,
     bounds: SearchBounds,
 ) -> Result<(SearchStats, Option<SearchEnd>)> {
-    // Its token ends the runs that are still going when the search ends.
-    let harness = &harness.child();
-    let largest = source.largest_of_each_shape(bounds.seed);
-    let stats = SearchStats { shapes_left: largest.len(), ..SearchStats::default() };
-    let recipes = order::recipes(bounds.seed, bounds.runs, largest, tester.has_reference());
-    let state = Mutex::new(SearchState::new(recipes, stats));
-    let started = Instant::now();
-    let next = || {
-        let mut state = locked(&state);
-        let begun = state.stats.progress.runs + state.pending.len();
-        let is_late = bounds.duration.is_some_and(|duration| started.elapsed() >= duration);
-        if bounds.runs.is_some_and(|runs| begun >= runs) || (is_late && begun > 0) {
-            return None;
-        }
-        state.start_next()
-    };
-    for_each_in_parallel(harness.threads, harness.threads, |_| {
-        while let Some((number, recipe)) = next() {
-            let tried = try_recipe(harness, source, tester, &recipe);
-            let mut state = locked(&state);
-            state.finish(number, tried);
-            state.stats.progress.elapsed = started.elapsed();
-            if state.end.is_some() {
-                harness.token().cancel();
-            }
-            harness.events.status(format!("no failure in {}", state.stats.progress));
-        }
-        Ok(())
-    })?;
+    let mut state = State::new(planner, bounds);
+    state = run_until(ORDINARY_INPUTS, harness, source, tester, state)?;
+    if !state.is_over() {
+        let building = Instant::now();
+        tester.fork(harness)?;
+        state.started += building.elapsed();
+        state = run_until(u64::MAX, harness, source, tester, state)?;
+    }
     harness.events.idle();
-    let mut state = locked(&state);
-    Ok((std::mem::take(&mut state.stats), state.end.take().transpose()?))
+    state.close();
+    Ok((state.tally.stats, state.end.transpose()?))
 }
 
-struct TriedInput {
-    digest: u64,
-    result: InputResult,
-}
-
-fn try_recipe(
+/// Tries the inputs until the search is over, or this many have been started.
+fn run_until(
+    inputs: u64,
     harness: &Harness,
     source: &InputSource,
     tester: &Tester,
-    recipe: &InputRecipe,
-) -> Result<TriedInput> {
-    let too_large = |reason| Ok(TriedInput { digest: 0, result: InputResult::TooLarge(reason) });
-    let input = match recipe.shape {
-        None => source.make(harness, recipe)?,
-        // A spec that leaves out the bound on a sum, for example, allows billions of values.
-        Some(_) => match source.draw(harness, recipe) {
-            Ok(Draw::Valid(input)) => input,
-            Ok(Draw::Invalid { reason, .. }) => return too_large(reason),
-            Ok(Draw::Impossible(error)) => return too_large(error.headline().into()),
-            Err(error) => return too_large(format!("{error:#}")),
-        },
-    };
-    let mut digest = DefaultHasher::new();
-    digest.write(&input.text);
-    Ok(TriedInput { digest: digest.finish(), result: tester.test(harness, recipe, &input.text)? })
-}
-
-struct SearchState<I> {
-    recipes: I,
-    /// The inputs that were started and are not yet counted, oldest first.
-    pending: VecDeque<(InputRecipe, Option<Result<TriedInput>>)>,
-    /// The number of the first of those.
-    first_pending: usize,
-    cap: LengthCap,
-    seen: HashSet<u64>,
-    stats: SearchStats,
-    end: Option<Result<SearchEnd>>,
-}
-
-impl<I: Iterator<Item = InputRecipe>> SearchState<I> {
-    fn new(recipes: I, stats: SearchStats) -> Self {
-        let (pending, seen) = Default::default();
-        Self { recipes, pending, first_pending: 0, cap: LengthCap::NONE, seen, stats, end: None }
-    }
-
-    fn start_next(&mut self) -> Option<(usize, InputRecipe)> {
-        if self.end.is_some() {
-            return None;
-        }
-        let recipe = self.recipes.find(|recipe| self.cap.allows(recipe))?;
-        self.pending.push_back((recipe.clone(), None));
-        Some((self.first_pending + self.pending.len() - 1, recipe))
-    }
-
-    fn finish(&mut self, number: usize, tried: Result<TriedInput>) {
-        self.pending[number - self.first_pending].1 = Some(tried);
-        while self.end.is_none()
-            && let Some((recipe, Some(tried))) = self.pending.pop_front_if(|(_, it)| it.is_some())
-        {
-            self.first_pending += 1;
-            // With one thread, it would never have been started.
-            if self.cap.allows(&recipe) {
-                self.end = tried.map(|tried| self.count(recipe, tried)).transpose();
-                self.stats.progress.runs = self.stats.summary.total();
-            }
-        }
-    }
-
-    fn count(&mut self, recipe: InputRecipe, tried: TriedInput) -> Option<SearchEnd> {
-        let stats = &mut self.stats;
-        if recipe.shape.is_some() {
-            stats.shapes_left -= 1;
-        }
-        match (tried.result, recipe.shape.clone()) {
-            (InputResult::Passed(judgement), _) => {
-                stats.summary.count(judgement.verdict);
-                if self.seen.len() < REMEMBERED && !self.seen.insert(tried.digest) {
-                    stats.progress.repeats += 1;
-                }
-                if judgement.verdict == Verdict::Ran {
-                    stats.first_unchecked.get_or_insert(judgement);
-                }
-            }
-            // Runs in parallel, and in the debug build, prove little about the time limit.
-            (InputResult::Failed(failure), Some(shape))
-                if failure.judged.verdict() == Verdict::Tle =>
-            {
-                let reason = "the solution ran out of time; `judge bench` measures that";
-                stats.skipped_shapes.push((shape, reason.into()));
-            }
-            (InputResult::Failed(failure), _) => {
-                stats.summary.count(failure.judged.verdict());
-                return Some(SearchEnd::Failed(failure));
-            }
-            (InputResult::JuryFailed(reason), _) => {
-                return Some(SearchEnd::Blocked { recipe, reason, by_reference: false });
-            }
-            // Nobody writes a brute force for the largest inputs, so there it may even crash. What
-            // is too much in one shape says nothing about the next.
-            (InputResult::TooLarge(reason) | InputResult::ReferenceFailed(reason), Some(shape)) => {
-                stats.skipped_shapes.push((shape, reason));
-            }
-            (InputResult::TooLarge(reason), None) if self.cap.lower(&recipe) => {
-                stats.last_too_large = Some((recipe, reason));
-            }
-            (InputResult::TooLarge(reason) | InputResult::ReferenceFailed(reason), None) => {
-                return Some(SearchEnd::Blocked { recipe, reason, by_reference: true });
+    state: State,
+) -> Result<State> {
+    // Its token ends the runs that are still going when the search ends.
+    let harness = &harness.child();
+    let (state, changed) = (Mutex::new(state), Condvar::new());
+    let next = || {
+        let mut state = locked(&state);
+        while !state.is_over() && state.queue.started() < inputs {
+            if let Some(next) = state.start_next(inputs) {
+                return Some(next);
+            } else if state.running > 0 {
+                state = changed.wait(state).unwrap_or_else(PoisonError::into_inner);
             }
         }
         None
-    }
+    };
+    for_each_in_parallel(harness.threads, harness.threads, |_| {
+        while let Some((ticket, plan)) = next() {
+            let tried = try_plan(harness, source, tester, &plan);
+            let mut state = locked(&state);
+            state.finish(ticket, &plan, tried);
+            if state.end.is_some() {
+                harness.token().cancel();
+            }
+            changed.notify_all();
+            let progress = state.tally.stats.progress;
+            if progress.elapsed >= state.next_status {
+                state.next_status = progress.elapsed + STATUS_INTERVAL;
+                harness.events.status(format!("no failure in {progress}"));
+            }
+        }
+        Ok(())
+    })?;
+    Ok(state.into_inner().unwrap_or_else(PoisonError::into_inner))
 }
 
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
+fn try_plan(
+    harness: &Harness,
+    source: &InputSource,
+    tester: &Tester,
+    plan: &Plan,
+) -> Result<Tried> {
+    let mode = match plan {
+        // Instrumented programs are slower, and these inputs are too large to edit.
+        Plan::Largest { with_reference: false, .. } if tester.has_reference() => Mode::Alone,
+        Plan::Largest { .. } => Mode::Ordinary,
+        _ => Mode::Forked,
+    };
+    Ok(match plan.make(harness, source)? {
+        Made::Valid(input) => {
+            let result = tester.test(harness, &input.text, mode)?;
+            Tried::Ran { subtests: source.subtests(&input.text), input, result }
+        }
+        Made::Invalid(reason) => Tried::Invalid(reason),
+        Made::Nothing(reason) => Tried::Nothing(reason),
+    })
+}
 
-    use super::*;
+struct State {
+    queue: Queue<Plan, Result<Tried>>,
+    tally: Tally,
+    end: Option<Result<SearchEnd>>,
+    /// The inputs that have got a verdict, or still may.
+    begun: usize,
+    running: usize,
+    bounds: SearchBounds,
+    /// It moves on by the time that is spent on building.
+    started: Instant,
+    next_status: Duration,
+}
 
-    /// Inputs longer than 4 are too large, and the jury fails on every tenth seed from 150.
-    fn pretend(recipe: &InputRecipe) -> Result<TriedInput> {
-        let result = match recipe.seed {
-            _ if order::length(recipe) > 4 => InputResult::TooLarge("slow".into()),
-            150.. if recipe.seed.is_multiple_of(10) => InputResult::JuryFailed("broken".into()),
-            _ => InputResult::Passed(Verdict::Ac.because("")),
+impl State {
+    fn new(planner: Planner, bounds: SearchBounds) -> Self {
+        let mut state = Self {
+            queue: Queue::new(),
+            tally: Tally::new(planner),
+            end: None,
+            begun: 0,
+            running: 0,
+            bounds,
+            started: Instant::now(),
+            next_status: Duration::ZERO,
         };
-        Ok(TriedInput { digest: recipe.seed % 7, result })
+        state.count();
+        state
     }
 
-    /// Keeps `threads` inputs running, and `picks` which of them finishes next.
-    fn search_with(threads: usize, picks: &[usize]) -> (u64, usize, usize, Option<u64>) {
-        let recipes = order::recipes(1, None, Vec::new(), true);
-        let mut state = SearchState::new(recipes, SearchStats::default());
-        let mut running = Vec::new();
-        for pick in picks.iter().cycle() {
-            running.extend((running.len()..threads).filter_map(|_| state.start_next()));
-            if running.is_empty() {
+    fn is_full(&self) -> bool {
+        self.bounds.runs.is_some_and(|runs| self.begun >= runs)
+    }
+
+    fn is_over(&self) -> bool {
+        let is_late = self.bounds.duration.is_some_and(|limit| self.started.elapsed() >= limit);
+        self.end.is_some() || is_late && self.begun > 0 || self.is_full() && self.running == 0
+    }
+
+    /// The next of the first `inputs` plans that is still allowed, unless it has to wait.
+    fn start_next(&mut self, inputs: u64) -> Option<(Ticket, Plan)> {
+        while self.end.is_none() && !self.is_full() && self.queue.started() < inputs {
+            let (ticket, plan) = self.queue.start()?;
+            if self.tally.planner.allows(plan) {
+                (self.begun, self.running) = (self.begun + 1, self.running + 1);
+                return Some((ticket, plan.clone()));
+            }
+            self.queue.finish(ticket, Ok(Tried::Nothing(String::new())));
+            self.count();
+        }
+        None
+    }
+
+    fn finish(&mut self, ticket: Ticket, plan: &Plan, tried: Result<Tried>) {
+        self.running -= 1;
+        self.tally.stats.progress.elapsed = self.started.elapsed();
+        self.begun -= usize::from(!tried.as_ref().is_ok_and(|it| it.has_verdict(plan)));
+        self.queue.finish(ticket, tried);
+        self.count();
+    }
+
+    /// Counts the results that are next in order, and plans an input for each.
+    fn count(&mut self) {
+        while self.end.is_none() {
+            while self.queue.has_room() {
+                let plan = self.tally.planner.next();
+                let delay = self.tally.planner.delay(&plan);
+                self.queue.add(plan, delay);
+            }
+            if !self.count_one() {
                 break;
             }
-            let (number, recipe) = running.remove(pick % running.len());
-            state.finish(number, pretend(&recipe));
         }
-        let Some(Ok(SearchEnd::Blocked { recipe, .. })) = state.end else { panic!("it went on") };
-        let SearchStats { progress, last_too_large, .. } = state.stats;
-        (recipe.seed, progress.runs, progress.repeats, last_too_large.map(|(it, _)| it.seed))
     }
 
-    proptest! {
-        #![proptest_config(crate::seeded())]
-
-        #[test]
-        fn the_order_in_which_runs_finish_changes_nothing(
-            threads in 2..16usize,
-            mut picks in prop::collection::vec(0..16usize, 1..20),
-        ) {
-            // The oldest run must finish at some time.
-            picks.push(0);
-            let alone = search_with(1, &[0]);
-            prop_assert!(alone.1 > 7 && alone.2 == alone.1 - 7 && alone.3.is_some());
-            prop_assert_eq!(search_with(threads, &picks), alone);
+    fn count_one(&mut self) -> bool {
+        let Some((plan, tried)) = self.queue.pop() else { return false };
+        self.tally.stats.planned = self.queue.planned;
+        if self.tally.planner.allows(&plan) {
+            self.end = tried.and_then(|tried| self.tally.count(&plan, tried)).transpose();
+        } else {
+            // With one thread, it would never have been started.
+            self.begun -= usize::from(tried.is_ok_and(|it| it.has_verdict(&plan)));
         }
+        true
+    }
+
+    fn close(&mut self) {
+        self.queue.close();
+        while self.end.is_none() && self.count_one() {}
     }
 }

@@ -7,25 +7,31 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::order;
-use super::tester::{Failure, InputResult, Tester};
+use super::order::{self, Extent};
+use super::programs::{Failure, InputResult};
+use super::tester::{Mode, Tester};
 use crate::inputs::InputSource;
 use crate::judging::{Harness, for_each_in_parallel};
-use crate::model::{Bytes, InputRecipe, Verdict, counted, locked};
-use crate::spec::{ShrinkOutcome, Spec};
+use crate::model::{Bytes, InputOrigin, InputRecipe, Verdict, counted, locked};
+use crate::spec::{Scale, ShrinkOutcome, Spec};
 
 /// After this long, a person would rather have the case as it is.
-const TIMEOUT: Duration = Duration::from_secs(20);
+pub const TIMEOUT: Duration = Duration::from_secs(20);
 /// How many more inputs a `gen.*` is asked for.
 const REDRAWS: usize = 300;
 /// Each step in shrinking an endless loop waits for the time limit, so it is first tried with this.
 const SHORT_LIMIT: Duration = Duration::from_millis(250);
+/// Below this many bytes, it is the values and not the size that make a reference slow.
+const LARGE: usize = 256;
 
-pub struct Shrinker<'a> {
+struct Shrinker<'a> {
     harness: &'a Harness,
     source: &'a InputSource,
-    tester: &'a Tester,
+    tester: &'a Tester<'a>,
     deadline: Instant,
+    /// The reference is not asked about an input of this many bytes or more. It would take long to
+    /// run out of time again.
+    too_large: &'a AtomicUsize,
 }
 
 /// An error ends the shrinking, but never loses what it has found by then.
@@ -35,19 +41,42 @@ struct Shrunk {
     is_finished: Result<bool>,
 }
 
-impl<'a> Shrinker<'a> {
-    pub fn new(harness: &'a Harness, source: &'a InputSource, tester: &'a Tester) -> Self {
-        Self { harness, source, tester, deadline: Instant::now() + TIMEOUT }
-    }
+/// The smallest failure with the same verdict, and why it may not be the smallest there is.
+/// `origin` changes if that comes from another seed.
+pub fn shrink(
+    harness: &Harness,
+    source: &InputSource,
+    tester: &Tester,
+    first: Failure,
+    origin: &mut InputOrigin,
+    timeout: Duration,
+) -> (Failure, Option<String>) {
+    let is_unanswered = tester.has_reference() && first.answer.is_none();
+    let too_large =
+        &AtomicUsize::new(if is_unanswered { first.input.len() / 2 } else { usize::MAX });
+    Shrinker { harness, source, tester, deadline: Instant::now() + timeout, too_large }
+        .shrink(first, origin)
+}
 
-    /// The smallest failure with the same verdict, and why it may not be the smallest there is.
-    pub fn shrink(&self, first: Failure) -> (Failure, Option<String>) {
+impl Shrinker<'_> {
+    fn shrink(&self, first: Failure, origin: &mut InputOrigin) -> (Failure, Option<String>) {
         self.report_progress(&first, 0);
-        let Shrunk { smaller, is_finished } = match &self.source.constraints.spec {
-            Some(spec) => self.along_spec(spec, &first),
-            None => self.redraw(&first),
+        let Shrunk { smaller, is_finished } = match (&self.source.constraints.spec, origin) {
+            (Some(spec), _) => self.along_spec(spec, &first),
+            (None, InputOrigin::Recipe(recipe)) => self.redraw(&first, recipe),
+            (None, _) => return (first, None),
         };
         let unfinished = match is_finished {
+            Ok(true)
+                if smaller.as_ref().unwrap_or(&first).input.len()
+                    >= self.too_large.load(Relaxed)
+                    && first.judged.verdict() == Verdict::Wa =>
+            {
+                Some(
+                    "the reference is too slow for it, and the smaller inputs that were tried pass"
+                        .into(),
+                )
+            }
             Ok(true) => None,
             Ok(false) => Some("shrinking ran out of time".into()),
             Err(_) if self.harness.token().is_cancelled() => {
@@ -59,12 +88,12 @@ impl<'a> Shrinker<'a> {
     }
 
     fn along_spec(&self, spec: &Spec, first: &Failure) -> Shrunk {
-        if first.judged.verdict() == Verdict::Tle && self.tester.limits.time > SHORT_LIMIT {
+        if first.judged.verdict() == Verdict::Tle && self.tester.time_limit() > SHORT_LIMIT {
             let quick = self.tester.with_time_limit(SHORT_LIMIT);
             let Shrunk { smaller, is_finished } =
                 Shrinker { tester: &quick, ..*self }.edit(spec, first);
             let Some(smaller) = smaller else { return Shrunk { smaller, is_finished } };
-            match self.reproduce(first, &first.recipe, &smaller.input) {
+            match self.reproduce(first, &smaller.input) {
                 Ok(None) if is_finished.is_ok() => {}
                 Ok(confirmed) => return Shrunk { smaller: confirmed, is_finished },
                 Err(error) => return Shrunk { smaller: None, is_finished: Err(error) },
@@ -78,7 +107,7 @@ impl<'a> Shrinker<'a> {
         let constraints = &self.source.constraints;
         let reproduce = |input: &[u8]| match constraints.validator_violation(self.harness, input)? {
             Some(_) => Ok(None),
-            None => self.reproduce(first, &first.recipe, input),
+            None => self.reproduce(first, input),
         };
         let (mut smaller, mut error, mut runs) = (None, None, 0);
         let is_finished = spec.shrink(&first.input, &self.source.fixed, |input| {
@@ -104,9 +133,10 @@ impl<'a> Shrinker<'a> {
     }
 
     /// Among the next seeds that ask for no larger an input, the first with the shortest failing one.
-    fn redraw(&self, first: &Failure) -> Shrunk {
-        let later = order::recipes(first.recipe.seed, None, Vec::new(), true).skip(1);
-        let is_small = |recipe: &InputRecipe| order::length(recipe) <= order::length(&first.recipe);
+    fn redraw(&self, first: &Failure, recipe: &mut InputRecipe) -> Shrunk {
+        let later = order::seeds(recipe.seed, Scale::CYCLE).skip(1);
+        let length = |recipe: &InputRecipe| Extent::of_seed(recipe.seed).length;
+        let is_small = |other: &InputRecipe| length(other) <= length(recipe);
         let recipes: Vec<InputRecipe> = later.filter(is_small).take(REDRAWS).collect();
         // With its position among the recipes.
         let best: Mutex<Option<(Failure, usize)>> = Mutex::new(None);
@@ -126,7 +156,7 @@ impl<'a> Shrinker<'a> {
             };
             let mut found = None;
             if is_better(&locked(&best), &input.text, position) {
-                found = self.reproduce(first, &recipes[position], &input.text)?;
+                found = self.reproduce(first, &input.text)?;
             }
             let mut best = locked(&best);
             if let Some(found) = found.filter(|_| is_better(&best, &input.text, position)) {
@@ -136,23 +166,31 @@ impl<'a> Shrinker<'a> {
             self.report_progress(smallest, runs.fetch_add(1, Relaxed) + 1);
             Ok(())
         });
-        let smaller = locked(&best).take().map(|(failure, _)| failure);
+        let smaller = locked(&best).take().map(|(failure, position)| {
+            *recipe = recipes[position].clone();
+            failure
+        });
         Shrunk { smaller, is_finished: drawn.map(|()| Instant::now() < self.deadline) }
     }
 
     /// The failure on `input`, if it has the verdict of the `first`.
-    fn reproduce(
-        &self,
-        first: &Failure,
-        recipe: &InputRecipe,
-        input: &[u8],
-    ) -> Result<Option<Failure>> {
-        Ok(match self.tester.test(self.harness, recipe, input)? {
-            InputResult::Failed(failure) if failure.judged.verdict() == first.judged.verdict() => {
-                Some(*failure)
+    fn reproduce(&self, first: &Failure, input: &[u8]) -> Result<Option<Failure>> {
+        let verdict = first.judged.verdict();
+        let mode = match input.len() < self.too_large.load(Relaxed) {
+            true => Mode::Forked,
+            false if verdict == Verdict::Wa => return Ok(None),
+            false => Mode::Alone,
+        };
+        match self.tester.test(self.harness, input, mode)? {
+            InputResult::Failed(failure) if failure.judged.verdict() == verdict => {
+                Ok(Some(*failure))
             }
-            _ => None,
-        })
+            InputResult::TooLarge(_) if input.len() > LARGE => {
+                self.too_large.store(input.len() / 2, Relaxed);
+                self.reproduce(first, input)
+            }
+            _ => Ok(None),
+        }
     }
 
     fn report_progress(&self, smallest: &Failure, runs: usize) {

@@ -30,8 +30,8 @@ pub fn report(event: &Event) -> Result<()> {
             }
             phrases::heading(&phrases::title(job), &conditions)
         }
-        Event::Stress(StressEvent::Failed { recipe, verdict, progress }) => {
-            format!("  {}  {recipe}, after {progress}\n", phrases::label(*verdict))
+        Event::Stress(StressEvent::Failed { origin, verdict, progress }) => {
+            format!("  {}  {origin}, after {progress}\n", phrases::label(*verdict))
         }
         Event::Stress(StressEvent::Counterexample(found)) => {
             return console::print_with(Colours::Any, &describe(found));
@@ -53,7 +53,7 @@ pub fn report(event: &Event) -> Result<()> {
 }
 
 fn describe(found: &Counterexample) -> String {
-    let Counterexample { job, recipe, result, size, original_size, .. } = found;
+    let Counterexample { job, origin, result, size, original_size, .. } = found;
     let mut text = format!("\n{}", failure::view_with(job, result, found.subtest.as_ref()));
     let saved = result.case.input.path();
     if let Some(path) = saved {
@@ -64,12 +64,17 @@ fn describe(found: &Counterexample) -> String {
         if size < original_size {
             place += &format!(", down from {original_size} to {size}");
         }
-        text += &field("saved", place);
+        let is_new = size < original_size || found.seed.is_some();
+        text += &field(if is_new { "saved" } else { "case" }, place);
     }
-    if recipe.shape.is_some() && !found.is_from_draft {
+    if let Some(recipe) = origin.recipe().filter(|it| it.shape.is_some() && !found.is_from_draft) {
         text += &field("shape", format!("{recipe}, from {}", job.gen_command(recipe)));
     }
-    text += &field("found", job.stress_command(recipe.seed));
+    if let Some(seed) = found.seed {
+        let command = job.command("stress").flag("seed", seed);
+        text +=
+            &field("found", found.runs.into_iter().fold(command, |it, runs| it.flag("runs", runs)));
+    }
     if saved.is_some() {
         let mut command = job.test_command(found.profile);
         if let Some(folder) = &found.other_folder {

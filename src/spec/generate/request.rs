@@ -53,7 +53,7 @@ impl Scale {
     }
 
     /// The length of list that random patterns should suit.
-    pub(super) fn length(self) -> u64 {
+    pub fn length(self) -> u64 {
         match self {
             Self::SmallValues(length) | Self::AnyValues(length) | Self::Packed { length, .. } => {
                 length
@@ -89,6 +89,12 @@ pub struct GeneratedInput {
 impl GeneratedInput {
     pub fn new(text: Vec<u8>, size: u128) -> Self {
         Self { text, size, intended_size: size }
+    }
+
+    /// For an input from elsewhere. A value and the space after it take at least two bytes.
+    pub fn of_text(text: Vec<u8>) -> Self {
+        let size = text.len() as u128 / 2;
+        Self::new(text, size)
     }
 
     /// A warning, if a largest input was asked for and this one is much smaller.
