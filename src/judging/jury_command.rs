@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
+use super::forked::ForkedBuild;
 use super::harness::Harness;
 use super::limits::LimitedProgram;
 use super::printed_verdict::PrintedVerdict;
@@ -71,8 +72,13 @@ impl JuryCommand {
         role: &str,
         notes: &mut Vec<String>,
     ) -> Result<Self> {
-        let build =
-            harness.build_forked(&self.problem, &program.source, Profile::Release, false)?;
+        let problem = &self.problem;
+        let writes_files =
+            self.protocol.takes(JuryFile::Feedback) || problem.kind.interactor().is_some();
+        let build = match writes_files && problem.options.sandbox {
+            true => ForkedBuild::unable_to_write(),
+            false => harness.build_forked(problem, &program.source, Profile::Release, false)?,
+        };
         Ok(match build.or_note(&format!("the {role}"), notes) {
             Some(built) => {
                 Self { limited: LimitedProgram::jury(&built, &self.problem), ..self.clone() }

@@ -19,6 +19,7 @@ mod drafting;
 mod explaining;
 mod finding_cases;
 mod fixture;
+mod forking;
 mod generate;
 mod hostile_files;
 mod init;

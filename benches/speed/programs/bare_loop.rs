@@ -1,4 +1,4 @@
-//! `bare THREADS RUNS INPUT PROGRAM...` starts each program RUNS times, and reads no output.
+//! `bare THREADS RUNS INPUT COMMAND...` starts each command RUNS times, and reads no output.
 
 use std::fs::File;
 use std::process::{Command, Stdio};
@@ -10,9 +10,11 @@ fn main() {
     let begun = AtomicUsize::new(0);
     let work = || {
         while begun.fetch_add(1, Ordering::Relaxed) < runs {
-            for program in &arguments[4..] {
+            for line in &arguments[4..] {
                 let input = File::open(&arguments[3]).unwrap();
-                let status = Command::new(program).stdin(input).stdout(Stdio::null()).status();
+                let mut words = line.split(' ');
+                let mut command = Command::new(words.next().unwrap());
+                let status = command.args(words).stdin(input).stdout(Stdio::null()).status();
                 assert!(status.unwrap().success());
             }
         }

@@ -5,16 +5,20 @@
 use anyhow::Result;
 
 use super::{BARE_LOOP, SUM};
+use crate::command::TimedCommand;
 use crate::comparison::Comparison;
 use crate::other_tools::{self, OJ, QUICKTEST};
 use crate::table::Table;
 use crate::workspace::Workspace;
 
 const GENERATE: &str = include_str!("../programs/generate_pair.rs");
+const SUM_CPP: &str = include_str!("../programs/sum.cpp");
+const SUM_PYTHON: &str = include_str!("../programs/sum.py");
+const SPEC: &str = "a b\nwhere\n1 <= a, b <= 10^9\n";
 const RUNS: usize = 500;
 
 pub fn measure(workspace: &Workspace, table: &mut Table) -> Result<()> {
-    table.heading(format!("Stress, {RUNS} runs of trivial programs, 2 jobs"));
+    table.heading(format!("Stress, {RUNS} runs of trivial Rust programs, 2 jobs"));
     let brute = SUM.replace("a + b", "b + a");
     for (name, source) in
         [("bare", BARE_LOOP), ("solution", SUM), ("brute", &brute), ("generate", GENERATE)]
@@ -25,20 +29,12 @@ pub fn measure(workspace: &Workspace, table: &mut Table) -> Result<()> {
         workspace.write(&format!("problems/{id}/main.rs"), SUM)?;
         workspace.write(&format!("problems/{id}/brute.rs"), &brute)?;
     }
-    workspace.write("problems/spec/input.spec", "a b\nwhere\n1 <= a, b <= 10^9\n")?;
+    workspace.write("problems/spec/input.spec", SPEC)?;
     workspace.write("problems/program/gen.rs", GENERATE)?;
     workspace.write("input", "1 7\n")?;
 
-    let bare = workspace.timed(&format!("./bare 2 {RUNS} input ./solution ./brute"))?;
-    let judge = |id: &str| {
-        let run =
-            workspace.timed(&format!("judge stress {id} --runs {RUNS} --seed 1 -j 2 --json"))?;
-        anyhow::Ok(run.says(format!(r#""passed":{RUNS},"failed":0"#)))
-    };
-    let mut comparison = Comparison::default()
-        .side("bare loop", bare.says(format!("{RUNS} runs")))
-        .side("judge", judge("spec")?)
-        .side("judge, with a generator program", judge("program")?);
+    let mut comparison = against_bare_loop(workspace, "spec", "./solution ./brute")?
+        .side("judge, with a generator program", stress(workspace, "program")?);
     if other_tools::has(QUICKTEST) {
         comparison = comparison
             .side("quicktest, which has one job", other_tools::quicktest_compare(workspace, RUNS)?);
@@ -53,6 +49,50 @@ pub fn measure(workspace: &Workspace, table: &mut Table) -> Result<()> {
             workspace.timed(line)?.says("WA").repeats("-th attempt", RUNS - 1).once()
         });
     }
-    table.times(&comparison.run(13)?, 1.5);
+    table.times(&comparison.run(13)?, 1.0);
+    measure_cpp(workspace, table)?;
+    measure_python(workspace, table)
+}
+
+fn measure_cpp(workspace: &Workspace, table: &mut Table) -> Result<()> {
+    table.heading(format!("Stress, {RUNS} runs of trivial C++ programs, 2 jobs"));
+    write_problem(workspace, "cpp", SUM_CPP)?;
+    for name in ["main", "brute"] {
+        let line = format!("g++ -std=gnu++20 -O2 problems/cpp/{name}.cpp -o {name}-cpp");
+        workspace.timed(&line)?.once()?;
+    }
+    let comparison = against_bare_loop(workspace, "cpp", "./main-cpp ./brute-cpp")?;
+    table.times(&comparison.run(13)?, 0.7);
     Ok(())
+}
+
+fn measure_python(workspace: &Workspace, table: &mut Table) -> Result<()> {
+    table.heading(format!("Stress, {RUNS} runs of trivial Python programs, 2 jobs"));
+    write_problem(workspace, "py", SUM_PYTHON)?;
+    let programs = "'python3 -B problems/py/main.py' 'python3 -B problems/py/brute.py'";
+    table.times(&against_bare_loop(workspace, "py", programs)?.run(13)?, 0.3);
+    Ok(())
+}
+
+/// The problem has the name of its language's extension.
+fn write_problem(workspace: &Workspace, extension: &str, sum: &str) -> Result<()> {
+    let folder = format!("problems/{extension}");
+    workspace.write(&format!("{folder}/main.{extension}"), sum)?;
+    workspace.write(&format!("{folder}/brute.{extension}"), sum.replace("a + b", "b + a"))?;
+    workspace.write(&format!("{folder}/input.spec"), SPEC)
+}
+
+fn against_bare_loop<'a>(
+    workspace: &Workspace,
+    id: &str,
+    programs: &str,
+) -> Result<Comparison<'a>> {
+    let bare = workspace.timed(&format!("./bare 2 {RUNS} input {programs}"))?;
+    let comparison = Comparison::default().side("bare loop", bare.says(format!("{RUNS} runs")));
+    Ok(comparison.side("judge", stress(workspace, id)?))
+}
+
+fn stress(workspace: &Workspace, id: &str) -> Result<TimedCommand> {
+    let run = workspace.timed(&format!("judge stress {id} --runs {RUNS} --seed 1 -j 2 --json"))?;
+    Ok(run.says(format!(r#""passed":{RUNS},"failed":0"#)))
 }

@@ -41,7 +41,10 @@ pub fn command_for(
     unsafe { command.pre_exec(move || set_limits(&hard_limits)) };
     if let Some(sandbox) = &program.sandbox {
         sandbox::set_environment(&mut command, folder);
-        sandboxes.confine(&mut command, sandbox, folder)?;
+        // A fork server lives on between runs, when it could put a link where the harness is about
+        // to write or read a file.
+        let writable = if program.forking.is_some() { Path::new("/dev/null") } else { folder };
+        sandboxes.confine(&mut command, sandbox, writable)?;
     }
     Ok(command)
 }

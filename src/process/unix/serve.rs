@@ -155,3 +155,14 @@ fn watch(
         }
     }
 }
+
+/// Lets the binary of the unit tests be a supervisor too, although it has another `main`.
+#[cfg(all(test, target_os = "linux"))]
+#[used]
+#[unsafe(link_section = ".init_array")]
+static SERVE_IN_TESTS: extern "C" fn() = {
+    extern "C" fn serve() {
+        serve_if_asked();
+    }
+    serve
+};

@@ -20,6 +20,11 @@ pub enum ForkedBuild {
 }
 
 impl ForkedBuild {
+    /// For a program that has to write a file, if it runs in the sandbox.
+    pub(super) fn unable_to_write() -> Self {
+        Self::Unavailable("in the sandbox, a forked program cannot write files".into())
+    }
+
     /// Without a program, it adds a note about `who`, such as "the checker".
     pub fn or_note(self, who: &str, notes: &mut Vec<String>) -> Option<Program> {
         match self {
@@ -45,6 +50,9 @@ impl Harness {
         with_coverage: bool,
     ) -> Result<ForkedBuild> {
         refuse_hidden_code(problem, source, &self.cache)?;
+        if problem.options.sandbox && problem.options.output_file.is_some() {
+            return Ok(ForkedBuild::unable_to_write());
+        }
         let attempt = |form| {
             let sandbox = problem.options.sandbox;
             let Build::Ready(program) = self.builder.build_as(form, source, profile, sandbox)?
@@ -66,3 +74,6 @@ impl Harness {
             .map_or_else(|error| ForkedBuild::Unavailable(error.to_string()), ForkedBuild::Ready))
     }
 }
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests;
