@@ -12,11 +12,12 @@ use crate::model::locked;
 
 /// How many of the `wanted` jobs fit under the system's limit on open files.
 pub fn most_jobs(wanted: usize) -> usize {
-    /// An interactive case has two sockets and six pipes, and reads its files. Each forked program
-    /// adds a socket and a log.
-    const PER_JOB: u64 = 32;
+    /// An interactive case has two sockets and six pipes, and reads its files. Any other has room
+    /// left for its forked programs, each of which needs a socket and a log.
+    const PER_JOB: u64 = 20;
     const SHARED: u64 = 24;
-    let files = os::reserve_files(SHARED + PER_JOB * wanted as u64);
+    // An interactive case with forked programs needs up to twice as many.
+    let files = os::reserve_files(SHARED + 2 * PER_JOB * wanted as u64);
     wanted.min((files.saturating_sub(SHARED) / PER_JOB).max(1) as usize)
 }
 

@@ -73,7 +73,7 @@ impl<'a> Tester<'a> {
         let problem = &job.problem;
         let build = |source: Option<&Source>, profile| match source {
             Some(source) => harness.build_forked(problem, source, profile, true),
-            None => Ok(ForkedBuild::Unavailable("a --command cannot be forked".into())),
+            None => Ok(ForkedBuild::Unavailable("it has no source file".into())),
         };
         let build_jury = || {
             let (jury, mut notes) = ordinary.jury.forked(harness)?;

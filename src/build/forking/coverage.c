@@ -1,7 +1,7 @@
 // The hooks that an instrumented program calls. They write to a file that the harness reads after
 // the run, however that has ended. `process/coverage_log.rs` has the same layout.
 //
-// The clock and the sources of randomness are replaced too, so that coverage depends only on the input.
+// The clock and the sources of randomness are replaced too, so that only the input matters.
 
 #define _GNU_SOURCE
 #include <stddef.h>
@@ -41,7 +41,6 @@ void __judge_map_coverage(int file) {
 
 void __judge_start_coverage(void) {
     current = shared;
-    steps = 0;
 }
 
 // After a tail call the caller may be in a library, whose address can change.
@@ -51,6 +50,7 @@ static inline uint32_t id_of(const char *caller) {
 }
 
 #define CALLER id_of(__builtin_return_address(0))
+#define RARE __attribute__((noinline, cold))
 // A call takes at least four bytes.
 #define SLOT(id) slots[(id) / 4 % SLOTS]
 
@@ -63,11 +63,11 @@ static struct site *add_sites(uint32_t id, uint64_t count) {
     return &current->sites[MOST_CASES + first];
 }
 
-__attribute__((noinline, cold)) static void add_edge(uint32_t id) {
+RARE static void add_edge(uint32_t id) {
     *add_sites(id, 1) = (struct site){.id = id, .hits = 1};
 }
 
-__attribute__((noinline, cold)) static void add_comparison(uint32_t id, int64_t constant, int64_t other) {
+RARE static void add_comparison(uint32_t id, int64_t constant, int64_t other) {
     *add_sites(id, 1) = (struct site){id, 1, {.closest = other}, constant};
 }
 
@@ -83,17 +83,17 @@ static inline uint64_t distance(int64_t a, int64_t b) {
 }
 
 static inline void approach(struct site *site, int64_t other) {
-    if (__builtin_expect(distance(site->constant, other) < distance(site->constant, site->closest), 0)) {
-        if (site->is_comparison) site->closest = other;
-    }
+    int is_closer = distance(site->constant, other) < distance(site->constant, site->closest);
+    // Two calls can share a slot, and an edge must keep its hits.
+    if (__builtin_expect(is_closer, 0) && site->is_comparison) site->closest = other;
 }
 
-#define COMPARISON_HOOKS(bytes, type)                                   \
-    void __sanitizer_cov_trace_cmp##bytes(type a, type b) {}            \
+#define COMPARISON_HOOKS(bytes, type)                                        \
+    void __sanitizer_cov_trace_cmp##bytes(type a, type b) {}                 \
     void __sanitizer_cov_trace_const_cmp##bytes(type constant, type other) { \
-        uint32_t id = CALLER, slot = SLOT(id);                          \
-        if (slot) approach(&current->sites[slot], other);               \
-        else add_comparison(id, constant, other);                       \
+        uint32_t id = CALLER, slot = SLOT(id);                               \
+        if (slot) approach(&current->sites[slot], other);                    \
+        else add_comparison(id, constant, other);                            \
     }
 
 COMPARISON_HOOKS(1, int8_t)
@@ -106,7 +106,8 @@ void __sanitizer_cov_trace_cmpd(double a, double b) {}
 // `cases` holds their number, their width in bits, and then their values.
 void __sanitizer_cov_trace_switch(uint64_t value, const uint64_t *cases) {
     uint32_t id = CALLER, slot = SLOT(id);
-    uint64_t count = cases[0] < MOST_CASES ? cases[0] : MOST_CASES, unused_bits = (64 - cases[1]) % 64;
+    uint64_t count = cases[0] < MOST_CASES ? cases[0] : MOST_CASES;
+    uint64_t unused_bits = (64 - cases[1]) % 64;
     int64_t other = (int64_t)(value << unused_bits) >> unused_bits;
     if (slot) {
         for (uint64_t index = 0; index < count && slot + index < MOST_CASES + MOST_SITES; index++) {
@@ -162,7 +163,7 @@ static uint32_t next_random(void) {
 }
 
 REPLACEMENT ssize_t getrandom(void *buffer, size_t length, unsigned flags) {
-    for (size_t index = 0; index < length; index++) ((uint8_t *)buffer)[index] = next_random() >> 24;
+    for (size_t index = 0; index < length; index++) ((char *)buffer)[index] = next_random() >> 24;
     return length;
 }
 

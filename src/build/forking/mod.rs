@@ -3,7 +3,7 @@
 //! `server.c` and `server.py` are the servers, and `coverage.c` has the hooks.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
@@ -46,7 +46,10 @@ pub fn prepare(
     let run = &recipe.source.language.run;
     match toolchain.fork_method(recipe) {
         Some(ForkMethod::Native { c_compiler, linker_prefix, coverage_flags }) => {
-            ensure!(run.first().is_some_and(|word| word == "{binary}"), OWN_RUN_COMMAND);
+            ensure!(
+                run.first().is_some_and(|word| word == "{binary}"),
+                "another program starts it"
+            );
             let Ok(compiler) = tool::locate(&c_compiler, recipe.source) else {
                 bail!("`{c_compiler}` is not installed");
             };
@@ -86,8 +89,6 @@ pub fn prepare(
     }
 }
 
-const OWN_RUN_COMMAND: &str = "another program starts it";
-
 /// Loading the server into the ordinary build saves a compilation. A static program loads nothing,
 /// a sanitizer must be loaded first, and the loader splits its list at spaces and colons.
 fn can_preload(context: &BuildContext, recipe: &Recipe) -> bool {
@@ -117,6 +118,6 @@ fn compile(
     };
     let parts = [text.as_bytes(), kind.as_bytes(), compiler.as_os_str().as_encoded_bytes()];
     let key = disk::key(parts.into_iter().chain(recipe.environment.key_parts()));
-    let path: PathBuf = context.memo.recall(&key, Path::new("/"), make)?.to_path();
+    let path = context.memo.recall(&key, Path::new("/"), make)?.to_path();
     Ok(path.to_string_lossy().into_owned())
 }

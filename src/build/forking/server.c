@@ -45,8 +45,9 @@ static void receive_run(int supervisor, int argc, char **argv) {
     int streams[3];
     _Alignas(struct cmsghdr) char attached[CMSG_SPACE(sizeof streams)];
     struct iovec body = {words, sizeof words};
-    struct msghdr message = {
-        .msg_iov = &body, .msg_iovlen = 1, .msg_control = attached, .msg_controllen = sizeof attached};
+    struct msghdr message = {.msg_iov = &body, .msg_iovlen = 1};
+    message.msg_control = attached;
+    message.msg_controllen = sizeof attached;
     if (recvmsg(supervisor, &message, 0) <= 0 || !CMSG_FIRSTHDR(&message)) _exit(1);
     close(supervisor);
     memcpy(streams, CMSG_DATA(CMSG_FIRSTHDR(&message)), sizeof streams);

@@ -77,13 +77,13 @@ def receive_run(supervisor: _socket.socket) -> None:
 def run(code: CodeType, main: ModuleType) -> int:
     """Gives the exit status."""
     try:
-        exec(code, main.__dict__)
+        exec(code, main.__dict__)  # noqa: S102
     except SystemExit as request:
         if request.code is None or isinstance(request.code, int):
             return (request.code or 0) & 255
         print(request.code, file=sys.stderr)
         return 1
-    except BaseException as error:
+    except BaseException as error:  # noqa: BLE001
         frames = error.__traceback__.tb_next if error.__traceback__ else None
         sys.excepthook(type(error), error.with_traceback(frames), frames)
         return 1
@@ -95,7 +95,7 @@ def flush() -> bool:
         for stream in (sys.stdout, sys.stderr):
             if stream is not None and not getattr(stream, "closed", False):
                 stream.flush()
-    except Exception:
+    except (AttributeError, OSError, ValueError):
         return False
     return True
 
@@ -121,9 +121,8 @@ def start() -> None:
     supervisor = _socket.socket(_socket.AF_UNIX, _socket.SOCK_STREAM, 0, socket_file)
     code = load(sys.argv[1])
     main = ModuleType("__main__")
-    main.__dict__.update(
-        __file__=sys.argv[1], __builtins__=sys.modules["builtins"], __annotations__={}, __cached__=None
-    )
+    main.__dict__.update(__file__=sys.argv[1], __annotations__={}, __cached__=None)
+    main.__dict__["__builtins__"] = sys.modules["builtins"]
     sys.modules["__main__"] = main
     if IS_CPYTHON:
         gc.freeze()
