@@ -26,28 +26,35 @@ pub fn measure_growth(
     sampler: &Sampler,
     full: &mut Series,
 ) -> Result<(Option<Growth>, Option<Series>)> {
-    if full.is_broken() {
+    let Some(largest) = full.recipe.clone().filter(|_| !full.is_broken()) else {
         return Ok((None, None));
-    }
+    };
     // It has no shape, because a shape would hold single values at their bounds.
-    let recipe = InputRecipe { seed: full.recipe.seed, size: InputSize::Smallest, shape: None };
+    let recipe = InputRecipe { seed: largest.seed, size: InputSize::Smallest, shape: None };
     let Draw::Valid(input) = sampler.draw(&recipe)? else { return Ok((None, None)) };
-    let mut smallest = sampler.run_once(recipe, input)?;
+    let Some(mut smallest) = sampler.run_once(Some(recipe), input)? else {
+        return Ok((None, None));
+    };
     if smallest.has_failed() {
         return Ok((None, Some(smallest)));
     }
-    let mut smaller = time_smaller_sizes(sampler, full, &smallest)?;
+    let mut smaller = time_smaller_sizes(sampler, &largest, full, &smallest)?;
     repeat_in_turns(sampler, smaller.iter_mut().chain([&mut smallest, full]).collect())?;
 
     let ended = smaller.iter().chain([&*full]).filter(|it| !it.was_stopped() && !it.is_broken());
     let stopped = full.was_stopped().then(|| full.point());
     let points = ended.map(Series::point).collect();
-    let growth = fit::growth(full.recipe.name(), &smallest.samples, points, stopped);
+    let growth = fit::growth(largest.name(), &smallest.samples, points, stopped);
     Ok((Some(growth), smaller.into_iter().chain([smallest]).find(Series::has_failed)))
 }
 
 /// By rising size. Only the last can have failed.
-fn time_smaller_sizes(sampler: &Sampler, full: &Series, smallest: &Series) -> Result<Vec<Series>> {
+fn time_smaller_sizes(
+    sampler: &Sampler,
+    largest: &InputRecipe,
+    full: &Series,
+    smallest: &Series,
+) -> Result<Vec<Series>> {
     let mut most_halvings = full.most_halvings();
     if !full.was_stopped() {
         most_halvings = most_halvings.min(SIZES as u32);
@@ -58,9 +65,9 @@ fn time_smaller_sizes(sampler: &Sampler, full: &Series, smallest: &Series) -> Re
     for halvings in (1..=most_halvings).rev() {
         let sizes =
             all.last().map_or(least, |last| CLEARLY_MORE * last.size)..full.size / CLEARLY_MORE;
-        let Some(series) = sampler.run_halved(&full.recipe, halvings, sizes)? else { continue };
+        let Some(series) = sampler.run_halved(largest, halvings, sizes)? else { continue };
         let net = series.cpu().saturating_sub(smallest.cpu());
-        let next_would_be_stopped = full.was_stopped() && net > sampler.time_limit / 3;
+        let next_would_be_stopped = full.was_stopped() && net > sampler.time_limit() / 3;
         let is_last = series.has_failed() || next_would_be_stopped;
         all.push(series);
         if is_last {

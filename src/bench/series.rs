@@ -18,7 +18,8 @@ pub struct Repeats {
 }
 
 pub struct Series {
-    pub recipe: InputRecipe,
+    /// None for an input that a search has edited.
+    pub recipe: Option<InputRecipe>,
     pub case: Case,
     pub size: f64,
     pub samples: Vec<Duration>,
@@ -27,7 +28,7 @@ pub struct Series {
 }
 
 impl Series {
-    pub fn new(recipe: InputRecipe, case: Case, size: f64, first: JudgedRun) -> Self {
+    pub fn new(recipe: Option<InputRecipe>, case: Case, size: f64, first: JudgedRun) -> Self {
         Self { recipe, case, size, samples: vec![first.run.execution.cpu], judged: first }
     }
 
@@ -54,7 +55,7 @@ impl Series {
 
     pub fn timing(&self) -> Timing {
         let (judgement, execution) = (self.judged.judgement.clone(), self.judged.run.execution);
-        Timing { name: self.recipe.name(), size: self.size, judgement, execution }
+        Timing { name: self.case.name.clone(), size: self.size, judgement, execution, file: None }
     }
 
     /// How many times its input can be halved.
@@ -79,7 +80,9 @@ impl Series {
     /// The first to break stays the worst. A run that was stopped has no time to compare.
     pub fn is_worse_than(&self, earlier: &Self) -> bool {
         !earlier.is_broken()
-            && (self.is_broken() || self.was_stopped() || self.cpu() > earlier.cpu())
+            && (self.is_broken()
+                || self.was_stopped()
+                || (self.has_failed(), self.cpu()) > (earlier.has_failed(), earlier.cpu()))
     }
 
     /// Whether it went so far past a limit that the harness ended it.

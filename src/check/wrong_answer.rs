@@ -8,6 +8,7 @@ use super::{excerpt, near_miss};
 use crate::model::{Comparison, Data, Excerpt, Mismatch, escaped, truncated};
 
 /// A wrong answer, with its place in the answer and in the output.
+#[derive(Clone)]
 pub struct WrongAnswer {
     pub message: String,
     /// The setting that would accept a near miss.

@@ -9,14 +9,19 @@ use crate::model::{CaseResult, Execution, InputRecipe, Job, Judgement};
 pub enum BenchEvent {
     /// With the names of the inputs that it means to time.
     Started(Vec<String>),
-    /// Each shape at full size, and a smaller input if that is the first to fail.
+    /// Each shape at full size, each slower input that a search finds, and a smaller input if that
+    /// is the first to fail.
     Timed(Timing),
+    /// The same times again, once it is known which is the slowest.
+    Measured(Arc<Job>, Vec<Timing>),
     /// No valid input of this shape was found.
     Skipped {
         shape: String,
         reason: String,
     },
     Finished(Box<BenchResult>),
+    /// Last, if there are several solutions.
+    Compared(Vec<(Arc<Job>, Vec<Timing>)>),
 }
 
 /// How the solution did on one input.
@@ -26,11 +31,20 @@ pub struct Timing {
     pub size: f64,
     pub judgement: Judgement,
     pub execution: Execution,
+    /// Where the input is, if it fails or is the slowest.
+    pub file: Option<PathBuf>,
+}
+
+/// How many inputs a search for a slower one has tried.
+#[derive(Clone, Copy, Default)]
+pub struct SearchEffort {
+    pub small: usize,
+    pub full: usize,
+    pub elapsed: Duration,
 }
 
 pub struct BenchResult {
     pub job: Arc<Job>,
-    /// The shapes at full size.
     pub timings: Vec<Timing>,
     /// How many shapes were not run at full size, because one had to be stopped.
     pub untried: usize,
@@ -38,14 +52,16 @@ pub struct BenchResult {
     pub skipped: Vec<String>,
     /// Whether nothing that was timed has even half the size that the constraints allow.
     pub all_were_small: bool,
-    /// None where the solution fails for another reason than speed.
+    pub search: Option<SearchEffort>,
+    /// None where the solution fails for another reason than speed, or the worst input has no shape.
     pub growth: Option<Growth>,
     pub worst: WorstInput,
 }
 
 /// The first input that broke the solution, or else the slowest.
 pub struct WorstInput {
-    pub recipe: InputRecipe,
+    /// None for an input that a search has edited.
+    pub recipe: Option<InputRecipe>,
     pub result: CaseResult,
     pub file: PathBuf,
 }

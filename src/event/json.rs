@@ -88,11 +88,14 @@ pub enum JsonEvent {
     },
     #[serde(skip_deserializing)]
     Bench {
+        solution: String,
         shape: String,
         verdict: Verdict,
         cpu_ms: Millis,
         memory_kib: u64,
         message: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        input: Option<String>,
     },
     #[serde(skip_deserializing)]
     Skipped {
@@ -101,6 +104,7 @@ pub enum JsonEvent {
     },
     #[serde(skip_deserializing)]
     Growth {
+        solution: String,
         exponent: f64,
         shape: String,
         #[serde(skip_serializing_if = "Option::is_none")]

@@ -11,7 +11,9 @@ mod stress;
 mod submit;
 mod verify;
 
-pub use bench::{BenchEvent, BenchResult, Growth, NoFit, Point, PowerLaw, Timing, WorstInput};
+pub use bench::{
+    BenchEvent, BenchResult, Growth, NoFit, Point, PowerLaw, SearchEffort, Timing, WorstInput,
+};
 pub use import::{AddedCases, ContestPosition, ImportEvent, ImportedProblem, StarterFile};
 pub use json::{FORMAT, JsonEvent, JsonSubtest, Millis};
 pub use kinds::{AnswerChange, CompilerWarnings, Event};

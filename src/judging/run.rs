@@ -35,6 +35,7 @@ pub struct Run {
     pub coverage: Option<Coverage>,
 }
 
+#[derive(Clone)]
 pub struct JudgedRun {
     pub run: Run,
     pub judgement: Judgement,

@@ -7,8 +7,8 @@ use anyhow::Result;
 use super::console::{self, plain};
 use crate::disk;
 use crate::event::{
-    BenchEvent, Counterexample, Event, FORMAT, JsonEvent, JsonSubtest, Millis, Reporter,
-    StressEvent, Verification, VerifyStatus,
+    BenchEvent, BenchResult, Counterexample, Event, FORMAT, JsonEvent, JsonSubtest, Millis,
+    Reporter, StressEvent, Timing, Verification, VerifyStatus,
 };
 use crate::model::{CaseResult, Data, Job, Problem};
 
@@ -92,7 +92,7 @@ pub fn objects(event: &Event) -> Vec<JsonEvent> {
         Event::Verified(verification) => of_verification(verification),
         Event::Merged(objects) => objects.clone(),
         Event::Stress(StressEvent::Counterexample(found)) => of_counterexample(found),
-        Event::Bench(event) => Vec::from_iter(of_bench(event)),
+        Event::Bench(event) => of_bench(event),
         _ => Vec::new(),
     }
 }
@@ -158,33 +158,35 @@ fn of_counterexample(
     vec![of_case(job, result), counterexample]
 }
 
-fn of_bench(event: &BenchEvent) -> Option<JsonEvent> {
-    Some(match event {
-        BenchEvent::Started(_) => return None,
-        BenchEvent::Timed(timing) => {
-            let verdict = timing.judgement.verdict;
-            JsonEvent::Bench {
-                shape: timing.name.clone(),
-                verdict,
-                cpu_ms: timing.execution.cpu.into(),
-                memory_kib: timing.execution.memory.as_kib(),
-                message: if verdict.is_trouble() {
-                    timing.judgement.to_string()
-                } else {
-                    "".into()
-                },
-            }
-        }
+fn of_bench(event: &BenchEvent) -> Vec<JsonEvent> {
+    match event {
+        BenchEvent::Started(_) | BenchEvent::Timed(_) | BenchEvent::Compared(_) => Vec::new(),
+        BenchEvent::Measured(job, timings) => timings.iter().map(|it| of_timing(job, it)).collect(),
         BenchEvent::Skipped { shape, reason } => {
-            JsonEvent::Skipped { shape: shape.clone(), message: reason.clone() }
+            vec![JsonEvent::Skipped { shape: shape.clone(), message: reason.clone() }]
         }
-        BenchEvent::Finished(result) => {
-            let growth = result.growth.as_ref()?;
-            JsonEvent::Growth {
-                exponent: (growth.law.ok()?.exponent * 100.0).round() / 100.0,
-                shape: growth.shape.clone(),
-                estimate_ms: growth.estimate().map(|time| Millis(Millis::from(time).0.round())),
-            }
-        }
+        BenchEvent::Finished(result) => Vec::from_iter(of_growth(result)),
+    }
+}
+
+fn of_timing(job: &Job, Timing { name, judgement, execution, file, .. }: &Timing) -> JsonEvent {
+    JsonEvent::Bench {
+        solution: job.solution.name().into(),
+        shape: name.clone(),
+        verdict: judgement.verdict,
+        cpu_ms: execution.cpu.into(),
+        memory_kib: execution.memory.as_kib(),
+        message: if judgement.verdict.is_trouble() { judgement.to_string() } else { "".into() },
+        input: file.as_ref().map(|file| disk::relative(file).to_string_lossy().into_owned()),
+    }
+}
+
+fn of_growth(result: &BenchResult) -> Option<JsonEvent> {
+    let growth = result.growth.as_ref()?;
+    Some(JsonEvent::Growth {
+        solution: result.job.solution.name().into(),
+        exponent: (growth.law.ok()?.exponent * 100.0).round() / 100.0,
+        shape: growth.shape.clone(),
+        estimate_ms: growth.estimate().map(|time| Millis(Millis::from(time).0.round())),
     })
 }

@@ -90,7 +90,7 @@ fn draw(result: &BenchResult) -> String {
             "{}: {} on {}",
             title(job),
             result.worst.result.judgement.verdict,
-            result.worst.recipe.name()
+            result.worst.result.case.name
         ),
     };
     let legend = match (shape, others.is_empty()) {

@@ -83,6 +83,11 @@ impl Spec {
         generate::enlarge(&self.model, input, way, request)
     }
 
+    /// Whether every input has the same number of values.
+    pub fn has_one_length(&self) -> bool {
+        generate::has_one_length(&self.model)
+    }
+
     /// Whether an input is a list of independent tests, so that [`Scale::Packed`] applies.
     pub fn has_tests(&self) -> bool {
         read::test_loop(&self.model).is_some()

@@ -1,13 +1,15 @@
 //! `judge bench` for a person: one line per shape, then the growth, then the worst input.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 
 use super::failure;
 use super::warnings;
 use crate::disk::shown;
-use crate::event::{BenchEvent, BenchResult, Event, Growth, Reporter, Timing};
+use crate::event::{BenchEvent, BenchResult, Event, Growth, Reporter, SearchEffort, Timing};
 use crate::model::{
-    Colours, Ending, InputSize, Limits, Time, Verdict, counted, grouped_digits, share,
+    Colours, Ending, InputSize, Job, Limits, Time, Verdict, counted, grouped_digits, share,
 };
 use crate::report::console::{self, BAD, BOLD, DIM, GOOD, NOTABLE, padded, paint};
 use crate::report::phrases::{self, label, memory_and_gauge};
@@ -15,6 +17,8 @@ use crate::report::plot::{self, span};
 
 #[derive(Default)]
 pub struct BenchReporter {
+    /// With several solutions, the times come at the end, in one table.
+    is_comparing: bool,
     limits: Limits,
     name_width: usize,
 }
@@ -34,10 +38,12 @@ impl Reporter for BenchReporter {
                 self.name_width = names.iter().map(String::len).max().unwrap_or(0);
                 return Ok(());
             }
-            Event::Bench(BenchEvent::Timed(timing)) => self.line(timing),
+            Event::Bench(BenchEvent::Timed(timing)) if !self.is_comparing => self.line(timing),
             Event::Bench(BenchEvent::Finished(result)) => {
-                return console::print_with(Colours::Any, &conclusion(result));
+                return console::print_with(Colours::Any, &conclusion(result, self.is_comparing));
             }
+            Event::Bench(BenchEvent::Compared(columns)) => side_by_side(columns),
+            Event::Note(text) => phrases::note(text),
             _ => return Ok(()),
         };
         console::print(&text)
@@ -45,6 +51,10 @@ impl Reporter for BenchReporter {
 }
 
 impl BenchReporter {
+    pub fn new(solutions: usize) -> Self {
+        Self { is_comparing: solutions > 1, ..Self::default() }
+    }
+
     fn line(&self, Timing { name, judgement, execution, .. }: &Timing) -> String {
         let verdict = judgement.verdict;
         format!(
@@ -57,8 +67,40 @@ impl BenchReporter {
     }
 }
 
-fn conclusion(result: &BenchResult) -> String {
-    let BenchResult { job, untried, skipped, growth, worst, .. } = result;
+/// One row per input, and one column per solution. The fastest time of a row is marked.
+fn side_by_side(columns: &[(Arc<Job>, Vec<Timing>)]) -> String {
+    let mut names: Vec<&str> = Vec::new();
+    for timing in columns.iter().flat_map(|(_, timings)| timings) {
+        if !names.contains(&timing.name.as_str()) {
+            names.push(&timing.name);
+        }
+    }
+    let titles = columns.iter().map(|(job, _)| paint(BOLD, job.solution.name()));
+    let mut rows = vec![Vec::from_iter([paint(DIM, "input")].into_iter().chain(titles))];
+    for name in names {
+        let timings = columns.iter().map(|(_, all)| all.iter().rfind(|timing| timing.name == name));
+        let passed = timings.clone().flatten().filter(|it| !it.judgement.verdict.is_trouble());
+        let fastest = passed.map(|timing| timing.execution.cpu).min();
+        let cell = |timing: Option<&Timing>| match timing {
+            None => paint(DIM, format!("{:>7}", "-")),
+            Some(Timing { judgement, execution, .. }) => {
+                match format!("{:>7}", span(execution.cpu)) {
+                    time if judgement.verdict.is_trouble() => {
+                        format!("{time} {}", label(judgement.verdict))
+                    }
+                    time if Some(execution.cpu) == fastest => paint(GOOD, time),
+                    time => time,
+                }
+            }
+        };
+        rows.push([name.to_owned()].into_iter().chain(timings.map(cell)).collect());
+    }
+    console::table(&rows)
+}
+
+/// A brief one has no plot.
+fn conclusion(result: &BenchResult, is_brief: bool) -> String {
+    let BenchResult { job, untried, skipped, search, growth, worst, .. } = result;
     let mut text = String::new();
     if *untried > 0 {
         let line = format!("{} not run at full size", counted(untried, "more shape"));
@@ -67,12 +109,19 @@ fn conclusion(result: &BenchResult) -> String {
     if !skipped.is_empty() {
         text += &format!("  {} {}\n", paint(NOTABLE, "not timed:"), skipped.join(", "));
     }
-    if let Some(growth) = growth {
-        text += &format!("\n{}", plot::bars(growth, job.problem.limits.time, console::width()));
+    if let Some(SearchEffort { small, full, elapsed }) = *search {
+        let (full, time) = (counted(full, "more input"), Time(elapsed));
+        let line = format!("searched for {time}: {full} at full size, and {small} small ones");
+        text += &format!("  {}\n", paint(DIM, line));
     }
-    text.push('\n');
+    if !is_brief {
+        if let Some(growth) = growth {
+            text += &format!("\n{}", plot::bars(growth, job.problem.limits.time, console::width()));
+        }
+        text.push('\n');
+    }
     if worst.result.verdict().is_trouble() {
-        text += &failure::headline(&worst.recipe.name(), &worst.result.judgement);
+        text += &failure::headline(&worst.result.case.name, &worst.result.judgement);
         let is_about_a_limit = matches!(worst.result.verdict(), Verdict::Tle | Verdict::Mle);
         if let Some(evidence) = &worst.result.evidence
             && (!is_about_a_limit || evidence.transcript.is_some())
@@ -80,19 +129,19 @@ fn conclusion(result: &BenchResult) -> String {
             text += &failure::details(evidence);
         }
     }
-    let is_full_size = worst.recipe.size == InputSize::LARGEST;
+    let largest = worst.recipe.as_ref().filter(|recipe| recipe.size == InputSize::LARGEST);
     let rows = [
         ("time", most_time(result)),
         ("memory", most_memory(result)),
         ("input", Some(shown(&worst.file))),
-        ("remake", is_full_size.then(|| job.gen_command(&worst.recipe).to_string())),
+        ("remake", largest.map(|recipe| job.gen_command(recipe).to_string())),
     ];
     for (name, row) in rows {
         if let Some(row) = row {
             text += &format!("{} {row}\n", paint(DIM, format!("{name:<7}")));
         }
     }
-    text
+    if is_brief { text + "\n" } else { text }
 }
 
 fn most_time(result: &BenchResult) -> Option<String> {

@@ -5,7 +5,7 @@ use super::picker::{Abort, Picker};
 use super::rearrange;
 use super::request::{GeneratedInput, InputRequest, Scale};
 use super::rng::Rng;
-use super::shape::Cap;
+use super::shape::{Cap, Sizes};
 use super::sizes::{self, FULL_SIZE_RETRIES};
 use super::sketch::Sketch;
 use super::strategy::Strategy;
@@ -29,7 +29,7 @@ struct ValidInput {
 
 pub fn generate(model: &Model, request: &InputRequest) -> Result<GeneratedInput, Diagnostic> {
     let mut caps = request.shape.map_or(Vec::new(), |shape| shape.caps.clone());
-    let by_value = model.sizes.iter().all(|size| model.variables[size].range.is_point());
+    let by_value = has_one_length(model);
     match request.scale {
         Scale::Largest { halvings: halvings @ 1.. } if by_value => {
             caps.extend(value_caps(model, halvings));
@@ -41,6 +41,12 @@ pub fn generate(model: &Model, request: &InputRequest) -> Result<GeneratedInput,
         Scale::Reduced { values } => {
             let mut largest = Vec::from_iter(model.variables.iter().map(|it| it.range.high));
             caps.iter().for_each(|cap| largest[cap.var] = cap.range.nearest(largest[cap.var]));
+            // One long test shows a slow loop, where many short ones would hide it.
+            if let Some(tests) = read::test_loop(model)
+                && request.shape.is_none_or(|shape| shape.sizes != Sizes::ManyTests)
+            {
+                model.loops[tests.id].count.vars().iter().for_each(|count| largest[count] = 1);
+            }
             caps.extend(sizes::reduced_caps(model, &largest, values));
         }
         _ => {}
@@ -55,6 +61,10 @@ pub fn generate(model: &Model, request: &InputRequest) -> Result<GeneratedInput,
     let size = if by_value { largest_value() } else { None }.unwrap_or(draft.values as u128);
     let intended_size = size + (size as f64 * (shortfall - 1.0)) as u128;
     Ok(GeneratedInput { text: draft.text, size, intended_size })
+}
+
+pub fn has_one_length(model: &Model) -> bool {
+    model.sizes.iter().all(|size| model.variables[size].range.is_point())
 }
 
 /// None if the input is to stay as it is, or if the rules do not allow the new order.

@@ -37,7 +37,7 @@ mod strategy;
 mod totals;
 mod tree_shape;
 
-pub use attempts::generate;
+pub use attempts::{generate, has_one_length};
 pub use edit::edit;
 pub use enlarge::{Enlargement, enlarge};
 pub use request::{EditRequest, GeneratedInput, InputRequest, Scale};

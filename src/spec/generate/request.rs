@@ -47,6 +47,8 @@ impl Scale {
     /// Any this many seeds in a row have the same mix of scales.
     pub const CYCLE: u64 = 100;
 
+    pub const LARGEST: Self = Self::Largest { halvings: 0 };
+
     /// Whether the sizes are as large as their bounds allow.
     pub(super) fn is_largest(self) -> bool {
         matches!(self, Self::Largest { .. } | Self::Reduced { .. })
