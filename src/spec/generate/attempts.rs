@@ -81,9 +81,9 @@ fn rearranged(model: &Model, request: &InputRequest, draft: &Draft) -> Option<Dr
         return None;
     }
     let mut sketch = Sketch::read(model, &draft.text)?;
-    seeds
-        .into_iter()
-        .for_each(|seed| rearrange::at_random(model, &mut sketch, &mut Rng::new(seed)));
+    for seed in seeds {
+        rearrange::at_random(model, &mut sketch, &mut Rng::new(seed));
+    }
     follow(model, request, &sketch, 2 * draft.values + 64)
 }
 

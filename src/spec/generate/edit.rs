@@ -5,10 +5,10 @@ use std::ops::Range;
 use super::attempts::follow;
 use super::edit_values::ValueEditor;
 use super::places::Path;
-use super::rearrange;
 use super::request::{EditRequest, GeneratedInput, InputRequest, Scale};
 use super::rng::Rng;
-use super::sketch::{Column, Sketch};
+use super::sketch::Sketch;
+use super::{plant, rearrange};
 use crate::spec::model::Model;
 
 /// An edit can break a rule in a way that the generator cannot repair, or change nothing.
@@ -22,11 +22,12 @@ pub fn edit(model: &Model, request: &EditRequest) -> Option<GeneratedInput> {
     (0..MAX_ATTEMPTS).find_map(|_| {
         let mut sketch = original.clone();
         for _ in 0..rng.pick(&[1, 1, 1, 2, 2, 3, 4, 8]) {
-            match rng.below(if sketch.lists.is_empty() { 10 } else { 20 }) {
+            match rng.below(if sketch.lists.is_empty() { 10 } else { 21 }) {
                 ..10 => _ = editor.edit(&mut sketch, rng),
-                10 => rearrange::at_random(model, &mut sketch, rng),
+                10 => _ = rearrange::at_random(model, &mut sketch, rng),
                 11 => _ = splice(&mut sketch, &other, rng),
-                12 => _ = copy_list(model, &mut sketch, rng),
+                12 => _ = plant::copy(model, &mut sketch, true, rng),
+                13 => _ = plant::sum(model, &mut sketch, rng),
                 _ => _ = edit_rows(&mut sketch, request.max_values, rng),
             }
         }
@@ -79,23 +80,4 @@ fn splice(whole: &mut Sketch, other: &Sketch, rng: &mut Rng) -> Option<()> {
     let mut joined = part(ours, 0..rng.below(ours.rows + 1));
     joined.append(&part(theirs, rng.below(theirs.rows)..theirs.rows));
     path.replace(whole, joined)
-}
-
-/// Makes a word, or a list of numbers, equal to another one.
-fn copy_list(model: &Model, whole: &mut Sketch, rng: &mut Rng) -> Option<()> {
-    let mut flat_list = || {
-        let mut paths = (0..8).filter_map(|_| Path::to_list(whole, rng));
-        paths.find_map(|path| match path.get(whole)? {
-            Sketch { columns, lists, .. } if columns.len() == 1 && lists.is_empty() => {
-                Some((path, columns[0].clone()))
-            }
-            _ => None,
-        })
-    };
-    let ((_, from), (path, into)) = (flat_list()?, flat_list()?);
-    if model.variables[from.var].role != model.variables[into.var].role {
-        return None;
-    }
-    let (rows, columns) = (from.values.len(), vec![Column { var: into.var, ..from }]);
-    path.replace(whole, Sketch { rows, columns, ..Sketch::default() })
 }

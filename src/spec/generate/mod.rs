@@ -23,6 +23,7 @@ mod pattern;
 mod picker;
 mod places;
 mod plans;
+mod plant;
 mod position;
 mod rearrange;
 mod request;

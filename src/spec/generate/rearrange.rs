@@ -2,22 +2,29 @@
 //! values and words from earlier lines. The list keeps its length.
 
 use super::places::Path;
+use super::plant;
 use super::rng::Rng;
 use super::sketch::{BLANK, Column, Sketch};
 use crate::spec::model::{Measure, Model, Role};
 use crate::spec::var_set::Var;
 
-pub fn at_random(model: &Model, whole: &mut Sketch, rng: &mut Rng) {
-    let Some(path) = Path::to_list(whole, rng) else { return };
-    let Some(list) = path.get(whole) else { return };
-    let rows = match rng.below(8) {
+/// None if the input has nothing that the chosen change applies to.
+pub fn at_random(model: &Model, whole: &mut Sketch, rng: &mut Rng) -> Option<()> {
+    let path = Path::to_list(whole, rng)?;
+    let list = path.get(whole)?;
+    let rows = match rng.below(11) {
         0 => runs(list.rows, rng),
         1 | 2 => repeated_block(list.rows, rng),
         3 => (0..list.rows).map(|row| row.min(list.rows - 1 - row)).collect(),
         4 => sorted(list, rng),
-        _ => return Reuse::new(model, rng).visit(whole),
+        5 | 6 => return plant::sum(model, whole, rng),
+        7 => return plant::copy(model, whole, false, rng),
+        _ => {
+            Reuse::new(model, rng).visit(whole);
+            return Some(());
+        }
     };
-    path.select(whole, &rows, rng.one_in(2));
+    path.select(whole, &rows, rng.one_in(2))
 }
 
 fn runs(length: usize, rng: &mut Rng) -> Vec<usize> {
@@ -97,7 +104,8 @@ impl<'a> Reuse<'a> {
         }
         // A value of another kind would mostly be out of range, and end up at a bound.
         let model = self.model;
-        let fits = |&(other, _): &(Var, i128)| model.variables[other].range == variable.range;
+        let bits = |var: Var| model.variables[var].range.width().leading_zeros();
+        let fits = |&(other, _): &(Var, i128)| bits(other).abs_diff(bits(var)) <= 1;
         let draw = |_| self.earlier(self.numbers.len()).map(|at| self.numbers[at]);
         let earlier = (0..3).filter_map(draw).find(fits);
         match earlier {
