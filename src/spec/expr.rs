@@ -1,5 +1,6 @@
 //! Integer expressions over a spec's variables. A condition has the value 0 or 1.
 
+use super::primes::is_prime;
 use super::var_set::{Var, VarSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +17,10 @@ pub enum Op {
     Max,
     /// `|left - right|`.
     Distance,
+    /// Never negative; `gcd(0, 0)` is 0.
+    Gcd,
+    /// Whether `left` is a prime. It ignores `right`.
+    Prime,
     Less,
     AtMost,
     Equal,
@@ -42,6 +47,8 @@ impl Op {
             Self::Min => left.min(right),
             Self::Max => left.max(right),
             Self::Distance => left.saturating_sub(right).saturating_abs(),
+            Self::Gcd => gcd(left, right),
+            Self::Prime => u64::try_from(left).is_ok_and(is_prime).into(),
             Self::Less => (left < right).into(),
             Self::AtMost => (left <= right).into(),
             Self::Equal => (left == right).into(),
@@ -55,6 +62,14 @@ impl Op {
     pub fn is_comparison(self) -> bool {
         matches!(self, Self::Less | Self::AtMost | Self::Equal | Self::Unequal)
     }
+}
+
+fn gcd(left: i128, right: i128) -> i128 {
+    let (mut a, mut b) = (left.unsigned_abs(), right.unsigned_abs());
+    while b != 0 {
+        (a, b) = (b, a % b);
+    }
+    i128::try_from(a).unwrap_or(i128::MAX)
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -80,6 +95,31 @@ impl Expr {
             (left, Op::Mul, right) if left == right => left.with(Op::Pow, 2),
             (left, _, right) => Self::Binary(op, Box::new((left, right))),
         }
+    }
+
+    /// The opposite of a condition.
+    pub fn negated(self) -> Self {
+        let Self::Binary(op, sides) = self else { return self.with(Op::Equal, 0) };
+        let (left, right) = *sides;
+        match op {
+            Op::Less => right.with(Op::AtMost, left),
+            Op::AtMost => right.with(Op::Less, left),
+            Op::Equal => left.with(Op::Unequal, right),
+            Op::Unequal => left.with(Op::Equal, right),
+            Op::And => left.negated().with(Op::Or, right.negated()),
+            Op::Or => left.negated().with(Op::And, right.negated()),
+            _ => left.with(op, right).with(Op::Equal, 0),
+        }
+    }
+
+    /// A condition that only has to hold where all the `guards` do.
+    pub fn given(self, guards: &[Self]) -> Self {
+        guards.iter().fold(self, |holds, guard| match guard {
+            Self::Const(0) => Self::Const(1),
+            Self::Const(_) => holds,
+            _ if holds == Self::Const(1) => holds,
+            _ => guard.clone().negated().with(Op::Or, holds),
+        })
     }
 
     #[inline(always)]

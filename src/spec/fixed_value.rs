@@ -62,6 +62,19 @@ impl FixedValue {
 }
 
 fn parse_bound(variable: &Variable, text: &str) -> Result<i128, String> {
+    if variable.is_long_number {
+        let name = &variable.name;
+        return Err(format!(
+            "`{name}` can pass 128 bits, so set its digits, as in `len({name})=3`"
+        ));
+    }
+    if let Some(words) = &variable.words {
+        match words.code(text.trim().trim_matches('"').as_bytes()) {
+            Some(code) => return Ok(code),
+            None if words.has_numbers => {}
+            None => return Err(format!("`{}` is one of {}", variable.name, words.list.join(", "))),
+        }
+    }
     if variable.role == Role::Letter {
         return match text.trim().as_bytes() {
             &[letter] => Ok(letter.into()),

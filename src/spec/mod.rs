@@ -12,6 +12,7 @@ mod expr;
 mod fixed_value;
 mod generate;
 mod model;
+mod pair_tree;
 mod primes;
 mod range;
 mod read;

@@ -1,6 +1,7 @@
 //! Interval arithmetic: what an operation can give, and what its operands must then be.
 
 use super::expr::Op;
+use super::primes::is_prime;
 
 /// Stands for no upper bound, and its negation for no lower bound.
 pub const INFINITY: i128 = i128::MAX;
@@ -127,6 +128,24 @@ impl Range {
         Self::new(-most(self.negated().high), most(self.high))
     }
 
+    /// From its first value with this remainder to its last.
+    fn with_remainder(self, remainder: i128, divisor: i128) -> Self {
+        let past = |from: i128, to: i128| to.saturating_sub(from).rem_euclid(divisor);
+        let low = self.low.saturating_add(past(self.low, remainder));
+        Self::new(low, self.high.saturating_sub(past(remainder, self.high)))
+    }
+
+    /// From its first prime to its last.
+    fn primes(self) -> Self {
+        if self.high > u64::MAX.into() {
+            return Self::at_least(2);
+        }
+        let mut candidates =
+            (self.low.max(2)..=self.high).filter(|&number| is_prime(number as u64));
+        let Some(low) = candidates.next() else { return Self::new(1, 0) };
+        Self::new(low, candidates.next_back().unwrap_or(low))
+    }
+
     fn without(self, other: Self) -> Self {
         let trim = |end| i128::from(other == Self::point(end));
         Self::new(self.low.saturating_add(trim(self.low)), self.high - trim(self.high))
@@ -170,7 +189,12 @@ pub fn forward(op: Op, left: Range, right: Range) -> Range {
             let even = right.is_point() && right.low % 2 == 0;
             if left.low >= 0 || even { sizes } else { Range::around_zero(sizes.high.max(1)) }
         }
-        Op::Among => Range::new(0, 1),
+        Op::Gcd => {
+            let (left, right) = (left.magnitude(), right.magnitude());
+            let most = |own: Range| if own.low > 0 { own.high } else { left.high.max(right.high) };
+            Range::new(left.low.max(right.low).min(1), most(left).min(most(right)))
+        }
+        Op::Among | Op::Prime => Range::new(0, 1),
     }
 }
 
@@ -191,10 +215,12 @@ pub fn backward(op: Op, result: Range, left: Range, right: Range) -> (Range, Ran
             (result.times(right).plus(remainder), Range::ALL)
         }
         Op::Rem if right.is_point() && right.low > 0 && result.is_point() && left.is_bounded() => {
-            let past = |from: i128, to: i128| to.saturating_sub(from).rem_euclid(right.low);
-            let low = left.low.saturating_add(past(left.low, result.low));
-            (Range::new(low, left.high.saturating_sub(past(result.low, left.high))), Range::ALL)
+            (left.with_remainder(result.low, right.low), Range::ALL)
         }
+        Op::Gcd if result.is_point() && result.low > 0 && left.join(right).is_bounded() => {
+            (left.with_remainder(0, result.low), right.with_remainder(0, result.low))
+        }
+        Op::Prime if holds => (left.primes(), Range::ALL),
         Op::Pow if (1..INFINITY).contains(&result.high) => {
             let even = right.is_point() && right.low % 2 == 0;
             let base = match right.low {
@@ -230,6 +256,6 @@ pub fn backward(op: Op, result: Range, left: Range, right: Range) -> (Range, Ran
             Range::new(right.low.trailing_zeros().into(), right.low.max(1).ilog2().into()),
             Range::ALL,
         ),
-        Op::Div | Op::Rem | Op::Pow | Op::Among => (Range::ALL, Range::ALL),
+        Op::Div | Op::Rem | Op::Pow | Op::Among | Op::Gcd | Op::Prime => (Range::ALL, Range::ALL),
     }
 }

@@ -160,6 +160,19 @@ impl<'a> Solver<'a> {
         consistent
     }
 
+    /// Narrows by a condition that is not one of the rules. On a contradiction, changes nothing.
+    pub fn impose(&mut self, condition: &Expr, active: &ActiveRules<'a>) -> bool {
+        let mark = self.mark();
+        self.narrowed = VarSet::EMPTY;
+        self.steps += 1;
+        let consistent = self.narrow(condition, Range::TRUE)
+            && (!self.narrowed.overlaps(active.vars) || self.propagate(self.narrowed, active));
+        if !consistent {
+            self.undo(mark);
+        }
+        consistent
+    }
+
     /// Takes a guard as true from now on, without applying any rule.
     pub fn assume(&mut self, guard: &Expr) -> bool {
         self.assumed.push(guard.clone());
@@ -267,11 +280,41 @@ impl<'a> Solver<'a> {
                 if result == possible || result.is_empty() {
                     return !result.is_empty();
                 }
+                if *op == Op::Or && result == Range::TRUE && left.high == right.high {
+                    return self.narrow_either(&sides.0, &sides.1);
+                }
                 let (for_left, for_right) = range::backward(*op, result, left, right);
                 self.narrow(&sides.0, for_left) && self.narrow(&sides.1, for_right)
             }
             _ => !self.range(expr).intersect(wanted).is_empty(),
         }
+    }
+
+    /// Keeps the values that at least one of two conditions allows.
+    fn narrow_either(&mut self, left: &Expr, right: &Expr) -> bool {
+        let allowed = match (self.effects(left), self.effects(right)) {
+            (None, None) => return false,
+            (Some(only), None) | (None, Some(only)) => only,
+            (Some(mut left), Some(right)) => {
+                left.retain_mut(|(var, range)| {
+                    let other = right.iter().find(|(own, _)| own == var);
+                    other.inspect(|(_, other)| *range = range.join(*other)).is_some()
+                });
+                left
+            }
+        };
+        allowed.into_iter().all(|(var, range)| self.narrow_var(var, range))
+    }
+
+    /// The ranges that a condition would narrow, or `None` if it cannot hold.
+    fn effects(&mut self, condition: &Expr) -> Option<Vec<(Var, Range)>> {
+        let (mark, narrowed) = (self.mark(), std::mem::take(&mut self.narrowed));
+        let effects = self
+            .narrow(condition, Range::TRUE)
+            .then(|| self.narrowed.iter().map(|var| (var, self.ranges[var])).collect());
+        self.undo(mark);
+        self.narrowed = narrowed;
+        effects
     }
 
     #[inline]

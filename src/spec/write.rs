@@ -29,6 +29,7 @@ impl Writer {
     pub fn value(&mut self, variable: &Variable, value: i128) {
         match variable.role {
             Role::Letter => self.text.push(value as u8),
+            Role::Number if let Some(word) = variable.word(value) => self.literal(word),
             Role::Number if variable.places > 0 => self.literal(&decimal(value, variable.places)),
             Role::Number => {
                 self.begin_token();
@@ -48,6 +49,7 @@ impl Writer {
 pub fn show(variable: &Variable, value: i128) -> String {
     match variable.role {
         Role::Letter => format!("\"{}\"", (value as u8).escape_ascii()),
+        _ if let Some(word) = variable.word(value) => format!("\"{word}\""),
         _ => decimal(value, variable.places),
     }
 }

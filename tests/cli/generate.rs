@@ -95,3 +95,28 @@ fn a_generator_replaces_the_spec_but_answers_to_it() {
     fixture.write("problems/p/gen.sh", "echo 1; echo 0");
     fixture.judge("gen p --max").exits(2).says("a = 0, which breaks `1 <= a <= 10^9`");
 }
+
+#[test]
+fn a_pasted_statement_gives_inputs_that_keep_to_it() {
+    let fixture = problem();
+    let spec = "n\np_1, p_2, \\ldots, p_n\nwhere\n$2 \\le n \\le 500$, and $p_i \\not= i$\n\
+        p is a permutation\n$p_n = 1$\n";
+    fixture.write("problems/p/input.spec", spec);
+    let input = printed(&fixture, "gen p --max");
+    let list: Vec<usize> = input.split_whitespace().skip(1).map(|it| it.parse().unwrap()).collect();
+    assert_eq!((HashSet::<_>::from_iter(&list).len(), list[499]), (500, 1));
+    assert!(list.iter().zip(1..).all(|(&value, position)| value != position));
+}
+
+#[test]
+fn words_and_long_numbers_can_be_set() {
+    let fixture = problem();
+    fixture
+        .write("problems/p/input.spec", "w x\nwhere\nw in {\"yes\", \"no\"}\n1 <= x <= 10^100\n");
+    assert_eq!(
+        printed(&fixture, "gen p --max --shape all-max --set w=no --set len(x)=3"),
+        "no 999\n"
+    );
+    fixture.judge("gen p --set w=maybe").exits(2).says("`w` is one of no, yes");
+    fixture.judge("gen p --set x=5").exits(2).says("as in `len(x)=3`");
+}

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use super::names::Names;
-use crate::spec::error::{Diagnostic, Span};
+use crate::spec::error::{Diagnostic, Origin, Span};
+use crate::spec::expr::Expr;
 use crate::spec::model::{LoopId, Model, Role, Variable};
 use crate::spec::range::Range;
 use crate::spec::var_set::{Var, VarSet};
@@ -14,8 +15,37 @@ pub struct ModelBuilder {
     pub names: Names,
     /// The position at which each finished loop ends.
     pub ends: HashMap<LoopId, usize>,
+    /// The position at which each loop's repetitions start.
+    pub starts: HashMap<LoopId, usize>,
+    /// The subscripts of the first row and the first element of each loop that has no named index.
+    pub first_subscripts: HashMap<LoopId, [i128; 2]>,
+    /// What the names in the current constraint stand for.
+    pub context: Context,
+    /// The rules that apply only to some elements, or only in some inputs.
+    pub partial_rules: Vec<PartialRule>,
+    /// The numbers of terms that sums with limits have, and what they add.
+    pub limited_sums: Vec<(Expr, VarSet, Span)>,
     /// Counts up through the layout, to give each variable its position.
     clock: usize,
+}
+
+/// Its maps are from names as the constraint writes them.
+#[derive(Clone, Default)]
+pub struct Context {
+    /// The use that is meant, of a name that the layout has more than once.
+    pub uses: HashMap<String, Var>,
+    /// The variables for elements such as `a_1` and `a_{i-1}`.
+    pub elements: HashMap<String, Var>,
+    /// The values of subscripts such as `i`.
+    pub letters: HashMap<String, Expr>,
+    /// The constraint applies only where these hold, such as where its elements exist.
+    pub guards: Vec<Expr>,
+}
+
+pub struct PartialRule {
+    pub holds: Expr,
+    pub guards: Vec<Expr>,
+    pub origin: Origin,
 }
 
 /// When the variables of a rule are all known.
@@ -35,7 +65,7 @@ impl ModelBuilder {
     pub fn declare(&mut self, name: &str, span: Span, role: Role) -> Result<Var, Diagnostic> {
         if self.model.variables.len() == VarSet::CAPACITY {
             return Err(span.error(format!(
-                "a spec may have at most {} names, sums and counts",
+                "a spec may have at most {} names, sums, counts and chosen elements",
                 VarSet::CAPACITY
             )));
         }
@@ -55,8 +85,33 @@ impl ModelBuilder {
             checks: Vec::new(),
             kept: false,
             is_whole_word: false,
+            is_long_number: false,
+            words: None,
+            copy_of: None,
+            selects: Vec::new(),
         });
         Ok(self.model.variables.len() - 1)
+    }
+
+    /// Adds a variable that the input does not print, at a position that has passed.
+    pub fn derive(
+        &mut self,
+        name: &str,
+        span: Span,
+        scope: &[LoopId],
+        position: usize,
+    ) -> Result<Var, Diagnostic> {
+        let var = self.declare(name, span, Role::Derived)?;
+        let variable = &mut self.model.variables[var];
+        (variable.scope, variable.position) = (scope.to_vec(), position);
+        Ok(var)
+    }
+
+    pub fn start_loop(&mut self, id: LoopId) {
+        let start = self.tick();
+        self.starts.insert(id, start);
+        // The next position is for the earlier elements that a repetition recalls.
+        self.tick();
     }
 
     pub fn end_loop(&mut self, id: LoopId) {
@@ -73,12 +128,43 @@ impl ModelBuilder {
         &self.model.variables[var].name
     }
 
+    /// The latest variable of this name.
+    pub fn latest(&self, name: &str) -> Option<Var> {
+        self.model.variables.iter().rposition(|variable| variable.name == name)
+    }
+
+    /// Every variable that a name can stand for, whatever its subscript.
+    pub fn uses(&self, written: &str, span: Span) -> Result<VarSet, Diagnostic> {
+        let names = self.names.resolve(written, span)?.names;
+        let uses = self.model.select(|own| own.role != Role::Derived && names.contains(&own.name));
+        if uses.is_empty() {
+            let name = &names[0];
+            return Err(
+                span.error(format!("`{name}` is read later; a size can use only earlier values"))
+            );
+        }
+        Ok(uses)
+    }
+
+    /// The variable that a name stands for, whatever its subscript.
+    pub fn list(&self, written: &str, span: Span) -> Result<Var, Diagnostic> {
+        match self.context.uses.get(written) {
+            Some(&var) => Ok(var),
+            None => Ok(self.uses(written, span)?.iter().last().unwrap_or_default()),
+        }
+    }
+
+    /// The variable for a name with its subscript.
     pub fn variable(&self, written: &str, span: Span) -> Result<Var, Diagnostic> {
-        let name = self.names.resolve(written, span)?;
-        let var = self.model.named(name);
-        var.ok_or_else(|| {
-            span.error(format!("`{name}` is read later; a size can use only earlier values"))
-        })
+        if let Some(&var) = self.context.elements.get(written) {
+            return Ok(var);
+        }
+        if !self.names.is_generic(self.names.resolve(written, span)?.subscript) {
+            return Err(span.error(
+                "a particular element cannot be used here; write the name of the whole list",
+            ));
+        }
+        self.list(written, span)
     }
 
     /// Arranges for the values of `vars` to be known at the same time.

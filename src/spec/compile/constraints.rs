@@ -1,37 +1,56 @@
 //! Compiles the constraints below `where`, each by its kind.
 
-use super::builder::ModelBuilder;
-use super::{implied, rules, structures, terms};
-use crate::spec::error::{Diagnostic, Origin};
+use super::builder::{Context, ModelBuilder};
+use super::coverage::{self, Coverage};
+use super::mentions::{self, Mentions};
+use super::positions::{self, Condition};
+use super::structures::{self, Pending};
+use super::{implied, terms, uses, words};
+use crate::spec::error::Diagnostic;
 use crate::spec::expr::{Expr, Op};
 use crate::spec::model::{Role, ValueSet};
 use crate::spec::syntax::{Constraint, ConstraintKind, Name, Term, TermKind};
+use crate::spec::var_set::VarSet;
 
 pub fn compile(builder: &mut ModelBuilder, constraints: &[Constraint]) -> Result<(), Diagnostic> {
-    let mut deferred = Vec::new();
-    for Constraint { kind, origin, .. } in constraints {
-        match kind {
-            ConstraintKind::Holds(term) => holds(builder, term, origin, &mut deferred)?,
-            ConstraintKind::OneOf(names, values) => {
-                names.iter().try_for_each(|name| one_of(builder, name, values, origin))?
+    // A range may name a size by a rule that is stated below it.
+    let (plain, ranged): (Vec<_>, Vec<_>) = constraints.iter().partition(|it| it.when.is_empty());
+    let mut pending = Vec::new();
+    for constraint in plain.into_iter().chain(ranged) {
+        match &constraint.kind {
+            ConstraintKind::Holds(term) => {
+                for term in term.joined_by(Op::And) {
+                    for reading in readings(builder, constraint, term)? {
+                        let coverage = reading.apply(builder);
+                        pending.extend(holds(builder, constraint, term, &coverage)?);
+                    }
+                }
             }
-            ConstraintKind::Letters(names, _) => {
+            ConstraintKind::OneOf(names, _) | ConstraintKind::Letters(names, _) => {
                 for name in names {
-                    if builder.model.variables[builder.variable(&name.text, name.span)?].role
-                        != Role::Letter
+                    for reading in
+                        readings(builder, constraint, &Term::name(&name.text, name.span))?
                     {
-                        return Err(name.span.error(format!(
-                            "`{}` is a size or an index, so it cannot be text",
-                            name.text
-                        )));
+                        let coverage = reading.apply(builder);
+                        membership(builder, constraint, name, &coverage)?;
                     }
                 }
             }
         }
     }
+    builder.context = Context::default();
     // A graph takes its vertices from bounds, which may be stated below it.
-    for (term, origin) in deferred {
-        structures::compile(builder, term, origin)?;
+    for structure in pending {
+        structures::compile(builder, structure)?;
+    }
+    words::forbid_leading_zeros(builder)?;
+    for dotted in constraints.iter().flat_map(|constraint| &constraint.dotted_lists) {
+        let count = terms::integer(builder, &dotted.length)?;
+        let lists = builder.uses(&dotted.list.text, dotted.list.span)?;
+        coverage::require_whole(builder, &count, lists, dotted.length.span)?;
+    }
+    for (count, lists, span) in &builder.limited_sums {
+        coverage::require_whole(builder, count, *lists, *span)?;
     }
     for id in 0..builder.model.loops.len() {
         implied::add_for_loop(&mut builder.model, id);
@@ -39,44 +58,141 @@ pub fn compile(builder: &mut ModelBuilder, constraints: &[Constraint]) -> Result
     Ok(())
 }
 
-fn holds<'a>(
-    builder: &mut ModelBuilder,
-    term: &'a Term,
-    origin: &'a Origin,
-    structures: &mut Vec<(&'a Term, &'a Origin)>,
-) -> Result<(), Diagnostic> {
-    match &term.kind {
-        _ if term.is_structure() => structures.push((term, origin)),
-        TermKind::All(terms) => {
-            terms.iter().try_for_each(|term| holds(builder, term, origin, structures))?
-        }
-        TermKind::Binary(Op::And, sides) => {
-            holds(builder, &sides.0, origin, structures)?;
-            holds(builder, &sides.1, origin, structures)?;
-        }
-        _ => {
-            let condition = terms::condition(builder, term)?;
-            rules::state(builder, condition, origin)?;
-        }
-    }
-    Ok(())
+/// One way to read the names of a condition, and where the condition then applies.
+struct Reading {
+    context: Context,
+    coverage: Coverage,
 }
 
-fn one_of(
+impl Reading {
+    fn apply(self, builder: &mut ModelBuilder) -> Coverage {
+        builder.context = self.context;
+        self.coverage
+    }
+}
+
+fn readings(
     builder: &mut ModelBuilder,
+    constraint: &Constraint,
+    term: &Term,
+) -> Result<Vec<Reading>, Diagnostic> {
+    let names: Vec<_> = constraint.when.iter().chain([term]).flat_map(Term::names).collect();
+    let mut readings = Vec::new();
+    for uses in uses::readings(builder, &names) {
+        builder.context = Context { uses, ..Context::default() };
+        let mentions = Mentions::of(builder, [term])?;
+        let lists =
+            constraint.names().into_iter().filter_map(|it| builder.list(&it.text, it.span).ok());
+        let lists: VarSet = lists.collect();
+        let coverage = coverage::read(builder, constraint, &mentions, lists)?;
+        readings.push(Reading { context: builder.context.clone(), coverage });
+    }
+    // A range such as `(1 <= i <= m)` tells which use of a name is meant.
+    if readings.iter().any(|reading| !reading.coverage.starts.is_empty()) {
+        readings.retain(|reading| !reading.coverage.starts.is_empty());
+    }
+    Ok(readings)
+}
+
+/// Adds a condition to the model, or returns it as a structure.
+fn holds(
+    builder: &mut ModelBuilder,
+    constraint: &Constraint,
+    term: &Term,
+    coverage: &Coverage,
+) -> Result<Option<Pending>, Diagnostic> {
+    let origin = &constraint.origin;
+    if let Some(structure) = Pending::read(builder, term, origin)? {
+        if let Some(condition) = coverage.conditions.first() {
+            return Err(condition.span.error(
+                "this constraint is about the whole list; for a part, compare elements, as in \
+                 `a_i != a_j (1 <= i < j <= k)`",
+            ));
+        }
+        return match structure.as_pair_condition(builder) {
+            Some(pairs) => holds(builder, constraint, &pairs, coverage),
+            None => Ok(Some(structure)),
+        };
+    }
+    let mut mentions = Mentions::of(builder, coverage.conditions.iter().chain([term]))?;
+    // In a range, an `i` is a position even if a query has an `i` of its own.
+    for name in coverage.conditions.iter().flat_map(Term::names) {
+        if coverage::offsets(&mentions.all, &name.text).next().is_some() {
+            mentions.all.retain(|mention| mention.written != name.text);
+            mentions.letters.push((name.text, name.span));
+        }
+    }
+    positions::state(builder, &Condition { term, coverage, mentions: &mentions, origin })
+}
+
+/// `x in {...}` or `s in [...]`. For only some elements, it is a condition like any other.
+fn membership(
+    builder: &mut ModelBuilder,
+    constraint: &Constraint,
     name: &Name,
-    terms: &[Term],
-    origin: &Origin,
+    coverage: &Coverage,
+) -> Result<(), Diagnostic> {
+    let mention = mentions::mention(builder, &name.text, name.span)?;
+    let (own, span) = (Term::name(&name.text, name.span), name.span);
+    let variable = &builder.model.variables[mention.var];
+    let equals = |member: &Term| Term::binary(Op::Equal, own.clone(), member.clone());
+    let alternatives: Vec<_> = match &constraint.kind {
+        ConstraintKind::Letters(..) if variable.role != Role::Letter => {
+            return Err(
+                span.error(format!("`{}` is a size or an index, so it cannot be text", name.text))
+            );
+        }
+        ConstraintKind::Letters(_, letters) => {
+            let mut letters = letters.clone();
+            letters.sort_unstable();
+            letters.dedup();
+            if variable.set.as_ref().is_some_and(|set| set.values.len() == letters.len()) {
+                return Ok(());
+            }
+            let quoted =
+                |letter: u8| Term { kind: TermKind::Quoted((letter as char).into()), span };
+            let between = |run: &[u8]| {
+                let low = Term::binary(Op::AtMost, quoted(run[0]), own.clone());
+                Term::binary(
+                    Op::And,
+                    low,
+                    Term::binary(Op::AtMost, own.clone(), quoted(run[run.len() - 1])),
+                )
+            };
+            letters.chunk_by(|a, b| a + 1 == *b).map(between).collect()
+        }
+        ConstraintKind::OneOf(_, members) => {
+            let is_number = |member: &Term| terms::constant(member).is_ok();
+            if mention.is_plain() && coverage.conditions.is_empty() && members.iter().all(is_number)
+            {
+                return integer_set(builder, constraint, name, members);
+            }
+            if let Some(word) = members
+                .iter()
+                .flat_map(Term::names)
+                .find(|it| builder.uses(&it.text, it.span).is_err())
+            {
+                return Err(word
+                    .span
+                    .error(format!("a word in a set has quotes, as in `{{\"{}\"}}`", word.text)));
+            }
+            members.iter().map(equals).collect()
+        }
+        ConstraintKind::Holds(_) => Vec::new(),
+    };
+    let either = alternatives.into_iter().reduce(|a, b| Term::binary(Op::Or, a, b));
+    either.map_or(Ok(None), |either| holds(builder, constraint, &either, coverage)).map(drop)
+}
+
+fn integer_set(
+    builder: &mut ModelBuilder,
+    constraint: &Constraint,
+    name: &Name,
+    members: &[Term],
 ) -> Result<(), Diagnostic> {
     let var = builder.variable(&name.text, name.span)?;
     let mut values = Vec::new();
-    for term in terms {
-        if matches!(term.kind, TermKind::Quoted(_) | TermKind::Name(_)) {
-            return Err(term.span.error(
-                "a set can only have numbers; for characters write `[LR]`, and for words give \
-                the line forms: `\"add\" x | \"del\" x`",
-            ));
-        }
+    for term in members {
         match terms::integer(builder, term)? {
             Expr::Const(value) => values.push(value),
             _ => return Err(term.span.error("expected a number")),
@@ -88,6 +204,6 @@ fn one_of(
             .span
             .error(format!("`{}` must be a printed integer, with no other set", name.text)));
     }
-    variable.limit_to(ValueSet { values, origin: origin.clone() });
+    variable.limit_to(ValueSet { values, origin: constraint.origin.clone() });
     Ok(())
 }

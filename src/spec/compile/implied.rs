@@ -3,7 +3,7 @@
 
 use crate::spec::error::Origin;
 use crate::spec::expr::{Expr, Op};
-use crate::spec::model::{Index, LoopId, Model, Rule, RuleKind};
+use crate::spec::model::{Index, LoopId, Model, Rule, RuleKind, StructureKind, SummaryKind, Word};
 use crate::spec::var_set::{Var, VarSet};
 
 /// A condition that holds wherever the variables of `present` appear.
@@ -23,6 +23,12 @@ fn add(model: &mut Model, Implied { holds, present, kind, origin }: Implied) {
 /// Adds a rule about a loop as a whole.
 pub fn add_overall(model: &mut Model, id: LoopId, holds: Expr, present: VarSet, origin: &Origin) {
     add(model, Implied { holds, present, kind: RuleKind::Overall(id), origin: origin.clone() });
+}
+
+/// Adds a rule that holds wherever its variables appear.
+pub fn add_inside(model: &mut Model, holds: Expr, origin: &Origin) {
+    let (present, kind) = (holds.vars(), RuleKind::Implied);
+    add(model, Implied { holds, present, kind, origin: origin.clone() });
 }
 
 /// Sizes are not negative, an index is in its range, and a total agrees with its parts.
@@ -64,6 +70,84 @@ pub fn add_for_loop(model: &mut Model, id: LoopId) {
     }
     for rule in rules {
         add(model, rule);
+    }
+    for holds in about_summaries(model, id) {
+        add_inside(model, holds, &layout);
+    }
+}
+
+/// What ties each summary to the elements of its list, or to the length of its word.
+fn about_summaries(model: &Model, id: LoopId) -> Vec<Expr> {
+    let list = &model.loops[id];
+    let mut rules = Vec::new();
+    for summary in &list.summaries {
+        let (whole, element) = (Expr::Var(summary.var), Expr::Var(summary.of));
+        match (&summary.kind, &list.index) {
+            (SummaryKind::Element(position), Some(index)) => {
+                let (here, there) =
+                    (Expr::Var(index.var), position.clone().with(Op::Add, index.first.clone()));
+                let is_there = here.clone().with(Op::Equal, there.clone());
+                rules.push(element.clone().with(Op::Equal, whole.clone()).given(&[is_there]));
+                for structure in list.structures.iter().filter(|it| it.vars == [summary.of]) {
+                    let StructureKind::Ascending(gap) = structure.kind else { continue };
+                    let climb =
+                        Expr::Const(gap).with(Op::Mul, there.clone().with(Op::Sub, here.clone()));
+                    let is_below =
+                        element.clone().with(Op::Add, climb).with(Op::AtMost, whole.clone());
+                    let exists = position.clone().with(Op::Less, list.length());
+                    rules.push(
+                        is_below.given(&[here.clone().with(Op::Less, there.clone()), exists]),
+                    );
+                }
+            }
+            (SummaryKind::Element(_), None) => {}
+            (SummaryKind::Fold(Op::Max), _) => rules.push(element.with(Op::AtMost, whole)),
+            (SummaryKind::Fold(Op::Min), _) => rules.push(whole.with(Op::AtMost, element)),
+            (SummaryKind::Fold(_), _) => {
+                rules.push(element.with(Op::Rem, whole).with(Op::Equal, 0))
+            }
+            (SummaryKind::Order { other, is_numeric }, _) => {
+                let other = match other {
+                    Word::Fixed(letters) => Some(Expr::Const(letters.len() as i128)),
+                    Word::Earlier(var) => {
+                        model.variables[*var].innermost().map(|id| model.loops[id].length())
+                    }
+                };
+                let (own, Some(other)) = (list.length(), other) else { continue };
+                if *is_numeric {
+                    let is_at_most = whole.clone().with(Op::AtMost, 0);
+                    rules.push(own.clone().with(Op::AtMost, other.clone()).given(&[is_at_most]));
+                    rules.push(
+                        other
+                            .with(Op::AtMost, own)
+                            .given(&[Expr::Const(0).with(Op::AtMost, whole)]),
+                    );
+                } else {
+                    rules.push(own.with(Op::Equal, other).given(&[whole.with(Op::Equal, 0)]));
+                }
+            }
+        }
+    }
+    rules
+}
+
+/// The list must be a number of values, each of which appears an allowed number of times.
+pub fn add_for_frequency(
+    model: &mut Model,
+    id: LoopId,
+    var: Var,
+    [least, most]: [&Expr; 2],
+    origin: &Origin,
+) {
+    let length = model.loops[id].length();
+    let room = most.clone().with(Op::Mul, Expr::ChoiceCount(var));
+    let mut rules =
+        vec![length.clone().with(Op::AtMost, room), least.clone().with(Op::AtMost, length.clone())];
+    if least == most {
+        rules.push(length.with(Op::Rem, most.clone()).with(Op::Equal, 0));
+    }
+    for holds in rules {
+        add_overall(model, id, holds, VarSet::of(var), origin);
     }
 }
 

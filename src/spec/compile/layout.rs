@@ -5,7 +5,9 @@ use super::terms;
 use super::value_types::{Alphabet, ValueTypes};
 use crate::spec::error::{Diagnostic, Span};
 use crate::spec::expr::{Expr, Op};
-use crate::spec::model::{Forms, Index, Loop, LoopId, LoopKind, Measure, Node, Role, ValueSet};
+use crate::spec::model::{
+    Forms, Index, Loop, LoopId, LoopKind, Measure, Node, Role, ValueSet, Words,
+};
 use crate::spec::range::Range;
 use crate::spec::syntax::{Extent, Item, Name, Statement, Term, TermKind};
 use crate::spec::var_set::{Var, VarSet};
@@ -17,11 +19,13 @@ struct Size<'a> {
     count: Expr,
     /// The name and the first value of its index.
     index: Option<(&'a Name, Expr)>,
+    /// The subscripts of its first row and its first element, if it has no index.
+    first_subscripts: [i128; 2],
 }
 
 impl From<Expr> for Size<'_> {
     fn from(count: Expr) -> Self {
-        Self { count, index: None }
+        Self { count, index: None, first_subscripts: [1, 1] }
     }
 }
 
@@ -75,16 +79,7 @@ impl LayoutCompiler<'_> {
         let mut forms = Vec::new();
         for (number, items) in written.iter().enumerate() {
             self.form = choice.map(|choice| Forms::only(choice, number));
-            let mut nodes = Vec::new();
-            for (at, item) in items.iter().enumerate() {
-                match item {
-                    Item::Literal(word, span) => nodes.push(Node::Literal(word.clone(), *span)),
-                    Item::Value(name, extents) => {
-                        self.item(name, extents, &items[at + 1..], &mut nodes)?
-                    }
-                }
-            }
-            forms.push(nodes);
+            forms.push(self.items(items, true)?);
         }
         self.form = None;
         if let Some(choice) = choice {
@@ -93,11 +88,57 @@ impl LayoutCompiler<'_> {
         Ok(Node::Line { choice, forms, span })
     }
 
+    /// `ends_line` tells whether nothing follows them on their line.
+    fn items(&mut self, items: &[Item], ends_line: bool) -> Result<Vec<Node>, Diagnostic> {
+        let mut nodes = Vec::new();
+        for (at, item) in items.iter().enumerate() {
+            let after = &items[at + 1..];
+            let is_measured = ends_line && after.iter().all(|item| self.is_token(item));
+            let tokens = is_measured.then_some(Measure::Tokens { spare: after.len() });
+            match item {
+                Item::Literal(word, span) => nodes.push(Node::Literal(word.clone(), *span)),
+                Item::Value(name, extents) => match &extents[..] {
+                    [extent] if self.types.long_numbers.contains(&name.text) => {
+                        let number = Item::Value(name.clone(), Vec::new());
+                        self.group(&[number], extent, tokens, &mut nodes)?;
+                    }
+                    _ => self.item(name, extents, tokens, &mut nodes)?,
+                },
+                Item::Group(items, extent) => self.group(items, extent, tokens, &mut nodes)?,
+            }
+        }
+        Ok(nodes)
+    }
+
+    fn is_token(&self, item: &Item) -> bool {
+        match item {
+            Item::Value(name, extents) => extents.is_empty() || self.types.is_word(&name.text),
+            Item::Literal(..) => true,
+            Item::Group(..) => false,
+        }
+    }
+
+    fn group(
+        &mut self,
+        items: &[Item],
+        extent: &Extent,
+        tokens: Option<Measure>,
+        nodes: &mut Vec<Node>,
+    ) -> Result<(), Diagnostic> {
+        let is_one_token = matches!(items, [item] if self.is_token(item));
+        let size = self.size(extent, tokens.filter(|_| is_one_token), nodes)?;
+        let id = self.open(LoopKind::Numbers, extent.size().span, None, size)?;
+        let body = self.items(items, false)?;
+        nodes.push(self.close(id, body));
+        Ok(())
+    }
+
+    /// `tokens` is how the reader could count the elements of an array.
     fn item(
         &mut self,
         name: &Name,
         extents: &[Extent],
-        after: &[Item],
+        tokens: Option<Measure>,
         nodes: &mut Vec<Node>,
     ) -> Result<(), Diagnostic> {
         if extents.is_empty() && self.share(name, nodes) {
@@ -114,17 +155,7 @@ impl LayoutCompiler<'_> {
                 return Ok(());
             }
             [extent] if is_word => self.size(extent, Some(Measure::Letters), nodes)?,
-            [extent] => {
-                let is_token = |item: &Item| match item {
-                    Item::Value(name, extents) => {
-                        extents.is_empty() || self.types.is_text(&name.text)
-                    }
-                    Item::Literal(..) => true,
-                };
-                let tokens =
-                    after.iter().all(is_token).then_some(Measure::Tokens { spare: after.len() });
-                self.size(extent, tokens, nodes)?
-            }
+            [extent] => self.size(extent, tokens, nodes)?,
             _ => {
                 return Err(name.span.error("a grid must be alone on its line of the layout"));
             }
@@ -134,7 +165,7 @@ impl LayoutCompiler<'_> {
 
     /// Reuses a number or a bare word from an earlier form of this line, as in `1 x | 2 x`.
     fn share(&mut self, name: &Name, nodes: &mut Vec<Node>) -> bool {
-        let (Some(form), Some(var)) = (self.form, self.builder.model.named(&name.text)) else {
+        let (Some(form), Some(var)) = (self.form, self.builder.latest(&name.text)) else {
             return false;
         };
         let variable = &self.builder.model.variables[var];
@@ -143,7 +174,8 @@ impl LayoutCompiler<'_> {
         else {
             return false;
         };
-        match (self.builder.model.named(&format!("len({})", name.text)), variable.innermost()) {
+        let length = self.builder.latest(&format!("len({})", name.text));
+        match (length.filter(|_| self.builder.model.is_bare_word(var)), variable.innermost()) {
             (Some(length), Some(word)) => {
                 nodes.extend([Node::Value(length), Node::Loop(word)]);
                 self.builder.model.variables[length].forms = Some(forms.union(form));
@@ -164,22 +196,29 @@ impl LayoutCompiler<'_> {
     ) -> Result<(), Diagnostic> {
         let is_word = self.types.is_text(&name.text);
         let across = if is_word { Measure::Letters } else { Measure::Tokens { spare: 0 } };
+        if self.types.long_numbers.contains(&name.text) {
+            return Err(name.span.error("write a grid of long numbers as in `repeat n: a[m]`"));
+        }
         let (mut rows, mut count) = (Expr::Const(1), Expr::Const(1));
+        let mut firsts = [1, 1];
         for (at, extent) in extents.iter().enumerate() {
             let measure = if at + 1 == extents.len() {
                 Some(across)
             } else {
                 lines.filter(|_| extents.len() == 2)
             };
-            let Size { count: size, index: None } = self.size(extent, measure, nodes)? else {
+            let Size { count: size, index: None, first_subscripts } =
+                self.size(extent, measure, nodes)?
+            else {
                 return Err(extent
                     .size()
                     .span
                     .error("a grid has no indices; write `repeat i in 1..=n: g[j in 1..=m]`"));
             };
             rows = rows.with(Op::Mul, std::mem::replace(&mut count, size));
+            firsts = [firsts[1], first_subscripts[1]];
         }
-        self.list(name, Some(rows), count.into(), nodes)
+        self.list(name, Some(rows), Size { first_subscripts: firsts, ..count.into() }, nodes)
     }
 
     fn list(
@@ -190,6 +229,16 @@ impl LayoutCompiler<'_> {
         nodes: &mut Vec<Node>,
     ) -> Result<(), Diagnostic> {
         let is_word = self.types.is_text(&name.text);
+        let is_letters =
+            |words: &Words| !words.has_numbers && words.list.iter().all(|it| it.len() == 1);
+        if let Some(words) = self.types.words.get(&name.text).filter(|words| is_letters(words)) {
+            return Err(name.span.error(format!(
+                "these letters could have spaces between them or not; with no spaces, write \
+                 `{0} in [{1}]`, and with spaces, write `({0})[n]` in the layout",
+                name.text,
+                words.list.concat()
+            )));
+        }
         let id = self.open(
             if is_word { LoopKind::Word } else { LoopKind::Numbers },
             name.span,
@@ -206,7 +255,7 @@ impl LayoutCompiler<'_> {
         kind: LoopKind,
         span: Span,
         rows: Option<Expr>,
-        Size { count, index }: Size,
+        Size { count, index, first_subscripts }: Size,
     ) -> Result<LoopId, Diagnostic> {
         let id = self.builder.model.loops.len();
         if id == MAX_LOOPS {
@@ -219,6 +268,11 @@ impl LayoutCompiler<'_> {
             Some((name, first)) => Some(Index { var: self.fresh(name, Role::Index)?, first }),
             None => None,
         };
+        self.builder.start_loop(id);
+        if index.is_none() {
+            self.builder.first_subscripts.insert(id, first_subscripts);
+        }
+        let (recalls, summaries, pairs) = Default::default();
         let (body, totals, structures) = Default::default();
         self.builder.model.loops.push(Loop {
             kind,
@@ -232,6 +286,9 @@ impl LayoutCompiler<'_> {
             structures,
             paired: VarSet::EMPTY,
             later_bounds: VarSet::EMPTY,
+            recalls,
+            summaries,
+            pairs,
         });
         Ok(id)
     }
@@ -251,10 +308,19 @@ impl LayoutCompiler<'_> {
         Ok(var)
     }
 
-    /// Declares a name that must not be in use.
+    /// Declares a name that is not in use on this line, nor as the index or size of a loop around it.
     fn fresh(&mut self, name: &Name, role: Role) -> Result<Var, Diagnostic> {
-        if let Some(earlier) = self.builder.model.named(&name.text) {
-            let line = self.builder.model.variables[earlier].span.line;
+        let model = &self.builder.model;
+        let is_in_use = |&earlier: &Var| {
+            let variable = &model.variables[earlier];
+            let mut around = self.scope.iter().filter_map(|&id| model.loops.get(id));
+            let is_repeated_index = role == Role::Index && variable.role == Role::Index;
+            variable.span.line == name.span.line && !is_repeated_index
+                || variable.role == Role::Index && self.scope.starts_with(&variable.scope)
+                || around.any(|list| list.length().vars().contains(earlier))
+        };
+        if let Some(earlier) = self.builder.latest(&name.text).filter(is_in_use) {
+            let line = model.variables[earlier].span.line;
             return Err(name.span.error(format!(
                 "`{}` is already used on line {line}; give this one another name",
                 name.text
@@ -266,14 +332,20 @@ impl LayoutCompiler<'_> {
     fn value(&mut self, name: &Name) -> Result<Node, Diagnostic> {
         let var = self.fresh(name, Role::Number)?;
         let variable = &mut self.builder.model.variables[var];
-        if let Some(Alphabet { letters, origin }) = self.types.alphabets.get(&name.text) {
+        if let Some(Alphabet { letters, origin, .. }) = self.types.alphabets.get(&name.text) {
             variable.role = Role::Letter;
             variable.limit_to(ValueSet {
                 values: letters.iter().map(|&letter| letter.into()).collect(),
                 origin: origin.clone(),
             });
             variable.simplest = letters[0].into();
+            variable.is_long_number = self.types.long_numbers.contains(&name.text);
         } else {
+            variable.words = self.types.words.get(&name.text).cloned();
+            if let Some(words) = &variable.words {
+                let codes = words.codes();
+                variable.range = if words.has_numbers { Range::at_least(codes.low) } else { codes };
+            }
             variable.places = self.types.places.get(&name.text).copied().unwrap_or(0);
         }
         Ok(Node::Value(var))
@@ -302,12 +374,16 @@ impl LayoutCompiler<'_> {
     ) -> Result<Size<'a>, Diagnostic> {
         match extent {
             Extent::Count(count) => Ok(self.size_term(count, measure, nodes)?.into()),
+            Extent::FromZero(count) => Ok(Size {
+                first_subscripts: [0, 0],
+                ..self.size_term(count, measure, nodes)?.into()
+            }),
             Extent::Indexed { index, first, last } => {
                 let first = self.size_term(first, None, nodes)?;
                 let last =
                     self.size_term(last, measure.filter(|_| first == Expr::Const(1)), nodes)?;
                 let count = last.with(Op::Sub, first.clone().with(Op::Sub, 1));
-                Ok(Size { count, index: Some((index, first)) })
+                Ok(Size { index: Some((index, first)), ..count.into() })
             }
         }
     }
@@ -334,6 +410,7 @@ impl LayoutCompiler<'_> {
         for variable in size.vars().iter().map(|var| &self.builder.model.variables[var]) {
             let in_form = |forms| self.form.is_some_and(|form| form.overlaps(forms));
             if variable.role == Role::Derived
+                || variable.words.is_some()
                 || !self.scope.starts_with(&variable.scope)
                 || !variable.forms.is_none_or(in_form)
             {

@@ -1,17 +1,26 @@
 //! Turns a syntax tree into a model, and rejects a spec that has no clear meaning.
 
-mod all_pairs;
 mod builder;
 mod constraints;
+mod copies;
 mod coverage;
+mod families;
+mod functions;
+mod graphs;
 mod implied;
 mod layout;
+mod long_numbers;
+mod mentions;
 mod names;
+mod pairs;
+mod positions;
 mod ranges;
 mod rules;
 mod structures;
 mod terms;
+mod uses;
 mod value_types;
+mod words;
 
 pub use terms::constant;
 
@@ -24,16 +33,14 @@ use value_types::ValueTypes;
 
 pub fn compile(syntax: &Syntax) -> Result<Model, Diagnostic> {
     let mut builder = ModelBuilder::new(Names::collect(&syntax.layout));
-    let types = ValueTypes::collect(&builder.names, &syntax.constraints)?;
+    let constraints = families::expand(&builder.names, &syntax.constraints)?;
+    let types = ValueTypes::collect(&builder.names, &constraints)?;
     builder.model.layout = layout::compile(&mut builder, &types, &syntax.layout)?;
-    constraints::compile(&mut builder, &syntax.constraints)?;
-    for constraint in &syntax.constraints {
-        coverage::check(&mut builder, constraint)?;
-    }
-    let mut model = builder.model;
+    constraints::compile(&mut builder, &constraints)?;
+    let model = &mut builder.model;
     for id in 0..model.loops.len() {
         model.loops[id].inside = model.select(|variable| variable.scope.contains(&id));
     }
-    ranges::infer(&mut model)?;
-    Ok(model)
+    ranges::infer(&mut builder)?;
+    Ok(builder.model)
 }

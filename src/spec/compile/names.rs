@@ -13,6 +13,25 @@ pub struct Names {
     indices: Vec<String>,
 }
 
+/// What a name in a constraint refers to.
+pub struct Reference<'a> {
+    /// As the layout writes them. There are several for the `a` of `a_i` and `a_j`.
+    pub names: Vec<String>,
+    /// Empty if it has none.
+    pub subscript: &'a str,
+    pub spelling: Spelling,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Spelling {
+    /// As in the layout, where it may have a subscript too.
+    Exact,
+    /// A name of the layout, and then a subscript.
+    Subscripted,
+    /// With another subscript than it has in the layout.
+    Changed,
+}
+
 impl Names {
     pub fn collect(layout: &[Statement]) -> Self {
         let mut names = Self::default();
@@ -28,13 +47,22 @@ impl Names {
                     self.declared_in(body);
                 }
                 Statement::Line(forms, _) => {
-                    for item in forms.iter().flatten() {
-                        if let Item::Value(name, extents) = item {
-                            self.printed.push(name.text.clone());
-                            extents.iter().for_each(|extent| self.used_in(extent));
-                        }
-                    }
+                    forms.iter().flatten().for_each(|item| self.declared_by(item));
                 }
+            }
+        }
+    }
+
+    fn declared_by(&mut self, item: &Item) {
+        match item {
+            Item::Literal(..) => {}
+            Item::Value(name, extents) => {
+                self.printed.push(name.text.clone());
+                extents.iter().for_each(|extent| self.used_in(extent));
+            }
+            Item::Group(items, extent) => {
+                items.iter().for_each(|item| self.declared_by(item));
+                self.used_in(extent);
             }
         }
     }
@@ -49,48 +77,74 @@ impl Names {
         }
     }
 
-    /// The name that `written` means. Statements write an element of `a` as `a_i`, `a[i]` or `ai`.
-    pub fn resolve<'a>(&self, written: &'a str, span: Span) -> Result<&'a str, Diagnostic> {
-        let known = || self.printed.iter().chain(&self.unprinted);
-        let is_known = |name: &str| known().any(|own| own == name);
-        let is_generic = |subscript: &str| subscript.chars().all(|c| "ijk,".contains(c));
-        if is_known(written) {
-            return Ok(written);
+    pub fn is_known(&self, name: &str) -> bool {
+        self.printed.iter().chain(&self.unprinted).any(|own| own == name)
+    }
+
+    pub fn is_index(&self, name: &str) -> bool {
+        self.indices.iter().any(|own| own == name)
+    }
+
+    /// Whether, in a subscript, this name stands for any position. Where the input has a `k`,
+    /// `a_k` is one element. An `i` there is a query's own.
+    pub fn is_letter(&self, name: &str) -> bool {
+        matches!(name, "i" | "j") || name == "k" && !self.is_known(name) || self.is_index(name)
+    }
+
+    /// Whether a subscript leaves a name standing for every element.
+    pub fn is_generic(&self, subscript: &str) -> bool {
+        subscript != "k" && has_only_letters(subscript)
+            || subscript.split(',').all(|letter| self.is_letter(letter))
+    }
+
+    /// The names that the layout writes as `stem` with a subscript such as `i`.
+    fn subscripted(&self, stem: &str) -> Vec<String> {
+        let has_stem =
+            |name: &&String| self.split_generic(name).is_some_and(|(own, _)| own == stem);
+        self.printed.iter().filter(has_stem).cloned().collect()
+    }
+
+    fn split_generic<'a>(&self, name: &'a str) -> Option<(&'a str, &'a str)> {
+        name.rsplit_once('_')
+            .filter(|(_, subscript)| !subscript.is_empty() && self.is_generic(subscript))
+    }
+
+    /// What `written` means. Statements write an element of `a` as `a_i`, `a[i]` or `ai`.
+    pub fn resolve<'a>(&self, written: &'a str, span: Span) -> Result<Reference<'a>, Diagnostic> {
+        if self.is_known(written) {
+            let subscript = self.split_generic(written).map_or("", |(_, subscript)| subscript);
+            return Ok(Reference {
+                names: vec![written.into()],
+                subscript,
+                spelling: Spelling::Exact,
+            });
         }
-        if let Some((name, subscript)) = written.rsplit_once('_').filter(|(name, _)| is_known(name))
-        {
-            if subscript.split_once(',').is_some_and(|(row, column)| row == column) {
-                return Err(span.error(format!(
-                    "a constraint cannot refer to only the diagonal of `{name}`; check that in \
-                     a `validator.*`"
-                )));
+        let underscores = written.rmatch_indices('_');
+        let splits = underscores.map(|(at, _)| (&written[..at], &written[at + 1..]));
+        let suffixes = ["ij", "i", "j"].into_iter();
+        let suffixes = suffixes.filter_map(|suffix| Some((written.strip_suffix(suffix)?, suffix)));
+        for (stem, subscript) in splits.chain([(written, "")]).chain(suffixes) {
+            let (mut names, mut spelling) = (self.subscripted(stem), Spelling::Changed);
+            if names.is_empty() && self.is_known(stem) {
+                (names, spelling) = (vec![stem.into()], Spelling::Subscripted);
+            } else if names.is_empty() && stem.ends_with(|c: char| c.is_ascii_digit()) {
+                // `x2_i` is an element of `x_2`.
+                names.extend(self.printed.iter().find(|own| own.replace('_', "") == stem).cloned());
             }
-            // Where the input has a `k`, `a_k` is one element. An `i` there is a query's own.
-            let is_position = subscript == "k" && is_known(subscript);
-            if is_generic(subscript) && !is_position
-                || self.indices.iter().any(|own| own == subscript)
-            {
-                return Ok(name);
+            if !names.is_empty() {
+                return Ok(Reference { names, subscript, spelling });
             }
-            return Err(span.error(format!(
-                "a constraint cannot refer to only one element of `{name}`; for an order, use \
-                 `sorted({name})` or `increasing({name})`"
-            )));
         }
-        if let Some(name) = written
-            .strip_suffix("ij")
-            .or(written.strip_suffix(['i', 'j']))
-            .filter(|name| is_known(name))
-        {
-            return Ok(name);
-        }
-        let mut hint = did_you_mean(written, known());
-        if hint.is_empty() && is_generic(written) {
+        let mut hint = did_you_mean(written, self.printed.iter().chain(&self.unprinted));
+        if has_only_letters(written) {
             hint = format!(
-                "; an index is declared as in `a[{written} in 1..=n]` or `repeat {written} in \
-                 1..=n:`"
+                "; for a position, write it as a subscript too, as in `a_{written} != {written}`"
             );
         }
         Err(span.error(format!("`{written}` is not in the layout{hint}")))
     }
+}
+
+fn has_only_letters(subscript: &str) -> bool {
+    subscript.chars().all(|c| "ijk,".contains(c))
 }

@@ -1,16 +1,29 @@
 //! Adds a condition to the model as a rule, and decides at which variable the reader checks it.
 
-use super::builder::{Link, ModelBuilder};
+use super::builder::{Link, ModelBuilder, PartialRule};
 use crate::spec::error::{Diagnostic, Origin};
 use crate::spec::expr::{Expr, Order};
-use crate::spec::model::{Forms, Rule, RuleKind};
+use crate::spec::model::{Forms, Role, Rule, RuleKind};
 use crate::spec::range::Range;
 use crate::spec::var_set::{Var, VarSet};
 
 const MAX_RULES: usize = 1000;
 
-/// Adds a rule that the reader checks, as soon as its last variable has a value.
+/// Adds a rule that the reader checks, as soon as its last variable has a value. It applies where
+/// the guards of the current constraint hold.
 pub fn state(builder: &mut ModelBuilder, holds: Expr, origin: &Origin) -> Result<(), Diagnostic> {
+    let mut guards = std::mem::take(&mut builder.context.guards);
+    guards.retain(|guard| *guard != Expr::Const(1));
+    let guarded = holds.clone().given(&guards);
+    // The guards that only say where the elements exist would clutter a message.
+    let model = &builder.model;
+    let lengths: VarSet = model.loops.iter().map(|list| list.length().vars()).collect();
+    let hidden = (lengths | model.select(|variable| variable.role == Role::Index)) - holds.vars();
+    let is_copy = |var: Var| builder.model.variables[var].copy_of.is_some();
+    if guarded != Expr::Const(1) && (!guards.is_empty() || holds.vars().iter().any(is_copy)) {
+        builder.partial_rules.push(PartialRule { holds, guards, origin: origin.clone() });
+    }
+    let holds = guarded;
     let vars = holds.vars();
     if builder.model.rules.len() >= MAX_RULES {
         return Err(origin.span.error(format!("a spec may have at most {MAX_RULES} comparisons")));
@@ -34,7 +47,8 @@ pub fn state(builder: &mut ModelBuilder, holds: Expr, origin: &Origin) -> Result
         Some(bound) => variable.bounds = variable.bounds.intersect(bound),
         None => variable.checks.push(builder.model.rules.len()),
     }
-    builder.model.rules.push(Rule::new(holds, guards, RuleKind::Stated { each }, origin));
+    let rule = Rule::new(holds, guards, RuleKind::Stated { each }, origin);
+    builder.model.rules.push(Rule { shown: vars - hidden, ..rule });
     Ok(())
 }
 

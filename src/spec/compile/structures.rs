@@ -1,34 +1,114 @@
 //! Compiles the constraints on a list as a whole: `distinct`, `sorted`, `tree` and the rest.
 
 use super::builder::ModelBuilder;
-use super::{implied, rules};
-use crate::spec::error::{Diagnostic, Origin};
-use crate::spec::expr::{Expr, Op, Order};
-use crate::spec::model::{Graph, LoopId, LoopKind, Role, Structure, StructureKind};
+use super::{copies, graphs, implied, rules, terms};
+use crate::spec::error::{Diagnostic, Origin, Span};
+use crate::spec::expr::{Expr, Op};
+use crate::spec::model::{LoopId, LoopKind, Role, Structure, StructureKind};
 use crate::spec::syntax::{Term, TermKind};
 use crate::spec::var_set::Var;
 
-pub fn compile(builder: &mut ModelBuilder, term: &Term, origin: &Origin) -> Result<(), Diagnostic> {
-    let TermKind::Call(name, arguments) = &term.kind else {
-        return Ok(());
-    };
-    let as_variable = |argument: &Term| match &argument.kind {
-        TermKind::Name(name) => builder.variable(name, argument.span),
-        _ => Err(argument.span.error("expected a name")),
-    };
-    let vars: Vec<_> = arguments.iter().map(as_variable).collect::<Result<_, _>>()?;
-    let id = common_loop(builder, &vars, term)?;
-    let is_repeat = builder.model.loops[id].kind == LoopKind::Repeat;
+/// A structure that is compiled after all the comparisons.
+pub struct Pending {
+    name: String,
+    vars: Vec<Var>,
+    /// The least and the most of a `frequency`.
+    bounds: [Option<Expr>; 2],
+    span: Span,
+    origin: Origin,
+}
+
+impl Pending {
+    pub fn new(name: &str, vars: Vec<Var>, origin: &Origin) -> Self {
+        Self {
+            name: name.into(),
+            vars,
+            bounds: [None, None],
+            span: origin.span,
+            origin: origin.clone(),
+        }
+    }
+
+    /// Each element has `op` to the next.
+    pub fn order(op: Op, var: Var, origin: &Origin) -> Self {
+        Self::new(if op == Op::Less { "increasing" } else { "sorted" }, vec![var], origin)
+    }
+
+    /// `None` if the term is not a structure.
+    pub fn read(
+        builder: &mut ModelBuilder,
+        term: &Term,
+        origin: &Origin,
+    ) -> Result<Option<Self>, Diagnostic> {
+        let (call, bounds) = match &term.kind {
+            _ if term.is_structure() => (term, [None, None]),
+            TermKind::Binary(op @ (Op::Less | Op::AtMost | Op::Equal), sides) => {
+                let is_frequency = |side: &Term| side.arguments_of("frequency").is_some();
+                let (call, other, is_most) = match &**sides {
+                    (call, other) if is_frequency(call) => (call, other, true),
+                    (other, call) if is_frequency(call) => (call, other, false),
+                    _ => return Ok(None),
+                };
+                let (bound, gap) = (terms::integer(builder, other)?, i128::from(*op == Op::Less));
+                let least =
+                    (*op == Op::Equal || !is_most).then(|| bound.clone().with(Op::Add, gap));
+                (call, [least, (*op == Op::Equal || is_most).then(|| bound.with(Op::Sub, gap))])
+            }
+            _ => return Ok(None),
+        };
+        let TermKind::Call(name, arguments) = &call.kind else { return Ok(None) };
+        let mut vars = Vec::new();
+        for (at, argument) in arguments.iter().enumerate() {
+            let name = argument.as_name().ok_or_else(|| argument.span.error("expected a name"))?;
+            // In `tree(i, p)`, the position in the other list is an end of the edge.
+            let other = arguments.get(usize::from(at == 0)).and_then(Term::as_name);
+            let other = other.and_then(|other| builder.variable(other, argument.span).ok());
+            vars.push(match other.and_then(|other| builder.model.variables[other].innermost()) {
+                Some(id) if name == "i" && !builder.names.is_known(name) => {
+                    copies::index(builder, id)?
+                }
+                _ => builder.variable(name, argument.span)?,
+            });
+        }
+        Ok(Some(Self { bounds, span: call.span, ..Self::new(name, vars, origin) }))
+    }
+
+    /// `distinct(x, y)` for the arrays `x[n]` and `y[n]` is `x_i != x_j or y_i != y_j`.
+    pub fn as_pair_condition(&self, builder: &ModelBuilder) -> Option<Term> {
+        let model = &builder.model;
+        let array = |&var: &Var| {
+            let list = &model.loops[model.variables[var].innermost()?];
+            (list.kind == LoopKind::Numbers && list.body.len() == 1).then_some(&list.count)
+        };
+        let sizes: Vec<_> = self.vars.iter().map(array).collect::<Option<_>>()?;
+        let is_apart = self.vars.len() > 1 && !self.vars[1..].contains(&self.vars[0]);
+        if self.name != "distinct" || !is_apart || sizes.iter().any(|&size| size != sizes[0]) {
+            return None;
+        }
+        let differ = |&var: &Var| {
+            let element = |letter| Term::name(format!("{}_{letter}", builder.name(var)), self.span);
+            Term::binary(Op::Unequal, element('i'), element('j'))
+        };
+        self.vars.iter().map(differ).reduce(|a, b| Term::binary(Op::Or, a, b))
+    }
+}
+
+pub fn compile(builder: &mut ModelBuilder, pending: Pending) -> Result<(), Diagnostic> {
+    let Pending { name, vars, bounds, span, origin } = pending;
+    let (name, origin) = (&*name, &origin);
+    let id = common_loop(builder, &vars, name == "tree", span)?;
+    let kind = builder.model.loops[id].kind;
     let variables = || vars.iter().map(|&var| &builder.model.variables[var]);
-    let has_words = is_repeat && variables().any(|variable| variable.role == Role::Letter);
-    let has_forms = is_repeat && variables().any(|variable| variable.forms.is_some());
+    let has_words =
+        kind != LoopKind::Word && variables().any(|variable| variable.role == Role::Letter);
+    let has_forms =
+        kind == LoopKind::Repeat && variables().any(|variable| variable.forms.is_some());
+    let is_mixed = variables().any(|it| it.words.as_ref().is_some_and(|words| words.has_numbers));
     let is_regular = !has_words && !has_forms;
-    if has_words && name != "distinct"
-        || has_forms && !matches!(name.as_str(), "distinct" | "sorted" | "increasing")
+    if (has_words || is_mixed) && name != "distinct"
+        || has_forms && !matches!(name, "distinct" | "sorted" | "increasing")
     {
-        return Err(term
-            .span
-            .error(format!("`{name}` needs numbers that are in every repetition")));
+        return Err(span.error(format!("`{name}` needs numbers that are in every repetition")));
     }
     if has_words {
         for &var in &vars {
@@ -37,29 +117,27 @@ pub fn compile(builder: &mut ModelBuilder, term: &Term, origin: &Origin) -> Resu
             variable.kept |= variable.is_whole_word;
         }
     }
-    let kind = match (name.as_str(), vars.as_slice()) {
+    let is_end = |var| is_integer(builder, var) || builder.model.variables[var].role == Role::Index;
+    let kind = match (name, vars.as_slice()) {
         ("distinct", _) => StructureKind::Distinct,
         ("sorted", [_]) => StructureKind::Ascending(0),
         ("increasing", [_]) => StructureKind::Ascending(1),
+        ("frequency", &[var]) => frequency(builder, id, var, bounds, origin)?,
         ("permutation", &[var]) if is_integer(builder, var) => {
             rules::state(builder, Expr::Const(1).with(Op::AtMost, Expr::Var(var)), origin)?;
             let length = builder.model.loops[id].length();
             rules::state(builder, Expr::Var(var).with(Op::AtMost, length), origin)?;
             StructureKind::Permutation
         }
-        ("tree" | "simple" | "connected", &[u, v])
-            if is_integer(builder, u) && is_integer(builder, v) =>
-        {
-            return add_graph(builder, name, id, [u, v], origin);
+        ("sorted" | "increasing" | "frequency", _) => {
+            return Err(span.error(format!("`{name}` takes one list")));
         }
-        ("sorted" | "increasing", _) => {
-            return Err(term.span.error(format!("`{name}` takes one list")));
-        }
-        ("permutation", _) => {
-            return Err(term.span.error("`permutation` takes one list of integers"));
+        ("permutation", _) => return Err(span.error("`permutation` takes one list of integers")),
+        (_, &[u, v]) if is_end(u) && is_end(v) => {
+            return graphs::add(builder, name, id, [u, v], origin);
         }
         _ => {
-            return Err(term.span.error(format!(
+            return Err(span.error(format!(
                 "`{name}` takes the two integer ends of an edge, as in `{name}(u, v)`"
             )));
         }
@@ -71,95 +149,56 @@ pub fn compile(builder: &mut ModelBuilder, term: &Term, origin: &Origin) -> Resu
     Ok(())
 }
 
+fn frequency(
+    builder: &mut ModelBuilder,
+    id: LoopId,
+    var: Var,
+    [least, most]: [Option<Expr>; 2],
+    origin: &Origin,
+) -> Result<StructureKind, Diagnostic> {
+    let variables = &builder.model.variables;
+    let is_ahead = |own: Var| {
+        variables[own].position < builder.starts[&id]
+            && variables[var].scope.starts_with(&variables[own].scope)
+    };
+    if !least.iter().chain(&most).all(|bound| bound.vars().iter().all(is_ahead)) {
+        return Err(origin
+            .span
+            .error("a `frequency` is compared with values that come before its list"));
+    }
+    let length = builder.model.loops[id].length();
+    let (least, most) = (least.unwrap_or(Expr::Const(1)), most.unwrap_or(length));
+    implied::add_for_frequency(&mut builder.model, id, var, [&least, &most], origin);
+    Ok(StructureKind::Frequency { least, most })
+}
+
 fn is_integer(builder: &ModelBuilder, var: Var) -> bool {
     let variable = &builder.model.variables[var];
-    variable.role == Role::Number && variable.places == 0
+    variable.role == Role::Number && variable.places == 0 && variable.words.is_none()
 }
 
 /// The loop that a structure ranges over. A bare word counts as one value of the loop around it.
-fn common_loop(builder: &ModelBuilder, vars: &[Var], term: &Term) -> Result<LoopId, Diagnostic> {
+fn common_loop(
+    builder: &ModelBuilder,
+    vars: &[Var],
+    allows_index: bool,
+    span: Span,
+) -> Result<LoopId, Diagnostic> {
     let loop_of = |var: Var| {
         let variable = &builder.model.variables[var];
-        let is_bare_word = builder.model.named(&format!("len({})", variable.name)).is_some();
-        let outer = variable.scope.len().saturating_sub(if is_bare_word { 2 } else { 1 });
-        variable.scope.get(outer).copied().filter(|_| variable.role != Role::Index)
+        let outer =
+            variable.scope.len().saturating_sub(1 + usize::from(builder.model.is_bare_word(var)));
+        variable.scope.get(outer).copied().filter(|_| allows_index || variable.role != Role::Index)
     };
     let is_fresh = |at: usize| !vars[..at].contains(&vars[at]);
     match loop_of(vars[0]) {
         Some(id) if (0..vars.len()).all(|at| loop_of(vars[at]) == Some(id) && is_fresh(at)) => {
             Ok(id)
         }
-        Some(_) => Err(term.span.error("these must be different values of one `repeat`")),
-        None => Err(term.span.error(format!(
+        Some(_) => Err(span.error("these must be different values of one `repeat`")),
+        None => Err(span.error(format!(
             "`{}` is a single value, not a list; to say that single values differ, use `!=`",
             builder.name(vars[0])
         ))),
     }
-}
-
-fn add_graph(
-    builder: &mut ModelBuilder,
-    name: &str,
-    id: LoopId,
-    ends: [Var; 2],
-    origin: &Origin,
-) -> Result<(), Diagnostic> {
-    let (Some(first_vertex), Some(last_vertex)) =
-        (vertex_bound(builder, id, ends, false), vertex_bound(builder, id, ends, true))
-    else {
-        let [u, v] = ends.map(|end| builder.name(end));
-        return Err(origin.span.error(format!(
-            "the vertices come from the bounds of the edges' ends; add `1 <= {u}, {v} <= n`"
-        )));
-    };
-    if builder.model.loops[id].graph().is_some_and(|graph| [graph.u, graph.v] != ends) {
-        return Err(origin
-            .span
-            .error("a `repeat` holds one list of edges; name the same two ends each time"));
-    }
-    let edges = builder.model.loops[id].length();
-    let least = last_vertex.clone().with(Op::Sub, first_vertex.clone());
-    let vertices = last_vertex.clone().with(Op::Sub, first_vertex.clone().with(Op::Sub, 1));
-    let holds = match name {
-        "tree" => edges.with(Op::Equal, least),
-        "connected" => least.with(Op::AtMost, edges),
-        _ => edges.with(Op::AtMost, vertices.with(Op::Mul, least).with(Op::Div, 2)),
-    };
-    implied::add_overall(&mut builder.model, id, holds.clone(), holds.vars(), origin);
-    let graph = Graph {
-        u: ends[0],
-        v: ends[1],
-        first_vertex,
-        last_vertex,
-        simple: name == "simple",
-        connected: name != "simple",
-        acyclic: name == "tree",
-    };
-    builder.model.loops[id].structures.push(Structure {
-        kind: StructureKind::Graph(graph),
-        vars: ends.to_vec(),
-        origin: origin.clone(),
-    });
-    Ok(())
-}
-
-/// The first or last vertex, from the bounds of an edge's ends by values outside its loop.
-fn vertex_bound(builder: &ModelBuilder, id: LoopId, ends: [Var; 2], upper: bool) -> Option<Expr> {
-    let (tighter, looser, inward) =
-        if upper { (Op::Min, Op::Max, Op::Sub) } else { (Op::Max, Op::Min, Op::Add) };
-    let is_outside = |var: Var| {
-        let variable = &builder.model.variables[var];
-        !variable.scope.contains(&id) && variable.position < builder.ends[&id]
-    };
-    let join = |op| move |a: Expr, b: Expr| if a == b { a } else { a.with(op, b) };
-    let bound_of = |end: Var| {
-        let bounds = builder.model.stated_rules().filter_map(|rule| {
-            let Order { small, large, gap } = rule.holds.as_order()?;
-            let (own, bound) = if upper { (small, large) } else { (large, small) };
-            (*own == Expr::Var(end) && bound.vars().iter().all(is_outside))
-                .then(|| bound.clone().with(inward, gap))
-        });
-        bounds.reduce(join(tighter))
-    };
-    ends.into_iter().filter_map(bound_of).reduce(join(looser))
 }

@@ -1,23 +1,24 @@
 //! Compiles terms into integer expressions: reals are scaled, and letters become their codes.
 
-use super::all_pairs;
 use super::builder::ModelBuilder;
+use super::functions::{call, length};
+use super::words;
 use crate::spec::error::{Diagnostic, Span};
 use crate::spec::expr::{Expr, Op};
-use crate::spec::model::{LoopKind, Role, Total};
+use crate::spec::model::Role;
 use crate::spec::range::INFINITY;
-use crate::spec::syntax::{Decimal, MAX_PLACES, OVERFLOW, STRUCTURES, Term, TermKind};
+use crate::spec::syntax::{Decimal, MAX_PLACES, OVERFLOW, Term, TermKind};
 use crate::spec::var_set::Var;
 
 const ZERO_CODE: i128 = b'0' as i128;
 
 /// A number, times ten to the power `places`.
-struct Scaled {
-    expr: Expr,
-    places: u32,
+pub struct Scaled {
+    pub expr: Expr,
+    pub places: u32,
 }
 
-enum Value {
+pub enum Value {
     /// Times ten to this power.
     Number(Expr, u32),
     Letter(Expr),
@@ -46,14 +47,14 @@ pub fn constant(term: &Term) -> Result<Decimal, Diagnostic> {
     }
 }
 
-fn number(builder: &mut ModelBuilder, term: &Term) -> Result<Scaled, Diagnostic> {
+pub fn number(builder: &mut ModelBuilder, term: &Term) -> Result<Scaled, Diagnostic> {
     let value = compile(builder, term)?;
     as_number(builder, value, term.span)
 }
 
 fn as_number(builder: &ModelBuilder, value: Value, span: Span) -> Result<Scaled, Diagnostic> {
     let is_digit = |var: Var| {
-        let range = builder.model.variables[var].range;
+        let range = builder.model.original(var).range;
         range.low >= ZERO_CODE && range.high <= ZERO_CODE + 9
     };
     match value {
@@ -74,11 +75,22 @@ fn compile(builder: &mut ModelBuilder, term: &Term) -> Result<Value, Diagnostic>
         TermKind::Number(number) => Value::Number(number.digits.into(), number.places),
         TermKind::Quoted(word) => match word.as_bytes() {
             &[letter] => Value::Letter(Expr::Const(letter.into())),
-            _ => return Err(span.error("text is compared one ASCII character at a time")),
+            _ => return Err(span.error("this can only be compared with a word")),
         },
+        TermKind::Name(name) if let Some(value) = builder.context.letters.get(name) => {
+            Value::Number(value.clone(), 0)
+        }
         TermKind::Name(name) => {
             let var = builder.variable(name, span)?;
-            match &builder.model.variables[var] {
+            match builder.model.original(var) {
+                variable if variable.is_long_number => {
+                    return Err(words::long_arithmetic(name, span));
+                }
+                variable if variable.words.as_ref().is_some_and(|words| !words.has_numbers) => {
+                    return Err(
+                        span.error(format!("`{name}` is a word, where a number is expected"))
+                    );
+                }
                 variable if variable.role == Role::Letter => Value::Letter(Expr::Var(var)),
                 variable => Value::Number(Expr::Var(var), variable.places),
             }
@@ -121,12 +133,11 @@ fn comparison(
     left: &Term,
     right: &Term,
 ) -> Result<Expr, Diagnostic> {
-    all_pairs::reject(builder, left, right)?;
+    if let Some(holds) = words::comparison(builder, op, left, right)? {
+        return Ok(holds);
+    }
     let digit_code = |digit| Expr::Const(digit + ZERO_CODE);
     match (compile(builder, left)?, compile(builder, right)?) {
-        (Value::Letter(Expr::Var(_)), Value::Letter(Expr::Var(_))) => {
-            Err(left.span.error("two words cannot be compared; check that in a `validator.*`"))
-        }
         (Value::Letter(a), Value::Letter(b)) => Ok(a.with(op, b)),
         (Value::Letter(a), Value::Number(Expr::Const(b @ 0..=9), 0)) if has_digits(builder, &a) => {
             Ok(a.with(op, digit_code(b)))
@@ -140,14 +151,14 @@ fn comparison(
                 reject_fractions(left)?;
                 reject_fractions(right)?;
             }
-            Ok(aligned(op, a, b, left.span)?.expr)
+            Ok(words::only_for_numbers(&builder.model, op, aligned(op, a, b, left.span)?.expr))
         }
     }
 }
 
 fn has_digits(builder: &ModelBuilder, letter: &Expr) -> bool {
     letter.vars().iter().any(|var| {
-        (ZERO_CODE..=ZERO_CODE + 9).any(|code| builder.model.variables[var].set_allows(code))
+        (ZERO_CODE..=ZERO_CODE + 9).any(|code| builder.model.original(var).set_allows(code))
     })
 }
 
@@ -187,104 +198,9 @@ fn arithmetic(
     }
 }
 
-fn absolute(builder: &mut ModelBuilder, term: &Term) -> Result<Value, Diagnostic> {
+pub fn absolute(builder: &mut ModelBuilder, term: &Term) -> Result<Value, Diagnostic> {
     let Scaled { expr, places } = number(builder, term)?;
     Ok(Value::Number(expr.with(Op::Distance, 0), places))
-}
-
-fn length(builder: &ModelBuilder, term: &Term) -> Result<Value, Diagnostic> {
-    if let TermKind::Name(name) = &term.kind
-        && let var = builder.variable(name, term.span)?
-        && let Some(id) = builder.model.variables[var].innermost()
-        && builder.model.loops[id].kind != LoopKind::Repeat
-    {
-        return Ok(Value::Number(builder.model.loops[id].count.clone(), 0));
-    }
-    Err(term
-        .span
-        .error("only an array or a word has a length; a word is declared as in `s in [a-z]`"))
-}
-
-fn call(
-    builder: &mut ModelBuilder,
-    name: &str,
-    arguments: &[Term],
-    span: Span,
-) -> Result<Value, Diagnostic> {
-    match (name, arguments) {
-        ("len", [list]) => length(builder, list),
-        ("abs", [term]) => absolute(builder, term),
-        ("min", [a, b]) => arithmetic(builder, Op::Min, a, b),
-        ("max", [a, b]) => arithmetic(builder, Op::Max, a, b),
-        ("sum", [term]) => {
-            let Scaled { expr: term, places } = number(builder, term)?;
-            total(builder, term, places, false, span)
-        }
-        ("count", [counted]) => {
-            let term = condition(builder, counted)?;
-            total(builder, term, 0, true, span)
-        }
-        _ => Err(span.error(match name {
-            "len" | "abs" | "sum" | "count" => format!("`{name}` takes one argument"),
-            "min" | "max" => format!(
-                "`{name}` takes two arguments; a bound on a list already applies to each \
-                 element"
-            ),
-            _ if STRUCTURES.contains(&name) => {
-                format!("`{name}(...)` is a constraint of its own, and cannot be part of another")
-            }
-            _ => format!(
-                "`{name}` is not one of len, abs, min, max, sum, count, {}; a `validator.*` \
-                    can check the rest",
-                STRUCTURES.join(", ")
-            ),
-        })),
-    }
-}
-
-/// The variable for a sum or count over the innermost loop of `term`.
-fn total(
-    builder: &mut ModelBuilder,
-    term: Expr,
-    places: u32,
-    is_count: bool,
-    span: Span,
-) -> Result<Value, Diagnostic> {
-    let nothing_repeats = || span.error("nothing in here is an array or inside a `repeat`");
-    let last = term
-        .vars()
-        .iter()
-        .max_by_key(|&var| builder.model.variables[var].position)
-        .ok_or_else(nothing_repeats)?;
-    let scope = builder.model.variables[last].scope.clone();
-    let Some((&id, outer)) = scope.split_last().filter(|(id, _)| builder.ends.contains_key(id))
-    else {
-        return Err(nothing_repeats());
-    };
-    builder.link(term.vars(), span)?;
-    let is_repeat = builder.model.loops[id].kind == LoopKind::Repeat;
-    let guards = if is_repeat { builder.model.form_guards(term.vars()) } else { Vec::new() };
-    let shown = format!(
-        "{}({})",
-        if is_count { "count" } else { "sum" },
-        if term == Expr::Var(last) { builder.name(last) } else { "..." }
-    );
-    let term = guards.into_iter().fold(term, |term, guard| guard.with(Op::Mul, term));
-    if let Some(known) = builder.model.loops[id].totals.iter().find(|total| total.term == term) {
-        return Ok(Value::Number(Expr::Var(known.var), places));
-    }
-    let forms = builder.model.variables[last].forms.filter(|_| !is_repeat);
-    let derive = |builder: &mut ModelBuilder, scope: &[usize]| {
-        let var = builder.declare(&shown, span, Role::Derived)?;
-        let variable = &mut builder.model.variables[var];
-        (variable.scope, variable.forms) = (scope.to_vec(), forms);
-        (variable.position, variable.places) = (builder.ends[&id], places);
-        Ok(var)
-    };
-    let var = derive(builder, outer)?;
-    let part = if term == Expr::Var(last) { last } else { derive(builder, &scope)? };
-    builder.model.loops[id].totals.push(Total { var, term, part, is_count });
-    Ok(Value::Number(Expr::Var(var), places))
 }
 
 /// Next to a real, `1/2` is meant as 0.5, but it would be computed as 0.
@@ -305,7 +221,7 @@ fn reject_fractions(term: &Term) -> Result<(), Diagnostic> {
 }
 
 /// Applies `op` once both sides have the same number of places.
-fn aligned(op: Op, left: Scaled, right: Scaled, span: Span) -> Result<Scaled, Diagnostic> {
+pub fn aligned(op: Op, left: Scaled, right: Scaled, span: Span) -> Result<Scaled, Diagnostic> {
     let places = left.places.max(right.places);
     let scale = |Scaled { expr, places: own }| match expr.with(Op::Mul, 10i128.pow(places - own)) {
         Expr::Const(i128::MIN | i128::MAX) => Err(span.error(OVERFLOW)),

@@ -1,10 +1,14 @@
-//! Finds out from the constraints which names are text and which are reals. The rest are integers.
+//! Finds out from the constraints which names are text, words of a set, reals and long numbers.
+//! The rest are integers.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
+use super::long_numbers;
 use super::names::Names;
 use super::terms::constant;
 use crate::spec::error::{Diagnostic, Origin};
+use crate::spec::expr::Op;
+use crate::spec::model::Words;
 use crate::spec::syntax::{Constraint, ConstraintKind, Term, TermKind};
 
 #[derive(Default)]
@@ -12,12 +16,17 @@ pub struct ValueTypes {
     pub alphabets: HashMap<String, Alphabet>,
     /// The decimal places of each real.
     pub places: HashMap<String, u32>,
+    /// The numbers that can pass 128 bits. They have the digits as their alphabet.
+    pub long_numbers: HashSet<String>,
+    pub words: HashMap<String, Words>,
 }
 
 /// The characters of a text, in the order written.
 pub struct Alphabet {
     pub letters: Vec<u8>,
     pub origin: Origin,
+    /// Whether a class has been given for all its positions, and not only for some.
+    is_complete: bool,
 }
 
 /// How one chain of comparisons uses a name.
@@ -32,30 +41,160 @@ struct Compared {
 impl ValueTypes {
     pub fn collect(names: &Names, constraints: &[Constraint]) -> Result<Self, Diagnostic> {
         let mut types = Self::default();
-        for Constraint { kind, origin, .. } in constraints {
+        for constraint @ Constraint { kind, origin, .. } in constraints {
             match kind {
-                ConstraintKind::Holds(term) => types.note_reals(names, term),
+                ConstraintKind::Holds(term) => {
+                    types.note_reals(names, term);
+                    types.note_long_numbers(names, term, origin);
+                }
                 ConstraintKind::OneOf(..) => {}
-                ConstraintKind::Letters(texts, letters) => {
-                    for text in texts {
-                        let name = names.resolve(&text.text, text.span)?.to_owned();
-                        let alphabet =
-                            Alphabet { letters: letters.clone(), origin: origin.clone() };
-                        if types.alphabets.insert(name, alphabet).is_some() {
-                            return Err(text.span.error(format!(
-                                "the characters of `{}` are already given",
-                                text.text
-                            )));
-                        }
+                ConstraintKind::Letters(_, letters) => {
+                    types.note_letters(names, constraint, letters)?
+                }
+            }
+        }
+        for constraint in constraints {
+            match &constraint.kind {
+                ConstraintKind::Holds(term) => {
+                    for condition in term.joined_by(Op::And) {
+                        types.note_alternatives(names, condition)?;
                     }
                 }
+                ConstraintKind::OneOf(listed, members) => {
+                    for name in listed {
+                        types.note_words(
+                            names,
+                            &Term::name(&name.text, name.span),
+                            members.iter(),
+                        )?;
+                    }
+                }
+                ConstraintKind::Letters(..) => {}
             }
         }
         Ok(types)
     }
 
+    /// A text has the characters of all the classes for its positions.
+    fn note_letters(
+        &mut self,
+        names: &Names,
+        constraint: &Constraint,
+        letters: &[u8],
+    ) -> Result<(), Diagnostic> {
+        for text in constraint.names() {
+            let reference = names.resolve(&text.text, text.span)?;
+            let is_complete = constraint.when.is_empty() && names.is_generic(reference.subscript);
+            for name in reference.names.into_iter().collect::<HashSet<_>>() {
+                let origin = constraint.origin.clone();
+                let empty = Alphabet { letters: Vec::new(), origin, is_complete: false };
+                let alphabet = self.alphabets.entry(name).or_insert(empty);
+                if alphabet.is_complete && is_complete {
+                    return Err(text
+                        .span
+                        .error(format!("the characters of `{}` are already given", text.text)));
+                }
+                alphabet.letters.extend(letters);
+                alphabet.is_complete |= is_complete;
+            }
+        }
+        Ok(())
+    }
+
+    /// A name is a long number if a chain puts it below a bound of more than 128 bits.
+    fn note_long_numbers(&mut self, names: &Names, term: &Term, origin: &Origin) {
+        let comparisons = term.joined_by(Op::And);
+        for comparison in comparisons.iter().rev().chain(&comparisons) {
+            if let TermKind::Binary(Op::Less | Op::AtMost, sides) = &comparison.kind
+                && sides.0.as_name().is_some()
+                && (long_numbers::is_long(&sides.1)
+                    || bare_names(names, &sides.1)
+                        .iter()
+                        .any(|name| self.long_numbers.contains(name)))
+            {
+                for name in bare_names(names, &sides.0) {
+                    let letters = b"0123456789".to_vec();
+                    let digits = Alphabet { letters, origin: origin.clone(), is_complete: true };
+                    self.alphabets.insert(name.clone(), digits);
+                    self.long_numbers.insert(name);
+                }
+            }
+        }
+    }
+
+    /// `0 <= a <= 9 or a == "none"`: alternatives that are all about one name.
+    fn note_alternatives(&mut self, names: &Names, condition: &Term) -> Result<(), Diagnostic> {
+        let alternatives = condition.joined_by(Op::Or);
+        let sides = |alternative: &Term| -> Vec<[Term; 2]> {
+            let comparisons = alternative.joined_by(Op::And).into_iter();
+            let sides = comparisons.filter_map(|comparison| match &comparison.kind {
+                TermKind::Binary(Op::Equal | Op::Less | Op::AtMost, sides) => {
+                    Some((**sides).clone())
+                }
+                _ => None,
+            });
+            sides.flat_map(|(a, b)| [[a.clone(), b.clone()], [b, a]]).collect()
+        };
+        let all: Vec<_> = alternatives.iter().map(|alternative| sides(alternative)).collect();
+        let quoted =
+            all.iter().flatten().find(|[_, other]| matches!(other.kind, TermKind::Quoted(_)));
+        let Some([name, _]) = quoted.filter(|_| all.len() > 1) else { return Ok(()) };
+        let is_own = |[own, _]: &&[Term; 2]| own.as_name() == name.as_name();
+        if all.iter().all(|sides| sides.iter().any(|sides| is_own(&sides))) {
+            self.note_words(
+                names,
+                name,
+                all.iter().flatten().filter(is_own).map(|[_, other]| other),
+            )?;
+        }
+        Ok(())
+    }
+
+    /// `values` are the words that a name can be, and the numbers that bound it otherwise.
+    fn note_words<'a>(
+        &mut self,
+        names: &Names,
+        name: &Term,
+        values: impl Iterator<Item = &'a Term>,
+    ) -> Result<(), Diagnostic> {
+        let (mut list, mut numbers) = (Vec::new(), Vec::new());
+        for value in values {
+            match &value.kind {
+                TermKind::Quoted(word) if word.is_empty() || word.contains(char::is_whitespace) => {
+                    return Err(value.span.error("quotes hold one word, with no spaces"));
+                }
+                TermKind::Quoted(word) => list.push(word.clone()),
+                _ => numbers.push(value),
+            }
+        }
+        list.sort();
+        list.dedup();
+        for own in bare_names(names, name) {
+            if list.is_empty() || self.is_text(&own) || self.words.contains_key(&own) {
+                continue;
+            }
+            let places = self.places.get(&own).copied().unwrap_or(0);
+            let scaled = |term: &&Term| constant(term).ok()?.shifted(places.into());
+            let least = numbers.iter().filter_map(scaled).map(|number| number.digits).min();
+            if least.is_none() && !numbers.is_empty() {
+                return Err(name.span.error(
+                    "a value that is a number or a word needs a constant lower bound, as in \
+                     `0 <= a <= n or a == \"none\"`",
+                ));
+            }
+            let first = least.map_or(0, |least| least.saturating_sub(list.len() as i128));
+            self.words
+                .insert(own, Words { list: list.clone(), first, has_numbers: least.is_some() });
+        }
+        Ok(())
+    }
+
     pub fn is_text(&self, name: &str) -> bool {
         self.alphabets.contains_key(name)
+    }
+
+    pub fn is_word(&self, name: &str) -> bool {
+        self.is_text(name) && !self.long_numbers.contains(name)
     }
 
     /// A name is real if it is compared with a decimal, or is in the middle of a chain that has
@@ -72,32 +211,32 @@ impl ValueTypes {
         };
         let places = |term: &Term| constant(term).map_or(0, |number| number.places);
         let mut chain_places = 0;
-        let mut seen: HashMap<&str, Compared> = HashMap::new();
+        let mut seen: HashMap<String, Compared> = HashMap::new();
         for comparison in comparisons {
             let TermKind::Binary(_, sides) = &comparison.kind else { continue };
             let (left, right) = &**sides;
             chain_places = chain_places.max(places(left)).max(places(right));
-            if let Some(name) = bare_name(names, left) {
+            for name in bare_names(names, left) {
                 let compared = seen.entry(name).or_default();
                 compared.on_left = true;
                 compared.places = compared.places.max(places(right));
             }
-            if let Some(name) = bare_name(names, right) {
+            for name in bare_names(names, right) {
                 let compared = seen.entry(name).or_default();
                 compared.on_right = true;
                 compared.places = compared.places.max(places(left));
             }
         }
         for (name, Compared { on_left, on_right, places }) in seen {
-            let known = self.places.entry(name.to_owned()).or_default();
+            let known = self.places.entry(name).or_default();
             *known = (*known).max(if on_left && on_right { chain_places } else { places });
         }
     }
 }
 
-/// The name in `x` or `|x|`.
-fn bare_name<'a>(names: &Names, term: &'a Term) -> Option<&'a str> {
+/// The names of the layout that an `x` or an `|x|` stands for.
+fn bare_names(names: &Names, term: &Term) -> Vec<String> {
     let term = if let TermKind::Bars(inner) = &term.kind { inner } else { term };
-    let TermKind::Name(name) = &term.kind else { return None };
-    names.resolve(name, term.span).ok()
+    let reference = term.as_name().and_then(|name| names.resolve(name, term.span).ok());
+    reference.map_or(Vec::new(), |reference| reference.names)
 }

@@ -10,7 +10,7 @@ use super::picker::Picker;
 use super::position::ListPosition;
 use super::totals::RunningTotals;
 use crate::spec::expr::{Expr, Order};
-use crate::spec::model::{Loop, Node, Rule, Structure};
+use crate::spec::model::{Loop, Model, Node, Rule, Structure};
 use crate::spec::range::Range;
 use crate::spec::var_set::{Var, VarSet};
 use crate::spec::write::Writer;
@@ -168,7 +168,7 @@ impl<'a> Form<'a> {
         let mut fields = Vec::new();
         for node in nodes {
             let mut field = match node {
-                Node::Value(var) if !picker.model.is_size(*var) => {
+                Node::Value(var) if is_plain(picker.model, *var) => {
                     Field::new(picker, state.list, *var)
                 }
                 Node::Literal(..) => continue,
@@ -188,6 +188,13 @@ impl<'a> Form<'a> {
         }
         Some(Self { nodes, fields })
     }
+}
+
+/// Whether a value is simply drawn from its range.
+fn is_plain(model: &Model, var: Var) -> bool {
+    let variable = &model.variables[var];
+    let is_mixed = variable.words.as_ref().is_some_and(|words| words.has_numbers);
+    !model.is_size(var) && !is_mixed && variable.selects.is_empty()
 }
 
 impl<'a> Field<'a> {

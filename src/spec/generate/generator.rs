@@ -6,7 +6,7 @@ use super::picker::{Abort, Picker};
 use super::position::ListPosition;
 use super::shape::{self, Cap};
 use super::sketch::{BLANK, Sketch};
-use super::{plans, sizes};
+use super::{plans, sizes, word_order};
 use crate::spec::error::Diagnostic;
 use crate::spec::fixed_value::FixedValue;
 use crate::spec::model::{Dimensions, Loop, LoopId, LoopKind, Model, Node, Role, RuleKind, Total};
@@ -90,7 +90,10 @@ impl<'a> Generator<'a> {
             let least = solver.get(cap.var).nearest(cap.range.high);
             solver.restrict(cap.var, cap.range.join(Range::point(least)), &active);
         }
-        let active = active.filter(|rule| !solver.is_settled(rule));
+        if self.picker.strategy.scale.is_largest() {
+            word_order::avoid_round_bounds(&mut self.picker, &active);
+        }
+        let active = active.filter(|rule| !self.picker.solver.is_settled(rule));
         if let Some(sketch) = sketch {
             self.picker.follow(sketch, 1);
         }
@@ -155,7 +158,10 @@ impl<'a> Generator<'a> {
                 }
             }
         }
-        let value = self.choose(var, position, active)?;
+        let value = match variables[var].selects[..] {
+            [] => self.choose(var, position, active)?,
+            _ => self.picker.pick_subscript(var, position, &self.kept, active)?,
+        };
         self.writer.value(&variables[var], value);
         if !matches!(variables[var].role, Role::Unprinted(_)) {
             self.values += 1;
@@ -195,6 +201,11 @@ impl<'a> Generator<'a> {
         for (total, sum) in list.totals.iter().zip(totals?) {
             self.picker.require(total.var, Range::point(sum), outer)?;
         }
+        for summary in &list.summaries {
+            if let Some(value) = summary.value(|it| self.picker.solver.range(it).low, &self.kept) {
+                self.picker.require(summary.var, Range::point(value), outer)?;
+            }
+        }
         Ok(())
     }
 
@@ -225,6 +236,9 @@ impl<'a> Generator<'a> {
         outer: &ActiveRules<'a>,
     ) -> Result<(), Abort<'a>> {
         for var in list.later_bounds.iter() {
+            if let Some(of) = self.model.variables[var].copy_of {
+                self.picker.solver.restrict(var, self.picker.solver.get(of), outer);
+            }
             self.choose(var, position, outer)?;
         }
         for total in &list.totals {
@@ -321,6 +335,6 @@ impl<'a> Generator<'a> {
     fn try_repetition(&mut self, state: &mut LoopState<'a>, place: Place) -> Result<(), Abort<'a>> {
         let active = state.begin_repetition(&mut self.picker, place.position, &self.kept)?;
         self.nodes(&state.list.body, place, active)?;
-        state.end_repetition(&mut self.picker, &mut self.kept)
+        state.end_repetition(&mut self.picker, place.position, &mut self.kept)
     }
 }

@@ -5,22 +5,70 @@ use std::collections::HashSet;
 use super::picker::{Abort, Picker};
 use super::rng::Rng;
 use super::tree_shape::TreeShape;
-use crate::spec::disjoint_sets::DisjointSets;
-use crate::spec::model::{Graph, Loop};
+use super::{parents, reach};
+use crate::spec::model::{Direction, Graph, Loop, StructureKind};
 use crate::spec::range::Range;
-use crate::spec::solver::ActiveRules;
+use crate::spec::solver::{ActiveRules, Solver};
 
 /// The most draws to find one more edge.
 const MAX_DRAWS: usize = 200;
 
 /// Its ends are numbered from 0.
-type Edge = (usize, usize);
+pub type Edge = (usize, usize);
 
-#[derive(Default)]
-struct Edges {
-    edges: Vec<Edge>,
-    /// In ascending order, the positions in a sketch whose edges could not be kept.
-    gaps: Vec<usize>,
+/// What the structures of a list ask of its graph.
+#[derive(Clone, Copy)]
+pub struct Needs {
+    pub vertices: usize,
+    pub length: usize,
+    connected: bool,
+    /// Every vertex can be reached from the first.
+    reachable: bool,
+    /// The first vertex can be reached from every other.
+    pub returning: bool,
+    dag: bool,
+    repeats: Repeats,
+}
+
+/// Which edges count as the same.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Repeats {
+    Allowed,
+    NotInOneDirection,
+    /// Nor may an edge be a loop.
+    NotInEither,
+}
+
+impl Needs {
+    fn of(list: &Loop, graph: &Graph, labels: Range, length: usize) -> Self {
+        let has = |direction| list.graphs().any(|graph| graph.direction == Some(direction));
+        let is_distinct = list.structures.iter().any(|it| {
+            matches!(it.kind, StructureKind::Distinct)
+                && (it.vars == [graph.u, graph.v] || it.vars == [graph.v, graph.u])
+        });
+        Self {
+            vertices: usize::try_from(labels.width()).unwrap_or(usize::MAX).saturating_add(1),
+            length,
+            connected: list.graphs().any(|graph| graph.connected),
+            reachable: has(Direction::Reachable) || has(Direction::StronglyConnected),
+            returning: has(Direction::StronglyConnected),
+            dag: has(Direction::Acyclic),
+            repeats: match list.graphs().any(|graph| graph.simple) {
+                true => Repeats::NotInEither,
+                false if is_distinct => Repeats::NotInOneDirection,
+                false => Repeats::Allowed,
+            },
+        }
+    }
+
+    /// Records an edge in `seen`, and says whether the graph can have it.
+    fn admits(self, (a, b): Edge, seen: &mut HashSet<Edge>) -> bool {
+        match self.repeats {
+            Repeats::Allowed => true,
+            Repeats::NotInOneDirection => seen.insert((a, b)),
+            Repeats::NotInEither => a != b && seen.insert((a.min(b), a.max(b))),
+        }
+    }
 }
 
 /// Does nothing if the list is not a graph.
@@ -35,44 +83,81 @@ pub fn plan<'a>(
     else {
         return Ok(());
     };
-    let (u, v) = (graph.u, graph.v);
+    let (u, v, unmet) = (graph.u, graph.v, || Abort::Unmet(&structure.origin));
     let labels = graph.vertices(|bound| picker.solver.range(bound).low);
-    let vertices = usize::try_from(labels.width()).unwrap_or(usize::MAX).saturating_add(1);
+    if let Some(index) = list.index.as_ref().filter(|index| [u, v].contains(&index.var)) {
+        let parent = if index.var == u { v } else { u };
+        return parents::plan(picker, index, parent, labels, length, active).ok_or_else(unmet);
+    }
+    let needs = Needs::of(list, graph, labels, length);
     let is_shaped = picker.strategy.shape().is_some_and(|shape| shape.tree.is_some());
     let is_sketched = picker.has_plan(u) && picker.has_plan(v);
-    let has_tree = list.graphs().any(|graph| graph.connected)
-        || is_shaped
-        || !picker.strategy.has_shape() && picker.rng.one_in(2);
-    let Edges { mut edges, gaps } = if is_sketched {
-        sketched_edges(picker, list, graph, labels)
-    } else if has_tree {
-        Edges { edges: tree_edges(picker, vertices.min(length + 1)), gaps: Vec::new() }
-    } else {
-        Edges::default()
-    };
-
     let is_free = !active.vars.contains(u)
         && !active.vars.contains(v)
         && (picker.solver.get(u), picker.solver.get(v)) == (labels, labels);
     let label = |end: usize| Range::point(labels.nth(end as u128));
-    let solver = &mut picker.solver;
-    let mut oriented = |(a, b): Edge| {
-        [(a, b), (b, a)]
-            .into_iter()
-            .find(|&(a, b)| is_free || solver.allows([(u, label(a)), (v, label(b))], active))
+    let allows = |solver: &mut Solver<'a>, (a, b): Edge| {
+        is_free || solver.allows([(u, label(a)), (v, label(b))], active)
     };
-    let planned = edges.len();
-    edges = edges.into_iter().filter_map(&mut oriented).collect();
-    if is_shaped && !is_sketched && edges.len() < planned {
-        return Err(Abort::Unmet(&structure.origin));
-    }
-    let rng = &mut picker.rng;
-    let complete = if list.graphs().any(|graph| graph.simple) {
-        add_simple(&mut edges, length, vertices, rng, oriented)
+    // A rule such as `u < v` decides the direction of the edges.
+    let last = needs.vertices - 1;
+    let is_one_way = (needs.reachable || needs.dag)
+        && allows(&mut picker.solver, (0, last)) != allows(&mut picker.solver, (last, 0));
+
+    let mut slots = if is_sketched {
+        sketched_edges(picker, graph, labels, needs)
+    } else if needs.connected || is_shaped || !picker.strategy.has_shape() && picker.rng.one_in(2) {
+        let size = needs.vertices.min(length + 1);
+        let tree = tree_edges(picker, size, needs.reachable || needs.dag, !is_one_way);
+        tree.into_iter().map(Some).collect()
     } else {
-        add_any(&mut edges, length, vertices, rng, oriented)
+        Vec::new()
     };
-    complete.ok_or(Abort::Unmet(&structure.origin))?;
+    let mut ranks = Vec::new();
+    if needs.dag && !is_one_way && needs.vertices <= 4 * length + 64 {
+        ranks = reach::ranks(&slots, needs.vertices, needs.reachable, &mut picker.rng);
+    }
+    let is_forward = |(a, b): Edge| {
+        !needs.dag
+            || if is_one_way {
+                a != b
+            } else {
+                ranks.get(a).unwrap_or(&a) < ranks.get(b).unwrap_or(&b)
+            }
+    };
+    if is_sketched {
+        slots.iter_mut().for_each(|slot| _ = slot.take_if(|edge| !is_forward(*edge)));
+    }
+    let sketched = if is_sketched { slots.len() } else { 0 };
+    if needs.reachable {
+        reach::reach_all(&mut slots, needs, &ranks, &mut picker.rng);
+        if slots.iter().flatten().count() > length {
+            if is_shaped && !is_sketched {
+                return Err(unmet());
+            }
+            slots = reach::cycle(needs.vertices, &mut picker.rng);
+        }
+    } else if needs.connected && is_sketched {
+        reach::connect(&mut slots, needs, &mut picker.rng);
+    }
+
+    let mut seen =
+        HashSet::with_capacity(if needs.repeats == Repeats::Allowed { 0 } else { length });
+    let mut oriented = |(a, b): Edge, may_turn: bool| {
+        let mut ways = [(a, b), (b, a)].into_iter().take(1 + usize::from(may_turn));
+        let edge = ways.find(|&edge| is_forward(edge) && allows(&mut picker.solver, edge));
+        edge.filter(|&edge| needs.admits(edge, &mut seen))
+    };
+    let planned = slots.iter().flatten().count();
+    slots
+        .iter_mut()
+        .for_each(|slot| *slot = slot.and_then(|edge| oriented(edge, !needs.reachable)));
+    let gaps: Vec<_> = (0..sketched.min(slots.len())).filter(|&at| slots[at].is_none()).collect();
+    let mut edges: Vec<_> = slots.into_iter().flatten().take(length).collect();
+    if is_shaped && !is_sketched && edges.len() < planned {
+        return Err(unmet());
+    }
+    add_edges(&mut edges, needs, &mut picker.rng, |edge| oriented(edge, true)).ok_or_else(unmet)?;
     if is_sketched {
         edges = fill_gaps(edges, &gaps);
     } else if !is_shaped && (picker.strategy.has_shape() || !picker.rng.one_in(4)) {
@@ -83,37 +168,18 @@ pub fn plan<'a>(
     Ok(())
 }
 
-/// The edges of a sketch that the graph can have, and then those that it needs to be connected.
-fn sketched_edges(picker: &mut Picker, list: &Loop, graph: &Graph, labels: Range) -> Edges {
+/// The edges of a sketch, with a gap for each that the graph cannot have.
+fn sketched_edges(
+    picker: &Picker,
+    graph: &Graph,
+    labels: Range,
+    needs: Needs,
+) -> Vec<Option<Edge>> {
     let vertex = |label| labels.contains(label).then(|| label.abs_diff(labels.low) as usize);
     let ends = picker.sources[graph.u].plan.iter().zip(&picker.sources[graph.v].plan);
-    let mut slots: Vec<Option<Edge>> = ends.map(|(&u, &v)| vertex(u).zip(vertex(v))).collect();
-    if list.graphs().any(|graph| graph.simple) {
-        let mut seen = HashSet::new();
-        for slot in &mut slots {
-            slot.take_if(|&mut (a, b)| a == b || !seen.insert((a.min(b), a.max(b))));
-        }
-    }
-    let mut joining = Vec::new();
-    if list.graphs().any(|graph| graph.connected) {
-        let vertices = labels.width() as usize + 1;
-        let mut components = DisjointSets::new(vertices);
-        let mut in_cycles: Vec<usize> = (0..slots.len())
-            .filter(|&at| slots[at].is_some_and(|(a, b)| !components.join(a, b)))
-            .collect();
-        // All earlier vertices are connected by then.
-        let apart = (1..vertices).filter(|&vertex| components.join(0, vertex));
-        joining.extend(apart.map(|vertex| (picker.rng.below(vertex), vertex)));
-        let free = slots.iter().filter(|slot| slot.is_none()).count();
-        picker.rng.shuffle(&mut in_cycles);
-        for &at in in_cycles.iter().take(joining.len().saturating_sub(free)) {
-            slots[at] = None;
-        }
-    }
-    let gaps = (0..slots.len()).filter(|&at| slots[at].is_none()).collect();
-    let mut edges: Vec<Edge> = slots.iter().flatten().copied().chain(joining).collect();
-    edges.truncate(slots.len());
-    Edges { edges, gaps }
+    let mut seen = HashSet::new();
+    ends.map(|(&u, &v)| vertex(u).zip(vertex(v)).filter(|&edge| needs.admits(edge, &mut seen)))
+        .collect()
 }
 
 /// Moves the last edges into the gaps, so that the others stay beside their weights.
@@ -125,8 +191,14 @@ fn fill_gaps(mut edges: Vec<Edge>, gaps: &[usize]) -> Vec<Edge> {
     (0..length).filter_map(next).collect()
 }
 
-/// A named shape keeps its labels in order, so that vertex 1 is the end of the path.
-fn tree_edges(picker: &mut Picker, vertices: usize) -> Vec<Edge> {
+/// A named shape keeps its labels in order, so that vertex 1 is the end of the path. If
+/// `is_rooted`, the edges lead away from vertex 0.
+pub fn tree_edges(
+    picker: &mut Picker,
+    vertices: usize,
+    is_rooted: bool,
+    may_shuffle: bool,
+) -> Vec<Edge> {
     let (tree, is_shuffled) = match picker.strategy.shape().and_then(|shape| shape.tree) {
         Some(tree) => (tree, false),
         _ if picker.strategy.has_shape() => (TreeShape::Bushy, picker.strategy.attempt < 2),
@@ -137,52 +209,41 @@ fn tree_edges(picker: &mut Picker, vertices: usize) -> Vec<Edge> {
         }
     };
     let mut labels: Vec<_> = (0..vertices).collect();
-    if is_shuffled {
-        picker.rng.shuffle(&mut labels);
+    if is_shuffled && may_shuffle {
+        picker.rng.shuffle(&mut labels[usize::from(is_rooted)..]);
     }
     let edge = |vertex| {
         let (parent, child) =
             (labels[tree.parent(vertex, vertices, &mut picker.rng)], labels[vertex]);
-        if is_shuffled && picker.rng.one_in(2) { (child, parent) } else { (parent, child) }
+        let is_turned = is_shuffled && !is_rooted && picker.rng.one_in(2);
+        if is_turned { (child, parent) } else { (parent, child) }
     };
     (1..vertices).map(edge).collect()
 }
 
-/// Adds edges until there are `length`. `direct` turns an edge as the rules allow, or rejects it.
-fn add_any(
+/// Adds edges until there are enough. `direct` turns an edge as the rules allow, or rejects it.
+fn add_edges(
     edges: &mut Vec<Edge>,
-    length: usize,
-    vertices: usize,
+    Needs { vertices, length, repeats, .. }: Needs,
     rng: &mut Rng,
     mut direct: impl FnMut(Edge) -> Option<Edge>,
 ) -> Option<()> {
-    while edges.len() < length {
-        edges
-            .push((0..MAX_DRAWS).find_map(|_| direct((rng.below(vertices), rng.below(vertices))))?);
-    }
-    Some(())
-}
-
-/// The same, with no loops and no pair joined twice.
-fn add_simple(
-    edges: &mut Vec<Edge>,
-    length: usize,
-    vertices: usize,
-    rng: &mut Rng,
-    mut direct: impl FnMut(Edge) -> Option<Edge>,
-) -> Option<()> {
-    let pair = |(a, b): Edge| (a.min(b), a.max(b));
-    let mut seen = HashSet::with_capacity(length);
-    seen.extend(edges.iter().copied().map(pair));
-    let mut fresh = |edge: Edge| direct(edge).filter(|&(a, b)| a != b && seen.insert(pair((a, b))));
-    if vertices.saturating_mul(vertices) > 8 * length + 64 {
-        return add_any(edges, length, vertices, rng, fresh);
+    if repeats == Repeats::Allowed || vertices.saturating_mul(vertices) > 8 * length + 64 {
+        while edges.len() < length {
+            edges.push(
+                (0..MAX_DRAWS).find_map(|_| direct((rng.below(vertices), rng.below(vertices))))?,
+            );
+        }
+        return Some(());
     }
     // Most pairs are needed, so drawing them would mostly draw repeats.
-    let mut pairs: Vec<Edge> = (0..vertices).flat_map(|a| (0..a).map(move |b| (a, b))).collect();
+    let is_either = repeats == Repeats::NotInEither;
+    let seconds = |a: usize| (0..if is_either { a } else { vertices }).map(move |b| (a, b));
+    let mut pairs: Vec<Edge> = (0..vertices).flat_map(seconds).collect();
     rng.shuffle(&mut pairs);
-    let turned = pairs.into_iter().map(|(a, b)| if rng.one_in(2) { (a, b) } else { (b, a) });
+    let turned =
+        pairs.into_iter().map(|(a, b)| if !is_either || rng.one_in(2) { (a, b) } else { (b, a) });
     let missing = length - edges.len();
-    edges.extend(turned.filter_map(&mut fresh).take(missing));
+    edges.extend(turned.filter_map(&mut direct).take(missing));
     (edges.len() == length).then_some(())
 }

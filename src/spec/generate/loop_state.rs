@@ -2,13 +2,18 @@
 
 use std::collections::HashSet;
 
+use super::chain::Chain;
+use super::pairs::Pairs;
 use super::picker::{Abort, Picker};
-use super::plans;
 use super::position::ListPosition;
 use super::sketch::Sketch;
 use super::totals::RunningTotals;
+use super::word_order::WordOrder;
+use super::{plans, summaries};
 use crate::spec::expr::Expr;
-use crate::spec::model::{Forms, Loop, LoopId, Node, Role, RuleKind, Structure, StructureKind};
+use crate::spec::model::{
+    Copied, Forms, Loop, LoopId, Node, Role, RuleKind, Structure, StructureKind,
+};
 use crate::spec::range::Range;
 use crate::spec::solver::ActiveRules;
 use crate::spec::var_set::{Var, VarSet};
@@ -23,6 +28,9 @@ pub struct LoopState<'a> {
     pub untied: ActiveRules<'a>,
     unplanned: Vec<UnplannedDistinct<'a>>,
     kept_vars: Vec<Var>,
+    chain: Option<Chain<'a>>,
+    pairs: Vec<Pairs<'a>>,
+    word_orders: Vec<WordOrder>,
     /// Whether each repetition is a packed test, which gets patterns of its own.
     is_packed: bool,
 }
@@ -53,25 +61,54 @@ impl<'a> LoopState<'a> {
             }
         }
         let (mut active, mut untied, mut unplanned) = Default::default();
+        let (mut chain, mut pairs, mut word_orders) = (None, Vec::new(), Vec::new());
         if length > 0 {
             if let Some(sketch) = sketch {
                 picker.follow(sketch, length);
             }
+            summaries::aim(picker, list, length, outer)?;
             active = unsettled_rules(picker, id, outer);
             untied = without_ties(picker, list, &active);
+            for rule in &list.pairs {
+                pairs.push(Pairs::new(picker, list, rule, length, &untied, kept));
+            }
             let distincts = plans::plan(picker, list, length, &untied)?.into_iter();
             unplanned = distincts
                 .map(|structure| UnplannedDistinct { structure, seen: HashSet::new() })
                 .collect();
+            summaries::adjust_plans(picker, list, length, &untied);
+            let previous = list.recalls.iter().filter(|recall| recall.is_previous);
+            let links: Vec<_> = previous.map(|it| Copied { var: it.var, of: it.of }).collect();
+            if !links.is_empty() {
+                chain = Some(
+                    Chain::new(picker, list, links, None, length, &untied).ok_or(Abort::DeadEnd)?,
+                );
+            }
+            let order = |summary| WordOrder::new(picker, summary, length, kept, outer);
+            word_orders.extend(list.summaries.iter().filter_map(order));
         }
         let totals = RunningTotals::new(picker, list, length);
         let is_packed = picker.strategy.packs(id);
-        Ok(Self { list, totals, active, untied, unplanned, kept_vars, is_packed })
+        Ok(Self {
+            list,
+            totals,
+            active,
+            untied,
+            unplanned,
+            kept_vars,
+            chain,
+            pairs,
+            word_orders,
+            is_packed,
+        })
     }
 
     /// Whether there is work to do between repetitions, which a fast loop would leave out.
     pub fn needs_each_repetition(&self) -> bool {
-        !self.unplanned.is_empty() || !self.kept_vars.is_empty() || self.is_packed
+        !self.unplanned.is_empty()
+            || !self.kept_vars.is_empty()
+            || self.is_packed
+            || self.list.relates_elements()
     }
 
     /// Sets the paired values and the index, and narrows the parts of the totals. Returns the rules
@@ -93,19 +130,45 @@ impl<'a> LoopState<'a> {
             let value = picker.solver.range(&index.first).low + position.at as i128;
             picker.require(index.var, Range::point(value), &self.active)?;
         }
+        if self.list.relates_elements() {
+            self.relate(picker, position, kept)?;
+        }
         let is_tied = !self.list.totals.is_empty()
             && self.totals.narrow_parts(picker, position, &self.active)?;
         Ok(if is_tied { &self.active } else { &self.untied })
     }
 
-    /// Records the values that the repetition chose. Fails if they repeat earlier ones that must
-    /// differ.
+    /// Narrows the repetition by the other elements that the rules mention.
+    fn relate(
+        &self,
+        picker: &mut Picker<'a>,
+        position: ListPosition,
+        kept: &[Vec<i128>],
+    ) -> Result<(), Abort<'a>> {
+        let active = &self.active;
+        picker.recall(&self.list.recalls, kept, active)?;
+        summaries::recall_chosen(picker, self.list, kept, active)?;
+        let is_possible =
+            self.word_orders.iter().all(|order| order.steer(picker, position.at, active))
+                && self.pairs.iter().all(|pairs| pairs.steer(picker, active))
+                && self.chain.as_ref().is_none_or(|chain| chain.steer(picker, position, active));
+        is_possible.then_some(()).ok_or(Abort::DeadEnd)
+    }
+
+    /// Records the values that the repetition chose. Fails if they break a rule with earlier ones.
     #[inline]
     pub fn end_repetition(
         &mut self,
         picker: &mut Picker<'a>,
+        position: ListPosition,
         kept: &mut [Vec<i128>],
     ) -> Result<(), Abort<'a>> {
+        self.pairs.iter_mut().try_for_each(|pairs| pairs.check(picker))?;
+        if position.at + 1 == position.length
+            && !summaries::reach_their_gcds(picker, self.list, kept)
+        {
+            return Err(Abort::DeadEnd);
+        }
         let model = picker.model;
         let value = |var: Var| picker.solver.value(var);
         for UnplannedDistinct { structure, seen } in &mut self.unplanned {
@@ -128,6 +191,8 @@ impl<'a> LoopState<'a> {
         for &var in &self.kept_vars {
             kept[var].push(value(var));
         }
+        self.pairs.iter_mut().for_each(Pairs::add);
+        self.word_orders.iter_mut().for_each(|order| order.advance(picker, position.at));
         Ok(())
     }
 }
@@ -150,8 +215,9 @@ fn unsettled_rules<'a>(
     outer: &ActiveRules<'a>,
 ) -> ActiveRules<'a> {
     let list = &picker.model.loops[id];
+    let inside = list.inside | list.summaries.iter().map(|summary| summary.var).collect();
     let active =
-        outer.filter(|rule| rule.vars.overlaps(list.inside) && rule.kind != RuleKind::Overall(id));
+        outer.filter(|rule| rule.vars.overlaps(inside) && rule.kind != RuleKind::Overall(id));
     for node in &list.body {
         if let Node::Line { choice: Some(choice), .. } = node {
             narrow_forms(picker, *choice, &active);

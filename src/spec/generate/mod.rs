@@ -9,22 +9,27 @@
 //! piece of code keeps every new input valid.
 
 mod attempts;
+mod chain;
 mod collisions;
 mod edit;
 mod edit_values;
 mod enlarge;
 mod fast_loop;
 mod features;
+mod frequency;
 mod generator;
 mod graphs;
 mod loop_state;
 mod mix;
+mod pairs;
+mod parents;
 mod pattern;
 mod picker;
 mod places;
 mod plans;
 mod plant;
 mod position;
+mod reach;
 mod rearrange;
 mod request;
 mod rng;
@@ -35,8 +40,10 @@ mod sketch;
 mod special;
 mod spread;
 mod strategy;
+mod summaries;
 mod totals;
 mod tree_shape;
+mod word_order;
 
 pub use attempts::{generate, has_one_length};
 pub use edit::edit;

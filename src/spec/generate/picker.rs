@@ -4,12 +4,16 @@ use super::pattern::Pattern;
 use super::position::ListPosition;
 use super::rng::Rng;
 use super::sketch::{BLANK, Sketch};
+use super::spread::Spread;
 use super::strategy::Strategy;
 use crate::spec::error::{Diagnostic, Origin};
-use crate::spec::model::Model;
+use crate::spec::model::{Loop, Model, Recall, element_at};
 use crate::spec::range::Range;
 use crate::spec::solver::{ActiveRules, Solver};
-use crate::spec::var_set::Var;
+use crate::spec::var_set::{Var, VarSet};
+
+/// How many subscripts are tried, to find an element that keeps to the rules.
+const MAX_SUBSCRIPTS: usize = 1000;
 
 /// Why an attempt stopped.
 pub enum Abort<'a> {
@@ -84,8 +88,50 @@ impl<'a> Picker<'a> {
         if self.solver.restrict(var, range, active) { Ok(()) } else { Err(Abort::DeadEnd) }
     }
 
+    /// Tells the solver of the earlier elements that these recalls select.
+    pub fn recall(
+        &mut self,
+        recalls: &[Recall],
+        kept: &[Vec<i128>],
+        active: &ActiveRules<'a>,
+    ) -> Result<(), Abort<'a>> {
+        for Recall { var, of, position, .. } in recalls {
+            if let Some(value) = element_at(&kept[*of], self.solver.range(position).low) {
+                self.require(*var, Range::point(value), active)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Picks a subscript such as the `k` of `a_k`, or else the next one whose element fits.
+    pub fn pick_subscript(
+        &mut self,
+        var: Var,
+        position: ListPosition,
+        kept: &[Vec<i128>],
+        active: &ActiveRules<'a>,
+    ) -> Result<i128, Abort<'a>> {
+        let (mark, range) = (self.solver.mark(), self.solver.get(var));
+        let first = self.pick(var, position, active)?;
+        let selects = &self.model.variables[var].selects;
+        let mut values = (first..=range.high).chain(range.low..first).take(MAX_SUBSCRIPTS);
+        let fits = |&value: &i128| {
+            self.solver.undo(mark);
+            self.require(var, Range::point(value), active).is_ok()
+                && self.recall(selects, kept, active).is_ok()
+        };
+        values.find(fits).ok_or(Abort::DeadEnd)
+    }
+
     /// A value from those that the solver still allows. The solver is not told.
     pub fn draw(&mut self, var: Var, pattern: Pattern, position: ListPosition) -> i128 {
+        // A word would be as rare as any one number, and it is usually half of the problem.
+        if let Some(words) = self.model.variables[var].words.as_ref().filter(|it| it.has_numbers)
+            && !pattern.part_of(self.solver.get(var)).is_point()
+            && self.rng.one_in(3)
+        {
+            return self.rng.within(words.codes());
+        }
         match self.solver.members(var) {
             None => pattern.draw(self.solver.get(var), position, &mut self.rng),
             Some(members) => pattern.pick(members, position, &mut self.rng),
@@ -120,6 +166,28 @@ impl<'a> Picker<'a> {
     pub fn draw_patterns(&mut self) {
         let patterns = self.strategy.patterns(self.model, &mut self.rng);
         self.sources.iter_mut().zip(patterns).for_each(|(source, new)| source.pattern = new);
+    }
+
+    /// Puts ascending values in the order of a variable's pattern, or else in a random one.
+    pub fn order_as_pattern<T>(&mut self, var: Var, values: &mut [T]) {
+        match self.sources[var].pattern.spread {
+            Spread::Ascending => {}
+            Spread::Descending => values.reverse(),
+            _ => self.rng.shuffle(values),
+        }
+    }
+
+    /// Swaps two planned values of a variable, and of those that share a structure with it.
+    pub fn swap_planned(&mut self, list: &Loop, var: Var, at: usize, other: usize) {
+        let structures = list.structures.iter().filter(|structure| structure.vars.contains(&var));
+        let vars: VarSet =
+            structures.flat_map(|structure| structure.vars.iter().copied()).collect();
+        for var in (vars | VarSet::of(var)).iter() {
+            let plan = &mut self.sources[var].plan;
+            if at.max(other) < plan.len() {
+                plan.swap(at, other);
+            }
+        }
     }
 
     /// Plans values that must be used exactly.

@@ -2,12 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::graphs;
 use super::picker::{Abort, Picker};
 use super::position::ListPosition;
 use super::sketch::BLANK;
-use super::spread::Spread;
-use crate::spec::model::{Loop, LoopKind, Structure, StructureKind};
+use super::{frequency, graphs};
+use crate::spec::model::{Loop, LoopKind, Structure, StructureKind, SummaryKind};
 use crate::spec::range::Range;
 use crate::spec::solver::ActiveRules;
 use crate::spec::var_set::{Var, VarSet};
@@ -23,6 +22,14 @@ pub fn plan<'a>(
     active: &ActiveRules<'a>,
 ) -> Result<Vec<&'a Structure>, Abort<'a>> {
     graphs::plan(picker, list, length, active)?;
+    for structure in &list.structures {
+        if let (StructureKind::Frequency { .. }, &[var]) = (&structure.kind, &structure.vars[..])
+            && !(picker.has_plan(var) && picker.sources[var].is_binding)
+        {
+            let plan = frequency::plan(picker, list, var, length, active);
+            picker.bind(var, plan.ok_or(Abort::Unmet(&structure.origin))?);
+        }
+    }
     let mut structures: Vec<_> = list.structures.iter().collect();
     structures.sort_by_key(|structure| (!structure.is_ascending(), structure.vars.len()));
     let mut unplanned = Vec::new();
@@ -37,26 +44,18 @@ pub fn plan<'a>(
         let is_everywhere = list.kind != LoopKind::Repeat
             || vars.iter().all(|&var| picker.model.variables[var].forms.is_none());
         match (&structure.kind, vars) {
-            (StructureKind::Graph(_), _) => {}
+            (StructureKind::Graph(_) | StructureKind::Frequency { .. }, _) => {}
             (StructureKind::Ascending(_), &[var]) if is_open => {
                 let plan = ascending(picker, list, var, length);
                 picker.suggest(var, plan.unwrap_or_default());
             }
             (StructureKind::Ascending(_), _) => {}
-            (_, &[var])
-                if list
-                    .structures
-                    .iter()
-                    .any(|other| other.is_ascending() && other.vars == [var]) => {}
+            (_, &[var]) if list.is_sorted(var) => {}
             _ if !is_open || !is_everywhere => unplanned.push(structure),
             (_, &[var]) if !is_constrained_alone(picker, var, active) => {
                 let mut plan =
                     ascending(picker, list, var, length).ok_or(Abort::Unmet(&structure.origin))?;
-                match picker.sources[var].pattern.spread {
-                    Spread::Ascending => {}
-                    Spread::Descending => plan.reverse(),
-                    _ => picker.rng.shuffle(&mut plan),
-                }
+                picker.order_as_pattern(var, &mut plan);
                 picker.bind(var, plan);
             }
             _ => {
@@ -127,7 +126,7 @@ fn is_constrained_alone(picker: &Picker, var: Var, active: &ActiveRules) -> bool
 /// from.
 fn ascending(picker: &mut Picker, list: &Loop, var: Var, length: usize) -> Option<Vec<i128>> {
     let members = picker.solver.members(var);
-    let mut range = members.map_or(picker.solver.get(var), Range::positions);
+    let mut range = members.map_or(within_ends(picker, list, var, length), Range::positions);
     let gap = i128::from(list.is_distinct(var));
     let steps = gap * (length as i128 - 1);
     range.high = range.high.checked_sub(steps).filter(|&high| high >= range.low)?;
@@ -157,6 +156,24 @@ fn ascending(picker: &mut Picker, list: &Loop, var: Var, length: usize) -> Optio
         }
     }
     Some(plan)
+}
+
+/// The values of a variable, without those beyond what its first and last element may be, if it is
+/// sorted.
+fn within_ends(picker: &Picker, list: &Loop, var: Var, length: usize) -> Range {
+    let mut range = picker.solver.get(var);
+    let is_sorted = list.is_sorted(var);
+    for summary in list.summaries.iter().filter(|summary| is_sorted && summary.of == var) {
+        let SummaryKind::Element(position) = &summary.kind else { continue };
+        let (at, end) = (picker.solver.range(position).low, picker.solver.get(summary.var));
+        if at == 0 {
+            range.low = range.low.max(end.low);
+        }
+        if at == length as i128 - 1 {
+            range.high = range.high.min(end.high);
+        }
+    }
+    range
 }
 
 fn different_tuples<'a>(

@@ -1,5 +1,6 @@
 //! The order of an input's values: lines, loops, and the constraints on a loop as a whole.
 
+use super::elements::{PairRule, Recall, Summary};
 use crate::spec::error::{Origin, Span};
 use crate::spec::expr::{Expr, Op};
 use crate::spec::range::Range;
@@ -24,6 +25,7 @@ pub enum Node {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LoopKind {
     Repeat,
+    /// An array, or the values that repeat along a line in `(l r)[m]`.
     Numbers,
     Word,
 }
@@ -46,6 +48,10 @@ pub struct Loop {
     pub paired: VarSet,
     /// Later values that every element is compared with.
     pub later_bounds: VarSet,
+    /// They get their values at the start of each repetition.
+    pub recalls: Vec<Recall>,
+    pub summaries: Vec<Summary>,
+    pub pairs: Vec<PairRule>,
 }
 
 impl Loop {
@@ -66,6 +72,15 @@ impl Loop {
         Dimensions { rows: self.rows.as_ref().map_or(1, size), count: size(&self.count) }
     }
 
+    /// Whether a rule needs other elements than the current one, apart from totals and structures.
+    pub fn relates_elements(&self) -> bool {
+        !(self.recalls.is_empty() && self.summaries.is_empty() && self.pairs.is_empty())
+    }
+
+    pub fn is_sorted(&self, var: Var) -> bool {
+        self.structures.iter().any(|structure| structure.is_ascending() && structure.vars == [var])
+    }
+
     /// Whether no two values of this variable may be equal.
     pub fn is_distinct(&self, var: Var) -> bool {
         let differ = |kind: &StructureKind| {
@@ -77,7 +92,7 @@ impl Loop {
         self.structures.iter().any(|structure| structure.vars == [var] && differ(&structure.kind))
     }
 
-    /// One for each `tree`, `simple` or `connected`. They all have the same ends.
+    /// One for each `tree`, `simple`, `connected` and the like. They all have the same ends.
     pub fn graphs(&self) -> impl Iterator<Item = &Graph> {
         self.structures.iter().filter_map(Structure::as_graph)
     }
@@ -125,6 +140,11 @@ pub enum StructureKind {
     Permutation,
     /// Each value exceeds the last by at least this much.
     Ascending(i128),
+    /// Each value that appears does so from `least` to `most` times.
+    Frequency {
+        least: Expr,
+        most: Expr,
+    },
     Graph(Graph),
 }
 
@@ -155,6 +175,16 @@ pub struct Graph {
     pub simple: bool,
     pub connected: bool,
     pub acyclic: bool,
+    /// What must hold when each edge leads from `u` to `v`.
+    pub direction: Option<Direction>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    /// Every vertex can be reached from the first.
+    Reachable,
+    StronglyConnected,
+    Acyclic,
 }
 
 impl Graph {

@@ -1,14 +1,17 @@
 //! A compiled spec: a layout of variables and loops, and the rules between them.
 
+mod elements;
 mod layout;
 mod rule;
 mod variable;
 
+pub use elements::{Copied, PairRule, Recall, Summary, SummaryKind, Word, element_at};
 pub use layout::{
-    Dimensions, Graph, Index, Loop, LoopId, LoopKind, Node, Structure, StructureKind, Total,
+    Dimensions, Direction, Graph, Index, Loop, LoopId, LoopKind, Node, Structure, StructureKind,
+    Total,
 };
 pub use rule::{Rule, RuleKind};
-pub use variable::{Forms, Measure, Role, ValueSet, Variable};
+pub use variable::{Forms, Measure, Role, ValueSet, Variable, Words};
 
 use super::expr::{Expr, Op};
 use super::var_set::{Var, VarSet};
@@ -26,6 +29,18 @@ pub struct Model {
 impl Model {
     pub fn named(&self, name: &str) -> Option<Var> {
         self.variables.iter().position(|variable| variable.name == name)
+    }
+
+    /// The variable that says how to read and print the values of this one.
+    pub fn original(&self, var: Var) -> &Variable {
+        &self.variables[self.variables[var].copy_of.unwrap_or(var)]
+    }
+
+    /// Whether it is a letter of a word whose length the layout does not give.
+    pub fn is_bare_word(&self, var: Var) -> bool {
+        let count = self.variables[var].innermost().map(|id| &self.loops[id].count);
+        self.variables[var].role == Role::Letter
+            && matches!(count, Some(&Expr::Var(length)) if self.variables[length].name.starts_with("len("))
     }
 
     /// The variables that pass `test`.

@@ -12,6 +12,8 @@ pub struct Rule {
     pub guards: Vec<Expr>,
     /// The variables of `holds` and `guards`.
     pub vars: VarSet,
+    /// The variables that a violation shows.
+    pub shown: VarSet,
     pub kind: RuleKind,
     pub origin: Origin,
 }
@@ -34,7 +36,7 @@ impl RuleKind {
 impl Rule {
     pub fn new(holds: Expr, guards: Vec<Expr>, kind: RuleKind, origin: &Origin) -> Self {
         let vars = guards.iter().chain([&holds]).map(Expr::vars).collect();
-        Self { holds, guards, vars, kind, origin: origin.clone() }
+        Self { shown: holds.vars(), holds, guards, vars, kind, origin: origin.clone() }
     }
 
     /// Whether it holds for these values, or does not apply to them.

@@ -1,5 +1,6 @@
 //! A value that an input has, or that follows from it, and what is known about it.
 
+use super::elements::Recall;
 use super::layout::LoopId;
 use crate::spec::error::{Origin, Span};
 use crate::spec::expr::{Expr, Op};
@@ -15,7 +16,7 @@ pub enum Role {
     Unprinted(Measure),
     Choice,
     Index,
-    /// A `sum` or `count`, or one repetition's part of it.
+    /// A `sum` or `count`, one repetition's part of it, or a value such as `a_1` or `max(a)`.
     Derived,
 }
 
@@ -61,6 +62,40 @@ pub struct Variable {
     pub kept: bool,
     /// Whether `distinct` compares the words that its letters make, and not the letters.
     pub is_whole_word: bool,
+    /// Whether its letters are the digits of a number that can pass 128 bits.
+    pub is_long_number: bool,
+    /// The words that it can be, each held as a number.
+    pub words: Option<Words>,
+    /// The list of which it holds an element.
+    pub copy_of: Option<Var>,
+    /// The elements of earlier lists that its value selects, as `k` does in `a_k`.
+    pub selects: Vec<Recall>,
+}
+
+/// The words of `w in {"yes", "no"}`, or of `0 <= a <= 9 or a == "none"`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Words {
+    /// In ascending order.
+    pub list: Vec<String>,
+    /// The number that stands for the first. The others follow it.
+    pub first: i128,
+    /// Whether the variable can also be a number, which is then above those of the words.
+    pub has_numbers: bool,
+}
+
+impl Words {
+    pub fn codes(&self) -> Range {
+        Range::new(self.first, self.first + self.list.len() as i128 - 1)
+    }
+
+    pub fn code(&self, word: &[u8]) -> Option<i128> {
+        let at = self.list.binary_search_by(|own| own.as_bytes().cmp(word)).ok()?;
+        Some(self.first + at as i128)
+    }
+
+    pub fn word(&self, code: i128) -> Option<&str> {
+        self.codes().contains(code).then(|| &*self.list[(code - self.first) as usize])
+    }
 }
 
 impl Variable {
@@ -74,6 +109,12 @@ impl Variable {
         set.values.dedup();
         self.range = Range::new(set.values[0], set.values[set.values.len() - 1]);
         self.set = Some(set);
+    }
+
+    /// The word that a value stands for, if any.
+    #[inline]
+    pub fn word(&self, value: i128) -> Option<&str> {
+        self.words.as_ref()?.word(value)
     }
 
     #[inline]

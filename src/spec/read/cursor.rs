@@ -1,6 +1,8 @@
 //! Steps through the lines and tokens of an input. Any number of spaces or tabs may separate
 //! tokens.
 
+use crate::spec::model::Variable;
+
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
     input: &'a [u8],
@@ -76,15 +78,21 @@ impl<'a> Cursor<'a> {
         memchr::memchr_iter(b'\n', rest).count() + usize::from(!rest.is_empty())
     }
 
-    /// Takes the next token as a number, times ten to the power `places`.
+    /// Takes the next token as a value of the variable: a number, or one of its words.
     #[inline(always)]
-    pub fn number(&mut self, places: u32) -> Result<i128, NumberError> {
-        if places == 0
+    pub fn value(&mut self, variable: &Variable) -> Result<i128, NumberError> {
+        if let Some(words) = &variable.words {
+            let token = self.token();
+            let number = || any_number(token, variable.places).ok();
+            let number = || number().filter(|&it| words.has_numbers && it > words.codes().high);
+            return words.code(token).or_else(number).ok_or(NumberError::NotANumber);
+        }
+        if variable.places == 0
             && let Some(value) = self.short_integer()
         {
             return Ok(value.into());
         }
-        any_number(self.token(), places)
+        any_number(self.token(), variable.places)
     }
 
     /// Takes the next token if it is an integer of up to 18 digits, at most one space away.

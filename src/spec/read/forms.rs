@@ -32,7 +32,7 @@ fn match_cost(model: &Model, mut cursor: Cursor, form: &[Node]) -> Option<usize>
             }
             Node::Loop(_) if !cursor.token().is_empty() => {}
             Node::Value(var) => {
-                cursor.number(model.variables[*var].places).ok()?;
+                cursor.value(&model.variables[*var]).ok()?;
             }
             _ => return None,
         }

@@ -3,6 +3,7 @@
 //! Only the latest value of each variable is stored, and the lists that a rule needs later.
 
 mod cursor;
+mod directed;
 mod fast_loop;
 mod forms;
 mod reader;

@@ -9,7 +9,8 @@ use super::values::Values;
 use super::violations::{self, ReadResult};
 use crate::model::DividedInput;
 use crate::spec::error::{RawViolation, Span};
-use crate::spec::model::{Dimensions, Loop, LoopId, LoopKind, Measure, Model, Node, Role};
+use crate::spec::model::{Dimensions, Loop, LoopId, LoopKind, Measure, Model, Node, Recall, Role};
+use crate::spec::pair_tree::PairTree;
 use crate::spec::var_set::Var;
 
 /// An input may omit its empty lines, but a huge count of them must not keep the reader busy.
@@ -137,17 +138,26 @@ impl<'a> Reader<'a> {
             Role::Unprinted(measure) => self.measure(measure)? as i128,
             _ => self
                 .cursor
-                .number(variable.places)
+                .value(variable)
                 .map_err(|error| violations::bad_number(self.cursor.at(start), variable, error))?,
         };
         self.store(var, value, start);
         if variable.bounds.contains(value)
             && variable.set_allows(value)
             && self.values.surely_meet(&variable.checks)
+            && variable.selects.is_empty()
         {
             return Ok(());
         }
-        self.check(var)
+        self.check(var)?;
+        self.recall(&variable.selects, start)
+    }
+
+    fn recall(&mut self, recalls: &[Recall], offset: usize) -> ReadResult {
+        for recall in recalls {
+            self.values.recall(recall, offset);
+        }
+        recalls.iter().try_for_each(|recall| self.check(recall.var))
     }
 
     #[inline(always)]
@@ -205,6 +215,9 @@ impl<'a> Reader<'a> {
         for &var in &kept {
             self.values.kept[var].clear();
         }
+        let pairs = if self.ignores_rules { &[] } else { &list.pairs[..] };
+        let mut trees: Vec<_> =
+            pairs.iter().map(|pairs| PairTree::new(pairs, &self.values.kept)).collect();
         for total in &list.totals {
             self.values.set(total.var, 0, start);
         }
@@ -214,6 +227,7 @@ impl<'a> Reader<'a> {
             && index.is_none()
             && list.paired.is_empty()
             && kept.is_empty()
+            && !list.relates_elements()
             && (checks.is_empty() || list.kind == LoopKind::Numbers);
         for row in 0..rows {
             let line_start = self.cursor.offset;
@@ -221,14 +235,16 @@ impl<'a> Reader<'a> {
                 self.begin_word(list, count)?;
             }
             let done = match list.body[..] {
-                [Node::Value(var)] if is_plain => fast_loop::read(
-                    &mut self.cursor,
-                    &mut self.values,
-                    list,
-                    var,
-                    count,
-                    &mut checks,
-                )?,
+                [Node::Value(var)] if is_plain && model.variables[var].selects.is_empty() => {
+                    fast_loop::read(
+                        &mut self.cursor,
+                        &mut self.values,
+                        list,
+                        var,
+                        count,
+                        &mut checks,
+                    )?
+                }
                 _ => 0,
             };
             for at in row * count + done..(row + 1) * count {
@@ -236,7 +252,11 @@ impl<'a> Reader<'a> {
                     self.values.set(var, first.saturating_add(at as i128), self.cursor.offset);
                 }
                 self.note_bound(id);
+                let offset = self.cursor.offset;
                 self.repetition(list, at, &kept, &mut checks)?;
+                for tree in &mut trees {
+                    self.values.check_pairs(tree, at, offset)?;
+                }
             }
             self.note_bound(id);
             if list.rows.is_some() {
@@ -244,8 +264,14 @@ impl<'a> Reader<'a> {
             }
         }
         for (check, structure) in checks.into_iter().zip(structures) {
-            check.finish().map_err(|why| violations::breaks(&structure.origin, &why, start))?;
+            let finished = check.finish(model, structure);
+            finished.map_err(|why| violations::breaks(&structure.origin, &why, start))?;
         }
+        for summary in &list.summaries {
+            let value = summary.value(|expr| expr.value(&self.values.latest), &self.values.kept);
+            self.values.set_if_present(summary.var, value, start);
+        }
+        list.summaries.iter().try_for_each(|summary| self.check(summary.var))?;
         list.totals.iter().try_for_each(|total| self.check(total.var))
     }
 
@@ -269,6 +295,7 @@ impl<'a> Reader<'a> {
         }
         if let Some(index) = &list.index {
             self.check(index.var)?;
+            self.recall(&list.recalls, self.cursor.offset)?;
         }
         match list.body[..] {
             [Node::Value(var)] => self.value(var)?,

@@ -1,9 +1,10 @@
 //! Checks a constraint on a whole list, one element at a time.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
+use super::directed;
 use crate::spec::disjoint_sets::DisjointSets;
-use crate::spec::model::{Graph, Model, Role, Structure, StructureKind};
+use crate::spec::model::{Direction, Graph, Model, Role, Structure, StructureKind};
 use crate::spec::range::Range;
 use crate::spec::write::show;
 
@@ -14,6 +15,8 @@ pub enum StructureCheck {
     Ascending { gap: i128, previous: Option<i128> },
     Simple(HashSet<(i128, i128)>),
     Connected { vertices: Range, components: DisjointSets, acyclic: bool },
+    Directed { direction: Direction, vertices: Range, edges: Vec<(u128, u128)> },
+    Frequency { allowed: Range, counts: BTreeMap<i128, i128> },
 }
 
 impl StructureCheck {
@@ -34,6 +37,17 @@ impl StructureCheck {
             }
             StructureKind::Distinct => Self::Tuples(HashSet::new()),
             StructureKind::Ascending(gap) => Self::Ascending { gap: *gap, previous: None },
+            StructureKind::Frequency { least, most } => Self::Frequency {
+                allowed: Range::new(least.value(values), most.value(values)),
+                counts: BTreeMap::new(),
+            },
+            StructureKind::Graph(graph @ Graph { direction: Some(direction), .. }) => {
+                Self::Directed {
+                    direction: *direction,
+                    vertices: graph.vertices(|bound| bound.value(values)),
+                    edges: Vec::with_capacity(length),
+                }
+            }
             StructureKind::Graph(Graph { simple: true, .. }) => {
                 Self::Simple(HashSet::with_capacity(length))
             }
@@ -93,10 +107,21 @@ impl StructureCheck {
             Self::Simple(seen) => ensure(seen.insert((first.min(last), first.max(last))), &|| {
                 format!("{first} and {last} are already joined by an edge")
             }),
+            Self::Frequency { allowed, counts } => {
+                let count = counts.entry(first).or_default();
+                *count += 1;
+                ensure(*count <= allowed.high, &|| appears(&shown(first), *count))
+            }
+            Self::Connected { vertices, .. } | Self::Directed { vertices, .. }
+                if !vertices.contains(first) || !vertices.contains(last) =>
+            {
+                Err(format!("the edge {first} {last} has an end that is not a vertex"))
+            }
+            Self::Directed { vertices, edges, .. } => {
+                edges.push((first.abs_diff(vertices.low), last.abs_diff(vertices.low)));
+                Ok(())
+            }
             Self::Connected { vertices, components, acyclic } => {
-                ensure(vertices.contains(first) && vertices.contains(last), &|| {
-                    format!("the edge {first} {last} has an end that is not a vertex")
-                })?;
                 let joined = components
                     .join((first - vertices.low) as usize, (last - vertices.low) as usize);
                 ensure(joined || !*acyclic, &|| format!("the edge {first} {last} closes a cycle"))
@@ -104,17 +129,32 @@ impl StructureCheck {
         }
     }
 
-    pub fn finish(self) -> Result<(), String> {
-        // Enough edges and no cycle make a tree.
-        if let Self::Connected { vertices, mut components, acyclic: false } = self
-            && let Some(apart) = components.first_unreached()
-        {
-            return Err(format!(
-                "vertex {} cannot be reached from vertex {}",
-                vertices.nth(apart as u128),
-                vertices.low
-            ));
+    pub fn finish(self, model: &Model, structure: &Structure) -> Result<(), String> {
+        match self {
+            // Enough edges and no cycle make a tree.
+            Self::Connected { vertices, mut components, acyclic: false } => {
+                components.first_unreached().map_or(Ok(()), |apart| {
+                    let (apart, first) = (vertices.nth(apart as u128), vertices.low);
+                    Err(format!("vertex {apart} cannot be reached from vertex {first}"))
+                })
+            }
+            Self::Directed { direction, vertices, edges } => {
+                directed::check(direction, vertices, &edges)
+            }
+            Self::Frequency { allowed, counts } => {
+                let rare = counts.into_iter().find(|&(_, count)| count < allowed.low);
+                rare.map_or(Ok(()), |(value, count)| {
+                    Err(appears(&show(&model.variables[structure.vars[0]], value), count))
+                })
+            }
+            _ => Ok(()),
         }
-        Ok(())
+    }
+}
+
+fn appears(value: &str, count: i128) -> String {
+    match count {
+        1 => format!("{value} appears once"),
+        _ => format!("{value} appears {count} times"),
     }
 }

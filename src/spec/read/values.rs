@@ -2,8 +2,9 @@
 
 use super::cursor::{Cursor, NumberError};
 use super::violations::{self, ReadResult};
-use crate::spec::error::RawViolation;
-use crate::spec::model::{Loop, Model, Rule, RuleKind};
+use crate::spec::error::{RawViolation, excerpt};
+use crate::spec::model::{Loop, Model, Recall, Rule, RuleKind, SummaryKind, Word, element_at};
+use crate::spec::pair_tree::PairTree;
 use crate::spec::var_set::{Var, VarSet};
 use crate::spec::write::show;
 
@@ -33,6 +34,33 @@ impl<'a> Values<'a> {
     pub fn set(&mut self, var: Var, value: i128, offset: usize) {
         self.latest[var] = value;
         self.offsets[var] = offset;
+    }
+
+    pub fn recall(&mut self, recall: &Recall, offset: usize) {
+        let element = element_at(&self.kept[recall.of], recall.position.value(&self.latest));
+        self.set_if_present(recall.var, element, offset);
+    }
+
+    /// No rule uses an element that is absent, so any value that passes its own check will do.
+    pub fn set_if_present(&mut self, var: Var, value: Option<i128>, offset: usize) {
+        self.set(var, value.unwrap_or(self.model.variables[var].range.low), offset);
+    }
+
+    /// Checks element number `at` against the earlier ones, and then records it.
+    pub fn check_pairs(&mut self, tree: &mut PairTree, at: usize, offset: usize) -> ReadResult {
+        let pairs = tree.pairs;
+        let conflict = tree.conflict(&mut self.latest).map_err(|limit| RawViolation {
+            offset,
+            message: limit.message(pairs),
+            span: pairs.origin.span,
+        })?;
+        if let Some(earlier) = conflict {
+            let values = self.all_described(pairs.holds.vars());
+            let what = format!("elements {} and {} have {values}", earlier + 1, at + 1);
+            return Err(violations::breaks(&pairs.origin, &what, offset));
+        }
+        tree.add(&self.latest);
+        Ok(())
     }
 
     #[inline(always)]
@@ -103,12 +131,30 @@ impl<'a> Values<'a> {
 
     #[cold]
     fn broken(&self, rule: &Rule, at: Var) -> Box<RawViolation> {
-        let values: Vec<_> = rule.holds.vars().iter().map(|var| self.described(var)).collect();
-        violations::breaks(&rule.origin, &values.join(" and "), self.offsets[at])
+        violations::breaks(&rule.origin, &self.all_described(rule.shown), self.offsets[at])
+    }
+
+    fn all_described(&self, vars: VarSet) -> String {
+        let mut values: Vec<_> = vars.iter().map(|var| self.described(var)).collect();
+        values.dedup();
+        values.join(" and ")
     }
 
     fn described(&self, var: Var) -> String {
-        let variable = &self.model.variables[var];
-        format!("{} = {}", variable.name, show(variable, self.latest[var]))
+        let word = |var: Var| {
+            let letters: Vec<_> = self.kept[var].iter().map(|&letter| letter as u8).collect();
+            format!("{} = {}", self.model.variables[var].name, excerpt(&letters))
+        };
+        let mut summaries = self.model.loops.iter().flat_map(|list| &list.summaries);
+        match summaries.find(|summary| summary.var == var).map(|found| (found.of, &found.kind)) {
+            Some((of, SummaryKind::Order { other: Word::Earlier(other), .. })) => {
+                format!("{} and {}", word(*other), word(of))
+            }
+            Some((of, SummaryKind::Order { .. })) => word(of),
+            _ => {
+                let value = show(self.model.original(var), self.latest[var]);
+                format!("{} = {value}", self.model.variables[var].name)
+            }
+        }
     }
 }

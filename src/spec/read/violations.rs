@@ -3,6 +3,7 @@
 use super::cursor::{Cursor, NumberError};
 use crate::spec::error::{Origin, RawViolation, Span, excerpt};
 use crate::spec::model::{Model, Node, Variable};
+use crate::spec::write::show;
 
 /// The error is boxed, which keeps the result of reading one value small.
 pub type ReadResult<T = ()> = Result<T, Box<RawViolation>>;
@@ -54,6 +55,13 @@ pub fn unknown_form(cursor: Cursor, forms: &[Vec<Node>], span: Span) -> Box<RawV
 #[cold]
 pub fn bad_number(cursor: Cursor, variable: &Variable, error: NumberError) -> Box<RawViolation> {
     let what = match error {
+        _ if let Some(words) = &variable.words => {
+            let mut choices: Vec<_> = words.list.iter().map(|word| format!("`{word}`")).collect();
+            if words.has_numbers {
+                choices.push(format!("a number from {}", show(variable, words.codes().high + 1)));
+            }
+            choices.join(" or ")
+        }
         NumberError::NotANumber if variable.places == 0 => "an integer".to_owned(),
         NumberError::NotANumber => "a number".to_owned(),
         NumberError::LeadingZero => "a number with no leading zero".to_owned(),

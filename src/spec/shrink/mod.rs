@@ -6,6 +6,7 @@
 mod flat_input;
 mod print;
 mod rewrite;
+mod row_filter;
 mod shrinker;
 mod sizes;
 mod values;

@@ -1,11 +1,9 @@
 //! Copies an input's values along the layout, cutting lists to fit a size that has been lowered.
 
-use std::collections::HashSet;
-
 use super::flat_input::FlatInput;
-use crate::spec::disjoint_sets::DisjointSets;
+use super::row_filter::RowFilter;
 use crate::spec::expr::{Expr, Op};
-use crate::spec::model::{Index, Loop, LoopId, Model, Node};
+use crate::spec::model::{Index, LoopId, Model, Node};
 use crate::spec::var_set::{Var, VarSet};
 
 /// Lowers one size, and removes a range of elements from every list that it measures.
@@ -140,7 +138,8 @@ impl Rewriter<'_> {
         let list = &self.model.loops[id];
         let old = list.dimensions(|size| size.value(&self.before));
         let new = if keep { list.dimensions(|size| size.value(&self.after)) } else { old };
-        let mut edge_filter = self.edge_filter(list).filter(|_| keep);
+        let cut = self.cut.filter(|_| keep && self.is_cutting.is_some());
+        let mut filter = cut.and_then(|cut| RowFilter::new(list, cut, old != new, &self.before));
         // With `repeat i in 2..=n`, the first repetition belongs to the second element.
         let index_offset = list
             .index
@@ -152,7 +151,7 @@ impl Rewriter<'_> {
         let removed =
             |old: usize, new: usize| Some(after.min(new)..after.min(new) + old.checked_sub(new)?);
         let lost_rows = removed(old.rows, new.rows)?;
-        let lost = if edge_filter.is_some() { 0..0 } else { removed(old.count, new.count)? };
+        let lost = if filter.is_some() { 0..0 } else { removed(old.count, new.count)? };
         let (start, mut kept) = (self.out.values.len(), 0);
         for row in 0..old.rows {
             for column in 0..old.count {
@@ -163,7 +162,7 @@ impl Rewriter<'_> {
                 let mut keep = keep && !lost_rows.contains(&row) && !lost.contains(&column);
                 let row_start = self.out.values.len();
                 self.nodes(&list.body, keep)?;
-                if edge_filter.as_mut().is_some_and(|edge_filter| !edge_filter.keeps(&self.after)) {
+                if filter.as_mut().is_some_and(|filter| !filter.keeps(&self.before, &self.after)) {
                     self.out.values.truncate(row_start);
                     self.out.vars.truncate(row_start);
                     keep = false;
@@ -171,12 +170,12 @@ impl Rewriter<'_> {
                 kept += i128::from(keep);
             }
         }
-        if edge_filter.is_some() && kept != new.count as i128 {
-            let Expr::Var(edges) = list.count else {
+        if filter.is_some() && kept != new.count as i128 {
+            let Expr::Var(size) = list.count else {
                 return None;
             };
-            self.after[edges] = kept;
-            self.out.values[self.latest[edges]] = kept;
+            self.after[size] = kept;
+            self.out.values[self.latest[size]] = kept;
         }
         if old != new {
             for permutation in list.structures.iter().filter(|structure| structure.is_permutation())
@@ -185,43 +184,5 @@ impl Rewriter<'_> {
             }
         }
         Some(())
-    }
-
-    /// For the edges of a graph whose vertices are being merged.
-    fn edge_filter(&self, list: &Loop) -> Option<EdgeFilter> {
-        let graph = list.graph()?;
-        self.cut?
-            .labels
-            .filter(|labels| labels.vars.contains(graph.u) && self.is_cutting.is_some())?;
-        let vertices = graph.vertices(|bound| bound.value(&self.before));
-        let forest = graph.acyclic.then(|| DisjointSets::new(vertices.width() as usize + 1));
-        Some(EdgeFilter {
-            u: graph.u,
-            v: graph.v,
-            first: vertices.low,
-            seen: HashSet::new(),
-            forest,
-        })
-    }
-}
-
-/// Drops the edges that merging vertices has made into loops, repeats or, in a tree, cycles.
-struct EdgeFilter {
-    u: Var,
-    v: Var,
-    first: i128,
-    seen: HashSet<(i128, i128)>,
-    forest: Option<DisjointSets>,
-}
-
-impl EdgeFilter {
-    fn keeps(&mut self, values: &[i128]) -> bool {
-        let (u, v) = (values[self.u], values[self.v]);
-        match &mut self.forest {
-            Some(forest) => {
-                forest.join((u - self.first).max(0) as usize, (v - self.first).max(0) as usize)
-            }
-            None => u != v && self.seen.insert((u.min(v), u.max(v))),
-        }
     }
 }

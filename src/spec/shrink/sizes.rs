@@ -1,5 +1,6 @@
 //! Drops tests, elements, rows, columns, edges and vertices, by lowering the size that counts them.
 
+use super::flat_input::FlatInput;
 use super::rewrite::{Cut, Labels, formulas, rewrite};
 use super::shrinker::Shrinker;
 use crate::spec::expr::{Expr, Order};
@@ -101,9 +102,21 @@ fn try_cut(shrinker: &mut Shrinker, cut: Cut, vars: VarSet) -> bool {
         );
     }
     variants.push(cut);
+    let next = shrinker.cells.vars.get(cut.cell + 1);
+    let is_long = next.is_some_and(|&digit| shrinker.model.variables[digit].is_long_number);
     variants
         .into_iter()
         .any(|cut| shrinker.offer(&|model, cells| rewrite(model, &cells.values, Some(cut))))
+        || is_long && shrinker.offer(&|model, cells| all_nines(model, cells, cut))
+}
+
+/// For a cut that shortens a long number, the largest number of the new length. From `1000`, dropping
+/// digits would never reach `999`.
+fn all_nines(model: &Model, cells: &FlatInput, cut: Cut) -> Option<FlatInput> {
+    let mut shorter = rewrite(model, &cells.values, Some(cut))?;
+    let length = usize::try_from(shorter.values[cut.cell]).ok()?;
+    shorter.values.get_mut(cut.cell + 1..=cut.cell + length)?.fill(b'9'.into());
+    Some(shorter)
 }
 
 /// The vertices that share an edge with `vertex`, in the graph that the size in `cell` measures.

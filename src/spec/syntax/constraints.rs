@@ -3,9 +3,8 @@
 use super::lexer::{Token, TokenKind};
 use super::line::Line;
 use super::tree::{Constraint, ConstraintKind, Term};
-use super::{ellipsis, terms};
+use super::{dotted_lists, phrases, terms};
 use crate::spec::error::{Diagnostic, Origin};
-use crate::spec::expr::Op;
 
 const PROSE: &str =
     "a constraint is a formula, such as `n % 2 == 0` or `distinct(a)`; start a comment with `#`";
@@ -13,26 +12,38 @@ const PROSE: &str =
 /// The constraints of a line. Statements put several on one, with commas between.
 pub fn parse(line: &mut Line) -> Result<Vec<Constraint>, Diagnostic> {
     drop_outer_brackets(line);
-    let (mut constraints, runs) = ellipsis::along(line.text, &mut line.tokens)?;
+    if phrases::is_about_integers(line) {
+        return Ok(Vec::new());
+    }
+    let dots = dotted_lists::replace(line.text, &mut line.tokens)?;
+    let mut constraints = dots.orders;
+    let mut may_share_when = false;
     while !line.is_done() {
         let (start, span) = (line.tokens[line.next].start, line.span());
-        let kind = match membership(line)? {
-            Some(kind) => kind,
-            None => ConstraintKind::Holds(terms::condition(line)?),
+        let (kind, mut when) = conditional(line)?;
+        let end = |line: &Line| {
+            let last = &line.tokens[line.next - 1];
+            last.start + last.text.len()
         };
-        let last = &line.tokens[line.next - 1];
-        let written = start..last.start + last.text.len();
-        let run = runs.iter().find(|run| written.contains(&run.start));
-        let positions = position_count(line)?.or(run.map(|run| run.length.clone()));
-        let origin = Origin { span, text: line.text[written].to_owned() };
+        let stated = start..end(line);
+        when.extend(phrases::conditions(line)?);
+        let lists = dots.lists.iter().filter(|(start, _)| stated.contains(start));
+        let dotted_lists: Vec<_> = lists.map(|(_, list)| list.clone()).collect();
         // A lone `a_1 < ... < a_n` has been read already, as an order.
-        if constraints
-            .iter()
-            .all(|order| order.origin.span != span || order.origin.text != origin.text)
-        {
-            constraints.push(Constraint { kind, origin, positions });
+        let is_order = constraints.iter().any(|order| {
+            order.origin.span == span && order.origin.text == line.text[stated.clone()]
+        });
+        let text = line.text[start..end(line)].trim_end().to_owned();
+        let constraint =
+            Constraint { kind, origin: Origin { span, text }, when, may_share_when, dotted_lists };
+        let has_elements = constraint.names().iter().any(|name| name.text.contains("_i"));
+        may_share_when =
+            line.at(",") && constraint.when.is_empty() && (may_share_when || has_elements);
+        if !is_order {
+            constraints.push(constraint);
         }
-        if !(line.eat(",") || line.eat(";") || line.eat("and")) {
+        let is_separated = line.eat(",") || line.eat(";") || line.eat_word(&["with"]);
+        if !(line.eat("and") || is_separated) {
             line.finish(match line.peek(0) {
                 Some(Token { kind: TokenKind::Name(_), .. }) => PROSE,
                 _ => "expected an operator or the end of the line; start a comment with `#`",
@@ -40,6 +51,28 @@ pub fn parse(line: &mut Line) -> Result<Vec<Constraint>, Diagnostic> {
         }
     }
     Ok(constraints)
+}
+
+/// A constraint with the conditions before it: `if B then A`, `for all B: A` or `B => A`.
+fn conditional(line: &mut Line) -> Result<(ConstraintKind, Vec<Term>), Diagnostic> {
+    let mut when = Vec::new();
+    if phrases::at_condition(line, 0) {
+        when = phrases::conditions(line)?;
+        if !(line.eat(":") || line.eat_word(&["then"])) {
+            return Err(line.error("expected `:` or `then` between a condition and its constraint"));
+        }
+    }
+    loop {
+        phrases::skip_article(line);
+        if let Some(kind) = membership(line)? {
+            return Ok((kind, when));
+        }
+        let term = terms::condition(line)?;
+        if !line.eat("=>") {
+            return Ok((ConstraintKind::Holds(term), when));
+        }
+        when.push(term);
+    }
 }
 
 /// Statements put a whole line in brackets, as in `(1 <= n, m <= 100; 0 <= k <= n)`.
@@ -55,21 +88,6 @@ fn drop_outer_brackets(line: &mut Line) {
     }
 }
 
-/// Reads a `(1 <= i <= n)` after a constraint, as the number of positions that it names.
-fn position_count(line: &mut Line) -> Result<Option<Term>, Diagnostic> {
-    let text = |ahead| line.peek(ahead).map_or("", |token| token.text);
-    let gap = |ahead| {
-        ["<=", "<"].iter().position(|order| line.peek(ahead).is_some_and(|token| token.is(order)))
-    };
-    let is_range = (text(0), text(1)) == ("(", "1") && matches!(text(3), "i" | "j");
-    let Some((below, above)) = gap(2).zip(gap(4)).filter(|_| is_range) else { return Ok(None) };
-    line.next += 5;
-    let last = terms::nested(line, terms::sum)?;
-    line.expect(")")?;
-    let left_out = Term::integer((below + above) as i128, last.span);
-    Ok(Some(Term::binary(Op::Sub, last, left_out)))
-}
-
 fn membership(line: &mut Line) -> Result<Option<ConstraintKind>, Diagnostic> {
     let start = line.next;
     let mut names: Vec<_> = std::iter::from_fn(|| line.name_before(",")).collect();
@@ -82,8 +100,14 @@ fn membership(line: &mut Line) -> Result<Option<ConstraintKind>, Diagnostic> {
     match line.advance().map(|token| token.kind) {
         Some(TokenKind::Class(letters)) => Ok(Some(ConstraintKind::Letters(names, letters))),
         Some(TokenKind::Symbol("{")) => {
-            Ok(Some(ConstraintKind::OneOf(names, terms::arguments(line, "}")?)))
+            let members = terms::arguments(line, "}")?;
+            // Here the set is only a part of a condition.
+            if line.at("or") || line.at("=>") {
+                line.next = start;
+                return Ok(None);
+            }
+            Ok(Some(ConstraintKind::OneOf(names, members)))
         }
-        _ => Err(span.error("expected characters, as in `[a-z]`, or numbers, as in `{-1, 1}`")),
+        _ => Err(span.error("expected characters, as in `[a-z]`, or a set, as in `{-1, 1}`")),
     }
 }

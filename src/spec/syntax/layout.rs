@@ -47,6 +47,12 @@ fn block(lines: &mut Lines, depth: usize) -> Result<Vec<Statement>, Diagnostic> 
 fn statement(line: &mut Line, lines: &mut Lines, depth: usize) -> Result<Statement, Diagnostic> {
     let span = line.span();
     if !line.eat("repeat") {
+        ellipsis::restore_subscripts(&mut line.tokens);
+        // Statements put commas in `a_1, ..., a_n` although the input has none.
+        if line.tokens.iter().any(|token| token.is("...")) {
+            let values = line.tokens.split_off(line.next);
+            line.tokens.extend(values.into_iter().filter(|token| !token.is(",")));
+        }
         let mut forms = vec![form(line)?];
         while line.eat("|") {
             forms.push(form(line)?);
@@ -73,10 +79,10 @@ fn statement(line: &mut Line, lines: &mut Lines, depth: usize) -> Result<Stateme
 
 fn form(line: &mut Line) -> Result<Vec<Item>, Diagnostic> {
     let mut items = vec![item(line)?];
-    while !line.is_done() && !line.at("|") {
+    while !(line.is_done() || line.at("|") || line.nesting > 0 && line.at(")")) {
         let span = line.span();
         if line.eat("...") {
-            ellipsis::across(&mut items, item(line).ok(), span)?;
+            ellipsis::across(&mut items, || item(line).ok(), span)?;
         } else {
             let is_joined = line.touching().is_some_and(|last| !last.text.ends_with([']', '}']));
             items.push(item(line)?);
@@ -100,6 +106,9 @@ fn item(line: &mut Line) -> Result<Item, Diagnostic> {
         }
         return Ok(Item::Value(name, extents));
     }
+    if line.at("(") && !line.at_range() && line.nesting == 0 {
+        return group(line);
+    }
     let span = line.span();
     let sign = if line.eat("-") { "-" } else { "" };
     let Some(token) = line.advance() else {
@@ -122,6 +131,19 @@ fn item(line: &mut Line) -> Result<Item, Diagnostic> {
         _ => format!("unexpected `{0}`; if the input has it as a word, write \"{0}\"", token.text),
     };
     Err(span.error(problem))
+}
+
+fn group(line: &mut Line) -> Result<Item, Diagnostic> {
+    line.expect("(")?;
+    line.nesting += 1;
+    let items = form(line)?;
+    line.nesting -= 1;
+    if !(line.eat(")") && line.eat("[")) {
+        return Err(line.error("values that repeat along a line are written as in `(l r)[m]`"));
+    }
+    let extent = extent(line)?;
+    line.expect("]")?;
+    Ok(Item::Group(items, extent))
 }
 
 fn extent(line: &mut Line) -> Result<Extent, Diagnostic> {

@@ -1,27 +1,32 @@
 //! Splits a line of a spec into tokens, in plain, Unicode or LaTeX spelling.
 
-use super::char_class;
+use super::{char_class, latex};
 use crate::spec::error::{Diagnostic, Span};
 
 const MAX_TOKENS: usize = 200;
 pub const MAX_PLACES: u32 = 30;
 pub const OVERFLOW: &str =
-    "this does not fit in 128 bits; describe a longer number as text, as in `x in [0-9]`";
+    "this does not fit in 128 bits; a longer number can only be a bound, as in `1 <= x <= 10^100`";
 
 /// Each spelling and the symbol it stands for. A spelling comes before its prefixes.
 #[rustfmt::skip]
 const SYMBOLS: &[(&str, &str)] = &[
     ("...", "..."), ("…", "..."), ("⋯", "..."), ("⋮", "..."),
-    ("\\ldots", "..."), ("\\cdots", "..."), ("\\dots", "..."), ("\\vdots", "..."),
+    ("\\ldots", "..."), ("\\cdots", "..."), ("\\dotsc", "..."), ("\\dotsb", "..."), ("\\dots", "..."), ("\\vdots", "..."),
     ("..=", "..="), ("..", ".."),
-    ("<=", "<="), ("≤", "<="), ("⩽", "<="), ("≦", "<="), ("\\leqslant", "<="), ("\\leq", "<="), ("\\le", "<="),
-    (">=", ">="), ("≥", ">="), ("⩾", ">="), ("≧", ">="), ("\\geqslant", ">="), ("\\geq", ">="), ("\\ge", ">="),
+    ("=>", "=>"), ("⇒", "=>"), ("⟹", "=>"), ("\\implies", "=>"), ("\\Rightarrow", "=>"),
+    ("<=", "<="), ("≤", "<="), ("⩽", "<="), ("≦", "<="), ("\\leqq", "<="), ("\\leqslant", "<="), ("\\leq", "<="), ("\\le", "<="),
+    (">=", ">="), ("≥", ">="), ("⩾", ">="), ("≧", ">="), ("\\geqq", ">="), ("\\geqslant", ">="), ("\\geq", ">="), ("\\ge", ">="),
     ("!=", "!="), ("≠", "!="), ("=\u{338}", "!="), ("\\neq", "!="), ("\\ne", "!="),
+    ("\\not=", "!="), ("\\not =", "!="), ("\\not{=}", "!="),
     ("==", "=="), ("=", "=="), ("<", "<"), ("\\lt", "<"), (">", ">"), ("\\gt", ">"),
     ("**", "^"), ("^", "^"), ("*", "*"), ("×", "*"), ("·", "*"), ("⋅", "*"), ("∗", "*"),
     ("\\cdot", "*"), ("\\times", "*"), ("∑", "∑"), ("Σ", "∑"), ("\\sum", "∑"),
     ("+", "+"), ("-", "-"), ("−", "-"), ("–", "-"), ("/", "/"), ("%", "%"),
-    ("&&", "and"), ("|", "|"), ("∣", "|"), ("∈", "in"), ("\\in", "in"),
+    ("\\bmod", "%"), ("&&", "and"), ("∧", "and"), ("\\land", "and"), ("\\wedge", "and"),
+    ("∨", "or"), ("\\lor", "or"), ("\\vee", "or"), ("∀", "∀"), ("\\forall", "∀"),
+    ("|", "|"), ("∣", "|"), ("\\lvert", "|"), ("\\rvert", "|"), ("\\vert", "|"), ("∈", "in"), ("\\in", "in"),
+    ("⌊", "⌊"), ("\\lfloor", "⌊"), ("⌋", "⌋"), ("\\rfloor", "⌋"), ("\\lbrace", "{"), ("\\rbrace", "}"),
     ("(", "("), (")", ")"), ("[", "["), ("]", "]"), ("\\{", "{"), ("\\}", "}"), ("{", "{"), ("}", "}"),
     (",", ","), (";", ";"), (":", ":"),
 ];
@@ -68,6 +73,22 @@ impl Token<'_> {
     pub fn is(&self, symbol: &str) -> bool {
         matches!(self.kind, TokenKind::Symbol(own) if own == symbol)
     }
+
+    pub fn name(&self) -> Option<&str> {
+        match &self.kind {
+            TokenKind::Name(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    /// Whether it is one of these English words, which can also be names.
+    pub fn is_word(&self, words: &[&str]) -> bool {
+        self.name().is_some_and(|name| words.iter().any(|word| word.eq_ignore_ascii_case(name)))
+    }
+
+    pub fn is_comparison(&self) -> bool {
+        ["<", "<=", ">", ">=", "==", "!="].iter().any(|symbol| self.is(symbol))
+    }
 }
 
 /// The part of a spec that a line is in.
@@ -83,10 +104,11 @@ pub fn tokens(line: &str, number: usize, section: Section) -> Result<Vec<Token<'
     let mut tokens: Vec<Token> = Vec::new();
     let mut rest = line;
     let mut open_lists = 0;
+    let mut markup = latex::Markup::default();
     loop {
-        rest =
-            rest.trim_start_matches(|c: char| c.is_whitespace() || "$\u{200b}\u{e020}".contains(c));
-        if rest.is_empty() || rest.starts_with('#') || is_constraint && rest.trim_end() == "." {
+        rest = markup.skip(rest);
+        let is_full_stop = is_constraint && rest.strip_prefix('.').is_some_and(latex::is_blank);
+        if rest.is_empty() || rest.starts_with('#') || is_full_stop {
             return Ok(tokens);
         }
         let start = line.len() - rest.len();
@@ -217,28 +239,58 @@ fn word_or_symbol(text: &str) -> Scanned {
     {
         return Ok((TokenKind::Symbol(symbol), spelling.len()));
     }
+    if let Some((word, length)) = latex::typewriter_word(text) {
+        return Ok((TokenKind::Quoted(word.to_owned()), length));
+    }
     let first = text.chars().next().unwrap_or_default();
     if first == '"' || first == '\'' {
         let (word, _) = text[1..].split_once(first).ok_or("this quote is never closed")?;
         return Ok((TokenKind::Quoted(word.to_owned()), word.len() + 2));
     }
     // `\min` and `\ell` are names, as `min` and `ell` are.
-    let slash = usize::from(first == '\\');
-    let mut name = prefix(&text[slash..], |c| c.is_alphabetic() || c.is_ascii_digit() || c == '_');
+    let (styled, rest) =
+        latex::styled_word(text).unwrap_or(("", &text[usize::from(first == '\\')..]));
+    let length =
+        if styled.is_empty() || rest.starts_with(['_', '\'']) { name_length(rest) } else { 0 };
+    let name = styled.to_owned() + &rest[..length];
     if name.is_empty() {
         return Err(format!(
             "unexpected `{first}`; if the input has it as a word, write \"{first}\""
         ));
     }
-    if name.ends_with('_')
-        && text[slash + name.len()..].starts_with('{')
-        && let Some(close) = text.find('}')
-    {
-        name = &text[slash..=close];
-    }
     let kind = match KEYWORDS.iter().find(|keyword| **keyword == name) {
         Some(keyword) => TokenKind::Symbol(keyword),
-        None => TokenKind::Name(name.replace(['{', '}', ' '], "")),
+        None => TokenKind::Name(plain_name(&name)),
     };
-    Ok((kind, slash + name.len()))
+    Ok((kind, text.len() - rest.len() + length))
+}
+
+/// With its subscript and its primes, as in `x'_{i+1}`.
+fn name_length(text: &str) -> usize {
+    let is_inside = |c: char| c.is_alphabetic() || c.is_ascii_digit() || c == '_';
+    let mut length = prefix(text, is_inside).len();
+    if KEYWORDS.contains(&&text[..length]) {
+        return length;
+    }
+    let primes = |at: usize| prefix(&text[at..], |c| c == '\'' || c == '′').len();
+    if primes(length) > 0 {
+        length += primes(length);
+        if text[length..].starts_with('_') {
+            length += prefix(&text[length..], is_inside).len();
+        }
+    }
+    if text[..length].ends_with('_') {
+        length += latex::group_length(&text[length..]);
+    }
+    length + primes(length)
+}
+
+/// `x_{i}'` and `x'_i` are the same name.
+fn plain_name(written: &str) -> String {
+    let name = written.replace(['{', '}', ' '], "").replace('′', "'");
+    let unprimed = name.trim_end_matches('\'');
+    match unprimed.split_once('_') {
+        Some((stem, subscript)) => format!("{stem}{}_{subscript}", &name[unprimed.len()..]),
+        None => name,
+    }
 }

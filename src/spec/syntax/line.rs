@@ -56,6 +56,24 @@ impl<'a> Line<'a> {
         self.at(symbol) && self.advance().is_some()
     }
 
+    pub fn at_word(&self, words: &[&str]) -> bool {
+        self.peek(0).is_some_and(|token| token.is_word(words))
+    }
+
+    pub fn eat_word(&mut self, words: &[&str]) -> bool {
+        self.at_word(words) && self.advance().is_some()
+    }
+
+    /// Whether a bracket with a comparison directly inside it starts here, as `(i < j)` does.
+    pub fn at_range(&self) -> bool {
+        let mut depth = 0;
+        let mut inside = self.tokens[self.next..].iter().map_while(|token| {
+            depth += i32::from(token.is("(")) - i32::from(token.is(")"));
+            (depth > 0).then_some((token, depth))
+        });
+        inside.any(|(token, depth)| depth == 1 && token.is_comparison())
+    }
+
     pub fn eat_where(&mut self) -> bool {
         self.peek(0).is_some_and(|token| token.text.eq_ignore_ascii_case("where"))
             && self.advance().is_some()

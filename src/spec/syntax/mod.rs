@@ -2,17 +2,21 @@
 
 mod char_class;
 mod constraints;
+mod dotted_lists;
 mod ellipsis;
+mod latex;
 mod layout;
 mod lexer;
 mod line;
+mod phrases;
 mod terms;
 mod tree;
 
 pub use lexer::{Decimal, MAX_PLACES, OVERFLOW};
 pub use terms::parse_term;
 pub use tree::{
-    Constraint, ConstraintKind, Extent, Item, Name, STRUCTURES, Statement, Syntax, Term, TermKind,
+    BRACKETED, Constraint, ConstraintKind, Extent, FRACTION, FUNCTIONS, Item, LIMITED_SUM, Name,
+    STRUCTURES, Statement, Syntax, TUPLE, Term, TermKind,
 };
 
 use super::error::{Diagnostic, Span};

@@ -2,6 +2,7 @@
 
 use proptest::prelude::*;
 
+use super::statements::STATEMENTS;
 use super::{EXAMPLES, lines, seeded, smallest};
 use crate::spec::{InputRequest, Scale, ShrinkOutcome, Spec};
 
@@ -28,7 +29,7 @@ fn each_mistake_is_placed_and_named() {
         ("n / repeat n: / x".into(), "2:10: nothing is repeated"),
         ("n /   m".into(), "2:3: this indentation"),
         ("n / repeat n x".into(), "2:10: expected `:`"),
-        ("n / a1 a2 ... an".into(), "2:7: dots must be between"),
+        ("n / a1 a2 ... bn".into(), "2:7: dots must be between"),
         ("n n".into(), "1:3: `n` is already used"),
         ("a[n] n".into(), "1:3: `n` is read later"),
         ("? l r".into(), "1:1: unexpected `?`"),
@@ -43,19 +44,16 @@ fn each_mistake_is_placed_and_named() {
         (array("a in [1-50]"), "5:6: `[...]` lists characters"),
         (array("a in [L,R]"), "5:6: `[...]` lists characters with no commas"),
         (array("a in ['a'-'z']"), "5:6: `[...]` lists characters with no commas or quotes"),
-        ("a[5][5] / where / 0 <= a <= 1 / a_{i,i} = 0".into(), "4:1: a constraint cannot refer to only the diagonal"),
-        ("a[5] / b[5] / where / 0 <= a_i, b_j <= 9 / a_i != b_j".into(), "5:1: lists are compared only at the same"),
         (array("1 <= a <="), "5:10: expected a number or a name"),
-        (array("1 <= a <= 10^39"), "5:11: this does not fit in 128 bits"),
+        (array("1 <= a <= 9 / a * n <= 10^39"), "6:10: this does not fit in 128 bits"),
+        (array("1 <= a <= 5 / n must be even"), "6:3: a constraint is a formula"),
+        (array("1 <= a <= 5 / n is large"), "6:6: after `is`"),
+        (array("1 <= a <= 5 / phi(n) == 1"), "6:1: `phi` is not one of"),
+        (array("1 <= a <= 5 / n <= i"), "6:6: `i` is not in the layout; for a position"),
         (array("1 <= a <= 10^20 / a * a * n >= 1"), "6:1: this can overflow"),
         (array("1 <= a <= 5/0"), "5:13: this divides by zero"),
-        (array("1 <= a <= 5 / a_i != a_j"), "6:1: this compares `a` with itself"),
-        (array("1 <= a <= 5 / a_1 == 1"), "6:1: a constraint cannot refer to only"),
-        (array("1 <= a <= 5 / n is even"), "6:3: a constraint is a formula"),
         (array("1 <= a_3 < ... < a_n <= 9"), "5:12: dots must cover a whole list"),
         (array("1 <= a_1 < ... <= a_n <= 9"), "5:12: dots must cover a whole list"),
-        (array("1 <= a <= i"), "5:11: `i` is not in the layout; an index"),
-        (array("1 <= a <= 5 / gcd(a, n) == 1"), "6:1: `gcd` is not one of"),
         (array("1 <= a <= 5 / sum(n) <= 5"), "6:1: nothing in here is an array"),
         (array("1 <= a <= 5 / n <= 2.5"), "2:3: this must be an integer"),
         (array("5 <= a <= 1"), "5:1: no input satisfies this spec: `5 <= a <= 1`"),
@@ -99,14 +97,8 @@ fn what_would_be_read_as_something_else_is_refused() {
         (class("[+-/]"), "would be the characters `+,-./`"),
         (class("[+-0-9]"), "would be the characters"),
         (class("[A-z]"), "would be the characters"),
-        (lists("a == 0 (1 <= i <= k)"), "7:19: this is not the whole list"),
-        (lists("a == 0 (1 <= i < n)"), "not the whole list"),
         (lists("a_1 < ... < a_k"), "not the whole list"),
         (lists("1 <= a_1, ..., a_{n-1} <= 5"), "not the whole list"),
-        (lists("a_k == 0"), "cannot refer to only"),
-        ("a[n] / where / 1 <= n <= 9 / 0 <= a <= 9 / a_n == 0".into(), "cannot refer to only"),
-        (lists("a_i + a_j <= 9"), "compares `a` with itself"),
-        (lists("|a_i - b_j| <= 5"), "only at the same position"),
         (lists("a(k) <= 5"), "write an element as"),
         (lists("a <= n/2k"), "add brackets"),
         ("n m / where / 1<=n<=5,100<=m<=10^9".into(), "one number or two"),
@@ -127,6 +119,72 @@ fn what_would_be_read_as_something_else_is_refused() {
 }
 
 #[test]
+fn subscripts_and_words_with_no_clear_meaning_are_refused() {
+    let lists = |constraint: &str| {
+        format!("n k / a[n] / b[n] / where / 1 <= k <= n <= 9 / 0 <= a, b <= 9 / {constraint}")
+    };
+    let words = |constraint: &str| {
+        format!("n / repeat n: s / where / 1 <= n, |s| <= 9 / s in [ab] / {constraint}")
+    };
+    #[rustfmt::skip]
+    let mistakes = [
+        (lists("a_0 == 1"), "7:1: `a` starts at 1"),
+        (lists("a_i == 1 (0 <= i < k)"), "this list starts at 1"),
+        (lists("a_i < a_j"), "add `(i < j)`"),
+        (lists("a_i != a_i"), "compares `a_i` with itself"),
+        (lists("a_i != a_{i+1} (1 <= i <= n)"), "goes past an end"),
+        (lists("a_i == 1, b_i == 1 (1 <= i <= k)"), "could also be about the constraint before"),
+        (lists("a <= 5 (1 <= n <= 5)"), "brackets after a constraint give its positions"),
+        (lists("a_{2i} == 1"), "the subscript `2i` is not like"),
+        (lists("b_{a_i} == 1"), "a subscript must be a single value, or come after"),
+        (lists("n_1 == 1"), "`n` is a single value"),
+        (lists("a_i + a_j != a_{j+1}"), "needs plain subscripts"),
+        (lists("distinct(a) (1 <= i <= k)"), "about the whole list"),
+        (lists("count(a_i == a_{i+1}) <= 1"), "write the whole list"),
+        (lists("\\sum_{i=1}^{k} a_i <= 5"), "not the whole list"),
+        (lists("a_i, b_i are distinct"), "several meanings"),
+        (lists("n <= 5 k <= 3"), "a constraint is a formula"),
+        (lists("frequency(a) == 2 or n == 1"), "a constraint of its own"),
+        (lists("a in {yes, no}"), "has quotes"),
+        (words("s_1 == \"a\""), "is a list of words"),
+        (words("s_i < s_j (i < j)"), "numbers that are in every repetition"),
+        ("repeat 2: s[3] / where / s in [ab] / s_i != s_j".into(), "words or letters"),
+        ("g[2][2] / where / 0 <= g <= 1 / g_1 == 0".into(), "has two subscripts"),
+        ("s[3] / where / s in {\"L\", \"R\"}".into(), "`s in [LR]`"),
+        ("w / where / w in {\"yes\", \"no\"} / w != \"maybe\"".into(), "can only be no, yes"),
+        ("w / where / w in {\"yes\", \"no\"} / w <= 1".into(), "is a word, where a number"),
+        ("a[3] / where / 0 <= a <= 9 or a == \"no\" / sum(a) <= 9".into(), "has no sum"),
+        ("x / where / 1 <= x <= 10^100 / x % 2 == 0".into(), "4:1: `x` can pass 128 bits"),
+        ("x / where / -10^100 <= x <= 10^100".into(), "a constant that is not negative"),
+        ("p / where / 1 <= p <= 10^30 / prime(p)".into(), "at most 64 bits"),
+        ("m_1 m_2 / where / 1 <= m_i <= 9 / sum(m_i) <= 9".into(), "as in `m[3]`"),
+        ("n / repeat n: n / where / 1 <= n <= 9".into(), "`n` is already used"),
+        ("n / (l r) / where".into(), "as in `(l r)[m]`"),
+    ];
+    for (text, expected) in mistakes {
+        let error = error(&text);
+        assert!(error.contains(expected), "{text}\n{error}");
+    }
+}
+
+#[test]
+fn a_rule_between_elements_that_cannot_be_met_is_an_error() {
+    for constraint in [
+        "|a_i - a_j| >= 60",
+        "a_i + a_{i+1} == 1",
+        "a_1 == 200",
+        "a_1 < a_n and a_n < a_1",
+        "prime(a) and 90 <= a <= 96",
+        "gcd(a) == 101",
+        "frequency(a) == 100001",
+    ] {
+        let error =
+            error(&format!("n / a[n] / where / 3 <= n <= 10^5 / 1 <= a <= 100 / {constraint}"));
+        assert!(error.contains("no input"), "{constraint}\n{error}");
+    }
+}
+
+#[test]
 fn control_characters_are_not_echoed() {
     assert!(!error("n \u{1b}[2J").contains('\u{1b}'));
 }
@@ -135,6 +193,7 @@ fn control_characters_are_not_echoed() {
 const PIECES: &[&str] = &[
     "n", "m", "a", "u", "v", "s", "i", "0", "1", "-1", "2", "7", "0.5", "10^38", "-10^38", "<=", "<", "==", "!=", ",", "|",
     "*", "%", "^", "-", "/2", "(", ")", "[n]", "[", "/", "sum(a)", "sum(n)", "distinct(a)", "sorted(u)", "repeat n:", "or", "\"x\"", "",
+    "a_i", "a_j", "a_1", "a_n", "a_{i+1}", "u_j", "s_1", "g_{j,i}", "(i < j)", "if", "max(a)", "10^40", "\"yes\"",
 ];
 
 proptest! {
@@ -151,7 +210,7 @@ proptest! {
 
     #[test]
     fn a_damaged_spec_still_works_or_is_refused(
-        original in prop::sample::select(EXAMPLES),
+        original in prop::sample::select([EXAMPLES, &STATEMENTS.map(|it| it.0)].concat()),
         edits in prop::collection::vec((any::<prop::sample::Index>(), prop::sample::select(PIECES)), 1..3),
         seed: u64,
     ) {

@@ -6,6 +6,8 @@ mod generating;
 mod reading;
 mod shapes;
 mod shrinking;
+mod statements;
+mod subscripts;
 
 use super::{InputRequest, Scale, ShrinkOutcome, Spec};
 

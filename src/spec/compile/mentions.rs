@@ -1,0 +1,207 @@
+//! Finds the names in a condition, and reads their subscripts.
+
+use super::builder::ModelBuilder;
+use super::names::Spelling;
+use crate::spec::error::{Diagnostic, Span};
+use crate::spec::expr::Op;
+use crate::spec::model::{LoopId, LoopKind, Model, Node, Role};
+use crate::spec::syntax::{Term, TermKind, parse_term};
+use crate::spec::var_set::Var;
+
+/// A name as a condition writes it.
+pub struct Mention {
+    pub written: String,
+    pub span: Span,
+    pub var: Var,
+    /// Its subscripts, which belong to the last of its variable's dimensions.
+    pub places: Vec<Place>,
+    pub spelling: Spelling,
+    /// The number of the comparison that it is in. It has none inside a `sum` or the like.
+    pub comparison: Option<usize>,
+}
+
+/// One subscript.
+#[derive(Clone)]
+pub struct Place {
+    pub text: String,
+    pub term: Term,
+    pub kind: PlaceKind,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum PlaceKind {
+    /// `i`, or `i + 1`.
+    Moving { letter: String, offset: i128 },
+    /// `n + 1 - i`.
+    Mirrored { letter: String },
+    /// `1`, `n` or `k + 1`.
+    Fixed,
+}
+
+impl Place {
+    pub fn letter(&self) -> Option<&str> {
+        match &self.kind {
+            PlaceKind::Moving { letter, .. } | PlaceKind::Mirrored { letter } => Some(letter),
+            PlaceKind::Fixed => None,
+        }
+    }
+
+    pub fn offset(&self) -> Option<i128> {
+        match self.kind {
+            PlaceKind::Moving { offset, .. } => Some(offset),
+            _ => None,
+        }
+    }
+}
+
+impl Mention {
+    /// Whether it has no subscripts other than different plain letters.
+    pub fn is_plain(&self) -> bool {
+        let is_new =
+            |at: usize| self.places[..at].iter().all(|own| own.kind != self.places[at].kind);
+        (0..self.places.len()).all(|at| self.places[at].offset() == Some(0) && is_new(at))
+    }
+
+    /// Whether it is one element, such as `a_1`.
+    pub fn is_chosen(&self) -> bool {
+        !self.places.is_empty() && self.places.iter().all(|place| place.kind == PlaceKind::Fixed)
+    }
+
+    pub fn subscripts(&self) -> Vec<&str> {
+        self.places.iter().map(|place| &*place.text).collect()
+    }
+}
+
+/// The names in some conditions.
+#[derive(Default)]
+pub struct Mentions {
+    pub all: Vec<Mention>,
+    /// The letters that stand for positions, outside subscripts.
+    pub letters: Vec<(String, Span)>,
+    comparisons: usize,
+}
+
+impl Mentions {
+    pub fn of<'a>(
+        builder: &ModelBuilder,
+        terms: impl IntoIterator<Item = &'a Term>,
+    ) -> Result<Self, Diagnostic> {
+        let mut mentions = Self::default();
+        terms.into_iter().try_for_each(|term| mentions.add(builder, term, true))?;
+        Ok(mentions)
+    }
+
+    /// Those that are not inside a `sum` or the like.
+    pub fn direct(&self) -> impl Iterator<Item = &Mention> + Clone {
+        self.all.iter().filter(|mention| mention.comparison.is_some())
+    }
+
+    fn add(
+        &mut self,
+        builder: &ModelBuilder,
+        term: &Term,
+        is_direct: bool,
+    ) -> Result<(), Diagnostic> {
+        match &term.kind {
+            TermKind::Name(name) => {
+                let names = &builder.names;
+                if names.is_letter(name) && (!names.is_known(name) || names.is_index(name)) {
+                    self.letters.push((name.clone(), term.span));
+                } else {
+                    let comparison = is_direct.then_some(self.comparisons);
+                    self.all.push(Mention { comparison, ..mention(builder, name, term.span)? });
+                }
+                Ok(())
+            }
+            TermKind::Binary(op, sides) => {
+                self.comparisons += usize::from(is_direct && op.is_comparison());
+                self.add(builder, &sides.0, is_direct)?;
+                self.add(builder, &sides.1, is_direct)
+            }
+            TermKind::Bars(inner) => self.add(builder, inner, is_direct),
+            TermKind::Call(_, terms) | TermKind::All(terms) => {
+                let is_direct = is_direct && !term.is_about_list();
+                terms.iter().try_for_each(|term| self.add(builder, term, is_direct))
+            }
+            TermKind::Number(_) | TermKind::Quoted(_) => Ok(()),
+        }
+    }
+}
+
+pub fn mention(builder: &ModelBuilder, written: &str, span: Span) -> Result<Mention, Diagnostic> {
+    let reference = builder.names.resolve(written, span)?;
+    let (subscript, is_generic) =
+        (reference.subscript, builder.names.is_generic(reference.subscript));
+    let texts: Vec<String> = match subscript.split(',').map(String::from).collect::<Vec<_>>() {
+        texts if !is_generic || texts.iter().all(|text| builder.names.is_letter(text)) => texts,
+        _ => subscript.chars().filter(|&c| c != ',').map(String::from).collect(),
+    };
+    let place = |text: String| {
+        let mut term = parse_term(&text)
+            .map_err(|_| span.error(format!("the subscript `{text}` is not a position")))?;
+        term.relocate(span);
+        let mut letters = term.names();
+        letters.retain(|name| is_generic || builder.names.is_letter(&name.text));
+        let kind = match (letters.pop(), letters.is_empty()) {
+            (None, _) => Some(PlaceKind::Fixed),
+            (Some(letter), true) => moving(&term, letter.text),
+            _ => None,
+        };
+        let kind = kind.ok_or_else(|| {
+            span.error(format!(
+                "the subscript `{text}` is not like `i`, `i+1`, `n+1-i` or `k`; check this in a \
+                 `validator.*`"
+            ))
+        })?;
+        Ok(Place { text, term, kind })
+    };
+    Ok(Mention {
+        written: written.into(),
+        span,
+        var: builder.list(written, span)?,
+        places: texts.into_iter().map(place).collect::<Result<_, Diagnostic>>()?,
+        spelling: reference.spelling,
+        comparison: None,
+    })
+}
+
+/// Reads a subscript that has `letter` once, in a sum.
+fn moving(term: &Term, letter: String) -> Option<PlaceKind> {
+    let (mut stack, mut offset, mut own_sign) = (vec![(term, 1)], Some(0i128), None);
+    while let Some((term, sign)) = stack.pop() {
+        match &term.kind {
+            TermKind::Binary(Op::Add, sides) => stack.extend([(&sides.0, sign), (&sides.1, sign)]),
+            TermKind::Binary(Op::Sub, sides) => stack.extend([(&sides.0, sign), (&sides.1, -sign)]),
+            TermKind::Name(name) if *name == letter => own_sign = Some(sign),
+            TermKind::Number(number) if number.places == 0 && number.digits < 1 << 32 => {
+                offset = offset.map(|offset| offset + sign * number.digits);
+            }
+            _ => offset = None,
+        }
+    }
+    match own_sign? {
+        1 => Some(PlaceKind::Moving { letter, offset: offset? }),
+        _ => Some(PlaceKind::Mirrored { letter }),
+    }
+}
+
+/// Whether a letter's word is an element of a list: of a repeated line, or of `(w)[n]`.
+pub fn is_listed_word(model: &Model, var: Var) -> bool {
+    let variable = &model.variables[var];
+    let is_list = |&id: &LoopId| {
+        let list = &model.loops[id];
+        list.kind == LoopKind::Numbers || matches!(list.body[..], [Node::Line { .. }])
+    };
+    variable.role == Role::Letter && variable.scope.iter().rev().nth(1).is_some_and(is_list)
+}
+
+/// Whether a mention is a whole word, and not each of its letters.
+pub fn is_whole_word(model: &Model, mention: &Mention) -> bool {
+    let variable = &model.variables[mention.var];
+    let is_grid = variable.innermost().is_some_and(|id| model.loops[id].rows.is_some());
+    let is_listed = model.is_bare_word(mention.var) && is_listed_word(model, mention.var);
+    variable.is_long_number
+        || variable.role == Role::Letter
+            && !is_grid
+            && mention.places.len() <= usize::from(is_listed)
+}

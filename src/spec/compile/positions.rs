@@ -1,0 +1,329 @@
+//! Compiles a condition with its subscripts: `a_i != i`, `a_1 < a_n`, `a_{i-1} <= a_i` and
+//! `g_{i,j} = g_{j,i}`.
+//!
+//! The latest element that the condition mentions is the current one. That gives each letter its
+//! value, and the other elements are then recalled from their lists.
+
+use super::builder::ModelBuilder;
+use super::copies::{self, Axis};
+use super::coverage::{self, Coverage};
+use super::mentions::{Mention, Mentions, PlaceKind};
+use super::structures::Pending;
+use super::{implied, pairs, rules, terms};
+use crate::spec::error::{Diagnostic, Origin};
+use crate::spec::expr::{Expr, Op};
+use crate::spec::model::LoopId;
+use crate::spec::syntax::{Term, TermKind};
+use crate::spec::var_set::Var;
+
+const TOO_MANY: &str = "these subscripts cannot be used together; check this in a `validator.*`";
+
+/// One comparison or alternative of a constraint.
+pub struct Condition<'a> {
+    pub term: &'a Term,
+    pub coverage: &'a Coverage,
+    pub mentions: &'a Mentions,
+    pub origin: &'a Origin,
+}
+
+/// How the other elements of the same list lie to the current one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Others {
+    Earlier,
+    /// The rule applies only where they happen to be earlier.
+    IfEarlier,
+    /// The rule applies only where they happen to be the current one.
+    IfSame,
+}
+
+/// Adds the condition to the model, or returns the structure that it amounts to.
+pub fn state(
+    builder: &mut ModelBuilder,
+    condition: &Condition,
+) -> Result<Option<Pending>, Diagnostic> {
+    let Condition { term, mentions, origin, .. } = *condition;
+    if let TermKind::Binary(_, sides) = &term.kind
+        && let Some(name) = sides.0.as_name().filter(|&name| sides.1.as_name() == Some(name))
+    {
+        return Err(term.span.error(format!(
+            "this compares `{name}` with itself; write two elements as in `a_i != a_j` or \
+             `a_i < a_{{i+1}}`"
+        )));
+    }
+    if let Some(inner) = mentions.all.iter().find(|it| it.comparison.is_none() && !it.is_plain()) {
+        return Err(inner.span.error("in here, write the whole list, as `a` or `a_i`"));
+    }
+    for mention in mentions.direct().filter(|mention| mention.is_chosen()) {
+        let var = copies::chosen(builder, mention)?;
+        builder.context.elements.insert(mention.written.clone(), var);
+    }
+    if let Some(letters) = pairs::letters(builder, condition) {
+        return pairs::state(builder, condition, letters);
+    }
+    match as_order(builder, condition) {
+        Some((op, var, 1)) => return Ok(Some(Pending::order(op, var, origin))),
+        Some((Op::Less, var, _)) if let Some(id) = builder.model.variables[var].innermost() => {
+            implied::add_for_distinct(&mut builder.model, id, &[var], origin);
+        }
+        _ => {}
+    }
+    let mut moving: Vec<_> =
+        mentions.direct().filter(|it| !it.places.is_empty() && !it.is_chosen()).collect();
+    if moving.iter().all(|mention| mention.is_plain()) && !has_turned_subscripts(&moving) {
+        bind_plain_letters(builder, condition)?;
+        let holds = compile(builder, condition)?;
+        return rules::state(builder, holds, origin).map(|()| None);
+    }
+    let variables = &builder.model.variables;
+    let start =
+        |mention: &Mention| variables[mention.var].innermost().map(|id| builder.starts[&id]);
+    let offsets = |mention: &Mention| Vec::from_iter(mention.places.iter().map(|it| it.offset()));
+    moving.sort_by_key(|mention| std::cmp::Reverse((start(mention), offsets(mention))));
+    let mut rivals: Vec<_> =
+        moving.iter().copied().filter(|it| start(it) == start(moving[0])).collect();
+    let views = if rivals.iter().all(|rival| is_shifted(rival, moving[0])) {
+        vec![(moving[0], Others::Earlier)]
+    } else {
+        rivals.retain(|rival| rival.subscripts() != moving[0].subscripts());
+        if rivals.iter().any(|rival| rival.subscripts() != rivals[0].subscripts()) {
+            return Err(term.span.error(TOO_MANY));
+        }
+        vec![
+            (moving[0], Others::IfEarlier),
+            (rivals[0], Others::IfEarlier),
+            (moving[0], Others::IfSame),
+        ]
+    };
+    let context = builder.context.clone();
+    for (current, others) in views {
+        builder.context = context.clone();
+        bind(builder, condition, &moving, current, others)?;
+        let holds = compile(builder, condition)?;
+        rules::state(builder, holds, origin)?;
+    }
+    Ok(None)
+}
+
+/// Compiles the term, and makes guards of its conditions.
+pub fn compile(builder: &mut ModelBuilder, condition: &Condition) -> Result<Expr, Diagnostic> {
+    for term in &condition.coverage.conditions {
+        let guard = terms::condition(builder, term)?;
+        builder.context.guards.push(guard);
+    }
+    terms::condition(builder, condition.term)
+}
+
+/// If the condition orders a whole list, as `a_i < a_{i+1}` does: its operator, the list, and the
+/// step from the smaller element to the larger.
+fn as_order(builder: &ModelBuilder, condition: &Condition) -> Option<(Op, Var, i128)> {
+    let TermKind::Binary(op @ (Op::Less | Op::AtMost), sides) = &condition.term.kind else {
+        return None;
+    };
+    let [small, large] = &condition.mentions.all[..] else { return None };
+    let ([before], [after]) = (&small.places[..], &large.places[..]) else { return None };
+    let step = after.offset()? - before.offset()?;
+    let is_order = sides.0.as_name().and(sides.1.as_name()).is_some()
+        && small.var == large.var
+        && before.letter() == after.letter()
+        && step.abs() == 1
+        && condition.coverage.conditions.is_empty()
+        && !builder.model.is_bare_word(small.var)
+        && copies::axes(builder, small).is_ok();
+    is_order.then_some((*op, small.var, step))
+}
+
+/// Whether one comparison has `g_{i,j}` and `h_{j,i}`.
+fn has_turned_subscripts(mentions: &[&Mention]) -> bool {
+    let are_turned = |a: &Mention, b: &Mention| {
+        a.comparison == b.comparison
+            && a.places.len() > 1
+            && a.places.len() == b.places.len()
+            && a.subscripts() != b.subscripts()
+    };
+    mentions.iter().any(|a| mentions.iter().any(|b| are_turned(a, b)))
+}
+
+/// Whether two mentions differ only in what they add to their letters.
+fn is_shifted(a: &Mention, b: &Mention) -> bool {
+    a.places.iter().rev().zip(b.places.iter().rev()).all(|(a, b)| {
+        a.text == b.text || a.letter() == b.letter() && a.offset().and(b.offset()).is_some()
+    })
+}
+
+/// Gives values to the letters that stand outside subscripts, where no element is recalled.
+fn bind_plain_letters(builder: &mut ModelBuilder, condition: &Condition) -> Result<(), Diagnostic> {
+    let mut mentions: Vec<_> = condition.mentions.all.iter().filter(|it| !it.is_chosen()).collect();
+    mentions
+        .sort_by_key(|mention| std::cmp::Reverse(builder.model.variables[mention.var].position));
+    for (letter, span) in &condition.mentions.letters {
+        let place =
+            |mention: &Mention| mention.places.iter().position(|it| it.letter() == Some(letter));
+        let subscripted = mentions.iter().find_map(|&mention| Some((mention, place(mention)?)));
+        let variables = &builder.model.variables;
+        if builder.names.is_index(letter) {
+            let own = variables[builder.list(letter, *span)?].innermost();
+            let is_alike = |&id: &LoopId| {
+                own.is_some_and(|own| {
+                    builder.model.loops[own].count == builder.model.loops[id].count
+                })
+            };
+            if subscripted
+                .is_none_or(|(mention, _)| variables[mention.var].scope.iter().any(is_alike))
+            {
+                continue;
+            }
+        }
+        let axis = match subscripted {
+            Some((mention, at)) => copies::axes(builder, mention)?[at],
+            None => {
+                let mut scopes = mentions.iter().map(|mention| &variables[mention.var].scope);
+                match scopes.find(|scope| !scope.is_empty()).map(|scope| &scope[..]) {
+                    Some(&[list]) if builder.model.loops[list].rows.is_none() && letter == "i" => {
+                        Axis { list, is_rows: false }
+                    }
+                    _ => continue,
+                }
+            }
+        };
+        let value = letter_value(builder, condition, letter, axis)?;
+        builder.context.letters.insert(letter.clone(), value);
+    }
+    Ok(())
+}
+
+/// The subscript of the current element. A range that covers the list may count it from elsewhere.
+pub fn letter_value(
+    builder: &mut ModelBuilder,
+    condition: &Condition,
+    letter: &str,
+    axis: Axis,
+) -> Result<Expr, Diagnostic> {
+    let (current, first) = (axis.current(builder)?, axis.first(builder));
+    let least = coverage::offsets(&condition.mentions.all, letter).min().unwrap_or(0);
+    let is_named = !builder.first_subscripts.contains_key(&axis.list);
+    let start = condition.coverage.starts.iter().find(|(own, _)| own == letter && !is_named);
+    if start.is_none() && first == Expr::Const(1) && !is_named {
+        reject_range_from_zero(condition, letter, least)?;
+    }
+    Ok(match start {
+        Some((_, start)) => {
+            current.with(Op::Add, start.clone().with(Op::Add, least).with(Op::Sub, first))
+        }
+        None => current,
+    })
+}
+
+/// A part of a list that is counted from 0 would silently be another part.
+fn reject_range_from_zero(
+    condition: &Condition,
+    letter: &str,
+    least: i128,
+) -> Result<(), Diagnostic> {
+    for term in &condition.coverage.conditions {
+        if let TermKind::Binary(Op::AtMost, sides) = &term.kind
+            && sides.1.as_name() == Some(letter)
+            && terms::constant(&sides.0).is_ok_and(|low| low.digits.saturating_add(least) < 1)
+        {
+            return Err(term.span.error(
+                "this list starts at 1; to start at 0, write `a_0 ... a_{n-1}` or `repeat i in \
+                 0..n:` in the layout",
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// Makes one mention the current element, and finds the variables for the others.
+fn bind(
+    builder: &mut ModelBuilder,
+    condition: &Condition,
+    moving: &[&Mention],
+    current: &Mention,
+    others: Others,
+) -> Result<(), Diagnostic> {
+    let axes = copies::axes(builder, current)?;
+    let host = axes[axes.len() - 1].list;
+    for (&axis, place) in axes.iter().zip(&current.places) {
+        let here = axis.current(builder)?;
+        match place.letter().filter(|letter| !builder.context.letters.contains_key(*letter)) {
+            Some(letter) => {
+                builder.context.letters.insert(letter.into(), here.clone());
+                let value = match place.kind {
+                    PlaceKind::Moving { offset, .. } => here.with(Op::Sub, offset),
+                    // A mirror is its own inverse.
+                    _ => terms::integer(builder, &place.term)?,
+                };
+                builder.context.letters.insert(letter.into(), value);
+            }
+            None => {
+                let guard = here.with(Op::Equal, terms::integer(builder, &place.term)?);
+                builder.context.guards.push(guard);
+            }
+        }
+    }
+    for mention in moving {
+        let var = element(builder, mention, (current, &axes), host, others)?;
+        builder.context.elements.insert(mention.written.clone(), var);
+    }
+    for (&axis, place) in axes.iter().zip(&current.places) {
+        if let PlaceKind::Moving { letter, offset } = &place.kind {
+            let value = letter_value(builder, condition, letter, axis)?.with(Op::Sub, *offset);
+            builder.context.letters.insert(letter.clone(), value);
+        }
+    }
+    Ok(())
+}
+
+fn element(
+    builder: &mut ModelBuilder,
+    mention: &Mention,
+    (current, current_axes): (&Mention, &[Axis]),
+    host: LoopId,
+    others: Others,
+) -> Result<Var, Diagnostic> {
+    let axes = copies::axes(builder, mention)?;
+    let own = axes[axes.len() - 1].list;
+    let mut is_current = true;
+    for (axis, place) in axes.iter().zip(&mention.places) {
+        let is_beside = |other: &Axis| {
+            other == axis
+                || (other.list, axis.list) == (host, own)
+                    && other.is_rows == axis.is_rows
+                    && builder.model.loops[host].length() == builder.model.loops[own].length()
+                    && other.first(builder) == axis.first(builder)
+        };
+        let mut known = current_axes.iter().zip(&current.places);
+        let is_same = known.any(|(other, its)| is_beside(other) && its.text == place.text);
+        let is_free = place.letter().is_some_and(|it| !builder.context.letters.contains_key(it));
+        let is_outer = builder.model.variables[current.var].scope.contains(&axis.list)
+            && !current_axes.contains(axis);
+        if is_free && !(is_outer && place.offset() == Some(0))
+            || !is_same && !is_free && axis.list != own
+        {
+            return Err(mention.span.error(TOO_MANY));
+        }
+        is_current &= is_same || is_free;
+    }
+    if is_current {
+        return Ok(mention.var);
+    }
+    let position = copies::position(builder, mention)?;
+    let is_open = builder.model.variables[current.var].scope.contains(&own);
+    if is_open && own != host {
+        return Err(mention.span.error(TOO_MANY));
+    }
+    if own == host && others != Others::Earlier {
+        let op = if others == Others::IfSame { Op::Equal } else { Op::Less };
+        let guard = position.clone().with(op, copies::current_position(builder, host)?);
+        builder.context.guards.push(guard);
+        if others == Others::IfSame {
+            return Ok(mention.var);
+        }
+    }
+    let step = |mention: &Mention| mention.places.last().and_then(|place| place.offset());
+    let is_previous = own == host
+        && others == Others::Earlier
+        && builder.model.loops[host].rows.is_none()
+        && step(mention).map(|offset| offset + 1) == step(current);
+    copies::recall(builder, host, (mention.var, mention.span), position, is_previous)
+}
