@@ -57,7 +57,7 @@ pub struct SearchProgress {
     pub runs: usize,
     /// How many inputs were the same as an earlier one.
     pub repeats: usize,
-    /// In all the inputs together, if the spec is one of several tests.
+    /// In the inputs that were packed with them.
     pub subtests: usize,
     pub elapsed: Duration,
 }
@@ -70,7 +70,7 @@ impl fmt::Display for SearchProgress {
         if self.repeats > 0 {
             details.push(format!("{} different", self.runs - self.repeats));
         }
-        if self.subtests > self.runs {
+        if self.subtests > 0 {
             details.push(counted(self.subtests, "sub-test"));
         }
         if !details.is_empty() {

@@ -3,11 +3,13 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
+use anyhow::Result;
+
 use super::source_text::SourceText;
-use crate::model::{ComparedConstant, Coverage};
+use crate::model::{ComparedConstant, Coverage, Data};
 
 /// Of a longer output, only the start is looked at.
-pub const OUTPUT_BYTES: u64 = 256;
+const OUTPUT_BYTES: u64 = 256;
 
 #[derive(Default)]
 pub struct Feedback {
@@ -16,6 +18,7 @@ pub struct Feedback {
     /// Of the programs that count their steps.
     pub steps: u64,
     pub counting: Counting,
+    pub output_bytes: u64,
 }
 
 /// How well the cost of the runs is known, which also says how long it takes to start them.
@@ -49,12 +52,19 @@ impl Feedback {
             }
         }
         let steps = coverages.iter().map(|coverage| coverage.steps).sum();
-        Self { traits, constants, steps, counting }
+        Self { traits, constants, steps, counting, output_bytes: 0 }
     }
 
     /// Each kind of output counts once for each length of input. So an answer such as `YES`, which
     /// random inputs get only while they are tiny, is followed to longer ones.
-    pub fn add_output(&mut self, output: &[u8], input_bytes: usize, source: &SourceText) {
+    pub fn add_output(
+        &mut self,
+        output: &Data,
+        input_bytes: usize,
+        source: &SourceText,
+    ) -> Result<()> {
+        self.output_bytes = output.size()?;
+        let output = output.slice(0, OUTPUT_BYTES)?;
         let tokens = output.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty());
         for (at, token) in tokens.enumerate() {
             let number = str::from_utf8(token).ok().and_then(|token| token.parse::<f64>().ok());
@@ -67,6 +77,13 @@ impl Feedback {
             let length = if at == 0 && is_class { bucket(input_bytes as u64) } else { 0 };
             self.traits.push(hash((at.min(2), kind, length)));
         }
+        Ok(())
+    }
+
+    /// Whether the output is long enough for an answer to each of so many sub-tests. If not, they
+    /// are only the lines of one test.
+    pub fn answers_each_of(&self, subtests: usize) -> bool {
+        self.output_bytes >= 2 * subtests as u64
     }
 }
 

@@ -223,6 +223,10 @@ impl Planner {
         part(part(part(self.means.timeout_cost)))
     }
 
+    pub fn stop_packing(&mut self) {
+        self.most_packed = 0;
+    }
+
     /// The input was not valid, or could not be made.
     pub fn note_rejection(&mut self, plan: &Plan) {
         match plan {

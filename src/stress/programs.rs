@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::feedback::{Counting, Feedback, OUTPUT_BYTES};
+use super::feedback::{Counting, Feedback};
 use super::source_text::SourceText;
 use crate::judging::{Evaluator, Harness, JudgedRun, Jury, declares_invalid};
 use crate::model::{Case, Data, Judgement, Limits, Program, Verdict};
@@ -99,7 +99,7 @@ impl Programs {
                 let runs = [&judged].into_iter().chain(&answered);
                 let coverages = Vec::from_iter(runs.filter_map(|it| it.run.coverage.as_ref()));
                 let mut feedback = Feedback::new(&coverages, self.counting());
-                feedback.add_output(&judged.output().slice(0, OUTPUT_BYTES)?, input.len(), source);
+                feedback.add_output(judged.output(), input.len(), source)?;
                 InputResult::Passed(judged.judgement, feedback)
             }
             _ => InputResult::of_trouble(input, case.answer, judged, needs_answer),

@@ -104,7 +104,9 @@ fn try_plan(
     Ok(match plan.make(harness, source)? {
         Made::Valid(input) => {
             let result = tester.test(harness, &input.text, mode)?;
-            Tried::Ran { subtests: source.subtests(&input.text), input, result }
+            let is_packed = matches!(plan, Plan::Packed { .. });
+            let subtests = if is_packed { source.subtests(&input.text) } else { 0 };
+            Tried::Ran { subtests, input, result }
         }
         Made::Invalid(reason) => Tried::Invalid(reason),
         Made::Nothing(reason) => Tried::Nothing(reason),

@@ -137,7 +137,13 @@ impl Tally {
         };
         match result {
             InputResult::Passed(judgement, feedback) => {
-                self.count_pass(&input.text, subtests, judgement);
+                self.count_pass(&input.text, judgement);
+                if feedback.answers_each_of(subtests) {
+                    self.stats.progress.subtests += subtests;
+                } else {
+                    self.planner.stop_packing();
+                    self.stats.progress.subtests = 0;
+                }
                 self.planner.note_pass(plan, input, feedback);
             }
             InputResult::Unanswered => {
@@ -173,10 +179,9 @@ impl Tally {
         None
     }
 
-    fn count_pass(&mut self, input: &[u8], subtests: usize, judgement: Judgement) {
+    fn count_pass(&mut self, input: &[u8], judgement: Judgement) {
         let (stats, digest) = (&mut self.stats, hash(input));
         stats.summary.count(judgement.verdict);
-        stats.progress.subtests += subtests;
         let earlier = std::mem::replace(&mut self.seen[digest as usize % REMEMBERED], digest);
         stats.progress.repeats += usize::from(earlier == digest);
         if judgement.verdict == Verdict::Ran {
