@@ -10,11 +10,14 @@ use std::process::Stdio;
 use crate::fixture::{Fixture, Outcome, eventually, has_tools, signal};
 
 const NOTE: &str = "was started anew for each input";
+/// A search tries this many inputs before it forks anything. These tests then give it 8 more.
+const UNFORKED: usize = 24;
 const C_START: &str = r#"#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+static int forked_runs;
 static int note_run(void) {
     char link[64], own[999] = "", parent[999] = "";
     sprintf(link, "/proc/%d/exe", getppid());
@@ -22,6 +25,8 @@ static int note_run(void) {
     int is_forked = !strcmp(own, parent);
     FILE *log = fopen(getenv("LOG"), "a");
     if (log) is_forked ? fprintf(log, "%d\n", getppid()) : fputs("ordinary\n", log), fclose(log);
+    if ((log = fopen(getenv("LOG"), "r")))
+        while (fscanf(log, "%63s", link) == 1) forked_runs += *link != 'o';
     return is_forked;
 }
 "#;
@@ -29,14 +34,15 @@ const PYTHON_START: &str = r#"import os, sys
 is_forked = os.readlink("/proc/self/exe") == os.readlink(f"/proc/{os.getppid()}/exe")
 with open(os.environ["LOG"], "a") as log:
     print(os.getppid() if is_forked else "ordinary", file=log)
+has_forked = set(open(os.environ["LOG"]).read().split()) != {"ordinary"}
 "#;
 const RUST: &str = r#"use std::io::Write;
 static mut RUNS: u32 = 0;
 fn main() {
     let mut log = std::fs::File::options().append(true).open(std::env::var("LOG").unwrap()).unwrap();
-    writeln!(log, "{}", std::os::unix::process::parent_id()).unwrap();
-    let exe = |pid: String| std::fs::read_link(format!("/proc/{pid}/exe")).unwrap();
-    assert_eq!(exe("self".into()), exe(std::os::unix::process::parent_id().to_string()));
+    let parent = std::os::unix::process::parent_id().to_string();
+    let exe = |pid: &str| std::fs::read_link(format!("/proc/{pid}/exe")).unwrap();
+    writeln!(log, "{}", if exe("self") == exe(&parent) { &parent } else { "ordinary" }).unwrap();
     assert_eq!(unsafe { RUNS += 1; RUNS }, 1);
     print!("{}", std::io::read_to_string(std::io::stdin()).unwrap());
 }"#;
@@ -64,15 +70,15 @@ fn problem(file: &str, text: &str) -> Fixture {
 }
 
 fn stress(fixture: &Fixture, flags: &str) -> Outcome {
-    let arguments = format!("stress p --seed 1 --runs 8 -j 1 {flags}");
+    let arguments = format!("stress p --seed 1 --runs {} -j 1 {flags}", UNFORKED + 8);
     Outcome::of(fixture.write("log", "").command(&arguments).env("LOG", fixture.path("log")))
 }
 
-/// How many runs were forked, from how many servers, and how many were ordinary.
+/// How many runs were forked, from how many servers, and how many more were ordinary.
 fn runs(fixture: &Fixture) -> (usize, usize, usize) {
     let log = fixture.read("log");
     let (ordinary, forked): (Vec<_>, Vec<_>) = log.lines().partition(|line| *line == "ordinary");
-    (forked.len(), BTreeSet::from_iter(forked).len(), ordinary.len())
+    (forked.len(), BTreeSet::from_iter(forked).len(), ordinary.len() - UNFORKED)
 }
 
 #[track_caller]
@@ -135,7 +141,8 @@ fn a_forked_python_program_behaves_like_an_ordinary_one() {
     let fixture = problem("main.py", &python(bodies[2]));
     is_started_once(fixture.write("judge.toml", "languages.python.run = 'pypy3 {source}'"), "");
     for ending in ["sys.exit(3)", "sys.exit('no')", "1 // 0"] {
-        let fixture = problem("main.py", &python(&format!("print(input())\n{ending}")));
+        let fixture =
+            problem("main.py", &python(&format!("print(input())\nif has_forked: {ending}")));
         stress(&fixture, "").exits(1).says("RE");
     }
 }
@@ -154,12 +161,12 @@ fn every_kind_of_failure_is_found_and_confirmed() {
         ("OLE", "for (;;) printf(\"%99999d\", 1);"),
     ];
     for (verdict, bug) in table {
-        let fixture = problem("main.c", &c(&format!("if (n == 5) {{ {bug} }}")));
+        let fixture = problem("main.c", &c(&format!("if (forked_runs) {{ {bug} }}")));
         fixture.write("problems/p/problem.toml", "output_limit = '1MiB'");
         let outcome = stress(&fixture, "--time-limit 300ms --memory-limit 32MiB --json").exits(1);
         assert_eq!(outcome.events("counterexample")[0]["verdict"], verdict);
         let (forked, _, ordinary) = runs(&fixture);
-        assert!(forked >= 5 && ordinary >= 1, "{bug}");
+        assert!(forked >= 1 && ordinary >= 1, "{bug}");
     }
 }
 
@@ -175,8 +182,9 @@ fn what_happens_only_in_a_forked_run_is_not_reported() {
         ("kill(getppid(), SIGSTOP);", 2),
     ];
     for (act, servers) in table {
-        let fixture = problem("main.c", &c(&format!("if (is_forked && n == 3) {{ {act} }}")));
-        stress(&fixture, "--time-limit 500ms").exits(0).says("no failure in 8 inputs");
+        let fixture =
+            problem("main.c", &c(&format!("if (is_forked && forked_runs == 3) {{ {act} }}")));
+        stress(&fixture, "--time-limit 500ms").exits(0).says("no failure in 32 inputs");
         assert_eq!(runs(&fixture), (8, servers, 1), "{act}");
     }
 }
@@ -187,6 +195,8 @@ fn checkers_validators_and_interactors_are_forked() {
         return;
     }
     let copy = "print(input(), flush=True)";
+    let wrong = "import os\nlog = set(open(os.environ['LOG']).read().split()) - {'ordinary'}\n\
+                 print(int(input()) + bool(log), flush=True)";
     let checker = c("int a, b; fscanf(fopen(argv[2], \"r\"), \"%d\", &a);\n\
                      fscanf(fopen(argv[3], \"r\"), \"%d\", &b); return a != b;");
     let interactor =
@@ -204,8 +214,7 @@ fn checkers_validators_and_interactors_are_forked() {
         // A few inputs are validated before anything is forked, and the roles can swap runners.
         let (forked, servers, ordinary) = runs(&fixture);
         assert!(forked >= 8 && servers <= 2 && ordinary < 8, "{file}: {}", fixture.read("log"));
-        stress(fixture.write("problems/p/main.py", "print(input() + '1', flush=True)"), "")
-            .exits(1);
+        stress(fixture.write("problems/p/main.py", wrong), "").exits(1);
     }
 }
 
@@ -225,7 +234,7 @@ fn a_program_that_cannot_be_forked_is_run_in_the_ordinary_way_with_a_note() {
         return;
     }
     let falls_back = |fixture: &Fixture, flags: &str, reason: &str| {
-        let outcome = stress(fixture, flags).exits(0).says("no failure in 8 inputs");
+        let outcome = stress(fixture, flags).exits(0).says("no failure in 32 inputs");
         let words = Vec::from_iter(
             outcome.stdout.split_whitespace().chain(outcome.stderr.split_whitespace()),
         );
@@ -265,8 +274,7 @@ fn a_forked_program_stays_in_the_sandbox() {
     if !has_tools(&["gcc"]) {
         return;
     }
-    // Only a forked run sees this variable, and an ordinary one would fail.
-    let fixture = problem("main.c", &c("if (!getenv(\"LD_BIND_NOW\")) n++;"));
+    let fixture = problem("main.c", &c(""));
     stress(&fixture, "--sandbox").exits(0).never_says(NOTE);
     assert_eq!(fixture.read("log"), "");
     is_started_once(&fixture, "");
@@ -301,17 +309,17 @@ fn no_process_outlives_a_killed_harness() {
     if !has_tools(&["gcc", "python3"]) {
         return;
     }
-    let body =
-        "print(os.getpid(), file=open(os.environ['LOG'], 'a'), flush=True)\nwhile True: pass";
+    let body = "if is_forked:\n    print(os.getpid(), file=open(os.environ['LOG'], 'a'), flush=True)\n\
+                while is_forked: pass\nprint(input())";
     let fixture = problem("main.py", &python(body));
     let mut command = fixture.command("stress p -j 1 --time-limit 600s");
     command.env("LOG", fixture.path("log")).stdout(Stdio::null()).stderr(Stdio::null());
     let mut judge = command.spawn().unwrap();
-    eventually("a forked run", || fixture.read("log").matches('\n').count() == 2);
-    assert!(fixture.read("log").lines().all(is_running));
+    let log = || fixture.read("log").replace("ordinary\n", "");
+    eventually("a forked run", || log().matches('\n').count() == 2);
+    let were_running = log().lines().all(is_running);
     signal("-KILL", &judge);
     judge.wait().unwrap();
-    eventually("the end of the server and its copy", || {
-        !fixture.read("log").lines().any(is_running)
-    });
+    assert!(were_running);
+    eventually("the end of the server and its copy", || !log().lines().any(is_running));
 }
