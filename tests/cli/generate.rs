@@ -64,7 +64,7 @@ fn a_bad_spec_is_refused_at_its_place() {
     for (spec, message) in [
         ("n\nwhere\n1 <= n", "a.spec:1:1: `n` has no upper bound"),
         ("n\nwhere\n5 <= n <= 3", "a.spec:3:1: no input satisfies this spec"),
-        ("n\nwhere\n1 <= n <= 10^40", "does not fit in 128 bits"),
+        ("n\nwhere\n1 <= 2n <= 10^40", "does not fit in 128 bits"),
         ("a b\nwhere\n2 <= a, b <= 10^5\na * b == 1000003", "found no input that satisfies"),
         ("n\na[n][n]\nwhere\n1 <= n <= 10^6\n0 <= a <= 1", "the limit is 50000000"),
         (&deep, "may nest at most 16 deep"),

@@ -201,7 +201,11 @@ impl ValueTypes {
     /// one.
     fn note_reals(&mut self, names: &Names, term: &Term) {
         let comparisons = match &term.kind {
-            TermKind::All(comparisons) => comparisons,
+            TermKind::All(comparisons) => {
+                let chains = comparisons.iter().filter(|it| matches!(it.kind, TermKind::All(_)));
+                chains.for_each(|chain| self.note_reals(names, chain));
+                comparisons
+            }
             TermKind::Binary(_, sides) => {
                 self.note_reals(names, &sides.0);
                 self.note_reals(names, &sides.1);

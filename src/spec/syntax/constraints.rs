@@ -3,7 +3,7 @@
 use super::lexer::{Token, TokenKind};
 use super::line::Line;
 use super::tree::{Constraint, ConstraintKind, Term};
-use super::{dotted_lists, phrases, terms};
+use super::{conditions, dotted_lists, phrases, terms};
 use crate::spec::error::{Diagnostic, Origin};
 
 const PROSE: &str =
@@ -12,9 +12,7 @@ const PROSE: &str =
 /// The constraints of a line. Statements put several on one, with commas between.
 pub fn parse(line: &mut Line) -> Result<Vec<Constraint>, Diagnostic> {
     drop_outer_brackets(line);
-    if phrases::is_about_integers(line) {
-        return Ok(Vec::new());
-    }
+    phrases::replace_wordings(&mut line.tokens);
     let dots = dotted_lists::replace(line.text, &mut line.tokens)?;
     let mut constraints = dots.orders;
     let mut may_share_when = false;
@@ -26,7 +24,7 @@ pub fn parse(line: &mut Line) -> Result<Vec<Constraint>, Diagnostic> {
             last.start + last.text.len()
         };
         let stated = start..end(line);
-        when.extend(phrases::conditions(line)?);
+        when.extend(phrases::conditions(line, false)?);
         let lists = dots.lists.iter().filter(|(start, _)| stated.contains(start));
         let dotted_lists: Vec<_> = lists.map(|(_, list)| list.clone()).collect();
         // A lone `a_1 < ... < a_n` has been read already, as an order.
@@ -57,8 +55,8 @@ pub fn parse(line: &mut Line) -> Result<Vec<Constraint>, Diagnostic> {
 fn conditional(line: &mut Line) -> Result<(ConstraintKind, Vec<Term>), Diagnostic> {
     let mut when = Vec::new();
     if phrases::at_condition(line, 0) {
-        when = phrases::conditions(line)?;
-        if !(line.eat(":") || line.eat_word(&["then"])) {
+        when = phrases::conditions(line, true)?;
+        if !(line.eat(":") || line.eat_word(&["then"]) || line.eat(",")) {
             return Err(line.error("expected `:` or `then` between a condition and its constraint"));
         }
     }
@@ -67,7 +65,7 @@ fn conditional(line: &mut Line) -> Result<(ConstraintKind, Vec<Term>), Diagnosti
         if let Some(kind) = membership(line)? {
             return Ok((kind, when));
         }
-        let term = terms::condition(line)?;
+        let term = conditions::condition(line)?;
         if !line.eat("=>") {
             return Ok((ConstraintKind::Holds(term), when));
         }
@@ -100,6 +98,10 @@ fn membership(line: &mut Line) -> Result<Option<ConstraintKind>, Diagnostic> {
     match line.advance().map(|token| token.kind) {
         Some(TokenKind::Class(letters)) => Ok(Some(ConstraintKind::Letters(names, letters))),
         Some(TokenKind::Symbol("{")) => {
+            if line.tokens[line.next..].iter().take_while(|it| !it.is("}")).any(|it| it.is("..=")) {
+                line.next = start;
+                return Ok(None);
+            }
             let members = terms::arguments(line, "}")?;
             // Here the set is only a part of a condition.
             if line.at("or") || line.at("=>") {

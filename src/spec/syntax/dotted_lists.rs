@@ -1,5 +1,5 @@
 //! Reads the dots in a constraint: `a_1, ..., a_n`, `a_1 < ... < a_n`, `a_1 + ... + a_n` and
-//! `i = 1, ..., n`. Each is replaced by tokens that say the same without dots.
+//! `1, 2, ..., n`. Each is replaced by tokens that say the same without dots.
 
 use std::ops::RangeInclusive;
 
@@ -52,6 +52,15 @@ pub fn replace<'a>(line: &'a str, tokens: &mut Vec<Token<'a>>) -> Result<Dots, D
         if joint == "+" {
             kinds.splice(..0, [TokenKind::Name("sum".into()), TokenKind::Symbol("(")]);
             kinds.push(TokenKind::Symbol(")"));
+        } else if joint != "," {
+            // In `0 = a_1 < ... < a_n = 9`, each equation is about one element.
+            let sign = TokenKind::Symbol(if joint.starts_with('<') { "<=" } else { ">=" });
+            if tokens[..*run.start()].last().is_some_and(|before| before.is("==")) {
+                kinds.splice(..0, [tokens[*run.start()].kind.clone(), sign.clone()]);
+            }
+            if tokens.get(run.end() + 1).is_some_and(|after| after.is("==")) {
+                kinds.extend([sign, last.kind.clone()]);
+            }
         }
         tokens.splice(run, kinds.into_iter().map(|kind| Token { kind, span, text, start }));
     }
@@ -69,25 +78,35 @@ fn order(list: &str, joint: &str, span: Span) -> Option<Term> {
     })
 }
 
-/// Turns the `i = 1, 2, ...,` of `i = 1, 2, ..., n` into `1 <= i <=`.
+/// Turns the `1, 2, ...,` of `1, 2, ..., n` into `1 ..=`, or into `1 <= i <=` after an `i =`.
 fn replace_counting(tokens: &mut Vec<Token>, dots: usize) -> Option<()> {
     let is_listed = |token: &Token| token.is(",") || matches!(token.kind, TokenKind::Number(_));
     let sign = tokens[..dots].iter().rposition(|token| !is_listed(token))?;
-    let index = tokens.get(sign.checked_sub(1)?).filter(|index| index.name().is_some())?.clone();
     let numbers: Vec<_> = tokens[sign + 1..dots].iter().filter(|token| !token.is(",")).collect();
     let first = (*numbers.first()?).clone();
-    if !tokens[sign].is("==") || !numbers.is_sorted_by(|a, b| follows(a.text, b.text)) {
+    if !numbers.is_sorted_by(|a, b| follows(a.text, b.text)) {
         return None;
     }
     let end = dots + usize::from(tokens.get(dots + 1)?.is(","));
-    let at_most = Token { kind: TokenKind::Symbol("<="), ..tokens[sign].clone() };
-    tokens.splice(sign - 1..=end, [first, at_most.clone(), index, at_most]);
+    let symbol = |symbol| Token { kind: TokenKind::Symbol(symbol), ..tokens[dots].clone() };
+    if tokens[sign].is("==") {
+        let index = tokens[..sign].last().filter(|index| index.name().is_some())?.clone();
+        let range = [first, symbol("<="), index, symbol("<=")];
+        tokens.splice(sign - 1..=end, range);
+    } else {
+        let range = [first, symbol("..=")];
+        tokens.splice(sign + 1..=end, range);
+    }
     Some(())
 }
 
-/// Its list and its subscript.
+/// Its list and its last subscript. The list of `a_{i,1}` is `a`.
 fn element<'t>(token: &'t Token) -> Option<(&'t str, &'t str)> {
-    token.name()?.rsplit_once('_')
+    let name = token.name()?;
+    match name.rsplit_once(',') {
+        Some((row, subscript)) => Some((row.strip_suffix("_i")?, subscript)),
+        None => name.rsplit_once('_'),
+    }
 }
 
 /// The list whose elements stand on both sides of the dots, from its first on, the sign between

@@ -155,7 +155,7 @@ pub fn extent(first: &str, last: &str, span: Span) -> Result<Extent, Diagnostic>
     last.relocate(span);
     Ok(match first {
         "0" => Extent::FromZero(match last.kind {
-            TermKind::Binary(Op::Sub, sides) if is_one(&sides.1) => sides.0,
+            TermKind::Binary(Op::Sub, sides) if sides.1.is_one() => sides.0,
             _ => Term::binary(Op::Add, last, Term::integer(1, span)),
         }),
         "1" => Extent::Count(last),
@@ -166,8 +166,4 @@ pub fn extent(first: &str, last: &str, span: Span) -> Result<Extent, Diagnostic>
         },
         _ => return Err(span.error("the first subscript must be 0, 1 or 2")),
     })
-}
-
-fn is_one(term: &Term) -> bool {
-    matches!(term.kind, TermKind::Number(number) if (number.digits, number.places) == (1, 0))
 }

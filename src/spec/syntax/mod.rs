@@ -1,6 +1,7 @@
 //! Parses a spec: the layout above `where`, and the constraints below it.
 
 mod char_class;
+mod conditions;
 mod constraints;
 mod dotted_lists;
 mod ellipsis;
@@ -9,6 +10,7 @@ mod layout;
 mod lexer;
 mod line;
 mod phrases;
+mod properties;
 mod terms;
 mod tree;
 

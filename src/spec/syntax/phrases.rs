@@ -1,24 +1,37 @@
-//! Reads the English around formulas: `p is prime`, `all a_i are distinct`, and the conditions
-//! under which a constraint applies, such as `for all 1 <= i < n` and `(i != j)`.
+//! Reads the English around formulas: the wording of a bound, and the conditions under which a
+//! constraint applies, such as `for all 1 <= i < n` and `(i != j)`.
 
-use super::lexer::TokenKind;
+use super::lexer::{Token, TokenKind};
 use super::line::Line;
-use super::terms;
-use super::tree::{BRACKETED, TUPLE, Term, TermKind};
+use super::{conditions, terms};
+use super::tree::{BRACKETED, TUPLE, Term};
 use crate::spec::error::Diagnostic;
-use crate::spec::expr::Op;
 
 /// After a value, these words are not names.
-pub const WORDS: [&str; 9] = ["for", "if", "when", "whenever", "with", "then", "is", "are", "mod"];
+pub const WORDS: [&str; 12] = ["to", "through", "pmod", "for", "if", "when", "whenever", "with", "then", "is", "are", "mod"];
 const CONDITIONS: [&str; 4] = ["for", "if", "when", "whenever"];
-const PROPERTIES: &str = "after `is` or `are`, write prime, even, odd, distinct, sorted or a \
-    permutation, or else use a formula; start a comment with `#`";
 
-/// Whether the line only says, as AtCoder's statements do, that the values are integers.
-pub fn is_about_integers(line: &Line) -> bool {
-    let words = ["all", "the", "input", "inputs", "values", "numbers", "given", "are", "integers"];
-    line.tokens.last().is_some_and(|last| last.is_word(&["integers"]))
-        && line.tokens.iter().all(|token| token.is_word(&words) || token.is("in"))
+/// Each phrase, and the symbol that it stands for, if any. A phrase comes before its prefixes.
+#[rustfmt::skip]
+const WORDINGS: [(&str, &str); 17] = [
+    ("it is guaranteed that", ""), ("over all test cases", ""), ("across all test cases", ""),
+    ("over all testcases", ""), ("all input values are integers", ""),
+    ("all values in input are integers", ""), ("all values in the input are integers", ""),
+    ("the sum of", "∑"), ("sum of", "∑"), ("does not exceed", "<="), ("is not greater than", "<="),
+    ("is at most", "<="), ("is at least", ">="), ("is less than", "<"), ("is greater than", ">"),
+    ("is equal to", "=="), ("is not equal to", "!="),
+];
+
+/// Replaces the phrases that stand for a symbol, or for nothing.
+pub fn replace_wordings(tokens: &mut Vec<Token>) {
+    for (phrase, symbol) in WORDINGS {
+        let length = phrase.split(' ').count();
+        let is_phrase = |run: &[Token]| run.iter().zip(phrase.split(' ')).all(|(token, word)| token.text.eq_ignore_ascii_case(word));
+        while let Some(at) = tokens.windows(length).position(is_phrase) {
+            let token = Token { kind: TokenKind::Symbol(symbol), ..tokens[at].clone() };
+            tokens.splice(at..at + length, (!symbol.is_empty()).then_some(token));
+        }
+    }
 }
 
 /// Skips the `all` of `all a_i are distinct`.
@@ -33,65 +46,6 @@ pub fn skip_article(line: &mut Line) {
     }
 }
 
-/// Reads the `is prime` after some subjects, if it is there.
-pub fn property(line: &mut Line, subjects: &[Term]) -> Result<Option<Term>, Diagnostic> {
-    if !line.eat_word(&["is", "are"]) {
-        return Ok(None);
-    }
-    while line.eat_word(&["a", "an", "all", "pairwise"]) {}
-    let mut stated = vec![adjective(line, subjects)?];
-    while line.at_word(&["prime", "primes", "even", "odd"]) {
-        stated.push(adjective(line, subjects)?);
-    }
-    line.eat_word(&["number", "numbers", "integer", "integers"]);
-    Ok(Some(Term { kind: TermKind::All(stated), span: subjects[0].span }))
-}
-
-fn adjective(line: &mut Line, subjects: &[Term]) -> Result<Term, Diagnostic> {
-    let (error, span) = (line.error(PROPERTIES), subjects[0].span);
-    let Some(word) = line.name() else { return Err(error) };
-    let word = word.text.to_lowercase();
-    let is_distinct = matches!(&*word, "distinct" | "different" | "unique");
-    if is_distinct && subjects.len() > 1 {
-        return all_different(subjects);
-    }
-    let mut stated = Vec::new();
-    for subject in subjects {
-        let call = |function| Term::call(function, vec![subject.clone()], span);
-        let parity = |remainder| {
-            let half = Term::binary(Op::Rem, subject.clone(), Term::integer(2, span));
-            Term::binary(Op::Equal, half, Term::integer(remainder, span))
-        };
-        stated.push(match (&*word, subject.arguments_of(TUPLE)) {
-            (_, Some(parts)) if is_distinct => Term::call("distinct", parts.to_vec(), span),
-            _ if is_distinct => call("distinct"),
-            ("prime" | "primes", _) => call("prime"),
-            ("sorted" | "permutation", _) => call(&word),
-            ("even", _) => parity(0),
-            ("odd", _) => parity(1),
-            _ => return Err(error),
-        });
-    }
-    Ok(Term { kind: TermKind::All(stated), span })
-}
-
-/// `a, b, c are distinct`.
-fn all_different(subjects: &[Term]) -> Result<Term, Diagnostic> {
-    let span = subjects[0].span;
-    let is_element = |name: &str| name.ends_with("_i") || name.ends_with("_j");
-    if subjects.len() > 20 || subjects.iter().filter_map(Term::as_name).any(is_element) {
-        return Err(span.error(
-            "this has several meanings; write `distinct(x, y)` for pairs, `distinct(x); \
-             distinct(y)` for each list, or `x != y`",
-        ));
-    }
-    let pairs = (0..subjects.len()).flat_map(|later| (0..later).map(move |at| (at, later)));
-    let differ = |(at, later): (usize, usize)| {
-        Term::binary(Op::Unequal, subjects[at].clone(), subjects[later].clone())
-    };
-    Ok(Term { kind: TermKind::All(pairs.map(differ).collect()), span })
-}
-
 /// Whether a `for` or an `if` is next, and is not a name of the layout.
 pub fn at_condition(line: &Line, ahead: usize) -> bool {
     let starts_term = line.peek(ahead + 1).is_some_and(|next| {
@@ -100,8 +54,8 @@ pub fn at_condition(line: &Line, ahead: usize) -> bool {
     line.peek(ahead).is_some_and(|token| token.is("∀") || token.is_word(&CONDITIONS) && starts_term)
 }
 
-/// The conditions that stand here, before or after a constraint.
-pub fn conditions(line: &mut Line) -> Result<Vec<Term>, Diagnostic> {
+/// The conditions that stand here, before their constraint or after it.
+pub fn conditions(line: &mut Line, is_before: bool) -> Result<Vec<Term>, Diagnostic> {
     let mut found = Vec::new();
     loop {
         if line.at(",") && at_condition(line, 1) && !is_next_constraints(line) {
@@ -111,12 +65,12 @@ pub fn conditions(line: &mut Line) -> Result<Vec<Term>, Diagnostic> {
             let span = line.span();
             line.next += 1;
             let has_word = line.eat_word(&CONDITIONS);
-            let inside = listed(line)?;
+            let inside = listed(line, false)?;
             found.extend(if has_word { inside } else { vec![Term::call(BRACKETED, inside, span)] });
             line.expect(")")?;
         } else if at_condition(line, 0) {
             line.next += 1;
-            found.extend(listed(line)?);
+            found.extend(listed(line, is_before)?);
         } else {
             return Ok(found);
         }
@@ -129,13 +83,18 @@ fn is_next_constraints(line: &Line) -> bool {
 }
 
 /// The `all i, j with 1 <= i < j <= n` after a `for`.
-fn listed(line: &mut Line) -> Result<Vec<Term>, Diagnostic> {
+fn listed(line: &mut Line, is_before: bool) -> Result<Vec<Term>, Diagnostic> {
     let mut found = Vec::new();
     while line.eat_word(&["all", "each", "every", "any", "pair", "pairs"]) {}
     loop {
-        let term = terms::nested(line, terms::condition)?;
+        let term = terms::nested(line, conditions::condition)?;
         if term.as_name().is_none() && term.arguments_of(TUPLE).is_none() {
             found.push(term);
+        }
+        // In `if i != j, a_i != a_j`, the constraint itself follows the comma.
+        let has_element = |token: &Token| token.name().is_some_and(|name| name.contains('_'));
+        if is_before && line.at(",") && !is_next_constraints(line) && line.tokens[line.next..].iter().any(has_element) {
+            return Ok(found);
         }
         let is_joined = line.eat(",")
             || line.eat("where")

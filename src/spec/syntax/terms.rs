@@ -1,15 +1,14 @@
-//! Parses conditions and arithmetic, from the loosest operator to the tightest.
+//! Parses arithmetic, from the loosest operator to the tightest.
 
-use super::lexer::{Section, Token, TokenKind};
+use super::lexer::{Decimal, Section, Token, TokenKind};
 use super::line::Line;
+use super::conditions::condition;
 use super::phrases;
 use super::tree::{FRACTION, FUNCTIONS, LIMITED_SUM, STRUCTURES, TUPLE, Term, TermKind};
 use crate::spec::error::{Diagnostic, Span};
 use crate::spec::expr::Op;
 
 const MAX_NESTING: usize = 32;
-/// Chains and lists copy their terms, so a short line can stand for a huge condition.
-const MAX_TERMS: usize = 2000;
 
 /// Parses a lone expression, such as the value of a `--set`.
 pub fn parse_term(text: &str) -> Result<Term, Diagnostic> {
@@ -17,142 +16,6 @@ pub fn parse_term(text: &str) -> Result<Term, Diagnostic> {
     let term = sum(&mut line)?;
     line.finish("expected one value")?;
     Ok(term)
-}
-
-pub fn condition(line: &mut Line) -> Result<Term, Diagnostic> {
-    let mut either = conjunction(line)?;
-    while line.eat("or") {
-        either = Term::binary(Op::Or, either, conjunction(line)?);
-    }
-    Ok(either)
-}
-
-fn conjunction(line: &mut Line) -> Result<Term, Diagnostic> {
-    let mut both = chain(line)?;
-    while line.eat("and") {
-        both = Term::binary(Op::And, both, chain(line)?);
-    }
-    Ok(both)
-}
-
-/// `1 <= l, r <= n`: each of a list is compared with each of the next.
-fn chain(line: &mut Line) -> Result<Term, Diagnostic> {
-    let (start, span) = (line.next, line.span());
-    let mut left = vec![sum(line)?];
-    while line.nesting == 0 && !is_condition(&left[0]) && line.eat(",") {
-        line.eat("and");
-        left.push(sum(line)?);
-    }
-    if let Some(stated) = phrases::property(line, &left)? {
-        return Ok(stated);
-    }
-    if let [member] = &left[..]
-        && line.eat("in")
-    {
-        line.expect("{")?;
-        let equals = |value| Term::binary(Op::Equal, member.clone(), value);
-        return Ok(joined(Op::Or, arguments(line, "}")?.into_iter().map(equals), span));
-    }
-    let mut comparisons = Vec::new();
-    let mut size = 0;
-    while let Some((op, reversed)) = comparison(line) {
-        let right = operands(line, start)?;
-        for (a, b) in left.iter().flat_map(|a| right.iter().map(move |b| (a, b))) {
-            let (a, b) = if reversed { (b, a) } else { (a, b) };
-            let compared = compared(op, a, b)?;
-            compared.walk(&mut |_| size += 1);
-            if size > MAX_TERMS {
-                return Err(span.error("this constraint is too long; split it"));
-            }
-            comparisons.push(compared);
-        }
-        left = right;
-    }
-    match comparisons.len() {
-        0 if left.len() > 1 => Err(line.error("expected a comparison, such as `<=`")),
-        0 => Ok(left.remove(0)),
-        _ => Ok(Term { kind: TermKind::All(comparisons), span }),
-    }
-}
-
-/// Whether a comma after it starts another constraint, and not another value to compare.
-fn is_condition(term: &Term) -> bool {
-    term.is_structure()
-        || term.arguments_of("prime").is_some()
-        || matches!(term.kind, TermKind::All(_) | TermKind::Binary(Op::And | Op::Or, _))
-}
-
-fn joined(op: Op, terms: impl Iterator<Item = Term>, span: Span) -> Term {
-    terms.reduce(|all, next| Term::binary(op, all, next)).unwrap_or(Term::integer(0, span))
-}
-
-/// Tuples are compared part by part, and a fraction is compared without rounding.
-fn compared(op: Op, left: &Term, right: &Term) -> Result<Term, Diagnostic> {
-    if let (Some(lefts), Some(rights)) = (left.arguments_of(TUPLE), right.arguments_of(TUPLE)) {
-        if lefts.len() != rights.len() || !matches!(op, Op::Equal | Op::Unequal) {
-            return Err(left.span.error("tuples of the same length are compared with `=` or `!=`"));
-        }
-        let parts = lefts.iter().zip(rights).map(|(a, b)| Term::binary(op, a.clone(), b.clone()));
-        return Ok(joined(if op == Op::Equal { Op::And } else { Op::Or }, parts, left.span));
-    }
-    let times = |term: &Term, factor: &Term| Term::binary(Op::Mul, term.clone(), factor.clone());
-    let is_number = |term: &Term| matches!(term.kind, TermKind::Number(_));
-    Ok(match (left.arguments_of(FRACTION), right.arguments_of(FRACTION)) {
-        (Some([a, b]), Some([c, d])) if is_number(b) && is_number(d) => {
-            Term::binary(op, times(a, d), times(c, b))
-        }
-        (Some([a, b]), _) if is_number(b) => Term::binary(op, a.clone(), times(right, b)),
-        (_, Some([c, d])) if is_number(d) => Term::binary(op, times(left, d), c.clone()),
-        _ => Term::binary(op, left.clone(), right.clone()),
-    })
-}
-
-/// The list after a comparison. It ends at a comma that starts another constraint: in
-/// `1 <= k <= n, 1 <= m` the constant shows that, and in `l <= n, l <= r` a name seen before.
-fn operands(line: &mut Line, chain_start: usize) -> Result<Vec<Term>, Diagnostic> {
-    let mut list = vec![sum(line)?];
-    let is_prose = |token: &Token| token.is("and") || token.is_word(&["then", "with", "all"]);
-    while line.at(",")
-        && line.peek(1).is_some_and(|next| !is_prose(next))
-        && !phrases::at_condition(line, 1)
-        && !list[0].is_constant()
-    {
-        let comma = line.next;
-        line.next += 1;
-        let next = sum(line)?;
-        let is_new = match &next.kind {
-            TermKind::Name(name) => {
-                line.tokens[chain_start..comma].iter().any(|token| token.text == name)
-            }
-            _ => is_condition(&next),
-        };
-        if next.is_constant()
-            || is_new
-            || line.at("in")
-            || line.at("!=")
-            || line.at_word(&["is", "are"])
-        {
-            line.next = comma;
-            break;
-        }
-        list.push(next);
-    }
-    Ok(list)
-}
-
-/// The operator, and whether its sides swap.
-fn comparison(line: &mut Line) -> Option<(Op, bool)> {
-    let found = match line.peek(0)?.kind {
-        TokenKind::Symbol("<") => (Op::Less, false),
-        TokenKind::Symbol("<=") => (Op::AtMost, false),
-        TokenKind::Symbol(">") => (Op::Less, true),
-        TokenKind::Symbol(">=") => (Op::AtMost, true),
-        TokenKind::Symbol("==") => (Op::Equal, false),
-        TokenKind::Symbol("!=") => (Op::Unequal, false),
-        _ => return None,
-    };
-    line.next += 1;
-    Some(found)
 }
 
 fn operator(line: &mut Line, choices: &[(&str, Op)]) -> Option<Op> {
@@ -211,7 +74,7 @@ fn is_like_element(line: &Line) -> bool {
         && line.peek(2).is_some_and(|token| token.is(")"))
 }
 
-fn power(line: &mut Line) -> Result<Term, Diagnostic> {
+pub fn power(line: &mut Line) -> Result<Term, Diagnostic> {
     let span = line.span();
     if line.eat("-") {
         return Ok(Term::binary(Op::Sub, Term::integer(0, span), nested(line, power)?));
@@ -233,6 +96,14 @@ fn atom(line: &mut Line) -> Result<Term, Diagnostic> {
         {
             TermKind::Call(FRACTION.into(), vec![nested(line, atom)?, nested(line, atom)?])
         }
+        Some(TokenKind::Name(name)) if name == "binom" && line.at("{") => {
+            let (count, chosen) = (nested(line, atom)?, nested(line, atom)?);
+            if !matches!(chosen.kind, TermKind::Number(Decimal { digits: 2, places: 0 })) {
+                return Err(chosen.span.error("only the number of pairs works here; write the product out"));
+            }
+            let others = Term::binary(Op::Sub, count.clone(), Term::integer(1, span));
+            return Ok(Term::binary(Op::Div, Term::binary(Op::Mul, count, others), chosen));
+        }
         Some(TokenKind::Name(name)) if is_call(line, &name) => {
             line.next += 1;
             TermKind::Call(name.to_lowercase(), arguments(line, ")")?)
@@ -247,14 +118,7 @@ fn atom(line: &mut Line) -> Result<Term, Diagnostic> {
             line.expect("}")?;
             return Ok(inner);
         }
-        Some(TokenKind::Symbol("⌊")) => {
-            let inner = nested(line, sum)?;
-            line.expect("⌋")?;
-            return Ok(match inner.arguments_of(FRACTION) {
-                Some([above, below]) => Term::binary(Op::Div, above.clone(), below.clone()),
-                _ => inner,
-            });
-        }
+        Some(TokenKind::Symbol(open @ ("⌊" | "⌈"))) => return rounded(line, open == "⌈"),
         Some(TokenKind::Symbol("∑")) => return summation(line, span),
         Some(TokenKind::Symbol("|")) => {
             let inner = nested(line, sum)?;
@@ -264,6 +128,22 @@ fn atom(line: &mut Line) -> Result<Term, Diagnostic> {
         _ => return Err(span.error("expected a number or a name")),
     };
     Ok(Term { kind, span })
+}
+
+/// What follows a `⌊` or a `⌈`.
+fn rounded(line: &mut Line, is_upward: bool) -> Result<Term, Diagnostic> {
+    let inner = nested(line, sum)?;
+    line.expect(if is_upward { "⌉" } else { "⌋" })?;
+    let (above, below) = match (&inner.kind, inner.arguments_of(FRACTION)) {
+        (_, Some([above, below])) => (above.clone(), below.clone()),
+        (TermKind::Binary(Op::Div, sides), _) => (**sides).clone(),
+        _ => return Err(inner.span.error("only a fraction can be rounded, as in `⌊n / 2⌋`")),
+    };
+    let negated = |term: Term| match is_upward {
+        true => Term::binary(Op::Sub, Term::integer(0, inner.span), term),
+        false => term,
+    };
+    Ok(negated(Term::binary(Op::Div, negated(above), below)))
 }
 
 /// The bracket in `x_j (i < j)` is not a call.

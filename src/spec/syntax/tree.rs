@@ -209,6 +209,10 @@ impl Term {
         matches!(&self.kind, TermKind::Call(name, terms) if terms.len() == 1 && functions.contains(&&**name))
     }
 
+    pub fn is_one(&self) -> bool {
+        matches!(self.kind, TermKind::Number(Decimal { digits: 1, places: 0 }))
+    }
+
     pub fn is_constant(&self) -> bool {
         self.names().is_empty()
     }

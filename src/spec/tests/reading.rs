@@ -90,6 +90,38 @@ fn pasted_constraints_mean_the_same() {
 }
 
 #[test]
+fn sentences_and_latex_mean_the_same_as_formulas() {
+    #[rustfmt::skip]
+    let pairs = [
+        ("It is guaranteed that the sum of a over all test cases does not exceed 20.", "sum(a) <= 20"),
+        ("\\sum_{i=1}^{n} a_i \\le 20", "a_1 + a_2 + \\dots + a_n is at most 20"),
+        ("k is an integer between 2 and 5, inclusive. / All input values are integers.", "2 <= k <= 5"),
+        ("n and k are integers, a_i is 1, 3, or 4, 2 <= k", "a == 1 or a == 3 or a == 4; 2 <= k"),
+        ("n is a multiple of k", "n \\equiv 0 \\pmod{k}"),
+        ("n ≡ 5 (mod 4)", "n mod 4 = 1"),
+        ("n and k are coprime", "\\gcd(n, k) = 1"),
+        ("k \\le \\left\\lceil \\frac{n}{2} \\right\\rceil", "k <= (n + 1) / 2"),
+        ("k \\le \\binom{n}{2}", "k <= ⌊n(n - 1) / 2⌋"),
+        ("k < \\frac{n}{2}", "2k < n"),
+        ("a_i \\in \\{1, 2, \\ldots, n\\}", "1 <= a <= n"),
+        ("(a_1, a_2, \\dots, a_n) is a permutation of (1, 2, \\dots, n)", "permutation(a)"),
+        ("a is a permutation of the integers from 0 to n - 1", "distinct(a); a < n"),
+        ("If i \\neq j, a_i \\neq a_j", "\\mathit{a}_i \\text{ are all distinct}"),
+        ("0 = a_1 < \\dots < a_n = k", "increasing(a); a_1 = 0; a_n = k"),
+    ];
+    for (first, second) in pairs {
+        let specs = [first, second]
+            .map(|it| spec(&format!("n k / a[n] / where / 1 <= n, k <= 9 / 0 <= a <= 9 / {it}")));
+        for (seed, (from, by)) in (0..40).zip([(0, 1), (1, 0)].into_iter().cycle()) {
+            let input = generated(&specs[from], seed, Scale::AnyValues(8));
+            assert!(specs[by].validate(input.as_bytes()).is_ok(), "{first}\n{input}");
+        }
+    }
+    let rows = "repeat 2: k a_{i,1} ... a_{i,k} / where / 1 <= k <= 9 / 1 <= a_{i,1} < ... < a_{i,k} <= 9";
+    assert!(spec(rows).validate(b"2 1 2\n1 1").is_ok() && spec(rows).validate(b"2 2 2\n1 1").is_err());
+}
+
+#[test]
 fn a_class_may_mix_digits_and_punctuation() {
     for class in ["0-9.", "-0-9", "0-37-9", ",.0-9", "0-9,", "'0-9"] {
         spec(&format!("s[2] / where / s in [{class}]")).validate(b"19").unwrap();

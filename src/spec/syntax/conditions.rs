@@ -1,0 +1,191 @@
+//! Parses conditions: `or`, `and`, and chains of comparisons.
+
+use super::lexer::{Token, TokenKind};
+use super::line::Line;
+use super::terms::{arguments, nested, power, sum};
+use super::tree::{FRACTION, TUPLE, Term, TermKind};
+use super::{phrases, properties};
+use crate::spec::error::{Diagnostic, Span};
+use crate::spec::expr::Op;
+
+/// Chains and lists copy their terms, so a short line can stand for a huge condition.
+const MAX_TERMS: usize = 2000;
+
+pub fn condition(line: &mut Line) -> Result<Term, Diagnostic> {
+    let mut either = conjunction(line)?;
+    while line.eat("or") {
+        either = Term::binary(Op::Or, either, conjunction(line)?);
+    }
+    Ok(either)
+}
+
+fn conjunction(line: &mut Line) -> Result<Term, Diagnostic> {
+    let mut both = chain(line)?;
+    while line.eat("and") {
+        both = Term::binary(Op::And, both, chain(line)?);
+    }
+    Ok(both)
+}
+
+/// `1 <= l, r <= n`: each of a list is compared with each of the next.
+fn chain(line: &mut Line) -> Result<Term, Diagnostic> {
+    let (start, span) = (line.next, line.span());
+    let mut left = vec![sum(line)?];
+    while line.nesting == 0 && !is_condition(&left[0]) && line.eat(",") {
+        line.eat("and");
+        left.push(sum(line)?);
+    }
+    // In `a and b are coprime`, the `and` joins two subjects.
+    if line.at("and") && !is_condition(&left[0]) && line.peek(2).is_some_and(|it| it.is_word(&["are"])) {
+        line.next += 1;
+        left.push(sum(line)?);
+    }
+    if let Some(stated) = properties::read(line, &left)? {
+        return Ok(stated);
+    }
+    if line.eat("in") {
+        let conditions = membership(line, &left)?;
+        return Ok(Term { kind: TermKind::All(conditions), span });
+    }
+    if let [value] = &left[..]
+        && line.eat("≡")
+    {
+        return congruence(line, value.clone());
+    }
+    let mut comparisons = Vec::new();
+    let mut size = 0;
+    while let Some((op, reversed)) = comparison(line) {
+        let right = operands(line, start)?;
+        for (a, b) in left.iter().flat_map(|a| right.iter().map(move |b| (a, b))) {
+            let (a, b) = if reversed { (b, a) } else { (a, b) };
+            let compared = compared(op, a, b)?;
+            compared.walk(&mut |_| size += 1);
+            if size > MAX_TERMS {
+                return Err(span.error("this constraint is too long; split it"));
+            }
+            comparisons.push(compared);
+        }
+        left = right;
+    }
+    match comparisons.len() {
+        0 if left.len() > 1 => Err(line.error("expected a comparison, such as `<=`")),
+        0 => Ok(left.remove(0)),
+        _ => Ok(Term { kind: TermKind::All(comparisons), span }),
+    }
+}
+
+/// Whether a comma after it starts another constraint, and not another value to compare.
+fn is_condition(term: &Term) -> bool {
+    term.is_structure()
+        || term.arguments_of("prime").is_some()
+        || matches!(term.kind, TermKind::All(_) | TermKind::Binary(Op::And | Op::Or, _))
+}
+
+/// The `{1, 2}` or `{1, ..., n}` after an `in`.
+fn membership(line: &mut Line, subjects: &[Term]) -> Result<Vec<Term>, Diagnostic> {
+    line.expect("{")?;
+    let start = line.next;
+    let low = nested(line, sum)?;
+    if line.eat("..=") {
+        let high = nested(line, sum)?;
+        line.expect("}")?;
+        return Ok(subjects.iter().map(|it| properties::between(&low, it.clone(), &high)).collect());
+    }
+    line.next = start;
+    let members = arguments(line, "}")?;
+    Ok(subjects.iter().map(|subject| one_of(subject, members.clone())).collect())
+}
+
+pub fn one_of(subject: &Term, members: Vec<Term>) -> Term {
+    let equals = |member| Term::binary(Op::Equal, subject.clone(), member);
+    joined(Op::Or, members.into_iter().map(equals), subject.span)
+}
+
+/// The `1 (mod 4)` or `1 \pmod{4}` after an `≡`.
+fn congruence(line: &mut Line, value: Term) -> Result<Term, Diagnostic> {
+    let other = nested(line, power)?;
+    let is_bracketed = line.eat("(");
+    if !(line.eat_word(&["mod", "pmod"]) || line.eat("%")) {
+        return Err(line.error("expected a modulus, as in `n ≡ 1 (mod 4)`"));
+    }
+    let modulus = nested(line, sum)?;
+    if is_bracketed {
+        line.expect(")")?;
+    }
+    let [value, other] = [value, other].map(|side| Term::binary(Op::Rem, side, modulus.clone()));
+    Ok(Term::binary(Op::Equal, value, other))
+}
+
+fn joined(op: Op, terms: impl Iterator<Item = Term>, span: Span) -> Term {
+    terms.reduce(|all, next| Term::binary(op, all, next)).unwrap_or(Term::integer(0, span))
+}
+
+/// Tuples are compared part by part, and a fraction is compared without rounding.
+fn compared(op: Op, left: &Term, right: &Term) -> Result<Term, Diagnostic> {
+    if let (Some(lefts), Some(rights)) = (left.arguments_of(TUPLE), right.arguments_of(TUPLE)) {
+        if lefts.len() != rights.len() || !matches!(op, Op::Equal | Op::Unequal) {
+            return Err(left.span.error("tuples of the same length are compared with `=` or `!=`"));
+        }
+        let parts = lefts.iter().zip(rights).map(|(a, b)| Term::binary(op, a.clone(), b.clone()));
+        return Ok(joined(if op == Op::Equal { Op::And } else { Op::Or }, parts, left.span));
+    }
+    let times = |term: &Term, factor: &Term| Term::binary(Op::Mul, term.clone(), factor.clone());
+    let is_number = |term: &Term| matches!(term.kind, TermKind::Number(_));
+    Ok(match (left.arguments_of(FRACTION), right.arguments_of(FRACTION)) {
+        (Some([a, b]), Some([c, d])) if is_number(b) && is_number(d) => {
+            Term::binary(op, times(a, d), times(c, b))
+        }
+        (Some([a, b]), _) if is_number(b) => Term::binary(op, a.clone(), times(right, b)),
+        (_, Some([c, d])) if is_number(d) => Term::binary(op, times(left, d), c.clone()),
+        _ => Term::binary(op, left.clone(), right.clone()),
+    })
+}
+
+/// The list after a comparison. It ends at a comma that starts another constraint: in
+/// `1 <= k <= n, 1 <= m` the constant shows that, and in `l <= n, l <= r` a name seen before.
+fn operands(line: &mut Line, chain_start: usize) -> Result<Vec<Term>, Diagnostic> {
+    let mut list = vec![sum(line)?];
+    let is_prose = |token: &Token| token.is("and") || token.is_word(&["then", "with", "all"]);
+    while line.at(",")
+        && line.peek(1).is_some_and(|next| !is_prose(next))
+        && !phrases::at_condition(line, 1)
+        && !list[0].is_constant()
+    {
+        let comma = line.next;
+        line.next += 1;
+        let next = sum(line)?;
+        let is_new = match &next.kind {
+            TermKind::Name(name) => {
+                line.tokens[chain_start..comma].iter().any(|token| token.text == name)
+            }
+            _ => is_condition(&next),
+        };
+        if next.is_constant()
+            || is_new
+            || line.at("in")
+            || line.at("!=")
+            || line.at_word(&["is", "are"])
+        {
+            line.next = comma;
+            break;
+        }
+        list.push(next);
+    }
+    Ok(list)
+}
+
+/// The operator, and whether its sides swap.
+fn comparison(line: &mut Line) -> Option<(Op, bool)> {
+    let found = match line.peek(0)?.kind {
+        TokenKind::Symbol("<") => (Op::Less, false),
+        TokenKind::Symbol("<=") => (Op::AtMost, false),
+        TokenKind::Symbol(">") => (Op::Less, true),
+        TokenKind::Symbol(">=") => (Op::AtMost, true),
+        TokenKind::Symbol("==") => (Op::Equal, false),
+        TokenKind::Symbol("!=") => (Op::Unequal, false),
+        _ => return None,
+    };
+    line.next += 1;
+    Some(found)
+}
+
