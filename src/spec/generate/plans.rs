@@ -87,7 +87,10 @@ fn repair(picker: &mut Picker, list: &Loop, structure: &Structure, var: Var, len
         let mut order = Vec::from_iter(0..length);
         order.sort_by_key(|&at| plan[at]);
         order.into_iter().zip(1..).for_each(|(at, rank)| plan[at] = rank);
-    } else if structure.is_ascending() {
+        // A value that does not fit its position can then only be swapped.
+        return picker.bind(var, plan);
+    }
+    if structure.is_ascending() {
         plan.sort_unstable();
         let (gap, mut left) = (i128::from(list.is_distinct(var)), picker.solver.get(var));
         left.high = left.high.saturating_sub(gap * (length as i128 - 1));
