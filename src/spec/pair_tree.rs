@@ -6,6 +6,7 @@
 use super::expr::Expr;
 use super::model::PairRule;
 use super::range::{self, Range};
+use super::var_set::Var;
 
 const LEAF_POINTS: usize = 4;
 /// The boxes and points that one list may look at: enough for every pair of `MAX_PAIRED` elements.
@@ -17,6 +18,9 @@ pub struct PairTree<'a> {
     pub pairs: &'a PairRule,
     /// The values of the earlier elements, one element after another.
     points: Vec<i128>,
+    /// The box around all of them, which is often enough.
+    whole: Cell,
+    /// The elements are put in here only when that box is not enough.
     root: Cell,
     effort_left: u64,
 }
@@ -43,22 +47,24 @@ struct Halves {
 impl<'a> PairTree<'a> {
     /// `kept` holds the earlier list, if the rule is between two lists.
     pub fn new(pairs: &'a PairRule, kept: &[Vec<i128>]) -> Self {
-        let mut tree =
-            Self { pairs, points: Vec::new(), root: Cell::default(), effort_left: EFFORT };
+        let (whole, root) = Default::default();
+        let mut tree = Self { pairs, points: Vec::new(), whole, root, effort_left: EFFORT };
         if pairs.is_across {
-            let length = kept[pairs.earlier[0].of].len();
-            let element = |at: usize| pairs.earlier.iter().map(move |copy| kept[copy.of][at]);
-            tree.points.extend((0..length).flat_map(element));
-            tree.root = Cell::of((0..length).collect(), &tree.points, pairs.earlier.len(), 0);
+            (0..kept[pairs.earlier[0].of].len()).for_each(|at| tree.push(|of| kept[of][at]));
         }
         tree
+    }
+
+    fn push(&mut self, value: impl Fn(Var) -> i128) {
+        let start = self.points.len();
+        self.points.extend(self.pairs.earlier.iter().map(|copy| value(copy.of)));
+        self.whole.cover(&self.points[start..]);
     }
 
     /// Records the current element, unless it is only compared with another list.
     pub fn add(&mut self, values: &[i128]) {
         if !self.pairs.is_across {
-            self.points.extend(self.pairs.earlier.iter().map(|copy| values[copy.of]));
-            self.root.add(self.root.count, &self.points, self.pairs.earlier.len(), 0);
+            self.push(|of| values[of]);
         }
     }
 
@@ -67,12 +73,20 @@ impl<'a> PairTree<'a> {
     }
 
     pub fn count(&self) -> usize {
-        self.root.count
+        self.whole.count
     }
 
     /// The number of an earlier element with which the current one breaks the rule. It is left in
     /// `values`.
     pub fn conflict(&mut self, values: &mut [i128]) -> Result<Option<usize>, TooManyPairs> {
+        if self.count() == 0 || self.range(&self.pairs.holds, &self.whole, values) == Range::TRUE {
+            return Ok(None);
+        }
+        let (axes, count) = (self.pairs.earlier.len(), self.count());
+        if count > 2 * self.root.count {
+            self.root = Cell::of((0..count).collect(), &self.points, axes, 0);
+        }
+        (self.root.count..count).for_each(|number| self.root.add(number, &self.points, axes, 0));
         let mut effort = 0;
         let found = self.search(&self.root, values, &mut effort);
         let left = (self.effort_left + EFFORT_PER_ELEMENT).checked_sub(effort);
@@ -82,7 +96,7 @@ impl<'a> PairTree<'a> {
 
     fn search(&self, cell: &Cell, values: &mut [i128], effort: &mut u64) -> Option<usize> {
         *effort += 1;
-        if cell.count == 0 || self.range(&self.pairs.holds, cell, values) == Range::TRUE {
+        if self.range(&self.pairs.holds, cell, values) == Range::TRUE {
             return None;
         }
         if let Some(halves) = &cell.halves {

@@ -84,7 +84,8 @@ fn readings(
         let lists =
             constraint.names().into_iter().filter_map(|it| builder.list(&it.text, it.span).ok());
         let lists: VarSet = lists.collect();
-        let coverage = coverage::read(builder, constraint, &mentions, lists)?;
+        let mut coverage = coverage::read(builder, constraint, &mentions, lists)?;
+        coverage::drop_other_positions(builder, &mut coverage, constraint, term)?;
         readings.push(Reading { context: builder.context.clone(), coverage });
     }
     // A range such as `(1 <= i <= m)` tells which use of a name is meant.

@@ -6,7 +6,7 @@ use super::mentions::{Mention, Mentions};
 use super::terms;
 use crate::spec::error::{Diagnostic, Span};
 use crate::spec::expr::{Expr, Op};
-use crate::spec::syntax::{BRACKETED, Constraint, Term, TermKind};
+use crate::spec::syntax::{BRACKETED, Constraint, ConstraintKind, Name, Term, TermKind};
 use crate::spec::var_set::VarSet;
 
 /// Where a constraint applies.
@@ -78,6 +78,27 @@ pub fn read(
         ));
     }
     Ok(coverage)
+}
+
+/// In `1 <= a_i < a_j <= k <= n (i < j)`, the range is about only one of the comparisons.
+pub fn drop_other_positions(
+    builder: &ModelBuilder,
+    coverage: &mut Coverage,
+    constraint: &Constraint,
+    term: &Term,
+) -> Result<(), Diagnostic> {
+    let ConstraintKind::Holds(whole) = &constraint.kind else { return Ok(()) };
+    let whole = Mentions::of(builder, [whole])?;
+    let own = Mentions::of(builder, coverage.conditions.iter().chain([term]))?;
+    let has = |mentions: &Mentions, letter: &str| offsets(&mentions.all, letter).next().is_some();
+    let is_elsewhere = |name: &Name| has(&whole, &name.text) && !has(&own, &name.text);
+    let has_positions = has_letter(builder, term)
+        || own.all.iter().any(|mention| !mention.places.is_empty() && !mention.is_chosen());
+    coverage.conditions.retain(|condition| {
+        !condition.names().iter().any(is_elsewhere)
+            || has_positions && as_relation(builder, condition).is_none()
+    });
+    Ok(())
 }
 
 fn flattened<'a>(builder: &ModelBuilder, when: &'a [Term]) -> Result<Vec<&'a Term>, Diagnostic> {

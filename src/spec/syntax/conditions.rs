@@ -36,7 +36,10 @@ fn chain(line: &mut Line) -> Result<Term, Diagnostic> {
         left.push(sum(line)?);
     }
     // In `a and b are coprime`, the `and` joins two subjects.
-    if line.at("and") && !is_condition(&left[0]) && line.peek(2).is_some_and(|it| it.is_word(&["are"])) {
+    if line.at("and")
+        && !is_condition(&left[0])
+        && line.peek(2).is_some_and(|it| it.is_word(&["are"]))
+    {
         line.next += 1;
         left.push(sum(line)?);
     }
@@ -89,7 +92,10 @@ fn membership(line: &mut Line, subjects: &[Term]) -> Result<Vec<Term>, Diagnosti
     if line.eat("..=") {
         let high = nested(line, sum)?;
         line.expect("}")?;
-        return Ok(subjects.iter().map(|it| properties::between(&low, it.clone(), &high)).collect());
+        return Ok(subjects
+            .iter()
+            .map(|it| properties::between(&low, it.clone(), &high))
+            .collect());
     }
     line.next = start;
     let members = arguments(line, "}")?;
@@ -188,4 +194,3 @@ fn comparison(line: &mut Line) -> Option<(Op, bool)> {
     line.next += 1;
     Some(found)
 }
-

@@ -3,12 +3,13 @@
 
 use super::lexer::{Token, TokenKind};
 use super::line::Line;
-use super::{conditions, terms};
 use super::tree::{BRACKETED, TUPLE, Term};
+use super::{conditions, terms};
 use crate::spec::error::Diagnostic;
 
 /// After a value, these words are not names.
-pub const WORDS: [&str; 12] = ["to", "through", "pmod", "for", "if", "when", "whenever", "with", "then", "is", "are", "mod"];
+pub const WORDS: [&str; 12] =
+    ["to", "through", "pmod", "for", "if", "when", "whenever", "with", "then", "is", "are", "mod"];
 const CONDITIONS: [&str; 4] = ["for", "if", "when", "whenever"];
 
 /// Each phrase, and the symbol that it stands for, if any. A phrase comes before its prefixes.
@@ -26,7 +27,11 @@ const WORDINGS: [(&str, &str); 17] = [
 pub fn replace_wordings(tokens: &mut Vec<Token>) {
     for (phrase, symbol) in WORDINGS {
         let length = phrase.split(' ').count();
-        let is_phrase = |run: &[Token]| run.iter().zip(phrase.split(' ')).all(|(token, word)| token.text.eq_ignore_ascii_case(word));
+        let is_phrase = |run: &[Token]| {
+            run.iter()
+                .zip(phrase.split(' '))
+                .all(|(token, word)| token.text.eq_ignore_ascii_case(word))
+        };
         while let Some(at) = tokens.windows(length).position(is_phrase) {
             let token = Token { kind: TokenKind::Symbol(symbol), ..tokens[at].clone() };
             tokens.splice(at..at + length, (!symbol.is_empty()).then_some(token));
@@ -93,7 +98,11 @@ fn listed(line: &mut Line, is_before: bool) -> Result<Vec<Term>, Diagnostic> {
         }
         // In `if i != j, a_i != a_j`, the constraint itself follows the comma.
         let has_element = |token: &Token| token.name().is_some_and(|name| name.contains('_'));
-        if is_before && line.at(",") && !is_next_constraints(line) && line.tokens[line.next..].iter().any(has_element) {
+        if is_before
+            && line.at(",")
+            && !is_next_constraints(line)
+            && line.tokens[line.next..].iter().any(has_element)
+        {
             return Ok(found);
         }
         let is_joined = line.eat(",")

@@ -2,8 +2,8 @@
 
 use super::lexer::TokenKind;
 use super::line::Line;
-use super::{conditions, terms};
 use super::tree::{TUPLE, Term, TermKind};
+use super::{conditions, terms};
 use crate::spec::error::Diagnostic;
 use crate::spec::expr::Op;
 
@@ -60,7 +60,8 @@ fn property(line: &mut Line, subjects: &[Term]) -> Result<Option<Vec<Term>>, Dia
         remainder(Term::integer(2, span), 0)
     } else if line.eat_word(&["odd"]) {
         remainder(Term::integer(2, span), 1)
-    } else if line.eat_word(&["divisible", "multiple", "multiples"]) && line.eat_word(&["by", "of"]) {
+    } else if line.eat_word(&["divisible", "multiple", "multiples"]) && line.eat_word(&["by", "of"])
+    {
         remainder(terms::sum(line)?, 0)
     } else if line.eat_word(&["between"]) {
         let low = terms::sum(line)?;
@@ -84,7 +85,10 @@ fn property(line: &mut Line, subjects: &[Term]) -> Result<Option<Vec<Term>>, Dia
     } else if line.eat_word(&["permutation", "permutations"]) {
         match line.eat_word(&["of"]).then(|| counted(line)).transpose()? {
             None => call("permutation"),
-            Some(bounds) => [call(if bounds.0.is_one() { "permutation" } else { "distinct" }), within(bounds)].concat(),
+            Some(bounds) => {
+                [call(if bounds.0.is_one() { "permutation" } else { "distinct" }), within(bounds)]
+                    .concat()
+            }
         }
     } else {
         return Ok(None);
@@ -99,7 +103,10 @@ pub fn between(low: &Term, value: Term, high: &Term) -> Term {
 }
 
 fn is_value(line: &Line) -> bool {
-    line.at("-") || line.peek(0).is_some_and(|it| matches!(it.kind, TokenKind::Number(_) | TokenKind::Quoted(_)))
+    line.at("-")
+        || line
+            .peek(0)
+            .is_some_and(|it| matches!(it.kind, TokenKind::Number(_) | TokenKind::Quoted(_)))
 }
 
 /// Takes the sign in `1, 2 or 3`, unless the value after it starts another comparison.
@@ -108,7 +115,10 @@ fn eat_before_value(line: &mut Line, sign: &str) -> bool {
     if line.eat(sign) {
         line.eat("or");
         let value = line.next;
-        if is_value(line) && terms::sum(line).is_ok() && !line.peek(0).is_some_and(|it| it.is_comparison()) {
+        if is_value(line)
+            && terms::sum(line).is_ok()
+            && !line.peek(0).is_some_and(|it| it.is_comparison())
+        {
             line.next = value;
             return true;
         }
@@ -118,7 +128,8 @@ fn eat_before_value(line: &mut Line, sign: &str) -> bool {
 }
 
 fn skip_inclusive(line: &mut Line) {
-    if let Some(at) = (0..2).find(|&at| line.peek(at).is_some_and(|it| it.is_word(&["inclusive"]))) {
+    if let Some(at) = (0..2).find(|&at| line.peek(at).is_some_and(|it| it.is_word(&["inclusive"])))
+    {
         let is_bracketed = line.at("(");
         line.next += at + 1;
         _ = is_bracketed && line.eat(")");
@@ -154,4 +165,3 @@ fn all_different(subjects: &[Term]) -> Result<Vec<Term>, Diagnostic> {
     };
     Ok(pairs.map(differ).collect())
 }
-

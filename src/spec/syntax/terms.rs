@@ -1,8 +1,8 @@
 //! Parses arithmetic, from the loosest operator to the tightest.
 
+use super::conditions::condition;
 use super::lexer::{Decimal, Section, Token, TokenKind};
 use super::line::Line;
-use super::conditions::condition;
 use super::phrases;
 use super::tree::{FRACTION, FUNCTIONS, LIMITED_SUM, STRUCTURES, TUPLE, Term, TermKind};
 use crate::spec::error::{Diagnostic, Span};
@@ -99,7 +99,9 @@ fn atom(line: &mut Line) -> Result<Term, Diagnostic> {
         Some(TokenKind::Name(name)) if name == "binom" && line.at("{") => {
             let (count, chosen) = (nested(line, atom)?, nested(line, atom)?);
             if !matches!(chosen.kind, TermKind::Number(Decimal { digits: 2, places: 0 })) {
-                return Err(chosen.span.error("only the number of pairs works here; write the product out"));
+                return Err(chosen
+                    .span
+                    .error("only the number of pairs works here; write the product out"));
             }
             let others = Term::binary(Op::Sub, count.clone(), Term::integer(1, span));
             return Ok(Term::binary(Op::Div, Term::binary(Op::Mul, count, others), chosen));

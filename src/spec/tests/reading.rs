@@ -117,8 +117,11 @@ fn sentences_and_latex_mean_the_same_as_formulas() {
             assert!(specs[by].validate(input.as_bytes()).is_ok(), "{first}\n{input}");
         }
     }
-    let rows = "repeat 2: k a_{i,1} ... a_{i,k} / where / 1 <= k <= 9 / 1 <= a_{i,1} < ... < a_{i,k} <= 9";
-    assert!(spec(rows).validate(b"2 1 2\n1 1").is_ok() && spec(rows).validate(b"2 2 2\n1 1").is_err());
+    let rows =
+        "repeat 2: k a_{i,1} ... a_{i,k} / where / 1 <= k <= 9 / 1 <= a_{i,1} < ... < a_{i,k} <= 9";
+    assert!(
+        spec(rows).validate(b"2 1 2\n1 1").is_ok() && spec(rows).validate(b"2 2 2\n1 1").is_err()
+    );
 }
 
 #[test]

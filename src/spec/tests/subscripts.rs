@@ -16,7 +16,9 @@ fn gcd(a: i128, b: i128) -> i128 {
 
 /// Each oracle gets the two lists and `k`.
 #[rustfmt::skip]
-const MEANINGS: [(&str, Oracle); 27] = [
+const MEANINGS: [(&str, Oracle); 29] = [
+    ("1 <= a_i < a_j (i < j)", |a, _, _| a[0] >= 1 && a.is_sorted_by(|x, y| x < y)),
+    ("a_i <= k <= 2 (2 <= i <= n)", |a, _, k| k <= 2 && a[1..].iter().all(|&a| a <= k as i128)),
     ("a_i != i", |a, _, _| a.iter().zip(1..).all(|(&a, i)| a != i)),
     ("a_i != i for 0 <= i < n", |a, _, _| a.iter().zip(0..).all(|(&a, i)| a != i)),
     ("a_i < i (2 <= i <= n)", |a, _, _| a.iter().zip(1..).skip(1).all(|(&a, i)| a < i)),
