@@ -201,8 +201,12 @@ pub fn recall(
 pub fn chosen(builder: &mut ModelBuilder, mention: &Mention) -> Result<Var, Diagnostic> {
     let (of, span) = (mention.var, mention.span);
     let axes = axes(builder, mention)?;
-    let id = axes[0].list;
-    if axes.iter().any(|axis| axis.list != id) {
+    let id = axes[axes.len() - 1].list;
+    if axes
+        .iter()
+        .zip(&mention.places)
+        .any(|(axis, place)| axis.list != id && place.letter().is_none())
+    {
         return Err(span.error(
             "one element can be chosen from a list or a grid, but not from a `repeat` of lists",
         ));

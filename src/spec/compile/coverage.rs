@@ -93,7 +93,7 @@ pub fn drop_other_positions(
     let has = |mentions: &Mentions, letter: &str| offsets(&mentions.all, letter).next().is_some();
     let is_elsewhere = |name: &Name| has(&whole, &name.text) && !has(&own, &name.text);
     let has_positions = has_letter(builder, term)
-        || own.all.iter().any(|mention| !mention.places.is_empty() && !mention.is_chosen());
+        || own.all.iter().any(|mention| !mention.places.is_empty() && !mention.is_chosen);
     coverage.conditions.retain(|condition| {
         !condition.names().iter().any(is_elsewhere)
             || has_positions && as_relation(builder, condition).is_none()

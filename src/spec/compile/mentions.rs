@@ -16,6 +16,8 @@ pub struct Mention {
     /// Its subscripts, which belong to the last of its variable's dimensions.
     pub places: Vec<Place>,
     pub spelling: Spelling,
+    /// Whether it is one element of its list, such as `a_1`.
+    pub is_chosen: bool,
     /// The number of the comparison that it is in. It has none inside a `sum` or the like.
     pub comparison: Option<usize>,
 }
@@ -62,9 +64,12 @@ impl Mention {
         (0..self.places.len()).all(|at| self.places[at].offset() == Some(0) && is_new(at))
     }
 
-    /// Whether it is one element, such as `a_1`.
-    pub fn is_chosen(&self) -> bool {
-        !self.places.is_empty() && self.places.iter().all(|place| place.kind == PlaceKind::Fixed)
+    /// Whether it is an element such as `a_{i,1}`, of a list inside a `repeat`.
+    fn is_chosen_in_row(&self, model: &Model) -> bool {
+        let is_list =
+            model.variables[self.var].innermost().is_some_and(|id| model.loops[id].rows.is_none());
+        is_list
+            && matches!(&self.places[..], [row, last] if row.offset() == Some(0) && last.kind == PlaceKind::Fixed)
     }
 
     pub fn subscripts(&self) -> Vec<&str> {
@@ -88,6 +93,15 @@ impl Mentions {
     ) -> Result<Self, Diagnostic> {
         let mut mentions = Self::default();
         terms.into_iter().try_for_each(|term| mentions.add(builder, term, true))?;
+        // With any other row beside it, `a_{i,1}` would not be in the current one.
+        let mut rows =
+            mentions.all.iter().filter(|it| !it.is_chosen).filter_map(|it| it.places.first());
+        if rows.next().is_some_and(|first| rows.all(|row| row.text == first.text)) {
+            mentions
+                .all
+                .iter_mut()
+                .for_each(|it| it.is_chosen |= it.is_chosen_in_row(&builder.model));
+        }
         Ok(mentions)
     }
 
@@ -155,11 +169,13 @@ pub fn mention(builder: &ModelBuilder, written: &str, span: Span) -> Result<Ment
         })?;
         Ok(Place { text, term, kind })
     };
+    let places: Vec<_> = texts.into_iter().map(place).collect::<Result<_, Diagnostic>>()?;
     Ok(Mention {
+        is_chosen: !places.is_empty() && places.iter().all(|place| place.kind == PlaceKind::Fixed),
         written: written.into(),
         span,
         var: builder.list(written, span)?,
-        places: texts.into_iter().map(place).collect::<Result<_, Diagnostic>>()?,
+        places,
         spelling: reference.spelling,
         comparison: None,
     })

@@ -53,7 +53,7 @@ pub fn state(
     if let Some(inner) = mentions.all.iter().find(|it| it.comparison.is_none() && !it.is_plain()) {
         return Err(inner.span.error("in here, write the whole list, as `a` or `a_i`"));
     }
-    for mention in mentions.direct().filter(|mention| mention.is_chosen()) {
+    for mention in mentions.direct().filter(|mention| mention.is_chosen) {
         let var = copies::chosen(builder, mention)?;
         builder.context.elements.insert(mention.written.clone(), var);
     }
@@ -68,7 +68,7 @@ pub fn state(
         _ => {}
     }
     let mut moving: Vec<_> =
-        mentions.direct().filter(|it| !it.places.is_empty() && !it.is_chosen()).collect();
+        mentions.direct().filter(|it| !it.places.is_empty() && !it.is_chosen).collect();
     if moving.iter().all(|mention| mention.is_plain()) && !has_turned_subscripts(&moving) {
         bind_plain_letters(builder, condition)?;
         let holds = compile(builder, condition)?;
@@ -152,7 +152,12 @@ fn is_shifted(a: &Mention, b: &Mention) -> bool {
 
 /// Gives values to the letters that stand outside subscripts, where no element is recalled.
 fn bind_plain_letters(builder: &mut ModelBuilder, condition: &Condition) -> Result<(), Diagnostic> {
-    let mut mentions: Vec<_> = condition.mentions.all.iter().filter(|it| !it.is_chosen()).collect();
+    let mut mentions: Vec<_> = condition
+        .mentions
+        .all
+        .iter()
+        .filter(|it| !it.is_chosen || it.places[0].letter().is_some())
+        .collect();
     mentions
         .sort_by_key(|mention| std::cmp::Reverse(builder.model.variables[mention.var].position));
     for (letter, span) in &condition.mentions.letters {

@@ -7,7 +7,8 @@ use crate::spec::{EditRequest, InputRequest, Scale, ShrinkOutcome};
 
 /// A spec, a valid input, an invalid one with a part of its message, and a smallest input.
 #[rustfmt::skip]
-pub const STATEMENTS: [(&str, &str, &str, &str, &str); 40] = [
+pub const STATEMENTS: [(&str, &str, &str, &str, &str); 41] = [
+    ("n / repeat n: m a[m] / where / 2 <= n, m <= 12 / 1 <= a <= 99 / a_{i,1} = i / a_{i,j} <= a_{i,m}", "2 / 2 1 1 / 3 2 1 2", "2 / 2 1 1 / 3 2 3 2", "a = 3", "2 / 2 1 1 / 2 2 2"),
     ("n / a1,a2,…,an / where / 2≤n≤200 / 1≤a1<a2<…<an≤999", "2 / 1 5", "2 / 5 5", "5 follows 5", "2 / 1 2"),
     ("n / a_0, \\ldots, a_{n-1} / where / 2 \\le n \\le 200, 0 \\le a_i < n, and a_i \\not= i", "2 / 1 0", "2 / 1 1", "a = 1 and the position = 1", "2 / 1 0"),
     ("x x' / where / 1 <= x < x' <= \\frac{199}{2}", "1 99", "1 100", "x' = 100", "1 2"),
