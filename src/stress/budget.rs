@@ -13,16 +13,18 @@ pub enum Strategy {
     Edits,
     Medium,
     Packed,
+    Reduced,
     Largest,
 }
 
 impl Strategy {
-    const ALL: [Self; 5] = [Self::Largest, Self::Edits, Self::Packed, Self::Medium, Self::Seeds];
+    const ALL: [Self; 6] =
+        [Self::Largest, Self::Edits, Self::Packed, Self::Reduced, Self::Medium, Self::Seeds];
 
     /// Its part of the time, among the strategies that apply.
     fn share(self) -> u64 {
         match self {
-            Self::Seeds => 4,
+            Self::Seeds | Self::Reduced => 4,
             Self::Edits => 10,
             Self::Medium | Self::Largest => 3,
             Self::Packed => 12,
@@ -83,13 +85,13 @@ mod tests {
 
     #[test]
     fn a_costly_strategy_gets_fewer_inputs_and_a_late_one_does_not_catch_up() {
-        let (mut budget, mut counts) = (Budget::default(), [0; 5]);
+        let (mut budget, mut counts) = (Budget::default(), [0; 6]);
         for step in 0..2000 {
             let applies = |it| it == Strategy::Seeds || it == Strategy::Edits && step >= 1000;
             let next = budget.next(applies);
             budget.charge(next, if next == Strategy::Edits { 10_000 } else { 1000 });
             counts[next as usize] += 1;
         }
-        assert_eq!(counts, [1799, 201, 0, 0, 0]);
+        assert_eq!(counts, [1799, 201, 0, 0, 0, 0]);
     }
 }

@@ -64,6 +64,7 @@ impl Feedback {
         source: &SourceText,
     ) -> Result<()> {
         self.output_bytes = output.size()?;
+        self.traits.push(hash((bucket(input_bytes as u64), bucket(self.output_bytes))));
         let output = output.slice(0, OUTPUT_BYTES)?;
         let tokens = output.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty());
         for (at, token) in tokens.enumerate() {

@@ -45,20 +45,26 @@ impl LargestInputs {
 
     pub fn has_next(&self) -> bool {
         let can_tell = self.uses_reference() || !self.needs_reference;
-        !self.shapes.is_empty() && !self.is_on_trial && can_tell
+        self.has_shapes() && !self.is_on_trial && can_tell
     }
 
     /// The named shapes take turns with mixes, which the search would otherwise come to late.
     pub fn next(&mut self, rng: &mut Rng) -> Plan {
         let is_mix = self.answered + self.unanswered > 0 && rng.one_in(2);
         let named = if is_mix { None } else { self.left.pop_front() };
-        let shape = named.unwrap_or_else(|| {
-            let base = rng.below(self.shapes.len());
-            mixed_name(&self.shapes[rng.pick(&[0, base])], rng.next() % 100_000)
-        });
+        let shape = named.unwrap_or_else(|| self.any_mix(rng));
         let with_reference = self.uses_reference();
         self.is_on_trial = with_reference && self.answered == 0;
         Plan::Largest { recipe: InputRecipe::largest(self.seed, Some(shape)), with_reference }
+    }
+
+    pub fn has_shapes(&self) -> bool {
+        !self.shapes.is_empty()
+    }
+
+    pub fn any_mix(&self, rng: &mut Rng) -> String {
+        let base = rng.below(self.shapes.len());
+        mixed_name(&self.shapes[rng.pick(&[0, base])], rng.next() % 100_000)
     }
 
     pub fn note_pass(&mut self, with_reference: bool) {

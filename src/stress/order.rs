@@ -29,6 +29,10 @@ impl Extent {
         Self { length: scale.length(), has_small_values: matches!(scale, Scale::SmallValues(_)) }
     }
 
+    pub fn of_any(length: u64) -> Self {
+        Self { length, has_small_values: false }
+    }
+
     pub fn scale(self) -> Scale {
         match self.has_small_values {
             true => Scale::SmallValues(self.length),

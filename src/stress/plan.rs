@@ -34,6 +34,12 @@ pub enum Plan {
         tests: u32,
         extent: Extent,
     },
+    /// Like a largest input of this shape, with up to about so many values.
+    Reduced {
+        seed: u64,
+        shape: String,
+        values: u64,
+    },
     Edit(Edit),
     Largest {
         recipe: InputRecipe,
@@ -65,7 +71,9 @@ impl Plan {
             Self::Seed { seed, .. } => InputOrigin::Recipe(InputRecipe::of_seed(*seed)),
             Self::Largest { recipe, .. } => InputOrigin::Recipe(recipe.clone()),
             Self::Case { name, .. } => InputOrigin::Case(name.clone()),
-            Self::Medium { .. } => InputOrigin::Search("an input of medium size"),
+            Self::Medium { .. } | Self::Reduced { .. } => {
+                InputOrigin::Search("an input of medium size")
+            }
             Self::Packed { .. } => InputOrigin::Search("an input with many sub-tests"),
             Self::Edit(_) => InputOrigin::Search("an edited input"),
         }
@@ -76,7 +84,9 @@ impl Plan {
     pub fn may_be_too_large(&self, input: &GeneratedInput) -> bool {
         match self {
             Self::Seed { .. } => false,
-            Self::Edit(_) | Self::Medium { .. } => input.size > MOST_VALUES_OF_SEED,
+            Self::Edit(_) | Self::Medium { .. } | Self::Reduced { .. } => {
+                input.size > MOST_VALUES_OF_SEED
+            }
             Self::Case { .. } | Self::Packed { .. } | Self::Largest { .. } => true,
         }
     }
@@ -95,6 +105,9 @@ impl Plan {
             Self::Packed { seed, tests, extent: Extent { length, has_small_values } } => {
                 let scale = Scale::Packed { tests, length, has_small_values };
                 source.draw_once(harness, seed, scale, None)?
+            }
+            Self::Reduced { seed, ref shape, values } => {
+                source.draw_once(harness, seed, Scale::Reduced { values }, Some(shape))?
             }
             Self::Case { ref text, .. } => {
                 source.checked(harness, GeneratedInput::of_text(text.to_vec()))?

@@ -17,6 +17,8 @@ use crate::spec::{GeneratedInput, Rng, Scale};
 
 /// The longest lists of a medium input, and the most values that one edit can jump to.
 const MEDIUM: u64 = 1000;
+const LEAST_REDUCED: u64 = 16;
+const MOST_REDUCED: u64 = 30_000;
 const MOST_PACKED: u32 = 1000;
 
 /// What the problem allows a search to do.
@@ -44,11 +46,12 @@ pub struct Planner {
     budget: Budget,
     pool: Pool,
     counting: Counting,
-    /// For new inputs, by the length of their lists; and for edits, by their number of values.
+    /// By the length of the lists; and for edited and reduced inputs, by the number of values.
     cap: LengthCap,
-    edit_cap: LengthCap,
-    /// Both grow while inputs pass, so that a slow reference costs few time-outs.
+    values_cap: LengthCap,
+    /// These grow while inputs pass, so that a slow reference costs few time-outs.
     medium_length: u64,
+    reduced_values: u64,
     packed_tests: u32,
     most_packed: u32,
 }
@@ -75,8 +78,9 @@ impl Planner {
             pool: Pool::default(),
             counting: Counting::Unknown,
             cap: LengthCap::NONE,
-            edit_cap: LengthCap::NONE,
+            values_cap: LengthCap::NONE,
             medium_length: 30,
+            reduced_values: 2 * LEAST_REDUCED,
             packed_tests: 8,
             most_packed: MOST_PACKED,
         }
@@ -102,11 +106,14 @@ impl Planner {
     }
 
     fn by_budget(&mut self) -> Plan {
+        let most_reduced =
+            self.reduced_values.min(self.cap.longest(false)).min(self.values_cap.longest(false));
         let strategy = self.budget.next(|strategy| match strategy {
             Strategy::Seeds => true,
-            Strategy::Edits => !self.pool.is_empty() && self.edit_cap.longest(true) > 0,
+            Strategy::Edits => !self.pool.is_empty() && self.values_cap.longest(true) > 0,
             Strategy::Medium => self.means.uses_spec && self.cap.longest(true) > 8,
             Strategy::Packed => self.means.can_pack && self.most_packed > 1,
+            Strategy::Reduced => self.largest.has_shapes() && most_reduced >= LEAST_REDUCED,
             Strategy::Largest => self.largest.has_next(),
         });
         let seed = self.rng.next();
@@ -125,6 +132,11 @@ impl Planner {
                 let length = self.rng.pick(&[2, 3, 4, 5, 6, 8, 12]);
                 Plan::Packed { seed, tests: self.packed_tests, extent: self.extent(length) }
             }
+            Strategy::Reduced => {
+                let halvings = self.rng.below((most_reduced / LEAST_REDUCED).ilog2() as usize + 1);
+                let shape = self.largest.any_mix(&mut self.rng);
+                Plan::Reduced { seed, shape, values: most_reduced >> halvings }
+            }
             Strategy::Largest => self.largest.next(&mut self.rng),
         }
     }
@@ -139,13 +151,13 @@ impl Planner {
         let (parent, other) = (self.pool.pick(&mut self.rng), self.pool.any(&mut self.rng));
         let values = parent.extent.length;
         let large_values_are_slow = self.cap.longest(false) < self.cap.longest(true).min(8)
-            || self.edit_cap.longest(false) < self.edit_cap.longest(true).min(values + 4);
+            || self.values_cap.longest(false) < self.values_cap.longest(true).min(values + 4);
         let has_small_values =
             large_values_are_slow || parent.extent.has_small_values && self.rng.one_in(2);
         let jump = self.rng.magnitude(MEDIUM.into()) as u64;
         let wanted =
             (2 * values).max(jump).min(self.cap.longest(true)).max(values + 4 + values / 4);
-        let length = wanted.min(self.edit_cap.longest(has_small_values)).min(4 * MEDIUM);
+        let length = wanted.min(self.values_cap.longest(has_small_values)).min(4 * MEDIUM);
         let constants = match parent.constants.is_empty() || self.rng.one_in(3) {
             true => self.means.source_constants.clone(),
             false => parent.constants.clone(),
@@ -172,7 +184,8 @@ impl Planner {
             Plan::Packed { tests, extent, .. } => {
                 *tests <= self.most_packed && self.cap.allows(*extent)
             }
-            Plan::Edit(edit) => self.edit_cap.allows(edit.extent),
+            Plan::Edit(edit) => self.values_cap.allows(edit.extent),
+            Plan::Reduced { values, .. } => self.values_cap.allows(Extent::of_any(*values)),
             Plan::Case { .. } | Plan::Largest { .. } => true,
         }
     }
@@ -190,6 +203,9 @@ impl Planner {
             Plan::Medium { extent, .. } => {
                 has_small_values = extent.has_small_values;
                 self.medium_length = self.medium_length.max(2 * extent.length).min(MEDIUM);
+            }
+            Plan::Reduced { values, .. } => {
+                self.reduced_values = self.reduced_values.max(2 * values).min(MOST_REDUCED);
             }
             Plan::Packed { tests: packed, .. } => {
                 tests = u64::from(*packed);
@@ -215,7 +231,8 @@ impl Planner {
             _ if self.counting == Counting::Exact => return 0,
             Plan::Seed { seed, .. } => (&self.cap, Extent::of_seed(*seed)),
             Plan::Medium { extent, .. } => (&self.cap, *extent),
-            Plan::Edit(edit) => (&self.edit_cap, Extent { length: values, ..edit.extent }),
+            Plan::Edit(edit) => (&self.values_cap, Extent { length: values, ..edit.extent }),
+            Plan::Reduced { .. } => (&self.values_cap, Extent::of_any(values)),
             _ => return 0,
         };
         let too_long = cap.longest(has_small_values).max(8).saturating_mul(2);
@@ -249,8 +266,9 @@ impl Planner {
             }
             Plan::Edit(Edit { parent, extent, .. }) => {
                 let has_small_values = extent.has_small_values && parent.extent.has_small_values;
-                self.edit_cap.lower(Extent { length: values, has_small_values });
+                self.values_cap.lower(Extent { length: values, has_small_values });
             }
+            Plan::Reduced { .. } => _ = self.values_cap.lower(Extent::of_any(values)),
             Plan::Largest { .. } => self.largest.note_no_answer(),
             Plan::Case { .. } => {}
         }
@@ -267,6 +285,7 @@ fn strategy(plan: &Plan) -> Strategy {
         Plan::Seed { .. } | Plan::Case { .. } => Strategy::Seeds,
         Plan::Medium { .. } => Strategy::Medium,
         Plan::Packed { .. } => Strategy::Packed,
+        Plan::Reduced { .. } => Strategy::Reduced,
         Plan::Edit(_) => Strategy::Edits,
         Plan::Largest { .. } => Strategy::Largest,
     }

@@ -22,7 +22,7 @@ const REDRAWS: usize = 300;
 /// Each step in shrinking an endless loop waits for the time limit, so it is first tried with this.
 const SHORT_LIMIT: Duration = Duration::from_millis(250);
 /// Below this many bytes, it is the values and not the size that make a reference slow.
-const LARGE: usize = 256;
+const LARGE: usize = 64;
 
 struct Shrinker<'a> {
     harness: &'a Harness,
@@ -66,16 +66,12 @@ impl Shrinker<'_> {
             (None, InputOrigin::Recipe(recipe)) => self.redraw(&first, recipe),
             (None, _) => return (first, None),
         };
+        let is_unjudged = |smallest: &Failure| {
+            smallest.judged.verdict() == Verdict::Wa && self.is_too_large(&smallest.input)
+        };
         let unfinished = match is_finished {
-            Ok(true)
-                if smaller.as_ref().unwrap_or(&first).input.len()
-                    >= self.too_large.load(Relaxed)
-                    && first.judged.verdict() == Verdict::Wa =>
-            {
-                Some(
-                    "the reference is too slow for it, and the smaller inputs that were tried pass"
-                        .into(),
-                )
+            Ok(true) if is_unjudged(smaller.as_ref().unwrap_or(&first)) => {
+                Some("the reference is too slow for it, and the parts that were tried pass".into())
             }
             Ok(true) => None,
             Ok(false) => Some("shrinking ran out of time".into()),
@@ -116,6 +112,7 @@ impl Shrinker<'_> {
             }
             runs += 1;
             let outcome = match reproduce(input) {
+                Ok(None) if self.is_too_large(input) => ShrinkOutcome::TooLarge,
                 Ok(None) => ShrinkOutcome::Passes,
                 Ok(failure) => {
                     smaller = failure;
@@ -176,21 +173,25 @@ impl Shrinker<'_> {
     /// The failure on `input`, if it has the verdict of the `first`.
     fn reproduce(&self, first: &Failure, input: &[u8]) -> Result<Option<Failure>> {
         let verdict = first.judged.verdict();
-        let mode = match input.len() < self.too_large.load(Relaxed) {
-            true => Mode::Forked,
-            false if verdict == Verdict::Wa => return Ok(None),
-            false => Mode::Alone,
+        let mode = match self.is_too_large(input) {
+            false => Mode::Forked,
+            true if verdict == Verdict::Wa => return Ok(None),
+            true => Mode::Alone,
         };
         match self.tester.test(self.harness, input, mode)? {
             InputResult::Failed(failure) if failure.judged.verdict() == verdict => {
                 Ok(Some(*failure))
             }
-            InputResult::TooLarge(_) if input.len() > LARGE => {
-                self.too_large.store(input.len() / 2, Relaxed);
+            InputResult::TooLarge(_) | InputResult::ReferenceFailed(_) if input.len() > LARGE => {
+                self.too_large.store(input.len() * 3 / 4, Relaxed);
                 self.reproduce(first, input)
             }
             _ => Ok(None),
         }
+    }
+
+    fn is_too_large(&self, input: &[u8]) -> bool {
+        input.len() >= self.too_large.load(Relaxed)
     }
 
     fn report_progress(&self, smallest: &Failure, runs: usize) {

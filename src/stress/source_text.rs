@@ -13,7 +13,7 @@ pub struct SourceText {
 
 impl SourceText {
     pub fn new(text: &str) -> Self {
-        let constants = BTreeSet::from_iter(constants(text));
+        let constants = BTreeSet::from_iter(constants(text).into_iter().filter(|&it| it > 2));
         let compared = |constant| ComparedConstant { constant, closest: constant };
         let words = text.split(|letter: char| !letter.is_ascii_alphabetic());
         Self {

@@ -265,7 +265,9 @@ fn a_program_that_cannot_be_forked_is_run_in_the_ordinary_way_with_a_note() {
 fn a_program_that_cannot_be_instrumented_is_still_forked() {
     if has_tools(&["gcc"]) {
         let text = c("") + "\nint __judge_start_coverage = 1;";
-        is_started_once(&problem("main.c", &text), "");
+        let fixture = problem("main.c", &text);
+        stress(&fixture, "").exits(0).says("the solution could not be built with coverage");
+        assert_eq!(runs(&fixture), (8, 1, 0));
     }
 }
 

@@ -3,6 +3,7 @@
 mod accept;
 mod add;
 mod bench;
+mod bench_search;
 mod building;
 mod bundle;
 mod bundle_check;
@@ -47,7 +48,9 @@ mod short_names;
 mod skeletons;
 mod stress;
 mod stress_bugs;
+mod stress_case;
 mod stress_saving;
+mod stress_search;
 mod submit;
 mod subtests;
 mod terminal;

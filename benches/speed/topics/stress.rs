@@ -2,19 +2,23 @@
 //!
 //! The other tools need a generator program, so they start three programs per input.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::{BARE_LOOP, SUM};
 use crate::command::TimedCommand;
 use crate::comparison::Comparison;
 use crate::other_tools::{self, OJ, QUICKTEST};
-use crate::table::Table;
+use crate::table::{Figure, Table};
 use crate::workspace::Workspace;
 
 const GENERATE: &str = include_str!("../programs/generate_pair.rs");
 const SUM_CPP: &str = include_str!("../programs/sum.cpp");
 const SUM_PYTHON: &str = include_str!("../programs/sum.py");
 const SPEC: &str = "a b\nwhere\n1 <= a, b <= 10^9\n";
+const SUBARRAY_CPP: &str = include_str!("../programs/best_subarray.cpp");
+const SUBARRAY_PYTHON: &str = include_str!("../programs/best_subarray.py");
+const TESTS_SPEC: &str = "t\nrepeat t:\n  n\n  a[n]\nwhere\n1 <= t <= 10^4\n1 <= n\n\
+                          sum(n) <= 2*10^5\n-10^9 <= a <= 10^9\n";
 const RUNS: usize = 500;
 
 pub fn measure(workspace: &Workspace, table: &mut Table) -> Result<()> {
@@ -51,7 +55,8 @@ pub fn measure(workspace: &Workspace, table: &mut Table) -> Result<()> {
     }
     table.times(&comparison.run(13)?, 1.0);
     measure_cpp(workspace, table)?;
-    measure_python(workspace, table)
+    measure_python(workspace, table)?;
+    measure_subtests(workspace, table)
 }
 
 fn measure_cpp(workspace: &Workspace, table: &mut Table) -> Result<()> {
@@ -71,6 +76,26 @@ fn measure_python(workspace: &Workspace, table: &mut Table) -> Result<()> {
     write_problem(workspace, "py", SUM_PYTHON)?;
     let programs = "'python3 -B problems/py/main.py' 'python3 -B problems/py/brute.py'";
     table.times(&against_bare_loop(workspace, "py", programs)?.run(13)?, 0.3);
+    Ok(())
+}
+
+/// The time is that of the whole command, although only a part of it goes to packed inputs.
+fn measure_subtests(workspace: &Workspace, table: &mut Table) -> Result<()> {
+    table.heading("Stress, sub-tests of a C++ solution against a Python brute force, 2 jobs");
+    workspace.write("problems/packed/main.cpp", SUBARRAY_CPP)?;
+    workspace.write("problems/packed/brute.py", SUBARRAY_PYTHON)?;
+    workspace.write("problems/packed/input.spec", TESTS_SPEC)?;
+    let mut search = workspace.timed("judge stress packed --duration 10s -j 2")?.says("no failure");
+    let mut sample = || {
+        let wall = search.once()?.wall;
+        let output = search.output()?;
+        let before = output.split_once(" sub-tests)").context("nothing was packed")?.0;
+        let count: f64 = before.rsplit([' ', '(']).next().unwrap_or_default().parse()?;
+        anyhow::Ok(wall.as_micros() as f64 / count)
+    };
+    // The first one builds the programs.
+    let samples = (0..4).map(|_| sample()).collect::<Result<Vec<_>>>()?;
+    table.bounded("time per sub-test", &Figure::of(samples.into_iter().skip(1), "us"), 100.0);
     Ok(())
 }
 

@@ -11,10 +11,11 @@ use super::limits::LimitedProgram;
 use crate::build::{Build, Form};
 use crate::model::{Problem, Profile, Program, Source};
 
-#[allow(clippy::large_enum_variant, reason = "the large one is the usual one")]
 pub enum ForkedBuild {
     /// It is run like any other program.
     Ready(Program),
+    /// It is forked, but the build that records its coverage failed.
+    Uninstrumented(Program),
     /// Why not, in a few words.
     Unavailable(String),
 }
@@ -25,10 +26,16 @@ impl ForkedBuild {
         Self::Unavailable("in the sandbox, a forked program cannot write files".into())
     }
 
-    /// Without a program, it adds a note about `who`, such as "the checker".
+    /// If anything is missing, it adds a note about `who`, such as "the checker".
     pub fn or_note(self, who: &str, notes: &mut Vec<String>) -> Option<Program> {
         match self {
             Self::Ready(program) => Some(program),
+            Self::Uninstrumented(program) => {
+                notes.push(format!(
+                    "{who} could not be built with coverage, so its code did not guide the search"
+                ));
+                Some(program)
+            }
             Self::Unavailable(reason) => {
                 notes.push(format!(
                     "{who} was started anew for each input, which is slower: {reason}"
@@ -40,8 +47,7 @@ impl ForkedBuild {
 }
 
 impl Harness {
-    /// A program that cannot be instrumented is forked without coverage. The only errors are a
-    /// cancellation and code that the sandbox hides.
+    /// The only errors are a cancellation and code that the sandbox hides.
     pub fn build_forked(
         &self,
         problem: &Problem,
@@ -65,13 +71,15 @@ impl Harness {
                 .with(|runner| runner.try_forking(&limited.program, limited.hard_limits))?;
             refusal.map_or(Ok(program), |reason| Err(anyhow::Error::msg(reason)))
         };
+        let forked = || attempt(Form::Forked);
         let built = match with_coverage {
-            true => attempt(Form::Instrumented).or_else(|_| attempt(Form::Forked)),
-            false => attempt(Form::Forked),
+            true => attempt(Form::Instrumented)
+                .map(ForkedBuild::Ready)
+                .or_else(|_| forked().map(ForkedBuild::Uninstrumented)),
+            false => forked().map(ForkedBuild::Ready),
         };
         self.token().check()?;
-        Ok(built
-            .map_or_else(|error| ForkedBuild::Unavailable(error.to_string()), ForkedBuild::Ready))
+        Ok(built.unwrap_or_else(|error| ForkedBuild::Unavailable(error.to_string())))
     }
 }
 

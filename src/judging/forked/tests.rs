@@ -52,6 +52,7 @@ fn run_all(file: &str, profile: Profile, inputs: &[&str]) -> Vec<(Verdict, Cover
     let (problem, source) = (&job.problem, job.solution.source().unwrap());
     let program = match harness.build_forked(problem, source, profile, true).unwrap() {
         ForkedBuild::Ready(program) => program,
+        ForkedBuild::Uninstrumented(_) => panic!("it has no coverage"),
         ForkedBuild::Unavailable(reason) => panic!("{reason}"),
     };
     assert!(program.has_coverage());

@@ -79,9 +79,10 @@ impl ValueEditor<'_> {
     ) -> Change {
         let wanted = i128::from(constant) + rng.pick(&[0, 0, 0, -1, 1]);
         // The program may have compared a sum or a difference that this value is part of.
+        let may_be_part = closest != constant && value != closest.into();
         match rng.below(4) {
-            0 if value != closest.into() => Change::Add(wanted - i128::from(closest)),
-            1 if value != closest.into() => Change::Add(i128::from(closest) - wanted),
+            0 if may_be_part => Change::Add(wanted - i128::from(closest)),
+            1 if may_be_part => Change::Add(i128::from(closest) - wanted),
             _ => Change::Set(wanted.saturating_mul(self.unit(var))),
         }
     }

@@ -10,6 +10,7 @@ mod row_filter;
 mod shrinker;
 mod sizes;
 mod values;
+mod windows;
 
 #[cfg(test)]
 pub use print::print;
@@ -29,6 +30,7 @@ pub fn shrink(
         return false;
     };
     sizes::cut_whole_lists(shrinker);
+    windows::keep_windows(shrinker);
     if sizes::is_large(shrinker) {
         values::clear_variables(shrinker);
     }

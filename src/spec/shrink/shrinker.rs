@@ -19,6 +19,8 @@ pub enum ShrinkOutcome {
     /// It shows the same failure.
     Fails,
     Passes,
+    /// It cannot be judged, as when the reference is too slow for it.
+    TooLarge,
     /// Stop shrinking, and keep the smallest input so far.
     Stop,
 }
@@ -32,6 +34,8 @@ pub struct Shrinker<'a> {
     text: Vec<u8>,
     complexity: Complexity,
     improvements: usize,
+    /// How many inputs were too large to be judged.
+    pub refusals: usize,
     attempt: &'a mut dyn FnMut(&[u8]) -> ShrinkOutcome,
     /// Hashes of the inputs that were offered already.
     tried: HashSet<u64>,
@@ -90,6 +94,7 @@ impl<'a> Shrinker<'a> {
             cells,
             text: input.to_vec(),
             improvements: 0,
+            refusals: 0,
             attempt,
             tried: HashSet::new(),
             effort_left: MAX_EFFORT,
@@ -107,10 +112,18 @@ impl<'a> Shrinker<'a> {
 
     /// Accepts an edit of the input if it is valid, simpler and still fails.
     pub fn offer(&mut self, edit: &dyn Fn(&Model, &FlatInput) -> Option<FlatInput>) -> bool {
+        self.effort_left = self.effort_left.saturating_sub(self.cells.values.len() + 50);
+        self.offer_without_effort(edit)
+    }
+
+    /// The same, for a caller that limits the number of its own edits.
+    pub fn offer_without_effort(
+        &mut self,
+        edit: &dyn Fn(&Model, &FlatInput) -> Option<FlatInput>,
+    ) -> bool {
         if self.is_done() {
             return false;
         }
-        self.effort_left = self.effort_left.saturating_sub(self.cells.values.len() + 50);
         let Some(cells) = edit(self.model, &self.cells) else {
             return false;
         };
@@ -140,6 +153,7 @@ impl<'a> Shrinker<'a> {
                 return true;
             }
             ShrinkOutcome::Passes => {}
+            ShrinkOutcome::TooLarge => self.refusals += 1,
             ShrinkOutcome::Stop => self.effort_left = 0,
         }
         false

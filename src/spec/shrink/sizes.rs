@@ -140,7 +140,7 @@ fn neighbours(shrinker: &Shrinker, cell: usize, vertex: i128) -> Vec<i128> {
 }
 
 /// The values that a size bounds from above, directly or through others: positions and vertices.
-fn labels_of(model: &Model, size: Var) -> VarSet {
+pub fn labels_of(model: &Model, size: Var) -> VarSet {
     let mut bounded = VarSet::of(size);
     let rules = model.rules.iter().filter(|rule| !matches!(rule.kind, RuleKind::Overall(_)));
     for _ in &model.variables {
