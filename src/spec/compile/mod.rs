@@ -12,6 +12,8 @@ mod layout;
 mod long_numbers;
 mod mentions;
 mod names;
+mod neighbours;
+mod pair_rules;
 mod pairs;
 mod positions;
 mod ranges;

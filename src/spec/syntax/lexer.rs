@@ -1,12 +1,10 @@
 //! Splits a line of a spec into tokens, in plain, Unicode or LaTeX spelling.
 
+use super::numbers::{Decimal, SUPERSCRIPTS, decimal, digits, superscript};
 use super::{char_class, latex};
 use crate::spec::error::{Diagnostic, Span};
 
 const MAX_TOKENS: usize = 200;
-pub const MAX_PLACES: u32 = 30;
-pub const OVERFLOW: &str =
-    "this does not fit in 128 bits; a longer number can only be a bound, as in `1 <= x <= 10^100`";
 
 /// Each spelling and the symbol it stands for. A spelling comes before its prefixes.
 #[rustfmt::skip]
@@ -32,24 +30,6 @@ const SYMBOLS: &[(&str, &str)] = &[
     (",", ","), (";", ";"), (":", ":"),
 ];
 const KEYWORDS: [&str; 5] = ["repeat", "where", "in", "and", "or"];
-const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
-
-/// `digits / 10^places`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Decimal {
-    pub digits: i128,
-    pub places: u32,
-}
-
-impl Decimal {
-    /// `self * 10^exponent`, with as few places as that leaves: `1.5e5` is an integer.
-    pub fn shifted(self, exponent: i128) -> Option<Self> {
-        let places = i128::from(self.places).checked_sub(exponent)?;
-        let factor = 10i128.checked_pow(u32::try_from(places.min(0).checked_neg()?).ok()?)?;
-        let places = u32::try_from(places.max(0)).ok().filter(|&places| places <= MAX_PLACES)?;
-        Some(Self { digits: self.digits.checked_mul(factor)?, places })
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum TokenKind {
@@ -156,49 +136,10 @@ pub fn tokens(line: &str, number: usize, section: Section) -> Result<Vec<Token<'
 }
 
 /// A token and its length in bytes.
-type Scanned = Result<(TokenKind, usize), String>;
+pub type Scanned = Result<(TokenKind, usize), String>;
 
-fn prefix(text: &str, test: impl Fn(char) -> bool) -> &str {
+pub fn prefix(text: &str, test: impl Fn(char) -> bool) -> &str {
     &text[..text.find(|c| !test(c)).unwrap_or(text.len())]
-}
-
-fn digits(text: &str) -> &str {
-    prefix(text, |c| c.is_ascii_digit())
-}
-
-fn decimal(text: &str, separators: &[&str]) -> Scanned {
-    let mut written = String::new();
-    let mut rest = text;
-    loop {
-        let run = prefix(rest, |c| c.is_ascii_digit() || c == '_');
-        written.extend(run.chars().filter(char::is_ascii_digit));
-        rest = &rest[run.len()..];
-        let mut groups = separators.iter().filter_map(|separator| rest.strip_prefix(separator));
-        match groups.find(|group| digits(group).len() == 3) {
-            Some(group) => rest = group,
-            None => break,
-        }
-    }
-    let fraction = rest.strip_prefix('.').map_or("", digits);
-    if !fraction.is_empty() {
-        written.push_str(fraction);
-        rest = &rest[1 + fraction.len()..];
-    }
-    let mut exponent = 0;
-    if let Some(signed) = rest.strip_prefix(['e', 'E']) {
-        let sign = usize::from(signed.starts_with(['-', '+']));
-        let length = sign + digits(&signed[sign..]).len();
-        if length > sign {
-            exponent = signed[..length].parse().map_err(|_| OVERFLOW)?;
-            rest = &signed[length..];
-        }
-    }
-    if fraction.len() > MAX_PLACES as usize {
-        return Err(format!("a number may have at most {MAX_PLACES} decimal places"));
-    }
-    let plain =
-        Decimal { digits: written.parse().map_err(|_| OVERFLOW)?, places: fraction.len() as u32 };
-    Ok((TokenKind::Number(plain.shifted(exponent).ok_or(OVERFLOW)?), text.len() - rest.len()))
 }
 
 /// A comma may stand between thousands, between constraints, between members or before decimals.
@@ -224,14 +165,6 @@ fn ambiguous_comma(
     } else {
         None
     }
-}
-
-fn superscript(text: &str) -> Scanned {
-    let raised = prefix(text, |c| SUPERSCRIPTS.contains(c));
-    let values = raised.chars().filter_map(|c| SUPERSCRIPTS.chars().position(|digit| digit == c));
-    let digits =
-        values.fold(0i128, |sum, digit| sum.saturating_mul(10).saturating_add(digit as i128));
-    Ok((TokenKind::Number(Decimal { digits, places: 0 }), raised.len()))
 }
 
 fn word_or_symbol(text: &str) -> Scanned {

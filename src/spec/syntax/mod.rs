@@ -9,12 +9,13 @@ mod latex;
 mod layout;
 mod lexer;
 mod line;
+mod numbers;
 mod phrases;
 mod properties;
 mod terms;
 mod tree;
 
-pub use lexer::{Decimal, MAX_PLACES, OVERFLOW};
+pub use numbers::{Decimal, MAX_PLACES, OVERFLOW};
 pub use terms::parse_term;
 pub use tree::{
     BRACKETED, Constraint, ConstraintKind, Extent, FRACTION, FUNCTIONS, Item, LIMITED_SUM, Name,

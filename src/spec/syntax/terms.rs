@@ -1,8 +1,9 @@
 //! Parses arithmetic, from the loosest operator to the tightest.
 
 use super::conditions::condition;
-use super::lexer::{Decimal, Section, Token, TokenKind};
+use super::lexer::{Section, Token, TokenKind};
 use super::line::Line;
+use super::numbers::Decimal;
 use super::phrases;
 use super::tree::{FRACTION, FUNCTIONS, LIMITED_SUM, STRUCTURES, TUPLE, Term, TermKind};
 use crate::spec::error::{Diagnostic, Span};

@@ -1,6 +1,6 @@
 //! The syntax tree of a spec.
 
-use super::lexer::Decimal;
+use super::numbers::Decimal;
 use crate::spec::error::{Origin, Span};
 use crate::spec::expr::Op;
 

@@ -138,6 +138,7 @@ fn subscripts_and_words_with_no_clear_meaning_are_refused() {
         (lists("a_{2i} == 1"), "the subscript `2i` is not like"),
         (lists("b_{a_i} == 1"), "a subscript must be a single value, or come after"),
         (lists("n_1 == 1"), "`n` is a single value"),
+        ("a[9] / where / 1 <= a <= 9 / a_i + a_j != a_k".into(), "but not three"),
         (lists("a_i + a_j != a_{j+1}"), "needs plain subscripts"),
         (lists("distinct(a) (1 <= i <= k)"), "about the whole list"),
         (lists("count(a_i == a_{i+1}) <= 1"), "write the whole list"),
