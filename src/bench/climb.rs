@@ -103,6 +103,23 @@ pub fn mixed(base: Option<&str>, shapes: &[String], rng: &mut Rng) -> String {
 }
 
 impl Tools<'_> {
+    /// The name of a shape, without the parts that add almost no work.
+    pub fn simplified(&self, shape: &str, values: u64) -> Result<String> {
+        let work = |parts: &[&str]| {
+            let measured = self.measure(&Attempt::Shape(parts.join("+")), values)?;
+            anyhow::Ok(measured.map_or(0, |(_, work)| work.total))
+        };
+        let mut parts = Vec::from_iter(shape.split('+'));
+        let enough = work(&parts)? / 50 * 49;
+        for at in (0..parts.len()).rev() {
+            let fewer = [&parts[..at], &parts[at + 1..]].concat();
+            if !fewer.is_empty() && work(&fewer)? > enough {
+                parts = fewer;
+            }
+        }
+        Ok(parts.join("+"))
+    }
+
     /// None if the attempt gives no valid input.
     pub fn measure(&self, attempt: &Attempt, values: u64) -> Result<Option<(Candidate, Work)>> {
         let Self { harness, source, meter, shapes } = *self;

@@ -88,7 +88,7 @@ pub fn search(
             _ => {
                 match search.trials.pop_front() {
                     Some(trial) => search.time(trial)?,
-                    None => search.plan_trials(&mut climbs),
+                    None => search.plan_trials(tools, &mut climbs)?,
                 }
                 at_full_size += turn.elapsed();
             }
@@ -156,11 +156,11 @@ impl Search<'_> {
 
     /// What the climbs have found, and a guess. A count misses the work inside libraries, and some
     /// inputs are slow only at full size.
-    fn plan_trials(&mut self, climbs: &mut [Climb]) {
+    fn plan_trials(&mut self, tools: Option<Tools>, climbs: &mut [Climb]) -> Result<()> {
         for climb in climbs {
             let Some(best) = climb.champions.take_untried() else { continue };
-            if climb.step == Step::Mix {
-                self.trials.push_back(Trial::Shape(best.shape.clone()));
+            if let Some(tools) = tools.filter(|_| climb.step == Step::Mix) {
+                self.trials.push_back(Trial::Shape(tools.simplified(&best.shape, climb.values)?));
             } else if climb.values >= self.full_size() {
                 self.trials
                     .push_back(Trial::Input(GeneratedInput::new(best.text.clone(), best.size)));
@@ -173,6 +173,7 @@ impl Search<'_> {
             [] => Trial::Seed(self.rng.next() % 1_000_000),
             shapes => Trial::Shape(climb::mixed(base.as_deref(), shapes, &mut self.rng)),
         });
+        Ok(())
     }
 
     fn time(&mut self, trial: Trial) -> Result<()> {

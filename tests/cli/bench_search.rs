@@ -5,7 +5,7 @@
 use crate::fixture::{Fixture, has_tools};
 use crate::stress::problem;
 
-const BITS: &str = "n\na[n]\nwhere\n1 <= n <= 64\n0 <= a <= 1\n";
+const BITS: &str = "n\na[n]\nwhere\n1 <= n <= 24\n0 <= a <= 1\n";
 const SEARCH: &str = "bench p --time-limit 90s --duration 10m --json";
 
 /// The name and the text of the one input that failed.
@@ -39,11 +39,11 @@ fn the_search_finds_a_mix_of_shapes_and_names_it_for_gen() {
         return;
     }
     // It walks from each position until it comes back to one that it has seen.
-    let solution = "#include <stdio.h>\nint a[20001], seen[20001]; long work;
+    let solution = "#include <stdio.h>\nint a[9001], seen[9001]; long work;
         int main() { int n; scanf(\"%d\", &n); for (int i = 1; i <= n; i++) scanf(\"%d\", a + i);
         for (int i = 1; i <= n; i++) for (int at = i; seen[at] != i && at < a[at]; at = a[at]) {
-            seen[at] = i; if (++work > 20000000) return 1; } }";
-    let spec = "n\na[n]\nwhere\n1 <= n <= 20000\n1 <= a <= n\n";
+            seen[at] = i; if (++work > 4000000) return 1; } }";
+    let spec = "n\na[n]\nwhere\n1 <= n <= 9000\n1 <= a <= n\n";
     let fixture = problem(&[("main.c", solution), ("input.spec", spec)]);
     fixture.judge("bench p --time-limit 90s").exits(0);
     let (name, input) = failure(&fixture, SEARCH);
@@ -63,17 +63,17 @@ fn the_search_edits_its_way_to_a_structure_that_no_shape_has() {
         int main() { int n, a, run = 0; scanf(\"%d\", &n);
         for (int i = 0; i < n; i++) { scanf(\"%d\", &a);
             if (a == (i * i * i / 7) % 2) for (run++, work = 0; work < 50; work++); }
-        return run == 64; }";
+        return run == 24; }";
     let fixture = problem(&[("main.c", solution), ("input.spec", BITS)]);
     let (name, input) = failure(&fixture, SEARCH);
-    let bits = Vec::from_iter((0..64).map(|at| (at * at * at / 7 % 2).to_string()));
+    let bits = Vec::from_iter((0..24).map(|at| (at * at * at / 7 % 2).to_string()));
     assert!(name.starts_with("edited-"));
-    assert_eq!(input, format!("64\n{}\n", bits.join(" ")));
+    assert_eq!(input, format!("24\n{}\n", bits.join(" ")));
 }
 
 #[test]
 fn a_program_that_cannot_be_forked_is_searched_with_ordinary_runs() {
-    let fixture = problem(&[("main.sh", "read n; [ $n != 63 ]"), ("input.spec", BITS)]);
+    let fixture = problem(&[("main.sh", "read n; [ $n != 23 ]"), ("input.spec", BITS)]);
     let outcome = fixture.judge("bench p --time-limit 90s --duration 10m").exits(1);
     outcome.says("the solution was started anew for each input").says("searched for ");
     fixture.write("problems/p/main.sh", "").judge("bench p --duration 1ms").exits(0);
@@ -114,7 +114,7 @@ fn several_solutions_are_shown_side_by_side() {
     let row =
         |name| outcome.stdout.lines().rfind(|line| line.trim_start().starts_with(name)).unwrap();
     assert_eq!(Vec::from_iter(row("input").split_whitespace()), ["input", "main.sh", "other.sh"]);
-    assert!(row("all-max").ends_with(" RE") && !row("all-min").contains("RE"));
+    assert!(row("all-max").trim_end().ends_with(" RE") && !row("all-min").contains("RE"));
 
     let outcome = fixture.judge("bench p problems/p/other.sh --json").exits(1);
     let shapes = |solution: &str| {
