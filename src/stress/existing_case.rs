@@ -5,7 +5,7 @@ use std::time::Instant;
 use anyhow::{Result, bail};
 
 use super::programs::InputResult;
-use super::tally::{SearchEnd, SearchStats};
+use super::tally::{Blocked, SearchEnd, SearchStats};
 use super::tester::{Mode, Tester};
 use crate::disk::shown;
 use crate::inputs::InputSource;
@@ -62,7 +62,7 @@ pub fn judge(
         InputResult::Invalid { reason, .. }
         | InputResult::ReferenceFailed(reason)
         | InputResult::JuryFailed(reason) => {
-            Some(SearchEnd::Blocked { origin, input, reason, by_reference: false })
+            Some(SearchEnd::Blocked(Blocked { origin, input, reason, by_reference: false }))
         }
     };
     stats.summary.count(verdict);

@@ -26,7 +26,7 @@ mod tester;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::disk::shown;
 use crate::event::{Event, StressEvent};
@@ -36,7 +36,7 @@ use crate::model::{Bytes, Case, InputOrigin, InputRecipe, Profile, Source, Summa
 use crate::process::DeferredSignals;
 use crate::spec::Scale;
 use notes::DraftEnd;
-use outcome::{Found, keep_input, report_draft, report_failure, report_no_failure};
+use outcome::{Found, report_blocked, report_failure, report_no_failure};
 use start::Start;
 use tally::{SearchEnd, SearchStats};
 use tester::Tester;
@@ -110,18 +110,8 @@ impl Stress {
                 };
                 return report_no_failure(harness, job, &stats, note);
             }
-            Some(SearchEnd::Blocked { origin, input, reason, by_reference }) => {
-                let place = match origin.recipe().filter(|_| source.draft.is_none()) {
-                    Some(recipe) => format!("`{}` prints that input", job.gen_command(recipe)),
-                    None => format!("that input is {}", shown(&keep_input(single, input.into())?)),
-                };
-                let advice = if by_reference && source.constraints.spec.is_some() {
-                    notes::ON_REFERENCE
-                } else {
-                    ""
-                };
-                report_draft(single, &source, DraftEnd::Blocked)?;
-                bail!("on {origin}, {reason}\n  {place}{advice}")
+            Some(SearchEnd::Blocked(blocked)) => {
+                return Err(report_blocked(single, &source, blocked)?);
             }
             Some(SearchEnd::Failed(origin, failure)) => (origin, *failure),
         };

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 use super::notes;
 use super::notes::DraftEnd;
 use super::programs::Failure;
 use super::save::{self, SavedCase};
-use super::tally::SearchStats;
-use crate::disk::{self, CacheFolder};
+use super::tally::{Blocked, SearchStats};
+use crate::disk::{self, CacheFolder, shown};
 use crate::event::{Counterexample, Event, StressEvent};
 use crate::explain::explain;
 use crate::inputs::InputSource;
@@ -85,8 +85,24 @@ pub fn report_failure(
     Ok(())
 }
 
+/// Gives the error that the command ends with.
+pub fn report_blocked(
+    single: &SingleJob,
+    source: &InputSource,
+    Blocked { origin, input, reason, by_reference }: Blocked,
+) -> Result<anyhow::Error> {
+    let place = match origin.recipe().filter(|_| source.draft.is_none()) {
+        Some(recipe) => format!("`{}` prints that input", single.job.gen_command(recipe)),
+        None => format!("that input is {}", shown(&keep_input(single, input.into())?)),
+    };
+    let can_narrow = by_reference && source.constraints.spec.is_some();
+    let advice = if can_narrow { notes::ON_REFERENCE } else { "" };
+    report_draft(single, source, DraftEnd::Blocked)?;
+    Ok(anyhow!("on {origin}, {reason}\n  {place}{advice}"))
+}
+
 /// After a failure, if the inputs came from a draft.
-pub fn report_draft(
+fn report_draft(
     SingleJob { harness, job, .. }: &SingleJob,
     source: &InputSource,
     end: DraftEnd,
@@ -97,7 +113,7 @@ pub fn report_draft(
 }
 
 /// For an input that `judge gen` cannot print.
-pub fn keep_input(SingleJob { harness, job, .. }: &SingleJob, input: Data) -> Result<PathBuf> {
+fn keep_input(SingleJob { harness, job, .. }: &SingleJob, input: Data) -> Result<PathBuf> {
     let name = format!("stress-{}.in", &disk::key([job.identity()])[..8]);
     input.keep_at(harness.cache.folder(CacheFolder::Outputs)?.join(name))
 }

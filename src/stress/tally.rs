@@ -65,13 +65,15 @@ pub struct SearchStats {
 /// Why a search ended before its bounds.
 pub enum SearchEnd {
     Failed(InputOrigin, Box<Failure>),
-    /// The reference or the jury failed on an input.
-    Blocked {
-        origin: InputOrigin,
-        input: Vec<u8>,
-        reason: String,
-        by_reference: bool,
-    },
+    Blocked(Blocked),
+}
+
+/// The reference or the jury failed on an input.
+pub struct Blocked {
+    pub origin: InputOrigin,
+    pub input: Vec<u8>,
+    pub reason: String,
+    pub by_reference: bool,
 }
 
 pub struct Tally {
@@ -128,12 +130,8 @@ impl Tally {
         result: InputResult,
     ) -> Option<SearchEnd> {
         let blocked = |input: GeneratedInput, reason, by_reference| {
-            Some(SearchEnd::Blocked {
-                origin: plan.origin(),
-                input: input.text,
-                reason,
-                by_reference,
-            })
+            let (origin, input) = (plan.origin(), input.text);
+            Some(SearchEnd::Blocked(Blocked { origin, input, reason, by_reference }))
         };
         match result {
             InputResult::Passed(judgement, feedback) => {
