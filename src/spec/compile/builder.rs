@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::names::Names;
 use crate::spec::error::{Diagnostic, Origin, Span};
 use crate::spec::expr::Expr;
-use crate::spec::model::{LoopId, Model, Role, Variable};
+use crate::spec::model::{Format, LoopId, Model, Role, Variable};
 use crate::spec::range::Range;
 use crate::spec::var_set::{Var, VarSet};
 
@@ -75,6 +75,7 @@ impl ModelBuilder {
             span,
             role,
             places: 0,
+            format: Format::default(),
             set: None,
             scope: Vec::new(),
             forms: None,

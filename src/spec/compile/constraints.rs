@@ -19,7 +19,7 @@ pub fn compile(builder: &mut ModelBuilder, constraints: &[Constraint]) -> Result
     for constraint in plain.into_iter().chain(ranged) {
         match &constraint.kind {
             ConstraintKind::Holds(term) => {
-                for term in term.joined_by(Op::And) {
+                for term in term.joined_by(Op::And).into_iter().filter(|it| !it.is_format()) {
                     for reading in readings(builder, constraint, term)? {
                         let coverage = reading.apply(builder);
                         pending.extend(holds(builder, constraint, term, &coverage)?);
@@ -43,7 +43,7 @@ pub fn compile(builder: &mut ModelBuilder, constraints: &[Constraint]) -> Result
     for structure in pending {
         structures::compile(builder, structure)?;
     }
-    words::forbid_leading_zeros(builder)?;
+    words::state_rules_of_ends(builder)?;
     for dotted in constraints.iter().flat_map(|constraint| &constraint.dotted_lists) {
         let count = terms::integer(builder, &dotted.length)?;
         let lists = builder.uses(&dotted.list.text, dotted.list.span)?;
@@ -103,6 +103,12 @@ fn holds(
     coverage: &Coverage,
 ) -> Result<Option<Pending>, Diagnostic> {
     let origin = &constraint.origin;
+    if let Some([word]) = term.arguments_of("balanced") {
+        for condition in words::balanced(builder, word)? {
+            holds(builder, constraint, &condition, coverage)?;
+        }
+        return Ok(None);
+    }
     if let Some(structure) = Pending::read(builder, term, origin)? {
         if let Some(condition) = coverage.conditions.first() {
             return Err(condition.span.error(

@@ -191,7 +191,8 @@ pub fn recall(
         return Err(span.error("this subscript uses a value that comes after its list starts"));
     }
     let which = if is_previous { "the previous" } else { "another" };
-    let var = copy_in(builder, host, of, &format!("{which} {}", builder.name(of)), span)?;
+    let name = format!("{which} {}", builder.name(of).trim_start_matches("the "));
+    let var = copy_in(builder, host, of, &name, span)?;
     index(builder, host)?;
     builder.model.loops[host].recalls.push(Recall { var, of, position, is_previous });
     Ok(var)

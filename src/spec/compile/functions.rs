@@ -1,12 +1,14 @@
 //! Compiles calls: `len`, `min`, `gcd`, `prime`, and those that a whole list gives, such as `sum`.
 
 use super::builder::ModelBuilder;
-use super::copies;
 use super::terms::{Scaled, Value, absolute, aligned, condition, integer, number};
+use super::{copies, totals};
 use crate::spec::error::{Diagnostic, Span};
 use crate::spec::expr::{Expr, Op};
-use crate::spec::model::{LoopKind, SummaryKind, Total};
-use crate::spec::syntax::{FRACTION, FUNCTIONS, LIMITED_SUM, STRUCTURES, TUPLE, Term, TermKind};
+use crate::spec::model::{LoopKind, SummaryKind};
+use crate::spec::syntax::{
+    FRACTION, FUNCTIONS, LIMITED_SUM, NOT, STRUCTURES, TUPLE, Term, TermKind,
+};
 
 pub fn length(builder: &ModelBuilder, term: &Term) -> Result<Value, Diagnostic> {
     if let TermKind::Name(name) = &term.kind
@@ -40,16 +42,20 @@ pub fn call(
             Ok(Value::Number(a.with(Op::Div, divisor).with(Op::Mul, b).with(Op::Distance, 0), 0))
         }
         ("prime", [term]) => Ok(Value::Truth(integer(builder, term)?.with(Op::Prime, 0))),
+        (NOT, [term]) => Ok(Value::Truth(condition(builder, term)?.negated())),
         (FRACTION, [above, below]) => {
             let quotient = Term::binary(Op::Div, above.clone(), below.clone());
             Ok(Value::Number(integer(builder, &quotient)?, 0))
         }
-        ("sum", [term]) => {
+        ("sum" | "sum_before", [term]) => {
             let Scaled { expr: term, places } = of_every_element(builder, term, number)?;
             if term.vars().iter().any(|var| builder.model.original(var).words.is_some()) {
                 return Err(span.error("this can be a word, so it has no sum"));
             }
-            total(builder, term, places, false, span)
+            match name {
+                "sum" => totals::total(builder, term, places, false, span),
+                _ => totals::running_sum(builder, name, term, places, span),
+            }
         }
         (LIMITED_SUM, [sum, count]) => {
             let lists =
@@ -59,20 +65,23 @@ pub fn call(
             builder.limited_sums.push(limits);
             number(builder, sum).map(|sum| Value::Number(sum.expr, sum.places))
         }
-        ("count", [counted]) => {
+        ("count" | "count_before", [counted]) => {
             let term = of_every_element(builder, counted, condition)?;
-            total(builder, term, 0, true, span)
+            match name {
+                "count" => totals::total(builder, term, 0, true, span),
+                _ => totals::running_sum(builder, name, term, 0, span),
+            }
         }
         _ => Err(span.error(match name {
-            "len" | "abs" | "sum" | "count" | "prime" => format!("`{name}` takes one argument"),
             "lcm" => "`lcm` takes two arguments".into(),
             TUPLE => "a tuple can only be compared with another, as in `(x, y) != (0, 0)`".into(),
             "frequency" => {
                 "`frequency` is a constraint of its own, as in `frequency(a) <= 2`".into()
             }
-            _ if STRUCTURES.contains(&name) => {
+            _ if STRUCTURES.contains(&name) || matches!(name, "balanced" | "padded" | "signed") => {
                 format!("`{name}(...)` is a constraint of its own, and cannot be part of another")
             }
+            _ if FUNCTIONS.contains(&name) => format!("`{name}` takes one argument"),
             _ => format!(
                 "`{name}` is not one of {}, {}; a `validator.*` can check the rest",
                 FUNCTIONS.join(", "),
@@ -128,48 +137,4 @@ fn fold(
         all = aligned(op, all, operand(builder, term)?, span)?;
     }
     Ok(Value::Number(all.expr, all.places))
-}
-
-/// The variable for a sum or count over the innermost loop of `term`.
-fn total(
-    builder: &mut ModelBuilder,
-    term: Expr,
-    places: u32,
-    is_count: bool,
-    span: Span,
-) -> Result<Value, Diagnostic> {
-    let nothing_repeats = || span.error("nothing in here is an array or inside a `repeat`");
-    let last = term
-        .vars()
-        .iter()
-        .max_by_key(|&var| builder.model.variables[var].position)
-        .ok_or_else(nothing_repeats)?;
-    let scope = builder.model.variables[last].scope.clone();
-    let Some((&id, outer)) = scope.split_last().filter(|(id, _)| builder.ends.contains_key(id))
-    else {
-        return Err(nothing_repeats());
-    };
-    builder.link(term.vars(), span)?;
-    let is_repeat = builder.model.loops[id].kind == LoopKind::Repeat;
-    let guards = if is_repeat { builder.model.form_guards(term.vars()) } else { Vec::new() };
-    let shown = format!(
-        "{}({})",
-        if is_count { "count" } else { "sum" },
-        if term == Expr::Var(last) { builder.name(last) } else { "..." }
-    );
-    let term = guards.into_iter().fold(term, |term, guard| guard.with(Op::Mul, term));
-    if let Some(known) = builder.model.loops[id].totals.iter().find(|total| total.term == term) {
-        return Ok(Value::Number(Expr::Var(known.var), places));
-    }
-    let forms = builder.model.variables[last].forms.filter(|_| !is_repeat);
-    let derive = |builder: &mut ModelBuilder, scope: &[usize]| {
-        let var = builder.derive(&shown, span, scope, builder.ends[&id])?;
-        let variable = &mut builder.model.variables[var];
-        (variable.forms, variable.places) = (forms, places);
-        Ok(var)
-    };
-    let var = derive(builder, outer)?;
-    let part = if term == Expr::Var(last) { last } else { derive(builder, &scope)? };
-    builder.model.loops[id].totals.push(Total { var, term, part, is_count });
-    Ok(Value::Number(Expr::Var(var), places))
 }

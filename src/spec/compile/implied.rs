@@ -3,7 +3,9 @@
 
 use crate::spec::error::Origin;
 use crate::spec::expr::{Expr, Op};
-use crate::spec::model::{Index, LoopId, Model, Rule, RuleKind, StructureKind, SummaryKind, Word};
+use crate::spec::model::{
+    Index, LoopId, Model, Rule, RuleKind, RunningSum, StructureKind, SummaryKind, Word,
+};
 use crate::spec::var_set::{Var, VarSet};
 
 /// A condition that holds wherever the variables of `present` appear.
@@ -68,11 +70,26 @@ pub fn add_for_loop(model: &mut Model, id: LoopId) {
             imply(holds, VarSet::of(total.part), RuleKind::Implied, origin);
         }
     }
+    for RunningSum { var, term } in &list.running_sums {
+        let earlier = length.clone().with(Op::Sub, 1);
+        let bound = |op| earlier.clone().with(Op::Mul, of_any_element(term).with(op, 0));
+        let (sum, present, kind) = (Expr::Var(*var), VarSet::of(*var), RuleKind::Overall(id));
+        imply(bound(Op::Min).with(Op::AtMost, sum.clone()), present, kind, &layout);
+        imply(sum.with(Op::AtMost, bound(Op::Max)), present, kind, &layout);
+    }
     for rule in rules {
         add(model, rule);
     }
     for holds in about_summaries(model, id) {
         add_inside(model, holds, &layout);
+    }
+}
+
+fn of_any_element(term: &Expr) -> Expr {
+    match term {
+        Expr::Var(var) => Expr::Any(*var),
+        Expr::Binary(op, sides) => of_any_element(&sides.0).with(*op, of_any_element(&sides.1)),
+        _ => term.clone(),
     }
 }
 

@@ -16,10 +16,13 @@ mod neighbours;
 mod pair_rules;
 mod pairs;
 mod positions;
+mod products;
 mod ranges;
+mod reals;
 mod rules;
 mod structures;
 mod terms;
+mod totals;
 mod uses;
 mod value_types;
 mod words;
@@ -35,7 +38,8 @@ use value_types::ValueTypes;
 
 pub fn compile(syntax: &Syntax) -> Result<Model, Diagnostic> {
     let mut builder = ModelBuilder::new(Names::collect(&syntax.layout));
-    let constraints = families::expand(&builder.names, &syntax.constraints)?;
+    let mut constraints = families::expand(&builder.names, &syntax.constraints)?;
+    products::spell_out(&builder.names, &mut constraints);
     let types = ValueTypes::collect(&builder.names, &constraints)?;
     builder.model.layout = layout::compile(&mut builder, &types, &syntax.layout)?;
     constraints::compile(&mut builder, &constraints)?;

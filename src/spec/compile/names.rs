@@ -4,6 +4,9 @@ use crate::model::did_you_mean;
 use crate::spec::error::{Diagnostic, Span};
 use crate::spec::syntax::{Extent, Item, Statement, TermKind};
 
+/// The variable that a constraint calls `form`. The layout cannot have this name.
+pub const FORM: &str = "the form";
+
 #[derive(Default)]
 pub struct Names {
     /// The names that the input prints.
@@ -11,6 +14,8 @@ pub struct Names {
     /// Indices, and the names used in sizes.
     unprinted: Vec<String>,
     indices: Vec<String>,
+    /// Whether a line has several forms.
+    has_forms: bool,
 }
 
 /// What a name in a constraint refers to.
@@ -47,6 +52,7 @@ impl Names {
                     self.declared_in(body);
                 }
                 Statement::Line(forms, _) => {
+                    self.has_forms |= forms.len() > 1;
                     forms.iter().flatten().for_each(|item| self.declared_by(item));
                 }
             }
@@ -127,6 +133,8 @@ impl Names {
             let (mut names, mut spelling) = (self.subscripted(stem), Spelling::Changed);
             if names.is_empty() && self.is_known(stem) {
                 (names, spelling) = (vec![stem.into()], Spelling::Subscripted);
+            } else if names.is_empty() && stem == "form" && self.has_forms {
+                (names, spelling) = (vec![FORM.into()], Spelling::Subscripted);
             } else if names.is_empty() && stem.ends_with(|c: char| c.is_ascii_digit()) {
                 // `x2_i` is an element of `x_2`.
                 names.extend(self.printed.iter().find(|own| own.replace('_', "") == stem).cloned());

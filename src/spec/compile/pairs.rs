@@ -84,8 +84,8 @@ pub fn state(
         sides.iter().flatten().find(|it| mentions::is_whole_word(&builder.model, it))
     {
         return Err(word.span.error(
-            "the words or long numbers of a list can only be `distinct`; check this in a \
-             `validator.*`",
+            "the words or long numbers of a list can only be `distinct` or `sorted`; check this in \
+             a `validator.*`",
         ));
     }
     let host = lists.iter().flatten().copied().max().unwrap_or_default();

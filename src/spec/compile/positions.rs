@@ -3,7 +3,7 @@
 use super::builder::ModelBuilder;
 use super::copies::{self, Axis};
 use super::coverage::{self, Coverage};
-use super::mentions::{Mention, Mentions};
+use super::mentions::{self, Mention, Mentions};
 use super::structures::Pending;
 use super::{implied, neighbours, pairs, rules, terms};
 use crate::spec::error::{Diagnostic, Origin};
@@ -84,8 +84,10 @@ fn as_order(builder: &ModelBuilder, condition: &Condition) -> Option<(Op, Var, i
         && before.letter() == after.letter()
         && step.abs() == 1
         && condition.coverage.conditions.is_empty()
-        && !builder.model.is_bare_word(small.var)
-        && copies::axes(builder, small).is_ok();
+        && match builder.model.is_bare_word(small.var) {
+            true => step == 1 && mentions::is_whole_word(&builder.model, small),
+            false => copies::axes(builder, small).is_ok(),
+        };
     is_order.then_some((*op, small.var, step))
 }
 

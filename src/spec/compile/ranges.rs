@@ -5,7 +5,7 @@ use super::builder::ModelBuilder;
 use super::rules;
 use crate::spec::error::Diagnostic;
 use crate::spec::expr::{Expr, Op, Order};
-use crate::spec::model::{Model, Role, SummaryKind, Variable};
+use crate::spec::model::{Model, Role, RuleKind, SummaryKind, Variable};
 use crate::spec::range::{INFINITY, Range};
 use crate::spec::solver::{ActiveRules, Solver};
 use crate::spec::var_set::{Var, VarSet};
@@ -104,14 +104,20 @@ fn range_where_present(model: &Model, var: Var) -> Result<Range, Diagnostic> {
     if !solver.propagate(VarSet::ALL, &active) {
         return Err(solver.contradiction(WHAT));
     }
-    let guards = model.guards(VarSet::of(var));
-    if !guards.iter().all(|guard| solver.assume(guard)) {
-        return Ok(Range::point(model.variables[var].range.nearest(0)));
-    }
-    if !guards.is_empty() && !solver.propagate(VarSet::ALL, &active) {
-        return Err(
-            solver.contradiction(&format!("no input can have a `{}`", model.variables[var].name))
-        );
+    let (variable, forms) = (&model.variables[var], model.form_guards(VarSet::of(var)));
+    let mut loops = model.guards(VarSet::of(var));
+    loops.retain(|guard| !forms.contains(guard));
+    // Only one line is known to have the form, which says nothing about its loop as a whole.
+    let around = variable.forms.map_or(&[][..], |forms| &model.variables[forms.choice].scope);
+    let in_one_line =
+        active.filter(|rule| !matches!(rule.kind, RuleKind::Overall(id) if around.contains(&id)));
+    for (guards, active) in [(loops, &active), (forms, &in_one_line)] {
+        if !guards.iter().all(|guard| solver.assume(guard)) {
+            return Ok(Range::point(variable.range.nearest(0)));
+        }
+        if !guards.is_empty() && !solver.propagate(VarSet::ALL, active) {
+            return Err(solver.contradiction(&format!("no input can have a `{}`", variable.name)));
+        }
     }
     Ok(solver.get(var))
 }

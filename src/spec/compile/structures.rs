@@ -4,7 +4,7 @@ use super::builder::ModelBuilder;
 use super::{copies, graphs, implied, rules, terms};
 use crate::spec::error::{Diagnostic, Origin, Span};
 use crate::spec::expr::{Expr, Op};
-use crate::spec::model::{LoopId, LoopKind, Role, Structure, StructureKind};
+use crate::spec::model::{LoopId, LoopKind, Role, SortedWords, Structure, StructureKind};
 use crate::spec::syntax::{Term, TermKind};
 use crate::spec::var_set::Var;
 
@@ -105,8 +105,8 @@ pub fn compile(builder: &mut ModelBuilder, pending: Pending) -> Result<(), Diagn
         kind == LoopKind::Repeat && variables().any(|variable| variable.forms.is_some());
     let is_mixed = variables().any(|it| it.words.as_ref().is_some_and(|words| words.has_numbers));
     let is_regular = !has_words && !has_forms;
-    if (has_words || is_mixed) && name != "distinct"
-        || has_forms && !matches!(name, "distinct" | "sorted" | "increasing")
+    if is_mixed && name != "distinct"
+        || !is_regular && !matches!(name, "distinct" | "sorted" | "increasing")
     {
         return Err(span.error(format!("`{name}` needs numbers that are in every repetition")));
     }
@@ -120,6 +120,13 @@ pub fn compile(builder: &mut ModelBuilder, pending: Pending) -> Result<(), Diagn
     let is_end = |var| is_integer(builder, var) || builder.model.variables[var].role == Role::Index;
     let kind = match (name, vars.as_slice()) {
         ("distinct", _) => StructureKind::Distinct,
+        ("sorted" | "increasing", &[var]) if has_words => {
+            builder.model.loops[id].sorted_words.push(SortedWords { var, origin: origin.clone() });
+            if name == "sorted" {
+                return Ok(());
+            }
+            StructureKind::Distinct
+        }
         ("sorted", [_]) => StructureKind::Ascending(0),
         ("increasing", [_]) => StructureKind::Ascending(1),
         ("frequency", &[var]) => frequency(builder, id, var, bounds, origin)?,

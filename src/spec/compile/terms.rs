@@ -92,6 +92,9 @@ fn compile(builder: &mut ModelBuilder, term: &Term) -> Result<Value, Diagnostic>
                     );
                 }
                 variable if variable.role == Role::Letter => Value::Letter(Expr::Var(var)),
+                variable if variable.role == Role::Choice => {
+                    Value::Number(Expr::Var(var).with(Op::Add, 1), 0)
+                }
                 variable => Value::Number(Expr::Var(var), variable.places),
             }
         }

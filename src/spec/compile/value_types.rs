@@ -3,13 +3,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::long_numbers;
 use super::names::Names;
 use super::terms::constant;
+use super::{long_numbers, reals};
 use crate::spec::error::{Diagnostic, Origin};
 use crate::spec::expr::Op;
-use crate::spec::model::Words;
-use crate::spec::syntax::{Constraint, ConstraintKind, Term, TermKind};
+use crate::spec::model::{Format, Words};
+use crate::spec::syntax::{Constraint, ConstraintKind, Decimal, Term, TermKind};
 
 #[derive(Default)]
 pub struct ValueTypes {
@@ -19,6 +19,7 @@ pub struct ValueTypes {
     /// The numbers that can pass 128 bits. They have the digits as their alphabet.
     pub long_numbers: HashSet<String>,
     pub words: HashMap<String, Words>,
+    pub formats: HashMap<String, Format>,
 }
 
 /// The characters of a text, in the order written.
@@ -29,22 +30,13 @@ pub struct Alphabet {
     is_complete: bool,
 }
 
-/// How one chain of comparisons uses a name.
-#[derive(Default)]
-struct Compared {
-    on_left: bool,
-    on_right: bool,
-    /// The most decimal places of a number that it is compared with directly.
-    places: u32,
-}
-
 impl ValueTypes {
     pub fn collect(names: &Names, constraints: &[Constraint]) -> Result<Self, Diagnostic> {
         let mut types = Self::default();
         for constraint @ Constraint { kind, origin, .. } in constraints {
             match kind {
                 ConstraintKind::Holds(term) => {
-                    types.note_reals(names, term);
+                    reals::note(&mut types.places, names, term);
                     types.note_long_numbers(names, term, origin);
                 }
                 ConstraintKind::OneOf(..) => {}
@@ -58,6 +50,7 @@ impl ValueTypes {
                 ConstraintKind::Holds(term) => {
                     for condition in term.joined_by(Op::And) {
                         types.note_alternatives(names, condition)?;
+                        types.note_format(names, constraint, condition)?;
                     }
                 }
                 ConstraintKind::OneOf(listed, members) => {
@@ -189,6 +182,48 @@ impl ValueTypes {
         Ok(())
     }
 
+    /// `padded(h, m, 2)` or `signed(x)`.
+    fn note_format(
+        &mut self,
+        names: &Names,
+        constraint: &Constraint,
+        term: &Term,
+    ) -> Result<(), Diagnostic> {
+        let error = || {
+            term.span.error(
+                "write `padded(h, 2)` for at least two digits, or `signed(x)` for a `+`, with \
+                 numbers of the layout, and with no condition",
+            )
+        };
+        let (numbers, digits) = match (term.arguments_of("signed"), term.arguments_of("padded")) {
+            (Some(numbers), _) => (numbers, None),
+            (_, Some([numbers @ .., digits])) => match constant(digits) {
+                Ok(Decimal { digits: digits @ 1..=38, places: 0 }) => (numbers, Some(digits as u8)),
+                _ => return Err(error()),
+            },
+            _ => return Ok(()),
+        };
+        if numbers.is_empty() || !constraint.when.is_empty() {
+            return Err(error());
+        }
+        for number in numbers {
+            let reference = names.resolve(number.as_name().ok_or_else(error)?, number.span)?;
+            for name in reference.names {
+                if self.is_text(&name) || !names.is_generic(reference.subscript) {
+                    return Err(error());
+                }
+                let format = self.formats.entry(name).or_default();
+                format.has_sign |= digits.is_none();
+                format.digits = digits.unwrap_or(format.digits);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn has_spaces(&self, name: &str) -> bool {
+        self.alphabets.get(name).is_some_and(|alphabet| alphabet.letters.contains(&b' '))
+    }
+
     pub fn is_text(&self, name: &str) -> bool {
         self.alphabets.contains_key(name)
     }
@@ -196,50 +231,10 @@ impl ValueTypes {
     pub fn is_word(&self, name: &str) -> bool {
         self.is_text(name) && !self.long_numbers.contains(name)
     }
-
-    /// A name is real if it is compared with a decimal, or is in the middle of a chain that has
-    /// one.
-    fn note_reals(&mut self, names: &Names, term: &Term) {
-        let comparisons = match &term.kind {
-            TermKind::All(comparisons) => {
-                let chains = comparisons.iter().filter(|it| matches!(it.kind, TermKind::All(_)));
-                chains.for_each(|chain| self.note_reals(names, chain));
-                comparisons
-            }
-            TermKind::Binary(_, sides) => {
-                self.note_reals(names, &sides.0);
-                self.note_reals(names, &sides.1);
-                return;
-            }
-            _ => return,
-        };
-        let places = |term: &Term| constant(term).map_or(0, |number| number.places);
-        let mut chain_places = 0;
-        let mut seen: HashMap<String, Compared> = HashMap::new();
-        for comparison in comparisons {
-            let TermKind::Binary(_, sides) = &comparison.kind else { continue };
-            let (left, right) = &**sides;
-            chain_places = chain_places.max(places(left)).max(places(right));
-            for name in bare_names(names, left) {
-                let compared = seen.entry(name).or_default();
-                compared.on_left = true;
-                compared.places = compared.places.max(places(right));
-            }
-            for name in bare_names(names, right) {
-                let compared = seen.entry(name).or_default();
-                compared.on_right = true;
-                compared.places = compared.places.max(places(left));
-            }
-        }
-        for (name, Compared { on_left, on_right, places }) in seen {
-            let known = self.places.entry(name).or_default();
-            *known = (*known).max(if on_left && on_right { chain_places } else { places });
-        }
-    }
 }
 
 /// The names of the layout that an `x` or an `|x|` stands for.
-fn bare_names(names: &Names, term: &Term) -> Vec<String> {
+pub fn bare_names(names: &Names, term: &Term) -> Vec<String> {
     let term = if let TermKind::Bars(inner) = &term.kind { inner } else { term };
     let reference = term.as_name().and_then(|name| names.resolve(name, term.span).ok());
     reference.map_or(Vec::new(), |reference| reference.names)

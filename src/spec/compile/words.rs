@@ -4,7 +4,7 @@ use super::builder::ModelBuilder;
 use super::{copies, long_numbers, mentions, rules};
 use crate::spec::error::{Diagnostic, Origin, Span};
 use crate::spec::expr::{Expr, Op};
-use crate::spec::model::{Model, Role, SummaryKind, Word};
+use crate::spec::model::{Model, Role, SummaryKind, Variable, Word};
 use crate::spec::range::Range;
 use crate::spec::syntax::{Term, TermKind};
 use crate::spec::var_set::Var;
@@ -128,15 +128,47 @@ pub fn only_for_numbers(model: &Model, op: Op, comparison: Expr) -> Expr {
     })
 }
 
-pub fn forbid_leading_zeros(builder: &mut ModelBuilder) -> Result<(), Diagnostic> {
-    for var in builder.model.select(|variable| variable.is_long_number).iter() {
+/// A long number does not start with a zero, and a text does not start or end with a space.
+pub fn state_rules_of_ends(builder: &mut ModelBuilder) -> Result<(), Diagnostic> {
+    let has_rule =
+        |it: &Variable| it.role == Role::Letter && (it.is_long_number || it.format.has_spaces);
+    for var in builder.model.select(has_rule).iter() {
         let variable = &builder.model.variables[var];
-        let origin = Origin { span: variable.span, text: "a number has no leading zero".into() };
+        let (span, is_number) = (variable.span, variable.is_long_number);
         let Some(id) = variable.innermost() else { continue };
-        let is_first = Expr::Var(copies::index(builder, id)?).with(Op::Equal, 1);
-        let has_more = Expr::Const(1).with(Op::Less, builder.model.loops[id].length());
-        let is_not_zero = Expr::Var(var).with(Op::Unequal, i128::from(b'0'));
-        rules::state(builder, is_not_zero.given(&[has_more, is_first]), &origin)?;
+        let position = copies::current_position(builder, id)?;
+        let last = builder.model.loops[id].length().with(Op::Sub, 1);
+        let is_first = position.clone().with(Op::Equal, 0);
+        let is_not = |letter: u8| Expr::Var(var).with(Op::Unequal, i128::from(letter));
+        let (holds, text) = if is_number {
+            let has_more = Expr::Const(0).with(Op::Less, last);
+            (is_not(b'0').given(&[has_more, is_first]), "a number has no leading zero")
+        } else {
+            let is_at_end = is_first.with(Op::Or, position.with(Op::Equal, last));
+            (is_not(b' ').given(&[is_at_end]), "a text has no space at its ends")
+        };
+        rules::state(builder, holds, &Origin { span, text: text.into() })?;
     }
     Ok(())
+}
+
+/// The conditions under which each `(` of a word has its own `)` after it.
+pub fn balanced(builder: &ModelBuilder, word: &Term) -> Result<[Term; 2], Diagnostic> {
+    let span = word.span;
+    let var = word.as_name().map(|name| builder.variable(name, span)).transpose()?;
+    let letters = var.and_then(|var| builder.model.variables[var].set.as_ref());
+    if letters.is_none_or(|set| set.values != [b'('.into(), b')'.into()]) {
+        return Err(span.error("`balanced` takes a word of round brackets; add `s in [()]`"));
+    }
+    let is = |bracket: &str| {
+        Term::binary(Op::Equal, word.clone(), Term { kind: TermKind::Quoted(bracket.into()), span })
+    };
+    let call = |function, argument| Term::call(function, vec![argument], span);
+    let before = |bracket| call("count_before", is(bracket));
+    let can_close = Term::binary(Op::Less, before(")"), before("("));
+    let twice_opened = Term::binary(Op::Mul, Term::integer(2, span), call("count", is("(")));
+    Ok([
+        Term::binary(Op::Or, is("("), can_close),
+        Term::binary(Op::Equal, twice_opened, call("len", word.clone())),
+    ])
 }

@@ -31,6 +31,8 @@ pub struct LoopState<'a> {
     chain: Option<Chain<'a>>,
     pairs: Vec<Pairs<'a>>,
     word_orders: Vec<WordOrder>,
+    /// The value of each of the list's running sums.
+    running_sums: Vec<i128>,
     /// Whether each repetition is a packed test, which gets patterns of its own.
     is_packed: bool,
 }
@@ -72,8 +74,10 @@ impl<'a> LoopState<'a> {
             for rule in &list.pairs {
                 pairs.push(Pairs::new(picker, list, rule, length, &untied, kept));
             }
-            let distincts = plans::plan(picker, list, length, &untied)?.into_iter();
+            let mut distincts = plans::plan(picker, list, length, &untied)?;
+            distincts.extend(drop_tied_plans(picker, list, length, &untied));
             unplanned = distincts
+                .into_iter()
                 .map(|structure| UnplannedDistinct { structure, seen: HashSet::new() })
                 .collect();
             summaries::adjust_plans(picker, list, length, &untied);
@@ -99,6 +103,7 @@ impl<'a> LoopState<'a> {
             chain,
             pairs,
             word_orders,
+            running_sums: vec![0; list.running_sums.len()],
             is_packed,
         })
     }
@@ -146,6 +151,9 @@ impl<'a> LoopState<'a> {
         kept: &[Vec<i128>],
     ) -> Result<(), Abort<'a>> {
         let active = &self.active;
+        for (running, &sum) in self.list.running_sums.iter().zip(&self.running_sums) {
+            picker.require(running.var, Range::point(sum), active)?;
+        }
         picker.recall(&self.list.recalls, kept, active)?;
         summaries::recall_chosen(picker, self.list, kept, active)?;
         let is_possible =
@@ -188,6 +196,9 @@ impl<'a> LoopState<'a> {
             }
         }
         self.totals.add_solved(&picker.solver);
+        for (running, sum) in self.list.running_sums.iter().zip(&mut self.running_sums) {
+            *sum = sum.saturating_add(picker.solver.range(&running.term).low);
+        }
         for &var in &self.kept_vars {
             kept[var].push(value(var));
         }
@@ -195,6 +206,35 @@ impl<'a> LoopState<'a> {
         self.word_orders.iter_mut().for_each(|order| order.advance(picker, position.at));
         Ok(())
     }
+}
+
+/// With `l < r`, separate plans for `distinct(l)` and `distinct(r)` would rarely fit together. The
+/// later value is then chosen in each repetition, if it has room enough.
+fn drop_tied_plans<'a>(
+    picker: &mut Picker,
+    list: &'a Loop,
+    length: usize,
+    active: &ActiveRules,
+) -> Vec<&'a Structure> {
+    let alone = |structure: &Structure| match (&structure.kind, &structure.vars[..]) {
+        (StructureKind::Distinct, &[var]) if picker.has_plan(var) => Some(var),
+        _ => None,
+    };
+    let planned: VarSet = list.structures.iter().filter_map(alone).collect();
+    let is_tied = |var: Var| {
+        let mut rules = active.rules().iter().filter(|rule| rule.vars.contains(var));
+        rules.any(|rule| (rule.vars & planned).iter().any(|earlier| earlier < var))
+    };
+    let has_own_plan = |var: Var| {
+        let mut structures = list.structures.iter().filter(|it| it.vars.contains(&var));
+        structures.all(|it| alone(it).is_some())
+    };
+    let is_free = |&var: &Var| {
+        is_tied(var) && has_own_plan(var) && picker.solver.choices(var) / 4 > length as i128
+    };
+    let free: VarSet = planned.iter().filter(is_free).collect();
+    free.iter().for_each(|var| picker.suggest(var, Vec::new()));
+    list.structures.iter().filter(|structure| free.contains(structure.vars[0])).collect()
 }
 
 /// Forgets the last run of a variable's loop. An inner list sometimes gets a new pattern too.

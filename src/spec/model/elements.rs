@@ -36,8 +36,7 @@ pub enum SummaryKind {
     Element(Expr),
     /// The `max`, `min` or `gcd`.
     Fold(Op),
-    /// -1, 0 or 1 as the word is less than, equal to or greater than the other. Of two numbers, the
-    /// shorter is less.
+    /// -1, 0 or 1 as the word is less than, equal to or greater than the other.
     Order { other: Word, is_numeric: bool },
 }
 
@@ -66,13 +65,30 @@ impl Summary {
                 Some(list.iter().fold(*list.first()?, |so_far, &next| op.apply(so_far, next)))
             }
             SummaryKind::Order { other, is_numeric } => {
-                let other = other.letters(kept);
-                let lengths =
-                    if *is_numeric { list.len().cmp(&other.len()) } else { Ordering::Equal };
-                Some(lengths.then_with(|| list.cmp(other)) as i128)
+                Some(compare_words(list, other.letters(kept), *is_numeric) as i128)
             }
         }
     }
+}
+
+/// Holds the sum of `term` over the repetitions before the current one.
+#[derive(Debug)]
+pub struct RunningSum {
+    pub var: Var,
+    pub term: Expr,
+}
+
+/// No word of a list is less than the one before. `var` holds their letters.
+#[derive(Debug)]
+pub struct SortedWords {
+    pub var: Var,
+    pub origin: Origin,
+}
+
+/// Compares words by their character codes. Of two numbers, the shorter is less.
+pub fn compare_words<T: Ord>(left: &[T], right: &[T], is_numeric: bool) -> Ordering {
+    let lengths = if is_numeric { left.len().cmp(&right.len()) } else { Ordering::Equal };
+    lengths.then_with(|| left.cmp(right))
 }
 
 /// A condition between the current element and each earlier one.

@@ -1,6 +1,7 @@
 //! The order of an input's values: lines, loops, and the constraints on a loop as a whole.
 
-use super::elements::{PairRule, Recall, Summary};
+use super::elements::{PairRule, Recall, RunningSum, SortedWords, Summary};
+use super::format::Literal;
 use crate::spec::error::{Origin, Span};
 use crate::spec::expr::{Expr, Op};
 use crate::spec::range::Range;
@@ -12,7 +13,7 @@ pub type LoopId = usize;
 #[derive(Clone, Debug)]
 pub enum Node {
     Value(Var),
-    Literal(String, Span),
+    Literal(Literal, Span),
     Loop(LoopId),
     /// One line of the input. With several forms, `choice` holds the number of the one taken.
     Line {
@@ -52,6 +53,9 @@ pub struct Loop {
     pub recalls: Vec<Recall>,
     pub summaries: Vec<Summary>,
     pub pairs: Vec<PairRule>,
+    /// One that uses another comes after it.
+    pub running_sums: Vec<RunningSum>,
+    pub sorted_words: Vec<SortedWords>,
 }
 
 impl Loop {
@@ -74,7 +78,11 @@ impl Loop {
 
     /// Whether a rule needs other elements than the current one, apart from totals and structures.
     pub fn relates_elements(&self) -> bool {
-        !(self.recalls.is_empty() && self.summaries.is_empty() && self.pairs.is_empty())
+        !(self.recalls.is_empty()
+            && self.summaries.is_empty()
+            && self.pairs.is_empty()
+            && self.running_sums.is_empty()
+            && self.sorted_words.is_empty())
     }
 
     pub fn is_sorted(&self, var: Var) -> bool {

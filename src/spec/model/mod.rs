@@ -1,11 +1,16 @@
 //! A compiled spec: a layout of variables and loops, and the rules between them.
 
 mod elements;
+mod format;
 mod layout;
 mod rule;
 mod variable;
 
-pub use elements::{Copied, PairRule, Recall, Summary, SummaryKind, Word, element_at};
+pub use elements::{
+    Copied, PairRule, Recall, RunningSum, SortedWords, Summary, SummaryKind, Word, compare_words,
+    element_at,
+};
+pub use format::{Format, Literal};
 pub use layout::{
     Dimensions, Direction, Graph, Index, Loop, LoopId, LoopKind, Node, Structure, StructureKind,
     Total,
@@ -41,6 +46,20 @@ impl Model {
         let count = self.variables[var].innermost().map(|id| &self.loops[id].count);
         self.variables[var].role == Role::Letter
             && matches!(count, Some(&Expr::Var(length)) if self.variables[length].name.starts_with("len("))
+    }
+
+    /// How the word that a loop holds is written.
+    pub fn format_of(&self, word: &Loop) -> Format {
+        match word.body[..] {
+            [Node::Value(letter)] => self.variables[letter].format,
+            _ => Format::default(),
+        }
+    }
+
+    /// Whether a variable appears in the form that its line took.
+    #[inline]
+    pub fn appears(&self, var: Var, value: impl Fn(Var) -> i128) -> bool {
+        self.variables[var].forms.is_none_or(|forms| forms.contains(value(forms.choice)))
     }
 
     /// The variables that pass `test`.
@@ -94,8 +113,7 @@ impl Model {
     /// Whether all the variables of a structure appear in the forms that their lines took.
     #[inline]
     pub fn is_present(&self, structure: &Structure, value: impl Fn(Var) -> i128) -> bool {
-        let mut forms = structure.vars.iter().filter_map(|&var| self.variables[var].forms);
-        forms.all(|forms| forms.contains(value(forms.choice)))
+        structure.vars.iter().all(|&var| self.appears(var, &value))
     }
 
     /// The values that must differ between any two elements of a `distinct`. `kept` holds the

@@ -1,6 +1,7 @@
 //! A value that an input has, or that follows from it, and what is known about it.
 
 use super::elements::Recall;
+use super::format::Format;
 use super::layout::LoopId;
 use crate::spec::error::{Origin, Span};
 use crate::spec::expr::{Expr, Op};
@@ -42,6 +43,7 @@ pub struct Variable {
     pub role: Role,
     /// A real is held as an integer, times ten to this power.
     pub places: u32,
+    pub format: Format,
     /// The only values allowed, in order, for text and for `x in {...}`.
     pub set: Option<ValueSet>,
     /// The loops around it, outermost first.

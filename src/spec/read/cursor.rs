@@ -1,7 +1,7 @@
 //! Steps through the lines and tokens of an input. Any number of spaces or tabs may separate
 //! tokens.
 
-use crate::spec::model::Variable;
+use crate::spec::model::{Format, Literal, Variable};
 
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
@@ -48,6 +48,42 @@ impl<'a> Cursor<'a> {
         &rest[..length]
     }
 
+    /// Takes the next token, which may end at a separator or have spaces inside it.
+    #[inline]
+    pub fn field(&mut self, format: Format) -> &'a [u8] {
+        if format.stop.is_none() && !format.has_spaces {
+            return self.token();
+        }
+        self.skip_blanks();
+        let rest = self.rest();
+        // A number can start with the same `-` that ends it.
+        let ends = |(at, &byte): (usize, &u8)| {
+            byte == b'\n'
+                || is_blank(byte) && !format.has_spaces
+                || Some(byte) == format.stop && at > 0
+        };
+        let length = rest.iter().enumerate().position(ends).unwrap_or(rest.len());
+        let field = rest[..length].trim_ascii_end();
+        self.offset += field.len();
+        field
+    }
+
+    /// Takes the literal if it is next, with spaces only on the sides that have them.
+    #[inline]
+    pub fn literal(&mut self, literal: &Literal) -> bool {
+        let mut ahead = *self;
+        if !literal.joins_previous {
+            ahead.skip_blanks();
+        }
+        let is_next = ahead.rest().strip_prefix(literal.text.as_bytes()).is_some_and(|after| {
+            after.first().is_none_or(|&byte| byte == b'\n' || is_blank(byte) != literal.joins_next)
+        });
+        if is_next {
+            self.offset = ahead.offset + literal.text.len();
+        }
+        is_next
+    }
+
     /// Takes one byte of a word whose length is known.
     #[inline]
     pub fn byte(&mut self) -> u8 {
@@ -82,17 +118,18 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     pub fn value(&mut self, variable: &Variable) -> Result<i128, NumberError> {
         if let Some(words) = &variable.words {
-            let token = self.token();
-            let number = || any_number(token, variable.places).ok();
+            let token = self.field(variable.format);
+            let number = || any_number(token, variable).ok();
             let number = || number().filter(|&it| words.has_numbers && it > words.codes().high);
             return words.code(token).or_else(number).ok_or(NumberError::NotANumber);
         }
         if variable.places == 0
+            && variable.format.is_plain()
             && let Some(value) = self.short_integer()
         {
             return Ok(value.into());
         }
-        any_number(self.token(), variable.places)
+        any_number(self.field(variable.format), variable)
     }
 
     /// Takes the next token if it is an integer of up to 18 digits, at most one space away.
@@ -117,13 +154,23 @@ impl<'a> Cursor<'a> {
 
 pub enum NumberError {
     NotANumber,
+    NoSign,
+    TooFewDigits,
     LeadingZero,
     TooManyPlaces,
     TooLarge,
 }
 
-fn any_number(token: &[u8], places: u32) -> Result<i128, NumberError> {
-    let unsigned = token.strip_prefix(b"-").unwrap_or(token);
+fn any_number(
+    token: &[u8],
+    &Variable { places, format, .. }: &Variable,
+) -> Result<i128, NumberError> {
+    let unsigned = match token {
+        [b'-', unsigned @ ..] => unsigned,
+        [b'+', unsigned @ ..] if format.has_sign => unsigned,
+        _ if format.has_sign => return Err(NumberError::NoSign),
+        _ => token,
+    };
     let (whole, fraction) = match unsigned.iter().position(|&byte| byte == b'.') {
         Some(point) if places > 0 && point + 1 < unsigned.len() => {
             (&unsigned[..point], &unsigned[point + 1..])
@@ -134,7 +181,10 @@ fn any_number(token: &[u8], places: u32) -> Result<i128, NumberError> {
     if whole.is_empty() || !digits().all(u8::is_ascii_digit) {
         return Err(NumberError::NotANumber);
     }
-    if whole.len() > 1 && whole[0] == b'0' {
+    if whole.len() < format.digits.into() {
+        return Err(NumberError::TooFewDigits);
+    }
+    if whole.len() > format.digits.max(1).into() && whole[0] == b'0' {
         return Err(NumberError::LeadingZero);
     }
     let padding =
@@ -143,5 +193,5 @@ fn any_number(token: &[u8], places: u32) -> Result<i128, NumberError> {
         |value: i128, digit: &u8| value.checked_mul(10)?.checked_add((digit - b'0').into());
     let mut padded = digits().chain(std::iter::repeat_n(&b'0', padding));
     let value = padded.try_fold(0, append).ok_or(NumberError::TooLarge)?;
-    Ok(if unsigned.len() < token.len() { -value } else { value })
+    Ok(if token[0] == b'-' { -value } else { value })
 }

@@ -39,7 +39,7 @@ pub fn read(
         start.offset += taken;
         return Ok(taken);
     }
-    if variable.places > 0 || variable.words.is_some() {
+    if variable.places > 0 || variable.words.is_some() || !variable.format.is_plain() {
         return Ok(0);
     }
     // A local copy can stay in registers.

@@ -5,9 +5,7 @@ use crate::spec::model::{LoopKind, Model, Node, Role};
 
 /// The form of the next line. Its literals decide, and then its number of tokens.
 pub fn form_of_line(model: &Model, cursor: Cursor, forms: &[Vec<Node>]) -> Option<usize> {
-    let first = cursor.peek();
-    let starts_right =
-        |form: &[Node]| !matches!(&form[0], Node::Literal(word, _) if word.as_bytes() != first);
+    let starts_right = |form: &[Node]| !matches!(&form[0], Node::Literal(literal, _) if !{ cursor }.literal(literal));
     let mut candidates = (0..forms.len()).filter(|&number| starts_right(&forms[number]));
     let fallback = candidates.next()?;
     if candidates.clone().next().is_none() {
@@ -25,12 +23,12 @@ fn match_cost(model: &Model, mut cursor: Cursor, form: &[Node]) -> Option<usize>
     let mut values = 0;
     for node in form {
         match node {
-            Node::Literal(word, _) if cursor.token() == word.as_bytes() => continue,
+            Node::Literal(literal, _) if cursor.literal(literal) => continue,
             Node::Value(var) if model.variables[*var].role != Role::Number => continue,
             Node::Loop(id) if model.loops[*id].kind == LoopKind::Numbers => {
                 return Some(usize::MAX);
             }
-            Node::Loop(_) if !cursor.token().is_empty() => {}
+            Node::Loop(id) if !cursor.field(model.format_of(&model.loops[*id])).is_empty() => {}
             Node::Value(var) => {
                 cursor.value(&model.variables[*var]).ok()?;
             }

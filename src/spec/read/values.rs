@@ -3,7 +3,9 @@
 use super::cursor::{Cursor, NumberError};
 use super::violations::{self, ReadResult};
 use crate::spec::error::{RawViolation, excerpt};
-use crate::spec::model::{Loop, Model, Recall, Rule, RuleKind, SummaryKind, Word, element_at};
+use crate::spec::model::{
+    Loop, Model, Recall, Rule, RuleKind, SortedWords, SummaryKind, Word, compare_words, element_at,
+};
 use crate::spec::pair_tree::PairTree;
 use crate::spec::var_set::{Var, VarSet};
 use crate::spec::write::show;
@@ -60,6 +62,21 @@ impl<'a> Values<'a> {
             return Err(violations::breaks(&pairs.origin, &what, offset));
         }
         tree.add(&self.latest);
+        Ok(())
+    }
+
+    /// Checks the latest word of a list against the `last` one, which it then replaces.
+    pub fn check_order(&self, sorted: &SortedWords, last: &mut Vec<i128>) -> ReadResult {
+        if !self.model.appears(sorted.var, |choice| self.latest[choice]) {
+            return Ok(());
+        }
+        let (word, variable) = (&self.kept[sorted.var], &self.model.variables[sorted.var]);
+        if compare_words(word, last, variable.is_long_number).is_lt() {
+            let what = format!("{} follows {}", shown_word(word), shown_word(last));
+            let start = (self.offsets[sorted.var] + 1).saturating_sub(word.len());
+            return Err(violations::breaks(&sorted.origin, &what, start));
+        }
+        last.clone_from(word);
         Ok(())
     }
 
@@ -142,8 +159,7 @@ impl<'a> Values<'a> {
 
     fn described(&self, var: Var) -> String {
         let word = |var: Var| {
-            let letters: Vec<_> = self.kept[var].iter().map(|&letter| letter as u8).collect();
-            format!("{} = {}", self.model.variables[var].name, excerpt(&letters))
+            format!("{} = {}", self.model.variables[var].name, shown_word(&self.kept[var]))
         };
         let mut summaries = self.model.loops.iter().flat_map(|list| &list.summaries);
         match summaries.find(|summary| summary.var == var).map(|found| (found.of, &found.kind)) {
@@ -157,4 +173,8 @@ impl<'a> Values<'a> {
             }
         }
     }
+}
+
+fn shown_word(letters: &[i128]) -> String {
+    excerpt(&Vec::from_iter(letters.iter().map(|&letter| letter as u8)))
 }

@@ -2,7 +2,7 @@
 
 use super::cursor::{Cursor, NumberError};
 use crate::spec::error::{Origin, RawViolation, Span, excerpt};
-use crate::spec::model::{Model, Node, Variable};
+use crate::spec::model::{Literal, Model, Node, Variable};
 use crate::spec::write::show;
 
 /// The error is boxed, which keeps the result of reading one value small.
@@ -30,6 +30,17 @@ pub fn expected(cursor: Cursor, what: &str, span: Span) -> Box<RawViolation> {
     at(cursor, format!("expected {what}, found {found}"), span)
 }
 
+#[cold]
+pub fn missing_literal(cursor: Cursor, literal: &Literal, span: Span) -> Box<RawViolation> {
+    let spaces = match (literal.joins_previous, literal.joins_next) {
+        (true, true) => " with no spaces around it",
+        (true, false) => " with no space before it",
+        (false, true) => " with no space after it",
+        (false, false) => "",
+    };
+    expected(cursor, &format!("`{}`{spaces}", literal.text), span)
+}
+
 pub fn trailing_lines(mut cursor: Cursor, model: &Model) -> Box<RawViolation> {
     cursor.offset += cursor.rest().len() - cursor.rest().trim_ascii_start().len();
     let span = match model.layout.last() {
@@ -44,8 +55,8 @@ pub fn trailing_lines(mut cursor: Cursor, model: &Model) -> Box<RawViolation> {
 pub fn unknown_form(cursor: Cursor, forms: &[Vec<Node>], span: Span) -> Box<RawViolation> {
     let mut starts = Vec::new();
     for form in forms {
-        if let Node::Literal(word, _) = &form[0] {
-            starts.push(format!("`{word}`"));
+        if let Node::Literal(literal, _) = &form[0] {
+            starts.push(format!("`{}`", literal.text));
         }
     }
     starts.dedup();
@@ -64,7 +75,13 @@ pub fn bad_number(cursor: Cursor, variable: &Variable, error: NumberError) -> Bo
         }
         NumberError::NotANumber if variable.places == 0 => "an integer".to_owned(),
         NumberError::NotANumber => "a number".to_owned(),
-        NumberError::LeadingZero => "a number with no leading zero".to_owned(),
+        NumberError::NoSign => "a number that starts with `+` or `-`".to_owned(),
+        NumberError::TooFewDigits | NumberError::LeadingZero if variable.format.digits > 1 => {
+            format!("a number with zeros up to {} digits", variable.format.digits)
+        }
+        NumberError::TooFewDigits | NumberError::LeadingZero => {
+            "a number with no leading zero".to_owned()
+        }
         NumberError::TooManyPlaces => format!("at most {} decimal places", variable.places),
         NumberError::TooLarge => "a number of at most 128 bits".to_owned(),
     };

@@ -1,26 +1,45 @@
 //! Reads a class of characters, such as `[a-z]`. It looks like a regular expression and is not
 //! one, so whatever would mean something else there is refused.
 
-const HINT: &str =
-    "`[...]` lists characters, with no spaces, as in `[a-z]`; bound a number with `1 <= x <= 10`";
+const HINT: &str = "`[...]` lists characters, with no spaces between them, as in `[a-z]` or `[01]`; bound a \
+    number with `1 <= x <= 10`";
 
 /// The characters in the order written, and the length of the class in bytes.
 ///
-/// A class has no spaces, so it runs to the last `]` before one, and `[()[]]` needs no escapes.
+/// A space can only be first or last, so a class runs to the last `]` before any other space, and
+/// `[()[]]` needs no escapes.
 pub fn scan(text: &str) -> Result<(Vec<u8>, usize), String> {
-    let word = text.split(char::is_whitespace).next().unwrap_or_default();
-    let close = word.rfind(']').ok_or(HINT)?;
+    let start = if text.starts_with("[ ") { 2 } else { 0 };
+    let end = text[start..].find(char::is_whitespace).map_or(text.len(), |end| start + end);
+    let has_last_space = || (start == 0 && text[end..].starts_with(" ]")).then_some(end + 1);
+    let close = text[..end].rfind(']').or_else(has_last_space).ok_or(HINT)?;
     let written = &text[1..close];
     if written.is_empty() || is_interval(written) {
         return Err(HINT.into());
     }
-    if !written.bytes().all(|byte| byte.is_ascii_graphic()) {
+    if !written.bytes().all(|byte| byte == b' ' || byte.is_ascii_graphic()) {
         return Err("only printable ASCII characters can be listed".into());
     }
     match likely_mistake(written) {
         Some(message) => Err(message.into()),
         None => Ok((letters(written)?, close + 1)),
     }
+}
+
+/// Whether a `[1, n]` or a `[0, n)` starts the text. `[0, 1]` and `[L,R]` could be characters.
+pub fn starts_interval(text: &str) -> bool {
+    let inside = text.strip_prefix('[').and_then(|rest| rest.split(']').next());
+    let Some((low, high)) = inside.and_then(|inside| inside.split_once(',')) else { return false };
+    let (low, high) = (low.trim(), high.trim());
+    let is_value = |side: &str| {
+        let is_range = matches!(side.as_bytes(), [first, b'-', last]
+            if first.is_ascii_digit() == last.is_ascii_digit() && first < last);
+        side.contains(char::is_alphanumeric) && !is_range && !side.contains(['"', '\''])
+    };
+    low.starts_with(|c: char| c.is_ascii_digit() || "-−–".contains(c))
+        && is_value(low)
+        && is_value(high)
+        && (low, high) != ("0", "1")
 }
 
 fn is_interval(written: &str) -> bool {
@@ -106,7 +125,7 @@ fn check_range(first: char, last: char) -> Result<(), String> {
     let is_of_one_kind = kinds.into_iter().any(|is| is(&first) && is(&last));
     if first > last {
         Err(format!("the range `{first}-{last}` is empty; write the smaller character first"))
-    } else if is_of_one_kind || "!:[".contains(first) || last == '~' {
+    } else if is_of_one_kind || " !:[".contains(first) || last == '~' {
         Ok(())
     } else {
         let all: String = (first..=last).collect();

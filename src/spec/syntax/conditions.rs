@@ -2,9 +2,9 @@
 
 use super::lexer::{Token, TokenKind};
 use super::line::Line;
-use super::terms::{arguments, nested, power, sum};
-use super::tree::{FRACTION, TUPLE, Term, TermKind};
-use super::{phrases, properties};
+use super::terms::{nested, power, sum};
+use super::tree::{FRACTION, NOT, TUPLE, Term, TermKind};
+use super::{phrases, properties, sets};
 use crate::spec::error::{Diagnostic, Span};
 use crate::spec::expr::Op;
 
@@ -13,18 +13,38 @@ const MAX_TERMS: usize = 2000;
 
 pub fn condition(line: &mut Line) -> Result<Term, Diagnostic> {
     let mut either = conjunction(line)?;
-    while line.eat("or") {
+    while line.eat("or") || eat_double_bar(line) {
         either = Term::binary(Op::Or, either, conjunction(line)?);
     }
     Ok(either)
 }
 
+/// `||` is not a token, because `||a| - |b||` has it too.
+fn eat_double_bar(line: &mut Line) -> bool {
+    let is_next = line.at("|") && line.peek(1).is_some_and(|next| next.is("|"));
+    line.next += 2 * usize::from(is_next);
+    is_next
+}
+
 fn conjunction(line: &mut Line) -> Result<Term, Diagnostic> {
-    let mut both = chain(line)?;
+    let mut both = negation(line)?;
     while line.eat("and") {
-        both = Term::binary(Op::And, both, chain(line)?);
+        both = Term::binary(Op::And, both, negation(line)?);
     }
     Ok(both)
+}
+
+fn negation(line: &mut Line) -> Result<Term, Diagnostic> {
+    if line.at("!") || line.at_word(&["not"]) && line.starts_term(1) {
+        line.next += 1;
+        return nested(line, negation).map(negated);
+    }
+    chain(line)
+}
+
+pub fn negated(condition: Term) -> Term {
+    let span = condition.span;
+    Term::call(NOT, vec![condition], span)
 }
 
 /// `1 <= l, r <= n`: each of a list is compared with each of the next.
@@ -36,19 +56,21 @@ fn chain(line: &mut Line) -> Result<Term, Diagnostic> {
         left.push(sum(line)?);
     }
     // In `a and b are coprime`, the `and` joins two subjects.
-    if line.at("and")
-        && !is_condition(&left[0])
-        && line.peek(2).is_some_and(|it| it.is_word(&["are"]))
-    {
-        line.next += 1;
+    if !is_condition(&left[0]) && line.eat("and") {
         left.push(sum(line)?);
     }
     if let Some(stated) = properties::read(line, &left)? {
         return Ok(stated);
     }
-    if line.eat("in") {
-        let conditions = membership(line, &left)?;
+    if let Some(conditions) = sets::read(line, &left)? {
         return Ok(Term { kind: TermKind::All(conditions), span });
+    }
+    if let [divisor] = &left[..]
+        && !is_condition(divisor)
+        && (line.eat("|") || line.eat_word(&["divides"]))
+    {
+        let rest = Term::binary(Op::Rem, sum(line)?, divisor.clone());
+        return Ok(Term::binary(Op::Equal, rest, Term::integer(0, span)));
     }
     if let [value] = &left[..]
         && line.eat("≡")
@@ -70,6 +92,9 @@ fn chain(line: &mut Line) -> Result<Term, Diagnostic> {
         }
         left = right;
     }
+    if let [constant] = &left[..] {
+        equate_cells(&mut comparisons, constant);
+    }
     match comparisons.len() {
         0 if left.len() > 1 => Err(line.error("expected a comparison, such as `<=`")),
         0 => Ok(left.remove(0)),
@@ -77,34 +102,28 @@ fn chain(line: &mut Line) -> Result<Term, Diagnostic> {
     }
 }
 
+/// In `g_{1,j} = g_{i,1} = "#"`, each cell equals the constant, and the cells are not related.
+fn equate_cells(comparisons: &mut [Term], constant: &Term) {
+    let is_about_cell = |comparison: &Term| {
+        matches!(&comparison.kind, TermKind::Binary(Op::Equal, sides)
+            if sides.0.as_name().is_some_and(|name| name.contains(',')))
+    };
+    if constant.is_constant() && comparisons.iter().all(is_about_cell) {
+        for comparison in comparisons {
+            if let TermKind::Binary(_, sides) = &mut comparison.kind {
+                sides.1 = constant.clone();
+            }
+        }
+    }
+}
+
 /// Whether a comma after it starts another constraint, and not another value to compare.
 fn is_condition(term: &Term) -> bool {
     term.is_structure()
-        || term.arguments_of("prime").is_some()
+        || term.is_format()
+        || ["prime", "balanced", NOT].iter().any(|function| term.arguments_of(function).is_some())
         || matches!(term.kind, TermKind::All(_) | TermKind::Binary(Op::And | Op::Or, _))
-}
-
-/// The `{1, 2}` or `{1, ..., n}` after an `in`.
-fn membership(line: &mut Line, subjects: &[Term]) -> Result<Vec<Term>, Diagnostic> {
-    line.expect("{")?;
-    let start = line.next;
-    let low = nested(line, sum)?;
-    if line.eat("..=") {
-        let high = nested(line, sum)?;
-        line.expect("}")?;
-        return Ok(subjects
-            .iter()
-            .map(|it| properties::between(&low, it.clone(), &high))
-            .collect());
-    }
-    line.next = start;
-    let members = arguments(line, "}")?;
-    Ok(subjects.iter().map(|subject| one_of(subject, members.clone())).collect())
-}
-
-pub fn one_of(subject: &Term, members: Vec<Term>) -> Term {
-    let equals = |member| Term::binary(Op::Equal, subject.clone(), member);
-    joined(Op::Or, members.into_iter().map(equals), subject.span)
+        || matches!(term.kind, TermKind::Binary(op, _) if op.is_comparison())
 }
 
 /// The `1 (mod 4)` or `1 \pmod{4}` after an `≡`.
@@ -122,15 +141,18 @@ fn congruence(line: &mut Line, value: Term) -> Result<Term, Diagnostic> {
     Ok(Term::binary(Op::Equal, value, other))
 }
 
-fn joined(op: Op, terms: impl Iterator<Item = Term>, span: Span) -> Term {
+pub fn joined(op: Op, terms: impl Iterator<Item = Term>, span: Span) -> Term {
     terms.reduce(|all, next| Term::binary(op, all, next)).unwrap_or(Term::integer(0, span))
 }
 
 /// Tuples are compared part by part, and a fraction is compared without rounding.
-fn compared(op: Op, left: &Term, right: &Term) -> Result<Term, Diagnostic> {
+pub fn compared(op: Op, left: &Term, right: &Term) -> Result<Term, Diagnostic> {
     if let (Some(lefts), Some(rights)) = (left.arguments_of(TUPLE), right.arguments_of(TUPLE)) {
-        if lefts.len() != rights.len() || !matches!(op, Op::Equal | Op::Unequal) {
-            return Err(left.span.error("tuples of the same length are compared with `=` or `!=`"));
+        if lefts.len() != rights.len() {
+            return Err(left.span.error("these tuples have different lengths"));
+        }
+        if matches!(op, Op::Less | Op::AtMost) {
+            return Ok(in_dictionary_order(op, lefts, rights));
         }
         let parts = lefts.iter().zip(rights).map(|(a, b)| Term::binary(op, a.clone(), b.clone()));
         return Ok(joined(if op == Op::Equal { Op::And } else { Op::Or }, parts, left.span));
@@ -147,18 +169,35 @@ fn compared(op: Op, left: &Term, right: &Term) -> Result<Term, Diagnostic> {
     })
 }
 
+/// The first part that differs decides.
+fn in_dictionary_order(op: Op, lefts: &[Term], rights: &[Term]) -> Term {
+    let first = |op| Term::binary(op, lefts[0].clone(), rights[0].clone());
+    if lefts.len() == 1 {
+        return first(op);
+    }
+    let rest = in_dictionary_order(op, &lefts[1..], &rights[1..]);
+    Term::binary(Op::And, first(Op::AtMost), Term::binary(Op::Or, first(Op::Less), rest))
+}
+
 /// The list after a comparison. It ends at a comma that starts another constraint: in
 /// `1 <= k <= n, 1 <= m` the constant shows that, and in `l <= n, l <= r` a name seen before.
 fn operands(line: &mut Line, chain_start: usize) -> Result<Vec<Term>, Diagnostic> {
     let mut list = vec![sum(line)?];
-    let is_prose = |token: &Token| token.is("and") || token.is_word(&["then", "with", "all"]);
+    let is_prose = |token: &Token| {
+        token.is("and") || token.is("!") || token.is_word(&["then", "with", "all", "not"])
+    };
+    // In `1 <= a, b, and c <= 9`, the `and` comes before the last of a list.
+    let ends_list = |line: &Line, list: &[Term]| {
+        list.len() > 1 && line.peek(1).is_some_and(|next| next.is("and"))
+    };
     while line.at(",")
-        && line.peek(1).is_some_and(|next| !is_prose(next))
+        && (ends_list(line, &list) || line.peek(1).is_some_and(|next| !is_prose(next)))
         && !phrases::at_condition(line, 1)
         && !list[0].is_constant()
     {
         let comma = line.next;
         line.next += 1;
+        line.eat("and");
         let next = sum(line)?;
         let is_new = match &next.kind {
             TermKind::Name(name) => {
@@ -169,8 +208,9 @@ fn operands(line: &mut Line, chain_start: usize) -> Result<Vec<Term>, Diagnostic
         if next.is_constant()
             || is_new
             || line.at("in")
+            || line.at("∉")
             || line.at("!=")
-            || line.at_word(&["is", "are"])
+            || line.at_word(&["is", "are", "not", "divides"])
         {
             line.next = comma;
             break;

@@ -3,7 +3,7 @@
 use super::lexer::{Token, TokenKind};
 use super::line::Line;
 use super::tree::{Constraint, ConstraintKind, Term};
-use super::{conditions, dotted_lists, phrases, terms};
+use super::{alphabets, conditions, dotted_lists, phrases, terms};
 use crate::spec::error::{Diagnostic, Origin};
 
 const PROSE: &str =
@@ -13,6 +13,7 @@ const PROSE: &str =
 pub fn parse(line: &mut Line) -> Result<Vec<Constraint>, Diagnostic> {
     drop_outer_brackets(line);
     phrases::replace_wordings(&mut line.tokens);
+    alphabets::replace(line.text, &mut line.tokens);
     let dots = dotted_lists::replace(line.text, &mut line.tokens)?;
     let mut constraints = dots.orders;
     let mut may_share_when = false;
@@ -94,7 +95,6 @@ fn membership(line: &mut Line) -> Result<Option<ConstraintKind>, Diagnostic> {
         return Ok(None);
     };
     names.push(last);
-    let span = line.span();
     match line.advance().map(|token| token.kind) {
         Some(TokenKind::Class(letters)) => Ok(Some(ConstraintKind::Letters(names, letters))),
         Some(TokenKind::Symbol("{")) => {
@@ -104,12 +104,15 @@ fn membership(line: &mut Line) -> Result<Option<ConstraintKind>, Diagnostic> {
             }
             let members = terms::arguments(line, "}")?;
             // Here the set is only a part of a condition.
-            if line.at("or") || line.at("=>") {
+            if line.at("or") || line.at("|") || line.at("=>") {
                 line.next = start;
                 return Ok(None);
             }
             Ok(Some(ConstraintKind::OneOf(names, members)))
         }
-        _ => Err(span.error("expected characters, as in `[a-z]`, or a set, as in `{-1, 1}`")),
+        _ => {
+            line.next = start;
+            Ok(None)
+        }
     }
 }

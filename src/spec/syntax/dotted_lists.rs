@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::ellipsis::{extent, follows, restore_subscripts};
 use super::lexer::{Token, TokenKind};
+use super::properties::ordered;
 use super::tree::{Constraint, ConstraintKind, DottedList, Extent, Name, Term};
 use crate::spec::error::{Diagnostic, Origin, Span};
 use crate::spec::expr::Op;
@@ -68,14 +69,12 @@ pub fn replace<'a>(line: &'a str, tokens: &mut Vec<Token<'a>>) -> Result<Dots, D
 }
 
 fn order(list: &str, joint: &str, span: Span) -> Option<Term> {
-    let element = |subscript| Term::name(format!("{list}_{subscript}"), span);
-    Some(match joint {
-        "<" => Term::call("increasing", vec![Term::name(list, span)], span),
-        "<=" => Term::call("sorted", vec![Term::name(list, span)], span),
-        ">" => Term::binary(Op::Less, element("i+1"), element("i")),
-        ">=" => Term::binary(Op::AtMost, element("i+1"), element("i")),
+    let op = match joint {
+        "<" | ">" => Op::Less,
+        "<=" | ">=" => Op::AtMost,
         _ => return None,
-    })
+    };
+    ordered(&Term::name(list, span), op, joint.starts_with('>')).ok()
 }
 
 /// Turns the `1, 2, ...,` of `1, 2, ..., n` into `1 ..=`, or into `1 <= i <=` after an `i =`.

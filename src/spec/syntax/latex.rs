@@ -1,13 +1,21 @@
 //! The LaTeX that only changes how a formula looks: spaces, sizes and fonts.
 
 #[rustfmt::skip]
-const SPACING: [&str; 16] = [
+const SPACING: [&str; 18] = [
     "$", "\u{200b}", "\u{e020}", "~", "\\,", "\\;", "\\:", "\\!", "\\ ", "\\(", "\\)", "\\quad",
-    "\\qquad", "\\displaystyle", "\\limits", "\\nolimits",
+    "\\qquad", "\\displaystyle", "\\limits", "\\nolimits", "\\item", "•",
 ];
 const BRACKET_SIZES: [&str; 6] = ["\\left", "\\right", "\\bigl", "\\bigr", "\\big", "\\Big"];
-const FONTS: [&str; 6] =
-    ["\\mathrm{", "\\mathit{", "\\text{", "\\textrm{", "\\textit{", "\\operatorname{"];
+const FONTS: [&str; 8] = [
+    "\\mathrm{",
+    "\\mathit{",
+    "\\mathbf{",
+    "\\textbf{",
+    "\\text{",
+    "\\textrm{",
+    "\\textit{",
+    "\\operatorname{",
+];
 
 /// Skips the markup between the tokens of a line.
 #[derive(Default)]
@@ -49,7 +57,8 @@ pub fn is_blank(text: &str) -> bool {
 /// The `cnt` of `\mathit{cnt}`, and what follows it.
 pub fn styled_word(text: &str) -> Option<(&str, &str)> {
     let (word, rest) = after(text, &FONTS)?.split_once('}')?;
-    (!word.is_empty() && word.chars().all(char::is_alphanumeric)).then_some((word, rest))
+    (word.starts_with(char::is_alphabetic) && word.chars().all(char::is_alphanumeric))
+        .then_some((word, rest))
 }
 
 /// The `yes` of `\texttt{yes}`, and the length of the whole.

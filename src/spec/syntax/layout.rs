@@ -7,8 +7,9 @@ use super::lexer::TokenKind;
 use super::line::Line;
 use super::tree::{Extent, Item, Statement, Term};
 use super::{ellipsis, terms};
-use crate::spec::error::Diagnostic;
+use crate::spec::error::{Diagnostic, Span};
 use crate::spec::expr::Op;
+use crate::spec::model::Literal;
 
 const MAX_DEPTH: usize = 16;
 const MAX_FORMS: usize = 64;
@@ -84,17 +85,44 @@ fn form(line: &mut Line) -> Result<Vec<Item>, Diagnostic> {
         if line.eat("...") {
             ellipsis::across(&mut items, || item(line).ok(), span)?;
         } else {
-            let is_joined = line.touching().is_some_and(|last| !last.text.ends_with([']', '}']));
-            items.push(item(line)?);
-            if is_joined {
-                return Err(span.error(
-                    "the values of a line have spaces between them, and are not expressions; \
-                     an input with other separators needs a gen.*",
-                ));
+            let touching = line.touching().map(|last| last.text.ends_with([']', '}']));
+            let mut next = item(line)?;
+            // In `a[n]b[n]`, the brackets are enough to part two values.
+            let is_separator = matches!(next, Item::Literal(..))
+                && line.touching().is_some()
+                && !line.at("|")
+                && !line.at(")");
+            if touching.is_some_and(|is_after_bracket| !is_after_bracket || is_separator) {
+                join(items.last_mut(), &mut next, span)?;
             }
+            items.push(next);
         }
     }
     Ok(items)
+}
+
+/// Notes that the input has no space between a value and a quoted separator, as in `h":"m`.
+fn join(before: Option<&mut Item>, after: &mut Item, span: Span) -> Result<(), Diagnostic> {
+    let is_number = |literal: &Literal| literal.text.bytes().any(|byte| byte.is_ascii_digit());
+    match (before, after) {
+        (Some(Item::Literal(literal, _)), Item::Value(..) | Item::Group(..))
+            if !is_number(literal) =>
+        {
+            literal.joins_next = true;
+        }
+        (Some(Item::Value(..) | Item::Group(..)), Item::Literal(literal, _))
+            if !is_number(literal) =>
+        {
+            literal.joins_previous = true;
+        }
+        _ => {
+            return Err(span.error(
+                "the values of a line have spaces between them, and are not expressions; write \
+                 another separator in quotes, as in `h\":\"m`",
+            ));
+        }
+    }
+    Ok(())
 }
 
 fn item(line: &mut Line) -> Result<Item, Diagnostic> {
@@ -115,17 +143,19 @@ fn item(line: &mut Line) -> Result<Item, Diagnostic> {
         return Err(span.error("expected a name, a number or a \"quoted word\""));
     };
     let problem = match token.kind {
-        TokenKind::Number(_) => return Ok(Item::Literal(format!("{sign}{}", token.text), span)),
+        TokenKind::Number(_) => {
+            return Ok(Item::Literal(format!("{sign}{}", token.text).into(), span));
+        }
         _ if !sign.is_empty() => "if the input has `-` as a word, write \"-\"".to_owned(),
         TokenKind::Quoted(word) if word.is_empty() || word.contains(char::is_whitespace) => {
             "quotes hold one word, with no spaces".to_owned()
         }
-        TokenKind::Quoted(word) => return Ok(Item::Literal(word, span)),
+        TokenKind::Quoted(word) => return Ok(Item::Literal(word.into(), span)),
         TokenKind::Symbol("<" | "<=" | ">" | ">=" | "==" | "!=" | "in" | "(") => {
             "constraints go below a line that says `where`".to_owned()
         }
         TokenKind::Symbol(",") => {
-            "separate the values of a line with spaces; an input with commas needs a gen.*"
+            "separate the values of a line with spaces; if the input has commas, write `x\",\"y`"
                 .to_owned()
         }
         _ => format!("unexpected `{0}`; if the input has it as a word, write \"{0}\"", token.text),

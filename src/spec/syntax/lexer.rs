@@ -15,19 +15,20 @@ const SYMBOLS: &[(&str, &str)] = &[
     ("=>", "=>"), ("⇒", "=>"), ("⟹", "=>"), ("\\implies", "=>"), ("\\Rightarrow", "=>"),
     ("<=", "<="), ("≤", "<="), ("⩽", "<="), ("≦", "<="), ("\\leqq", "<="), ("\\leqslant", "<="), ("\\leq", "<="), ("\\le", "<="),
     (">=", ">="), ("≥", ">="), ("⩾", ">="), ("≧", ">="), ("\\geqq", ">="), ("\\geqslant", ">="), ("\\geq", ">="), ("\\ge", ">="),
+    ("¬", "!"), ("\\lnot", "!"), ("\\neg", "!"), ("∉", "∉"), ("\\notin", "∉"), ("\\not\\in", "∉"),
     ("!=", "!="), ("≠", "!="), ("=\u{338}", "!="), ("\\neq", "!="), ("\\ne", "!="),
-    ("\\not=", "!="), ("\\not =", "!="), ("\\not{=}", "!="),
+    ("\\not=", "!="), ("\\not =", "!="), ("\\not{=}", "!="), ("!", "!"),
     ("==", "=="), ("=", "=="), ("<", "<"), ("\\lt", "<"), (">", ">"), ("\\gt", ">"),
     ("**", "^"), ("^", "^"), ("*", "*"), ("×", "*"), ("·", "*"), ("⋅", "*"), ("∗", "*"),
     ("\\cdot", "*"), ("\\times", "*"), ("∑", "∑"), ("Σ", "∑"), ("\\sum", "∑"),
     ("+", "+"), ("-", "-"), ("−", "-"), ("–", "-"), ("/", "/"), ("%", "%"),
     ("\\bmod", "%"), ("&&", "and"), ("∧", "and"), ("\\land", "and"), ("\\wedge", "and"),
     ("∨", "or"), ("\\lor", "or"), ("\\vee", "or"), ("∀", "∀"), ("\\forall", "∀"),
-    ("|", "|"), ("∣", "|"), ("\\lvert", "|"), ("\\rvert", "|"), ("\\vert", "|"), ("∈", "in"), ("\\in", "in"),
+    ("|", "|"), ("∣", "|"), ("\\mid", "|"), ("\\lvert", "|"), ("\\rvert", "|"), ("\\vert", "|"), ("∈", "in"), ("\\in", "in"),
     ("⌊", "⌊"), ("\\lfloor", "⌊"), ("⌋", "⌋"), ("\\rfloor", "⌋"), ("⌈", "⌈"), ("\\lceil", "⌈"), ("⌉", "⌉"), ("\\rceil", "⌉"),
     ("≡", "≡"), ("\\equiv", "≡"), ("\\lbrace", "{"), ("\\rbrace", "}"),
     ("(", "("), (")", ")"), ("[", "["), ("]", "]"), ("\\{", "{"), ("\\}", "}"), ("{", "{"), ("}", "}"),
-    (",", ","), (";", ";"), (":", ":"),
+    (",", ","), (";", ";"), (":", ":"), ("，", ","), ("（", "("), ("）", ")"), ("＜", "<"), ("＞", ">"),
 ];
 const KEYWORDS: [&str; 5] = ["repeat", "where", "in", "and", "or"];
 
@@ -100,16 +101,15 @@ pub fn tokens(line: &str, number: usize, section: Section) -> Result<Vec<Token<'
             );
         }
         let previous = tokens.last();
-        let scanned = if rest.starts_with('[')
-            && is_constraint
-            && previous.is_some_and(|token| token.is("in"))
-        {
+        let is_after_in = previous.is_some_and(|token| token.is("in") || token.is("∉"));
+        let is_interval = is_after_in && char_class::starts_interval(rest);
+        let scanned = if rest.starts_with('[') && is_constraint && is_after_in && !is_interval {
             char_class::scan(rest).map(|(letters, length)| (TokenKind::Class(letters), length))
         } else if rest.starts_with(|c: char| c.is_ascii_digit()) {
             let separators: &[&str] = match (is_constraint, open_lists) {
                 (false, _) => &[],
-                (true, 0) => &["\\,", " ", "\u{a0}", "\u{2009}", "\u{202f}", ","],
-                (true, _) => &["\\,", " ", "\u{a0}", "\u{2009}", "\u{202f}"],
+                (true, 0) => &["\\,", "{,}", " ", "\u{a0}", "\u{2009}", "\u{202f}", ","],
+                (true, _) => &["\\,", "{,}", " ", "\u{a0}", "\u{2009}", "\u{202f}"],
             };
             decimal(rest, separators).and_then(|(kind, length)| {
                 let ambiguity = ambiguous_comma(previous, rest.split_at(length), open_lists > 0);
@@ -127,7 +127,8 @@ pub fn tokens(line: &str, number: usize, section: Section) -> Result<Vec<Token<'
         match kind {
             TokenKind::Symbol("(") if open_lists > 0 || is_call() => open_lists += 1,
             TokenKind::Symbol("{") => open_lists += 1,
-            TokenKind::Symbol(")" | "}") if open_lists > 0 => open_lists -= 1,
+            TokenKind::Symbol("[") if is_interval || open_lists > 0 => open_lists += 1,
+            TokenKind::Symbol(")" | "}" | "]") if open_lists > 0 => open_lists -= 1,
             _ => {}
         }
         tokens.push(Token { kind, span, text: &rest[..length], start });
@@ -154,8 +155,8 @@ fn ambiguous_comma(
     );
     let starts_constraint =
         |token: &Token| [",", ";", "(", "-", "and", "or"].iter().any(|symbol| token.is(symbol));
-    let could_be_two =
-        !number.contains('\\') && number.split(',').skip(1).any(|group| !group.starts_with('0'));
+    let could_be_two = !number.contains(['\\', '{'])
+        && number.split(',').skip(1).any(|group| !group.starts_with('0'));
     if number.starts_with("0,") {
         Some("write decimals with a point, as in `0.001`, and a space after a comma")
     } else if is_in_list && number.starts_with('0') && digits(number).len() > 1 {
@@ -177,7 +178,7 @@ fn word_or_symbol(text: &str) -> Scanned {
         return Ok((TokenKind::Quoted(word.to_owned()), length));
     }
     let first = text.chars().next().unwrap_or_default();
-    if first == '"' || first == '\'' {
+    if matches!(first, '"' | '\'' | '`') {
         let (word, _) = text[1..].split_once(first).ok_or("this quote is never closed")?;
         return Ok((TokenKind::Quoted(word.to_owned()), word.len() + 2));
     }

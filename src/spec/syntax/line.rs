@@ -64,6 +64,13 @@ impl<'a> Line<'a> {
         self.at_word(words) && self.advance().is_some()
     }
 
+    /// Whether a value starts there, so that the word before it is not a name of the layout.
+    pub fn starts_term(&self, ahead: usize) -> bool {
+        self.peek(ahead).is_some_and(|next| {
+            !matches!(next.kind, TokenKind::Symbol(_)) || next.is("(") || next.is("|")
+        })
+    }
+
     /// Whether a bracket with a comparison directly inside it starts here, as `(i < j)` does.
     pub fn at_range(&self) -> bool {
         let mut depth = 0;

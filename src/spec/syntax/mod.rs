@@ -1,5 +1,6 @@
 //! Parses a spec: the layout above `where`, and the constraints below it.
 
+mod alphabets;
 mod char_class;
 mod conditions;
 mod constraints;
@@ -12,14 +13,15 @@ mod line;
 mod numbers;
 mod phrases;
 mod properties;
+mod sets;
 mod terms;
 mod tree;
 
 pub use numbers::{Decimal, MAX_PLACES, OVERFLOW};
 pub use terms::parse_term;
 pub use tree::{
-    BRACKETED, Constraint, ConstraintKind, Extent, FRACTION, FUNCTIONS, Item, LIMITED_SUM, Name,
-    STRUCTURES, Statement, Syntax, TUPLE, Term, TermKind,
+    BRACKETED, Constraint, ConstraintKind, Extent, FRACTION, FUNCTIONS, Item, LIMITED_SUM, NOT,
+    Name, STRUCTURES, Statement, Syntax, TUPLE, Term, TermKind,
 };
 
 use super::error::{Diagnostic, Span};

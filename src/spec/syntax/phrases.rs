@@ -8,24 +8,31 @@ use super::{conditions, terms};
 use crate::spec::error::Diagnostic;
 
 /// After a value, these words are not names.
-pub const WORDS: [&str; 12] =
-    ["to", "through", "pmod", "for", "if", "when", "whenever", "with", "then", "is", "are", "mod"];
+#[rustfmt::skip]
+pub const WORDS: [&str; 14] = [
+    "to", "through", "pmod", "for", "if", "when", "whenever", "with", "then", "is", "are", "mod",
+    "not", "divides",
+];
 const CONDITIONS: [&str; 4] = ["for", "if", "when", "whenever"];
 
 /// Each phrase, and the symbol that it stands for, if any. A phrase comes before its prefixes.
 #[rustfmt::skip]
-const WORDINGS: [(&str, &str); 17] = [
+const WORDINGS: &[(&str, &str)] = &[
     ("it is guaranteed that", ""), ("over all test cases", ""), ("across all test cases", ""),
-    ("over all testcases", ""), ("all input values are integers", ""),
+    ("in all test cases", ""), ("for all test cases", ""), ("over all testcases", ""),
+    ("over all tests", ""), ("across all tests", ""), ("all input values are integers", ""),
     ("all values in input are integers", ""), ("all values in the input are integers", ""),
-    ("the sum of", "∑"), ("sum of", "∑"), ("does not exceed", "<="), ("is not greater than", "<="),
-    ("is at most", "<="), ("is at least", ">="), ("is less than", "<"), ("is greater than", ">"),
+    ("the sum of the values of", "∑"), ("the total sum of", "∑"), ("the sum of", "∑"),
+    ("sum of", "∑"), ("does not exceed", "<="), ("do not exceed", "<="), ("will not exceed", "<="),
+    ("doesn' t exceed", "<="), ("is not greater than", "<="), ("is no more than", "<="),
+    ("is at most", "<="), ("is at least", ">="), ("is less than or equal to", "<="),
+    ("is greater than or equal to", ">="), ("is less than", "<"), ("is greater than", ">"),
     ("is equal to", "=="), ("is not equal to", "!="),
 ];
 
 /// Replaces the phrases that stand for a symbol, or for nothing.
 pub fn replace_wordings(tokens: &mut Vec<Token>) {
-    for (phrase, symbol) in WORDINGS {
+    for &(phrase, symbol) in WORDINGS {
         let length = phrase.split(' ').count();
         let is_phrase = |run: &[Token]| {
             run.iter()
@@ -49,14 +56,16 @@ pub fn skip_article(line: &mut Line) {
     {
         line.next += 1;
     }
+    if line.at_word(&["pairs", "points"]) && line.peek(1).is_some_and(|next| next.is("(")) {
+        line.next += 1;
+    }
 }
 
 /// Whether a `for` or an `if` is next, and is not a name of the layout.
 pub fn at_condition(line: &Line, ahead: usize) -> bool {
-    let starts_term = line.peek(ahead + 1).is_some_and(|next| {
-        !matches!(next.kind, TokenKind::Symbol(_)) || next.is("(") || next.is("|")
-    });
-    line.peek(ahead).is_some_and(|token| token.is("∀") || token.is_word(&CONDITIONS) && starts_term)
+    line.peek(ahead).is_some_and(|token| {
+        token.is("∀") || token.is_word(&CONDITIONS) && line.starts_term(ahead + 1)
+    })
 }
 
 /// The conditions that stand here, before their constraint or after it.
@@ -90,7 +99,7 @@ fn is_next_constraints(line: &Line) -> bool {
 /// The `all i, j with 1 <= i < j <= n` after a `for`.
 fn listed(line: &mut Line, is_before: bool) -> Result<Vec<Term>, Diagnostic> {
     let mut found = Vec::new();
-    while line.eat_word(&["all", "each", "every", "any", "pair", "pairs"]) {}
+    while line.eat_word(&["all", "each", "every", "any", "valid", "pair", "pairs"]) {}
     loop {
         let term = terms::nested(line, conditions::condition)?;
         if term.as_name().is_none() && term.arguments_of(TUPLE).is_none() {

@@ -3,12 +3,30 @@
 use super::lexer::TokenKind;
 use super::line::Line;
 use super::tree::{TUPLE, Term, TermKind};
-use super::{conditions, terms};
+use super::{conditions, sets, terms};
 use crate::spec::error::Diagnostic;
 use crate::spec::expr::Op;
 
-const PROPERTIES: &str = "after `is` or `are`, write prime, even, odd, distinct, coprime, sorted, a \
-    permutation, a multiple of something, or between two bounds; or else use a formula";
+const PROPERTIES: &str = "after `is` or `are`, write prime, even, odd, positive, distinct, coprime, \
+    increasing, a permutation, a multiple of something, or between two bounds; or else use a \
+    formula, such as `connected(u, v)`";
+
+/// Each word, the comparison that it stands for, and whether the sides of that are swapped.
+type Comparisons = [(&'static str, (Op, bool))];
+
+/// How 0 compares with the value.
+#[rustfmt::skip]
+const SIGNS: [(&str, (Op, bool)); 5] = [
+    ("positive", (Op::Less, false)), ("negative", (Op::Less, true)),
+    ("nonnegative", (Op::AtMost, false)), ("nonpositive", (Op::AtMost, true)),
+    ("nonzero", (Op::Unequal, false)),
+];
+/// How an element compares with the next.
+#[rustfmt::skip]
+const ORDERS: [(&str, (Op, bool)); 4] = [
+    ("increasing", (Op::Less, false)), ("decreasing", (Op::Less, true)),
+    ("nondecreasing", (Op::AtMost, false)), ("nonincreasing", (Op::AtMost, true)),
+];
 
 /// Reads the `is prime` after some subjects, if it is there.
 pub fn read(line: &mut Line, subjects: &[Term]) -> Result<Option<Term>, Diagnostic> {
@@ -18,9 +36,18 @@ pub fn read(line: &mut Line, subjects: &[Term]) -> Result<Option<Term>, Diagnost
     let (mut stated, error) = (Vec::new(), line.error(PROPERTIES));
     let mut is_clear = false;
     loop {
-        while line.eat_word(&["a", "an", "all", "pairwise", "either"]) {}
+        while line.eat_word(&["a", "an", "all", "pairwise", "either", "strictly"]) {}
         if line.eat_word(&["number", "numbers", "integer", "integers"]) {
             is_clear = true;
+        } else if line.eat_word(&["not"]) {
+            line.eat_word(&["a", "an"]);
+            // The opposite of "a and b are different" has several meanings.
+            let conditions = property(line, subjects)?.filter(|_| subjects.len() == 1);
+            let Some(conditions) = conditions else { return Err(error) };
+            stated.push(conditions::negated(Term {
+                kind: TermKind::All(conditions),
+                span: subjects[0].span,
+            }));
         } else if let Some(conditions) = property(line, subjects)? {
             stated.extend(conditions);
         } else if stated.is_empty() && !is_clear {
@@ -45,17 +72,31 @@ fn property(line: &mut Line, subjects: &[Term]) -> Result<Option<Vec<Term>>, Dia
             Term::binary(Op::Equal, rest, Term::integer(remainder, span))
         })
     };
-    let within = |(low, high): (Term, Term)| each(&|subject| between(&low, subject, &high));
+    let within = |(low, high): (Term, Term)| {
+        each(&|subject| sets::between(&low, &subject, (Op::AtMost, &high)))
+    };
     let stated: Vec<Term> = if is_value(line) {
         let mut values = vec![terms::sum(line)?];
         while eat_before_value(line, ",") || eat_before_value(line, "or") {
             values.push(terms::sum(line)?);
         }
-        each(&|subject| conditions::one_of(&subject, values.clone()))
+        subjects.iter().map(|subject| sets::one_of(subject, &values)).collect::<Result<_, _>>()?
     } else if line.eat_word(&["prime", "primes"]) {
         call("prime")
-    } else if line.eat_word(&["sorted"]) {
-        call("sorted")
+    } else if let Some((op, is_reversed)) = eat_one_of(line, &SIGNS) {
+        each(&|subject| match is_reversed {
+            true => Term::binary(op, subject, Term::integer(0, span)),
+            false => Term::binary(op, Term::integer(0, span), subject),
+        })
+    } else if let Some((op, is_reversed)) = eat_order(line) {
+        subjects.iter().map(|list| ordered(list, op, is_reversed)).collect::<Result<_, _>>()?
+    } else if line.eat_word(&["palindrome"]) {
+        let mirrored = |word: &Term| {
+            let name = list_name(word)?;
+            let letter = |subscript: &str| Term::name(format!("{name}_{subscript}"), span);
+            Ok(Term::binary(Op::Equal, letter("i"), letter(&format!("len({name})+1-i"))))
+        };
+        subjects.iter().map(mirrored).collect::<Result<_, Diagnostic>>()?
     } else if line.eat_word(&["even"]) {
         remainder(Term::integer(2, span), 0)
     } else if line.eat_word(&["odd"]) {
@@ -96,10 +137,45 @@ fn property(line: &mut Line, subjects: &[Term]) -> Result<Option<Vec<Term>>, Dia
     Ok(Some(stated))
 }
 
-pub fn between(low: &Term, value: Term, high: &Term) -> Term {
-    let span = value.span;
-    let bounds = [(low.clone(), value.clone()), (value, high.clone())];
-    Term { kind: TermKind::All(bounds.map(|(a, b)| Term::binary(Op::AtMost, a, b)).into()), span }
+/// Takes one of the words, which may have a dash after its `non`.
+fn eat_one_of(line: &mut Line, words: &Comparisons) -> Option<(Op, bool)> {
+    let length = if line.at_word(&["non"]) { 3 } else { 1 };
+    let tokens = line.tokens.get(line.next..line.next + length)?;
+    let written: String = tokens.iter().map(|token| token.text).collect();
+    let written = written.replace('-', "").to_lowercase();
+    let &(_, meaning) = words.iter().find(|(word, _)| *word == written)?;
+    line.next += length;
+    Some(meaning)
+}
+
+/// `sorted`, `non-decreasing`, or `sorted in strictly increasing order`.
+fn eat_order(line: &mut Line) -> Option<(Op, bool)> {
+    let is_sorted = line.eat_word(&["sorted"]);
+    let start = line.next;
+    line.eat("in");
+    line.eat_word(&["strictly"]);
+    let order = eat_one_of(line, &ORDERS);
+    match order {
+        Some(_) => _ = line.eat_word(&["order"]),
+        None => line.next = start,
+    }
+    order.or(is_sorted.then_some((Op::AtMost, false)))
+}
+
+/// The condition that each element of a list has `op` to the next, or the next to it.
+pub fn ordered(list: &Term, op: Op, is_reversed: bool) -> Result<Term, Diagnostic> {
+    if !is_reversed {
+        let structure = if op == Op::Less { "increasing" } else { "sorted" };
+        return Ok(Term::call(structure, vec![list.clone()], list.span));
+    }
+    let name = list_name(list)?;
+    let element = |subscript| Term::name(format!("{name}_{subscript}"), list.span);
+    Ok(Term::binary(op, element("i+1"), element("i")))
+}
+
+fn list_name(list: &Term) -> Result<&str, Diagnostic> {
+    let name = list.as_name().ok_or_else(|| list.span.error("expected the name of a list"))?;
+    Ok(name.strip_suffix("_i").unwrap_or(name))
 }
 
 fn is_value(line: &Line) -> bool {

@@ -4,8 +4,8 @@ use super::conditions::condition;
 use super::lexer::{Section, Token, TokenKind};
 use super::line::Line;
 use super::numbers::Decimal;
-use super::phrases;
 use super::tree::{FRACTION, FUNCTIONS, LIMITED_SUM, STRUCTURES, TUPLE, Term, TermKind};
+use super::{phrases, properties};
 use crate::spec::error::{Diagnostic, Span};
 use crate::spec::expr::Op;
 
@@ -63,7 +63,9 @@ fn has_implicit_factor(line: &Line) -> bool {
     let (number, before) = (&line.tokens[line.next - 1], line.tokens[..line.next - 1].last());
     let could_end_constraint =
         before.is_some_and(|sign| !["(", "+", "and", "or", ";"].iter().any(|start| sign.is(start)));
-    let is_last = line.peek(1).is_none() && before.is_some_and(Token::is_comparison);
+    let is_last =
+        line.peek(1).is_none_or(|next| ["or", "and", ";", ")"].iter().any(|it| next.is(it)))
+            && before.is_some_and(Token::is_comparison);
     is_name && matches!(number.kind, TokenKind::Number(_)) && (!could_end_constraint || is_last)
 }
 
@@ -107,9 +109,17 @@ fn atom(line: &mut Line) -> Result<Term, Diagnostic> {
             let others = Term::binary(Op::Sub, count.clone(), Term::integer(1, span));
             return Ok(Term::binary(Op::Div, Term::binary(Op::Mul, count, others), chosen));
         }
+        Some(TokenKind::Name(name)) if matches!(&*name, "min" | "max") && line.eat("{") => {
+            TermKind::Call(name, arguments(line, "}")?)
+        }
         Some(TokenKind::Name(name)) if is_call(line, &name) => {
             line.next += 1;
-            TermKind::Call(name.to_lowercase(), arguments(line, ")")?)
+            match (name.to_lowercase(), arguments(line, ")")?) {
+                (name, lists) if name == "decreasing" && lists.len() == 1 => {
+                    return properties::ordered(&lists[0], Op::Less, true);
+                }
+                (name, arguments) => TermKind::Call(name, arguments),
+            }
         }
         Some(TokenKind::Name(name)) => TermKind::Name(subscripted(line, name)?),
         Some(TokenKind::Symbol("(")) => match arguments(line, ")")? {

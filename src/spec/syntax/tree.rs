@@ -3,6 +3,7 @@
 use super::numbers::Decimal;
 use crate::spec::error::{Origin, Span};
 use crate::spec::expr::Op;
+use crate::spec::model::Literal;
 
 /// The constraints on a list as a whole.
 #[rustfmt::skip]
@@ -10,11 +11,15 @@ pub const STRUCTURES: [&str; 10] = [
     "distinct", "sorted", "increasing", "permutation", "tree", "simple", "connected", "reachable",
     "strongly_connected", "dag",
 ];
-pub const FUNCTIONS: [&str; 10] =
-    ["len", "abs", "min", "max", "gcd", "lcm", "prime", "sum", "count", "frequency"];
+#[rustfmt::skip]
+pub const FUNCTIONS: [&str; 16] = [
+    "len", "abs", "min", "max", "gcd", "lcm", "prime", "sum", "count", "sum_before", "count_before",
+    "frequency", "decreasing", "balanced", "padded", "signed",
+];
 
 /// Notations that are held as calls of functions which no spec can name.
 pub const TUPLE: &str = "(,)";
+pub const NOT: &str = "!";
 pub const FRACTION: &str = "\\frac";
 /// A `sum`, and the number of terms that its limits give.
 pub const LIMITED_SUM: &str = "∑";
@@ -32,7 +37,7 @@ pub enum Statement {
 }
 
 pub enum Item {
-    Literal(String, Span),
+    Literal(Literal, Span),
     Value(Name, Vec<Extent>),
     /// `(l r)[m]`: values that repeat along their line.
     Group(Vec<Item>, Extent),
@@ -205,8 +210,14 @@ impl Term {
 
     /// Whether it is one value that a whole list gives, such as `sum(a)` or `max(a)`.
     pub fn is_about_list(&self) -> bool {
-        let functions = ["sum", "count", "min", "max", "gcd", "frequency"];
+        let functions =
+            ["sum", "count", "sum_before", "count_before", "min", "max", "gcd", "frequency"];
         matches!(&self.kind, TermKind::Call(name, terms) if terms.len() == 1 && functions.contains(&&**name))
+    }
+
+    /// Whether it says how numbers are written, as `padded(h, 2)` and `signed(x)` do.
+    pub fn is_format(&self) -> bool {
+        self.arguments_of("padded").or(self.arguments_of("signed")).is_some()
     }
 
     pub fn is_one(&self) -> bool {

@@ -7,7 +7,7 @@ use crate::spec::{EditRequest, InputRequest, Scale, ShrinkOutcome};
 
 /// A spec, a valid input, an invalid one with a part of its message, and a smallest input.
 #[rustfmt::skip]
-pub const STATEMENTS: [(&str, &str, &str, &str, &str); 41] = [
+pub const STATEMENTS: [(&str, &str, &str, &str, &str); 54] = [
     ("n / repeat n: m a[m] / where / 2 <= n, m <= 12 / 1 <= a <= 99 / a_{i,1} = i / a_{i,j} <= a_{i,m}", "2 / 2 1 1 / 3 2 1 2", "2 / 2 1 1 / 3 2 3 2", "a = 3", "2 / 2 1 1 / 2 2 2"),
     ("n / a1,a2,…,an / where / 2≤n≤200 / 1≤a1<a2<…<an≤999", "2 / 1 5", "2 / 5 5", "5 follows 5", "2 / 1 2"),
     ("n / a_0, \\ldots, a_{n-1} / where / 2 \\le n \\le 200, 0 \\le a_i < n, and a_i \\not= i", "2 / 1 0", "2 / 1 1", "a = 1 and the position = 1", "2 / 1 0"),
@@ -48,6 +48,19 @@ pub const STATEMENTS: [(&str, &str, &str, &str, &str); 41] = [
     ("n / w[n] / where / 2 <= n <= 99 / w in {\"yes\", \"no\"} / w_1 == \"yes\"", "2 / yes no", "2 / yes nope", "expected `no` or `yes` for `w`", "2 / yes no"),
     ("n / a[n] / where / 2 <= n <= 99 / 0 <= a <= 999 or a == \"mumble\"", "2 / mumble 0", "2 / mumble -1", "expected `mumble` or a number from 0", "2 / 0 0"),
     ("s t / where / s, t in [a-c] / 1 <= |s|, |t| <= 9 / s <= t and s != \"aa\"", "ab b", "aa b", "s = `aa`", "a a"),
+    ("h\":\"m / where / 0 <= h < 24 / 0 <= m < 60 / padded(h, m, 2)", "07:30", "7:30", "zeros up to 2 digits for `h`", "00:00"),
+    ("n / (\"(\"x\"-\"y\")\")[n] / where / 2 <= n <= 99 / -99 <= x, y <= 99", "2 / (-1--2) (0-0)", "2 / (1- 2) (0-0)", "`-` with no spaces around it", "2 / (0-0) (0-0)"),
+    ("n / repeat n: s\",\"p / where / 2 <= n, p <= 99 / s in [ a-z] / |s| <= 9", "2 / a  b,5 / c,7", "2 / a b ,5 / c,7", "line 2, column 5: expected `,`", "2 / a,2 / a,2"),
+    ("s / where / s in [a-z ] / 3 <= |s| <= 99", "a b", "a B", "s = \"B\"", "aaa"),
+    ("m\"e\"n / where / 1.000 <= |m| <= 9.999 / |n| <= 99 / signed(m, n)", "-1.500e+0", "+1.500e0", "starts with `+` or `-` for `n`", "+1.000e+0"),
+    ("n / repeat n: s x / where / 2 <= n <= 99 / s consists of lowercase English letters. / |s| <= 5 / 1 <= x <= 9 / s_i < s_{i+1}", "2 / ab 1 / b 1", "2 / b 1 / ab 1", "line 3, column 1: `ab` follows `b`", "2 / a 1 / b 1"),
+    ("n / s / where / 2 <= n <= 99 / s is a string of length n consisting of `.`, 0, and A", "3 / .0A", "3 / .0", "len(s) = 2", "2 / .."),
+    ("n / repeat n: s | \"!\" / where / 2 <= n <= 99 / s in [a-z] / |s| <= 5 / sorted(s) / form_1 == 1 / form_i == 1 or form_{i+1} == 1", "3 / a / ! / b", "3 / a / ! / !", "the form = 2 and the previous form = 2", "2 / a / a"),
+    ("q / repeat q: 1 x | 2 / where / 2 <= q <= 200 / 1 <= x <= 99 / count(form == 2) >= 1 / count_before(form == 2) < count_before(form == 1) if form == 2", "2 / 1 5 / 2", "3 / 1 5 / 2 / 2", "line 4", "2 / 1 1 / 2"),
+    ("q / repeat q: 1 x | 2 k / where / 2 <= q <= 200 / 1 <= x, k <= 9 / k <= sum_before(x) - sum_before(k)", "2 / 1 5 / 2 5", "3 / 1 5 / 2 3 / 2 3", "sum_before(k) = 3", "2 / 1 1 / 1 1"),
+    ("s / where / s in [()] / 4 <= |s| <= 200 / balanced(s)", "(())()", "())(", "column 3", "(())"),
+    ("h w / g[h][w] / where / 3 <= h, w <= 12 / g in [.#] / g_{1,j} = g_{i,1} = \"#\"", "3 3 / ### / #.. / #..", "3 3 / ### / ... / #..", "line 3, column 1", "3 3 / ### / #.. / #.."),
+    ("n / repeat n: l r / where / 2 <= n <= 200 / 0 <= l < r <= 10^9 / distinct(l); distinct(r); l_i != r_j", "2 / 1 4 / 2 3", "2 / 1 2 / 2 3", "elements 1 and 2", "2 / 0 1 / 2 3"),
     ("q / repeat q: t x / where / 1 <= q <= 99 / t in {1, 2} / if t = 1 then 1 <= x <= 5 / 10 <= x <= 20 if t = 2", "2 / 1 5 / 2 10", "1 / 2 5", "t = 2 and x = 5", "1 / 1 1"),
 ];
 

@@ -16,7 +16,7 @@ fn gcd(a: i128, b: i128) -> i128 {
 
 /// Each oracle gets the two lists and `k`.
 #[rustfmt::skip]
-const MEANINGS: [(&str, Oracle); 29] = [
+const MEANINGS: [(&str, Oracle); 35] = [
     ("1 <= a_i < a_j (i < j)", |a, _, _| a[0] >= 1 && a.is_sorted_by(|x, y| x < y)),
     ("a_i <= k <= 2 (2 <= i <= n)", |a, _, k| k <= 2 && a[1..].iter().all(|&a| a <= k as i128)),
     ("a_i != i", |a, _, _| a.iter().zip(1..).all(|(&a, i)| a != i)),
@@ -45,6 +45,12 @@ const MEANINGS: [(&str, Oracle); 29] = [
     ("max(a) <= min(b) + 1", |a, b, _| a.iter().all(|x| b.iter().all(|y| *x <= y + 1))),
     ("a_i is prime or b_i is even", |a, b, _| a.iter().zip(b).all(|(a, b)| [2, 3].contains(a) || b % 2 == 0)),
     ("frequency(a) >= k", |a, _, k| a.iter().all(|x| a.iter().filter(|y| x == *y).count() >= k)),
+    ("sum_before(b) <= sum_before(a) + a", |a, b, _| (0..a.len()).all(|i| b[..i].iter().sum::<i128>() <= a[..=i].iter().sum())),
+    ("count_before(a == b) < k", |a, b, k| (1..a.len()).filter(|i| a[i - 1] == b[i - 1]).count() < k),
+    ("(a_i, b_i) < (a_{i+1}, b_{i+1})", |a, b, _| a.iter().zip(b).is_sorted_by(|x, y| x < y)),
+    ("not (a_i == a_j and b_i != b_j)", |a, b, _| pairs(a.len()).all(|(i, j)| a[i] != a[j] || b[i] == b[j])),
+    ("a is non-increasing", |a, _, _| a.is_sorted_by(|x, y| x >= y)),
+    ("(a, b) not in {(0, 1), (2, 2)}", |a, b, _| a.iter().zip(b).all(|it| it != (&0, &1) && it != (&2, &2))),
     ("count(a_i == i) == 1", |a, _, _| a.iter().zip(1..).filter(|&(&a, i)| a == i).count() == 1),
 ];
 

@@ -52,6 +52,8 @@ impl LayoutCompiler<'_> {
             recalls,
             summaries,
             pairs,
+            running_sums: Vec::new(),
+            sorted_words: Vec::new(),
         });
         Ok(id)
     }
@@ -100,13 +102,15 @@ impl LayoutCompiler<'_> {
     pub(super) fn value(&mut self, name: &Name) -> Result<Node, Diagnostic> {
         let var = self.fresh(name, Role::Number)?;
         let variable = &mut self.builder.model.variables[var];
+        variable.format = self.types.formats.get(&name.text).copied().unwrap_or_default();
         if let Some(Alphabet { letters, origin, .. }) = self.types.alphabets.get(&name.text) {
             variable.role = Role::Letter;
             variable.limit_to(ValueSet {
                 values: letters.iter().map(|&letter| letter.into()).collect(),
                 origin: origin.clone(),
             });
-            variable.simplest = letters[0].into();
+            variable.simplest = letters.iter().find(|&&it| it != b' ').map_or(0, |&it| it.into());
+            variable.format.has_spaces = letters.contains(&b' ');
             variable.is_long_number = self.types.long_numbers.contains(&name.text);
         } else {
             variable.words = self.types.words.get(&name.text).cloned();

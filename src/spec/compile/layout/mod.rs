@@ -1,9 +1,11 @@
 //! Compiles the layout into nodes, declaring its variables and loops in the order they are read.
 
 mod declarations;
+mod separators;
 mod sizes;
 
 use super::builder::ModelBuilder;
+use super::names::FORM;
 use super::value_types::ValueTypes;
 use crate::spec::error::{Diagnostic, Span};
 use crate::spec::expr::{Expr, Op};
@@ -54,11 +56,8 @@ impl LayoutCompiler<'_> {
     }
 
     fn line(&mut self, written: &[Vec<Item>], span: Span) -> Result<Node, Diagnostic> {
-        let choice = if written.len() > 1 {
-            Some(self.declare("the form", span, Role::Choice)?)
-        } else {
-            None
-        };
+        let choice =
+            if written.len() > 1 { Some(self.declare(FORM, span, Role::Choice)?) } else { None };
         let mut forms = Vec::new();
         for (number, items) in written.iter().enumerate() {
             self.form = choice.map(|choice| Forms::only(choice, number));
@@ -78,6 +77,7 @@ impl LayoutCompiler<'_> {
             let after = &items[at + 1..];
             let is_measured = ends_line && after.iter().all(|item| self.is_token(item));
             let tokens = is_measured.then_some(Measure::Tokens { spare: after.len() });
+            let start = nodes.len();
             match item {
                 Item::Literal(word, span) => nodes.push(Node::Literal(word.clone(), *span)),
                 Item::Value(name, extents) => match &extents[..] {
@@ -89,6 +89,7 @@ impl LayoutCompiler<'_> {
                 },
                 Item::Group(items, extent) => self.group(items, extent, tokens, &mut nodes)?,
             }
+            self.end_item(item, &nodes[start..], after.first(), ends_line)?;
         }
         Ok(nodes)
     }
@@ -96,7 +97,7 @@ impl LayoutCompiler<'_> {
     fn is_token(&self, item: &Item) -> bool {
         match item {
             Item::Value(name, extents) => extents.is_empty() || self.types.is_word(&name.text),
-            Item::Literal(..) => true,
+            Item::Literal(literal, _) => !literal.joins_previous && !literal.joins_next,
             Item::Group(..) => false,
         }
     }
@@ -157,6 +158,9 @@ impl LayoutCompiler<'_> {
         let across = if is_word { Measure::Letters } else { Measure::Tokens { spare: 0 } };
         if self.types.long_numbers.contains(&name.text) {
             return Err(name.span.error("write a grid of long numbers as in `repeat n: a[m]`"));
+        }
+        if self.types.has_spaces(&name.text) {
+            return Err(name.span.error("a grid cannot have spaces; make its rows with a `gen.*`"));
         }
         let (mut rows, mut count) = (Expr::Const(1), Expr::Const(1));
         let mut firsts = [1, 1];

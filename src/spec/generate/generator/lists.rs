@@ -140,6 +140,7 @@ impl<'a> Generator<'a> {
                 self.writer.end_line();
             }
         }
+        self.word_places.end_list(self.model, list, length, &mut self.writer.text);
         Ok(state.totals.sums())
     }
 
@@ -156,7 +157,8 @@ impl<'a> Generator<'a> {
             }
             self.wasted += 1 + self.values - values;
             self.values = values;
-            self.writer.text.truncate(bytes);
+            self.writer.truncate(bytes);
+            self.word_places.truncate(bytes);
             if self.picker.retries >= retries + MAX_RETRIES
                 || self.effort() > RETRY_EFFORT + 100 * values as u64
             {

@@ -1,6 +1,7 @@
 //! One attempt at an input: walks the layout, and prints a value for each variable.
 
 mod lists;
+mod sorted_words;
 
 use super::picker::{Abort, Picker};
 use super::position::ListPosition;
@@ -14,6 +15,7 @@ use crate::spec::range::Range;
 use crate::spec::solver::ActiveRules;
 use crate::spec::var_set::{Var, VarSet};
 use crate::spec::write::Writer;
+use sorted_words::WordPlaces;
 
 /// An input that has not been validated yet.
 pub struct Draft {
@@ -36,6 +38,7 @@ pub struct Generator<'a> {
     writer: Writer,
     /// All values of the variables that are kept, from the latest run of their loops.
     kept: Vec<Vec<i128>>,
+    word_places: WordPlaces,
     largest: Vec<i128>,
     values: usize,
     /// How many values were printed and then removed by a retry.
@@ -61,6 +64,7 @@ impl<'a> Generator<'a> {
             picker,
             writer: Writer::default(),
             kept: vec![Vec::new(); count],
+            word_places: WordPlaces::new(model),
             largest: vec![0; count],
             values: 0,
             wasted: 0,

@@ -30,6 +30,11 @@ impl<'a> Reader<'a> {
         for total in &list.totals {
             self.values.set(total.var, 0, start);
         }
+        for running in &list.running_sums {
+            self.values.latest[running.var] = 0;
+        }
+        let sorted_words = if self.ignores_rules { &[] } else { &list.sorted_words[..] };
+        let mut last_words = vec![Vec::new(); sorted_words.len()];
         let index =
             list.index.as_ref().map(|index| (index.var, index.first.value(&self.values.latest)));
         let is_plain = self.cells.is_none()
@@ -65,6 +70,9 @@ impl<'a> Reader<'a> {
                 self.repetition(list, at, &kept, &mut checks)?;
                 for tree in &mut trees {
                     self.values.check_pairs(tree, at, offset)?;
+                }
+                for (sorted, last) in sorted_words.iter().zip(&mut last_words) {
+                    self.values.check_order(sorted, last)?;
                 }
             }
             self.note_bound(id);
@@ -106,6 +114,10 @@ impl<'a> Reader<'a> {
             self.check(index.var)?;
             self.recall(&list.recalls, self.cursor.offset)?;
         }
+        for running in &list.running_sums {
+            self.values.offsets[running.var] = self.cursor.offset;
+            self.check(running.var)?;
+        }
         match list.body[..] {
             [Node::Value(var)] => self.value(var)?,
             [Node::Line { choice, ref forms, span }] => self.line(choice, forms, span)?,
@@ -115,6 +127,10 @@ impl<'a> Reader<'a> {
         values.add_to_totals(list);
         for &var in kept {
             values.kept[var].push(values.latest[var]);
+        }
+        for running in list.running_sums.iter().rev() {
+            let part = running.term.value(&values.latest);
+            values.latest[running.var] = values.latest[running.var].saturating_add(part);
         }
         for (check, structure) in checks.iter_mut().zip(&list.structures) {
             if model.is_present(structure, |choice| values.latest[choice]) {
@@ -147,7 +163,7 @@ impl<'a> Reader<'a> {
 
     fn begin_word(&mut self, list: &Loop, count: usize) -> ReadResult {
         self.cursor.skip_blanks();
-        let length = self.cursor.peek().len();
+        let length = { self.cursor }.field(self.model.format_of(list)).len();
         if length == count {
             return Ok(());
         }

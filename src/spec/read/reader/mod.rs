@@ -9,7 +9,7 @@ use super::values::Values;
 use super::violations::{self, ReadResult};
 use crate::model::DividedInput;
 use crate::spec::error::{RawViolation, Span};
-use crate::spec::model::{LoopId, LoopKind, Measure, Model, Node, Recall, Role};
+use crate::spec::model::{Format, LoopId, LoopKind, Measure, Model, Node, Recall, Role};
 use crate::spec::var_set::Var;
 
 /// An input may omit its empty lines, but a huge count of them must not keep the reader busy.
@@ -74,10 +74,11 @@ impl<'a> Reader<'a> {
         for node in nodes {
             match node {
                 Node::Value(var) => self.value(*var)?,
-                Node::Literal(word, span) if self.cursor.peek() != word.as_bytes() => {
-                    return Err(violations::expected(self.cursor, &format!("`{word}`"), *span));
+                Node::Literal(literal, span) => {
+                    if !self.cursor.literal(literal) {
+                        return Err(violations::missing_literal(self.cursor, literal, *span));
+                    }
                 }
-                Node::Literal(..) => _ = self.cursor.token(),
                 Node::Loop(id) => self.list(*id)?,
                 Node::Line { choice, forms, span } => self.line(*choice, forms, *span)?,
             }
@@ -134,7 +135,7 @@ impl<'a> Reader<'a> {
         let start = self.cursor.offset;
         let value = match variable.role {
             Role::Letter => self.cursor.byte().into(),
-            Role::Unprinted(measure) => self.measure(measure)? as i128,
+            Role::Unprinted(measure) => self.measure(measure, variable.format)? as i128,
             _ => self
                 .cursor
                 .value(variable)
@@ -171,9 +172,9 @@ impl<'a> Reader<'a> {
         if self.ignores_rules { Ok(()) } else { self.values.check(var, self.cursor) }
     }
 
-    fn measure(&self, measure: Measure) -> ReadResult<usize> {
+    fn measure(&self, measure: Measure, format: Format) -> ReadResult<usize> {
         let (list, spare) = match measure {
-            Measure::Letters => return Ok(self.cursor.peek().len()),
+            Measure::Letters => return Ok({ self.cursor }.field(format).len()),
             Measure::Tokens { spare } => {
                 return Ok(self.cursor.tokens().count().saturating_sub(spare));
             }

@@ -1,0 +1,79 @@
+//! Reads what follows `in` or `not in` inside a condition: `{1, 2}`, `{1, ..., n}`, `[1, n]` or
+//! `1..=n`.
+
+use super::conditions::{compared, joined, negated};
+use super::line::Line;
+use super::terms::{arguments, nested, sum};
+use super::tree::{Term, TermKind};
+use crate::spec::error::Diagnostic;
+use crate::spec::expr::Op;
+
+enum Set {
+    Members(Vec<Term>),
+    /// The least value, how a value compares with the end, and the end.
+    Interval(Term, Op, Term),
+}
+
+/// One condition for each subject. `None` if there is no `in` here.
+pub fn read(line: &mut Line, subjects: &[Term]) -> Result<Option<Vec<Term>>, Diagnostic> {
+    let has_not = line.at_word(&["not"]) && line.peek(1).is_some_and(|next| next.is("in"));
+    let is_negated = has_not || line.at("∉");
+    if !(is_negated || line.at("in")) {
+        return Ok(None);
+    }
+    line.next += 1 + usize::from(has_not);
+    let set = set(line)?;
+    let condition = |subject: &Term| {
+        let is_inside = match &set {
+            Set::Members(members) => one_of(subject, members)?,
+            Set::Interval(low, op, high) => between(low, subject, (*op, high)),
+        };
+        Ok(if is_negated { negated(is_inside) } else { is_inside })
+    };
+    subjects.iter().map(condition).collect::<Result<_, _>>().map(Some)
+}
+
+fn set(line: &mut Line) -> Result<Set, Diagnostic> {
+    let error = line.error(
+        "expected a set, as in `{-1, 1}`, or an interval, as in `[1, n]`; characters, as in \
+         `s in [a-z]`, are a constraint of their own",
+    );
+    if line.eat("{") {
+        let start = line.next;
+        let low = nested(line, sum)?;
+        if !line.eat("..=") {
+            line.next = start;
+            return arguments(line, "}").map(Set::Members);
+        }
+        let high = nested(line, sum)?;
+        line.expect("}")?;
+        return Ok(Set::Interval(low, Op::AtMost, high));
+    }
+    let is_bracketed = line.eat("[");
+    let Ok(low) = nested(line, sum) else { return Err(error) };
+    let excludes_end = line.at("..");
+    if !(if is_bracketed { line.eat(",") } else { line.eat("..") || line.eat("..=") }) {
+        return Err(error);
+    }
+    let high = nested(line, sum)?;
+    if excludes_end || is_bracketed && line.eat(")") {
+        return Ok(Set::Interval(low, Op::Less, high));
+    }
+    if is_bracketed {
+        line.expect("]")?;
+    }
+    Ok(Set::Interval(low, Op::AtMost, high))
+}
+
+pub fn one_of(subject: &Term, members: &[Term]) -> Result<Term, Diagnostic> {
+    let equal = members.iter().map(|member| compared(Op::Equal, subject, member));
+    Ok(joined(Op::Or, equal.collect::<Result<Vec<_>, _>>()?.into_iter(), subject.span))
+}
+
+pub fn between(low: &Term, value: &Term, (op, high): (Op, &Term)) -> Term {
+    let bounds = vec![
+        Term::binary(Op::AtMost, low.clone(), value.clone()),
+        Term::binary(op, value.clone(), high.clone()),
+    ];
+    Term { kind: TermKind::All(bounds), span: value.span }
+}
