@@ -13,6 +13,7 @@ mod fixed_value;
 mod generate;
 mod model;
 mod pair_tree;
+mod polygon;
 mod primes;
 mod range;
 mod read;

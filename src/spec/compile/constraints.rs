@@ -40,6 +40,7 @@ pub fn compile(builder: &mut ModelBuilder, constraints: &[Constraint]) -> Result
     }
     builder.context = Context::default();
     // A graph takes its vertices from bounds, which may be stated below it.
+    pending.sort_by_key(Pending::needs_others);
     for structure in pending {
         structures::compile(builder, structure)?;
     }

@@ -59,7 +59,10 @@ pub fn axes(builder: &ModelBuilder, mention: &Mention) -> Result<Vec<Axis>, Diag
             "`{name}` is a list of words, and only its letters can be chosen, as in `{name}_{{i,1}}`"
         ),
         Some(outer) if axes[..outer].last().is_some_and(|axis| axis.is_rows) => {
-            format!("`{name}` is a grid, so it has two subscripts, as in `{name}_{{i,j}}`")
+            format!(
+                "`{name}` is a grid, so it has two subscripts, as in `{name}_{{i,j}}`; to compare \
+                 rows of text, write `repeat n: {name}` in the layout"
+            )
         }
         Some(outer) => return Ok(axes.split_off(outer)),
     };

@@ -5,7 +5,8 @@ use super::builder::ModelBuilder;
 use super::rules;
 use crate::spec::error::Diagnostic;
 use crate::spec::expr::{Expr, Op, Order};
-use crate::spec::model::{Model, Role, RuleKind, SummaryKind, Variable};
+use crate::spec::model::{Model, Role, RuleKind, StructureKind, SummaryKind, Variable};
+use crate::spec::polygon::MAX_COORDINATE;
 use crate::spec::range::{INFINITY, Range};
 use crate::spec::solver::{ActiveRules, Solver};
 use crate::spec::var_set::{Var, VarSet};
@@ -34,6 +35,19 @@ pub fn infer(builder: &mut ModelBuilder) -> Result<(), Diagnostic> {
     for (expr, span) in stated.chain(sizes).chain(pairs.map(|it| (&it.holds, it.origin.span))) {
         if let Some(problem) = overflow(&solver, expr) {
             return Err(span.error(problem));
+        }
+    }
+    for structure in model.loops.iter().flat_map(|list| &list.structures) {
+        let is_too_large = |&var: &Var| {
+            let Range { low, high } = model.variables[var].range;
+            low < -MAX_COORDINATE || high > MAX_COORDINATE
+        };
+        if matches!(structure.kind, StructureKind::Polygon(_))
+            && structure.vars.iter().any(is_too_large)
+        {
+            return Err(structure.origin.span.error(
+                "the coordinates of a polygon can have at most 18 digits, with their decimal places",
+            ));
         }
     }
     for variable in &mut model.variables {

@@ -4,7 +4,9 @@ use super::builder::ModelBuilder;
 use super::{copies, graphs, implied, rules, terms};
 use crate::spec::error::{Diagnostic, Origin, Span};
 use crate::spec::expr::{Expr, Op};
-use crate::spec::model::{LoopId, LoopKind, Role, SortedWords, Structure, StructureKind};
+use crate::spec::model::{
+    LoopId, LoopKind, PolygonKind, Role, SortedWords, Structure, StructureKind,
+};
 use crate::spec::syntax::{Term, TermKind};
 use crate::spec::var_set::Var;
 
@@ -32,6 +34,11 @@ impl Pending {
     /// Each element has `op` to the next.
     pub fn order(op: Op, var: Var, origin: &Origin) -> Self {
         Self::new(if op == Op::Less { "increasing" } else { "sorted" }, vec![var], origin)
+    }
+
+    /// The number of edges that a `dag` can have depends on whether they are `distinct`.
+    pub fn needs_others(&self) -> bool {
+        self.name == "dag"
     }
 
     /// `None` if the term is not a structure.
@@ -118,7 +125,31 @@ pub fn compile(builder: &mut ModelBuilder, pending: Pending) -> Result<(), Diagn
         }
     }
     let is_end = |var| is_integer(builder, var) || builder.model.variables[var].role == Role::Index;
+    let polygon = match name {
+        "polygon" => Some(PolygonKind::Simple),
+        "convex" => Some(PolygonKind::Convex),
+        "clockwise" => Some(PolygonKind::Clockwise),
+        "counterclockwise" => Some(PolygonKind::Counterclockwise),
+        _ => None,
+    };
     let kind = match (name, vars.as_slice()) {
+        (_, coordinates) if let Some(kind) = polygon => {
+            if coordinates.len() != 2 {
+                return Err(span.error(format!(
+                    "`{name}` takes the two coordinates of a point, as in `{name}(x, y)`"
+                )));
+            }
+            let has_three = Expr::Const(3).with(Op::AtMost, builder.model.loops[id].length());
+            implied::add_overall(
+                &mut builder.model,
+                id,
+                has_three.clone(),
+                has_three.vars(),
+                origin,
+            );
+            implied::add_for_distinct(&mut builder.model, id, coordinates, origin);
+            StructureKind::Polygon(kind)
+        }
         ("distinct", _) => StructureKind::Distinct,
         ("sorted" | "increasing", &[var]) if has_words => {
             builder.model.loops[id].sorted_words.push(SortedWords { var, origin: origin.clone() });

@@ -87,7 +87,8 @@ pub fn plan<'a>(
     let labels = graph.vertices(|bound| picker.solver.range(bound).low);
     if let Some(index) = list.index.as_ref().filter(|index| [u, v].contains(&index.var)) {
         let parent = if index.var == u { v } else { u };
-        return parents::plan(picker, index, parent, labels, length, active).ok_or_else(unmet);
+        return parents::plan(picker, list, index, parent, labels, length, active)
+            .ok_or_else(unmet);
     }
     let needs = Needs::of(list, graph, labels, length);
     let is_shaped = picker.strategy.shape().is_some_and(|shape| shape.tree.is_some());

@@ -9,7 +9,7 @@ use super::position::ListPosition;
 use super::sketch::Sketch;
 use super::totals::RunningTotals;
 use super::word_order::WordOrder;
-use super::{plans, summaries};
+use super::{plans, polygons, summaries};
 use crate::spec::expr::Expr;
 use crate::spec::model::{
     Copied, Forms, Loop, LoopId, Node, Role, RuleKind, Structure, StructureKind,
@@ -74,6 +74,7 @@ impl<'a> LoopState<'a> {
             for rule in &list.pairs {
                 pairs.push(Pairs::new(picker, list, rule, length, &untied, kept));
             }
+            polygons::plan(picker, list, length)?;
             let mut distincts = plans::plan(picker, list, length, &untied)?;
             distincts.extend(drop_tied_plans(picker, list, length, &untied));
             unplanned = distincts

@@ -28,6 +28,7 @@ mod picker;
 mod places;
 mod plans;
 mod plant;
+mod polygons;
 mod position;
 mod reach;
 mod rearrange;

@@ -14,6 +14,8 @@ use crate::spec::var_set::{Var, VarSet};
 
 /// How many subscripts are tried, to find an element that keeps to the rules.
 const MAX_SUBSCRIPTS: usize = 1000;
+/// How many of them are tried before the one that was found last.
+const NEAR_SUBSCRIPTS: usize = 8;
 
 /// Why an attempt stopped.
 pub enum Abort<'a> {
@@ -34,6 +36,8 @@ pub struct ValueSource {
     pub is_binding: bool,
     /// The least value that keeps a sorted list sorted.
     pub floor: Option<i128>,
+    /// The latest value that a search found for it, if it is a subscript.
+    last_subscript: Option<i128>,
 }
 
 /// Everything that a choice depends on, during one attempt.
@@ -49,8 +53,13 @@ pub struct Picker<'a> {
 
 impl<'a> Picker<'a> {
     pub fn new(model: &'a Model, strategy: Strategy, mut rng: Rng) -> Self {
-        let source =
-            |pattern| ValueSource { pattern, plan: Vec::new(), is_binding: false, floor: None };
+        let source = |pattern| ValueSource {
+            pattern,
+            plan: Vec::new(),
+            is_binding: false,
+            floor: None,
+            last_subscript: None,
+        };
         let sources = strategy.patterns(model, &mut rng).into_iter().map(source).collect();
         Self { model, strategy, rng, solver: Solver::new(model), sources, retries: 0 }
     }
@@ -114,13 +123,21 @@ impl<'a> Picker<'a> {
         let (mark, range) = (self.solver.mark(), self.solver.get(var));
         let first = self.pick(var, position, active)?;
         let selects = &self.model.variables[var].selects;
-        let mut values = (first..=range.high).chain(range.low..first).take(MAX_SUBSCRIPTS);
+        let later = (first..=range.high).chain(range.low..first).take(MAX_SUBSCRIPTS);
+        // Where few elements fit, a search for each subscript would take quadratic time.
+        let mut values = (later.clone().take(NEAR_SUBSCRIPTS))
+            .chain(self.sources[var].last_subscript)
+            .chain(later.skip(NEAR_SUBSCRIPTS));
         let fits = |&value: &i128| {
             self.solver.undo(mark);
             self.require(var, Range::point(value), active).is_ok()
                 && self.recall(selects, kept, active).is_ok()
         };
-        values.find(fits).ok_or(Abort::DeadEnd)
+        let found = values.find(fits).ok_or(Abort::DeadEnd)?;
+        if found != first {
+            self.sources[var].last_subscript = Some(found);
+        }
+        Ok(found)
     }
 
     /// A value from those that the solver still allows. The solver is not told.

@@ -154,6 +154,16 @@ pub enum StructureKind {
         most: Expr,
     },
     Graph(Graph),
+    Polygon(PolygonKind),
+}
+
+/// Every kind is simple: its edges meet only at the vertices that they share.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PolygonKind {
+    Simple,
+    Convex,
+    Clockwise,
+    Counterclockwise,
 }
 
 impl Structure {

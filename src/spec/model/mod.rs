@@ -12,8 +12,8 @@ pub use elements::{
 };
 pub use format::{Format, Literal};
 pub use layout::{
-    Dimensions, Direction, Graph, Index, Loop, LoopId, LoopKind, Node, Structure, StructureKind,
-    Total,
+    Dimensions, Direction, Graph, Index, Loop, LoopId, LoopKind, Node, PolygonKind, Structure,
+    StructureKind, Total,
 };
 pub use rule::{Rule, RuleKind};
 pub use variable::{Forms, Measure, Role, ValueSet, Variable, Words};

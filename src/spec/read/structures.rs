@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::directed;
 use crate::spec::disjoint_sets::DisjointSets;
-use crate::spec::model::{Direction, Graph, Model, Role, Structure, StructureKind};
+use crate::spec::model::{Direction, Graph, Model, PolygonKind, Role, Structure, StructureKind};
+use crate::spec::polygon::{self, Point};
 use crate::spec::range::Range;
 use crate::spec::write::show;
 
@@ -17,6 +18,7 @@ pub enum StructureCheck {
     Connected { vertices: Range, components: DisjointSets, acyclic: bool },
     Directed { direction: Direction, vertices: Range, edges: Vec<(u128, u128)> },
     Frequency { allowed: Range, counts: BTreeMap<i128, i128> },
+    Polygon(PolygonKind, Vec<Point>),
 }
 
 impl StructureCheck {
@@ -41,6 +43,7 @@ impl StructureCheck {
                 allowed: Range::new(least.value(values), most.value(values)),
                 counts: BTreeMap::new(),
             },
+            StructureKind::Polygon(kind) => Self::Polygon(*kind, Vec::with_capacity(length)),
             StructureKind::Graph(graph @ Graph { direction: Some(direction), .. }) => {
                 Self::Directed {
                     direction: *direction,
@@ -107,6 +110,10 @@ impl StructureCheck {
             Self::Simple(seen) => ensure(seen.insert((first.min(last), first.max(last))), &|| {
                 format!("{first} and {last} are already joined by an edge")
             }),
+            Self::Polygon(_, points) => {
+                points.push((first, last));
+                Ok(())
+            }
             Self::Frequency { allowed, counts } => {
                 let count = counts.entry(first).or_default();
                 *count += 1;
@@ -147,6 +154,7 @@ impl StructureCheck {
                     Err(appears(&show(&model.variables[structure.vars[0]], value), count))
                 })
             }
+            Self::Polygon(kind, points) => polygon::check(&points, kind),
             _ => Ok(()),
         }
     }

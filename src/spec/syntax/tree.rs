@@ -7,9 +7,9 @@ use crate::spec::model::Literal;
 
 /// The constraints on a list as a whole.
 #[rustfmt::skip]
-pub const STRUCTURES: [&str; 10] = [
+pub const STRUCTURES: [&str; 14] = [
     "distinct", "sorted", "increasing", "permutation", "tree", "simple", "connected", "reachable",
-    "strongly_connected", "dag",
+    "strongly_connected", "dag", "polygon", "convex", "clockwise", "counterclockwise",
 ];
 #[rustfmt::skip]
 pub const FUNCTIONS: [&str; 16] = [
