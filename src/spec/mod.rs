@@ -5,6 +5,7 @@
 //! `solver` keeps each value's range to what the rules still allow. `shrink` edits the values of an
 //! input that was read. Every generated or shrunk input is checked by `read` before it is used.
 
+mod collected;
 mod compile;
 mod disjoint_sets;
 mod error;

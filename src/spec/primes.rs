@@ -11,7 +11,7 @@ pub fn is_prime(number: u64) -> bool {
     }
     match number {
         ..1681 => number > 1,
-        ..0x1_0000_0000 => passes(number, &NARROW_BASES, |a, b| a * b % number),
+        1681..0x1_0000_0000 => passes(number, &NARROW_BASES, |a, b| a * b % number),
         _ => passes(number, &WIDE_BASES, |a, b| {
             (u128::from(a) * u128::from(b) % u128::from(number)) as u64
         }),

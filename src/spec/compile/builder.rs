@@ -90,6 +90,7 @@ impl ModelBuilder {
             words: None,
             copy_of: None,
             selects: Vec::new(),
+            among: None,
         });
         Ok(self.model.variables.len() - 1)
     }

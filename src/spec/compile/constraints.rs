@@ -5,11 +5,11 @@ use super::coverage::{self, Coverage};
 use super::mentions::{self, Mentions};
 use super::positions::{self, Condition};
 use super::structures::{self, Pending};
-use super::{implied, terms, uses, words};
+use super::{among, implied, terms, uses, words};
 use crate::spec::error::Diagnostic;
 use crate::spec::expr::{Expr, Op};
 use crate::spec::model::{Role, ValueSet};
-use crate::spec::syntax::{Constraint, ConstraintKind, Name, Term, TermKind};
+use crate::spec::syntax::{AMONG, Constraint, ConstraintKind, Name, Term, TermKind};
 use crate::spec::var_set::VarSet;
 
 pub fn compile(builder: &mut ModelBuilder, constraints: &[Constraint]) -> Result<(), Diagnostic> {
@@ -109,6 +109,10 @@ fn holds(
             holds(builder, constraint, &condition, coverage)?;
         }
         return Ok(None);
+    }
+    if let Some([value, list]) = term.arguments_of(AMONG).filter(|_| coverage.conditions.is_empty())
+    {
+        return among::state(builder, [value, list], origin).map(|()| None);
     }
     if let Some(structure) = Pending::read(builder, term, origin)? {
         if let Some(condition) = coverage.conditions.first() {

@@ -7,7 +7,7 @@ use crate::spec::error::{Diagnostic, Span};
 use crate::spec::expr::{Expr, Op};
 use crate::spec::model::{LoopKind, SummaryKind};
 use crate::spec::syntax::{
-    FRACTION, FUNCTIONS, LIMITED_SUM, NOT, STRUCTURES, TUPLE, Term, TermKind,
+    AMONG, FRACTION, FUNCTIONS, LIMITED_SUM, NOT, STRUCTURES, TUPLE, Term, TermKind,
 };
 
 pub fn length(builder: &ModelBuilder, term: &Term) -> Result<Value, Diagnostic> {
@@ -75,6 +75,9 @@ pub fn call(
         _ => Err(span.error(match name {
             "lcm" => "`lcm` takes two arguments".into(),
             TUPLE => "a tuple can only be compared with another, as in `(x, y) != (0, 0)`".into(),
+            AMONG => "`b in a` is a constraint of its own, with no condition; for the opposite, \
+                write `a_i != b_j`"
+                .into(),
             "frequency" => {
                 "`frequency` is a constraint of its own, as in `frequency(a) <= 2`".into()
             }

@@ -29,8 +29,13 @@ pub fn add_overall(model: &mut Model, id: LoopId, holds: Expr, present: VarSet, 
 
 /// Adds a rule that holds wherever its variables appear.
 pub fn add_inside(model: &mut Model, holds: Expr, origin: &Origin) {
-    let (present, kind) = (holds.vars(), RuleKind::Implied);
-    add(model, Implied { holds, present, kind, origin: origin.clone() });
+    let present = holds.vars();
+    add_where(model, holds, present, origin);
+}
+
+/// Adds a rule that holds wherever the variables of `present` appear.
+pub fn add_where(model: &mut Model, holds: Expr, present: VarSet, origin: &Origin) {
+    add(model, Implied { holds, present, kind: RuleKind::Implied, origin: origin.clone() });
 }
 
 /// Sizes are not negative, an index is in its range, and a total agrees with its parts.
@@ -85,7 +90,8 @@ pub fn add_for_loop(model: &mut Model, id: LoopId) {
     }
 }
 
-fn of_any_element(term: &Expr) -> Expr {
+/// The same term, for some element of its lists.
+pub fn of_any_element(term: &Expr) -> Expr {
     match term {
         Expr::Var(var) => Expr::Any(*var),
         Expr::Binary(op, sides) => of_any_element(&sides.0).with(*op, of_any_element(&sides.1)),

@@ -1,5 +1,6 @@
 //! Turns a syntax tree into a model, and rejects a spec that has no clear meaning.
 
+mod among;
 mod builder;
 mod constraints;
 mod copies;

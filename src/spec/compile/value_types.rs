@@ -9,7 +9,7 @@ use super::{long_numbers, reals};
 use crate::spec::error::{Diagnostic, Origin};
 use crate::spec::expr::Op;
 use crate::spec::model::{Format, Words};
-use crate::spec::syntax::{Constraint, ConstraintKind, Decimal, Term, TermKind};
+use crate::spec::syntax::{AMONG, Constraint, ConstraintKind, Decimal, Term, TermKind};
 
 #[derive(Default)]
 pub struct ValueTypes {
@@ -23,6 +23,7 @@ pub struct ValueTypes {
 }
 
 /// The characters of a text, in the order written.
+#[derive(Clone)]
 pub struct Alphabet {
     pub letters: Vec<u8>,
     pub origin: Origin,
@@ -63,6 +64,13 @@ impl ValueTypes {
                     }
                 }
                 ConstraintKind::Letters(..) => {}
+            }
+        }
+        for constraint in constraints {
+            if let ConstraintKind::Holds(term) = &constraint.kind {
+                for condition in term.joined_by(Op::And) {
+                    types.note_among(names, condition);
+                }
             }
         }
         Ok(types)
@@ -180,6 +188,23 @@ impl ValueTypes {
                 .insert(own, Words { list: list.clone(), first, has_numbers: least.is_some() });
         }
         Ok(())
+    }
+
+    /// In `b in a`, `b` is of the same kind as `a`, unless it has a kind of its own.
+    fn note_among(&mut self, names: &Names, condition: &Term) {
+        let Some([value, list]) = condition.arguments_of(AMONG) else { return };
+        let Some(list) = bare_names(names, list).pop() else { return };
+        for name in bare_names(names, value) {
+            if let Some(alphabet) = self.alphabets.get(&list).cloned() {
+                self.alphabets.entry(name.clone()).or_insert(alphabet);
+            }
+            if let Some(&places) = self.places.get(&list) {
+                self.places.entry(name.clone()).or_insert(places);
+            }
+            if self.long_numbers.contains(&list) {
+                self.long_numbers.insert(name);
+            }
+        }
     }
 
     /// `padded(h, m, 2)` or `signed(x)`.

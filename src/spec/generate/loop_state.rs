@@ -9,7 +9,7 @@ use super::position::ListPosition;
 use super::sketch::Sketch;
 use super::totals::RunningTotals;
 use super::word_order::WordOrder;
-use super::{plans, polygons, summaries};
+use super::{plans, polygons, summaries, tied_plans};
 use crate::spec::expr::Expr;
 use crate::spec::model::{
     Copied, Forms, Loop, LoopId, Node, Role, RuleKind, Structure, StructureKind,
@@ -76,7 +76,7 @@ impl<'a> LoopState<'a> {
             }
             polygons::plan(picker, list, length)?;
             let mut distincts = plans::plan(picker, list, length, &untied)?;
-            distincts.extend(drop_tied_plans(picker, list, length, &untied));
+            distincts.extend(tied_plans::give_up(picker, list, length, &untied));
             unplanned = distincts
                 .into_iter()
                 .map(|structure| UnplannedDistinct { structure, seen: HashSet::new() })
@@ -207,35 +207,6 @@ impl<'a> LoopState<'a> {
         self.word_orders.iter_mut().for_each(|order| order.advance(picker, position.at));
         Ok(())
     }
-}
-
-/// With `l < r`, separate plans for `distinct(l)` and `distinct(r)` would rarely fit together. The
-/// later value is then chosen in each repetition, if it has room enough.
-fn drop_tied_plans<'a>(
-    picker: &mut Picker,
-    list: &'a Loop,
-    length: usize,
-    active: &ActiveRules,
-) -> Vec<&'a Structure> {
-    let alone = |structure: &Structure| match (&structure.kind, &structure.vars[..]) {
-        (StructureKind::Distinct, &[var]) if picker.has_plan(var) => Some(var),
-        _ => None,
-    };
-    let planned: VarSet = list.structures.iter().filter_map(alone).collect();
-    let is_tied = |var: Var| {
-        let mut rules = active.rules().iter().filter(|rule| rule.vars.contains(var));
-        rules.any(|rule| (rule.vars & planned).iter().any(|earlier| earlier < var))
-    };
-    let has_own_plan = |var: Var| {
-        let mut structures = list.structures.iter().filter(|it| it.vars.contains(&var));
-        structures.all(|it| alone(it).is_some())
-    };
-    let is_free = |&var: &Var| {
-        is_tied(var) && has_own_plan(var) && picker.solver.choices(var) / 4 > length as i128
-    };
-    let free: VarSet = planned.iter().filter(is_free).collect();
-    free.iter().for_each(|var| picker.suggest(var, Vec::new()));
-    list.structures.iter().filter(|structure| free.contains(structure.vars[0])).collect()
 }
 
 /// Forgets the last run of a variable's loop. An inner list sometimes gets a new pattern too.

@@ -42,6 +42,7 @@ mod special;
 mod spread;
 mod strategy;
 mod summaries;
+mod tied_plans;
 mod totals;
 mod tree_shape;
 mod word_order;

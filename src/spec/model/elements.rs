@@ -78,6 +78,15 @@ pub struct RunningSum {
     pub term: Expr,
 }
 
+/// The `b in a` of a variable `b`: each of its values, or words, is an earlier one of `of`.
+#[derive(Clone, Debug)]
+pub struct Among {
+    pub of: Var,
+    /// For a word, its letters. The variable for its length has this rule too.
+    pub letter: Option<Var>,
+    pub origin: Origin,
+}
+
 /// No word of a list is less than the one before. `var` holds their letters.
 #[derive(Debug)]
 pub struct SortedWords {

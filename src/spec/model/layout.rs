@@ -56,6 +56,8 @@ pub struct Loop {
     /// One that uses another comes after it.
     pub running_sums: Vec<RunningSum>,
     pub sorted_words: Vec<SortedWords>,
+    /// The variables whose values later ones must be among.
+    pub collected: VarSet,
 }
 
 impl Loop {
@@ -82,7 +84,8 @@ impl Loop {
             && self.summaries.is_empty()
             && self.pairs.is_empty()
             && self.running_sums.is_empty()
-            && self.sorted_words.is_empty())
+            && self.sorted_words.is_empty()
+            && self.collected.is_empty())
     }
 
     pub fn is_sorted(&self, var: Var) -> bool {

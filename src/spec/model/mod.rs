@@ -7,8 +7,8 @@ mod rule;
 mod variable;
 
 pub use elements::{
-    Copied, PairRule, Recall, RunningSum, SortedWords, Summary, SummaryKind, Word, compare_words,
-    element_at,
+    Among, Copied, PairRule, Recall, RunningSum, SortedWords, Summary, SummaryKind, Word,
+    compare_words, element_at,
 };
 pub use format::{Format, Literal};
 pub use layout::{

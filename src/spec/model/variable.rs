@@ -1,6 +1,6 @@
 //! A value that an input has, or that follows from it, and what is known about it.
 
-use super::elements::Recall;
+use super::elements::{Among, Recall};
 use super::format::Format;
 use super::layout::LoopId;
 use crate::spec::error::{Origin, Span};
@@ -72,6 +72,7 @@ pub struct Variable {
     pub copy_of: Option<Var>,
     /// The elements of earlier lists that its value selects, as `k` does in `a_k`.
     pub selects: Vec<Recall>,
+    pub among: Option<Box<Among>>,
 }
 
 /// The words of `w in {"yes", "no"}`, or of `0 <= a <= 9 or a == "none"`.

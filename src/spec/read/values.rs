@@ -2,6 +2,7 @@
 
 use super::cursor::{Cursor, NumberError};
 use super::violations::{self, ReadResult};
+use crate::spec::collected::Collected;
 use crate::spec::error::{RawViolation, excerpt};
 use crate::spec::model::{
     Loop, Model, Recall, Rule, RuleKind, SortedWords, SummaryKind, Word, compare_words, element_at,
@@ -19,6 +20,7 @@ pub struct Values<'a> {
     pub offsets: Vec<usize>,
     /// All values of the variables that are kept, from the latest run of their loops.
     pub kept: Vec<Vec<i128>>,
+    pub collected: Vec<Collected>,
 }
 
 impl<'a> Values<'a> {
@@ -29,6 +31,7 @@ impl<'a> Values<'a> {
             latest: vec![0; count],
             offsets: vec![0; count],
             kept: vec![Vec::new(); count],
+            collected: vec![Collected::default(); count],
         }
     }
 
@@ -63,6 +66,19 @@ impl<'a> Values<'a> {
         }
         tree.add(&self.latest);
         Ok(())
+    }
+
+    /// Checks the `b in a` of a number or a word that was read at `offset`, if it has one.
+    pub fn check_among(&self, var: Var, offset: usize) -> ReadResult {
+        let variable = &self.model.variables[var];
+        let Some(among) = &variable.among else { return Ok(()) };
+        let number = [self.latest[var]];
+        let value = among.letter.map_or(&number[..], |letter| &self.kept[letter]);
+        if self.collected[among.of].contains(value) {
+            return Ok(());
+        }
+        let shown = among.letter.map_or_else(|| show(variable, number[0]), |_| shown_word(value));
+        Err(violations::breaks(&among.origin, &format!("{} = {shown}", variable.name), offset))
     }
 
     /// Checks the latest word of a list against the `last` one, which it then replaces.

@@ -138,6 +138,7 @@ fn item(line: &mut Line) -> Result<Item, Diagnostic> {
         return group(line);
     }
     let span = line.span();
+    let touches = line.touching().is_some();
     let sign = if line.eat("-") { "-" } else { "" };
     let Some(token) = line.advance() else {
         return Err(span.error("expected a name, a number or a \"quoted word\""));
@@ -158,6 +159,7 @@ fn item(line: &mut Line) -> Result<Item, Diagnostic> {
             "separate the values of a line with spaces; if the input has commas, write `x\",\"y`"
                 .to_owned()
         }
+        _ if touches => format!("write a separator in quotes, as in `x\"{}\"y`", token.text),
         _ => format!("unexpected `{0}`; if the input has it as a word, write \"{0}\"", token.text),
     };
     Err(span.error(problem))

@@ -20,8 +20,8 @@ mod tree;
 pub use numbers::{Decimal, MAX_PLACES, OVERFLOW};
 pub use terms::parse_term;
 pub use tree::{
-    BRACKETED, Constraint, ConstraintKind, Extent, FRACTION, FUNCTIONS, Item, LIMITED_SUM, NOT,
-    Name, STRUCTURES, Statement, Syntax, TUPLE, Term, TermKind,
+    AMONG, BRACKETED, Constraint, ConstraintKind, Extent, FRACTION, FUNCTIONS, Item, LIMITED_SUM,
+    NOT, Name, STRUCTURES, Statement, Syntax, TUPLE, Term, TermKind,
 };
 
 use super::error::{Diagnostic, Span};

@@ -1,15 +1,16 @@
-//! Reads what follows `in` or `not in` inside a condition: `{1, 2}`, `{1, ..., n}`, `[1, n]` or
-//! `1..=n`.
+//! Reads what follows `in` or `not in` inside a condition: `{1, 2}`, `{1, ..., n}`, `[1, n]`,
+//! `1..=n`, or the name of a list.
 
 use super::conditions::{compared, joined, negated};
 use super::line::Line;
 use super::terms::{arguments, nested, sum};
-use super::tree::{Term, TermKind};
+use super::tree::{AMONG, Term, TermKind};
 use crate::spec::error::Diagnostic;
 use crate::spec::expr::Op;
 
 enum Set {
     Members(Vec<Term>),
+    List(Term),
     /// The least value, how a value compares with the end, and the end.
     Interval(Term, Op, Term),
 }
@@ -26,6 +27,7 @@ pub fn read(line: &mut Line, subjects: &[Term]) -> Result<Option<Vec<Term>>, Dia
     let condition = |subject: &Term| {
         let is_inside = match &set {
             Set::Members(members) => one_of(subject, members)?,
+            Set::List(list) => Term::call(AMONG, vec![subject.clone(), list.clone()], subject.span),
             Set::Interval(low, op, high) => between(low, subject, (*op, high)),
         };
         Ok(if is_negated { negated(is_inside) } else { is_inside })
@@ -51,12 +53,18 @@ fn set(line: &mut Line) -> Result<Set, Diagnostic> {
     }
     let is_bracketed = line.eat("[");
     let Ok(low) = nested(line, sum) else { return Err(error) };
-    let excludes_end = line.at("..");
-    if !(if is_bracketed { line.eat(",") } else { line.eat("..") || line.eat("..=") }) {
-        return Err(error);
+    if line.at("..") {
+        return Err(line.error("this could have its end or not; write `1..=n`, or `[0, n)`"));
+    }
+    if !line.eat(if is_bracketed { "," } else { "..=" }) {
+        return if is_bracketed || low.as_name().is_none() {
+            Err(error)
+        } else {
+            Ok(Set::List(low))
+        };
     }
     let high = nested(line, sum)?;
-    if excludes_end || is_bracketed && line.eat(")") {
+    if is_bracketed && line.eat(")") {
         return Ok(Set::Interval(low, Op::Less, high));
     }
     if is_bracketed {

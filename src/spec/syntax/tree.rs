@@ -20,6 +20,8 @@ pub const FUNCTIONS: [&str; 16] = [
 /// Notations that are held as calls of functions which no spec can name.
 pub const TUPLE: &str = "(,)";
 pub const NOT: &str = "!";
+/// The `b in a` of two names.
+pub const AMONG: &str = "∈";
 pub const FRACTION: &str = "\\frac";
 /// A `sum`, and the number of terms that its limits give.
 pub const LIMITED_SUM: &str = "∑";

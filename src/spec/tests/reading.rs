@@ -107,7 +107,7 @@ fn sentences_and_latex_mean_the_same_as_formulas() {
         ("(a_1, a_2, \\dots, a_n) is a permutation of (1, 2, \\dots, n)", "permutation(a)"),
         ("a is a permutation of the integers from 0 to n - 1", "distinct(a); a < n"),
         ("If i \\neq j, a_i \\neq a_j", "\\mathit{a}_i \\text{ are all distinct}"),
-        ("a \\in [1, n], k in [2,4)", "a in 1..=n; k in 2..4"),
+        ("a \\in [1, n], k in [2,4)", "a in 1..=n; 2 <= k < 4"),
         ("a in [1, n]", "1 <= a <= n"),
         ("k \\mid n", "!(n % k != 0)"),
         ("n is not divisible by 3", "n \\notin \\{3, 6, 9\\}"),

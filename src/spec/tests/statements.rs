@@ -7,7 +7,7 @@ use crate::spec::{EditRequest, InputRequest, Scale, ShrinkOutcome};
 
 /// A spec, a valid input, an invalid one with a part of its message, and a smallest input.
 #[rustfmt::skip]
-pub const STATEMENTS: [(&str, &str, &str, &str, &str); 57] = [
+pub const STATEMENTS: [(&str, &str, &str, &str, &str); 60] = [
     ("n / repeat n: m a[m] / where / 2 <= n, m <= 12 / 1 <= a <= 99 / a_{i,1} = i / a_{i,j} <= a_{i,m}", "2 / 2 1 1 / 3 2 1 2", "2 / 2 1 1 / 3 2 3 2", "a = 3", "2 / 2 1 1 / 2 2 2"),
     ("n / a1,a2,…,an / where / 2≤n≤200 / 1≤a1<a2<…<an≤999", "2 / 1 5", "2 / 5 5", "5 follows 5", "2 / 1 2"),
     ("n / a_0, \\ldots, a_{n-1} / where / 2 \\le n \\le 200, 0 \\le a_i < n, and a_i \\not= i", "2 / 1 0", "2 / 1 1", "a = 1 and the position = 1", "2 / 1 0"),
@@ -64,6 +64,9 @@ pub const STATEMENTS: [(&str, &str, &str, &str, &str); 57] = [
     ("n / p[n] / where / 3 <= n <= 200 / 0 <= p <= n / tree(i, p) / count(p == 0) == 1", "3 / 2 0 2", "3 / 0 0 2", "count(...) = 2", "3 / 0 1 1"),
     ("n / repeat n: x y / where / 3 <= n <= 200 / 0 <= x, y <= 99 / clockwise(x, y)", "3 / 0 0 / 0 1 / 1 0", "4 / 0 0 / 1 1 / 0 1 / 1 0", "crosses itself", "3 / 0 0 / 0 1 / 1 0"),
     ("n / repeat n: x y / where / 3 <= n <= 200 / 0 <= x, y <= 9999 / convex(x, y)", "3 / 0 0 / 0 1 / 1 0", "4 / 0 0 / 1 0 / 2 0 / 0 1", "the angle at vertex 2", "3 / 0 0 / 0 1 / 1 0"),
+    ("n / a[n] / b[n] / where / 2 <= n <= 200 / 1 <= a <= 10^9 / distinct(a); distinct(b); b in a", "2 / 5 7 / 7 5", "2 / 5 7 / 7 6", "b = 6, which breaks `b in a`", "2 / 1 2 / 1 2"),
+    ("n m / repeat n: s / repeat m: u v / where / 2 <= n, m <= 99 / s in [a-z] / |s| == 2 / distinct(s) / u, v in s / u != v", "2 2 / ab / cd / cd ab / ab cd", "2 2 / ab / cd / cd ab / cc ab", "line 5, column 1: u = `cc`", "2 2 / aa / ab / aa ab / aa ab"),
+    ("q / repeat q: 1 x | 2 y / where / 2 <= q <= 200 / 1 <= x <= 10^9 / y in x", "2 / 1 5 / 2 5", "2 / 2 5 / 1 5", "y = 5", "2 / 1 1 / 1 1"),
     ("q / repeat q: t x / where / 1 <= q <= 99 / t in {1, 2} / if t = 1 then 1 <= x <= 5 / 10 <= x <= 20 if t = 2", "2 / 1 5 / 2 10", "1 / 2 5", "t = 2 and x = 5", "1 / 1 1"),
 ];
 

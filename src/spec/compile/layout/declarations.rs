@@ -54,6 +54,7 @@ impl LayoutCompiler<'_> {
             pairs,
             running_sums: Vec::new(),
             sorted_words: Vec::new(),
+            collected: VarSet::EMPTY,
         });
         Ok(id)
     }

@@ -1,6 +1,7 @@
 //! Prints a list or a `repeat`, and starts a repetition again after a dead end.
 
 use super::{Generator, Place};
+use crate::spec::collected::Collected;
 use crate::spec::generate::fast_loop::FastLoop;
 use crate::spec::generate::loop_state::LoopState;
 use crate::spec::generate::picker::Abort;
@@ -116,6 +117,10 @@ impl<'a> Generator<'a> {
         let (list, length) = (&self.model.loops[id], rows * count);
         let mut state =
             LoopState::new(&mut self.picker, id, length, sketch, outer, &mut self.kept)?;
+        if let Some((letter, word)) = self.word.take().filter(|(it, _)| list.inside.contains(*it)) {
+            self.picker.bind(letter, word);
+        }
+        list.collected.iter().for_each(|var| self.collected[var] = Collected::default());
         let mut fast_loop = FastLoop::new(&self.picker, &state, length);
         for row in 0..rows {
             if list.kind == LoopKind::Word && count > 0 {
@@ -175,6 +180,15 @@ impl<'a> Generator<'a> {
     fn try_repetition(&mut self, state: &mut LoopState<'a>, place: Place) -> Result<(), Abort<'a>> {
         let active = state.begin_repetition(&mut self.picker, place.position, &self.kept)?;
         self.nodes(&state.list.body, place, active)?;
-        state.end_repetition(&mut self.picker, place.position, &mut self.kept)
+        state.end_repetition(&mut self.picker, place.position, &mut self.kept)?;
+        for var in state.list.collected.iter() {
+            self.collected[var].add(
+                self.model,
+                var,
+                |own| self.picker.solver.value(own),
+                &self.kept,
+            );
+        }
+        Ok(())
     }
 }

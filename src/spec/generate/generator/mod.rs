@@ -1,5 +1,6 @@
 //! One attempt at an input: walks the layout, and prints a value for each variable.
 
+mod among;
 mod lists;
 mod sorted_words;
 
@@ -8,6 +9,7 @@ use super::position::ListPosition;
 use super::shape::{self, Cap};
 use super::sketch::Sketch;
 use super::{sizes, word_order};
+use crate::spec::collected::Collected;
 use crate::spec::error::Diagnostic;
 use crate::spec::fixed_value::FixedValue;
 use crate::spec::model::{Model, Node, Role};
@@ -38,6 +40,9 @@ pub struct Generator<'a> {
     writer: Writer,
     /// All values of the variables that are kept, from the latest run of their loops.
     kept: Vec<Vec<i128>>,
+    collected: Vec<Collected>,
+    /// The letters of the next word, and their variable, if the word is taken from a list.
+    word: Option<(Var, Vec<i128>)>,
     word_places: WordPlaces,
     largest: Vec<i128>,
     values: usize,
@@ -64,6 +69,8 @@ impl<'a> Generator<'a> {
             picker,
             writer: Writer::default(),
             kept: vec![Vec::new(); count],
+            collected: vec![Collected::default(); count],
+            word: None,
             word_places: WordPlaces::new(model),
             largest: vec![0; count],
             values: 0,
@@ -126,7 +133,7 @@ impl<'a> Generator<'a> {
         let position = place.position;
         for node in nodes {
             match node {
-                Node::Value(var) => self.value(*var, position, active)?,
+                Node::Value(var) => self.value(*var, place, active)?,
                 Node::Literal(word, _) => self.writer.literal(word),
                 Node::Loop(id) => self.list(*id, place, active)?,
                 Node::Line { choice, forms, .. } => {
@@ -142,22 +149,26 @@ impl<'a> Generator<'a> {
         Ok(())
     }
 
-    fn value(
-        &mut self,
-        var: Var,
-        position: ListPosition,
-        active: &ActiveRules<'a>,
-    ) -> Result<(), Abort<'a>> {
-        let variables = &self.model.variables;
+    fn value(&mut self, var: Var, place: Place, active: &ActiveRules<'a>) -> Result<(), Abort<'a>> {
+        let (variables, position) = (&self.model.variables, place.position);
         if self.after_sizes.contains(var) {
             for size in self.model.sizes.iter() {
-                if variables[size].scope == variables[var].scope && variables[size].forms.is_none()
+                if variables[size].scope == variables[var].scope
+                    && variables[size].forms.is_none()
+                    && variables[size].among.is_none()
                 {
                     self.choose(size, position, active)?;
                 }
             }
         }
         let value = match variables[var].selects[..] {
+            _ if let Some(among) = &variables[var].among
+                && among.letter != Some(var) =>
+            {
+                let value = self.choose_among(var, among, place, active)?;
+                self.picker.recall(&variables[var].selects, &self.kept, active)?;
+                value
+            }
             [] => self.choose(var, position, active)?,
             _ => self.picker.pick_subscript(var, position, &self.kept, active)?,
         };

@@ -1,6 +1,7 @@
 //! Reads a list or a `repeat`, and checks the rules that are about more than one of its elements.
 
 use super::{MAX_ABSENT_LINES, Reader};
+use crate::spec::collected::Collected;
 use crate::spec::model::{Dimensions, Loop, LoopId, LoopKind, Node};
 use crate::spec::pair_tree::PairTree;
 use crate::spec::read::fast_loop;
@@ -23,6 +24,9 @@ impl<'a> Reader<'a> {
         let kept: Vec<_> = model.directly_in(id).filter(|&var| model.variables[var].kept).collect();
         for &var in &kept {
             self.values.kept[var].clear();
+        }
+        for var in list.collected.iter() {
+            self.values.collected[var] = Collected::default();
         }
         let pairs = if self.ignores_rules { &[] } else { &list.pairs[..] };
         let mut trees: Vec<_> =
@@ -84,6 +88,11 @@ impl<'a> Reader<'a> {
             let finished = check.finish(model, structure);
             finished.map_err(|why| violations::breaks(&structure.origin, &why, start))?;
         }
+        if let (LoopKind::Word, &[Node::Value(letter)], false) =
+            (list.kind, &list.body[..], self.ignores_rules)
+        {
+            self.values.check_among(letter, self.cursor.offset.saturating_sub(count))?;
+        }
         for summary in &list.summaries {
             let value = summary.value(|expr| expr.value(&self.values.latest), &self.values.kept);
             self.values.set_if_present(summary.var, value, start);
@@ -127,6 +136,9 @@ impl<'a> Reader<'a> {
         values.add_to_totals(list);
         for &var in kept {
             values.kept[var].push(values.latest[var]);
+        }
+        for var in list.collected.iter() {
+            values.collected[var].add(model, var, |own| values.latest[own], &values.kept);
         }
         for running in list.running_sums.iter().rev() {
             let part = running.term.value(&values.latest);

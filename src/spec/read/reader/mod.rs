@@ -146,10 +146,14 @@ impl<'a> Reader<'a> {
             && variable.set_allows(value)
             && self.values.surely_meet(&variable.checks)
             && variable.selects.is_empty()
+            && variable.among.is_none()
         {
             return Ok(());
         }
         self.check(var)?;
+        if variable.role == Role::Number && !self.ignores_rules {
+            self.values.check_among(var, start)?;
+        }
         self.recall(&variable.selects, start)
     }
 
