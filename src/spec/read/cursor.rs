@@ -54,7 +54,7 @@ impl<'a> Cursor<'a> {
         if format.stop.is_none() && !format.has_spaces {
             return self.token();
         }
-        self.skip_blanks();
+        self.start_field(format);
         let rest = self.rest();
         // A number can start with the same `-` that ends it.
         let ends = |(at, &byte): (usize, &u8)| {
@@ -63,9 +63,17 @@ impl<'a> Cursor<'a> {
                 || Some(byte) == format.stop && at > 0
         };
         let length = rest.iter().enumerate().position(ends).unwrap_or(rest.len());
-        let field = rest[..length].trim_ascii_end();
-        self.offset += field.len();
-        field
+        self.offset += length;
+        &rest[..length]
+    }
+
+    /// Extra spaces around a text with spaces are a part of it, as they are for a solution.
+    pub fn start_field(&mut self, format: Format) {
+        if !format.has_spaces {
+            return self.skip_blanks();
+        }
+        let is_after_value = self.input[..self.offset].last().is_some_and(|&last| last != b'\n');
+        self.offset += usize::from(is_after_value && self.rest().starts_with(b" "));
     }
 
     /// Takes the literal if it is next, with spaces only on the sides that have them.

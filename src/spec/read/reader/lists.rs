@@ -174,8 +174,9 @@ impl<'a> Reader<'a> {
     }
 
     fn begin_word(&mut self, list: &Loop, count: usize) -> ReadResult {
-        self.cursor.skip_blanks();
-        let length = { self.cursor }.field(self.model.format_of(list)).len();
+        let format = self.model.format_of(list);
+        let length = { self.cursor }.field(format).len();
+        self.cursor.start_field(format);
         if length == count {
             return Ok(());
         }
