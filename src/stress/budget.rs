@@ -24,9 +24,10 @@ impl Strategy {
     /// Its part of the time, among the strategies that apply.
     fn share(self) -> u64 {
         match self {
-            Self::Seeds | Self::Reduced => 4,
-            Self::Edits => 10,
-            Self::Medium | Self::Largest => 3,
+            Self::Seeds => 3,
+            Self::Medium | Self::Largest => 4,
+            Self::Reduced => 5,
+            Self::Edits => 6,
             Self::Packed => 12,
         }
     }
@@ -92,6 +93,6 @@ mod tests {
             budget.charge(next, if next == Strategy::Edits { 10_000 } else { 1000 });
             counts[next as usize] += 1;
         }
-        assert_eq!(counts, [1799, 201, 0, 0, 0, 0]);
+        assert_eq!(counts, [1833, 167, 0, 0, 0, 0]);
     }
 }

@@ -19,6 +19,7 @@ mod queue;
 mod save;
 mod search;
 mod shrink;
+mod size_limits;
 mod source_text;
 mod start;
 mod tally;

@@ -79,6 +79,15 @@ impl Plan {
         }
     }
 
+    pub fn has_small_values(&self) -> bool {
+        match self {
+            Self::Seed { seed, .. } => Extent::of_seed(*seed).has_small_values,
+            Self::Medium { extent, .. } | Self::Packed { extent, .. } => extent.has_small_values,
+            Self::Edit(edit) => edit.extent.has_small_values && edit.parent.extent.has_small_values,
+            Self::Case { .. } | Self::Reduced { .. } | Self::Largest { .. } => false,
+        }
+    }
+
     /// Whether a crash of the reference may only mean that it was not written for such an input. On
     /// a seed, the user can narrow the inputs with `--set`.
     pub fn may_be_too_large(&self, input: &GeneratedInput) -> bool {

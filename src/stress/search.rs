@@ -155,7 +155,7 @@ impl State {
     fn start_next(&mut self, inputs: u64) -> Option<(Ticket, Plan)> {
         while self.end.is_none() && !self.is_full() && self.queue.started() < inputs {
             let (ticket, plan) = self.queue.start()?;
-            if self.tally.planner.allows(plan) {
+            if self.tally.planner.sizes.allow(plan) {
                 (self.begun, self.running) = (self.begun + 1, self.running + 1);
                 return Some((ticket, plan.clone()));
             }
@@ -190,7 +190,7 @@ impl State {
     fn count_one(&mut self) -> bool {
         let Some((plan, tried)) = self.queue.pop() else { return false };
         self.tally.stats.planned = self.queue.planned;
-        if self.tally.planner.allows(&plan) {
+        if self.tally.planner.sizes.allow(&plan) {
             self.end = tried.and_then(|tried| self.tally.count(&plan, tried)).transpose();
         } else {
             // With one thread, it would never have been started.

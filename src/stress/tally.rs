@@ -139,7 +139,7 @@ impl Tally {
                 if feedback.answers_each_of(subtests) {
                     self.stats.progress.subtests += subtests;
                 } else {
-                    self.planner.stop_packing();
+                    self.planner.sizes.stop_packing();
                     self.stats.progress.subtests = 0;
                 }
                 self.planner.note_pass(plan, input, feedback);

@@ -34,7 +34,7 @@ fn with_large_case(brute: &str) -> Fixture {
     let fixture = problem(&[("main.c", solution), ("brute.sh", brute)]);
     let value = |at: u64| if at / 2 == 6111 { 777 + at % 2 } else { 1000 + at * at % 999_983 };
     let values = Vec::from_iter((0..20_000).map(|at| value(at).to_string()));
-    fixture.case("cases/p/big", &format!("20000\n{}\n", values.join(" ")), "0\n");
+    fixture.case("cases/p/big", format!("20000\n{}\n", values.join(" ")), "0\n");
     fixture
 }
 

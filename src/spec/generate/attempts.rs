@@ -42,10 +42,8 @@ pub fn generate(model: &Model, request: &InputRequest) -> Result<GeneratedInput,
             let mut largest = Vec::from_iter(model.variables.iter().map(|it| it.range.high));
             caps.iter().for_each(|cap| largest[cap.var] = cap.range.nearest(largest[cap.var]));
             // One long test shows a slow loop, where many short ones would hide it.
-            if let Some(tests) = read::test_loop(model)
-                && request.shape.is_none_or(|shape| shape.sizes != Sizes::ManyTests)
-            {
-                model.loops[tests.id].count.vars().iter().for_each(|count| largest[count] = 1);
+            if request.shape.is_none_or(|shape| shape.sizes != Sizes::ManyTests) {
+                sizes::test_counts(model).iter().for_each(|count| largest[count] = 1);
             }
             caps.extend(sizes::reduced_caps(model, &largest, values));
         }

@@ -3,14 +3,16 @@
 use super::collisions::HashTable;
 use super::pattern::Pattern;
 use super::shape::{CountAmount, Placement, Shape, Sizes, free_values, is_element, range_ends};
-use super::sizes::volume_at;
+use super::sizes::{test_counts, volume_at};
 use super::special::Special;
 use super::spread::Spread;
 use super::tree_shape::TreeShape;
-use crate::spec::model::{Model, Role};
+use crate::spec::model::{Loop, Model, Role};
 use crate::spec::range::{INFINITY, Range};
 use crate::spec::solver::{ActiveRules, Solver};
 use crate::spec::var_set::{Var, VarSet};
+
+pub const SPARSE: &str = "sparse";
 
 #[derive(Clone, Copy)]
 pub enum Feature {
@@ -84,7 +86,7 @@ fn structure_features(model: &Model) -> Vec<(String, Feature)> {
     }
     let mut add = |name: &str, feature| features.push((name.to_owned(), feature));
     let totals = || model.loops.iter().flat_map(|list| &list.totals);
-    if totals().any(|total| !total.is_count && total.term.vars().overlaps(model.sizes)) {
+    if !test_counts(model).is_empty() {
         add("many-small", Feature::Sizes(Sizes::ManyTests));
     }
 
@@ -95,6 +97,13 @@ fn structure_features(model: &Model) -> Vec<(String, Feature)> {
     }
     if model.graphs().any(|graph| !graph.acyclic) {
         add("dense", Feature::Sizes(Sizes::Dense));
+    }
+    let has_many_edges = |list: &Loop| {
+        let most = |size| solver.range(size).high;
+        list.graph().is_some_and(|graph| most(&list.count) / 2 > most(&graph.last_vertex))
+    };
+    if model.loops.iter().any(has_many_edges) {
+        add(SPARSE, Feature::Sizes(Sizes::Sparse));
     }
     if totals().any(|total| total.is_count && !model.variables[total.var].range.is_point()) {
         add("scarce", Feature::Count(CountAmount::Scarce, Placement::Clustered));
@@ -138,8 +147,8 @@ fn value_features(model: &Model) -> impl Iterator<Item = (String, Feature)> {
         ("sorted", elements > 1, spread(Spread::Ascending), None),
         ("reversed", elements > 1, spread(Spread::Descending), None),
         ("alternating", elements > 1, spread(Spread::Alternating), None),
-        ("mostly-min", elements > 1, spread(Spread::MostlyLow), None),
-        ("mostly-max", elements > 1, spread(Spread::MostlyHigh), None),
+        ("mostly-min", elements > 1, spread(Spread::MOSTLY_LOW), None),
+        ("mostly-max", elements > 1, spread(Spread::MOSTLY_HIGH), None),
         ("two-values", elements > 2, Some(Pattern::window(0, 1)), None),
         ("repeats", elements > 16, spread(Spread::Few { count: 8, salt: 0 }), None),
         ("bounds", elements > 5, spread(Spread::Edges), None),

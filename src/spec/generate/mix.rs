@@ -17,7 +17,7 @@ pub fn add_to(shape: &mut Shape, model: &Model, features: &[(String, Feature)], 
     let sizes = Vec::from_iter(sizes);
     for _ in 0..rng.pick(&[1, 1, 2, 2, 3, 4, 6]) {
         let length = rng.pick(&[4, 20, 100, 400]);
-        match rng.below(12) {
+        match rng.below(14) {
             0..=2 if !features.is_empty() => {
                 features[rng.below(features.len())].1.add_to(shape, model)
             }
@@ -27,8 +27,8 @@ pub fn add_to(shape: &mut Shape, model: &Model, features: &[(String, Feature)], 
                 let highest = lowered(model.variables[var].range, rng);
                 shape.caps.push(Cap { var, range: Range::at_most(highest) });
             }
-            5 => shape.rearrangements.push(rng.next()),
-            6 => {
+            5..=7 => shape.rearrangements.push(rng.next()),
+            8 => {
                 let shared = Pattern::for_elements(rng, length);
                 for var in free_values(model).iter().filter(|&var| is_element(model, var)) {
                     shape.patterns[var] = shared.with_places(model.variables[var].places, rng);

@@ -33,6 +33,8 @@ pub(super) enum Sizes {
     ManyTests,
     /// The most edges, on the fewest vertices.
     Dense,
+    /// The most vertices, with as many edges as a tree has.
+    Sparse,
 }
 
 /// A range that a variable stays in if the rules allow it.

@@ -1,6 +1,6 @@
 //! What `--shape` takes: the names of features and mixes, joined by `+`.
 
-use super::features::{Feature, features};
+use super::features::{Feature, SPARSE, features};
 use super::mix;
 use super::shape::{RANDOM, Shape};
 use crate::spec::error::Diagnostic;
@@ -8,14 +8,17 @@ use crate::spec::model::Model;
 
 const MIX: &str = "mix-";
 
-/// `random`, and then a shape for each feature.
+/// `random`, and then a shape for each feature. Where extra edges can hide a path or a star, those
+/// come without them too.
 pub fn all_shapes(model: &Model) -> Vec<Shape> {
     let shape = |(name, feature): (String, Feature)| {
         let mut shape = Shape { name, ..Shape::random(model) };
         feature.add_to(&mut shape, model);
         shape
     };
-    [Shape::random(model)].into_iter().chain(features(model).into_iter().map(shape)).collect()
+    let bare = ["path", "star"].map(|tree| named_shape(model, &format!("{tree}+{SPARSE}")));
+    let named = features(model).into_iter().map(shape).chain(bare.into_iter().flatten());
+    [Shape::random(model)].into_iter().chain(named).collect()
 }
 
 /// A later part of the name overrides an earlier one.

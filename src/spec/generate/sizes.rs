@@ -4,7 +4,7 @@ use super::picker::{Abort, Picker};
 use super::request::Scale;
 use super::shape::{Cap, Sizes};
 use crate::spec::expr::Expr;
-use crate::spec::model::{Dimensions, Model, Node, Variable};
+use crate::spec::model::{Dimensions, Model, Node, Total, Variable};
 use crate::spec::range::Range;
 use crate::spec::solver::ActiveRules;
 use crate::spec::var_set::{Var, VarSet};
@@ -93,7 +93,7 @@ fn largest_size<'a>(picker: &mut Picker<'a>, var: Var, active: &ActiveRules<'a>)
     match sizes {
         Sizes::Most(size) if peers.contains(&size) => maximise(picker, size, active),
         Sizes::Least(size) if peers.contains(&size) => minimise(picker, size, active),
-        Sizes::Dense => make_dense(picker, var, active),
+        Sizes::Dense | Sizes::Sparse => size_graphs(picker, var, sizes, active),
         _ => {}
     }
     if peers.len() > 1 {
@@ -102,14 +102,22 @@ fn largest_size<'a>(picker: &mut Picker<'a>, var: Var, active: &ActiveRules<'a>)
     picker.solver.get(var).high
 }
 
-/// Gives each graph that `var` measures the most edges, and then the fewest vertices.
-fn make_dense<'a>(picker: &mut Picker<'a>, var: Var, active: &ActiveRules<'a>) {
+/// Makes each graph that `var` measures dense or sparse.
+fn size_graphs<'a>(picker: &mut Picker<'a>, var: Var, sizes: Sizes, active: &ActiveRules<'a>) {
     for list in &picker.model.loops {
         let Some(graph) = list.graph() else { continue };
         let (vertices, edges) = (graph.last_vertex.vars(), list.count.vars());
-        if !vertices.overlaps(edges) && (vertices | edges).contains(var) {
+        if vertices.overlaps(edges) || !(vertices | edges).contains(var) {
+            continue;
+        }
+        if sizes == Sizes::Dense {
             edges.iter().for_each(|size| maximise(picker, size, active));
             vertices.iter().for_each(|size| minimise(picker, size, active));
+        } else {
+            vertices.iter().for_each(|size| maximise(picker, size, active));
+            let [first, last] =
+                [&graph.first_vertex, &graph.last_vertex].map(|it| picker.solver.range(it).low);
+            edges.iter().for_each(|size| _ = picker.solver.assign(size, last - first, active));
         }
     }
 }
@@ -120,6 +128,13 @@ fn maximise<'a>(picker: &mut Picker<'a>, var: Var, active: &ActiveRules<'a>) {
 
 fn minimise<'a>(picker: &mut Picker<'a>, var: Var, active: &ActiveRules<'a>) {
     picker.solver.assign(var, picker.solver.get(var).low, active);
+}
+
+/// The variables that count tests whose sizes have a bounded sum.
+pub fn test_counts(model: &Model) -> VarSet {
+    let bounds_sizes = |total: &Total| !total.is_count && total.term.vars().overlaps(model.sizes);
+    let loops = model.loops.iter().filter(|list| list.totals.iter().any(bounds_sizes));
+    loops.flat_map(|list| list.count.vars().iter()).collect()
 }
 
 /// If `var` counts tests whose sizes have a bounded sum, the number of largest tests that fit.

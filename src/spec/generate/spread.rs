@@ -36,8 +36,11 @@ pub enum Spread {
     Alternating,
     /// Two values in the Thue-Morse order, which defeats polynomial hashes modulo 2^64.
     ThueMorse,
-    MostlyLow,
-    MostlyHigh,
+    /// At one bound, but for one value in so many.
+    Mostly {
+        is_high: bool,
+        except: usize,
+    },
     Magnitudes,
     Middle,
     /// The top hundredth.
@@ -51,6 +54,9 @@ pub enum Spread {
 }
 
 impl Spread {
+    pub const MOSTLY_LOW: Self = Self::Mostly { is_high: false, except: 5 };
+    pub const MOSTLY_HIGH: Self = Self::Mostly { is_high: true, except: 5 };
+
     /// For lists of about `length` values.
     pub fn random(rng: &mut Rng, length: u64) -> Self {
         let salt = rng.next();
@@ -64,10 +70,12 @@ impl Spread {
             10 => {
                 Self::Chain { ahead: rng.pick(&[-1, 0, 0, 1, 1]), back_to: rng.pick(&[0, 8, 15]) }
             }
-            11 => Self::MostlyLow,
-            12 => Self::MostlyHigh,
-            13 | 14 => Self::Magnitudes,
-            15 => Self::special(rng),
+            11..=14 => {
+                let except = 3 + rng.magnitude(length.into()) as usize;
+                Self::Mostly { is_high: rng.one_in(2), except }
+            }
+            15 | 16 => Self::Magnitudes,
+            17 => Self::special(rng),
             _ => Self::Uniform,
         }
     }
@@ -104,8 +112,9 @@ impl Spread {
                 let anchor = rng.pick(&[range.low, range.low, range.high, range.high, 0]);
                 range.nearest(anchor.saturating_add(rng.pick(&[-1, 0, 0, 1])))
             }
-            Self::MostlyLow if !rng.one_in(5) => range.low,
-            Self::MostlyHigh if !rng.one_in(5) => range.high,
+            Self::Mostly { except, .. } if rng.one_in(except) => rng.within(range),
+            Self::Mostly { is_high: false, .. } => range.low,
+            Self::Mostly { is_high: true, .. } => range.high,
             Self::Magnitudes => any_magnitude(range, rng),
             Self::Middle => range.nth(width / 2),
             Self::NearTop => range.nth(width - rng.up_to(width / 100)),
@@ -120,7 +129,7 @@ impl Spread {
                 range.nearest(special.saturating_add(beside))
             }
             Self::Colliding(table) => range.nearest(table.key(range, position)),
-            Self::Uniform | Self::MostlyLow | Self::MostlyHigh => rng.within(range),
+            Self::Uniform => rng.within(range),
         }
     }
 }

@@ -102,11 +102,11 @@ pub fn random_pattern(
     is_small: bool,
     rng: &mut Rng,
 ) -> Pattern {
-    use Spread::{Ascending, Descending, MostlyHigh, MostlyLow, Uniform};
+    use Spread::{Ascending, Descending, Uniform};
     let variable = &model.variables[var];
     let pattern = if variable.role == Role::Choice {
-        let spreads = [Uniform, Uniform, Uniform, Ascending, Descending, MostlyLow, MostlyHigh];
-        Pattern::whole(rng.pick(&spreads))
+        let (low, high) = (Spread::MOSTLY_LOW, Spread::MOSTLY_HIGH);
+        Pattern::whole(rng.pick(&[Uniform, Uniform, Uniform, Ascending, Descending, low, high]))
     } else if is_small {
         Pattern::near_zero(rng, length)
     } else if shape::is_element(model, var) {

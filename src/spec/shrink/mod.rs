@@ -30,10 +30,10 @@ pub fn shrink(
         return false;
     };
     sizes::cut_whole_lists(shrinker);
-    windows::keep_windows(shrinker);
     if sizes::is_large(shrinker) {
         values::clear_variables(shrinker);
     }
+    windows::keep_windows(shrinker);
     loop {
         let before = shrinker.improvements();
         sizes::cut_sizes(shrinker);

@@ -131,6 +131,25 @@ fn shapes_can_be_joined_and_mixed() {
 }
 
 #[test]
+fn a_graph_that_can_be_complete_is_also_made_a_bare_path() {
+    let spec = spec(
+        "n m / repeat m: u v / where / 2 <= n <= 40 / 1 <= m <= 780 / 0 <= u, v < n / simple(u, v)",
+    );
+    let shape = spec.shapes().into_iter().find(|shape| shape.name() == "path+sparse");
+    let rows =
+        rows(&spec.generate(&InputRequest { shape: shape.as_ref(), ..LARGEST }).unwrap().text);
+    let degree = |vertex| rows[1..].iter().filter(|edge| edge.contains(&vertex)).count();
+    assert!(rows[0] == [40, 39] && (0..40).all(|vertex| matches!(degree(vertex), 1 | 2)));
+}
+
+#[test]
+fn a_reduced_input_has_one_test_but_many_lines() {
+    let header = |text| generated(&spec(text), 1, Scale::Reduced { values: 101 });
+    assert!(header(TESTS).starts_with("1\n"));
+    assert!(header("n / repeat n: x y / where / 1 <= n, x, y <= 999").starts_with("50\n"));
+}
+
+#[test]
 fn a_packed_input_has_many_small_and_different_tests() {
     let spec = spec(TESTS);
     let input =

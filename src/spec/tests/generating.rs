@@ -56,11 +56,11 @@ fn every_shape_is_built_unless_the_constraints_work_against_it() {
 fn a_seed_gives_the_same_input_everywhere() {
     assert_eq!(
         generated(&spec(QUERIES), 3, Scale::AnyValues(3)),
-        lines("1 1 / 1000000000 / 1 1 1")
+        lines("4 4 / 652954674 -511779264 92998033 -1000000000 / 1 1 1 / 1 3 -4 / 1 3 0 / 2 2 3")
     );
     assert_eq!(
         generated(&spec(TESTS), 4, Scale::AnyValues(3)),
-        lines("2 / 4 / acba / 1 3 / 1 2 / 2 4 / 4 / acba / 1 3 / 1 2 / 2 4")
+        lines("2 / 4 / acba / 2 4 / 1 3 / 1 2 / 2 / bc / 1 2")
     );
 }
 
