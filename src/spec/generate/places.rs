@@ -58,7 +58,7 @@ impl Path {
         for lists in &mut follow(whole, outer)?.lists {
             let run = &mut lists.runs[row];
             if lists.id == id || together && (run.rows, run.size) == (length, size) {
-                *run = run.select(rows);
+                *run = run.select_within_limit(rows);
             }
         }
         self.resize(whole, size?, rows.len() as i128 - length as i128)

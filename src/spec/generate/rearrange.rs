@@ -4,7 +4,7 @@
 use super::places::Path;
 use super::plant;
 use super::rng::Rng;
-use super::sketch::{BLANK, Column, Sketch};
+use super::sketch::{BLANK, Column, SPARE_VALUES, Sketch};
 use crate::spec::model::{Measure, Model, Role};
 use crate::spec::var_set::Var;
 
@@ -65,12 +65,15 @@ struct Reuse<'a> {
     reach: usize,
     numbers: Vec<(Var, i128)>,
     words: Vec<Vec<i128>>,
+    /// The letters that copies of words can still take.
+    room: usize,
 }
 
 impl<'a> Reuse<'a> {
     fn new(model: &'a Model, rng: &'a mut Rng) -> Self {
         let (eighths, reach) = (rng.pick(&[2, 4, 6, 7]), rng.pick(&[2, 8, usize::MAX, usize::MAX]));
-        Self { model, rng, eighths, reach, numbers: Vec::new(), words: Vec::new() }
+        let (numbers, words) = (Vec::new(), Vec::new());
+        Self { model, rng, eighths, reach, numbers, words, room: SPARE_VALUES }
     }
 
     fn visit(&mut self, run: &mut Sketch) {
@@ -116,8 +119,10 @@ impl<'a> Reuse<'a> {
 
     fn word(&mut self, word: &mut Sketch) {
         let [letters] = &mut word.columns[..] else { return };
+        self.room += letters.values.len();
         match self.earlier(self.words.len()) {
-            Some(at) if self.rng.below(8) < self.eighths => {
+            Some(at) if self.rng.below(8) < self.eighths && self.words[at].len() <= self.room => {
+                self.room -= self.words[at].len();
                 letters.values.clone_from(&self.words[at]);
                 word.rows = letters.values.len();
             }

@@ -12,6 +12,10 @@ use crate::spec::var_set::Var;
 /// Stands for a value that the generator is to draw. No range holds it.
 pub const BLANK: i128 = i128::MIN;
 
+/// Repeating a long list or word many times would take quadratic memory. So one change can only
+/// double the values of a sketch, and add this many more.
+pub const SPARE_VALUES: usize = 1 << 14;
+
 /// One run of a loop, with a row for each repetition. The whole input is a run of one row. A grid
 /// has a row for each line, which holds the list of that line's cells.
 #[derive(Clone, Default)]
@@ -76,6 +80,29 @@ impl Sketch {
             columns: self.columns.iter().map(column).collect(),
             lists: self.lists.iter().map(lists).collect(),
         }
+    }
+
+    /// Like [`Self::select`], but a row is blank if its inner lists would make the result too large.
+    pub fn select_within_limit(&self, rows: &[usize]) -> Self {
+        let sizes = Vec::from_iter((0..self.rows).map(|row| self.values_below(row)));
+        let mut room = 2 * sizes.iter().sum::<usize>() + SPARE_VALUES;
+        let rows = rows.iter().map(|&row| {
+            let Some(left) = sizes.get(row).and_then(|&size| room.checked_sub(size)) else {
+                return self.rows;
+            };
+            room = left;
+            row
+        });
+        self.select(&Vec::from_iter(rows))
+    }
+
+    /// The number of values in the lists of a row, at any depth.
+    fn values_below(&self, row: usize) -> usize {
+        let values = |run: &Self| {
+            let inner: usize = (0..run.rows).map(|row| run.values_below(row)).sum();
+            run.rows * run.columns.len() + inner
+        };
+        self.lists.iter().map(|lists| values(&lists.runs[row])).sum()
     }
 
     /// Adds the rows of another run of the same loop.
@@ -176,5 +203,26 @@ impl SketchReader<'_> {
         let Some(height) = &list.rows else { return line() };
         let runs = (0..rows).map(|_| line()).collect::<Option<_>>()?;
         Some(Sketch { rows, lists: vec![Lists { id, runs }], ..empty(height) })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn list(length: usize) -> Sketch {
+        let columns = vec![Column { var: 0, values: vec![7; length] }];
+        Sketch { rows: length, columns, ..Sketch::default() }
+    }
+
+    #[test]
+    fn a_short_row_can_be_repeated_often_but_a_long_one_cannot() {
+        let lists = vec![Lists { id: 0, runs: vec![list(3), list(100_000)] }];
+        let whole = Sketch { rows: 2, lists, ..Sketch::default() };
+        for (row, expected) in [(0, 3_000), (1, 200_000)] {
+            let repeated = whole.select_within_limit(&[row; 1000]);
+            let values: usize = (0..1000).map(|row| repeated.values_below(row)).sum();
+            assert_eq!((repeated.rows, values), (1000, expected));
+        }
     }
 }
