@@ -126,7 +126,7 @@ fn a_forked_python_program_behaves_like_an_ordinary_one() {
         "import math\nassert not hasattr(math, 'seen')\nmath.seen = print(input())\nsys.exit()",
         "import atexit\natexit.register(print, int(sys.stdin.buffer.read()))\nexit(0)",
         "out = open(1, 'w', closefd=False)\ndef main(): out.write(input())\nmain()",
-        "import bisect, __main__\nassert __main__.bisect is bisect\nprint(bisect.OWN + input())",
+        "import graphlib, __main__\nassert __main__.graphlib is graphlib\nprint(graphlib.OWN + input())",
         "import threading, time\nsys.setrecursionlimit(10**6)\nthreading.stack_size(1 << 27)\n\
          def down(n): return down(n - 1) if n else input()\n\
          threading.Thread(target=lambda: time.sleep(0.01) or print(down(20000))).start()",
@@ -134,7 +134,7 @@ fn a_forked_python_program_behaves_like_an_ordinary_one() {
     for body in bodies {
         let fixture = problem("main.py", &python(body));
         if body.contains("OWN") {
-            fixture.write("problems/p/bisect.py", "OWN = ''");
+            fixture.write("problems/p/graphlib.py", "OWN = ''");
         }
         is_started_once(&fixture, "");
     }

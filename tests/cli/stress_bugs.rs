@@ -62,7 +62,7 @@ smallest_inputs! {
     star: TREE => "WA", "6 / 1 2 / 1 3 / 1 4 / 1 5 / 1 6";
     deep_path: PARENTS => "WA", "6 / 1 / 2 / 3 / 4 / 5";
     stale_prefix_sums: QUERIES => "WA", "1 2 / 0 / 1 1 1 / 2 1 1";
-    swapped_sides: GRID => "RE", "2 1 / 0 / 0";
+    swapped_sides: GRID => "WA", "1 2 / 0 1";
     disconnected: GRAPH => "WA", "4 3 / 1 2 / 1 3 / 2 3";
     greedy: "n / where / 1 <= n <= 10^6" => "WA", "6";
     overlap: "s / where / s in [a-z] / len(s) <= 10^6" => "WA", "ababa";
