@@ -1,6 +1,6 @@
 //! `--set NAME=VALUE`: a range that one variable must stay in.
 
-use super::compile::constant;
+use super::compile::TERMS;
 use super::error::Diagnostic;
 use super::model::{Model, Role, Variable};
 use super::range::Range;
@@ -82,7 +82,7 @@ fn parse_bound(variable: &Variable, text: &str) -> Result<i128, String> {
         };
     }
     let number = parse_term(text)
-        .and_then(|term| constant(&term))
+        .and_then(|term| TERMS.constant(&term))
         .map_err(|_| format!("`{text}` is not a number of at most 128 bits"))?;
     match number.shifted(variable.places.into()) {
         Some(scaled) if scaled.places == 0 => Ok(scaled.digits),

@@ -1,11 +1,13 @@
 //! Compiles the constraints below `where`, each by its kind.
 
 use super::builder::{Context, ModelBuilder};
+use super::conditions::Condition;
 use super::coverage::{self, Coverage};
 use super::mentions::{self, Mentions};
-use super::positions::{self, Condition};
+use super::positions;
 use super::structures::{self, Pending};
-use super::{among, implied, terms, uses, words};
+use super::terms::TERMS;
+use super::{among, implied, uses, words};
 use crate::spec::error::Diagnostic;
 use crate::spec::expr::{Expr, Op};
 use crate::spec::model::{Role, ValueSet};
@@ -46,7 +48,7 @@ pub fn compile(builder: &mut ModelBuilder, constraints: &[Constraint]) -> Result
     }
     words::state_rules_of_ends(builder)?;
     for dotted in constraints.iter().flat_map(|constraint| &constraint.dotted_lists) {
-        let count = terms::integer(builder, &dotted.length)?;
+        let count = TERMS.integer(builder, &dotted.length)?;
         let lists = builder.uses(&dotted.list.text, dotted.list.span)?;
         coverage::require_whole(builder, &count, lists, dotted.length.span)?;
     }
@@ -174,7 +176,7 @@ fn membership(
             letters.chunk_by(|a, b| a + 1 == *b).map(between).collect()
         }
         ConstraintKind::OneOf(_, members) => {
-            let is_number = |member: &Term| terms::constant(member).is_ok();
+            let is_number = |member: &Term| TERMS.constant(member).is_ok();
             if mention.is_plain() && coverage.conditions.is_empty() && members.iter().all(is_number)
             {
                 return integer_set(builder, constraint, name, members);
@@ -205,7 +207,7 @@ fn integer_set(
     let var = builder.variable(&name.text, name.span)?;
     let mut values = Vec::new();
     for term in members {
-        match terms::integer(builder, term)? {
+        match TERMS.integer(builder, term)? {
             Expr::Const(value) => values.push(value),
             _ => return Err(term.span.error("expected a number")),
         }

@@ -3,7 +3,7 @@
 
 use super::builder::ModelBuilder;
 use super::mentions::{Mention, Mentions};
-use super::terms;
+use super::terms::TERMS;
 use crate::spec::error::{Diagnostic, Span};
 use crate::spec::expr::{Expr, Op};
 use crate::spec::syntax::{BRACKETED, Constraint, ConstraintKind, Name, Term, TermKind};
@@ -52,8 +52,9 @@ pub fn read(
         {
             continue;
         }
-        let first = terms::integer(builder, lower.small)?.with(Op::Add, lower.gap);
-        let count = terms::integer(builder, upper.large)?
+        let first = TERMS.integer(builder, lower.small)?.with(Op::Add, lower.gap);
+        let count = TERMS
+            .integer(builder, upper.large)?
             .with(Op::Sub, upper.gap - 1)
             .with(Op::Sub, first.clone());
         let reach = reach(&mentions.all, letter);

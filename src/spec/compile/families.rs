@@ -1,7 +1,7 @@
 //! Spells out a constraint on `m_i`, where the layout has the single values `m_1 m_2 m_3`.
 
 use super::names::Names;
-use super::terms::constant;
+use super::terms::TERMS;
 use crate::spec::error::Diagnostic;
 use crate::spec::syntax::{
     BRACKETED, Constraint, ConstraintKind, Name, Term, TermKind, parse_term,
@@ -83,7 +83,7 @@ fn replaced(names: &Names, constraint: &Constraint, letters: &Assignment) -> Opt
     let mut member = |name: &Name| {
         let Some((stem, mut subscript)) = family(names, name) else { return name.text.clone() };
         subscript.edit(&mut |term| replace_letter(term, letters));
-        let number = constant(&subscript).ok().map(|number| number.digits);
+        let number = TERMS.constant(&subscript).ok().map(|number| number.digits);
         let found = members(names, stem).find(|&(own, _)| Some(own) == number);
         is_complete &= found.is_some();
         found.map_or(String::new(), |(_, name)| name.clone())

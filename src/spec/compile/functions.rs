@@ -1,7 +1,7 @@
 //! Compiles calls: `len`, `min`, `gcd`, `prime`, and those that a whole list gives, such as `sum`.
 
 use super::builder::ModelBuilder;
-use super::terms::{Scaled, Value, absolute, aligned, condition, integer, number};
+use super::values::{Compiler, Scaled, Value, aligned};
 use super::{copies, totals};
 use crate::spec::error::{Diagnostic, Span};
 use crate::spec::expr::{Expr, Op};
@@ -25,6 +25,7 @@ pub fn length(builder: &ModelBuilder, term: &Term) -> Result<Value, Diagnostic> 
 }
 
 pub fn call(
+    terms: Compiler,
     builder: &mut ModelBuilder,
     name: &str,
     arguments: &[Term],
@@ -32,23 +33,24 @@ pub fn call(
 ) -> Result<Value, Diagnostic> {
     match (name, arguments) {
         ("len", [list]) => length(builder, list),
-        ("abs", [term]) => absolute(builder, term),
-        ("min", _) => fold(builder, name, Op::Min, arguments, span),
-        ("max", _) => fold(builder, name, Op::Max, arguments, span),
-        ("gcd", _) => fold(builder, name, Op::Gcd, arguments, span),
+        ("abs", [term]) => terms.absolute(builder, term),
+        ("min", _) => fold(terms, builder, name, Op::Min, arguments, span),
+        ("max", _) => fold(terms, builder, name, Op::Max, arguments, span),
+        ("gcd", _) => fold(terms, builder, name, Op::Gcd, arguments, span),
         ("lcm", [a, b]) => {
-            let (a, b) = (integer(builder, a)?, integer(builder, b)?);
+            let (a, b) = (terms.integer(builder, a)?, terms.integer(builder, b)?);
             let divisor = a.clone().with(Op::Gcd, b.clone());
             Ok(Value::Number(a.with(Op::Div, divisor).with(Op::Mul, b).with(Op::Distance, 0), 0))
         }
-        ("prime", [term]) => Ok(Value::Truth(integer(builder, term)?.with(Op::Prime, 0))),
-        (NOT, [term]) => Ok(Value::Truth(condition(builder, term)?.negated())),
+        ("prime", [term]) => Ok(Value::Truth(terms.integer(builder, term)?.with(Op::Prime, 0))),
+        (NOT, [term]) => Ok(Value::Truth(terms.condition(builder, term)?.negated())),
         (FRACTION, [above, below]) => {
             let quotient = Term::binary(Op::Div, above.clone(), below.clone());
-            Ok(Value::Number(integer(builder, &quotient)?, 0))
+            Ok(Value::Number(terms.integer(builder, &quotient)?, 0))
         }
         ("sum" | "sum_before", [term]) => {
-            let Scaled { expr: term, places } = of_every_element(builder, term, number)?;
+            let Scaled { expr: term, places } =
+                of_every_element(builder, |builder| terms.number(builder, term))?;
             if term.vars().iter().any(|var| builder.model.original(var).words.is_some()) {
                 return Err(span.error("this can be a word, so it has no sum"));
             }
@@ -61,12 +63,12 @@ pub fn call(
             let lists =
                 sum.names().into_iter().filter_map(|it| builder.list(&it.text, it.span).ok());
             let lists = lists.collect();
-            let limits = (integer(builder, count)?, lists, count.span);
+            let limits = (terms.integer(builder, count)?, lists, count.span);
             builder.limited_sums.push(limits);
-            number(builder, sum).map(|sum| Value::Number(sum.expr, sum.places))
+            terms.number(builder, sum).map(|sum| Value::Number(sum.expr, sum.places))
         }
         ("count" | "count_before", [counted]) => {
-            let term = of_every_element(builder, counted, condition)?;
+            let term = of_every_element(builder, |builder| terms.condition(builder, counted))?;
             match name {
                 "count" => totals::total(builder, term, 0, true, span),
                 _ => totals::running_sum(builder, name, term, 0, span),
@@ -97,17 +99,17 @@ pub fn call(
 /// In a `sum`, `a_i` is each element, whichever one it is outside.
 fn of_every_element<T>(
     builder: &mut ModelBuilder,
-    term: &Term,
-    compile: fn(&mut ModelBuilder, &Term) -> Result<T, Diagnostic>,
+    compile: impl FnOnce(&mut ModelBuilder) -> Result<T, Diagnostic>,
 ) -> Result<T, Diagnostic> {
     let elements = std::mem::take(&mut builder.context.elements);
-    let compiled = compile(builder, term);
+    let compiled = compile(builder);
     builder.context.elements = elements;
     compiled
 }
 
 /// The `min`, `max` or `gcd` of several values, or of one list.
 fn fold(
+    terms: Compiler,
     builder: &mut ModelBuilder,
     name: &str,
     op: Op,
@@ -115,7 +117,8 @@ fn fold(
     span: Span,
 ) -> Result<Value, Diagnostic> {
     if let [list] = arguments {
-        let Scaled { expr: Expr::Var(of), places } = of_every_element(builder, list, number)?
+        let Scaled { expr: Expr::Var(of), places } =
+            of_every_element(builder, |builder| terms.number(builder, list))?
         else {
             return Err(
                 span.error(format!("`{name}` takes several numbers, or the name of a list"))
@@ -132,8 +135,8 @@ fn fold(
         return Ok(Value::Number(Expr::Var(var), places));
     }
     let operand = |builder: &mut ModelBuilder, term| match op {
-        Op::Gcd => Ok(Scaled { expr: integer(builder, term)?, places: 0 }),
-        _ => number(builder, term),
+        Op::Gcd => Ok(Scaled { expr: terms.integer(builder, term)?, places: 0 }),
+        _ => terms.number(builder, term),
     };
     let mut all = operand(builder, &arguments[0])?;
     for term in &arguments[1..] {

@@ -1,6 +1,6 @@
 //! Works out the digits of a bound that does not fit in 128 bits, such as `2 * 10^{1000} - 1`.
 
-use super::terms::constant;
+use super::values::Compiler;
 use crate::spec::expr::Op;
 use crate::spec::syntax::{Term, TermKind};
 
@@ -12,27 +12,27 @@ const MAX_EXPONENT: i128 = 10_000;
 type Digits = Vec<u8>;
 
 /// Whether this is a bound that makes the values below it long numbers.
-pub fn is_long(term: &Term) -> bool {
-    term.is_constant() && constant(term).is_err() && evaluate(term).is_some()
+pub fn is_long(terms: Compiler, term: &Term) -> bool {
+    term.is_constant() && terms.constant(term).is_err() && evaluate(terms, term).is_some()
 }
 
 /// The character codes of `term + change`, if that is a constant and is not negative.
-pub fn letters(term: &Term, change: i128) -> Option<Vec<i128>> {
-    let mut digits = scaled(evaluate(term)?, 1, change)?;
+pub fn letters(terms: Compiler, term: &Term, change: i128) -> Option<Vec<i128>> {
+    let mut digits = scaled(evaluate(terms, term)?, 1, change)?;
     digits.resize(digits.len().max(1), 0);
     Some(digits.into_iter().rev().map(|digit| (b'0' + digit).into()).collect())
 }
 
-fn small(term: &Term) -> Option<i128> {
-    constant(term).ok().filter(|number| number.places == 0).map(|number| number.digits)
+fn small(terms: Compiler, term: &Term) -> Option<i128> {
+    terms.constant(term).ok().filter(|number| number.places == 0).map(|number| number.digits)
 }
 
-fn evaluate(term: &Term) -> Option<Digits> {
-    if let Some(number) = small(term) {
+fn evaluate(terms: Compiler, term: &Term) -> Option<Digits> {
+    if let Some(number) = small(terms, term) {
         return scaled(Vec::new(), 1, number);
     }
     let TermKind::Binary(op, sides) = &term.kind else { return None };
-    match (op, small(&sides.0), small(&sides.1)) {
+    match (op, small(terms, &sides.0), small(terms, &sides.1)) {
         (Op::Pow, Some(10), Some(zeros @ 0..=MAX_DIGITS)) => {
             Some([vec![0; zeros as usize], vec![1]].concat())
         }
@@ -41,10 +41,10 @@ fn evaluate(term: &Term) -> Option<Digits> {
             (0..times)
                 .try_fold(scaled(Vec::new(), 1, rest)?, |power, _| scaled(power, base.pow(8), 0))
         }
-        (Op::Mul, Some(factor), _) => scaled(evaluate(&sides.1)?, factor, 0),
-        (Op::Mul, _, Some(factor)) => scaled(evaluate(&sides.0)?, factor, 0),
-        (Op::Add, _, Some(change)) => scaled(evaluate(&sides.0)?, 1, change),
-        (Op::Sub, _, Some(change)) => scaled(evaluate(&sides.0)?, 1, -change),
+        (Op::Mul, Some(factor), _) => scaled(evaluate(terms, &sides.1)?, factor, 0),
+        (Op::Mul, _, Some(factor)) => scaled(evaluate(terms, &sides.0)?, factor, 0),
+        (Op::Add, _, Some(change)) => scaled(evaluate(terms, &sides.0)?, 1, change),
+        (Op::Sub, _, Some(change)) => scaled(evaluate(terms, &sides.0)?, 1, -change),
         _ => None,
     }
 }

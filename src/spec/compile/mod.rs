@@ -2,9 +2,11 @@
 
 mod among;
 mod builder;
+mod conditions;
 mod constraints;
 mod copies;
 mod coverage;
+mod elements;
 mod families;
 mod functions;
 mod graphs;
@@ -26,9 +28,10 @@ mod terms;
 mod totals;
 mod uses;
 mod value_types;
+mod values;
 mod words;
 
-pub use terms::constant;
+pub use terms::TERMS;
 
 use super::error::Diagnostic;
 use super::model::Model;

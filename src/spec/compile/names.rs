@@ -2,7 +2,7 @@
 
 use crate::model::did_you_mean;
 use crate::spec::error::{Diagnostic, Span};
-use crate::spec::syntax::{Extent, Item, Statement, TermKind};
+use crate::spec::syntax::{Extent, Item, Statement, Term, TermKind};
 
 /// The variable that a constraint calls `form`. The layout cannot have this name.
 pub const FORM: &str = "the form";
@@ -155,4 +155,11 @@ impl Names {
 
 fn has_only_letters(subscript: &str) -> bool {
     subscript.chars().all(|c| "ijk,".contains(c))
+}
+
+/// The names of the layout that an `x` or an `|x|` stands for.
+pub fn bare_names(names: &Names, term: &Term) -> Vec<String> {
+    let term = if let TermKind::Bars(inner) = &term.kind { inner } else { term };
+    let reference = term.as_name().and_then(|name| names.resolve(name, term.span).ok());
+    reference.map_or(Vec::new(), |reference| reference.names)
 }

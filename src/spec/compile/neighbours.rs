@@ -5,10 +5,11 @@
 //! value, and the other elements are then recalled from their lists.
 
 use super::builder::ModelBuilder;
+use super::conditions::{self, Condition};
 use super::copies::{self, Axis};
 use super::mentions::{Mention, PlaceKind};
-use super::positions::{self, Condition};
-use super::{rules, terms};
+use super::terms::TERMS;
+use super::{elements, rules};
 use crate::spec::error::Diagnostic;
 use crate::spec::expr::Op;
 use crate::spec::model::LoopId;
@@ -56,7 +57,7 @@ pub fn state(
     for (current, others) in views {
         builder.context = context.clone();
         bind(builder, condition, &moving, current, others)?;
-        let holds = positions::compile(builder, condition)?;
+        let holds = conditions::compile(builder, condition)?;
         rules::state(builder, holds, condition.origin)?;
     }
     Ok(())
@@ -87,12 +88,12 @@ fn bind(
                 let value = match place.kind {
                     PlaceKind::Moving { offset, .. } => here.with(Op::Sub, offset),
                     // A mirror is its own inverse.
-                    _ => terms::integer(builder, &place.term)?,
+                    _ => TERMS.integer(builder, &place.term)?,
                 };
                 builder.context.letters.insert(letter.into(), value);
             }
             None => {
-                let guard = here.with(Op::Equal, terms::integer(builder, &place.term)?);
+                let guard = here.with(Op::Equal, TERMS.integer(builder, &place.term)?);
                 builder.context.guards.push(guard);
             }
         }
@@ -104,7 +105,7 @@ fn bind(
     for (&axis, place) in axes.iter().zip(&current.places) {
         if let PlaceKind::Moving { letter, offset } = &place.kind {
             let value =
-                positions::letter_value(builder, condition, letter, axis)?.with(Op::Sub, *offset);
+                conditions::letter_value(builder, condition, letter, axis)?.with(Op::Sub, *offset);
             builder.context.letters.insert(letter.clone(), value);
         }
     }
@@ -144,7 +145,7 @@ fn element(
     if is_current {
         return Ok(mention.var);
     }
-    let position = copies::position(builder, mention)?;
+    let position = elements::position(builder, mention)?;
     let is_open = builder.model.variables[current.var].scope.contains(&own);
     if is_open && own != host {
         return Err(mention.span.error(TOO_MANY));

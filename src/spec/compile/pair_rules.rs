@@ -1,10 +1,10 @@
 //! Turns a condition on every pair into rules between the current element and each earlier one.
 
 use super::builder::ModelBuilder;
+use super::conditions::{self, Condition};
 use super::copies::{self, Axis};
 use super::implied;
 use super::mentions::Mention;
-use super::positions::{self, Condition};
 use crate::spec::error::Diagnostic;
 use crate::spec::expr::{Expr, Op};
 use crate::spec::model::{Copied, LoopId, PairRule};
@@ -43,14 +43,14 @@ impl Pair<'_> {
             let Some(own) = self.letters.iter().position(|own| own == letter) else { continue };
             let list = if own == side { list } else { self.host };
             let axis = Axis { list, is_rows: false };
-            let mut value = positions::letter_value(builder, self.condition, letter, axis)?;
+            let mut value = conditions::letter_value(builder, self.condition, letter, axis)?;
             if own == side {
                 let index = copies::index(builder, list)?;
                 value = replaced(value, index, earlier(builder, index)?);
             }
             builder.context.letters.insert(letter.clone(), value);
         }
-        let holds = positions::compile(builder, self.condition)?;
+        let holds = conditions::compile(builder, self.condition)?;
         Ok(holds.given(&std::mem::replace(&mut builder.context, context).guards))
     }
 

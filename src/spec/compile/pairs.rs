@@ -1,11 +1,11 @@
 //! Recognises a condition on every pair of positions, such as `x_i != x_j` or `r_i < l_j (i < j)`.
 
 use super::builder::ModelBuilder;
+use super::conditions::Condition;
 use super::coverage::{self, Coverage};
 use super::mentions::{self, Mention};
 use super::names::Spelling;
 use super::pair_rules::{Letters, Pair};
-use super::positions::Condition;
 use super::structures::Pending;
 use super::{copies, rules};
 use crate::spec::error::Diagnostic;

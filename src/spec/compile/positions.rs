@@ -1,24 +1,16 @@
 //! Compiles a condition by the kind of its subscripts, and gives a value to the `i` of `a_i != i`.
 
 use super::builder::ModelBuilder;
+use super::conditions::{Condition, compile, letter_value};
 use super::copies::{self, Axis};
-use super::coverage::{self, Coverage};
-use super::mentions::{self, Mention, Mentions};
+use super::mentions::{self, Mention};
 use super::structures::Pending;
-use super::{implied, neighbours, pairs, rules, terms};
-use crate::spec::error::{Diagnostic, Origin};
-use crate::spec::expr::{Expr, Op};
+use super::{elements, implied, neighbours, pairs, rules};
+use crate::spec::error::Diagnostic;
+use crate::spec::expr::Op;
 use crate::spec::model::LoopId;
-use crate::spec::syntax::{Term, TermKind};
+use crate::spec::syntax::TermKind;
 use crate::spec::var_set::Var;
-
-/// One comparison or alternative of a constraint.
-pub struct Condition<'a> {
-    pub term: &'a Term,
-    pub coverage: &'a Coverage,
-    pub mentions: &'a Mentions,
-    pub origin: &'a Origin,
-}
 
 /// Adds the condition to the model, or returns the structure that it amounts to.
 pub fn state(
@@ -38,7 +30,7 @@ pub fn state(
         return Err(inner.span.error("in here, write the whole list, as `a` or `a_i`"));
     }
     for mention in mentions.direct().filter(|mention| mention.is_chosen) {
-        let var = copies::chosen(builder, mention)?;
+        let var = elements::chosen(builder, mention)?;
         builder.context.elements.insert(mention.written.clone(), var);
     }
     if let Some(letters) = pairs::letters(builder, condition) {
@@ -59,15 +51,6 @@ pub fn state(
         return rules::state(builder, holds, origin).map(|()| None);
     }
     neighbours::state(builder, condition, moving).map(|()| None)
-}
-
-/// Compiles the term, and makes guards of its conditions.
-pub fn compile(builder: &mut ModelBuilder, condition: &Condition) -> Result<Expr, Diagnostic> {
-    for term in &condition.coverage.conditions {
-        let guard = terms::condition(builder, term)?;
-        builder.context.guards.push(guard);
-    }
-    terms::condition(builder, condition.term)
 }
 
 /// If the condition orders a whole list, as `a_i < a_{i+1}` does: its operator, the list, and the
@@ -144,48 +127,6 @@ fn bind_plain_letters(builder: &mut ModelBuilder, condition: &Condition) -> Resu
         };
         let value = letter_value(builder, condition, letter, axis)?;
         builder.context.letters.insert(letter.clone(), value);
-    }
-    Ok(())
-}
-
-/// The subscript of the current element. A range that covers the list may count it from elsewhere.
-pub fn letter_value(
-    builder: &mut ModelBuilder,
-    condition: &Condition,
-    letter: &str,
-    axis: Axis,
-) -> Result<Expr, Diagnostic> {
-    let (current, first) = (axis.current(builder)?, axis.first(builder));
-    let least = coverage::offsets(&condition.mentions.all, letter).min().unwrap_or(0);
-    let is_named = !builder.first_subscripts.contains_key(&axis.list);
-    let start = condition.coverage.starts.iter().find(|(own, _)| own == letter && !is_named);
-    if start.is_none() && first == Expr::Const(1) && !is_named {
-        reject_range_from_zero(condition, letter, least)?;
-    }
-    Ok(match start {
-        Some((_, start)) => {
-            current.with(Op::Add, start.clone().with(Op::Add, least).with(Op::Sub, first))
-        }
-        None => current,
-    })
-}
-
-/// A part of a list that is counted from 0 would silently be another part.
-fn reject_range_from_zero(
-    condition: &Condition,
-    letter: &str,
-    least: i128,
-) -> Result<(), Diagnostic> {
-    for term in &condition.coverage.conditions {
-        if let TermKind::Binary(Op::AtMost, sides) = &term.kind
-            && sides.1.as_name() == Some(letter)
-            && terms::constant(&sides.0).is_ok_and(|low| low.digits.saturating_add(least) < 1)
-        {
-            return Err(term.span.error(
-                "this list starts at 1; to start at 0, write `a_0 ... a_{n-1}` or `repeat i in \
-                 0..n:` in the layout",
-            ));
-        }
     }
     Ok(())
 }

@@ -2,9 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::names::Names;
-use super::terms::constant;
-use super::value_types::bare_names;
+use super::names::{Names, bare_names};
+use super::terms::TERMS;
 use crate::spec::syntax::{Term, TermKind};
 
 /// How one chain of comparisons uses a name.
@@ -32,7 +31,7 @@ pub fn note(reals: &mut HashMap<String, u32>, names: &Names, term: &Term) {
         }
         _ => return,
     };
-    let places = |term: &Term| constant(term).map_or(0, |number| number.places);
+    let places = |term: &Term| TERMS.constant(term).map_or(0, |number| number.places);
     let mut chain_places = 0;
     let mut seen: HashMap<String, Compared> = HashMap::new();
     for comparison in comparisons {

@@ -1,7 +1,8 @@
 //! Compiles the constraints on a list as a whole: `distinct`, `sorted`, `tree` and the rest.
 
 use super::builder::ModelBuilder;
-use super::{copies, graphs, implied, rules, terms};
+use super::terms::TERMS;
+use super::{copies, graphs, implied, rules};
 use crate::spec::error::{Diagnostic, Origin, Span};
 use crate::spec::expr::{Expr, Op};
 use crate::spec::model::{
@@ -56,7 +57,7 @@ impl Pending {
                     (other, call) if is_frequency(call) => (call, other, false),
                     _ => return Ok(None),
                 };
-                let (bound, gap) = (terms::integer(builder, other)?, i128::from(*op == Op::Less));
+                let (bound, gap) = (TERMS.integer(builder, other)?, i128::from(*op == Op::Less));
                 let least =
                     (*op == Op::Equal || !is_most).then(|| bound.clone().with(Op::Add, gap));
                 (call, [least, (*op == Op::Equal || is_most).then(|| bound.with(Op::Sub, gap))])

@@ -1,7 +1,7 @@
 //! Declares the variables for `sum` and `count`, and for `sum_before` and `count_before`.
 
 use super::builder::ModelBuilder;
-use super::terms::Value;
+use super::values::Value;
 use crate::spec::error::{Diagnostic, Span};
 use crate::spec::expr::{Expr, Op};
 use crate::spec::model::{LoopId, LoopKind, RunningSum, Total};

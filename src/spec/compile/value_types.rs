@@ -3,8 +3,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::names::Names;
-use super::terms::constant;
+use super::names::{Names, bare_names};
+use super::terms::TERMS;
 use super::{long_numbers, reals};
 use crate::spec::error::{Diagnostic, Origin};
 use crate::spec::expr::Op;
@@ -108,7 +108,7 @@ impl ValueTypes {
         for comparison in comparisons.iter().rev().chain(&comparisons) {
             if let TermKind::Binary(Op::Less | Op::AtMost, sides) = &comparison.kind
                 && sides.0.as_name().is_some()
-                && (long_numbers::is_long(&sides.1)
+                && (long_numbers::is_long(TERMS, &sides.1)
                     || bare_names(names, &sides.1)
                         .iter()
                         .any(|name| self.long_numbers.contains(name)))
@@ -175,7 +175,7 @@ impl ValueTypes {
                 continue;
             }
             let places = self.places.get(&own).copied().unwrap_or(0);
-            let scaled = |term: &&Term| constant(term).ok()?.shifted(places.into());
+            let scaled = |term: &&Term| TERMS.constant(term).ok()?.shifted(places.into());
             let least = numbers.iter().filter_map(scaled).map(|number| number.digits).min();
             if least.is_none() && !numbers.is_empty() {
                 return Err(name.span.error(
@@ -222,7 +222,7 @@ impl ValueTypes {
         };
         let (numbers, digits) = match (term.arguments_of("signed"), term.arguments_of("padded")) {
             (Some(numbers), _) => (numbers, None),
-            (_, Some([numbers @ .., digits])) => match constant(digits) {
+            (_, Some([numbers @ .., digits])) => match TERMS.constant(digits) {
                 Ok(Decimal { digits: digits @ 1..=38, places: 0 }) => (numbers, Some(digits as u8)),
                 _ => return Err(error()),
             },
@@ -256,11 +256,4 @@ impl ValueTypes {
     pub fn is_word(&self, name: &str) -> bool {
         self.is_text(name) && !self.long_numbers.contains(name)
     }
-}
-
-/// The names of the layout that an `x` or an `|x|` stands for.
-pub fn bare_names(names: &Names, term: &Term) -> Vec<String> {
-    let term = if let TermKind::Bars(inner) = &term.kind { inner } else { term };
-    let reference = term.as_name().and_then(|name| names.resolve(name, term.span).ok());
-    reference.map_or(Vec::new(), |reference| reference.names)
 }

@@ -1,6 +1,7 @@
 //! Compiles comparisons of whole words: text, the words of a set, and numbers past 128 bits.
 
 use super::builder::ModelBuilder;
+use super::values::Compiler;
 use super::{copies, long_numbers, mentions, rules};
 use crate::spec::error::{Diagnostic, Origin, Span};
 use crate::spec::expr::{Expr, Op};
@@ -11,6 +12,7 @@ use crate::spec::var_set::Var;
 
 /// `None` if the comparison is one of numbers or of single letters.
 pub fn comparison(
+    terms: Compiler,
     builder: &mut ModelBuilder,
     op: Op,
     left: &Term,
@@ -93,7 +95,7 @@ pub fn comparison(
             } else {
                 -1
             };
-            let letters = long_numbers::letters(other, change);
+            let letters = long_numbers::letters(terms, other, change);
             let letters = letters.ok_or_else(|| long_arithmetic(builder.name(var), other.span))?;
             (if op == Op::Less { Op::AtMost } else { op }, Word::Fixed(letters))
         }

@@ -11,6 +11,7 @@
 mod attempts;
 mod chain;
 mod collisions;
+mod edges;
 mod edit;
 mod edit_values;
 mod enlarge;

@@ -1,6 +1,6 @@
 //! Plans a tree that is given by the parent of each vertex but the root, as in `tree(i, p)`.
 
-use super::graphs::{self, Edge};
+use super::edges::{Edge, tree_edges};
 use super::picker::Picker;
 use crate::spec::disjoint_sets::DisjointSets;
 use crate::spec::model::{Index, Loop};
@@ -67,11 +67,11 @@ pub fn plan<'a>(
 /// They lead away from vertex 0, to the vertices from 1 to `length`.
 fn edges(picker: &mut Picker, length: usize, has_one_child: bool, may_shuffle: bool) -> Vec<Edge> {
     if !has_one_child {
-        return graphs::tree_edges(picker, length + 1, true, may_shuffle);
+        return tree_edges(picker, length + 1, true, may_shuffle);
     }
     let is_free = may_shuffle && !picker.strategy.has_shape();
     let shift = if is_free { picker.rng.below(length) } else { 0 };
     let moved = |vertex: usize| (vertex + shift) % length + 1;
-    let below = graphs::tree_edges(picker, length, true, may_shuffle).into_iter();
+    let below = tree_edges(picker, length, true, may_shuffle).into_iter();
     below.map(|(above, below)| (moved(above), moved(below))).chain([(0, moved(0))]).collect()
 }

@@ -3,7 +3,7 @@
 
 use std::cmp::Reverse;
 
-use super::graphs::{Edge, Needs};
+use super::edges::{Edge, Needs};
 use super::rng::Rng;
 use crate::spec::disjoint_sets::DisjointSets;
 

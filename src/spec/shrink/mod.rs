@@ -3,6 +3,7 @@
 //! An edit does not have to keep the input valid. Each result is checked against the spec, and the
 //! solution runs only on one that is valid and simpler.
 
+mod cut;
 mod flat_input;
 mod print;
 mod rewrite;

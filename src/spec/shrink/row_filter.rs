@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::rewrite::Cut;
+use super::cut::Cut;
 use crate::spec::disjoint_sets::DisjointSets;
 use crate::spec::expr::Expr;
 use crate::spec::model::{Loop, StructureKind};

@@ -1,7 +1,8 @@
 //! Drops tests, elements, rows, columns, edges and vertices, by lowering the size that counts them.
 
+use super::cut::{Cut, Labels};
 use super::flat_input::FlatInput;
-use super::rewrite::{Cut, Labels, formulas, rewrite};
+use super::rewrite::{formulas, rewrite};
 use super::shrinker::Shrinker;
 use crate::spec::expr::{Expr, Order};
 use crate::spec::model::{Model, RuleKind};

@@ -1,7 +1,8 @@
 //! Keeps only a short part of a long list. A brute force cannot judge half of a large input, so
 //! halving would never start.
 
-use super::rewrite::{Cut, Labels, rewrite};
+use super::cut::{Cut, Labels};
+use super::rewrite::rewrite;
 use super::shrinker::Shrinker;
 use super::sizes::{is_large, labels_of};
 

@@ -4,6 +4,11 @@
 const HINT: &str = "`[...]` lists characters, with no spaces between them, as in `[a-z]` or `[01]`; bound a \
     number with `1 <= x <= 10`";
 
+/// The characters at the start that pass the test.
+pub fn prefix(text: &str, test: impl Fn(char) -> bool) -> &str {
+    &text[..text.find(|c| !test(c)).unwrap_or(text.len())]
+}
+
 /// The characters in the order written, and the length of the class in bytes.
 ///
 /// A space can only be first or last, so a class runs to the last `]` before any other space, and

@@ -1,15 +1,24 @@
 //! Parses conditions: `or`, `and`, and chains of comparisons.
 
-use super::lexer::{Token, TokenKind};
+use super::formulas::{compared, negated};
+use super::lexer::{Section, Token, TokenKind};
 use super::line::Line;
 use super::terms::{nested, power, sum};
-use super::tree::{FRACTION, NOT, TUPLE, Term, TermKind};
-use super::{phrases, properties, sets};
-use crate::spec::error::{Diagnostic, Span};
+use super::tree::{NOT, Term, TermKind};
+use super::{properties, sets};
+use crate::spec::error::Diagnostic;
 use crate::spec::expr::Op;
 
 /// Chains and lists copy their terms, so a short line can stand for a huge condition.
 const MAX_TERMS: usize = 2000;
+
+/// Parses a lone expression, such as the value of a `--set`.
+pub fn parse_term(text: &str) -> Result<Term, Diagnostic> {
+    let mut line = Line::new(text, 1, Section::Constraints, condition)?;
+    let term = sum(&mut line)?;
+    line.finish("expected one value")?;
+    Ok(term)
+}
 
 pub fn condition(line: &mut Line) -> Result<Term, Diagnostic> {
     let mut either = conjunction(line)?;
@@ -40,11 +49,6 @@ fn negation(line: &mut Line) -> Result<Term, Diagnostic> {
         return nested(line, negation).map(negated);
     }
     chain(line)
-}
-
-pub fn negated(condition: Term) -> Term {
-    let span = condition.span;
-    Term::call(NOT, vec![condition], span)
 }
 
 /// `1 <= l, r <= n`: each of a list is compared with each of the next.
@@ -141,44 +145,6 @@ fn congruence(line: &mut Line, value: Term) -> Result<Term, Diagnostic> {
     Ok(Term::binary(Op::Equal, value, other))
 }
 
-pub fn joined(op: Op, terms: impl Iterator<Item = Term>, span: Span) -> Term {
-    terms.reduce(|all, next| Term::binary(op, all, next)).unwrap_or(Term::integer(0, span))
-}
-
-/// Tuples are compared part by part, and a fraction is compared without rounding.
-pub fn compared(op: Op, left: &Term, right: &Term) -> Result<Term, Diagnostic> {
-    if let (Some(lefts), Some(rights)) = (left.arguments_of(TUPLE), right.arguments_of(TUPLE)) {
-        if lefts.len() != rights.len() {
-            return Err(left.span.error("these tuples have different lengths"));
-        }
-        if matches!(op, Op::Less | Op::AtMost) {
-            return Ok(in_dictionary_order(op, lefts, rights));
-        }
-        let parts = lefts.iter().zip(rights).map(|(a, b)| Term::binary(op, a.clone(), b.clone()));
-        return Ok(joined(if op == Op::Equal { Op::And } else { Op::Or }, parts, left.span));
-    }
-    let times = |term: &Term, factor: &Term| Term::binary(Op::Mul, term.clone(), factor.clone());
-    let is_number = |term: &Term| matches!(term.kind, TermKind::Number(_));
-    Ok(match (left.arguments_of(FRACTION), right.arguments_of(FRACTION)) {
-        (Some([a, b]), Some([c, d])) if is_number(b) && is_number(d) => {
-            Term::binary(op, times(a, d), times(c, b))
-        }
-        (Some([a, b]), _) if is_number(b) => Term::binary(op, a.clone(), times(right, b)),
-        (_, Some([c, d])) if is_number(d) => Term::binary(op, times(left, d), c.clone()),
-        _ => Term::binary(op, left.clone(), right.clone()),
-    })
-}
-
-/// The first part that differs decides.
-fn in_dictionary_order(op: Op, lefts: &[Term], rights: &[Term]) -> Term {
-    let first = |op| Term::binary(op, lefts[0].clone(), rights[0].clone());
-    if lefts.len() == 1 {
-        return first(op);
-    }
-    let rest = in_dictionary_order(op, &lefts[1..], &rights[1..]);
-    Term::binary(Op::And, first(Op::AtMost), Term::binary(Op::Or, first(Op::Less), rest))
-}
-
 /// The list after a comparison. It ends at a comma that starts another constraint: in
 /// `1 <= k <= n, 1 <= m` the constant shows that, and in `l <= n, l <= r` a name seen before.
 fn operands(line: &mut Line, chain_start: usize) -> Result<Vec<Term>, Diagnostic> {
@@ -192,7 +158,7 @@ fn operands(line: &mut Line, chain_start: usize) -> Result<Vec<Term>, Diagnostic
     };
     while line.at(",")
         && (ends_list(line, &list) || line.peek(1).is_some_and(|next| !is_prose(next)))
-        && !phrases::at_condition(line, 1)
+        && !line.at_condition(1)
         && !list[0].is_constant()
     {
         let comma = line.next;

@@ -55,7 +55,7 @@ pub fn parse(line: &mut Line) -> Result<Vec<Constraint>, Diagnostic> {
 /// A constraint with the conditions before it: `if B then A`, `for all B: A` or `B => A`.
 fn conditional(line: &mut Line) -> Result<(ConstraintKind, Vec<Term>), Diagnostic> {
     let mut when = Vec::new();
-    if phrases::at_condition(line, 0) {
+    if line.at_condition(0) {
         when = phrases::conditions(line, true)?;
         if !(line.eat(":") || line.eat_word(&["then"]) || line.eat(",")) {
             return Err(line.error("expected `:` or `then` between a condition and its constraint"));

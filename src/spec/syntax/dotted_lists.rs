@@ -4,8 +4,8 @@
 use std::ops::RangeInclusive;
 
 use super::ellipsis::{extent, follows, restore_subscripts};
+use super::formulas::ordered;
 use super::lexer::{Token, TokenKind};
-use super::properties::ordered;
 use super::tree::{Constraint, ConstraintKind, DottedList, Extent, Name, Term};
 use crate::spec::error::{Diagnostic, Origin, Span};
 use crate::spec::expr::Op;

@@ -1,8 +1,8 @@
 //! Reads the dots of a pasted input format: `A_1 A_2 ... A_N` across, and `u_1 v_1`, `...`, `u_M
 //! v_M` down.
 
+use super::conditions::parse_term;
 use super::lexer::{Token, TokenKind};
-use super::terms::parse_term;
 use super::tree::{Extent, Item, Name, Statement, Term, TermKind};
 use crate::spec::error::{Diagnostic, Span};
 use crate::spec::expr::Op;

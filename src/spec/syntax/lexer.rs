@@ -1,7 +1,8 @@
 //! Splits a line of a spec into tokens, in plain, Unicode or LaTeX spelling.
 
+use super::char_class::{self, prefix};
+use super::latex;
 use super::numbers::{Decimal, SUPERSCRIPTS, decimal, digits, superscript};
-use super::{char_class, latex};
 use crate::spec::error::{Diagnostic, Span};
 
 const MAX_TOKENS: usize = 200;
@@ -111,13 +112,15 @@ pub fn tokens(line: &str, number: usize, section: Section) -> Result<Vec<Token<'
                 (true, 0) => &["\\,", "{,}", " ", "\u{a0}", "\u{2009}", "\u{202f}", ","],
                 (true, _) => &["\\,", "{,}", " ", "\u{a0}", "\u{2009}", "\u{202f}"],
             };
-            decimal(rest, separators).and_then(|(kind, length)| {
+            decimal(rest, separators).and_then(|(number, length)| {
                 let ambiguity = ambiguous_comma(previous, rest.split_at(length), open_lists > 0);
-                ambiguity.map_or(Ok((kind, length)), |message| Err(message.into()))
+                ambiguity
+                    .map_or(Ok((TokenKind::Number(number), length)), |message| Err(message.into()))
             })
         } else if rest.starts_with(|c| SUPERSCRIPTS.contains(c)) {
             tokens.push(Token { kind: TokenKind::Symbol("^"), span, text: "", start });
-            superscript(rest)
+            let (exponent, length) = superscript(rest);
+            Ok((TokenKind::Number(exponent), length))
         } else {
             word_or_symbol(rest)
         };
@@ -137,11 +140,7 @@ pub fn tokens(line: &str, number: usize, section: Section) -> Result<Vec<Token<'
 }
 
 /// A token and its length in bytes.
-pub type Scanned = Result<(TokenKind, usize), String>;
-
-pub fn prefix(text: &str, test: impl Fn(char) -> bool) -> &str {
-    &text[..text.find(|c| !test(c)).unwrap_or(text.len())]
-}
+type Scanned = Result<(TokenKind, usize), String>;
 
 /// A comma may stand between thousands, between constraints, between members or before decimals.
 fn ambiguous_comma(

@@ -1,8 +1,18 @@
 //! The tokens of one line of a spec, and the parser's position in them.
 
 use super::lexer::{self, Section, Token, TokenKind};
-use super::tree::Name;
+use super::tree::{Name, Term};
 use crate::spec::error::{Diagnostic, Span};
+
+/// After a value, these words are not names.
+#[rustfmt::skip]
+pub const WORDS: [&str; 14] = [
+    "to", "through", "pmod", "for", "if", "when", "whenever", "with", "then", "is", "are", "mod",
+    "not", "divides",
+];
+pub const CONDITIONS: [&str; 4] = ["for", "if", "when", "whenever"];
+
+pub type Parser = fn(&mut Line) -> Result<Term, Diagnostic>;
 
 pub struct Line<'a> {
     pub text: &'a str,
@@ -12,13 +22,27 @@ pub struct Line<'a> {
     pub end: Span,
     /// How many brackets or signs are around the position.
     pub nesting: usize,
+    /// The top rule of the grammar, to which the lowest rule returns inside a bracket.
+    pub bracketed: Parser,
 }
 
 impl<'a> Line<'a> {
-    pub fn new(text: &'a str, number: usize, section: Section) -> Result<Self, Diagnostic> {
+    pub fn new(
+        text: &'a str,
+        number: usize,
+        section: Section,
+        bracketed: Parser,
+    ) -> Result<Self, Diagnostic> {
         let tokens = lexer::tokens(text, number, section)?;
         let column = tokens.last().map_or(1, |last| last.span.column + last.text.chars().count());
-        Ok(Self { text, tokens, next: 0, end: Span { line: number, column }, nesting: 0 })
+        Ok(Self {
+            text,
+            tokens,
+            next: 0,
+            end: Span { line: number, column },
+            nesting: 0,
+            bracketed,
+        })
     }
 
     pub fn indent(&self) -> usize {
@@ -68,6 +92,13 @@ impl<'a> Line<'a> {
     pub fn starts_term(&self, ahead: usize) -> bool {
         self.peek(ahead).is_some_and(|next| {
             !matches!(next.kind, TokenKind::Symbol(_)) || next.is("(") || next.is("|")
+        })
+    }
+
+    /// Whether a `for` or an `if` is there, and is not a name of the layout.
+    pub fn at_condition(&self, ahead: usize) -> bool {
+        self.peek(ahead).is_some_and(|token| {
+            token.is("∀") || token.is_word(&CONDITIONS) && self.starts_term(ahead + 1)
         })
     }
 

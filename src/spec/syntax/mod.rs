@@ -6,6 +6,7 @@ mod conditions;
 mod constraints;
 mod dotted_lists;
 mod ellipsis;
+mod formulas;
 mod latex;
 mod layout;
 mod lexer;
@@ -17,14 +18,15 @@ mod sets;
 mod terms;
 mod tree;
 
+pub use conditions::parse_term;
 pub use numbers::{Decimal, MAX_PLACES, OVERFLOW};
-pub use terms::parse_term;
 pub use tree::{
     AMONG, BRACKETED, Constraint, ConstraintKind, Extent, FRACTION, FUNCTIONS, Item, LIMITED_SUM,
     NOT, Name, STRUCTURES, Statement, Syntax, TUPLE, Term, TermKind,
 };
 
 use super::error::{Diagnostic, Span};
+use conditions::condition;
 use lexer::Section;
 use line::Line;
 
@@ -40,7 +42,7 @@ pub fn parse(text: &str) -> Result<Syntax, Diagnostic> {
     let mut lines = text.lines().zip(1..);
     let mut layout = Vec::new();
     for (text, number) in lines.by_ref() {
-        let mut line = Line::new(text, number, Section::Layout)?;
+        let mut line = Line::new(text, number, Section::Layout, condition)?;
         if line.eat_where() {
             line.eat(":");
             line.finish(
@@ -63,6 +65,7 @@ pub fn parse(text: &str) -> Result<Syntax, Diagnostic> {
             text,
             number,
             Section::Constraints,
+            condition,
         )?)?);
     }
     Ok(Syntax { layout, constraints })

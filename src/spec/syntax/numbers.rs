@@ -1,6 +1,6 @@
 //! Reads a number: `200 000`, `0.5`, `2e5`, or the superscript of `10⁵`.
 
-use super::lexer::{Scanned, TokenKind, prefix};
+use super::char_class::prefix;
 
 pub const MAX_PLACES: u32 = 30;
 pub const OVERFLOW: &str =
@@ -28,7 +28,8 @@ pub fn digits(text: &str) -> &str {
     prefix(text, |c| c.is_ascii_digit())
 }
 
-pub fn decimal(text: &str, separators: &[&str]) -> Scanned {
+/// The number at the start, and its length in bytes.
+pub fn decimal(text: &str, separators: &[&str]) -> Result<(Decimal, usize), String> {
     let mut written = String::new();
     let mut rest = text;
     loop {
@@ -60,13 +61,13 @@ pub fn decimal(text: &str, separators: &[&str]) -> Scanned {
     }
     let plain =
         Decimal { digits: written.parse().map_err(|_| OVERFLOW)?, places: fraction.len() as u32 };
-    Ok((TokenKind::Number(plain.shifted(exponent).ok_or(OVERFLOW)?), text.len() - rest.len()))
+    Ok((plain.shifted(exponent).ok_or(OVERFLOW)?, text.len() - rest.len()))
 }
 
-pub fn superscript(text: &str) -> Scanned {
+pub fn superscript(text: &str) -> (Decimal, usize) {
     let raised = prefix(text, |c| SUPERSCRIPTS.contains(c));
     let values = raised.chars().filter_map(|c| SUPERSCRIPTS.chars().position(|digit| digit == c));
     let digits =
         values.fold(0i128, |sum, digit| sum.saturating_mul(10).saturating_add(digit as i128));
-    Ok((TokenKind::Number(Decimal { digits, places: 0 }), raised.len()))
+    (Decimal { digits, places: 0 }, raised.len())
 }

@@ -2,18 +2,10 @@
 //! constraint applies, such as `for all 1 <= i < n` and `(i != j)`.
 
 use super::lexer::{Token, TokenKind};
-use super::line::Line;
+use super::line::{CONDITIONS, Line, WORDS};
 use super::tree::{BRACKETED, TUPLE, Term};
 use super::{conditions, terms};
 use crate::spec::error::Diagnostic;
-
-/// After a value, these words are not names.
-#[rustfmt::skip]
-pub const WORDS: [&str; 14] = [
-    "to", "through", "pmod", "for", "if", "when", "whenever", "with", "then", "is", "are", "mod",
-    "not", "divides",
-];
-const CONDITIONS: [&str; 4] = ["for", "if", "when", "whenever"];
 
 /// Each phrase, and the symbol that it stands for, if any. A phrase comes before its prefixes.
 #[rustfmt::skip]
@@ -61,18 +53,11 @@ pub fn skip_article(line: &mut Line) {
     }
 }
 
-/// Whether a `for` or an `if` is next, and is not a name of the layout.
-pub fn at_condition(line: &Line, ahead: usize) -> bool {
-    line.peek(ahead).is_some_and(|token| {
-        token.is("∀") || token.is_word(&CONDITIONS) && line.starts_term(ahead + 1)
-    })
-}
-
 /// The conditions that stand here, before their constraint or after it.
 pub fn conditions(line: &mut Line, is_before: bool) -> Result<Vec<Term>, Diagnostic> {
     let mut found = Vec::new();
     loop {
-        if line.at(",") && at_condition(line, 1) && !is_next_constraints(line) {
+        if line.at(",") && line.at_condition(1) && !is_next_constraints(line) {
             line.next += 1;
         }
         if line.at_range() {
@@ -82,7 +67,7 @@ pub fn conditions(line: &mut Line, is_before: bool) -> Result<Vec<Term>, Diagnos
             let inside = listed(line, false)?;
             found.extend(if has_word { inside } else { vec![Term::call(BRACKETED, inside, span)] });
             line.expect(")")?;
-        } else if at_condition(line, 0) {
+        } else if line.at_condition(0) {
             line.next += 1;
             found.extend(listed(line, is_before)?);
         } else {

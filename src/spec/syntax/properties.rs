@@ -1,9 +1,10 @@
 //! Reads what follows `is` or `are`: `p is prime`, `a_i are distinct`, `n is a multiple of k`.
 
+use super::formulas::{between, list_name, negated, one_of, ordered};
 use super::lexer::TokenKind;
 use super::line::Line;
+use super::terms;
 use super::tree::{TUPLE, Term, TermKind};
-use super::{conditions, sets, terms};
 use crate::spec::error::Diagnostic;
 use crate::spec::expr::Op;
 
@@ -44,10 +45,7 @@ pub fn read(line: &mut Line, subjects: &[Term]) -> Result<Option<Term>, Diagnost
             // The opposite of "a and b are different" has several meanings.
             let conditions = property(line, subjects)?.filter(|_| subjects.len() == 1);
             let Some(conditions) = conditions else { return Err(error) };
-            stated.push(conditions::negated(Term {
-                kind: TermKind::All(conditions),
-                span: subjects[0].span,
-            }));
+            stated.push(negated(Term { kind: TermKind::All(conditions), span: subjects[0].span }));
         } else if let Some(conditions) = property(line, subjects)? {
             stated.extend(conditions);
         } else if stated.is_empty() && !is_clear {
@@ -72,15 +70,14 @@ fn property(line: &mut Line, subjects: &[Term]) -> Result<Option<Vec<Term>>, Dia
             Term::binary(Op::Equal, rest, Term::integer(remainder, span))
         })
     };
-    let within = |(low, high): (Term, Term)| {
-        each(&|subject| sets::between(&low, &subject, (Op::AtMost, &high)))
-    };
+    let within =
+        |(low, high): (Term, Term)| each(&|subject| between(&low, &subject, (Op::AtMost, &high)));
     let stated: Vec<Term> = if is_value(line) {
         let mut values = vec![terms::sum(line)?];
         while eat_before_value(line, ",") || eat_before_value(line, "or") {
             values.push(terms::sum(line)?);
         }
-        subjects.iter().map(|subject| sets::one_of(subject, &values)).collect::<Result<_, _>>()?
+        subjects.iter().map(|subject| one_of(subject, &values)).collect::<Result<_, _>>()?
     } else if line.eat_word(&["prime", "primes"]) {
         call("prime")
     } else if let Some((op, is_reversed)) = eat_one_of(line, &SIGNS) {
@@ -160,22 +157,6 @@ fn eat_order(line: &mut Line) -> Option<(Op, bool)> {
         None => line.next = start,
     }
     order.or(is_sorted.then_some((Op::AtMost, false)))
-}
-
-/// The condition that each element of a list has `op` to the next, or the next to it.
-pub fn ordered(list: &Term, op: Op, is_reversed: bool) -> Result<Term, Diagnostic> {
-    if !is_reversed {
-        let structure = if op == Op::Less { "increasing" } else { "sorted" };
-        return Ok(Term::call(structure, vec![list.clone()], list.span));
-    }
-    let name = list_name(list)?;
-    let element = |subscript| Term::name(format!("{name}_{subscript}"), list.span);
-    Ok(Term::binary(op, element("i+1"), element("i")))
-}
-
-fn list_name(list: &Term) -> Result<&str, Diagnostic> {
-    let name = list.as_name().ok_or_else(|| list.span.error("expected the name of a list"))?;
-    Ok(name.strip_suffix("_i").unwrap_or(name))
 }
 
 fn is_value(line: &Line) -> bool {

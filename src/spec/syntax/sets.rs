@@ -1,10 +1,10 @@
 //! Reads what follows `in` or `not in` inside a condition: `{1, 2}`, `{1, ..., n}`, `[1, n]`,
 //! `1..=n`, or the name of a list.
 
-use super::conditions::{compared, joined, negated};
+use super::formulas::{between, negated, one_of};
 use super::line::Line;
 use super::terms::{arguments, nested, sum};
-use super::tree::{AMONG, Term, TermKind};
+use super::tree::{AMONG, Term};
 use crate::spec::error::Diagnostic;
 use crate::spec::expr::Op;
 
@@ -71,17 +71,4 @@ fn set(line: &mut Line) -> Result<Set, Diagnostic> {
         line.expect("]")?;
     }
     Ok(Set::Interval(low, Op::AtMost, high))
-}
-
-pub fn one_of(subject: &Term, members: &[Term]) -> Result<Term, Diagnostic> {
-    let equal = members.iter().map(|member| compared(Op::Equal, subject, member));
-    Ok(joined(Op::Or, equal.collect::<Result<Vec<_>, _>>()?.into_iter(), subject.span))
-}
-
-pub fn between(low: &Term, value: &Term, (op, high): (Op, &Term)) -> Term {
-    let bounds = vec![
-        Term::binary(Op::AtMost, low.clone(), value.clone()),
-        Term::binary(op, value.clone(), high.clone()),
-    ];
-    Term { kind: TermKind::All(bounds), span: value.span }
 }

@@ -1,23 +1,14 @@
 //! Parses arithmetic, from the loosest operator to the tightest.
 
-use super::conditions::condition;
-use super::lexer::{Section, Token, TokenKind};
-use super::line::Line;
+use super::formulas;
+use super::lexer::{Token, TokenKind};
+use super::line::{Line, Parser, WORDS};
 use super::numbers::Decimal;
 use super::tree::{FRACTION, FUNCTIONS, LIMITED_SUM, STRUCTURES, TUPLE, Term, TermKind};
-use super::{phrases, properties};
 use crate::spec::error::{Diagnostic, Span};
 use crate::spec::expr::Op;
 
 const MAX_NESTING: usize = 32;
-
-/// Parses a lone expression, such as the value of a `--set`.
-pub fn parse_term(text: &str) -> Result<Term, Diagnostic> {
-    let mut line = Line::new(text, 1, Section::Constraints)?;
-    let term = sum(&mut line)?;
-    line.finish("expected one value")?;
-    Ok(term)
-}
 
 fn operator(line: &mut Line, choices: &[(&str, Op)]) -> Option<Op> {
     choices.iter().find(|(symbol, _)| line.eat(symbol)).map(|&(_, op)| op)
@@ -58,7 +49,7 @@ fn has_implicit_factor(line: &Line) -> bool {
     if line.touching().is_some() {
         return next.name().is_some() || next.is("(") && !line.at_range();
     }
-    let is_name = next.name().is_some() && !next.is_word(&phrases::WORDS);
+    let is_name = next.name().is_some() && !next.is_word(&WORDS);
     // In `n <= 100 m <= 5`, a separator is missing.
     let (number, before) = (&line.tokens[line.next - 1], line.tokens[..line.next - 1].last());
     let could_end_constraint =
@@ -116,7 +107,7 @@ fn atom(line: &mut Line) -> Result<Term, Diagnostic> {
             line.next += 1;
             match (name.to_lowercase(), arguments(line, ")")?) {
                 (name, lists) if name == "decreasing" && lists.len() == 1 => {
-                    return properties::ordered(&lists[0], Op::Less, true);
+                    return formulas::ordered(&lists[0], Op::Less, true);
                 }
                 (name, arguments) => TermKind::Call(name, arguments),
             }
@@ -127,7 +118,7 @@ fn atom(line: &mut Line) -> Result<Term, Diagnostic> {
             parts => TermKind::Call(TUPLE.into(), parts),
         },
         Some(TokenKind::Symbol("{")) => {
-            let inner = nested(line, condition)?;
+            let inner = nested(line, line.bracketed)?;
             line.expect("}")?;
             return Ok(inner);
         }
@@ -207,18 +198,15 @@ fn subscripted(line: &mut Line, mut name: String) -> Result<String, Diagnostic> 
 }
 
 pub fn arguments(line: &mut Line, close: &str) -> Result<Vec<Term>, Diagnostic> {
-    let mut terms = vec![nested(line, condition)?];
+    let mut terms = vec![nested(line, line.bracketed)?];
     while line.eat(",") {
-        terms.push(nested(line, condition)?);
+        terms.push(nested(line, line.bracketed)?);
     }
     line.expect(close)?;
     Ok(terms)
 }
 
-pub fn nested(
-    line: &mut Line,
-    parse: fn(&mut Line) -> Result<Term, Diagnostic>,
-) -> Result<Term, Diagnostic> {
+pub fn nested(line: &mut Line, parse: Parser) -> Result<Term, Diagnostic> {
     if line.nesting == MAX_NESTING {
         return Err(line.error(format!("an expression may nest at most {MAX_NESTING} deep")));
     }

@@ -1,7 +1,6 @@
 //! Adds the variables and the loops of the layout to the model.
 
-use super::LayoutCompiler;
-use super::sizes::Size;
+use super::{LayoutCompiler, Size};
 use crate::spec::compile::value_types::Alphabet;
 use crate::spec::error::{Diagnostic, Span};
 use crate::spec::expr::Expr;

@@ -12,7 +12,6 @@ use crate::spec::expr::{Expr, Op};
 use crate::spec::model::{Forms, LoopId, LoopKind, Measure, Node, Role, Words};
 use crate::spec::range::Range;
 use crate::spec::syntax::{Extent, Item, Name, Statement};
-use sizes::Size;
 
 pub fn compile(
     builder: &mut ModelBuilder,
@@ -29,6 +28,21 @@ struct LayoutCompiler<'a> {
     scope: Vec<LoopId>,
     /// The current form, if the line has several.
     form: Option<Forms>,
+}
+
+/// How often a loop repeats.
+struct Size<'a> {
+    count: Expr,
+    /// The name and the first value of its index.
+    index: Option<(&'a Name, Expr)>,
+    /// The subscripts of its first row and its first element, if it has no index.
+    first_subscripts: [i128; 2],
+}
+
+impl From<Expr> for Size<'_> {
+    fn from(count: Expr) -> Self {
+        Self { count, index: None, first_subscripts: [1, 1] }
+    }
 }
 
 impl LayoutCompiler<'_> {

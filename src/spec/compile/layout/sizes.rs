@@ -1,27 +1,12 @@
 //! Compiles the sizes of lists, and declares those that the input does not print.
 
-use super::LayoutCompiler;
-use crate::spec::compile::terms;
+use super::{LayoutCompiler, Size};
+use crate::spec::compile::terms::TERMS;
 use crate::spec::error::{Diagnostic, Span};
 use crate::spec::expr::{Expr, Op};
 use crate::spec::model::{Measure, Node, Role};
 use crate::spec::range::Range;
 use crate::spec::syntax::{Extent, Name, Term, TermKind};
-
-/// How often a loop repeats.
-pub struct Size<'a> {
-    pub count: Expr,
-    /// The name and the first value of its index.
-    pub index: Option<(&'a Name, Expr)>,
-    /// The subscripts of its first row and its first element, if it has no index.
-    pub first_subscripts: [i128; 2],
-}
-
-impl From<Expr> for Size<'_> {
-    fn from(count: Expr) -> Self {
-        Self { count, index: None, first_subscripts: [1, 1] }
-    }
-}
 
 impl LayoutCompiler<'_> {
     pub(super) fn unprinted(
@@ -79,7 +64,7 @@ impl LayoutCompiler<'_> {
             };
             return self.unprinted(name, term.span, measure, nodes);
         }
-        let size = terms::integer(self.builder, term)?;
+        let size = TERMS.integer(self.builder, term)?;
         for variable in size.vars().iter().map(|var| &self.builder.model.variables[var]) {
             let in_form = |forms| self.form.is_some_and(|form| form.overlaps(forms));
             if variable.role == Role::Derived
