@@ -32,7 +32,8 @@ impl LimitedProgram {
             limits.memory = Bytes(4 * stated.memory.0 + Bytes::mib(256).0);
             stack = Bytes(3 * stated.memory.0).min(LARGEST_SPECIAL_STACK);
         }
-        let cpu = limits.time.mul_f64(OVERRUN);
+        // Nobody is shown the time of a forked run.
+        let cpu = limits.time.mul_f64(if program.forking.is_some() { 1.0 } else { OVERRUN });
         let memory = Bytes(limits.memory.0 + (limits.memory.0 / 2).min(LARGEST_MEMORY_OVERRUN.0));
         let (idle, output) = (cpu + IDLE_GRACE, limits.output);
         Self::new(program, limits, HardLimits { cpu, idle, memory, stack, output })

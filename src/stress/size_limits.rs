@@ -63,7 +63,7 @@ impl SizeLimits {
                 *tests <= self.most_packed && self.cap.allows(*extent)
             }
             Plan::Edit(edit) => self.values_cap.allows(edit.extent),
-            Plan::Reduced { values, .. } => *values <= self.values_cap.longest(false),
+            Plan::Reduced { values, .. } => *values <= self.reduced_cap(),
             Plan::Case { .. } | Plan::Largest { .. } => true,
         }
     }
@@ -100,7 +100,12 @@ impl SizeLimits {
     }
 
     fn most_reduced(&self) -> u64 {
-        self.reduced_values.min(self.cap.longest(false)).min(self.values_cap.longest(false))
+        self.reduced_values.min(self.cap.longest(false)).min(self.reduced_cap())
+    }
+
+    /// Their sizes double, so the size before a time-out can already take the reference a second.
+    fn reduced_cap(&self) -> u64 {
+        self.values_cap.longest(false) / 2
     }
 
     pub fn note_pass(&mut self, plan: &Plan) {
