@@ -21,8 +21,7 @@ pub fn state(
     let model = &mut builder.model;
     let (own, source) = (&model.variables[var], &model.variables[of]);
     let is_word = model.is_bare_word(var);
-    let around = &source.scope[..source.scope.len() - usize::from(source.role == Role::Letter)];
-    let id = around.split_last().filter(|(_, outer)| own.scope.starts_with(outer));
+    let id = source.loops_around().split_last().filter(|(_, outer)| own.scope.starts_with(outer));
     let Some((&id, _)) = id.filter(|_| source.position < own.position) else {
         return Err(list.span.error(format!(
             "`{}` must be a list that starts before `{}`; a set is written as in `{{-1, 1}}`",

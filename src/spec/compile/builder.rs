@@ -7,6 +7,7 @@ use crate::spec::error::{Diagnostic, Origin, Span};
 use crate::spec::expr::Expr;
 use crate::spec::model::{Format, LoopId, Model, Role, Variable};
 use crate::spec::range::Range;
+use crate::spec::syntax::Name;
 use crate::spec::var_set::{Var, VarSet};
 
 #[derive(Default)]
@@ -154,6 +155,11 @@ impl ModelBuilder {
             Some(&var) => Ok(var),
             None => Ok(self.uses(written, span)?.iter().last().unwrap_or_default()),
         }
+    }
+
+    /// The same for several names, without those that are no variable, such as a position.
+    pub fn lists(&self, names: &[Name]) -> VarSet {
+        names.iter().filter_map(|name| self.list(&name.text, name.span).ok()).collect()
     }
 
     /// The variable for a name with its subscript.

@@ -12,7 +12,6 @@ use crate::spec::error::Diagnostic;
 use crate::spec::expr::{Expr, Op};
 use crate::spec::model::{Role, ValueSet};
 use crate::spec::syntax::{AMONG, Constraint, ConstraintKind, Name, Term, TermKind};
-use crate::spec::var_set::VarSet;
 
 pub fn compile(builder: &mut ModelBuilder, constraints: &[Constraint]) -> Result<(), Diagnostic> {
     // A range may name a size by a rule that is stated below it.
@@ -84,9 +83,7 @@ fn readings(
     for uses in uses::readings(builder, &names) {
         builder.context = Context { uses, ..Context::default() };
         let mentions = Mentions::of(builder, [term])?;
-        let lists =
-            constraint.names().into_iter().filter_map(|it| builder.list(&it.text, it.span).ok());
-        let lists: VarSet = lists.collect();
+        let lists = builder.lists(&constraint.names());
         let mut coverage = coverage::read(builder, constraint, &mentions, lists)?;
         coverage::drop_other_positions(builder, &mut coverage, constraint, term)?;
         readings.push(Reading { context: builder.context.clone(), coverage });

@@ -60,9 +60,7 @@ pub fn call(
             }
         }
         (LIMITED_SUM, [sum, count]) => {
-            let lists =
-                sum.names().into_iter().filter_map(|it| builder.list(&it.text, it.span).ok());
-            let lists = lists.collect();
+            let lists = builder.lists(&sum.names());
             let limits = (terms.integer(builder, count)?, lists, count.span);
             builder.limited_sums.push(limits);
             terms.number(builder, sum).map(|sum| Value::Number(sum.expr, sum.places))

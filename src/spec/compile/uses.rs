@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::builder::ModelBuilder;
-use crate::spec::model::{LoopId, Model, Role};
+use crate::spec::model::Role;
 use crate::spec::syntax::Name;
 use crate::spec::var_set::{Var, VarSet};
 
@@ -19,7 +19,7 @@ pub fn readings(builder: &ModelBuilder, names: &[Name]) -> Vec<HashMap<String, V
         .filter_map(|name| Some((name, builder.uses(&name.text, name.span).ok()?)))
         .collect();
     let weight = |uses: &VarSet| {
-        let depth = uses.iter().map(|var| loops_around(model, var).len()).max();
+        let depth = uses.iter().map(|var| model.variables[var].loops_around().len()).max();
         (depth, uses.iter().all(|var| model.variables[var].role != Role::Index), uses.len())
     };
     let Some(anchors) = uses.iter().map(|&(_, uses)| uses).max_by_key(weight) else {
@@ -27,8 +27,9 @@ pub fn readings(builder: &ModelBuilder, names: &[Name]) -> Vec<HashMap<String, V
     };
     let (mut whole, mut others) = (Vec::new(), Vec::new());
     for anchor in anchors.iter() {
-        let is_at_hand =
-            |var: Var| loops_around(model, anchor).starts_with(loops_around(model, var));
+        let is_at_hand = |var: Var| {
+            model.variables[anchor].loops_around().starts_with(model.variables[var].loops_around())
+        };
         let nearness = |&var: &Var| {
             let [own, line] = [var, anchor].map(|var| model.variables[var].span.line);
             (var == anchor, is_at_hand(var), own <= line, Reverse(own.abs_diff(line)))
@@ -41,10 +42,4 @@ pub fn readings(builder: &ModelBuilder, names: &[Name]) -> Vec<HashMap<String, V
             .push(reading);
     }
     if whole.is_empty() { others } else { whole }
-}
-
-/// Without the word that a letter is in.
-fn loops_around(model: &Model, var: Var) -> &[LoopId] {
-    let variable = &model.variables[var];
-    &variable.scope[..variable.scope.len() - usize::from(variable.role == Role::Letter)]
 }

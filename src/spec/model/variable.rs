@@ -106,6 +106,11 @@ impl Variable {
         self.scope.last().copied()
     }
 
+    /// Its scope, without the word that a letter is in.
+    pub fn loops_around(&self) -> &[LoopId] {
+        &self.scope[..self.scope.len() - usize::from(self.role == Role::Letter)]
+    }
+
     /// Allows only these values, of which there is at least one.
     pub fn limit_to(&mut self, mut set: ValueSet) {
         set.values.sort_unstable();
