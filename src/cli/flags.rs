@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::Args;
 
 use crate::event::Events;
-use crate::model::{Bytes, Protocol, Spacing, TimeFactor, counted, parse_duration};
+use crate::model::{Bytes, Objective, Protocol, Spacing, TimeFactor, counted, parse_duration};
 use crate::process;
 use crate::workspace::{Overrides, Settings, parse};
 
@@ -46,6 +46,9 @@ pub struct BuildFlags {
     /// The language of the solution, where several share its extension, such as pypy
     #[arg(long, value_name = "LANGUAGE", help_heading = None)]
     lang: Option<String>,
+    /// The contest's grader, which holds `main` and is built together with the solution
+    #[arg(long, value_name = "FILE", help_heading = None)]
+    grader: Option<PathBuf>,
     #[command(flatten)]
     sandbox: SandboxFlag,
 }
@@ -54,6 +57,7 @@ impl BuildFlags {
     pub fn overrides(self) -> Overrides {
         let mut overrides = self.sandbox.overrides();
         overrides.settings.language = self.lang;
+        overrides.settings.grader = self.grader;
         overrides
     }
 }
@@ -96,6 +100,15 @@ pub struct RunFlags {
     /// The source file of an interactor, which talks to the solution
     #[arg(long, value_name = "FILE")]
     interactor: Option<PathBuf>,
+    /// A contest's tool that starts the solution itself, such as 'python3 tool.py {command}'
+    #[arg(long, value_name = "CMD", conflicts_with = "interactor")]
+    tester: Option<String>,
+    /// Run the solution this many times, on inputs that the checker or interactor writes
+    #[arg(long, value_name = "N", value_parser = parse::passes)]
+    passes: Option<usize>,
+    /// Score each output, as a heuristic contest does: max or min
+    #[arg(long, value_name = "GOAL")]
+    objective: Option<Objective>,
     #[arg(long, value_name = "NAME")]
     #[arg(help = format!("How the checker or interactor is called: {}", Protocol::choices()))]
     protocol: Option<Protocol>,
@@ -111,9 +124,26 @@ pub struct RunFlags {
 
 impl RunFlags {
     pub fn overrides(self) -> Overrides {
-        let Self { interactor, protocol, input_file, output_file, limits } = self;
+        let Self {
+            interactor,
+            tester,
+            passes,
+            objective,
+            protocol,
+            input_file,
+            output_file,
+            limits,
+        } = self;
         let inner = limits.overrides();
-        let settings = Settings { protocol, input_file, output_file, ..inner.settings };
+        let settings = Settings {
+            tester,
+            passes,
+            objective,
+            protocol,
+            input_file,
+            output_file,
+            ..inner.settings
+        };
         Overrides { settings, interactor, ..inner }
     }
 }

@@ -27,6 +27,8 @@ mod reference;
 mod run;
 mod run_lock;
 mod schedule;
+mod score_line;
+mod tester;
 mod time_limit;
 mod verdict;
 

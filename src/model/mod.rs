@@ -17,8 +17,10 @@ mod program;
 mod protocol;
 mod remote_verdict;
 mod results;
+mod score;
 mod shard;
 mod subtest;
+mod tester;
 mod text;
 mod time_factor;
 mod units;
@@ -50,8 +52,10 @@ pub use program::{Ending, Execution, Filled, Forking, Program, Sandbox, Solution
 pub use protocol::{JuryFile, Protocol, StatusMeaning, WRONG_ARGUMENTS, is_usage};
 pub use remote_verdict::{RemoteVerdict, SubmissionResult};
 pub use results::{CaseResult, JobResult, Summary, verdicts_by_group};
+pub use score::{CaseScore, Objective, Points, ScoreScale, is_same_score, parse_score};
 pub use shard::{Shard, ShardInfo};
 pub use subtest::{DividedInput, Subtest};
+pub use tester::Tester;
 pub use text::{
     counted, did_you_mean, escaped, escaped_lines, sanitized, sanitized_with, truncated,
 };

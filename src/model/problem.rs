@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{
-    Bytes, Case, Comparison, Data, Group, JurySolution, Protocol, Solution, Source, TimeFactor,
+    Bytes, Case, Comparison, Data, Group, JurySolution, Objective, Protocol, Solution, Source,
+    Tester, TimeFactor,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -73,6 +74,7 @@ pub enum ProblemKind {
         interactor: JuryProgram,
         checker: Option<Box<JuryProgram>>,
     },
+    Tester(Tester),
 }
 
 impl ProblemKind {
@@ -81,12 +83,13 @@ impl ProblemKind {
             Self::Batch => "batch",
             Self::Checker(_) => "checker",
             Self::Interactive { .. } => "interactive",
+            Self::Tester(_) => "tester",
         }
     }
 
     pub fn checker(&self) -> Option<&JuryProgram> {
         match self {
-            Self::Batch => None,
+            Self::Batch | Self::Tester(_) => None,
             Self::Checker(checker) => Some(checker),
             Self::Interactive { checker, .. } => checker.as_deref(),
         }
@@ -94,7 +97,7 @@ impl ProblemKind {
 
     pub fn interactor(&self) -> Option<&JuryProgram> {
         match self {
-            Self::Batch | Self::Checker(_) => None,
+            Self::Batch | Self::Checker(_) | Self::Tester(_) => None,
             Self::Interactive { interactor, .. } => Some(interactor),
         }
     }
@@ -151,6 +154,10 @@ pub struct JudgingOptions {
     pub explain: bool,
     /// Whether its programs are built and run in the sandbox.
     pub sandbox: bool,
+    /// With one, there is no right output, but only better and worse scores.
+    pub objective: Option<Objective>,
+    /// How many times the solution may be run on one case.
+    pub passes: usize,
 }
 
 impl Default for JudgingOptions {
@@ -162,6 +169,8 @@ impl Default for JudgingOptions {
             jury_time: Duration::from_secs(10),
             explain: true,
             sandbox: false,
+            objective: None,
+            passes: 1,
         }
     }
 }

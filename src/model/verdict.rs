@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use super::CaseScore;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Verdict {
@@ -45,7 +47,7 @@ impl Verdict {
     }
 
     pub fn because(self, message: impl Into<String>) -> Judgement {
-        Judgement { verdict: self, message: message.into(), hint: None }
+        Judgement { verdict: self, message: message.into(), hint: None, score: None }
     }
 }
 
@@ -79,12 +81,22 @@ pub struct Judgement {
     pub message: String,
     /// What to try next, such as the setting that accepts a near miss.
     pub hint: Option<String>,
+    pub score: Option<CaseScore>,
 }
 
 impl Judgement {
     /// Whether the output went unchecked because of something that the user has to fix.
     pub fn needs_fixing(&self) -> bool {
         self.verdict == Verdict::Ran && self.hint.is_some()
+    }
+
+    /// Whether the output is valid, but got less than the full score.
+    pub fn is_partial(&self) -> bool {
+        self.verdict == Verdict::Wa && self.score.is_some()
+    }
+
+    pub fn with_score(self, score: CaseScore) -> Self {
+        Self { score: Some(score), ..self }
     }
 
     pub fn with_hint(self, hint: impl Into<String>) -> Self {

@@ -57,6 +57,10 @@ fn normal_form(overrides: &Overrides) -> String {
         ("output-limit", size(settings.output_limit)),
         ("time-factor", settings.time_factor.map(|factor| factor.0.to_string())),
         ("lang", settings.language.clone()),
+        ("objective", settings.objective.map(|objective| objective.to_string())),
+        ("passes", settings.passes.map(|passes| passes.to_string())),
+        ("tester", settings.tester.clone()),
+        ("grader", path(&settings.grader)),
     ];
     let mut text = String::new();
     for (name, value) in values {

@@ -71,10 +71,14 @@ fn load(target: &Target, overrides: &Overrides) -> Result<LoadedTarget> {
     };
     builder.checker = source_at(&overrides.checker, "--checker")?.or(builder.checker);
     builder.interactor = source_at(&overrides.interactor, "--interactor")?.or(builder.interactor);
+    if overrides.checker.is_some() || overrides.interactor.is_some() {
+        builder.tester = None;
+    }
     overrides.settings.apply(&mut builder);
+    builder.problem.id.clone_from(&target.id);
     let is_local = builder.is_local && overrides.honours_local;
     let choice = choose_language(target, builder.language.as_deref(), overrides)?;
-    let mut problem = Problem { id: target.id.clone(), ..builder.finish() };
+    let mut problem = builder.finish()?;
     if overrides.spec.is_some() {
         (problem.testing.spec, problem.testing.generator) = (overrides.spec.clone(), None);
     }

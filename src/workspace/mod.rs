@@ -5,6 +5,7 @@
 
 mod cases;
 mod digest;
+mod grader;
 mod languages;
 mod load;
 mod overrides;

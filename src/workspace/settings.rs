@@ -2,7 +2,7 @@
 //! one below it in the same way.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
@@ -13,8 +13,8 @@ use super::languages::LanguageSettings;
 use super::problem_builder::ProblemBuilder;
 use crate::disk::{self, shown};
 use crate::model::{
-    Bytes, Comparison, Expectation, Protocol, Spacing, TimeFactor, Verdict, did_you_mean, escaped,
-    parse_duration, truncated,
+    Bytes, Comparison, Expectation, Objective, Protocol, Spacing, Tester, TimeFactor, Verdict,
+    did_you_mean, escaped, parse_duration, truncated,
 };
 
 #[derive(Clone, Default, Deserialize)]
@@ -43,6 +43,15 @@ pub struct Settings {
     pub input_file: Option<String>,
     #[serde(deserialize_with = "read::file_name")]
     pub output_file: Option<String>,
+    #[serde(deserialize_with = "read::objective")]
+    pub objective: Option<Objective>,
+    #[serde(deserialize_with = "read::passes")]
+    pub passes: Option<usize>,
+    pub tester: Option<String>,
+    pub grader: Option<PathBuf>,
+    /// Of the file that they came from, where their paths start. For flags it is empty.
+    #[serde(skip)]
+    pub folder: PathBuf,
     pub explain: Option<bool>,
     pub sandbox: Option<bool>,
     pub language: Option<String>,
@@ -55,7 +64,7 @@ pub struct Settings {
     pub cache_limit: Option<Bytes>,
 }
 
-const PROBLEM_KEYS: [&str; 3] = ["title", "url", "expect"];
+const PROBLEM_KEYS: [&str; 4] = ["title", "url", "expect", "grader"];
 const WORKSPACE_KEYS: [&str; 4] = ["default_language", "languages", "judges", "cache_limit"];
 
 impl Settings {
@@ -88,7 +97,8 @@ impl Settings {
             let message = format!("`{key}` belongs in {their_home}; move it there");
             bail!(error_at(path, &text, key.span().start, &message));
         }
-        Self::deserialize(toml::de::Deserializer::from(table)).map_err(located)
+        let settings = Self::deserialize(toml::de::Deserializer::from(table)).map_err(located)?;
+        Ok(Self { folder: path.parent().unwrap_or(path).into(), ..settings })
     }
 
     pub(super) fn apply(&self, builder: &mut ProblemBuilder) {
@@ -96,12 +106,18 @@ impl Settings {
         builder.is_local = self.local.unwrap_or(builder.is_local);
         builder.language = self.language.clone().or(builder.language.take());
         builder.time_factor = self.time_factor.unwrap_or(builder.time_factor);
+        let tester = self.tester.clone().map(|line| Tester { line, base: self.folder.clone() });
+        builder.tester = tester.or(builder.tester.take());
+        let grader = self.grader.as_ref().map(|path| self.folder.join(path));
+        builder.grader = grader.or(builder.grader.take());
         let problem = &mut builder.problem;
         let (limits, options) = (&mut problem.limits, &mut problem.options);
         limits.time = self.time_limit.unwrap_or(limits.time);
         limits.memory = self.memory_limit.unwrap_or(limits.memory);
         limits.output = self.output_limit.unwrap_or(limits.output);
         options.explain = self.explain.unwrap_or(options.explain);
+        options.objective = self.objective.or(options.objective);
+        options.passes = self.passes.unwrap_or(options.passes);
         // No file switches it off, because that file may be someone else's.
         options.sandbox |= self.sandbox == Some(true);
         // Statements name the standard streams where other problems name files.
@@ -196,6 +212,8 @@ fn text(value: Value) -> String {
 pub mod parse {
     use super::Spacing;
 
+    const MOST_PASSES: usize = 10_000;
+
     pub fn spacing(text: &str) -> Result<Spacing, String> {
         match text.trim().to_lowercase().as_str() {
             "lines" => Ok(Spacing::Lines),
@@ -211,6 +229,11 @@ pub mod parse {
         let number =
             text.trim().parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0);
         number.ok_or_else(|| format!("`{text}` is not a tolerance; write it like 1e-6"))
+    }
+
+    pub fn passes(text: &str) -> Result<usize, String> {
+        let number = text.trim().parse().ok().filter(|number| (1..=MOST_PASSES).contains(number));
+        number.ok_or_else(|| format!("`{text}` is not a number of passes from 1 to {MOST_PASSES}"))
     }
 
     pub fn file_name(text: &str) -> Result<String, String> {
@@ -243,6 +266,8 @@ mod read {
         spacing: Spacing = parse::spacing;
         tolerance: f64 = parse::tolerance;
         protocol: Protocol = str::parse;
+        objective: Objective = str::parse;
+        passes: usize = parse::passes;
         file_name: String = parse::file_name;
     }
 }

@@ -38,7 +38,7 @@ pub fn view_with(job: &Job, result: &CaseResult, found: Option<&FailingSubtest>)
 }
 
 /// `subject` names the case.
-pub fn headline(subject: &str, Judgement { verdict, message, hint }: &Judgement) -> String {
+pub fn headline(subject: &str, Judgement { verdict, message, hint, .. }: &Judgement) -> String {
     let message = message.lines().take(20).collect::<Vec<_>>().join("\n    ");
     let mut text = format!("{} {}", paint(style_of(*verdict), verdict), paint(BOLD, subject));
     text += &if message.is_empty() { "\n".into() } else { format!(": {message}\n") };

@@ -144,7 +144,6 @@ pub fn load(workspace: &Workspace, folder: &Path) -> Result<ProblemBuilder> {
     let unsupported = [
         (style.has("multi-pass"), "multi-pass problems"),
         (style.has("submit-answer"), "submit-answer problems"),
-        (folder.join("include").is_dir(), "files included in submissions (include/)"),
     ];
     if let Some((_, what)) = unsupported.iter().find(|(needed, _)| *needed) {
         problem.unsupported = Some(format!("{what} are not supported"));

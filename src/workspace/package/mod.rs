@@ -3,6 +3,7 @@
 mod constants;
 mod detect;
 mod groups;
+mod include;
 mod languages;
 mod load;
 mod programs;

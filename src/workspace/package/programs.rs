@@ -39,6 +39,10 @@ impl Programs<'_> {
             }
             _ => return Err("there are several".into()),
         };
+        self.jury_program(path)
+    }
+
+    pub fn jury_program(&self, path: &Path) -> Result<Source, String> {
         installed(self.program(path, &BuildOptions::default())?)
     }
 

@@ -1,0 +1,1 @@
+//! Running a case through a contest's own testing tool, which starts the solution itself.

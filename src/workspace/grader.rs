@@ -1,0 +1,1 @@
+//! A contest's grader, which is built together with each solution.

@@ -1,0 +1,1 @@
+//! Solutions that are built with a contest's grader, or with a package's included files.
