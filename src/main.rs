@@ -11,6 +11,7 @@ mod disk;
 mod event;
 mod explain;
 mod generate;
+mod heuristic;
 mod import;
 mod infer;
 mod inputs;

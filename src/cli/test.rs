@@ -1,5 +1,7 @@
 //! `judge test`.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use clap::{ArgMatches, Args};
 
@@ -10,6 +12,7 @@ use super::output::{self, ReportFlags};
 use super::typed_flags;
 use crate::model::{Detail, Shard};
 use crate::report::json::ExplainingReporter;
+use crate::report::svg::{PLOT, SvgReporter};
 use crate::report::text::test::TestReporter;
 use crate::test::{Explaining, Test, watch};
 use crate::workspace::Overrides;
@@ -58,6 +61,9 @@ pub struct Arguments {
     shard: Option<Shard>,
     #[command(flatten)]
     report: ReportFlags,
+    /// Also plot the scores of a problem with an objective, as an SVG file
+    #[arg(long, value_name = "FILE", value_parser = PLOT.parser())]
+    svg: Option<PathBuf>,
     #[command(flatten)]
     judging: JudgingFlags,
 }
@@ -83,6 +89,10 @@ impl Arguments {
                 self.report.with_files(output::events(ExplainingReporter::default()))
             }
             _ => self.report.events(TestReporter::default()),
+        };
+        let events = match self.svg {
+            Some(path) => events.and(SvgReporter(path)),
+            None => events,
         };
         let (cases, command) = (self.folder.cases, self.command.command);
         let flags = typed_flags::repeated(matches);

@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use encoding_rs::Encoding;
 
 use super::copy::CopyEntry;
+use super::write::draft;
 use super::{Cache, LineEnds, Spool, decoded, open, shown};
 use crate::model::Data;
 
@@ -113,6 +114,18 @@ impl Data {
             self.copy_to(&path)?;
         }
         Ok(path)
+    }
+
+    /// Writes it whole or not at all, making its folder. The old file goes first, because some file
+    /// systems flush a file that replaces another, which takes longer than a small case does.
+    pub fn save_at(&self, path: &Path) -> Result<()> {
+        let save = || {
+            let mut draft = draft(path, &[])?;
+            self.write_to(draft.as_file_mut())?;
+            _ = fs::remove_file(path);
+            anyhow::Ok(draft.persist(path).map(drop)?)
+        };
+        save().with_context(|| format!("cannot write {}", shown(path)))
     }
 
     fn unreadable(&self) -> String {

@@ -29,7 +29,7 @@ pub fn create(path: &Path, contents: impl AsRef<[u8]>) -> Result<bool> {
 }
 
 /// A hidden file beside `path`, so that renaming it is atomic and a leftover is never a case.
-fn draft(path: &Path, contents: &[u8]) -> std::io::Result<NamedTempFile> {
+pub(super) fn draft(path: &Path, contents: &[u8]) -> std::io::Result<NamedTempFile> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
     let folder = folder.unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;

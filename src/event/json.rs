@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::model::{Mismatch, ShardInfo, Subtest, Summary, Verdict};
 
@@ -33,6 +33,30 @@ pub enum JsonEvent {
         mismatch: Option<Mismatch>,
         #[serde(skip_serializing_if = "Option::is_none")]
         subtest: Option<JsonSubtest>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        score: Option<JsonScore>,
+    },
+    Group {
+        problem: String,
+        solution: String,
+        group: String,
+        score: JsonScore,
+        max: Option<JsonScore>,
+    },
+    Score {
+        problem: String,
+        solution: String,
+        score: JsonScore,
+        max: Option<JsonScore>,
+    },
+    Comparison {
+        problem: String,
+        solution: String,
+        against: Option<String>,
+        wins: usize,
+        losses: usize,
+        ties: usize,
+        p_value: f64,
     },
     Explanation {
         problem: String,
@@ -118,6 +142,9 @@ impl JsonEvent {
         match self {
             Self::Build { problem, .. }
             | Self::Case { problem, .. }
+            | Self::Group { problem, .. }
+            | Self::Score { problem, .. }
+            | Self::Comparison { problem, .. }
             | Self::Explanation { problem, .. }
             | Self::Error { problem, .. } => problem,
             _ => "",
@@ -131,6 +158,23 @@ pub struct JsonSubtest {
     pub place: Subtest,
     /// Whether it also fails by itself.
     pub alone: bool,
+}
+
+/// A whole score has no decimal point, and a sum has no rounding error in its last digits.
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+pub struct JsonScore(pub f64);
+
+impl Serialize for JsonScore {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let score = match self.0.fract() {
+            0.0 => self.0,
+            _ => format!("{:.14e}", self.0).parse().unwrap_or(self.0),
+        };
+        match score as i64 {
+            whole if whole as f64 == score => to.serialize_i64(whole),
+            _ => to.serialize_f64(score),
+        }
+    }
 }
 
 /// A time in milliseconds, to the microsecond.

@@ -1,12 +1,15 @@
 //! Everything that a workflow can report.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{BenchEvent, ImportEvent, JsonEvent, StressEvent, SubmitEvent, Verification};
+use super::{
+    BenchEvent, ImportEvent, JsonEvent, Standings, StressEvent, SubmitEvent, Verification,
+};
 use crate::model::{
     CaseResult, Detail, Execution, FailingSubtest, Job, Judgement, Limits, Problem, Profile,
-    Program, ShardInfo, Summary,
+    Program, Scorecard, ShardInfo, Summary,
 };
 
 pub enum Event {
@@ -38,7 +41,12 @@ pub enum Event {
         job: Arc<Job>,
         result: Arc<CaseResult>,
     },
-    /// It follows the last case of a job that was built.
+    /// It follows the last case of a problem with scores.
+    Scored {
+        job: Arc<Job>,
+        scorecard: Arc<Scorecard>,
+    },
+    /// It ends a job that was built.
     JobFinished(Arc<Job>),
     Summary {
         summary: Summary,
@@ -62,6 +70,10 @@ pub enum Event {
         profile: Profile,
         detail: Detail,
     },
+    /// The best scores so far of the only job, by the name of the case. They come before its cases.
+    BestScores(HashMap<String, f64>),
+    /// It comes after all the cases, and before the summary.
+    Ranked(Standings),
     /// It follows the summary and the explanations.
     TestFinished,
     WatchRestarted,
@@ -134,6 +146,7 @@ impl Event {
             self,
             Self::Built { .. }
                 | Self::CaseJudged { .. }
+                | Self::Scored { .. }
                 | Self::JobFinished(_)
                 | Self::Error { .. }
         )

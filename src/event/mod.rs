@@ -6,6 +6,7 @@ mod import;
 mod json;
 mod kinds;
 mod prompt;
+mod standings;
 mod stream;
 mod stress;
 mod submit;
@@ -15,9 +16,10 @@ pub use bench::{
     BenchEvent, BenchResult, Growth, NoFit, Point, PowerLaw, SearchEffort, Timing, WorstInput,
 };
 pub use import::{AddedCases, ContestPosition, ImportEvent, ImportedProblem, StarterFile};
-pub use json::{FORMAT, JsonEvent, JsonSubtest, Millis};
+pub use json::{FORMAT, JsonEvent, JsonScore, JsonSubtest, Millis};
 pub use kinds::{AnswerChange, CompilerWarnings, Event};
 pub use prompt::Prompt;
+pub use standings::{RunSummary, ScoreComparison, Standing, Standings};
 pub use stream::{Events, Reporter};
 pub use stress::{Counterexample, SearchProgress, StressEvent};
 pub use submit::{BundleInfo, SubmitEvent};

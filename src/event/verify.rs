@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::model::{CaseResult, Job, Problem};
+use crate::model::{CaseResult, Job, Problem, Scorecard};
 
 pub struct Verification {
     pub problem: Arc<Problem>,
@@ -17,6 +17,7 @@ pub struct VerifiedSolution {
     /// None if it could not be run.
     pub job: Option<Job>,
     pub results: Vec<Arc<CaseResult>>,
+    pub scorecard: Option<Arc<Scorecard>>,
 }
 
 /// Whether a jury solution has met its expectation.

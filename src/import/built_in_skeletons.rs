@@ -40,9 +40,13 @@ const FOR_ICPC: [(&str, &str); 8] = [
 /// The comment above the line with which an interactor writes a file for the checker.
 const OUTPUT_COMMENT: &str = "gets this as the output";
 
+/// The skeletons of checkers and interactors give no scores.
+pub fn has_skeletons(protocol: Protocol) -> bool {
+    matches!(protocol, Protocol::Testlib | Protocol::Oj | Protocol::Icpc)
+}
+
 pub fn for_protocol(skeleton: &str, protocol: Protocol) -> String {
     match protocol {
-        Protocol::Testlib => skeleton.into(),
         Protocol::Icpc => {
             let mut lines: Vec<&str> = skeleton.split_inclusive('\n').collect();
             if let Some(comment) = lines.iter().position(|line| line.contains(OUTPUT_COMMENT)) {
@@ -52,5 +56,6 @@ pub fn for_protocol(skeleton: &str, protocol: Protocol) -> String {
                 .iter()
                 .fold(lines.concat(), |text, (testlib, icpc)| text.replace(testlib, icpc))
         }
+        _ => skeleton.into(),
     }
 }

@@ -14,7 +14,7 @@ use super::template::{self, Template};
 use super::{addition, cargo_examples, id, same_problem, samples, settings_file};
 use crate::disk::{self, shown};
 use crate::event::{ImportedProblem, StarterFile};
-use crate::model::{Language, escaped};
+use crate::model::{Language, Protocol, escaped};
 use crate::workspace::{self, Workspace};
 
 pub enum ImportOutcome {
@@ -175,7 +175,8 @@ impl Importer {
         let folder = solution.parent().unwrap_or(solution);
         let language =
             if *is_chosen { &self.language } else { &workspace.language_of(folder, solution)? };
-        let protocol = workspace.settings_in(folder)?.protocol.unwrap_or_default();
+        let settings = workspace.settings_in(folder)?;
+        let protocol = Protocol::stated(settings.protocol, settings.objective).unwrap_or_default();
         let is_chosen = *is_chosen;
         let writer =
             SkeletonWriter { workspace, root, folder, language, is_chosen, protocol, placeholders };

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use super::built_in_skeletons::{BUILT_IN_SKELETONS, for_protocol};
+use super::built_in_skeletons::{BUILT_IN_SKELETONS, for_protocol, has_skeletons};
 use super::placeholders::Placeholders;
 use super::staging::is_taken;
 use super::template::{self, Template, is_written_in};
@@ -78,6 +78,12 @@ impl SkeletonWriter<'_> {
 
     fn built_in(&self, skeleton: Skeleton, notes: &mut Vec<String>) -> Result<Template> {
         let name = skeleton.name();
+        ensure!(
+            has_skeletons(self.protocol)
+                || !matches!(skeleton, Skeleton::Checker | Skeleton::Interactor),
+            "there is no {name} skeleton for the protocol \"{}\"; use the contest's own {name}",
+            self.protocol.name()
+        );
         let with_name = |file_name: &str| {
             let (_, text) = BUILT_IN_SKELETONS.iter().find(|(own, _)| *own == file_name)?;
             let contents = for_protocol(text, self.protocol).into();

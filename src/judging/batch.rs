@@ -33,7 +33,7 @@ pub fn run(
         let stdout: &mut dyn Write =
             if output_file.is_some() { &mut discarded } else { &mut capture };
         let program = match (input_file, output_file) {
-            (None, None) => &solution.program,
+            (None, None) if problem.options.passes == 1 => &solution.program,
             _ => &in_scratch_folder(&solution.program),
         };
         let streams = Streams { stdin, stdout, stderr: &mut stderr };
@@ -68,6 +68,7 @@ pub fn run(
             whole_transcript: None,
             coverage: runner.coverage(program),
             judgement: failure.or(missing_file),
+            next_pass: None,
             stray_file: if is_silent { stray_file(runner, input_file.as_deref()) } else { None },
         })
     })
@@ -80,7 +81,7 @@ fn stray_file(runner: &Runner, input_file: Option<&str>) -> Option<String> {
 }
 
 /// A user's command, changed to run in the scratch folder and still find the files that it names.
-fn in_scratch_folder(program: &Program) -> Program {
+pub fn in_scratch_folder(program: &Program) -> Program {
     let mut program = program.clone();
     if let Some(home) = program.folder.take() {
         let is_on_path = |index: usize, word: &Path| index == 0 && word.components().count() == 1;

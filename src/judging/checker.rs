@@ -31,15 +31,17 @@ impl Checker {
         Ok(Self::Program(command.forked(harness, checker, "checker", notes)?.into(), probe.clone()))
     }
 
-    pub fn check(&self, harness: &Harness, run: Run) -> Result<JudgedRun> {
+    pub fn check(&self, harness: &Harness, problem: &Problem, mut run: Run) -> Result<JudgedRun> {
         let mut wrong_answer = None;
         let mut judgement = match (self, &run.judgement, &run.case.answer) {
-            (Self::Program(checker, probe), None, _) => ask(harness, checker, Some(probe), &run)?,
+            (Self::Program(checker, probe), None, _) => {
+                ask(harness, checker, Some(probe), &mut run)?
+            }
             // After an interactor, a checker often has nothing left to reject, so it is not probed.
             (Self::Program(checker, _), Some(Judgement { verdict: Verdict::Ac, .. }), _)
-                if checker.protocol.takes(JuryFile::Output) =>
+                if checker.protocol.takes(JuryFile::Output) && run.next_pass.is_none() =>
             {
-                ask(harness, checker, None, &run)?
+                ask(harness, checker, None, &mut run)?
             }
             (_, Some(judgement), _) => judgement.clone(),
             (Self::Comparison, None, None) => verdict::of_missing_answer(),
@@ -52,7 +54,12 @@ impl Checker {
             let hint = format!("it wrote {name}; remove a leftover freopen, or set output_file");
             judgement = judgement.with_hint(hint);
         }
-        Ok(JudgedRun { run, judgement, wrong_answer })
+        let reported = judgement.clone();
+        // Only the last pass is scored.
+        if run.next_pass.is_none() {
+            judgement = verdict::weighed(judgement, problem.scale_for(&run.case));
+        }
+        Ok(JudgedRun { run, judgement, reported, wrong_answer })
     }
 }
 
@@ -72,17 +79,21 @@ fn ask(
     harness: &Harness,
     checker: &JuryCommand,
     probe: Option<&Probe>,
-    run: &Run,
+    run: &mut Run,
 ) -> Result<Judgement> {
     let (case, output) = (&run.case, &run.captured.output);
-    let CheckerReply { judgement, printed } = match case.answer {
-        Some(_) => checker.check(harness, case, output)?,
-        None => ask_without_answer(harness, checker, case, output)?,
+    // A pass is only a part of a case, so neither a made-up answer nor junk would show anything.
+    let has_passes = checker.problem.options.passes > 1;
+    let needs_answer = checker.protocol.takes(JuryFile::Answer) && !has_passes;
+    let CheckerReply { judgement, printed, next_pass } = match case.answer {
+        None if needs_answer => ask_without_answer(harness, checker, case, output)?,
+        _ => checker.check(harness, case, output)?,
     };
+    run.next_pass = next_pass;
     if judgement.verdict != Verdict::Ac || checker.is_protocol_stated {
         return Ok(judgement);
     }
-    let on_junk = match probe {
+    let on_junk = match probe.filter(|_| !has_passes) {
         Some(probe) => probe.run_once(harness, case, output)?,
         None => OnJunk::Unknown,
     };
@@ -100,7 +111,10 @@ fn ask_without_answer(
     let with = |answer: Data| checker.check(harness, &case.with_answer(Some(answer)), output);
     let first = with(Vec::new().into())?;
     let is_confirmed = match first.judgement.verdict {
-        Verdict::Ac => with(b"?\n".to_vec().into())?.judgement.verdict == Verdict::Ac,
+        Verdict::Ac => {
+            let second = with(b"?\n".to_vec().into())?.judgement;
+            (second.verdict, second.score) == (Verdict::Ac, first.judgement.score)
+        }
         Verdict::Wa => with(output.clone())?.judgement == first.judgement,
         _ => false,
     };
@@ -108,5 +122,5 @@ fn ask_without_answer(
         return Ok(first);
     }
     let judgement = verdict::of_checker_needing_answer(&first.judgement.message);
-    Ok(CheckerReply { judgement, printed: None })
+    Ok(CheckerReply { judgement, printed: None, next_pass: None })
 }

@@ -11,27 +11,54 @@ use super::executor::Executor;
 use super::harness::Harness;
 use super::limits::LimitedProgram;
 use super::run::{JudgedRun, Run};
+use super::scoring::CustomGrader;
 use super::verdict;
-use crate::model::{Case, Ending, Limits, Problem, Program, Stop, Verdict};
+use crate::model::{Case, Ending, Limits, Problem, ProblemKind, Program, Stop, Verdict};
 
 /// A problem's interactor and checker, built. It is cheap to clone.
 #[derive(Clone)]
 pub struct Jury {
+    problem: Arc<Problem>,
     executor: Arc<Executor>,
+    /// For the passes after the first, if the interactor takes no part in them.
+    later_executor: Option<Arc<Executor>>,
     checker: Arc<Checker>,
+    grader: Option<Arc<CustomGrader>>,
 }
 
 impl Jury {
     pub fn build(harness: &Harness, problem: &Arc<Problem>) -> Result<Self> {
-        let executor = Executor::build(harness, problem)?.into();
-        Ok(Self { executor, checker: Checker::build(harness, problem)?.into() })
+        Self::with_checker(harness, problem, Checker::build(harness, problem)?)
+    }
+
+    /// For judging all the cases, whose results a package's own grader may have to add up.
+    pub(super) fn build_for_scoring(harness: &Harness, problem: &Arc<Problem>) -> Result<Self> {
+        let jury = Self::build(harness, problem)?;
+        Ok(Self { grader: CustomGrader::build(harness, problem)?.map(Arc::new), ..jury })
+    }
+
+    pub(super) fn grader(&self) -> Option<&CustomGrader> {
+        self.grader.as_deref()
     }
 
     /// For cases that have no answer, where only the run itself matters. A clean run is RAN,
     /// unless an interactor judges it.
     pub fn build_for_running(harness: &Harness, problem: &Arc<Problem>) -> Result<Self> {
+        match problem.options.passes {
+            1 => Self::with_checker(harness, problem, Checker::Comparison),
+            // The checker may be what writes the next input.
+            _ => Self::build(harness, problem),
+        }
+    }
+
+    fn with_checker(harness: &Harness, problem: &Arc<Problem>, checker: Checker) -> Result<Self> {
         let executor = Executor::build(harness, problem)?.into();
-        Ok(Self { executor, checker: Checker::Comparison.into() })
+        let later_executor = problem.options.interacts_once.then(|| {
+            let batch = Problem { kind: ProblemKind::Batch, ..Problem::clone(problem) };
+            Executor::build(harness, &batch.into()).map(Arc::new)
+        });
+        let (later_executor, checker) = (later_executor.transpose()?, checker.into());
+        Ok(Self { problem: problem.clone(), executor, later_executor, checker, grader: None })
     }
 
     pub fn has_checker(&self) -> bool {
@@ -43,7 +70,7 @@ impl Jury {
         let mut notes = Vec::new();
         let executor = self.executor.forked(harness, &mut notes)?.into();
         let checker = self.checker.forked(harness, &mut notes)?.into();
-        Ok((Self { executor, checker }, notes))
+        Ok((Self { executor, checker, ..self.clone() }, notes))
     }
 }
 
@@ -62,8 +89,7 @@ impl Evaluator {
     /// Runs the case and checks it. It is run again, alone, if the machine rather than the
     /// solution may have decided its time. An error means that nothing can be said.
     pub fn evaluate(&self, harness: &Harness, case: &Case) -> Result<JudgedRun> {
-        let attempt =
-            || self.check(harness, self.jury.executor.run(harness, &self.solution, case)?);
+        let attempt = || self.run_passes(harness, case);
         let is_first_launch = !self.has_run.load(SeqCst);
         let (judged, was_alone) = harness.run_lock.shared(attempt);
         self.has_run.store(true, SeqCst);
@@ -73,10 +99,47 @@ impl Evaluator {
             return Ok(judged);
         }
 
-        let was_slowed =
-            !was_alone && verdict::is_borderline(&judged.run.execution, &self.solution.limits);
+        // With an objective, a good solution stops by its own clock, just before the limit.
+        let was_slowed = !was_alone
+            && self.jury.problem.options.objective.is_none()
+            && verdict::is_borderline(&judged.run.execution, &self.solution.limits);
         if was_slowed || (is_first_launch && may_have_been_scanned(&judged)?) {
             return harness.run_lock.alone(attempt);
+        }
+        Ok(judged)
+    }
+
+    /// The result is that of the last pass, with the most time and memory that any pass took.
+    fn run_passes(&self, harness: &Harness, case: &Case) -> Result<JudgedRun> {
+        let Jury { problem, executor, later_executor, .. } = &self.jury;
+        let mut judged = self.check(harness, executor.run(harness, &self.solution, case)?)?;
+        let first_input = judged.run.case.input.clone();
+        while let Some(next) = judged.run.next_pass.take() {
+            let (pass, passes) = (judged.run.case.pass(), problem.options.passes);
+            let is_empty = next.input.size()? == 0;
+            if let Some(end) =
+                verdict::of_next_pass(&judged.judgement, &next, is_empty, pass, passes)
+            {
+                (judged.judgement, judged.reported) = (end.clone(), end);
+                break;
+            }
+            let executor = later_executor.as_ref().unwrap_or(executor);
+            let mut run = executor.run(harness, &self.solution, &next.after(&judged.run.case))?;
+            let (earlier, own) = (judged.run.execution, &mut run.execution);
+            (own.cpu, own.wall) = (own.cpu.max(earlier.cpu), own.wall.max(earlier.wall));
+            own.memory = own.memory.max(earlier.memory);
+            // A checker that follows an interactor gets the case's own input.
+            let is_for_checker = problem.kind.interactor().is_some() && run.next_pass.is_none();
+            let input = run.case.input.clone();
+            if is_for_checker {
+                run.case.input = first_input.clone();
+            }
+            judged = self.check(harness, run)?;
+            judged.run.case.input = input;
+        }
+        if problem.options.passes > 1 && judged.verdict().is_trouble() {
+            let message = &mut judged.judgement.message;
+            message.insert_str(0, &format!("pass {}: ", judged.run.case.pass()));
         }
         Ok(judged)
     }
@@ -89,7 +152,7 @@ impl Evaluator {
 
     /// The second half of [`Self::evaluate`].
     pub fn check(&self, harness: &Harness, run: Run) -> Result<JudgedRun> {
-        self.jury.checker.check(harness, run)
+        self.jury.checker.check(harness, &self.jury.problem, run)
     }
 }
 

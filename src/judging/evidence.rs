@@ -39,9 +39,13 @@ impl<'a> Collector<'a> {
         let text = run.stderr.slice(from, SHOWN_STDERR)?;
         let path = (!text.is_empty()).then(|| self.keep(&run.stderr, case, "err")).flatten();
         let input = check::head(&run.case.input, self.detail)?;
+        let input_path = match run.case.later_pass {
+            Some(_) => self.keep(&run.case.input, case, "in"),
+            None => case.input.path().map(Into::into),
+        };
         let mut evidence = Evidence {
             detail: self.detail,
-            input: Excerpt { path: case.input.path().map(Into::into), ..input },
+            input: Excerpt { path: input_path, ..input },
             stderr: LogEnd { text, is_cut: from > 0, path },
             ..Evidence::default()
         };

@@ -3,6 +3,7 @@
 
 use anyhow::Result;
 
+use super::batch::in_scratch_folder;
 use super::harness::Harness;
 use super::jury_command::JuryCommand;
 use super::limits::LimitedProgram;
@@ -11,7 +12,9 @@ use super::run::{Run, crash_of};
 use super::verdict;
 use crate::check::Captured;
 use crate::disk::Spool;
-use crate::model::{Case, Ending, Execution, StatusMeaning, Verdict};
+use crate::model::{
+    Case, Ending, Execution, Protocol, ScoreScale, StatusMeaning, TESTLIB_POINTS, Verdict,
+};
 use crate::process::{Interaction, Log, Participant, Tail};
 
 pub fn run(
@@ -21,20 +24,29 @@ pub fn run(
     case: Case,
 ) -> Result<Run> {
     let is_clean = |run: &Execution| verdict::of_execution(run, &solution.limits, None).is_none();
+    let has_points = interactor.problem.scale_for(&case) != ScoreScale::Unstated;
     let accepts = |run: &Execution| {
         let meaning_of = |status| interactor.protocol.meaning_of(status, "", false);
-        matches!(run.ending, Ending::Exited(status) if meaning_of(status) == StatusMeaning::Accepted)
+        let gives_points = |status| {
+            has_points && interactor.protocol == Protocol::Testlib && status == TESTLIB_POINTS
+        };
+        matches!(run.ending, Ending::Exited(status)
+            if meaning_of(status) == StatusMeaning::Accepted || gives_points(status))
+    };
+    let program = match interactor.problem.options.passes {
+        1 => &solution.program,
+        _ => &in_scratch_folder(&solution.program),
     };
     let (mut stderr, mut said) = (Log::new(&harness.cache), Log::new(&harness.cache));
     let mut coverage = None;
-    let (interaction, exit, output) = harness.runners.with(|theirs| {
+    let (interaction, exit, output, next_pass) = harness.runners.with(|theirs| {
         let call = interactor.prepare(harness, theirs.folder(), &case, None)?;
         let mut their_stderr = Tail::default();
         let interaction = harness.runners.with(|ours| {
             let interaction = Interaction::run(
                 Participant {
                     runner: ours,
-                    program: &solution.program,
+                    program,
                     hard_limits: solution.hard_limits,
                     stderr: &mut stderr,
                     is_success: &is_clean,
@@ -51,12 +63,14 @@ pub fn run(
             coverage = ours.coverage(&solution.program);
             Ok(interaction)
         })?;
-        let exit = call.exit(interaction.interactor.ending, their_stderr.into_bytes());
+        let exit = call.exit(interaction.interactor.ending, Vec::new(), their_stderr.into_bytes());
         let mut output = Spool::new(&harness.cache);
         if let Some(written) = call.written_output() {
             std::io::copy(&mut written.reader(0)?, &mut output)?;
         }
-        Ok((interaction, exit, output.finish()))
+        let output = output.finish();
+        let next_pass = interactor.next_pass(harness, &call, &case, &output)?;
+        Ok((interaction, exit, output, next_pass))
     })?;
 
     let execution = interaction.solution;
@@ -85,5 +99,6 @@ pub fn run(
         judgement: Some(judgement),
         stray_file: None,
         coverage,
+        next_pass,
     })
 }

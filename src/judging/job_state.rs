@@ -1,18 +1,22 @@
 //! A job that has been built, while its cases are judged in parallel.
 
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::Result;
 
 use super::evaluator::{Evaluator, Jury};
 use super::evidence::Collector;
 use super::harness::Harness;
+use super::links::first_of_linked;
 use super::run::JudgedRun;
+use super::scoring::{self, Rejections};
 use super::verdict;
 use crate::build::Build;
 use crate::model::{
-    Case, CaseResult, Detail, Evidence, Execution, Job, Profile, Program, Verdict, locked,
+    Case, CaseResult, Detail, Evidence, Execution, Job, Judgement, Profile, Program, Scorecard,
+    Skipping, Verdict, locked,
 };
 
 /// With no more cases than this, an output that has no answer is worth showing.
@@ -28,7 +32,19 @@ pub struct JobState<'a> {
     /// It is built when an incremental build comes near a limit. None if the two are the same.
     release: OnceLock<Option<Evaluator>>,
     timed_out: AtomicBool,
+    rejections: Rejections<'a>,
+    /// By position. Linked cases have the same cell, which the first of them to run fills.
+    linked: HashMap<usize, SharedCell>,
     kept: Mutex<Vec<KeptFailure>>,
+}
+
+/// It holds None after a cancellation.
+type SharedCell = Arc<OnceLock<Option<SharedResult>>>;
+
+struct SharedResult {
+    result: CaseResult,
+    /// Each of the cases weighs its score in its own way.
+    reported: Judgement,
 }
 
 /// A failure whose evidence was kept.
@@ -48,36 +64,101 @@ impl<'a> JobState<'a> {
     ) -> Self {
         let evaluator = Evaluator::new(&jury, &program, job.problem.limits);
         let (release, timed_out, kept) = Default::default();
-        Self { job, jury, program, profile, detail, evaluator, release, timed_out, kept }
+        let mut cells: HashMap<usize, SharedCell> = HashMap::new();
+        let firsts = first_of_linked(&job.problem).into_iter();
+        let linked = firsts.map(|(own, first)| (own, cells.entry(first).or_default().clone()));
+        let (linked, rejections) = (linked.collect(), Rejections::new(&job.problem));
+        Self {
+            job,
+            jury,
+            program,
+            profile,
+            detail,
+            evaluator,
+            release,
+            timed_out,
+            rejections,
+            linked,
+            kept,
+        }
     }
 
-    /// None for a case that is skipped after a time-out. The only error is a cancellation.
+    /// None for a case that is skipped. The only error is a cancellation.
     pub fn judge(&self, harness: &Harness, position: usize) -> Result<Option<CaseResult>> {
-        if self.timed_out.load(SeqCst) {
+        let case = &self.job.problem.cases[position];
+        let is_skipped = match self.job.skipping {
+            Skipping::None => false,
+            Skipping::AfterTimeout => self.timed_out.load(SeqCst),
+            Skipping::AfterRejection => !self.rejections.counts(case),
+        };
+        if is_skipped {
             return Ok(None);
         }
+        let result = match self.linked.get(&position) {
+            Some(cell) => {
+                let shared = cell.get_or_init(|| self.run(harness, position));
+                shared.as_ref().map(|shared| self.result_for(case, shared))
+            }
+            None => self.run(harness, position).map(|shared| shared.result),
+        };
+        let Some(mut result) = result else { return Ok(harness.token().check().map(|()| None)?) };
+        if result.verdict() == Verdict::Tle {
+            let hint = &mut result.judgement.hint;
+            *hint = hint.take().or_else(|| self.program.timeout_hint.clone());
+            self.timed_out.store(true, SeqCst);
+        }
+        self.rejections.add(&result);
+        Ok(Some(result))
+    }
+
+    /// None for a problem that has no scores.
+    pub fn scorecard(
+        &self,
+        harness: &Harness,
+        results: &[Arc<CaseResult>],
+    ) -> Result<Option<Scorecard>> {
+        scoring::scorecard(harness, &self.job.problem, self.jury.grader(), results)
+    }
+
+    /// None if it is cancelled.
+    fn run(&self, harness: &Harness, position: usize) -> Option<SharedResult> {
         let case = &self.job.problem.cases[position];
-        let judged = self.evaluate(harness, case);
-        let mut result = match judged.and_then(|judged| self.to_result(harness, judged, position)) {
-            Ok(result) => result,
-            Err(error) => {
-                harness.token().check()?;
-                CaseResult {
+        let shared = self.evaluate(harness, case).and_then(|judged| {
+            if let Some(path) = self.job.output_file(case) {
+                judged.output().save_at(&path)?;
+            }
+            let reported = judged.reported.clone();
+            Ok(SharedResult { result: self.to_result(harness, judged, position)?, reported })
+        });
+        shared.map_or_else(
+            |error| {
+                let judgement = verdict::of_error(&error);
+                let result = CaseResult {
                     case: case.clone(),
-                    judgement: verdict::of_error(&error),
+                    judgement: judgement.clone(),
                     execution: Execution::default(),
                     time_limit: self.job.problem.limits.time,
                     mismatch: None,
                     evidence: None,
-                }
-            }
+                };
+                (!harness.token().is_cancelled())
+                    .then_some(SharedResult { result, reported: judgement })
+            },
+            Some,
+        )
+    }
+
+    fn result_for(
+        &self,
+        case: &Case,
+        SharedResult { result, reported }: &SharedResult,
+    ) -> CaseResult {
+        let problem = &self.job.problem;
+        let judgement = match problem.scale_for(case) {
+            scale if scale == problem.scale_for(&result.case) => result.judgement.clone(),
+            scale => verdict::weighed(reported.clone(), scale),
         };
-        if result.verdict() == Verdict::Tle {
-            let hint = &mut result.judgement.hint;
-            *hint = hint.take().or_else(|| self.program.timeout_hint.clone());
-            self.timed_out.store(self.job.stops_at_timeout, SeqCst);
-        }
-        Ok(Some(result))
+        CaseResult { case: case.clone(), judgement, ..result.clone() }
     }
 
     /// Near a limit, only the release build gets the verdict that a judge would give.

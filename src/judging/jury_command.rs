@@ -10,10 +10,11 @@ use anyhow::{Context, Result};
 use super::forked::ForkedBuild;
 use super::harness::Harness;
 use super::limits::LimitedProgram;
+use super::next_pass::NextPass;
 use super::printed_verdict::PrintedVerdict;
 use super::run::cleaned;
-use super::verdict::{self, JuryExit};
-use crate::disk::PrivateCopy;
+use super::verdict::{self, JuryExit, Reply};
+use crate::disk::{PrivateCopy, Spool};
 use crate::model::{
     Case, Data, Ending, Judgement, JuryFile, JuryProgram, Problem, Profile, Program, Protocol,
 };
@@ -37,6 +38,7 @@ pub struct JuryCall {
     pub program: Program,
     pub hard_limits: HardLimits,
     scratch: PathBuf,
+    has_strict_scores: bool,
     _copies: Vec<PrivateCopy>,
 }
 
@@ -45,6 +47,7 @@ pub struct CheckerReply {
     pub judgement: Judgement,
     /// What it printed in spite of an exit status that accepts.
     pub printed: Option<PrintedVerdict>,
+    pub next_pass: Option<NextPass>,
 }
 
 impl JuryCommand {
@@ -73,8 +76,7 @@ impl JuryCommand {
         notes: &mut Vec<String>,
     ) -> Result<Self> {
         let problem = &self.problem;
-        let writes_files =
-            self.protocol.takes(JuryFile::Feedback) || problem.kind.interactor().is_some();
+        let writes_files = self.has_feedback() || problem.kind.interactor().is_some();
         let build = match writes_files && problem.options.sandbox {
             true => ForkedBuild::unable_to_write(),
             false => harness.build_forked(problem, &program.source, Profile::Release, false)?,
@@ -95,18 +97,43 @@ impl JuryCommand {
         };
         harness.runners.with(|runner| {
             let call = self.prepare(harness, runner.folder(), case, in_file)?;
-            let (mut stdout, mut stderr) = (Tail::default(), Tail::default());
+            let (mut stdout, mut stderr) = (Spool::new(&harness.cache), Tail::default());
             let streams = Streams { stdin, stdout: &mut stdout, stderr: &mut stderr };
             let ending = runner.run(&call.program, call.hard_limits, streams)?.ending;
-            let [stdout, stderr] = [stdout, stderr].map(Tail::into_bytes);
-            let [out, err] = [&stdout, &stderr].map(|bytes| String::from_utf8_lossy(bytes));
-            let printed = PrintedVerdict::of(&out, &err).filter(|_| ending == Ending::CLEAN);
-            let exit = call.exit(ending, [stderr, stdout].concat());
+            let stdout = stdout.finish();
+            let next_pass = self.next_pass(harness, &call, case, &stdout)?;
+            // What it prints for the next pass is not its message.
+            let kept = if next_pass.is_some() && !self.has_feedback() { 0 } else { Tail::KEPT };
+            let end = stdout.slice(stdout.size()?.saturating_sub(kept as u64), u64::MAX)?;
+            let exit = call.exit(ending, end, stderr.into_bytes());
+            let printed = PrintedVerdict::of(&exit.reply.stdout, &exit.reply.stderr);
             Ok(CheckerReply {
                 judgement: verdict::of_jury("checker", self.protocol, &exit),
-                printed,
+                printed: printed.filter(|_| ending == Ending::CLEAN),
+                next_pass,
             })
         })
+    }
+
+    /// `written` is the next input under the protocols that have no feedback folder.
+    pub fn next_pass(
+        &self,
+        harness: &Harness,
+        call: &JuryCall,
+        case: &Case,
+        written: &Data,
+    ) -> Result<Option<NextPass>> {
+        if self.has_feedback() {
+            return NextPass::left_in(&call.scratch.join(FEEDBACK), &harness.cache);
+        }
+        let is_last = case.pass() >= self.problem.options.passes;
+        let next =
+            || NextPass { input: written.clone(), feedback: Vec::new(), is_asked_for: false };
+        Ok((!is_last).then(next))
+    }
+
+    fn has_feedback(&self) -> bool {
+        self.protocol.takes(JuryFile::Feedback)
     }
 
     /// With an `output`, that is a file too.
@@ -131,27 +158,38 @@ impl JuryCommand {
             JuryFile::Feedback => scratch.join(FEEDBACK).join(""),
         };
 
-        let mut copies = vec![
-            PrivateCopy::new(&case.input, path(JuryFile::Input), cache)?,
-            PrivateCopy::new(&answer, path(JuryFile::Answer), cache)?,
+        let files = [
+            (JuryFile::Input, Some(&case.input)),
+            (JuryFile::Answer, Some(&answer)),
+            (JuryFile::Output, output),
         ];
-        if let Some(output) = output {
-            copies.push(PrivateCopy::new(output, path(JuryFile::Output), cache)?);
+        let mut copies = Vec::new();
+        for (file, data) in files.into_iter().filter(|(file, _)| self.protocol.takes(*file)) {
+            copies.extend(data.map(|data| PrivateCopy::new(data, path(file), cache)).transpose()?);
         }
-        if self.protocol.takes(JuryFile::Feedback) {
-            fs::create_dir(path(JuryFile::Feedback)).with_context(|| cache.unwritable())?;
+        if self.has_feedback() {
+            let folder = path(JuryFile::Feedback);
+            fs::create_dir(&folder).with_context(|| cache.unwritable())?;
+            for (name, data) in case.later_pass.iter().flat_map(|pass| &pass.feedback) {
+                data.save_at(&folder.join(name))?;
+            }
         }
         let program = (self.limited.program)
             .with_arguments(self.protocol.arguments().iter().map(|file| path(*file)))
             .with_arguments(case.jury_arguments.as_ref().unwrap_or(&self.arguments));
-        let hard_limits = self.limited.hard_limits;
-        Ok(JuryCall { program, hard_limits, scratch: scratch.into(), _copies: copies })
+        Ok(JuryCall {
+            program,
+            hard_limits: self.limited.hard_limits,
+            scratch: scratch.into(),
+            has_strict_scores: self.problem.options.has_strict_scores,
+            _copies: copies,
+        })
     }
 }
 
 impl JuryCall {
-    /// Its message is what it put in its feedback files, or else what it `printed`.
-    pub fn exit(&self, ending: Ending, printed: Vec<u8>) -> JuryExit {
+    /// Its message is what it put in its feedback files, or else what it printed.
+    pub fn exit(&self, ending: Ending, stdout: Vec<u8>, stderr: Vec<u8>) -> JuryExit {
         let read =
             |name| Data::left_at(self.scratch.join(FEEDBACK).join(name))?.slice(0, 4096).ok();
         let mut feedback: Vec<Vec<u8>> = ["judgemessage.txt", "teammessage.txt", "judgeerror.txt"]
@@ -161,8 +199,20 @@ impl JuryCall {
             .filter(|text| !text.is_empty())
             .collect();
         feedback.dedup();
-        let message = if feedback.is_empty() { printed } else { feedback.join(&b'\n') };
-        JuryExit::new(&self.program, ending, message)
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        let reply = Reply {
+            status: if let Ending::Exited(status) = ending { Some(status) } else { None },
+            stdout: text(&stdout),
+            stderr: text(&stderr),
+            score_file: read("score.txt").as_deref().map(text),
+            multiplier_file: read("score_multiplier.txt").as_deref().map(text),
+            is_strict: self.has_strict_scores,
+        };
+        let message =
+            if feedback.is_empty() { [stderr, stdout].concat() } else { feedback.join(&b'\n') };
+        let mut exit = JuryExit::new(&self.program, ending, message);
+        exit.reply = reply;
+        exit
     }
 
     /// What an interactor wrote for the checker.

@@ -37,6 +37,9 @@ pub fn load_with_cases(
             workspace::describe_ignored(&problem.storage.ignored_files),
         )));
     }
+    if let Some(message) = &problem.scoring_error {
+        bail!("{message}");
+    }
     time_limit::derive(harness, problem)?;
     Ok(LoadOutcome::Ready(loaded.into()))
 }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::next_pass::NextPass;
 use crate::build::read_crash;
 use crate::check::{Captured, WrongAnswer};
 use crate::disk::Cache;
@@ -33,12 +34,16 @@ pub struct Run {
     pub stray_file: Option<String>,
     /// From a forked run of an instrumented program, however that has ended.
     pub coverage: Option<Coverage>,
+    /// From the interactor or the checker, if it asks for another pass.
+    pub next_pass: Option<NextPass>,
 }
 
 #[derive(Clone)]
 pub struct JudgedRun {
     pub run: Run,
     pub judgement: Judgement,
+    /// What the jury said, before its score was weighed for this case.
+    pub reported: Judgement,
     /// From the built-in comparison.
     pub wrong_answer: Option<WrongAnswer>,
 }

@@ -69,7 +69,7 @@ pub fn judge_each(
         steps.push((job, Step::Begin(build)));
         if let JobBuild::Ready(state) = build {
             steps.extend((0..job.problem.cases.len()).map(|case| (job, Step::Case(state, case))));
-            steps.push((job, Step::End));
+            steps.push((job, Step::End(state)));
         }
     }
     let total = steps.iter().filter(|(_, step)| matches!(step, Step::Case(..))).count();
@@ -106,8 +106,17 @@ fn build_all<'a>(
 ) -> Result<Vec<JobBuild<'a>>> {
     let solutions: Vec<OnceLock<_>> = jobs.iter().map(|_| OnceLock::new()).collect();
     let juries: Vec<OnceLock<_>> = jobs.iter().map(|_| OnceLock::new()).collect();
-    let solution = |job: usize| solutions[job].get_or_init(|| harness.build(&jobs[job], profile));
-    let jury = |job: usize| juries[job].get_or_init(|| Jury::build(harness, &jobs[job].problem));
+    // With an objective, the speed of the build decides the score.
+    let profile_of = |job: &Job| match (profile, job.problem.options.objective) {
+        (Profile::Incremental, Some(_)) => Profile::Release,
+        _ => profile,
+    };
+    let solution = |job: usize| {
+        solutions[job].get_or_init(|| harness.build(&jobs[job], profile_of(&jobs[job])))
+    };
+    let jury = |job: usize| {
+        juries[job].get_or_init(|| Jury::build_for_scoring(harness, &jobs[job].problem))
+    };
     // A jury with no program of its own is ready at once, and is not worth a thread.
     let has_program = |job: &usize| !matches!(jobs[*job].problem.kind, ProblemKind::Batch);
     let slow_juries: Vec<usize> = (0..jobs.len()).filter(has_program).collect();
@@ -122,7 +131,7 @@ fn build_all<'a>(
         (Err(error), _) | (_, Err(error)) => JobBuild::Error(format!("{error:#}")),
         (_, Ok(Build::CompileError(messages))) => JobBuild::CompileError(messages.clone()),
         (Ok(jury), Ok(Build::Ready(program))) => JobBuild::Ready(
-            JobState::new(job, jury.clone(), program.clone(), profile, detail).into(),
+            JobState::new(job, jury.clone(), program.clone(), profile_of(job), detail).into(),
         ),
     };
     Ok(jobs.iter().enumerate().map(build).collect())
@@ -131,7 +140,7 @@ fn build_all<'a>(
 enum Step<'a> {
     Begin(&'a JobBuild<'a>),
     Case(&'a JobState<'a>, usize),
-    End,
+    End(&'a JobState<'a>),
 }
 
 /// Threads take the steps in order, and finish them in any order.
@@ -166,7 +175,7 @@ impl Queue<'_> {
         }
         let (result, has_failed) = match self.steps[index].1 {
             Step::Begin(build) => (None, !matches!(build, JobBuild::Ready(_))),
-            Step::End => (None, false),
+            Step::End(_) => (None, false),
             Step::Case(state, case) => match state.judge(&self.harness, case) {
                 Err(_) if is_unneeded() => return Ok(()),
                 result => {
@@ -194,10 +203,10 @@ impl Queue<'_> {
             let (job, step) = &self.steps[reported.next];
             self.report(job, step, result, reported)?;
             if reported.next == self.last.load(SeqCst) {
-                self.harness.token().cancel();
-                if let Step::Case(..) = step {
-                    self.report(job, &Step::End, None, reported)?;
+                if let Step::Case(state, _) = step {
+                    self.report(job, &Step::End(state), None, reported)?;
                 }
+                self.harness.token().cancel();
             }
             reported.next += 1;
         }
@@ -230,8 +239,19 @@ impl Queue<'_> {
                 cases.push(result.clone());
                 events.send(Event::CaseJudged { job, result })
             }
-            (Step::End, _) => {
-                on_result(JobResult::Judged(std::mem::take(cases)));
+            (Step::End(state), _) => {
+                let cases = std::mem::take(cases);
+                let scorecard = state.scorecard(&self.harness, &cases).transpose();
+                self.harness.token().check()?;
+                let scorecard =
+                    scorecard.map(|card| card.map(Arc::new).map_err(|it| format!("{it:#}")));
+                match &scorecard {
+                    Some(Ok(scorecard)) => events
+                        .send(Event::Scored { job: job.clone(), scorecard: scorecard.clone() })?,
+                    Some(Err(message)) => events.problem_error(&job.problem.id, message)?,
+                    None => {}
+                }
+                on_result(JobResult::Judged { cases, scorecard });
                 events.send(Event::JobFinished(job))
             }
         }

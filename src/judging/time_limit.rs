@@ -10,20 +10,23 @@ use super::parallel::map_in_parallel;
 use super::schedule::{Schedule, judge_jobs};
 use crate::build::Build;
 use crate::disk;
-use crate::event::Event;
-use crate::model::{Job, JurySolution, Problem, Profile, Requirement, Solution, Time};
+use crate::event::{Event, Events, Reporter};
+use crate::model::{
+    Expectation, Job, JurySolution, Problem, Profile, Requirement, Skipping, Solution, Time,
+    counted,
+};
 
 /// What solutions are given while they are measured.
 const MEASURING_LIMIT: Duration = Duration::from_secs(60);
+const TIMING: &str = "timing the submissions, to derive the time limit";
 
 /// Gives `problem` its time limit, by timing the solutions that must not time out.
 pub fn derive(harness: &Harness, problem: &mut Problem) -> Result<()> {
     let Some(rule) = problem.time_rule.take().filter(|_| problem.unsupported.is_none()) else {
         return Ok(());
     };
-    harness.events.status("timing the submissions, to derive the time limit");
-    let quiet = harness.events.without(|event| !matches!(event, Event::Progress { .. }));
-    let slowest = slowest(&harness.with_events(quiet), problem);
+    harness.events.status(TIMING);
+    let slowest = slowest(harness, problem);
     harness.events.idle();
     match slowest {
         Ok(slowest) => {
@@ -46,7 +49,9 @@ pub fn derive(harness: &Harness, problem: &mut Problem) -> Result<()> {
 /// Measured once, and again when a build, a case or what counts for the limit has changed.
 fn slowest(harness: &Harness, problem: &Problem) -> Result<Duration> {
     let timed = problem.jury_solutions.iter().filter_map(|solution| timed(problem, solution));
-    let (jobs, requirements): (Vec<_>, Vec<_>) = timed.unzip();
+    let (jobs, expectations): (Vec<_>, Vec<_>) = timed.unzip();
+    let events = harness.events.clone();
+    let harness = &harness.with_events(Events::new(progress_only(events.clone())));
     let builds = map_in_parallel(&jobs, harness.threads, |job| {
         let build = harness.build(job, Profile::Release);
         harness.token().check()?;
@@ -55,15 +60,22 @@ fn slowest(harness: &Harness, problem: &Problem) -> Result<Duration> {
     let jury = problem.kind.sources().map(|source| &*source.path);
     let files: Vec<_> = problem.case_files().chain(jury).map(Into::into).collect();
     let memory = problem.limits.memory;
-    let key = disk::key(["slowest", &format!("{builds:?} {files:?} {requirements:?} {memory}")]);
+    let key = disk::key(["slowest", &format!("{builds:?} {files:?} {expectations:?} {memory}")]);
 
     harness.builder.remember(&key, files, || {
+        events.send(Event::Info(format!(
+            "{} states no time limit, so it is derived once, by timing {}; --time-limit skips this",
+            problem.id,
+            counted(jobs.len(), "submission"),
+        )))?;
         let mut slowest = None;
-        for (job, own) in judge_jobs(harness, &jobs, Schedule::ALL_CASES)?.iter().zip(&requirements)
+        for (job, own) in judge_jobs(harness, &jobs, Schedule::ALL_CASES)?.iter().zip(&expectations)
         {
             for result in job.cases() {
-                let verdict = result.verdict();
-                if own.iter().any(|it| it.covers(&result.case) && it.permitted.contains(&verdict)) {
+                let verdict = own.verdict_of(&result.judgement);
+                let permits =
+                    |it: &Requirement| it.covers(&result.case) && it.permitted.contains(&verdict);
+                if own.requirements.iter().any(permits) {
                     slowest = slowest.max(Some(result.execution.cpu));
                 }
             }
@@ -72,14 +84,25 @@ fn slowest(harness: &Harness, problem: &Problem) -> Result<Duration> {
     })
 }
 
+/// The runs are no results, so only their number is shown.
+fn progress_only(events: Events) -> impl Reporter {
+    move |event: &Event| {
+        if let Event::Progress { done, total } = event {
+            events.status(format!("{TIMING}: {done} of {total} runs"));
+        }
+        Ok(())
+    }
+}
+
 /// A job of the cases on which a solution's time counts, and the requirements that make it count.
-fn timed<'a>(problem: &Problem, solution: &'a JurySolution) -> Option<(Job, Vec<&'a Requirement>)> {
-    let all = solution.expectation.requirements.iter();
-    let requirements: Vec<_> = all.filter(|requirement| requirement.sets_time_limit).collect();
+fn timed(problem: &Problem, solution: &JurySolution) -> Option<(Job, Expectation)> {
+    let mut expectation = solution.expectation.clone();
+    expectation.requirements.retain(|requirement| requirement.sets_time_limit);
+    let requirements = &expectation.requirements;
     let source = solution.source.clone().ok().filter(|_| !requirements.is_empty())?;
-    let mut measured = problem.clone();
+    let mut measured = Problem { scoring: None, ..problem.clone() };
     measured.limits.time = MEASURING_LIMIT;
     measured.cases.retain(|case| requirements.iter().any(|requirement| requirement.covers(case)));
     let job = Job::new(Arc::new(measured), Solution::Source(source), String::new());
-    Some((Job { stops_at_timeout: true, ..job }, requirements))
+    Some((Job { skipping: Skipping::AfterTimeout, ..job }, expectation))
 }

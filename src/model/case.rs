@@ -1,12 +1,13 @@
 //! Cases, their groups, and how an output is compared with an answer.
 
 use std::collections::HashMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tempfile::TempPath;
 
-use super::Subtest;
+use super::{ScoreScale, Subtest};
 
 #[derive(Clone, Debug)]
 pub struct Case {
@@ -14,17 +15,21 @@ pub struct Case {
     pub name: String,
     pub input: Data,
     pub answer: Option<Data>,
-    /// A package can override these two for any folder or case.
+    /// A package can override these three for any folder or case.
     pub comparison: Option<Comparison>,
     pub jury_arguments: Option<Vec<String>>,
+    pub scale: Option<ScoreScale>,
+    /// If its input was written in an earlier pass of the case with its name.
+    pub later_pass: Option<Arc<LaterPass>>,
     /// If it is only a part of the case with its name: this sub-test, or all up to this one.
     pub subtest: Option<Subtest>,
 }
 
 impl Case {
     pub fn new(name: impl Into<String>, input: Data, answer: Option<Data>) -> Self {
-        let (comparison, jury_arguments, subtest) = Default::default();
-        Self { name: name.into(), input, answer, comparison, jury_arguments, subtest }
+        let (comparison, jury_arguments, scale, later_pass, subtest) = Default::default();
+        let name = name.into();
+        Self { name, input, answer, comparison, jury_arguments, scale, later_pass, subtest }
     }
 
     /// The part of its name before the last slash. It is empty at the top.
@@ -32,9 +37,22 @@ impl Case {
         self.name.rsplit_once('/').map_or("", |(folder, _)| folder)
     }
 
+    pub fn pass(&self) -> usize {
+        self.later_pass.as_ref().map_or(1, |pass| pass.number)
+    }
+
     pub fn with_answer(&self, answer: Option<Data>) -> Self {
         Self { answer, ..self.clone() }
     }
+}
+
+/// What the jury keeps from one pass for the next. The solution never sees it.
+#[derive(Debug)]
+pub struct LaterPass {
+    /// The first pass is 1.
+    pub number: usize,
+    /// The files of the feedback folder, by their paths in it.
+    pub feedback: Vec<(OsString, Data)>,
 }
 
 /// Cases whose results are summed up together.
@@ -48,7 +66,7 @@ pub struct Group {
 
 impl Group {
     /// One group for each folder, in the order of their first cases.
-    pub fn by_folder(cases: &[Case]) -> Vec<Self> {
+    pub fn by_folder<'a>(cases: impl IntoIterator<Item = &'a Case>) -> Vec<Self> {
         let mut groups = Vec::new();
         let mut positions = HashMap::new();
         for case in cases {

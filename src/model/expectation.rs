@@ -1,8 +1,8 @@
-//! The solutions that come with a problem, and the verdicts that are expected of them.
+//! The solutions that come with a problem, and the verdicts and scores that are expected of them.
 
 use std::collections::BTreeSet;
 
-use super::{Case, Source, Verdict};
+use super::{Case, Judgement, Skipping, Source, Verdict};
 
 #[derive(Clone, Debug)]
 pub struct JurySolution {
@@ -16,8 +16,27 @@ pub struct JurySolution {
 pub struct Expectation {
     /// All of them must hold.
     pub requirements: Vec<Requirement>,
-    /// The first time-out decides the result, so the slow cases after it are not run.
-    pub stops_at_timeout: bool,
+    pub scores: Vec<ExpectedScore>,
+    /// Whether a partial score counts as AC, as it does in an ICPC package.
+    pub accepts_partial: bool,
+    pub skipping: Skipping,
+}
+
+#[derive(Clone, Debug)]
+pub struct ExpectedScore {
+    /// None for the total.
+    pub group: Option<String>,
+    pub wanted: Wanted,
+}
+
+#[derive(Clone, Debug)]
+pub enum Wanted {
+    /// Both ends are included.
+    Between(f64, f64),
+    /// Accepted, but not with the best score.
+    Partial,
+    /// One of these, for the whole group.
+    Verdict(&'static [Verdict]),
 }
 
 impl Expectation {
@@ -28,7 +47,12 @@ impl Expectation {
             required: required.into(),
             sets_time_limit: permitted == [Verdict::Ac],
         };
-        Self { requirements: vec![requirement], stops_at_timeout: false }
+        Self { requirements: vec![requirement], ..Self::default() }
+    }
+
+    /// The verdict that its requirements see.
+    pub fn verdict_of(&self, judgement: &Judgement) -> Verdict {
+        if self.accepts_partial { judgement.verdict_in_package() } else { judgement.verdict }
     }
 
     /// Whether it asks for AC on every case.

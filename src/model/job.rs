@@ -1,5 +1,6 @@
 //! One solution to judge on a problem's cases, and the commands that repeat work on it.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Case, CommandLine, InputRecipe, InputSize, Problem, Profile, RepeatedFlags, Solution};
@@ -11,18 +12,36 @@ pub struct Job {
     /// The TARGET that names it on the command line.
     pub target: String,
     pub flags: Arc<RepeatedFlags>,
-    /// Whether its remaining cases are skipped after a time-out.
-    pub stops_at_timeout: bool,
+    pub skipping: Skipping,
+    /// The folder in which each of its outputs is kept.
+    pub outputs: Option<PathBuf>,
+}
+
+/// Which cases of a job are not run, because they could not change its result.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Skipping {
+    #[default]
+    None,
+    /// All those after a time-out.
+    AfterTimeout,
+    /// The rest of a group that stops at its first rejected case.
+    AfterRejection,
 }
 
 impl Job {
     pub fn new(problem: Arc<Problem>, solution: Solution, target: String) -> Self {
-        Self { problem, solution, target, flags: Arc::default(), stops_at_timeout: false }
+        let (flags, skipping, outputs) = Default::default();
+        Self { problem, solution, target, flags, skipping, outputs }
     }
 
     /// The same on every run of this solution, so that its files in the cache are replaced.
     pub fn identity(&self) -> String {
         format!("{}\0{}", self.problem.folder.display(), self.solution.name())
+    }
+
+    /// Its name has no folders, so that it cannot be taken for a case.
+    pub fn output_file(&self, case: &Case) -> Option<PathBuf> {
+        Some(self.outputs.as_ref()?.join(case.name.replace(['/', '\\'], "-") + ".txt"))
     }
 
     /// Another command for the same solution, with those of the user's flags that it has too.

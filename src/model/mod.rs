@@ -18,6 +18,7 @@ mod protocol;
 mod remote_verdict;
 mod results;
 mod score;
+mod scoring;
 mod shard;
 mod subtest;
 mod tester;
@@ -28,7 +29,7 @@ mod url;
 mod verdict;
 
 pub use self::url::{Url, encode_form, percent_decode};
-pub use case::{Case, Comparison, Data, Group, Spacing};
+pub use case::{Case, Comparison, Data, Group, LaterPass, Spacing};
 pub use colours::{Colours, Style};
 pub use command_line::{CommandLine, RepeatedFlags, shell_quoted};
 pub use coverage::{ComparedConstant, Coverage};
@@ -40,19 +41,23 @@ pub use evidence::{
     Detail, Difference, Evidence, Excerpt, ExcerptLine, FailingSubtest, LogEnd, Mismatch, Side,
     Transcript,
 };
-pub use expectation::{Expectation, JurySolution, Requirement};
+pub use expectation::{Expectation, ExpectedScore, JurySolution, Requirement, Wanted};
 pub use input_recipe::{InputOrigin, InputRecipe, InputSize};
-pub use job::Job;
+pub use job::{Job, Skipping};
 pub use language::{Debugger, FileType, Language, ONLINE_JUDGE, Profile, Syntax};
 pub use natural_order::natural_order;
 pub use problem::{
-    CaseStorage, JuryProgram, Limits, MissingAnswer, Problem, ProblemKind, TimeRule,
+    CaseStorage, InputValidator, JuryProgram, Limits, MissingAnswer, Problem, ProblemKind, TimeRule,
 };
 pub use program::{Ending, Execution, Filled, Forking, Program, Sandbox, Solution, Source, Stop};
-pub use protocol::{JuryFile, Protocol, StatusMeaning, WRONG_ARGUMENTS, is_usage};
+pub use protocol::{JuryFile, Protocol, StatusMeaning, TESTLIB_POINTS, WRONG_ARGUMENTS, is_usage};
 pub use remote_verdict::{RemoteVerdict, SubmissionResult};
 pub use results::{CaseResult, JobResult, Summary, verdicts_by_group};
 pub use score::{CaseScore, Objective, Points, ScoreScale, is_same_score, parse_score};
+pub use scoring::{
+    Aggregate, Grader, GroupScore, LegacyGrading, Member, Scorecard, ScoredGroup, Scoring,
+    VerdictRule,
+};
 pub use shard::{Shard, ShardInfo};
 pub use subtest::{DividedInput, Subtest};
 pub use tester::Tester;

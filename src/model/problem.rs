@@ -1,12 +1,13 @@
 //! A problem: how it is judged, its cases, and the programs that come with it.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::{
-    Bytes, Case, Comparison, Data, Group, JurySolution, Objective, Protocol, Solution, Source,
-    Tester, TimeFactor,
+    Bytes, Case, Comparison, Data, Group, JurySolution, Objective, Protocol, ScoreScale, Scoring,
+    Solution, Source, Tester, TimeFactor,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -26,6 +27,9 @@ pub struct Problem {
     /// Those that this run leaves out. They still show what an input looks like.
     pub other_cases: Vec<Case>,
     pub groups: Vec<Group>,
+    pub scoring: Option<Arc<Scoring>>,
+    /// What is wrong with its groups or points. It stops only the commands that give scores.
+    pub scoring_error: Option<String>,
     pub storage: CaseStorage,
     pub testing: TestingFiles,
     pub jury_solutions: Vec<JurySolution>,
@@ -37,6 +41,17 @@ pub struct Problem {
 impl Problem {
     pub fn comparison_for(&self, case: &Case) -> Comparison {
         case.comparison.unwrap_or(self.options.comparison)
+    }
+
+    pub fn has_scores(&self) -> bool {
+        self.scoring.is_some() || self.options.objective.is_some()
+    }
+
+    pub fn scale_for(&self, case: &Case) -> ScoreScale {
+        match self.options.objective {
+            Some(_) => ScoreScale::Objective,
+            None => case.scale.unwrap_or(self.options.scale),
+        }
     }
 
     /// The problem with the time limit that this solution's language gets.
@@ -158,6 +173,11 @@ pub struct JudgingOptions {
     pub objective: Option<Objective>,
     /// How many times the solution may be run on one case.
     pub passes: usize,
+    /// Whether the interactor takes part only in the first of them.
+    pub interacts_once: bool,
+    pub scale: ScoreScale,
+    /// Whether it is a mistake of the checker to give a score to an output that it rejects.
+    pub has_strict_scores: bool,
 }
 
 impl Default for JudgingOptions {
@@ -171,6 +191,9 @@ impl Default for JudgingOptions {
             sandbox: false,
             objective: None,
             passes: 1,
+            interacts_once: false,
+            scale: ScoreScale::default(),
+            has_strict_scores: false,
         }
     }
 }
@@ -183,11 +206,23 @@ pub struct TestingFiles {
     pub generator: Option<Source>,
     pub validator: Option<Source>,
     pub brute: Option<Source>,
+    /// Those of a package, which only `verify` runs.
+    pub input_validators: Arc<[InputValidator]>,
+}
+
+#[derive(Debug)]
+pub struct InputValidator {
+    pub name: String,
+    /// Its code, or why it cannot be run.
+    pub source: Result<Source, String>,
+    /// By the name of the case.
+    pub arguments: HashMap<String, Vec<String>>,
 }
 
 impl TestingFiles {
     pub fn sources(&self) -> impl Iterator<Item = &Source> {
-        [&self.brute, &self.generator, &self.validator].into_iter().flatten()
+        let of_package = self.input_validators.iter().flat_map(|validator| &validator.source);
+        [&self.brute, &self.generator, &self.validator].into_iter().flatten().chain(of_package)
     }
 }
 
@@ -200,6 +235,8 @@ pub struct CaseStorage {
     pub searched: Vec<PathBuf>,
     /// The other files there, if no case was found.
     pub ignored_files: Vec<PathBuf>,
+    /// Where the best scores and the outputs go, if the problem has an objective.
+    pub scores: PathBuf,
 }
 
 /// What happens to a new case that has no answer. A package's data must not hold one.

@@ -1,13 +1,19 @@
 //! The conventions for calling a checker or interactor, and for reading its exit status.
-//! Everything that differs between them is in this file.
+//! The scores that they print are read in `judging/verdict/reply.rs`.
 
 use std::str::FromStr;
+
+use super::Objective;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Protocol {
     #[default]
     Testlib,
     Icpc,
+    Oj,
+    Cms,
+    Sinol,
+    Scorer,
 }
 
 /// A file whose path a checker or interactor can get.
@@ -24,28 +30,56 @@ pub enum JuryFile {
 /// What an exit status means.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum StatusMeaning {
+    /// Unless what it printed says otherwise.
     Accepted,
     Rejected,
     /// The program itself failed. With advice for its author, if there is any.
     Failed(Option<&'static str>),
 }
 
+/// The exit status with which testlib gives a number of points.
+pub const TESTLIB_POINTS: i32 = 7;
+
 pub const WRONG_ARGUMENTS: &str = "it may expect other arguments. With protocol = \"testlib\" they \
     are input, output and answer; with \"icpc\" they are input, answer and a feedback folder";
 
 impl Protocol {
-    const NAMES: [(&str, Self); 2] = [("testlib", Self::Testlib), ("icpc", Self::Icpc)];
+    const NAMES: [(&str, Self); 6] = [
+        ("testlib", Self::Testlib),
+        ("icpc", Self::Icpc),
+        ("oj", Self::Oj),
+        ("cms", Self::Cms),
+        ("sinol", Self::Sinol),
+        ("scorer", Self::Scorer),
+    ];
 
     /// All the names, for help and errors.
     pub fn choices() -> String {
-        Self::NAMES.map(|(name, _)| format!("\"{name}\"")).join(" or ")
+        let [others @ .., last] = Self::NAMES.map(|(name, _)| format!("\"{name}\""));
+        format!("{} or {last}", others.join(", "))
+    }
+
+    /// An objective implies a scorer.
+    pub fn stated(protocol: Option<Self>, objective: Option<Objective>) -> Option<Self> {
+        protocol.or(objective.map(|_| Self::Scorer))
+    }
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES.iter().find(|(_, protocol)| *protocol == self).map_or("", |(name, _)| name)
+    }
+
+    /// An interactor's stdout goes to the solution, so it cannot print its verdict there.
+    pub fn suits_an_interactor(self) -> bool {
+        !matches!(self, Self::Cms | Self::Sinol)
     }
 
     /// A checker that gets no `Output` reads it on stdin.
     pub fn arguments(self) -> &'static [JuryFile] {
         use JuryFile::{Answer, Feedback, Input, Output};
         match self {
-            Self::Testlib => &[Input, Output, Answer],
+            Self::Testlib | Self::Oj | Self::Sinol => &[Input, Output, Answer],
+            Self::Cms => &[Input, Answer, Output],
+            Self::Scorer => &[Input, Output],
             Self::Icpc => &[Input, Answer, Feedback],
         }
     }
@@ -56,7 +90,7 @@ impl Protocol {
 
     /// Checkers that were written for oj reject an output with a failed assertion.
     pub fn rejects_by_assertion(self) -> bool {
-        self == Self::Testlib
+        matches!(self, Self::Testlib | Self::Oj)
     }
 
     /// `has_thrown` is whether the program ended with an uncaught exception.
@@ -71,7 +105,7 @@ impl Protocol {
             (Self::Testlib, 1) if !is_usage && !has_thrown => Rejected,
             // Presentation error, leftover output, points, and early end of the output.
             (Self::Testlib, 2) if !is_usage && !has_thrown => Rejected,
-            (Self::Testlib, 4 | 7 | 8) => Rejected,
+            (Self::Testlib, 4 | TESTLIB_POINTS | 8) => Rejected,
             (Self::Testlib, 42 | 43) => {
                 Failed(Some("that is the ICPC convention; set protocol = \"icpc\""))
             }
@@ -81,6 +115,13 @@ impl Protocol {
             (Self::Icpc, 0) if !is_usage => {
                 Failed(Some("under the ICPC protocol, 42 accepts and 43 rejects"))
             }
+
+            (Self::Oj, 0) => Accepted,
+            (Self::Oj, _) if !is_usage => Rejected,
+
+            (Self::Cms | Self::Sinol | Self::Scorer, 0) if !is_usage => Accepted,
+            (Self::Sinol, 1 | 2) if !is_usage && !has_thrown => Accepted,
+            (Self::Scorer, 1) if !is_usage && !has_thrown => Rejected,
 
             _ => Failed(is_usage.then_some(WRONG_ARGUMENTS)),
         }

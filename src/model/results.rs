@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Case, Evidence, Execution, Judgement, Mismatch, Problem, Verdict, share};
+use super::{Case, Evidence, Execution, Judgement, Mismatch, Problem, Scorecard, Verdict, share};
 
 #[derive(Clone, Debug)]
 pub struct CaseResult {
@@ -45,14 +45,18 @@ pub enum JobResult {
     Error(String),
     /// The compiler's messages.
     CompileError(String),
-    /// The cases that were run, in order.
-    Judged(Vec<Arc<CaseResult>>),
+    Judged {
+        /// Those that were run, in order.
+        cases: Vec<Arc<CaseResult>>,
+        /// For a problem with scores. The error is the jury's.
+        scorecard: Option<Result<Arc<Scorecard>, String>>,
+    },
 }
 
 impl JobResult {
     pub fn cases(&self) -> &[Arc<CaseResult>] {
         match self {
-            Self::Judged(results) => results,
+            Self::Judged { cases, .. } => cases,
             Self::Error(_) | Self::CompileError(_) => &[],
         }
     }
@@ -90,7 +94,10 @@ impl Summary {
         match job {
             JobResult::Error(_) => self.errors += 1,
             JobResult::CompileError(_) => self.count(Verdict::Ce),
-            JobResult::Judged(results) => results.iter().for_each(|one| self.count(one.verdict())),
+            JobResult::Judged { cases, scorecard } => {
+                cases.iter().for_each(|case| self.count(case.verdict()));
+                self.errors += usize::from(matches!(scorecard, Some(Err(_))));
+            }
         }
     }
 

@@ -40,10 +40,14 @@ pub enum ScoreScale {
     Unstated,
     /// A perfect output gets this.
     OutOf(f64),
-    /// Every accepted output needs a score, and none is perfect.
+    /// No number is known to be the full score, so only a fraction can be used.
+    Fraction,
+    /// Every accepted output needs a score. It is never negative, and has no maximum.
     Unbounded,
-    /// The number is kept as it is, and does not change the verdict.
-    Unknown,
+    /// Every accepted output needs a score, which can be any number.
+    Objective,
+    /// The number goes to a package's grader, and does not change the verdict.
+    Graded,
     /// The case passes or fails, and a score is a mistake of the checker.
     Forbidden,
     /// The case passes or fails, and a score is dropped.

@@ -27,6 +27,14 @@ impl Verdict {
     /// Every verdict that blames a solution for one case.
     pub const FAILURES: [Self; 5] = [Self::Wa, Self::Tle, Self::Mle, Self::Ole, Self::Re];
 
+    /// Every verdict that a solution can get on a case that is checked.
+    pub const ANY: [Self; 6] = [Self::Ac, Self::Wa, Self::Tle, Self::Mle, Self::Ole, Self::Re];
+
+    /// Whether it says that the solution is right or wrong.
+    pub fn is_checked(self) -> bool {
+        !matches!(self, Self::Ran | Self::Je)
+    }
+
     /// Whether a person needs to know why: the solution failed, or the judging did.
     pub fn is_trouble(self) -> bool {
         !matches!(self, Self::Ac | Self::Ran)
@@ -93,6 +101,11 @@ impl Judgement {
     /// Whether the output is valid, but got less than the full score.
     pub fn is_partial(&self) -> bool {
         self.verdict == Verdict::Wa && self.score.is_some()
+    }
+
+    /// An ICPC package counts a partial score as accepted.
+    pub fn verdict_in_package(&self) -> Verdict {
+        if self.is_partial() { Verdict::Ac } else { self.verdict }
     }
 
     pub fn with_score(self, score: CaseScore) -> Self {

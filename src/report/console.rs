@@ -41,6 +41,24 @@ pub fn padded(text: &str, columns: usize) -> String {
     format!("{text}{}", " ".repeat(columns.saturating_sub(plain(text).width())))
 }
 
+/// `text` with spaces before it to fill `columns`.
+pub fn right_aligned(text: &str, columns: usize) -> String {
+    format!("{}{text}", " ".repeat(columns.saturating_sub(plain(text).width())))
+}
+
+/// Like [`table`], with the numbers in these columns lined up on their right.
+pub fn table_of_numbers(rows: &[Vec<String>], columns: impl IntoIterator<Item = usize>) -> String {
+    let mut rows = rows.to_vec();
+    for column in columns {
+        let widest =
+            rows.iter().filter_map(|row| row.get(column)).map(|it| plain(it).width()).max();
+        for cell in rows.iter_mut().filter_map(|row| row.get_mut(column)) {
+            *cell = right_aligned(cell, widest.unwrap_or(0));
+        }
+    }
+    table(&rows)
+}
+
 /// Rows with their columns lined up.
 pub fn table(rows: &[Vec<String>]) -> String {
     let count = rows.iter().map(Vec::len).max().unwrap_or(0);

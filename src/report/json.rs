@@ -7,10 +7,10 @@ use anyhow::Result;
 use super::console::{self, plain};
 use crate::disk;
 use crate::event::{
-    BenchEvent, BenchResult, Counterexample, Event, FORMAT, JsonEvent, JsonSubtest, Millis,
-    Reporter, StressEvent, Timing, Verification, VerifyStatus,
+    BenchEvent, BenchResult, Counterexample, Event, FORMAT, JsonEvent, JsonScore, JsonSubtest,
+    Millis, Reporter, ScoreComparison, Standings, StressEvent, Timing, Verification, VerifyStatus,
 };
-use crate::model::{CaseResult, Data, Job, Problem};
+use crate::model::{CaseResult, CaseScore, Data, Job, Problem, ScoreScale, Scorecard, Verdict};
 
 pub fn report(event: &Event) -> Result<()> {
     if let Event::Note(text) = event {
@@ -82,6 +82,8 @@ pub fn objects(event: &Event) -> Vec<JsonEvent> {
             message: plain(text),
         }],
         Event::CaseJudged { job, result } => vec![of_case(job, result)],
+        Event::Scored { job, scorecard } => of_scorecard(job, scorecard),
+        Event::Ranked(standings) => of_standings(standings),
         Event::Error { problem: Some(problem), message } => {
             vec![JsonEvent::Error { problem: problem.clone(), message: plain(message) }]
         }
@@ -109,7 +111,45 @@ fn of_case(job: &Job, result: &CaseResult) -> JsonEvent {
         message: result.judgement.to_string(),
         mismatch: result.mismatch.clone(),
         subtest: None,
+        score: case_score(job, result).map(JsonScore),
     }
+}
+
+/// Where cases have fractions, one that the jury gave no score has all or nothing.
+fn case_score(job: &Job, result: &CaseResult) -> Option<f64> {
+    let has_fraction = job.problem.scoring.is_some()
+        && result.verdict().is_checked()
+        && job.problem.scale_for(&result.case) != ScoreScale::Unbounded;
+    let whole = has_fraction.then(|| f64::from(result.verdict() == Verdict::Ac));
+    result.judgement.score.map(CaseScore::value).or(whole)
+}
+
+/// A score that is not known has no object.
+fn of_scorecard(job: &Job, Scorecard { groups, total }: &Scorecard) -> Vec<JsonEvent> {
+    let (problem, solution) = (|| job.problem.id.clone(), || job.solution.name().to_owned());
+    let groups = groups.iter().chain([total]).filter(|group| group.is_shown).filter_map(|group| {
+        let (score, max) = (JsonScore(group.score?), group.max.map(JsonScore));
+        let group = group.name.clone();
+        Some(JsonEvent::Group { problem: problem(), solution: solution(), group, score, max })
+    });
+    let total = total.score.map(|score| {
+        let (score, max) = (JsonScore(score), total.max.map(JsonScore));
+        JsonEvent::Score { problem: problem(), solution: solution(), score, max }
+    });
+    groups.chain(total).collect()
+}
+
+fn of_standings(standings: &Standings) -> Vec<JsonEvent> {
+    let object = |comparison: &ScoreComparison| JsonEvent::Comparison {
+        problem: standings.solutions[0].job.problem.id.clone(),
+        solution: comparison.solution.clone(),
+        against: comparison.against.clone(),
+        wins: comparison.wins,
+        losses: comparison.losses,
+        ties: comparison.ties(),
+        p_value: comparison.p_value,
+    };
+    standings.comparisons.iter().map(object).collect()
 }
 
 fn of_problem(problem: &Problem) -> JsonEvent {

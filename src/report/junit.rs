@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::json;
 use crate::disk::OutputFile;
-use crate::event::{Event, JsonEvent, Reporter};
+use crate::event::{Event, JsonEvent, JsonScore, Reporter};
 use crate::model::{Verdict, sanitized};
 
 pub struct JunitReporter {
@@ -49,13 +49,18 @@ struct Suite<'a> {
     name: String,
     problem: &'a str,
     cases: Vec<TestCase<'a>>,
+    properties: Vec<Property>,
 }
+
+/// A score, with its name.
+type Property = (String, JsonScore);
 
 struct TestCase<'a> {
     name: &'a str,
     verdict: Verdict,
     message: &'a str,
     cpu: Option<Duration>,
+    score: Option<JsonScore>,
 }
 
 impl TestCase<'_> {
@@ -72,46 +77,61 @@ impl TestCase<'_> {
 
 fn suites(results: &[JsonEvent]) -> Vec<Suite<'_>> {
     let mut suites = Vec::new();
+    let suite = |name, problem| Suite { name, problem, cases: Vec::new(), properties: Vec::new() };
+    let step = |name, verdict, message| TestCase { name, verdict, message, cpu: None, score: None };
     for result in results {
         let case = match result {
             JsonEvent::Build { problem, solution, ok, message, .. } => {
-                suites.push(Suite {
-                    name: format!("{problem}/{solution}"),
-                    problem,
-                    cases: Vec::new(),
-                });
-                (!ok).then_some(TestCase {
-                    name: "build",
-                    verdict: Verdict::Ce,
-                    message,
-                    cpu: None,
-                })
+                suites.push(suite(format!("{problem}/{solution}"), problem));
+                (!ok).then(|| step("build", Verdict::Ce, message))
             }
             JsonEvent::Error { problem, message } => {
-                suites.push(Suite { name: problem.clone(), problem, cases: Vec::new() });
-                Some(TestCase { name: "setup", verdict: Verdict::Je, message, cpu: None })
+                suites.push(suite(problem.clone(), problem));
+                Some(step("setup", Verdict::Je, message))
             }
-            JsonEvent::Case { case, verdict, cpu_ms, message, .. } => Some(TestCase {
-                name: case,
-                verdict: *verdict,
-                message,
+            JsonEvent::Case { case, verdict, cpu_ms, message, score, .. } => Some(TestCase {
                 cpu: Some((*cpu_ms).into()),
+                score: *score,
+                ..step(case, *verdict, message)
             }),
             _ => None,
         };
         if let Some(suite) = suites.last_mut() {
             suite.cases.extend(case);
+            suite.properties.extend(scores(result));
         }
     }
     suites
+}
+
+fn scores(result: &JsonEvent) -> Vec<Property> {
+    let (prefix, score, max) = match result {
+        JsonEvent::Group { group, score, max, .. } => (format!("group.{group}."), score, max),
+        JsonEvent::Score { score, max, .. } => (String::new(), score, max),
+        _ => return Vec::new(),
+    };
+    let max = max.map(|max| (format!("{prefix}max"), max));
+    [(format!("{prefix}score"), *score)].into_iter().chain(max).collect()
+}
+
+fn properties_xml(properties: &[Property], indent: &str) -> String {
+    let line = |(name, score): &Property| {
+        let (name, value) = (encoded(name), serde_json::json!(score));
+        format!("{indent}    <property name=\"{name}\" value=\"{value}\"/>\n")
+    };
+    match properties.iter().map(line).collect::<String>() {
+        lines if lines.is_empty() => lines,
+        lines => format!("{indent}<properties>\n{lines}{indent}</properties>\n"),
+    }
 }
 
 fn to_xml(suites: &[Suite]) -> String {
     let mut xml = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
     let all = suites.iter().flat_map(|suite| &suite.cases);
     xml += &format!("<testsuites name=\"judge\" {}>\n", counts(all));
-    for Suite { name, problem, cases } in suites {
+    for Suite { name, problem, cases, properties } in suites {
         xml += &format!("    <testsuite name=\"{}\" {}>\n", encoded(name), counts(cases.iter()));
+        xml += &properties_xml(properties, "        ");
         xml.extend(cases.iter().map(|case| case_xml(problem, case)));
         xml += "    </testsuite>\n";
     }
@@ -130,13 +150,15 @@ fn case_xml(problem: &str, case: &TestCase) -> String {
     let (name, problem) = (encoded(case.name), encoded(problem));
     let mut xml = format!(r#"        <testcase name="{name}" classname="{problem}""#);
     xml.extend(case.cpu.map(|cpu| format!(r#" time="{:.3}""#, cpu.as_secs_f64())));
-    let Some(element) = case.element() else { return xml + "/>\n" };
-    let (verdict, message) = (case.verdict, encoded(case.message));
-    let first_line = message.lines().next().unwrap_or_default();
-    let attributes = format!(r#"message="{verdict}: {first_line}" type="{verdict}""#);
-    format!(
-        "{xml}>\n            <{element} {attributes}>{message}</{element}>\n        </testcase>\n"
-    )
+    let score = Vec::from_iter(case.score.map(|score| ("score".to_owned(), score)));
+    let mut inside = properties_xml(&score, "            ");
+    if let Some(element) = case.element() {
+        let (verdict, message) = (case.verdict, encoded(case.message));
+        let first_line = message.lines().next().unwrap_or_default();
+        let attributes = format!(r#"message="{verdict}: {first_line}" type="{verdict}""#);
+        inside += &format!("            <{element} {attributes}>{message}</{element}>\n");
+    }
+    if inside.is_empty() { xml + "/>\n" } else { format!("{xml}>\n{inside}        </testcase>\n") }
 }
 
 /// XML has no way to write most control characters.

@@ -2,8 +2,12 @@
 
 use std::fmt::Display;
 
+use anstyle::Style;
+
 use super::console::{BAD, BOLD, DIM, GOOD, NOTABLE, gauge, paint, style_of};
-use crate::model::{Bytes, Job, Problem, Summary, Time, Verdict, counted, escaped};
+use crate::model::{
+    Bytes, Job, Objective, Points, Problem, Summary, Time, Verdict, counted, escaped, is_same_score,
+};
 
 /// Among many problems, how many failing cases of one are listed.
 pub const LISTED_FAILURES: usize = 5;
@@ -32,6 +36,13 @@ pub fn conditions(problem: &Problem, uses_checker: bool) -> Vec<String> {
     if let Some(tolerance) = comparison.absolute_tolerance.or(comparison.relative_tolerance) {
         parts.push(format!("tolerance {tolerance:e}"));
     }
+    if options.passes > 1 {
+        parts.push(format!("{} passes", options.passes));
+    }
+    parts.extend(options.objective.map(|objective| match objective {
+        Objective::Max => "higher is better".into(),
+        Objective::Min => "lower is better".into(),
+    }));
     parts.extend([&options.input_file, &options.output_file].into_iter().flatten().map(escaped));
     parts
 }
@@ -42,6 +53,23 @@ pub fn heading(title: &str, conditions: &[String]) -> String {
 
 pub fn label(verdict: Verdict) -> String {
     paint(style_of(verdict), format!("{verdict:<3}"))
+}
+
+/// `30 / 100`, in the colour of how much of it there is. `?` is a score that is not known.
+pub fn points(score: Option<f64>, max: Option<f64>) -> String {
+    let text =
+        paint(score_style(score, max), score.map_or("?".into(), |it| Points(it).to_string()));
+    max.map_or(text.clone(), |max| format!("{text} / {}", Points(max)))
+}
+
+pub fn score_style(score: Option<f64>, max: Option<f64>) -> Style {
+    match (score, max) {
+        (None, _) | (_, Some(0.0)) => DIM,
+        (_, None) => BOLD,
+        (Some(score), Some(max)) if is_same_score(score, max) => GOOD,
+        (Some(0.0), _) => BAD,
+        _ => NOTABLE,
+    }
 }
 
 /// The end of a row: the memory, and the share of the time limit that was `used`.

@@ -69,7 +69,7 @@ fn run_cases(harness: &Harness, job: &Job) -> Result<CheckResult> {
     let results = match judge_jobs(&harness, slice::from_ref(job), schedule)?.pop() {
         Some(JobResult::Error(message)) => return Ok(CheckResult::Untested(message)),
         Some(JobResult::CompileError(messages)) => return Ok(CheckResult::CompileError(messages)),
-        Some(JobResult::Judged(results)) => results,
+        Some(JobResult::Judged { cases, .. }) => cases,
         None => Vec::new(),
     };
     if let Some(failure) = results.iter().find_map(unless_passed) {

@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::selection::Selection;
 use crate::event::{Event, Events};
 use crate::explain::explain;
+use crate::heuristic::Scoreboards;
 use crate::judging::{Harness, HistoryRecorder, Schedule, judge_each};
 use crate::model::{CaseResult, Detail, Job, Profile, Shard, ShardInfo, Summary, Verdict};
 use crate::subtest;
@@ -88,25 +89,34 @@ impl Test {
     pub(super) fn judge(
         &self,
         harness: &Harness,
-        Selection { jobs, errors, .. }: Selection,
+        Selection { mut jobs, errors, .. }: Selection,
         schedule: Schedule,
         shard: Option<ShardInfo>,
     ) -> Result<Summary> {
         let events = &harness.events;
         let Schedule { profile, detail, .. } = schedule;
+        let mut scoreboards = Scoreboards::open(harness, &mut jobs, profile);
         events.send(Event::TestStarted { jobs: jobs.clone(), profile, detail })?;
+        if let Some(scores) = scoreboards.best_scores().filter(|_| jobs.len() == 1) {
+            events.send(Event::BestScores(scores))?;
+        }
         for (problem, message) in &errors {
             events.problem_error(problem, message)?;
         }
         let recorded = harness.with_events(events.and(HistoryRecorder::new(&harness.cache)));
         let mut summary = Summary { errors: errors.len(), ..Summary::default() };
-        let (mut not_accepted, mut in_order) = (Vec::new(), jobs.iter());
+        let (mut not_accepted, mut in_order) = (Vec::new(), jobs.iter().enumerate());
         judge_each(&recorded, &jobs, schedule, &mut |result| {
             summary.add(&result);
-            let Some(job) = in_order.next() else { return };
+            let Some((position, job)) = in_order.next() else { return };
+            scoreboards.add(position, result.cases());
             let cases = result.cases().iter().filter(|case| case.verdict() != Verdict::Ac);
             not_accepted.extend(cases.map(|case| (job, case.clone())));
         })?;
+        scoreboards.close(harness, &mut summary)?;
+        // A valid output with too few points is no bug that a second look could find.
+        not_accepted
+            .retain(|(_, result)| result.judgement.score.is_none_or(|score| score.points == 0.0));
         self.find_subtests(harness, &not_accepted, profile)?;
         events.send(Event::Summary { summary, shard })?;
 
@@ -129,6 +139,7 @@ impl Test {
     ) -> Result<()> {
         let is_wanted = |(job, result): &&(&Job, Arc<CaseResult>)| match self.explaining {
             Explaining::None => false,
+            _ if job.problem.options.passes > 1 => false,
             Explaining::Shown if result.evidence.is_none() => false,
             Explaining::Shown | Explaining::All => subtest::may_have_failing(job, result),
         };

@@ -1,6 +1,8 @@
 //! `judge verify`: holding a problem's jury solutions to their expectations, and its inputs to its
 //! constraints.
 
+mod inputs;
+mod scores;
 mod status;
 
 use std::sync::Arc;
@@ -8,12 +10,11 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 
 use crate::disk;
-use crate::event::{Event, Events, InvalidInput, Verification, VerifiedSolution, VerifyStatus};
-use crate::inputs::Constraints;
-use crate::judging::{
-    Harness, LoadOutcome, Schedule, judge_jobs, load_with_cases, map_in_parallel,
+use crate::event::{Event, Events, Verification, VerifiedSolution, VerifyStatus};
+use crate::judging::{Harness, LoadOutcome, Rejections, Schedule, judge_jobs, load_with_cases};
+use crate::model::{
+    Expectation, Job, JobResult, JurySolution, Problem, Solution, Source, Summary, Verdict,
 };
-use crate::model::{Expectation, Job, JurySolution, Problem, Solution, Source, Summary, Verdict};
 use crate::workspace::{self, Overrides, Target};
 
 /// The summary counts solutions, and each invalid input as a failure.
@@ -77,7 +78,7 @@ fn verify(
         problem.id
     );
     let problem = Arc::new(problem);
-    let invalid_inputs = invalid_inputs(harness, &problem)?;
+    let invalid_inputs = inputs::invalid(harness, &problem)?;
     // A job's error becomes its status, and is reported with that.
     let events = harness.events.without(|event| matches!(event, Event::Error { .. }));
     let mut solutions =
@@ -137,33 +138,29 @@ fn judge_all(
                     solution: code,
                     target: disk::relative(&source.path).to_string_lossy().into_owned(),
                     flags: overrides.flags.clone(),
-                    stops_at_timeout: solution.expectation.stops_at_timeout,
+                    skipping: solution.expectation.skipping,
+                    outputs: None,
                 };
                 (Some(job), String::new())
             }
         };
         let (name, status) = (solution.name.clone(), VerifyStatus::NotJudged(reason));
-        VerifiedSolution { name, status, job, results: Vec::new() }
+        VerifiedSolution { name, status, job, results: Vec::new(), scorecard: None }
     };
     let mut all: Vec<VerifiedSolution> = solutions.iter().map(unjudged).collect();
     let jobs: Vec<Job> = all.iter().filter_map(|verified| verified.job.clone()).collect();
     let results = judge_jobs(harness, &jobs, Schedule::ALL_CASES)?;
     let judged = all.iter_mut().zip(solutions).filter(|(verified, _)| verified.job.is_some());
-    for ((verified, solution), result) in judged.zip(results) {
-        verified.status = status::of(&solution.expectation, &result);
+    for ((verified, solution), mut result) in judged.zip(results) {
+        if let JobResult::Judged { cases, scorecard } = &mut result {
+            // Some of the cases that do not count were started before that was known.
+            let rejections = Rejections::new(problem);
+            cases.iter().for_each(|case| rejections.add(case));
+            cases.retain(|result| rejections.counts(&result.case));
+            verified.scorecard = scorecard.clone().and_then(Result::ok);
+        }
+        verified.status = status::of(problem, &solution.expectation, &result);
         verified.results = result.cases().into();
     }
     Ok(all)
-}
-
-fn invalid_inputs(harness: &Harness, problem: &Problem) -> Result<Option<Vec<InvalidInput>>> {
-    if problem.testing.spec.is_none() && problem.testing.validator.is_none() {
-        return Ok(None);
-    }
-    let constraints = Constraints::build(harness, problem)?;
-    let found = map_in_parallel(&problem.cases, harness.threads, |case| {
-        let violation = constraints.violation(harness, &case.input)?;
-        Ok(violation.map(|reason| InvalidInput { case: case.name.clone(), reason }))
-    })?;
-    Ok(Some(found.into_iter().flatten().collect()))
 }

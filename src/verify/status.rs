@@ -2,14 +2,22 @@
 
 use std::sync::Arc;
 
+use super::scores;
 use crate::event::VerifyStatus;
-use crate::model::{CaseResult, Expectation, JobResult, Requirement, Verdict};
+use crate::model::{CaseResult, Expectation, JobResult, Problem, Requirement, Verdict};
 
-pub fn of(expectation: &Expectation, result: &JobResult) -> VerifyStatus {
+pub fn of(problem: &Problem, expectation: &Expectation, result: &JobResult) -> VerifyStatus {
     match result {
         JobResult::Error(message) => VerifyStatus::Error(message.clone()),
         JobResult::CompileError(messages) => of_compile_error(&expectation.requirements, messages),
-        JobResult::Judged(results) => of_cases(&expectation.requirements, results),
+        JobResult::Judged { cases, scorecard } => match (of_cases(expectation, cases), scorecard) {
+            (_, Some(Err(message))) => VerifyStatus::Error(message.clone()),
+            (VerifyStatus::Met, scorecard) => {
+                let scorecard = scorecard.as_ref().and_then(|scorecard| scorecard.as_deref().ok());
+                scores::status(problem, &expectation.scores, scorecard)
+            }
+            (status, _) => status,
+        },
     }
 }
 
@@ -22,7 +30,7 @@ fn of_compile_error(requirements: &[Requirement], messages: &str) -> VerifyStatu
     VerifyStatus::Missed { reason, case: None }
 }
 
-fn of_cases(requirements: &[Requirement], results: &[Arc<CaseResult>]) -> VerifyStatus {
+fn of_cases(expectation: &Expectation, results: &[Arc<CaseResult>]) -> VerifyStatus {
     if let Some(broken) = results.iter().find(|result| result.verdict() == Verdict::Je) {
         return VerifyStatus::Error(describe(broken));
     }
@@ -33,9 +41,10 @@ fn of_cases(requirements: &[Requirement], results: &[Arc<CaseResult>]) -> Verify
             reason.map_or("no case has an answer".into(), ToString::to_string),
         );
     }
-    for requirement @ Requirement { permitted, required, .. } in requirements {
+    let verdict = |result: &CaseResult| expectation.verdict_of(&result.judgement);
+    for requirement @ Requirement { permitted, required, .. } in &expectation.requirements {
         let covered = || checked().filter(|result| requirement.covers(&result.case));
-        if let Some(result) = covered().find(|result| !permitted.contains(&result.verdict())) {
+        if let Some(result) = covered().find(|result| !permitted.contains(&verdict(result))) {
             let mut reason =
                 format!("expected {}, but got {}", Verdict::either(permitted), describe(result));
             if let (Verdict::Tle, Some(hint)) = (result.verdict(), &result.judgement.hint) {
@@ -43,7 +52,7 @@ fn of_cases(requirements: &[Requirement], results: &[Arc<CaseResult>]) -> Verify
             }
             return VerifyStatus::Missed { reason, case: Some(result.case.name.clone()) };
         }
-        if !required.is_empty() && !covered().any(|result| required.contains(&result.verdict())) {
+        if !required.is_empty() && !covered().any(|result| required.contains(&verdict(result))) {
             let reason =
                 format!("expected {} on some case, but none got it", Verdict::either(required));
             return VerifyStatus::Missed { reason, case: None };

@@ -5,6 +5,8 @@
 
 mod cases;
 mod digest;
+mod expect;
+mod glob;
 mod grader;
 mod languages;
 mod load;
@@ -18,7 +20,10 @@ mod sandbox_setting;
 mod settings;
 mod short_names;
 mod sites;
+mod subtasks;
 mod target;
+mod toml_errors;
+mod toml_values;
 mod walk;
 mod yaml;
 

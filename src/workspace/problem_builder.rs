@@ -1,13 +1,18 @@
 //! A problem while it is being read. Its files and flags name the checker, the interactor and the
 //! protocol one at a time, so its kind is known only at the end.
 
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::model::{
-    Group, JuryProgram, Problem, ProblemKind, Protocol, Source, Tester, TimeFactor,
+    Aggregate, Group, JuryProgram, Member, Problem, ProblemKind, Protocol, ScoreScale, Scoring,
+    Source, Tester, TimeFactor,
 };
+
+/// The folder for the best scores and the outputs of problems with an objective.
+pub const SCORES: &str = "scores";
 
 #[derive(Default)]
 pub struct ProblemBuilder {
@@ -18,36 +23,115 @@ pub struct ProblemBuilder {
     pub grader: Option<PathBuf>,
     pub protocol: Option<Protocol>,
     pub jury_arguments: Vec<String>,
+    /// Whether its scoring is from `[groups]`, which leave the meaning of a score to the protocol.
+    pub has_subtasks: bool,
     pub is_local: bool,
     pub language: Option<String>,
     pub time_factor: TimeFactor,
 }
 
 impl ProblemBuilder {
+    pub fn set_scoring(&mut self, scoring: Result<Scoring>) {
+        self.problem.scoring_error = scoring.as_ref().err().map(|error| format!("{error:#}"));
+        self.problem.scoring = scoring.ok().map(Into::into);
+    }
+
     pub fn finish(self) -> Result<Problem> {
-        let Self {
-            mut problem,
-            checker,
-            interactor,
-            tester,
-            protocol,
-            jury_arguments,
-            time_factor,
-            ..
-        } = self;
+        let kind = self.kind();
+        let Self { mut problem, protocol, has_subtasks, time_factor, .. } = self;
         problem.limits.time = time_factor.applied_to(problem.limits.time);
         if let Some(rule) = &mut problem.time_rule {
             rule.factor = time_factor;
         }
-        let program = |source| JuryProgram { source, protocol, arguments: jury_arguments.clone() };
-        let kind = match (interactor.map(program), checker.map(program)) {
-            _ if let Some(tester) = tester => ProblemKind::Tester(tester),
-            (None, None) => ProblemKind::Batch,
-            (None, Some(checker)) => ProblemKind::Checker(checker),
-            (Some(interactor), checker) => {
+        if problem.options.objective.is_some() {
+            problem.scoring = None;
+            if has_subtasks {
+                let id = &problem.id;
+                problem.scoring_error =
+                    Some(format!("{id} has both [groups] and an objective; keep one"));
+            }
+        } else if has_subtasks {
+            set_subtask_scales(&mut problem, protocol.unwrap_or_default());
+        }
+        if problem.storage.scores.as_os_str().is_empty() {
+            problem.storage.scores = problem.folder.join(SCORES);
+        }
+        let problem = Problem { kind, groups: groups(&problem), ..problem };
+        if let Err(error) = check_jury(&problem) {
+            let unsupported = problem.unsupported.or(Some(error.to_string()));
+            return Ok(Problem { unsupported, ..problem });
+        }
+        Ok(problem)
+    }
+
+    fn kind(&self) -> ProblemKind {
+        let protocol = Protocol::stated(self.protocol, self.problem.options.objective);
+        let program = |source: &Source| JuryProgram {
+            source: source.clone(),
+            protocol,
+            arguments: self.jury_arguments.clone(),
+        };
+        let [interactor, checker] =
+            [&self.interactor, &self.checker].map(|it| it.as_ref().map(program));
+        match (&self.tester, interactor, checker) {
+            (Some(tester), ..) => ProblemKind::Tester(tester.clone()),
+            (None, None, None) => ProblemKind::Batch,
+            (None, None, Some(checker)) => ProblemKind::Checker(checker),
+            (None, Some(interactor), checker) => {
                 ProblemKind::Interactive { interactor, checker: checker.map(Box::new) }
             }
-        };
-        Ok(Problem { kind, groups: Group::by_folder(&problem.cases), ..problem })
+        }
+    }
+}
+
+/// Whether the problem has the programs that its settings need.
+fn check_jury(Problem { kind, options, .. }: &Problem) -> Result<()> {
+    let has_program = kind.sources().next().is_some();
+    ensure!(
+        options.passes == 1 || has_program,
+        "`passes` needs a checker or an interactor to write the next input, and no tester"
+    );
+    ensure!(
+        options.objective.is_none() || !matches!(kind, ProblemKind::Batch),
+        "`objective` needs a program that gives scores; add the scorer as checker.*, \
+         or use --checker or a tester"
+    );
+    if let Some(protocol) = kind.interactor().and_then(|interactor| interactor.protocol) {
+        ensure!(
+            protocol.suits_an_interactor(),
+            "the protocol \"{}\" is only for checkers; choose another for the interactor",
+            protocol.name()
+        );
+    }
+    Ok(())
+}
+
+/// Those that have points, after one for each folder of the other cases.
+fn groups(problem: &Problem) -> Vec<Group> {
+    let scored = problem.scoring.as_ref().map(|scoring| scoring.shown_groups()).unwrap_or_default();
+    let taken: HashSet<&String> = scored.iter().flat_map(|group| &group.cases).collect();
+    let others = Group::by_folder(problem.cases.iter().filter(|case| !taken.contains(&case.name)));
+    [others, scored].concat()
+}
+
+/// testlib's points are a fraction. Any other plain number is the points of the case, as in an
+/// ICPC package, which means nothing if its groups disagree about what it is worth.
+fn set_subtask_scales(problem: &mut Problem, protocol: Protocol) {
+    if protocol == Protocol::Testlib {
+        problem.options.scale = ScoreScale::OutOf(1.0);
+        return;
+    }
+    let mut scales: HashMap<&str, ScoreScale> = HashMap::new();
+    for group in problem.scoring.iter().flat_map(|scoring| &scoring.groups) {
+        let shares = if group.aggregate == Aggregate::Mean { group.members.len() } else { 1 };
+        for member in &group.members {
+            let Member::Case { name, points: Some(points) } = member else { continue };
+            let own = ScoreScale::OutOf(points / shares as f64);
+            let scale = scales.entry(name).or_insert(own);
+            *scale = if *scale == own { own } else { ScoreScale::Fraction };
+        }
+    }
+    for case in &mut problem.cases {
+        case.scale = scales.get(case.name.as_str()).copied();
     }
 }

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 
 use super::cases::{self, Neighbours, Suite, nearby, other_tools, polygon};
-use super::problem_builder::ProblemBuilder;
-use super::settings::{ExpectValue, Settings};
+use super::expect::ExpectValue;
+use super::problem_builder::{ProblemBuilder, SCORES};
+use super::settings::Settings;
 use super::target::{Target, TargetKind};
 use super::walk::is_present;
-use super::{Workspace, sites};
+use super::{Workspace, sites, subtasks};
 use crate::disk::{self, shown};
 use crate::model::{
     CaseStorage, Expectation, JurySolution, Source, Verdict, did_you_mean, escaped,
@@ -31,11 +32,27 @@ pub fn load(
     let mut builder = ProblemBuilder::default();
     builder.problem.folder.clone_from(folder);
     workspace.defaults.apply(&mut builder);
+    let has_own_cases = chosen.is_none();
     let suite = gather(target, &mut builder.problem.storage, main, chosen, neighbours.as_ref())?;
     suite.apply_to(&mut builder, workspace)?;
-    let settings = Settings::of_problem(&folder.join("problem.toml"))?;
+    let file = folder.join("problem.toml");
+    let settings = Settings::of_problem(&file)?;
     settings.apply(&mut builder);
+    if !settings.groups.is_empty() {
+        let max_score = settings.max_score.as_ref();
+        match subtasks::scoring(&mut builder.problem, &file, &settings.groups, max_score) {
+            Err(error) if !has_own_cases => {
+                builder.problem.warnings.push(format!("these cases get no score: {error:#}"));
+            }
+            scoring => builder.set_scoring(scoring),
+        }
+        builder.has_subtasks = true;
+    }
     let problem = &mut builder.problem;
+    problem.storage.scores = match workspace.root.as_ref().zip(workspace.id_of(folder)) {
+        Some((root, id)) => root.join(SCORES).join(id),
+        None => folder.join(SCORES),
+    };
     problem.storage.searched.dedup();
     sites::apply(problem, workspace, files);
 

@@ -5,16 +5,19 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 use serde::{Deserialize, Deserializer, de};
-use toml::Value;
+use toml::{Spanned, Value};
 
+use super::expect::ExpectValue;
 use super::languages::LanguageSettings;
 use super::problem_builder::ProblemBuilder;
-use crate::disk::{self, shown};
+use super::subtasks::GroupSettings;
+use super::toml_errors::{error_at, reworded};
+use super::toml_values::{PointsValue, text};
+use crate::disk;
 use crate::model::{
-    Bytes, Comparison, Expectation, Objective, Protocol, Spacing, Tester, TimeFactor, Verdict,
-    did_you_mean, escaped, parse_duration, truncated,
+    Bytes, Comparison, Objective, Protocol, Spacing, Tester, TimeFactor, parse_duration,
 };
 
 #[derive(Clone, Default, Deserialize)]
@@ -57,6 +60,8 @@ pub struct Settings {
     pub language: Option<String>,
     pub local: Option<bool>,
     pub expect: BTreeMap<String, ExpectValue>,
+    pub groups: BTreeMap<String, Spanned<GroupSettings>>,
+    pub max_score: Option<Spanned<PointsValue>>,
     pub default_language: Option<String>,
     pub languages: BTreeMap<String, LanguageSettings>,
     pub judges: BTreeMap<String, toml::Table>,
@@ -64,7 +69,7 @@ pub struct Settings {
     pub cache_limit: Option<Bytes>,
 }
 
-const PROBLEM_KEYS: [&str; 4] = ["title", "url", "expect", "grader"];
+const PROBLEM_KEYS: [&str; 6] = ["title", "url", "expect", "grader", "groups", "max_score"];
 const WORKSPACE_KEYS: [&str; 4] = ["default_language", "languages", "judges", "cache_limit"];
 
 impl Settings {
@@ -143,68 +148,6 @@ impl Settings {
         {
             (comparison.absolute_tolerance, comparison.relative_tolerance) = tolerances;
         }
-    }
-}
-
-/// `file:line:column: message`, and then the line itself.
-fn error_at(path: &Path, text: &str, offset: usize, message: &str) -> anyhow::Error {
-    let before = &text[..text.floor_char_boundary(offset)];
-    let start = before.rfind('\n').map_or(0, |at| at + 1);
-    let (line, column) = (before.matches('\n').count() + 1, before[start..].chars().count() + 1);
-    let quoted = truncated(&escaped(text[start..].lines().next().unwrap_or_default()), 100);
-    anyhow!("{}:{line}:{column}: {}\n  {line} | {quoted}", shown(path), escaped(message))
-}
-
-/// Serde lists every field after an unknown one; the nearest one is more useful. `foreign_keys` are
-/// those that this file does not take.
-fn reworded(message: &str, foreign_keys: &[&str]) -> String {
-    let mut quoted = message.split('`').skip(1).step_by(2);
-    match quoted.next().filter(|_| message.starts_with("unknown field")) {
-        Some(unknown) => {
-            let mut known: Vec<&str> = quoted.collect();
-            known.retain(|key| !foreign_keys.contains(key));
-            match did_you_mean(unknown, &known) {
-                advice if advice.is_empty() => {
-                    format!("unknown key `{unknown}`; the keys are {}", known.join(", "))
-                }
-                advice => format!("unknown key `{unknown}`{advice}"),
-            }
-        }
-        None if message.contains("number") || message.contains("string values") => {
-            format!("{message}; text and units go in quotes, as in time_limit = \"2s\"")
-        }
-        None => message.to_owned(),
-    }
-}
-
-/// One verdict that must occur, or a list of those that may.
-#[derive(Clone, Deserialize)]
-#[serde(try_from = "Value")]
-pub struct ExpectValue(pub Expectation);
-
-impl TryFrom<Value> for ExpectValue {
-    type Error = String;
-
-    fn try_from(value: Value) -> Result<Self, String> {
-        Ok(Self(match value {
-            Value::Array(list) if !list.is_empty() => {
-                let verdicts: Result<Vec<Verdict>, _> =
-                    list.into_iter().map(|one| text(one).parse()).collect();
-                Expectation::new(&verdicts?, &[])
-            }
-            one => match text(one).parse()? {
-                Verdict::Ac => Expectation::new(&[Verdict::Ac], &[]),
-                verdict => Expectation::new(&[Verdict::Ac, verdict], &[verdict]),
-            },
-        }))
-    }
-}
-
-/// A value as it would be typed after a flag.
-fn text(value: Value) -> String {
-    match value {
-        Value::String(text) => text,
-        other => other.to_string(),
     }
 }
 

@@ -1,5 +1,13 @@
 //! From what happened to a verdict. Every judgement is made here, by pure functions.
 
+mod passes;
+mod reply;
+mod weight;
+
+pub use passes::of_next_pass;
+pub use reply::Reply;
+pub use weight::weighed;
+
 use super::limits::OVERRUN;
 use super::printed_verdict::{OnJunk, PrintedVerdict};
 use crate::build::read_crash;
@@ -108,11 +116,17 @@ pub struct JuryExit {
     pub ending: Ending,
     pub(super) message: Vec<u8>,
     crash: Option<Crash>,
+    pub(super) reply: Reply,
 }
 
 impl JuryExit {
     pub fn new(program: &Program, ending: Ending, message: Vec<u8>) -> Self {
-        Self { ending, crash: read_crash(program, ending, &message), message }
+        Self {
+            ending,
+            crash: read_crash(program, ending, &message),
+            message,
+            reply: Reply::default(),
+        }
     }
 
     /// Completes "the checker …". The cause of a crash comes first, because a traceback ends with
@@ -152,18 +166,19 @@ pub fn of_jury(role: &str, protocol: Protocol, exit: &JuryExit) -> Judgement {
         }
     };
     let quoted = || format!("{role}: {}", shortened(&exit.message));
-    match (meaning, text.trim().is_empty()) {
+    let by_status = match (meaning, text.trim().is_empty()) {
         (StatusMeaning::Accepted, true) => Verdict::Ac.because(""),
         (StatusMeaning::Accepted, false) => Verdict::Ac.because(quoted()),
         (StatusMeaning::Rejected, true) => {
             Verdict::Wa.because(format!("the {role} rejected it without a message"))
         }
         (StatusMeaning::Rejected, false) => Verdict::Wa.because(quoted()),
-        (StatusMeaning::Failed(advice), _) => Judgement {
-            hint: advice.map(String::from),
-            ..Verdict::Je.because(format!("the {role} {}", exit.describe_failure()))
-        },
-    }
+        (StatusMeaning::Failed(advice), _) => {
+            let failure = Verdict::Je.because(format!("the {role} {}", exit.describe_failure()));
+            return Judgement { hint: advice.map(String::from), ..failure };
+        }
+    };
+    exit.reply.read(role, protocol, by_status)
 }
 
 /// What replaces the acceptance of a program whose protocol is only assumed, if it cannot be trusted.
@@ -172,7 +187,7 @@ pub fn of_acceptance(
     on_junk: OnJunk,
     printed: Option<PrintedVerdict>,
 ) -> Option<Judgement> {
-    use PrintedVerdict::{Scorer, Sinol, Words};
+    use PrintedVerdict::{Cms, Scorer, Sinol, Words};
     let (verdict, message) = match (on_junk, printed) {
         // A number may be debug output, but these words are not.
         (OnJunk::Rejects, Some(printed @ (Sinol | Words))) | (OnJunk::Unknown, Some(printed)) => (
@@ -187,10 +202,17 @@ pub fn of_acceptance(
             (Verdict::Ran, format!("also accepts junk; it {convention}"))
         }
     };
-    Some(verdict.because(format!("the {role} {message}")).with_hint(format!(
-        "make the {role} exit with 1 for a wrong output. If it does that already, \
-         put protocol = \"testlib\" in problem.toml"
-    )))
+    let known = if let OnJunk::Accepts(known) = on_junk { known.or(printed) } else { printed };
+    let hint = match known {
+        Some(Cms) => "put protocol = \"cms\" in problem.toml".into(),
+        Some(Sinol) => "put protocol = \"sinol\" in problem.toml".into(),
+        Some(Scorer) => "put objective = \"max\" or \"min\" in problem.toml".into(),
+        _ => format!(
+            "make the {role} exit with 1 for a wrong output. If it does that already, \
+             put protocol = \"testlib\" in problem.toml"
+        ),
+    };
+    Some(verdict.because(format!("the {role} {message}")).with_hint(hint))
 }
 
 /// `failure` is what is wrong with the solution's run, and `exit` is the interactor's.
@@ -208,6 +230,8 @@ pub fn of_interaction(
             let message = followed_by(what, &shortened(&exit.message));
             Verdict::Je.because(message).with_hint(WRONG_ARGUMENTS)
         }
+        // Points are earned only by a solution that also ends well.
+        Some(failure) if interactor.score.is_some_and(|score| score.points > 0.0) => failure,
         _ if interaction.interactor_first && interactor.verdict != Verdict::Ac => interactor,
         _ if interaction.deadlock && ignored_the_end => interactor,
         _ if interaction.deadlock => {

@@ -7,12 +7,14 @@ use anyhow::Result;
 use crate::event::{Event, JsonEvent};
 use crate::model::{Summary, Time, Verdict, escaped, truncated};
 use crate::report::console::{self, DIM, paint};
-use crate::report::phrases::{LISTED_FAILURES, label, totals};
+use crate::report::phrases::{LISTED_FAILURES, label, points, totals};
 
 pub fn report(event: &Event) -> Result<()> {
     match event {
         Event::Merged(results) => {
-            let jobs = results.chunk_by(|_, next| matches!(next, JsonEvent::Case { .. }));
+            let starts_job =
+                |it: &JsonEvent| matches!(it, JsonEvent::Build { .. } | JsonEvent::Error { .. });
+            let jobs = results.chunk_by(|_, next| !starts_job(next));
             console::print(&console::table(&jobs.flat_map(rows).collect::<Vec<_>>()))
         }
         Event::Summary { summary, .. } => console::print(&format!("\n{}\n", totals(*summary))),
@@ -27,6 +29,7 @@ fn rows(job: &[JsonEvent]) -> Vec<Vec<String>> {
     };
     let name = escaped(job[0].problem());
     let (mut verdicts, mut slowest, mut failures) = (Vec::new(), Duration::ZERO, Vec::new());
+    let mut total = None;
     for result in job {
         match result {
             JsonEvent::Error { message, .. } => {
@@ -43,12 +46,16 @@ fn rows(job: &[JsonEvent]) -> Vec<Vec<String>> {
                     failures.push(vec![String::new(), case, first_line(message)]);
                 }
             }
+            JsonEvent::Score { score, max, .. } => {
+                total = Some(points(Some(score.0), max.map(|it| it.0)))
+            }
             _ => {}
         }
     }
     let Some(verdict) = Verdict::of_group(verdicts.iter().copied()) else { return Vec::new() };
     let passed = format!("{}/{}", Summary::of(verdicts.iter().copied()).passed, verdicts.len());
     let mut rows = vec![vec![label(verdict), name, format!("{passed:>7}  {:>6}", Time(slowest))]];
+    rows[0].extend(total);
     let more = failures.len().saturating_sub(LISTED_FAILURES);
     rows.extend(failures.into_iter().take(LISTED_FAILURES));
     if more > 0 {

@@ -1,22 +1,25 @@
 //! `judge test` for a person: one line per case for one solution, one line per solution for many,
 //! and then the failures in full.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::Result;
 use unicode_width::UnicodeWidthStr;
 
-use super::{failure, warnings};
+use super::{failure, groups, standings, warnings};
 use crate::event::{Event, Reporter};
 use crate::model::{
-    Case, CaseResult, Colours, Detail, Evidence, FailingSubtest, Job, Profile, Summary, Time,
-    Verdict, counted, truncated, verdicts_by_group,
+    Case, CaseResult, Colours, Detail, Evidence, FailingSubtest, Job, Points, Profile, Scorecard,
+    Summary, Time, Verdict, counted, truncated,
 };
-use crate::report::console::{self, DIM, padded, paint};
+use crate::report::console::{self, DIM, GOOD, padded, paint};
 use crate::report::phrases::{self, LISTED_FAILURES, label, memory_and_gauge, title};
 
 /// Among many problems, how many are shown in full.
 const DETAILED_PROBLEMS: usize = 10;
+/// Enough for a few billions.
+const SCORE_WIDTH: usize = 13;
 
 #[derive(Default)]
 pub struct TestReporter {
@@ -26,6 +29,10 @@ pub struct TestReporter {
     name_width: usize,
     /// Of the job that is being reported.
     results: Vec<Arc<CaseResult>>,
+    scorecard: Option<Arc<Scorecard>>,
+    best_scores: HashMap<String, f64>,
+    /// They follow the failures, because they are what the run is for.
+    standings: String,
     /// They are shown at the end.
     failures: Vec<Failure>,
     slowest: Option<SlowestCase>,
@@ -54,6 +61,18 @@ impl Reporter for TestReporter {
             }
             Event::Built { job, compile_error, .. } => self.built(job, compile_error.as_deref()),
             Event::CaseJudged { job, result } => self.case_judged(job, result),
+            Event::BestScores(scores) => {
+                self.best_scores.clone_from(scores);
+                return Ok(());
+            }
+            Event::Scored { scorecard, .. } => {
+                self.scorecard = Some(scorecard.clone());
+                return Ok(());
+            }
+            Event::Ranked(standings) => {
+                self.standings += &standings::describe(standings);
+                return Ok(());
+            }
             Event::JobFinished(job) => return self.job_finished(job),
             Event::SubtestFound { result, found, .. } => {
                 self.subtest_found(result, found);
@@ -61,7 +80,7 @@ impl Reporter for TestReporter {
             }
             Event::Summary { summary, .. } if summary.total() > 0 => {
                 self.show_failures()?;
-                self.totals(*summary)
+                std::mem::take(&mut self.standings) + &self.totals(*summary)
             }
             Event::Explanation { text, .. } => phrases::note(text),
             _ => return Ok(()),
@@ -112,15 +131,40 @@ impl TestReporter {
             let name = if self.is_single { case.clone() } else { format!("{} {case}", title(job)) };
             self.slowest = Some(SlowestCase { name, time_used });
         }
-        if self.is_single { case_line(result, self.name_width) } else { String::new() }
+        match self.is_single {
+            true => case_line(result, self.name_width, &self.score_cells(job, result)),
+            false => String::new(),
+        }
+    }
+
+    /// A score that has no maximum, and how it compares with the best so far.
+    fn score_cells(&self, job: &Job, result: &CaseResult) -> String {
+        let score =
+            result.judgement.score.filter(|score| score.out_of.is_none()).map(|it| it.points);
+        let Some(objective) = job.problem.options.objective else {
+            return score
+                .map(|score| format!("{:>SCORE_WIDTH$}  ", Points(score)))
+                .unwrap_or_default();
+        };
+        let relative = match score.zip(self.best_scores.get(&result.case.name)) {
+            _ if self.best_scores.is_empty() => String::new(),
+            Some((score, &best)) => paint(
+                if objective.is_better(score, best) { GOOD } else { DIM },
+                format!("{:>7.2}%", 100.0 * objective.relative(score, best)),
+            ),
+            None => " ".repeat(8),
+        };
+        let score = score.map_or("-".into(), |score| Points(score).to_string());
+        format!("{score:>SCORE_WIDTH$} {relative} ")
     }
 
     /// In full, the cases that passed come before the failures, which stay nearest to the prompt.
     fn job_finished(&mut self, job: &Arc<Job>) -> Result<()> {
         let results = std::mem::take(&mut self.results);
+        let scorecard = self.scorecard.take();
         console::print(&match self.is_single {
-            true => group_table(job, &results),
-            false => self.job_lines(job, &results),
+            true => groups::table(job, &results, scorecard.as_deref()),
+            false => self.job_lines(job, &results, scorecard.as_deref()),
         })?;
         let is_full = self.detail == Detail::Full;
         for result in if is_full { results } else { self.worth_showing(results) } {
@@ -167,23 +211,32 @@ impl TestReporter {
     }
 
     /// One line for the whole job, and then its first failing cases.
-    fn job_lines(&self, job: &Job, results: &[Arc<CaseResult>]) -> String {
+    fn job_lines(
+        &self,
+        job: &Job,
+        results: &[Arc<CaseResult>],
+        scorecard: Option<&Scorecard>,
+    ) -> String {
         let verdicts = || results.iter().map(|result| result.verdict());
         let Some(verdict) = Verdict::of_group(verdicts()) else { return String::new() };
         let passed = format!("{}/{}", Summary::of(verdicts()).passed, results.len());
         let cpu = results.iter().map(|result| result.execution.cpu).max().unwrap_or_default();
         let memory = results.iter().map(|result| result.execution.memory).max().unwrap_or_default();
         let time_used = results.iter().map(|result| result.time_used()).fold(0.0, f64::max);
+        let total = scorecard.map(|scorecard| &scorecard.total);
         let mut text = format!(
-            "{}  {}  {passed:>7}  {:>6}  {}\n",
+            "{}  {}  {passed:>7}  {:>6}  {}{}\n",
             label(verdict),
             padded(&title(job), self.name_width),
             Time(cpu),
             memory_and_gauge(memory, time_used),
+            total
+                .map(|it| format!("  score {}", phrases::points(it.score, it.max)))
+                .unwrap_or_default(),
         );
         let mut failures = results.iter().filter(|result| result.verdict().is_trouble());
         for result in failures.by_ref().take(LISTED_FAILURES) {
-            text += &case_line(result, self.name_width.saturating_sub(2));
+            text += &case_line(result, self.name_width.saturating_sub(2), "");
         }
         if let more @ 1.. = failures.count() {
             text += &paint(DIM, format!("  and {more} more\n"));
@@ -234,9 +287,9 @@ impl TestReporter {
     }
 }
 
-fn case_line(result: &CaseResult, name_width: usize) -> String {
+fn case_line(result: &CaseResult, name_width: usize, score: &str) -> String {
     let mut line = format!(
-        "  {}  {}  {:>6}  {}",
+        "  {}  {}  {score}{:>6}  {}",
         label(result.verdict()),
         padded(&result.case.name, name_width),
         Time(result.execution.cpu),
@@ -248,23 +301,4 @@ fn case_line(result: &CaseResult, name_width: usize) -> String {
         line += &format!("  {}", paint(DIM, truncated(reason, room)));
     }
     line + "\n"
-}
-
-/// A verdict for each group, if more than one was run.
-fn group_table(job: &Job, results: &[Arc<CaseResult>]) -> String {
-    let mut rows = Vec::new();
-    for (group, members) in job.problem.groups.iter().zip(verdicts_by_group(&job.problem, results))
-    {
-        let verdicts = || members.iter().copied();
-        let Some(verdict) = Verdict::of_group(verdicts()) else { continue };
-        rows.push(vec![
-            format!("  {}", label(verdict)),
-            format!("{}/", if group.name.is_empty() { "." } else { &group.name }),
-            format!("{} of {}", Summary::of(verdicts()).passed, members.len()),
-        ]);
-    }
-    if rows.len() < 2 {
-        return String::new();
-    }
-    format!("{}\n{}", paint(DIM, "by group"), console::table(&rows))
 }

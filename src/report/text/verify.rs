@@ -4,7 +4,9 @@ use anyhow::Result;
 use unicode_width::UnicodeWidthStr;
 
 use crate::event::{Event, InvalidInput, Verification, VerifiedSolution, VerifyStatus};
-use crate::model::{Problem, Profile, Time, Verdict, counted, verdicts_by_group};
+use crate::model::{
+    GroupScore, Points, Problem, Profile, Time, Verdict, counted, is_same_score, verdicts_by_group,
+};
 use crate::report::console::{self, BAD, DIM, GOOD, NOTABLE, gauge, paint, plain, style_of};
 use crate::report::phrases;
 
@@ -54,15 +56,23 @@ fn describe(Verification { problem, solutions, invalid_inputs }: &Verification) 
 /// If the names of the groups do not fit, they are numbered.
 fn table(problem: &Problem, solutions: &[VerifiedSolution]) -> String {
     let body: Vec<_> = solutions.iter().map(|solution| cells(problem, solution)).collect();
+    let has_scores = problem.has_scores();
     let with_titles = |titles: &[String]| {
         let head = ["", "solution"].into_iter().chain(titles.iter().map(String::as_str));
-        let head = head.chain(["slowest"]).map(|title| paint(DIM, title)).collect();
+        let head = head
+            .chain(has_scores.then_some("score"))
+            .chain(["slowest"])
+            .map(|title| paint(DIM, title))
+            .collect();
         console::table(&[&[head], body.as_slice()].concat())
     };
     let names: Vec<String> = problem
         .groups
         .iter()
-        .map(|it| if it.name.is_empty() { "cases" } else { &it.name }.into())
+        .map(|it| match it.name.strip_prefix("secret/").filter(|_| has_scores) {
+            None if it.name.is_empty() => "cases".into(),
+            short => short.unwrap_or(&it.name).into(),
+        })
         .collect();
     let named = with_titles(&names);
     let room_for_gauge = console::width().saturating_sub(16);
@@ -92,13 +102,37 @@ fn cells(problem: &Problem, solution: &VerifiedSolution) -> Vec<String> {
         (VerifyStatus::Error(_), None) => {}
         (_, None) => cells.push(paint(BAD, Verdict::Ce)),
         (_, Some(slowest)) => {
-            for verdicts in verdicts_by_group(problem, &solution.results) {
-                let verdict = Verdict::of_group(verdicts);
-                cells.push(verdict.map_or(paint(DIM, "-"), |it| paint(style_of(it), it)));
+            let scorecard = solution.scorecard.as_deref();
+            for (group, verdicts) in
+                problem.groups.iter().zip(verdicts_by_group(problem, &solution.results))
+            {
+                let scored =
+                    scorecard.and_then(|card| card.group(&group.name)).filter(|it| it.is_shown);
+                cells.push(group_cell(Verdict::of_group(verdicts), scored));
+            }
+            if problem.has_scores() {
+                let total = scorecard.map(|card| card.total.clone()).unwrap_or_default();
+                cells.push(phrases::points(total.score, total.max));
             }
             let used = solution.results.iter().map(|result| result.time_used()).fold(0.0, f64::max);
             cells.push(format!("{:>7} {}", Time(slowest), gauge(used)));
         }
     }
     cells
+}
+
+/// A group's points take the place of its verdict, if that alone would not tell them.
+fn group_cell(verdict: Option<Verdict>, scored: Option<&GroupScore>) -> String {
+    let Some(verdict) = verdict else { return paint(DIM, "-") };
+    match scored {
+        Some(&GroupScore { score: Some(score), max, .. })
+            if !is_same_score(
+                score,
+                if verdict == Verdict::Ac { max.unwrap_or(f64::NAN) } else { 0.0 },
+            ) =>
+        {
+            paint(phrases::score_style(Some(score), max), Points((score * 100.0).round() / 100.0))
+        }
+        _ => paint(style_of(verdict), verdict),
+    }
 }

@@ -8,6 +8,7 @@ mod neighbours;
 pub mod other_tools;
 mod pairing;
 pub mod polygon;
+mod polygon_points;
 mod suite;
 
 pub use answer_path::answer_path;

@@ -5,9 +5,10 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use roxmltree::{Document, Node};
 
+use super::polygon_points::{self, case_name};
 use super::suite::Suite;
 use crate::disk::{self, shown};
-use crate::model::{Case, Data, Protocol, counted, escaped, parse_duration};
+use crate::model::{Case, Data, Protocol, counted, parse_duration};
 use crate::workspace::walk::is_present;
 use crate::workspace::{Settings, parse};
 
@@ -59,12 +60,20 @@ fn describe(folder: &Path, xml: &str) -> Result<Suite> {
         output_file: named_file("output-file"),
         ..Settings::default()
     };
-    let runs = first(root, "judging").and_then(|judging| judging.attribute("run-count"));
+    let judging = |key| first(root, "judging").and_then(|judging| judging.attribute(key));
+    let passes = judging("run-count").map(parse::passes).transpose();
+    let passes = passes.map_err(anyhow::Error::msg).context("cannot use run-count")?;
+    let interactive_runs = interactive_runs(root);
+    let is_supported = matches!(
+        (passes.unwrap_or(1), interactive_runs.as_deref()),
+        (1, _) | (2, Some(["1"] | ["1", "2"]))
+    );
+    let settings = Settings { passes: passes.filter(|passes| *passes > 1), ..settings };
     let mut suite = Suite {
-        unsupported: runs.filter(|runs| runs.trim() != "1").map(|runs| {
-            let runs = escaped(runs);
-            format!("problems that run a solution more than once (run-count=\"{runs}\") are not supported")
+        unsupported: (!is_supported).then(|| {
+            "a run-count above 1 is supported only if it is 2, and the first run has an interactor".into()
         }),
+        interacts_once: passes == Some(2) && interactive_runs.is_some_and(|runs| runs == ["1"]),
         settings: vec![settings],
         checker: program("checker"),
         interactor: program("interactor"),
@@ -78,11 +87,14 @@ fn describe(folder: &Path, xml: &str) -> Result<Suite> {
         let [input, answer] = [inputs, answers].map(|pattern| {
             Some(folder.join(numbered(pattern, number))).filter(|path| path.is_file())
         });
-        let case = input.map(|input| {
-            Case::new(format!("{number:02}"), Data::File(input), answer.map(Data::File))
-        });
+        let case = input
+            .map(|input| Case::new(case_name(number), Data::File(input), answer.map(Data::File)));
         suite.found.cases.extend(case);
     }
+    let is_percent = judging("treat-points-from-checker-as-percent") == Some("true");
+    let scoring = polygon_points::scoring(tests, is_percent, &mut suite.found.cases);
+    let unusable = || format!("cannot use the points of {}", shown(&folder.join("problem.xml")));
+    suite.scoring = scoring.with_context(unusable).transpose();
     let missing = count - suite.found.cases.len();
     if missing > 0 {
         suite.found.warnings.push(format!(
@@ -92,6 +104,13 @@ fn describe(folder: &Path, xml: &str) -> Result<Suite> {
         ));
     }
     Ok(suite)
+}
+
+/// The numbers of the runs that have an interactor. None if there is no interactor.
+fn interactive_runs<'a>(root: Node<'a, '_>) -> Option<Vec<&'a str>> {
+    let runs = first(root, "interactor")?.descendants().filter(|node| node.has_tag_name("run"));
+    let runs = Vec::from_iter(runs.filter_map(|run| run.text()).map(str::trim));
+    Some(if runs.is_empty() { vec!["1"] } else { runs })
 }
 
 fn first<'a, 'input>(below: Node<'a, 'input>, tag: &str) -> Option<Node<'a, 'input>> {

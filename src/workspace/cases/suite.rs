@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::folder::FoundCases;
-use crate::model::{Case, escaped, natural_order};
+use crate::model::{Case, Scoring, escaped, natural_order};
 use crate::workspace::problem_builder::ProblemBuilder;
 use crate::workspace::{Settings, Workspace};
 
@@ -17,6 +17,8 @@ pub struct Suite {
     pub interactor: Option<PathBuf>,
     /// What the problem needs that `judge` cannot do.
     pub unsupported: Option<String>,
+    pub scoring: Option<Result<Scoring>>,
+    pub interacts_once: bool,
     /// The files that hold several cases each.
     pub case_files: Vec<PathBuf>,
 }
@@ -61,7 +63,12 @@ impl Suite {
         }
         builder.checker = source(self.checker)?.or(builder.checker.take());
         builder.interactor = source(self.interactor)?.or(builder.interactor.take());
+        match self.scoring {
+            Some(scoring) => builder.set_scoring(scoring),
+            None => (builder.problem.scoring, builder.problem.scoring_error) = (None, None),
+        }
         let problem = &mut builder.problem;
+        problem.options.interacts_once = self.interacts_once;
         problem.cases = self.found.cases;
         problem.warnings.extend(self.found.warnings);
         problem.storage.searched.extend(self.case_files);

@@ -1,24 +1,27 @@
 //! Reading `problem.yaml` and the folders of a package into a problem.
 
 use std::path::Path;
-use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
 use serde::Deserialize;
 use serde_norway::Value;
 
 use super::constants::Constants;
+use super::group_files::GroupFiles;
+use super::limits::{self, LimitsYaml};
 use super::programs::Programs;
 use super::yaml_files::{Words, read_yaml};
-use super::{groups, submissions};
-use crate::disk::{self, shown};
+use super::{groups, input_validators, legacy_scoring, scoring, submissions};
+use crate::disk::shown;
 use crate::model::{
-    Bytes, Case, CaseStorage, MissingAnswer, Problem, Protocol, TimeFactor, TimeRule, escaped,
-    parse_duration,
+    Case, CaseStorage, MissingAnswer, Objective, Problem, Protocol, ScoreScale, Scoring, escaped,
 };
 use crate::workspace::problem_builder::ProblemBuilder;
-use crate::workspace::walk::{files_in, is_present};
+use crate::workspace::walk::files_in;
 use crate::workspace::{Workspace, cases};
+
+/// The folders in which `judge add` and `judge stress` save cases. The package gives them no points.
+const ADDED_CASES: [&str; 2] = ["secret/own", "secret/stress"];
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -31,29 +34,14 @@ struct ProblemYaml {
     validator_flags: Words,
     limits: Option<LimitsYaml>,
     constants: Value,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct LimitsYaml {
-    time_limit: Option<f64>,
-    time_multiplier: Option<f64>,
-    time_multipliers: Multipliers,
-    time_resolution: Option<f64>,
-    validation_time: Option<f64>,
-    memory: Option<f64>,
-    output: Option<f64>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Multipliers {
-    ac_to_time_limit: Option<f64>,
+    /// Older packages have `grading` in its place.
+    scoring: Value,
+    grading: Value,
 }
 
 pub fn load(workspace: &Workspace, folder: &Path) -> Result<ProblemBuilder> {
     let file = folder.join("problem.yaml");
-    let description: ProblemYaml = read_yaml(&file, &Constants::default())?;
+    let mut description: ProblemYaml = read_yaml(&file, &Constants::default())?;
     let is_legacy = match description.problem_format_version.as_deref() {
         None | Some("legacy" | "legacy-icpc") => true,
         Some("2023-07-draft" | "2023-07" | "2025-09" | "2025-09-draft") => false,
@@ -102,12 +90,9 @@ pub fn load(workspace: &Workspace, folder: &Path) -> Result<ProblemBuilder> {
             case.input.path().map(shown).unwrap_or_default()
         );
     }
-    set_limits(
-        &mut problem,
-        description.limits.as_ref().unwrap_or(&LimitsYaml::default()),
-        is_legacy,
-    )
-    .with_context(|| format!("cannot use the limits of {}", shown(&file)))?;
+    let stated = description.limits.take().unwrap_or_default();
+    let unusable_limits = || format!("cannot use the limits of {}", shown(&file));
+    limits::set_limits(&mut problem, &stated, is_legacy).with_context(unusable_limits)?;
 
     let style = if is_legacy { &description.validation } else { &description.kind };
     let is_interactive = style.has("interactive");
@@ -117,6 +102,7 @@ pub fn load(workspace: &Workspace, folder: &Path) -> Result<ProblemBuilder> {
     };
     let validators = ["output_validator", "output_validators"].map(|name| folder.join(name));
     let is_custom = is_interactive
+        || style.has("multi-pass")
         || if is_legacy {
             style.has("custom")
         } else {
@@ -139,56 +125,87 @@ pub fn load(workspace: &Workspace, folder: &Path) -> Result<ProblemBuilder> {
             }
         }
     }
-    let jury_arguments =
-        groups::apply(&mut problem, &description.validator_flags, &constants, is_custom)?;
-    let unsupported = [
-        (style.has("multi-pass"), "multi-pass problems"),
-        (style.has("submit-answer"), "submit-answer problems"),
-    ];
-    if let Some((_, what)) = unsupported.iter().find(|(needed, _)| *needed) {
-        problem.unsupported = Some(format!("{what} are not supported"));
+    if style.has("multi-pass") {
+        problem.options.passes = limits::passes(&stated).with_context(unusable_limits)?;
     }
-    let is_scored_by_validator =
-        is_custom && (style.has("score") || description.kind.has("scoring"));
-    submissions::list(&programs, &mut problem, is_legacy, is_scored_by_validator)?;
-    Ok(ProblemBuilder {
+    let mut files = GroupFiles::new(data, &constants);
+    let jury_arguments =
+        groups::apply(&mut problem, &description.validator_flags, &mut files, is_custom)?;
+    problem.testing.input_validators =
+        input_validators::list(&programs, &problem, &mut files)?.into();
+    problem.options.scale = ScoreScale::Ignored;
+
+    let protocol = Some(Protocol::Icpc);
+    let mut builder = ProblemBuilder {
         problem,
         checker,
         interactor,
-        protocol: Some(Protocol::Icpc),
+        protocol,
         jury_arguments,
         ..ProblemBuilder::default()
-    })
-}
-
-fn set_limits(problem: &mut Problem, limits: &LimitsYaml, is_legacy: bool) -> Result<()> {
-    let seconds = |number: f64| parse_duration(&format!("{number}s")).map_err(anyhow::Error::msg);
-    let size = |number: f64| format!("{number}MiB").parse::<Bytes>().map_err(anyhow::Error::msg);
-    problem.limits.memory = size(limits.memory.unwrap_or(2048.0))?;
-    problem.limits.output = size(limits.output.unwrap_or(8.0))?;
-    problem.options.jury_time = seconds(limits.validation_time.unwrap_or(60.0))?;
-    if let Some(stated) = limits.time_limit.or(domjudge_time_limit(&problem.folder)?) {
-        problem.limits.time = seconds(stated)?;
-        return Ok(());
+    };
+    let is_scored = description.kind.has("scoring") || style.has("score");
+    let unsupported = match files.with_static_validation() {
+        _ if style.has("submit-answer") => Some("submit-answer problems are not supported".into()),
+        Some(file) if is_scored => {
+            Some(format!("scores from a static validator ({}) are not supported", shown(file)))
+        }
+        _ if !is_scored && files.has_custom_grading() => {
+            Some("a custom grader is supported only with `type: scoring`".into())
+        }
+        _ => None,
+    };
+    if is_scored && unsupported.is_none() && !builder.problem.cases.is_empty() {
+        // Some packages have the keys of the legacy format under a newer version.
+        let has_graders = is_legacy || files.has_legacy_scoring();
+        let objective = has_graders.then(|| objective(&description, &file)).transpose()?;
+        let scoring = read_scoring(&mut builder.problem, &programs, &mut files, objective);
+        builder.set_scoring(scoring);
     }
-    let stated = limits.time_multipliers.ac_to_time_limit.or(limits.time_multiplier);
-    let multiplier = stated.unwrap_or(if is_legacy { 5.0 } else { 2.0 });
-    ensure!((1.0..=1000.0).contains(&multiplier), "the time multiplier must be between 1 and 1000");
-    let resolution = limits.time_resolution.map_or(Ok(Duration::from_secs(1)), seconds)?;
-    problem.time_rule = Some(TimeRule { multiplier, resolution, factor: TimeFactor::default() });
-    Ok(())
+    let problem = &mut builder.problem;
+    problem.unsupported = unsupported.or(problem.unsupported.take());
+    submissions::list(&programs, problem, is_legacy)?;
+    Ok(builder)
 }
 
-fn domjudge_time_limit(folder: &Path) -> Result<Option<f64>> {
-    for (name, key) in [(".timelimit", ""), ("domjudge-problem.ini", "timelimit")] {
-        let file = folder.join(name);
-        let text = if is_present(&file) { disk::read_text(&file)? } else { continue };
-        if let Some(value) = text.lines().find_map(|line| line.trim().strip_prefix(key)) {
-            let seconds = value.trim_matches([' ', '=', '"', '\'']).parse();
-            return seconds
-                .map(Some)
-                .with_context(|| format!("{} must give the time limit in seconds", shown(&file)));
+fn objective(description: &ProblemYaml, file: &Path) -> Result<Objective> {
+    let stated = [&description.scoring, &description.grading].map(|it| it["objective"].as_str());
+    let parsed = stated.into_iter().flatten().next().map_or(Ok(Objective::Max), str::parse);
+    parsed.map_err(|message| anyhow!("{}: {message}", shown(file)))
+}
+
+/// Only a package with graders has an `objective`.
+fn read_scoring(
+    problem: &mut Problem,
+    programs: &Programs,
+    files: &mut GroupFiles,
+    objective: Option<Objective>,
+) -> Result<Scoring> {
+    let added = |folder: &str| ADDED_CASES.contains(&folder);
+    let mut cases = Vec::new();
+    for case in &mut problem.cases {
+        let folder = files.data.join(case.folder());
+        if !added(case.folder()) || files.of_folder(&folder)?.is_some() {
+            cases.push(case);
         }
     }
-    Ok(None)
+    let Some(objective) = objective else {
+        problem.options.has_strict_scores = true;
+        return scoring::scoring(&mut cases, files);
+    };
+    let groups = legacy_scoring::groups(&mut cases, files, objective)?;
+    let mut custom_grader = None;
+    if files.has_custom_grading() {
+        let place = problem.folder.join("graders");
+        if files_in(&place).is_empty() {
+            bail!("a group has `grading: custom`, but {} has no grader; add it", shown(&place));
+        }
+        match programs.validator(&place) {
+            Ok(source) => custom_grader = Some(source),
+            Err(reason) => {
+                problem.unsupported = Some(format!("its grader cannot be run: {reason}"))
+            }
+        }
+    }
+    Ok(Scoring { order: (0..groups.len()).collect(), groups, objective, custom_grader })
 }

@@ -2,11 +2,17 @@
 
 mod constants;
 mod detect;
+mod group_files;
 mod groups;
 mod include;
+mod input_validators;
 mod languages;
+mod legacy_scoring;
+mod limits;
 mod load;
 mod programs;
+mod scoring;
+mod submission_rules;
 mod submissions;
 mod yaml_files;
 

@@ -3,38 +3,26 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
-use globset::{GlobBuilder, GlobSet};
-use serde::Deserialize;
-use serde_norway::Value;
+use anyhow::{Context, Result};
 
 use super::constants::Constants;
 use super::programs::{BuildOptions, Programs};
+use super::submission_rules::{SubmissionRule, verdicts};
 use super::yaml_files::read_yaml;
 use crate::disk::{self, shown};
 use crate::model::Verdict::{self, Ac, Mle, Ole, Re, Tle, Wa};
-use crate::model::{Expectation, JurySolution, Problem, Requirement, Source, escaped, truncated};
+use crate::model::{
+    Expectation, ExpectedScore, JurySolution, Problem, ScoredGroup, Skipping, Source, Wanted,
+    counted, escaped, truncated,
+};
+use crate::workspace::glob::Glob;
 use crate::workspace::walk::files_in;
 
-const ANY: &[Verdict] = &[Ac, Wa, Tle, Mle, Ole, Re];
-/// Braces in a glob nest, and are read by recursion.
-const MAX_BRACES: usize = 100;
-
-/// The format has no MLE or OLE. The first is a run-time error there, and systems count the
-/// second as that or as a wrong answer.
-fn verdicts(name: &str) -> Option<&'static [Verdict]> {
-    Some(match name.trim().to_uppercase().replace('_', "-").as_str() {
-        "AC" | "ACCEPTED" | "CORRECT" => &[Ac],
-        "WA" | "WRONG-ANSWER" | "NO-OUTPUT" => &[Wa, Ole],
-        "TLE" | "TIME-LIMIT-EXCEEDED" | "TIMELIMIT" => &[Tle],
-        "RTE" | "RUN-TIME-ERROR" | "RUN-ERROR" => &[Re, Mle, Ole],
-        "OUTPUT-LIMIT" => &[Ole],
-        "COMPILER-ERROR" => &[Verdict::Ce],
-        _ => return None,
-    })
-}
-
-fn of_folder(folder: &str, is_legacy: bool) -> Option<Expectation> {
+fn of_folder(folder: &str, is_legacy: bool, is_scored: bool) -> Option<Expectation> {
+    if is_scored && folder == "partially_accepted" {
+        let scores = vec![ExpectedScore { group: None, wanted: Wanted::Partial }];
+        return Some(Expectation { scores, ..Expectation::new(&Verdict::ANY, &[]) });
+    }
     let (also, required): (&[Verdict], &[Verdict]) = match (folder, is_legacy) {
         ("accepted", _) => (&[], &[]),
         ("time_limit_exceeded", true) => (&[Wa, Ole], &[Tle]),
@@ -46,21 +34,49 @@ fn of_folder(folder: &str, is_legacy: bool) -> Option<Expectation> {
     };
     let mut expectation = Expectation::new(&[&[Ac], required, also].concat(), required);
     if folder == "partially_accepted" {
-        expectation.requirements.extend(Expectation::new(ANY, &[Ac]).requirements);
+        expectation.requirements.extend(Expectation::new(&Verdict::ANY, &[Ac]).requirements);
     }
     if !is_legacy {
         let usual = &mut expectation.requirements[0];
         usual.sets_time_limit = !usual.permitted.contains(&Tle);
     }
-    expectation.stops_at_timeout = is_legacy && folder == "time_limit_exceeded";
+    if is_legacy && !is_scored && folder == "time_limit_exceeded" {
+        expectation.skipping = Skipping::AfterTimeout;
+    }
     Some(expectation)
+}
+
+/// What follows `tag` on its line of the source.
+fn tagged(source: &Source, tag: &str) -> Option<String> {
+    let text = disk::read_text(&source.path).ok()?;
+    let line = text.split_once(tag)?.1.lines().next()?;
+    Some(line.trim_start_matches(':').trim_end_matches(['*', '/', ' ']).into())
+}
+
+/// `@EXPECTED_GRADES@ AC TLE WA` in the source: the verdict of each group of `secret`, in order.
+fn expected_grades(source: &Source, problem: &Problem) -> Result<Vec<ExpectedScore>, String> {
+    let (Some(scoring), Some(line)) = (&problem.scoring, tagged(source, "@EXPECTED_GRADES@"))
+    else {
+        return Ok(Vec::new());
+    };
+    let groups = scoring.groups.iter().filter(|it| it.is_shown && it.name.starts_with("secret/"));
+    let (groups, grades) = (Vec::from_iter(groups), Vec::from_iter(line.split_whitespace()));
+    if groups.len() != grades.len() {
+        let (grades, groups) = (counted(grades.len(), "grade"), counted(groups.len(), "group"));
+        return Err(format!("@EXPECTED_GRADES@ has {grades}, but secret has {groups}"));
+    }
+    let expected = |(group, grade): (&ScoredGroup, &str)| {
+        let unknown =
+            || format!("`{}` in @EXPECTED_GRADES@ is not AC, WA, TLE or RTE", escaped(grade));
+        let wanted = Wanted::Verdict(verdicts(grade).ok_or_else(unknown)?);
+        Ok(ExpectedScore { group: Some(group.name.clone()), wanted })
+    };
+    groups.into_iter().zip(grades).map(expected).collect()
 }
 
 /// DOMjudge's `@EXPECTED_RESULTS@: TIMELIMIT, CORRECT` in the source: one of those overall.
 fn of_tag(source: &Source) -> Option<Expectation> {
-    let text = disk::read_text(&source.path).ok()?;
-    let names =
-        text.split_once("@EXPECTED_RESULTS@:")?.1.lines().next()?.trim_end_matches(['*', '/', ' ']);
+    let names = tagged(source, "@EXPECTED_RESULTS@:")?;
     let named = names.split(',').map(verdicts).collect::<Option<Vec<_>>>()?.concat();
     Some(Expectation::new(
         &[&[Ac], named.as_slice()].concat(),
@@ -68,25 +84,7 @@ fn of_tag(source: &Source) -> Option<Expectation> {
     ))
 }
 
-/// One entry of `submissions.yaml`. A key that the format does not define names a group of cases.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct SubmissionRule {
-    permitted: Option<Vec<String>>,
-    required: Option<Vec<String>>,
-    use_for_time_limit: Value,
-    language: Option<String>,
-    entrypoint: Option<String>,
-    #[serde(flatten)]
-    rest: BTreeMap<String, Value>,
-}
-
-pub fn list(
-    programs: &Programs,
-    problem: &mut Problem,
-    is_legacy: bool,
-    is_scored_by_validator: bool,
-) -> Result<()> {
+pub fn list(programs: &Programs, problem: &mut Problem, is_legacy: bool) -> Result<()> {
     let top = problem.folder.join("submissions");
     let file = top.join("submissions.yaml");
     let rules: BTreeMap<String, Option<SubmissionRule>> = read_yaml(&file, &Constants::default())?;
@@ -111,96 +109,28 @@ pub fn list(
         let mut source = programs
             .submission(&path, &options)
             .map(|source| Source { name: name.clone(), ..source });
-        let usual = of_folder(folder, is_legacy).or_else(|| of_tag(source.as_ref().ok()?));
+        let usual = of_folder(folder, is_legacy, problem.scoring.is_some())
+            .or_else(|| of_tag(source.as_ref().ok()?));
         let mut expectation = usual.unwrap_or_default();
         for (glob, _, rule) in covering() {
-            // A folder's own entry changes its defaults, and any other entry adds to them.
-            let replaced = expectation.requirements.first_mut().filter(|_| *glob == folder);
-            let added =
-                requirements(rule, replaced, problem, &file).with_context(|| unusable(glob))?;
-            expectation.requirements.extend(added);
+            let is_own = *glob == folder;
+            rule.apply(&mut expectation, is_own, problem, &file).with_context(|| unusable(glob))?;
         }
-        if expectation.requirements.is_empty() {
-            source = source.and(Err(format!("the format has no expected verdict for {folder}/")));
-        } else if folder == "partially_accepted" && is_scored_by_validator {
-            source = source.and(Err("scores from a validator are not supported".into()));
+        expectation.accepts_partial = true;
+        if problem.scoring.is_some() {
+            expectation.skipping = Skipping::AfterRejection;
+        }
+        match source.as_ref().map(|source| expected_grades(source, problem)) {
+            Ok(_) if expectation.requirements.is_empty() => {
+                source = Err(format!("the format has no expected verdict for {folder}/"));
+            }
+            Ok(Ok(grades)) => expectation.scores.extend(grades),
+            Ok(Err(reason)) => source = Err(reason),
+            Err(_) => {}
         }
         problem.jury_solutions.push(JurySolution { name, source, expectation });
     }
     let mut seen = BTreeSet::new();
     problem.warnings.retain(|warning| seen.insert(warning.clone()));
     Ok(())
-}
-
-fn requirements(
-    rule: &SubmissionRule,
-    replaced: Option<&mut Requirement>,
-    problem: &mut Problem,
-    file: &Path,
-) -> Result<Vec<Requirement>> {
-    let anything = Expectation::new(ANY, &[]).requirements.remove(0);
-    let mut requirements = Vec::new();
-    match replaced {
-        Some(usual) => *usual = rule.applied_to(usual.clone())?,
-        None => requirements.push(rule.applied_to(anything.clone())?),
-    }
-    for (key, value) in &rule.rest {
-        match key.as_str() {
-            "authors" | "model_solution" => {}
-            "score" | "message" => {
-                problem
-                    .warnings
-                    .push(format!("{}: `{key}` is not supported, and is ignored", shown(file)));
-            }
-            glob => {
-                let glob = Glob::new(glob)?;
-                let names = problem.cases.iter().map(|case| &case.name);
-                let cases = Some(names.filter(|name| glob.covers(name)).cloned().collect());
-                let mut inner: SubmissionRule = serde_norway::from_value(value.clone())?;
-                if inner.use_for_time_limit.is_null() && rule.use_for_time_limit == false {
-                    inner.use_for_time_limit = false.into();
-                }
-                requirements.push(inner.applied_to(Requirement { cases, ..anything.clone() })?);
-            }
-        }
-    }
-    Ok(requirements)
-}
-
-impl SubmissionRule {
-    /// What it leaves out stays as in `usual`.
-    fn applied_to(&self, usual: Requirement) -> Result<Requirement> {
-        let read = |names: &Option<Vec<String>>, usual: Vec<Verdict>| -> Result<Vec<Verdict>> {
-            let Some(names) = names else { return Ok(usual) };
-            let each = names.iter().map(|name| {
-                verdicts(name).with_context(|| format!("`{name}` is not AC, WA, TLE or RTE"))
-            });
-            Ok(each.collect::<Result<Vec<_>>>()?.concat())
-        };
-        let mut permitted = read(&self.permitted, usual.permitted)?;
-        let mut required = read(&self.required, usual.required)?;
-        match &self.use_for_time_limit {
-            Value::Null | Value::Bool(_) => {}
-            bound if bound == "lower" => permitted.retain(|verdict| *verdict != Tle),
-            bound if bound == "upper" => required = vec![Tle],
-            _ => bail!("`use_for_time_limit` must be true, false, lower or upper"),
-        }
-        let sets_time_limit = self.use_for_time_limit != false && !permitted.contains(&Tle);
-        Ok(Requirement { cases: usual.cases, permitted, required, sets_time_limit })
-    }
-}
-
-struct Glob(GlobSet);
-
-impl Glob {
-    fn new(glob: &str) -> Result<Self> {
-        ensure!(glob.matches('{').count() <= MAX_BRACES, "it has over {MAX_BRACES} braces");
-        // A set reports a glob that is too large, where a single matcher would panic.
-        Ok(Self(GlobSet::new([GlobBuilder::new(glob).literal_separator(true).build()?])?))
-    }
-
-    /// Whether it matches `path` or a folder above it.
-    fn covers(&self, path: &str) -> bool {
-        Path::new(path).ancestors().any(|path| self.0.is_match(path))
-    }
 }

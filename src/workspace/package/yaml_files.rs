@@ -9,6 +9,7 @@ use serde_norway::Value;
 
 use super::constants::{Constants, scalar};
 use crate::disk::{self, shown};
+use crate::model::{escaped, parse_score};
 use crate::workspace::walk::is_present;
 use crate::workspace::yaml;
 
@@ -40,4 +41,9 @@ pub fn read_yaml<T: DeserializeOwned + Default>(path: &Path, constants: &Constan
     let text = disk::read_text(path)?;
     let parse = || yaml::parse::<Option<T>>(str::from_utf8(&constants.fill(text.as_bytes())?)?);
     Ok(parse().with_context(|| format!("cannot read {}", shown(path)))?.unwrap_or_default())
+}
+
+pub fn number(value: &Value) -> Result<f64> {
+    let text = scalar(value).unwrap_or_default();
+    parse_score(&text).with_context(|| format!("`{}` is not a number", escaped(&text)))
 }

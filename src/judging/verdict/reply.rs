@@ -1,0 +1,164 @@
+//! The score in what a checker or interactor prints or writes, by its protocol. What that score
+//! means for the case is for `weight` to say.
+
+use crate::judging::printed_verdict::PrintedVerdict;
+use crate::judging::score_line::ScoreLine;
+use crate::model::{
+    CaseScore, Judgement, Protocol, TESTLIB_POINTS, Verdict, escaped, escaped_lines, parse_score,
+    truncated,
+};
+
+/// What a checker or interactor has left, besides its exit status.
+#[derive(Default)]
+pub struct Reply {
+    pub status: Option<i32>,
+    /// Of a checker.
+    pub stdout: String,
+    pub stderr: String,
+    /// From the feedback folder.
+    pub score_file: Option<String>,
+    pub multiplier_file: Option<String>,
+    /// Whether those two are a mistake after a rejection.
+    pub is_strict: bool,
+}
+
+impl Reply {
+    /// `by_status` is AC or WA, as the exit status alone would have it.
+    pub fn read(&self, role: &str, protocol: Protocol, by_status: Judgement) -> Judgement {
+        let read = match protocol {
+            Protocol::Oj => Ok(by_status),
+            Protocol::Testlib => Ok(self.of_testlib(by_status)),
+            Protocol::Icpc => self.of_icpc(by_status),
+            Protocol::Cms => self.of_cms(role),
+            Protocol::Sinol => self.of_sinol(role),
+            Protocol::Scorer if by_status.verdict == Verdict::Wa => Ok(by_status),
+            Protocol::Scorer => self.of_scorer(role),
+        };
+        read.unwrap_or_else(|mistake| {
+            let hint =
+                format!("correct the {role}, or its protocol, which is \"{}\"", protocol.name());
+            Verdict::Je.because(format!("the {role} {mistake}")).with_hint(hint)
+        })
+    }
+
+    /// `points 0.5 …` or `partially correct (50) …`, which is a percentage.
+    fn of_testlib(&self, by_status: Judgement) -> Judgement {
+        let lines = || self.stderr.lines().chain(self.stdout.lines());
+        let points = |line: &str| {
+            let number = line.strip_prefix("points ")?.split_whitespace().next()?;
+            Some(CaseScore::plain(number_or_nan(number)))
+        };
+        let percentage = |line: &str| {
+            let number = line.split_once("partially correct (")?.1.split(')').next()?;
+            Some(CaseScore::out_of(number_or_nan(number), 100.0))
+        };
+        let score = match by_status.verdict {
+            Verdict::Wa if self.status == Some(TESTLIB_POINTS) => {
+                let missing = CaseScore::plain(f64::NAN);
+                lines().find_map(percentage).or(lines().rev().find_map(points)).or(Some(missing))
+            }
+            Verdict::Wa => lines().find_map(percentage),
+            _ => None,
+        };
+        Judgement { score, ..by_status }
+    }
+
+    fn of_icpc(&self, by_status: Judgement) -> Result<Judgement, String> {
+        let (name, text, out_of) = match (&self.score_file, &self.multiplier_file) {
+            (None, None) => return Ok(by_status),
+            _ if by_status.verdict == Verdict::Wa && !self.is_strict => return Ok(by_status),
+            _ if by_status.verdict == Verdict::Wa => {
+                return Err("wrote a score for an output that it rejects".into());
+            }
+            (Some(_), Some(_)) => return Err("wrote score.txt and score_multiplier.txt".into()),
+            (Some(text), None) => ("score.txt", text, None),
+            (None, Some(text)) => ("score_multiplier.txt", text, Some(1.0)),
+        };
+        let points = parse_score(text)
+            .ok_or_else(|| format!("wrote {} in {name}, which is not a number", quoted(text)))?;
+        Ok(by_status.with_score(CaseScore { points, out_of }))
+    }
+
+    /// A fraction on stdout, and a message on stderr.
+    fn of_cms(&self, role: &str) -> Result<Judgement, String> {
+        let line = self.stdout.trim().lines().next().unwrap_or_default();
+        let fraction = parse_score(line).ok_or_else(|| not_a_score(line))?;
+        let message = match self.stderr.trim() {
+            "translate:success" => "",
+            "translate:partial" => "the output is partly correct",
+            "translate:wrong" => "the output is not correct",
+            message => message,
+        };
+        Ok(scored(role, message, CaseScore::out_of(fraction, 1.0)))
+    }
+
+    /// `OK` or anything else, a message, and a percentage that may be a ratio such as `100/3`.
+    fn of_sinol(&self, role: &str) -> Result<Judgement, String> {
+        let mut lines = self.stdout.trim_start().lines().map(str::trim);
+        let [word, message, number] = [(); 3].map(|()| lines.next().unwrap_or_default());
+        let percentage = match (word, number.split_once('/')) {
+            ("", _) => return Err("printed nothing, instead of OK or WRONG".into()),
+            ("OK", _) if number.is_empty() => Some(100.0),
+            ("OK", None) => parse_score(number),
+            ("OK", Some((a, b))) => parse_score(a).zip(parse_score(b)).map(|(a, b)| a / b),
+            _ => return Ok(rejected(role, if message.is_empty() { word } else { message })),
+        };
+        let percentage = percentage.ok_or_else(|| not_a_score(number))?;
+        Ok(scored(role, message, CaseScore::out_of(percentage, 100.0)))
+    }
+
+    fn of_scorer(&self, role: &str) -> Result<Judgement, String> {
+        let printed = format!("{}\n{}", self.stderr, self.stdout);
+        let line = ScoreLine::find(&printed);
+        let rest = line.as_ref().map_or(&printed, |line| &line.rest);
+        match &line {
+            _ if PrintedVerdict::of("", rest) == Some(PrintedVerdict::Words) => {
+                Ok(rejected(role, rest))
+            }
+            None => Err(format!("printed no line like `Score = 123`, but {}", quoted(&printed))),
+            Some(ScoreLine { score: Err(text), .. }) => Err(not_a_score(text)),
+            Some(line @ ScoreLine { score: Ok(score), .. }) if line.is_rejection() => {
+                let bare = format!("Score = {score}, which marks an output that is not valid");
+                Ok(rejected(role, if rest.trim().is_empty() { &bare } else { rest }))
+            }
+            Some(ScoreLine { score: Ok(score), .. }) => {
+                Ok(scored(role, rest, CaseScore::plain(*score)))
+            }
+        }
+    }
+}
+
+/// Whether that is a mistake depends on whether the problem has points.
+fn number_or_nan(text: &str) -> f64 {
+    parse_score(text).unwrap_or(f64::NAN)
+}
+
+fn scored(role: &str, message: &str, score: CaseScore) -> Judgement {
+    match message.trim() {
+        _ if score.points == 0.0 => rejected(role, message),
+        "" => Verdict::Ac.because("").with_score(score),
+        message => Verdict::Ac.because(said(role, message)).with_score(score),
+    }
+}
+
+fn rejected(role: &str, message: &str) -> Judgement {
+    match message.trim() {
+        "" => Verdict::Wa.because(format!("the {role} rejected it without a message")),
+        message => Verdict::Wa.because(said(role, message)),
+    }
+}
+
+fn said(role: &str, message: &str) -> String {
+    format!("{role}: {}", truncated(&escaped_lines(message.as_bytes()), 2000))
+}
+
+fn not_a_score(text: &str) -> String {
+    format!("printed {} as the score, which is not a number", quoted(text))
+}
+
+fn quoted(text: &str) -> String {
+    match text.trim() {
+        "" => "nothing".into(),
+        text => format!("`{}`", truncated(&escaped(text), 200)),
+    }
+}

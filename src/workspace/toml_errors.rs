@@ -1,0 +1,39 @@
+//! Errors in a settings file, with their place.
+
+use std::path::Path;
+
+use anyhow::anyhow;
+
+use crate::disk::shown;
+use crate::model::{did_you_mean, escaped, truncated};
+
+/// `file:line:column: message`, and then the line itself.
+pub fn error_at(path: &Path, text: &str, offset: usize, message: &str) -> anyhow::Error {
+    let before = &text[..text.floor_char_boundary(offset)];
+    let start = before.rfind('\n').map_or(0, |at| at + 1);
+    let (line, column) = (before.matches('\n').count() + 1, before[start..].chars().count() + 1);
+    let quoted = truncated(&escaped(text[start..].lines().next().unwrap_or_default()), 100);
+    anyhow!("{}:{line}:{column}: {}\n  {line} | {quoted}", shown(path), escaped(message))
+}
+
+/// Serde lists every field after an unknown one; the nearest one is more useful. `foreign_keys` are
+/// those that this file does not take.
+pub fn reworded(message: &str, foreign_keys: &[&str]) -> String {
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    match quoted.next().filter(|_| message.starts_with("unknown field")) {
+        Some(unknown) => {
+            let mut known: Vec<&str> = quoted.collect();
+            known.retain(|key| !foreign_keys.contains(key));
+            match did_you_mean(unknown, &known) {
+                advice if advice.is_empty() => {
+                    format!("unknown key `{unknown}`; the keys are {}", known.join(", "))
+                }
+                advice => format!("unknown key `{unknown}`{advice}"),
+            }
+        }
+        None if message.contains("number") || message.contains("string values") => {
+            format!("{message}; text and units go in quotes, as in time_limit = \"2s\"")
+        }
+        None => message.to_owned(),
+    }
+}
