@@ -11,6 +11,7 @@ use crate::workspace::Workspace;
 
 pub const OJ: &str = "oj";
 pub const COMPETE: &str = "cargo-compete";
+pub const PAHCER: &str = "pahcer";
 pub const QUICKTEST: &str = "quicktest";
 
 /// oj checks for updates, so the other tools run only when the network is turned off.
@@ -32,7 +33,7 @@ pub fn gnu_time() -> Option<&'static str> {
 /// What cannot be measured on this machine, and why.
 pub fn skipped() -> Vec<String> {
     let why = if crate::is_offline() { "it is not on PATH" } else { "`unshare -rn` fails here" };
-    let missing = [OJ, COMPETE, QUICKTEST].into_iter().filter(|tool| !has(tool));
+    let missing = [OJ, COMPETE, PAHCER, QUICKTEST].into_iter().filter(|tool| !has(tool));
     let mut skipped: Vec<String> = missing.map(|tool| format!("{tool}, because {why}")).collect();
     if gnu_time().is_none() {
         skipped.push("peak memory, because GNU time is not on PATH".into());
@@ -78,6 +79,29 @@ pub fn compete_test(workspace: &Workspace, id: &str) -> Result<String> {
     workspace.write(&format!("compete/{id}/compete.toml"), settings)?;
     workspace.write(&format!("compete/{id}/suite.yml"), suite.to_string())?;
     Ok(format!("cargo compete test a --release --manifest-path compete/{id}/Cargo.toml"))
+}
+
+/// The command with which pahcer runs `./solution` and `./scorer` on the first cases of problem `id`.
+pub fn pahcer_run(workspace: &Workspace, id: &str, cases: usize) -> Result<String> {
+    let (input, output) = (format!("cases/{id}/{{SEED04}}.in"), "out/{SEED04}.txt");
+    let settings = format!(
+        r#"
+        general.version = "0.4.0"
+        problem = {{ problem_name = "{id}", objective = "Max", score_regex = 'Score = (?P<score>\d+)' }}
+        [test]
+        start_seed = 0
+        end_seed = {cases}
+        threads = 2
+        out_dir = "pahcer"
+        compile_steps = []
+        test_steps = [
+            {{ program = "./solution", args = [], stdin = "{input}", stdout = "{output}", measure_time = true }},
+            {{ program = "./scorer", args = ["{input}", "{output}"], measure_time = false }},
+        ]
+        "#
+    );
+    workspace.write("pahcer_config.toml", settings)?;
+    Ok("pahcer run --no-compile".into())
 }
 
 /// quicktest comparing `./solution` with `./brute` on what `./generate` prints.

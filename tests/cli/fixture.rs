@@ -183,6 +183,18 @@ impl Outcome {
         all.filter(|event| event["event"] == kind).collect()
     }
 
+    /// From `--json`: the groups and then the total, as in `small=30/30 30/100`.
+    #[track_caller]
+    pub fn has_scores(self, expected: &str) -> Self {
+        let points = |event: &Value| format!("{}/{}", event["score"], event["max"]);
+        let of_group =
+            |event: &Value| format!("{}={}", event["group"].as_str().unwrap(), points(event));
+        let mut each: Vec<String> = self.events("group").iter().map(of_group).collect();
+        each.extend(self.events("score").iter().map(points));
+        assert_eq!(each.join(" "), expected, "\n{}{}", self.stdout, self.stderr);
+        self
+    }
+
     /// From `--json`, as in `1=AC 2=WA`.
     #[track_caller]
     pub fn has_verdicts(self, expected: &str) -> Self {

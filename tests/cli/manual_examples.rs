@@ -255,3 +255,33 @@ fn the_credentials_file_is_read() {
     assert_eq!(request.header("cookie"), "session=YOUR_SESSION_COOKIE");
     assert!(request.header("user-agent").contains("you@example.org"));
 }
+
+#[test]
+fn the_subtasks_of_the_manual_give_their_points() {
+    if !has_tools(&["python3"]) {
+        return;
+    }
+    let fixture = copy_from(&["subtasks"]);
+    fixture.write("problems/a/main.py", "print(input())");
+    for name in ["small/1", "2-1", "3-1"] {
+        fixture.case(&format!("cases/a/{name}"), "1\n", "1\n");
+    }
+    fixture.judge("verify").exits(0).says("100 / 100");
+
+    let table = blocks(&page("docs/subtasks.md"), "text")[0].to_owned();
+    let command = "test problems/lean-weeks/two_pointers.rs --explain=false --time-limit 60s";
+    Fixture::in_repository().judge(command).exits(1).says(&table);
+}
+
+#[test]
+fn the_scorer_of_the_manual_scores_and_its_history_opens() {
+    if !has_tools(&["python3"]) {
+        return;
+    }
+    let fixture = copy_from(&["heuristics"]);
+    fixture.write("scores/a/history.json", blocks(&page("docs/heuristics.md"), "json")[0]);
+    fixture.write("cases/a/0000.in", "3\n").write("problems/a/main.py", "print(1, 3, 2)");
+    fixture.judge("test --json").exits(0).has_scores("4/null");
+    fixture.write("problems/a/main.py", "print(1, 1, 2)");
+    fixture.judge("test").exits(1).says("expected each number from 1 to 3 once");
+}

@@ -9,6 +9,7 @@ mod interactive;
 mod large_input;
 mod memory;
 mod output;
+mod scores;
 mod stress;
 mod subtest;
 mod watch;
@@ -20,9 +21,10 @@ use crate::workspace::Workspace;
 
 type Measure = fn(&Workspace, &mut Table) -> Result<()>;
 
-pub const ALL: [(&str, Measure); 14] = [
+pub const ALL: [(&str, Measure); 15] = [
     ("cases", cases::measure),
     ("sandbox", cases::measure_sandbox),
+    ("scores", scores::measure),
     ("large-input", large_input::measure),
     ("output", output::measure),
     ("memory", memory::measure),
