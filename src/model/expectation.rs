@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Case, Judgement, Skipping, Source, Verdict};
+use super::{Case, Judgement, Source, Verdict};
 
 #[derive(Clone, Debug)]
 pub struct JurySolution {
@@ -20,6 +20,17 @@ pub struct Expectation {
     /// Whether a partial score counts as AC, as it does in an ICPC package.
     pub accepts_partial: bool,
     pub skipping: Skipping,
+}
+
+/// Which cases of a job are not run, because they could not change its result.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Skipping {
+    #[default]
+    None,
+    /// All those after a time-out.
+    AfterTimeout,
+    /// The rest of a group that stops at its first rejected case.
+    AfterRejection,
 }
 
 #[derive(Clone, Debug)]

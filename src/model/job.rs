@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Case, CommandLine, InputRecipe, InputSize, Problem, Profile, RepeatedFlags, Solution};
+use super::{
+    Case, CommandLine, InputRecipe, InputSize, Problem, Profile, RepeatedFlags, Skipping, Solution,
+};
 
 #[derive(Clone, Debug)]
 pub struct Job {
@@ -15,17 +17,6 @@ pub struct Job {
     pub skipping: Skipping,
     /// The folder in which each of its outputs is kept.
     pub outputs: Option<PathBuf>,
-}
-
-/// Which cases of a job are not run, because they could not change its result.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Skipping {
-    #[default]
-    None,
-    /// All those after a time-out.
-    AfterTimeout,
-    /// The rest of a group that stops at its first rejected case.
-    AfterRejection,
 }
 
 impl Job {

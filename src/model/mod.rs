@@ -41,9 +41,9 @@ pub use evidence::{
     Detail, Difference, Evidence, Excerpt, ExcerptLine, FailingSubtest, LogEnd, Mismatch, Side,
     Transcript,
 };
-pub use expectation::{Expectation, ExpectedScore, JurySolution, Requirement, Wanted};
+pub use expectation::{Expectation, ExpectedScore, JurySolution, Requirement, Skipping, Wanted};
 pub use input_recipe::{InputOrigin, InputRecipe, InputSize};
-pub use job::{Job, Skipping};
+pub use job::Job;
 pub use language::{Debugger, FileType, Language, ONLINE_JUDGE, Profile, Syntax};
 pub use natural_order::natural_order;
 pub use problem::{

@@ -203,15 +203,15 @@ pub fn of_acceptance(
         }
     };
     let known = if let OnJunk::Accepts(known) = on_junk { known.or(printed) } else { printed };
-    let hint = match known {
+    let advice = match known {
         Some(Cms) => "put protocol = \"cms\" in problem.toml".into(),
         Some(Sinol) => "put protocol = \"sinol\" in problem.toml".into(),
         Some(Scorer) => "put objective = \"max\" or \"min\" in problem.toml".into(),
-        _ => format!(
-            "make the {role} exit with 1 for a wrong output. If it does that already, \
-             put protocol = \"testlib\" in problem.toml"
-        ),
+        _ => format!("make the {role} exit with 1 for a wrong output"),
     };
+    let hint = format!(
+        "{advice}. If its exit status is its verdict, put protocol = \"testlib\" in problem.toml"
+    );
     Some(verdict.because(format!("the {role} {message}")).with_hint(hint))
 }
 

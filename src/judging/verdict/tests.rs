@@ -68,7 +68,12 @@ fn checkers() {
         (Icpc, aborted, Some(Cause::FailedAssertion), Je),
     ];
     for row @ (protocol, ending, cause, expected) in table {
-        let exit = JuryExit { ending, message: Vec::new(), crash: cause.map(crash) };
+        let exit = JuryExit {
+            ending,
+            message: Vec::new(),
+            crash: cause.map(crash),
+            reply: Reply::default(),
+        };
         assert_eq!(of_jury("checker", protocol, &exit).verdict, expected, "{row:?}");
     }
 }
@@ -114,7 +119,12 @@ fn interactions() {
         let interactor = run(ending, 1, 1);
         let interaction =
             Interaction { interactor_first, deadlock, interactor, ..Interaction::default() };
-        let exit = JuryExit { ending, message: Vec::new(), crash: cause.map(crash) };
+        let exit = JuryExit {
+            ending,
+            message: Vec::new(),
+            crash: cause.map(crash),
+            reply: Reply::default(),
+        };
         let failure = failure.map(|verdict| verdict.because(""));
         let judgement = of_interaction(&interaction, failure, Protocol::Testlib, &exit);
         assert_eq!(judgement.verdict, expected, "{row:?}");

@@ -102,7 +102,6 @@ pub fn load(workspace: &Workspace, folder: &Path) -> Result<ProblemBuilder> {
     };
     let validators = ["output_validator", "output_validators"].map(|name| folder.join(name));
     let is_custom = is_interactive
-        || style.has("multi-pass")
         || if is_legacy {
             style.has("custom")
         } else {
