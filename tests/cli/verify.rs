@@ -160,11 +160,11 @@ fn an_interactive_package() {
 
 #[test]
 fn what_is_not_supported_is_not_judged() {
-    let fixture = package(&format!("{CURRENT}type: multi-pass"), &[("accepted/a.sh", RIGHT)]);
-    fixture.judge("verify p").exits(2).says("not judged: multi-pass problems are not supported");
-    fixture.write("my.sh", RIGHT).judge("test my.sh --cases p").exits(2).says("multi-pass");
+    let fixture = package(&format!("{CURRENT}type: submit-answer"), &[("accepted/a.sh", RIGHT)]);
+    fixture.judge("verify p").exits(2).says("not judged: submit-answer problems are not supported");
+    fixture.write("my.sh", RIGHT).judge("test my.sh --cases p").exits(2).says("submit-answer");
     fixture.write("p/problem.yaml", "").write("p/data/testdata.yaml", "grading: custom");
-    fixture.judge("verify p").exits(2).says("not judged: custom graders");
+    fixture.judge("verify p").exits(2).says("not judged: a custom grader is supported only");
 }
 
 #[test]
