@@ -55,7 +55,7 @@ pub use remote_verdict::{RemoteVerdict, SubmissionResult};
 pub use results::{CaseResult, JobResult, Summary, verdicts_by_group};
 pub use score::{CaseScore, Objective, Points, ScoreScale, is_same_score, parse_score};
 pub use scoring::{
-    Aggregate, Grader, GroupScore, LegacyGrading, Member, Scorecard, ScoredGroup, Scoring,
+    Aggregate, GroupGrader, GroupScore, LegacyGrading, Member, Scorecard, ScoredGroup, Scoring,
     VerdictRule,
 };
 pub use shard::{Shard, ShardInfo};

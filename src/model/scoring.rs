@@ -71,11 +71,11 @@ pub struct LegacyGrading {
     pub stops_at_rejection: bool,
     pub reject_score: f64,
     pub range: RangeInclusive<f64>,
-    pub grader: Grader,
+    pub grader: GroupGrader,
 }
 
 #[derive(Debug)]
-pub enum Grader {
+pub enum GroupGrader {
     /// With its arguments.
     Custom(Vec<String>),
     Default {

@@ -3,7 +3,8 @@
 use anyhow::{Context, Result, ensure};
 
 use crate::model::{
-    Grader, GroupScore, LegacyGrading, Points, ScoredGroup, Verdict, VerdictRule, is_same_score,
+    GroupGrader, GroupScore, LegacyGrading, Points, ScoredGroup, Verdict, VerdictRule,
+    is_same_score,
 };
 
 /// The result of a case or a group, as a grader reads and writes it.
@@ -26,10 +27,10 @@ pub fn grade(
     let Some(counted) = counted(grading, members) else { return Ok(GroupScore::default()) };
     let name = if group.name.is_empty() { "data" } else { &group.name };
     let Grade { verdict, score } = match grading.grader {
-        Grader::Custom(ref flags) => {
+        GroupGrader::Custom(ref flags) => {
             run_custom(flags, &counted).with_context(|| format!("cannot grade {name}"))?
         }
-        Grader::Default { verdict: rule, accepts_any, .. } => {
+        GroupGrader::Default { verdict: rule, accepts_any, .. } => {
             let verdicts = Vec::from_iter(counted.iter().map(|grade| grade.verdict));
             let failure = match rule {
                 _ if accepts_any && verdicts.contains(&Verdict::Ac) => None,
@@ -64,7 +65,7 @@ fn counted(
             break;
         }
     }
-    if let Grader::Default { ignores_sample: true, .. } = grading.grader {
+    if let GroupGrader::Default { ignores_sample: true, .. } = grading.grader {
         counted.drain(..counted.len().saturating_sub(1));
     }
     counted.into_iter().collect()

@@ -11,7 +11,7 @@ use super::group_files::{GroupFiles, GroupYaml};
 use super::yaml_files::{Words, number};
 use crate::disk::shown;
 use crate::model::{
-    Aggregate, Case, Grader, LegacyGrading, Member, Objective, ScoreScale, ScoredGroup,
+    Aggregate, Case, GroupGrader, LegacyGrading, Member, Objective, ScoreScale, ScoredGroup,
     VerdictRule, escaped,
 };
 
@@ -64,14 +64,14 @@ impl Tree<'_, '_> {
 
         let (mut grading, aggregate) = grading(&settings)?;
         // A group below the top has no sample to ignore, though it may inherit the flag.
-        if let Grader::Default { ignores_sample, .. } = &mut grading.grader {
+        if let GroupGrader::Default { ignores_sample, .. } = &mut grading.grader {
             *ignores_sample &= name.is_empty();
         }
         let (low, high) = (*grading.range.start(), *grading.range.end());
         let is_max = self.objective == Objective::Max;
         // Only then does a group need the top of its range from every case.
         let has_full_score = is_max
-            && matches!(grading.grader, Grader::Default { .. })
+            && matches!(grading.grader, GroupGrader::Default { .. })
             && matches!(aggregate, Aggregate::Min | Aggregate::Mean)
             && (low >= 0.0 && high > 0.0 && high.is_finite());
         let scale = if has_full_score { ScoreScale::OutOf(high) } else { ScoreScale::Graded };
@@ -104,7 +104,7 @@ fn grading(settings: &[Rc<GroupYaml>]) -> Result<(LegacyGrading, Aggregate)> {
     let is_custom =
         inherited(settings, "grading", |it| &it.grading, is_second_of("default", "custom"))?;
     let read_grader = |value: &Value| match Words::from(value.clone()).0 {
-        flags if is_custom == Some(true) => Ok((Grader::Custom(flags), Aggregate::Sum)),
+        flags if is_custom == Some(true) => Ok((GroupGrader::Custom(flags), Aggregate::Sum)),
         flags => default_grader(&flags),
     };
     let grader = inherited(settings, "grader_flags", |it| &it.grader_flags, read_grader)?;
@@ -145,7 +145,7 @@ fn range(value: &Value) -> Result<(f64, f64)> {
 }
 
 /// Among flags that disagree, the last one counts.
-fn default_grader(flags: &[String]) -> Result<(Grader, Aggregate)> {
+fn default_grader(flags: &[String]) -> Result<(GroupGrader, Aggregate)> {
     let (mut verdict, mut aggregate) = (VerdictRule::WorstError, Aggregate::Sum);
     let (mut accepts_any, mut ignores_sample) = (false, false);
     for flag in flags {
@@ -162,5 +162,5 @@ fn default_grader(flags: &[String]) -> Result<(Grader, Aggregate)> {
             _ => bail!("the default grader has no flag `{}`; correct it", escaped(flag)),
         }
     }
-    Ok((Grader::Default { verdict, accepts_any, ignores_sample }, aggregate))
+    Ok((GroupGrader::Default { verdict, accepts_any, ignores_sample }, aggregate))
 }
