@@ -13,10 +13,11 @@ use super::context::BuildContext;
 use super::environment::Environment;
 use super::forking::{self, Form};
 use super::judge_build::JudgeBuild;
-use super::package_constants;
 use super::recipe::Recipe;
+use super::staging::stage;
 use super::toolchain::JudgeMacros;
 use super::toolchains::{Compiler, Crates, Toolchains};
+use crate::bundle::GraderFiles;
 use crate::disk::{self, Cache, shown};
 use crate::event::Events;
 use crate::model::{Profile, Program, Sandbox, Source};
@@ -45,7 +46,7 @@ impl Builder {
         }
     }
 
-    /// Builds with the constants filled in, and in the fallback language if the first one fails.
+    /// Builds with what the problem adds, and in the fallback language if the first one fails.
     pub fn build(&self, source: &Source, profile: Profile, in_sandbox: bool) -> Result<Build> {
         self.build_as(Form::Ordinary, source, profile, in_sandbox)
     }
@@ -58,8 +59,6 @@ impl Builder {
         profile: Profile,
         in_sandbox: bool,
     ) -> Result<Build> {
-        let copy = package_constants::filled_copy(source, &self.context.cache)?;
-        let source = copy.as_ref().unwrap_or(source);
         let first = self.build_as_given(form, source, profile, in_sandbox)?;
         let (Build::CompileError(errors), Some(fallback)) = (&first, &source.language.fallback)
         else {
@@ -82,14 +81,17 @@ impl Builder {
         in_sandbox: bool,
     ) -> Result<Build> {
         let Self { context, toolchains } = self;
-        context.memo.note(source.manifest.iter().chain([&source.path]).cloned());
+        context.memo.note(source.manifest.clone());
+        let status = format!("compiling {}", shown(&source.path));
+        let staged = stage(source, context)?;
+        let source = &staged.source;
         let bytes = disk::read(&source.path)?;
         let text = String::from_utf8_lossy(&bytes);
         let sandbox = in_sandbox.then(|| self.sandbox(&source.base)).transpose()?;
         let Compiler { toolchain, command } = toolchains.compiler(source, profile);
         context.memo.note(command.response_files.iter().cloned());
         let environment = Environment::new(&source.language, toolchain.variables(), sandbox);
-        let mut recipe = Recipe::new(source, &bytes, &text, profile, command, environment)?;
+        let mut recipe = Recipe::new(&staged, &bytes, &text, profile, command, environment)?;
         let compiles = !recipe.command.is_empty();
         if compiles {
             toolchain.prepare(context, &mut recipe)?;
@@ -99,27 +101,33 @@ impl Builder {
         let make = |folder: &Path, inputs: &mut BuildInputs| {
             is_fresh = true;
             if compiles {
-                context.events.status(format!("compiling {}", shown(&source.path)));
+                context.events.status(status);
             }
             compile(context, toolchain, &recipe, folder, inputs)
         };
         match context.memo.recall_if(&recipe.key(), &source.base, Compiled::is_success, make)? {
             Compiled::Program { folder, warnings } => Ok(Build::Ready(Program {
                 toolchain: toolchains.runtime(&source.language, toolchain),
-                warnings: (!warnings.trim().is_empty()).then(|| warnings.into()),
+                warnings: (!warnings.trim().is_empty()).then(|| staged.respelled(warnings).into()),
+                working_files: staged.working_files.clone(),
                 is_fresh,
                 forking,
                 ..recipe.program(&folder.to_path())?
             })),
-            Compiled::Errors(errors) => {
-                Ok(Build::CompileError(recipe.dependency_errors.unwrap_or(errors)))
-            }
+            Compiled::Errors(errors) => Ok(Build::CompileError(
+                staged.respelled(recipe.dependency_errors.unwrap_or(errors)),
+            )),
         }
     }
 
     /// How a judge with these macros would build the source.
     pub fn judge_build(&self, source: &Source, macros: JudgeMacros) -> Result<JudgeBuild<'_>> {
         JudgeBuild::new(&self.context, &self.toolchains, source, macros)
+    }
+
+    /// The files that the judge adds to a source.
+    pub fn grader_files(&self, source: &Source) -> Result<GraderFiles> {
+        Ok(stage(source, &self.context)?.grader_files)
     }
 
     /// The crates that a source may use, in their release build. None unless it is Rust.

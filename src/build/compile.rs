@@ -54,7 +54,9 @@ pub fn compile(
         guesses::add_from_errors(&messages, inputs);
         return Ok(Compiled::Errors(messages));
     }
-    if let Some(file) = local_file.filter(|_| recipe.source.language.isolated) {
+    // The toolchain cannot tell a grader's files from the user's.
+    let is_alone = recipe.source.language.isolated && recipe.source.grader.is_none();
+    if let Some(file) = local_file.filter(|_| is_alone) {
         let message = format!("it reads {}, which the judge does not have\n", shown(&file));
         return Ok(Compiled::Errors(message));
     }
@@ -76,9 +78,11 @@ pub fn compile(
 fn add_named_files(recipe: &Recipe, inputs: &mut BuildInputs) {
     let source = recipe.source;
     let main = recipe.main_file();
-    if !source.companions.is_empty() {
+    // A solution with a grader may be in any folder, however large.
+    if !source.companions.is_empty() && source.grader.is_none() {
         inputs.add_folder(folder_of(&main));
     }
+    inputs.files.extend(recipe.companions());
     inputs.files.push(main);
     inputs.files.extend(recipe.unlisted_inputs.iter().cloned());
     inputs.files.extend(arguments::named_files(recipe.main_command(), &source.base));

@@ -12,6 +12,11 @@ pub fn java_main_class(text: &str) -> Option<String> {
     classes.main.is_some().then(|| classes.start_class(""))
 }
 
+/// The top-level classes.
+pub fn java_classes(text: &str) -> Vec<String> {
+    Classes::of(text).all
+}
+
 #[derive(Debug, Default, PartialEq)]
 pub struct Classes {
     pub package: Option<String>,
@@ -19,6 +24,7 @@ pub struct Classes {
     pub public: Option<String>,
     /// The top-level class with a `main` method.
     main: Option<String>,
+    all: Vec<String>,
 }
 
 impl Classes {
@@ -40,6 +46,7 @@ impl Classes {
                 (0, "public", _) => is_public = true,
                 (0, "class" | "interface" | "enum" | "record", name) => {
                     class = Some(name.to_owned());
+                    classes.all.push(name.into());
                     if std::mem::take(&mut is_public) {
                         classes.public.clone_from(&class);
                     }
@@ -96,7 +103,12 @@ mod tests {
         let name = |name: &str| Some(name.to_owned());
         assert_eq!(
             Classes::of(text),
-            Classes { package: name("a.b"), public: name("Shown"), main: name("Runner") }
+            Classes {
+                package: name("a.b"),
+                public: name("Shown"),
+                main: name("Runner"),
+                all: vec!["Runner".into(), "Shown".into()]
+            }
         );
     }
 }

@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::arguments::{self, CompileCommand};
 use super::environment::Environment;
 use super::java_class::Classes;
+use super::staging::Staged;
 use super::tool;
 use crate::disk;
 use crate::model::{Profile, Program, Source};
@@ -18,6 +19,10 @@ pub const BINARY: &str = "program";
 #[derive(Clone)]
 pub struct Recipe<'a> {
     pub source: &'a Source,
+    /// The grader's file that the program starts from.
+    entry: Option<&'a Path>,
+    /// More places for `#include "…"`.
+    pub header_folders: &'a [PathBuf],
     pub bytes: &'a [u8],
     /// For searching. Bytes that are not UTF-8 are lost here.
     pub text: &'a str,
@@ -44,7 +49,7 @@ pub struct Recipe<'a> {
 
 impl<'a> Recipe<'a> {
     pub fn new(
-        source: &'a Source,
+        staged: &'a Staged,
         bytes: &'a [u8],
         text: &'a str,
         profile: Profile,
@@ -52,6 +57,7 @@ impl<'a> Recipe<'a> {
         environment: Environment,
     ) -> Result<Self> {
         let CompileCommand { words: command, name_length, .. } = command;
+        let source = &staged.source;
         let language = &source.language;
         let profile = language.available(profile);
         let main_command = if command.is_empty() { &language.run } else { &command };
@@ -62,6 +68,8 @@ impl<'a> Recipe<'a> {
         tools.extend(names.flat_map(|name| tool::locate(name, source)));
         Ok(Self {
             source,
+            entry: staged.entry.as_deref(),
+            header_folders: &staged.header_folders,
             bytes,
             text,
             profile,
@@ -89,8 +97,9 @@ impl<'a> Recipe<'a> {
 
     pub fn key(&self) -> String {
         let files = std::iter::once(&self.source.path).chain(&self.source.companions);
-        let spelled = |path: &PathBuf| {
-            if self.is_tied_to_folder { path.clone() } else { self.relative(path) }
+        let files = files.map(PathBuf::as_path).chain(self.entry);
+        let spelled = |path: &Path| {
+            if self.is_tied_to_folder { path.into() } else { self.relative(path) }
         };
         let files: Vec<PathBuf> = files.map(spelled).collect();
         let tools =
@@ -126,9 +135,16 @@ impl<'a> Recipe<'a> {
         }
     }
 
-    /// The source's own file, as the compiler is given it.
+    /// The file that the compiler starts from, as it is given it. An interpreter only checks the
+    /// syntax, so it gets the source's own.
     pub fn main_file(&self) -> PathBuf {
-        self.relative(&self.source.path)
+        let entry = self.entry.filter(|_| !self.source.language.is_interpreted());
+        self.relative(entry.unwrap_or(&self.source.path))
+    }
+
+    /// As the compiler is given them.
+    pub fn companions(&self) -> impl Iterator<Item = PathBuf> {
+        self.source.companions.iter().map(|path| self.relative(path))
     }
 
     /// The source's file name without its extension.
@@ -156,8 +172,8 @@ impl<'a> Recipe<'a> {
     /// The program that was built into `folder`.
     pub fn program(&self, folder: &Path) -> Result<Program> {
         let run = &self.source.language.run;
-        let mut program =
-            Program::new(run.iter().map(|word| self.fill(word, &self.source.path, folder)));
+        let entry = self.entry.unwrap_or(&self.source.path);
+        let mut program = Program::new(run.iter().map(|word| self.fill(word, entry, folder)));
         if let Some(name) = run.first().filter(|name| !name.contains('{')) {
             program.command[0] = tool::locate(name, self.source)?.into();
         }

@@ -47,7 +47,10 @@ pub trait Toolchain {
         folder: &Path,
         inputs: &mut BuildInputs,
     ) -> Result<CompilerRun> {
-        let command = recipe.compile_command(&recipe.main_file(), &[], folder);
+        let source = recipe.source;
+        let takes_grader = source.grader.is_some() && !source.language.is_interpreted();
+        let companions = if takes_grader { &source.companions[..] } else { &[] };
+        let command = recipe.compile_command(&recipe.main_file(), companions, folder);
         let run = context.run_compiler(recipe, command, folder)?;
         guesses::add_likely(recipe, inputs);
         Ok(CompilerRun { run, local_file: None })

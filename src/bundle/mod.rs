@@ -5,6 +5,7 @@
 
 mod c;
 mod edits;
+mod grader;
 mod licence;
 mod output;
 mod python;
@@ -23,12 +24,14 @@ use crate::disk::shown;
 use crate::model::{Bytes, Syntax};
 use sources::SourceReader;
 
+pub use c::quoted_includes;
+pub use grader::{FileReference, GraderFiles};
 pub use licence::Package;
 pub use output::Bundle;
 pub use python::{FINDER as PYTHON_FINDER, PythonModules};
 pub use raw_bytes::as_utf8;
 pub use request::{BundleRequest, Library, Obstacle, Pruning, Retry, retries};
-pub use rust::has_rejected_patterns;
+pub use rust::{has_rejected_patterns, rust_files};
 
 /// Bundles a Rust, C, C++ or Python solution. One in any other language is its own bundle.
 pub fn bundle(request: &BundleRequest) -> Result<Bundle> {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::grader::GraderFiles;
 use super::licence::Package;
 use super::python::PythonModules;
 use crate::model::{Bytes, Syntax};
@@ -23,6 +24,7 @@ pub struct BundleRequest<'a> {
     pub include_folders: &'a [PathBuf],
     /// What the interpreter has found for a Python solution.
     pub python_modules: &'a PythonModules,
+    pub grader: &'a GraderFiles,
     /// The largest file that the judge accepts.
     pub size_limit: Option<Bytes>,
     pub pruning: Pruning,

@@ -28,6 +28,7 @@ fn bundle_with(files: &[(&str, &str)], adjust: impl FnOnce(&mut BundleRequest)) 
     };
     let native = Library { obstacle: Some(Obstacle::NativeLibrary), ..library("rand") };
     let mut request = BundleRequest {
+        grader: &GraderFiles::default(),
         solution: &dir.path().join(files[0].0),
         syntax: match files[0].0.rsplit('.').next() {
             Some("rs") => Syntax::Rust,

@@ -85,7 +85,7 @@ impl Tool {
                 command.splice(..0, [lldb.into()].into_iter().chain(options.map(Into::into)));
             }
             Self::Pdb => {
-                let at = command.iter().position(|word| *word == source.path);
+                let at = source.language.run.iter().position(|word| word == "{source}");
                 let at =
                     at.context("pdb needs a `run` command that has {source} as a word of its own")?;
                 command.splice(

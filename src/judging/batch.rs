@@ -51,8 +51,10 @@ pub fn run(
             }
         }
         let captured = capture.finish()?;
-        let is_silent =
-            output_file.is_none() && !captured.is_answer && captured.output.size()? == 0;
+        let is_silent = output_file.is_none()
+            && program.working_files.is_none()
+            && !captured.is_answer
+            && captured.output.size()? == 0;
         let stderr = stderr.finish();
         let crash = crash_of(program, &execution, &stderr)?;
         let failure = verdict::of_execution(&execution, &solution.limits, crash.as_ref());

@@ -15,9 +15,11 @@ pub fn refuse_hidden_cases(problem: &Problem, cache: &Cache) -> Result<()> {
 }
 
 pub fn refuse_hidden_code(problem: &Problem, source: &Source, cache: &Cache) -> Result<()> {
-    let filled = (source.filled.iter())
-        .flat_map(|filled| filled.files.iter().map(|(path, _)| filled.folder.join(path)));
-    refuse_hidden(problem, filled.chain([source.path.clone()]), cache)
+    let graders = source.grader.iter().flat_map(|grader| grader.files());
+    // The compiler may read this folder anyway, and problems may share a grader in it.
+    let is_readable =
+        |file: &PathBuf| file.canonicalize().is_ok_and(|it| it.starts_with(&source.base));
+    refuse_hidden(problem, source.files().chain(graders.filter(|it| !is_readable(it))), cache)
 }
 
 fn refuse_hidden(

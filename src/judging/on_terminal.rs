@@ -34,7 +34,7 @@ pub fn run_on_terminal(
     let (input_file, output_file) = (&problem.options.input_file, &problem.options.output_file);
     let hard_limits = without_time_limit(solution.hard_limits);
     let mut program = solution.program.clone();
-    if input_file.is_none() && output_file.is_none() {
+    if input_file.is_none() && output_file.is_none() && program.working_files.is_none() {
         program.folder = Some(std::env::current_dir()?);
     }
     // A person who asks for a backtrace here is not timing the program.

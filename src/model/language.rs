@@ -60,6 +60,11 @@ impl Language {
         }
     }
 
+    /// Whether the run command reads the source itself.
+    pub fn is_interpreted(&self) -> bool {
+        self.run.iter().any(|word| word.contains("{source}"))
+    }
+
     /// The programs that must be installed to compile and to run it.
     pub fn tools(&self) -> impl Iterator<Item = &String> {
         let first_words = self.compile.first().into_iter().chain(self.run.first());

@@ -8,6 +8,7 @@ mod crash;
 mod credentials;
 mod evidence;
 mod expectation;
+mod grader;
 mod input_recipe;
 mod job;
 mod language;
@@ -42,6 +43,7 @@ pub use evidence::{
     Transcript,
 };
 pub use expectation::{Expectation, ExpectedScore, JurySolution, Requirement, Skipping, Wanted};
+pub use grader::{Filled, ForLanguages, Grader};
 pub use input_recipe::{InputOrigin, InputRecipe, InputSize};
 pub use job::Job;
 pub use language::{Debugger, FileType, Language, ONLINE_JUDGE, Profile, Syntax};
@@ -49,7 +51,7 @@ pub use natural_order::natural_order;
 pub use problem::{
     CaseStorage, InputValidator, JuryProgram, Limits, MissingAnswer, Problem, ProblemKind, TimeRule,
 };
-pub use program::{Ending, Execution, Filled, Forking, Program, Sandbox, Solution, Source, Stop};
+pub use program::{Ending, Execution, Forking, Program, Sandbox, Solution, Source, Stop};
 pub use protocol::{JuryFile, Protocol, StatusMeaning, TESTLIB_POINTS, WRONG_ARGUMENTS, is_usage};
 pub use remote_verdict::{RemoteVerdict, SubmissionResult};
 pub use results::{CaseResult, JobResult, Summary, verdicts_by_group};

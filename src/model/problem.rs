@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{
-    Bytes, Case, Comparison, Data, Group, JurySolution, Objective, Protocol, ScoreScale, Scoring,
-    Solution, Source, Tester, TimeFactor,
+    Bytes, Case, Comparison, Data, Grader, Group, JurySolution, Objective, Protocol, ScoreScale,
+    Scoring, Solution, Source, Tester, TimeFactor,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -206,6 +206,8 @@ pub struct TestingFiles {
     pub generator: Option<Source>,
     pub validator: Option<Source>,
     pub brute: Option<Source>,
+    /// What the judge adds to each solution.
+    pub grader: Option<Arc<Grader>>,
     /// Those of a package, which only `verify` runs.
     pub input_validators: Arc<[InputValidator]>,
 }

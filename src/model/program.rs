@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bytes, Fault, FileType, Language};
+use super::{Bytes, Fault, FileType, Filled, Grader, Language};
 
 /// The code of a solution, checker, interactor, validator or generator.
 #[derive(Clone, Debug)]
@@ -18,6 +18,8 @@ pub struct Source {
     pub path: PathBuf,
     /// Files compiled along with it, for a program that is a folder.
     pub companions: Vec<PathBuf>,
+    /// All the files of a program that is a folder, whether or not they are code.
+    pub folder_files: Vec<PathBuf>,
     /// The folder in which the compiler runs, and that paths in its messages start from.
     pub base: PathBuf,
     pub language: Arc<Language>,
@@ -28,23 +30,22 @@ pub struct Source {
     pub edition: Option<String>,
     /// What is built in its place, if it holds a package's `{{constants}}`.
     pub filled: Option<Arc<Filled>>,
+    /// What the judge adds to it, if it is a solution.
+    pub grader: Option<Arc<Grader>>,
 }
 
 impl Source {
+    /// Its own files.
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        let others = self.folder_files.iter().filter(|file| **file != self.path);
+        [&self.path].into_iter().chain(others).cloned()
+    }
+
     /// The name of its language on this judge, if that is known.
     pub fn language_on(&self, judge: &str) -> Option<&'static str> {
         let mut tables = self.language.on_judge.into_iter().chain([&self.file_type.on_judge]);
         tables.find_map(|names| names.get(judge)).map(String::as_str)
     }
-}
-
-/// A program's files with their constants filled in.
-#[derive(Debug)]
-pub struct Filled {
-    /// The folder that they came from.
-    pub folder: PathBuf,
-    /// Each path from that folder, with its contents.
-    pub files: Vec<(PathBuf, Vec<u8>)>,
 }
 
 /// Something that can be started.
@@ -57,6 +58,9 @@ pub struct Program {
     /// Where it runs; a scratch folder if none.
     #[serde(with = "any_path")]
     pub folder: Option<PathBuf>,
+    /// What each run finds in its scratch folder.
+    #[serde(skip)]
+    pub working_files: Option<Arc<Filled>>,
     /// A debug build, whose time and memory say little about the real one's.
     pub is_debug: bool,
     /// A digest that changes whenever anything that went into the program does. It is empty for a

@@ -35,6 +35,9 @@ impl Supervisors {
 
     /// Gets ready for a run of `program`.
     pub fn choose(&mut self, program: &Program, scratch: &Path) -> Result<&Supervisor> {
+        for (name, contents) in program.working_files.iter().flat_map(|all| &all.files) {
+            crate::disk::create(&scratch.join(name), contents)?;
+        }
         self.is_forking = program.forking.is_some();
         if self.is_forking {
             let mut forked = match self.forked.iter().position(|it| it.build == program.build) {

@@ -186,7 +186,8 @@ impl Stress {
                     path.canonicalize().or_else(|_| problem.folder.join(path).canonicalize());
                 let found =
                     found.with_context(|| format!("cannot use --against {}", shown(path)))?;
-                Some(target.workspace.source(&found)?)
+                let grader = problem.testing.grader.clone();
+                Some(Source { grader, ..target.workspace.source(&found)? })
             }
             None => problem.testing.brute.clone(),
         };

@@ -114,7 +114,12 @@ fn refuse_own_files(path: &Path, saved: &SavedBundle, workspace: &Workspace) -> 
     let solutions = problem.jury_solutions.iter().filter_map(|entry| entry.source.as_ref().ok());
     let programs = jury.chain(solutions).map(|source| &source.path);
     let settings = problem.folder.join("problem.toml");
-    let files = programs.chain(&saved.bundle.files).chain(&problem.testing.spec).chain([&settings]);
+    let grader = problem.testing.grader.as_ref().map(|grader| grader.files()).unwrap_or_default();
+    let files = programs
+        .chain(&grader)
+        .chain(&saved.bundle.files)
+        .chain(&problem.testing.spec)
+        .chain([&settings]);
     let mut own_files = files.map(PathBuf::as_path).chain(problem.case_files());
     ensure!(
         !own_files.any(|own| own.canonicalize().is_ok_and(|own| own == existing)),

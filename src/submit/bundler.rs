@@ -9,7 +9,9 @@ use super::check::{CheckDepth, CheckResult, check};
 use super::outcome::Abort;
 use super::python_modules;
 use crate::build::{self, Crates, JudgeBuild, JudgeMacros};
-use crate::bundle::{self, Bundle, BundleRequest, Library, Pruning, PythonModules, Retry};
+use crate::bundle::{
+    self, Bundle, BundleRequest, GraderFiles, Library, Pruning, PythonModules, Retry,
+};
 use crate::disk::{self, CacheFolder, shown};
 use crate::event::BundleInfo;
 use crate::judging::Harness;
@@ -53,6 +55,7 @@ pub struct Bundler<'a> {
     job: &'a Job,
     source: &'a Source,
     judge_build: JudgeBuild<'a>,
+    grader: GraderFiles,
     compilers: JudgeCompilers,
     crates: Arc<Crates>,
     libraries: Vec<Library>,
@@ -80,12 +83,15 @@ impl<'a> Bundler<'a> {
 
         let JudgeCompilers { c_macros: c, has_rust_cfg: rust, has_java_property: java, .. } =
             compilers;
-        let judge_build = harness.builder.judge_build(source, JudgeMacros { c, rust, java })?;
+        let mut judge_build = harness.builder.judge_build(source, JudgeMacros { c, rust, java })?;
         rules.edition = match &judge_build.edition {
             Some(own) => Some(rules.edition.map_or_else(|| year(own), Ok)?),
             None => None,
         };
-        Ok(Self { harness, job, source, judge_build, compilers, crates, libraries, rules })
+        let grader = harness.builder.grader_files(source)?;
+        let shared = source.grader.as_ref().and_then(|grader| grader.shared_folder());
+        judge_build.include_folders.extend(shared.map(PathBuf::from));
+        Ok(Self { harness, job, source, judge_build, grader, compilers, crates, libraries, rules })
     }
 
     /// The bundle's own, and one for each imported crate whose version here is not the judge's.
@@ -112,7 +118,9 @@ impl<'a> Bundler<'a> {
     pub fn bundle(&self, pruning: Pruning) -> Result<Bundle> {
         let Self { harness, job, source, .. } = *self;
         let python_modules = match source.file_type.syntax {
-            Syntax::Python => python_modules::find(harness, &job.problem, source, pruning)?,
+            Syntax::Python => {
+                python_modules::find(harness, &job.problem, source, &self.grader, pruning)?
+            }
             _ => PythonModules::default(),
         };
         bundle::bundle(&BundleRequest {
@@ -123,6 +131,7 @@ impl<'a> Bundler<'a> {
             judge_crates: &self.rules.crates,
             edition: self.rules.edition.unwrap_or_default(),
             include_folders: &self.judge_build.include_folders,
+            grader: &self.grader,
             size_limit: self.rules.size_limit,
             pruning,
         })
@@ -163,6 +172,8 @@ impl<'a> Bundler<'a> {
         let source = Source {
             path: path.clone(),
             companions: Vec::new(),
+            folder_files: Vec::new(),
+            filled: None,
             language: Arc::new(language),
             manifest: None,
             edition: self.rules.edition.map(|year| year.to_string()),
@@ -176,8 +187,11 @@ impl<'a> Bundler<'a> {
     /// The class that the judge names the file after and starts, if the source allows that.
     fn java_class(&self, text: &str) -> Result<String, Abort> {
         let file_class = build::java_file_class(text);
+        let is_java = |name: &PathBuf| name.extension() == self.source.path.extension();
         let stem = file_stem(&self.source.path, file_class.as_deref());
         let class = match self.compilers.java_class {
+            // The judge starts the grader's class.
+            _ if self.grader.names.iter().any(is_java) => return Ok(stem),
             JavaClass::Main => "Main",
             JavaClass::OfFile => &stem,
             JavaClass::Unknown => return Ok(stem),

@@ -1,11 +1,12 @@
 //! Asks a Python solution's interpreter which modules the solution imports.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
 
 use crate::build::{Build, missing_tool};
-use crate::bundle::{PYTHON_FINDER, Pruning, PythonModules};
+use crate::bundle::{GraderFiles, PYTHON_FINDER, Pruning, PythonModules};
 use crate::disk::{self, CacheFolder, shown};
 use crate::judging::{Harness, LimitedProgram};
 use crate::model::{Ending, Language, Problem, Profile, Source, escaped};
@@ -16,6 +17,7 @@ pub fn find(
     harness: &Harness,
     problem: &Problem,
     solution: &Source,
+    grader: &GraderFiles,
     pruning: Pruning,
 ) -> Result<PythonModules> {
     let language = Language { compile: Vec::new(), ..Language::clone(&solution.language) };
@@ -23,10 +25,11 @@ pub fn find(
         companions: Vec::new(),
         language: Arc::new(language),
         filled: None,
+        grader: None,
         ..solution.clone()
     };
     // The user's commands may compile Python to a binary.
-    let is_interpreted = finder.language.run.iter().any(|word| word.contains("{source}"));
+    let is_interpreted = finder.language.is_interpreted();
     let may_import = disk::read_text(&solution.path)?.contains("import");
     if !is_interpreted || !may_import || missing_tool(&finder).is_some() {
         return Ok(PythonModules::default());
@@ -43,6 +46,9 @@ pub fn find(
     let LimitedProgram { program, hard_limits, .. } = LimitedProgram::jury(&program, problem);
     let which = if pruning == Pruning::Nothing { "all" } else { "required" };
     let program = program.with_arguments([solution.path.as_os_str(), which.as_ref()]);
+    let modules = grader.names.iter().filter(|name| name.extension() == Some("py".as_ref()));
+    let tops = modules.filter_map(|name| Path::new(name.iter().next()?).file_stem());
+    let program = program.with_arguments(tops);
     let (mut stdout, mut stderr) = (Vec::new(), Tail::default());
     let streams = Streams { stdin: None, stdout: &mut stdout, stderr: &mut stderr };
     let ending = harness.runners.with(|runner| runner.run(&program, hard_limits, streams))?.ending;

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::walk::{WalkEntry, walk};
-use super::{LoadedTarget, Overrides, Target};
+use super::walk::{WalkEntry, files_in, walk};
+use super::{LoadedTarget, Overrides, Target, Workspace};
 use crate::model::{Bytes, Data, shell_quoted};
 
 /// `other_flags` are any that narrow or change the run, and are not among the overrides.
@@ -17,7 +17,7 @@ pub fn digest(targets: &[Target], overrides: &Overrides, other_flags: &str) -> S
         digest.text(&target.id);
         // A problem that cannot be read is reported by the shard that holds it.
         if let Ok(loaded) = target.load(overrides) {
-            digest.target(&loaded);
+            digest.target(&loaded, &target.workspace);
         }
         let Some(root) = target.workspace.root.as_ref().filter(|root| roots.insert(*root)) else {
             continue;
@@ -80,12 +80,22 @@ fn normal_form(overrides: &Overrides) -> String {
 struct Digest(blake3::Hasher);
 
 impl Digest {
-    fn target(&mut self, LoadedTarget { problem, solutions, .. }: &LoadedTarget) {
+    fn target(
+        &mut self,
+        LoadedTarget { problem, solutions, .. }: &LoadedTarget,
+        workspace: &Workspace,
+    ) {
         let limits = problem.limits;
         self.text(&format!("{} {} {}", limits.time.as_micros(), limits.memory.0, limits.output.0));
         let sources = solutions.iter().filter_map(|(solution, _)| solution.source());
         for source in sources.chain(problem.kind.sources()) {
             self.file(&source.path);
+        }
+        if let Some(grader) = &problem.testing.grader {
+            // Its headers may be outside `problems/`.
+            let mut files = grader.shared_folder().map(files_in).unwrap_or_default();
+            files.retain(|file| workspace.is_code(file) && !workspace.languages.can_run(file));
+            grader.files().iter().chain(&files).for_each(|file| self.file(file));
         }
         for case in &problem.cases {
             self.text(&case.name);

@@ -13,9 +13,11 @@ use super::owners::{Owners, ToolFolders};
 use super::problem_builder::ProblemBuilder;
 use super::target::{Target, TargetKind};
 use super::walk::files_in;
-use super::{package, problem_folder, sandbox_setting};
+use super::{grader, package, prebuilt, problem_folder, sandbox_setting};
 use crate::disk::{self, shown};
-use crate::model::{Job, JurySolution, Problem, Program, RepeatedFlags, Solution, Source, escaped};
+use crate::model::{
+    Grader, Job, JurySolution, Problem, Program, RepeatedFlags, Solution, Source, escaped,
+};
 
 /// A problem, and the solutions that its target stands for, each with its own TARGET.
 pub struct LoadedTarget {
@@ -59,18 +61,22 @@ fn load(target: &Target, overrides: &Overrides) -> Result<LoadedTarget> {
         .map_or_else(|| languages.files_named("main", &files), |file| vec![file]);
     let chosen = overrides.cases.as_deref().map(|path| existing(path, "--cases")).transpose()?;
     let given = chosen.as_deref().and_then(package::owning_cases);
-    let mut builder = match given.or((target.kind == TargetKind::Package).then_some(folder)) {
+    let package = given.or((target.kind == TargetKind::Package).then_some(folder));
+    let main = mains.iter().min_by_key(|main| !languages.knows(main)).map(|main| main.as_path());
+    let mut builder = match package {
         Some(package) => load_package(target, package, chosen.as_deref())?,
-        None => {
-            let main = mains.iter().min_by_key(|main| !languages.knows(main));
-            problem_folder::load(target, &files, main.map(|main| main.as_path()), chosen)?
-        }
+        None => problem_folder::load(target, &files, main, chosen.clone())?,
     };
     let source_at = |path: &Option<PathBuf>, flag| {
-        path.as_ref().map(|path| workspace.source(&existing(path, flag)?)).transpose()
+        let Some(path) = path else { return Ok(None) };
+        let source = workspace.source(&existing(path, flag)?)?;
+        prebuilt::refuse_cargo_program(&source, flag).map(|()| Some(source))
     };
     builder.checker = source_at(&overrides.checker, "--checker")?.or(builder.checker);
     builder.interactor = source_at(&overrides.interactor, "--interactor")?.or(builder.interactor);
+    if package.is_none() {
+        prebuilt::find(target, &files, main, &mut builder)?;
+    }
     if overrides.checker.is_some() || overrides.interactor.is_some() {
         builder.tester = None;
     }
@@ -78,7 +84,9 @@ fn load(target: &Target, overrides: &Overrides) -> Result<LoadedTarget> {
     builder.problem.id.clone_from(&target.id);
     let is_local = builder.is_local && overrides.honours_local;
     let choice = choose_language(target, builder.language.as_deref(), overrides)?;
+    let grader = load_grader(target, builder.grader.as_deref(), package, overrides)?.map(Arc::new);
     let mut problem = builder.finish()?;
+    problem.testing.grader.clone_from(&grader);
     if overrides.spec.is_some() {
         (problem.testing.spec, problem.testing.generator) = (overrides.spec.clone(), None);
     }
@@ -87,12 +95,18 @@ fn load(target: &Target, overrides: &Overrides) -> Result<LoadedTarget> {
     problem.options.sandbox = overrides.settings.sandbox.unwrap_or_else(is_asked_for);
 
     let references = problem.jury_solutions.iter_mut().flat_map(|entry| &mut entry.source);
-    references.chain(&mut problem.testing.brute).for_each(|source| choice.apply(source));
+    for source in references.chain(&mut problem.testing.brute) {
+        choice.apply(source);
+        source.grader.clone_from(&grader);
+    }
 
     let solutions = match &overrides.command {
         Some(line) => vec![(command(line)?, target.argument.clone())],
         None => {
-            let sources = solution_sources(target, &mut problem, &mains, &choice)?;
+            let mut sources = solution_sources(target, &mut problem, &mains, &choice)?;
+            for source in &mut sources {
+                add_grader(source, &mut problem, target, &files)?;
+            }
             let is_only = sources.len() == 1;
             let solution = |mut source: Source| {
                 if is_local {
@@ -106,6 +120,49 @@ fn load(target: &Target, overrides: &Overrides) -> Result<LoadedTarget> {
         }
     };
     Ok(LoadedTarget { problem, solutions, flags: overrides.flags.clone() })
+}
+
+/// The setting overrides the files that a package includes.
+fn load_grader(
+    target: &Target,
+    setting: Option<&Path>,
+    package: Option<&Path>,
+    overrides: &Overrides,
+) -> Result<Option<Grader>> {
+    let languages = &target.workspace.languages;
+    let origin = || match overrides.settings.grader {
+        Some(_) => "--grader".into(),
+        None => shown(&target.folder.join("problem.toml")),
+    };
+    match (setting, package) {
+        (Some(path), _) => grader::load(path, &origin(), languages).map(Some),
+        (None, Some(package)) => package::included_files(package, languages),
+        (None, None) => Ok(None),
+    }
+}
+
+/// The target may also name a program that is complete, as in `judge run gen.cpp`.
+fn add_grader(
+    source: &mut Source,
+    problem: &mut Problem,
+    target: &Target,
+    files: &[PathBuf],
+) -> Result<()> {
+    let (languages, testing) = (&target.workspace.languages, &problem.testing);
+    let mut jury = problem.kind.sources().chain(&testing.generator).chain(&testing.validator);
+    if jury.any(|program| program.path == source.path) {
+        return Ok(());
+    }
+    match &testing.grader {
+        Some(grader) => ensure!(
+            !grader.files().contains(&source.path),
+            "{} is the grader; name a solution, which is then built with it",
+            shown(&source.path),
+        ),
+        None => problem.warnings.extend(grader::suggestion(source, files, languages)),
+    }
+    source.grader.clone_from(&testing.grader);
+    Ok(())
 }
 
 fn choose_language<'a>(
@@ -178,6 +235,10 @@ fn check_owners(target: &Target, loaded: &LoadedTarget, overrides: &Overrides) -
     let interactor = problem.kind.interactor().filter(|_| overrides.interactor.is_none());
     let found = checker.into_iter().chain(interactor).map(|program| &program.source);
     let jury: Vec<&Source> = problem.testing.sources().chain(found).collect();
+    let grader = problem.testing.grader.as_ref().map(|grader| grader.files()).unwrap_or_default();
+    let graders = grader.iter().skip(usize::from(overrides.settings.grader.is_some()));
+    let graders =
+        Vec::from_iter(graders.filter(|it| it.parent().is_some_and(disk::is_world_writable)));
     // Elsewhere, only the folder's owner or their group can have put a file beside the solution.
     let is_open = disk::is_world_writable(&target.folder);
     let mut builds = HashSet::new();
@@ -189,6 +250,11 @@ fn check_owners(target: &Target, loaded: &LoadedTarget, overrides: &Overrides) -
         owners.check_settings(target.workspace.root.as_deref())?;
         if let Some(source) = source {
             check_build(owners, source)?;
+        }
+        graders.iter().try_for_each(|file| owners.check(file))?;
+        // It can name a grader of its own.
+        if is_open && overrides.settings.grader.is_none() && !grader.is_empty() {
+            owners.check(&target.folder.join("problem.toml"))?;
         }
         for program in &jury {
             if is_open && program.path.starts_with(&target.folder) {

@@ -13,6 +13,7 @@ mod load;
 mod overrides;
 mod owners;
 mod package;
+mod prebuilt;
 mod problem_builder;
 mod problem_folder;
 mod root;

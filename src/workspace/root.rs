@@ -80,12 +80,14 @@ impl Workspace {
             name: crate::model::escaped(path.file_name().unwrap_or_default().as_encoded_bytes()),
             path: path.into(),
             companions: Vec::new(),
+            folder_files: Vec::new(),
             base: root.unwrap_or(folder).into(),
             language,
             manifest: is_rust.then(|| self.manifest_for(folder)).flatten(),
             file_type,
             edition: self.languages.edition.clone(),
             filled: None,
+            grader: None,
         })
     }
 

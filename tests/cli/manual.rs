@@ -112,6 +112,7 @@ fn every_settings_example_loads() {
         for solution in ["main.py", "wrong.py", "slow.py"] {
             fixture.write(&format!("problems/a/{solution}"), "");
         }
+        fixture.write("problems/sum/grader.cpp", "");
         fixture.write(path, contents).judge("list").exits(0);
     }
 }

@@ -37,8 +37,7 @@ pub fn add_likely(recipe: &Recipe, inputs: &mut BuildInputs) {
     inputs.files.extend(read);
 
     // An interpreter reads the files beside the source again at each run.
-    let is_interpreted = recipe.source.language.run.iter().any(|word| word.contains("{source}"));
-    if let Some(extension) = main.extension().filter(|_| !is_interpreted) {
+    if let Some(extension) = main.extension().filter(|_| !recipe.source.language.is_interpreted()) {
         let folder = folder_of(&main);
         let beside = fs::read_dir(base.join(folder)).into_iter().flatten().flatten();
         let beside = beside.map(|entry| folder.join(entry.file_name()));

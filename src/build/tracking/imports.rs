@@ -24,7 +24,7 @@ pub fn add(recipe: &Recipe, inputs: &mut BuildInputs) {
     let Some(extension) = source.extension().and_then(|end| end.to_str()) else { return };
     let mut roots = vec![folder_of(&source).to_owned()];
     roots.extend(SEARCH_PATHS.iter().flat_map(|name| recipe.environment.folders(name)));
-    let mut pending = vec![source.clone()];
+    let mut pending = Vec::from_iter(recipe.companions().chain([source.clone()]));
     let mut seen = BTreeSet::new();
     while let Some(file) = pending.pop() {
         let Ok(real) = inputs.base.join(&file).canonicalize() else { continue };

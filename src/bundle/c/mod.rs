@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
+use super::grader::{FileReference, GraderFiles};
 use super::licence::is_notice;
 use super::output::Bundle;
 use super::raw_bytes;
@@ -28,8 +29,28 @@ pub fn bundle(request: &BundleRequest) -> Result<Bundle> {
     Ok(Bundle { minified: smaller.source != whole.source, ..smaller })
 }
 
+/// Each `#include "…"`, in order.
+pub fn quoted_includes(text: &str) -> Vec<FileReference> {
+    let (mut includes, mut depth, mut start) = (Vec::new(), 0, 0);
+    for line in lines::split(text) {
+        match line.directive() {
+            Some(("if" | "ifdef" | "ifndef", _)) => depth += 1,
+            Some(("endif", _)) => depth -= 1,
+            Some(("include", operand)) if operand.starts_with('"') => {
+                let file = operand.split('"').nth(1).unwrap_or_default();
+                let include = FileReference::to(file, start..start + line.text.len());
+                includes.push(FileReference { is_conditional: depth > 0, ..include });
+            }
+            _ => {}
+        }
+        start += line.text.len() + 1;
+    }
+    includes
+}
+
 #[derive(Default)]
 struct Inliner<'a> {
+    grader: Option<&'a GraderFiles>,
     include_folders: &'a [PathBuf],
     minify: bool,
     /// Whether a local header that `__has_include(<…>)` asks for is inlined, and the answer made
@@ -56,6 +77,7 @@ impl<'a> Inliner<'a> {
     fn run(request: &BundleRequest<'a>, minify: bool) -> Result<Bundle> {
         let supplies_optional = request.pruning != Pruning::Items;
         let mut inliner = Self {
+            grader: Some(request.grader),
             include_folders: request.include_folders,
             minify,
             supplies_optional,
@@ -72,7 +94,12 @@ impl<'a> Inliner<'a> {
                 Some(("include", operand)) if !self.is_optional(operand) => {
                     let next = operand.strip_prefix("_next").map(str::trim_start);
                     let operand = next.unwrap_or(operand);
-                    if let Some(header) = self.find(file, operand, next.is_some()) {
+                    let found = self.find(file, operand, next.is_some());
+                    if let Some(name) = self.graders_name(operand, found.as_deref()) {
+                        self.output += &format!("#include \"{}\"\n", name.display());
+                        continue;
+                    }
+                    if let Some(header) = found {
                         ensure!(
                             depth < MAX_INCLUDE_DEPTH,
                             "{}:{}: headers include one another more than {MAX_INCLUDE_DEPTH} \
@@ -104,6 +131,14 @@ impl<'a> Inliner<'a> {
             }
         }
         Ok(())
+    }
+
+    /// The judge's name for a header that comes with its grader.
+    fn graders_name(&self, operand: &str, found: Option<&Path>) -> Option<&'a PathBuf> {
+        let grader = self.grader.filter(|grader| !grader.names.is_empty())?;
+        let quoted = operand.split('"').nth(1).map(Path::new);
+        let by_name = grader.names.iter().find(|name| Some(name.as_path()) == quoted);
+        by_name.or_else(|| grader.name_of(found?))
     }
 
     fn is_optional(&self, operand: &str) -> bool {

@@ -9,6 +9,7 @@ use super::lexer::lex;
 use super::tokens::{Token, TokenKind, cursors, walk};
 use super::{load, macros, names, old_editions};
 use crate::bundle::edits::Edits;
+use crate::bundle::grader::GraderFiles;
 use crate::bundle::request::{BundleRequest, Library, Obstacle};
 use crate::bundle::sources::SourceReader;
 
@@ -103,7 +104,7 @@ fn read(library: &Library, sources: &mut SourceReader) -> Result<Result<String, 
     if let Some(obstacle) = &library.obstacle {
         return Ok(Err(obstacle.clone()));
     }
-    match load::load(&library.root, CrateRole::Library(library), sources) {
+    match load::load(&library.root, CrateRole::Library(library), &GraderFiles::default(), sources) {
         // Only the whole crate shows which of its names are traits.
         Ok(text) => Ok(Ok(old_editions::modernise(&text, library.edition)?)),
         Err(error) if library.package.is_some() => Ok(Err(Obstacle::Unreadable(error.to_string()))),

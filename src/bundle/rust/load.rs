@@ -13,16 +13,24 @@ use super::lexer::lex;
 use super::old_editions::modernise;
 use super::tokens::{Cursor, Token, cursors};
 use crate::bundle::edits::{Edits, indentation, line_start};
+use crate::bundle::grader::GraderFiles;
 use crate::bundle::sources::{MAX_INCLUDE_DEPTH, SourceReader, utf8};
 use crate::disk::shown;
 
-pub fn load(root: &Path, role: CrateRole, sources: &mut SourceReader) -> Result<String> {
-    let mut loader = Loader { role, sources, depth: 0 };
+/// A module that is one of the grader's files stays a declaration.
+pub fn load(
+    root: &Path,
+    role: CrateRole,
+    grader: &GraderFiles,
+    sources: &mut SourceReader,
+) -> Result<String> {
+    let mut loader = Loader { role, grader, sources, depth: 0 };
     loader.file(root, folder(root), false)
 }
 
 struct Loader<'a> {
     role: CrateRole<'a>,
+    grader: &'a GraderFiles,
     sources: &'a mut SourceReader,
     depth: usize,
 }
@@ -134,6 +142,9 @@ impl Loader<'_> {
                 (nested.clone(), nested.join("mod.rs")),
             ],
         };
+        if self.grader.names.contains(&format!("{name}.rs").into()) {
+            return Ok(());
+        }
         match candidates.iter().find(|(_, path)| path.is_file()) {
             Some((modules, path)) => {
                 let text = self.file(path, modules.clone(), conditional)?;

@@ -8,6 +8,7 @@ mod attributes;
 mod cfg;
 mod crates;
 mod editions;
+mod grader;
 mod layout;
 mod lexer;
 mod libraries;
@@ -37,6 +38,7 @@ use lexer::lex;
 use libraries::Libraries;
 use tokens::Token;
 
+pub use grader::rust_files;
 pub use patterns::has_rejected_patterns;
 
 /// Room for syn, which recurses once for each operator of a long expression.
@@ -59,7 +61,7 @@ pub fn bundle(request: &BundleRequest) -> Result<Bundle> {
 
 fn assemble(request: &BundleRequest) -> Result<Bundle> {
     let mut sources = SourceReader::default();
-    let solution = load::load(request.solution, CrateRole::Solution, &mut sources)?;
+    let solution = load::load(request.solution, CrateRole::Solution, request.grader, &mut sources)?;
     let libraries = Libraries::load(&solution, request, &mut sources)?;
 
     let mut solution = paths::rewrite(&solution, None, &libraries.loaded)?.text;
@@ -87,6 +89,11 @@ fn assemble(request: &BundleRequest) -> Result<Bundle> {
     let mut tail = editions::extern_crates(&solution, &library, request.edition, &provided)?;
     for name in macro_crates.intersection(&provided) {
         tail += &format!("#[macro_use]\nextern crate {name} as _;\n");
+    }
+    if let Some(module) = &request.grader.solution_module {
+        let modules = Vec::from_iter(libraries.loaded.iter().map(|it| it.module.as_str()));
+        solution = grader::nest(&solution, module, &modules)?;
+        library = grader::nest(&library, module, &modules)?;
     }
     solution = layout::indent_modules(&solution)?;
     if !tail.is_empty() {

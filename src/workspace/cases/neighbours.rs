@@ -13,8 +13,8 @@ use crate::model::{Case, counted};
 use crate::workspace::Workspace;
 
 /// Programs with these names belong to a problem, and are not problems themselves.
-const HELPER_NAMES: [&str; 7] =
-    ["brute", "checker", "gen", "interactor", "sample", "test", "validator"];
+const HELPER_NAMES: [&str; 8] =
+    ["brute", "checker", "gen", "grader", "interactor", "sample", "test", "validator"];
 
 /// The problems in a folder, by the names of their sources in lower case.
 pub struct Neighbours {

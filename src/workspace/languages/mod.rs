@@ -129,6 +129,26 @@ impl Languages {
         self.can_run(path) || headers.any(|header| path.extension() == Some(header.as_ref()))
     }
 
+    /// The names of the languages that can use a file: as a source, or as a header.
+    pub(super) fn using(&self, path: &Path) -> Vec<String> {
+        let has_header = |language: &&Arc<Language>| {
+            built_in(&language.name)
+                .headers
+                .iter()
+                .any(|end| path.extension() == Some(end.as_ref()))
+        };
+        let languages = self.by_path(path).into_iter().chain(self.all.iter().filter(has_header));
+        languages.flat_map(|language| self.like(language)).collect()
+    }
+
+    /// The names of this language and of those that share an extension with it.
+    pub(super) fn like(&self, language: &Language) -> Vec<String> {
+        let shares = |other: &&Arc<Language>| {
+            other.extensions.iter().any(|end| language.extensions.contains(end))
+        };
+        self.all.iter().filter(shares).map(|other| other.name.clone()).collect()
+    }
+
     pub(super) fn of(&self, path: &Path) -> Result<Arc<Language>> {
         let executable = || {
             let run = vec!["{source}".into()];

@@ -62,6 +62,12 @@ impl Constants {
         if self.0.is_empty() {
             return Ok(None);
         }
+        let (filled, has_changed) = self.read_filled(path)?;
+        Ok(has_changed.then_some(filled))
+    }
+
+    /// Also says whether it had any constants.
+    pub fn read_filled(&self, path: &Path) -> Result<(Filled, bool)> {
         let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
         let (mut files, mut size, mut has_changed) = (Vec::new(), 0, false);
         let mut add = |file: &Path| {
@@ -82,7 +88,7 @@ impl Constants {
         } else {
             add(path)?;
         }
-        Ok(has_changed.then(|| Filled { folder: folder.into(), files }))
+        Ok((Filled { folder: folder.into(), files }, has_changed))
     }
 }
 

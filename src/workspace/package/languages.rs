@@ -50,3 +50,11 @@ pub fn of_submission(languages: &Languages, usual: &Arc<Language>) -> Arc<Langua
 pub fn with_code<'a>(languages: &'a Languages, code: &str) -> Option<&'a Arc<Language>> {
     languages.named(code).ok().or_else(|| languages.named(with_package_code(code)?).ok())
 }
+
+/// The names of all the languages that can stand for the one of this code, as PyPy does for
+/// `python3`. The format keeps Python 2 apart, although it has the same extension.
+pub fn names_for_code(languages: &Languages, code: &str) -> Vec<String> {
+    let mut names = with_code(languages, code).map(|it| languages.like(it)).unwrap_or_default();
+    names.retain(|name| (name == "python2") == (code == "python2"));
+    names
+}

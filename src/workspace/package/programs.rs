@@ -72,6 +72,7 @@ impl Programs<'_> {
         source.base = if path.is_dir() { path } else { path.parent().unwrap_or(path) }.into();
         source.manifest = None;
         source.companions = code.into_iter().filter(|file| *file != main).cloned().collect();
+        source.folder_files = if path.is_dir() { files_below(path) } else { Vec::new() };
         source.filled =
             self.constants.fill_program(path).map_err(|error| format!("{error:#}"))?.map(Arc::new);
         match options.language.as_deref().and_then(|code| languages::with_code(known, code)) {
@@ -100,13 +101,7 @@ impl Programs<'_> {
 
     /// The source at or below `path` that has this name, or holds the class of this name.
     fn entry_file(&self, path: &Path, name: &str) -> Option<PathBuf> {
-        let mut code = Vec::from_iter(path.is_file().then(|| path.to_owned()));
-        _ = walk(path, |file, entry| {
-            if matches!(entry, WalkEntry::File) {
-                code.push(file.to_owned());
-            }
-            Ok(true)
-        });
+        let code = if path.is_file() { vec![path.to_owned()] } else { files_below(path) };
         let code = self.workspace.languages.preferred(&code);
         let class = name.rsplit('.').next().unwrap_or(name);
         // Kotlin's class for `Solver.kt` is `SolverKt`.
@@ -127,6 +122,17 @@ impl Programs<'_> {
             .find_map(|fits| code.iter().find(|file| fits(file)))
             .map(|file| file.to_path_buf())
     }
+}
+
+fn files_below(folder: &Path) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    _ = walk(folder, |file, entry| {
+        if matches!(entry, WalkEntry::File) {
+            files.push(file.to_owned());
+        }
+        Ok(true)
+    });
+    files
 }
 
 /// `code` are those of `files` that are in a known language.

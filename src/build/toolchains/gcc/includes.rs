@@ -33,6 +33,7 @@ pub fn add_inputs(
 ) -> Result<Option<PathBuf>> {
     let defaults = defaults(context, recipe)?;
     let mut path = Vec::from_iter(defaults.include_path.iter().map(StoredPath::to_path));
+    path.extend(recipe.header_folders.iter().map(|folder| recipe.relative(folder)));
     let mut always_read = Vec::from_iter(defaults.always_read.iter().map(StoredPath::to_path));
     always_read
         .extend(arguments::values(&recipe.added, &["-include"]).into_iter().map(PathBuf::from));

@@ -48,7 +48,12 @@ impl Toolchain for Gcc {
     }
 
     fn prepare(&self, context: &BuildContext, recipe: &mut Recipe) -> Result<()> {
-        precompiled_header::add(context, recipe)
+        precompiled_header::add(context, recipe)?;
+        for folder in recipe.header_folders {
+            let folder = Path::new(".").join(recipe.relative(folder));
+            recipe.added.push(format!("-iquote{}", folder.display()));
+        }
+        Ok(())
     }
 
     fn compile(

@@ -63,6 +63,7 @@ fn can_come_first(preamble: &Preamble, recipe: &Recipe) -> bool {
         arguments::values(&recipe.command, &["-I"]).into_iter().map(|it| source.base.join(it));
     let mut searched_first = given.chain([folder_of(&source.path).into()]);
     arguments::values(&recipe.command, &["-include", "-imacros", "-iquote"]).is_empty()
+        && source.grader.is_none()
         && !includes::has_several_sources(&command)
         && !searched_first.any(|folder| folder.join(HEADER).exists())
         && !preamble.macros.iter().any(is_in_command)

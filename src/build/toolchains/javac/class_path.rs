@@ -43,6 +43,8 @@ fn roots(recipe: &Recipe) -> Vec<PathBuf> {
     {
         roots.push(roots[0].join("../".repeat(package.split('.').count())));
     }
+    let grader = recipe.source.grader.as_ref().and_then(|grader| grader.shared_folder());
+    roots.extend(grader.map(|folder| recipe.relative(folder)));
     roots.extend(given(&SOURCE_PATH).unwrap_or_default());
     roots.extend(given(&CLASS_PATH).unwrap_or_else(|| recipe.environment.folders("CLASSPATH")));
     roots.retain(|root| !root.starts_with("{folder}"));

@@ -21,6 +21,10 @@ use class_path::{CLASS_PATH, SOURCE_PATH};
 
 const VARIABLES: &str = "CLASSPATH JDK_JAVAC_OPTIONS JAVA_TOOL_OPTIONS _JAVA_OPTIONS JAVA_HOME";
 
+/// The folder for copies of the other files. None may replace that of the main file, and no package
+/// can have this name.
+const COMPANIONS: &str = "other-sources";
+
 pub struct Javac;
 
 impl Toolchain for Javac {
@@ -47,8 +51,13 @@ impl Toolchain for Javac {
         folder: &Path,
         inputs: &mut BuildInputs,
     ) -> Result<CompilerRun> {
-        let main = file_to_compile(recipe, folder)?;
-        let mut command = recipe.compile_command(&main, &recipe.source.companions, folder);
+        let main = file_to_compile(recipe.main_file(), recipe.bytes, folder)?;
+        let companion = |path: PathBuf| {
+            let bytes = disk::read(&recipe.source.base.join(&path))?;
+            file_to_compile(path, &bytes, &folder.join(COMPANIONS))
+        };
+        let companions = recipe.companions().map(companion).collect::<Result<Vec<_>>>()?;
+        let mut command = recipe.compile_command(&main, &companions, folder);
         command.extend(class_path::last_arguments(recipe));
         let mut run = context.run_compiler(recipe, command, folder)?;
         class_path::add_inputs(recipe, &mut run.stderr, inputs);
@@ -92,13 +101,14 @@ impl Toolchain for Javac {
 }
 
 /// The source itself, or a copy named after its public class as javac demands.
-fn file_to_compile(recipe: &Recipe, folder: &Path) -> Result<PathBuf> {
-    let public = Classes::of(recipe.text).public.unwrap_or_else(|| recipe.stem());
+fn file_to_compile(path: PathBuf, bytes: &[u8], folder: &Path) -> Result<PathBuf> {
+    let stem = || path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let public = Classes::of(&String::from_utf8_lossy(bytes)).public.unwrap_or_else(stem);
     let name = format!("{public}.java");
-    let without_bom = recipe.bytes.strip_prefix("\u{feff}".as_bytes());
-    if recipe.source.path.ends_with(&name) && without_bom.is_none() {
-        return Ok(recipe.main_file());
+    let without_bom = bytes.strip_prefix("\u{feff}".as_bytes());
+    if path.ends_with(&name) && without_bom.is_none() {
+        return Ok(path);
     }
-    disk::write(&folder.join(&name), without_bom.unwrap_or(recipe.bytes))?;
+    disk::write(&folder.join(&name), without_bom.unwrap_or(bytes))?;
     Ok(folder.join(name))
 }

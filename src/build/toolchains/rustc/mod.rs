@@ -151,6 +151,8 @@ impl Rustc {
         text: &str,
     ) -> Result<bool> {
         let manifest = self.known.manifests.of(context, source)?;
+        // A grader is like a module: another file, which may use any crate.
+        let text = if source.grader.is_some() { "mod grader;" } else { text };
         Ok(manifest.is_some_and(|manifest| manifest.may_be_used_by(text)))
     }
 

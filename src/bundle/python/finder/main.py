@@ -1,7 +1,8 @@
 """Prints, as JSON, the modules that a solution imports.
 
-Arguments: the solution, and `all` or `required`. The solution's own interpreter runs this, because
-only that knows its syntax, its standard library and its installed packages.
+Arguments: the solution, `all` or `required`, and the modules that come with the grader. The
+solution's own interpreter runs this, because only that knows its syntax, its standard library and
+its installed packages.
 """
 
 import json
@@ -17,7 +18,8 @@ def main() -> None:
     from search import describe
 
     sys.setrecursionlimit(5000)
-    print(json.dumps(describe(sys.argv[1], path, takes_optional=sys.argv[2] == "all")))
+    takes_optional = sys.argv[2] == "all"
+    print(json.dumps(describe(sys.argv[1], path, takes_optional, set(sys.argv[3:]))))
 
 
 if __name__ == "__main__":

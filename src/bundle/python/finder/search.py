@@ -37,7 +37,9 @@ class StaysAnImport(Exception):
     """An installed package has turned out to need more than its sources."""
 
 
-def describe(solution: str, path: list[str], takes_optional: bool) -> dict[str, object]:
+def describe(
+    solution: str, path: list[str], takes_optional: bool, left_out: set[str]
+) -> dict[str, object]:
     try:
         source = Source(solution)
     except (SyntaxError, ValueError):
@@ -45,7 +47,6 @@ def describe(solution: str, path: list[str], takes_optional: bool) -> dict[str, 
         return {}
     folder = os.path.dirname(os.path.realpath(solution))
     os.chdir(folder)
-    left_out: set[str] = set()
     while True:
         sys.path[:] = [folder, *path]
         search = Search(installed.standard_folders(path), takes_optional, left_out)
