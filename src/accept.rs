@@ -14,7 +14,7 @@ use crate::workspace::answer_path;
 pub fn accept(single: &SingleJob, patterns: &[String]) -> Result<bool> {
     let SingleJob { harness, job, .. } = single;
     ensure!(
-        job.problem.kind.interactor().is_none(),
+        job.problem.kind.partner().is_none(),
         "{} is interactive, so its cases have no answer to compare with",
         job.problem.id
     );

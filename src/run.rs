@@ -1,7 +1,7 @@
 //! `judge run` and `judge build`: building a solution, and running it once on the user's terminal or
 //! saying how to.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 
 use crate::event::Event;
 use crate::judging::{LimitedProgram, SingleJob, cleaned, run_on_terminal};
@@ -14,12 +14,13 @@ pub fn run(single: &SingleJob, choice: &CaseChoice, profile: Profile) -> Result<
     let mut input = None;
     if choice.name.is_some() || choice.subtest.is_some() {
         let case = choice.case(single, None, "`judge run`")?;
-        ensure!(
-            job.problem.kind.interactor().is_none(),
-            "the input of {} is for the interactor; to see what both sides say, run `{} -v`",
-            case.name,
-            job.rerun_command(profile, &case)
-        );
+        if let Some(partner) = job.problem.kind.partner() {
+            bail!(
+                "the input of {} is for the {partner}; to see what both sides say, run `{} -v`",
+                case.name,
+                job.rerun_command(profile, &case)
+            );
+        }
         input = Some(cleaned(&case.input, job.problem.comparison_for(&case), &harness.cache)?);
     }
     let Some(solution) = single.build(profile)? else { return Ok(false) };

@@ -30,7 +30,9 @@ impl Meter {
     /// It uses the `ordinary` program if that cannot be forked, and says so.
     pub fn build(harness: &Harness, job: &Job, jury: &Jury, ordinary: &Program) -> Result<Self> {
         let build = match job.solution.source() {
-            Some(source) => harness.build_forked(&job.problem, source, Profile::Release, true)?,
+            Some(source) => {
+                harness.build_forked_solution(&job.problem, source, Profile::Release)?
+            }
             None => ForkedBuild::Unavailable("a --command cannot be forked".into()),
         };
         let (jury, mut notes) = jury.forked(harness)?;

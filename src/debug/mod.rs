@@ -30,8 +30,8 @@ pub fn debug(single: &SingleJob, choice: &CaseChoice) -> Result<bool> {
     let usual = History::of(job, &harness.cache).last_failure(&job.problem.cases);
     let case = choice.case(single, usual, "no case has failed, so `judge debug`")?;
     let Some(solution) = single.build(Profile::Debugger)? else { return Ok(false) };
-    let input = match job.problem.kind.interactor() {
-        Some(_) => replies(single, &solution.program, &case)?,
+    let input = match job.problem.kind.partner() {
+        Some(partner) => replies(single, &solution.program, &case, partner)?,
         None => cleaned(&case.input, job.problem.comparison_for(&case), &harness.cache)?,
     };
     let part = case.subtest.map(|subtest| format!(", {subtest}")).unwrap_or_default();
@@ -52,12 +52,13 @@ pub fn debug(single: &SingleJob, choice: &CaseChoice) -> Result<bool> {
     Ok(true)
 }
 
-/// What the interactor says to this solution. It would not wait for a person at a debugger, so the
-/// solution gets a recording, which fits for as long as it asks the same questions.
+/// What the interactor or tester says to this solution. It would not wait for a person at a
+/// debugger, so the solution gets a recording, which fits while it asks the same questions.
 fn replies(
     SingleJob { harness, job, .. }: &SingleJob,
     program: &Program,
     case: &Case,
+    partner: &str,
 ) -> Result<Data> {
     let jury = Jury::build_for_running(harness, &job.problem)?;
     let judged = Evaluator::new(&jury, program, job.problem.limits).evaluate(harness, case)?;
@@ -66,6 +67,6 @@ fn replies(
     let replies = lines.filter_map(|line| line.strip_prefix(Side::Interactor.mark()));
     harness
         .events
-        .send(Event::Info("the input is a recording of what the interactor said".into()))?;
+        .send(Event::Info(format!("the input is a recording of what the {partner} said")))?;
     Ok(Vec::from_iter(replies).concat().into())
 }

@@ -58,6 +58,11 @@ impl Data {
         Ok(bytes)
     }
 
+    /// Its last `length` bytes, or all of it.
+    pub fn end(&self, length: usize) -> Result<Vec<u8>> {
+        self.slice(self.size()?.saturating_sub(length as u64), u64::MAX)
+    }
+
     /// Whether there is a byte-order mark or a carriage return, at or after `from`.
     pub fn needs_cleaning(&self, from: u64) -> Result<bool> {
         let mut is_start = from == 0;

@@ -72,7 +72,7 @@ fn add_pasted(problem: &Problem, prompt: &dyn Prompt) -> Result<AddedCases> {
         "there was no input, so nothing is added; paste or pipe one, or name a file, folder or zip",
     )?;
     let answer = match pasted.after_divider {
-        None if prompt.is_terminal() && problem.kind.interactor().is_none() => {
+        None if prompt.is_terminal() && problem.kind.partner().is_none() => {
             ask("Paste the answer in the same way, or press only Ctrl-D for none:")?.text
         }
         answer => answer,

@@ -66,7 +66,7 @@ impl<'a> Addition<'a> {
             added.contradicted.extend(same.with_other_answer.map(|other| other.name.clone()));
         }
         if !completes {
-            let needs_answer = self.problem.kind.interactor().is_none();
+            let needs_answer = self.problem.kind.partner().is_none();
             added.unchecked += usize::from(needs_answer && case.answer.is_none());
             added.new += 1;
         }

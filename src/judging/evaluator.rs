@@ -125,9 +125,7 @@ impl Evaluator {
             }
             let executor = later_executor.as_ref().unwrap_or(executor);
             let mut run = executor.run(harness, &self.solution, &next.after(&judged.run.case))?;
-            let (earlier, own) = (judged.run.execution, &mut run.execution);
-            (own.cpu, own.wall) = (own.cpu.max(earlier.cpu), own.wall.max(earlier.wall));
-            own.memory = own.memory.max(earlier.memory);
+            run.execution = run.execution.with_peaks_of(judged.run.execution);
             // A checker that follows an interactor gets the case's own input.
             let is_for_checker = problem.kind.interactor().is_some() && run.next_pass.is_none();
             let input = run.case.input.clone();

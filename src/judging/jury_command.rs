@@ -104,8 +104,7 @@ impl JuryCommand {
             let next_pass = self.next_pass(harness, &call, case, &stdout)?;
             // What it prints for the next pass is not its message.
             let kept = if next_pass.is_some() && !self.has_feedback() { 0 } else { Tail::KEPT };
-            let end = stdout.slice(stdout.size()?.saturating_sub(kept as u64), u64::MAX)?;
-            let exit = call.exit(ending, end, stderr.into_bytes());
+            let exit = call.exit(ending, stdout.end(kept)?, stderr.into_bytes());
             let printed = PrintedVerdict::of(&exit.reply.stdout, &exit.reply.stderr);
             Ok(CheckerReply {
                 judgement: verdict::of_jury("checker", self.protocol, &exit),

@@ -76,8 +76,7 @@ pub fn crash_of(program: &Program, execution: &Execution, stderr: &Data) -> Resu
     if execution.ending == Ending::CLEAN {
         return Ok(None);
     }
-    let end = stderr.slice(stderr.size()?.saturating_sub(Tail::KEPT as u64), u64::MAX)?;
-    Ok(read_crash(program, execution.ending, &end))
+    Ok(read_crash(program, execution.ending, &stderr.end(Tail::KEPT)?))
 }
 
 /// An input or answer as programs get it: with plain line ends, unless every byte counts.

@@ -117,6 +117,16 @@ impl ProblemKind {
         }
     }
 
+    /// What the program is called that takes part in the solution's run, if one does. Only that
+    /// program reads the input, and a case needs no answer.
+    pub fn partner(&self) -> Option<&'static str> {
+        match self {
+            Self::Batch | Self::Checker(_) => None,
+            Self::Interactive { .. } => Some("interactor"),
+            Self::Tester(_) => Some("tester"),
+        }
+    }
+
     /// Of the checker and the interactor, in that order.
     pub fn sources(&self) -> impl Iterator<Item = &Source> {
         self.checker().into_iter().chain(self.interactor()).map(|program| &program.source)

@@ -166,6 +166,14 @@ pub struct Execution {
     pub memory: Bytes,
 }
 
+impl Execution {
+    /// Where the limits are for each of several runs, the slowest and the largest stand for all.
+    pub fn with_peaks_of(self, other: Self) -> Self {
+        let (cpu, wall) = (self.cpu.max(other.cpu), self.wall.max(other.wall));
+        Self { cpu, wall, memory: self.memory.max(other.memory), ..self }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ending {
     Exited(i32),

@@ -21,6 +21,7 @@ mod relay;
 mod runner;
 mod scratch;
 mod supervisors;
+mod tester;
 #[cfg(unix)]
 mod unix;
 
@@ -34,8 +35,9 @@ pub use os::{
     DeferredSignals, Keyboard, Visibility, describe_fault, ignore_interrupts, largest_stack,
     require_sandbox,
 };
-pub use os::{detached_command, serve_if_asked, stdio};
+pub use os::{StandIn, detached_command, serve_if_asked, stand_in_if_asked, stdio};
 pub use output::Tail;
 pub use pool::{Runners, most_jobs};
 pub use relay::{Interaction, Participant};
 pub use runner::{Runner, Streams};
+pub use tester::{EndedStart, Printed, Session, SessionPlan};

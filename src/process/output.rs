@@ -11,11 +11,22 @@ pub struct OutputPipe {
     pub total: u64,
 }
 
+impl From<PipeReader> for OutputPipe {
+    /// The reader must not block.
+    fn from(reader: PipeReader) -> Self {
+        Self { pipe: Some(reader), total: 0 }
+    }
+}
+
 impl OutputPipe {
     /// Also returns the program's end.
     pub fn open() -> io::Result<(Self, PipeWriter)> {
         let (reader, writer) = os::output_pipe()?;
-        Ok((Self { pipe: Some(reader), total: 0 }, writer))
+        Ok((reader.into(), writer))
+    }
+
+    pub fn close(&mut self) {
+        self.pipe = None;
     }
 
     pub fn is_closed(&self) -> bool {

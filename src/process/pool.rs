@@ -51,14 +51,24 @@ impl Runners {
     /// Lends a runner to `work`. After an error it may be in the middle of a run, so it is
     /// dropped instead of kept, which ends that run.
     pub fn with<T>(&self, work: impl FnOnce(&mut Runner) -> Result<T>) -> Result<T> {
+        let mut runner = self.take()?;
+        let done = work(&mut runner)?;
+        self.give_back(runner);
+        Ok(done)
+    }
+
+    pub(super) fn take(&self) -> Result<Runner> {
         self.token.check()?;
         let kept = locked(&self.spare).pop();
         let mut runner = kept.map_or_else(|| Runner::spawn(&self.cache), Ok)?;
         runner.cancel = self.token.clone();
-        let done = work(&mut runner)?;
+        Ok(runner)
+    }
+
+    /// Its last run must have ended.
+    pub(super) fn give_back(&self, runner: Runner) {
         if runner.scratch.clear() {
             locked(&self.spare).push(runner);
         }
-        Ok(done)
     }
 }

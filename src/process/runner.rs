@@ -38,8 +38,8 @@ pub struct Runner {
     pub(super) supervisors: Supervisors,
     pub(super) scratch: Scratch,
     pub(super) cancel: CancelToken,
-    cache: Arc<Cache>,
-    buffer: Vec<u8>,
+    pub(super) cache: Arc<Cache>,
+    pub(super) buffer: Vec<u8>,
 }
 
 impl Runner {

@@ -9,6 +9,7 @@ use anyhow::Result;
 
 use super::coverage_log::CoverageLog;
 use super::os::Supervisor;
+use crate::disk;
 use crate::model::{Coverage, Program};
 
 /// A solution, a reference, a checker, an interactor, a validator and a generator. Beyond this, the
@@ -36,7 +37,7 @@ impl Supervisors {
     /// Gets ready for a run of `program`.
     pub fn choose(&mut self, program: &Program, scratch: &Path) -> Result<&Supervisor> {
         for (name, contents) in program.working_files.iter().flat_map(|all| &all.files) {
-            crate::disk::create(&scratch.join(name), contents)?;
+            disk::create(&scratch.join(name), contents)?;
         }
         self.is_forking = program.forking.is_some();
         if self.is_forking {

@@ -6,7 +6,8 @@ use anstyle::Style;
 
 use super::console::{BAD, BOLD, DIM, GOOD, NOTABLE, gauge, paint, style_of};
 use crate::model::{
-    Bytes, Job, Objective, Points, Problem, Summary, Time, Verdict, counted, escaped, is_same_score,
+    Bytes, Job, Objective, Points, Problem, ProblemKind, Summary, Time, Verdict, counted, escaped,
+    is_same_score,
 };
 
 /// Among many problems, how many failing cases of one are listed.
@@ -31,6 +32,9 @@ pub fn conditions(problem: &Problem, uses_checker: bool) -> Vec<String> {
     }
     if let Some(interactor) = problem.kind.interactor() {
         parts.push(format!("interactive with {}", interactor.source.name));
+    }
+    if let ProblemKind::Tester(tester) = &problem.kind {
+        parts.push(format!("tested by {}", tester.name()));
     }
     let (options, comparison) = (&problem.options, problem.options.comparison);
     if let Some(tolerance) = comparison.absolute_tolerance.or(comparison.relative_tolerance) {

@@ -4,9 +4,9 @@ use std::time::Instant;
 
 use anyhow::{Result, bail};
 
+use super::input_tester::{InputTester, Mode};
 use super::programs::InputResult;
 use super::tally::{Blocked, SearchEnd, SearchStats};
-use super::tester::{Mode, Tester};
 use crate::disk::shown;
 use crate::inputs::InputSource;
 use crate::judging::{Harness, SingleJob};
@@ -24,7 +24,7 @@ pub fn read(harness: &Harness, source: &InputSource, case: &Case) -> Result<Vec<
 /// slow for it.
 pub fn judge(
     SingleJob { harness, job, .. }: &SingleJob,
-    tester: &Tester,
+    tester: &InputTester,
     case: &Case,
     input: Vec<u8>,
 ) -> Result<(SearchStats, Option<SearchEnd>)> {
@@ -43,7 +43,7 @@ pub fn judge(
             verdict = failure.judged.verdict();
             let kind = &job.problem.kind;
             let can_judge =
-                tester.has_reference() || kind.interactor().or(kind.checker()).is_some();
+                tester.has_reference() || kind.partner().is_some() || kind.checker().is_some();
             if verdict == Verdict::Wa && !can_judge {
                 bail!(
                     "{} gets WA, but a smaller input needs an answer too; write a brute.* in {}, or \

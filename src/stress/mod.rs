@@ -7,6 +7,7 @@
 mod budget;
 mod existing_case;
 mod feedback;
+mod input_tester;
 mod largest;
 mod notes;
 mod order;
@@ -23,7 +24,6 @@ mod size_limits;
 mod source_text;
 mod start;
 mod tally;
-mod tester;
 
 use std::path::PathBuf;
 
@@ -36,11 +36,11 @@ use crate::judging::{SingleJob, cases_named, only_case};
 use crate::model::{Bytes, Case, InputOrigin, InputRecipe, Profile, Source, Summary, Verdict};
 use crate::process::DeferredSignals;
 use crate::spec::Scale;
+use input_tester::InputTester;
 use notes::DraftEnd;
 use outcome::{Found, report_blocked, report_failure, report_no_failure};
 use start::Start;
 use tally::{SearchEnd, SearchStats};
-use tester::Tester;
 
 pub use outcome::StressOutcome;
 pub use search::SearchBounds;
@@ -73,11 +73,11 @@ impl Stress {
         let (source, task) = self.task(single)?;
         let reference = self.reference(single)?;
         // With nothing to judge the output, the debug build's own checks are all that can fail.
-        let is_unjudged = reference.is_none() && job.problem.kind.interactor().is_none();
+        let is_unjudged = reference.is_none() && job.problem.kind.partner().is_none();
         let is_debug = self.debug || is_unjudged && self.case.is_none();
         let profile = if is_debug { Profile::Debug } else { Profile::Release };
         let Some(mut tester) =
-            Tester::build(harness, job, &source.constraints, profile, reference.as_ref())?
+            InputTester::build(harness, job, &source.constraints, profile, reference.as_ref())?
         else {
             harness.events.send(Event::summary(Summary::of([Verdict::Ce])))?;
             return Ok(StressOutcome::Failed);
@@ -177,7 +177,7 @@ impl Stress {
         }
     }
 
-    /// An interactor needs none, unless a checker follows it.
+    /// A tester needs none. Nor does an interactor, unless a checker follows it.
     fn reference(&self, SingleJob { target, job, .. }: &SingleJob) -> Result<Option<Source>> {
         let problem = &job.problem;
         let reference = match &self.against {
@@ -199,6 +199,6 @@ impl Stress {
             );
         }
         Ok(reference
-            .filter(|_| problem.kind.interactor().is_none() || problem.kind.checker().is_some()))
+            .filter(|_| problem.kind.partner().is_none() || problem.kind.checker().is_some()))
     }
 }

@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::input_tester::{InputTester, Mode};
 use super::plan::{Made, Plan};
 use super::planner::Planner;
 use super::queue::{Queue, Ticket};
 use super::tally::{SearchEnd, SearchStats, Tally, Tried};
-use super::tester::{Mode, Tester};
 use crate::inputs::InputSource;
 use crate::judging::{Harness, for_each_in_parallel};
 use crate::model::locked;
@@ -30,7 +30,7 @@ pub struct SearchBounds {
 pub fn search(
     harness: &Harness,
     source: &InputSource,
-    tester: &mut Tester,
+    tester: &mut InputTester,
     planner: Planner,
     bounds: SearchBounds,
 ) -> Result<(SearchStats, Option<SearchEnd>)> {
@@ -52,7 +52,7 @@ fn run_until(
     inputs: u64,
     harness: &Harness,
     source: &InputSource,
-    tester: &Tester,
+    tester: &InputTester,
     state: State,
 ) -> Result<State> {
     // Its token ends the runs that are still going when the search ends.
@@ -92,7 +92,7 @@ fn run_until(
 fn try_plan(
     harness: &Harness,
     source: &InputSource,
-    tester: &Tester,
+    tester: &InputTester,
     plan: &Plan,
 ) -> Result<Tried> {
     let mode = match plan {

@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::input_tester::{InputTester, Mode};
 use super::order::{self, Extent};
 use super::programs::{Failure, InputResult};
-use super::tester::{Mode, Tester};
 use crate::inputs::InputSource;
 use crate::judging::{Harness, for_each_in_parallel};
 use crate::model::{Bytes, InputOrigin, InputRecipe, Verdict, counted, locked};
@@ -27,7 +27,7 @@ const LARGE: usize = 64;
 struct Shrinker<'a> {
     harness: &'a Harness,
     source: &'a InputSource,
-    tester: &'a Tester<'a>,
+    tester: &'a InputTester<'a>,
     deadline: Instant,
     /// The reference is not asked about an input of this many bytes or more. It would take long to
     /// run out of time again.
@@ -46,7 +46,7 @@ struct Shrunk {
 pub fn shrink(
     harness: &Harness,
     source: &InputSource,
-    tester: &Tester,
+    tester: &InputTester,
     first: Failure,
     origin: &mut InputOrigin,
     timeout: Duration,

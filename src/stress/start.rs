@@ -3,11 +3,11 @@
 use anyhow::{Result, bail};
 
 use super::budget::micros;
+use super::input_tester::InputTester;
 use super::largest::LargestInputs;
 use super::plan::Plan;
 use super::planner::{Means, Planner};
 use super::search::SearchBounds;
-use super::tester::Tester;
 use crate::inputs::{Draw, InputSource, own_samples};
 use crate::judging::{Harness, reference_limits};
 use crate::model::{InputRecipe, Problem};
@@ -59,7 +59,7 @@ impl Start {
         self,
         problem: &Problem,
         source: &InputSource,
-        tester: &Tester,
+        tester: &InputTester,
         bounds: SearchBounds,
     ) -> Planner {
         let uses_spec = source.generator().is_none();

@@ -21,7 +21,7 @@ use trials::Trials;
 pub fn may_have_failing(job: &Job, result: &CaseResult) -> bool {
     matches!(result.verdict(), Verdict::Wa | Verdict::Re)
         && job.problem.options.explain
-        && job.problem.kind.interactor().is_none()
+        && job.problem.kind.partner().is_none()
         && result.case.subtest.is_none()
 }
 
@@ -113,7 +113,7 @@ fn division_with(
     index: usize,
 ) -> Result<Division> {
     ensure!(
-        problem.kind.interactor().is_none(),
+        problem.kind.partner().is_none(),
         "--subtest does not work on an interactive problem; leave it out"
     );
     let (name, spec) = (&case.name, read_spec(problem)?);

@@ -16,7 +16,8 @@ use super::walk::files_in;
 use super::{grader, package, prebuilt, problem_folder, sandbox_setting};
 use crate::disk::{self, shown};
 use crate::model::{
-    Grader, Job, JurySolution, Problem, Program, RepeatedFlags, Solution, Source, escaped,
+    Grader, Job, JurySolution, Problem, ProblemKind, Program, RepeatedFlags, Solution, Source,
+    escaped,
 };
 
 /// A problem, and the solutions that its target stands for, each with its own TARGET.
@@ -255,6 +256,9 @@ fn check_owners(target: &Target, loaded: &LoadedTarget, overrides: &Overrides) -
         // It can name a grader of its own.
         if is_open && overrides.settings.grader.is_none() && !grader.is_empty() {
             owners.check(&target.folder.join("problem.toml"))?;
+        }
+        if let (ProblemKind::Tester(tester), None) = (&problem.kind, &overrides.settings.tester) {
+            owners.check(&tester.base.join("problem.toml"))?;
         }
         for program in &jury {
             if is_open && program.path.starts_with(&target.folder) {

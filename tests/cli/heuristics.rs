@@ -185,3 +185,12 @@ fn a_solution_that_uses_its_whole_time_runs_once() {
     fixture.judge("test problems/a/timed.py --time-limit 1s -j 2");
     assert_eq!(fixture.read("log"), "xx");
 }
+
+#[test]
+fn a_tester_gives_the_score_and_the_output_for_the_visualiser() {
+    let fixture = problem("max", 2);
+    fixture.write("tool.sh", r#"n=$("$1"); echo "drawn $n"; echo "Score = $n" >&2"#);
+    fixture.judge("test a --json --tester 'sh tool.sh {command}'").exits(0).has_scores("30/null");
+    assert_eq!(fixture.read("scores/a/outputs/main.sh/1.txt"), "drawn 10\n");
+    assert_eq!(best_scores(&fixture), [10, 20]);
+}

@@ -9,7 +9,7 @@ use super::harness::Harness;
 use super::hidden_files::refuse_hidden_code;
 use super::limits::LimitedProgram;
 use crate::build::{Build, Form};
-use crate::model::{Problem, Profile, Program, Source};
+use crate::model::{Problem, ProblemKind, Profile, Program, Source};
 
 pub enum ForkedBuild {
     /// It is run like any other program.
@@ -47,6 +47,19 @@ impl ForkedBuild {
 }
 
 impl Harness {
+    /// With coverage, if that can be.
+    pub fn build_forked_solution(
+        &self,
+        problem: &Problem,
+        source: &Source,
+        profile: Profile,
+    ) -> Result<ForkedBuild> {
+        match problem.kind {
+            ProblemKind::Tester(_) => Ok(ForkedBuild::Unavailable("the tester starts it".into())),
+            _ => self.build_forked(problem, source, profile, true),
+        }
+    }
+
     /// The only errors are a cancellation and code that the sandbox hides.
     pub fn build_forked(
         &self,

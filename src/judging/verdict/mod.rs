@@ -14,8 +14,8 @@ use crate::build::read_crash;
 use crate::check::WrongAnswer;
 use crate::model::{
     Bytes, Cause, Crash, Ending, Execution, Fault, Judgement, Limits, Program, Protocol, Side,
-    StatusMeaning, Stop, Time, Verdict, WRONG_ARGUMENTS, escaped, escaped_lines, is_usage, share,
-    truncated,
+    StatusMeaning, Stop, Time, Transcript, Verdict, WRONG_ARGUMENTS, escaped, escaped_lines,
+    is_usage, share, truncated,
 };
 use crate::process::{Interaction, describe_fault};
 
@@ -234,16 +234,7 @@ pub fn of_interaction(
         Some(failure) if interactor.score.is_some_and(|score| score.points > 0.0) => failure,
         _ if interaction.interactor_first && interactor.verdict != Verdict::Ac => interactor,
         _ if interaction.deadlock && ignored_the_end => interactor,
-        _ if interaction.deadlock => {
-            let mut turns = interaction.transcript.turns.iter();
-            let hint = match turns.rfind(|(side, _)| *side == Side::Solution) {
-                Some((_, said)) if !said.ends_with(b"\n") => {
-                    "the solution's last line has no line end"
-                }
-                _ => "is a flush missing after the solution's last line?",
-            };
-            Verdict::Tle.because("idle: both sides are waiting to read").with_hint(hint)
-        }
+        _ if interaction.deadlock => of_deadlock(&interaction.transcript),
         Some(failure) => failure,
         None if interactor.verdict != Verdict::Je => interactor,
         // This is how a plain Python or Java interactor learns that the solution has ended too soon.
@@ -252,6 +243,15 @@ pub fn of_interaction(
         }
         None => interactor.with_hint("the solution had ended first, perhaps too soon"),
     }
+}
+
+/// The solution and its partner have both waited for the other.
+pub fn of_deadlock(transcript: &Transcript) -> Judgement {
+    let hint = match transcript.turns.iter().rfind(|(side, _)| *side == Side::Solution) {
+        Some((_, said)) if !said.ends_with(b"\n") => "the solution's last line has no line end",
+        _ => "is a flush missing after the solution's last line?",
+    };
+    Verdict::Tle.because("idle: both sides are waiting to read").with_hint(hint)
 }
 
 /// Most programs do that with status 2, and one that has read nothing has no output to reject.

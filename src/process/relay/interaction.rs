@@ -1,21 +1,18 @@
 //! Moving bytes between the two programs, and recording the transcript. `policy` makes the decisions.
 
 use std::io::{self, PipeReader, PipeWriter, Write};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 
 use super::policy::{RelayAction, RelayEvent, RelayPolicy};
 use super::recorder::Recorder;
+use super::spin::while_talking;
 use crate::model::{Ending, Execution, Program, Side, Stop, Transcript};
 use crate::process::idle::{TICK, Ticker};
 use crate::process::os::{self, Interest, wait_for};
 use crate::process::output::OutputPipe;
 use crate::process::{HardLimits, Runner};
-
-/// A reply usually follows within microseconds, and sleeping for it would double the wake-ups
-/// of every exchange. So the relay keeps looking for this long.
-const SPIN_TIME: Duration = Duration::from_micros(100);
 
 pub struct Participant<'a> {
     pub runner: &'a mut Runner,
@@ -78,7 +75,7 @@ impl Interaction {
             never_listened: interactor.has_read_nothing(),
             solution: solution.finish(&mut recorder)?,
             interactor: interactor.finish(&mut recorder)?,
-            transcript: recorder.finish()?,
+            transcript: recorder.finish()?.0,
         })
     }
 }
@@ -86,7 +83,7 @@ impl Interaction {
 struct Relay<'a> {
     solution: Endpoint<'a>,
     interactor: Endpoint<'a>,
-    recorder: Recorder<'a>,
+    recorder: Recorder<&'a mut dyn Write>,
 }
 
 impl Relay<'_> {
@@ -109,19 +106,11 @@ impl Relay<'_> {
     /// Moves bytes both ways, for one tick at most. Says whether there was any traffic.
     fn forward(&mut self) -> Result<bool> {
         let Self { solution, interactor, recorder } = self;
-        let began = Instant::now();
-        let mut last_traffic = None;
-        while began.elapsed() < TICK {
+        while_talking(|| {
             let sent = solution.forward_to(interactor, recorder)?;
             let replied = interactor.forward_to(solution, recorder)?;
-            if sent || replied {
-                last_traffic = Some(Instant::now());
-            } else if last_traffic.is_none_or(|time| time.elapsed() > SPIN_TIME) {
-                break;
-            }
-            std::thread::yield_now();
-        }
-        Ok(last_traffic.is_some())
+            Ok(sent || replied)
+        })
     }
 
     fn apply(&mut self, action: RelayAction) -> Result<()> {
@@ -209,7 +198,11 @@ impl<'a> Endpoint<'a> {
 
     /// Passes on its output, and says whether there was any traffic. Output for a side that no
     /// longer reads is dropped, so that neither is ever killed by a broken pipe.
-    fn forward_to(&mut self, other: &mut Endpoint, recorder: &mut Recorder) -> Result<bool> {
+    fn forward_to(
+        &mut self,
+        other: &mut Endpoint,
+        recorder: &mut Recorder<impl Write>,
+    ) -> Result<bool> {
         if self.pending.is_empty() && !self.stdout.is_closed() {
             let output = self.stdout.read(&mut self.buffer)?;
             if output.is_empty() {
@@ -268,7 +261,7 @@ impl<'a> Endpoint<'a> {
     }
 
     /// Reads what is left in its pipes.
-    fn finish(&mut self, recorder: &mut Recorder) -> Result<Execution> {
+    fn finish(&mut self, recorder: &mut Recorder<impl Write>) -> Result<Execution> {
         let mut rest = Vec::new();
         self.stdout.copy_rest(&mut self.buffer, &mut rest)?;
         if !rest.is_empty() {

@@ -3,7 +3,10 @@
 mod interaction;
 mod policy;
 mod recorder;
+mod spin;
 #[cfg(test)]
 mod tests;
 
 pub use interaction::{Interaction, Participant};
+pub use recorder::Recorder;
+pub use spin::while_talking;

@@ -1,18 +1,18 @@
 //! Recording what the two programs say: its end for a report, and all of it for a file.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 
 use crate::model::{Side, Transcript};
 
-pub struct Recorder<'a> {
+pub struct Recorder<W: Write> {
     transcript: Transcript,
-    file: BufWriter<&'a mut dyn Write>,
+    file: BufWriter<W>,
     /// The side whose line in the file has not ended.
     in_line: Option<Side>,
 }
 
-impl<'a> Recorder<'a> {
-    pub fn new(file: &'a mut dyn Write) -> Self {
+impl<W: Write> Recorder<W> {
+    pub fn new(file: W) -> Self {
         Self { transcript: Transcript::default(), file: BufWriter::new(file), in_line: None }
     }
 
@@ -31,8 +31,17 @@ impl<'a> Recorder<'a> {
         Ok(())
     }
 
-    pub fn finish(mut self) -> io::Result<Transcript> {
-        self.file.flush()?;
-        Ok(self.transcript)
+    pub fn record_all(&mut self, side: Side, said: impl Read) -> io::Result<()> {
+        let mut said = BufReader::new(said);
+        while let block @ [_, ..] = said.fill_buf()? {
+            self.record(side, block)?;
+            let length = block.len();
+            said.consume(length);
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> io::Result<(Transcript, W)> {
+        Ok((self.transcript, self.file.into_inner().map_err(|error| error.into_error())?))
     }
 }

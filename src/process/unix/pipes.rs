@@ -39,6 +39,11 @@ impl<'a> Interest<'a> {
     pub fn write(file: &'a impl AsFd) -> Self {
         Self { file: file.as_fd(), event: PollFlags::OUT }
     }
+
+    /// Ready when the other end has been closed.
+    pub fn closed(file: &'a impl AsFd) -> Self {
+        Self { file: file.as_fd(), event: PollFlags::empty() }
+    }
 }
 
 /// Says which are ready, after waiting at most `timeout` for any. A signal ends the wait early.
@@ -46,16 +51,27 @@ pub fn wait_for<const N: usize>(
     interests: [Option<Interest>; N],
     timeout: Duration,
 ) -> io::Result<[bool; N]> {
-    let mut polled: Vec<PollFd> = (interests.iter().flatten())
-        .map(|interest| PollFd::from_borrowed_fd(interest.file, interest.event))
-        .collect();
-    let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
-    match poll(&mut polled, Some(&timeout)) {
-        Ok(_) | Err(Errno::INTR) => {}
-        Err(error) => return Err(error.into()),
-    }
+    let polled = poll_all(interests.iter().flatten(), timeout)?;
     let mut ready = polled.iter().map(|file| !file.revents().is_empty());
     Ok(interests.each_ref().map(|interest| interest.is_some() && ready.next() == Some(true)))
+}
+
+/// The same for any number of them, without saying which are ready.
+pub fn wait_for_any(interests: &[Interest], timeout: Duration) -> io::Result<()> {
+    poll_all(interests.iter(), timeout).map(drop)
+}
+
+fn poll_all<'a>(
+    interests: impl Iterator<Item = &'a Interest<'a>>,
+    timeout: Duration,
+) -> io::Result<Vec<PollFd<'a>>> {
+    let mut polled: Vec<PollFd> =
+        interests.map(|interest| PollFd::from_borrowed_fd(interest.file, interest.event)).collect();
+    let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
+    match poll(&mut polled, Some(&timeout)) {
+        Ok(_) | Err(Errno::INTR) => Ok(polled),
+        Err(error) => Err(error.into()),
+    }
 }
 
 #[cfg(test)]

@@ -14,7 +14,7 @@ use crate::inputs::Constraints;
 use crate::judging::{Evaluator, ForkedBuild, Harness, Jury, reference_limits};
 use crate::model::{Data, Job, Limits, Profile, Program, Source};
 
-pub struct Tester<'a> {
+pub struct InputTester<'a> {
     job: &'a Arc<Job>,
     constraints: &'a Constraints,
     profile: Profile,
@@ -27,13 +27,13 @@ pub struct Tester<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
     Ordinary,
-    /// Forked first, once [`Tester::fork`] has been called.
+    /// Forked first, once [`InputTester::fork`] has been called.
     Forked,
     /// An ordinary run of the solution, with no reference and no check of its output.
     Alone,
 }
 
-impl<'a> Tester<'a> {
+impl<'a> InputTester<'a> {
     /// Builds all its ordinary programs at once. None if the solution does not compile.
     pub fn build(
         harness: &Harness,
@@ -72,7 +72,7 @@ impl<'a> Tester<'a> {
         let Self { job, ordinary, .. } = &*self;
         let problem = &job.problem;
         let build = |source: Option<&Source>, profile| match source {
-            Some(source) => harness.build_forked(problem, source, profile, true),
+            Some(source) => harness.build_forked_solution(problem, source, profile),
             None => Ok(ForkedBuild::Unavailable("it has no source file".into())),
         };
         let build_jury = || {
