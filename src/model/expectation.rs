@@ -16,6 +16,8 @@ pub struct JurySolution {
 pub struct Expectation {
     /// All of them must hold.
     pub requirements: Vec<Requirement>,
+    /// With one of these as its overall verdict, it need not meet them.
+    pub overall: &'static [Verdict],
     pub scores: Vec<ExpectedScore>,
     /// Whether a partial score counts as AC, as it does in an ICPC package.
     pub accepts_partial: bool,

@@ -10,14 +10,20 @@ pub fn of(problem: &Problem, expectation: &Expectation, result: &JobResult) -> V
     match result {
         JobResult::Error(message) => VerifyStatus::Error(message.clone()),
         JobResult::CompileError(messages) => of_compile_error(&expectation.requirements, messages),
-        JobResult::Judged { cases, scorecard } => match (of_cases(expectation, cases), scorecard) {
-            (_, Some(Err(message))) => VerifyStatus::Error(message.clone()),
-            (VerifyStatus::Met, scorecard) => {
-                let scorecard = scorecard.as_ref().and_then(|scorecard| scorecard.as_deref().ok());
-                scores::status(problem, &expectation.scores, scorecard)
+        JobResult::Judged { scorecard: Some(Err(message)), .. } => {
+            VerifyStatus::Error(message.clone())
+        }
+        JobResult::Judged { cases, scorecard } => {
+            let scorecard = scorecard.as_ref().and_then(|scorecard| scorecard.as_deref().ok());
+            let overall = scorecard.and_then(|scorecard| scorecard.total.verdict);
+            match of_cases(expectation, cases) {
+                VerifyStatus::Met => {}
+                VerifyStatus::Missed { .. }
+                    if overall.is_some_and(|verdict| expectation.overall.contains(&verdict)) => {}
+                status => return status,
             }
-            (status, _) => status,
-        },
+            scores::status(problem, &expectation.scores, scorecard)
+        }
     }
 }
 

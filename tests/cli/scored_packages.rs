@@ -2,6 +2,8 @@
 
 use std::os::unix::fs::symlink;
 
+use serde_json::Value;
+
 use crate::fixture::Fixture;
 use crate::verify::expectations;
 
@@ -76,6 +78,9 @@ fn legacy_submissions_are_held_to_their_folders_and_grades() {
         ("partially_accepted/d.sh", "echo 1"),
         ("partially_accepted/e.sh", "echo 0"),
         ("partially_accepted/f.sh", "# @EXPECTED_GRADES@ AC\ncat"),
+        // Its first error in `secret` is what counts.
+        ("wrong_answer/g.sh", "read -r n; [ $n = 0 ] && exit 1; echo 7"),
+        ("wrong_answer/h.sh", "read -r n; [ $n = 1 ] && exit 1; echo 7"),
     ];
     for (name, code) in submissions {
         fixture.write(&format!("p/submissions/{name}"), code);
@@ -83,13 +88,13 @@ fn legacy_submissions_are_held_to_their_folders_and_grades() {
     let outcome = fixture.judge("verify p --json -j 1").exits(1);
     assert_eq!(
         expectations(&outcome).replace("partially_accepted/", ""),
-        "accepted/a.sh=true b.sh=true c.sh=false d.sh=false e.sh=false f.sh=null "
+        "accepted/a.sh=true b.sh=true c.sh=false d.sh=false e.sh=false f.sh=null \
+         wrong_answer/g.sh=true wrong_answer/h.sh=false "
     );
-    // No group goes on after its first rejection, so b.sh never crashes.
-    outcome
-        .never_says("\"RE\"")
-        .says("expected TLE on secret/g2, but got WA")
-        .says("the full score of 100");
+    // No group goes on after its first rejection, so b.sh never gets the last case.
+    let is_of_b = |case: &&Value| case["solution"] == "partially_accepted/b.sh";
+    assert_eq!(outcome.events("case").iter().filter(is_of_b).count(), 3);
+    outcome.says("expected TLE on secret/g2, but got WA").says("the full score of 100");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use anyhow::Result;
 use serde_norway::Value;
 
 use super::group_files::GroupFiles;
-use super::programs::Programs;
+use super::programs::{Programs, is_note};
 use super::yaml_files::Words;
 use crate::model::{InputValidator, Problem, escaped};
 use crate::workspace::walk::files_in;
@@ -19,8 +19,8 @@ pub fn list(
 ) -> Result<Vec<InputValidator>> {
     let folders = ["input_validators", "input_format_validators"].map(|it| problem.folder.join(it));
     let is_other_file = |path: &Path| {
-        path.extension()
-            .is_some_and(|end| ["h", "hpp", "md", "txt"].iter().any(|other| end == *other))
+        is_note(path)
+            || (programs.workspace.is_code(path) && !programs.workspace.languages.can_run(path))
     };
     let mut validators = Vec::new();
     for path in folders.iter().flat_map(|folder| files_in(folder)).filter(|it| !is_other_file(it)) {

@@ -124,6 +124,11 @@ impl Programs<'_> {
     }
 }
 
+/// Whether a file among programs is only there to be read.
+pub fn is_note(path: &Path) -> bool {
+    path.extension().is_some_and(|end| end == "md" || end == "txt") || path.ends_with("README")
+}
+
 fn files_below(folder: &Path) -> Vec<PathBuf> {
     let mut files = Vec::new();
     _ = walk(folder, |file, entry| {

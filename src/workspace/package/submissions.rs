@@ -1,12 +1,11 @@
 //! A package's `submissions/`, and what each folder and `submissions.yaml` expect of them.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
 
 use anyhow::{Context, Result};
 
 use super::constants::Constants;
-use super::programs::{BuildOptions, Programs};
+use super::programs::{BuildOptions, Programs, is_note};
 use super::submission_rules::{SubmissionRule, verdicts};
 use super::yaml_files::read_yaml;
 use crate::disk::{self, shown};
@@ -40,8 +39,13 @@ fn of_folder(folder: &str, is_legacy: bool, is_scored: bool) -> Option<Expectati
         let usual = &mut expectation.requirements[0];
         usual.sets_time_limit = !usual.permitted.contains(&Tle);
     }
-    if is_legacy && !is_scored && folder == "time_limit_exceeded" {
-        expectation.skipping = Skipping::AfterTimeout;
+    match (is_legacy, is_scored, folder) {
+        (true, false, "time_limit_exceeded") => expectation.skipping = Skipping::AfterTimeout,
+        // problemtools looks only at the grader's verdict, which may ignore the samples.
+        (true, true, "wrong_answer" | "time_limit_exceeded" | "run_time_error") => {
+            expectation.overall = verdicts(folder)?;
+        }
+        _ => {}
     }
     Some(expectation)
 }
@@ -94,9 +98,6 @@ pub fn list(programs: &Programs, problem: &mut Problem, is_legacy: bool) -> Resu
     for (glob, rule) in rules.iter().filter_map(|(glob, rule)| Some((glob, rule.as_ref()?))) {
         globs.push((glob, Glob::new(glob).with_context(|| unusable(glob))?, rule));
     }
-    let is_note = |path: &Path| {
-        path.extension().is_some_and(|end| end == "md" || end == "txt") || path.ends_with("README")
-    };
     let all = files_in(&top).into_iter().flat_map(|folder| files_in(&folder));
     for path in all.filter(|path| !is_note(path)) {
         let name = escaped(path.strip_prefix(&top)?.as_os_str().as_encoded_bytes());
