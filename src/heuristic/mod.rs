@@ -13,7 +13,7 @@ use anyhow::Result;
 
 use crate::disk::FolderLock;
 use crate::event::Event;
-use crate::judging::Harness;
+use crate::judging::{Harness, map_in_parallel};
 use crate::model::{Case, CaseResult, Job, Objective, Profile, Summary, escaped};
 use history::{History, InputKey};
 use ranking::Entry;
@@ -31,7 +31,7 @@ struct Scoreboard {
 
 impl Scoreboards {
     /// Gives each of these jobs a folder for its outputs.
-    pub fn open(harness: &Harness, jobs: &mut [Job], profile: Profile) -> Self {
+    pub fn open(harness: &Harness, jobs: &mut [Job], profile: Profile) -> Result<Self> {
         let mut boards: Vec<Scoreboard> = Vec::new();
         for (position, job) in jobs.iter_mut().enumerate() {
             let is_whole = job.problem.cases.iter().all(|case| case.subtest.is_none());
@@ -44,8 +44,10 @@ impl Scoreboards {
                 Ok(folder) => job.outputs = Some(folder),
                 Err(error) => harness.events.warn(format!("the outputs are not kept: {error:#}")),
             }
-            let keyed = |case: &Case| Some((case.name.clone(), input_key(harness, case).ok()?));
-            let inputs = job.problem.cases.iter().filter_map(keyed).collect();
+            let keyed =
+                |case: &Case| Ok(input_key(harness, case).ok().map(|key| (case.name.clone(), key)));
+            let inputs = map_in_parallel(&job.problem.cases, harness.threads, keyed)?;
+            let inputs = inputs.into_iter().flatten().collect();
             let entry = Entry { position, name, job: job.clone().into(), results: Vec::new() };
             let is_same = |board: &&mut Scoreboard| {
                 (board.objective, &board.inputs) == (objective, &inputs)
@@ -56,7 +58,7 @@ impl Scoreboards {
                 None => boards.push(Scoreboard { objective, inputs, entries: vec![entry] }),
             }
         }
-        Self(boards)
+        Ok(Self(boards))
     }
 
     /// Of the first job, by the name of the case. What is wrong with the history is reported later.

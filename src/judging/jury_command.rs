@@ -38,6 +38,8 @@ pub struct JuryCall {
     pub program: Program,
     pub hard_limits: HardLimits,
     scratch: PathBuf,
+    /// None if its protocol has none.
+    feedback: Option<PathBuf>,
     has_strict_scores: bool,
     _copies: Vec<PrivateCopy>,
 }
@@ -122,8 +124,8 @@ impl JuryCommand {
         case: &Case,
         written: &Data,
     ) -> Result<Option<NextPass>> {
-        if self.has_feedback() {
-            return NextPass::left_in(&call.scratch.join(FEEDBACK), &harness.cache);
+        if let Some(folder) = &call.feedback {
+            return NextPass::left_in(folder, &harness.cache);
         }
         let is_last = case.pass() >= self.problem.options.passes;
         let next =
@@ -166,9 +168,9 @@ impl JuryCommand {
         for (file, data) in files.into_iter().filter(|(file, _)| self.protocol.takes(*file)) {
             copies.extend(data.map(|data| PrivateCopy::new(data, path(file), cache)).transpose()?);
         }
-        if self.has_feedback() {
-            let folder = path(JuryFile::Feedback);
-            fs::create_dir(&folder).with_context(|| cache.unwritable())?;
+        let feedback = self.has_feedback().then(|| path(JuryFile::Feedback));
+        if let Some(folder) = &feedback {
+            fs::create_dir(folder).with_context(|| cache.unwritable())?;
             for (name, data) in case.later_pass.iter().flat_map(|pass| &pass.feedback) {
                 data.save_at(&folder.join(name))?;
             }
@@ -180,6 +182,7 @@ impl JuryCommand {
             program,
             hard_limits: self.limited.hard_limits,
             scratch: scratch.into(),
+            feedback,
             has_strict_scores: self.problem.options.has_strict_scores,
             _copies: copies,
         })
@@ -189,8 +192,7 @@ impl JuryCommand {
 impl JuryCall {
     /// Its message is what it put in its feedback files, or else what it printed.
     pub fn exit(&self, ending: Ending, stdout: Vec<u8>, stderr: Vec<u8>) -> JuryExit {
-        let read =
-            |name| Data::left_at(self.scratch.join(FEEDBACK).join(name))?.slice(0, 4096).ok();
+        let read = |name| Data::left_at(self.feedback.as_ref()?.join(name))?.slice(0, 4096).ok();
         let mut feedback: Vec<Vec<u8>> = ["judgemessage.txt", "teammessage.txt", "judgeerror.txt"]
             .into_iter()
             .filter_map(read)

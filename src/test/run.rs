@@ -95,7 +95,7 @@ impl Test {
     ) -> Result<Summary> {
         let events = &harness.events;
         let Schedule { profile, detail, .. } = schedule;
-        let mut scoreboards = Scoreboards::open(harness, &mut jobs, profile);
+        let mut scoreboards = Scoreboards::open(harness, &mut jobs, profile)?;
         events.send(Event::TestStarted { jobs: jobs.clone(), profile, detail })?;
         if let Some(scores) = scoreboards.best_scores().filter(|_| jobs.len() == 1) {
             events.send(Event::BestScores(scores))?;

@@ -6,7 +6,7 @@ use std::fs;
 use anyhow::Result;
 
 use super::SUM;
-use crate::comparison::Comparison;
+use crate::comparison::{Comparison, Side};
 use crate::other_tools::{self, PAHCER};
 use crate::table::Table;
 use crate::workspace::Workspace;
@@ -14,9 +14,18 @@ use crate::workspace::Workspace;
 const CASES: usize = 1000;
 
 pub fn measure(workspace: &Workspace, table: &mut Table) -> Result<()> {
-    workspace.compile("solution", SUM)?;
+    table.heading("1,000 scored cases, 2 jobs");
+    table.times(&compare(&workspace.inner("trivial")?, SUM)?, 1.0);
+    table.heading("The same with a solution that works for 20 ms");
+    let timed = include_str!("../programs/timed_sum.rs");
+    table.times(&compare(&workspace.inner("timed")?, timed)?, 1.0);
+    Ok(())
+}
+
+fn compare(workspace: &Workspace, solution: &str) -> Result<Vec<Side>> {
+    workspace.compile("solution", solution)?;
     workspace.compile("scorer", include_str!("../programs/score_number.rs"))?;
-    workspace.write("problems/sum/main.rs", SUM)?;
+    workspace.write("problems/sum/main.rs", solution)?;
     workspace.write("problems/sum/problem.toml", "objective = \"max\"")?;
     for seed in 0..CASES {
         workspace.write(&format!("cases/sum/{seed:04}.in"), format!("{seed} 7\n"))?;
@@ -28,7 +37,5 @@ pub fn measure(workspace: &Workspace, table: &mut Table) -> Result<()> {
         comparison = comparison.side(PAHCER, pahcer.says(format!("{CASES} / {CASES}")));
     }
     let judge = workspace.timed("judge test sum --checker scorer -j 2")?.passes(CASES);
-    table.heading("1,000 scored cases, 2 jobs");
-    table.times(&comparison.side("judge", judge).run(9)?, 1.0);
-    Ok(())
+    comparison.side("judge", judge).run(9)
 }
