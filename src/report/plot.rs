@@ -73,6 +73,16 @@ pub fn two_digits(value: f64) -> f64 {
     (value / unit).round() * unit
 }
 
+/// The next number of the form 1, 2 or 5 times a power of ten.
+pub fn round_step(step: f64) -> f64 {
+    let unit = 10f64.powf(step.log10().floor());
+    [1.0, 2.0, 5.0]
+        .map(|digit| digit * unit)
+        .into_iter()
+        .find(|it| *it >= step)
+        .unwrap_or(10.0 * unit)
+}
+
 /// `linear, time ~ size^1.04`, or why there is no such thing to say.
 pub fn describe(growth: &Growth) -> String {
     match growth.law {

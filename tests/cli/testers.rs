@@ -202,6 +202,8 @@ fn a_tester_that_is_given_as_an_interactor_is_recognised() {
         .exits(2)
         .says("--tester \"python3 problems/a/interactor.py {command}\"");
     fixture.judge("test a --protocol testlib").never_says("--tester");
+    fixture.write("testing_tool.py", fixture.read("problems/a/interactor.py"));
+    fixture.judge("test a --protocol icpc --interactor testing_tool.py").exits(2).says("--tester");
 }
 
 #[test]

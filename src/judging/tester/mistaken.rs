@@ -11,7 +11,8 @@ const STARTS_A_PROGRAM: [&str; 4] = ["Popen(", "execvp", "Command::new(", "Proce
 const IS_FOR_CONTESTANTS: [&str; 6] =
     ["esting tool", "testing_tool", "args.program", "Popen(sys.argv[1:]", "<command>", "<program>"];
 
-/// Whoever states a protocol knows that it is an interactor.
+/// A stated protocol says that it is an interactor, unless its name says otherwise: that protocol may
+/// be from a package or a workspace.
 pub fn refuse_as_interactor(interactor: &JuryProgram) -> Result<()> {
     let path = &interactor.source.path;
     // It may be compiled already. Its build reports a file that cannot be read.
@@ -19,8 +20,9 @@ pub fn refuse_as_interactor(interactor: &JuryProgram) -> Result<()> {
     let has_any = |signs: &[&str]| {
         signs.iter().any(|sign| memchr::memmem::find(&bytes, sign.as_bytes()).is_some())
     };
-    if interactor.protocol.is_some() || !has_any(&STARTS_A_PROGRAM) || !has_any(&IS_FOR_CONTESTANTS)
-    {
+    let is_named_so = interactor.source.name.to_lowercase().contains("test");
+    let is_vouched_for = interactor.protocol.is_some() && !is_named_so;
+    if is_vouched_for || !has_any(&STARTS_A_PROGRAM) || !has_any(&IS_FOR_CONTESTANTS) {
         return Ok(());
     }
     let name = shell_quoted(&disk::relative(path).to_string_lossy());
@@ -33,7 +35,7 @@ pub fn refuse_as_interactor(interactor: &JuryProgram) -> Result<()> {
     bail!(
         "{} starts the solution itself, so it is a tester and not an interactor; use \
          --tester \"{tool}{input} {{command}}\", or `tester` in problem.toml. If it is an \
-         interactor, state its `protocol`",
+         interactor, name it interactor.* and state its `protocol`",
         shown(path)
     )
 }

@@ -3,9 +3,10 @@
 use super::canvas::{BOTTOM, Canvas, LEFT, RIGHT, TOP};
 use crate::event::Standings;
 use crate::model::{counted, truncated};
+use crate::report::plot::round_step;
 
 const COLOURS: [&str; 6] = ["#0969da", "#bc4c00", "#1a7f37", "#8250df", "#bf3989", "#59636e"];
-const GRID_LINES: u32 = 4;
+const MOST_GRID_STEPS: f64 = 6.0;
 /// Beside the plot, so that no dot is on its frame.
 const MARGIN: f64 = 10.0;
 
@@ -15,16 +16,17 @@ pub fn draw(Standings { cases, solutions, .. }: &Standings) -> String {
     order.sort_by(|a, b| solutions[0].relative[*a].total_cmp(&solutions[0].relative[*b]));
     let all = || solutions.iter().flat_map(|standing| standing.relative.iter().copied());
     let (low, high) = (all().fold(0.99, f64::min), all().fold(1.0, f64::max));
+    let grid = round_step((high - low) / MOST_GRID_STEPS);
+    let lines = (low / grid).floor() as i64..=(high / grid - 1e-9).ceil() as i64;
+    let (low, high) = (*lines.start() as f64 * grid, *lines.end() as f64 * grid);
     let step = (RIGHT - LEFT - 2.0 * MARGIN) / cases.len() as f64;
     let x = |place: usize| LEFT + MARGIN + step * (place as f64 + 0.5);
     let y = |relative: f64| BOTTOM - (BOTTOM - TOP - MARGIN) * (relative - low) / (high - low);
 
     let mut canvas = Canvas::default();
-    let title =
-        format!("{}: scores on {}", solutions[0].job.problem.id, counted(cases.len(), "case"));
+    let title = format!("Scores on {}", counted(cases.len(), "case"));
     canvas.headings(&title, "");
-    for line in 0..=GRID_LINES {
-        let relative = low + (high - low) * f64::from(line) / f64::from(GRID_LINES);
+    for relative in lines.map(|line| line as f64 * grid) {
         canvas.path("grid", [(LEFT, y(relative)), (RIGHT, y(relative))]);
         canvas.text(
             (LEFT - 8.0, y(relative) + 4.0),

@@ -5,6 +5,7 @@ use crate::event::{RunSummary, ScoreComparison, Standing, Standings};
 use crate::model::{Points, counted};
 use crate::report::console::{self, BAD, BOLD, DIM, GOOD, NOTABLE, paint};
 use crate::report::phrases::field;
+use crate::report::plot::round_step;
 
 /// With more cases than this, several solutions get only their largest differences listed.
 const LISTED_CASES: usize = 20;
@@ -137,16 +138,6 @@ fn histogram(ScoreComparison { gains, .. }: &ScoreComparison) -> String {
         vec![paint(DIM, format!("  {name}")), count.to_string(), bar]
     };
     console::table_of_numbers(&Vec::from_iter(counts.iter().map(row)), 0..2)
-}
-
-/// The next number of the form 1, 2 or 5 times a power of ten.
-fn round_step(step: f64) -> f64 {
-    let unit = 10f64.powf(step.log10().floor());
-    [1.0, 2.0, 5.0]
-        .map(|digit| digit * unit)
-        .into_iter()
-        .find(|it| *it >= step)
-        .unwrap_or(10.0 * unit)
 }
 
 /// With its sign, and two digits however small it is.
