@@ -101,7 +101,10 @@ impl<'a> JobState<'a> {
             }
             None => self.run(harness, position).map(|shared| shared.result),
         };
-        let Some(mut result) = result else { return Ok(harness.token().check().map(|()| None)?) };
+        let Some(mut result) = result else {
+            harness.token().check()?;
+            return Ok(None);
+        };
         if result.verdict() == Verdict::Tle {
             let hint = &mut result.judgement.hint;
             *hint = hint.take().or_else(|| self.program.timeout_hint.clone());
@@ -130,22 +133,20 @@ impl<'a> JobState<'a> {
             let reported = judged.reported.clone();
             Ok(SharedResult { result: self.to_result(harness, judged, position)?, reported })
         });
-        shared.map_or_else(
-            |error| {
-                let judgement = verdict::of_error(&error);
-                let result = CaseResult {
-                    case: case.clone(),
-                    judgement: judgement.clone(),
-                    execution: Execution::default(),
-                    time_limit: self.job.problem.limits.time,
-                    mismatch: None,
-                    evidence: None,
-                };
-                (!harness.token().is_cancelled())
-                    .then_some(SharedResult { result, reported: judgement })
-            },
-            Some,
-        )
+        let judgement = match shared {
+            Ok(shared) => return Some(shared),
+            Err(_) if harness.token().is_cancelled() => return None,
+            Err(error) => verdict::of_error(&error),
+        };
+        let result = CaseResult {
+            case: case.clone(),
+            judgement: judgement.clone(),
+            execution: Execution::default(),
+            time_limit: self.job.problem.limits.time,
+            mismatch: None,
+            evidence: None,
+        };
+        Some(SharedResult { result, reported: judgement })
     }
 
     fn result_for(

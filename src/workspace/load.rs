@@ -1,6 +1,5 @@
 //! Reading the problem that a target names, and applying the overrides to it.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,15 +8,13 @@ use anyhow::{Context, Result, ensure};
 use super::cases::{self, Suite};
 use super::languages::{self, LanguageChoice};
 use super::overrides::Overrides;
-use super::owners::{Owners, ToolFolders};
 use super::problem_builder::ProblemBuilder;
 use super::target::{Target, TargetKind};
 use super::walk::files_in;
-use super::{grader, package, prebuilt, problem_folder, sandbox_setting};
+use super::{grader, owner_check, package, prebuilt, problem_folder, sandbox_setting};
 use crate::disk::{self, shown};
 use crate::model::{
-    Grader, Job, JurySolution, Problem, ProblemKind, Program, RepeatedFlags, Solution, Source,
-    escaped,
+    Grader, Job, JurySolution, Problem, Program, RepeatedFlags, Solution, Source, escaped,
 };
 
 /// A problem, and the solutions that its target stands for, each with its own TARGET.
@@ -47,7 +44,7 @@ impl LoadedTarget {
 impl Target {
     pub fn load(&self, overrides: &Overrides) -> Result<LoadedTarget> {
         let loaded = load(self, overrides)?;
-        check_owners(self, &loaded, overrides)?;
+        owner_check::check(self, &loaded.problem, &loaded.solutions, overrides)?;
         Ok(loaded)
     }
 }
@@ -220,58 +217,6 @@ fn solution_sources(
         }
     };
     used.into_iter().map(source).collect()
-}
-
-/// Refuses a file of another user that would decide what runs.
-fn check_owners(target: &Target, loaded: &LoadedTarget, overrides: &Overrides) -> Result<()> {
-    let LoadedTarget { problem, solutions, .. } = loaded;
-    let sources = solutions.iter().filter_map(|(solution, _)| solution.source());
-    let mut all: Vec<_> =
-        sources.map(|source| (Owners::beside(&source.path), Some(source))).collect();
-    if all.is_empty() {
-        all.push((Owners::beside(&target.folder), None));
-    }
-    // What a flag names is the user's own choice.
-    let checker = problem.kind.checker().filter(|_| overrides.checker.is_none());
-    let interactor = problem.kind.interactor().filter(|_| overrides.interactor.is_none());
-    let found = checker.into_iter().chain(interactor).map(|program| &program.source);
-    let jury: Vec<&Source> = problem.testing.sources().chain(found).collect();
-    let grader = problem.testing.grader.as_ref().map(|grader| grader.files()).unwrap_or_default();
-    let graders = grader.iter().skip(usize::from(overrides.settings.grader.is_some()));
-    let graders =
-        Vec::from_iter(graders.filter(|it| it.parent().is_some_and(disk::is_world_writable)));
-    // Elsewhere, only the folder's owner or their group can have put a file beside the solution.
-    let is_open = disk::is_world_writable(&target.folder);
-    let mut builds = HashSet::new();
-    let mut check_build = |owners: Owners, source: &Source| {
-        let build = ToolFolders::of(source);
-        if builds.insert((owners, build.clone())) { owners.check_build(&build) } else { Ok(()) }
-    };
-    for (owners, source) in all {
-        owners.check_settings(target.workspace.root.as_deref())?;
-        if let Some(source) = source {
-            check_build(owners, source)?;
-        }
-        graders.iter().try_for_each(|file| owners.check(file))?;
-        // It can name a grader of its own.
-        if is_open && overrides.settings.grader.is_none() && !grader.is_empty() {
-            owners.check(&target.folder.join("problem.toml"))?;
-        }
-        if let (ProblemKind::Tester(tester), None) = (&problem.kind, &overrides.settings.tester) {
-            owners.check(&tester.base.join("problem.toml"))?;
-        }
-        for program in &jury {
-            if is_open && program.path.starts_with(&target.folder) {
-                owners.check(&program.path)?;
-            }
-            check_build(Owners::beside(&program.path), program)?;
-        }
-        if target.kind == TargetKind::Package && target.file.is_some() {
-            owners.check(&target.folder.join("problem.yaml"))?;
-            owners.check(&target.folder.join("domjudge-problem.ini"))?;
-        }
-    }
-    Ok(())
 }
 
 /// `1e6` and `6` are nearly always typing mistakes for `1e-6`.

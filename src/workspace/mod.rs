@@ -11,6 +11,7 @@ mod grader;
 mod languages;
 mod load;
 mod overrides;
+mod owner_check;
 mod owners;
 mod package;
 mod prebuilt;

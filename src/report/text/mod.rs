@@ -3,6 +3,7 @@
 pub mod accept;
 pub mod bench;
 mod blocks;
+mod case_line;
 mod diff;
 mod failure;
 mod groups;

@@ -7,19 +7,18 @@ use std::sync::Arc;
 use anyhow::Result;
 use unicode_width::UnicodeWidthStr;
 
+use super::case_line::{case_line, score_cells};
 use super::{failure, groups, standings, warnings};
 use crate::event::{Event, Reporter};
 use crate::model::{
-    Case, CaseResult, Colours, Detail, Evidence, FailingSubtest, Job, Points, Profile, Scorecard,
-    Summary, Time, Verdict, counted, truncated,
+    Case, CaseResult, Colours, Detail, Evidence, FailingSubtest, Job, Profile, Scorecard, Summary,
+    Time, Verdict, counted,
 };
-use crate::report::console::{self, DIM, GOOD, padded, paint};
+use crate::report::console::{self, DIM, padded, paint};
 use crate::report::phrases::{self, LISTED_FAILURES, label, memory_and_gauge, title};
 
 /// Among many problems, how many are shown in full.
 const DETAILED_PROBLEMS: usize = 10;
-/// Enough for a few billions.
-const SCORE_WIDTH: usize = 13;
 
 #[derive(Default)]
 pub struct TestReporter {
@@ -132,30 +131,11 @@ impl TestReporter {
             self.slowest = Some(SlowestCase { name, time_used });
         }
         match self.is_single {
-            true => case_line(result, self.name_width, &self.score_cells(job, result)),
+            true => {
+                case_line(result, self.name_width, &score_cells(job, result, &self.best_scores))
+            }
             false => String::new(),
         }
-    }
-
-    /// A score that has no maximum, and how it compares with the best so far.
-    fn score_cells(&self, job: &Job, result: &CaseResult) -> String {
-        let score =
-            result.judgement.score.filter(|score| score.out_of.is_none()).map(|it| it.points);
-        let Some(objective) = job.problem.options.objective else {
-            return score
-                .map(|score| format!("{:>SCORE_WIDTH$}  ", Points(score)))
-                .unwrap_or_default();
-        };
-        let relative = match score.zip(self.best_scores.get(&result.case.name)) {
-            _ if self.best_scores.is_empty() => String::new(),
-            Some((score, &best)) => paint(
-                if objective.is_better(score, best) { GOOD } else { DIM },
-                format!("{:>7.2}%", 100.0 * objective.relative(score, best)),
-            ),
-            None => " ".repeat(8),
-        };
-        let score = score.map_or("-".into(), |score| Points(score).to_string());
-        format!("{score:>SCORE_WIDTH$} {relative} ")
     }
 
     /// In full, the cases that passed come before the failures, which stay nearest to the prompt.
@@ -285,20 +265,4 @@ impl TestReporter {
         }
         text + "\n"
     }
-}
-
-fn case_line(result: &CaseResult, name_width: usize, score: &str) -> String {
-    let mut line = format!(
-        "  {}  {}  {score}{:>6}  {}",
-        label(result.verdict()),
-        padded(&result.case.name, name_width),
-        Time(result.execution.cpu),
-        memory_and_gauge(result.execution.memory, result.time_used()),
-    );
-    if let Some(reason) = result.judgement.message.lines().next()
-        && let room @ 13.. = console::width().saturating_sub(console::plain(&line).width() + 3)
-    {
-        line += &format!("  {}", paint(DIM, truncated(reason, room)));
-    }
-    line + "\n"
 }
