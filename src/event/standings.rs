@@ -36,6 +36,8 @@ pub struct RunSummary {
     pub time: String,
     pub solution: String,
     pub cases: usize,
+    /// A digest of their inputs.
+    pub inputs: String,
     pub accepted: usize,
     /// Over the accepted cases.
     pub sum: f64,

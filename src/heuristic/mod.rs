@@ -51,7 +51,8 @@ impl Scoreboards {
             let entry = Entry { position, name, job: job.clone().into(), results: Vec::new() };
             let is_same = |board: &&mut Scoreboard| {
                 (board.objective, &board.inputs) == (objective, &inputs)
-                    && board.entries[0].job.problem.storage.scores == job.problem.storage.scores
+                    && board.entries[0].job.problem.score_storage.folder
+                        == job.problem.score_storage.folder
             };
             match boards.iter_mut().find(is_same) {
                 Some(board) => board.entries.push(entry),
@@ -64,7 +65,8 @@ impl Scoreboards {
     /// Of the first job, by the name of the case. What is wrong with the history is reported later.
     pub fn best_scores(&self) -> Option<HashMap<String, f64>> {
         let Scoreboard { objective, inputs, entries } = self.0.first()?;
-        let history = History::read(&entries[0].job.problem.storage.scores, *objective).ok()?;
+        let history =
+            History::read(&entries[0].job.problem.score_storage.folder, *objective).ok()?;
         Some(
             inputs
                 .iter()
@@ -88,7 +90,7 @@ impl Scoreboards {
             entries.retain(|entry| !entry.results.is_empty());
             let Some(first) = entries.first() else { continue };
             let (problem, events) = (&first.job.problem, &harness.events);
-            let folder = &problem.storage.scores;
+            let folder = &problem.score_storage.folder;
             // Another run may have added to the history since this one began.
             let lock = FolderLock::acquire_if_supported(folder);
             let stored = History::read(folder, objective);
@@ -111,9 +113,12 @@ impl Scoreboards {
     }
 }
 
-/// Two versions in different folders of a problem may have the same file name.
+/// Two versions in different folders may have the same file name.
 fn name_of(job: &Job) -> String {
-    let below = job.solution.source().and_then(|it| it.path.strip_prefix(&job.problem.folder).ok());
+    let below = job
+        .solution
+        .source()
+        .and_then(|it| it.path.strip_prefix(&job.problem.score_storage.solutions).ok());
     below.map_or(job.solution.name().into(), |path| escaped(path.as_os_str().as_encoded_bytes()))
 }
 

@@ -11,7 +11,7 @@ const LONGEST_NAME: usize = 60;
 
 /// Makes the folder for the solution with this `name`.
 pub fn prepare(job: &Job, name: &str) -> Result<PathBuf> {
-    let all = job.problem.storage.scores.join("outputs");
+    let all = job.problem.score_storage.folder.join("outputs");
     let folder = all.join(folder_name(name));
     // In other people's folders, a link could lead to the user's own files.
     let is_link = |path: &&Path| path.is_symlink();

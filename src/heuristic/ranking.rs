@@ -6,6 +6,7 @@ use std::time::SystemTime;
 
 use super::comparison::compare;
 use super::history::{Best, History, InputKey};
+use crate::disk;
 use crate::event::{JsonScore, RunSummary, ScoreComparison, Standing, Standings};
 use crate::model::{CaseResult, Job, Objective};
 
@@ -49,7 +50,7 @@ pub fn rank(
             .collect(),
         comparisons: comparisons(objective, entries, &rows, history),
         earlier: match entries {
-            [_] => earlier_runs(history, rows.len()),
+            [_] => earlier_runs(history, &digest(&rows)),
             _ => Vec::new(),
         },
     };
@@ -120,6 +121,7 @@ fn standing(objective: Objective, entry: &Entry, rows: &[Row], column: usize) ->
         time: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
         solution: entry.name.clone(),
         cases: rows.len(),
+        inputs: digest(rows),
         accepted: scores.iter().flatten().count(),
         sum: sum(&mut scores.iter().flatten()),
         relative: sum(&mut relative.iter()) / rows.len() as f64,
@@ -151,10 +153,17 @@ fn comparisons(
     entries.iter().enumerate().skip(1).map(with_first).collect()
 }
 
-/// Only a run on as many cases has a sum to compare with.
-fn earlier_runs(history: &History, cases: usize) -> Vec<RunSummary> {
+/// The same in any order of the cases.
+fn digest(rows: &[Row]) -> String {
+    let mut inputs = Vec::from_iter(rows.iter().map(|row| row.input));
+    inputs.sort();
+    disk::key(inputs)[..16].into()
+}
+
+/// Only a run on the same inputs has a sum to compare with.
+fn earlier_runs(history: &History, inputs: &str) -> Vec<RunSummary> {
     let mut runs = Vec::from_iter(
-        history.runs.iter().rev().filter(|run| run.cases == cases).take(EARLIER_RUNS).cloned(),
+        history.runs.iter().rev().filter(|run| run.inputs == inputs).take(EARLIER_RUNS).cloned(),
     );
     runs.reverse();
     runs

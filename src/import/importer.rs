@@ -178,8 +178,17 @@ impl Importer {
         let settings = workspace.settings_in(folder)?;
         let protocol = Protocol::stated(settings.protocol, settings.objective).unwrap_or_default();
         let is_chosen = *is_chosen;
-        let writer =
-            SkeletonWriter { workspace, root, folder, language, is_chosen, protocol, placeholders };
+        let graded_solution = settings.grader.and(Some(solution));
+        let writer = SkeletonWriter {
+            workspace,
+            root,
+            folder,
+            language,
+            is_chosen,
+            protocol,
+            graded_solution,
+            placeholders,
+        };
         self.skeletons.iter().map(|&skeleton| writer.write(skeleton, notes)).collect()
     }
 }

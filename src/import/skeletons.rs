@@ -8,7 +8,7 @@ use super::built_in_skeletons::{BUILT_IN_SKELETONS, for_protocol, has_skeletons}
 use super::placeholders::Placeholders;
 use super::staging::is_taken;
 use super::template::{self, Template, is_written_in};
-use crate::disk::{Cache, shown};
+use crate::disk::{self, Cache, shown};
 use crate::event::StarterFile;
 use crate::inputs;
 use crate::model::{Language, Protocol, escaped};
@@ -50,6 +50,8 @@ pub struct SkeletonWriter<'a> {
     /// Whether the user asked for that language, so that their template in another will not do.
     pub is_chosen: bool,
     pub protocol: Protocol,
+    /// The solution that a brute force starts as, if a grader decides which functions it has.
+    pub graded_solution: Option<&'a Path>,
     pub placeholders: &'a Placeholders,
 }
 
@@ -84,6 +86,15 @@ impl SkeletonWriter<'_> {
             "there is no {name} skeleton for the protocol \"{}\"; use the contest's own {name}",
             self.protocol.name()
         );
+        if let (Skeleton::Brute, Some(solution)) = (skeleton, self.graded_solution) {
+            let file_name =
+                Path::new(name).with_extension(solution.extension().unwrap_or_default());
+            let file_name = file_name.to_string_lossy().into_owned();
+            notes.push(format!(
+                "{file_name} is a copy of the solution, because the grader calls both alike"
+            ));
+            return Ok(Template { file_name, contents: disk::read(solution)? });
+        }
         let with_name = |file_name: &str| {
             let (_, text) = BUILT_IN_SKELETONS.iter().find(|(own, _)| *own == file_name)?;
             let contents = for_protocol(text, self.protocol).into();

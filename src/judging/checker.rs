@@ -82,9 +82,7 @@ fn ask(
     run: &mut Run,
 ) -> Result<Judgement> {
     let (case, output) = (&run.case, &run.captured.output);
-    // A pass is only a part of a case, so neither a made-up answer nor junk would show anything.
-    let has_passes = checker.problem.options.passes > 1;
-    let needs_answer = checker.protocol.takes(JuryFile::Answer) && !has_passes;
+    let needs_answer = checker.protocol.takes(JuryFile::Answer);
     let CheckerReply { judgement, printed, next_pass } = match case.answer {
         None if needs_answer => ask_without_answer(harness, checker, case, output)?,
         _ => checker.check(harness, case, output)?,
@@ -93,7 +91,8 @@ fn ask(
     if judgement.verdict != Verdict::Ac || checker.is_protocol_stated {
         return Ok(judgement);
     }
-    let on_junk = match probe.filter(|_| !has_passes) {
+    // A pass is only a part of a case, so junk would show nothing.
+    let on_junk = match probe.filter(|_| checker.problem.options.passes == 1) {
         Some(probe) => probe.run_once(harness, case, output)?,
         None => OnJunk::Unknown,
     };

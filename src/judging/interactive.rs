@@ -24,7 +24,8 @@ pub fn run(
     case: Case,
 ) -> Result<Run> {
     let is_clean = |run: &Execution| verdict::of_execution(run, &solution.limits, None).is_none();
-    let has_points = interactor.problem.scale_for(&case) != ScoreScale::Unstated;
+    let scale = interactor.problem.scale_for(&case);
+    let has_points = scale != ScoreScale::Unstated;
     let accepts = |run: &Execution| {
         let meaning_of = |status| interactor.protocol.meaning_of(status, "", false);
         let gives_points = |status| {
@@ -77,7 +78,8 @@ pub fn run(
     let stderr = stderr.finish();
     let crash = crash_of(&solution.program, &execution, &stderr)?;
     let failure = verdict::of_execution(&execution, &solution.limits, crash.as_ref());
-    let mut judgement = verdict::of_interaction(&interaction, failure, interactor.protocol, &exit);
+    let mut judgement =
+        verdict::of_interaction(&interaction, failure, interactor.protocol, &exit, scale);
     if judgement.verdict == Verdict::Ac && !interactor.is_protocol_stated {
         // Its earlier lines may be about single queries.
         let stderr = String::from_utf8_lossy(&exit.message);

@@ -65,7 +65,8 @@ impl<'a> JobState<'a> {
         let evaluator = Evaluator::new(&jury, &program, job.problem.limits);
         let (release, timed_out, kept) = Default::default();
         let mut cells: HashMap<usize, SharedCell> = HashMap::new();
-        let firsts = first_of_linked(&job.problem).into_iter();
+        // A case whose output is kept needs a run of its own.
+        let firsts = first_of_linked(&job.problem).into_iter().filter(|_| job.outputs.is_none());
         let linked = firsts.map(|(own, first)| (own, cells.entry(first).or_default().clone()));
         let (linked, rejections) = (linked.collect(), Rejections::new(&job.problem));
         Self {

@@ -26,6 +26,7 @@ mod parallel;
 mod printed_verdict;
 mod probe;
 mod reference;
+mod remarks;
 mod run;
 mod run_lock;
 mod schedule;

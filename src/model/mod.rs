@@ -49,10 +49,13 @@ pub use job::Job;
 pub use language::{Debugger, FileType, Language, ONLINE_JUDGE, Profile, Syntax};
 pub use natural_order::natural_order;
 pub use problem::{
-    CaseStorage, InputValidator, JuryProgram, Limits, MissingAnswer, Problem, ProblemKind, TimeRule,
+    CaseStorage, InputValidator, JuryProgram, Limits, MissingAnswer, Problem, ProblemKind,
+    ScoreStorage, TimeRule,
 };
 pub use program::{Ending, Execution, Forking, Program, Sandbox, Solution, Source, Stop};
-pub use protocol::{JuryFile, Protocol, StatusMeaning, TESTLIB_POINTS, WRONG_ARGUMENTS, is_usage};
+pub use protocol::{
+    JuryFile, Protocol, StatusMeaning, TESTLIB_POINTS, WRONG_ARGUMENTS, is_usage, partial_score,
+};
 pub use remote_verdict::{RemoteVerdict, SubmissionResult};
 pub use results::{CaseResult, JobResult, Summary, verdicts_by_group};
 pub use score::{CaseScore, Objective, Points, ScoreScale, is_same_score, parse_score};

@@ -31,6 +31,7 @@ pub struct Problem {
     /// What is wrong with its groups or points. It stops only the commands that give scores.
     pub scoring_error: Option<String>,
     pub storage: CaseStorage,
+    pub score_storage: ScoreStorage,
     pub testing: TestingFiles,
     pub jury_solutions: Vec<JurySolution>,
     /// What the problem needs that the harness cannot do, so that no verdict could be trusted.
@@ -247,8 +248,14 @@ pub struct CaseStorage {
     pub searched: Vec<PathBuf>,
     /// The other files there, if no case was found.
     pub ignored_files: Vec<PathBuf>,
-    /// Where the best scores and the outputs go, if the problem has an objective.
-    pub scores: PathBuf,
+}
+
+/// Where the best scores and the outputs go, if the problem has an objective.
+#[derive(Clone, Debug, Default)]
+pub struct ScoreStorage {
+    pub folder: PathBuf,
+    /// A solution is known there by its path from this folder.
+    pub solutions: PathBuf,
 }
 
 /// What happens to a new case that has no answer. A package's data must not hold one.

@@ -68,9 +68,9 @@ impl Protocol {
         Self::NAMES.iter().find(|(_, protocol)| *protocol == self).map_or("", |(name, _)| name)
     }
 
-    /// An interactor's stdout goes to the solution, so it cannot print its verdict there.
-    pub fn suits_an_interactor(self) -> bool {
-        !matches!(self, Self::Cms | Self::Sinol)
+    /// Under the others, the exit status gives the verdict.
+    pub fn prints_its_verdict(self) -> bool {
+        matches!(self, Self::Cms | Self::Sinol | Self::Scorer)
     }
 
     /// A checker that gets no `Output` reads it on stdin.
@@ -144,14 +144,19 @@ pub fn is_usage(message: &str) -> bool {
     message.split_once(':').is_some_and(|(first, _)| first.trim().eq_ignore_ascii_case("usage"))
 }
 
-/// The checker's own debug output may come before testlib's words.
 fn is_partial_score(status: i32, message: &str) -> bool {
+    message.lines().any(|line| line.starts_with("partially correct"))
+        || partial_score(status, message).is_some()
+}
+
+/// The number in testlib's `partially correct (50)`, if the exit status agrees with it. Debug output
+/// may come before those words, and a rejection may quote them from the solution's output.
+pub fn partial_score(status: i32, message: &str) -> Option<u16> {
     // A build for TESTSYS adds 50, and the system keeps only the lowest byte.
     let is_status = |score: i32| [score % 256, (score + 50) % 256].contains(&status);
     let score = |rest: &str| rest.split(')').next()?.parse::<u16>().ok();
     let mut scores = message.split("partially correct (").skip(1).filter_map(score);
-    message.lines().any(|line| line.starts_with("partially correct"))
-        || scores.any(|score| is_status(score.into()))
+    scores.find(|score| is_status((*score).into()))
 }
 
 #[cfg(test)]

@@ -117,6 +117,9 @@ pub struct Points(pub f64);
 impl fmt::Display for Points {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let size = self.0.abs();
+        if (1e-12..1e-4).contains(&size) {
+            return f.pad(&format!("{:.2e}", self.0));
+        }
         let text = format!("{size:.*}", if size < 1000.0 { 6 } else { 2 });
         let (whole, decimals) = text.split_once('.').unwrap_or((&text, ""));
         let mut shown = String::from(if self.0 < 0.0 { "-" } else { "" });
@@ -139,6 +142,11 @@ mod tests {
         let shown =
             [0.0, 100.0, 12.5, 0.1 + 0.2, -1234567.891, 1e15].map(|it| Points(it).to_string());
         assert_eq!(shown, ["0", "100", "12.5", "0.3", "-1,234,567.89", "1,000,000,000,000,000"]);
+    }
+
+    #[test]
+    fn a_tiny_score_is_not_shown_as_zero() {
+        assert_eq!(Points(1e-7).to_string(), "1.00e-7");
     }
 
     #[test]

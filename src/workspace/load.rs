@@ -11,7 +11,9 @@ use super::overrides::Overrides;
 use super::problem_builder::ProblemBuilder;
 use super::target::{Target, TargetKind};
 use super::walk::files_in;
-use super::{grader, owner_check, package, prebuilt, problem_folder, sandbox_setting};
+use super::{
+    grader, owner_check, package, prebuilt, problem_folder, sandbox_setting, score_storage,
+};
 use crate::disk::{self, shown};
 use crate::model::{
     Grader, Job, JurySolution, Problem, Program, RepeatedFlags, Solution, Source, escaped,
@@ -85,6 +87,9 @@ fn load(target: &Target, overrides: &Overrides) -> Result<LoadedTarget> {
     let grader = load_grader(target, builder.grader.as_deref(), package, overrides)?.map(Arc::new);
     let mut problem = builder.finish()?;
     problem.testing.grader.clone_from(&grader);
+    if problem.options.objective.is_some() {
+        problem.score_storage = score_storage::of(target, &problem.storage, chosen.as_deref())?;
+    }
     if overrides.spec.is_some() {
         (problem.testing.spec, problem.testing.generator) = (overrides.spec.clone(), None);
     }

@@ -19,6 +19,7 @@ mod problem_builder;
 mod problem_folder;
 mod root;
 mod sandbox_setting;
+mod score_storage;
 mod settings;
 mod short_names;
 mod sites;

@@ -4,15 +4,12 @@
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use crate::model::{
     Aggregate, Group, JuryProgram, Member, Problem, ProblemKind, Protocol, ScoreScale, Scoring,
     Source, Tester, TimeFactor,
 };
-
-/// The folder for the best scores and the outputs of problems with an objective.
-pub const SCORES: &str = "scores";
 
 #[derive(Default)]
 pub struct ProblemBuilder {
@@ -51,10 +48,8 @@ impl ProblemBuilder {
                     Some(format!("{id} has both [groups] and an objective; keep one"));
             }
         } else if has_subtasks {
-            set_subtask_scales(&mut problem, protocol.unwrap_or_default());
-        }
-        if problem.storage.scores.as_os_str().is_empty() {
-            problem.storage.scores = problem.folder.join(SCORES);
+            let is_testlib = protocol.unwrap_or_default() == Protocol::Testlib;
+            set_subtask_scales(&mut problem, is_testlib && !matches!(kind, ProblemKind::Tester(_)));
         }
         let problem = Problem { kind, groups: groups(&problem), ..problem };
         if let Err(error) = check_jury(&problem) {
@@ -77,7 +72,11 @@ impl ProblemBuilder {
             (Some(tester), ..) => ProblemKind::Tester(tester.clone()),
             (None, None, None) => ProblemKind::Batch,
             (None, None, Some(checker)) => ProblemKind::Checker(checker),
-            (None, Some(interactor), checker) => {
+            (None, Some(mut interactor), checker) => {
+                // The protocol is then the checker's, which reads what the interactor has written.
+                if checker.is_some() && protocol.is_some_and(Protocol::prints_its_verdict) {
+                    interactor.protocol = Some(Protocol::Testlib);
+                }
                 ProblemKind::Interactive { interactor, checker: checker.map(Box::new) }
             }
         }
@@ -96,12 +95,21 @@ fn check_jury(Problem { kind, options, .. }: &Problem) -> Result<()> {
         "`objective` needs a program that gives scores; add the scorer as checker.*, \
          or use --checker or a tester"
     );
-    if let Some(protocol) = kind.interactor().and_then(|interactor| interactor.protocol) {
-        ensure!(
-            protocol.suits_an_interactor(),
+    let stated =
+        |program: Option<&JuryProgram>| program.and_then(|it| it.protocol).unwrap_or_default();
+    match (stated(kind.interactor()), stated(kind.checker())) {
+        // Its stdout goes to the solution, and only a scorer may use stderr instead.
+        (protocol @ (Protocol::Cms | Protocol::Sinol), _) => bail!(
             "the protocol \"{}\" is only for checkers; choose another for the interactor",
             protocol.name()
-        );
+        ),
+        (_, protocol) if options.passes > 1 && kind.interactor().is_none() => ensure!(
+            !protocol.prints_its_verdict(),
+            "a checker with the protocol \"{}\" prints its verdict, so it cannot also print the \
+             input of the next pass; use the protocol \"icpc\" or \"testlib\"",
+            protocol.name()
+        ),
+        _ => {}
     }
     Ok(())
 }
@@ -115,17 +123,21 @@ fn groups(problem: &Problem) -> Vec<Group> {
 }
 
 /// testlib's points are a fraction. Any other plain number is the points of the case, as in an
-/// ICPC package, which means nothing if its groups disagree about what it is worth.
-fn set_subtask_scales(problem: &mut Problem, protocol: Protocol) {
-    if protocol == Protocol::Testlib {
+/// ICPC package, which means nothing if it has none, or its groups disagree about them.
+fn set_subtask_scales(problem: &mut Problem, is_testlib: bool) {
+    if is_testlib {
         problem.options.scale = ScoreScale::OutOf(1.0);
         return;
     }
+    problem.options.scale = ScoreScale::Fraction;
     let mut scales: HashMap<&str, ScoreScale> = HashMap::new();
     for group in problem.scoring.iter().flat_map(|scoring| &scoring.groups) {
         let shares = if group.aggregate == Aggregate::Mean { group.members.len() } else { 1 };
         for member in &group.members {
             let Member::Case { name, points: Some(points) } = member else { continue };
+            if *points == 0.0 {
+                continue;
+            }
             let own = ScoreScale::OutOf(points / shares as f64);
             let scale = scales.entry(name).or_insert(own);
             *scale = if *scale == own { own } else { ScoreScale::Fraction };

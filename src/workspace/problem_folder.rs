@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::cases::{self, Neighbours, Suite, nearby, other_tools, polygon};
 use super::expect::ExpectValue;
-use super::problem_builder::{ProblemBuilder, SCORES};
+use super::problem_builder::ProblemBuilder;
 use super::settings::Settings;
 use super::target::{Target, TargetKind};
 use super::walk::is_present;
@@ -47,12 +47,11 @@ pub fn load(
             scoring => builder.set_scoring(scoring),
         }
         builder.has_subtasks = true;
+    } else if settings.max_score.is_some() {
+        let warning = format!("{}: max_score has no effect without [groups]", shown(&file));
+        builder.problem.warnings.push(warning);
     }
     let problem = &mut builder.problem;
-    problem.storage.scores = match workspace.root.as_ref().zip(workspace.id_of(folder)) {
-        Some((root, id)) => root.join(SCORES).join(id),
-        None => folder.join(SCORES),
-    };
     problem.storage.searched.dedup();
     sites::apply(problem, workspace, files);
 

@@ -92,7 +92,7 @@ impl Settings {
                 path,
                 &text,
                 error.span().map_or(0, |span| span.start),
-                &reworded(error.message(), foreign_keys),
+                &reworded(error.message(), foreign_keys, is_key),
             )
         };
         let table = toml::de::DeTable::parse(&text).map_err(located)?;
@@ -149,6 +149,11 @@ impl Settings {
             (comparison.absolute_tolerance, comparison.relative_tolerance) = tolerances;
         }
     }
+}
+
+fn is_key(name: &str) -> bool {
+    let table = toml::Table::from_iter([(name.into(), true.into())]);
+    !Settings::deserialize(table).is_err_and(|error| error.message().starts_with("unknown field"))
 }
 
 /// The values of keys and of the flags with their names.

@@ -18,9 +18,12 @@ pub fn error_at(path: &Path, text: &str, offset: usize, message: &str) -> anyhow
 
 /// Serde lists every field after an unknown one; the nearest one is more useful. `foreign_keys` are
 /// those that this file does not take.
-pub fn reworded(message: &str, foreign_keys: &[&str]) -> String {
+pub fn reworded(message: &str, foreign_keys: &[&str], is_top_key: fn(&str) -> bool) -> String {
     let mut quoted = message.split('`').skip(1).step_by(2);
     match quoted.next().filter(|_| message.starts_with("unknown field")) {
+        Some(key) if is_top_key(key) && !foreign_keys.contains(&key) => {
+            format!("`{key}` does not belong in this table; move it to the top of the file")
+        }
         Some(unknown) => {
             let mut known: Vec<&str> = quoted.collect();
             known.retain(|key| !foreign_keys.contains(key));
@@ -30,6 +33,11 @@ pub fn reworded(message: &str, foreign_keys: &[&str]) -> String {
                 }
                 advice => format!("unknown key `{unknown}`{advice}"),
             }
+        }
+        None if message.starts_with('`') => message.to_owned(),
+        None if message == "invalid type: sequence, expected a map" => {
+            "this must be a table; give each its name in single brackets, as in [groups.small]"
+                .into()
         }
         None if message.contains("number") || message.contains("string values") => {
             format!("{message}; text and units go in quotes, as in time_limit = \"2s\"")

@@ -287,3 +287,20 @@ fn another_users_grader_in_a_shared_folder_is_refused() {
     fixture.judge("test p").exits(2).says("grader.c belongs to another user");
     fixture.judge("test p --grader problems/p/grader/grader.c").exits(0);
 }
+
+#[test]
+fn a_brute_force_starts_with_the_functions_that_the_grader_calls() {
+    if !has_tools(&["python3"]) {
+        return;
+    }
+    let fixture = Fixture::new();
+    fixture.write("problems/a/problem.toml", "grader = 'grader.py'\ntime_limit = 60");
+    fixture.write("problems/a/grader.py", "import solution\nprint(solution.twice(int(input())))");
+    fixture.write("problems/a/main.py", "def twice(n):\n    return 2 * n\n").case(
+        "cases/a/1",
+        "2\n",
+        "4\n",
+    );
+    fixture.judge("new a --with brute").exits(0);
+    fixture.judge("verify a").exits(0).says("2 as expected");
+}

@@ -63,6 +63,7 @@ fn an_output_that_the_scorer_rejects_is_never_accepted_or_kept_as_the_best() {
         ("echo 'Score = 0' >&2", "WA", "not valid"),
         ("echo 'Score = -1'", "WA", "not valid"),
         ("echo 'Wrong answer: overlap'; echo 'Score = 5'", "WA", "overlap"),
+        ("echo 'Error: out of range'; echo 'Score = 1'", "WA", "out of range"),
         ("echo 'Score = 5'; exit 1", "WA", "Score = 5"),
         ("echo 'Score = 5'; exit 101", "JE", "exit status 101"),
         ("echo 'Score = inf'", "JE", "not a number"),
@@ -189,8 +190,63 @@ fn a_solution_that_uses_its_whole_time_runs_once() {
 #[test]
 fn a_tester_gives_the_score_and_the_output_for_the_visualiser() {
     let fixture = problem("max", 2);
-    fixture.write("tool.sh", r#"n=$("$1"); echo "drawn $n"; echo "Score = $n" >&2"#);
+    fixture.write(
+        "tool.sh",
+        r#"n=$("$1"); echo "drawn $n"; echo "Score = $n" >&2; exit $((n == 10 ? 0 : 42))"#,
+    );
     fixture.judge("test a --json --tester 'sh tool.sh {command}'").exits(0).has_scores("30/null");
     assert_eq!(fixture.read("scores/a/outputs/main.sh/1.txt"), "drawn 10\n");
     assert_eq!(best_scores(&fixture), [10, 20]);
+}
+
+#[test]
+fn a_scorers_figures_are_no_rejection() {
+    let fixture = problem("max", 1);
+    fixture.write("problems/a/checker.sh", "echo 'Rejected orders: 3'; echo 'Score = 950'");
+    fixture.judge("test --json").exits(0).has_scores("950/null");
+}
+
+#[test]
+fn no_score_of_an_interactor_hides_a_crash() {
+    let fixture = problem("min", 1);
+    std::fs::remove_file(fixture.path("problems/a/checker.sh")).unwrap();
+    fixture.write("problems/a/interactor.sh", "read -r reply; echo points 0 >&2; exit 7");
+    fixture.write("problems/a/main.sh", "echo done; cat; exit 3");
+    fixture.judge("test --json --protocol testlib").has_verdicts("1=RE");
+}
+
+#[test]
+fn a_scorer_reads_what_an_interactor_has_written() {
+    let fixture = problem("max", 1);
+    fixture.write("problems/a/interactor.sh", r#"cat "$1"; read -r n; echo "$n" > "$2""#);
+    fixture.write("problems/a/main.sh", "read -r n; echo $((n + 1))");
+    fixture.judge("test --json").exits(0).has_scores("11/null");
+}
+
+#[test]
+fn a_standalone_files_history_goes_by_its_cases() {
+    let fixture = Fixture::new();
+    fixture.with_shell_language().script("vis", r#"echo "Score = $(cat "$2")""#);
+    fixture
+        .write("a.sh", "cat")
+        .write("a/1.in", "4\n")
+        .write("b.sh", "echo 1")
+        .write("b/1.in", "4\n");
+    fixture.judge("test a.sh --checker vis --objective max").exits(0);
+    fixture
+        .judge("test b.sh --checker vis --objective min")
+        .exits(0)
+        .says("scores/b-cases/outputs");
+
+    fixture.write("v1/c.sh", "cat").write("v2/c.sh", "echo 5");
+    let outcome = fixture.judge("test v1/c.sh v2/c.sh --cases a --checker vis --objective max");
+    outcome.exits(0).says("v2/c.sh against v1/c.sh: 1 win");
+}
+
+#[test]
+fn only_runs_on_the_same_inputs_are_listed_together() {
+    let fixture = problem("max", 2);
+    fixture.judge("test --case 1").exits(0);
+    fixture.judge("test --case 2").exits(0).never_says("UTC");
+    fixture.judge("test --case 2").exits(0).says("UTC");
 }

@@ -64,6 +64,7 @@ fn a_jury_that_breaks_the_rules_of_passes_is_an_error() {
             "echo again 1 > \"$3/nextpass.in\"; exit 43",
             "but wrote nextpass.in",
         ),
+        ("protocol = 'cms'", "echo 1", "cannot also print the input of the next pass"),
         ("", "exit 0", "wrote no input for the next pass"),
     ];
     for (settings, checker, message) in table {
@@ -92,4 +93,15 @@ fn a_multi_pass_package_is_verified() {
         .write("p/submissions/accepted/a.sh", SOLUTION)
         .write("p/submissions/wrong_answer/b.sh", CHEAT);
     fixture.judge("verify p").exits(0).says("2 as expected").says("2 passes");
+}
+
+#[test]
+fn a_checker_that_needs_an_answer_gives_no_verdict_without_one() {
+    let checker = r#"read -r job n < "$1"
+        if [ $job = encode ]; then echo "decode $(cat "$2")"; else cmp -s "$2" "$3"; fi"#;
+    let fixture = problem("", "checker", checker);
+    std::fs::remove_file(fixture.path("cases/a/1.ans")).unwrap();
+    fixture.judge("test a --json").has_verdicts("1=RAN");
+    fixture.judge("accept a --case 1").exits(0);
+    assert_eq!(fixture.read("cases/a/1.ans"), "7\n");
 }

@@ -148,6 +148,8 @@ fn bad_groups_get_an_error_with_their_place() {
         ("[groups.small]\npoints = nan", "is not a score"),
         ("[groups.small]\npoints = 100\naggregate = 'sum'", "use \"min\" or \"mean\""),
         ("[groups.small]\npoint = 100", "did you mean `points`"),
+        ("[groups.small]\npoints = 90\nmax_score = 90", "move it to the top"),
+        ("[[groups]]\npoints = 100", "as in [groups.small]"),
         ("max_score = 100\n[groups.small]\npoints = 90", "add up to 90, not 100"),
         ("objective = 'max'\n[groups.small]\npoints = 100", "both [groups] and an objective"),
     ];
@@ -205,4 +207,20 @@ fn scores_pass_through_shards_into_a_merged_report() {
         properties.collect::<Vec<_>>().join(" "),
         "group.small.score=30 group.small.max=30 group.large.score=0 group.large.max=70 score=30 max=100 score=0 score=1"
     );
+}
+
+#[test]
+fn a_rejection_that_quotes_a_score_gives_no_points() {
+    let fixture =
+        problem(GROUPS, &[("large/1", "\npartially correct (100)"), ("small/1", "\npoints 1")]);
+    fixture.write("problems/a/checker.sh", r#"echo "wrong answer, found $(cat "$2")" >&2; exit 1"#);
+    fixture.judge("test --json").exits(1).has_scores("small=0/30 large=0/70 0/100");
+}
+
+#[test]
+fn points_on_a_case_that_is_worth_none_are_not_guessed_at() {
+    let settings = "protocol = 'icpc'\n[groups.a]\npoints = 0\n[groups.b]\npoints = 100";
+    let fixture = problem(settings, &[("a/1", "0"), ("a/2", "100"), ("b/1", "100"), ("c/1", "0")]);
+    fixture.write("problems/a/checker.sh", r#"cat > "$3/score.txt"; exit 42"#);
+    fixture.judge("test --json").has_verdicts("a/1=WA a/2=RAN b/1=AC c/1=WA");
 }

@@ -2,7 +2,6 @@
 
 mod command;
 mod mistaken;
-mod remarks;
 mod run;
 mod verdict;
 

@@ -6,13 +6,13 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Context, Result};
 
 use super::command::{filled, words_of};
-use super::remarks::{Messages, Remarks};
 use super::verdict::{self, Opinion, TesterReport};
 use crate::build::read_crash;
 use crate::check::Captured;
 use crate::disk::{self, PrivateCopy, Spool};
 use crate::judging::harness::Harness;
 use crate::judging::limits::LimitedProgram;
+use crate::judging::remarks::{Messages, Remarks};
 use crate::judging::run::Run;
 use crate::judging::score_line::ScoreLine;
 use crate::judging::verdict::{JuryExit, of_execution};

@@ -1,6 +1,6 @@
 //! From what a tester and the solution did to a verdict, by pure functions.
 
-use super::remarks::{Remarks, is_timeout};
+use crate::judging::remarks::{Remarks, is_timeout};
 use crate::judging::score_line::ScoreLine;
 use crate::judging::verdict::{JuryExit, of_deadlock};
 use crate::model::{
@@ -127,8 +127,8 @@ fn of_report(report: &TesterReport) -> Opinion {
         }
         // A shell exits with these if it cannot start a command, or if that was killed.
         (Ending::Crashed(_) | Ending::Stopped(_) | Ending::Exited(126..), ..) => report.failure(),
-        (ICPC_ACCEPTED, ..) => accepted(&report.last_lines()),
-        (Ending::Exited(status), ..) if status != 0 => rejected(),
+        (ICPC_ACCEPTED, _, None) => accepted(&report.last_lines()),
+        _ if ending != Ending::CLEAN && ending != ICPC_ACCEPTED => rejected(),
         (_, _, Some(line)) => match line.score {
             _ if line.is_rejection() => rejected(),
             Ok(points) => accepted(&end_of(&line.rest)).with_score(CaseScore::plain(points)),

@@ -13,9 +13,9 @@ use super::printed_verdict::{OnJunk, PrintedVerdict};
 use crate::build::read_crash;
 use crate::check::WrongAnswer;
 use crate::model::{
-    Bytes, Cause, Crash, Ending, Execution, Fault, Judgement, Limits, Program, Protocol, Side,
-    StatusMeaning, Stop, Time, Transcript, Verdict, WRONG_ARGUMENTS, escaped, escaped_lines,
-    is_usage, share, truncated,
+    Bytes, Cause, Crash, Ending, Execution, Fault, Judgement, Limits, Program, Protocol,
+    ScoreScale, Side, StatusMeaning, Stop, Time, Transcript, Verdict, WRONG_ARGUMENTS, escaped,
+    escaped_lines, is_usage, share, truncated,
 };
 use crate::process::{Interaction, describe_fault};
 
@@ -221,8 +221,12 @@ pub fn of_interaction(
     failure: Option<Judgement>,
     protocol: Protocol,
     exit: &JuryExit,
+    scale: ScoreScale,
 ) -> Judgement {
     let interactor = of_jury("interactor", protocol, exit);
+    let earns_points = interactor.score.is_some_and(|score| {
+        score.points > 0.0 || weighed(interactor.clone(), scale).verdict == Verdict::Ac
+    });
     let ignored_the_end = exit.ending == Ending::Stopped(Stop::Idle);
     match failure {
         _ if refused_its_arguments(interaction, exit) && interactor.verdict != Verdict::Je => {
@@ -231,7 +235,7 @@ pub fn of_interaction(
             Verdict::Je.because(message).with_hint(WRONG_ARGUMENTS)
         }
         // Points are earned only by a solution that also ends well.
-        Some(failure) if interactor.score.is_some_and(|score| score.points > 0.0) => failure,
+        Some(failure) if earns_points => failure,
         _ if interaction.interactor_first && interactor.verdict != Verdict::Ac => interactor,
         _ if interaction.deadlock && ignored_the_end => interactor,
         _ if interaction.deadlock => of_deadlock(&interaction.transcript),

@@ -1,11 +1,11 @@
 //! The score in what a checker or interactor prints or writes, by its protocol. What that score
 //! means for the case is for `weight` to say.
 
-use crate::judging::printed_verdict::PrintedVerdict;
+use crate::judging::remarks::is_rejection;
 use crate::judging::score_line::ScoreLine;
 use crate::model::{
     CaseScore, Judgement, Protocol, TESTLIB_POINTS, Verdict, escaped, escaped_lines, parse_score,
-    truncated,
+    partial_score, truncated,
 };
 
 /// What a checker or interactor has left, besides its exit status.
@@ -43,23 +43,18 @@ impl Reply {
 
     /// `points 0.5 …` or `partially correct (50) …`, which is a percentage.
     fn of_testlib(&self, by_status: Judgement) -> Judgement {
-        let lines = || self.stderr.lines().chain(self.stdout.lines());
-        let points = |line: &str| {
-            let number = line.strip_prefix("points ")?.split_whitespace().next()?;
-            Some(CaseScore::plain(number_or_nan(number)))
-        };
-        let percentage = |line: &str| {
-            let number = line.split_once("partially correct (")?.1.split(')').next()?;
-            Some(CaseScore::out_of(number_or_nan(number), 100.0))
-        };
-        let score = match by_status.verdict {
-            Verdict::Wa if self.status == Some(TESTLIB_POINTS) => {
-                let missing = CaseScore::plain(f64::NAN);
-                lines().find_map(percentage).or(lines().rev().find_map(points)).or(Some(missing))
+        let printed = self.printed();
+        let points =
+            |line: &str| parse_score(line.strip_prefix("points ")?.split_whitespace().next()?);
+        let status = self.status.filter(|_| by_status.verdict == Verdict::Wa);
+        let score = status.and_then(|status| match partial_score(status, &printed) {
+            Some(percentage) => Some(CaseScore::out_of(percentage.into(), 100.0)),
+            // Whether a missing number is a mistake depends on whether the problem has points.
+            None if status == TESTLIB_POINTS => {
+                Some(CaseScore::plain(printed.lines().find_map(points).unwrap_or(f64::NAN)))
             }
-            Verdict::Wa => lines().find_map(percentage),
-            _ => None,
-        };
+            None => None,
+        });
         Judgement { score, ..by_status }
     }
 
@@ -107,14 +102,16 @@ impl Reply {
         Ok(scored(role, message, CaseScore::out_of(percentage, 100.0)))
     }
 
+    fn printed(&self) -> String {
+        format!("{}\n{}", self.stderr, self.stdout)
+    }
+
     fn of_scorer(&self, role: &str) -> Result<Judgement, String> {
-        let printed = format!("{}\n{}", self.stderr, self.stdout);
+        let printed = self.printed();
         let line = ScoreLine::find(&printed);
         let rest = line.as_ref().map_or(&printed, |line| &line.rest);
         match &line {
-            _ if PrintedVerdict::of("", rest) == Some(PrintedVerdict::Words) => {
-                Ok(rejected(role, rest))
-            }
+            _ if rest.lines().any(is_rejection) => Ok(rejected(role, rest)),
             None => Err(format!("printed no line like `Score = 123`, but {}", quoted(&printed))),
             Some(ScoreLine { score: Err(text), .. }) => Err(not_a_score(text)),
             Some(line @ ScoreLine { score: Ok(score), .. }) if line.is_rejection() => {
@@ -126,11 +123,6 @@ impl Reply {
             }
         }
     }
-}
-
-/// Whether that is a mistake depends on whether the problem has points.
-fn number_or_nan(text: &str) -> f64 {
-    parse_score(text).unwrap_or(f64::NAN)
 }
 
 fn scored(role: &str, message: &str, score: CaseScore) -> Judgement {

@@ -126,7 +126,8 @@ fn interactions() {
             reply: Reply::default(),
         };
         let failure = failure.map(|verdict| verdict.because(""));
-        let judgement = of_interaction(&interaction, failure, Protocol::Testlib, &exit);
+        let judgement =
+            of_interaction(&interaction, failure, Protocol::Testlib, &exit, ScoreScale::Unstated);
         assert_eq!(judgement.verdict, expected, "{row:?}");
     }
 }

@@ -48,7 +48,7 @@ pub fn weighed(reported: Judgement, scale: ScoreScale) -> Judgement {
         (ScoreScale::Fraction, None) if points == 0.0 => compared(reported, 0.0, 1.0),
         (ScoreScale::Fraction, None) => Verdict::Ran
             .because(format!("it got {shown} points, but its full score is not known"))
-            .with_hint("make the checker give a fraction of the full score"),
+            .with_hint("give it a fraction of the full score instead, as in score_multiplier.txt"),
     }
 }
 
@@ -68,7 +68,7 @@ fn compared(reported: Judgement, points: f64, full: f64) -> Judgement {
 fn mistake(reported: &Judgement, what: String) -> Judgement {
     Verdict::Je
         .because(and_message(what, reported))
-        .with_hint("correct the checker, or the points of the problem")
+        .with_hint("correct the program that gives the score, or the points of the problem")
 }
 
 fn and_message(text: String, reported: &Judgement) -> String {

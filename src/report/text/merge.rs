@@ -1,5 +1,6 @@
 //! `judge merge` as a table: a line for each solution, and then its first failures.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -15,7 +16,10 @@ pub fn report(event: &Event) -> Result<()> {
             let starts_job =
                 |it: &JsonEvent| matches!(it, JsonEvent::Build { .. } | JsonEvent::Error { .. });
             let jobs = results.chunk_by(|_, next| !starts_job(next));
-            console::print(&console::table(&jobs.flat_map(rows).collect::<Vec<_>>()))
+            let mut counts: HashMap<&str, usize> = HashMap::new();
+            jobs.clone().for_each(|job| *counts.entry(job[0].problem()).or_default() += 1);
+            let rows = jobs.flat_map(|job| rows(job, counts[job[0].problem()] > 1));
+            console::print(&console::table(&Vec::from_iter(rows)))
         }
         Event::Summary { summary, .. } => console::print(&format!("\n{}\n", totals(*summary))),
         _ => Ok(()),
@@ -23,11 +27,16 @@ pub fn report(event: &Event) -> Result<()> {
 }
 
 /// A report is a file, so none of its text is trusted.
-fn rows(job: &[JsonEvent]) -> Vec<Vec<String>> {
+fn rows(job: &[JsonEvent], has_rivals: bool) -> Vec<Vec<String>> {
     let first_line = |message: &str| {
         paint(DIM, truncated(&escaped(message.lines().next().unwrap_or_default()), 100))
     };
-    let name = escaped(job[0].problem());
+    let name = match &job[0] {
+        JsonEvent::Build { problem, solution, .. } if has_rivals => {
+            escaped(format!("{problem} {solution}"))
+        }
+        first => escaped(first.problem()),
+    };
     let (mut verdicts, mut slowest, mut failures) = (Vec::new(), Duration::ZERO, Vec::new());
     let mut total = None;
     for result in job {

@@ -1,5 +1,7 @@
 //! The scores of a problem with an objective: their totals, and how solutions compare.
 
+use unicode_width::UnicodeWidthStr;
+
 use crate::disk::shown;
 use crate::event::{RunSummary, ScoreComparison, Standing, Standings};
 use crate::model::{Points, counted};
@@ -17,7 +19,10 @@ pub fn describe(standings: &Standings) -> String {
     let Standings { solutions, comparisons, cases, .. } = standings;
     let mut text = String::new();
     if solutions.len() > 1 && cases.len() <= LISTED_CASES {
-        text += &format!("\n{}", side_by_side(standings));
+        let table = side_by_side(standings);
+        if console::plain(&table).lines().all(|line| line.width() <= console::width()) {
+            text += &format!("\n{table}");
+        }
     }
     text += &format!("\n{}", totals(standings));
     for folder in solutions.iter().filter_map(|standing| standing.job.outputs.as_ref()) {

@@ -1,4 +1,4 @@
-//! What the lines that a tester prints say about the solution.
+//! What the lines that a tester or a scorer prints say about the solution.
 //!
 //! Testers are written for people, and many exit with 0 whatever happens. A line is a verdict only
 //! if it starts with one. A word that may mean trouble anywhere else only raises a doubt.
@@ -133,6 +133,10 @@ impl Remarks {
     pub fn last_lines(&self) -> String {
         Vec::from_iter(self.last_lines.iter().map(String::as_str)).join("\n")
     }
+}
+
+pub fn is_rejection(line: &str) -> bool {
+    meaning_of(line.trim()) == Meaning::Rejection
 }
 
 /// Whether a rejection is for the tester's own time limit.
