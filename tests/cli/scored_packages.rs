@@ -43,7 +43,7 @@ const SUBTASKS: [(&str, &str); 5] = [
 fn the_default_grader_follows_its_flags() {
     let cases = [("secret/1", "3"), ("secret/10", "0"), ("secret/2", "5")];
     let table = [
-        ("on_reject: continue\ngrader_flags: always_accept", "8"),
+        ("on_reject: Continue\r\ngrader_flags:  ALWAYS_ACCEPT", "8"),
         ("on_reject: continue\ngrader_flags: accept_if_any_accepted max", "5"),
         ("on_reject: continue\nreject_score: 1\ngrader_flags: always_accept min avg", "3"),
         // The format's order is 1, 10, 2.

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_norway::Value;
 
 use super::constants::Constants;
-use super::yaml_files::{Words, read_yaml};
+use super::yaml_files::{Words, keyword, read_yaml};
 use crate::workspace::walk::is_present;
 
 const NAMES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
@@ -87,7 +87,7 @@ impl<'a> GroupFiles<'a> {
 
     /// Whether any file that was read asks for a custom grader.
     pub fn has_custom_grading(&self) -> bool {
-        self.read.values().flatten().any(|yaml| yaml.grading == "custom")
+        self.read.values().flatten().any(|yaml| keyword(&yaml.grading) == "custom")
     }
 
     fn files(&mut self, paths: impl IntoIterator<Item = PathBuf>) -> Result<Vec<Rc<GroupYaml>>> {

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_norway::Value;
 
 use super::group_files::{GroupFiles, GroupYaml};
-use super::yaml_files::{Words, number};
+use super::yaml_files::{Words, keyword, number};
 use crate::disk::shown;
 use crate::model::{
     Aggregate, Case, GroupGrader, LegacyGrading, Member, Objective, ScoreScale, ScoredGroup,
@@ -94,8 +94,8 @@ impl Tree<'_, '_> {
 
 fn grading(settings: &[Rc<GroupYaml>]) -> Result<(LegacyGrading, Aggregate)> {
     let is_second_of = |first: &'static str, second: &'static str| {
-        move |value: &Value| match value.as_str().map(str::trim) {
-            Some(word) if word == first || word == second => Ok(word == second),
+        move |value: &Value| match keyword(value) {
+            word if word == first || word == second => Ok(word == second),
             _ => bail!("it must be {first} or {second}"),
         }
     };
@@ -149,7 +149,7 @@ fn default_grader(flags: &[String]) -> Result<(GroupGrader, Aggregate)> {
     let (mut verdict, mut aggregate) = (VerdictRule::WorstError, Aggregate::Sum);
     let (mut accepts_any, mut ignores_sample) = (false, false);
     for flag in flags {
-        match flag.as_str() {
+        match flag.to_lowercase().as_str() {
             "worst_error" | "no_errors" => verdict = VerdictRule::WorstError,
             "first_error" => verdict = VerdictRule::FirstError,
             "always_accept" => verdict = VerdictRule::AlwaysAccept,

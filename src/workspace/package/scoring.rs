@@ -6,7 +6,7 @@ use std::rc::Rc;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::group_files::{GroupFiles, GroupYaml};
-use super::yaml_files::{Words, number};
+use super::yaml_files::{Words, keyword, number};
 use crate::disk::shown;
 use crate::model::{
     Aggregate, Case, Member, Points, ScoreScale, ScoredGroup, Scoring, escaped, is_same_score,
@@ -140,7 +140,7 @@ fn aggregate_and_max(name: &str, yaml: &GroupYaml) -> Result<(Aggregate, Option<
     let stated = [&yaml.score_aggregation, &yaml.scoring["aggregation"]]
         .into_iter()
         .find(|it| !it.is_null());
-    let aggregate = match stated.map(|value| value.as_str().unwrap_or_default().trim()) {
+    let aggregate = match stated.map(keyword).as_deref() {
         None if is_secret => Aggregate::Sum,
         None | Some("pass-fail") => Aggregate::PassFail,
         Some("sum") => Aggregate::Sum,
@@ -149,7 +149,7 @@ fn aggregate_and_max(name: &str, yaml: &GroupYaml) -> Result<(Aggregate, Option<
     };
     let max = match &yaml.max_score {
         value if value.is_null() => is_secret.then_some(SECRET_MAX),
-        value if value == "unbounded" => None,
+        value if keyword(value) == "unbounded" => None,
         value => Some(number(value).context("max_score must be a number, or unbounded")?),
     };
     ensure!(max.is_none_or(|max| max >= 0.0), "max_score must not be negative");

@@ -43,6 +43,11 @@ pub fn read_yaml<T: DeserializeOwned + Default>(path: &Path, constants: &Constan
     Ok(parse().with_context(|| format!("cannot read {}", shown(path)))?.unwrap_or_default())
 }
 
+/// A value that is one of a few words, in lower case.
+pub fn keyword(value: &Value) -> String {
+    scalar(value).unwrap_or_default().trim().to_lowercase()
+}
+
 pub fn number(value: &Value) -> Result<f64> {
     let text = scalar(value).unwrap_or_default();
     parse_score(&text).with_context(|| format!("`{}` is not a number", escaped(&text)))

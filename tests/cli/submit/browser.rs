@@ -1,6 +1,7 @@
 //! The routes on which the user, or the user's own program, does the submitting.
 
 use super::{Contestant, RECORDS, SUM};
+use crate::fixture::has_tools;
 use crate::mock_judges::{MockServer, Response, codeforces};
 
 #[test]
@@ -87,4 +88,24 @@ fn a_page_that_is_not_a_problems_own_still_leads_to_the_right_form() {
         user.submit("").exits(0).says(" KiB");
         user.desktop_has("opened", &format!("https://{form}\n"));
     }
+}
+
+#[test]
+fn only_the_contestants_part_is_sent_when_there_is_a_grader() {
+    if !has_tools(&["python3"]) {
+        return;
+    }
+    let (user, solution) = (Contestant::new(), "def total(a, b):\n    return a + b\n");
+    user.configure("").write("problems/a/main.py", solution);
+    user.write(
+        "problems/a/problem.toml",
+        "url = 'https://dmoj.ca/problem/sum'\ngrader = 'grader.py'",
+    );
+    user.write(
+        "problems/a/grader.py",
+        "import main\nprint(main.total(*map(int, input().split())))",
+    );
+    user.fixture.case("cases/a/1", "1 2\n", "3\n");
+    user.submit("").exits(0);
+    user.desktop_has("clipboard", solution);
 }
