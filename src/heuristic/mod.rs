@@ -67,12 +67,8 @@ impl Scoreboards {
         let Scoreboard { objective, inputs, entries } = self.0.first()?;
         let history =
             History::read(&entries[0].job.problem.score_storage.folder, *objective).ok()?;
-        Some(
-            inputs
-                .iter()
-                .filter_map(|(case, input)| Some((case.clone(), history.best_of(input)?)))
-                .collect(),
-        )
+        let best = |(case, input): (&String, _)| Some((case.clone(), history.best_of(input)?));
+        Some(inputs.iter().filter_map(best).collect())
     }
 
     /// `position` is that of the job among all.

@@ -6,9 +6,10 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::Result;
 
-use super::evaluator::{Evaluator, Jury};
+use super::evaluator::Evaluator;
 use super::evidence::Collector;
 use super::harness::Harness;
+use super::jury::Jury;
 use super::links::first_of_linked;
 use super::run::JudgedRun;
 use super::scoring::{self, Rejections};

@@ -7,9 +7,9 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use super::evaluator::Jury;
 use super::harness::Harness;
 use super::job_state::JobState;
+use super::jury::Jury;
 use super::parallel::for_each_in_parallel;
 use crate::build::Build;
 use crate::event::Event;

@@ -85,7 +85,7 @@ fn load(target: &Target, overrides: &Overrides) -> Result<LoadedTarget> {
     let is_local = builder.is_local && overrides.honours_local;
     let choice = choose_language(target, builder.language.as_deref(), overrides)?;
     let grader = load_grader(target, builder.grader.as_deref(), package, overrides)?.map(Arc::new);
-    let mut problem = builder.finish()?;
+    let mut problem = builder.finish();
     problem.testing.grader.clone_from(&grader);
     if problem.options.objective.is_some() {
         problem.score_storage = score_storage::of(target, &problem.storage, chosen.as_deref())?;

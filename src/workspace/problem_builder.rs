@@ -33,7 +33,7 @@ impl ProblemBuilder {
         self.problem.scoring = scoring.ok().map(Into::into);
     }
 
-    pub fn finish(self) -> Result<Problem> {
+    pub fn finish(self) -> Problem {
         let kind = self.kind();
         let Self { mut problem, protocol, has_subtasks, time_factor, .. } = self;
         problem.limits.time = time_factor.applied_to(problem.limits.time);
@@ -52,11 +52,8 @@ impl ProblemBuilder {
             set_subtask_scales(&mut problem, is_testlib && !matches!(kind, ProblemKind::Tester(_)));
         }
         let problem = Problem { kind, groups: groups(&problem), ..problem };
-        if let Err(error) = check_jury(&problem) {
-            let unsupported = problem.unsupported.or(Some(error.to_string()));
-            return Ok(Problem { unsupported, ..problem });
-        }
-        Ok(problem)
+        let mistake = check_jury(&problem).err().map(|error| error.to_string());
+        Problem { unsupported: problem.unsupported.or(mistake), ..problem }
     }
 
     fn kind(&self) -> ProblemKind {
