@@ -171,3 +171,11 @@ fn the_limit_is_derived_again_when_a_command_changes() {
     fixture.write("judge.toml", fixture.read("judge.toml").replace("{source}", "{source} slow"));
     assert_eq!(derived_limit(&fixture), "40 s");
 }
+
+#[test]
+fn the_output_limit_does_not_count_what_is_said_to_an_interactive_validator() {
+    let description = format!("{ROOMY}  output: 1\ntype: interactive\n");
+    let fixture = package(&description, &[("accepted/a.sh", "head -c 2000000 /dev/zero")]);
+    fixture.write("p/output_validator/check.sh", "cat > /dev/null; exit 42");
+    fixture.judge("verify p").exits(0).says("1 as expected");
+}

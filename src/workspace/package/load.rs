@@ -14,7 +14,8 @@ use super::yaml_files::{Words, read_yaml};
 use super::{groups, input_validators, legacy_scoring, scoring, submissions};
 use crate::disk::shown;
 use crate::model::{
-    Case, CaseStorage, MissingAnswer, Objective, Problem, Protocol, ScoreScale, Scoring, escaped,
+    Case, CaseStorage, Limits, MissingAnswer, Objective, Problem, Protocol, ScoreScale, Scoring,
+    escaped,
 };
 use crate::workspace::problem_builder::ProblemBuilder;
 use crate::workspace::walk::files_in;
@@ -96,6 +97,11 @@ pub fn load(workspace: &Workspace, folder: &Path) -> Result<ProblemBuilder> {
 
     let style = if is_legacy { &description.validation } else { &description.kind };
     let is_interactive = style.has("interactive");
+    if is_interactive {
+        // problemtools does not count what is said to the validator, which a problem's own limit on
+        // queries may let be more than this.
+        problem.limits.output = problem.limits.output.max(Limits::default().output);
+    }
     problem.storage.missing_answer = match is_interactive {
         true => MissingAnswer::SavedAsEmpty,
         false => MissingAnswer::KeptIn(folder.join("unanswered")),
