@@ -64,7 +64,7 @@ fn slowest(harness: &Harness, problem: &Problem) -> Result<Duration> {
 
     harness.builder.remember(&key, files, || {
         events.send(Event::Info(format!(
-            "{} states no time limit, so it is derived once, by timing {}; --time-limit skips this",
+            "{}: timing {} to derive the time limit; --time-limit skips this",
             problem.id,
             counted(jobs.len(), "submission"),
         )))?;

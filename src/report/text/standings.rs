@@ -139,8 +139,8 @@ fn histogram(ScoreComparison { gains, .. }: &ScoreComparison) -> String {
             _ => format!("up to {}", edge(bin)),
         };
         let style = [BAD, DIM, GOOD][(bin.signum() + 1) as usize];
-        let bar = paint(style, "█".repeat((count * longest).div_ceil(most)));
-        vec![paint(DIM, format!("  {name}")), count.to_string(), bar]
+        let bar = (count > 0).then(|| paint(style, "█".repeat((count * longest).div_ceil(most))));
+        [paint(DIM, format!("  {name}")), count.to_string()].into_iter().chain(bar).collect()
     };
     console::table_of_numbers(&Vec::from_iter(counts.iter().map(row)), 0..2)
 }
