@@ -131,7 +131,7 @@ fn a_crash_names_its_shape_and_keeps_its_input() {
 #[test]
 fn the_plot_is_never_drawn_over_a_solution() {
     let fixture = problem("");
-    fixture.judge("bench --svg problems/p/main.sh").exits(2).says("such as growth.svg");
+    fixture.judge("bench --svg problems/p/main.sh").exits(2).says("such as plot.svg");
     assert!(!fixture.read("problems/p/main.sh").contains("<svg"));
 }
 
