@@ -21,6 +21,13 @@ impl<'a> Spool<'a> {
         Self { cache, memory: Vec::new(), file: None }
     }
 
+    /// A copy that outlives the file that `data` is in.
+    pub fn copy_of(data: &Data, cache: &'a Cache) -> anyhow::Result<Data> {
+        let mut spool = Self::new(cache);
+        io::copy(&mut data.reader(0)?, &mut spool)?;
+        Ok(spool.finish())
+    }
+
     pub fn finish(self) -> Data {
         match self.file {
             Some(file) => Data::Spilled(Arc::new(file.into_temp_path())),

@@ -57,7 +57,7 @@ pub struct ScoreComparison {
     pub against: Option<String>,
     pub wins: usize,
     pub losses: usize,
-    /// For each case: its name, and how much higher the relative score of `solution` is.
+    /// For each case: its name, and how much better `solution` is, as a share of the larger score.
     pub gains: Vec<(String, f64)>,
     /// The chance of a mean gain or loss this large, if the two were equally good.
     pub p_value: f64,

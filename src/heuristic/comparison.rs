@@ -28,7 +28,7 @@ pub fn compare<'a>(
     }
 }
 
-/// As a share of the better score, so that each case weighs the same, however large its scores are.
+/// As a share of the larger score, so that each case weighs the same, however large its scores are.
 fn gain(objective: Objective, own: Option<f64>, other: Option<f64>) -> f64 {
     match (own, other) {
         (None, None) => 0.0,

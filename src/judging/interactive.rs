@@ -65,11 +65,10 @@ pub fn run(
             Ok(interaction)
         })?;
         let exit = call.exit(interaction.interactor.ending, Vec::new(), their_stderr.into_bytes());
-        let mut output = Spool::new(&harness.cache);
-        if let Some(written) = call.written_output() {
-            std::io::copy(&mut written.reader(0)?, &mut output)?;
-        }
-        let output = output.finish();
+        let output = match call.written_output() {
+            Some(written) => Spool::copy_of(&written, &harness.cache)?,
+            None => Vec::new().into(),
+        };
         let next_pass = interactor.next_pass(harness, &call, &case, &output)?;
         Ok((interaction, exit, output, next_pass))
     })?;

@@ -67,8 +67,10 @@ impl<'a> JobState<'a> {
         let (release, timed_out, kept) = Default::default();
         let mut cells: HashMap<usize, SharedCell> = HashMap::new();
         // A case whose output is kept needs a run of its own.
-        let firsts = first_of_linked(&job.problem).into_iter().filter(|_| job.outputs.is_none());
-        let linked = firsts.map(|(own, first)| (own, cells.entry(first).or_default().clone()));
+        let firsts =
+            if job.outputs.is_none() { first_of_linked(&job.problem) } else { HashMap::new() };
+        let linked =
+            firsts.into_iter().map(|(own, first)| (own, cells.entry(first).or_default().clone()));
         let (linked, rejections) = (linked.collect(), Rejections::new(&job.problem));
         Self {
             job,

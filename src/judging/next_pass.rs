@@ -1,7 +1,6 @@
 //! What a checker or interactor passes on to the next run of a multi-pass case.
 
 use std::ffi::OsString;
-use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -28,25 +27,20 @@ impl NextPass {
     /// From a feedback folder. Its files are copied, because no folder lasts between two runs.
     pub fn left_in(folder: &Path, cache: &Cache) -> Result<Option<Self>> {
         let Some(input) = Data::left_at(folder.join(INPUT)) else { return Ok(None) };
-        let copy = |data: &Data| {
-            let mut spool = Spool::new(cache);
-            io::copy(&mut data.reader(0)?, &mut spool)?;
-            anyhow::Ok(spool.finish())
-        };
         let mut feedback = Vec::new();
         for entry in WalkDir::new(folder).follow_root_links(false) {
             let path = entry?.into_path();
             let name = path.strip_prefix(folder)?.as_os_str().to_owned();
             let is_kept = name != INPUT && SCORE_FILES.iter().all(|file| name != *file);
             if let Some(file) = Data::left_at(path).filter(|_| is_kept) {
-                feedback.push((name, copy(&file)?));
+                feedback.push((name, Spool::copy_of(&file, cache)?));
             }
             ensure!(
                 feedback.len() <= MOST_FILES,
                 "the feedback folder holds over {MOST_FILES} files for the next pass"
             );
         }
-        Ok(Some(Self { input: copy(&input)?, feedback, is_asked_for: true }))
+        Ok(Some(Self { input: Spool::copy_of(&input, cache)?, feedback, is_asked_for: true }))
     }
 
     /// The case that follows `case`.

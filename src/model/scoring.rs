@@ -192,6 +192,10 @@ impl Scorecard {
     pub fn group(&self, name: &str) -> Option<&GroupScore> {
         self.groups.iter().chain([&self.total]).find(|group| group.name == name)
     }
+
+    pub fn shown_group(&self, name: &str) -> Option<&GroupScore> {
+        self.group(name).filter(|group| group.is_shown)
+    }
 }
 
 #[cfg(test)]

@@ -42,7 +42,7 @@ pub fn padded(text: &str, columns: usize) -> String {
 }
 
 /// `text` with spaces before it to fill `columns`.
-pub fn right_aligned(text: &str, columns: usize) -> String {
+fn right_aligned(text: &str, columns: usize) -> String {
     format!("{}{text}", " ".repeat(columns.saturating_sub(plain(text).width())))
 }
 

@@ -97,7 +97,9 @@ impl Test {
         let Schedule { profile, detail, .. } = schedule;
         let mut scoreboards = Scoreboards::open(harness, &mut jobs, profile)?;
         events.send(Event::TestStarted { jobs: jobs.clone(), profile, detail })?;
-        if let Some(scores) = scoreboards.best_scores().filter(|_| jobs.len() == 1) {
+        if jobs.len() == 1
+            && let Some(scores) = scoreboards.best_scores()
+        {
             events.send(Event::BestScores(scores))?;
         }
         for (problem, message) in &errors {

@@ -1,5 +1,6 @@
 //! From what happened to a verdict. Every judgement is made here, by pure functions.
 
+mod message;
 mod passes;
 mod reply;
 mod weight;
@@ -8,6 +9,7 @@ pub use passes::of_next_pass;
 pub use reply::Reply;
 pub use weight::weighed;
 
+use self::message::{accepted, rejected, shortened};
 use super::limits::OVERRUN;
 use super::printed_verdict::{OnJunk, PrintedVerdict};
 use crate::build::read_crash;
@@ -15,7 +17,7 @@ use crate::check::WrongAnswer;
 use crate::model::{
     Bytes, Cause, Crash, Ending, Execution, Fault, Judgement, Limits, Program, Protocol,
     ScoreScale, Side, StatusMeaning, Stop, Time, Transcript, Verdict, WRONG_ARGUMENTS, escaped,
-    escaped_lines, is_usage, share, truncated,
+    is_usage, share,
 };
 use crate::process::{Interaction, describe_fault};
 
@@ -165,15 +167,10 @@ pub fn of_jury(role: &str, protocol: Protocol, exit: &JuryExit) -> Judgement {
             protocol.meaning_of(status, &text, has_thrown)
         }
     };
-    let quoted = || format!("{role}: {}", shortened(&exit.message));
-    let by_status = match (meaning, text.trim().is_empty()) {
-        (StatusMeaning::Accepted, true) => Verdict::Ac.because(""),
-        (StatusMeaning::Accepted, false) => Verdict::Ac.because(quoted()),
-        (StatusMeaning::Rejected, true) => {
-            Verdict::Wa.because(format!("the {role} rejected it without a message"))
-        }
-        (StatusMeaning::Rejected, false) => Verdict::Wa.because(quoted()),
-        (StatusMeaning::Failed(advice), _) => {
+    let by_status = match meaning {
+        StatusMeaning::Accepted => accepted(role, &exit.message),
+        StatusMeaning::Rejected => rejected(role, &exit.message),
+        StatusMeaning::Failed(advice) => {
             let failure = Verdict::Je.because(format!("the {role} {}", exit.describe_failure()));
             return Judgement { hint: advice.map(String::from), ..failure };
         }
@@ -267,10 +264,6 @@ fn refused_its_arguments(interaction: &Interaction, exit: &JuryExit) -> bool {
         || interaction.never_listened
             && (interaction.interactor.ending == Ending::Exited(2)
                 || first_turn.is_some_and(|(_, said)| is_usage(said)))
-}
-
-fn shortened(message: &[u8]) -> String {
-    truncated(&escaped_lines(message.trim_ascii()), 2000)
 }
 
 fn followed_by(text: String, details: &str) -> String {

@@ -1,11 +1,12 @@
 //! The score in what a checker or interactor prints or writes, by its protocol. What that score
 //! means for the case is for `weight` to say.
 
+use super::message;
 use crate::judging::remarks::is_rejection;
 use crate::judging::score_line::ScoreLine;
 use crate::model::{
-    CaseScore, Judgement, Protocol, TESTLIB_POINTS, Verdict, escaped, escaped_lines, parse_score,
-    partial_score, truncated,
+    CaseScore, Judgement, Protocol, TESTLIB_POINTS, Verdict, escaped, parse_score, partial_score,
+    truncated,
 };
 
 /// What a checker or interactor has left, besides its exit status.
@@ -125,23 +126,15 @@ impl Reply {
     }
 }
 
-fn scored(role: &str, message: &str, score: CaseScore) -> Judgement {
-    match message.trim() {
-        _ if score.points == 0.0 => rejected(role, message),
-        "" => Verdict::Ac.because("").with_score(score),
-        message => Verdict::Ac.because(said(role, message)).with_score(score),
+fn scored(role: &str, text: &str, score: CaseScore) -> Judgement {
+    if score.points == 0.0 {
+        return rejected(role, text);
     }
+    message::accepted(role, text.trim().as_bytes()).with_score(score)
 }
 
-fn rejected(role: &str, message: &str) -> Judgement {
-    match message.trim() {
-        "" => Verdict::Wa.because(format!("the {role} rejected it without a message")),
-        message => Verdict::Wa.because(said(role, message)),
-    }
-}
-
-fn said(role: &str, message: &str) -> String {
-    format!("{role}: {}", truncated(&escaped_lines(message.as_bytes()), 2000))
+fn rejected(role: &str, text: &str) -> Judgement {
+    message::rejected(role, text.trim().as_bytes())
 }
 
 fn not_a_score(text: &str) -> String {

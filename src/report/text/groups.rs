@@ -14,7 +14,7 @@ pub fn table(job: &Job, results: &[Arc<CaseResult>], scorecard: Option<&Scorecar
     for (group, members) in problem.groups.iter().zip(verdicts_by_group(problem, results)) {
         let verdicts = || members.iter().copied();
         let Some(verdict) = Verdict::of_group(verdicts()) else { continue };
-        let scored = scorecard.and_then(|card| card.group(&group.name)).filter(|it| it.is_shown);
+        let scored = scorecard.and_then(|card| card.shown_group(&group.name));
         let mut row = vec![
             format!("  {}", label(verdict)),
             match (scored, group.name.as_str()) {

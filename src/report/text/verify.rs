@@ -106,8 +106,7 @@ fn cells(problem: &Problem, solution: &VerifiedSolution) -> Vec<String> {
             for (group, verdicts) in
                 problem.groups.iter().zip(verdicts_by_group(problem, &solution.results))
             {
-                let scored =
-                    scorecard.and_then(|card| card.group(&group.name)).filter(|it| it.is_shown);
+                let scored = scorecard.and_then(|card| card.shown_group(&group.name));
                 cells.push(group_cell(Verdict::of_group(verdicts), scored));
             }
             if problem.has_scores() {
