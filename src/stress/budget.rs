@@ -35,6 +35,8 @@ impl Strategy {
 
 /// Little is known of a largest input until it has run, and it may be slow however short it is.
 pub const LARGEST_COST: u64 = 50_000;
+/// If an input is only a few numbers, its size is the largest of them, which may be 10^18.
+const MOST_COUNTED_VALUES: u64 = 1 << 20;
 
 #[derive(Default)]
 pub struct Budget {
@@ -73,6 +75,7 @@ pub fn start_cost(counting: Counting) -> u64 {
 /// Of making an input and running it. A program that does not count its steps is taken to be an
 /// interpreted one, and quadratic in each of the input's `tests`.
 pub fn cost(feedback: &Feedback, bytes: usize, values: u64, tests: u64) -> u64 {
+    let values = values.min(MOST_COUNTED_VALUES);
     let uncounted = match feedback.counting {
         Counting::Exact => 0,
         _ => 2 * values + values * values / tests.max(1) / 50,
@@ -94,5 +97,12 @@ mod tests {
             counts[next as usize] += 1;
         }
         assert_eq!(counts, [1833, 167, 0, 0, 0, 0]);
+    }
+
+    #[test]
+    fn the_cost_of_a_huge_number_does_not_overflow() {
+        let cost = |values| cost(&Feedback::default(), 20, values, 1);
+        assert!(cost(1000) < cost(1 << 32));
+        assert_eq!(cost(1 << 32), cost(u64::MAX));
     }
 }

@@ -83,7 +83,9 @@ impl SizeLimits {
     }
 
     pub fn of_edit(&self, parent: Extent, rng: &mut Rng) -> Extent {
-        let (cap, values_cap, values) = (&self.cap, &self.values_cap, parent.length);
+        let (cap, values_cap) = (&self.cap, &self.values_cap);
+        // The size of an input of one number is that number, and the sums below must not overflow.
+        let values = parent.length.min(u64::MAX / 2);
         let large_values_are_slow = cap.longest(false) < cap.longest(true).min(LEAST_MEDIUM)
             || values_cap.longest(false) < values_cap.longest(true).min(values + 4);
         let has_small_values = large_values_are_slow || parent.has_small_values && rng.one_in(2);
@@ -152,8 +154,8 @@ impl SizeLimits {
             _ => return 0,
         };
         let too_long = cap.longest(plan.has_small_values()).max(8).saturating_mul(2);
-        let part = |cost: u64| cost * length / too_long;
-        part(part(part(timeout_cost)))
+        let part = |cost: u128| cost * u128::from(length.min(too_long)) / u128::from(too_long);
+        part(part(part(timeout_cost.into()))) as u64
     }
 }
 
@@ -201,5 +203,18 @@ mod tests {
         assert!(cap.lower(small(4)));
         assert_eq!([small(2), small(3), any(3)].map(|it| cap.allows(it)), [true, false, false]);
         assert!(!cap.lower(small(1)));
+    }
+
+    #[test]
+    fn an_input_of_one_huge_number_overflows_nothing() {
+        let mut limits = SizeLimits::new();
+        let parent = Extent { length: u64::MAX, has_small_values: false };
+        assert_eq!(limits.of_edit(parent, &mut Rng::new(1)).length, MOST_EDITED);
+
+        let plan = Plan::Reduced { seed: 1, shape: "random".into(), values: 100 };
+        assert_eq!(limits.part_of_timeout(&plan, 10u64.pow(18), 1000), 0);
+        limits.note_too_large(&plan, 100);
+        assert_eq!(limits.part_of_timeout(&plan, 50, 1000), 125);
+        assert_eq!(limits.part_of_timeout(&plan, 10u64.pow(18), 1000), 1000);
     }
 }
