@@ -109,13 +109,15 @@ impl Scoreboards {
     }
 }
 
-/// Two versions in different folders may have the same file name.
+/// Two versions in different folders may have the same file name. A history can be committed, so
+/// the name has `/` on every system.
 fn name_of(job: &Job) -> String {
     let below = job
         .solution
         .source()
         .and_then(|it| it.path.strip_prefix(&job.problem.score_storage.solutions).ok());
-    below.map_or(job.solution.name().into(), |path| escaped(path.as_os_str().as_encoded_bytes()))
+    let Some(path) = below else { return job.solution.name().into() };
+    Vec::from_iter(path.iter().map(|part| escaped(part.as_encoded_bytes()))).join("/")
 }
 
 /// The same whatever its line ends are.

@@ -106,7 +106,8 @@ pub(super) fn variable(name: &str) -> Option<String> {
 }
 
 pub(super) fn files() -> Result<CredentialFiles> {
-    CredentialFiles::locate().map_err(|error| failed!("{error}; set HOME"))
+    let home = if cfg!(windows) { "USERPROFILE" } else { "HOME" };
+    CredentialFiles::locate().map_err(|error| failed!("{error}; set {home}"))
 }
 
 /// A file's text, or `None` if there is no such file.

@@ -5,6 +5,7 @@
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 
+use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
 use unicode_width::UnicodeWidthStr;
@@ -115,13 +116,28 @@ pub fn print_with(colours: Colours, text: &str) -> Result<()> {
     if text.is_empty() {
         return Ok(());
     }
-    let has_colours = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
-    print_bytes(sanitized_with(colours, text, has_colours).as_bytes())
+    match AutoStream::choice(&io::stdout()) {
+        ColorChoice::Never => print_bytes(sanitized_with(colours, text, false).as_bytes()),
+        _ => print_escapes(&sanitized_with(colours, text, true)),
+    }
 }
 
 /// The same for data, such as a bundle or an input, which must pass unchanged.
 pub fn print_bytes(bytes: &[u8]) -> Result<()> {
-    let mut stdout = io::stdout().lock();
+    let stdout = io::stdout().lock();
+    // It is an error to write anything but UTF-8 to a Windows console.
+    if cfg!(windows) && stdout.is_terminal() {
+        return write_out(stdout, String::from_utf8_lossy(bytes).as_bytes());
+    }
+    write_out(stdout, bytes)
+}
+
+/// A Windows console obeys escape sequences only after `anstream` has asked it to.
+fn print_escapes(text: &str) -> Result<()> {
+    write_out(AutoStream::always(io::stdout().lock()), text.as_bytes())
+}
+
+fn write_out(mut stdout: impl Write, bytes: &[u8]) -> Result<()> {
     match status_line::above(|| stdout.write_all(bytes).and_then(|()| stdout.flush())) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written.context("cannot write to stdout"),
@@ -130,7 +146,7 @@ pub fn print_bytes(bytes: &[u8]) -> Result<()> {
 
 /// Empties a terminal, and leaves a blank line anywhere else.
 pub fn clear() -> Result<()> {
-    print_bytes(if io::stdout().is_terminal() { b"\x1b[H\x1b[2J" } else { b"\n" })
+    if io::stdout().is_terminal() { print_escapes("\x1b[H\x1b[2J") } else { print_bytes(b"\n") }
 }
 
 pub fn eprint_line(text: &str) {

@@ -1,5 +1,6 @@
 //! `--json`: one object per line on stdout. `event/json.rs` defines the objects.
 
+use std::path::{MAIN_SEPARATOR, Path};
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -186,7 +187,7 @@ fn of_verification(verification: &Verification) -> Vec<JsonEvent> {
 fn of_counterexample(
     Counterexample { job, origin, seed, runs, result, .. }: &Counterexample,
 ) -> Vec<JsonEvent> {
-    let path = |data: &Data| Some(disk::relative(data.path()?).to_string_lossy().into_owned());
+    let path = |data: &Data| data.path().map(path_text);
     let counterexample = JsonEvent::Counterexample {
         verdict: result.verdict(),
         seed: *seed,
@@ -217,7 +218,7 @@ fn of_timing(job: &Job, Timing { name, judgement, execution, file, .. }: &Timing
         cpu_ms: execution.cpu.into(),
         memory_kib: execution.memory.as_kib(),
         message: if judgement.verdict.is_trouble() { judgement.to_string() } else { "".into() },
-        input: file.as_ref().map(|file| disk::relative(file).to_string_lossy().into_owned()),
+        input: file.as_deref().map(path_text),
     }
 }
 
@@ -229,4 +230,9 @@ fn of_growth(result: &BenchResult) -> Option<JsonEvent> {
         shape: growth.shape.clone(),
         estimate_ms: growth.estimate().map(|time| Millis(Millis::from(time).0.round())),
     })
+}
+
+/// With `/` between its parts on every system.
+fn path_text(path: &Path) -> String {
+    disk::relative(path).to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }

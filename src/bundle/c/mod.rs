@@ -6,7 +6,7 @@
 mod lines;
 
 use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
@@ -96,7 +96,8 @@ impl<'a> Inliner<'a> {
                     let operand = next.unwrap_or(operand);
                     let found = self.find(file, operand, next.is_some());
                     if let Some(name) = self.graders_name(operand, found.as_deref()) {
-                        self.output += &format!("#include \"{}\"\n", name.display());
+                        let name = name.to_string_lossy().replace(MAIN_SEPARATOR, "/");
+                        self.output += &format!("#include \"{name}\"\n");
                         continue;
                     }
                     if let Some(header) = found {

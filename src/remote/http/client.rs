@@ -158,12 +158,15 @@ impl Client {
 }
 
 fn explain(host: &str, proxy: Option<&Proxy>, error: ureq::Error) -> Error {
-    use std::io::ErrorKind::{BrokenPipe, ConnectionReset, UnexpectedEof};
+    use std::io::ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset, UnexpectedEof};
     let mut message = match (tls::certificate_error(&error), error) {
         (Some(reason), _) => format!("the certificate of {host} is not trusted: {reason}"),
         (None, ureq::Error::Timeout(_)) => format!("{host} timed out"),
         (None, ureq::Error::Io(error))
-            if matches!(error.kind(), UnexpectedEof | ConnectionReset | BrokenPipe) =>
+            if matches!(
+                error.kind(),
+                UnexpectedEof | ConnectionReset | ConnectionAborted | BrokenPipe
+            ) =>
         {
             format!("{host} dropped the connection")
         }

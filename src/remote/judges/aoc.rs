@@ -85,7 +85,7 @@ impl Puzzle {
     /// is fetched once and never published, so its folder tells git to ignore everything in it,
     /// whatever the workspace's own rules are.
     pub fn save_input(self, cases: &Path) -> anyhow::Result<PathBuf> {
-        let path = cases.join("private/input.in");
+        let path = cases.join("private").join("input.in");
         let fetched = (!path.exists()).then(|| self.input()).transpose()?;
         disk::create(&path.with_file_name(".gitignore"), "*\n")?;
         if let Some(input) = fetched {

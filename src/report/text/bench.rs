@@ -160,10 +160,15 @@ fn most_time(result: &BenchResult) -> Option<String> {
     } else if result.all_were_small {
         (span(cpu), "; nothing large was timed".into())
     } else {
-        (span(cpu), format!("; {} headroom", times(1.0 / used)))
+        (span(cpu), headroom(used))
     };
     let portion = portion(used, Time(limit));
     Some(format!("{} on {}, {portion}{remark}", paint(BOLD, figure), timing.name))
+}
+
+/// A coarse clock can measure no time at all, which has no ratio to the limit.
+fn headroom(used: f64) -> String {
+    if used > 0.0 { format!("; {} headroom", times(1.0 / used)) } else { String::new() }
 }
 
 fn most_memory(result: &BenchResult) -> Option<String> {
@@ -190,5 +195,15 @@ fn times(ratio: f64) -> String {
     match ratio {
         ..10.0 => format!("{ratio:.1}×"),
         _ => format!("{}×", grouped_digits(plot::two_digits(ratio))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_time_of_zero_has_no_figure_for_its_headroom() {
+        assert_eq!([0.4, 0.003, 0.0].map(headroom), ["; 2.5× headroom", "; 330× headroom", ""]);
     }
 }
