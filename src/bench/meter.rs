@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::event::Event;
 use crate::judging::{Evaluator, ForkedBuild, Harness, Jury};
 use crate::model::{Case, ComparedConstant, Coverage, Job, Profile, Program};
 
@@ -37,7 +36,7 @@ impl Meter {
         };
         let (jury, mut notes) = jury.forked(harness)?;
         let program = build.or_note("the solution", &mut notes).unwrap_or_else(|| ordinary.clone());
-        notes.into_iter().try_for_each(|note| harness.events.send(Event::Note(note)))?;
+        harness.events.notes(notes)?;
         let evaluator = Evaluator::new(&jury, &program, job.problem.limits);
         Ok(Self { evaluator, is_exact: program.has_coverage() })
     }

@@ -21,6 +21,7 @@ use crate::event::{BenchEvent, BenchResult, Event, SearchEffort, WorstInput};
 use crate::inputs::InputSource;
 use crate::judging::{Collector, Evaluator, Jury, SingleJob};
 use crate::model::{InputRecipe, Profile, Program, Summary, Verdict, grouped_digits};
+use climb::SEED;
 use comparison::Contestant;
 use meter::Meter;
 use promise::Promise;
@@ -73,7 +74,7 @@ pub fn run(first: &SingleJob, others: &[SingleJob], duration: Option<Duration>) 
 
 fn time(sampler: &Sampler, survey: &mut Survey) -> Result<()> {
     let shapes = sampler.source.shapes().into_iter();
-    let mut recipes = Vec::from_iter(shapes.map(|shape| InputRecipe::largest(1, Some(shape))));
+    let mut recipes = Vec::from_iter(shapes.map(|shape| InputRecipe::largest(SEED, Some(shape))));
     if recipes.is_empty() {
         recipes.extend((1..=GENERATOR_SEEDS).map(|seed| InputRecipe::largest(seed, None)));
     }
@@ -96,8 +97,7 @@ fn search(
     }
     let mut meter = None;
     if source.generator().is_none() {
-        let notes = source.constraints.fork_validator(harness, &job.problem)?;
-        notes.into_iter().try_for_each(|note| harness.events.send(Event::Note(note)))?;
+        harness.events.notes(source.constraints.fork_validator(harness, &job.problem)?)?;
         meter = Some(Meter::build(harness, job, jury, program)?);
     }
     search::search(sampler, meter.as_ref(), survey, duration).map(Some)

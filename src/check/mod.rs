@@ -15,7 +15,6 @@ pub use capture::{Capture, Captured};
 pub use compare::{compare, same_token};
 pub use excerpt::{head, tail};
 pub use two_parts::known_parts;
-
 pub use wrong_answer::WrongAnswer;
 
 #[cfg(test)]

@@ -44,11 +44,20 @@ impl Events {
         self.forward(&event)
     }
 
+    pub fn notes(&self, notes: impl IntoIterator<Item = String>) -> Result<()> {
+        notes.into_iter().try_for_each(|note| self.send(Event::Note(note)))
+    }
+
+    /// The result for a problem that could not be judged.
+    pub fn problem_error(&self, problem: &str, error: impl std::fmt::Display) -> Result<()> {
+        self.send(Event::Error { problem: Some(problem.into()), message: format!("{error:#}") })
+    }
+
     fn forward(&self, event: &Event) -> Result<()> {
         locked(&self.0).report(event)
     }
 
-    // The rest are no results, so the work goes on even if nobody can read them.
+    // The rest are not results, so the work goes on even if nobody can read them.
 
     pub fn status(&self, text: impl Into<String>) {
         _ = self.send(Event::Status(text.into()));
@@ -64,10 +73,5 @@ impl Events {
 
     pub fn error(&self, error: &anyhow::Error) {
         _ = self.send(Event::Error { problem: None, message: format!("{error:#}") });
-    }
-
-    /// The result for a problem that could not be judged.
-    pub fn problem_error(&self, problem: &str, error: impl std::fmt::Display) -> Result<()> {
-        self.send(Event::Error { problem: Some(problem.into()), message: format!("{error:#}") })
     }
 }

@@ -37,14 +37,19 @@ pub fn plain(text: &str) -> String {
     anstream::adapter::strip_str(text).to_string()
 }
 
-/// `text` with spaces after it to fill `columns`, whatever its colours and script.
+/// How many columns `text` takes, whatever its colours and script.
+pub fn visible_width(text: &str) -> usize {
+    plain(text).width()
+}
+
+/// `text` with spaces after it to fill `columns`.
 pub fn padded(text: &str, columns: usize) -> String {
-    format!("{text}{}", " ".repeat(columns.saturating_sub(plain(text).width())))
+    format!("{text}{}", " ".repeat(columns.saturating_sub(visible_width(text))))
 }
 
 /// `text` with spaces before it to fill `columns`.
 fn right_aligned(text: &str, columns: usize) -> String {
-    format!("{}{text}", " ".repeat(columns.saturating_sub(plain(text).width())))
+    format!("{}{text}", " ".repeat(columns.saturating_sub(visible_width(text))))
 }
 
 /// Like [`table`], with the numbers in these columns lined up on their right.
@@ -52,7 +57,7 @@ pub fn table_of_numbers(rows: &[Vec<String>], columns: impl IntoIterator<Item = 
     let mut rows = rows.to_vec();
     for column in columns {
         let widest =
-            rows.iter().filter_map(|row| row.get(column)).map(|it| plain(it).width()).max();
+            rows.iter().filter_map(|row| row.get(column)).map(|it| visible_width(it)).max();
         for cell in rows.iter_mut().filter_map(|row| row.get_mut(column)) {
             *cell = right_aligned(cell, widest.unwrap_or(0));
         }
@@ -67,7 +72,7 @@ pub fn table(rows: &[Vec<String>]) -> String {
     let widest = |column: usize| {
         rows.iter()
             .filter(|row| column + 1 < row.len())
-            .map(|row| plain(&row[column]).width())
+            .map(|row| visible_width(&row[column]))
             .max()
     };
     let widths: Vec<usize> = (0..count).map(|column| widest(column).unwrap_or(0)).collect();

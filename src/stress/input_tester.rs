@@ -9,7 +9,6 @@ use anyhow::Result;
 use super::programs::{InputResult, Programs, Reference};
 use super::source_text::SourceText;
 use crate::disk;
-use crate::event::Event;
 use crate::inputs::Constraints;
 use crate::judging::{Evaluator, ForkedBuild, Harness, Jury, reference_limits};
 use crate::model::{Data, Job, Limits, Profile, Program, Source};
@@ -96,7 +95,7 @@ impl<'a> InputTester<'a> {
             None => ordinary.reference.clone(),
         };
         self.forked = Some(Programs::new(jury, solution, problem.limits, reference));
-        notes.into_iter().try_for_each(|note| harness.events.send(Event::Note(note)))
+        harness.events.notes(notes)
     }
 
     /// The reference keeps its own limits.

@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 
-use super::notes;
-use super::notes::DraftEnd;
+use super::notes::{self, DraftEnd};
 use super::programs::Failure;
 use super::save::{self, SavedCase};
 use super::tally::{Blocked, SearchStats};
@@ -144,7 +143,7 @@ pub fn report_no_failure(
 }
 
 fn finish(harness: &Harness, stats: &SearchStats, notes: Vec<String>) -> Result<()> {
-    notes.into_iter().try_for_each(|note| harness.events.send(Event::Note(note)))?;
+    harness.events.notes(notes)?;
     harness.events.send(Event::summary(stats.summary))
 }
 

@@ -14,20 +14,12 @@ pub fn rust_files(text: &str) -> Vec<FileReference> {
 }
 
 fn reference(at: Cursor) -> Option<FileReference> {
-    let with_path = |literal: &Token| {
-        let path = syn::parse_str::<syn::LitStr>(literal.text).ok()?.value();
-        Some(FileReference::to(&path, literal.range()))
-    };
+    let with_path = |literal: &Token| Some(FileReference::to(&literal.string()?, literal.range()));
     match (at.peek(0), at.peek(2)) {
         ("include", _) => with_path(at.macro_arguments()?.children.first()?),
         ("mod", ";") => {
             let name = at.peek(1).trim_start_matches("r#");
-            let first = match (at.peek(-2), at.peek(-1)) {
-                (_, "pub") => -1,
-                ("pub", "(") => -2,
-                _ => 0,
-            };
-            let start = at.get(first)?.start;
+            let start = at.get(at.item_start(0))?.start;
             let found = match at.attribute(0, "path") {
                 Some(attribute) => with_path(attribute.children.last()?)?,
                 None => FileReference::to(&format!("{name}.rs"), start..start),

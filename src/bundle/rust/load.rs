@@ -115,7 +115,7 @@ impl Loader<'_> {
             for resolved in attributes::expand(&attribute.children, self.role) {
                 match &lex(&resolved)?[..] {
                     [key, _, value] if key.text == "path" => {
-                        chosen = string(value).map(|path| place.paths.join(path));
+                        chosen = value.string().map(|path| place.paths.join(path));
                         file.edits.remove(attribute.start - 1..attribute.end());
                     }
                     [key, _] if key.text == "cfg" => conditional = true,
@@ -166,7 +166,7 @@ impl Loader<'_> {
         let Some(arguments) = at.macro_arguments() else {
             return Ok(());
         };
-        let name = arguments.children.first().and_then(string);
+        let name = arguments.children.first().and_then(Token::string);
         let path = name.map(|name| folder(file.path).join(name));
         let Some(path) = path.filter(|path| path.is_file()) else {
             return Ok(());
@@ -209,10 +209,6 @@ fn locate(path: &Path, text: &str, at: usize) -> String {
     let line = text[..at].matches('\n').count() + 1;
     let column = text[line_start(text, at)..at].chars().count() + 1;
     format!("{}:{line}:{column}", shown(path))
-}
-
-fn string(token: &Token) -> Option<String> {
-    Some(syn::parse_str::<syn::LitStr>(token.text).ok()?.value())
 }
 
 fn folder(file: &Path) -> PathBuf {

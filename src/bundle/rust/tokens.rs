@@ -40,6 +40,11 @@ impl<'a> Token<'a> {
             _ => self.text,
         }
     }
+
+    /// The value, if this is a string literal.
+    pub fn string(&self) -> Option<String> {
+        Some(syn::parse_str::<syn::LitStr>(self.text).ok()?.value())
+    }
 }
 
 /// One token among its siblings.
@@ -89,14 +94,18 @@ impl<'t, 'a> Cursor<'t, 'a> {
         self.token().kind == TokenKind::Group && self.peek(-3) == "macro_rules"
     }
 
+    /// The offset at which an item starts, with its `pub`, if its keyword is `offset` tokens away.
+    pub fn item_start(self, offset: isize) -> isize {
+        match (self.peek(offset - 2), self.peek(offset - 1)) {
+            (_, "pub") => offset - 1,
+            ("pub", "(") => offset - 2,
+            _ => offset,
+        }
+    }
+
     /// The `[...]` of each attribute of the item whose keyword is `offset` tokens away.
     pub fn attributes(self, offset: isize) -> Vec<&'t Token<'a>> {
-        let mut at = offset - 1;
-        match (self.peek(at - 1), self.peek(at)) {
-            (_, "pub") => at -= 1,
-            ("pub", "(") => at -= 2,
-            _ => {}
-        }
+        let mut at = self.item_start(offset) - 1;
         let mut attributes = Vec::new();
         while let Some(token) = self.get(at) {
             match (self.peek(at - 1), token.head()) {

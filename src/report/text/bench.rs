@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::failure;
-use super::warnings;
+use super::{failure, growth_bars, warnings};
 use crate::disk::shown;
 use crate::event::{BenchEvent, BenchResult, Event, Growth, Reporter, SearchEffort, Timing};
 use crate::model::{
@@ -116,7 +115,8 @@ fn conclusion(result: &BenchResult, is_brief: bool) -> String {
     }
     if !is_brief {
         if let Some(growth) = growth {
-            text += &format!("\n{}", plot::bars(growth, job.problem.limits.time, console::width()));
+            let bars = growth_bars::draw(growth, job.problem.limits.time, console::width());
+            text += &format!("\n{bars}");
         }
         text.push('\n');
     }

@@ -2,8 +2,6 @@
 
 use std::collections::HashMap;
 
-use unicode_width::UnicodeWidthStr;
-
 use crate::model::{CaseResult, Job, Points, Time, truncated};
 use crate::report::console::{self, DIM, GOOD, padded, paint};
 use crate::report::phrases::{label, memory_and_gauge};
@@ -21,7 +19,7 @@ pub fn case_line(result: &CaseResult, name_width: usize, score: &str) -> String 
         memory_and_gauge(result.execution.memory, result.time_used()),
     );
     if let Some(reason) = result.judgement.message.lines().next()
-        && let room @ 13.. = console::width().saturating_sub(console::plain(&line).width() + 3)
+        && let room @ 13.. = console::width().saturating_sub(console::visible_width(&line) + 3)
     {
         line += &format!("  {}", paint(DIM, truncated(reason, room)));
     }

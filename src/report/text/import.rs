@@ -7,7 +7,8 @@ use anyhow::Result;
 use crate::disk::shown;
 use crate::event::{AddedCases, ContestPosition, Event, ImportEvent, ImportedProblem, StarterFile};
 use crate::model::{Time, counted, escaped, shell_quoted};
-use crate::report::console::{self, BOLD, DIM, GOOD, NOTABLE, paint};
+use crate::report::console::{self, BOLD, DIM, GOOD, paint};
+use crate::report::phrases::note;
 use crate::report::status_line;
 
 pub fn report(event: &Event) -> Result<()> {
@@ -124,10 +125,6 @@ fn describe_cases(added: &AddedCases) -> String {
 
 fn and_more<T>(first: &str, others: &[T]) -> String {
     if others.is_empty() { first.into() } else { format!("{first} and {} more", others.len()) }
-}
-
-fn note(text: &str) -> String {
-    format!("{} {text}\n", paint(NOTABLE, "note:"))
 }
 
 fn created_or_kept(file: &StarterFile) -> String {

@@ -7,6 +7,7 @@ mod case_line;
 mod diff;
 mod failure;
 mod groups;
+mod growth_bars;
 pub mod import;
 pub mod list;
 pub mod merge;

@@ -1,7 +1,5 @@
 //! Sharing the lines of the terminal between the parts of a failure.
 
-use unicode_width::UnicodeWidthStr;
-
 use crate::model::Detail;
 use crate::report::console;
 
@@ -31,7 +29,7 @@ impl Room {
 
     /// How many lines of the terminal this takes when it wraps.
     pub fn needed_for(&self, line: &str) -> usize {
-        console::plain(line).width().div_ceil(self.width).max(1)
+        console::visible_width(line).div_ceil(self.width).max(1)
     }
 
     /// Gives room to a part, and says whether it can be shown whole. `needed` is None for a part

@@ -1,7 +1,5 @@
 //! The scores of a problem with an objective: their totals, and how solutions compare.
 
-use unicode_width::UnicodeWidthStr;
-
 use crate::disk::shown;
 use crate::event::{RunSummary, ScoreComparison, Standing, Standings};
 use crate::model::{Points, counted};
@@ -20,7 +18,7 @@ pub fn describe(standings: &Standings) -> String {
     let mut text = String::new();
     if solutions.len() > 1 && cases.len() <= LISTED_CASES {
         let table = side_by_side(standings);
-        if console::plain(&table).lines().all(|line| line.width() <= console::width()) {
+        if table.lines().all(|line| console::visible_width(line) <= console::width()) {
             text += &format!("\n{table}");
         }
     }

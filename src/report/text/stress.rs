@@ -3,8 +3,7 @@
 use anyhow::Result;
 
 use super::blocks::caption;
-use super::failure;
-use super::warnings;
+use super::{failure, warnings};
 use crate::disk::shown;
 use crate::event::{Counterexample, Event, StressEvent};
 use crate::model::{Colours, Profile};

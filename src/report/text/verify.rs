@@ -1,13 +1,12 @@
 //! `judge verify` for a person: a table of solutions against groups, and what went wrong.
 
 use anyhow::Result;
-use unicode_width::UnicodeWidthStr;
 
 use crate::event::{Event, InvalidInput, Verification, VerifiedSolution, VerifyStatus};
 use crate::model::{
     GroupScore, Points, Problem, Profile, Time, Verdict, counted, is_same_score, verdicts_by_group,
 };
-use crate::report::console::{self, BAD, DIM, GOOD, NOTABLE, gauge, paint, plain, style_of};
+use crate::report::console::{self, BAD, DIM, GOOD, NOTABLE, gauge, paint, style_of};
 use crate::report::phrases;
 
 pub fn report(event: &Event) -> Result<()> {
@@ -76,7 +75,7 @@ fn table(problem: &Problem, solutions: &[VerifiedSolution]) -> String {
         .collect();
     let named = with_titles(&names);
     let room_for_gauge = console::width().saturating_sub(16);
-    if named.lines().next().is_some_and(|head| plain(head).width() <= room_for_gauge)
+    if named.lines().next().is_some_and(|head| console::visible_width(head) <= room_for_gauge)
         || names.len() < 3
     {
         return named;
