@@ -10,7 +10,7 @@ use super::meter::Work;
 use crate::model::ComparedConstant;
 use crate::spec::Rng;
 
-/// So many of the highest counts are parents, or are tried at full size.
+/// This many of the highest counts are parents, or are tried at full size.
 const LEADERS: usize = 12;
 
 pub struct Candidate {

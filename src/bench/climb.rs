@@ -16,7 +16,7 @@ pub const SEED: u64 = 1;
 const MAX_PARTS: usize = 6;
 
 pub struct Climb {
-    pub step: Step,
+    pub kind: ClimbKind,
     /// About how many values its inputs have.
     pub values: u64,
     pub champions: Champions,
@@ -25,7 +25,7 @@ pub struct Climb {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Step {
+pub enum ClimbKind {
     /// Adds a mix to a shape, which can then be made at any size.
     Mix,
     /// Edits the values, which can find a structure that no shape has.
@@ -40,7 +40,7 @@ pub enum Attempt {
 
 /// What a climb needs to make and measure its inputs.
 #[derive(Clone, Copy)]
-pub struct Tools<'a> {
+pub struct ClimbContext<'a> {
     pub harness: &'a Harness,
     pub source: &'a InputSource,
     pub meter: &'a Meter,
@@ -51,20 +51,20 @@ pub struct Tools<'a> {
 pub struct Suspect(pub GeneratedInput);
 
 impl Climb {
-    pub fn new(step: Step, values: u64, waiting: Vec<Attempt>) -> Self {
-        Self { step, values, champions: Champions::default(), waiting }
+    pub fn new(kind: ClimbKind, values: u64, waiting: Vec<Attempt>) -> Self {
+        Self { kind, values, champions: Champions::default(), waiting }
     }
 
     /// Measures `count` more inputs. Times are measured one at a time, and steps in parallel.
     pub fn advance(
         &mut self,
-        tools: Tools,
+        context: ClimbContext,
         count: usize,
         rng: &mut Rng,
     ) -> Result<Option<Suspect>> {
-        let attempts = Vec::from_iter((0..count).map(|_| self.next_attempt(tools.shapes, rng)));
-        let threads = if tools.meter.is_exact { tools.harness.threads } else { 1 };
-        let measured = map_in_parallel(&attempts, threads, |it| tools.measure(it, self.values))?;
+        let attempts = Vec::from_iter((0..count).map(|_| self.next_attempt(context.shapes, rng)));
+        let threads = if context.meter.is_exact { context.harness.threads } else { 1 };
+        let measured = map_in_parallel(&attempts, threads, |it| context.measure(it, self.values))?;
         let mut suspect = None;
         for (candidate, work) in measured.into_iter().flatten() {
             if work.may_fail {
@@ -80,10 +80,10 @@ impl Climb {
         if let Some(attempt) = self.waiting.pop() {
             return attempt;
         }
-        // A fresh start now and then keeps the climb from staying on a low hill.
-        let is_fresh = rng.one_in(if self.step == Step::Mix { 3 } else { 16 });
-        match (self.step, self.champions.pick(rng).filter(|_| !is_fresh)) {
-            (Step::Edit, Some(parent)) => {
+        // A fresh start now and then keeps the climb from staying at a local maximum.
+        let is_fresh = rng.one_in(if self.kind == ClimbKind::Mix { 3 } else { 16 });
+        match (self.kind, self.champions.pick(rng).filter(|_| !is_fresh)) {
+            (ClimbKind::Edit, Some(parent)) => {
                 let other = self.champions.pick(rng).unwrap_or_else(|| parent.clone());
                 Attempt::Edit { seed: rng.next(), parent, other }
             }
@@ -102,7 +102,7 @@ pub fn mixed(base: Option<&str>, shapes: &[String], rng: &mut Rng) -> String {
     mixed_name(base, rng.next() % 100_000)
 }
 
-impl Tools<'_> {
+impl ClimbContext<'_> {
     /// The name of a shape, without the parts that add almost no work.
     pub fn simplified(&self, shape: &str, values: u64) -> Result<String> {
         let work = |parts: &[&str]| {

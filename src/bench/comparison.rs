@@ -9,7 +9,7 @@ use crate::model::Job;
 use crate::spec::GeneratedInput;
 
 /// One of the solutions, with its times.
-pub struct Contestant<'a> {
+pub struct TimedSolution<'a> {
     pub sampler: Sampler<'a>,
     pub survey: Survey,
 }
@@ -29,11 +29,11 @@ pub fn require_same_inputs(first: &Job, other: &Job) -> Result<()> {
 }
 
 /// Runs each solution on the worst input of every other, and reports all the times together.
-pub fn compare(contestants: &mut [Contestant]) -> Result<()> {
-    let worst = contestants.iter().filter_map(|contestant| contestant.survey.worst.as_ref());
+pub fn compare(solutions: &mut [TimedSolution]) -> Result<()> {
+    let worst = solutions.iter().filter_map(|solution| solution.survey.worst.as_ref());
     let inputs =
         Vec::from_iter(worst.map(|it| (it.recipe.clone(), it.case.clone(), it.size as u128)));
-    for Contestant { sampler, survey } in &mut *contestants {
+    for TimedSolution { sampler, survey } in &mut *solutions {
         let known = survey.timings.len();
         for (recipe, case, size) in &inputs {
             if survey.timings.iter().any(|timing| timing.name == case.name) {
@@ -56,8 +56,8 @@ pub fn compare(contestants: &mut [Contestant]) -> Result<()> {
             .events
             .send(Event::Bench(BenchEvent::Measured(sampler.job.clone(), added)))?;
     }
-    let columns = contestants.iter().map(|it| (it.sampler.job.clone(), it.survey.timings.clone()));
-    let events = &contestants[0].sampler.harness.events;
+    let columns = solutions.iter().map(|it| (it.sampler.job.clone(), it.survey.timings.clone()));
+    let events = &solutions[0].sampler.harness.events;
     events.idle();
     events.send(Event::Bench(BenchEvent::Compared(columns.collect())))
 }

@@ -22,7 +22,7 @@ use crate::inputs::InputSource;
 use crate::judging::{Collector, Evaluator, Jury, SingleJob};
 use crate::model::{InputRecipe, Profile, Program, Summary, Verdict, grouped_digits};
 use climb::SEED;
-use comparison::Contestant;
+use comparison::TimedSolution;
 use meter::Meter;
 use promise::Promise;
 use sampler::Sampler;
@@ -41,7 +41,7 @@ pub fn run(first: &SingleJob, others: &[SingleJob], duration: Option<Duration>) 
     let source = &InputSource::build(&first.harness, &first.job.problem, &[])?;
     let promise = &Promise::new(&first.job.problem);
     let duration = duration.map(|duration| duration / (1 + others.len() as u32));
-    let (mut summary, mut contestants) = (Summary::default(), Vec::new());
+    let (mut summary, mut solutions) = (Summary::default(), Vec::new());
     for SingleJob { harness, job, .. } in [first].into_iter().chain(others) {
         let Some(program) = harness.report_build(job, harness.build(job, Profile::Release)?)?
         else {
@@ -61,12 +61,12 @@ pub fn run(first: &SingleJob, others: &[SingleJob], duration: Option<Duration>) 
             summary.errors += 1;
             harness.events.problem_error(&job.problem.id, error)?;
         }
-        contestants.push(Contestant { sampler, survey });
+        solutions.push(TimedSolution { sampler, survey });
     }
-    if contestants.len() > 1 {
-        comparison::compare(&mut contestants)?;
+    if solutions.len() > 1 {
+        comparison::compare(&mut solutions)?;
     }
-    let timings = contestants.iter().flat_map(|contestant| &contestant.survey.timings);
+    let timings = solutions.iter().flat_map(|solution| &solution.survey.timings);
     timings.for_each(|timing| summary.count(timing.judgement.verdict));
     first.harness.events.send(Event::summary(summary))?;
     Ok(summary)

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::champions::Candidate;
-use super::climb::{self, Attempt, Climb, SEED, Step, Suspect, Tools};
+use super::climb::{self, Attempt, Climb, ClimbContext, ClimbKind, SEED, Suspect};
 use super::meter::Meter;
 use super::sampler::Sampler;
 use super::survey::{self, Survey};
@@ -57,7 +57,7 @@ pub fn search(
     duration: Duration,
 ) -> Result<SearchEffort> {
     let (started, shapes) = (Instant::now(), &sampler.source.shapes());
-    let tools = meter.map(|meter| Tools {
+    let context = meter.map(|meter| ClimbContext {
         harness: sampler.harness,
         source: sampler.source,
         meter,
@@ -65,7 +65,7 @@ pub fn search(
     });
     let (trials, effort) = Default::default();
     let mut search = Search { sampler, survey, shapes, trials, rng: Rng::new(SEED), effort };
-    let mut climbs = tools.map_or(Ok(Vec::new()), |tools| search.climbs(tools))?;
+    let mut climbs = context.map_or(Ok(Vec::new()), |context| search.climbs(context))?;
     // The time that each climb has had, and the number of inputs in its next turn.
     let mut turns = vec![(Duration::ZERO, 1); climbs.len()];
     let mut at_full_size = Duration::ZERO;
@@ -74,11 +74,11 @@ pub fn search(
         let (turn, climbing) =
             (Instant::now(), turns.iter().map(|&(spent, _)| spent).sum::<Duration>());
         let behind = climbs.iter_mut().zip(&mut turns).min_by_key(|(_, (spent, _))| *spent);
-        match tools.zip(behind) {
-            Some((tools, (climb, (spent, count))))
+        match context.zip(behind) {
+            Some((context, (climb, (spent, count))))
                 if climbing <= at_full_size.max(duration / 10) * 3 / 2 =>
             {
-                if let Some(Suspect(input)) = climb.advance(tools, *count, &mut search.rng)? {
+                if let Some(Suspect(input)) = climb.advance(context, *count, &mut search.rng)? {
                     search.time(Trial::Input(input))?;
                 }
                 search.effort.small += *count;
@@ -88,7 +88,7 @@ pub fn search(
             _ => {
                 match search.trials.pop_front() {
                     Some(trial) => search.time(trial)?,
-                    None => search.plan_trials(tools, &mut climbs)?,
+                    None => search.plan_trials(context, &mut climbs)?,
                 }
                 at_full_size += turn.elapsed();
             }
@@ -98,22 +98,24 @@ pub fn search(
 }
 
 impl Search<'_> {
-    fn climbs(&self, tools: Tools) -> Result<Vec<Climb>> {
-        let values = self.measurable_size(tools)?;
+    fn climbs(&self, context: ClimbContext) -> Result<Vec<Climb>> {
+        let values = self.measurable_size(context)?;
         let shapes = || self.shapes.iter().rev().cloned().map(Attempt::Shape);
         let editing = |values| {
-            let samples = own_samples(&self.sampler.job.problem, &tools.harness.cache).into_iter();
-            let spec = tools.source.editing_spec();
+            let samples =
+                own_samples(&self.sampler.job.problem, &context.harness.cache).into_iter();
+            let spec = context.source.editing_spec();
             let valid = samples.filter(|(_, text)| {
                 text.input.len() as u64 <= 8 * values
                     && spec.is_some_and(|it| it.validate(&text.input).is_ok())
             });
             let waiting = shapes().chain(valid.map(|(_, text)| Attempt::Text(text.input)));
-            Climb::new(Step::Edit, values, waiting.collect())
+            Climb::new(ClimbKind::Edit, values, waiting.collect())
         };
-        let mut climbs = vec![Climb::new(Step::Mix, values, shapes().collect()), editing(values)];
+        let mut climbs =
+            vec![Climb::new(ClimbKind::Mix, values, shapes().collect()), editing(values)];
         // The time of a tiny input is only noise.
-        if tools.meter.is_exact && values.min(self.full_size()) > 3 * TINY {
+        if context.meter.is_exact && values.min(self.full_size()) > 3 * TINY {
             climbs.push(editing(TINY));
         }
         Ok(climbs)
@@ -121,14 +123,15 @@ impl Search<'_> {
 
     /// A size at which the slowest shape is quick, or as quick as it gets. A time must stay clearly
     /// above the start-up time, so that is found from full size down.
-    fn measurable_size(&self, tools: Tools) -> Result<u64> {
+    fn measurable_size(&self, context: ClimbContext) -> Result<u64> {
         let shape = Attempt::Shape(self.slowest_shape().unwrap_or(&self.shapes[0]).into());
         let cpu = |values| {
-            anyhow::Ok(tools.measure(&shape, values)?.map_or(Duration::ZERO, |(_, work)| work.cpu))
+            let measured = context.measure(&shape, values)?;
+            anyhow::Ok(measured.map_or(Duration::ZERO, |(_, work)| work.cpu))
         };
         let mut values = match self.full_size() {
             0 => return Ok(u64::from(u32::MAX)),
-            full if tools.meter.is_exact && full > 2 * MEDIUM => MEDIUM,
+            full if context.meter.is_exact && full > 2 * MEDIUM => MEDIUM,
             full => full,
         };
         let mut time = cpu(values)?;
@@ -156,11 +159,11 @@ impl Search<'_> {
 
     /// What the climbs have found, and a guess. A count misses the work inside libraries, and some
     /// inputs are slow only at full size.
-    fn plan_trials(&mut self, tools: Option<Tools>, climbs: &mut [Climb]) -> Result<()> {
+    fn plan_trials(&mut self, context: Option<ClimbContext>, climbs: &mut [Climb]) -> Result<()> {
         for climb in climbs {
             let Some(best) = climb.champions.take_untried() else { continue };
-            if let Some(tools) = tools.filter(|_| climb.step == Step::Mix) {
-                self.trials.push_back(Trial::Shape(tools.simplified(&best.shape, climb.values)?));
+            if let Some(context) = context.filter(|_| climb.kind == ClimbKind::Mix) {
+                self.trials.push_back(Trial::Shape(context.simplified(&best.shape, climb.values)?));
             } else if climb.values >= self.full_size() {
                 self.trials
                     .push_back(Trial::Input(GeneratedInput::new(best.text.clone(), best.size)));

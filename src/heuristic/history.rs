@@ -17,7 +17,7 @@ pub type InputKey = String;
 
 /// Later versions must open this, so fields are only ever added.
 #[derive(Serialize, Deserialize)]
-pub struct History {
+pub struct ScoreHistory {
     format: u32,
     objective: Objective,
     /// Oldest first.
@@ -34,7 +34,7 @@ pub struct Best {
     pub solution: String,
 }
 
-impl History {
+impl ScoreHistory {
     pub fn new(objective: Objective) -> Self {
         let (runs, best, last) = Default::default();
         Self { format: FORMAT, objective, runs, best, last }

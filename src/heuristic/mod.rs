@@ -15,7 +15,7 @@ use crate::disk::FolderLock;
 use crate::event::Event;
 use crate::judging::{Harness, map_in_parallel};
 use crate::model::{Case, CaseResult, Job, Objective, Profile, Summary, escaped};
-use history::{History, InputKey};
+use history::{InputKey, ScoreHistory};
 use ranking::Entry;
 
 /// The jobs of one run that have an objective.
@@ -66,7 +66,7 @@ impl Scoreboards {
     pub fn best_scores(&self) -> Option<HashMap<String, f64>> {
         let Scoreboard { objective, inputs, entries } = self.0.first()?;
         let history =
-            History::read(&entries[0].job.problem.score_storage.folder, *objective).ok()?;
+            ScoreHistory::read(&entries[0].job.problem.score_storage.folder, *objective).ok()?;
         let best = |(case, input): (&String, _)| Some((case.clone(), history.best_of(input)?));
         Some(inputs.iter().filter_map(best).collect())
     }
@@ -89,13 +89,13 @@ impl Scoreboards {
             let folder = &problem.score_storage.folder;
             // Another run may have added to the history since this one began.
             let lock = FolderLock::acquire_if_supported(folder);
-            let stored = History::read(folder, objective);
+            let stored = ScoreHistory::read(folder, objective);
             if let Err(error) = &stored {
                 summary.errors += 1;
                 events.problem_error(&problem.id, error)?;
             }
             let may_write = stored.is_ok() && first.job.outputs.is_some();
-            let mut history = stored.unwrap_or_else(|_| History::new(objective));
+            let mut history = stored.unwrap_or_else(|_| ScoreHistory::new(objective));
             let Some(standings) = ranking::rank(objective, &inputs, &entries, &mut history) else {
                 continue;
             };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use super::comparison::compare;
-use super::history::{Best, History, InputKey};
+use super::history::{Best, InputKey, ScoreHistory};
 use crate::disk;
 use crate::event::{JsonScore, RunSummary, ScoreComparison, Standing, Standings};
 use crate::model::{CaseResult, Job, Objective};
@@ -36,7 +36,7 @@ pub fn rank(
     objective: Objective,
     inputs: &HashMap<String, InputKey>,
     entries: &[Entry],
-    history: &mut History,
+    history: &mut ScoreHistory,
 ) -> Option<Standings> {
     let rows = rows(inputs, entries, history);
     rows.first()?;
@@ -79,7 +79,7 @@ pub fn rank(
 fn rows<'a>(
     inputs: &'a HashMap<String, InputKey>,
     entries: &'a [Entry],
-    history: &History,
+    history: &ScoreHistory,
 ) -> Vec<Row<'a>> {
     let by_case = |entry: &'a Entry| -> HashMap<&str, Option<f64>> {
         let checked = entry.results.iter().filter(|result| result.verdict().is_checked());
@@ -134,7 +134,7 @@ fn comparisons(
     objective: Objective,
     entries: &[Entry],
     rows: &[Row],
-    history: &History,
+    history: &ScoreHistory,
 ) -> Vec<ScoreComparison> {
     let first = &entries[0].name;
     if entries.len() == 1 {
@@ -161,7 +161,7 @@ fn digest(rows: &[Row]) -> String {
 }
 
 /// Only a run on the same inputs has a sum to compare with.
-fn earlier_runs(history: &History, inputs: &str) -> Vec<RunSummary> {
+fn earlier_runs(history: &ScoreHistory, inputs: &str) -> Vec<RunSummary> {
     let mut runs = Vec::from_iter(
         history.runs.iter().rev().filter(|run| run.inputs == inputs).take(EARLIER_RUNS).cloned(),
     );

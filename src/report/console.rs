@@ -68,7 +68,7 @@ pub fn table_of_numbers(rows: &[Vec<String>], columns: impl IntoIterator<Item = 
 /// Rows with their columns lined up.
 pub fn table(rows: &[Vec<String>]) -> String {
     let count = rows.iter().map(Vec::len).max().unwrap_or(0);
-    // A row's last cell pushes nothing aside, so it may be as long as it likes.
+    // Nothing follows a row's last cell, so it does not widen its column.
     let widest = |column: usize| {
         rows.iter()
             .filter(|row| column + 1 < row.len())
@@ -112,7 +112,7 @@ fn dimension(of_terminal: Option<u16>, variable: &str) -> Option<usize> {
     of_terminal.map(usize::from).or_else(|| std::env::var(variable).ok()?.parse().ok())
 }
 
-/// Writes to stdout. A closed pipe is no error: the reader has all that it wants.
+/// Writes to stdout. A closed pipe is not an error: the reader has all that it wants.
 pub fn print(text: &str) -> Result<()> {
     print_with(Colours::Plain, text)
 }

@@ -75,7 +75,7 @@ pub fn round_step(step: f64) -> f64 {
         .unwrap_or(10.0 * unit)
 }
 
-/// `linear, time ~ size^1.04`, or why there is no such thing to say.
+/// `linear, time ~ size^1.04`, or why no power law was fitted.
 pub fn describe(growth: &Growth) -> String {
     match growth.law {
         Ok(law) => format!("{}, time ~ size^{:.2}", law.name(), law.exponent),

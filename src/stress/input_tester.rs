@@ -18,7 +18,7 @@ pub struct InputTester<'a> {
     constraints: &'a Constraints,
     profile: Profile,
     reference: Option<&'a Source>,
-    pub source: Arc<SourceText>,
+    pub source_text: Arc<SourceText>,
     ordinary: Programs,
     forked: Option<Programs>,
 }
@@ -60,7 +60,7 @@ impl<'a> InputTester<'a> {
             constraints,
             profile,
             reference,
-            source: SourceText::new(&String::from_utf8_lossy(&texts.join(&b'\n'))).into(),
+            source_text: SourceText::new(&String::from_utf8_lossy(&texts.join(&b'\n'))).into(),
             ordinary: Programs::new(jury, program, problem.limits, built_reference),
             forked: None,
         }))
@@ -102,7 +102,7 @@ impl<'a> InputTester<'a> {
     pub fn with_time_limit(&self, time: Duration) -> Self {
         let limits = Limits { time, ..self.job.problem.limits };
         Self {
-            source: self.source.clone(),
+            source_text: self.source_text.clone(),
             ordinary: self.ordinary.with_limits(limits),
             forked: self.forked.as_ref().map(|forked| forked.with_limits(limits)),
             ..*self
@@ -120,7 +120,7 @@ impl<'a> InputTester<'a> {
     /// `input` has passed the validator, but perhaps only its forked form.
     pub fn test(&self, harness: &Harness, input: &[u8], mode: Mode) -> Result<InputResult> {
         if let Some(forked) = self.forked.as_ref().filter(|_| mode == Mode::Forked) {
-            let result = forked.test(harness, input, &self.source)?;
+            let result = forked.test(harness, input, &self.source_text)?;
             // These only steer the search.
             if let InputResult::Passed(..)
             | InputResult::Invalid { .. }
@@ -131,7 +131,7 @@ impl<'a> InputTester<'a> {
         }
         let result = match mode {
             Mode::Alone => self.ordinary.test_alone(harness, input, None)?,
-            _ => self.ordinary.test(harness, input, &self.source)?,
+            _ => self.ordinary.test(harness, input, &self.source_text)?,
         };
         if let InputResult::Failed(_) | InputResult::ReferenceFailed(_) = result
             && let Some(reason) = self.constraints.confirmed_violation(harness, input)?

@@ -1,8 +1,8 @@
 //! `judge stress`: looking for an input on which a solution fails, and making that input small.
 //!
-//! The `planner` chooses each input, from the `feedback` on earlier ones. `search` has the `tester`
-//! try them in parallel, and the `tally` counts their results in order. `shrink` makes the first
-//! failure smaller, `save` keeps it as a case, and `outcome` reports it.
+//! The `planner` chooses each input, from the `feedback` on earlier ones. `search` tries them
+//! in parallel with the `input_tester`, and the `tally` counts their results in order. `shrink`
+//! makes the first failure smaller, `save` keeps it as a case, and `outcome` reports it.
 
 mod budget;
 mod existing_case;

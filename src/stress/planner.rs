@@ -17,7 +17,7 @@ use crate::model::{ComparedConstant, InputRecipe};
 use crate::spec::{GeneratedInput, Rng, Scale};
 
 /// What the problem allows a search to do.
-pub struct Means {
+pub struct PlannerSettings {
     pub first_seed: u64,
     pub runs: Option<usize>,
     /// Whether the inputs come from the spec, and not from a `gen.*`.
@@ -33,7 +33,7 @@ pub struct Means {
 }
 
 pub struct Planner {
-    means: Means,
+    settings: PlannerSettings,
     pub largest: LargestInputs,
     opening: VecDeque<Plan>,
     next_seed: u64,
@@ -45,19 +45,19 @@ pub struct Planner {
 }
 
 impl Planner {
-    pub fn new(mut means: Means, mut largest: LargestInputs) -> Self {
-        let first = means.first_seed;
-        let round = means.runs.map_or(Scale::CYCLE, |runs| Scale::CYCLE.min(runs as u64));
+    pub fn new(mut settings: PlannerSettings, mut largest: LargestInputs) -> Self {
+        let first = settings.first_seed;
+        let round = settings.runs.map_or(Scale::CYCLE, |runs| Scale::CYCLE.min(runs as u64));
         let seed = |InputRecipe { seed, .. }| Plan::Seed {
             seed,
-            redraws: !means.uses_spec || seed == first && means.has_valid_seed,
+            redraws: !settings.uses_spec || seed == first && settings.has_valid_seed,
         };
         let mut opening =
             VecDeque::from_iter(order::seeds(first, round).take(round as usize).map(seed));
-        opening.extend(means.cases.drain(..));
+        opening.extend(settings.cases.drain(..));
         opening.extend(largest.opening());
         Self {
-            means,
+            settings,
             largest,
             opening,
             next_seed: first.wrapping_add(round),
@@ -89,12 +89,12 @@ impl Planner {
     }
 
     fn by_budget(&mut self) -> Plan {
-        let Self { means, sizes, rng, pool, largest, .. } = self;
+        let Self { settings, sizes, rng, pool, largest, .. } = self;
         let strategy = self.budget.next(|strategy| match strategy {
             Strategy::Seeds => true,
             Strategy::Edits => !pool.is_empty() && sizes.allow_edits(),
-            Strategy::Medium => means.uses_spec && sizes.allow_medium(),
-            Strategy::Packed => means.can_pack && sizes.allow_packing(),
+            Strategy::Medium => settings.uses_spec && sizes.allow_medium(),
+            Strategy::Packed => settings.can_pack && sizes.allow_packing(),
             Strategy::Reduced => largest.has_shapes() && sizes.allow_reduced(),
             Strategy::Largest => largest.has_next(),
         });
@@ -103,13 +103,13 @@ impl Planner {
             Strategy::Seeds => {
                 let seed = self.next_seed;
                 self.next_seed = seed.wrapping_add(1);
-                Plan::Seed { seed, redraws: !means.uses_spec }
+                Plan::Seed { seed, redraws: !settings.uses_spec }
             }
             Strategy::Edits => {
                 let (parent, other) = (pool.pick(rng), pool.any(rng));
                 let extent = sizes.of_edit(parent.extent, rng);
                 let constants = match parent.constants.is_empty() || rng.one_in(3) {
-                    true => means.source_constants.clone(),
+                    true => settings.source_constants.clone(),
                     false => parent.constants.clone(),
                 };
                 Plan::Edit(Edit { seed, parent, other, constants, extent })
@@ -153,10 +153,10 @@ impl Planner {
         let mut cost = budget::cost(&feedback, bytes, values, tests);
         // Where steps are not counted, an input is known to be slow only by being near a time-out.
         if self.counting != Counting::Exact {
-            cost += self.sizes.part_of_timeout(plan, values, self.means.timeout_cost);
+            cost += self.sizes.part_of_timeout(plan, values, self.settings.timeout_cost);
         }
         self.budget.charge(strategy(plan), cost.saturating_sub(self.deposit(plan)));
-        if self.means.can_edit {
+        if self.settings.can_edit {
             let extent = Extent { length: values, has_small_values: plan.has_small_values() };
             let (text, constants) = (input.text.into(), feedback.constants);
             self.pool.offer(KeptInput { text, extent, cost, constants }, &feedback.traits);
@@ -183,7 +183,7 @@ impl Planner {
     }
 
     pub fn note_timeout(&mut self, plan: &Plan) {
-        self.budget.charge(strategy(plan), self.means.timeout_cost);
+        self.budget.charge(strategy(plan), self.settings.timeout_cost);
     }
 }
 

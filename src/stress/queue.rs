@@ -11,15 +11,15 @@ const AHEAD: usize = 64;
 
 /// The place of an input in the order of counting.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Ticket {
+pub struct Position {
     due: u64,
     /// How many plans came before its own.
     number: u64,
 }
 
 pub struct Queue<Plan, Result> {
-    pending: BTreeMap<Ticket, (Plan, Option<Result>)>,
-    unstarted: VecDeque<Ticket>,
+    pending: BTreeMap<Position, (Plan, Option<Result>)>,
+    unstarted: VecDeque<Position>,
     pub planned: u64,
 }
 
@@ -38,19 +38,19 @@ impl<Plan, Result> Queue<Plan, Result> {
 
     /// Its result counts after those of the next `delay` plans.
     pub fn add(&mut self, plan: Plan, delay: u64) {
-        let ticket = Ticket { due: self.planned + delay, number: self.planned };
+        let position = Position { due: self.planned + delay, number: self.planned };
         self.planned += 1;
-        self.pending.insert(ticket, (plan, None));
-        self.unstarted.push_back(ticket);
+        self.pending.insert(position, (plan, None));
+        self.unstarted.push_back(position);
     }
 
-    pub fn start(&mut self) -> Option<(Ticket, &Plan)> {
-        let ticket = self.unstarted.pop_front()?;
-        Some((ticket, &self.pending.get(&ticket)?.0))
+    pub fn start(&mut self) -> Option<(Position, &Plan)> {
+        let position = self.unstarted.pop_front()?;
+        Some((position, &self.pending.get(&position)?.0))
     }
 
-    pub fn finish(&mut self, ticket: Ticket, result: Result) {
-        if let Some((_, slot)) = self.pending.get_mut(&ticket) {
+    pub fn finish(&mut self, position: Position, result: Result) {
+        if let Some((_, slot)) = self.pending.get_mut(&position) {
             *slot = Some(result);
         }
     }
@@ -64,7 +64,7 @@ impl<Plan, Result> Queue<Plan, Result> {
 
     /// Forgets the plans that have not started, so that a delayed result no longer waits for them.
     pub fn close(&mut self) {
-        self.unstarted.drain(..).for_each(|ticket| _ = self.pending.remove(&ticket));
+        self.unstarted.drain(..).for_each(|position| _ = self.pending.remove(&position));
     }
 }
 
@@ -91,10 +91,11 @@ mod tests {
                 break;
             }
             let free = running.len()..threads;
-            running
-                .extend(free.filter_map(|_| queue.start().map(|(ticket, plan)| (ticket, *plan))));
-            let (ticket, plan) = running.remove(pick % running.len());
-            queue.finish(ticket, plan * plan);
+            running.extend(
+                free.filter_map(|_| queue.start().map(|(position, plan)| (position, *plan))),
+            );
+            let (position, plan) = running.remove(pick % running.len());
+            queue.finish(position, plan * plan);
         }
         counted[..300].to_vec()
     }
@@ -116,8 +117,8 @@ mod tests {
         let mut queue = Queue::new();
         queue.add("late", 5);
         queue.add("never started", 0);
-        let (ticket, _) = queue.start().unwrap();
-        queue.finish(ticket, ());
+        let (position, _) = queue.start().unwrap();
+        queue.finish(position, ());
         assert_eq!(queue.pop(), None);
         queue.close();
         assert_eq!((queue.pop(), queue.pop()), (Some(("late", ())), None));

@@ -8,14 +8,14 @@ use anyhow::Result;
 use super::input_tester::{InputTester, Mode};
 use super::plan::{Made, Plan};
 use super::planner::Planner;
-use super::queue::{Queue, Ticket};
+use super::queue::{Position, Queue};
 use super::tally::{SearchEnd, SearchStats, Tally, Tried};
 use crate::inputs::InputSource;
 use crate::judging::{Harness, for_each_in_parallel};
 use crate::model::locked;
 
-/// So many inputs are tried before the forked programs are built. A bug that they find then does not
-/// wait for a compiler.
+/// This many inputs are tried before the forked programs are built. A bug that they find then
+/// does not wait for a compiler.
 const ORDINARY_INPUTS: u64 = 24;
 const STATUS_INTERVAL: Duration = Duration::from_millis(50);
 
@@ -70,10 +70,10 @@ fn run_until(
         None
     };
     for_each_in_parallel(harness.threads, harness.threads, |_| {
-        while let Some((ticket, plan)) = next() {
+        while let Some((position, plan)) = next() {
             let tried = try_plan(harness, source, tester, &plan);
             let mut state = locked(&state);
-            state.finish(ticket, &plan, tried);
+            state.finish(position, &plan, tried);
             if state.end.is_some() {
                 harness.token().cancel();
             }
@@ -152,24 +152,24 @@ impl State {
     }
 
     /// The next of the first `inputs` plans that is still allowed, unless it has to wait.
-    fn start_next(&mut self, inputs: u64) -> Option<(Ticket, Plan)> {
+    fn start_next(&mut self, inputs: u64) -> Option<(Position, Plan)> {
         while self.end.is_none() && !self.is_full() && self.queue.started() < inputs {
-            let (ticket, plan) = self.queue.start()?;
+            let (position, plan) = self.queue.start()?;
             if self.tally.planner.sizes.allow(plan) {
                 (self.begun, self.running) = (self.begun + 1, self.running + 1);
-                return Some((ticket, plan.clone()));
+                return Some((position, plan.clone()));
             }
-            self.queue.finish(ticket, Ok(Tried::Nothing(String::new())));
+            self.queue.finish(position, Ok(Tried::Nothing(String::new())));
             self.count();
         }
         None
     }
 
-    fn finish(&mut self, ticket: Ticket, plan: &Plan, tried: Result<Tried>) {
+    fn finish(&mut self, position: Position, plan: &Plan, tried: Result<Tried>) {
         self.running -= 1;
         self.tally.stats.progress.elapsed = self.started.elapsed();
         self.begun -= usize::from(!tried.as_ref().is_ok_and(|it| it.has_verdict(plan)));
-        self.queue.finish(ticket, tried);
+        self.queue.finish(position, tried);
         self.count();
     }
 

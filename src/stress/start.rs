@@ -6,7 +6,7 @@ use super::budget::micros;
 use super::input_tester::InputTester;
 use super::largest::LargestInputs;
 use super::plan::Plan;
-use super::planner::{Means, Planner};
+use super::planner::{Planner, PlannerSettings};
 use super::search::SearchBounds;
 use crate::inputs::{Draw, InputSource, own_samples};
 use crate::judging::{Harness, reference_limits};
@@ -63,7 +63,7 @@ impl Start {
         bounds: SearchBounds,
     ) -> Planner {
         let uses_spec = source.generator().is_none();
-        let means = Means {
+        let settings = PlannerSettings {
             first_seed: bounds.seed,
             runs: bounds.runs,
             uses_spec,
@@ -71,11 +71,11 @@ impl Start {
             can_edit: source.editing_spec().is_some(),
             can_pack: uses_spec && source.constraints.spec.as_ref().is_some_and(Spec::has_tests),
             cases: self.cases,
-            source_constants: tester.source.constants.clone(),
+            source_constants: tester.source_text.constants.clone(),
             timeout_cost: micros(reference_limits(problem.limits).time),
         };
         Planner::new(
-            means,
+            settings,
             LargestInputs::new(bounds.seed, source.shapes(), tester.has_reference()),
         )
     }

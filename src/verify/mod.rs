@@ -1,5 +1,5 @@
-//! `judge verify`: holding a problem's jury solutions to their expectations, and its inputs to its
-//! constraints.
+//! `judge verify`: checking that a problem's jury solutions meet their expectations, and that its
+//! inputs obey its constraints.
 
 mod inputs;
 mod scores;

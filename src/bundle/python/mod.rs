@@ -50,7 +50,7 @@ pub fn bundle(request: &BundleRequest) -> Result<Bundle> {
     if request.fits(&all.source) || found.packages.is_empty() {
         return Ok(all);
     }
-    // Nothing says which packages a judge has, so this one may well have them.
+    // It is not known which packages a judge has, so the imports may still work there.
     let is_own = |module: &&Module| !found.packages.contains_key(module.top_name());
     let size = all.size();
     all = assemble(request, &Vec::from_iter(found.modules.iter().filter(is_own)))?;

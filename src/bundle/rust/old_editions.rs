@@ -1,4 +1,4 @@
-//! Respells a library of edition 2015 or 2018, so that it means the same in every edition.
+//! Rewrites a library of edition 2015 or 2018, so that it means the same in every edition.
 
 use std::collections::HashSet;
 

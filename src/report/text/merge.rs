@@ -27,12 +27,12 @@ pub fn report(event: &Event) -> Result<()> {
 }
 
 /// A report is a file, so none of its text is trusted.
-fn rows(job: &[JsonEvent], has_rivals: bool) -> Vec<Vec<String>> {
+fn rows(job: &[JsonEvent], has_several_solutions: bool) -> Vec<Vec<String>> {
     let first_line = |message: &str| {
         paint(DIM, truncated(&escaped(message.lines().next().unwrap_or_default()), 100))
     };
     let name = match &job[0] {
-        JsonEvent::Build { problem, solution, .. } if has_rivals => {
+        JsonEvent::Build { problem, solution, .. } if has_several_solutions => {
             escaped(format!("{problem} {solution}"))
         }
         first => escaped(first.problem()),

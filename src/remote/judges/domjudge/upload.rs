@@ -66,12 +66,11 @@ pub fn choose_language(
         let names = format!("{} {}", language.id, language.name).to_lowercase();
         submission.default_language.is_some_and(|part| names.contains(part))
     };
-    languages.into_iter().filter(fits).min_by_key(|language| !is_preferred(language)).ok_or_else(
-        || {
-            failed!(
-                "the contest has no language for .{extension} files, only {offered}; to use one of \
+    let best = languages.into_iter().filter(fits).min_by_key(|language| !is_preferred(language));
+    best.ok_or_else(|| {
+        failed!(
+            "the contest has no language for .{extension} files, only {offered}; to use one of \
              these, set `languages.{extension}` under [judges.domjudge] in judge.toml"
-            )
-        },
-    )
+        )
+    })
 }

@@ -37,7 +37,7 @@ impl DrawnLine {
 /// The answer's line, and the output's.
 pub fn draw(row: Row, comparison: Comparison) -> (DrawnLine, DrawnLine) {
     let [answer, output] = [row.answer, row.output].map(|line| line.map_or(&[][..], |it| &it.text));
-    // Before the first difference all is well, even if the spacing has put the two out of step.
+    // All the tokens before the first difference are right, even if their spacing differs.
     let focus = |line: Option<&ExcerptLine>| line?.focus;
     let (answer_start, output_start) = focus(row.answer).zip(focus(row.output)).unwrap_or((0, 0));
     let (expected, actual) = (tokens(answer, answer_start), tokens(output, output_start));
