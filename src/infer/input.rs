@@ -109,9 +109,7 @@ impl<'a> Inputs<'a> {
         let zeros = self.0.first()?.lines.last()?.width;
         let (frame, found) = with(Frame::Counted).or_else(|| with(Frame::Terminated { zeros }))?;
         let best = &found[0];
-        let texts = self.texts(frame)?;
-        let counts = texts.iter().flat_map(|text| best.layout.block_starts(text));
-        let most_tests = counts.map(|starts| starts.len()).max()?;
+        let most_tests = best.layout.most_blocks(&self.texts(frame)?)?;
         // Lines of unexplained widths could be divided in other ways, unless all tests are alike.
         let is_loose = best.rows.iter().any(|row| matches!(row.width, Width::Unexplained));
         let is_regular = best.layout.parts.iter().all(|part| part.repeats.is_none());

@@ -109,6 +109,11 @@ impl Layout {
         (at == text.lines.len()).then_some(())
     }
 
+    /// The number of blocks in the text that has the most.
+    pub fn most_blocks(&self, texts: &[Text]) -> Option<usize> {
+        texts.iter().filter_map(|text| self.block_starts(text)).map(|starts| starts.len()).max()
+    }
+
     /// The index of the first line of each block.
     pub fn block_starts(&self, text: &Text) -> Option<Vec<usize>> {
         let mut starts = Vec::new();

@@ -92,6 +92,11 @@ pub fn read_spec(problem: &Problem) -> Result<Option<Spec>> {
     problem.testing.spec.as_deref().map(read).transpose()
 }
 
+/// Where a message tells the user to write the spec.
+pub fn shown_spec_path(problem: &Problem) -> String {
+    shown(&problem.folder.join("input.spec"))
+}
+
 /// A failed assertion is a usual way to reject an input.
 fn validate(harness: &Harness, validator: &InputProgram, input: &Data) -> Result<Option<String>> {
     let (exit, _) = validator.run(harness, &[], Some(input))?;

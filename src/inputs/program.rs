@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use crate::disk::Spool;
 use crate::judging::{Harness, JuryExit, LimitedProgram};
-use crate::model::{Data, Problem, Profile, Source};
+use crate::model::{Data, Problem, Profile, Program, Source};
 use crate::process::{Streams, Tail};
 
 pub struct InputProgram {
@@ -13,6 +13,10 @@ pub struct InputProgram {
 }
 
 impl InputProgram {
+    fn new(problem: &Problem, source: &Source, program: &Program) -> Self {
+        Self { name: source.name.clone(), limited: LimitedProgram::jury(program, problem) }
+    }
+
     pub fn build(
         harness: &Harness,
         problem: &Problem,
@@ -20,10 +24,10 @@ impl InputProgram {
         role: &str,
     ) -> Result<Self> {
         let program = harness.build_unjudged(problem, source, role)?;
-        Ok(Self { name: source.name.clone(), limited: LimitedProgram::jury(&program, problem) })
+        Ok(Self::new(problem, source, &program))
     }
 
-    /// The program of `source`, forked. If that cannot be, it adds a note.
+    /// The program of `source`, forked. If it cannot be forked, this adds a note.
     pub fn build_forked(
         harness: &Harness,
         problem: &Problem,
@@ -32,10 +36,9 @@ impl InputProgram {
         notes: &mut Vec<String>,
     ) -> Result<Option<Self>> {
         let build = harness.build_forked(problem, source, Profile::Release, false)?;
-        Ok(build.or_note(&format!("the {role}"), notes).map(|program| Self {
-            name: source.name.clone(),
-            limited: LimitedProgram::jury(&program, problem),
-        }))
+        Ok(build
+            .or_note(&format!("the {role}"), notes)
+            .map(|program| Self::new(problem, source, &program)))
     }
 
     /// Gives how it ended, and what it printed.

@@ -2,7 +2,8 @@
 
 use anyhow::{Context, Result, ensure};
 
-use crate::disk::{Cache, shown};
+use super::constraints::shown_spec_path;
+use crate::disk::Cache;
 use crate::infer::{Sample, draft_spec};
 use crate::model::{Bytes, Case, Data, Problem};
 
@@ -83,7 +84,7 @@ pub fn draft(problem: &Problem, cache: &Cache) -> Result<String> {
 /// The same, for the small cases and this one.
 pub fn draft_for_case(problem: &Problem, case: &Case, cache: &Cache) -> Result<String> {
     let text = SampleText::read(case, cache)?.with_context(|| {
-        let file = shown(&problem.folder.join("input.spec"));
+        let file = shown_spec_path(problem);
         format!("{} is over {LARGEST}, so its format is not guessed; write {file}", case.name)
     })?;
     let others = own_samples(problem, cache).into_iter().filter(|(own, _)| own.name != case.name);
@@ -94,7 +95,7 @@ fn draft_from(problem: &Problem, texts: &[SampleText]) -> Result<String> {
     let id = &problem.id;
     let samples = Vec::from_iter(texts.iter().map(SampleText::as_sample));
     draft_spec(&samples).with_context(|| {
-        let file = shown(&problem.folder.join("input.spec"));
+        let file = shown_spec_path(problem);
         format!("no simple format fits all the cases of {id}; write {file} from the statement")
     })
 }

@@ -2,10 +2,9 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::constraints::Constraints;
+use super::constraints::{Constraints, shown_spec_path};
 use super::program::InputProgram;
 use super::samples::{draft, draft_for_case};
-use crate::disk::shown;
 use crate::judging::Harness;
 use crate::model::{Case, Ending, InputRecipe, InputSize, Problem};
 use crate::spec::{self, FixedValue, GeneratedInput, InputRequest, Scale, Shape, Spec};
@@ -45,6 +44,15 @@ pub enum Draw {
     Impossible(spec::Error),
 }
 
+impl Draw {
+    fn of(input: GeneratedInput, violation: Option<String>) -> Self {
+        match violation {
+            Some(reason) => Self::Invalid { reason, size: input.intended_size },
+            None => Self::Valid(input),
+        }
+    }
+}
+
 impl InputSource {
     /// `set` are the values of `--set`.
     pub fn build(harness: &Harness, problem: &Problem, set: &[String]) -> Result<Self> {
@@ -52,7 +60,7 @@ impl InputSource {
             is_described(problem),
             "nothing describes the inputs of {}. Write {}, or name such a file with --spec:\n\n{EXAMPLE}",
             problem.id,
-            shown(&problem.folder.join("input.spec")),
+            shown_spec_path(problem),
         );
         Self::with_draft(harness, problem, set, None)
     }
@@ -151,14 +159,16 @@ impl InputSource {
         scale: Scale,
         shape: Option<&str>,
     ) -> Result<Draw> {
-        let spec = self.constraints.spec.as_ref().context("there is no input.spec")?;
         let shape = self.shape(shape)?;
-        match spec.generate(&InputRequest {
-            seed,
-            scale,
-            shape: shape.as_ref(),
-            fixed: &self.fixed,
-        }) {
+        self.draw_from_spec(
+            harness,
+            &InputRequest { seed, scale, shape: shape.as_ref(), fixed: &self.fixed },
+        )
+    }
+
+    fn draw_from_spec(&self, harness: &Harness, request: &InputRequest) -> Result<Draw> {
+        let spec = self.constraints.spec.as_ref().context("there is no input.spec")?;
+        match spec.generate(request) {
             Ok(input) => self.checked(harness, input),
             Err(error) => Ok(Draw::Impossible(error)),
         }
@@ -166,10 +176,8 @@ impl InputSource {
 
     /// Asks the validator about an input that the spec allows.
     pub fn checked(&self, harness: &Harness, input: GeneratedInput) -> Result<Draw> {
-        Ok(match self.constraints.validator_violation(harness, &input.text)? {
-            Some(reason) => Draw::Invalid { reason, size: input.intended_size },
-            None => Draw::Valid(input),
-        })
+        let violation = self.constraints.validator_violation(harness, &input.text)?;
+        Ok(Draw::of(input, violation))
     }
 
     pub fn shape(&self, name: Option<&str>) -> Result<Option<Shape>> {
@@ -217,20 +225,13 @@ impl InputSource {
                 }
                 largest => largest,
             };
-            let (input, violation) = if let Some(generator) = generator {
-                self.run_generator(harness, generator, seed, scale)?
-            } else {
-                let spec = self.constraints.spec.as_ref().context("there is no input.spec")?;
-                let input = match spec.generate(&InputRequest { seed, scale, ..request }) {
-                    Ok(input) => input,
-                    Err(error) => return Ok(Draw::Impossible(error)),
-                };
-                let violation = self.constraints.validator_violation(harness, &input.text)?;
-                (input, violation)
+            let drawn = match generator {
+                Some(generator) => self.draw_from_generator(harness, generator, seed, scale)?,
+                None => self.draw_from_spec(harness, &InputRequest { seed, scale, ..request })?,
             };
-            let Some(violation) = violation else { return Ok(Draw::Valid(input)) };
-            first_violation.get_or_insert(violation);
-            size = input.intended_size.max(size);
+            let Draw::Invalid { reason, size: drawn_size } = drawn else { return Ok(drawn) };
+            first_violation.get_or_insert(reason);
+            size = drawn_size.max(size);
         }
         let (source, advice) = match generator {
             Some(generator) => (generator.name.as_str(), "fix it, or the constraints"),
@@ -244,14 +245,13 @@ impl InputSource {
         Ok(Draw::Invalid { reason, size })
     }
 
-    /// What it prints, and how that breaks the constraints.
-    fn run_generator(
+    fn draw_from_generator(
         &self,
         harness: &Harness,
         generator: &InputProgram,
         seed: u64,
         scale: Scale,
-    ) -> Result<(GeneratedInput, Option<String>)> {
+    ) -> Result<Draw> {
         let size = match scale {
             Scale::Largest { halvings } => 100u64.checked_shr(halvings).unwrap_or(0).max(1),
             _ => scale.length().clamp(1, 100),
@@ -267,7 +267,10 @@ impl InputSource {
         let input = printed.cleaned(&harness.cache)?;
         let text = input.slice(0, u64::MAX)?;
         let length = text.len() as u128;
-        Ok((GeneratedInput::new(text, length), self.constraints.violation(harness, &input)?))
+        Ok(Draw::of(
+            GeneratedInput::new(text, length),
+            self.constraints.violation(harness, &input)?,
+        ))
     }
 }
 

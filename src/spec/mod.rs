@@ -88,7 +88,7 @@ impl Spec {
 
     /// Whether every input has the same number of values.
     pub fn has_one_length(&self) -> bool {
-        generate::has_one_length(&self.model)
+        self.model.free_sizes().is_empty()
     }
 
     /// Whether an input is a list of independent tests, so that [`Scale::Packed`] applies.

@@ -35,8 +35,7 @@ pub fn draft_spec(samples: &[Sample]) -> Option<String> {
         let texts = inputs.texts(frame)?;
         let parsed = Parsed::new(&candidate.layout, &texts)?;
         let Writer { layout, values, .. } = Writer::write(frame, &parsed, &candidate.rows);
-        let tests = texts.iter().flat_map(|text| candidate.layout.block_starts(text));
-        let most_tests = tests.map(|starts| starts.len()).max()?;
+        let most_tests = candidate.layout.most_blocks(&texts)?;
         let with = |finds_structure: bool| {
             let mut rules = Vec::from_iter(bounds::of_tests(frame, most_tests));
             rules.extend(structures::rules(&values, finds_structure));

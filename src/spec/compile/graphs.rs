@@ -30,15 +30,13 @@ pub fn add(
     let edges = builder.model.loops[id].length();
     let least = last_vertex.clone().with(Op::Sub, first_vertex.clone());
     let vertices = last_vertex.clone().with(Op::Sub, first_vertex.clone().with(Op::Sub, 1));
-    let is_distinct =
-        |other: &Structure| matches!(other.kind, StructureKind::Distinct) && other.vars == ends;
     let holds = match name {
         "tree" => edges.with(Op::Equal, least),
         "connected" | "reachable" => least.with(Op::AtMost, edges),
         "strongly_connected" => {
             least.clone().with(Op::Add, least.with(Op::Min, 1)).with(Op::AtMost, edges)
         }
-        "dag" if !builder.model.loops[id].structures.iter().any(is_distinct) => {
+        "dag" if !builder.model.loops[id].has_distinct(&ends) => {
             edges.with(Op::Min, 1).with(Op::AtMost, least)
         }
         _ => edges.with(Op::AtMost, vertices.with(Op::Mul, least).with(Op::Div, 2)),

@@ -2,18 +2,16 @@
 
 use super::generator::{Draft, Generator};
 use super::picker::{Abort, Picker};
-use super::rearrange;
 use super::request::{GeneratedInput, InputRequest, Scale};
 use super::rng::Rng;
 use super::shape::{Cap, Sizes};
 use super::sizes::{self, FULL_SIZE_RETRIES};
 use super::sketch::Sketch;
 use super::strategy::Strategy;
+use super::{rearrange, volume};
 use crate::spec::error::Diagnostic;
-use crate::spec::model::{Model, Role};
-use crate::spec::range::Range;
+use crate::spec::model::Model;
 use crate::spec::read;
-use crate::spec::var_set::Var;
 
 const MIN_ATTEMPTS: u32 = 6;
 const MAX_ATTEMPTS: u32 = 400;
@@ -29,14 +27,14 @@ struct ValidInput {
 
 pub fn generate(model: &Model, request: &InputRequest) -> Result<GeneratedInput, Diagnostic> {
     let mut caps = request.shape.map_or(Vec::new(), |shape| shape.caps.clone());
-    let by_value = has_one_length(model);
+    let by_value = model.free_sizes().is_empty();
     match request.scale {
         Scale::Largest { halvings: halvings @ 1.. } if by_value => {
-            caps.extend(value_caps(model, halvings));
+            caps.extend(volume::value_caps(model, halvings));
         }
         Scale::Largest { halvings: halvings @ 1.. } => {
             let full = first_valid(model, request, &caps)?;
-            caps.extend(sizes::caps(model, &full.draft.largest, halvings));
+            caps.extend(volume::halved_caps(model, &full.draft.largest, halvings));
         }
         Scale::Reduced { values } => {
             let mut largest = Vec::from_iter(model.variables.iter().map(|it| it.range.high));
@@ -45,7 +43,7 @@ pub fn generate(model: &Model, request: &InputRequest) -> Result<GeneratedInput,
             if request.shape.is_none_or(|shape| shape.sizes != Sizes::ManyTests) {
                 sizes::test_counts(model).iter().for_each(|count| largest[count] = 1);
             }
-            caps.extend(sizes::reduced_caps(model, &largest, values));
+            caps.extend(volume::reduced_caps(model, &largest, values));
         }
         _ => {}
     }
@@ -59,10 +57,6 @@ pub fn generate(model: &Model, request: &InputRequest) -> Result<GeneratedInput,
     let size = if by_value { largest_value() } else { None }.unwrap_or(draft.values as u128);
     let intended_size = size + (size as f64 * (shortfall - 1.0)) as u128;
     Ok(GeneratedInput { text: draft.text, size, intended_size })
-}
-
-pub fn has_one_length(model: &Model) -> bool {
-    model.sizes.iter().all(|size| model.variables[size].range.is_point())
 }
 
 /// None if the input is to stay as it is, or if the rules do not allow the new order.
@@ -96,18 +90,6 @@ pub fn follow(
     let mut generator = Generator::new(Picker::new(model, strategy, Rng::new(request.seed)));
     generator.run(request.fixed, &[], Some(sketch)).ok()?;
     Some(generator.finish()).filter(|draft| read::validate(model, &draft.text).is_ok())
-}
-
-/// Where every input has the same length, the single values are halved instead.
-fn value_caps(model: &Model, halvings: u32) -> Vec<Cap> {
-    let halved = |value: i128| value >> halvings.min(127);
-    let cap = |var: Var| {
-        let Range { low, high } = model.variables[var].range;
-        Cap { var, range: Range::new(halved(low).min(low.max(0)), halved(high)) }
-    };
-    let singles =
-        model.select(|variable| variable.role == Role::Number && variable.scope.is_empty());
-    (singles - model.sizes).iter().map(cap).collect()
 }
 
 fn first_valid(

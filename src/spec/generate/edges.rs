@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::picker::Picker;
 use super::tree_shape::TreeShape;
-use crate::spec::model::{Direction, Graph, Loop, StructureKind};
+use crate::spec::model::{Direction, Graph, Loop};
 use crate::spec::range::Range;
 
 /// Its ends are numbered from 0.
@@ -36,10 +36,8 @@ pub enum Repeats {
 impl Needs {
     pub fn of(list: &Loop, graph: &Graph, labels: Range, length: usize) -> Self {
         let has = |direction| list.graphs().any(|graph| graph.direction == Some(direction));
-        let is_distinct = list.structures.iter().any(|it| {
-            matches!(it.kind, StructureKind::Distinct)
-                && (it.vars == [graph.u, graph.v] || it.vars == [graph.v, graph.u])
-        });
+        let is_distinct =
+            list.has_distinct(&[graph.u, graph.v]) || list.has_distinct(&[graph.v, graph.u]);
         Self {
             vertices: usize::try_from(labels.width()).unwrap_or(usize::MAX).saturating_add(1),
             length,

@@ -3,10 +3,11 @@
 use super::collisions::HashTable;
 use super::pattern::Pattern;
 use super::shape::{CountAmount, Placement, Shape, Sizes, free_values, is_element, range_ends};
-use super::sizes::{test_counts, volume_at};
+use super::sizes::test_counts;
 use super::special::Special;
 use super::spread::Spread;
 use super::tree_shape::TreeShape;
+use super::volume::volume_at;
 use crate::spec::model::{Loop, Model, Role};
 use crate::spec::range::{INFINITY, Range};
 use crate::spec::solver::{ActiveRules, Solver};
@@ -68,14 +69,15 @@ pub fn features(model: &Model) -> Vec<(String, Feature)> {
 fn structure_features(model: &Model) -> Vec<(String, Feature)> {
     let mut features = Vec::new();
     let (active, mut solver) = (ActiveRules::all(model), Solver::new(model));
-    let free_sizes = || model.sizes.iter().filter(|&var| !model.variables[var].range.is_point());
+    let free_sizes = model.free_sizes();
     let grid_sides =
         model.loops.iter().filter(|list| list.rows.is_some()).map(|grid| grid.length().vars());
     let grid_sides: VarSet = grid_sides.filter(|sides| sides.len() > 1).collect();
-    for var in free_sizes() {
+    for var in free_sizes.iter() {
         let variable = &model.variables[var];
         let highest = |var: Var| (var, Range::point(model.variables[var].range.high));
-        let mut peers = free_sizes()
+        let mut peers = free_sizes
+            .iter()
             .filter(|&peer| peer != var && model.variables[peer].scope == variable.scope);
         if peers.any(|peer| !solver.allows([highest(var), highest(peer)], &active)) {
             features.push((format!("max-{}", variable.name), Feature::Sizes(Sizes::Most(var))));

@@ -13,8 +13,7 @@ pub fn add_to(shape: &mut Shape, model: &Model, features: &[(String, Feature)], 
     let rng = &mut Rng::new(seed);
     let choices = model.select(|variable| variable.role == Role::Choice);
     let values = Vec::from_iter((free_values(model) | choices).iter());
-    let sizes = model.sizes.iter().filter(|&size| !model.variables[size].range.is_point());
-    let sizes = Vec::from_iter(sizes);
+    let sizes = Vec::from_iter(model.free_sizes().iter());
     for _ in 0..rng.pick(&[1, 1, 2, 2, 3, 4, 6]) {
         let length = rng.pick(&[4, 20, 100, 400]);
         match rng.below(14) {

@@ -46,9 +46,10 @@ mod summaries;
 mod tied_plans;
 mod totals;
 mod tree_shape;
+mod volume;
 mod word_order;
 
-pub use attempts::{generate, has_one_length};
+pub use attempts::generate;
 pub use edit::edit;
 pub use enlarge::{Enlargement, enlarge};
 pub use request::{EditRequest, GeneratedInput, InputRequest, Scale};

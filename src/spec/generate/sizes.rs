@@ -2,9 +2,10 @@
 
 use super::picker::{Abort, Picker};
 use super::request::Scale;
-use super::shape::{Cap, Sizes};
+use super::shape::Sizes;
+use super::volume::{last_where, volume};
 use crate::spec::expr::Expr;
-use crate::spec::model::{Dimensions, Model, Node, Total, Variable};
+use crate::spec::model::{Model, Total};
 use crate::spec::range::Range;
 use crate::spec::solver::ActiveRules;
 use crate::spec::var_set::{Var, VarSet};
@@ -130,19 +131,22 @@ fn minimise<'a>(picker: &mut Picker<'a>, var: Var, active: &ActiveRules<'a>) {
     picker.solver.assign(var, picker.solver.get(var).low, active);
 }
 
+fn sums_sizes(model: &Model, total: &Total) -> bool {
+    !total.is_count && total.term.vars().overlaps(model.sizes)
+}
+
 /// The variables that count tests whose sizes have a bounded sum.
 pub fn test_counts(model: &Model) -> VarSet {
-    let bounds_sizes = |total: &Total| !total.is_count && total.term.vars().overlaps(model.sizes);
-    let loops = model.loops.iter().filter(|list| list.totals.iter().any(bounds_sizes));
+    let loops =
+        model.loops.iter().filter(|list| list.totals.iter().any(|it| sums_sizes(model, it)));
     loops.flat_map(|list| list.count.vars().iter()).collect()
 }
 
 /// If `var` counts tests whose sizes have a bounded sum, the number of largest tests that fit.
 fn fewest_tests(picker: &Picker, var: Var) -> Option<i128> {
     let loops = picker.model.loops.iter().filter(|list| list.count == Expr::Var(var));
-    let totals = loops
-        .flat_map(|list| &list.totals)
-        .filter(|total| !total.is_count && total.term.vars().overlaps(picker.model.sizes));
+    let totals =
+        loops.flat_map(|list| &list.totals).filter(|total| sums_sizes(picker.model, total));
     totals
         .map(|total| {
             (picker.solver.get(total.var).high / picker.solver.get(total.part).high.max(1)).max(1)
@@ -161,73 +165,4 @@ fn balance<'a>(picker: &mut Picker<'a>, sizes: &[Var], active: &ActiveRules<'a>)
     for (size, floor) in floors(level) {
         picker.solver.restrict(size, floor, active);
     }
-}
-
-/// The largest number from 0 to `top` that passes a test which all smaller ones pass.
-fn last_where(top: i128, mut passes: impl FnMut(i128) -> bool) -> i128 {
-    if passes(top) {
-        return top;
-    }
-    let (mut good, mut bad) = (0, top);
-    while bad - good > 1 {
-        let middle = good.midpoint(bad);
-        if passes(middle) {
-            good = middle;
-        } else {
-            bad = middle;
-        }
-    }
-    good
-}
-
-/// About how many values a layout prints, given its sizes.
-fn volume(model: &Model, nodes: &[Node], size: &dyn Fn(&Expr) -> i128) -> u128 {
-    let of_node = |node: &Node| match node {
-        Node::Value(_) => 1,
-        Node::Literal(..) => 0,
-        Node::Line { forms, .. } => {
-            forms.iter().map(|form| volume(model, form, size)).max().unwrap_or(0)
-        }
-        Node::Loop(id) => {
-            let list = &model.loops[*id];
-            let Dimensions { rows, count } = list.dimensions(size);
-            (rows as u128 * count as u128).saturating_mul(volume(model, &list.body, size))
-        }
-    };
-    nodes.iter().map(of_node).fold(0, u128::saturating_add)
-}
-
-/// About how many values an input prints, given the largest value of each size.
-pub fn volume_at(model: &Model, sizes: &[i128]) -> u128 {
-    volume(model, &model.layout, &|size| size.value(sizes))
-}
-
-/// Bounds that shrink all sizes by one ratio, so that the input is halved so many times.
-pub fn caps(model: &Model, largest: &[i128], halvings: u32) -> Vec<Cap> {
-    const WHOLE: i128 = 1 << 40;
-    let scaled = |ratio: i128| -> Vec<i128> {
-        let sizes = largest.iter().zip(&model.variables);
-        sizes
-            .map(|(size, variable)| variable.range.nearest(size.saturating_mul(ratio) / WHOLE))
-            .collect()
-    };
-    let volume_at = |ratio| volume_at(model, &scaled(ratio));
-    let wanted = volume_at(WHOLE) >> halvings.min(127);
-    let sizes = scaled(last_where(WHOLE, |ratio| volume_at(ratio) <= wanted));
-    model.sizes.iter().map(|var| Cap { var, range: Range::at_most(sizes[var]) }).collect()
-}
-
-/// Bounds that keep an input to about this many values, given the largest that each size can be.
-/// Sizes keep their proportions, but a small one, such as a number of colours, does not vanish.
-pub fn reduced_caps(model: &Model, largest: &[i128], values: u64) -> Vec<Cap> {
-    let top = model.sizes.iter().map(|size| largest[size]).max().unwrap_or(1).clamp(1, 1 << 60);
-    let scaled = |level: i128| -> Vec<i128> {
-        let size = |(&size, variable): (&i128, &Variable)| {
-            let reduced = (size.saturating_mul(level) / top).max(level.isqrt());
-            variable.range.nearest(reduced.min(size))
-        };
-        largest.iter().zip(&model.variables).map(size).collect()
-    };
-    let sizes = scaled(last_where(top, |level| volume_at(model, &scaled(level)) <= values.into()));
-    model.sizes.iter().map(|var| Cap { var, range: Range::at_most(sizes[var]) }).collect()
 }

@@ -103,6 +103,13 @@ impl Loop {
         self.structures.iter().any(|structure| structure.vars == [var] && differ(&structure.kind))
     }
 
+    /// Whether it has a `distinct` of exactly these variables, in this order.
+    pub fn has_distinct(&self, vars: &[Var]) -> bool {
+        self.structures
+            .iter()
+            .any(|it| matches!(it.kind, StructureKind::Distinct) && it.vars == vars)
+    }
+
     /// One for each `tree`, `simple`, `connected` and the like. They all have the same ends.
     pub fn graphs(&self) -> impl Iterator<Item = &Graph> {
         self.structures.iter().filter_map(Structure::as_graph)

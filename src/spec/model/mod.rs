@@ -71,6 +71,11 @@ impl Model {
         self.sizes.contains(var)
     }
 
+    /// The sizes that are not the same in every input.
+    pub fn free_sizes(&self) -> VarSet {
+        self.sizes & self.select(|variable| !variable.range.is_point())
+    }
+
     /// The variables that have one value in each repetition of a loop.
     pub fn directly_in(&self, id: LoopId) -> impl Iterator<Item = Var> {
         self.loops[id].inside.iter().filter(move |&var| self.variables[var].innermost() == Some(id))

@@ -27,7 +27,7 @@ impl<'a> Cursor<'a> {
     }
 
     #[inline]
-    pub fn skip_blanks(&mut self) {
+    fn skip_blanks(&mut self) {
         while self.input.get(self.offset).is_some_and(|&byte| is_blank(byte)) {
             self.offset += 1;
         }

@@ -1,6 +1,8 @@
 //! One step of shrinking: a lower size, and the elements that go with it.
 
-use crate::spec::var_set::VarSet;
+use crate::spec::expr::{Expr, Order};
+use crate::spec::model::{Model, RuleKind};
+use crate::spec::var_set::{Var, VarSet};
 
 /// Lowers one size, and removes a range of elements from every list that it measures.
 #[derive(Clone, Copy)]
@@ -30,4 +32,30 @@ impl Cut {
             if (start..start + self.by).contains(&label) { labels.replacement } else { label };
         if label >= start + self.by { label - self.by } else { label }
     }
+}
+
+/// The values that a size bounds from above, directly or through others: positions and vertices.
+pub fn labels_of(model: &Model, size: Var) -> VarSet {
+    let mut bounded = VarSet::of(size);
+    let rules = model.rules.iter().filter(|rule| !matches!(rule.kind, RuleKind::Overall(_)));
+    for _ in &model.variables {
+        for Order { small, large, .. } in rules.clone().filter_map(|rule| rule.holds.as_order()) {
+            if let Expr::Var(var) = small
+                && large.vars().overlaps(bounded)
+                && !model.is_size(*var)
+            {
+                bounded.insert(*var);
+            }
+        }
+    }
+    let structures = model.loops.iter().flat_map(|list| &list.structures);
+    let permutations = structures.filter(|structure| structure.is_permutation());
+    bounded
+        - VarSet::of(size)
+        - VarSet::from_iter(permutations.map(|permutation| permutation.vars[0]))
+}
+
+/// Whether these labels count from 0 or from 1.
+pub fn first_label(model: &Model, labels: VarSet) -> i128 {
+    labels.iter().map(|var| model.variables[var].range.low).min().unwrap_or(1).clamp(0, 1)
 }

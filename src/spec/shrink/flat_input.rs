@@ -10,6 +10,10 @@ pub struct FlatInput {
 }
 
 impl FlatInput {
+    pub fn first_cell_of(&self, var: Var) -> Option<usize> {
+        self.vars.iter().position(|&own| own == var)
+    }
+
     /// Replaces the values of `vars` from cell `start` on by their ranks, counted from `first`.
     pub fn rank(&mut self, start: usize, vars: VarSet, first: i128) {
         let cells: Vec<_> =

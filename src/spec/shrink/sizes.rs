@@ -1,11 +1,10 @@
 //! Drops tests, elements, rows, columns, edges and vertices, by lowering the size that counts them.
 
-use super::cut::{Cut, Labels};
+use super::cut::{Cut, Labels, first_label, labels_of};
 use super::flat_input::FlatInput;
 use super::rewrite::{formulas, rewrite};
 use super::shrinker::Shrinker;
-use crate::spec::expr::{Expr, Order};
-use crate::spec::model::{Model, RuleKind};
+use crate::spec::model::Model;
 use crate::spec::var_set::{Var, VarSet};
 
 /// A cut is tried at this many places, and then a shorter one is tried.
@@ -30,7 +29,7 @@ pub fn cut_whole_lists(shrinker: &mut Shrinker) {
         return;
     }
     for var in shrinker.model.sizes.iter() {
-        let Some(cell) = shrinker.cells.vars.iter().position(|&own| own == var) else { continue };
+        let Some(cell) = shrinker.cells.first_cell_of(var) else { continue };
         let least = shrinker.ranges[var].low.max(0);
         let cut = Cut { cell, by: shrinker.cells.values[cell] - least, after: least, labels: None };
         if cut.by > 0 {
@@ -82,12 +81,7 @@ fn cut_size(shrinker: &mut Shrinker, cell: usize) {
 fn try_cut(shrinker: &mut Shrinker, cut: Cut, vars: VarSet) -> bool {
     let mut variants = Vec::new();
     if !vars.is_empty() {
-        let first = vars
-            .iter()
-            .map(|var| shrinker.model.variables[var].range.low)
-            .min()
-            .unwrap_or(1)
-            .clamp(0, 1);
+        let first = first_label(shrinker.model, vars);
         let start = first + cut.after;
         let beside = [start - 1, start + cut.by].into_iter().filter(|&replacement| {
             (first..first + shrinker.cells.values[cut.cell]).contains(&replacement)
@@ -138,25 +132,4 @@ fn neighbours(shrinker: &Shrinker, cell: usize, vertex: i128) -> Vec<i128> {
         .map(|(u, v)| if u == vertex { v } else { u })
         .take(MAX_NEIGHBOURS)
         .collect()
-}
-
-/// The values that a size bounds from above, directly or through others: positions and vertices.
-pub fn labels_of(model: &Model, size: Var) -> VarSet {
-    let mut bounded = VarSet::of(size);
-    let rules = model.rules.iter().filter(|rule| !matches!(rule.kind, RuleKind::Overall(_)));
-    for _ in &model.variables {
-        for Order { small, large, .. } in rules.clone().filter_map(|rule| rule.holds.as_order()) {
-            if let Expr::Var(var) = small
-                && large.vars().overlaps(bounded)
-                && !model.is_size(*var)
-            {
-                bounded.insert(*var);
-            }
-        }
-    }
-    let structures = model.loops.iter().flat_map(|list| &list.structures);
-    let permutations = structures.filter(|structure| structure.is_permutation());
-    bounded
-        - VarSet::of(size)
-        - VarSet::from_iter(permutations.map(|permutation| permutation.vars[0]))
 }

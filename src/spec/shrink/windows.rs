@@ -1,10 +1,10 @@
 //! Keeps only a short part of a long list. A brute force cannot judge half of a large input, so
 //! halving would never start.
 
-use super::cut::{Cut, Labels};
+use super::cut::{Cut, Labels, first_label, labels_of};
 use super::rewrite::rewrite;
 use super::shrinker::Shrinker;
-use super::sizes::{is_large, labels_of};
+use super::sizes::is_large;
 
 const MAX_WINDOWS: usize = 2000;
 
@@ -13,7 +13,7 @@ pub fn keep_windows(shrinker: &mut Shrinker) {
     let sizes = shrinker.model.sizes;
     for var in sizes.iter().chain(sizes.iter()) {
         if is_large(shrinker)
-            && let Some(cell) = shrinker.cells.vars.iter().position(|&own| own == var)
+            && let Some(cell) = shrinker.cells.first_cell_of(var)
             && let Some(width) = widest_window(shrinker, cell)
         {
             // They overlap, so that a failure of neighbouring elements is inside one of them.
@@ -42,8 +42,7 @@ fn widest_window(shrinker: &mut Shrinker, cell: usize) -> Option<i128> {
 /// Positions and vertices outside the window become its first or last.
 fn keep(shrinker: &mut Shrinker, cell: usize, start: i128, width: i128) -> bool {
     let vars = labels_of(shrinker.model, shrinker.cells.vars[cell]);
-    let lows = vars.iter().map(|var| shrinker.model.variables[var].range.low);
-    let first = lows.min().unwrap_or(1).clamp(0, 1);
+    let first = first_label(shrinker.model, vars);
     let cut = |after, by, nearest| Cut {
         cell,
         by,

@@ -2,7 +2,7 @@
 
 use super::{Generator, Place};
 use crate::spec::generate::picker::Abort;
-use crate::spec::model::{Among, StructureKind};
+use crate::spec::model::Among;
 use crate::spec::range::Range;
 use crate::spec::solver::ActiveRules;
 use crate::spec::var_set::Var;
@@ -51,10 +51,7 @@ impl<'a> Generator<'a> {
         let values = &mut self.collected[among.of].values;
         let last = values.len().checked_sub(1)?;
         let list = self.model.variables[var].innermost().map(|id| &self.model.loops[id]);
-        let mut structures = list.iter().flat_map(|list| &list.structures);
-        let at = if structures
-            .any(|it| matches!(it.kind, StructureKind::Distinct) && it.vars == [own])
-        {
+        let at = if list.is_some_and(|list| list.has_distinct(&[own])) {
             // The values that were used are moved to the front.
             let at = place.position.at.min(last);
             let unused = at + picker.rng.below(last + 1 - at);

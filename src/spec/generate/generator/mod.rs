@@ -8,7 +8,7 @@ use super::picker::{Abort, Picker};
 use super::position::ListPosition;
 use super::shape::{self, Cap};
 use super::sketch::Sketch;
-use super::{sizes, word_order};
+use super::{sizes, volume, word_order};
 use crate::spec::collected::Collected;
 use crate::spec::error::Diagnostic;
 use crate::spec::fixed_value::FixedValue;
@@ -112,7 +112,7 @@ impl<'a> Generator<'a> {
 
     /// About how many values an input has, with the sizes that were chosen so far.
     pub fn volume(&self) -> u128 {
-        sizes::volume_at(self.model, &self.largest)
+        volume::volume_at(self.model, &self.largest)
     }
 
     /// The error for an attempt that reached a dead end.
