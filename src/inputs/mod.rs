@@ -7,5 +7,5 @@ mod source;
 
 pub use constraints::{Constraints, read_spec};
 pub use program::InputProgram;
-pub use samples::{LARGEST as LARGEST_SAMPLE, SampleText, draft, own_samples, small_samples};
+pub use samples::{LARGEST_SAMPLE, SampleText, draft, own_samples, small_samples};
 pub use source::{Draw, InputSource};

@@ -8,10 +8,10 @@ use crate::infer::{Sample, draft_spec};
 use crate::model::{Bytes, Case, Data, Problem};
 
 /// More examples than this take longer, and show nothing new.
-const MOST: usize = 12;
-const SMALL: Bytes = Bytes(64 << 10);
+const MOST_SAMPLES: usize = 12;
+const SMALL_SAMPLE: Bytes = Bytes(64 << 10);
 /// The format of a larger file is not inferred.
-pub const LARGEST: Bytes = Bytes::mib(8);
+pub const LARGEST_SAMPLE: Bytes = Bytes::mib(8);
 
 pub struct SampleText {
     pub input: Vec<u8>,
@@ -21,7 +21,7 @@ pub struct SampleText {
 impl SampleText {
     /// None if it is too large.
     pub fn read(case: &Case, cache: &Cache) -> Result<Option<Self>> {
-        if size_of(case)? > LARGEST.0 {
+        if larger_file_size(case)? > LARGEST_SAMPLE.0 {
             return Ok(None);
         }
         let read = |data: &Data| data.cleaned(cache)?.slice(0, u64::MAX);
@@ -36,7 +36,7 @@ impl SampleText {
     }
 }
 
-fn size_of(case: &Case) -> Result<u64> {
+fn larger_file_size(case: &Case) -> Result<u64> {
     Ok(case.input.size()?.max(case.answer.as_ref().map_or(Ok(0), Data::size)?))
 }
 
@@ -45,9 +45,10 @@ fn small_cases<'a>(
     cases: impl Iterator<Item = &'a Case>,
     cache: &Cache,
 ) -> impl Iterator<Item = (&'a Case, SampleText)> {
-    let small = cases.filter(|case| size_of(case).is_ok_and(|size| size <= SMALL.0));
+    let small =
+        cases.filter(|case| larger_file_size(case).is_ok_and(|size| size <= SMALL_SAMPLE.0));
     let texts = small.filter_map(|case| Some((case, SampleText::read(case, cache).ok()??)));
-    texts.filter(|(_, text)| !text.input.trim_ascii().is_empty()).take(MOST)
+    texts.filter(|(_, text)| !text.input.trim_ascii().is_empty()).take(MOST_SAMPLES)
 }
 
 pub fn small_samples<'a>(cases: impl Iterator<Item = &'a Case>, cache: &Cache) -> Vec<SampleText> {
@@ -57,8 +58,8 @@ pub fn small_samples<'a>(cases: impl Iterator<Item = &'a Case>, cache: &Cache) -
 /// The same for a problem's cases, without those that `stress` saved. Such a case says nothing about
 /// the statement, and must not change the search that found it.
 pub fn own_samples<'a>(problem: &'a Problem, cache: &Cache) -> Vec<(&'a Case, SampleText)> {
-    let is_found = |case: &&Case| case.folder().rsplit('/').next() == Some("stress");
-    small_cases(problem.cases.iter().filter(|case| !is_found(case)), cache).collect()
+    let is_from_stress = |case: &&Case| case.folder().rsplit('/').next() == Some("stress");
+    small_cases(problem.cases.iter().filter(|case| !is_from_stress(case)), cache).collect()
 }
 
 /// The text of an `input.spec` for the problem's cases.
@@ -70,13 +71,14 @@ pub fn draft(problem: &Problem, cache: &Cache) -> Result<String> {
     );
     let mut texts = Vec::from_iter(own_samples(problem, cache).into_iter().map(|(_, text)| text));
     if texts.is_empty() {
-        let smallest = problem.cases.iter().min_by_key(|case| size_of(case).unwrap_or(u64::MAX));
+        let smallest =
+            problem.cases.iter().min_by_key(|case| larger_file_size(case).unwrap_or(u64::MAX));
         texts.extend(smallest.map(|case| SampleText::read(case, cache)).transpose()?.flatten());
         texts.retain(|text| !text.input.trim_ascii().is_empty());
     }
     ensure!(
         !texts.is_empty(),
-        "every input of {id} is empty or over {LARGEST}; add a sample with `judge add`"
+        "every input of {id} is empty or over {LARGEST_SAMPLE}; add a sample with `judge add`"
     );
     draft_from(problem, &texts)
 }
@@ -85,7 +87,10 @@ pub fn draft(problem: &Problem, cache: &Cache) -> Result<String> {
 pub fn draft_for_case(problem: &Problem, case: &Case, cache: &Cache) -> Result<String> {
     let text = SampleText::read(case, cache)?.with_context(|| {
         let file = shown_spec_path(problem);
-        format!("{} is over {LARGEST}, so its format is not guessed; write {file}", case.name)
+        format!(
+            "{} is over {LARGEST_SAMPLE}, so its format is not guessed; write {file}",
+            case.name
+        )
     })?;
     let others = own_samples(problem, cache).into_iter().filter(|(own, _)| own.name != case.name);
     draft_from(problem, &Vec::from_iter(others.map(|(_, text)| text).chain([text])))

@@ -28,7 +28,7 @@ pub enum Op {
     And,
     Or,
     /// Whether bit number `left` is set in `right`.
-    Among,
+    InMask,
 }
 
 impl Op {
@@ -55,7 +55,7 @@ impl Op {
             Self::Unequal => (left != right).into(),
             Self::And => (left != 0 && right != 0).into(),
             Self::Or => (left != 0 || right != 0).into(),
-            Self::Among => (right >> left.clamp(0, 127)) & 1,
+            Self::InMask => (right >> left.clamp(0, 127)) & 1,
         }
     }
 

@@ -59,7 +59,7 @@ fn first_contact(points: &[Point]) -> Option<usize> {
         (a.min(b), a.max(b))
     };
     let side = |edge: u32, point| turn(ends(edge).0, ends(edge).1, point);
-    let parts = |edge, other| {
+    let separates = |edge, other| {
         let (a, b) = (side(edge, ends(other).0), side(edge, ends(other).1));
         a.is_ne() && a == b.reverse()
     };
@@ -84,7 +84,7 @@ fn first_contact(points: &[Point]) -> Option<usize> {
         let above = below + starting.len();
         open.splice(below..below + through, starting);
         let mut gaps = [below, above].into_iter().filter(|&gap| 0 < gap && gap < open.len());
-        gaps.any(|gap| parts(open[gap - 1], open[gap]) && parts(open[gap], open[gap - 1]))
+        gaps.any(|gap| separates(open[gap - 1], open[gap]) && separates(open[gap], open[gap - 1]))
     })
 }
 
@@ -98,12 +98,12 @@ mod tests {
         let edge = |at: usize| (points[at], points[(at + 1) % count]);
         let touches =
             |(a, b): (Point, Point), p| turn(a, b, p).is_eq() && a.min(b) <= p && p <= a.max(b);
-        let parts = |(a, b), (c, d)| turn(a, b, c) as i8 * turn(a, b, d) as i8 == -1;
+        let separates = |(a, b), (c, d)| turn(a, b, c) as i8 * turn(a, b, d) as i8 == -1;
         (0..count).all(|i| {
             (0..count).all(|j| {
                 let is_end = j == i || j == (i + 1) % count;
                 (is_end || !touches(edge(i), points[j]))
-                    && !(parts(edge(i), edge(j)) && parts(edge(j), edge(i)))
+                    && !(separates(edge(i), edge(j)) && separates(edge(j), edge(i)))
             })
         })
     }

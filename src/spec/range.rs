@@ -194,7 +194,7 @@ pub fn forward(op: Op, left: Range, right: Range) -> Range {
             let most = |own: Range| if own.low > 0 { own.high } else { left.high.max(right.high) };
             Range::new(left.low.max(right.low).min(1), most(left).min(most(right)))
         }
-        Op::Among | Op::Prime => Range::new(0, 1),
+        Op::InMask | Op::Prime => Range::new(0, 1),
     }
 }
 
@@ -252,10 +252,10 @@ pub fn backward(op: Op, result: Range, left: Range, right: Range) -> (Range, Ran
         Op::Less | Op::AtMost => swapped(ordered(right, left, (op == Op::AtMost).into())),
         Op::Equal | Op::Unequal if holds == (op == Op::Equal) => (right, left),
         Op::Equal | Op::Unequal => (left.without(right), right.without(left)),
-        Op::Among if holds => (
+        Op::InMask if holds => (
             Range::new(right.low.trailing_zeros().into(), right.low.max(1).ilog2().into()),
             Range::ALL,
         ),
-        Op::Div | Op::Rem | Op::Pow | Op::Among | Op::Gcd | Op::Prime => (Range::ALL, Range::ALL),
+        Op::Div | Op::Rem | Op::Pow | Op::InMask | Op::Gcd | Op::Prime => (Range::ALL, Range::ALL),
     }
 }

@@ -6,9 +6,9 @@ use super::values::{Form, Value};
 use crate::infer::input::Frame;
 
 /// With fewer tokens than this, a pattern in them is as likely to be chance.
-pub const ENOUGH: usize = 4;
+pub const ENOUGH_FOR_PATTERN: usize = 4;
 /// Enough for an order between two numbers of a line, which so many statements promise.
-pub const FEW: usize = 3;
+pub const ENOUGH_FOR_ORDER: usize = 3;
 
 pub fn of_tests(frame: Frame, most: usize) -> Option<String> {
     (frame != Frame::OneTest).then(|| format!("1 <= t <= {}", rounded_up(most as i128)))
@@ -25,22 +25,24 @@ pub fn of_integer(value: &Value, seen: &[i128], sizes: &[&Value]) -> [String; 2]
     let (least, most) =
         (seen.iter().min().map_or(1, |&it| it), seen.iter().max().map_or(1, |&it| it));
     if least < 0 {
-        let is_small = least == -1 && most <= 1 && seen.len() >= ENOUGH;
+        let is_small = least == -1 && most <= 1 && seen.len() >= ENOUGH_FOR_PATTERN;
         let reach =
             if is_small { "1".into() } else { rounded_up(most.max(least.saturating_neg())) };
         // -1 often stands for a value that is missing.
-        let is_marker = least == -1 && seen.len() >= 2 * ENOUGH;
+        let is_marker = least == -1 && seen.len() >= 2 * ENOUGH_FOR_PATTERN;
         return [if is_marker { "-1".into() } else { format!("-{reach}") }, reach];
     }
     let low = least.min(1);
     let is_single = matches!(value.form, Form::Single);
     // A few kinds, such as bits or the types of a query.
-    if most <= 2 && !is_single && seen.len() >= ENOUGH * most.max(1) as usize {
+    if most <= 2 && !is_single && seen.len() >= ENOUGH_FOR_PATTERN * most.max(1) as usize {
         return [low.to_string(), most.max(1).to_string()];
     }
     let is_bound = |size: &&Value| {
         let is_likely = match is_single {
-            true => size.is_size || size.field.row == value.field.row && seen.len() >= FEW,
+            true => {
+                size.is_size || size.field.row == value.field.row && seen.len() >= ENOUGH_FOR_ORDER
+            }
             false => {
                 let is_reached = !value.compares_with(size, |own, size| own < size + low - 1);
                 seen.len() >= 2 && (size.is_size || is_reached)

@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use super::bounds::{self, ENOUGH, FEW};
+use super::bounds::{self, ENOUGH_FOR_ORDER, ENOUGH_FOR_PATTERN};
 use super::values::{Form, Value};
 use crate::spec::DisjointSets;
 
@@ -61,7 +61,7 @@ fn are_permutations(runs: &Runs) -> bool {
 fn order_of(runs: &Runs) -> Option<&'static str> {
     let steps = || runs.iter().flat_map(|run| run.windows(2));
     let rising = steps().filter(|step| step[0] < step[1]).count();
-    if runs.len() < 2 || rising < 2 * ENOUGH || steps().any(|step| step[0] > step[1]) {
+    if runs.len() < 2 || rising < 2 * ENOUGH_FOR_PATTERN || steps().any(|step| step[0] > step[1]) {
         return None;
     }
     Some(if rising == steps().count() { "increasing" } else { "sorted" })
@@ -93,12 +93,16 @@ fn of_pair(first: &Value, second: &Value, sizes: &[&Value]) -> Option<Vec<String
     let graph = vertices.filter(|_| !is_single).map(|size| Graph::of(&pairs, first, size, low));
     let all = || pairs.iter().flatten();
     // Most ranges may be a single element, even if no sample shows one.
-    let order = if all().count() >= 3 * ENOUGH && all().all(|(a, b)| a < b) { "<" } else { "<=" };
+    let order = if all().count() >= 3 * ENOUGH_FOR_PATTERN && all().all(|(a, b)| a < b) {
+        "<"
+    } else {
+        "<="
+    };
     // The kind of a query is below most of its arguments too.
     let is_kind = first.field.column == 0
         && first.tokens().all(|token| token.place.line.width > 2)
         && all().all(|&(kind, _)| kind <= 2);
-    let is_range = all().count() >= if vertices.is_some() { 2 } else { FEW }
+    let is_range = all().count() >= if vertices.is_some() { 2 } else { ENOUGH_FOR_ORDER }
         && all().all(|(a, b)| a <= b)
         && left != right
         && !is_kind;

@@ -45,13 +45,13 @@ pub fn axes(builder: &ModelBuilder, mention: &Mention) -> Result<Vec<Axis>, Diag
     let model = &builder.model;
     let variable = &model.variables[mention.var];
     let name = &variable.name;
-    let is_word = !mention.places.is_empty() && mentions::is_whole_word(model, mention);
+    let is_word = !mention.subscripts.is_empty() && mentions::is_whole_word(model, mention);
     let mut axes = Vec::new();
     for &list in &variable.scope[..variable.scope.len() - usize::from(is_word)] {
         axes.extend(model.loops[list].rows.as_ref().map(|_| Axis { list, is_rows: true }));
         axes.push(Axis { list, is_rows: false });
     }
-    let problem = match axes.len().checked_sub(mention.places.len()) {
+    let problem = match axes.len().checked_sub(mention.subscripts.len()) {
         _ if axes.is_empty() => format!("`{name}` is a single value, so it has no subscript"),
         None => format!("`{name}` does not have this many subscripts"),
         Some(_) if is_word && !mention.is_plain() => format!(

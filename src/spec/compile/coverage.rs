@@ -94,7 +94,7 @@ pub fn drop_other_positions(
     let has = |mentions: &Mentions, letter: &str| offsets(&mentions.all, letter).next().is_some();
     let is_elsewhere = |name: &Name| has(&whole, &name.text) && !has(&own, &name.text);
     let has_positions = has_letter(builder, term)
-        || own.all.iter().any(|mention| !mention.places.is_empty() && !mention.is_chosen);
+        || own.all.iter().any(|mention| !mention.subscripts.is_empty() && !mention.is_chosen);
     coverage.conditions.retain(|condition| {
         !condition.names().iter().any(is_elsewhere)
             || has_positions && as_relation(builder, condition).is_none()
@@ -147,8 +147,10 @@ fn has_letter(builder: &ModelBuilder, term: &Term) -> bool {
 
 /// The offsets that the subscripts add to a letter.
 pub fn offsets(mentions: &[Mention], letter: &str) -> impl Iterator<Item = i128> {
-    let places = mentions.iter().flat_map(|mention| &mention.places);
-    places.filter(move |place| place.letter() == Some(letter)).filter_map(|place| place.offset())
+    let subscripts = mentions.iter().flat_map(|mention| &mention.subscripts);
+    subscripts
+        .filter(move |subscript| subscript.letter() == Some(letter))
+        .filter_map(|subscript| subscript.offset())
 }
 
 /// How far apart the elements are that one value of a letter selects.

@@ -14,12 +14,12 @@ use crate::spec::var_set::Var;
 pub fn position(builder: &mut ModelBuilder, mention: &Mention) -> Result<Expr, Diagnostic> {
     let own = builder.model.variables[mention.var].innermost();
     let mut position = Expr::Const(0);
-    for (axis, place) in axes(builder, mention)?.into_iter().zip(&mention.places) {
+    for (axis, subscript) in axes(builder, mention)?.into_iter().zip(&mention.subscripts) {
         if Some(axis.list) != own {
             continue;
         }
         let first = axis.first(builder);
-        let along = TERMS.integer(builder, &place.term)?.with(Op::Sub, first.clone());
+        let along = TERMS.integer(builder, &subscript.term)?.with(Op::Sub, first.clone());
         let exists = [
             Expr::Const(0).with(Op::AtMost, along.clone()),
             along.clone().with(Op::Less, axis.size(builder)),
@@ -31,7 +31,7 @@ pub fn position(builder: &mut ModelBuilder, mention: &Mention) -> Result<Expr, D
                     "`{name}` starts at 1; to start at 0, write `{name}_0 ... {name}_{{n-1}}` or \
                      `repeat i in 0..n:` in the layout"
                 ),
-                _ => format!("`{name}` has no element {}", place.text),
+                _ => format!("`{name}` has no element {}", subscript.text),
             }));
         }
         builder.context.guards.extend(exists);
@@ -50,8 +50,8 @@ pub fn chosen(builder: &mut ModelBuilder, mention: &Mention) -> Result<Var, Diag
     let id = axes[axes.len() - 1].list;
     if axes
         .iter()
-        .zip(&mention.places)
-        .any(|(axis, place)| axis.list != id && place.letter().is_none())
+        .zip(&mention.subscripts)
+        .any(|(axis, subscript)| axis.list != id && subscript.letter().is_none())
     {
         return Err(span.error(
             "one element can be chosen from a list or a grid, but not from a `repeat` of lists",

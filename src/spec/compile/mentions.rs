@@ -14,7 +14,7 @@ pub struct Mention {
     pub span: Span,
     pub var: Var,
     /// Its subscripts, which belong to the last of its variable's dimensions.
-    pub places: Vec<Place>,
+    pub subscripts: Vec<Subscript>,
     pub spelling: Spelling,
     /// Whether it is one element of its list, such as `a_1`.
     pub is_chosen: bool,
@@ -24,14 +24,14 @@ pub struct Mention {
 
 /// One subscript.
 #[derive(Clone)]
-pub struct Place {
+pub struct Subscript {
     pub text: String,
     pub term: Term,
-    pub kind: PlaceKind,
+    pub kind: SubscriptKind,
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub enum PlaceKind {
+pub enum SubscriptKind {
     /// `i`, or `i + 1`.
     Moving { letter: String, offset: i128 },
     /// `n + 1 - i`.
@@ -40,17 +40,19 @@ pub enum PlaceKind {
     Fixed,
 }
 
-impl Place {
+impl Subscript {
     pub fn letter(&self) -> Option<&str> {
         match &self.kind {
-            PlaceKind::Moving { letter, .. } | PlaceKind::Mirrored { letter } => Some(letter),
-            PlaceKind::Fixed => None,
+            SubscriptKind::Moving { letter, .. } | SubscriptKind::Mirrored { letter } => {
+                Some(letter)
+            }
+            SubscriptKind::Fixed => None,
         }
     }
 
     pub fn offset(&self) -> Option<i128> {
         match self.kind {
-            PlaceKind::Moving { offset, .. } => Some(offset),
+            SubscriptKind::Moving { offset, .. } => Some(offset),
             _ => None,
         }
     }
@@ -59,9 +61,10 @@ impl Place {
 impl Mention {
     /// Whether it has no subscripts other than different plain letters.
     pub fn is_plain(&self) -> bool {
-        let is_new =
-            |at: usize| self.places[..at].iter().all(|own| own.kind != self.places[at].kind);
-        (0..self.places.len()).all(|at| self.places[at].offset() == Some(0) && is_new(at))
+        let is_new = |at: usize| {
+            self.subscripts[..at].iter().all(|own| own.kind != self.subscripts[at].kind)
+        };
+        (0..self.subscripts.len()).all(|at| self.subscripts[at].offset() == Some(0) && is_new(at))
     }
 
     /// Whether it is an element such as `a_{i,1}`, of a list inside a `repeat`.
@@ -69,11 +72,11 @@ impl Mention {
         let is_list =
             model.variables[self.var].innermost().is_some_and(|id| model.loops[id].rows.is_none());
         is_list
-            && matches!(&self.places[..], [row, last] if row.offset() == Some(0) && last.kind == PlaceKind::Fixed)
+            && matches!(&self.subscripts[..], [row, last] if row.offset() == Some(0) && last.kind == SubscriptKind::Fixed)
     }
 
-    pub fn subscripts(&self) -> Vec<&str> {
-        self.places.iter().map(|place| &*place.text).collect()
+    pub fn subscript_texts(&self) -> Vec<&str> {
+        self.subscripts.iter().map(|subscript| &*subscript.text).collect()
     }
 }
 
@@ -95,7 +98,7 @@ impl Mentions {
         terms.into_iter().try_for_each(|term| mentions.add(builder, term, true))?;
         // With any other row beside it, `a_{i,1}` would not be in the current one.
         let mut rows =
-            mentions.all.iter().filter(|it| !it.is_chosen).filter_map(|it| it.places.first());
+            mentions.all.iter().filter(|it| !it.is_chosen).filter_map(|it| it.subscripts.first());
         if rows.next().is_some_and(|first| rows.all(|row| row.text == first.text)) {
             mentions
                 .all
@@ -150,14 +153,14 @@ pub fn mention(builder: &ModelBuilder, written: &str, span: Span) -> Result<Ment
         texts if !is_generic || texts.iter().all(|text| builder.names.is_letter(text)) => texts,
         _ => subscript.chars().filter(|&c| c != ',').map(String::from).collect(),
     };
-    let place = |text: String| {
+    let parse = |text: String| {
         let mut term = parse_term(&text)
             .map_err(|_| span.error(format!("the subscript `{text}` is not a position")))?;
         term.relocate(span);
         let mut letters = term.names();
         letters.retain(|name| is_generic || builder.names.is_letter(&name.text));
         let kind = match (letters.pop(), letters.is_empty()) {
-            (None, _) => Some(PlaceKind::Fixed),
+            (None, _) => Some(SubscriptKind::Fixed),
             (Some(letter), true) => moving(&term, letter.text),
             _ => None,
         };
@@ -167,22 +170,23 @@ pub fn mention(builder: &ModelBuilder, written: &str, span: Span) -> Result<Ment
                  `validator.*`"
             ))
         })?;
-        Ok(Place { text, term, kind })
+        Ok(Subscript { text, term, kind })
     };
-    let places: Vec<_> = texts.into_iter().map(place).collect::<Result<_, Diagnostic>>()?;
+    let subscripts: Vec<_> = texts.into_iter().map(parse).collect::<Result<_, Diagnostic>>()?;
     Ok(Mention {
-        is_chosen: !places.is_empty() && places.iter().all(|place| place.kind == PlaceKind::Fixed),
+        is_chosen: !subscripts.is_empty()
+            && subscripts.iter().all(|subscript| subscript.kind == SubscriptKind::Fixed),
         written: written.into(),
         span,
         var: builder.list(written, span)?,
-        places,
+        subscripts,
         spelling: reference.spelling,
         comparison: None,
     })
 }
 
 /// Reads a subscript that has `letter` once, in a sum.
-fn moving(term: &Term, letter: String) -> Option<PlaceKind> {
+fn moving(term: &Term, letter: String) -> Option<SubscriptKind> {
     let (mut stack, mut offset, mut own_sign) = (vec![(term, 1)], Some(0i128), None);
     while let Some((term, sign)) = stack.pop() {
         match &term.kind {
@@ -196,8 +200,8 @@ fn moving(term: &Term, letter: String) -> Option<PlaceKind> {
         }
     }
     match own_sign? {
-        1 => Some(PlaceKind::Moving { letter, offset: offset? }),
-        _ => Some(PlaceKind::Mirrored { letter }),
+        1 => Some(SubscriptKind::Moving { letter, offset: offset? }),
+        _ => Some(SubscriptKind::Mirrored { letter }),
     }
 }
 
@@ -219,5 +223,5 @@ pub fn is_whole_word(model: &Model, mention: &Mention) -> bool {
     variable.is_long_number
         || variable.role == Role::Letter
             && !is_grid
-            && mention.places.len() <= usize::from(is_listed)
+            && mention.subscripts.len() <= usize::from(is_listed)
 }

@@ -7,7 +7,7 @@
 use super::builder::ModelBuilder;
 use super::conditions::{self, Condition};
 use super::copies::{self, Axis};
-use super::mentions::{Mention, PlaceKind};
+use super::mentions::{Mention, SubscriptKind};
 use super::terms::TERMS;
 use super::{elements, rules};
 use crate::spec::error::Diagnostic;
@@ -36,15 +36,16 @@ pub fn state(
     let variables = &builder.model.variables;
     let start =
         |mention: &Mention| variables[mention.var].innermost().map(|id| builder.starts[&id]);
-    let offsets = |mention: &Mention| Vec::from_iter(mention.places.iter().map(|it| it.offset()));
+    let offsets =
+        |mention: &Mention| Vec::from_iter(mention.subscripts.iter().map(|it| it.offset()));
     moving.sort_by_key(|mention| std::cmp::Reverse((start(mention), offsets(mention))));
     let mut rivals: Vec<_> =
         moving.iter().copied().filter(|it| start(it) == start(moving[0])).collect();
     let views = if rivals.iter().all(|rival| is_shifted(rival, moving[0])) {
         vec![(moving[0], Others::Earlier)]
     } else {
-        rivals.retain(|rival| rival.subscripts() != moving[0].subscripts());
-        if rivals.iter().any(|rival| rival.subscripts() != rivals[0].subscripts()) {
+        rivals.retain(|rival| rival.subscript_texts() != moving[0].subscript_texts());
+        if rivals.iter().any(|rival| rival.subscript_texts() != rivals[0].subscript_texts()) {
             return Err(condition.term.span.error(TOO_MANY));
         }
         vec![
@@ -65,7 +66,7 @@ pub fn state(
 
 /// Whether two mentions differ only in what they add to their letters.
 fn is_shifted(a: &Mention, b: &Mention) -> bool {
-    a.places.iter().rev().zip(b.places.iter().rev()).all(|(a, b)| {
+    a.subscripts.iter().rev().zip(b.subscripts.iter().rev()).all(|(a, b)| {
         a.text == b.text || a.letter() == b.letter() && a.offset().and(b.offset()).is_some()
     })
 }
@@ -80,20 +81,20 @@ fn bind(
 ) -> Result<(), Diagnostic> {
     let axes = copies::axes(builder, current)?;
     let host = axes[axes.len() - 1].list;
-    for (&axis, place) in axes.iter().zip(&current.places) {
+    for (&axis, subscript) in axes.iter().zip(&current.subscripts) {
         let here = axis.current(builder)?;
-        match place.letter().filter(|letter| !builder.context.letters.contains_key(*letter)) {
+        match subscript.letter().filter(|letter| !builder.context.letters.contains_key(*letter)) {
             Some(letter) => {
                 builder.context.letters.insert(letter.into(), here.clone());
-                let value = match place.kind {
-                    PlaceKind::Moving { offset, .. } => here.with(Op::Sub, offset),
+                let value = match subscript.kind {
+                    SubscriptKind::Moving { offset, .. } => here.with(Op::Sub, offset),
                     // A mirror is its own inverse.
-                    _ => TERMS.integer(builder, &place.term)?,
+                    _ => TERMS.integer(builder, &subscript.term)?,
                 };
                 builder.context.letters.insert(letter.into(), value);
             }
             None => {
-                let guard = here.with(Op::Equal, TERMS.integer(builder, &place.term)?);
+                let guard = here.with(Op::Equal, TERMS.integer(builder, &subscript.term)?);
                 builder.context.guards.push(guard);
             }
         }
@@ -102,8 +103,8 @@ fn bind(
         let var = element(builder, mention, (current, &axes), host, others)?;
         builder.context.elements.insert(mention.written.clone(), var);
     }
-    for (&axis, place) in axes.iter().zip(&current.places) {
-        if let PlaceKind::Moving { letter, offset } = &place.kind {
+    for (&axis, subscript) in axes.iter().zip(&current.subscripts) {
+        if let SubscriptKind::Moving { letter, offset } = &subscript.kind {
             let value =
                 conditions::letter_value(builder, condition, letter, axis)?.with(Op::Sub, *offset);
             builder.context.letters.insert(letter.clone(), value);
@@ -122,7 +123,7 @@ fn element(
     let axes = copies::axes(builder, mention)?;
     let own = axes[axes.len() - 1].list;
     let mut is_current = true;
-    for (axis, place) in axes.iter().zip(&mention.places) {
+    for (axis, subscript) in axes.iter().zip(&mention.subscripts) {
         let is_beside = |other: &Axis| {
             other == axis
                 || (other.list, axis.list) == (host, own)
@@ -130,12 +131,13 @@ fn element(
                     && builder.model.loops[host].length() == builder.model.loops[own].length()
                     && other.first(builder) == axis.first(builder)
         };
-        let mut known = current_axes.iter().zip(&current.places);
-        let is_same = known.any(|(other, its)| is_beside(other) && its.text == place.text);
-        let is_free = place.letter().is_some_and(|it| !builder.context.letters.contains_key(it));
+        let mut known = current_axes.iter().zip(&current.subscripts);
+        let is_same = known.any(|(other, its)| is_beside(other) && its.text == subscript.text);
+        let is_free =
+            subscript.letter().is_some_and(|it| !builder.context.letters.contains_key(it));
         let is_outer = builder.model.variables[current.var].scope.contains(&axis.list)
             && !current_axes.contains(axis);
-        if is_free && !(is_outer && place.offset() == Some(0))
+        if is_free && !(is_outer && subscript.offset() == Some(0))
             || !is_same && !is_free && axis.list != own
         {
             return Err(mention.span.error(TOO_MANY));
@@ -158,7 +160,8 @@ fn element(
             return Ok(mention.var);
         }
     }
-    let step = |mention: &Mention| mention.places.last().and_then(|place| place.offset());
+    let step =
+        |mention: &Mention| mention.subscripts.last().and_then(|subscript| subscript.offset());
     let is_previous = own == host
         && others == Others::Earlier
         && builder.model.loops[host].rows.is_none()

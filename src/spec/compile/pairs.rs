@@ -16,7 +16,7 @@ use crate::spec::var_set::VarSet;
 
 /// The last subscript of a mention, if that is a letter.
 fn letter_of(mention: &Mention) -> Option<&str> {
-    mention.places.last()?.letter()
+    mention.subscripts.last()?.letter()
 }
 
 /// The two letters, if the condition is about pairs.
@@ -28,7 +28,7 @@ pub fn letters<'a>(builder: &ModelBuilder, condition: &Condition<'a>) -> Option<
     let mut pairs = mentions.clone().flat_map(|a| mentions.clone().map(move |b| (a, b)));
     pairs.find_map(|(a, b)| {
         let letters = [letter_of(a)?, letter_of(b)?];
-        let outer = a.places.len() - 1;
+        let outer = a.subscripts.len() - 1;
         let is_related = relations().any(|(left, _, right)| [left, right] == letters);
         // A layout may itself call two lists `a_i` and `b_j`.
         let spellings = [a.spelling, b.spelling];
@@ -38,8 +38,8 @@ pub fn letters<'a>(builder: &ModelBuilder, condition: &Condition<'a>) -> Option<
             && is_meant
             && variables[a.var].scope.len() == variables[b.var].scope.len();
         let is_pair = letters[0] != letters[1]
-            && a.places.len() == b.places.len()
-            && a.subscripts()[..outer] == b.subscripts()[..outer];
+            && a.subscripts.len() == b.subscripts.len()
+            && a.subscript_texts()[..outer] == b.subscript_texts()[..outer];
         (is_pair && (is_related || is_compared)).then_some(letters)
     })
 }
@@ -122,7 +122,7 @@ fn list_of(builder: &ModelBuilder, mention: &Mention) -> Result<LoopId, Diagnost
     let list = axes[axes.len() - 1].list;
     let is_unclear = mentions::is_listed_word(model, mention.var)
         && !model.is_bare_word(mention.var)
-        && mention.places.len() == 1;
+        && mention.subscripts.len() == 1;
     if is_unclear {
         return Err(mention.span.error(
             "this could compare words or letters; for words, write `s` in the layout with \

@@ -44,7 +44,7 @@ pub fn state(
         _ => {}
     }
     let moving: Vec<_> =
-        mentions.direct().filter(|it| !it.places.is_empty() && !it.is_chosen).collect();
+        mentions.direct().filter(|it| !it.subscripts.is_empty() && !it.is_chosen).collect();
     if moving.iter().all(|mention| mention.is_plain()) && !has_turned_subscripts(&moving) {
         bind_plain_letters(builder, condition)?;
         let holds = compile(builder, condition)?;
@@ -60,7 +60,7 @@ fn as_order(builder: &ModelBuilder, condition: &Condition) -> Option<(Op, Var, i
         return None;
     };
     let [small, large] = &condition.mentions.all[..] else { return None };
-    let ([before], [after]) = (&small.places[..], &large.places[..]) else { return None };
+    let ([before], [after]) = (&small.subscripts[..], &large.subscripts[..]) else { return None };
     let step = after.offset()? - before.offset()?;
     let is_order = sides.0.as_name().and(sides.1.as_name()).is_some()
         && small.var == large.var
@@ -78,9 +78,9 @@ fn as_order(builder: &ModelBuilder, condition: &Condition) -> Option<(Op, Var, i
 fn has_turned_subscripts(mentions: &[&Mention]) -> bool {
     let are_turned = |a: &Mention, b: &Mention| {
         a.comparison == b.comparison
-            && a.places.len() > 1
-            && a.places.len() == b.places.len()
-            && a.subscripts() != b.subscripts()
+            && a.subscripts.len() > 1
+            && a.subscripts.len() == b.subscripts.len()
+            && a.subscript_texts() != b.subscript_texts()
     };
     mentions.iter().any(|a| mentions.iter().any(|b| are_turned(a, b)))
 }
@@ -91,14 +91,15 @@ fn bind_plain_letters(builder: &mut ModelBuilder, condition: &Condition) -> Resu
         .mentions
         .all
         .iter()
-        .filter(|it| !it.is_chosen || it.places[0].letter().is_some())
+        .filter(|it| !it.is_chosen || it.subscripts[0].letter().is_some())
         .collect();
     mentions
         .sort_by_key(|mention| std::cmp::Reverse(builder.model.variables[mention.var].position));
     for (letter, span) in &condition.mentions.letters {
-        let place =
-            |mention: &Mention| mention.places.iter().position(|it| it.letter() == Some(letter));
-        let subscripted = mentions.iter().find_map(|&mention| Some((mention, place(mention)?)));
+        let letter_at = |mention: &Mention| {
+            mention.subscripts.iter().position(|it| it.letter() == Some(letter))
+        };
+        let subscripted = mentions.iter().find_map(|&mention| Some((mention, letter_at(mention)?)));
         let variables = &builder.model.variables;
         if builder.names.is_index(letter) {
             let own = variables[builder.list(letter, *span)?].innermost();

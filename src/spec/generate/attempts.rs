@@ -1,6 +1,6 @@
 //! Makes attempts at an input until one is valid, and scales a largest input down.
 
-use super::generator::{Draft, Generator};
+use super::generator::{Generator, PrintedInput};
 use super::picker::{Abort, Picker};
 use super::request::{GeneratedInput, InputRequest, Scale};
 use super::rng::Rng;
@@ -20,7 +20,7 @@ const MAX_EFFORT: u64 = 300_000;
 
 /// The attempt that succeeded.
 struct ValidInput {
-    draft: Draft,
+    printed: PrintedInput,
     /// How many times as large the first attempt would have been, if later ones lowered the sizes.
     shortfall: f64,
 }
@@ -34,7 +34,7 @@ pub fn generate(model: &Model, request: &InputRequest) -> Result<GeneratedInput,
         }
         Scale::Largest { halvings: halvings @ 1.. } => {
             let full = first_valid(model, request, &caps)?;
-            caps.extend(volume::halved_caps(model, &full.draft.largest, halvings));
+            caps.extend(volume::halved_caps(model, &full.printed.largest, halvings));
         }
         Scale::Reduced { values } => {
             let mut largest = Vec::from_iter(model.variables.iter().map(|it| it.range.high));
@@ -47,20 +47,24 @@ pub fn generate(model: &Model, request: &InputRequest) -> Result<GeneratedInput,
         }
         _ => {}
     }
-    let ValidInput { draft, shortfall } = first_valid(model, request, &caps)?;
-    let draft = rearranged(model, request, &draft).unwrap_or(draft);
+    let ValidInput { printed, shortfall } = first_valid(model, request, &caps)?;
+    let printed = rearranged(model, request, &printed).unwrap_or(printed);
     if !request.scale.is_largest() {
-        return Ok(GeneratedInput::new(draft.text, draft.values as u128));
+        return Ok(GeneratedInput::new(printed.text, printed.values as u128));
     }
     let largest_value =
-        || read::cells(model, &draft.text)?.iter().map(|value| value.unsigned_abs()).max();
-    let size = if by_value { largest_value() } else { None }.unwrap_or(draft.values as u128);
+        || read::cells(model, &printed.text)?.iter().map(|value| value.unsigned_abs()).max();
+    let size = if by_value { largest_value() } else { None }.unwrap_or(printed.values as u128);
     let intended_size = size + (size as f64 * (shortfall - 1.0)) as u128;
-    Ok(GeneratedInput { text: draft.text, size, intended_size })
+    Ok(GeneratedInput { text: printed.text, size, intended_size })
 }
 
 /// None if the input is to stay as it is, or if the rules do not allow the new order.
-fn rearranged(model: &Model, request: &InputRequest, draft: &Draft) -> Option<Draft> {
+fn rearranged(
+    model: &Model,
+    request: &InputRequest,
+    printed: &PrintedInput,
+) -> Option<PrintedInput> {
     let mut rng = Rng::new(!request.seed);
     let seeds = match (request.shape, request.scale) {
         (Some(shape), _) => shape.rearrangements.clone(),
@@ -72,11 +76,11 @@ fn rearranged(model: &Model, request: &InputRequest, draft: &Draft) -> Option<Dr
     if seeds.is_empty() {
         return None;
     }
-    let mut sketch = Sketch::read(model, &draft.text)?;
+    let mut sketch = Sketch::read(model, &printed.text)?;
     for seed in seeds {
         rearrange::at_random(model, &mut sketch, &mut Rng::new(seed));
     }
-    follow(model, request, &sketch, 2 * draft.values + 64)
+    follow(model, request, &sketch, 2 * printed.values + 64)
 }
 
 /// A valid input that is as near to the sketch as one attempt gets.
@@ -85,11 +89,11 @@ pub fn follow(
     request: &InputRequest,
     sketch: &Sketch,
     max_values: usize,
-) -> Option<Draft> {
+) -> Option<PrintedInput> {
     let strategy = Strategy::new(model, request, 0).with_max_values(max_values);
     let mut generator = Generator::new(Picker::new(model, strategy, Rng::new(request.seed)));
     generator.run(request.fixed, &[], Some(sketch)).ok()?;
-    Some(generator.finish()).filter(|draft| read::validate(model, &draft.text).is_ok())
+    Some(generator.finish()).filter(|printed| read::validate(model, &printed.text).is_ok())
 }
 
 fn first_valid(
@@ -123,11 +127,11 @@ fn first_valid(
         let first_volume = *first_volume.get_or_insert(volume);
         error = Some(match outcome {
             Ok(()) => {
-                let draft = generator.finish();
-                let Err(violation) = read::validate(model, &draft.text) else {
+                let printed = generator.finish();
+                let Err(violation) = read::validate(model, &printed.text) else {
                     let shortfall =
                         if attempt > FULL_SIZE_RETRIES { first_volume / volume } else { 1.0 };
-                    return Ok(ValidInput { draft, shortfall });
+                    return Ok(ValidInput { printed, shortfall });
                 };
                 violation.span.error(format!("{what}: {}", violation.message))
             }

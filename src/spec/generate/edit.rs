@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::attempts::follow;
 use super::edit_values::ValueEditor;
-use super::places::Path;
 use super::request::{EditRequest, GeneratedInput, InputRequest, Scale};
 use super::rng::Rng;
 use super::sketch::Sketch;
+use super::sketch_path::Path;
 use super::{plant, rearrange};
 use crate::spec::model::Model;
 
@@ -35,8 +35,9 @@ pub fn edit(model: &Model, request: &EditRequest) -> Option<GeneratedInput> {
         let is_small = request.has_small_values || rng.one_in(2);
         let scale = if is_small { Scale::SmallValues(length) } else { Scale::AnyValues(length) };
         let blanks = InputRequest { seed: rng.next(), scale, shape: None, fixed: request.fixed };
-        let draft = follow(model, &blanks, &sketch, request.max_values)?;
-        (draft.text != request.input).then(|| GeneratedInput::new(draft.text, draft.values as u128))
+        let printed = follow(model, &blanks, &sketch, request.max_values)?;
+        (printed.text != request.input)
+            .then(|| GeneratedInput::new(printed.text, printed.values as u128))
     })
 }
 

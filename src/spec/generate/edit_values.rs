@@ -1,11 +1,11 @@
 //! Changes some values of one variable: to nearby ones, to others in the input, or to the constants
 //! that a program compares with.
 
-use super::places::Path;
 use super::position::ListPosition;
 use super::request::EditRequest;
 use super::rng::Rng;
 use super::sketch::{BLANK, Column, Sketch};
+use super::sketch_path::Path;
 use super::strategy::random_pattern;
 use crate::model::ComparedConstant;
 use crate::spec::model::{Model, Role};

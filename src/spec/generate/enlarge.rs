@@ -38,8 +38,8 @@ pub fn enlarge(
     let large = Sketch::read(model, &generate(model, request).ok()?.text)?;
     let enlarger =
         Enlarger { model, way, small: ranges(model, &small), large: ranges(model, &large) };
-    let draft = follow(model, request, &enlarger.fill(&small, &large), MAX_VALUES)?;
-    Some(GeneratedInput::new(draft.text, draft.values as u128))
+    let printed = follow(model, request, &enlarger.fill(&small, &large), MAX_VALUES)?;
+    Some(GeneratedInput::new(printed.text, printed.values as u128))
 }
 
 /// What each variable can be, given the first value of each size.

@@ -75,7 +75,8 @@ pub fn plan<'a>(
 fn repair(picker: &mut Picker, list: &Loop, structure: &Structure, var: Var, length: usize) {
     let source = &mut picker.sources[var];
     let (pattern, is_sketched) = (source.pattern, !source.plan.is_empty());
-    if if is_sketched { source.is_binding } else { !pattern.spread.is_exact() } {
+    let needs_repair = if is_sketched { !source.is_binding } else { pattern.spread.is_exact() };
+    if !needs_repair {
         return;
     }
     let mut plan = std::mem::take(&mut source.plan);

@@ -1,9 +1,9 @@
 //! Making one value follow from a list, so that a question such as "do some elements add up to s?" or
 //! "does this word occur in the text?" has the answer yes. On random input it almost never does.
 
-use super::places::Path;
 use super::rng::Rng;
 use super::sketch::{BLANK, Column, Sketch};
+use super::sketch_path::Path;
 use crate::spec::model::{Model, Role};
 use crate::spec::range::INFINITY;
 

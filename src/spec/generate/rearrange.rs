@@ -1,10 +1,10 @@
 //! Giving a whole list a structure that independent values never have: runs, a repeated block, or
 //! values and words from earlier lines. The list keeps its length.
 
-use super::places::Path;
 use super::plant;
 use super::rng::Rng;
 use super::sketch::{BLANK, Column, SPARE_VALUES, Sketch};
+use super::sketch_path::Path;
 use crate::spec::model::{Measure, Model, Role};
 use crate::spec::var_set::Var;
 

@@ -142,7 +142,7 @@ pub struct ValueSet {
 pub struct Forms {
     /// The variable that holds the number of the form that the line takes.
     pub choice: Var,
-    /// One bit for each form, as [`Op::Among`] takes them.
+    /// One bit for each form, as [`Op::InMask`] takes them.
     mask: i128,
 }
 
@@ -152,7 +152,7 @@ impl Forms {
     }
 
     pub fn contains(self, form: i128) -> bool {
-        Op::Among.apply(form, self.mask) == 1
+        Op::InMask.apply(form, self.mask) == 1
     }
 
     pub fn count(self) -> u32 {
@@ -175,7 +175,7 @@ impl Forms {
     pub fn guard(self) -> Expr {
         match self.mask {
             0 => Expr::Const(0),
-            mask => Expr::Var(self.choice).with(Op::Among, mask),
+            mask => Expr::Var(self.choice).with(Op::InMask, mask),
         }
     }
 }

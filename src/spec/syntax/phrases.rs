@@ -57,7 +57,7 @@ pub fn skip_article(line: &mut Line) {
 pub fn conditions(line: &mut Line, is_before: bool) -> Result<Vec<Term>, Diagnostic> {
     let mut found = Vec::new();
     loop {
-        if line.at(",") && line.at_condition(1) && !is_next_constraints(line) {
+        if line.at(",") && line.at_condition(1) && !belongs_to_next_constraint(line) {
             line.next += 1;
         }
         if line.at_range() {
@@ -77,7 +77,7 @@ pub fn conditions(line: &mut Line, is_before: bool) -> Result<Vec<Term>, Diagnos
 }
 
 /// In `A, if B then C`, the condition belongs to what follows it.
-fn is_next_constraints(line: &Line) -> bool {
+fn belongs_to_next_constraint(line: &Line) -> bool {
     line.tokens[line.next..].iter().any(|token| token.is_word(&["then"]) || token.is(":"))
 }
 
@@ -94,7 +94,7 @@ fn listed(line: &mut Line, is_before: bool) -> Result<Vec<Term>, Diagnostic> {
         let has_element = |token: &Token| token.name().is_some_and(|name| name.contains('_'));
         if is_before
             && line.at(",")
-            && !is_next_constraints(line)
+            && !belongs_to_next_constraint(line)
             && line.tokens[line.next..].iter().any(has_element)
         {
             return Ok(found);

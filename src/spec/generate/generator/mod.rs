@@ -19,8 +19,8 @@ use crate::spec::var_set::{Var, VarSet};
 use crate::spec::write::Writer;
 use sorted_words::WordPlaces;
 
-/// An input that has not been validated yet.
-pub struct Draft {
+/// What one attempt printed. The generator does not validate it.
+pub struct PrintedInput {
     pub text: Vec<u8>,
     pub values: usize,
     /// The largest value given to each size.
@@ -120,8 +120,8 @@ impl<'a> Generator<'a> {
         self.picker.solver.contradiction(what)
     }
 
-    pub fn finish(self) -> Draft {
-        Draft { text: self.writer.text, values: self.values, largest: self.largest }
+    pub fn finish(self) -> PrintedInput {
+        PrintedInput { text: self.writer.text, values: self.values, largest: self.largest }
     }
 
     fn nodes(
