@@ -31,6 +31,10 @@ impl SampleText {
         Ok(Some(Self { input: read(&case.input)?, answer }))
     }
 
+    fn is_blank(&self) -> bool {
+        self.input.trim_ascii().is_empty()
+    }
+
     pub fn as_sample(&self) -> Sample<'_> {
         Sample { input: &self.input, answer: self.answer.as_deref() }
     }
@@ -48,7 +52,7 @@ fn small_cases<'a>(
     let small =
         cases.filter(|case| larger_file_size(case).is_ok_and(|size| size <= SMALL_SAMPLE.0));
     let texts = small.filter_map(|case| Some((case, SampleText::read(case, cache).ok()??)));
-    texts.filter(|(_, text)| !text.input.trim_ascii().is_empty()).take(MOST_SAMPLES)
+    texts.filter(|(_, text)| !text.is_blank()).take(MOST_SAMPLES)
 }
 
 pub fn small_samples<'a>(cases: impl Iterator<Item = &'a Case>, cache: &Cache) -> Vec<SampleText> {
@@ -71,10 +75,7 @@ pub fn draft(problem: &Problem, cache: &Cache) -> Result<String> {
     );
     let mut texts = Vec::from_iter(own_samples(problem, cache).into_iter().map(|(_, text)| text));
     if texts.is_empty() {
-        let smallest =
-            problem.cases.iter().min_by_key(|case| larger_file_size(case).unwrap_or(u64::MAX));
-        texts.extend(smallest.map(|case| SampleText::read(case, cache)).transpose()?.flatten());
-        texts.retain(|text| !text.input.trim_ascii().is_empty());
+        texts.extend(smallest_text(&problem.cases, |case| SampleText::read(case, cache))?);
     }
     ensure!(
         !texts.is_empty(),
@@ -83,7 +84,22 @@ pub fn draft(problem: &Problem, cache: &Cache) -> Result<String> {
     draft_from(problem, &texts)
 }
 
-/// The same, for the small cases and this one.
+/// The text of the smallest case whose input is not blank.
+fn smallest_text(
+    cases: &[Case],
+    read: impl Fn(&Case) -> Result<Option<SampleText>>,
+) -> Result<Option<SampleText>> {
+    let mut cases = Vec::from_iter(cases);
+    cases.sort_by_cached_key(|case| larger_file_size(case).unwrap_or(u64::MAX));
+    for case in cases {
+        if let Some(text) = read(case)?.filter(|text| !text.is_blank()) {
+            return Ok(Some(text));
+        }
+    }
+    Ok(None)
+}
+
+/// A draft for the small cases and this one.
 pub fn draft_for_case(problem: &Problem, case: &Case, cache: &Cache) -> Result<String> {
     let text = SampleText::read(case, cache)?.with_context(|| {
         let file = shown_spec_path(problem);
@@ -103,4 +119,20 @@ fn draft_from(problem: &Problem, texts: &[SampleText]) -> Result<String> {
         let file = shown_spec_path(problem);
         format!("no simple format fits all the cases of {id}; write {file} from the statement")
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_blank_case_does_not_hide_a_larger_one() {
+        let cases = ["1 2 3\n", "\n", "1 2\n"]
+            .map(|text| Case::new("1", Data::Memory(text.as_bytes().into()), None));
+        let read = |case: &Case| {
+            Ok(Some(SampleText { input: case.input.slice(0, u64::MAX)?, answer: None }))
+        };
+        assert_eq!(smallest_text(&cases, read).unwrap().unwrap().input, b"1 2\n");
+        assert!(smallest_text(&cases[1..2], read).unwrap().is_none());
+    }
 }
