@@ -1,4 +1,4 @@
-//! Trying layouts on some texts, from the simplest on, for a limited time.
+//! Trying layouts on some texts, from the simplest on, for a limited number of steps.
 
 use super::fit::{Fit, Parsed, RowFit, given_fields};
 use super::layout::{Known, Layout, Part, ROWS, Text};
@@ -10,7 +10,7 @@ use super::size::{Field, LINES, Size, UNLESS_EMPTY};
 const EFFORT: usize = 600_000;
 /// In bits. Each round tries the layouts that cost up to this much more than in the last.
 const ROUND: f32 = 3.0;
-/// A layout that costs this much more than the best casts no doubt on it.
+/// A layout that costs this much more than the best is not a rival to it.
 pub const FAR_WORSE: f32 = 6.0;
 
 const LINE_COST: f32 = 1.5;

@@ -111,7 +111,7 @@ impl Spec {
         FixedValue::parse(&self.model, text).map_err(|error| self.source.locate(error))
     }
 
-    /// Finds a smallest input that still fails, starting from one that does.
+    /// Looks for the simplest input that still fails, starting from one that does.
     ///
     /// `attempt` sees only valid inputs that respect `fixed`, each once, and each simpler than the
     /// last that failed. The result says whether every step was tried: a large input may use up the

@@ -1,7 +1,7 @@
 //! Writing an `input.spec` that all the cases meet.
 //!
-//! The layout is the likeliest one. Each constraint is a guess that leans to the narrow side: an
-//! input that the statement forbids gives a false alarm, and one that is left out costs less.
+//! The layout is the likeliest one. Each constraint is a guess, and a narrow one is preferred. An
+//! input that the statement forbids gives a false failure, which is worse than missing a valid one.
 
 mod bounds;
 mod names;

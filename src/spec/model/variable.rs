@@ -15,6 +15,7 @@ pub enum Role {
     Letter,
     /// A size that the input shows only by having that many of something.
     Unprinted(Measure),
+    /// The number of the form that a line takes, from 0.
     Choice,
     Index,
     /// A `sum` or `count`, one repetition's part of it, or a value such as `a_1` or `max(a)`.
@@ -44,7 +45,7 @@ pub struct Variable {
     /// A real is held as an integer, times ten to this power.
     pub places: u32,
     pub format: Format,
-    /// The only values allowed, in order, for text and for `x in {...}`.
+    /// The only values allowed, in ascending order, for text and for `x in {...}`.
     pub set: Option<ValueSet>,
     /// The loops around it, outermost first.
     pub scope: Vec<LoopId>,

@@ -10,8 +10,8 @@ pub struct TestLoop {
     pub count: Option<Var>,
 }
 
-/// One `repeat t`, after at most one line and before at most a line such as `0`. A test must not
-/// depend on `t`.
+/// One `repeat t`, after at most one line and before at most a line such as `0`. No other size
+/// may depend on `t`.
 pub fn test_loop(model: &Model) -> Option<TestLoop> {
     let is_line_of = |node: &Node, is_token: fn(&Node) -> bool| match node {
         Node::Line { forms, .. } => forms.iter().flatten().all(is_token),

@@ -42,7 +42,7 @@ struct Reader<'a> {
     values: Values<'a>,
     cells: Option<Vec<i128>>,
     absent_lines: usize,
-    /// Set while counting an unprinted size. Rules cannot be checked until that size is known.
+    /// Set while dividing an input, and while counting an unprinted size, which the rules may need.
     ignores_rules: bool,
     /// A loop, with the offset at which each repetition starts, and then the last one ends.
     repetitions: Option<(LoopId, Vec<usize>)>,
