@@ -32,9 +32,7 @@ mod verify;
 mod workspace;
 
 fn main() -> std::process::ExitCode {
-    process::stand_in_if_asked();
-    process::serve_if_asked();
-    cli::main()
+    process::enter(cli::main)
 }
 
 /// Property tests try the same inputs on every run.

@@ -5,7 +5,7 @@ use anyhow::{Result, bail};
 
 use crate::event::Event;
 use crate::judging::{LimitedProgram, SingleJob, cleaned, run_on_terminal};
-use crate::model::{Profile, shell_quoted};
+use crate::model::{Profile, Program, shell_quoted};
 use crate::subtest::CaseChoice;
 
 /// Returns whether it compiled and ran without a failure. With no case chosen, it reads stdin.
@@ -33,14 +33,25 @@ pub fn run(single: &SingleJob, choice: &CaseChoice, profile: Profile) -> Result<
 /// Returns whether it compiled.
 pub fn build(single: &SingleJob, profile: Profile) -> Result<bool> {
     let Some(LimitedProgram { program, .. }) = single.build(profile)? else { return Ok(false) };
-    // Go and .NET take the size of their heap from a variable, and the sanitizers their options.
-    let variables =
-        program.environment.iter().map(|(name, value)| format!("{name}={}", shell_quoted(value)));
-    let mut words = Vec::from_iter(variables);
-    if !words.is_empty() {
-        words.insert(0, "env".into());
-    }
-    words.extend(program.command.iter().map(|word| shell_quoted(&word.to_string_lossy())));
-    single.harness.events.send(Event::Output((words.join(" ") + "\n").into_bytes()))?;
+    single.harness.events.send(Event::Output((shell_line(&program) + "\n").into_bytes()))?;
     Ok(true)
+}
+
+/// For a POSIX shell, or on Windows for PowerShell. Go and .NET take the size of their heap from a
+/// variable, and the sanitizers their options.
+fn shell_line(Program { command, environment, .. }: &Program) -> String {
+    let words = Vec::from_iter(command.iter().map(|word| shell_quoted(&word.to_string_lossy())));
+    let start = if cfg!(windows) {
+        let variables = environment
+            .iter()
+            .map(|(name, value)| format!("$env:{name} = '{}'; ", value.replace('\'', "''")));
+        // Without the operator, a quoted name would only be printed.
+        String::from_iter(variables) + if words[0].starts_with(['"', '\'']) { "& " } else { "" }
+    } else {
+        let variables =
+            environment.iter().map(|(name, value)| format!("{name}={} ", shell_quoted(value)));
+        String::from(if environment.is_empty() { "" } else { "env " })
+            + &String::from_iter(variables)
+    };
+    start + &words.join(" ")
 }

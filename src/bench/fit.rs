@@ -24,12 +24,13 @@ struct StartUp {
 
 impl StartUp {
     /// From runs on the smallest input.
-    fn of(samples: &[Duration]) -> Self {
+    fn of(samples: &[Duration], clock_step: Duration) -> Self {
         let mut sorted = samples.to_vec();
         sorted.sort();
         let at = |index: usize| sorted.get(index).copied().unwrap_or_default();
         let (least, quartile) = (at(0), at(sorted.len().div_ceil(4)));
-        Self { cpu: least, noise: quartile.saturating_sub(least).max(least / 10).max(LEAST_NOISE) }
+        let spread = quartile.saturating_sub(least).max(least / 10);
+        Self { cpu: least, noise: spread.max(LEAST_NOISE + 2 * clock_step) }
     }
 
     /// The seconds that the input itself cost, if they stand out from the noise.
@@ -45,8 +46,9 @@ pub fn growth(
     smallest: &[Duration],
     points: Vec<Point>,
     stopped: Option<Point>,
+    clock_step: Duration,
 ) -> Growth {
-    let start_up = StartUp::of(smallest);
+    let start_up = StartUp::of(smallest, clock_step);
     let law = match power_law(&points, start_up) {
         Err(NoFit::TooFast) if stopped.is_some() => Err(NoFit::TooSteep),
         law => law,
@@ -102,7 +104,7 @@ mod tests {
         let point = |(step, &time)| Point { size: f64::from(1000 << step), cpu: millis(time) };
         let points: Vec<Point> = times.iter().enumerate().map(point).collect();
         let samples: Vec<Duration> = start_up.iter().copied().map(millis).collect();
-        power_law(&points, StartUp::of(&samples))
+        power_law(&points, StartUp::of(&samples, Duration::ZERO))
     }
 
     #[test]

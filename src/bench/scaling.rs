@@ -10,6 +10,7 @@ use super::series::{CLEARLY_MORE, Repeats, Series};
 use crate::event::Growth;
 use crate::inputs::Draw;
 use crate::model::{InputRecipe, InputSize};
+use crate::process::CPU_TIME_STEP;
 
 /// How many sizes below the largest are kept.
 const SIZES: usize = 6;
@@ -44,7 +45,7 @@ pub fn measure_growth(
     let ended = smaller.iter().chain([&*full]).filter(|it| !it.was_stopped() && !it.is_broken());
     let stopped = full.was_stopped().then(|| full.point());
     let points = ended.map(Series::point).collect();
-    let growth = fit::growth(largest.name(), &smallest.samples, points, stopped);
+    let growth = fit::growth(largest.name(), &smallest.samples, points, stopped, CPU_TIME_STEP);
     Ok((Some(growth), smaller.into_iter().chain([smallest]).find(Series::has_failed)))
 }
 

@@ -17,6 +17,7 @@ use super::survey::{self, Survey};
 use crate::event::SearchEffort;
 use crate::inputs::{Draw, own_samples};
 use crate::model::{InputRecipe, Time};
+use crate::process::CPU_TIME_STEP;
 use crate::spec::{Enlargement, GeneratedInput, InputRequest, Rng, Scale};
 
 /// The values in an input at which a quadratic loop clearly outweighs a linear one.
@@ -214,7 +215,7 @@ impl Search<'_> {
             .survey
             .worst
             .as_ref()
-            .map_or(Duration::ZERO, |worst| worst.cpu().mul_f64(GAIN) + NOISE);
+            .map_or(Duration::ZERO, |worst| worst.cpu().mul_f64(GAIN) + NOISE + CPU_TIME_STEP);
         if series.cpu() > to_beat && !series.has_failed() {
             self.sampler.run_again(&mut series)?;
             survey::settle(self.sampler, &mut series)?;

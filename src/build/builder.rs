@@ -20,7 +20,7 @@ use super::toolchains::{Compiler, Crates, Toolchains};
 use crate::bundle::GraderFiles;
 use crate::disk::{self, Cache, shown};
 use crate::event::Events;
-use crate::model::{Profile, Program, Sandbox, Source};
+use crate::model::{Bytes, Profile, Program, Sandbox, Source};
 use crate::process::Runners;
 
 /// The result of building a source. A failure of the compiler itself is an error instead.
@@ -30,6 +30,16 @@ pub enum Build {
     Ready(Program),
     /// The compiler's messages. They may hold colours, and nothing else unsafe to print.
     CompileError(String),
+}
+
+/// Which program to make of a source.
+#[derive(Clone, Copy)]
+pub struct BuildRequest {
+    pub form: Form,
+    pub profile: Profile,
+    pub in_sandbox: bool,
+    /// On Windows this is a part of the program. Elsewhere it is a limit of each run.
+    pub stack: Bytes,
 }
 
 /// Threads share it.
@@ -47,39 +57,24 @@ impl Builder {
     }
 
     /// Builds with what the problem adds, and in the fallback language if the first one fails.
-    pub fn build(&self, source: &Source, profile: Profile, in_sandbox: bool) -> Result<Build> {
-        self.build_as(Form::Ordinary, source, profile, in_sandbox)
-    }
-
-    /// It is an error if the program cannot have that form.
-    pub fn build_as(
-        &self,
-        form: Form,
-        source: &Source,
-        profile: Profile,
-        in_sandbox: bool,
-    ) -> Result<Build> {
-        let first = self.build_as_given(form, source, profile, in_sandbox)?;
+    /// It is an error if the program cannot have the form that is asked for.
+    pub fn build(&self, source: &Source, request: BuildRequest) -> Result<Build> {
+        let first = self.build_as_given(source, request)?;
         let (Build::CompileError(errors), Some(fallback)) = (&first, &source.language.fallback)
         else {
             return Ok(first);
         };
-        let toolchain = self.toolchains.compiler(source, profile).toolchain;
+        let toolchain = self.toolchains.compiler(source, request.profile).toolchain;
         let is_about_code = !toolchain.lacks_standard(errors);
         let source = Source { language: fallback.clone(), ..source.clone() };
-        Ok(match self.build_as_given(form, &source, profile, in_sandbox)? {
+        Ok(match self.build_as_given(&source, request)? {
             Build::CompileError(_) if is_about_code => first,
             second => second,
         })
     }
 
-    fn build_as_given(
-        &self,
-        form: Form,
-        source: &Source,
-        profile: Profile,
-        in_sandbox: bool,
-    ) -> Result<Build> {
+    fn build_as_given(&self, source: &Source, request: BuildRequest) -> Result<Build> {
+        let BuildRequest { form, profile, in_sandbox, stack } = request;
         let Self { context, toolchains } = self;
         context.memo.note(source.manifest.clone());
         let status = format!("compiling {}", shown(&source.path));
@@ -94,6 +89,8 @@ impl Builder {
         let mut recipe = Recipe::new(&staged, &bytes, &text, profile, command, environment)?;
         let compiles = !recipe.command.is_empty();
         if compiles {
+            recipe.stack =
+                Some(stack).filter(|_| cfg!(windows) && !source.language.is_interpreted());
             toolchain.prepare(context, &mut recipe)?;
         }
         let forking = forking::prepare(context, toolchain, &mut recipe, form)?;

@@ -6,14 +6,14 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::arguments;
 use super::build_inputs::{BuildInputs, DEPFILE, folder_of};
 use super::context::BuildContext;
 use super::recipe::{BINARY, Recipe};
 use super::snapshot::StoredPath;
 use super::toolchain::{CompilerRun, Toolchain};
 use super::tracking::{guesses, imports, linker};
-use crate::disk::{FolderLock, make_executable, shown};
+use super::{arguments, stack_size};
+use crate::disk::{self, FolderLock, make_executable, shown};
 
 #[derive(Serialize, Deserialize)]
 pub enum Compiled {
@@ -62,7 +62,10 @@ pub fn compile(
     }
     let binary = folder.join(BINARY);
     if output != folder {
-        fs::rename(output.join(BINARY), &binary).with_context(|| context.cache.unwritable())?;
+        disk::rename(&output.join(BINARY), &binary).with_context(|| context.cache.unwritable())?;
+    }
+    if let Some(size) = recipe.stack {
+        stack_size::set(&binary, size).with_context(|| context.cache.unwritable())?;
     }
     // A linker in the sandbox cannot make a file executable.
     if recipe.environment.sandbox.is_some()

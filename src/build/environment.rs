@@ -12,6 +12,9 @@ const TOOLCHAIN_STARTS: &str = "LC_ XDG_ RUSTUP_ RUST_MIN_STACK PYENV ASDF_ MISE
     CCACHE_ SCCACHE_ LD_LIBRARY_PATH DYLD_ COMPILER_PATH GCC_EXEC_PREFIX MACOSX_ VIRTUAL_ENV";
 const TOOLCHAIN_ENDS: &str = "HOME ROOT DIR _VERSION";
 const BASICS: &str = "PATH LANG USER LOGNAME SHELL TERM TZ";
+/// The starts of the names without which Windows or Microsoft's linker does not work.
+const WINDOWS_STARTS: &str = "SYSTEM PROGRAM COMMONPROGRAM PROCESSOR_ NUMBER_OF_ USER HOME APPDATA \
+    LOCALAPPDATA COMSPEC PATHEXT TEMP TMP LIB VS VC";
 
 /// What one toolchain does with environment variables, by their names.
 #[derive(Clone, Copy)]
@@ -43,8 +46,10 @@ pub struct Environment {
 
 impl Environment {
     pub fn new(language: &Language, variables: Variables, sandbox: Option<Sandbox>) -> Self {
-        let all =
-            env::vars_os().filter_map(|(name, value)| Some((name.into_string().ok()?, value)));
+        // Letter case does not count on Windows, which has `Path`.
+        let spelled = |name: OsString| if cfg!(windows) { name.to_ascii_uppercase() } else { name };
+        let all = env::vars_os()
+            .filter_map(|(name, value)| Some((spelled(name).into_string().ok()?, value)));
         let (seen, hidden): (BTreeMap<_, _>, BTreeMap<_, _>) =
             all.partition(|(name, _)| !language.isolated || (variables.is_on_judge)(name));
         let hidden = hidden.into_keys().collect();
@@ -85,7 +90,10 @@ impl Environment {
 }
 
 fn is_on_judge(name: &str) -> bool {
-    is_among(name, BASICS) || starts(name, TOOLCHAIN_STARTS) || ends(name, TOOLCHAIN_ENDS)
+    is_among(name, BASICS)
+        || starts(name, TOOLCHAIN_STARTS)
+        || ends(name, TOOLCHAIN_ENDS)
+        || (cfg!(windows) && starts(name, WINDOWS_STARTS) && name != "LIBRARY_PATH")
 }
 
 /// We cannot tell what an unknown tool needs, so it loses only its search paths.

@@ -6,7 +6,7 @@
 //! needs no lock and a build that is killed leaves nothing that could be mistaken for a result.
 
 use std::collections::{HashMap, HashSet};
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
@@ -183,7 +183,7 @@ fn read<T: DeserializeOwned>(entry: &Path) -> Option<MemoRecord<T>> {
 fn valid<T: DeserializeOwned>(entry: &Path, base: &Path) -> Option<T> {
     let record = read::<T>(entry).filter(|record| record.inputs.holds(base))?;
     if is_older(entry, USE_MARK_INTERVAL) {
-        _ = File::open(entry).and_then(|entry| entry.set_modified(SystemTime::now()));
+        disk::mark_used(entry);
     }
     Some(record.value)
 }

@@ -17,13 +17,14 @@ mod memo;
 mod messages;
 mod recipe;
 mod snapshot;
+mod stack_size;
 mod staging;
 mod tool;
 mod toolchain;
 mod toolchains;
 mod tracking;
 
-pub use builder::{Build, Builder};
+pub use builder::{Build, BuildRequest, Builder};
 pub use crash::read_crash;
 pub use forking::Form;
 pub use java_class::{java_file_class, java_main_class};

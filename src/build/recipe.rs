@@ -11,10 +11,10 @@ use super::java_class::Classes;
 use super::staging::Staged;
 use super::tool;
 use crate::disk;
-use crate::model::{Profile, Program, Source};
+use crate::model::{Bytes, Profile, Program, Source};
 
 /// The file that `{binary}` names.
-pub const BINARY: &str = "program";
+pub const BINARY: &str = if cfg!(windows) { "program.exe" } else { "program" };
 
 #[derive(Clone)]
 pub struct Recipe<'a> {
@@ -41,6 +41,8 @@ pub struct Recipe<'a> {
     pub incremental_folder: Option<PathBuf>,
     /// Whether an equal source in another folder needs a build of its own.
     pub is_tied_to_folder: bool,
+    /// The size of its stack, where the program's file holds that.
+    pub stack: Option<Bytes>,
     /// Libraries that the compiler reads but does not list.
     pub unlisted_inputs: Vec<PathBuf>,
     /// The errors of a library that the source needs. They are shown if the source does not compile.
@@ -80,6 +82,7 @@ impl<'a> Recipe<'a> {
             incremental_folder: None,
             // A debugger finds the source by the folder in which it was compiled.
             is_tied_to_folder: profile == Profile::Debugger,
+            stack: None,
             unlisted_inputs: Vec::new(),
             dependency_errors: None,
             command,
@@ -105,7 +108,9 @@ impl<'a> Recipe<'a> {
         let tools =
             self.tool_key(if self.incremental_folder.is_some() { "incremental" } else { "" });
         let paths = files.iter().map(|path| path.as_os_str().as_encoded_bytes());
-        disk::key([tools.as_bytes(), self.bytes].into_iter().chain(paths))
+        let stack = self.stack.map(|size| size.0.to_le_bytes());
+        let parts = [tools.as_bytes(), self.bytes].into_iter().chain(paths);
+        disk::key(parts.chain(stack.iter().map(|size| size.as_slice())))
     }
 
     /// A key for something that depends on the compiler and its settings, but not on the source.
@@ -128,7 +133,7 @@ impl<'a> Recipe<'a> {
 
     /// A path as the compiler is given it, and so as its messages will show it.
     pub fn relative(&self, path: &Path) -> PathBuf {
-        let path = path.strip_prefix(&self.source.base).unwrap_or(path);
+        let path = disk::slashed(path.strip_prefix(&self.source.base).unwrap_or(path));
         match path.as_os_str().as_encoded_bytes() {
             [b'-' | b'@', ..] => Path::new(".").join(path),
             _ => path.into(),

@@ -1,7 +1,7 @@
 //! How the inputs of a result were when it was made, in a form that is quick to compare with now.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, Metadata};
+use std::fs;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -101,14 +101,13 @@ impl Snapshot {
 
     /// Whether an input changed in this time, and so may not be what the compiler read.
     pub fn changed_during(&self, time: &RangeInclusive<SystemTime>, base: &Path) -> bool {
-        let changed = |found: &Metadata| time.contains(&Stamp::from(found).changed());
         let files: Vec<PathBuf> =
             self.files.iter().map(|file| base.join(file.path.to_path())).collect();
         let on_the_way = BTreeSet::from_iter(files.iter().flat_map(|file| file.ancestors()));
-        let was_replaced =
-            |found: Metadata| changed(&found) && (!found.is_dir() || disk::was_moved(&found));
-        files.iter().flat_map(fs::metadata).any(|found| changed(&found))
-            || on_the_way.into_iter().flat_map(fs::symlink_metadata).any(was_replaced)
+        let changes = files.iter().filter_map(|file| Some(Stamp::of(file)?.changed()));
+        changes
+            .chain(on_the_way.into_iter().filter_map(disk::replaced_at))
+            .any(|it| time.contains(&it))
     }
 
     /// Where a save would make the result stale. Any new file in a folder among them would.

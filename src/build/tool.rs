@@ -11,7 +11,7 @@ use anyhow::{Result, bail};
 
 use super::environment::Environment;
 use super::messages::keeping_colours;
-use crate::disk::{Cache, shown};
+use crate::disk::{self, Cache, find_program_from, shown};
 use crate::model::{Bytes, Ending, Program, Source, escaped};
 use crate::process::{HardLimits, Runners, Streams, describe_fault};
 
@@ -22,6 +22,8 @@ const HARD_LIMITS: HardLimits = HardLimits {
     stack: Bytes::mib(64),
     output: Bytes::mib(4096),
 };
+
+const TEMPORARY_FOLDER: &[&str] = if cfg!(windows) { &["TMP", "TEMP"] } else { &["TMPDIR"] };
 
 const MAX_STDERR: usize = 4 << 20;
 const MAX_STDOUT: usize = 256 << 20;
@@ -38,7 +40,7 @@ pub struct MissingTool {
 }
 
 pub fn locate(tool: &str, source: &Source) -> Result<PathBuf, MissingTool> {
-    which::which_in(tool, std::env::var_os("PATH"), &source.base).map_err(|_| MissingTool {
+    find_program_from(&source.base, tool).ok_or_else(|| MissingTool {
         tool: escaped(tool),
         install: source.language.install.clone().unwrap_or("it".into()),
         file: shown(&source.path),
@@ -112,7 +114,14 @@ impl ToolRunner {
         let execution = self.runners.with(|runner| {
             // A compiler that is killed cannot delete its temporary files. The supervisor does.
             if let Some(scratch) = runner.folder().to_str() {
-                program.environment.push(("TMPDIR".into(), scratch.into()));
+                program
+                    .environment
+                    .extend(TEMPORARY_FOLDER.iter().map(|&it| (it.into(), scratch.into())));
+            }
+            // Microsoft's linkers share a helper process, and the end of one build would end it.
+            if cfg!(windows) {
+                let own = disk::key([runner.folder().as_os_str().as_encoded_bytes()]);
+                program.environment.push(("_MSPDBSRV_ENDPOINT_".into(), own));
             }
             runner.run(&program, HARD_LIMITS, streams)
         })?;
@@ -142,6 +151,7 @@ fn check_machine_failure(
         "Disk quota exceeded",
         "File size limit exceeded",
         "File too large",
+        "not enough space on the disk",
     ];
     match (ending, signs.into_iter().find(|sign| stderr.contains(sign))) {
         (_, Some(sign)) => bail!("{}: `{name}` says: {sign}", cache.unwritable()),

@@ -146,6 +146,6 @@ pub struct CrashReport {
 
 /// `main.rs:14` from `problems/a/main.rs:14:5`.
 pub fn file_and_line(location: &str) -> Option<String> {
-    let mut parts = location.rsplit('/').next()?.split(':');
+    let mut parts = location.rsplit(std::path::is_separator).next()?.split(':');
     Some(format!("{}:{}", parts.next()?.trim(), parts.next()?.parse::<u32>().ok()?))
 }

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use crate::disk::real_path;
+
 /// A grader's files. A bundle may name them, and holds none of them.
 #[derive(Debug, Default)]
 pub struct GraderFiles {
@@ -17,8 +19,8 @@ pub struct GraderFiles {
 impl GraderFiles {
     /// The judge's name for a file, if it is one of them.
     pub(super) fn name_of(&self, file: &Path) -> Option<&PathBuf> {
-        let real = file.canonicalize().ok()?;
-        self.names.iter().find(|it| self.folder.join(it).canonicalize().is_ok_and(|it| it == real))
+        let real = real_path(file).ok()?;
+        self.names.iter().find(|it| real_path(self.folder.join(it)).is_ok_and(|it| it == real))
     }
 }
 

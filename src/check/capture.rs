@@ -17,7 +17,7 @@ pub struct Capture<'a> {
     identical: u64,
     expected: Vec<u8>,
     spool: Spool<'a>,
-    /// None under exact comparison, where line ends count too.
+    /// None if line ends count too.
     line_ends: Option<LineEnds>,
 }
 
@@ -32,7 +32,7 @@ pub struct Captured {
 impl<'a> Capture<'a> {
     pub fn new(answer: Option<&'a Data>, spacing: Spacing, cache: &'a Cache) -> Result<Self> {
         let following = answer.map(|answer| anyhow::Ok((answer, answer.reader(0)?))).transpose()?;
-        let line_ends = (spacing != Spacing::Exact).then(LineEnds::default);
+        let line_ends = (!spacing.keeps_line_ends()).then(LineEnds::default);
         let spool = Spool::new(cache);
         Ok(Self { following, identical: 0, expected: Vec::new(), spool, line_ends })
     }

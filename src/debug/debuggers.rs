@@ -20,8 +20,8 @@ impl Tool {
             Some(Debugger::Pdb) => Ok(Self::Pdb),
             Some(debugger @ (Debugger::Native | Debugger::Rust)) => {
                 let find = |name: &str| {
-                    let plain = which::which(name).ok()?;
-                    let wrapper = which::which(format!("rust-{name}")).ok();
+                    let plain = disk::find_program(name)?;
+                    let wrapper = disk::find_program(format!("rust-{name}"));
                     Some(wrapper.filter(|_| debugger == Debugger::Rust).unwrap_or(plain))
                 };
                 find("gdb").map(Self::Gdb).or_else(|| find("lldb").map(Self::Lldb)).context(

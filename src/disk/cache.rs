@@ -9,10 +9,9 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
-use etcetera::BaseStrategy;
 use walkdir::WalkDir;
 
-use super::shown;
+use super::{UserFolders, os, shown};
 use crate::model::Bytes;
 
 const DEFAULT_LIMIT: Bytes = Bytes::mib(2048);
@@ -60,10 +59,8 @@ pub struct Cache {
 
 impl Cache {
     pub fn open() -> Result<Self> {
-        let folders = etcetera::choose_base_strategy()
-            .context("there is no home folder for the cache; set HOME")?;
         Ok(Self {
-            root: folders.cache_dir().join("judge"),
+            root: UserFolders::locate()?.cache,
             limit: OnceLock::new(),
             opened: SystemTime::now(),
             grew: AtomicBool::new(false),
@@ -117,7 +114,7 @@ impl Cache {
                 _ => self.opened - IN_USE,
             };
             for item in fs::read_dir(self.root.join(kind.name())).into_iter().flatten().flatten() {
-                let size = size_of(&item.path());
+                let size = total_size(&item.path());
                 total += size;
                 match item.metadata().and_then(|metadata| metadata.modified()) {
                     Ok(used) if used < protected_from => {
@@ -147,7 +144,12 @@ impl Drop for Cache {
     }
 }
 
-fn size_of(path: &Path) -> u64 {
+/// Keeps something in the cache from being deleted as unused.
+pub fn mark_used(path: &Path) {
+    _ = os::set_modified(path, SystemTime::now());
+}
+
+fn total_size(path: &Path) -> u64 {
     let entries = WalkDir::new(path).into_iter().flatten();
     entries.filter_map(|entry| entry.metadata().ok()).map(|metadata| metadata.len()).sum()
 }

@@ -10,7 +10,7 @@ use std::time::UNIX_EPOCH;
 
 use anyhow::Result;
 
-use super::{Cache, CacheFolder, Stamp, key};
+use super::{Cache, CacheFolder, Stamp, key, os};
 use crate::model::{Bytes, Data};
 
 /// Up to this size, a new copy for each run takes a few milliseconds at most.
@@ -35,7 +35,7 @@ impl PrivateCopy {
             if !is_reused {
                 cache.has_room_for_copy(entry.stamp.size().0).then_some(())?;
                 // Any write replaces this time, however coarse the file system's clock is.
-                File::open(&path).and_then(|file| file.set_modified(UNIX_EPOCH)).ok()?;
+                os::set_modified(&path, UNIX_EPOCH).ok()?;
                 entry.prepare(cache)?;
             }
             Some((entry.file(COPY), Stamp::of(&path)?))

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use etcetera::{BaseStrategy, HomeDirError};
+use super::folders::{NoHome, UserFolders};
 
 /// Credentials are read from these files and no others.
 pub struct CredentialFiles {
@@ -17,11 +17,10 @@ pub struct CredentialFiles {
 }
 
 impl CredentialFiles {
-    pub fn locate() -> Result<Self, HomeDirError> {
-        let folders = etcetera::choose_base_strategy()?;
-        let home = folders.home_dir();
+    pub fn locate() -> Result<Self, NoHome> {
+        let UserFolders { home, config, .. } = UserFolders::locate()?;
         Ok(Self {
-            own: folders.config_dir().join("judge/credentials.toml"),
+            own: config.join("credentials.toml"),
             netrc: home.join(".netrc"),
             kattisrc: home.join(".kattisrc"),
             system_kattisrc: "/usr/local/etc/kattisrc".into(),

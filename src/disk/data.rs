@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use encoding_rs::Encoding;
 
 use super::copy::CopyEntry;
-use super::write::draft;
+use super::write::{draft, publish};
 use super::{Cache, LineEnds, Spool, decoded, open, shown};
 use crate::model::Data;
 
@@ -128,7 +128,7 @@ impl Data {
             let mut draft = draft(path, &[])?;
             self.write_to(draft.as_file_mut())?;
             _ = fs::remove_file(path);
-            anyhow::Ok(draft.persist(path).map(drop)?)
+            anyhow::Ok(publish(draft, path)?)
         };
         save().with_context(|| format!("cannot write {}", shown(path)))
     }

@@ -1,41 +1,34 @@
 //! Keeping other harnesses out of a folder while this one works in it.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
+use super::os;
+
 /// Lasts until it is dropped, or the process ends in any way. Each method makes the folder first.
-pub struct FolderLock(File);
+pub struct FolderLock {
+    _held: Option<File>,
+}
 
 impl FolderLock {
     /// Waits until nobody else holds it.
     pub fn acquire(folder: &Path) -> io::Result<Self> {
-        let lock = Self::open(folder)?;
-        lock.0.lock()?;
-        Ok(lock)
+        fs::create_dir_all(folder)?;
+        Ok(Self { _held: os::lock_folder(folder, true)? })
     }
 
     /// Like [`Self::acquire`], but goes on without the lock on a file system that cannot lock a
     /// folder, such as some network file systems.
     pub fn acquire_if_supported(folder: &Path) -> io::Result<Self> {
-        let lock = Self::open(folder)?;
-        _ = lock.0.lock();
-        Ok(lock)
+        fs::create_dir_all(folder)?;
+        Ok(Self { _held: os::lock_folder(folder, true).unwrap_or_default() })
     }
 
     /// Nothing if somebody else holds it.
     pub fn try_acquire(folder: &Path) -> io::Result<Option<Self>> {
-        let lock = Self::open(folder)?;
-        match lock.0.try_lock() {
-            Ok(()) => Ok(Some(lock)),
-            Err(TryLockError::WouldBlock) => Ok(None),
-            Err(TryLockError::Error(error)) => Err(error),
-        }
-    }
-
-    fn open(folder: &Path) -> io::Result<Self> {
         fs::create_dir_all(folder)?;
-        File::open(folder).map(Self)
+        Ok(os::lock_folder(folder, false)?.map(|file| Self { _held: Some(file) }))
     }
 }
 

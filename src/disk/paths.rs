@@ -1,11 +1,14 @@
-//! Showing a path, asking when it changed, listing a folder, and finding the current one.
+//! Showing a path, asking when it changed, listing a folder, and finding a program.
 
+use std::borrow::Cow;
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 
+use super::os;
 use crate::model::escaped;
 
 /// A path as short as the user would type it, and safe to print.
@@ -13,13 +16,26 @@ pub fn shown(path: &Path) -> String {
     escaped(relative(path).as_os_str().as_encoded_bytes())
 }
 
-/// A path from the current folder, if it lies below it.
+/// A relative path as the name of a case or a solution: [`slashed`], and safe to print.
+pub fn path_name(path: &Path) -> String {
+    escaped(slashed(path).as_os_str().as_encoded_bytes())
+}
+
+/// A path from the current folder, if it lies below it. It is [`slashed`].
 pub fn relative(path: &Path) -> PathBuf {
-    let here = std::env::current_dir().unwrap_or_default();
+    let here = os::current_folder().unwrap_or_default();
     match path.strip_prefix(here) {
         Ok(rest) if rest.as_os_str().is_empty() => ".".into(),
-        Ok(rest) => rest.into(),
-        Err(_) => path.into(),
+        rest => slashed(rest.unwrap_or(path)).into(),
+    }
+}
+
+/// With `/` between its parts, as in the names of problems and cases. Windows accepts that too, and
+/// none of its shells takes it for an escape.
+pub fn slashed(path: &Path) -> Cow<'_, Path> {
+    match cfg!(windows) {
+        true => PathBuf::from(path.to_string_lossy().replace('\\', "/")).into(),
+        false => path.into(),
     }
 }
 
@@ -29,7 +45,12 @@ pub fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 }
 
 pub fn current_folder() -> Result<PathBuf> {
-    std::env::current_dir().context("the current folder no longer exists")
+    os::current_folder().context("the current folder no longer exists")
+}
+
+/// The file that a command in the current folder starts.
+pub fn find_program(name: impl AsRef<OsStr>) -> Option<PathBuf> {
+    os::find_program_from(&os::current_folder().unwrap_or_default(), name)
 }
 
 /// None if it is missing, or if the system keeps no such time.

@@ -33,7 +33,7 @@ pub fn read_text(path: &Path) -> Result<String> {
 /// Like [`read_text`] for a path that the user gave, which may be `/dev/stdin` or `<(command)`.
 pub fn read_piped_text(path: &Path) -> Result<String> {
     let file = os::open_stream(path)?;
-    let is_pipe = file.metadata().is_ok_and(|found| os::is_pipe(&found));
+    let is_pipe = os::is_pipe(&file);
     let text = text_of(file, path)?;
     ensure!(
         !(is_pipe && text.is_empty()),

@@ -13,7 +13,7 @@ use super::paths::shown;
 /// Writes a file whole or not at all, making its folder.
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     draft(path, contents.as_ref())
-        .and_then(|draft| Ok(draft.persist(path).map(drop)?))
+        .and_then(|draft| publish(draft, path))
         .with_context(|| format!("cannot write {}", shown(path)))
 }
 
@@ -36,4 +36,12 @@ pub(super) fn draft(path: &Path, contents: &[u8]) -> std::io::Result<NamedTempFi
     let mut draft = os::temp_file_in(folder)?;
     draft.as_file_mut().write_all(contents)?;
     Ok(draft)
+}
+
+/// Puts a draft in the place of `path`.
+pub(super) fn publish(draft: NamedTempFile, path: &Path) -> std::io::Result<()> {
+    let mut draft = draft.into_temp_path();
+    os::rename(&draft, path)?;
+    draft.disable_cleanup(true);
+    Ok(())
 }

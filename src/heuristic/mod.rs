@@ -11,10 +11,10 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::disk::FolderLock;
+use crate::disk::{FolderLock, path_name};
 use crate::event::Event;
 use crate::judging::{Harness, map_in_parallel};
-use crate::model::{Case, CaseResult, Job, Objective, Profile, Summary, escaped};
+use crate::model::{Case, CaseResult, Job, Objective, Profile, Summary};
 use history::{InputKey, ScoreHistory};
 use ranking::Entry;
 
@@ -117,7 +117,7 @@ fn name_of(job: &Job) -> String {
         .source()
         .and_then(|it| it.path.strip_prefix(&job.problem.score_storage.solutions).ok());
     let Some(path) = below else { return job.solution.name().into() };
-    Vec::from_iter(path.iter().map(|part| escaped(part.as_encoded_bytes()))).join("/")
+    path_name(path)
 }
 
 /// The same whatever its line ends are.

@@ -9,6 +9,7 @@ use super::pasted::read_pasted;
 use crate::disk::shown;
 use crate::event::{AddedCases, Event, Events, ImportEvent, Prompt};
 use crate::model::{Data, Problem, escaped};
+use crate::process::stdio::END_OF_INPUT;
 use crate::workspace::{self, Overrides};
 
 const OTHER_ARCHIVES: [&str; 8] = ["gz", "tgz", "tar", "xz", "bz2", "zst", "7z", "rar"];
@@ -66,14 +67,17 @@ fn case_file(path: &Path) -> Result<Data> {
 }
 
 fn add_pasted(problem: &Problem, prompt: &dyn Prompt) -> Result<AddedCases> {
-    let ask = |request| read_pasted(prompt.paste(request), prompt.is_terminal());
-    let pasted = ask("Paste the input, then press Enter and Ctrl-D:")?;
+    let ask = |request: &str| read_pasted(prompt.paste(request), prompt.is_terminal());
+    let pasted = ask(&format!("Paste the input, then press Enter and {END_OF_INPUT}:"))?;
     let input = pasted.text.context(
         "there was no input, so nothing is added; paste or pipe one, or name a file, folder or zip",
     )?;
     let answer = match pasted.after_divider {
         None if prompt.is_terminal() && problem.kind.partner().is_none() => {
-            ask("Paste the answer in the same way, or press only Ctrl-D for none:")?.text
+            ask(&format!(
+                "Paste the answer in the same way, or press only {END_OF_INPUT} for none:"
+            ))?
+            .text
         }
         answer => answer,
     };

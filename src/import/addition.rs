@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use super::known_cases::{KnownCases, free_answer_path, write_answer};
 use crate::disk::shown;
 use crate::event::AddedCases;
-use crate::model::{Case, Data, MissingAnswer, Problem, Spacing};
+use crate::model::{Case, Data, MissingAnswer, Problem};
 use crate::remote::Sample;
 use crate::workspace::find_cases;
 
@@ -38,7 +38,7 @@ pub fn set_aside(problem: &Problem) -> Result<Vec<Case>> {
 
 impl<'a> Addition<'a> {
     pub fn new(problem: &'a Problem, set_aside: &'a [Case]) -> Self {
-        let is_exact = problem.options.comparison.spacing == Spacing::Exact;
+        let is_exact = problem.options.comparison.spacing.keeps_line_ends();
         let known = KnownCases::new(problem.cases.iter().chain(set_aside), is_exact);
         let added = AddedCases::default();
         Self { added, problem, known, answers: BTreeMap::new(), moved: Vec::new() }

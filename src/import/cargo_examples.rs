@@ -79,7 +79,7 @@ fn rust_files(problems: &Path) -> impl Iterator<Item = String> {
     walk.flatten()
         .filter(|entry| entry.depth() > 1)
         .filter_map(move |entry| {
-            Some(entry.path().strip_prefix(problems).ok()?.to_str()?.to_owned())
+            Some(disk::slashed(entry.path().strip_prefix(problems).ok()?).to_str()?.to_owned())
         })
         .filter(|file| file.ends_with(".rs"))
 }

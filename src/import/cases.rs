@@ -8,7 +8,7 @@ use super::addition::{Addition, set_aside};
 use super::id::plain_name;
 use super::staging::{self, LockedFolder, free_name, is_taken};
 use super::unzip;
-use crate::disk::shown;
+use crate::disk::{real_path, shown};
 use crate::event::{AddedCases, Events};
 use crate::model::{Case, Data, Problem};
 use crate::workspace::{describe_ignored, find_cases};
@@ -91,7 +91,7 @@ pub fn add_group(problem: &Problem, source: &Path, events: &Events) -> Result<Ad
     }
     let added = &mut addition.added;
     if added.new > 0 {
-        let source = source.canonicalize()?;
+        let source = real_path(source)?;
         let name = if is_zip { source.file_stem() } else { source.file_name() };
         let name = plain_name(&name.unwrap_or_default().to_string_lossy());
         let name = if name.is_empty() { "added" } else { &name };

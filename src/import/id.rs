@@ -30,7 +30,7 @@ pub fn check(workspace: &Workspace, problems: &Path, id: &str) -> Result<()> {
             bail!(
                 "{} is a problem, so it cannot hold `{id}`; rename it, or choose another ID, such as `{}`",
                 shown(place),
-                beside.strip_prefix(problems)?.display(),
+                disk::path_name(beside.strip_prefix(problems)?),
             );
         }
     }
@@ -56,6 +56,8 @@ fn broken_rule(id: &str) -> Option<String> {
             "use letters, digits and `-_.+`, starting with a letter or digit, as in `round-1/a`"
                 .into(),
         )
+    } else if let Some(part) = parts.iter().find(|part| !disk::is_allowed_name(part)) {
+        Some(format!("this system does not allow a folder named `{part}`; choose another"))
     } else if parts.len() > MAX_PARTS || parts.iter().any(|part| part.len() > MAX_PART_LENGTH) {
         Some(format!("use at most {MAX_PARTS} parts of {MAX_PART_LENGTH} bytes"))
     } else {

@@ -1,7 +1,7 @@
 //! `judge init`: the files that a workspace starts with.
 //!
 //! A packaged crate leaves out every folder that holds a `Cargo.toml`, and so all of `problems/`.
-//! The library therefore comes through links under `starter/`, which `cargo package` follows.
+//! The library under `starter/` is therefore a copy, because a Windows checkout has no links.
 
 use std::path::{Path, PathBuf};
 
@@ -50,7 +50,7 @@ pub fn init(root: &Path, events: &Events) -> Result<()> {
 /// they would lose their cases.
 fn workspace_above(root: &Path) -> Result<Option<PathBuf>> {
     let root = disk::current_folder()?.join(root);
-    let Some(nearest) = root.ancestors().find_map(|folder| folder.canonicalize().ok()) else {
+    let Some(nearest) = root.ancestors().find_map(|folder| disk::real_path(folder).ok()) else {
         return Ok(None);
     };
     // The commands that use its settings report what is wrong with them.
@@ -99,4 +99,19 @@ fn write_missing_files(root: &Path) -> Result<Vec<StarterFile>> {
         written.push(StarterFile { path, is_new });
     }
     Ok(written)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_starter_has_the_same_library_as_this_repository() {
+        let repository = Path::new(env!("CARGO_MANIFEST_DIR"));
+        let library = LIBRARY.map(|(name, text)| (Path::new("problems/lib").join(name), text));
+        for (path, text) in library.into_iter().chain([(PACKAGE[0].0.into(), PACKAGE[0].1)]) {
+            let is_same = disk::read_text(&repository.join(&path)).unwrap() == text;
+            assert!(is_same, "copy {} to its place in src/import/starter", path.display());
+        }
+    }
 }

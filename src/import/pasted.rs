@@ -11,7 +11,7 @@ use crate::model::Bytes;
 const DIVIDER: &str = "--- answer";
 const MAX_SIZE: Bytes = Bytes::mib(256);
 /// A terminal silently drops the rest of a line that fills its buffer.
-const TERMINAL_LINE: usize = if cfg!(target_os = "linux") { 4095 } else { 1023 };
+const TERMINAL_LINE: usize = if cfg!(target_os = "macos") { 1023 } else { 4095 };
 
 /// Text with plain line ends; a part with only whitespace is `None`.
 #[derive(Debug, PartialEq)]

@@ -6,9 +6,9 @@
 
 use memchr::memmem;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use tz::{DateTime, TimeZone};
 
 use crate::model::escaped;
+use crate::process::today;
 
 pub const START: &str = "@judge:";
 
@@ -98,16 +98,6 @@ fn plain_url(url: &str) -> String {
     let url = utf8_percent_encode(url.trim().trim_matches('/'), ENCODED_IN_URL).to_string();
     // In C, `??/` can be a backslash.
     url.replace("??", "?%3F").replace("coding:", "coding%3A").replace("coding=", "coding%3D")
-}
-
-/// In the user's time zone, or else in UTC.
-fn today() -> Option<String> {
-    let zone = match std::env::var("TZ") {
-        Ok(name) => TimeZone::from_posix_tz(&name),
-        Err(_) => TimeZone::local(),
-    };
-    let now = DateTime::now(zone.unwrap_or_else(|_| TimeZone::utc()).as_ref()).ok()?;
-    Some(format!("{}-{:02}-{:02}", now.year(), now.month(), now.month_day()))
 }
 
 #[cfg(test)]

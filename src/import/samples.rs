@@ -128,7 +128,7 @@ fn clean_old_folder(old: &Path, current: &Path) -> std::io::Result<()> {
             if is_imported {
                 fs::remove_file(old.join(name))?;
             } else if !samples.contains(&*case) && !is_taken(&current.join(&name)) {
-                fs::rename(old.join(&name), current.join(&name))?;
+                disk::rename(&old.join(&name), &current.join(&name))?;
             }
         }
     }

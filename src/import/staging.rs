@@ -62,7 +62,7 @@ impl Drop for StagingFolder<'_> {
 pub fn rename(from: &Path, to: &Path) -> Result<()> {
     let folder = to.parent().unwrap_or(to);
     fs::create_dir_all(folder)
-        .and_then(|()| fs::rename(from, to))
+        .and_then(|()| disk::rename(from, to))
         .with_context(|| unwritable(folder))
 }
 
@@ -74,7 +74,7 @@ pub fn edit(path: &Path, before: &str, after: &str) -> Result<()> {
         shown(path)
     );
     let cannot = || format!("cannot write {}", shown(path));
-    let file = path.canonicalize().with_context(cannot)?;
+    let file = disk::real_path(path).with_context(cannot)?;
     let permissions = file.metadata().with_context(cannot)?.permissions();
     disk::write(&file, after)?;
     fs::set_permissions(&file, permissions).with_context(cannot)

@@ -38,6 +38,13 @@ pub fn unpack(zip: &Path, stage: &StagingFolder, folder: &str) -> Result<Vec<Str
             parts.clone().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
         ensure!(is_inside, "its entry `{quoted}` leads outside it; get the cases from elsewhere");
         ensure!(
+            parts.clone().all(|part| {
+                part == Component::CurDir
+                    || disk::is_allowed_name(&part.as_os_str().to_string_lossy())
+            }),
+            "this system does not allow the name of its entry `{quoted}`; {advice}"
+        );
+        ensure!(
             parts.count() <= MAX_DEPTH,
             "its entry `{quoted}` is over {MAX_DEPTH} folders deep; {advice}"
         );

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow, bail};
 
 use super::hidden_files::refuse_hidden_code;
+use super::limits::{JURY_STACK, solution_stack};
 use super::run_lock::RunLock;
-use crate::build::{Build, Builder};
-use crate::disk::{Cache, shown};
+use crate::build::{Build, BuildRequest, Builder, Form};
+use crate::disk::{Cache, find_program, shown};
 use crate::event::{Event, Events};
 use crate::model::{Job, Problem, Profile, Program, Solution, Source, escaped};
 use crate::process::{CancelToken, Runners};
@@ -57,11 +58,13 @@ impl Harness {
 
     pub fn build(&self, job: &Job, profile: Profile) -> Result<Build> {
         let program = match &job.solution {
-            Solution::Source(source) => return self.build_source(&job.problem, source, profile),
+            Solution::Source(source) => {
+                return self.build_source(&job.problem, source, request_for(&job.problem, profile));
+            }
             Solution::Command { program, .. } => program,
         };
         let name = &program.command[0];
-        which::which(name).map_err(|_| {
+        find_program(name).ok_or_else(|| {
             let name = escaped(name.as_encoded_bytes());
             anyhow!(
                 "--command: `{name}` is not a program here; check its path and that it is executable"
@@ -92,7 +95,9 @@ impl Harness {
         source: &Source,
         role: &str,
     ) -> Result<Program> {
-        match self.build_source(problem, source, Profile::Release)? {
+        let usual = request_for(problem, Profile::Release);
+        let request = BuildRequest { stack: usual.stack.max(JURY_STACK), ..usual };
+        match self.build_source(problem, source, request)? {
             Build::Ready(program) => Ok(program),
             Build::CompileError(messages) => {
                 let file = shown(&source.path);
@@ -101,8 +106,19 @@ impl Harness {
         }
     }
 
-    fn build_source(&self, problem: &Problem, source: &Source, profile: Profile) -> Result<Build> {
+    fn build_source(
+        &self,
+        problem: &Problem,
+        source: &Source,
+        request: BuildRequest,
+    ) -> Result<Build> {
         refuse_hidden_code(problem, source, &self.cache)?;
-        self.builder.build(source, profile, problem.options.sandbox)
+        self.builder.build(source, request)
     }
+}
+
+/// For the ordinary build of a solution.
+pub fn request_for(problem: &Problem, profile: Profile) -> BuildRequest {
+    let stack = solution_stack(problem.limits, profile.has_checks());
+    BuildRequest { form: Form::Ordinary, profile, in_sandbox: problem.options.sandbox, stack }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 
-use crate::disk::{Cache, CacheFolder, shown};
+use crate::disk::{Cache, CacheFolder, real_path, shown};
 use crate::model::{Problem, Source};
 use crate::process::Visibility;
 use crate::workspace::package_owning_cases;
@@ -17,8 +17,7 @@ pub fn refuse_hidden_cases(problem: &Problem, cache: &Cache) -> Result<()> {
 pub fn refuse_hidden_code(problem: &Problem, source: &Source, cache: &Cache) -> Result<()> {
     let graders = source.grader.iter().flat_map(|grader| grader.files());
     // The compiler may read this folder anyway, and problems may share a grader in it.
-    let is_readable =
-        |file: &PathBuf| file.canonicalize().is_ok_and(|it| it.starts_with(&source.base));
+    let is_readable = |file: &PathBuf| real_path(file).is_ok_and(|it| it.starts_with(&source.base));
     refuse_hidden(problem, source.files().chain(graders.filter(|it| !is_readable(it))), cache)
 }
 
@@ -34,7 +33,7 @@ fn refuse_hidden(
     let package = package_owning_cases(&storage.folder).map(PathBuf::from);
     let folders = [&problem.folder, &storage.folder].into_iter().chain(&storage.searched);
     // A package's `data` can itself be a link, so a folder counts only under its real name.
-    let is_real = |folder: &&PathBuf| folder.canonicalize().is_ok_and(|real| real == **folder);
+    let is_real = |folder: &&PathBuf| real_path(folder).is_ok_and(|real| real == **folder);
     let real = folders.chain(&package).filter(is_real);
     let own = [CacheFolder::Builds, CacheFolder::Outputs].map(|folder| cache.path(folder, ""));
     let visibility = Visibility::new(real.cloned().chain(own));

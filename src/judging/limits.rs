@@ -14,6 +14,12 @@ const LARGEST_MEMORY_OVERRUN: Bytes = Bytes::mib(256);
 const RUNTIME_MEMORY: Bytes = Bytes::mib(48);
 /// Neither Java nor the address sanitizer accepts more.
 const LARGEST_SPECIAL_STACK: Bytes = Bytes::mib(1024);
+pub const JURY_STACK: Bytes = Bytes::mib(512);
+
+/// The checks of the debug build make each frame larger.
+pub fn solution_stack(stated: Limits, is_debug: bool) -> Bytes {
+    if is_debug { Bytes(3 * stated.memory.0).min(LARGEST_SPECIAL_STACK) } else { stated.memory }
+}
 
 /// A program with its limits filled into its command.
 #[derive(Clone)]
@@ -25,12 +31,11 @@ pub struct LimitedProgram {
 
 impl LimitedProgram {
     pub fn solution(program: &Program, stated: Limits) -> Self {
-        let (mut limits, mut stack) = (stated, stated.memory);
+        let (mut limits, stack) = (stated, solution_stack(stated, program.is_debug));
         // The checks of the debug build must not cost a verdict.
         if program.is_debug {
             limits.time *= 5;
             limits.memory = Bytes(4 * stated.memory.0 + Bytes::mib(256).0);
-            stack = Bytes(3 * stated.memory.0).min(LARGEST_SPECIAL_STACK);
         }
         // Nobody is shown the time of a forked run.
         let cpu = limits.time.mul_f64(if program.forking.is_some() { 1.0 } else { OVERRUN });
@@ -46,7 +51,7 @@ impl LimitedProgram {
         let memory = stated.memory.max(Bytes::mib(2048));
         let output = stated.output.max(Bytes::mib(256));
         let idle = stated.time.clamp(Duration::from_secs(2), Duration::from_secs(10));
-        let (idle, stack) = (idle.mul_f64(OVERRUN), Bytes::mib(512));
+        let (idle, stack) = (idle.mul_f64(OVERRUN), JURY_STACK);
         let limits = Limits { time: cpu, memory, output };
         Self::new(program, limits, HardLimits { cpu, idle, memory, stack, output })
     }

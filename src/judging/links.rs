@@ -33,7 +33,7 @@ pub fn first_of_linked(problem: &Problem) -> HashMap<usize, usize> {
 }
 
 fn identity<'a>(problem: &Problem, case: &'a Case) -> Option<Identity<'a>> {
-    let id = |data: &Data| Some(FileId::of(&data.path()?.metadata().ok()?));
+    let id = |data: &Data| FileId::of(data.path()?).ok();
     let has_jury = problem.kind.sources().next().is_some();
     Some(Identity {
         input: id(&case.input)?,

@@ -41,7 +41,7 @@ pub use case_pattern::{CasePattern, cases_named, only_case};
 pub use evaluator::Evaluator;
 pub use evidence::Collector;
 pub use forked::ForkedBuild;
-pub use harness::Harness;
+pub use harness::{Harness, request_for};
 pub use hidden_files::refuse_hidden_cases;
 pub use history::{History, HistoryRecorder};
 pub use jury::Jury;

@@ -10,7 +10,7 @@ use crate::check::{Captured, WrongAnswer};
 use crate::disk::Cache;
 use crate::model::{
     Case, CaseResult, Comparison, Coverage, Crash, Data, Ending, Execution, Judgement, Program,
-    Spacing, Transcript, Verdict,
+    Transcript, Verdict,
 };
 use crate::process::Tail;
 
@@ -81,8 +81,5 @@ pub fn crash_of(program: &Program, execution: &Execution, stderr: &Data) -> Resu
 
 /// An input or answer as programs get it: with plain line ends, unless every byte counts.
 pub fn cleaned(data: &Data, comparison: Comparison, cache: &Cache) -> Result<Data> {
-    match comparison.spacing {
-        Spacing::Exact => Ok(data.clone()),
-        Spacing::Lines | Spacing::Tokens => data.cleaned(cache),
-    }
+    if comparison.spacing.keeps_line_ends() { Ok(data.clone()) } else { data.cleaned(cache) }
 }

@@ -128,6 +128,13 @@ pub enum Spacing {
     Exact,
 }
 
+impl Spacing {
+    /// Whether CRLF differs from LF. On Windows it cannot, because most programs print it for LF.
+    pub fn keeps_line_ends(self) -> bool {
+        self == Self::Exact && !cfg!(windows)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Fault {
     InvalidAccess,
+    /// Only Windows tells it from any other invalid access.
+    StackOverflow,
     BusError,
     Arithmetic,
     IllegalInstruction,

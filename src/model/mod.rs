@@ -32,7 +32,9 @@ mod verdict;
 pub use self::url::{Url, encode_form, percent_decode};
 pub use case::{Case, Comparison, Data, Group, LaterPass, Spacing};
 pub use colours::{Colours, Style};
-pub use command_line::{CommandLine, RepeatedFlags, shell_quoted};
+pub use command_line::{
+    CommandLine, RepeatedFlags, SHELL, program_name, shell_quoted, split_command,
+};
 pub use coverage::{ComparedConstant, Coverage};
 pub use crash::{Cause, Crash, Fault};
 #[cfg(test)]

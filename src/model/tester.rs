@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::escaped;
+use super::{escaped, split_command};
 
 #[derive(Clone, Debug)]
 pub struct Tester {
@@ -15,7 +15,7 @@ pub struct Tester {
 impl Tester {
     /// What reports call it: the script that an interpreter runs, or else its program.
     pub fn name(&self) -> String {
-        let words = shlex::split(&self.line).unwrap_or_default();
+        let words = split_command(&self.line).unwrap_or_default();
         let own = words.iter().take_while(|word| !word.contains('{')).map(Path::new);
         let script = own.clone().skip(1).find(|word| word.extension().is_some());
         let name = script.or(own.clone().next()).and_then(Path::file_name);

@@ -2,6 +2,10 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+/// The process ends this long after Ctrl-C has cancelled its runs, whatever it is waiting for.
+pub const LONGEST_CLEAN_UP: Duration = Duration::from_secs(10);
 
 /// Cancels the runs that were given this token, a clone of it, or one of its children.
 #[derive(Clone, Default)]

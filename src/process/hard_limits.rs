@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::Bytes;
+use crate::model::{Bytes, Stop};
 
 /// When a run is ended by force. A verdict is decided later, by the problem's own limits.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -15,6 +15,13 @@ pub struct HardLimits {
     pub idle: Duration,
     pub memory: Bytes,
     pub stack: Bytes,
-    /// For stdout, and for each file that it writes.
+    /// For stdout, and except on Windows for each file that it writes.
     pub output: Bytes,
+}
+
+impl HardLimits {
+    /// Why a run that has used this much must be stopped, if it must.
+    pub fn exceeded(&self, cpu: Duration, memory: Bytes) -> Option<Stop> {
+        (memory > self.memory).then_some(Stop::Memory).or((cpu > self.cpu).then_some(Stop::Cpu))
+    }
 }

@@ -6,6 +6,9 @@ use std::time::{Duration, Instant};
 /// so this also bounds how far a program gets past its memory limit.
 pub const TICK: Duration = Duration::from_millis(10);
 
+/// The steps in which the system counts CPU time, if they are large enough to matter.
+pub const CPU_TIME_STEP: Duration = Duration::from_micros(if cfg!(windows) { 15_625 } else { 0 });
+
 /// Says when to look at a run again, and how much time that look stands for.
 pub struct Ticker(Instant);
 

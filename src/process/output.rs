@@ -1,19 +1,18 @@
 //! Reading what a program prints.
 
-use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::io::{self, PipeWriter, Read, Write};
 
-use super::os::{self, Interest};
+use super::os::{self, Interest, Reader};
 
 /// The harness's end of a pipe that a program writes to.
 pub struct OutputPipe {
-    pipe: Option<PipeReader>,
+    pipe: Option<Reader>,
     /// How many bytes have come through.
     pub total: u64,
 }
 
-impl From<PipeReader> for OutputPipe {
-    /// The reader must not block.
-    fn from(reader: PipeReader) -> Self {
+impl From<Reader> for OutputPipe {
+    fn from(reader: Reader) -> Self {
         Self { pipe: Some(reader), total: 0 }
     }
 }

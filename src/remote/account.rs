@@ -87,7 +87,7 @@ impl Account {
             let mut document: toml_edit::DocumentMut = text.parse()?;
             document.entry(self.judge).or_insert(toml_edit::table())[key] = toml_edit::value(value);
             // The file may be a link to a file that the user keeps elsewhere.
-            let path = self.path.canonicalize().unwrap_or(self.path.clone());
+            let path = disk::real_path(&self.path).unwrap_or(self.path.clone());
             let folder = path.parent().unwrap_or(&path);
             fs::create_dir_all(folder)?;
             let mut file = tempfile::NamedTempFile::new_in(folder)?;
@@ -106,8 +106,7 @@ pub(super) fn variable(name: &str) -> Option<String> {
 }
 
 pub(super) fn files() -> Result<CredentialFiles> {
-    let home = if cfg!(windows) { "USERPROFILE" } else { "HOME" };
-    CredentialFiles::locate().map_err(|error| failed!("{error}; set {home}"))
+    CredentialFiles::locate().map_err(|error| failed!("{error}"))
 }
 
 /// A file's text, or `None` if there is no such file.

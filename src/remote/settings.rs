@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, de};
 
 use super::judges::JUDGES;
 use super::{RemoteProblem, Result, SourceRules, failed, text};
-use crate::model::{Bytes, did_you_mean};
+use crate::model::{Bytes, did_you_mean, split_command};
 
 const EDITIONS: [u16; 4] = [2015, 2018, 2021, 2024];
 
@@ -101,7 +101,7 @@ fn parse(name: &str, table: &toml::Table) -> std::result::Result<JudgeTable, Str
 fn command<'de, D: Deserializer<'de>>(
     value: D,
 ) -> std::result::Result<Option<Vec<String>>, D::Error> {
-    let words = shlex::split(&String::deserialize(value)?).filter(|words| !words.is_empty());
+    let words = split_command(&String::deserialize(value)?).filter(|words| !words.is_empty());
     let reason = "expected a program and its arguments, with every quote closed";
     words.map(Some).ok_or_else(|| de::Error::custom(reason))
 }

@@ -1,6 +1,6 @@
 //! `--json`: one object per line on stdout. `event/json.rs` defines the objects.
 
-use std::path::{MAIN_SEPARATOR, Path};
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -232,7 +232,6 @@ fn of_growth(result: &BenchResult) -> Option<JsonEvent> {
     })
 }
 
-/// With `/` between its parts on every system.
 fn path_text(path: &Path) -> String {
-    disk::relative(path).to_string_lossy().replace(MAIN_SEPARATOR, "/")
+    disk::relative(path).to_string_lossy().into()
 }

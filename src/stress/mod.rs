@@ -29,7 +29,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::disk::shown;
+use crate::disk::{real_path, shown};
 use crate::event::{Event, StressEvent};
 use crate::inputs::InputSource;
 use crate::judging::{SingleJob, cases_named, only_case};
@@ -182,8 +182,7 @@ impl Stress {
         let problem = &job.problem;
         let reference = match &self.against {
             Some(path) => {
-                let found =
-                    path.canonicalize().or_else(|_| problem.folder.join(path).canonicalize());
+                let found = real_path(path).or_else(|_| real_path(problem.folder.join(path)));
                 let found =
                     found.with_context(|| format!("cannot use --against {}", shown(path)))?;
                 let grader = problem.testing.grader.clone();

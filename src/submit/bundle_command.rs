@@ -56,7 +56,7 @@ fn compile_bundle(single: &SingleJob) -> Result<CheckedBundle, Abort> {
 fn write(path: &Path, source: &[u8], single: &SingleJob) -> Result<()> {
     let cache = &single.harness.cache;
     let digest_file = |file: &Path| {
-        anyhow::Ok(disk::key([b"bundle", file.canonicalize()?.as_os_str().as_encoded_bytes()]))
+        anyhow::Ok(disk::key([b"bundle", disk::real_path(file)?.as_os_str().as_encoded_bytes()]))
     };
     let extension = path.extension().unwrap_or_default();
     let is_bundle = |file: &Path| {
@@ -105,7 +105,7 @@ fn is_named_as_bundle(path: &Path, job: &Job) -> bool {
 /// The files of the workspace, the problem and the bundle are never replaced, even if one began as a
 /// bundle.
 fn refuse_own_files(path: &Path, saved: &SavedBundle, workspace: &Workspace) -> Result<()> {
-    let Some(existing) = path.canonicalize().ok().filter(|path| path.is_file()) else {
+    let Some(existing) = disk::real_path(path).ok().filter(|path| path.is_file()) else {
         return Ok(());
     };
     let problem = &saved.job.problem;
@@ -122,19 +122,19 @@ fn refuse_own_files(path: &Path, saved: &SavedBundle, workspace: &Workspace) -> 
         .chain([&settings]);
     let mut own_files = files.map(PathBuf::as_path).chain(problem.case_files());
     ensure!(
-        !own_files.any(|own| own.canonicalize().is_ok_and(|own| own == existing)),
+        !own_files.any(|own| disk::real_path(own).is_ok_and(|own| own == existing)),
         "{} is part of {}, so it is not overwritten; give -o another name",
         shown(path),
         problem.id,
     );
     let is_below =
-        |place: &Path| place.canonicalize().is_ok_and(|place| existing.starts_with(place));
+        |place: &Path| disk::real_path(place).is_ok_and(|place| existing.starts_with(place));
     let is_in_workspace = workspace.root.as_ref().is_some_and(|root| {
         ["problems", "cases", "templates", "judge.toml"]
             .iter()
             .any(|name| is_below(&root.join(name)))
     });
-    let is_beside = existing.parent() == problem.folder.canonicalize().ok().as_deref();
+    let is_beside = existing.parent() == disk::real_path(&problem.folder).ok().as_deref();
     ensure!(
         is_beside && !existing.ends_with("judge.toml") || !is_in_workspace,
         "{} is part of the workspace, so it is not overwritten; give -o another name",

@@ -12,6 +12,7 @@ use super::outcome::{Abort, SubmitOutcome};
 use super::records::{SubmissionLog, SubmissionRecord, SubmissionState};
 use super::submitter::Submitter;
 use crate::bundle::as_utf8;
+use crate::disk::find_program;
 use crate::event::SubmitEvent;
 use crate::model::{SubmissionResult, credential_variables, escaped};
 use crate::remote::{Error, JudgeSettings, Poller, PreparedSubmission};
@@ -137,7 +138,8 @@ impl Delivery<'_> {
                 word.split("{url}").map(|part| part.replace("{file}", &copy.to_string_lossy()));
             parts.collect::<Vec<_>>().join(&url)
         };
-        let mut command = Command::new(fill(&words[0]));
+        let name = fill(&words[0]);
+        let mut command = Command::new(find_program(&name).unwrap_or(name.into()));
         for name in credential_variables().filter(|name| !remote.owns_variable(name)) {
             command.env_remove(name);
         }

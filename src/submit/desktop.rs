@@ -1,42 +1,54 @@
 //! The clipboard and the browser, either of which a machine may lack.
 
 use std::env;
-use std::fs::File;
 use std::path::Path;
 use std::process::Stdio;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use crate::model::split_command;
 use crate::process::detached_command;
 
-/// Commands that copy their input. One that has no display to talk to fails, and the next is tried.
-const COPY_COMMANDS: [&str; 5] =
-    ["wl-copy", "xclip -selection clipboard", "xsel --clipboard --input", "pbcopy", "clip.exe"];
-
-const OPEN_COMMANDS: &[&str] =
-    if cfg!(target_os = "macos") { &["open"] } else { &["xdg-open", "wslview"] };
+const OPEN_COMMANDS: &[&str] = cfg_select! {
+    windows => &["rundll32 url.dll,FileProtocolHandler"],
+    target_os = "macos" => &["open"],
+    _ => &["xdg-open", "wslview"],
+};
 
 /// A browser may run until it is closed, so one that has not failed by now counts as working.
 const START_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Puts a file's text on the clipboard, and says whether that worked.
+#[cfg(windows)]
 pub fn copy(file: &Path) -> bool {
+    crate::disk::read_text(file)
+        .is_ok_and(|text| clipboard_win::set_clipboard_string(&text).is_ok())
+}
+
+/// Puts a file's text on the clipboard, and says whether that worked.
+#[cfg(unix)]
+pub fn copy(file: &Path) -> bool {
+    /// They copy their input. One that has no display to talk to fails, and the next is tried.
+    const COPY_COMMANDS: [&str; 5] =
+        ["wl-copy", "xclip -selection clipboard", "xsel --clipboard --input", "pbcopy", "clip.exe"];
     COPY_COMMANDS
         .iter()
-        .any(|copier| File::open(file).is_ok_and(|text| start(copier, None, text.into())))
+        .any(|copier| std::fs::File::open(file).is_ok_and(|text| start(copier, None, text.into())))
 }
 
 /// Opens a web page, with `$BROWSER` if that is set, and says whether that worked.
 pub fn open(url: &str) -> bool {
     let open_with = |opener: &str| start(opener, Some(url), Stdio::null());
     match env::var("BROWSER") {
-        Ok(browsers) if !browsers.is_empty() => browsers.split(':').any(open_with),
+        Ok(browsers) if !browsers.is_empty() => {
+            browsers.split(if cfg!(windows) { ';' } else { ':' }).any(open_with)
+        }
         _ => OPEN_COMMANDS.iter().copied().any(open_with),
     }
 }
 
 fn start(command: &str, url: Option<&str>, input: Stdio) -> bool {
-    let words = shlex::split(command).unwrap_or_default();
+    let words = split_command(command).unwrap_or_default();
     let Some((program, arguments)) = words.split_first() else {
         return false;
     };

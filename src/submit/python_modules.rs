@@ -8,7 +8,7 @@ use anyhow::Result;
 use crate::build::{Build, missing_tool};
 use crate::bundle::{GraderFiles, PYTHON_FINDER, Pruning, PythonModules};
 use crate::disk::{self, CacheFolder, shown};
-use crate::judging::{Harness, LimitedProgram};
+use crate::judging::{Harness, LimitedProgram, request_for};
 use crate::model::{Ending, Language, Problem, Profile, Source, escaped};
 use crate::process::{Streams, Tail};
 
@@ -41,7 +41,7 @@ pub fn find(
     }
     finder.path = folder.join(PYTHON_FINDER[0].0);
 
-    let built = harness.builder.build(&finder, Profile::Release, problem.options.sandbox)?;
+    let built = harness.builder.build(&finder, request_for(problem, Profile::Release))?;
     let Build::Ready(program) = built else { return Ok(PythonModules::default()) };
     let LimitedProgram { program, hard_limits, .. } = LimitedProgram::jury(&program, problem);
     let which = if pruning == Pruning::Nothing { "all" } else { "required" };

@@ -7,10 +7,9 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
-use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 
-use crate::disk::{self, FolderLock, shown};
+use crate::disk::{self, FolderLock, UserFolders, shown};
 use crate::event::Events;
 use crate::model::{RemoteVerdict, SubmissionResult, escaped};
 use crate::remote::{AnswerHint, RemoteProblem};
@@ -119,10 +118,7 @@ pub struct SubmissionLog {
 
 impl SubmissionLog {
     pub fn open(remote: &RemoteProblem, events: &Events) -> Result<Self> {
-        let folders =
-            etcetera::choose_base_strategy().context("there is no home folder; set HOME")?;
-        let state = folders.state_dir().unwrap_or_else(|| folders.data_dir());
-        let folder = state.join("judge/submissions").join(remote.id());
+        let folder = UserFolders::locate()?.state.join("submissions").join(remote.id());
         let unusable = || {
             format!(
                 "cannot record the submission (set XDG_STATE_HOME elsewhere) in {}",

@@ -183,7 +183,7 @@ impl FileWatcher {
         let files: Vec<PathBuf> = problem.case_files().map(PathBuf::from).collect();
         let folders = files.iter().filter_map(|file| file.parent()).chain([&*problem.folder]);
         let folders: HashSet<&Path> = folders.chain([&*problem.storage.folder]).collect();
-        let real = folders.iter().filter_map(|folder| folder.canonicalize().ok());
+        let real = folders.iter().filter_map(|folder| disk::real_path(folder).ok());
         let folders: Vec<PathBuf> = real.chain(folders.iter().map(PathBuf::from)).collect();
         locked(&self.interest).case_folders.extend(folders);
 
@@ -216,14 +216,14 @@ impl FileWatcher {
                 continue;
             }
             let real = self.add_file(&file)?;
-            let Ok(found) = real.metadata() else { continue };
-            if found.is_dir() {
+            let Some(stamp) = Stamp::of(&real) else { continue };
+            if real.is_dir() {
                 self.add_folder(&real, RecursiveMode::NonRecursive)?;
                 locked(&self.interest).whole_folders.insert(real);
             }
             // It may have been saved after it was read, and before it was watched.
             let during_the_run = self.began..SystemTime::now();
-            self.has_missed_a_save |= during_the_run.contains(&Stamp::from(&found).changed());
+            self.has_missed_a_save |= during_the_run.contains(&stamp.changed());
         }
         Ok(())
     }
@@ -236,7 +236,7 @@ impl FileWatcher {
         Ok(real)
     }
 
-    /// Like `canonicalize`, but for a path that need not exist, and watching each step.
+    /// Like [`disk::real_path`], but for a path that need not exist, and watching each step.
     fn follow(&mut self, path: &Path, links_left: usize) -> Result<PathBuf> {
         let Some(parent) = path.parent() else { return Ok(path.into()) };
         let folder = match self.followed.get(parent) {

@@ -14,7 +14,7 @@ pub fn load(path: &Path, origin: &str, languages: &Languages) -> Result<Grader> 
     let path = std::path::absolute(path)?;
     let name = path.file_name().unwrap_or_default();
     // A link stays a link, because the headers and the siblings are beside it.
-    let folder = path.parent().and_then(|folder| folder.canonicalize().ok());
+    let folder = path.parent().and_then(|folder| disk::real_path(folder).ok());
     let files = folder.as_deref().map(files_in).unwrap_or_default();
     let path = folder.map_or(path.clone(), |folder| folder.join(name));
     disk::refuse_special(&path)?;
@@ -58,7 +58,7 @@ pub fn suggestion(solution: &Source, files: &[PathBuf], languages: &Languages) -
         "{} has no main program; to build it with {}, add the line grader = {:?} to {}",
         shown(&solution.path),
         shown(grader),
-        grader.strip_prefix(folder).ok()?,
+        disk::slashed(grader.strip_prefix(folder).ok()?),
         shown(&folder.join("problem.toml")),
     ))
 }

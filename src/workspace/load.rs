@@ -16,7 +16,8 @@ use super::{
 };
 use crate::disk::{self, shown};
 use crate::model::{
-    Grader, Job, JurySolution, Problem, Program, RepeatedFlags, Solution, Source, escaped,
+    Grader, Job, JurySolution, Problem, Program, RepeatedFlags, SHELL, Solution, Source, escaped,
+    split_command,
 };
 
 /// A problem, and the solutions that its target stands for, each with its own TARGET.
@@ -260,18 +261,26 @@ fn load_package(target: &Target, package: &Path, chosen: Option<&Path>) -> Resul
 }
 
 fn existing(path: &Path, flag: &str) -> Result<PathBuf> {
-    path.canonicalize().with_context(|| format!("cannot use {flag} {}", shown(path)))
+    disk::real_path(path).with_context(|| format!("cannot use {flag} {}", shown(path)))
 }
+
+/// On Windows, `(`, `$` and `~` are common in paths and mean nothing to the shell.
+const SHELL_SYNTAX: &[char] = match cfg!(windows) {
+    true => &['|', '&', '<', '>', '%'],
+    false => &['|', '&', ';', '<', '>', '(', '$', '`', '*', '~', '\n'],
+};
 
 /// A shell runs the line only if it needs one, so that its start-up is not part of every measured time.
 fn command(line: &str) -> Result<Solution> {
-    let words = shlex::split(line).filter(|words| !words.is_empty());
+    let words = split_command(line).filter(|words| !words.is_empty());
     let words = words.context("--command is empty, or has a quote that is never closed")?;
-    let needs_shell = line.contains(['|', '&', ';', '<', '>', '(', '$', '`', '*', '~', '\n'])
+    let needs_shell = line.contains(SHELL_SYNTAX)
         || words[0].contains('=')
         || ["exit", "exec"].contains(&words[0].as_str());
-    let mut program =
-        if needs_shell { Program::new(["sh", "-c", line]) } else { Program::new(words) };
+    let mut program = match needs_shell {
+        true => Program::new(SHELL).with_arguments([line]),
+        false => Program::new(words),
+    };
     program.folder = Some(std::env::current_dir()?);
     Ok(Solution::Command { line: escaped(line), program })
 }

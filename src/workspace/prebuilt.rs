@@ -1,5 +1,6 @@
 //! A checker or an interactor that is built already, as contests often ship them.
 
+use std::env::consts::EXE_SUFFIX;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -26,12 +27,15 @@ pub fn find(
     };
     for (role, slot) in [("checker", &mut builder.checker), ("interactor", &mut builder.interactor)]
     {
-        let Some(file) = files.iter().find(|file| file.ends_with(role)) else { continue };
+        let Some(file) = files.iter().find(|file| file.ends_with(format!("{role}{EXE_SUFFIX}")))
+        else {
+            continue;
+        };
         if slot.is_some() || !workspace.languages.files_named(role, files).is_empty() {
             continue;
         }
         let name = shown(file);
-        let is_executable = file.is_file() && which::which(file).is_ok();
+        let is_executable = file.is_file() && disk::find_program(file).is_some();
         let reason = if !file.exists() {
             "it is a link to a file that is not there; build that file".into()
         } else if !is_executable && is_program(file) {
@@ -76,7 +80,9 @@ pub fn refuse_cargo_program(source: &Source, flag: &str) -> Result<()> {
              --release` in {}, and then use {flag} {}",
             shown(&source.path),
             shown(package),
-            shell_quoted(&shown(&package.join("target/release").join(program))),
+            shell_quoted(&shown(
+                &package.join("target/release").join(format!("{program}{EXE_SUFFIX}"))
+            )),
         );
     }
     Ok(())

@@ -167,8 +167,7 @@ fn jury_solutions<'a>(
         }
     }
     let entry = |(path, expectation): (PathBuf, Expectation)| {
-        let name =
-            escaped(path.strip_prefix(folder).unwrap_or(&path).as_os_str().as_encoded_bytes());
+        let name = disk::path_name(path.strip_prefix(folder).unwrap_or(&path));
         let source = workspace.source(&path).map(|source| Source { name: name.clone(), ..source });
         JurySolution { name, source: source.map_err(|error| error.to_string()), expectation }
     };

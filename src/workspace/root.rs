@@ -107,7 +107,7 @@ impl Workspace {
     /// The ID of a folder below `problems/`.
     pub(super) fn id_of(&self, folder: &Path) -> Option<String> {
         let id = folder.strip_prefix(self.root.as_ref()?.join("problems")).ok()?;
-        Some(id.to_str()?.to_owned()).filter(|id| !id.is_empty())
+        Some(disk::slashed(id).to_str()?.to_owned()).filter(|id| !id.is_empty())
     }
 
     /// The ID that a folder below `problems/` or `cases/` stands for.
@@ -115,7 +115,7 @@ impl Workspace {
         let root = self.root.as_ref()?;
         let mut ids =
             ["problems", "cases"].iter().flat_map(|top| folder.strip_prefix(root.join(top)));
-        Some(ids.next()?.to_str()?.to_owned())
+        Some(disk::slashed(ids.next()?).to_str()?.to_owned())
     }
 
     /// Its IDs and their ends, for someone who is in the folder `here`.
@@ -166,7 +166,9 @@ impl Workspace {
             folders.iter().flat_map(|folder| folder.ancestors()).collect();
         without_main.retain(|folder| !parents.contains(folder.as_path()));
         folders.extend(without_main);
-        folders.sort_by(|a, b| natural_order(&a.to_string_lossy(), &b.to_string_lossy()));
+        folders.sort_by(|a, b| {
+            natural_order(&disk::slashed(a).to_string_lossy(), &disk::slashed(b).to_string_lossy())
+        });
         Ok(folders)
     }
 

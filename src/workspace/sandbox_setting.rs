@@ -8,7 +8,7 @@ use std::path::Path;
 use crate::disk;
 
 pub fn is_asked_for_around(folder: &Path) -> bool {
-    let here = std::env::current_dir().unwrap_or_default();
+    let here = disk::current_folder().unwrap_or_default();
     let other_folders = here.ancestors().take_while(|above| !folder.starts_with(above));
     folder.ancestors().chain(other_folders).any(|folder| asks(&folder.join("judge.toml")))
 }

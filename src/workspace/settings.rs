@@ -189,7 +189,7 @@ pub mod parse {
             "" | "." | ".." => {
                 Err(format!("`{text}` is not a file name; write it like \"cow.in\""))
             }
-            _ if text.contains(['/', '\0']) => {
+            _ if !crate::disk::is_allowed_name(text) => {
                 Err(format!("`{text}` must be a name without folders, like \"cow.in\""))
             }
             _ => Ok(text.to_owned()),

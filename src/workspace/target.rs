@@ -43,7 +43,7 @@ pub fn resolve(names: &[String], overrides: &Overrides) -> Result<Vec<Target>> {
     let resolver = Resolver { home: Arc::new(Workspace::at(root_above(&here))?), here };
     let mut targets = if names.is_empty() { resolver.unnamed(overrides)? } else { Vec::new() };
     for name in names {
-        targets.extend(resolver.named(name)?);
+        targets.extend(resolver.named(&disk::slashed(name.as_ref()).to_string_lossy())?);
     }
     let mut seen = HashSet::new();
     targets.retain(|target| seen.insert((target.folder.clone(), target.file.clone())));
@@ -97,7 +97,7 @@ impl Resolver {
                 self.file(&path)
             }
             Some([folder, _]) if folder.is_dir() => self.below(&self.home, &folder),
-            _ if path.is_dir() => self.folder(&path.canonicalize()?),
+            _ if path.is_dir() => self.folder(&disk::real_path(&path)?),
             Some([file, _]) if file.is_file() => self.file(&file),
             Some([folder, cases]) if cases.is_dir() => {
                 Ok(vec![self.target(&self.home, &folder, TargetKind::Listed)])
@@ -136,7 +136,7 @@ impl Resolver {
     }
 
     fn file(&self, path: &Path) -> Result<Vec<Target>> {
-        let folder = path.parent().context("a file has a folder")?.canonicalize()?;
+        let folder = disk::real_path(path.parent().context("a file has a folder")?)?;
         let file = folder.join(path.file_name().unwrap_or_default());
         let workspace = self.workspace_around(&folder)?;
         let mut target = self.enclosing(&workspace, &folder).unwrap_or_else(|| Target {

@@ -7,6 +7,8 @@ use anyhow::anyhow;
 use crate::disk::shown;
 use crate::model::{did_you_mean, escaped, truncated};
 
+pub const ON_BACKSLASHES: &str = "write a path with `/`, or put the whole text in single quotes";
+
 /// `file:line:column: message`, and then the line itself.
 pub fn error_at(path: &Path, text: &str, offset: usize, message: &str) -> anyhow::Error {
     let before = &text[..text.floor_char_boundary(offset)];
@@ -33,6 +35,9 @@ pub fn reworded(message: &str, foreign_keys: &[&str], is_top_key: fn(&str) -> bo
                 }
                 advice => format!("unknown key `{unknown}`{advice}"),
             }
+        }
+        None if message.contains("escape") || message.contains("unicode value") => {
+            format!("a backslash in double quotes starts an escape; {ON_BACKSLASHES}")
         }
         None if message.starts_with('`') => message.to_owned(),
         None if message == "invalid type: sequence, expected a map" => {

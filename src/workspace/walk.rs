@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use anyhow::{Result, ensure};
 
-use crate::disk::{FileId, is_link_loop, shown};
+use crate::disk::{FileId, is_link_loop, real_path, shown};
 
 /// Groups and problems may share a folder through links. Only links inside such a folder multiply
 /// the paths, so the entries behind those links are counted, up to this limit.
@@ -29,8 +29,8 @@ pub enum WalkEntry {
 /// `visit` returns true.
 pub fn walk(top: &Path, mut visit: impl FnMut(&Path, WalkEntry) -> Result<bool>) -> Result<()> {
     let mut walk = Walk { top, above: Vec::new(), listed: HashSet::new(), repeats: 0 };
-    match fs::metadata(top) {
-        Ok(found) => walk.list(top, FileId::of(&found), false, &mut visit),
+    match FileId::of(top) {
+        Ok(id) => walk.list(top, id, false, &mut visit),
         Err(error) => visit(top, WalkEntry::Unreadable(error)).map(drop),
     }
 }
@@ -54,36 +54,52 @@ impl Walk<'_> {
             Ok(contents) => contents,
             Err(error) => return visit(folder, WalkEntry::Unreadable(error)).map(drop),
         };
-        let is_repeat = !self.listed.insert(id);
+        let is_repeat = !self.listed.insert(id.clone());
         self.repeats += if is_counted { contents.len() + 1 } else { 0 };
         ensure!(
             self.repeats <= MAX_REPEATS,
             "the links in {} lead to the same folders again and again, such as {}; remove some",
             shown(self.top),
-            shown(&folder.canonicalize().unwrap_or_else(|_| folder.into())),
+            shown(&real_path(folder).unwrap_or_else(|_| folder.into())),
         );
         self.above.push(id);
         for (path, kind) in contents {
-            let entry = match (!kind.is_file()).then(|| fs::metadata(&path)) {
-                None => WalkEntry::File,
-                Some(Ok(found)) if found.is_file() => WalkEntry::File,
-                Some(Ok(found)) if !found.is_dir() => WalkEntry::Special,
-                Some(Ok(found)) if self.above.contains(&FileId::of(&found)) => WalkEntry::Circle,
-                Some(Ok(found)) => {
+            let entry = match Kind::of(&path, kind) {
+                Ok(Kind::File) => WalkEntry::File,
+                Ok(Kind::Special) => WalkEntry::Special,
+                Ok(Kind::Folder(id)) if self.above.contains(&id) => WalkEntry::Circle,
+                Ok(Kind::Folder(id)) => {
                     if visit(&path, WalkEntry::Folder)? {
                         let is_counted = is_counted || (is_repeat && kind.is_symlink());
-                        self.list(&path, FileId::of(&found), is_counted, visit)?;
+                        self.list(&path, id, is_counted, visit)?;
                     }
                     continue;
                 }
-                Some(Err(error)) if is_link_loop(&error) => WalkEntry::Circle,
-                Some(Err(_)) if kind.is_symlink() => WalkEntry::Broken,
-                Some(Err(error)) => WalkEntry::Unreadable(error),
+                Err(error) if is_link_loop(&error) => WalkEntry::Circle,
+                Err(_) if kind.is_symlink() => WalkEntry::Broken,
+                Err(error) => WalkEntry::Unreadable(error),
             };
             visit(&path, entry)?;
         }
         self.above.pop();
         Ok(())
+    }
+}
+
+/// What an entry leads to.
+enum Kind {
+    File,
+    Folder(FileId),
+    Special,
+}
+
+impl Kind {
+    fn of(path: &Path, listed: fs::FileType) -> io::Result<Self> {
+        Ok(match if listed.is_symlink() { fs::metadata(path)?.file_type() } else { listed } {
+            kind if kind.is_file() => Self::File,
+            kind if kind.is_dir() => Self::Folder(FileId::of(path)?),
+            _ => Self::Special,
+        })
     }
 }
 

@@ -125,7 +125,7 @@ impl Pair<'_> {
         };
         if let Some(slot) = slot {
             let mut text = self.grader_text.clone();
-            let include = format!("#include \"{}\"", self.solution.path.display());
+            let include = format!("#include \"{}\"", disk::slashed(&self.solution.path).display());
             text.replace_range(slot.range.clone(), &include);
             self.start_from(format!("#line 1 {:?}\n{text}", self.grader), staged)?;
         } else if !is_header && !self.is_used_by_solution() {
@@ -145,7 +145,7 @@ impl Pair<'_> {
             let includes = bundle::quoted_includes(&text).into_iter();
             let others = includes.filter(|it| slot.is_none_or(|slot| slot.file != it.file));
             let is_new = |name: &PathBuf| {
-                self.folder().join(name).canonicalize().is_ok_and(|real| seen.insert(real))
+                disk::real_path(self.folder().join(name)).is_ok_and(|real| seen.insert(real))
             };
             found.extend(others.map(|it| folder_of(&file).join(it.file)).filter(is_new));
             next += 1;

@@ -120,7 +120,8 @@ fn slot(path: &Path, included: &Files, source: &Source, text: &str) -> Option<Fi
     };
     let evident = solution_name::evident(&references, &code, source, text);
     let slot = evident.or_else(|| references.iter().find(may_be_solution))?;
-    Some(FileReference { file: folder_of(path).join(&slot.file).to_str()?.into(), ..slot.clone() })
+    let file = disk::slashed(&folder_of(path).join(&slot.file)).to_str()?.into();
+    Some(FileReference { file, ..slot.clone() })
 }
 
 /// No included file may replace a solution that is one file, or nothing of it would be judged.

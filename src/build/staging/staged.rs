@@ -1,10 +1,9 @@
 //! What the compiler gets in place of a source, and the folder in the cache that holds its copies.
 
 use std::env;
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 
@@ -44,7 +43,9 @@ impl Staged {
     /// Messages show `original` where the compiler names `copy`.
     pub fn spell(&mut self, copy: &Path, original: &Path) {
         let short = |path: &Path| {
-            path.strip_prefix(&self.source.base).unwrap_or(path).display().to_string()
+            disk::slashed(path.strip_prefix(&self.source.base).unwrap_or(path))
+                .display()
+                .to_string()
         };
         self.spellings
             .extend([copy.display().to_string(), short(copy)].map(|it| (it, short(original))));
@@ -90,7 +91,6 @@ pub fn store(files: &[(PathBuf, Vec<u8>)], cache: &Cache) -> Result<PathBuf> {
             disk::write(&folder.join(path), text)?;
         }
     }
-    // The cache keeps what was used recently.
-    _ = File::open(&folder).and_then(|folder| folder.set_modified(SystemTime::now()));
+    disk::mark_used(&folder);
     Ok(folder)
 }

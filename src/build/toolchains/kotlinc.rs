@@ -12,6 +12,7 @@ use crate::build::context::BuildContext;
 use crate::build::environment::{Variables, is_among};
 use crate::build::recipe::Recipe;
 use crate::build::toolchain::{CompilerRun, CrashReport, Isolation, Toolchain};
+use crate::disk::real_path;
 use crate::model::{Ending, ONLINE_JUDGE};
 
 const CLASS_PATH: [&str; 2] = ["-cp", "-classpath"];
@@ -41,7 +42,7 @@ impl Toolchain for Kotlinc {
             env::split_paths(&path).for_each(|entry| inputs.add_folder(&entry));
         }
         // The command is a script, which may be the same in the next version.
-        let scripts = recipe.tools.iter().flat_map(|tool| tool.canonicalize());
+        let scripts = recipe.tools.iter().flat_map(real_path);
         inputs
             .tools
             .extend(scripts.map(|it| folder_of(&it).with_file_name("lib/kotlin-compiler.jar")));

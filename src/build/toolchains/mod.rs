@@ -14,7 +14,7 @@ mod rustc;
 
 use super::arguments::CompileCommand;
 use super::toolchain::Toolchain;
-use crate::model::{Language, Profile, Source};
+use crate::model::{Language, Profile, Source, program_name};
 use dotnet::Dotnet;
 use gcc::Gcc;
 use generic::Generic;
@@ -87,7 +87,7 @@ impl Toolchains {
         let mut names =
             command.iter().take(2).enumerate().filter(|(_, word)| !word.starts_with('-'));
         names.find_map(|(index, word)| {
-            let mut parts = word.rsplit('/').next().unwrap_or(word).split('-');
+            let mut parts = program_name(word).split('-');
             let owner = |part| self.recognised().into_iter().find(|it| it.has_program(part));
             Some((index, parts.find_map(owner)?))
         })

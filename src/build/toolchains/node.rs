@@ -19,7 +19,8 @@ impl Toolchain for Node {
 
     fn read_crash(&self, ending: Ending, stderr: &str) -> Option<CrashReport> {
         match ending {
-            Ending::Crashed(Fault::Abort) if stderr.contains(FULL_HEAP) => {
+            // The status is how it aborts on Windows.
+            Ending::Crashed(Fault::Abort) | Ending::Exited(134) if stderr.contains(FULL_HEAP) => {
                 Some(CrashReport { cause: Cause::FullHeap, what: FULL_HEAP.into(), place: None })
             }
             Ending::Exited(1 | 7) => exception(stderr),
@@ -49,7 +50,7 @@ fn exception(stderr: &str) -> Option<CrashReport> {
         _ => (Cause::Other, what),
     };
     let frames = lines[start..].iter().filter_map(|line| line.trim().strip_prefix("at "));
-    let is_own = |place: &&str| place.contains('/') && !place.contains("node:");
+    let is_own = |place: &&str| place.contains(std::path::is_separator) && !place.contains("node:");
     let place = frames.chain([lines[start]]).filter(is_own).find_map(file_and_line);
     Some(CrashReport { cause, what: what.trim_end_matches(':').into(), place })
 }

@@ -18,7 +18,7 @@ impl Toolchain for Python {
 
     fn has_program(&self, name: &str) -> bool {
         let unversioned = name.trim_end_matches(|it: char| it.is_ascii_digit() || it == '.');
-        matches!(unversioned, "python" | "pypy")
+        matches!(unversioned, "python" | "pypy" | "py")
     }
 
     fn is_interpreter(&self) -> bool {

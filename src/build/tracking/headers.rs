@@ -39,7 +39,7 @@ pub fn add_alternatives(
         headers.included.extend(names.filter(|name| name.is_relative()).map(PathBuf::from));
     }
     let base = inputs.base.clone();
-    let real = |file: &PathBuf| base.join(file).canonicalize().ok();
+    let real = |file: &PathBuf| disk::real_path(base.join(file)).ok();
     let really_read: BTreeSet<PathBuf> = read.iter().filter_map(real).collect();
     // GCC may list a system header by its real path, and not by the link that led to it.
     let matters = |place: &PathBuf| match base.join(place).exists() {
@@ -63,7 +63,7 @@ pub fn reachable(source: &Path, path: &[PathBuf], inputs: &mut BuildInputs) -> V
         let mut headers = HeaderNames::default();
         headers.scan(file, inputs);
         let is_new = |place: &PathBuf| {
-            let real = inputs.base.join(place).canonicalize();
+            let real = disk::real_path(inputs.base.join(place));
             real.is_ok_and(|real| real.is_file() && seen.insert(real))
         };
         found.extend(headers.places(path).filter(is_new));

@@ -27,7 +27,7 @@ pub fn add(recipe: &Recipe, inputs: &mut BuildInputs) {
     let mut pending = Vec::from_iter(recipe.companions().chain([source.clone()]));
     let mut seen = BTreeSet::new();
     while let Some(file) = pending.pop() {
-        let Ok(real) = inputs.base.join(&file).canonicalize() else { continue };
+        let Ok(real) = disk::real_path(inputs.base.join(&file)) else { continue };
         if !seen.insert(real.clone()) {
             continue;
         }
@@ -61,7 +61,7 @@ fn folders(own: &Path, roots: &[PathBuf], names: &BTreeSet<String>, base: &Path)
     found.extend(roots.iter().cloned().chain(upward.map(|up| own.join(up))));
     let mut seen = BTreeSet::new();
     let mut is_new = |folder: &PathBuf| {
-        let real = base.join(folder).canonicalize();
+        let real = disk::real_path(base.join(folder));
         real.map_or(true, |real| seen.insert(real))
     };
     found.retain(&mut is_new);

@@ -108,6 +108,9 @@ fn add_inputs(recipe: &Recipe, folder: &Path, inputs: &mut BuildInputs) {
 pub fn file_names(name: &str) -> Vec<String> {
     match name.strip_prefix(':') {
         Some(exact) => vec![exact.into()],
+        None if cfg!(windows) => {
+            vec![format!("lib{name}.a"), format!("lib{name}.dll.a"), format!("{name}.lib")]
+        }
         None => ["a", "so", "dylib"].map(|end| format!("lib{name}.{end}")).into(),
     }
 }

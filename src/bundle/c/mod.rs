@@ -6,7 +6,7 @@
 mod lines;
 
 use std::collections::{HashMap, HashSet};
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
@@ -16,7 +16,7 @@ use super::output::Bundle;
 use super::raw_bytes;
 use super::request::{BundleRequest, Pruning};
 use super::sources::{MAX_INCLUDE_DEPTH, SourceReader};
-use crate::disk::{path_from_bytes, shown};
+use crate::disk::{path_from_bytes, real_path, shown, slashed};
 use crate::model::escaped;
 use lines::Line;
 
@@ -96,8 +96,7 @@ impl<'a> Inliner<'a> {
                     let operand = next.unwrap_or(operand);
                     let found = self.find(file, operand, next.is_some());
                     if let Some(name) = self.graders_name(operand, found.as_deref()) {
-                        let name = name.to_string_lossy().replace(MAIN_SEPARATOR, "/");
-                        self.output += &format!("#include \"{name}\"\n");
+                        self.output += &format!("#include \"{}\"\n", slashed(name).display());
                         continue;
                     }
                     if let Some(header) = found {
@@ -160,7 +159,7 @@ impl<'a> Inliner<'a> {
     }
 
     fn inline(&mut self, header: &Path, depth: usize) -> Result<()> {
-        let identity = header.canonicalize()?;
+        let identity = real_path(header)?;
         let copies = self.guarded.get(&identity).map_or(&[][..], |it| &it.copies);
         if copies.iter().any(|copy| self.branches.starts_with(copy)) {
             return Ok(());

@@ -1,7 +1,7 @@
 //! `judge completions`.
 //!
-//! clap's script knows the commands and flags. For bash, zsh and fish, a few lines around it ask
-//! `judge completions SHELL -- WORDS` for what only the workspace knows. The reply is empty where
+//! clap's script knows the commands and flags. For bash, zsh, fish and PowerShell, a few lines around
+//! it ask `judge completions SHELL -- WORDS` for what only the workspace knows. The reply is empty where
 //! clap's script applies. Otherwise its first line is `targets`, which may be files too, or
 //! `values`, and names follow.
 
@@ -30,7 +30,8 @@ const EXAMPLES: &str = "\
 Examples:
   judge completions bash > ~/.local/share/bash-completion/completions/judge
   judge completions zsh > ~/.zfunc/_judge
-  judge completions fish > ~/.config/fish/completions/judge.fish";
+  judge completions fish > ~/.config/fish/completions/judge.fish
+  judge completions powershell | Out-String | Invoke-Expression    as a line of your $PROFILE";
 
 impl Arguments {
     pub fn run(self, mut judge: Command) -> Result<Exit> {
@@ -60,17 +61,24 @@ fn script(shell: Shell, judge: &mut Command) -> String {
             };
             String::from_iter(generated.lines().map(with_names)) + "\n" + include_str!("judge.fish")
         }
+        Shell::PowerShell => {
+            let start = "param($wordToComplete, $commandAst, $cursorPosition)\n";
+            generated.replacen(start, &format!("{start}\n{}", include_str!("judge.ps1")), 1)
+        }
         _ => generated.into(),
     }
 }
 
 /// bash sends its line as text. The others send the number of words before the cursor's, and then
-/// all the words without their quotes.
+/// all the words without their quotes. PowerShell puts a mark before each.
 fn reply(shell: Shell, judge: &Command, words: &[String]) -> Option<String> {
     let (wanted, names) = match (shell, words) {
         (Shell::Bash, [head, word, tail]) => bash::replies(judge, head, word, tail)?,
         (_, [index, words @ ..]) => {
-            let position = Position::find(judge, words, index.parse().ok()?)?;
+            let mark = usize::from(shell == Shell::PowerShell);
+            let words = words.iter().map(|word| word.get(mark..).map(String::from));
+            let words = words.collect::<Option<Vec<_>>>()?;
+            let position = Position::find(judge, &words, index.parse().ok()?)?;
             let names = names::at(&position);
             (position.wanted, names)
         }

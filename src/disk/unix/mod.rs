@@ -1,13 +1,15 @@
-//! All that `disk` needs from Linux and macOS. A port to another system is a folder beside this one
-//! that exports the same names.
+//! All that `disk` needs from Linux and macOS. It exports the same names as `windows`.
 
+mod change;
 mod metadata;
+mod names;
 mod open;
 mod stamp;
 
+pub use change::{lock_folder, rename, set_modified, temp_file_in};
 pub use metadata::{
-    FileId, UserId, is_link_loop, is_pipe, is_readable, is_world_writable, is_writable,
-    make_executable, path_from_bytes, temp_file_in, was_moved,
+    FileId, UserId, is_link_loop, is_readable, is_world_writable, is_writable, make_executable,
 };
-pub use open::{open, open_stream, refuse_special};
-pub use stamp::Stamp;
+pub use names::{current_folder, find_program_from, is_allowed_name, path_from_bytes, real_path};
+pub use open::{is_pipe, open, open_stream, refuse_special};
+pub use stamp::{Stamp, replaced_at};

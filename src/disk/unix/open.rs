@@ -37,6 +37,10 @@ pub fn refuse_special(path: &Path) -> Result<()> {
     checked.with_context(|| format!("cannot read {}", shown(path)))
 }
 
+pub fn is_pipe(file: &File) -> bool {
+    file.metadata().is_ok_and(|found| found.file_type().is_fifo())
+}
+
 fn open_if(path: &Path, is_allowed: impl Fn(&File, &Metadata) -> bool) -> Result<File> {
     let attempt = || {
         let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::NOCTTY | OFlags::CLOEXEC;

@@ -13,15 +13,13 @@ use crate::model::Bytes;
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stamp(u64, u64, i64, i64);
 
-impl From<&Metadata> for Stamp {
-    fn from(file: &Metadata) -> Self {
-        Self(file.ino(), file.len(), file.ctime(), file.ctime_nsec())
-    }
-}
-
 impl Stamp {
     pub fn of(path: &Path) -> Option<Self> {
-        Some(Self::from(&fs::metadata(path).ok()?))
+        fs::metadata(path).ok().map(Self::new)
+    }
+
+    fn new(file: Metadata) -> Self {
+        Self(file.ino(), file.len(), file.ctime(), file.ctime_nsec())
     }
 
     pub fn size(&self) -> Bytes {
@@ -37,4 +35,12 @@ impl Stamp {
         let step = Duration::from_millis(if self.3 == 0 { 2000 } else { 20 });
         self.changed().elapsed().is_ok_and(|elapsed| elapsed > step)
     }
+}
+
+/// When something else may last have been put at `path`, which is not followed if it is a link. A
+/// new file in a folder sets both of its times, and moving the folder sets only one.
+pub fn replaced_at(path: &Path) -> Option<SystemTime> {
+    let found = fs::symlink_metadata(path).ok()?;
+    let was_moved = (found.mtime(), found.mtime_nsec()) != (found.ctime(), found.ctime_nsec());
+    (!found.is_dir() || was_moved).then(|| Stamp::new(found).changed())
 }

@@ -5,10 +5,10 @@
 
 use anyhow::Result;
 
-use super::harness::Harness;
+use super::harness::{Harness, request_for};
 use super::hidden_files::refuse_hidden_code;
 use super::limits::LimitedProgram;
-use crate::build::{Build, Form};
+use crate::build::{Build, BuildRequest, Form};
 use crate::model::{Problem, ProblemKind, Profile, Program, Source};
 
 pub enum ForkedBuild {
@@ -73,9 +73,8 @@ impl Harness {
             return Ok(ForkedBuild::unable_to_write());
         }
         let attempt = |form| {
-            let sandbox = problem.options.sandbox;
-            let Build::Ready(program) = self.builder.build_as(form, source, profile, sandbox)?
-            else {
+            let request = BuildRequest { form, ..request_for(problem, profile) };
+            let Build::Ready(program) = self.builder.build(source, request)? else {
                 anyhow::bail!("it does not compile with the code that forks it");
             };
             let limited = LimitedProgram::solution(&program, problem.limits);

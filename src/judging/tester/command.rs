@@ -1,12 +1,12 @@
 //! From the `tester` setting to the words of a command that runs in a scratch folder.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::disk::shown;
-use crate::model::escaped;
+use crate::disk::{find_program, find_program_from, shown};
+use crate::model::{escaped, split_command};
 
 const COMMAND: &str = "{command}";
 const INPUT: &str = "{input}";
@@ -15,7 +15,7 @@ const SCRIPTS: [&str; 5] = ["py", "sh", "js", "rb", "jar"];
 
 /// The words of `line`, in which the files that it names are found from `base`.
 pub fn words_of(line: &str, base: &Path) -> Result<Vec<OsString>> {
-    let words = shlex::split(line).context("the tester has a quote that is never closed")?;
+    let words = split_command(line).context("the tester has a quote that is never closed")?;
     ensure!(
         words.iter().any(|word| word.contains(COMMAND)),
         "the tester has no {COMMAND}, which stands for the solution; write it as in {EXAMPLE}"
@@ -37,8 +37,7 @@ pub fn words_of(line: &str, base: &Path) -> Result<Vec<OsString>> {
             return Ok(word.into());
         }
         if index == 0 {
-            let program = which::which_in(word, std::env::var_os("PATH"), base);
-            let program = program.or_else(|_| which::which(&path));
+            let program = find_program_from(base, word).or_else(|| find_program(&path));
             return program.map(OsString::from).with_context(|| missing_program(word, &path));
         }
         let is_script = name.extension().is_some_and(|own| SCRIPTS.iter().any(|it| own == *it));
@@ -48,7 +47,7 @@ pub fn words_of(line: &str, base: &Path) -> Result<Vec<OsString>> {
             shown(&path)
         );
         // A plain word, such as `test`, may be the name of a folder only by chance.
-        let is_path = path.is_file() || word.contains(['/', '.']) && path.exists();
+        let is_path = path.is_file() || word.contains(['/', MAIN_SEPARATOR, '.']) && path.exists();
         Ok(if is_path { path.into() } else { word.into() })
     };
     words.iter().enumerate().map(find).collect()
@@ -83,6 +82,6 @@ fn plain_path(file: &Path) -> String {
     let is_plain = |it: char| it.is_alphanumeric() || "/._-".contains(it);
     match file.to_str().filter(|path| path.chars().all(is_plain)) {
         Some(path) => path.into(),
-        None => Path::new(".").join(file.file_name().unwrap_or_default()).display().to_string(),
+        None => format!("./{}", file.file_name().unwrap_or_default().display()),
     }
 }

@@ -117,9 +117,10 @@ impl TesterCommand {
         let mut solution_stderr = Log::new(cache);
         let session = harness.runners.with(|runner| {
             let copy = PrivateCopy::new(input, runner.folder().join(INPUT), cache)?;
-            let stand_in = StandIn::create(&self.own_binary, runner.folder())
+            let stand_in = StandIn::create(&self.own_binary, runner.folder(), cache)
                 .with_context(|| cache.unwritable())?;
             let mut tester = self.limited.program.clone();
+            tester.environment.extend(stand_in.variables());
             // The solution runs in this folder too.
             tester.working_files.clone_from(&solution.program.working_files);
             for word in &mut tester.command {

@@ -38,6 +38,7 @@ pub fn of_execution(run: &Execution, limits: &Limits, crash: Option<&Crash>) -> 
         (is_reported && run.ending == Ending::Stopped(Stop::Memory)).then(|| "stopped".into())
     });
     let (cause, description) = match crash.filter(|_| abnormal_end.is_some()) {
+        _ if run.ending == Ending::Crashed(Fault::StackOverflow) => (Cause::StackOverflow, None),
         Some(crash) => (crash.cause, Some(crash.description.as_str())),
         None if filled_stack => (Cause::StackOverflow, Some("probably a stack overflow")),
         None => (Cause::Other, None),

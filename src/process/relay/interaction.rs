@@ -1,6 +1,6 @@
 //! Moving bytes between the two programs, and recording the transcript. `policy` makes the decisions.
 
-use std::io::{self, PipeReader, PipeWriter, Write};
+use std::io::{self, PipeReader, Write};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -10,7 +10,7 @@ use super::recorder::Recorder;
 use super::spin::while_talking;
 use crate::model::{Ending, Execution, Program, Side, Stop, Transcript};
 use crate::process::idle::{TICK, Ticker};
-use crate::process::os::{self, Interest, wait_for};
+use crate::process::os::{self, Interest, Writer, wait_for};
 use crate::process::output::OutputPipe;
 use crate::process::{HardLimits, Runner};
 
@@ -133,7 +133,7 @@ impl Relay<'_> {
 struct Endpoint<'a> {
     side: Side,
     participant: Participant<'a>,
-    stdin: Option<PipeWriter>,
+    stdin: Option<Writer>,
     /// The interactor's own end of that pipe, where what it has not read stays.
     unread: Option<PipeReader>,
     /// How many bytes went into its stdin.

@@ -7,8 +7,9 @@ use anyhow::Result;
 use crate::process::idle::TICK;
 
 /// A reply usually follows within microseconds, and sleeping for it would double the wake-ups
-/// of every exchange. So the relay keeps looking for this long.
-const SPIN_TIME: Duration = Duration::from_micros(100);
+/// of every exchange. So the relay keeps looking for this long. On Windows, even the shortest sleep
+/// takes about a millisecond.
+const SPIN_TIME: Duration = Duration::from_micros(if cfg!(windows) { 2000 } else { 100 });
 
 /// Repeats `forward` while it finds bytes to move, for one tick at most. Says whether it found any.
 pub fn while_talking(mut forward: impl FnMut() -> Result<bool>) -> Result<bool> {

@@ -3,13 +3,14 @@
 //! The end of a stream is held back until the tester waits. So the tester has dealt with all that
 //! the solution said before it learns that the solution has ended, whichever of them is faster.
 
-use std::io::{self, PipeWriter, Seek, Write};
+use std::io::{self, Seek, Write};
 use std::time::Duration;
 
 use anyhow::Result;
 
+use super::call::{Call, CallInput};
 use crate::model::{Data, Ending, Execution, Program, Side, Stop, Transcript};
-use crate::process::os::{self, Call, CallInput, Interest, Supervisor, wait_for};
+use crate::process::os::{self, Interest, Supervisor, Writer, wait_for};
 use crate::process::output::OutputPipe;
 use crate::process::relay::Recorder;
 use crate::process::{HardLimits, Log, Runner, Tail};
@@ -44,7 +45,7 @@ pub struct Start<'a> {
     stderr: OutputPipe,
     last_words: Tail,
     notices: OutputPipe,
-    status: PipeWriter,
+    status: Writer,
     recorder: Recorder<Log<'a>>,
     execution: Option<Execution>,
     is_stopping: bool,
@@ -257,13 +258,13 @@ struct Stream {
     speaker: Side,
     from: OutputPipe,
     /// Without one, what arrives is only recorded.
-    to: Option<PipeWriter>,
+    to: Option<Writer>,
     /// What `to` had no room for yet.
     pending: Vec<u8>,
 }
 
 impl Stream {
-    fn new(speaker: Side, from: OutputPipe, to: PipeWriter) -> Self {
+    fn new(speaker: Side, from: OutputPipe, to: Writer) -> Self {
         Self { speaker, from, to: Some(to), pending: Vec::new() }
     }
 

@@ -21,7 +21,7 @@ pub fn fault_of(signal: i32) -> Fault {
 /// The name of its signal, and what that usually means for a contestant.
 pub fn describe_fault(fault: Fault) -> String {
     match fault {
-        Fault::InvalidAccess => "SIGSEGV (invalid memory access)".into(),
+        Fault::InvalidAccess | Fault::StackOverflow => "SIGSEGV (invalid memory access)".into(),
         Fault::BusError => "SIGBUS (invalid memory access)".into(),
         Fault::Arithmetic => "SIGFPE (division by zero, or its overflow)".into(),
         Fault::IllegalInstruction => {

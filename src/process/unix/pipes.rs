@@ -7,15 +7,19 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread};
 
-/// For a program's stdin. The harness's end, the writer, never blocks.
-pub fn input_pipe() -> io::Result<(PipeReader, PipeWriter)> {
+/// The harness's ends of pipes. They never block.
+pub type Reader = PipeReader;
+pub type Writer = PipeWriter;
+
+/// For a program's stdin.
+pub fn input_pipe() -> io::Result<(PipeReader, Writer)> {
     let (reader, writer) = io::pipe()?;
     ioctl_fionbio(&writer, true)?;
     Ok((reader, writer))
 }
 
-/// For a program's stdout or stderr. The harness's end, the reader, never blocks.
-pub fn output_pipe() -> io::Result<(PipeReader, PipeWriter)> {
+/// For a program's stdout or stderr.
+pub fn output_pipe() -> io::Result<(Reader, PipeWriter)> {
     let (reader, writer) = io::pipe()?;
     ioctl_fionbio(&reader, true)?;
     Ok((reader, writer))

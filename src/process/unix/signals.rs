@@ -1,8 +1,9 @@
 //! Delays Ctrl-C and similar signals, so that a failure which has been found is still saved and shown.
 
+use std::os::unix::process::CommandExt;
+use std::process::Command;
 use std::sync::{Arc, OnceLock};
 use std::thread;
-use std::time::Duration;
 
 use anyhow::Result;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
@@ -10,9 +11,7 @@ use signal_hook::iterator::Signals;
 use signal_hook::low_level::emulate_default_handler;
 
 use crate::process::CancelToken;
-
-/// The process ends this long after the signal, whatever it is waiting for.
-const TIMEOUT: Duration = Duration::from_secs(10);
+use crate::process::cancel::LONGEST_CLEAN_UP;
 
 /// While this lives, a signal only cancels the runs. It ends the process when this is dropped.
 pub struct DeferredSignals(Arc<OnceLock<i32>>);
@@ -26,7 +25,7 @@ impl DeferredSignals {
             let Some(signal) = signals.forever().next() else { return };
             _ = seen.set(signal);
             cancel.cancel();
-            thread::sleep(TIMEOUT);
+            thread::sleep(LONGEST_CLEAN_UP);
             _ = emulate_default_handler(signal);
         })?;
         Ok(Self(caught))
@@ -44,4 +43,9 @@ impl Drop for DeferredSignals {
 /// From now on, Ctrl-C reaches only the programs that share the terminal, such as a debugger.
 pub fn ignore_interrupts() -> Result<()> {
     Ok(signal_hook::flag::register(SIGINT, Arc::default()).map(drop)?)
+}
+
+/// Keeps Ctrl-C from reaching the command.
+pub fn detach(command: &mut Command) {
+    command.process_group(0);
 }

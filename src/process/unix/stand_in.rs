@@ -6,7 +6,7 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::io::{self, Read, Write};
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{OpenOptionsExt, symlink};
@@ -14,7 +14,9 @@ use std::path::{Path, PathBuf};
 
 use super::pipes::{Interest, wait_for};
 use super::stdio::is_stdin_a_file;
+use crate::disk::Cache;
 use crate::process::idle::TICK;
+use crate::process::tester::{Call, CallInput};
 
 const NAME: &str = "judge-solution";
 /// Each stand-in writes its process id here, once its own files are ready.
@@ -33,27 +35,9 @@ pub struct StandIn {
     calls: File,
 }
 
-/// One start of the stand-in. None of its pipes blocks.
-pub struct Call {
-    pub folder: PathBuf,
-    pub arguments: Vec<OsString>,
-    pub input: CallInput,
-    pub output: PipeWriter,
-    /// Gets a byte when the tester closes its end of the output. Ends when the stand-in does.
-    pub notices: PipeReader,
-    /// Takes one byte, the status that it exits with. It must stay open until then.
-    pub status: PipeWriter,
-}
-
-pub enum CallInput {
-    Pipe(PipeReader),
-    /// The tester gave a file, which fast readers map or ask for its size.
-    File(File),
-}
-
 impl StandIn {
     /// `binary` is this program.
-    pub fn create(binary: &Path, folder: &Path) -> io::Result<Self> {
+    pub fn create(binary: &Path, folder: &Path, _: &Cache) -> anyhow::Result<Self> {
         symlink(binary, folder.join(NAME))?;
         make_pipe(&folder.join(CALLS))?;
         // As a writer too, the harness never reads an end between two calls.
@@ -63,6 +47,11 @@ impl StandIn {
 
     pub fn path(&self) -> PathBuf {
         self.folder.join(NAME)
+    }
+
+    /// What the tester needs in its environment.
+    pub fn variables(&self) -> Vec<(String, String)> {
+        Vec::new()
     }
 
     pub fn interest(&self) -> Interest<'_> {
@@ -106,14 +95,7 @@ pub fn stand_in_if_asked() {
     let mut arguments = std::env::args_os();
     let link = PathBuf::from(arguments.next().unwrap_or_default());
     if link.file_name().is_some_and(|name| name == NAME) {
-        let status = stand_in(&link.with_file_name(""), arguments.collect());
-        std::process::exit(status.map_or_else(
-            |error| {
-                _ = writeln!(io::stderr(), "{NAME}: cannot reach judge: {error}");
-                127
-            },
-            i32::from,
-        ));
+        Call::exit_with(stand_in(&link.with_file_name(""), arguments.collect()));
     }
 }
 

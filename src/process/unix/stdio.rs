@@ -5,6 +5,9 @@ use std::fs;
 use std::io::{self, IsTerminal};
 use std::os::unix::fs::FileTypeExt;
 
+/// What the user types to end a text that is pasted.
+pub const END_OF_INPUT: &str = "Ctrl-D";
+
 pub fn is_stdin_a_file() -> bool {
     fs::metadata("/dev/stdin").is_ok_and(|stdin| stdin.is_file())
 }

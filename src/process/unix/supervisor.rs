@@ -12,13 +12,12 @@ use std::process::{Child, Stdio};
 use anyhow::{Context, Result, bail};
 use rustix::process::{Pid, getpgrp};
 
-use super::detached::detached_command;
 use super::messages::{self, Launch, Request, Response};
 use super::pipes::{Interest, wait_for};
 use super::{native, serve, tree};
 use crate::model::{Execution, Program, Stop, escaped};
 use crate::process::idle::TICK;
-use crate::process::{CancelToken, HardLimits};
+use crate::process::{CancelToken, HardLimits, detached_command};
 
 const LOST: &str = "the process that supervises a run was killed";
 

@@ -73,8 +73,7 @@ impl Meter {
     }
 
     pub fn exceeded(&self, hard_limits: &HardLimits) -> Option<Stop> {
-        let memory = (self.memory > hard_limits.memory).then_some(Stop::Memory);
-        memory.or((self.cpu() > hard_limits.cpu).then_some(Stop::Cpu))
+        hard_limits.exceeded(self.cpu(), self.memory)
     }
 
     pub fn execution(&self, ending: Ending, wall: Duration) -> Execution {

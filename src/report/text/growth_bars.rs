@@ -82,8 +82,8 @@ mod tests {
         };
         let points = millis.iter().enumerate().map(point).collect();
         let stopped = stopped.map(|time| point((millis.len(), &time)));
-        let growth =
-            crate::bench::fit_growth("sorted".into(), &[Duration::from_millis(1)], points, stopped);
+        let (start_up, step) = ([Duration::from_millis(1)], Duration::ZERO);
+        let growth = crate::bench::fit_growth("sorted".into(), &start_up, points, stopped, step);
         plain(&draw(&growth, Duration::from_secs(1), 50))
     }
 

@@ -4,12 +4,14 @@ use std::path::{Path, PathBuf};
 
 use super::file_names::{FileRole, WordPlace, interpretations};
 use super::pairing::pair;
+use crate::disk::slashed;
 
 /// The file that would become the answer of the case whose input is `input`, such as `1.ans` for
 /// `1.in` and `out/1.txt` for `in/1.txt`. Nothing if the layout has no such file.
 pub fn answer_path(input: &Path) -> Option<PathBuf> {
     let above = input.parent()?.parent()?;
-    let path = input.strip_prefix(above).ok()?.to_str()?;
+    let below = slashed(input.strip_prefix(above).ok()?);
+    let path = below.to_str()?;
     let (folder, file) = path.split_once('/')?;
     let read = interpretations(path, FileRole::Input).into_iter().find(|read| read.is_clear)?;
     let answer_folder = || with_answer_word(folder, &folder.to_ascii_lowercase(), "out");

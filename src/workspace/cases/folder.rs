@@ -79,8 +79,9 @@ fn search(folder: &Path, enter: impl Fn(&Path) -> bool, is_given: bool) -> Resul
 
 /// Makes cases of `files`, named by their paths from `top`.
 fn collect(files: Vec<PathBuf>, top: &Path, is_given: bool, found: &mut FoundCases) -> Result<()> {
-    let relative: Vec<_> =
-        files.iter().map(|file| file.strip_prefix(top).unwrap_or(file).to_string_lossy()).collect();
+    let below =
+        Vec::from_iter(files.iter().map(|it| disk::slashed(it.strip_prefix(top).unwrap_or(it))));
+    let relative = Vec::from_iter(below.iter().map(|path| path.to_string_lossy()));
     let relative: Vec<&str> = relative.iter().map(AsRef::as_ref).collect();
     let Pairing { cases, lone_inputs, orphans, last_outputs, duplicate_answers } =
         pair(&relative, |file| !is_compilers_output(&files[file]));
@@ -128,7 +129,8 @@ pub fn describe_ignored(files: &[PathBuf]) -> String {
 /// Whether this file is an input or an answer, judging by its name and the name of its folder.
 pub fn is_named_like_a_case(path: &Path) -> bool {
     let above = path.parent().and_then(Path::parent).unwrap_or(Path::new(""));
-    let text = path.strip_prefix(above).unwrap_or(path).to_string_lossy();
+    let below = disk::slashed(path.strip_prefix(above).unwrap_or(path));
+    let text = below.to_string_lossy();
     let is_clear =
         |role| interpretations(&text, role).iter().any(|interpretation| interpretation.is_clear);
     !is_ignored(path)

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::folder::FoundCases;
-use crate::model::{Case, Scoring, escaped, natural_order};
+use crate::disk::path_name;
+use crate::model::{Case, Scoring, natural_order};
 use crate::workspace::problem_builder::ProblemBuilder;
 use crate::workspace::{Settings, Workspace};
 
@@ -49,7 +50,7 @@ impl Suite {
             let below = folder.strip_prefix(top).ok().filter(|_| folder != top);
             let group = below.map(Path::as_os_str).or(folder.file_name()).unwrap_or_default();
             for case in &mut found.cases {
-                case.name = format!("{}/{}", escaped(group.as_encoded_bytes()), case.name);
+                case.name = format!("{}/{}", path_name(group.as_ref()), case.name);
             }
         }
         self.merge(found.into());

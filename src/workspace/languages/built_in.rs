@@ -20,7 +20,8 @@ pub struct BuiltIn {
     pub headers: Vec<String>,
     pub toolchain: Option<String>,
     pub compile: Option<Command>,
-    pub debug: Option<Command>,
+    debug: Option<Command>,
+    debug_on_windows: Option<Command>,
     pub run: Option<Command>,
     pub environment: BTreeMap<String, String>,
     pub install: Option<String>,
@@ -34,6 +35,12 @@ pub struct BuiltIn {
     pub similar_compilers: Vec<String>,
     pub file_type: FileType,
     pub package: InPackage,
+}
+
+impl BuiltIn {
+    pub fn debug(&self) -> Option<&Command> {
+        self.debug_on_windows.as_ref().filter(|_| cfg!(windows)).or(self.debug.as_ref())
+    }
 }
 
 /// Where more flags go in a language's commands.

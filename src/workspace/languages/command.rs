@@ -2,6 +2,9 @@
 
 use serde::Deserialize;
 
+use crate::model::split_command;
+use crate::workspace::toml_errors::ON_BACKSLASHES;
+
 const PLACEHOLDERS: [&str; 7] = ["source", "binary", "folder", "class", "memory", "heap", "stack"];
 
 /// A command line, split as a shell would but never given to one.
@@ -22,6 +25,13 @@ impl TryFrom<String> for Command {
                 PLACEHOLDERS.join("}, {")
             ));
         }
-        shlex::split(&line).map(Self).ok_or_else(|| "a quote is never closed; close it".into())
+        // In TOML's double quotes, the `\t` of `C:\tools` is a tab.
+        let is_damaged_path = |[drive, colon, next]: &[u8; 3]| {
+            drive.is_ascii_uppercase() && *colon == b':' && next.is_ascii_control()
+        };
+        if cfg!(windows) && line.as_bytes().array_windows().any(is_damaged_path) {
+            return Err(format!("a backslash in it was read as an escape; {ON_BACKSLASHES}"));
+        }
+        split_command(&line).map(Self).ok_or_else(|| "a quote is never closed; close it".into())
     }
 }

@@ -12,7 +12,7 @@ use std::sync::{Arc, LazyLock};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::disk::shown;
+use crate::disk::{find_program, shown};
 use crate::model::{FileType, Language, did_you_mean, escaped};
 use built_in::{BUILT_IN, BuiltIn};
 
@@ -156,7 +156,7 @@ impl Languages {
         };
         match self.by_path(path) {
             Some(language) => Ok(language.clone()),
-            None if path.is_file() && which::which(path).is_ok() => Ok(executable()),
+            None if path.is_file() && find_program(path).is_some() => Ok(executable()),
             None => bail!(
                 "{} is in no language that judge knows, and is not executable; \
                  add one under [languages] in judge.toml",

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::built_in::BuiltIn;
 use super::command::Command;
-use crate::model::{Language, TimeFactor};
+use crate::model::{Language, TimeFactor, program_name};
 
 /// One `[languages.NAME]` table. What it leaves out stays as built in.
 #[derive(Clone, Default, Deserialize)]
@@ -35,13 +35,12 @@ impl LanguageSettings {
             true => self.compile.as_ref().is_none_or(|own| is_for_same_compiler(own, base)),
             false => !self.changes_release_build() && self.debug.is_none(),
         };
-        let built_in = |command: &Option<Command>| {
-            let command = command.as_ref()?;
-            Some(Command([command.0.clone(), base.warnings.0.clone()].concat()))
+        let built_in = |command: Option<&Command>| {
+            Some(Command([command?.0.clone(), base.warnings.0.clone()].concat()))
         };
         let debug = self.debug.or_else(|| with_checks(self.compile.as_ref()?, base));
-        let debug = debug.or_else(|| built_in(&base.debug)).unwrap_or_default();
-        let compile = self.compile.or_else(|| built_in(&base.compile)).unwrap_or_default();
+        let debug = debug.or_else(|| built_in(base.debug())).unwrap_or_default();
+        let compile = self.compile.or_else(|| built_in(base.compile.as_ref())).unwrap_or_default();
         let checked = if debug.0.is_empty() { &compile } else { &debug };
         let for_debugger = match &base.debugger_flags {
             Some(flags) if is_for_same_compiler(checked, base) => {
@@ -72,7 +71,7 @@ impl LanguageSettings {
 /// A user's compile command with the checks of the built-in debug build after it, so that their
 /// standard, includes and definitions carry over. Nothing if it is for another compiler.
 fn with_checks(compile: &Command, built_in: &BuiltIn) -> Option<Command> {
-    let (Command(usual), Command(debug)) = (built_in.compile.as_ref()?, built_in.debug.as_ref()?);
+    let (Command(usual), Command(debug)) = (built_in.compile.as_ref()?, built_in.debug()?);
     // The sanitizers cannot be linked statically.
     let own = compile.0.iter().filter(|word| *word != "-static");
     let checks = debug.iter().filter(|word| !usual.contains(word));
@@ -84,7 +83,7 @@ fn is_for_same_compiler(command: &Command, built_in: &BuiltIn) -> bool {
     let usual = built_in.compile.as_ref().and_then(|usual| usual.0.first());
     let is_alike = |word: &String| match built_in.secondary {
         // Short names are parts of others, as `go` is of `gccgo`.
-        true => usual.is_some_and(|name| word.rsplit('/').next() == Some(name)),
+        true => usual.is_some_and(|name| program_name(word) == name),
         false => built_in.similar_compilers.iter().chain(usual).any(|name| word.contains(name)),
     };
     command.0.iter().take(2).any(is_alike)

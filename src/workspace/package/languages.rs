@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::disk::find_program;
 use crate::model::Language;
 use crate::workspace::languages::{Languages, built_in, with_package_code};
 
@@ -40,7 +41,7 @@ pub fn of_submission(languages: &Languages, usual: &Arc<Language>) -> Arc<Langua
         fallback: Some(slower(&faster.hint_if_rejected)),
         ..Language::clone(usual)
     };
-    if language.tools().any(|tool| which::which(tool).is_err()) {
+    if language.tools().any(|tool| find_program(tool).is_none()) {
         return slower(&faster.hint_if_missing);
     }
     Arc::new(language)

@@ -165,7 +165,7 @@ fn syntax(source: &Source) -> Syntax {
 }
 
 fn installed(source: Source) -> Result<Source, String> {
-    let missing = source.language.tools().find(|tool| which::which(tool).is_err());
+    let missing = source.language.tools().find(|tool| disk::find_program(tool).is_none());
     missing.map(|tool| format!("`{}` is not installed", escaped(tool))).map_or(Ok(source), Err)
 }
 

@@ -100,7 +100,7 @@ pub fn list(programs: &Programs, problem: &mut Problem, is_legacy: bool) -> Resu
     }
     let all = files_in(&top).into_iter().flat_map(|folder| files_in(&folder));
     for path in all.filter(|path| !is_note(path)) {
-        let name = escaped(path.strip_prefix(&top)?.as_os_str().as_encoded_bytes());
+        let name = disk::path_name(path.strip_prefix(&top)?);
         let folder = name.split('/').next().unwrap_or_default();
         let covering = || globs.iter().filter(|(_, glob, _)| glob.covers(&name));
         let options = BuildOptions {

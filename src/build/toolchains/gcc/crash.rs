@@ -6,6 +6,8 @@ use crate::model::{Cause, Ending, Fault};
 pub fn read(ending: Ending, stderr: &str) -> Option<CrashReport> {
     match ending {
         Ending::Crashed(Fault::Abort) => assertion(stderr).or_else(|| exception(stderr)),
+        // With MinGW's older C library, this is how `abort` ends a program.
+        Ending::Exited(3) if cfg!(windows) => assertion(stderr).or_else(|| exception(stderr)),
         Ending::Exited(101) => None,
         _ => undefined_behaviour(stderr)
             .or_else(|| assertion(stderr))
@@ -23,6 +25,10 @@ fn undefined_behaviour(text: &str) -> Option<CrashReport> {
 }
 
 fn assertion(text: &str) -> Option<CrashReport> {
+    if let Some((condition, place)) = windows_assertion(text) {
+        let what = format!("assertion failed: {condition}");
+        return Some(CrashReport { cause: Cause::FailedAssertion, what, place });
+    }
     let mut candidates = text.lines().filter_map(|line| line.split_once(": Assertion "));
     let (before, condition) = candidates.rfind(|(_, rest)| rest.starts_with(['`', '\'']))?;
     let condition = condition.trim_end_matches(" failed.").trim_matches(['`', '\'']);
@@ -43,6 +49,12 @@ fn assertion(text: &str) -> Option<CrashReport> {
         what: format!("{what} ({condition})"),
         place: own_frame(text),
     })
+}
+
+/// The condition and the place in `Assertion failed: x > 0, file a.cpp, line 5`.
+fn windows_assertion(text: &str) -> Option<(&str, Option<String>)> {
+    let (condition, place) = line_with(text, "Assertion failed: ")?.1.rsplit_once(", file ")?;
+    Some((condition, file_and_line(&place.replace(", line ", ":"))))
 }
 
 fn address_sanitizer(text: &str) -> Option<CrashReport> {

@@ -50,7 +50,7 @@ pub fn add_inputs(
     path.extend(
         arguments::values(&recipe.added, &["-isystem", "-I"]).into_iter().map(PathBuf::from),
     );
-    let real = |path: &Path| inputs.base.join(path).canonicalize().unwrap_or(path.into());
+    let real = |path: &Path| disk::real_path(inputs.base.join(path)).unwrap_or(path.into());
     let real_path: Vec<PathBuf> = path.iter().map(|folder| real(folder)).collect();
     let is_on_path = |file: &Path| {
         let mut names = path.iter().filter_map(|folder| file.strip_prefix(folder).ok());

@@ -6,6 +6,7 @@ use crate::build::arguments::{self, take_option, take_option_if};
 use crate::build::environment::Environment;
 use crate::build::toolchain::{Isolation, JudgeMacros};
 use crate::build::tracking::linker;
+use crate::disk::real_path;
 use crate::model::{ONLINE_JUDGE, Source, Syntax};
 
 /// Searched by default, but only the user puts anything there.
@@ -49,7 +50,7 @@ pub fn take_include_folders(
     folders.extend(take(&["-idirafter", "--include-directory-after"]));
     take_option(compile, &["-include-pch", "-include", "--include", "-imacros", "--imacros"]);
 
-    let real = |folder: &Path| source.base.join(folder).canonicalize().ok();
+    let real = |folder: &Path| real_path(source.base.join(folder)).ok();
     let provided = arguments::values(compile, &["-isystem"]);
     let provided: Vec<_> = provided.iter().filter_map(|folder| real(folder.as_ref())).collect();
     let is_standard = |folder: &Path| {

@@ -49,6 +49,9 @@ impl Toolchain for Gcc {
 
     fn prepare(&self, context: &BuildContext, recipe: &mut Recipe) -> Result<()> {
         precompiled_header::add(context, recipe)?;
+        if cfg!(windows) {
+            recipe.added.extend(windows_options(recipe).map(String::from));
+        }
         for folder in recipe.header_folders {
             let folder = Path::new(".").join(recipe.relative(folder));
             recipe.added.push(format!("-iquote{}", folder.display()));
@@ -110,4 +113,12 @@ impl Toolchain for Gcc {
     fn read_crash(&self, ending: Ending, stderr: &str) -> Option<CrashReport> {
         crash::read(ending, stderr)
     }
+}
+
+fn windows_options(recipe: &Recipe) -> impl Iterator<Item = &'static str> + use<> {
+    // The program would load the first `libstdc++-6.dll` on PATH, which is often another compiler's.
+    let can_be_static = !recipe.words().any(|word| word.starts_with("-fsanitize=address"));
+    // A validator that uses testlib would demand CRLF, and cases get LF.
+    let has_testlib = recipe.text.contains("testlib.h");
+    can_be_static.then_some("-static").into_iter().chain(has_testlib.then_some("-DFOR_LINUX"))
 }

@@ -12,6 +12,8 @@ use crate::build::recipe::Recipe;
 
 pub const CLASS_PATH: [&str; 3] = ["-cp", "-classpath", "--class-path"];
 pub const SOURCE_PATH: [&str; 2] = ["-sourcepath", "--source-path"];
+/// Between the entries of either path.
+pub const SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
 
 /// How the lines of `-verbose` start.
 const REPORTS: [&str; 7] =
@@ -26,7 +28,7 @@ pub fn last_arguments(recipe: &Recipe) -> Vec<OsString> {
     // Java finds files by the current folder's name, and loses what the locale cannot spell.
     let needs_alias = cfg!(target_os = "linux") && !recipe.source.base.as_os_str().is_ascii();
     let alias = needs_alias.then(|| "-J-Duser.dir=/proc/self/cwd".into());
-    alias.into_iter().chain(fixed).chain([path.join(":".as_ref())]).collect()
+    alias.into_iter().chain(fixed).chain([path.join(SEPARATOR.as_ref())]).collect()
 }
 
 /// Where a class may come from. Given a source path, javac does not look for sources on the

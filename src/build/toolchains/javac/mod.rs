@@ -16,8 +16,8 @@ use crate::build::recipe::Recipe;
 use crate::build::toolchain::{CompilerRun, CrashReport, Isolation, Toolchain};
 use crate::build::tracking::imports;
 use crate::disk;
-use crate::model::{Ending, ONLINE_JUDGE};
-use class_path::{CLASS_PATH, SOURCE_PATH};
+use crate::model::{Ending, ONLINE_JUDGE, program_name};
+use class_path::{CLASS_PATH, SEPARATOR, SOURCE_PATH};
 
 const VARIABLES: &str = "CLASSPATH JDK_JAVAC_OPTIONS JAVA_TOOL_OPTIONS _JAVA_OPTIONS JAVA_HOME";
 
@@ -73,13 +73,13 @@ impl Toolchain for Javac {
         compile.extend(["-cp".into(), "{folder}".into()]);
         compile.retain(|word| !word.ends_with(".java"));
 
-        let Some(java) = run.iter().position(|word| Path::new(word).ends_with("java")) else {
+        let Some(java) = run.iter().position(|word| program_name(word) == "java") else {
             return;
         };
         let mut options = run.split_off(java + 1);
         if let Some(path) = take_option(&mut options, &CLASS_PATH).pop() {
-            let own: Vec<&str> = path.split(':').filter(|part| part.contains('{')).collect();
-            run.extend(["-cp".into(), own.join(":")]);
+            let own: Vec<&str> = path.split(SEPARATOR).filter(|part| part.contains('{')).collect();
+            run.extend(["-cp".into(), own.join(SEPARATOR)]);
         }
         // The names of Java's own properties have dots.
         take_option_if(&mut options, &["-D"], |property| {

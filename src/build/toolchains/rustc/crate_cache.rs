@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::cargo::Cargo;
 use super::crates::Crates;
 use super::manifest::{Manifest, Manifests};
-use super::sysroot::Sysroots;
+use super::sysroot::{Sysroots, compiler_in};
 use super::variables::{OF_RUSTC, is_read_by_cargo};
 use crate::build::build_inputs::{BuildInputs, Listing, folder_of};
 use crate::build::context::BuildContext;
@@ -53,7 +53,7 @@ impl CrateCache {
         let environment = &Environment::new(&source.language, OF_RUSTC, sandbox);
         let proxy = tool::locate("rustc", source)?;
         let sysroot = self.sysroots.get(context, &proxy, &source.base, environment)?;
-        let rustc = sysroot.unwrap_or_default().join("bin/rustc");
+        let rustc = compiler_in(&sysroot.unwrap_or_default());
         let parts = [target.as_bytes(), digest.as_bytes(), rustc.as_os_str().as_encoded_bytes()];
         let key = disk::key(parts.into_iter().chain(environment.key_parts_of(is_read_by_cargo)));
         let target_folder = context.cache.path(CacheFolder::Builds, &target);

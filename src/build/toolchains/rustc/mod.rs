@@ -183,7 +183,7 @@ fn check_cache_path(cache: &Cache) -> Result<()> {
 
 /// Also gives a file that was read besides the source itself, if there is one.
 fn add_inputs(recipe: &Recipe, depfile: &Path, inputs: &mut BuildInputs) -> Option<PathBuf> {
-    inputs.tools.extend(recipe.sysroot.iter().map(|sysroot| sysroot.join("bin/rustc")));
+    inputs.tools.extend(recipe.sysroot.iter().map(|folder| sysroot::compiler_in(folder)));
     // The assembler reads that file, and does not list it.
     inputs.incomplete |= recipe.text.contains(".incbin");
     let mut read = inputs.read_depfile(depfile);

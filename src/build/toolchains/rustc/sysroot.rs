@@ -16,6 +16,11 @@ use crate::build::snapshot::StoredPath;
 use crate::disk;
 use crate::model::locked;
 
+/// The real compiler.
+pub fn compiler_in(sysroot: &Path) -> PathBuf {
+    sysroot.join("bin/rustc").with_extension(std::env::consts::EXE_EXTENSION)
+}
+
 /// Those that this run has found, by their keys in the cache.
 #[derive(Default)]
 pub struct Sysroots(Mutex<HashMap<String, Option<PathBuf>>>);

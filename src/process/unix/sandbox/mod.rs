@@ -1,5 +1,4 @@
-//! Running other people's programs: no network, no writing outside the scratch folder, and no
-//! reading of credentials. `docs/sandbox.md` is the specification.
+//! Enforcing the sandbox.
 //!
 //! Landlock decides which files a program may open, and seccomp refuses what Landlock leaves open.
 //! Neither needs root.
@@ -10,28 +9,13 @@ mod native;
 #[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
 #[path = "unsupported.rs"]
 mod native;
-mod visibility;
 
 use std::ffi::OsStr;
 use std::path::Path;
 use std::process::Command;
-use std::sync::OnceLock;
-
-use anyhow::{Result, anyhow};
 
 pub(super) use native::Sandboxes;
-pub use visibility::Visibility;
-
-/// Says why not, if this system cannot enforce the sandbox.
-pub fn require_sandbox() -> Result<()> {
-    static SUPPORT: OnceLock<Result<(), String>> = OnceLock::new();
-    SUPPORT.get_or_init(native::check).clone().map_err(|cause| {
-        anyhow!(
-            "the sandbox cannot be enforced here, so nothing was run: {cause}. \
-             If you trust the code, pass --sandbox=false"
-        )
-    })
-}
+pub use native::check as check_sandbox;
 
 /// Takes secrets out of the environment, and points programs to the one folder that they may write.
 pub(super) fn set_environment(command: &mut Command, scratch: &Path) {

@@ -120,5 +120,5 @@ fn obstacle(package: &Package, node: &Node, built: &Built) -> Option<Obstacle> {
 /// A condition on anything else, such as the processor, holds on the judge too.
 fn names_a_system(target: &impl ToString) -> bool {
     let target = target.to_string();
-    ["unix", "linux", "macos", "apple"].iter().any(|system| target.contains(system))
+    ["unix", "linux", "macos", "apple", "windows"].iter().any(|system| target.contains(system))
 }

@@ -1,9 +1,9 @@
 //! Starting a process that must outlive Ctrl-C.
 
 use std::ffi::OsStr;
-use std::os::unix::process::CommandExt;
 use std::process::Command;
 
+use super::os;
 use crate::model::credential_variables;
 
 /// A command that Ctrl-C does not reach, and whose environment has no judge's credentials.
@@ -12,6 +12,6 @@ pub fn detached_command(program: impl AsRef<OsStr>) -> Command {
     for name in credential_variables() {
         command.env_remove(name);
     }
-    command.process_group(0);
+    os::detach(&mut command);
     command
 }

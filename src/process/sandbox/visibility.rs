@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::env;
 use std::path::{Path, PathBuf};
 
-use crate::disk::{children, credential_paths};
+use crate::disk::{children, credential_paths, real_path};
 
 /// Private places in the home folder, beside those whose names start with a dot. The ones that are
 /// below such a name stay hidden when a toolchain is installed around them.
@@ -38,8 +38,8 @@ const TOOLCHAINS_BY_VARIABLE: [&str; 14] = [
 /// Folders and files by their real paths. The nearest one above a file decides for it, and `/` is
 /// readable.
 pub struct Visibility {
-    pub(super) hidden: BTreeSet<PathBuf>,
-    pub(super) readable: BTreeSet<PathBuf>,
+    pub(in crate::process) hidden: BTreeSet<PathBuf>,
+    pub(in crate::process) readable: BTreeSet<PathBuf>,
 }
 
 impl Visibility {
@@ -65,18 +65,18 @@ impl Visibility {
     /// Also shows the installation of a command that is on the user's `PATH`, such as `PREFIX/lib`
     /// for `PREFIX/bin/java`, and the one that the command is a link into.
     #[cfg(target_os = "linux")]
-    pub(super) fn allow_command(&mut self, command: &Path) {
+    pub(in crate::process) fn allow_command(&mut self, command: &Path) {
         let is_on_path =
             |found: &PathBuf| listed_in("PATH").any(|bin| found.parent() == Some(&bin));
         let Some(found) = which::which(command).ok().filter(is_on_path) else { return };
-        let places = found.canonicalize().into_iter().chain([found]);
+        let places = real_path(&found).into_iter().chain([found]);
         let prefixes = places.filter_map(|place| Some(place.parent()?.parent()?.to_owned()));
         self.readable.extend(real(prefixes.collect()));
     }
 
     /// Whether the file that `path` leads to is out of a program's reach.
     pub fn hides(&self, path: &Path) -> bool {
-        let Ok(path) = path.canonicalize() else { return false };
+        let Ok(path) = real_path(path) else { return false };
         let mut decisions = path.ancestors().filter_map(|place| {
             let is_readable = self.readable.contains(place);
             (is_readable || self.hidden.contains(place)).then_some(!is_readable)
@@ -91,7 +91,7 @@ fn listed_in(variable: &str) -> impl Iterator<Item = PathBuf> + use<> {
 }
 
 fn real(paths: Vec<PathBuf>) -> BTreeSet<PathBuf> {
-    paths.iter().filter_map(|path| path.canonicalize().ok()).collect()
+    paths.iter().filter_map(|path| real_path(path).ok()).collect()
 }
 
 fn has_hidden_name(path: &Path) -> bool {
