@@ -11,7 +11,6 @@ mod topics;
 mod workspace;
 
 use std::env;
-use std::os::unix::process::CommandExt;
 use std::process::{Command, ExitCode, Stdio};
 
 use anyhow::{Result, bail};
@@ -33,7 +32,11 @@ fn main() -> Result<ExitCode> {
         bail!("there is no topic `{unknown}`; the topics are {}", names.join(", "));
     }
     if env::var_os(NETWORK).is_none() {
-        return Err(restart()?.exec().into());
+        return Ok(if restart()?.status()?.success() {
+            ExitCode::SUCCESS
+        } else {
+            ExitCode::FAILURE
+        });
     }
 
     for reason in other_tools::skipped() {

@@ -23,7 +23,12 @@ fn coloured_line(line: &[u8]) -> String {
         let rest = match (style, part.strip_prefix(b"[K")) {
             (Some((codes, rest)), _) => {
                 // Clang's notes are bold black, which a dark terminal would hide.
-                text += &format!("\x1b[{}m", if codes == "0;1;30" { "0;1" } else { codes });
+                // On Windows, rustc's bold text is bright white, which a light one would.
+                text += &match codes {
+                    "0;1;30" => "\x1b[0;1m".into(),
+                    "97" | "38;5;15" => "\x1b[1m".into(),
+                    _ => format!("\x1b[{codes}m"),
+                };
                 is_styled = !matches!(codes, "" | "0");
                 rest
             }
@@ -48,8 +53,8 @@ fn style(part: &[u8]) -> Option<(&str, &[u8])> {
         !code.starts_with('+') && matches!(code.parse::<u8>(), Ok(0 | 1 | 31..=36 | 91..=96))
     };
     let is_harmless = match codes.strip_prefix("38;5;") {
-        Some(colour) => ["9", "10", "11", "12", "13", "14"].contains(&colour),
-        None => matches!(codes, "" | "0;1;30") || codes.split(';').all(is_plain),
+        Some(colour) => ["9", "10", "11", "12", "13", "14", "15"].contains(&colour),
+        None => matches!(codes, "" | "0;1;30" | "97") || codes.split(';').all(is_plain),
     };
     is_harmless.then(|| (codes, &part[end + 1..]))
 }
@@ -64,6 +69,7 @@ mod tests {
         for (printed, shown) in [
             ("\x1b[01;31m\x1b[Kerror\x1b[m\x1b[K", "\x1b[01;31merror\x1b[m"),
             ("\x1b[38;5;12m|\x1b[0m", "\x1b[38;5;12m|\x1b[0m"),
+            ("\x1b[1m\x1b[97m: x\x1b[0m", "\x1b[1m\x1b[1m: x\x1b[0m"),
             ("\x1b[31mopen\nnext", "\x1b[31mopen\x1b[0m\nnext"),
             ("\x1b[8m \x1b[1;08m \x1b[30m", r"\x1B[8m \x1B[1;08m \x1B[30m"),
             ("\x1b[38;5;0m \x1b[41m", r"\x1B[38;5;0m \x1B[41m"),

@@ -7,6 +7,7 @@ use std::time::SystemTime;
 use crate::fixture::{Fixture, Outcome, has_tools};
 
 /// A language whose compiler copies a script, and adds a line to `builds` each time.
+#[cfg(unix)]
 pub fn with_counting_compiler(fixture: &Fixture) {
     let toml = "[languages.copy]\nextensions = [\"cp\"]\n\
         compile = \"./compile {source} {binary}\"\nrun = \"sh {binary}\"";
@@ -22,6 +23,7 @@ pub fn edit_unnoticed(fixture: &Fixture, file: &str, from: &str, to: &str) {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_source_is_built_once_for_its_contents() {
     let fixture = Fixture::with_own_cache();
     with_counting_compiler(&fixture);
@@ -33,6 +35,7 @@ fn a_source_is_built_once_for_its_contents() {
 }
 
 #[test]
+#[cfg(unix)]
 fn runs_at_once_share_one_build() {
     let fixture = Fixture::with_own_cache();
     with_counting_compiler(&fixture);
@@ -72,6 +75,7 @@ fn rust_follows_its_modules_and_its_library() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_registry_crate_can_be_used() {
     let fixture = Fixture::in_repository();
     let standalone = Fixture::new();
@@ -107,6 +111,7 @@ fn c_is_built_for_a_judge_and_follows_its_headers() {
 }
 
 #[test]
+#[cfg(unix)]
 fn cpp_uses_a_precompiled_standard_library() {
     if !cfg!(target_os = "linux") || !has_tools(&["g++"]) {
         return;

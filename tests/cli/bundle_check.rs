@@ -3,6 +3,7 @@
 use std::fs;
 
 use crate::fixture::{Fixture, Outcome, has_tools};
+#[cfg(unix)]
 use crate::relinking::archive;
 
 const LIBRARY_CHECKER: &str = "url = 'https://judge.yosupo.jp/problem/aplusb'";
@@ -56,6 +57,7 @@ fn an_optional_header_is_bundled_only_if_the_solution_needs_it() {
 }
 
 #[test]
+#[cfg(unix)]
 fn what_only_the_users_command_supplies_does_not_count() {
     if !has_tools(&["gcc", "ar"]) {
         return;

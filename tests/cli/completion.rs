@@ -136,3 +136,52 @@ fn the_other_shells_get_the_commands_and_flags() {
         Fixture::new().judge(&format!("completions {shell}")).exits(0).says("--fail-fast");
     }
 }
+
+/// PowerShell says what it would offer, so this needs no terminal.
+#[test]
+fn powershell_completes_targets_and_cases() {
+    if !has_tools(&["pwsh"]) {
+        return;
+    }
+    let fixture = contests();
+    fixture.case("cases/cf/1999/a/edge/largest", "", "").write("old/my file.sh", "");
+    fixture.write(&format!("cases/cf/1999/c1/{ODD_NAME}.in"), "");
+    let odd = format!("'{}'", ODD_NAME.replace('\'', "''"));
+    // The bar is the cursor.
+    let table = [
+        ("sub|", "submit"),
+        ("test --fail-f|", "--fail-fast"),
+        ("test c1 --fail-f|", "--fail-fast"),
+        ("test kattis/|", "kattis/Hello"),
+        ("stress --seed 3 Hel| --debug", "Hello"),
+        ("test --case edge/| 1999/a", "edge/largest"),
+        ("test 1999/a --case=lar|", "--case=largest"),
+        ("test c1 --case |", &odd),
+        ("new c1 --with gen,int|", "interactor"),
+        ("run old/my|", "'./old/my file.sh'"),
+    ];
+    let offer = |(line, _): &(&str, &str)| {
+        let cursor = "judge ".len() + line.find('|').unwrap();
+        let line = line.replace('|', "");
+        format!(
+            "(TabExpansion2 'judge {line}' {cursor}).CompletionMatches.CompletionText -join '|'\n"
+        )
+    };
+    let load = "judge completions powershell | Out-String | Invoke-Expression\n";
+    fixture.write("offer.ps1", load.to_owned() + &String::from_iter(table.iter().map(offer)));
+    let programs = Path::new(JUDGE).parent().unwrap();
+    let mut shell = fixture.program("pwsh");
+    shell
+        .args(["-NoProfile", "-File", "offer.ps1"])
+        .envs([
+            ("POWERSHELL_TELEMETRY_OPTOUT", "1"),
+            ("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1"),
+        ])
+        .env("HOME", &fixture.root)
+        .env("PATH", format!("{}:{}", programs.display(), env::var("PATH").unwrap()));
+    let printed = Outcome::of(&mut shell).exits(0).stdout;
+    assert_eq!(printed.lines().count(), table.len(), "{printed}");
+    for (offered, (line, expected)) in printed.lines().zip(table) {
+        assert!(offered.split('|').any(|one| one == expected), "{line} gives {offered}");
+    }
+}

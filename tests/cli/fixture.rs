@@ -3,8 +3,9 @@
 use std::ffi::OsStr;
 use std::fs;
 use std::io::Write;
+#[cfg(unix)]
 use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
@@ -24,10 +25,21 @@ pub struct Fixture {
 impl Fixture {
     /// Shares a build cache with the other tests, so that each program is compiled once.
     pub fn new() -> Self {
+        Self::in_folder("work")
+    }
+
+    pub fn in_folder(name: &str) -> Self {
         let folder = TempDir::new().unwrap();
-        let root = folder.path().canonicalize().unwrap().join("work");
+        // On Windows, a canonical path has a prefix that no user's folder has.
+        let real = if cfg!(windows) {
+            folder.path().into()
+        } else {
+            folder.path().canonicalize().unwrap()
+        };
+        let root = real.join(name);
         fs::create_dir(&root).unwrap();
-        Self { _folder: folder, root, cache: Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache") }
+        let cache = std::path::absolute(env!("CARGO_TARGET_TMPDIR")).unwrap().join("cache");
+        Self { _folder: folder, root, cache }
     }
 
     pub fn with_own_cache() -> Self {
@@ -52,6 +64,7 @@ impl Fixture {
     }
 
     /// An executable shell script.
+    #[cfg(unix)]
     pub fn script(&self, relative: &str, body: &str) -> &Self {
         // Written by another process: a file that we had open while another test forked could
         // not be executed.
@@ -211,7 +224,10 @@ impl Outcome {
 
 /// Whether a test that needs `tools` can run. CI has them all, so there it must.
 pub fn has_tools(tools: &[&str]) -> bool {
-    let Some(missing) = tools.iter().find(|tool| which::which(tool).is_err()) else { return true };
+    let is_missing = |tool: &&&str| {
+        which::which(if cfg!(windows) && **tool == "python3" { "python" } else { tool }).is_err()
+    };
+    let Some(missing) = tools.iter().find(is_missing) else { return true };
     assert!(std::env::var_os("JUDGE_TESTS_SKIP_NOTHING").is_none(), "`{missing}` is not installed");
     let test = std::thread::current().name().unwrap_or_default().to_owned();
     // Straight to stderr, which the test runner does not hide.

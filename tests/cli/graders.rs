@@ -1,9 +1,11 @@
 //! Solutions that are built with a contest's grader, or with a package's included files.
 
 mod included;
+#[cfg(unix)]
 mod prebuilt;
 
 use std::fs::{self, Permissions};
+#[cfg(unix)]
 use std::os::unix::fs::{PermissionsExt, chown};
 use std::path::Path;
 
@@ -276,6 +278,7 @@ fn a_solution_without_main_beside_a_grader_suggests_the_key() {
 }
 
 #[test]
+#[cfg(unix)]
 fn another_users_grader_in_a_shared_folder_is_refused() {
     let fixture = c_problem();
     // Only root can give a file away.

@@ -1,6 +1,7 @@
 //! Whatever went into a build is tracked, and nothing else makes it run again.
 
 use std::fs;
+#[cfg(unix)]
 use std::os::unix::fs::symlink;
 
 use crate::building::edit_unnoticed;
@@ -10,6 +11,7 @@ use crate::fixture::{Fixture, Outcome, has_tools};
 const PRINT_N: &str = "int printf(const char *, ...);\nint main() { printf(\"%d\", N); }\n";
 
 /// Makes a link, or points it elsewhere.
+#[cfg(unix)]
 pub fn point(fixture: &Fixture, link: &str, target: &str) {
     symlink(target, fixture.path(".link")).unwrap();
     fs::rename(fixture.path(".link"), fixture.path(link)).unwrap();
@@ -35,6 +37,7 @@ pub fn c_with(flags: &str, main: &str) -> Fixture {
 }
 
 #[test]
+#[cfg(unix)]
 fn an_unchanged_program_is_not_built_again() {
     if !has_tools(&["gcc", "javac", "java", "python3"]) {
         return;
@@ -115,6 +118,7 @@ fn the_precompiled_header_follows_the_include_path() {
 }
 
 #[test]
+#[cfg(unix)]
 fn response_files_and_links_are_followed() {
     if !has_tools(&["gcc"]) {
         return;
@@ -221,6 +225,7 @@ fn java_follows_its_packages_and_its_class_path() {
 }
 
 #[test]
+#[cfg(unix)]
 fn an_unknown_compiler_follows_imports_new_neighbours_and_variables() {
     let fixture = Fixture::new();
     let language =
@@ -234,6 +239,7 @@ fn an_unknown_compiler_follows_imports_new_neighbours_and_variables() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_link_that_moves_during_the_build_is_no_input_to_trust() {
     let fixture = Fixture::with_own_cache();
     let language =
@@ -272,6 +278,7 @@ fn a_new_library_that_a_pattern_names_can_be_used() {
 }
 
 #[test]
+#[cfg(unix)]
 fn java_follows_a_jar() {
     if !has_tools(&["javac", "java", "jar"]) {
         return;

@@ -1,6 +1,7 @@
 //! Which import is the same problem again, and what an import leaves of the user's files.
 
 use std::fs::{self, Permissions};
+#[cfg(unix)]
 use std::os::unix::fs::{PermissionsExt, symlink};
 
 use serde_json::json;
@@ -85,6 +86,7 @@ fn the_complete_problemset_of_codeforces_gives_each_problem_its_own_page() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_file_that_an_import_fills_in_keeps_its_link_its_permissions_and_its_bytes() {
     let fixture = workspace();
     fixture.write("linked.toml", "[package]\nname = 'p'\n").write("problems/.gitignore", "");

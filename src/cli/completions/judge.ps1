@@ -18,7 +18,7 @@
         $flag = if ($typed -match '^--[^=]*=') { $Matches[0] } else { '' }
         foreach ($name in $names) {
             $text = "$flag$name"
-            if ($text -notmatch '^[\w./+=-]+$') {
+            if ($text -notmatch '^[\w./+=,-]+$') {
                 $text = "'" + [CodeGeneration]::EscapeSingleQuotedStringContent($text) + "'"
             }
             [CompletionResult]::new($text, $name, 'ParameterValue', $name)

@@ -63,6 +63,9 @@ fn script(shell: Shell, judge: &mut Command) -> String {
         }
         Shell::PowerShell => {
             let start = "param($wordToComplete, $commandAst, $cursorPosition)\n";
+            // It takes a TARGET for a subcommand, and then offers no flags.
+            let generated =
+                generated.replace("$commandElements.Count", "[Math]::Min(2, $elements.Count)");
             generated.replacen(start, &format!("{start}\n{}", include_str!("judge.ps1")), 1)
         }
         _ => generated.into(),
