@@ -4,7 +4,7 @@ use std::io::Read;
 use std::net::TcpListener;
 use std::process::Stdio;
 
-use crate::fixture::{Fixture, has_tools};
+use crate::fixture::{Fixture, eventually, has_tools};
 use crate::watching::Watching;
 
 const SUM: &str = "print(sum(map(int, input().split())))\n";
@@ -240,9 +240,7 @@ fn stress_finds_a_small_input_and_saves_it() {
     fixture.write("problems/r/a/brute.py", SUM);
     fixture.write("problems/r/a/main.py", "print(min(12, sum(map(int, input().split()))))");
     fixture.write("problems/r/a/input.spec", "a b\r\nwhere\r\n1 <= a, b <= 9\r\n");
-    let outcome = fixture.judge("stress a --seed 1 --runs 200").exits(1);
-    let has_note = [outcome.stdout, outcome.stderr].concat().contains("forked only on Linux");
-    assert_eq!(has_note, !cfg!(target_os = "linux"));
+    fixture.judge("stress a --seed 1 --runs 200").exits(1);
     fixture.judge("test a --json").exits(1).has_verdicts("small/1=AC stress/1=WA");
 }
 
@@ -255,8 +253,9 @@ fn watch_judges_again_after_each_kind_of_save() {
     let watching = Watching::start(fixture.write("problems/r/a/main.py", "print(0)"), "r/a");
     watching.comes_to("small/1=WA");
     fixture.write("problems/r/a/.draft", SUM);
-    std::fs::rename(fixture.path("problems/r/a/.draft"), fixture.path("problems/r/a/main.py"))
-        .unwrap();
+    let [draft, main] = [".draft", "main.py"].map(|name| fixture.path("problems/r/a").join(name));
+    // On Windows, it cannot be replaced while Python reads it.
+    eventually("the save", || std::fs::rename(&draft, &main).is_ok());
     watching.comes_to("small/1=AC");
     fixture.case("cases/r/a/big/1", "0 0\n", "1\n");
     watching.comes_to("big/1=WA small/1=AC");

@@ -36,7 +36,7 @@ fn a_command_may_be_a_batch_file_at_a_path_with_spaces() {
 
 #[test]
 fn a_command_that_needs_a_shell_gets_cmd() {
-    contest().judge("test a --json --command 'echo 1>&2 & echo 3'").has_verdicts("small/1=AC");
+    contest().judge("test r/a --json --command 'echo 1>&2 & echo 3'").has_verdicts("small/1=AC");
 }
 
 #[test]
@@ -122,4 +122,15 @@ fn submit_copies_the_source_and_opens_the_form() {
     eventually("the form", || {
         fs::read_to_string(fixture.path("opened")).is_ok_and(|it| it == form)
     });
+}
+
+#[test]
+fn stress_says_that_it_cannot_fork() {
+    let fixture = contest();
+    fixture
+        .write("problems/r/a/main.rs", "fn main() {}")
+        .write("problems/r/a/brute.rs", "fn main() {}");
+    fixture.write("problems/r/a/input.spec", "a b\nwhere\n1 <= a, b <= 1000\n");
+    fixture.write("cases/r/a/small/1.ans", "");
+    fixture.judge("stress a --runs 60").exits(0).says("programs can be forked only on Linux");
 }

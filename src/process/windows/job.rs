@@ -24,7 +24,7 @@ use windows_sys::Win32::System::SystemServices::{
     JOB_OBJECT_MSG_JOB_MEMORY_LIMIT, JOB_OBJECT_MSG_NEW_PROCESS,
 };
 use windows_sys::Win32::System::Threading::{
-    OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_SYNCHRONIZE,
+    OpenProcess, PROCESS_QUERY_INFORMATION, PROCESS_SYNCHRONIZE, PROCESS_VM_READ,
 };
 
 use super::calls::{checked, is_signalled, owned};
@@ -112,9 +112,12 @@ impl Job {
         unsafe { PostQueuedCompletionStatus(self.port.as_raw_handle(), 0, 0, ptr::null()) };
     }
 
-    /// The process may be gone, and its id may be another's by now.
-    fn add_member(&self, id: u32) -> io::Result<()> {
-        let access = PROCESS_QUERY_LIMITED_INFORMATION | PROCESS_SYNCHRONIZE;
+    /// Starts to watch one of its processes. That may be gone, and its id may be another's by now.
+    pub fn add_member(&self, id: u32) -> io::Result<()> {
+        if locked(&self.state).members.iter().any(|(known, _)| *known == id) {
+            return Ok(());
+        }
+        let access = PROCESS_QUERY_INFORMATION | PROCESS_VM_READ | PROCESS_SYNCHRONIZE;
         // SAFETY: the first call makes a new handle, and the second gets a valid pointer.
         let process = unsafe { owned(OpenProcess(access, 0, id)) }?;
         let mut is_ours = 0;

@@ -75,6 +75,8 @@ impl Launch<'_> {
                 &mut started,
             ))?;
             drop(owned(started.hThread));
+            // The job also reports it, but Windows does not promise to deliver such events.
+            _ = job.add_member(started.dwProcessId);
             owned(started.hProcess)
         }
     }

@@ -22,12 +22,11 @@ pub fn is_any_busy(processes: &[u32]) -> bool {
         // SAFETY: the system has filled the list. Each process is followed by its threads, and says
         // where the next one is.
         unsafe {
-            let process = &*entry;
-            let count = process.NumberOfThreads as usize;
-            let threads: &[SYSTEM_THREAD_INFORMATION] =
-                std::slice::from_raw_parts(entry.add(1).cast(), count);
+            let process = entry.read_unaligned();
+            let threads = entry.add(1).cast::<SYSTEM_THREAD_INFORMATION>();
+            let state = |index| threads.add(index as usize).read_unaligned().ThreadState;
             if processes.contains(&(process.UniqueProcessId as u32))
-                && threads.iter().any(|thread| BUSY_STATES.contains(&thread.ThreadState))
+                && (0..process.NumberOfThreads).any(|index| BUSY_STATES.contains(&state(index)))
             {
                 return true;
             }
@@ -39,7 +38,7 @@ pub fn is_any_busy(processes: &[u32]) -> bool {
     }
 }
 
-/// In words of eight bytes, so that its entries are aligned.
+/// In words of eight bytes, because the call needs an aligned start.
 fn all_processes() -> Option<Vec<u64>> {
     let mut list = Vec::<u64>::with_capacity(128 << 10);
     loop {
