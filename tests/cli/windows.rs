@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::os::windows::fs::OpenOptionsExt;
+use std::process::Stdio;
 
 use crate::fixture::{Outcome, eventually, has_tools};
 use crate::main_jobs::contest;
@@ -116,7 +117,8 @@ fn submit_copies_the_source_and_opens_the_form() {
     fixture.write("browser.py", "import sys; open('opened', 'w').write(sys.argv[1])");
     let mut command = fixture.command("submit a");
     command.env("BROWSER", r"python .\browser.py").env("XDG_STATE_HOME", fixture.path("state"));
-    Outcome::of(&mut command).exits(0);
+    // Under Wine, the process that holds the clipboard would keep a pipe open.
+    assert!(command.stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap().success());
     assert_eq!(clipboard_win::get_clipboard_string().unwrap(), source);
     let form = "https://atcoder.jp/contests/c/submit?taskScreenName=c_a";
     eventually("the form", || {

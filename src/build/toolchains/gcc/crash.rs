@@ -51,10 +51,16 @@ fn assertion(text: &str) -> Option<CrashReport> {
     })
 }
 
-/// The condition and the place in `Assertion failed: x > 0, file a.cpp, line 5`.
+/// The condition and the place, as Microsoft's C library or MinGW's own prints them.
 fn windows_assertion(text: &str) -> Option<(&str, Option<String>)> {
-    let (condition, place) = line_with(text, "Assertion failed: ")?.1.rsplit_once(", file ")?;
-    Some((condition, file_and_line(&place.replace(", line ", ":"))))
+    let (condition, place) = match line_with(text, "Assertion failed: ") {
+        Some((_, report)) => report.rsplit_once(", file ")?,
+        None => {
+            let report = text.rsplit_once("Assertion failed!\n")?.1;
+            (line_with(report, "Expression: ")?.1, line_with(report, "File: ")?.1)
+        }
+    };
+    Some((condition, file_and_line(&place.replace(", line ", ":").replace(", Line ", ":"))))
 }
 
 fn address_sanitizer(text: &str) -> Option<CrashReport> {
@@ -167,6 +173,18 @@ mod tests {
             );
             assert_eq!(read(ABORTED, &stderr), report(cause, what, None));
             assert_eq!(read(FAILED, &stderr), None);
+        }
+    }
+
+    #[test]
+    fn an_assertion_is_read_in_the_words_of_windows() {
+        for stderr in [
+            "Assertion failed: f(a, b), file x/a.cpp, line 5\n",
+            "Assertion failed!\n\nProgram: a.exe\nFile: x/a.cpp, Line 5\n\nExpression: f(a, b)\n",
+        ] {
+            let (what, place) = ("assertion failed: f(a, b)".into(), Some("a.cpp:5".into()));
+            let expected = CrashReport { cause: Cause::FailedAssertion, what, place };
+            assert_eq!(read(ABORTED, stderr), Some(expected));
         }
     }
 }
