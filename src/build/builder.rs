@@ -20,7 +20,7 @@ use super::toolchains::{Compiler, Crates, Toolchains};
 use crate::bundle::GraderFiles;
 use crate::disk::{self, Cache, shown};
 use crate::event::Events;
-use crate::model::{Bytes, Profile, Program, Sandbox, Source};
+use crate::model::{Bytes, Profile, Program, Sandbox, Source, escaped};
 use crate::process::Runners;
 
 /// The result of building a source. A failure of the compiler itself is an error instead.
@@ -60,12 +60,21 @@ impl Builder {
     /// It is an error if the program cannot have the form that is asked for.
     pub fn build(&self, source: &Source, request: BuildRequest) -> Result<Build> {
         let first = self.build_as_given(source, request)?;
-        let (Build::CompileError(errors), Some(fallback)) = (&first, &source.language.fallback)
-        else {
-            return Ok(first);
-        };
+        let Build::CompileError(errors) = &first else { return Ok(first) };
         let toolchain = self.toolchains.compiler(source, request.profile).toolchain;
         let is_about_code = !toolchain.lacks_standard(errors);
+        let Some(fallback) = &source.language.fallback else {
+            let advice = format!(
+                "the compiler may be too old for this standard; install a newer one, or give \
+                 [languages.{}] in judge.toml a `compile` command with an older `-std=`\n",
+                escaped(&source.language.name)
+            );
+            return Ok(if is_about_code {
+                first
+            } else {
+                Build::CompileError(errors.clone() + &advice)
+            });
+        };
         let source = Source { language: fallback.clone(), ..source.clone() };
         Ok(match self.build_as_given(&source, request)? {
             Build::CompileError(_) if is_about_code => first,

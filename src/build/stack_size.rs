@@ -4,9 +4,11 @@
 //! field is written directly, as the last step of linking.
 
 use std::fs::File;
+use std::io::ErrorKind::{InvalidData, UnexpectedEof};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
+use crate::disk;
 use crate::model::Bytes;
 
 /// Where the file says at which offset its PE header starts.
@@ -20,19 +22,25 @@ const LARGEST_FOR_32_BITS: Bytes = Bytes::mib(256);
 
 /// A file that is missing, or is not such a program, is left alone.
 pub fn set(program: &Path, size: Bytes) -> io::Result<()> {
-    let Ok((header, magic)) = File::open(program).and_then(read_header) else { return Ok(()) };
+    if !program.is_file() {
+        return Ok(());
+    }
+    let mut file = disk::open_to_edit(program)?;
+    let (header, magic) = match read_header(&mut file) {
+        Err(error) if matches!(error.kind(), InvalidData | UnexpectedEof) => return Ok(()),
+        read => read?,
+    };
     let value = match magic {
         0x10B => size.min(LARGEST_FOR_32_BITS).0.to_le_bytes()[..4].to_vec(),
         0x20B => size.0.to_le_bytes().to_vec(),
         _ => return Ok(()),
     };
-    let mut file = File::options().write(true).open(program)?;
     file.seek(SeekFrom::Start(header + STACK_RESERVE))?;
     file.write_all(&value)
 }
 
 /// Its offset and its magic number.
-fn read_header(mut file: File) -> io::Result<(u64, u16)> {
+fn read_header(file: &mut File) -> io::Result<(u64, u16)> {
     let mut read = |offset| {
         let mut bytes = [0; 4];
         file.seek(SeekFrom::Start(offset))?;
@@ -40,7 +48,7 @@ fn read_header(mut file: File) -> io::Result<(u64, u16)> {
     };
     let header = u32::from_le_bytes(read(HEADER_POINTER)?).into();
     if !read(0)?.starts_with(b"MZ") || read(header)? != *b"PE\0\0" {
-        return Err(io::ErrorKind::InvalidData.into());
+        return Err(InvalidData.into());
     }
     let [low, high, ..] = read(header + MAGIC)?;
     Ok((header, u16::from_le_bytes([low, high])))

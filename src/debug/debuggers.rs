@@ -22,10 +22,12 @@ impl Tool {
                 let find = |name: &str| {
                     let plain = disk::find_program(name)?;
                     let wrapper = disk::find_program(format!("rust-{name}"));
-                    Some(wrapper.filter(|_| debugger == Debugger::Rust).unwrap_or(plain))
+                    // On Windows, rustup has these wrappers, but they do not work with MSVC.
+                    let is_wanted = debugger == Debugger::Rust && !cfg!(windows);
+                    Some(wrapper.filter(|_| is_wanted).unwrap_or(plain))
                 };
                 find("gdb").map(Self::Gdb).or_else(|| find("lldb").map(Self::Lldb)).context(
-                    "no debugger is installed; install gdb (as with `sudo apt install gdb`) or lldb",
+                    "no debugger is installed; install gdb (on Debian, with `sudo apt install gdb`) or lldb",
                 )
             }
             None => bail!(

@@ -60,7 +60,7 @@ pub struct Cache {
 impl Cache {
     pub fn open() -> Result<Self> {
         Ok(Self {
-            root: UserFolders::locate()?.cache,
+            root: os::spelled_for_compilers(UserFolders::locate()?.cache),
             limit: OnceLock::new(),
             opened: SystemTime::now(),
             grew: AtomicBool::new(false),

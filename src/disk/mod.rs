@@ -35,8 +35,8 @@ pub use line_ends::{LineEnds, crlf_to_lf, plain_line_ends};
 pub use lock::FolderLock;
 pub use os::{
     FileId, Stamp, UserId, find_program_from, is_allowed_name, is_link_loop, is_readable,
-    is_world_writable, is_writable, make_executable, open, path_from_bytes, real_path,
-    refuse_special, rename, replaced_at,
+    is_world_writable, is_writable, make_executable, open, open_to_edit, path_from_bytes,
+    real_path, refuse_special, rename, replaced_at,
 };
 pub use output_file::OutputFile;
 pub use paths::{

@@ -260,3 +260,14 @@ fn watch_judges_again_after_each_kind_of_save() {
     fixture.case("cases/r/a/big/1", "0 0\n", "1\n");
     watching.comes_to("big/1=WA small/1=AC");
 }
+
+#[test]
+fn a_standard_that_the_compiler_lacks_gets_advice() {
+    if !has_tools(&["gcc"]) {
+        return;
+    }
+    let fixture = contest();
+    fixture.write("judge.toml", "languages.c.compile = 'gcc -std=gnu77 {source} -o {binary}'");
+    fixture.write("problems/r/a/main.c", "int main(void) {}");
+    fixture.judge("test a").exits(1).says("give [languages.c] in judge.toml a `compile` command");
+}

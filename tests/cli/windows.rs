@@ -136,3 +136,28 @@ fn stress_says_that_it_cannot_fork() {
     fixture.write("cases/r/a/small/1.ans", "");
     fixture.judge("stress a --runs 60").exits(0).says("programs can be forked only on Linux");
 }
+
+#[test]
+fn the_cache_may_be_below_a_name_that_gcc_cannot_spell() {
+    if !has_tools(&["gcc"]) {
+        return;
+    }
+    let mut fixture = contest();
+    fixture.cache = fixture.path("Иван 世界");
+    fixture.write("problems/r/a/main.c", "#include <stdio.h>\nint main(void) { puts(\"3\"); }");
+    fixture.judge("test a --json").exits(0).has_verdicts("small/1=AC");
+}
+
+#[test]
+fn a_precompiled_header_that_gcc_cannot_load_is_left_out() {
+    if !has_tools(&["g++"]) {
+        return;
+    }
+    let fixture = contest();
+    let crashing = "@echo %* | findstr /c:main.cpp >nul || goto real\r\n\
+        @echo %* | findstr /c:no-integrated-cpp >nul || exit 1\r\n:real\r\n@g++ %*\r\n";
+    fixture.write("tools/g++.bat", crashing.replace("@g++", "@g++.exe"));
+    fixture.write("judge.toml", r"languages.cpp.compile = 'tools\g++ {source} -o {binary}'");
+    fixture.write("problems/r/a/main.cpp", "#include <cstdio>\nint main() { puts(\"3\"); }");
+    fixture.judge("test a --json --time-limit 60s").exits(0).has_verdicts("small/1=AC");
+}

@@ -14,6 +14,11 @@ pub fn current_folder() -> io::Result<PathBuf> {
     env::current_dir()
 }
 
+/// Compilers can open any path.
+pub fn spelled_for_compilers(folder: PathBuf) -> PathBuf {
+    folder
+}
+
 /// Whether a file or a folder can have this name.
 pub fn is_allowed_name(name: &str) -> bool {
     !name.contains(['/', '\0'])

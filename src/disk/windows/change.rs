@@ -25,9 +25,18 @@ const LONGEST_HOLD: Duration = Duration::from_secs(2);
 
 /// Replaces a file at `to`.
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    when_released(|| fs::rename(from, to))
+}
+
+pub fn open_to_edit(path: &Path) -> io::Result<File> {
+    when_released(|| File::options().read(true).write(true).open(path))
+}
+
+/// Tries again for as long as another program may only be looking at the file.
+fn when_released<T>(attempt: impl Fn() -> io::Result<T>) -> io::Result<T> {
     let began = Instant::now();
     loop {
-        match fs::rename(from, to) {
+        match attempt() {
             Err(error) if is_among(&error, &[ERROR_ACCESS_DENIED, ERROR_SHARING_VIOLATION]) => {
                 if began.elapsed() > LONGEST_HOLD {
                     let cause = "it is read-only, or another program has it open; close it there";
@@ -35,7 +44,7 @@ pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
                 }
                 thread::sleep(Duration::from_millis(20));
             }
-            renamed => return renamed,
+            done => return done,
         }
     }
 }

@@ -1,11 +1,12 @@
 //! How paths are spelled, and which names a file can have.
 
 use std::ffi::OsString;
-use std::io;
-use std::os::windows::ffi::OsStringExt;
+use std::os::windows::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use windows_sys::Win32::Globalization::{CP_ACP, MultiByteToWideChar};
+use windows_sys::Win32::Storage::FileSystem::GetShortPathNameW;
 
 const DEVICES: [&str; 4] = ["CON", "PRN", "AUX", "NUL"];
 const NUMBERED_DEVICES: [&str; 2] = ["COM", "LPT"];
@@ -27,6 +28,21 @@ fn without_prefix(real: &str) -> Option<String> {
 /// The system gives it as it was typed, in any letter case and perhaps with short names.
 pub fn current_folder() -> io::Result<PathBuf> {
     std::env::current_dir().map(|folder| real_path(&folder).unwrap_or(folder))
+}
+
+/// Another name for a folder of our own, which it makes. Many builds of GCC and its linker cannot open
+/// a path that is not ASCII, such as one with the user's name. Its short name is, if the drive has one.
+pub fn spelled_for_compilers(folder: PathBuf) -> PathBuf {
+    if folder.as_os_str().is_ascii() || fs::create_dir_all(&folder).is_err() {
+        return folder;
+    }
+    let (long, mut short) =
+        (Vec::from_iter(folder.as_os_str().encode_wide().chain([0])), [0; 1024]);
+    // SAFETY: `long` ends with a zero, and the call is told how much room there is.
+    let length =
+        unsafe { GetShortPathNameW(long.as_ptr(), short.as_mut_ptr(), short.len() as u32) };
+    let short = short.get(..length as usize).filter(|short| !short.is_empty());
+    short.map_or(folder, |short| OsString::from_wide(short).into())
 }
 
 /// Whether a file or a folder can have this name. With some others, a device or a hidden stream of

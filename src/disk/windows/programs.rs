@@ -5,16 +5,18 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 const EXTENSIONS: [&str; 4] = ["exe", "com", "bat", "cmd"];
-/// Each installer gives Python only some of these names.
-const PYTHONS: [&str; 3] = ["python3", "python", "py"];
+/// Each installer gives Python only some of these names. A `python3` is often one that came with GCC,
+/// so it is the last choice, even for a command that names it.
+const PYTHONS: [&str; 3] = ["python", "py", "python3"];
 
 /// A name is looked for on `PATH`, and a relative path starts from `base`. Both may lack `.exe`.
 pub fn find_program_from(base: &Path, name: impl AsRef<OsStr>) -> Option<PathBuf> {
     let name = name.as_ref();
     let is_python = PYTHONS.iter().any(|python| name == *python);
-    let others = PYTHONS.map(OsStr::new).into_iter().filter(|other| is_python && *other != name);
+    let own = Some(name).filter(|name| *name != "python3");
+    let names = own.into_iter().chain(PYTHONS.map(OsStr::new).into_iter().filter(|_| is_python));
     let places = |name| which::which_in_all(name, env::var_os("PATH"), base).into_iter().flatten();
-    let mut found = [name].into_iter().chain(others).flat_map(places).filter(|it| can_start(it));
+    let mut found = names.flat_map(places).filter(|file| can_start(file));
     let first = found.next()?;
     if is_python && is_store_alias(&first) {
         return found.find(|other| !is_store_alias(other)).or(Some(first));

@@ -21,6 +21,7 @@ use windows_sys::Win32::System::JobObjects::{
 };
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 use windows_sys::Win32::System::SystemServices::{
+    JOB_OBJECT_MSG_ABNORMAL_EXIT_PROCESS, JOB_OBJECT_MSG_EXIT_PROCESS,
     JOB_OBJECT_MSG_JOB_MEMORY_LIMIT, JOB_OBJECT_MSG_NEW_PROCESS,
 };
 use windows_sys::Win32::System::Threading::{
@@ -100,6 +101,13 @@ impl Job {
             JOB_OBJECT_MSG_NEW_PROCESS if has_event => _ = self.add_member(process as u32),
             JOB_OBJECT_MSG_JOB_MEMORY_LIMIT if has_event => {
                 locked(&self.state).peak_memory = self.allocation_limit;
+            }
+            // The event comes a moment before the process counts as exited.
+            JOB_OBJECT_MSG_EXIT_PROCESS | JOB_OBJECT_MSG_ABNORMAL_EXIT_PROCESS if has_event => {
+                let members = &locked(&self.state).members;
+                if let Some((_, exiting)) = members.iter().find(|(id, _)| *id == process as u32) {
+                    is_signalled(exiting, timeout);
+                }
             }
             _ => {}
         }

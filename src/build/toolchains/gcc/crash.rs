@@ -32,7 +32,7 @@ fn assertion(text: &str) -> Option<CrashReport> {
     let mut candidates = text.lines().filter_map(|line| line.split_once(": Assertion "));
     let (before, condition) = candidates.rfind(|(_, rest)| rest.starts_with(['`', '\'']))?;
     let condition = condition.trim_end_matches(" failed.").trim_matches(['`', '\'']);
-    if !before.contains("/include/c++/") {
+    if !before.replace('\\', "/").contains("/include/c++/") {
         return Some(CrashReport {
             cause: Cause::FailedAssertion,
             what: format!("assertion failed: {condition}"),

@@ -72,7 +72,12 @@ impl Toolchain for Gcc {
         let lists_on_stdout = includes::has_several_sources(&command);
         let list = if lists_on_stdout { Path::new("-") } else { &depfile };
         command.extend(includes::last_arguments(list));
-        let mut run = linker::run_and_track(context, recipe, command, "", folder, inputs)?;
+        let mut start =
+            |command| linker::run_and_track(context, recipe, command, "", folder, inputs);
+        let mut run = start(command.clone())?;
+        if cfg!(windows) && !run.succeeded && precompiled_header::may_have_failed(&run.messages()) {
+            run = start([command, vec![precompiled_header::IGNORE.into()]].concat())?;
+        }
         if lists_on_stdout {
             disk::write(&depfile, std::mem::take(&mut run.stdout))?;
         }

@@ -28,6 +28,16 @@ const OPTIMISATION_MACROS: &str = "__OPTIMIZE__ __OPTIMIZE_SIZE__ __NO_INLINE__ 
 /// Defined while the library has been loaded and the source has not yet asked for it.
 const MARK: &str = "__JUDGE_PRECOMPILED";
 
+/// With the preprocessor as a step of its own, GCC uses no precompiled header.
+pub const IGNORE: &str = "-no-integrated-cpp";
+
+/// Whether a failed build's messages may be about the header. Some builds of MinGW make one, and then
+/// cannot load it, or crash without a word.
+pub fn may_have_failed(messages: &str) -> bool {
+    let signs = ["gt_pch_", "PCH", "internal compiler error"];
+    messages.trim().is_empty() || signs.iter().any(|sign| messages.contains(sign))
+}
+
 /// The options that it adds enter the key, because GCC does not list the headers inside a
 /// precompiled one.
 pub fn add(context: &BuildContext, recipe: &mut Recipe) -> Result<()> {
