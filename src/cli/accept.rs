@@ -3,10 +3,10 @@
 use anyhow::Result;
 use clap::Args;
 
-use super::case_flags::CasesFolderFlag;
 use super::exit::Exit;
-use super::flags::{JobsFlag, LimitFlags};
+use super::flags::{CasesFolderFlag, JobsFlag};
 use super::output;
+use super::setting_flags::LimitFlags;
 use crate::accept;
 use crate::judging::SingleJob;
 use crate::report::text;

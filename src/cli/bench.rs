@@ -7,8 +7,9 @@ use anyhow::{Result, ensure};
 use clap::{ArgMatches, Args};
 
 use super::exit::Exit;
-use super::flags::{JobsFlag, RunFlags, SpecFlag};
+use super::flags::{JobsFlag, SpecFlag};
 use super::output::JsonFlag;
+use super::setting_flags::RunFlags;
 use super::typed_flags;
 use crate::bench;
 use crate::judging::SingleJob;

@@ -4,8 +4,9 @@ use anyhow::Result;
 use clap::Args;
 
 use super::exit::Exit;
-use super::flags::{JobsFlag, LimitFlags, LocalFlag};
+use super::flags::JobsFlag;
 use super::output;
+use super::setting_flags::{LimitFlags, LocalFlag};
 use crate::judging::SingleJob;
 use crate::model::Profile;
 use crate::report::text;

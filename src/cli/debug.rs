@@ -4,8 +4,8 @@ use anyhow::Result;
 use clap::{ArgMatches, Args};
 
 use super::exit::Exit;
-use super::flags::RunFlags;
 use super::one_case::OneCaseFlags;
+use super::setting_flags::RunFlags;
 use crate::debug;
 
 /// Open gdb, lldb or pdb on a case, with its input connected

@@ -4,7 +4,8 @@ use anyhow::Result;
 use clap::Args;
 
 use super::exit::Exit;
-use super::flags::{SandboxFlag, SetFlag, SpecFlag};
+use super::flags::{SetFlag, SpecFlag};
+use super::setting_flags::SandboxFlag;
 use crate::event::Events;
 use crate::generate::Generate;
 use crate::model::InputSize;

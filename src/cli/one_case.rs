@@ -3,8 +3,8 @@
 use anyhow::Result;
 use clap::{ArgMatches, Args};
 
-use super::case_flags::{CasesFolderFlag, SubtestFlag};
-use super::flags::{JobsFlag, LocalFlag};
+use super::flags::{CasesFolderFlag, JobsFlag, SubtestFlag};
+use super::setting_flags::LocalFlag;
 use super::{output, typed_flags};
 use crate::judging::SingleJob;
 use crate::report::text;

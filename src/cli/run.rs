@@ -4,8 +4,8 @@ use anyhow::Result;
 use clap::{ArgMatches, Args};
 
 use super::exit::Exit;
-use super::flags::LimitFlags;
 use super::one_case::OneCaseFlags;
+use super::setting_flags::LimitFlags;
 use crate::model::Profile;
 use crate::run;
 

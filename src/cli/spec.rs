@@ -3,8 +3,8 @@
 use anyhow::Result;
 use clap::Args;
 
-use super::case_flags::CasesFolderFlag;
 use super::exit::Exit;
+use super::flags::CasesFolderFlag;
 use crate::event::Events;
 use crate::generate;
 use crate::report::diagnostics::Diagnostics;

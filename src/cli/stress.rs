@@ -6,8 +6,9 @@ use anyhow::Result;
 use clap::{ArgMatches, Args};
 
 use super::exit::Exit;
-use super::flags::{JobsFlag, JudgingFlags, ReferenceFlags, SetFlag, SpecFlag};
+use super::flags::{JobsFlag, ReferenceFlags, SetFlag, SpecFlag};
 use super::output::JsonFlag;
+use super::setting_flags::JudgingFlags;
 use super::typed_flags;
 use crate::judging::SingleJob;
 use crate::model::parse_duration;

@@ -4,7 +4,8 @@ use anyhow::Result;
 use clap::{ArgMatches, Args};
 
 use super::exit::Exit;
-use super::flags::{BuildFlags, JobsFlag};
+use super::flags::JobsFlag;
+use super::setting_flags::BuildFlags;
 use super::{output, typed_flags};
 use crate::judging::SingleJob;
 use crate::model::RemoteVerdict;

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{ArgMatches, Args};
 
-use super::case_flags::{CasesFolderFlag, SubtestFlag};
 use super::exit::Exit;
-use super::flags::{CommandFlag, JobsFlag, JudgingFlags, LocalFlag};
+use super::flags::{CasesFolderFlag, CommandFlag, JobsFlag, SubtestFlag};
 use super::output::{self, ReportFlags};
+use super::setting_flags::{JudgingFlags, LocalFlag};
 use super::typed_flags;
 use crate::model::{Detail, Shard};
 use crate::report::json::ExplainingReporter;

@@ -6,11 +6,8 @@ use std::sync::Arc;
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, Command};
 
-use super::case_flags::CasesFolderFlag;
-use super::flags::{
-    BuildFlags, CommandFlag, JudgingFlags, LimitFlags, LocalFlag, ReferenceFlags, RunFlags,
-    SetFlag, SpecFlag,
-};
+use super::flags::{CasesFolderFlag, CommandFlag, ReferenceFlags, SetFlag, SpecFlag};
+use super::setting_flags::{BuildFlags, JudgingFlags, LimitFlags, LocalFlag, RunFlags};
 use crate::model::{CommandLine, RepeatedFlags};
 
 pub fn repeated(matches: &ArgMatches) -> Arc<RepeatedFlags> {

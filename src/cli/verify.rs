@@ -4,8 +4,9 @@ use anyhow::Result;
 use clap::{ArgMatches, Args};
 
 use super::exit::Exit;
-use super::flags::{JobsFlag, JudgingFlags};
+use super::flags::JobsFlag;
 use super::output::JsonFlag;
+use super::setting_flags::JudgingFlags;
 use super::typed_flags;
 use crate::report::text;
 use crate::verify;

@@ -1,5 +1,6 @@
 //! `judge test`: judging solutions on their cases, once or after every save.
 
+mod interest;
 mod keys;
 mod last_subtests;
 mod run;

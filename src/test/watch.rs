@@ -6,10 +6,11 @@ use std::sync::mpsc::{self, Receiver};
 
 use anyhow::{Context, Result};
 
+use super::interest::is_hidden;
 use super::keys::{Key, Keys};
 use super::last_subtests::LastSubtests;
 use super::run::Test;
-use super::watcher::{FileWatcher, is_hidden};
+use super::watcher::FileWatcher;
 use crate::build::Builder;
 use crate::disk;
 use crate::event::{Event, Events};

@@ -11,14 +11,14 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result};
-use notify::event::{CreateKind, ModifyKind};
-use notify::{Config, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
+use super::interest::{Interest, is_hidden};
 use crate::build::Builder;
 use crate::disk::{self, Stamp, is_readable, is_writable, shown};
 use crate::model::{Problem, locked};
 use crate::process::CancelToken;
-use crate::workspace::{Overrides, Target, Workspace, is_named_like_a_case};
+use crate::workspace::{Overrides, Target};
 
 /// One save can be several writes. A build starts at the first and is cancelled by the next, and
 /// no case runs until they have stopped for this long.
@@ -39,57 +39,6 @@ pub struct FileWatcher {
     /// When the current run began.
     began: SystemTime,
     has_missed_a_save: bool,
-}
-
-#[derive(Default)]
-struct Interest {
-    files: HashSet<PathBuf>,
-    /// The folders and links that lead to them.
-    ways: HashSet<PathBuf>,
-    /// Where any new file counts.
-    whole_folders: HashSet<PathBuf>,
-    /// Where a new case may appear.
-    case_folders: HashSet<PathBuf>,
-    /// Where a checker or a module may appear, or be read without a compiler saying so.
-    code_folders: HashMap<PathBuf, Arc<Workspace>>,
-    run: CancelToken,
-}
-
-impl Interest {
-    fn covers(&self, event: &notify::Event) -> bool {
-        let is_near_cases =
-            |path: &Path| path.ancestors().any(|folder| self.case_folders.contains(folder));
-        let leads_to_cases =
-            |path: &Path| self.case_folders.iter().any(|folder| folder.starts_with(path));
-        let may_be_folder = matches!(
-            event.kind,
-            EventKind::Create(CreateKind::Folder) | EventKind::Modify(ModifyKind::Name(_))
-        );
-        let moves = matches!(
-            event.kind,
-            EventKind::Create(_) | EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_))
-        );
-        let is_in_whole = |path: &Path| {
-            path.parent().is_some_and(|it| self.whole_folders.contains(it)) && !is_hidden(path)
-        };
-        let is_code = |path: &Path| {
-            let workspace = path.parent().and_then(|folder| self.code_folders.get(folder));
-            workspace.is_some_and(|workspace| workspace.is_code(path) && !is_hidden(path))
-        };
-        let matters = |path: &PathBuf| {
-            let is_new_folder = may_be_folder && path.is_dir() && !is_hidden(path);
-            self.files.contains(path)
-                || (moves && (self.ways.contains(path) || is_in_whole(path)))
-                || is_code(path)
-                || (is_near_cases(path) && (is_named_like_a_case(path) || is_new_folder))
-                || (is_new_folder && leads_to_cases(path))
-        };
-        !event.kind.is_access() && (event.need_rescan() || event.paths.iter().any(matters))
-    }
-}
-
-pub fn is_hidden(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
 fn can_be_watched(folder: &Path) -> bool {

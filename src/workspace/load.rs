@@ -6,19 +6,17 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::cases::{self, Suite};
-use super::languages::{self, LanguageChoice};
+use super::languages;
 use super::overrides::Overrides;
 use super::problem_builder::ProblemBuilder;
 use super::target::{Target, TargetKind};
 use super::walk::files_in;
 use super::{
     grader, owner_check, package, prebuilt, problem_folder, sandbox_setting, score_storage,
+    solutions,
 };
 use crate::disk::{self, shown};
-use crate::model::{
-    Grader, Job, JurySolution, Problem, Program, RepeatedFlags, SHELL, Solution, Source, escaped,
-    split_command,
-};
+use crate::model::{Grader, Job, Problem, RepeatedFlags, Solution, Source};
 
 /// A problem, and the solutions that its target stands for, each with its own TARGET.
 pub struct LoadedTarget {
@@ -84,7 +82,7 @@ fn load(target: &Target, overrides: &Overrides) -> Result<LoadedTarget> {
     overrides.settings.apply(&mut builder);
     builder.problem.id.clone_from(&target.id);
     let is_local = builder.is_local && overrides.honours_local;
-    let choice = choose_language(target, builder.language.as_deref(), overrides)?;
+    let choice = solutions::choose_language(target, builder.language.as_deref(), overrides)?;
     let grader = load_grader(target, builder.grader.as_deref(), package, overrides)?.map(Arc::new);
     let mut problem = builder.finish();
     problem.testing.grader.clone_from(&grader);
@@ -105,11 +103,11 @@ fn load(target: &Target, overrides: &Overrides) -> Result<LoadedTarget> {
     }
 
     let solutions = match &overrides.command {
-        Some(line) => vec![(command(line)?, target.argument.clone())],
+        Some(line) => vec![(solutions::command(line)?, target.argument.clone())],
         None => {
-            let mut sources = solution_sources(target, &mut problem, &mains, &choice)?;
+            let mut sources = solutions::sources(target, &mut problem, &mains, &choice)?;
             for source in &mut sources {
-                add_grader(source, &mut problem, target, &files)?;
+                solutions::add_grader(source, &mut problem, target, &files)?;
             }
             let is_only = sources.len() == 1;
             let solution = |mut source: Source| {
@@ -143,86 +141,6 @@ fn load_grader(
         (None, Some(package)) => package::included_files(package, languages),
         (None, None) => Ok(None),
     }
-}
-
-/// The target may also name a program that is complete, as in `judge run gen.cpp`.
-fn add_grader(
-    source: &mut Source,
-    problem: &mut Problem,
-    target: &Target,
-    files: &[PathBuf],
-) -> Result<()> {
-    let (languages, testing) = (&target.workspace.languages, &problem.testing);
-    let mut jury = problem.kind.sources().chain(&testing.generator).chain(&testing.validator);
-    if jury.any(|program| program.path == source.path) {
-        return Ok(());
-    }
-    match &testing.grader {
-        Some(grader) => ensure!(
-            !grader.files().contains(&source.path),
-            "{} is the grader; name a solution, which is then built with it",
-            shown(&source.path),
-        ),
-        None => problem.warnings.extend(grader::suggestion(source, files, languages)),
-    }
-    source.grader.clone_from(&testing.grader);
-    Ok(())
-}
-
-fn choose_language<'a>(
-    target: &'a Target,
-    name: Option<&str>,
-    overrides: &Overrides,
-) -> Result<LanguageChoice<'a>> {
-    let (languages, is_typed) =
-        (&target.workspace.languages, overrides.settings.language.is_some());
-    let place = || match is_typed {
-        true => "cannot use --lang".into(),
-        false => {
-            format!("cannot use `language` in the problem.toml or judge.toml of {}", target.id)
-        }
-    };
-    let chosen = name.map(|name| languages.named(name.trim())).transpose().with_context(place)?;
-    Ok(LanguageChoice { languages, chosen, is_typed })
-}
-
-/// The code that the target stands for. The problem gets a warning for what is passed over.
-fn solution_sources(
-    target: &Target,
-    problem: &mut Problem,
-    mains: &[&PathBuf],
-    choice: &LanguageChoice,
-) -> Result<Vec<Source>> {
-    let languages = choice.languages;
-    if target.kind == TargetKind::Package && target.file.is_none() {
-        let accepted = problem.jury_solutions.iter().filter(|it| it.expectation.is_accepted());
-        let sources = accepted.flat_map(|entry| &entry.source);
-        let first = sources.min_by_key(|it| (!choice.fits(&it.path), !languages.knows(&it.path)));
-        return Ok(Vec::from_iter(first.cloned()));
-    }
-    let used = if target.file.is_some() { mains.to_vec() } else { choice.solutions(mains) };
-    match choice.chosen.filter(|_| choice.is_typed) {
-        Some(_) if used.iter().any(|main| choice.fits(main)) => {}
-        Some(language) if target.is_named && !used.is_empty() => problem.warnings.push(format!(
-            "--lang has no effect, because {} is not a {} file",
-            shown(used[0]),
-            escaped(&language.name),
-        )),
-        _ => {
-            let unused = mains.iter().filter(|main| !used.contains(main));
-            problem.warnings.extend(unused.map(|main| languages.passed_over(main)));
-        }
-    }
-    // A package's submission may be a folder of files, of which only the main one is named.
-    let source = |main: &PathBuf| match problem.jury_solution_at(main) {
-        Some(JurySolution { source: Ok(source), .. }) => Ok(source.clone()),
-        _ => {
-            let mut source = target.workspace.source(main)?;
-            choice.apply(&mut source);
-            Ok(source)
-        }
-    };
-    used.into_iter().map(source).collect()
 }
 
 /// `1e6` and `6` are nearly always typing mistakes for `1e-6`.
@@ -262,25 +180,4 @@ fn load_package(target: &Target, package: &Path, chosen: Option<&Path>) -> Resul
 
 fn existing(path: &Path, flag: &str) -> Result<PathBuf> {
     disk::real_path(path).with_context(|| format!("cannot use {flag} {}", shown(path)))
-}
-
-/// On Windows, `(`, `$` and `~` are common in paths and mean nothing to the shell.
-const SHELL_SYNTAX: &[char] = match cfg!(windows) {
-    true => &['|', '&', '<', '>', '%'],
-    false => &['|', '&', ';', '<', '>', '(', '$', '`', '*', '~', '\n'],
-};
-
-/// A shell runs the line only if it needs one, so that its start-up is not part of every measured time.
-fn command(line: &str) -> Result<Solution> {
-    let words = split_command(line).filter(|words| !words.is_empty());
-    let words = words.context("--command is empty, or has a quote that is never closed")?;
-    let needs_shell = line.contains(SHELL_SYNTAX)
-        || words[0].contains('=')
-        || ["exit", "exec"].contains(&words[0].as_str());
-    let mut program = match needs_shell {
-        true => Program::new(SHELL).with_arguments([line]),
-        false => Program::new(words),
-    };
-    program.folder = Some(std::env::current_dir()?);
-    Ok(Solution::Command { line: escaped(line), program })
 }

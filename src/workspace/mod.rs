@@ -1,7 +1,7 @@
 //! From what the user names on the command line to problems with their cases and settings.
 //!
 //! `target` finds the problems, and `load` reads one: with `package` if it is an ICPC package, and
-//! with `plain` if it is not.
+//! with `problem_folder` if it is not.
 
 mod cases;
 mod digest;
@@ -23,6 +23,7 @@ mod score_storage;
 mod settings;
 mod short_names;
 mod sites;
+mod solutions;
 mod subtasks;
 mod target;
 mod toml_errors;

@@ -19,3 +19,7 @@ fn said(role: &str, message: &[u8]) -> Option<String> {
 pub fn shortened(message: &[u8]) -> String {
     truncated(&escaped_lines(message.trim_ascii()), 2000)
 }
+
+pub fn followed_by(text: String, details: &str) -> String {
+    if details.is_empty() { text } else { format!("{text}: {details}") }
+}

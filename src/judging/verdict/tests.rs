@@ -3,7 +3,12 @@
 use std::time::Duration;
 
 use super::*;
+use crate::judging::printed_verdict::{OnJunk, PrintedVerdict};
 use crate::model::Verdict::{Ac, Je, Mle, Ole, Ran, Re, Tle, Wa};
+use crate::model::{
+    Bytes, Cause, Crash, Ending, Execution, Fault, Limits, Protocol, ScoreScale, Stop,
+};
+use crate::process::Interaction;
 
 const LIMITS: Limits =
     Limits { time: Duration::from_secs(1), memory: Bytes::mib(64), output: Bytes::mib(1) };
