@@ -10,6 +10,7 @@ use walkdir::WalkDir;
 use super::id::plain_name;
 use super::staging::{self, free_name};
 use crate::disk::{self, shown};
+use crate::workspace::belongs_to_cargo;
 
 /// Whether the solutions under `problems` can use the library.
 pub fn has_algo(problems: &Path) -> bool {
@@ -67,13 +68,10 @@ fn read(path: &Path) -> Result<DocumentMut> {
 
 /// Relative to `problems`, and outside crates and Cargo's own output.
 fn rust_files(problems: &Path) -> impl Iterator<Item = String> {
-    let is_other = |folder: &Path| {
-        ["Cargo.toml", "CACHEDIR.TAG"].iter().any(|mark| folder.join(mark).exists())
-    };
     let walk = WalkDir::new(problems).min_depth(1).sort_by_file_name().into_iter().filter_entry(
         move |entry| {
             let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-            !(is_hidden || entry.file_type().is_dir() && is_other(entry.path()))
+            !(is_hidden || entry.file_type().is_dir() && belongs_to_cargo(entry.path()))
         },
     );
     walk.flatten()

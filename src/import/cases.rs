@@ -10,11 +10,8 @@ use super::staging::{self, LockedFolder, free_name, is_taken};
 use super::unzip;
 use crate::disk::{real_path, shown};
 use crate::event::{AddedCases, Events};
-use crate::model::{Case, Data, Problem};
+use crate::model::{Case, Data, OWN_GROUP, Problem};
 use crate::workspace::{describe_ignored, find_cases};
-
-/// The group of the cases that are added one at a time.
-const OWN: &str = "own";
 
 pub fn add_case(problem: &Problem, input: Data, answer: Option<Data>) -> Result<AddedCases> {
     let set_aside = set_aside(problem)?;
@@ -36,7 +33,7 @@ fn write_own(folder: &Path, case: &Case) -> Result<PathBuf> {
         stage.write(extension, data.reader(0)?)?;
     }
     let path =
-        |number: u32, extension: &str| folder.join(OWN).join(format!("{number}.{extension}"));
+        |number: u32, extension: &str| folder.join(OWN_GROUP).join(format!("{number}.{extension}"));
     let is_free = |&number: &u32| {
         !["in", "ans", "out"].iter().any(|extension| is_taken(&path(number, extension)))
     };

@@ -109,7 +109,7 @@ impl Importer {
         if !self.is_chosen && !existing.is_empty() {
             return Ok(());
         }
-        let kept = existing.iter().find(|path| template::is_written_in(language, path));
+        let kept = existing.iter().find(|path| language.has_extension_of(path));
         let new = folder.join("main").with_extension(&language.extensions[0]);
         // `judge test` reports what is wrong with broken settings.
         let Ok(usual) = workspace.language_of(folder, kept.unwrap_or(&new)) else { return Ok(()) };
@@ -134,8 +134,7 @@ impl Importer {
         notes: &mut Vec<String>,
     ) -> Result<StarterFile> {
         let existing = self.workspace.solutions_in(folder);
-        let in_language =
-            existing.iter().find(|path| template::is_written_in(&self.language, path));
+        let in_language = existing.iter().find(|path| self.language.has_extension_of(path));
         // With skeletons, the language that the user asked for is theirs.
         let kept = match (self.is_chosen, self.has_skeletons()) {
             (false, _) => existing.first(),

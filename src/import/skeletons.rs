@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::built_in_skeletons::{BUILT_IN_SKELETONS, for_protocol, has_skeletons};
 use super::placeholders::Placeholders;
 use super::staging::is_taken;
-use super::template::{self, Template, is_written_in};
+use super::template::{self, Template};
 use crate::disk::{self, Cache, shown};
 use crate::event::StarterFile;
 use crate::inputs;
@@ -62,7 +62,7 @@ impl SkeletonWriter<'_> {
             return Ok(StarterFile { path, is_new: false });
         }
         let own = self.files_in(&self.root.join(template::FOLDER), skeleton);
-        let in_language = own.iter().find(|path| is_written_in(self.language, path));
+        let in_language = own.iter().find(|path| self.language.has_extension_of(path));
         let any = own.first().filter(|_| !self.is_chosen || skeleton == Skeleton::Spec);
         let template = match in_language.or(any) {
             Some(path) => Template::read(path)?,

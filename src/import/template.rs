@@ -24,7 +24,7 @@ pub struct Template {
 
 impl Template {
     pub fn find(workspace: &Workspace, root: &Path, language: &Language) -> Result<Self> {
-        let is_ours = |path: &Path| is_written_in(language, path);
+        let is_ours = |path: &Path| language.has_extension_of(path);
         if let Some(path) =
             workspace.solutions_in(&root.join(FOLDER)).iter().find(|path| is_ours(path))
         {
@@ -62,11 +62,4 @@ impl Template {
         }
         Ok(StarterFile { is_new: disk::create(&path, contents)?, path })
     }
-}
-
-pub fn is_written_in(language: &Language, path: &Path) -> bool {
-    language
-        .extensions
-        .iter()
-        .any(|own| path.extension().is_some_and(|extension| extension == &**own))
 }

@@ -2,10 +2,8 @@
 
 use anyhow::Result;
 
-use crate::disk::Spool;
 use crate::judging::{Harness, JuryExit, LimitedProgram};
 use crate::model::{Data, Problem, Profile, Program, Source};
-use crate::process::{Streams, Tail};
 
 pub struct InputProgram {
     pub name: String,
@@ -48,12 +46,6 @@ impl InputProgram {
         arguments: &[String],
         stdin: Option<&Data>,
     ) -> Result<(JuryExit, Data)> {
-        let (program, hard_limits) =
-            (self.limited.program.with_arguments(arguments), self.limited.hard_limits);
-        let (mut stdout, mut stderr) = (Spool::new(&harness.cache), Tail::default());
-        let streams = Streams { stdin, stdout: &mut stdout, stderr: &mut stderr };
-        let execution =
-            harness.runners.with(|runner| runner.run(&program, hard_limits, streams))?;
-        Ok((JuryExit::new(&program, execution.ending, stderr.into_bytes()), stdout.finish()))
+        harness.run_unjudged(&self.limited, arguments, stdin)
     }
 }

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, ensure};
 use super::constraints::shown_spec_path;
 use crate::disk::Cache;
 use crate::infer::{Sample, draft_spec};
-use crate::model::{Bytes, Case, Data, Problem};
+use crate::model::{Bytes, Case, Data, Problem, STRESS_GROUP};
 
 /// More examples than this take longer, and show nothing new.
 const MOST_SAMPLES: usize = 12;
@@ -62,7 +62,7 @@ pub fn small_samples<'a>(cases: impl Iterator<Item = &'a Case>, cache: &Cache) -
 /// The same for a problem's cases, without those that `stress` saved. Such a case says nothing about
 /// the statement, and must not change the search that found it.
 pub fn own_samples<'a>(problem: &'a Problem, cache: &Cache) -> Vec<(&'a Case, SampleText)> {
-    let is_from_stress = |case: &&Case| case.folder().rsplit('/').next() == Some("stress");
+    let is_from_stress = |case: &&Case| case.folder().rsplit('/').next() == Some(STRESS_GROUP);
     small_cases(problem.cases.iter().filter(|case| !is_from_stress(case)), cache).collect()
 }
 

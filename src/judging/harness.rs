@@ -5,13 +5,14 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow, bail};
 
 use super::hidden_files::refuse_hidden_code;
-use super::limits::{JURY_STACK, solution_stack};
+use super::limits::{JURY_STACK, LimitedProgram, solution_stack};
 use super::run_lock::RunLock;
+use super::verdict::JuryExit;
 use crate::build::{Build, BuildRequest, Builder, Form};
-use crate::disk::{Cache, find_program, shown};
+use crate::disk::{Cache, Spool, find_program, shown};
 use crate::event::{Event, Events};
-use crate::model::{Job, Problem, Profile, Program, Solution, Source, escaped};
-use crate::process::{CancelToken, Runners};
+use crate::model::{Data, Job, Problem, Profile, Program, Solution, Source, escaped};
+use crate::process::{CancelToken, Runners, Streams, Tail};
 use crate::workspace::Workspace;
 
 /// It is cheap to clone, and threads share it.
@@ -104,6 +105,21 @@ impl Harness {
                 bail!("the {role} {file} does not compile:\n{}", messages.trim_end())
             }
         }
+    }
+
+    /// Runs such a program, and gives how it ended and what it printed on stdout.
+    pub fn run_unjudged(
+        &self,
+        limited: &LimitedProgram,
+        arguments: &[String],
+        stdin: Option<&Data>,
+    ) -> Result<(JuryExit, Data)> {
+        let program = limited.program.with_arguments(arguments);
+        let (mut stdout, mut stderr) = (Spool::new(&self.cache), Tail::default());
+        let streams = Streams { stdin, stdout: &mut stdout, stderr: &mut stderr };
+        let execution =
+            self.runners.with(|runner| runner.run(&program, limited.hard_limits, streams))?;
+        Ok((JuryExit::new(&program, execution.ending, stderr.into_bytes()), stdout.finish()))
     }
 
     fn build_source(

@@ -9,6 +9,11 @@ use tempfile::TempPath;
 
 use super::{ScoreScale, Subtest};
 
+/// The folder in which `judge add` saves the cases that it gets one at a time.
+pub const OWN_GROUP: &str = "own";
+/// The folder in which `judge stress` saves its counterexamples.
+pub const STRESS_GROUP: &str = "stress";
+
 #[derive(Clone, Debug)]
 pub struct Case {
     /// Its path without the extension, such as `sample/2`.

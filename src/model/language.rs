@@ -1,6 +1,7 @@
 //! A language as data: its commands, and what a file's extension says about its text.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use serde::Deserialize;
@@ -57,6 +58,18 @@ impl Language {
             Profile::Debug if self.debug.is_empty() => Profile::Release,
             Profile::Debugger if self.for_debugger.is_empty() => Profile::Release,
             profile => profile,
+        }
+    }
+
+    /// Whether the file has one of its extensions, in the same letter case.
+    pub fn has_extension_of(&self, file: &Path) -> bool {
+        self.extensions.iter().any(|own| file.extension() == Some(own.as_ref()))
+    }
+
+    /// For Java: makes the run command start this class.
+    pub fn set_main_class(&mut self, class: &str) {
+        for word in &mut self.run {
+            *word = word.replace("{class}", class);
         }
     }
 

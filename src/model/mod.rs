@@ -30,7 +30,7 @@ mod url;
 mod verdict;
 
 pub use self::url::{Url, encode_form, percent_decode};
-pub use case::{Case, Comparison, Data, Group, LaterPass, Spacing};
+pub use case::{Case, Comparison, Data, Group, LaterPass, OWN_GROUP, STRESS_GROUP, Spacing};
 pub use colours::{Colours, Style};
 pub use command_line::{
     CommandLine, RepeatedFlags, SHELL, program_name, shell_quoted, split_command,
@@ -54,7 +54,9 @@ pub use problem::{
     CaseStorage, InputValidator, JuryProgram, Limits, MissingAnswer, Problem, ProblemKind,
     ScoreStorage, TimeRule,
 };
-pub use program::{Ending, Execution, Forking, Program, Sandbox, Solution, Source, Stop};
+pub use program::{
+    Ending, Execution, Forking, Program, Sandbox, Solution, Source, Stop, is_named_main,
+};
 pub use protocol::{
     JuryFile, Protocol, StatusMeaning, TESTLIB_POINTS, WRONG_ARGUMENTS, is_usage, partial_score,
 };

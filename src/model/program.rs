@@ -1,7 +1,7 @@
 //! A program from its source file to the record of one run.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -46,6 +46,11 @@ impl Source {
         let mut tables = self.language.on_judge.into_iter().chain([&self.file_type.on_judge]);
         tables.find_map(|names| names.get(judge)).map(String::as_str)
     }
+}
+
+/// Whether its name says that a program of several files starts from this one.
+pub fn is_named_main(file: &Path) -> bool {
+    file.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main") || stem == "__main__")
 }
 
 /// Something that can be started.

@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use super::units::with_commas;
+
 /// What a checker, interactor or tester gave an output that it did not simply reject.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CaseScore {
@@ -122,14 +124,8 @@ impl fmt::Display for Points {
         }
         let text = format!("{size:.*}", if size < 1000.0 { 6 } else { 2 });
         let (whole, decimals) = text.split_once('.').unwrap_or((&text, ""));
-        let mut shown = String::from(if self.0 < 0.0 { "-" } else { "" });
-        for (index, digit) in whole.chars().enumerate() {
-            if index > 0 && (whole.len() - index).is_multiple_of(3) {
-                shown.push(',');
-            }
-            shown.push(digit);
-        }
-        f.pad(format!("{shown}.{decimals}").trim_end_matches('0').trim_end_matches('.'))
+        let (sign, whole) = (if self.0 < 0.0 { "-" } else { "" }, with_commas(whole));
+        f.pad(format!("{sign}{whole}.{decimals}").trim_end_matches('0').trim_end_matches('.'))
     }
 }
 

@@ -122,7 +122,10 @@ pub fn grouped_digits(number: f64) -> String {
     if number >= 1e10 {
         return format!("{number:.1e}");
     }
-    let digits = format!("{number:.0}");
+    with_commas(&format!("{number:.0}"))
+}
+
+pub(super) fn with_commas(digits: &str) -> String {
     let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
     groups.collect::<Vec<_>>().join(",")
 }

@@ -8,9 +8,7 @@ use anyhow::Result;
 
 use super::programs::Failure;
 use crate::disk::{self, Cache, CacheFolder};
-use crate::model::{Case, Data, Problem};
-
-const GROUP: &str = "stress";
+use crate::model::{Case, Data, Problem, STRESS_GROUP};
 
 pub struct SavedCase {
     /// In memory, if it could be saved nowhere.
@@ -24,7 +22,7 @@ pub struct SavedCase {
 /// With the problem's cases, or else in the cache. A failure that was found is never an error.
 pub fn save(problem: &Problem, failure: &Failure, cache: &Cache) -> SavedCase {
     let (folder, answer) = problem.storage.place_for(failure.answer.clone());
-    let case = Case::new(GROUP, failure.input.clone().into(), answer);
+    let case = Case::new(STRESS_GROUP, failure.input.clone().into(), answer);
     let error = match save_in(folder, &case) {
         Ok(case) => {
             let other_folder = (folder != problem.storage.folder).then(|| folder.into());
@@ -44,7 +42,7 @@ pub fn save(problem: &Problem, failure: &Failure, cache: &Cache) -> SavedCase {
 fn save_in(folder: &Path, case: &Case) -> Result<Case> {
     let input = case.input.slice(0, u64::MAX)?;
     let answer = case.answer.as_ref().map(|answer| answer.slice(0, u64::MAX)).transpose()?;
-    let group = folder.join(GROUP);
+    let group = folder.join(STRESS_GROUP);
     // Any `1.*` could be a part of the case `1`, in some layout.
     let files = disk::children(&group);
     let taken: HashSet<_> =
@@ -61,7 +59,11 @@ fn save_in(folder: &Path, case: &Case) -> Result<Case> {
         };
         if is_there {
             let answer = answer.map(|_| Data::File(answer_path));
-            return Ok(Case::new(format!("{GROUP}/{number}"), Data::File(input_path), answer));
+            return Ok(Case::new(
+                format!("{STRESS_GROUP}/{number}"),
+                Data::File(input_path),
+                answer,
+            ));
         }
     }
 }

@@ -166,11 +166,7 @@ fn last_saved(targets: Vec<Target>, test: &Test) -> Option<Target> {
             Some(file) => vec![file.clone()],
             None => disk::children(&target.folder).collect(),
         };
-        files.retain(|file| {
-            target.workspace.is_code(file)
-                || file.extension().is_some_and(|end| end == "toml" || end == "spec")
-        });
-        files.retain(|file| !is_hidden(file));
+        files.retain(|file| target.workspace.is_code_or_settings(file) && !is_hidden(file));
         if let Ok(loaded) = target.load(&test.overrides) {
             files.extend(loaded.problem.case_files().map(Into::into));
         }

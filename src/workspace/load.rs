@@ -83,7 +83,7 @@ fn load(target: &Target, overrides: &Overrides) -> Result<LoadedTarget> {
     builder.problem.id.clone_from(&target.id);
     let is_local = builder.is_local && overrides.honours_local;
     let choice = solutions::choose_language(target, builder.language.as_deref(), overrides)?;
-    let grader = load_grader(target, builder.grader.as_deref(), package, overrides)?.map(Arc::new);
+    let grader = load_grader(target, &mut builder, overrides)?.map(Arc::new);
     let mut problem = builder.finish();
     problem.testing.grader.clone_from(&grader);
     if problem.options.objective.is_some() {
@@ -127,8 +127,7 @@ fn load(target: &Target, overrides: &Overrides) -> Result<LoadedTarget> {
 /// The setting overrides the files that a package includes.
 fn load_grader(
     target: &Target,
-    setting: Option<&Path>,
-    package: Option<&Path>,
+    builder: &mut ProblemBuilder,
     overrides: &Overrides,
 ) -> Result<Option<Grader>> {
     let languages = &target.workspace.languages;
@@ -136,10 +135,9 @@ fn load_grader(
         Some(_) => "--grader".into(),
         None => shown(&target.folder.join("problem.toml")),
     };
-    match (setting, package) {
-        (Some(path), _) => grader::load(path, &origin(), languages).map(Some),
-        (None, Some(package)) => package::included_files(package, languages),
-        (None, None) => Ok(None),
+    match &builder.grader {
+        Some(path) => grader::load(path, &origin(), languages).map(Some),
+        None => builder.included_files.take().transpose(),
     }
 }
 

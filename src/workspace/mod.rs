@@ -36,7 +36,7 @@ pub use digest::digest;
 pub use load::LoadedTarget;
 pub use overrides::Overrides;
 pub use package::{is_package, owning_cases as package_owning_cases};
-pub use root::Workspace;
+pub use root::{Workspace, belongs_to_cargo};
 pub use settings::{Settings, parse};
 pub use short_names::{ambiguous_name, ends, with_folders};
 pub use target::{Target, resolve, resolve_one};

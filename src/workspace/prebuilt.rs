@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 
 use super::cases::Neighbours;
 use super::problem_builder::ProblemBuilder;
-use super::target::{Target, TargetKind};
+use super::target::Target;
 use crate::disk::{self, shown};
 use crate::model::{Source, shell_quoted};
 
@@ -20,10 +20,10 @@ pub fn find(
     main: Option<&Path>,
     builder: &mut ProblemBuilder,
 ) -> Result<()> {
-    let Target { workspace, folder, .. } = target;
+    let workspace = &target.workspace;
     let is_shared = || {
-        let is_own_folder = target.kind == TargetKind::Listed || workspace.is_problem(folder);
-        !is_own_folder && main.is_some_and(|it| !Neighbours::of(workspace, it, files).is_alone())
+        !target.has_own_folder()
+            && main.is_some_and(|it| !Neighbours::of(workspace, it, files).is_alone())
     };
     for (role, slot) in [("checker", &mut builder.checker), ("interactor", &mut builder.interactor)]
     {

@@ -7,8 +7,8 @@ use std::path::PathBuf;
 use anyhow::{Result, bail, ensure};
 
 use crate::model::{
-    Aggregate, Group, JuryProgram, Member, Problem, ProblemKind, Protocol, ScoreScale, Scoring,
-    Source, Tester, TimeFactor,
+    Aggregate, Grader, Group, JuryProgram, Member, Problem, ProblemKind, Protocol, ScoreScale,
+    Scoring, Source, Tester, TimeFactor,
 };
 
 #[derive(Default)]
@@ -18,6 +18,8 @@ pub struct ProblemBuilder {
     pub interactor: Option<Source>,
     pub tester: Option<Tester>,
     pub grader: Option<PathBuf>,
+    /// A package's `include/`. Its error counts only if no `grader` overrides it.
+    pub included_files: Option<Result<Grader>>,
     pub protocol: Option<Protocol>,
     pub jury_arguments: Vec<String>,
     /// Whether its scoring is from `[groups]`, which leave the meaning of a score to the protocol.

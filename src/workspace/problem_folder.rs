@@ -25,9 +25,9 @@ pub fn load(
     chosen: Option<PathBuf>,
 ) -> Result<ProblemBuilder> {
     let Target { workspace, folder, .. } = target;
-    let is_own_folder = target.kind == TargetKind::Listed || workspace.is_problem(folder);
-    let neighbours =
-        main.filter(|_| !is_own_folder).map(|main| Neighbours::of(workspace, main, files));
+    let neighbours = main
+        .filter(|_| !target.has_own_folder())
+        .map(|main| Neighbours::of(workspace, main, files));
 
     let mut builder = ProblemBuilder::default();
     builder.problem.folder.clone_from(folder);

@@ -136,6 +136,11 @@ impl Workspace {
         self.languages.is_code(path)
     }
 
+    /// Whether a file is code, settings or a spec, which are what a user writes for a problem.
+    pub fn is_code_or_settings(&self, path: &Path) -> bool {
+        self.is_code(path) || path.extension().is_some_and(|end| end == "toml" || end == "spec")
+    }
+
     /// The folders of the problems at or below `top`, in natural order.
     pub fn problem_folders(&self, top: &Path) -> Result<Vec<PathBuf>> {
         let mut folders = Vec::new();
@@ -211,7 +216,7 @@ impl Workspace {
 }
 
 /// A library, or a folder of build products.
-fn belongs_to_cargo(folder: &Path) -> bool {
+pub fn belongs_to_cargo(folder: &Path) -> bool {
     ["Cargo.toml", "CACHEDIR.TAG"].iter().any(|mark| folder.join(mark).exists())
 }
 

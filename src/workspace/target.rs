@@ -29,6 +29,13 @@ pub struct Target {
     pub is_named: bool,
 }
 
+impl Target {
+    /// If not, its folder may also hold the solutions of other problems.
+    pub(super) fn has_own_folder(&self) -> bool {
+        self.kind == TargetKind::Listed || self.workspace.is_problem(&self.folder)
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum TargetKind {
     /// `problems/ID`, with `cases/ID`.

@@ -11,17 +11,14 @@ use super::staged::{Staged, store};
 use crate::build::build_inputs::folder_of;
 use crate::bundle::FileReference;
 use crate::disk::{self, Cache};
-use crate::model::{Filled, Source, Syntax};
+use crate::model::{Filled, Source, Syntax, is_named_main};
 
 type Files = BTreeMap<PathBuf, Vec<u8>>;
 
 /// A file of a later folder overrides that of an earlier one.
 pub fn stage(source: &Source, folders: &[&Filled], cache: &Cache) -> Result<Staged> {
     let included = Files::from_iter(folders.iter().flat_map(|folder| folder.files.clone()));
-    let is_code = |path: &&PathBuf| {
-        let extension = path.extension().unwrap_or_default();
-        source.language.extensions.iter().any(|own| extension == own.as_str())
-    };
+    let is_code = |path: &&PathBuf| source.language.has_extension_of(path);
     let drivers = included.keys().filter(is_code).filter(|path| is_named_main(path));
     let driver = drivers.min_by_key(|path| path.components().count());
 
@@ -98,10 +95,6 @@ pub fn stage(source: &Source, folders: &[&Filled], cache: &Cache) -> Result<Stag
     staged.grader_files.folder.clone_from(&copy);
     staged.working_files = Some(Arc::new(Filled { folder: copy, files }));
     Ok(staged)
-}
-
-fn is_named_main(file: &Path) -> bool {
-    file.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main") || stem == "__main__")
 }
 
 /// Where an included file expects the solution, if it names a place that no other one fills.

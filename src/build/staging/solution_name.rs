@@ -23,10 +23,7 @@ const STANDARD_MODULES: &str = "__future__ __main__ abc argparse array ast atexi
 pub fn references(text: &str, solution: &Source) -> Vec<FileReference> {
     match solution.file_type.syntax {
         Syntax::C | Syntax::Cpp => {
-            let is_code = |name: &str| {
-                let extension = Path::new(name).extension().unwrap_or_default();
-                solution.language.extensions.iter().any(|own| extension == own.as_str())
-            };
+            let is_code = |name: &str| solution.language.has_extension_of(name.as_ref());
             let mut all = bundle::quoted_includes(text);
             all.retain(|include| !include.is_conditional && is_code(&include.file));
             all

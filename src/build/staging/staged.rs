@@ -58,9 +58,7 @@ impl Staged {
     /// For Java. Nothing changes if this code has no `main`.
     pub fn start_class_of(&mut self, text: &str) {
         let Some(class) = java_main_class(text) else { return };
-        for word in &mut Arc::make_mut(&mut self.source.language).run {
-            *word = word.replace("{class}", &class);
-        }
+        Arc::make_mut(&mut self.source.language).set_main_class(&class);
     }
 
     /// For Python, which looks only beside the file that it starts.

@@ -5,9 +5,8 @@ use anyhow::{Context, Result, ensure};
 use super::legacy::Grade;
 use crate::judging::harness::Harness;
 use crate::judging::limits::LimitedProgram;
-use crate::judging::verdict::JuryExit;
 use crate::model::{Ending, Problem, Verdict, escaped, parse_score, truncated};
-use crate::process::{Streams, Tail};
+use crate::process::Tail;
 
 pub struct CustomGrader(LimitedProgram);
 
@@ -27,17 +26,9 @@ impl CustomGrader {
     ) -> Result<Grade> {
         let line = |grade: &Grade| format!("{} {}\n", code(grade.verdict), grade.score);
         let input = grades.iter().map(line).collect::<String>().into_bytes().into();
-        let program = self.0.program.with_arguments(flags);
-        let (mut stdout, mut stderr) = (Tail::default(), Tail::default());
-        let streams = Streams { stdin: Some(&input), stdout: &mut stdout, stderr: &mut stderr };
-        let run =
-            harness.runners.with(|runner| runner.run(&program, self.0.hard_limits, streams))?;
-        ensure!(
-            run.ending == Ending::CLEAN,
-            "the grader {}",
-            JuryExit::new(&program, run.ending, stderr.into_bytes()).describe_failure()
-        );
-        let printed = String::from_utf8_lossy(&stdout.into_bytes()).into_owned();
+        let (exit, stdout) = harness.run_unjudged(&self.0, flags, Some(&input))?;
+        ensure!(exit.ending == Ending::CLEAN, "the grader {}", exit.describe_failure());
+        let printed = String::from_utf8_lossy(&stdout.end(Tail::KEPT)?).into_owned();
         let grade = || {
             let (verdict, score) = printed.trim().split_once(char::is_whitespace)?;
             Some(Grade { verdict: verdict.parse().ok()?, score: parse_score(score)? })

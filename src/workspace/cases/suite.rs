@@ -73,12 +73,11 @@ impl Suite {
         problem.cases = self.found.cases;
         problem.warnings.extend(self.found.warnings);
         problem.storage.searched.extend(self.case_files);
-        let is_ours = |file: &Path| {
-            workspace.is_code(file)
-                || file.extension().is_some_and(|end| end == "toml" || end == "spec")
-        };
         problem.storage.ignored_files = self.found.ignored_files;
-        problem.storage.ignored_files.retain(|file| problem.cases.is_empty() && !is_ours(file));
+        problem
+            .storage
+            .ignored_files
+            .retain(|file| problem.cases.is_empty() && !workspace.is_code_or_settings(file));
         problem.unsupported = self.unsupported.or(problem.unsupported.take());
         Ok(())
     }

@@ -3,31 +3,17 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use serde::Deserialize;
-use serde_norway::Value;
 
 use super::constants::Constants;
 use super::languages;
-use super::yaml_files::read_yaml;
 use crate::disk::shown;
 use crate::model::{ForLanguages, Grader};
 use crate::workspace::languages::Languages;
 use crate::workspace::walk::files_in;
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct ProblemYaml {
-    constants: Value,
-}
-
 /// Nothing if the package includes no files for the languages that are set up.
-pub fn included_files(package: &Path, known: &Languages) -> Result<Option<Grader>> {
+pub fn read(package: &Path, constants: &Constants, known: &Languages) -> Result<Option<Grader>> {
     let places = files_in(&package.join("include"));
-    if places.is_empty() {
-        return Ok(None);
-    }
-    let description: ProblemYaml = read_yaml(&package.join("problem.yaml"), &Constants::default())?;
-    let constants = Constants::new(&description.constants);
     let (mut default, mut folders) = (None, Vec::new());
     // They are sorted, so `cpp` overrides `cppgmp`, which is the same language here.
     for place in places.iter().filter(|place| place.is_dir() && !files_in(place).is_empty()) {

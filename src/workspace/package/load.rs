@@ -11,18 +11,15 @@ use super::group_files::GroupFiles;
 use super::limits::{self, LimitsYaml};
 use super::programs::Programs;
 use super::yaml_files::{Words, read_yaml};
-use super::{groups, input_validators, legacy_scoring, scoring, submissions};
+use super::{groups, include, input_validators, legacy_scoring, scoring, submissions};
 use crate::disk::shown;
 use crate::model::{
-    Case, CaseStorage, Limits, MissingAnswer, Objective, Problem, Protocol, ScoreScale, Scoring,
-    escaped,
+    Case, CaseStorage, Limits, MissingAnswer, OWN_GROUP, Objective, Problem, Protocol,
+    STRESS_GROUP, ScoreScale, Scoring, escaped,
 };
 use crate::workspace::problem_builder::ProblemBuilder;
 use crate::workspace::walk::files_in;
 use crate::workspace::{Workspace, cases};
-
-/// The folders in which `judge add` and `judge stress` save cases. The package gives them no points.
-const ADDED_CASES: [&str; 2] = ["secret/own", "secret/stress"];
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -149,6 +146,7 @@ pub fn load(workspace: &Workspace, folder: &Path) -> Result<ProblemBuilder> {
         jury_arguments,
         ..ProblemBuilder::default()
     };
+    builder.included_files = include::read(folder, &constants, &workspace.languages).transpose();
     let is_scored = description.kind.has("scoring") || style.has("score");
     let unsupported = match files.with_static_validation() {
         _ if style.has("submit-answer") => Some("submit-answer problems are not supported".into()),
@@ -186,11 +184,13 @@ fn read_scoring(
     files: &mut GroupFiles,
     objective: Option<Objective>,
 ) -> Result<Scoring> {
-    let added = |folder: &str| ADDED_CASES.contains(&folder);
+    // The package gives no points to the cases that `judge add` and `judge stress` save.
+    let is_added =
+        |folder: &str| matches!(folder.strip_prefix("secret/"), Some(OWN_GROUP | STRESS_GROUP));
     let mut cases = Vec::new();
     for case in &mut problem.cases {
         let folder = files.data.join(case.folder());
-        if !added(case.folder()) || files.of_folder(&folder)?.is_some() {
+        if !is_added(case.folder()) || files.of_folder(&folder)?.is_some() {
             cases.push(case);
         }
     }

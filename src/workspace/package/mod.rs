@@ -17,5 +17,4 @@ mod submissions;
 mod yaml_files;
 
 pub use detect::{is_package, owning_cases};
-pub use include::included_files;
 pub use load::load;

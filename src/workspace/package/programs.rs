@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::constants::Constants;
 use super::languages;
 use crate::disk;
-use crate::model::{Source, Syntax, escaped};
+use crate::model::{Source, Syntax, escaped, is_named_main};
 use crate::workspace::Workspace;
 use crate::workspace::languages::built_in;
 use crate::workspace::walk::{WalkEntry, files_in, walk};
@@ -91,10 +91,7 @@ impl Programs<'_> {
             && !file.ends_with(class)
             && (class.contains('.') || !text(file).lines().any(|line| line.starts_with("package ")))
         {
-            let run = &mut Arc::make_mut(&mut source.language).run;
-            for word in run {
-                *word = word.replace("{class}", class);
-            }
+            Arc::make_mut(&mut source.language).set_main_class(class);
         }
         Ok(source)
     }
@@ -142,9 +139,6 @@ fn files_below(folder: &Path) -> Vec<PathBuf> {
 
 /// `code` are those of `files` that are in a known language.
 fn main_file<'a>(files: &[PathBuf], code: &[&'a PathBuf]) -> Result<&'a PathBuf, String> {
-    let is_named_main = |file: &Path| {
-        file.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main") || stem == "__main__")
-    };
     let named = code.iter().find(|file| is_named_main(file));
     match (code, named.or_else(|| code.iter().find(|file| text(file).contains(" main(")))) {
         ([main], _) | (_, Some(main)) => Ok(main),
