@@ -10,7 +10,7 @@ use super::staging::{self, LockedFolder, free_name, is_taken};
 use super::unzip;
 use crate::disk::{real_path, shown};
 use crate::event::{AddedCases, Events};
-use crate::model::{Case, Data, OWN_GROUP, Problem};
+use crate::model::{Case, Data, OWN_GROUP, Problem, case_name_as_path};
 use crate::workspace::{describe_ignored, find_cases};
 
 pub fn add_case(problem: &Problem, input: Data, answer: Option<Data>) -> Result<AddedCases> {
@@ -82,8 +82,9 @@ pub fn add_group(problem: &Problem, source: &Path, events: &Events) -> Result<Ad
         if !addition.is_new(case)? {
             continue;
         }
+        let name = case_name_as_path(&case.name[shared..]);
         for (extension, data) in files_of(&case.with_answer(answer)) {
-            stage.write(format!("group/{}.{extension}", &case.name[shared..]), data.reader(0)?)?;
+            stage.write(format!("group/{name}.{extension}"), data.reader(0)?)?;
         }
     }
     let added = &mut addition.added;

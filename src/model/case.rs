@@ -51,6 +51,15 @@ impl Case {
     }
 }
 
+/// The name of a case as a relative path. A name from another tool's file, or one with an escaped
+/// character, may hold marks that Windows does not allow in a file name.
+pub fn case_name_as_path(name: &str) -> String {
+    match cfg!(windows) {
+        true => name.replace(['\\', ':', '*', '?', '<', '>', '|', '"'], "-"),
+        false => name.into(),
+    }
+}
+
 /// What the jury keeps from one pass for the next. The solution never sees it.
 #[derive(Debug)]
 pub struct LaterPass {
@@ -151,5 +160,12 @@ mod tests {
         let groups: Vec<_> =
             groups.map(|it| format!("{}: {}", it.name, it.cases.join(" "))).collect();
         assert_eq!(groups, [": 1", "a: a/1 a/c", "a/b: a/b/1"]);
+    }
+
+    #[test]
+    fn a_name_becomes_a_path_that_the_system_allows() {
+        let name = "big/n<9: a\\u{a0}b?";
+        let expected = if cfg!(windows) { "big/n-9- a-u{a0}b-" } else { name };
+        assert_eq!(case_name_as_path(name), expected);
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::{
     Case, CommandLine, InputRecipe, InputSize, Problem, Profile, RepeatedFlags, Skipping, Solution,
+    case_name_as_path,
 };
 
 #[derive(Clone, Debug)]
@@ -32,7 +33,8 @@ impl Job {
 
     /// Its name has no folders, so that it cannot be taken for a case.
     pub fn output_file(&self, case: &Case) -> Option<PathBuf> {
-        Some(self.outputs.as_ref()?.join(case.name.replace(['/', '\\'], "-") + ".txt"))
+        let folder = self.outputs.as_ref()?;
+        Some(folder.join(case_name_as_path(&case.name).replace(['/', '\\'], "-") + ".txt"))
     }
 
     /// Another command for the same solution, with those of the user's flags that it has too.

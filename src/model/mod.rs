@@ -30,7 +30,9 @@ mod url;
 mod verdict;
 
 pub use self::url::{Url, encode_form, percent_decode};
-pub use case::{Case, Comparison, Data, Group, LaterPass, OWN_GROUP, STRESS_GROUP, Spacing};
+pub use case::{
+    Case, Comparison, Data, Group, LaterPass, OWN_GROUP, STRESS_GROUP, Spacing, case_name_as_path,
+};
 pub use colours::{Colours, Style};
 pub use command_line::{
     CommandLine, RepeatedFlags, SHELL, program_name, shell_quoted, split_command,

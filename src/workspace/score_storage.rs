@@ -1,6 +1,6 @@
 //! Where a problem with an objective keeps its best scores and its outputs.
 
-use std::path::Path;
+use std::path::{Component, Path};
 
 use anyhow::Result;
 
@@ -35,8 +35,21 @@ pub fn of(target: &Target, cases: &CaseStorage, chosen: Option<&Path>) -> Result
 /// One word, and never one such as `in`, which would make the outputs look like cases.
 fn name_for(cases: &Path, from: &Path) -> String {
     let below = cases.strip_prefix(from).unwrap_or(cases);
-    let parts = below.iter().map(|part| part.to_string_lossy());
+    // A drive such as `D:` cannot be a part of a name.
+    let names = below.components().filter(|part| matches!(part, Component::Normal(_)));
+    let parts = names.map(|part| part.as_os_str().to_string_lossy());
     let parts = parts.filter(|part| part.contains(char::is_alphanumeric));
     let parts = Vec::from_iter(parts.chain(["cases".into()]));
     parts[parts.len().saturating_sub(3)..].join("-")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cases_near_the_root_get_a_name_without_it() {
+        let cases = if cfg!(windows) { r"D:\in" } else { "/in" };
+        assert_eq!(name_for(cases.as_ref(), "elsewhere".as_ref()), "in-cases");
+    }
 }

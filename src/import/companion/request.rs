@@ -82,7 +82,10 @@ impl Connection {
         }
         let mut body = tempfile::spooled_tempfile(MAX_BODY_IN_MEMORY.0 as usize);
         let unstored = |error| {
-            rejection(507, format!("it cannot be kept in a temporary file ({error}); check TMPDIR"))
+            let variable = if cfg!(windows) { "TMP" } else { "TMPDIR" };
+            let reason =
+                format!("it cannot be kept in a temporary file ({error}); check {variable}");
+            rejection(507, reason)
         };
         let mut rest = (&mut self.0).take(length);
         while rest.limit() > 0 {
