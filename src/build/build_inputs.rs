@@ -115,7 +115,7 @@ const MAX_FOLDER_ENTRIES: usize = 20_000;
 pub fn is_listed(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default();
     let is_output = name == "target" && path.join("CACHEDIR.TAG").exists();
-    !name.as_encoded_bytes().starts_with(b".") && !is_output
+    !disk::is_hidden(path) && !is_output
 }
 
 pub fn files_below(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {

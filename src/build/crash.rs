@@ -2,7 +2,7 @@
 
 use super::toolchain::CrashReport;
 use super::toolchains::Toolchains;
-use crate::model::{Cause, Crash, Ending, Program, escaped, truncated};
+use crate::model::{Cause, Crash, Ending, Fault, Program, escaped, truncated};
 
 /// Several toolchains are asked about a program whose own is unknown.
 pub fn read_crash(program: &Program, ending: Ending, stderr: &[u8]) -> Option<Crash> {
@@ -21,6 +21,11 @@ pub fn read_crash(program: &Program, ending: Ending, stderr: &[u8]) -> Option<Cr
         Some(report) => report,
         None if is_uncaught_exception && ending == Ending::Exited(1) => {
             CrashReport { cause: Cause::Other, what: "uncaught exception".into(), place: None }
+        }
+        // Without the sanitizers' libraries, as on Windows, a failed check prints nothing.
+        None if program.is_debug && ending == Ending::Crashed(Fault::IllegalInstruction) => {
+            let what = "undefined behaviour, such as an integer overflow or an index out of range";
+            CrashReport { cause: Cause::Other, what: what.into(), place: None }
         }
         None => return None,
     };
@@ -46,7 +51,6 @@ fn describe(CrashReport { cause, what, place }: CrashReport, link: &str) -> Stri
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::Fault;
 
     #[test]
     fn the_runtime_decides_the_cause_and_the_programs_words_do_not() {
@@ -102,6 +106,15 @@ mod tests {
                     "{toolchain:?} on {stderr}"
                 );
             }
+        }
+    }
+
+    #[test]
+    fn a_silent_trap_is_a_failed_check_only_in_the_debug_build() {
+        for is_debug in [false, true] {
+            let program = Program { is_debug, ..Program::default() };
+            let crash = read_crash(&program, Ending::Crashed(Fault::IllegalInstruction), b"");
+            assert_eq!(crash.is_some(), is_debug);
         }
     }
 

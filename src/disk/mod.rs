@@ -40,7 +40,8 @@ pub use os::{
 };
 pub use output_file::OutputFile;
 pub use paths::{
-    children, current_folder, find_program, modified, path_name, relative, shown, slashed,
+    children, current_folder, find_program, in_stored_case, is_hidden, modified, path_name,
+    relative, shown, slashed,
 };
 pub use read::{decoded, read, read_piped_text, read_text};
 pub use spool::Spool;

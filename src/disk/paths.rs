@@ -39,6 +39,20 @@ pub fn slashed(path: &Path) -> Cow<'_, Path> {
     }
 }
 
+/// Windows also finds a file by a name in another letter case. This gives the one that it has.
+pub fn in_stored_case(path: PathBuf) -> PathBuf {
+    if !cfg!(windows) {
+        return path;
+    }
+    let folded = |path: &Path| PathBuf::from(path.to_string_lossy().to_lowercase());
+    os::real_path(&path).ok().filter(|real| folded(real) == folded(&path)).unwrap_or(path)
+}
+
+/// Whether its name starts with a dot.
+pub fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
 /// All that is directly in a folder, in no order; nothing if it cannot be listed.
 pub fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())

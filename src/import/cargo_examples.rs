@@ -70,8 +70,8 @@ fn read(path: &Path) -> Result<DocumentMut> {
 fn rust_files(problems: &Path) -> impl Iterator<Item = String> {
     let walk = WalkDir::new(problems).min_depth(1).sort_by_file_name().into_iter().filter_entry(
         move |entry| {
-            let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-            !(is_hidden || entry.file_type().is_dir() && belongs_to_cargo(entry.path()))
+            !(disk::is_hidden(entry.path())
+                || entry.file_type().is_dir() && belongs_to_cargo(entry.path()))
         },
     );
     walk.flatten()

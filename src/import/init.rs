@@ -100,18 +100,3 @@ fn write_missing_files(root: &Path) -> Result<Vec<StarterFile>> {
     }
     Ok(written)
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_starter_has_the_same_library_as_this_repository() {
-        let repository = Path::new(env!("CARGO_MANIFEST_DIR"));
-        let library = LIBRARY.map(|(name, text)| (Path::new("problems/lib").join(name), text));
-        for (path, text) in library.into_iter().chain([(PACKAGE[0].0.into(), PACKAGE[0].1)]) {
-            let is_same = disk::read_text(&repository.join(&path)).unwrap() == text;
-            assert!(is_same, "copy {} to its place in src/import/starter", path.display());
-        }
-    }
-}

@@ -14,7 +14,7 @@ use super::next_pass::NextPass;
 use super::printed_verdict::PrintedVerdict;
 use super::run::cleaned;
 use super::verdict::{self, JuryExit, Reply};
-use crate::disk::{PrivateCopy, Spool};
+use crate::disk::{PrivateCopy, Spool, is_hidden};
 use crate::model::{
     Case, Data, Ending, Judgement, JuryFile, JuryProgram, Problem, Profile, Program, Protocol,
 };
@@ -224,5 +224,5 @@ impl JuryCall {
 
 fn own_name(data: &Data) -> Option<&OsStr> {
     let Data::File(path) = data else { return None };
-    path.file_name().filter(|name| !name.as_encoded_bytes().starts_with(b"."))
+    path.file_name().filter(|_| !is_hidden(path))
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use notify::EventKind;
 use notify::event::{CreateKind, ModifyKind};
 
+use crate::disk::is_hidden;
 use crate::process::CancelToken;
 use crate::workspace::{Workspace, is_named_like_a_case};
 
@@ -56,8 +57,4 @@ impl Interest {
         };
         !event.kind.is_access() && (event.need_rescan() || event.paths.iter().any(matters))
     }
-}
-
-pub fn is_hidden(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }

@@ -6,13 +6,12 @@ use std::sync::mpsc::{self, Receiver};
 
 use anyhow::{Context, Result};
 
-use super::interest::is_hidden;
 use super::keys::{Key, Keys};
 use super::last_subtests::LastSubtests;
 use super::run::Test;
 use super::watcher::FileWatcher;
 use crate::build::Builder;
-use crate::disk;
+use crate::disk::{self, is_hidden};
 use crate::event::{Event, Events};
 use crate::judging::{Harness, Schedule};
 use crate::model::{Detail, Job, Profile};

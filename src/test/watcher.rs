@@ -13,9 +13,9 @@ use std::time::{Duration, Instant, SystemTime};
 use anyhow::{Context, Result};
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::interest::{Interest, is_hidden};
+use super::interest::Interest;
 use crate::build::Builder;
-use crate::disk::{self, Stamp, is_readable, is_writable, shown};
+use crate::disk::{self, Stamp, is_hidden, is_readable, is_writable, shown};
 use crate::model::{Problem, locked};
 use crate::process::CancelToken;
 use crate::workspace::{Overrides, Target};
@@ -206,7 +206,8 @@ impl FileWatcher {
                 self.add_way(&step)?;
                 self.follow(&folder.join(target), links_left - 1)
             }
-            _ => Ok(step),
+            // Events have the letter case of the disk, which an `#include` need not have.
+            _ => Ok(disk::in_stored_case(step)),
         }
     }
 

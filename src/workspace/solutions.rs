@@ -99,13 +99,16 @@ const SHELL_SYNTAX: &[char] = match cfg!(windows) {
     false => &['|', '&', ';', '<', '>', '(', '$', '`', '*', '~', '\n'],
 };
 
+const SHELL_COMMANDS: &[&str] =
+    if cfg!(windows) { &["exit", "echo", "type"] } else { &["exit", "exec"] };
+
 /// A shell runs the line only if it needs one, so that its start-up is not part of every measured time.
 pub fn command(line: &str) -> Result<Solution> {
     let words = split_command(line).filter(|words| !words.is_empty());
     let words = words.context("--command is empty, or has a quote that is never closed")?;
     let needs_shell = line.contains(SHELL_SYNTAX)
         || words[0].contains('=')
-        || ["exit", "exec"].contains(&words[0].as_str());
+        || SHELL_COMMANDS.contains(&words[0].as_str());
     let mut program = match needs_shell {
         true => Program::new(SHELL).with_arguments([line]),
         false => Program::new(words),

@@ -97,7 +97,8 @@ impl Resolver {
             .components()
             .all(|part| matches!(part, std::path::Component::Normal(_)));
         let listed = self.home.root.as_ref().filter(|_| is_plain).map(|root| {
-            ["problems", "cases"].map(|top| root.join(top).join(name.trim_end_matches('/')))
+            let below = |top| root.join(top).join(name.trim_end_matches('/'));
+            ["problems", "cases"].map(below).map(disk::in_stored_case)
         });
         match listed {
             _ if path.is_file() && (self.home.languages.knows(&path) || name.contains('.')) => {
@@ -144,7 +145,7 @@ impl Resolver {
 
     fn file(&self, path: &Path) -> Result<Vec<Target>> {
         let folder = disk::real_path(path.parent().context("a file has a folder")?)?;
-        let file = folder.join(path.file_name().unwrap_or_default());
+        let file = disk::in_stored_case(folder.join(path.file_name().unwrap_or_default()));
         let workspace = self.workspace_around(&folder)?;
         let mut target = self.enclosing(&workspace, &folder).unwrap_or_else(|| Target {
             id: escaped(file.file_stem().unwrap_or_default().as_encoded_bytes()),

@@ -64,6 +64,7 @@ fn files_are_copied_as_they_are_for_the_problem_one_stands_in() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_loose_file_finds_the_case_added_to_it() {
     let fixture = Fixture::new();
     fixture.with_shell_language().write("echo.sh", "cat");
@@ -168,6 +169,7 @@ fn mistakes_are_named() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_package_gets_its_new_cases_as_secret_data() {
     let fixture = Fixture::new();
     fixture.with_shell_language().write("p/problem.yaml", "limits:\n  time_limit: 5\n");
@@ -184,6 +186,7 @@ fn a_package_gets_its_new_cases_as_secret_data() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_package_still_loads_after_a_case_with_no_answer() {
     let fixture = Fixture::new();
     fixture.with_shell_language().write("p/problem.yaml", "limits:\n  time_limit: 5\n");
@@ -196,6 +199,7 @@ fn a_package_still_loads_after_a_case_with_no_answer() {
 }
 
 #[test]
+#[cfg(unix)]
 fn an_interactive_case_needs_no_answer() {
     let fixture = problem();
     fixture.with_shell_language().write("problems/a/interactor.sh", "").write("more/1.in", "4\n");
@@ -235,6 +239,7 @@ fn an_input_that_comes_again_with_its_answer_completes_its_case() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_completed_case_keeps_its_layout_and_its_name() {
     let fixture = Fixture::new();
     fixture.with_shell_language().write("a.sh", "cat");
@@ -260,6 +265,7 @@ fn another_answer_is_never_overwritten() {
 }
 
 #[test]
+#[cfg(unix)]
 fn with_an_exact_comparison_other_line_ends_are_another_input() {
     let fixture = problem();
     fixture.write("problems/a/problem.toml", "compare = 'exact'").write("cases/a/1.in", "1\r\n");
@@ -268,6 +274,7 @@ fn with_an_exact_comparison_other_line_ends_are_another_input() {
 }
 
 #[test]
+#[cfg(unix)]
 fn an_input_that_a_package_set_aside_joins_its_cases_with_its_answer() {
     let fixture = Fixture::new();
     fixture.with_shell_language().write("p/problem.yaml", "limits:\n  time_limit: 5\n");

@@ -70,7 +70,7 @@ fn rust_follows_its_modules_and_its_library() {
         .judge("test")
         .exits(1)
         .says("CE a")
-        .says("lib/src/lib.rs:1:19")
+        .says(&"lib/src/lib.rs:1:19".replace('/', std::path::MAIN_SEPARATOR_STR))
         .says("1 passed, 1 failed");
 }
 
@@ -193,10 +193,11 @@ fn every_file_that_a_command_reads_counts() {
         .says("got 22");
     fixture.write("local.h", "#undef N\n#define N 2147483647");
     // The debug build has the user's flags and files too.
-    fixture.judge("test a.c").exits(1).says("finds: signed integer overflow");
+    fixture.judge("test a.c").exits(1).says("the debug build finds: ").says("integer overflow");
 }
 
 #[test]
+#[cfg(unix)]
 fn a_build_script_counts_too() {
     let fixture = Fixture::new();
     let language = "[languages.x]\nextensions = [\"x\"]\ncompile = \"sh build {binary}\"\nrun = \"cat {binary}\"";

@@ -40,6 +40,7 @@ fn behaves_as_the_original(fixture: &Fixture, edition: u16) -> Outcome {
 }
 
 #[test]
+#[cfg(unix)]
 fn every_pitfall_behaves_as_the_original_in_each_edition_and_minified() {
     let fixture = from_sections(PITFALLS);
     fixture.write("problems/traps/problem.toml", "url = 'https://judge.example/problem/a'");
@@ -89,7 +90,7 @@ fn every_shipped_problem_passes_alone() {
 #[test]
 fn a_bundle_that_does_not_compile_is_made_again_with_more() {
     // Only the linker sees that `hidden` is needed.
-    let hidden = "#[cfg_attr(unix, export_name = \"seven\")] extern \"C\" fn hidden() -> u8 { 7 }";
+    let hidden = "#[cfg_attr(any(unix, windows), export_name = \"seven\")] extern \"C\" fn hidden() -> u8 { 7 }";
     let caller = "extern \"C\" { fn seven() -> u8; } pub fn get() -> u8 { unsafe { seven() } }";
     let fixture = Fixture::new();
     fixture.write("problems/a/main.rs", "fn main() { println!(\"{}\", algo::get()) }");
@@ -140,6 +141,7 @@ fn local_headers_are_inlined_and_the_judge_has_no_others() {
 }
 
 #[test]
+#[cfg(unix)]
 fn the_output_may_replace_a_bundle_but_not_the_users_work() {
     let fixture = Fixture::new();
     fixture.with_shell_language().write("problems/a/main.sh", "\u{feff}cat\r\n").case(

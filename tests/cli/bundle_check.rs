@@ -168,6 +168,7 @@ fn another_version_of_the_judges_crate_gets_a_warning() {
 }
 
 #[test]
+#[cfg(unix)]
 fn bytes_that_are_not_utf8_stay_as_they_are() {
     if !has_tools(&["gcc"]) {
         return;

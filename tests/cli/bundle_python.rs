@@ -3,14 +3,16 @@
 use std::fs;
 
 use crate::bundle::from_sections;
-use crate::fixture::{Fixture, Outcome, has_tools};
+use crate::fixture::{Fixture, Outcome, has_tools, installed_name};
 
 const MODULES: &str = include_str!("bundle/modules.txt");
 const JUDGE: &str = "url = 'https://judge.example/a'\ntime_limit = '60s'";
 
 fn run_alone(interpreter: &str, bundle: &str) -> Outcome {
     let alone = Fixture::new();
-    let outcome = Outcome::of(alone.write("sent.py", bundle).program(interpreter).arg("sent.py"));
+    let mut python = alone.write("sent.py", bundle).program(installed_name(interpreter));
+    let mut outcome = Outcome::of(python.arg("sent.py"));
+    outcome.stdout = outcome.stdout.replace("\r\n", "\n");
     assert_eq!(fs::read_dir(&alone.root).unwrap().count(), 1, "the bundle wrote a file");
     outcome
 }
@@ -23,7 +25,8 @@ fn judge(fixture: &Fixture, arguments: &str) -> Outcome {
 
 /// The judge is a command that copies the bundle to `sent`.
 fn with_judge(fixture: &Fixture, settings: &str) {
-    let command = format!("cp {{file}} {}", fixture.path("sent").display());
+    let copy = r#"python3 -c "import shutil, sys; shutil.copy(*sys.argv[1:])""#;
+    let command = format!("{copy} {{file}} \"{}\"", fixture.path("sent").display());
     let table = format!("[judges.'judge.example']\ncommand = '{command}'\n{settings}");
     fixture.write("judge.toml", table).write("problems/a/problem.toml", JUDGE);
 }
@@ -163,10 +166,13 @@ fn a_module_that_cannot_be_bundled_is_named_with_its_place() {
     }
     let fixture = Fixture::new();
     with_judge(&fixture, "");
-    fixture.write("problems/a/fast.so", "").write("problems/a/broken.py", "\n\ndef f(:\n");
+    let compiled = if cfg!(windows) { "fast.pyd" } else { "fast.so" };
+    fixture
+        .write(&format!("problems/a/{compiled}"), "")
+        .write("problems/a/broken.py", "\n\ndef f(:\n");
     let bundle = |main: &str| fixture.write("problems/a/main.py", main).judge("bundle a");
     let refused = bundle("\nimport fast").exits(1).says("main.py:2: the module `fast` cannot be");
-    assert_eq!(refused.says("fast.so").says("use a .py file").stdout, "");
+    assert_eq!(refused.says(compiled).says("use a .py file").stdout, "");
     bundle("import broken").exits(1).says("problems/a/broken.py:3: ").says("fix this module");
     bundle("import broken\nprint(").exits(1).says("SyntaxError").never_says("warning");
     bundle("import lost").exits(0).says("main.py:1: the module `lost` was not found");

@@ -14,6 +14,8 @@ use tempfile::TempDir;
 
 pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
 pub const REPOSITORY: &str = env!("CARGO_MANIFEST_DIR");
+/// The variable that moves the home folder, and with it the address of a mock judge.
+pub const HOME: &str = if cfg!(windows) { "USERPROFILE" } else { "HOME" };
 
 pub struct Fixture {
     _folder: TempDir,
@@ -222,12 +224,15 @@ impl Outcome {
     }
 }
 
+/// Python's installer for Windows has no `python3`.
+pub fn installed_name(tool: &str) -> &str {
+    if cfg!(windows) && tool == "python3" { "python" } else { tool }
+}
+
 /// Whether a test that needs `tools` can run. CI has them all, so there it must.
 pub fn has_tools(tools: &[&str]) -> bool {
-    let is_missing = |tool: &&&str| {
-        which::which(if cfg!(windows) && **tool == "python3" { "python" } else { tool }).is_err()
-    };
-    let Some(missing) = tools.iter().find(is_missing) else { return true };
+    let missing = tools.iter().find(|tool| which::which(installed_name(tool)).is_err());
+    let Some(missing) = missing else { return true };
     assert!(std::env::var_os("JUDGE_TESTS_SKIP_NOTHING").is_none(), "`{missing}` is not installed");
     let test = std::thread::current().name().unwrap_or_default().to_owned();
     // Straight to stderr, which the test runner does not hide.

@@ -12,7 +12,8 @@ use crate::fixture::{Fixture, Outcome, REPOSITORY};
 pub fn files(folder: &Path) -> BTreeMap<String, String> {
     let entries =
         WalkDir::new(folder).into_iter().flatten().filter(|entry| entry.file_type().is_file());
-    let name = |path: &Path| path.strip_prefix(folder).unwrap().to_str().unwrap().to_owned();
+    let name =
+        |path: &Path| path.strip_prefix(folder).unwrap().to_str().unwrap().replace('\\', "/");
     entries
         .map(|entry| {
             (name(entry.path()), String::from_utf8_lossy(&fs::read(entry.path()).unwrap()).into())
@@ -28,8 +29,10 @@ fn the_library_is_this_repositorys_own() {
     shipped.retain(|name, _| !name.starts_with("tests/"));
     assert!(
         files(&fixture.path("problems/lib")) == shipped,
-        "list each file of problems/lib in src/import/scaffold.rs",
+        "copy each file of problems/lib to src/import/starter/lib, and list it in src/import/init.rs",
     );
+    let name = "problems/dependencies.rs";
+    assert_eq!(fixture.read(name), Fixture::in_repository().read(name));
 }
 
 #[test]

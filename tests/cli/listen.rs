@@ -100,6 +100,7 @@ pub fn listed(fixture: &Fixture, key: &str) -> Vec<String> {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_problem_arrives_with_its_limits_samples_and_named_files() {
     let fixture = Fixture::new();
     fixture.with_shell_language().write("templates/main.sh", "cat cow.in > cow.out");

@@ -142,7 +142,7 @@ fn the_settings_page_has_every_key_and_no_others() {
 fn every_link_leads_somewhere_and_the_readme_lists_every_page() {
     let readme = &pages()[0].1;
     for (page, text) in pages() {
-        let name = page.strip_prefix(REPOSITORY).unwrap().to_str().unwrap();
+        let name = page.strip_prefix(REPOSITORY).unwrap().to_str().unwrap().replace('\\', "/");
         assert!(
             name == "README.md" || readme.contains(&format!("({name})")),
             "{name} is not listed"
@@ -153,8 +153,9 @@ fn every_link_leads_somewhere_and_the_readme_lists_every_page() {
             let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
             assert!(target.exists(), "{name} links to {link}");
             let has_heading = |text: String| {
-                let slug =
-                    |line: &str| line.to_lowercase().replace(' ', "-").replace(['`', ','], "");
+                let slug = |line: &str| {
+                    line.to_lowercase().replace(' ', "-").replace(['`', ',', '\''], "")
+                };
                 text.lines().any(|line| {
                     line.starts_with('#') && slug(line).ends_with(&format!("#-{heading}"))
                 })

@@ -45,6 +45,7 @@ fn switch_to_icpc(fixture: &Fixture, problem: &str, program: &str, changes: usiz
 }
 
 #[test]
+#[cfg(unix)]
 fn the_first_commands_of_the_readme_lead_to_an_accepted_case() {
     if !has_tools(&["g++"]) {
         return;
@@ -84,6 +85,7 @@ fn the_guide_finds_its_two_bugs_as_it_says() {
 }
 
 #[test]
+#[cfg(unix)]
 fn the_checker_accepts_every_right_output_and_no_other_in_both_protocols() {
     if !has_tools(&["g++"]) {
         return;
@@ -105,6 +107,7 @@ fn the_checker_accepts_every_right_output_and_no_other_in_both_protocols() {
 }
 
 #[test]
+#[cfg(unix)]
 fn the_interactor_accepts_a_binary_search_and_not_a_linear_one_in_both_protocols() {
     if !has_tools(&["g++"]) {
         return;

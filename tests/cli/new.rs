@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::fixture::{Fixture, Outcome, has_tools};
+use crate::fixture::{Fixture, HOME, Outcome, has_tools};
 use crate::init::files;
 use crate::listen::{ONCE, import, task_with};
 use crate::mock_judges::{MockServer, Response, aoc, kattis};
@@ -159,9 +159,7 @@ fn a_judge_without_samples_gets_its_url_recorded() {
 fn new_from_kattis(fixture: &Fixture, server: &MockServer) -> Outcome {
     fixture.write("home/.kattisrc", kattis::kattisrc(server));
     Outcome::of(
-        fixture
-            .command("new https://open.kattis.com/problems/sum")
-            .env("HOME", fixture.path("home")),
+        fixture.command("new https://open.kattis.com/problems/sum").env(HOME, fixture.path("home")),
     )
 }
 

@@ -253,6 +253,7 @@ fn a_link_that_moves_during_the_build_is_no_input_to_trust() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_script_that_starts_the_compiler_follows_its_headers() {
     if !has_tools(&["gcc"]) {
         return;

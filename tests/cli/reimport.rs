@@ -105,6 +105,7 @@ const HACKER_CUP: &str =
     "https://www.facebook.com/codingcompetitions/hacker-cup/2024/round-1/problems/A";
 
 #[test]
+#[cfg(unix)]
 fn a_hacker_cup_problem_uses_the_standard_streams() {
     let fixture = Fixture::new();
     fixture.with_shell_language().write("templates/main.sh", "cat");
@@ -118,6 +119,7 @@ fn a_hacker_cup_problem_uses_the_standard_streams() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_stored_name_of_a_hacker_cup_upload_binds_only_a_solution_that_uses_it() {
     let fixture = Fixture::new();
     fixture.with_shell_language().case("cases/a/1", "1", "1");

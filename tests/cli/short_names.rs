@@ -42,6 +42,7 @@ fn a_unique_end_names_a_problem_or_a_folder_of_them() {
 }
 
 #[test]
+#[cfg(unix)]
 fn every_command_takes_an_end_and_reports_the_whole_id() {
     let fixture = contests();
     fixture.write("problems/cf/1999/c1/input.spec", "n\nwhere\n7 <= n <= 7");
@@ -103,6 +104,7 @@ fn a_dot_means_the_current_folder_and_nothing_else() {
 }
 
 #[test]
+#[cfg(unix)]
 fn an_offered_command_keeps_a_dot_that_matters() {
     let fixture = contests();
     fixture.write("problems/b/main.sh", "").write("b/main.sh", "cat").case("b/1", "1", "2");

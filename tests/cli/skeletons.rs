@@ -35,6 +35,7 @@ fn in_every_variant(skeleton: &str, check: impl Fn(&Fixture)) {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_checker_accepts_the_answer_and_rejects_junk() {
     in_every_variant("checker", |fixture| {
         fixture.case("cases/a/1", "any input\n", "1 two\n");
@@ -56,6 +57,7 @@ done
 echo "! $low""#;
 
 #[test]
+#[cfg(unix)]
 fn an_interactor_plays_its_example() {
     in_every_variant("interactor", |fixture| {
         fixture.write("cases/a/1.in", "618\n");
@@ -73,6 +75,7 @@ fn an_interactor_plays_its_example() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_checker_gets_what_the_interactor_wrote() {
     if has_tools(&["python3"]) {
         let fixture = with_settings("");
@@ -167,6 +170,7 @@ fn mistakes_are_named_and_add_nothing() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_template_gets_the_id_title_url_and_date_and_keeps_its_other_bytes() {
     let fixture = workspace();
     let others = b"\xff {{a}} {url} $title @judge:titel@\r\n";

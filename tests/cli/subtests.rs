@@ -260,7 +260,8 @@ fn the_flag_runs_one_sub_test_as_an_input_of_its_own() {
     fixture.case("cases/a/own/2", "1\n1\n1\n", "1\n").judge("test a --case 1 --subtest 1").exits(0);
     fixture.judge("test a --failed --json").has_verdicts("sample/1=WA");
     fixture.write("problems/a/main.py", "print(open(0).read(), end='')");
-    assert_eq!(fixture.judge("run a --case 1 --subtest 4").exits(0).stdout, "1\n4\n5 -1 2 9\n");
+    let printed = fixture.judge("run a --case 1 --subtest 4").exits(0).stdout;
+    assert_eq!(printed.replace("\r\n", "\n"), "1\n4\n5 -1 2 9\n");
 }
 
 #[test]

@@ -162,6 +162,7 @@ fn a_tool_that_never_hears_the_solution_gives_no_verdict() {
 }
 
 #[test]
+#[cfg(unix)]
 fn the_command_takes_arguments_and_files_from_a_shell_in_a_folder_with_spaces() {
     let mut fixture = Fixture::new();
     fixture.cache = fixture.root.with_file_name("my $cache");
@@ -207,6 +208,7 @@ fn a_tester_that_is_given_as_an_interactor_is_recognised() {
 }
 
 #[test]
+#[cfg(unix)]
 fn nothing_survives_a_killed_harness() {
     let fixture = Fixture::new();
     let note = |name: &str| format!("echo $$ > '{}'\n", fixture.path(name).display());

@@ -3,10 +3,14 @@
 #include <stdlib.h>
 #include <windows.h>
 
-int main(int count, char **arguments);
+/* A DLL has none. */
+__attribute__((weak)) int main(int count, char **arguments);
 
 /* Rust asks the system for its arguments. */
 void mainCRTStartup(void) { exit(main(0, NULL)); }
+
+/* For a procedural macro. */
+BOOL WINAPI _DllMainCRTStartup(HINSTANCE library, DWORD reason, void *reserved) { return TRUE; }
 
 /* The linker sorts the thread-local data and its callbacks between these marks. */
 #define IN_SECTION(name) __attribute__((section(name), used))
@@ -29,3 +33,6 @@ void *type_info_table __asm__("\"??_7type_info@@6B@\"");
 
 /* Touches each page of a large frame. GCC's library has the same under another name. */
 __asm__(".text\n.globl __chkstk\n__chkstk: jmp ___chkstk_ms");
+
+/* MinGW's import library leaves this function to a library of its own. */
+__asm__(".text\n.globl pow\npow: jmp *__imp_pow(%rip)");

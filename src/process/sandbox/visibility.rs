@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::env;
 use std::path::{Path, PathBuf};
 
-use crate::disk::{children, credential_paths, real_path};
+use crate::disk::{children, credential_paths, is_hidden, real_path};
 
 /// Private places in the home folder, beside those whose names start with a dot. The ones that are
 /// below such a name stay hidden when a toolchain is installed around them.
@@ -48,7 +48,7 @@ impl Visibility {
     pub fn new(needed: impl IntoIterator<Item = PathBuf>) -> Self {
         let home = env::home_dir().unwrap_or_default();
         let mut hidden = credential_paths();
-        hidden.extend(children(&home).filter(|path| has_hidden_name(path)));
+        hidden.extend(children(&home).filter(|path| is_hidden(path)));
         hidden.extend(IN_HOME.map(|name| home.join(name)));
         hidden.extend(HIDDEN_BY_VARIABLE.into_iter().flat_map(listed_in));
         hidden.extend(HIDDEN.map(PathBuf::from));
@@ -92,8 +92,4 @@ fn listed_in(variable: &str) -> impl Iterator<Item = PathBuf> + use<> {
 
 fn real(paths: Vec<PathBuf>) -> BTreeSet<PathBuf> {
     paths.iter().filter_map(|path| real_path(path).ok()).collect()
-}
-
-fn has_hidden_name(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }

@@ -35,9 +35,7 @@ pub fn describe_fault(fault: Fault) -> String {
         Fault::InvalidAccess | Fault::BusError => "access violation (invalid memory access)",
         Fault::StackOverflow => "stack overflow",
         Fault::Arithmetic => "division by zero, or its overflow",
-        Fault::IllegalInstruction => {
-            "illegal instruction (such as a missing return, or a failed check of the debug build)"
-        }
+        Fault::IllegalInstruction => "illegal instruction (such as a missing return)",
         Fault::Trap => "breakpoint",
         Fault::Abort => "aborted",
         Fault::Killed | Fault::Terminated => "interrupted",

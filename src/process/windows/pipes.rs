@@ -2,11 +2,17 @@
 //!
 //! Windows gives no signal when such a pipe has data, so waiting is looking again after a pause.
 
+use std::fs::File;
 use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
 use std::os::windows::io::{AsRawHandle, OwnedHandle};
 use std::time::Duration;
 use std::{ptr, thread};
 
+use windows_sys::Wdk::Storage::FileSystem::{
+    FILE_PIPE_CLOSING_STATE, FILE_PIPE_LOCAL_INFORMATION, FilePipeLocalInformation,
+    NtQueryInformationFile,
+};
+use windows_sys::Win32::System::IO::IO_STATUS_BLOCK;
 use windows_sys::Win32::System::Pipes::{
     CreatePipe, PIPE_NOWAIT, PeekNamedPipe, SetNamedPipeHandleState,
 };
@@ -48,6 +54,17 @@ pub fn unread_bytes(pipe: &PipeReader) -> io::Result<u64> {
     let peeked =
         unsafe { PeekNamedPipe(pipe.as_raw_handle(), ptr::null_mut(), 0, none, &mut count, none) };
     checked(peeked).map(|()| count.into())
+}
+
+/// Whether this is a pipe whose other end has been closed. It writes nothing to find out.
+pub fn has_lost_reader(pipe: &File) -> bool {
+    let (mut result, mut found) =
+        (IO_STATUS_BLOCK::default(), FILE_PIPE_LOCAL_INFORMATION::default());
+    let (size, start) = (size_of_val(&found) as u32, ptr::from_mut(&mut found).cast());
+    let class = FilePipeLocalInformation;
+    // SAFETY: the call writes `size` bytes at most.
+    unsafe { NtQueryInformationFile(pipe.as_raw_handle(), &mut result, start, size, class) };
+    found.NamedPipeState == FILE_PIPE_CLOSING_STATE
 }
 
 /// The harness's end of a pipe that a program writes to. It never blocks.

@@ -6,9 +6,11 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, PipeWriter, Read, Seek, Write};
 use std::os::windows::io::{AsHandle, AsRawHandle, IntoRawHandle, OwnedHandle};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Weak};
+use std::time::Duration;
 use std::{env, ptr, thread};
 
 use anyhow::Result;
@@ -19,7 +21,7 @@ use windows_sys::Win32::Foundation::{
 use windows_sys::Win32::System::Threading::{GetCurrentProcess, OpenProcess, PROCESS_DUP_HANDLE};
 
 use super::calls::{checked, owned};
-use super::pipes::{Interest, Reader, Ready, Writer, pipe};
+use super::pipes::{Interest, Reader, Ready, Writer, has_lost_reader, pipe};
 use super::stdio::is_stdin_a_file;
 use crate::disk::{self, Cache, CacheFolder, Stamp};
 use crate::process::tester::{Call, CallInput};
@@ -28,6 +30,8 @@ const NAME: &str = "judge-solution.exe";
 /// Names the folder in which stand-ins leave their calls.
 const CALLS_VARIABLE: &str = "JUDGE_CALLS";
 const CALL_EXTENSION: &str = "call";
+/// How long a tester may take from closing one pipe to closing the other.
+const BETWEEN_CLOSES: Duration = Duration::from_millis(5);
 
 /// Where the harness waits for a tester to start the solution.
 pub struct StandIn {
@@ -138,6 +142,11 @@ pub fn stand_in_if_asked() {
 
 fn stand_in(calls: &Path) -> io::Result<u8> {
     let mut stdin = File::from(io::stdin().as_handle().try_clone_to_owned()?);
+    // SAFETY: nothing else in this process uses stdout. Closing it shows the tester its end.
+    let stdout = Arc::new(File::from(unsafe { owned(io::stdout().as_raw_handle()) }?));
+    let (mut output, their_output) = pipe()?;
+    let (their_notices, mut notices) = pipe()?;
+    let (mut status, their_status) = pipe()?;
     let is_input_a_file = is_stdin_a_file();
     let their_input = if is_input_a_file {
         let mut copy = tempfile::tempfile()?;
@@ -145,13 +154,11 @@ fn stand_in(calls: &Path) -> io::Result<u8> {
         copy.rewind()?;
         copy.into_raw_handle()
     } else {
-        let (theirs, mut input) = pipe()?;
-        thread::Builder::new().spawn(move || io::copy(&mut stdin, &mut input))?;
+        let (theirs, input) = pipe()?;
+        let (stdout, notices) = (Arc::downgrade(&stdout), notices.try_clone()?);
+        thread::Builder::new().spawn(move || pass_on_input(stdin, input, &stdout, notices))?;
         theirs.into_raw_handle()
     };
-    let (mut output, their_output) = pipe()?;
-    let (their_notices, mut notices) = pipe()?;
-    let (mut status, their_status) = pipe()?;
     let handles = [
         their_input,
         their_output.into_raw_handle(),
@@ -168,9 +175,7 @@ fn stand_in(calls: &Path) -> io::Result<u8> {
     let file = calls.join(format!("{}.{CALL_EXTENSION}", call.process));
     disk::write(&file, serde_json::to_vec(&call)?).map_err(io::Error::other)?;
 
-    // SAFETY: nothing else in this process uses stdout. Closing it shows the tester its end.
-    let mut stdout = File::from(unsafe { owned(io::stdout().as_raw_handle()) }?);
-    if io::copy(&mut output, &mut stdout).is_err() {
+    if io::copy(&mut output, &mut &*stdout).is_err() {
         notices.write_all(&[0])?;
         io::copy(&mut output, &mut io::sink())?;
     }
@@ -178,4 +183,19 @@ fn stand_in(calls: &Path) -> io::Result<u8> {
     let mut byte = [0];
     status.read_exact(&mut byte)?;
     Ok(byte[0])
+}
+
+/// A tester that leaves the solution closes both pipes, in either order. The harness must hear of
+/// that before the end of the input, or it would blame the solution for reading on.
+fn pass_on_input(
+    mut stdin: File,
+    mut input: PipeWriter,
+    stdout: &Weak<File>,
+    mut notices: PipeWriter,
+) {
+    _ = io::copy(&mut stdin, &mut input);
+    thread::sleep(BETWEEN_CLOSES);
+    if stdout.upgrade().is_some_and(|stdout| has_lost_reader(&stdout)) {
+        _ = notices.write_all(&[0]);
+    }
 }

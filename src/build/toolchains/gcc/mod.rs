@@ -7,7 +7,7 @@ mod preamble;
 mod precompiled_header;
 mod warnings;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -53,7 +53,9 @@ impl Toolchain for Gcc {
             recipe.added.extend(windows_options(recipe).map(String::from));
         }
         for folder in recipe.header_folders {
-            let folder = Path::new(".").join(recipe.relative(folder));
+            // MinGW does not find a folder whose name ends with a separator.
+            let folder =
+                PathBuf::from_iter(Path::new(".").join(recipe.relative(folder)).components());
             recipe.added.push(format!("-iquote{}", folder.display()));
         }
         Ok(())
