@@ -58,6 +58,7 @@ fn crates_come_with_their_dependencies_features_editions_and_licences() {
 }
 
 #[test]
+#[cfg(unix)]
 fn what_cannot_be_bundled_is_an_error_that_says_why() {
     let fixture = with_registry();
     for (main, name, reason) in [

@@ -143,6 +143,7 @@ fn what_a_tool_prints_decides_and_a_doubt_is_never_a_pass() {
         ("print('Score = 9'); sys.stderr.write('no path\\nScore = 0\\n')", "WA", "tester: no path"),
         ("print('Score = NaN')", "JE", "is not a number"),
         ("print(nonsense)", "JE", "NameError"),
+        #[cfg(unix)]
         ("os.abort()", "JE", "SIGABRT"),
         ("time.sleep(600)", "JE", "hung"),
     ];
