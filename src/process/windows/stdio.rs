@@ -7,7 +7,7 @@ use std::os::windows::io::AsRawHandle;
 use windows_sys::Win32::Storage::FileSystem::{FILE_TYPE_DISK, FILE_TYPE_PIPE, GetFileType};
 
 /// What the user types to end a text that is pasted.
-pub const END_OF_INPUT: &str = "Ctrl-Z and Enter";
+pub const END_OF_INPUT: &str = "Ctrl-Z, Enter";
 
 pub fn is_stdin_a_file() -> bool {
     // SAFETY: the call only looks at the handle, and accepts a missing one.

@@ -21,8 +21,8 @@ pub struct BuiltIn {
     pub toolchain: Option<String>,
     pub compile: Option<Command>,
     debug: Option<Command>,
-    debug_on_windows: Option<Command>,
-    pub run: Option<Command>,
+    run: Option<Command>,
+    on_windows: OnWindows,
     pub environment: BTreeMap<String, String>,
     pub install: Option<String>,
     pub secondary: bool,
@@ -37,9 +37,20 @@ pub struct BuiltIn {
     pub package: InPackage,
 }
 
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct OnWindows {
+    debug: Option<Command>,
+    run: Option<Command>,
+}
+
 impl BuiltIn {
     pub fn debug(&self) -> Option<&Command> {
-        self.debug_on_windows.as_ref().filter(|_| cfg!(windows)).or(self.debug.as_ref())
+        self.on_windows.debug.as_ref().filter(|_| cfg!(windows)).or(self.debug.as_ref())
+    }
+
+    pub fn run(&self) -> Option<&Command> {
+        self.on_windows.run.as_ref().filter(|_| cfg!(windows)).or(self.run.as_ref())
     }
 }
 

@@ -56,7 +56,7 @@ impl LanguageSettings {
             compile: compile.0,
             debug: debug.0,
             for_debugger,
-            run: self.run.or_else(|| base.run.clone()).unwrap_or_default().0,
+            run: self.run.or_else(|| base.run().cloned()).unwrap_or_default().0,
             local_flags: self.local_flags.unwrap_or_else(|| base.local_flags.clone()).0,
             debugger: base.debugger,
             environment: base.environment.clone().into_iter().collect(),
