@@ -64,16 +64,7 @@ impl Builder {
         let toolchain = self.toolchains.compiler(source, request.profile).toolchain;
         let is_about_code = !toolchain.lacks_standard(errors);
         let Some(fallback) = &source.language.fallback else {
-            let advice = format!(
-                "the compiler may be too old for this standard; install a newer one, or give \
-                 [languages.{}] in judge.toml a `compile` command with an older `-std=`\n",
-                escaped(&source.language.name)
-            );
-            return Ok(if is_about_code {
-                first
-            } else {
-                Build::CompileError(errors.clone() + &advice)
-            });
+            return Ok(if is_about_code { first } else { with_advice_on_standard(errors, source) });
         };
         let source = Source { language: fallback.clone(), ..source.clone() };
         Ok(match self.build_as_given(&source, request)? {
@@ -171,4 +162,12 @@ impl Builder {
     ) -> Result<T> {
         self.context.memo.remember(key, files, compute)
     }
+}
+
+fn with_advice_on_standard(errors: &str, source: &Source) -> Build {
+    Build::CompileError(format!(
+        "{errors}the compiler may be too old for this standard; install a newer one, or give \
+         [languages.{}] in judge.toml a `compile` command with an older `-std=`\n",
+        escaped(&source.language.name)
+    ))
 }

@@ -23,6 +23,7 @@ const HARD_LIMITS: HardLimits = HardLimits {
     output: Bytes::mib(4096),
 };
 
+/// The variables that tell a compiler where to put its temporary files.
 const TEMPORARY_FOLDER: &[&str] = if cfg!(windows) { &["TMP", "TEMP"] } else { &["TMPDIR"] };
 
 const MAX_STDERR: usize = 4 << 20;
@@ -114,9 +115,8 @@ impl ToolRunner {
         let execution = self.runners.with(|runner| {
             // A compiler that is killed cannot delete its temporary files. The supervisor does.
             if let Some(scratch) = runner.folder().to_str() {
-                program
-                    .environment
-                    .extend(TEMPORARY_FOLDER.iter().map(|&it| (it.into(), scratch.into())));
+                let variables = TEMPORARY_FOLDER.iter().map(|&name| (name.into(), scratch.into()));
+                program.environment.extend(variables);
             }
             // Microsoft's linkers share a helper process, and the end of one build would end it.
             if cfg!(windows) {

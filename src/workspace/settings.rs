@@ -158,7 +158,7 @@ fn is_key(name: &str) -> bool {
 
 /// The values of keys and of the flags with their names.
 pub mod parse {
-    use super::Spacing;
+    use super::{Spacing, disk};
 
     const MOST_PASSES: usize = 10_000;
 
@@ -189,7 +189,7 @@ pub mod parse {
             "" | "." | ".." => {
                 Err(format!("`{text}` is not a file name; write it like \"cow.in\""))
             }
-            _ if !crate::disk::is_allowed_name(text) => {
+            _ if !disk::is_allowed_name(text) => {
                 Err(format!("`{text}` must be a name without folders, like \"cow.in\""))
             }
             _ => Ok(text.to_owned()),

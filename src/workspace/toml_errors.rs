@@ -36,10 +36,10 @@ pub fn reworded(message: &str, foreign_keys: &[&str], is_top_key: fn(&str) -> bo
                 advice => format!("unknown key `{unknown}`{advice}"),
             }
         }
-        None if message.contains("escape") || message.contains("unicode value") => {
+        None if message.starts_with('`') => message.to_owned(),
+        None if message.contains("escaped value") || message.contains("unicode value") => {
             format!("a backslash in double quotes starts an escape; {ON_BACKSLASHES}")
         }
-        None if message.starts_with('`') => message.to_owned(),
         None if message == "invalid type: sequence, expected a map" => {
             "this must be a table; give each its name in single brackets, as in [groups.small]"
                 .into()

@@ -271,3 +271,12 @@ fn a_standard_that_the_compiler_lacks_gets_advice() {
     fixture.write("problems/r/a/main.c", "int main(void) {}");
     fixture.judge("test a").exits(1).says("give [languages.c] in judge.toml a `compile` command");
 }
+
+#[test]
+fn a_backslash_that_toml_cannot_read_gets_advice() {
+    let fixture = contest();
+    for path in [r"C:\Users\me\g++", r"C:\mingw\g++"] {
+        fixture.write("judge.toml", format!("languages.cpp.compile = \"{path} {{source}}\""));
+        fixture.judge("list").exits(2).says("judge.toml:1:").says("single quotes");
+    }
+}

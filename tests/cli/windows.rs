@@ -29,10 +29,8 @@ fn a_command_may_be_a_batch_file_at_a_path_with_spaces() {
     fixture.write("judge.toml", format!("[languages.text]\nextensions = ['txt']\n{run}"));
     fixture.judge("test problems/r/a/a&b.txt --json --time-limit 60s").exits(0);
 
-    for path in [r"C:\Users\me\g++", r"C:\tools\new"] {
-        fixture.write("judge.toml", format!("languages.cpp.compile = \"{path} {{source}}\""));
-        fixture.judge("test a").exits(2).says("judge.toml:1:").says("single quotes");
-    }
+    fixture.write("judge.toml", r#"languages.cpp.compile = "C:\tools\new {source}""#);
+    fixture.judge("test a").exits(2).says("judge.toml:1:").says("single quotes");
 }
 
 #[test]

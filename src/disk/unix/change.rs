@@ -1,6 +1,6 @@
 //! Changing files, and keeping other harnesses out of a folder.
 
-use std::fs::{File, Permissions, TryLockError};
+use std::fs::{self, File, Permissions, TryLockError};
 use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
@@ -10,7 +10,7 @@ use tempfile::NamedTempFile;
 
 /// Replaces a file at `to`.
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
-    std::fs::rename(from, to)
+    fs::rename(from, to)
 }
 
 pub fn open_to_edit(path: &Path) -> io::Result<File> {

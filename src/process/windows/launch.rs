@@ -21,7 +21,7 @@ use windows_sys::Win32::System::Threading::{
 
 use super::calls::{checked, owned};
 use super::command_line::CommandLine;
-use super::job::Job;
+use super::job_object::JobObject;
 use crate::model::{Program, credential_variables};
 use crate::process::HardLimits;
 
@@ -37,7 +37,7 @@ pub struct Launch<'a> {
 
 impl Launch<'_> {
     /// Gives its process.
-    pub fn spawn(self, job: &Job, scratch: &Path) -> io::Result<OwnedHandle> {
+    pub fn spawn(self, job: &JobObject, scratch: &Path) -> io::Result<OwnedHandle> {
         let folder = self.program.folder.as_deref().unwrap_or(scratch);
         let CommandLine { application, line } = CommandLine::new(&self.program.command, folder)?;
         let (application, mut line) = (wide(application.as_ref()), wide(line.as_ref()));

@@ -10,7 +10,7 @@ mod command_line;
 mod entry;
 mod faults;
 mod files;
-mod job;
+mod job_object;
 mod keyboard;
 mod launch;
 mod pipes;

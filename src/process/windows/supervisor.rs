@@ -12,7 +12,7 @@ use anyhow::{Context, Result, bail};
 
 use super::calls::is_signalled;
 use super::faults::ending_of;
-use super::job::Job;
+use super::job_object::JobObject;
 use super::launch::{Launch, exit_status};
 use super::pipes::{Interest, Ready};
 use crate::model::{Ending, Execution, Program, Stop, escaped, locked};
@@ -29,7 +29,7 @@ pub struct Supervisor {
 }
 
 struct Run {
-    job: Job,
+    job: JobObject,
     process: OwnedHandle,
     stop: OnceLock<Stop>,
     execution: OnceLock<Execution>,
@@ -84,7 +84,7 @@ impl Supervisor {
     fn launch(&self, launch: Launch) -> Result<()> {
         let Launch { program, hard_limits, .. } = launch;
         let start = || {
-            let job = Job::new(hard_limits.memory)?;
+            let job = JobObject::new(hard_limits.memory)?;
             let process = launch.spawn(&job, &self.scratch)?;
             let run =
                 Arc::new(Run { job, process, stop: OnceLock::new(), execution: OnceLock::new() });

@@ -38,7 +38,7 @@ const UNUSED_MEMORY: Bytes = Bytes::mib(2048);
 /// A process that is stuck in a driver cannot be ended.
 const LONGEST_END: Duration = Duration::from_secs(5);
 
-pub struct Job {
+pub struct JobObject {
     handle: OwnedHandle,
     /// Where the job reports its events.
     port: OwnedHandle,
@@ -56,7 +56,7 @@ struct State {
     seen_cpu: Duration,
 }
 
-impl Job {
+impl JobObject {
     pub fn new(memory: Bytes) -> io::Result<Self> {
         // SAFETY: both calls make a new object, and take no pointer.
         let handle = unsafe { owned(CreateJobObjectW(ptr::null(), ptr::null())) }?;
