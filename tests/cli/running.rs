@@ -36,7 +36,9 @@ fn memory_is_judged_by_what_is_touched() {
 fn a_huge_output_does_not_count_towards_the_next_programs_memory() {
     let outcome = zoo(&[("1", ""), ("2", "stdout 40000"), ("3", "")]).judge("test --json -j1");
     let [before, after] = [0, 2].map(|case| figure(&outcome, case, "memory_kib"));
-    assert!(after < 8192.0 && (after - before).abs() < 2048.0, "{before} {after}");
+    // Before its `exec`, a child maps 3 to 9 MiB of the unoptimised `judge`, in blocks whose size
+    // depends on the page cache.
+    assert!(before < 16_384.0 && after < 16_384.0, "{before} {after}");
     outcome.has_verdicts("1=AC 2=WA 3=AC");
 }
 
