@@ -133,7 +133,7 @@ impl<'a> Recipe<'a> {
 
     /// A path as the compiler is given it, and so as its messages will show it.
     pub fn relative(&self, path: &Path) -> PathBuf {
-        let path = disk::slashed(path.strip_prefix(&self.source.base).unwrap_or(path));
+        let path = disk::relative_to(&self.source.base, path);
         match path.as_os_str().as_encoded_bytes() {
             [b'-' | b'@', ..] => Path::new(".").join(path),
             _ => path.into(),

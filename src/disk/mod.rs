@@ -41,7 +41,7 @@ pub use os::{
 pub use output_file::OutputFile;
 pub use paths::{
     children, current_folder, find_program, in_stored_case, is_hidden, modified, path_name,
-    relative, shown, slashed,
+    relative, relative_to, shown, slashed, slashed_text,
 };
 pub use read::{decoded, read, read_piped_text, read_text};
 pub use spool::Spool;

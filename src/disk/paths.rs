@@ -24,10 +24,12 @@ pub fn path_name(path: &Path) -> String {
 /// A path from the current folder, if it lies below it. It is [`slashed`].
 pub fn relative(path: &Path) -> PathBuf {
     let here = os::current_folder().unwrap_or_default();
-    match path.strip_prefix(here) {
-        Ok(rest) if rest.as_os_str().is_empty() => ".".into(),
-        rest => slashed(rest.unwrap_or(path)).into(),
-    }
+    if path == here { ".".into() } else { relative_to(&here, path).into() }
+}
+
+/// A path from `folder`, if it lies below it. It is [`slashed`].
+pub fn relative_to<'a>(folder: &Path, path: &'a Path) -> Cow<'a, Path> {
+    slashed(path.strip_prefix(folder).unwrap_or(path))
 }
 
 /// With `/` between its parts, as in the names of problems and cases. Windows accepts that too, and
@@ -37,6 +39,11 @@ pub fn slashed(path: &Path) -> Cow<'_, Path> {
         true => PathBuf::from(path.to_string_lossy().replace('\\', "/")).into(),
         false => path.into(),
     }
+}
+
+/// Like [`slashed`], for what a user typed.
+pub fn slashed_text(typed: &str) -> String {
+    slashed(typed.as_ref()).to_string_lossy().into()
 }
 
 /// Windows also finds a file by a name in another letter case. This gives the one that it has.

@@ -13,7 +13,7 @@ use crate::workspace::ambiguous_name;
 pub fn draft_for(importer: &Importer, typed: &str) -> Result<ProblemDraft> {
     let (workspace, here) = (importer.workspace(), disk::current_folder()?);
     let problems = importer.root().join("problems");
-    let typed = disk::slashed(typed.as_ref()).to_string_lossy().into_owned();
+    let typed = disk::slashed_text(typed);
     let typed = typed.trim().trim_end_matches('/');
     let plain = typed.trim_start_matches("./");
     let plain = plain.strip_prefix("problems/").unwrap_or(plain);

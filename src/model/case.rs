@@ -51,11 +51,14 @@ impl Case {
     }
 }
 
+/// The marks that Windows does not allow in a file name. No system allows `/`.
+pub const FORBIDDEN_ON_WINDOWS: [char; 8] = ['\\', ':', '*', '?', '<', '>', '|', '"'];
+
 /// The name of a case as a relative path. A name from another tool's file, or one with an escaped
-/// character, may hold marks that Windows does not allow in a file name.
+/// character, may hold forbidden marks.
 pub fn case_name_as_path(name: &str) -> String {
     match cfg!(windows) {
-        true => name.replace(['\\', ':', '*', '?', '<', '>', '|', '"'], "-"),
+        true => name.replace(FORBIDDEN_ON_WINDOWS, "-"),
         false => name.into(),
     }
 }

@@ -30,6 +30,8 @@ mod url;
 mod verdict;
 
 pub use self::url::{Url, encode_form, percent_decode};
+#[cfg(windows)]
+pub use case::FORBIDDEN_ON_WINDOWS;
 pub use case::{
     Case, Comparison, Data, Group, LaterPass, OWN_GROUP, STRESS_GROUP, Spacing, case_name_as_path,
 };

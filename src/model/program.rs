@@ -1,13 +1,14 @@
 //! A program from its source file to the record of one run.
 
 use std::ffi::OsString;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bytes, Fault, FileType, Filled, Grader, Language};
+use super::{Bytes, Fault, FileType, Filled, Grader, Language, escaped};
 
 /// The code of a solution, checker, interactor, validator or generator.
 #[derive(Clone, Debug)]
@@ -125,6 +126,12 @@ mod any_path {
 impl Program {
     pub fn new(command: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
         Self { command: command.into_iter().map(Into::into).collect(), ..Self::default() }
+    }
+
+    /// The error for a start that the system refused.
+    pub fn cannot_start(&self, reason: impl Display) -> String {
+        let name = self.command.first().map(|name| escaped(name.as_encoded_bytes()));
+        format!("cannot start `{}`: {reason}", name.unwrap_or_default())
     }
 
     pub fn has_coverage(&self) -> bool {

@@ -50,7 +50,7 @@ pub fn resolve(names: &[String], overrides: &Overrides) -> Result<Vec<Target>> {
     let resolver = Resolver { home: Arc::new(Workspace::at(root_above(&here))?), here };
     let mut targets = if names.is_empty() { resolver.unnamed(overrides)? } else { Vec::new() };
     for name in names {
-        targets.extend(resolver.named(&disk::slashed(name.as_ref()).to_string_lossy())?);
+        targets.extend(resolver.named(&disk::slashed_text(name))?);
     }
     let mut seen = HashSet::new();
     targets.retain(|target| seen.insert((target.folder.clone(), target.file.clone())));

@@ -1,6 +1,6 @@
 //! Black-box tests of the real binary, a file a command or topic.
 
-// Some helpers serve only the tests that need Unix.
+// Some helpers serve only the tests that need Unix. The Unix build still reports what no test uses.
 #![cfg_attr(windows, allow(dead_code, unused_imports))]
 
 mod add;

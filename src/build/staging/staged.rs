@@ -42,11 +42,7 @@ impl Staged {
 
     /// Messages show `original` where the compiler names `copy`.
     pub fn spell(&mut self, copy: &Path, original: &Path) {
-        let short = |path: &Path| {
-            disk::slashed(path.strip_prefix(&self.source.base).unwrap_or(path))
-                .display()
-                .to_string()
-        };
+        let short = |path| disk::relative_to(&self.source.base, path).display().to_string();
         self.spellings
             .extend([copy.display().to_string(), short(copy)].map(|it| (it, short(original))));
     }

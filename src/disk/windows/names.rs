@@ -3,10 +3,13 @@
 use std::ffi::OsString;
 use std::os::windows::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::{fs, io};
 
 use windows_sys::Win32::Globalization::{CP_ACP, MultiByteToWideChar};
 use windows_sys::Win32::Storage::FileSystem::GetShortPathNameW;
+
+use crate::model::FORBIDDEN_ON_WINDOWS;
 
 const DEVICES: [&str; 4] = ["CON", "PRN", "AUX", "NUL"];
 const NUMBERED_DEVICES: [&str; 2] = ["COM", "LPT"];
@@ -27,7 +30,10 @@ fn without_prefix(real: &str) -> Option<String> {
 
 /// The system gives it as it was typed, in any letter case and perhaps with short names.
 pub fn current_folder() -> io::Result<PathBuf> {
-    std::env::current_dir().map(|folder| real_path(&folder).unwrap_or(folder))
+    // We never leave it, and Windows lets nobody rename it meanwhile.
+    static REAL: OnceLock<PathBuf> = OnceLock::new();
+    let typed = std::env::current_dir()?;
+    Ok(REAL.get_or_init(|| real_path(&typed).unwrap_or(typed)).clone())
 }
 
 /// Another name for a folder of our own, which it makes. Many builds of GCC and its linker cannot open
@@ -50,7 +56,7 @@ pub fn spelled_for_compilers(folder: PathBuf) -> PathBuf {
 pub fn is_allowed_name(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or_default().trim_end().to_ascii_uppercase();
     let unnumbered = stem.strip_suffix(|last: char| last.is_ascii_digit());
-    !(name.contains(|it: char| it < ' ' || r#"<>:"/\|?*"#.contains(it))
+    !(name.contains(|it: char| it < ' ' || it == '/' || FORBIDDEN_ON_WINDOWS.contains(&it))
         || name.ends_with(['.', ' '])
         || DEVICES.contains(&stem.as_str())
         || unnumbered.is_some_and(|device| NUMBERED_DEVICES.contains(&device)))

@@ -13,10 +13,10 @@ const PYTHONS: [&str; 3] = ["python", "py", "python3"];
 pub fn find_program_from(base: &Path, name: impl AsRef<OsStr>) -> Option<PathBuf> {
     let name = name.as_ref();
     let is_python = PYTHONS.iter().any(|python| name == *python);
-    let own = Some(name).filter(|name| *name != "python3");
-    let names = own.into_iter().chain(PYTHONS.map(OsStr::new).into_iter().filter(|_| is_python));
+    let mut names = if is_python { PYTHONS.map(OsStr::new).to_vec() } else { vec![name] };
+    names.sort_by_key(|other| *other != name || *other == "python3");
     let places = |name| which::which_in_all(name, env::var_os("PATH"), base).into_iter().flatten();
-    let mut found = names.flat_map(places).filter(|file| can_start(file));
+    let mut found = names.into_iter().flat_map(places).filter(|file| can_start(file));
     let first = found.next()?;
     if is_python && is_store_alias(&first) {
         return found.find(|other| !is_store_alias(other)).or(Some(first));

@@ -15,7 +15,7 @@ use rustix::process::{Pid, getpgrp};
 use super::messages::{self, Launch, Request, Response};
 use super::pipes::{Interest, wait_for};
 use super::{native, serve, tree};
-use crate::model::{Execution, Program, Stop, escaped};
+use crate::model::{Execution, Program, Stop};
 use crate::process::idle::TICK;
 use crate::process::{CancelToken, HardLimits, detached_command};
 
@@ -121,10 +121,7 @@ impl Supervisor {
         match messages::receive(&self.socket).context(LOST)?.0 {
             Response::Ended(execution) => Ok(execution),
             Response::Forks => bail!(LOST),
-            Response::NotStarted(reason) => {
-                let name = program.command.first().map(|name| escaped(name.as_encoded_bytes()));
-                bail!("cannot start `{}`: {reason}", name.unwrap_or_default())
-            }
+            Response::NotStarted(reason) => bail!(program.cannot_start(reason)),
         }
     }
 }

@@ -70,8 +70,9 @@ impl StandIn {
 
     /// What the tester needs in its environment.
     pub fn variables(&self) -> Vec<(String, String)> {
-        let path = format!("\"{}\";{}", self.home.display(), env::var("PATH").unwrap_or_default());
-        let path = env::join_paths(env::split_paths(&path)).unwrap_or_default();
+        let users = env::var_os("PATH").unwrap_or_default();
+        let folders = [self.home.clone()].into_iter().chain(env::split_paths(&users));
+        let path = env::join_paths(folders).unwrap_or_default();
         vec![
             ("PATH".into(), path.to_string_lossy().into()),
             (CALLS_VARIABLE.into(), self.calls.to_string_lossy().into()),

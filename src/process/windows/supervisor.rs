@@ -8,14 +8,14 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::thread;
 use std::time::Instant;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 
 use super::calls::is_signalled;
 use super::faults::ending_of;
 use super::job_object::JobObject;
 use super::launch::{Launch, exit_status};
 use super::pipes::{Interest, Ready};
-use crate::model::{Ending, Execution, Program, Stop, escaped, locked};
+use crate::model::{Ending, Execution, Program, Stop, locked};
 use crate::process::idle::TICK;
 use crate::process::{CancelToken, HardLimits};
 
@@ -93,9 +93,7 @@ impl Supervisor {
                 .spawn(move || watched.execution.set(watched.watch(hard_limits)))?;
             io::Result::Ok(run)
         };
-        let name = || program.command.first().map(|name| escaped(name.as_encoded_bytes()));
-        let run = start().with_context(|| format!("cannot start `{}`", name().unwrap_or_default()));
-        *locked(&self.run) = Some(run?);
+        *locked(&self.run) = Some(start().map_err(|error| anyhow!(program.cannot_start(error)))?);
         Ok(())
     }
 

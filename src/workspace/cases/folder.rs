@@ -79,8 +79,7 @@ fn search(folder: &Path, enter: impl Fn(&Path) -> bool, is_given: bool) -> Resul
 
 /// Makes cases of `files`, named by their paths from `top`.
 fn collect(files: Vec<PathBuf>, top: &Path, is_given: bool, found: &mut FoundCases) -> Result<()> {
-    let below =
-        Vec::from_iter(files.iter().map(|it| disk::slashed(it.strip_prefix(top).unwrap_or(it))));
+    let below = Vec::from_iter(files.iter().map(|it| disk::relative_to(top, it)));
     let relative = Vec::from_iter(below.iter().map(|path| path.to_string_lossy()));
     let relative: Vec<&str> = relative.iter().map(AsRef::as_ref).collect();
     let Pairing { cases, lone_inputs, orphans, last_outputs, duplicate_answers } =
@@ -129,7 +128,7 @@ pub fn describe_ignored(files: &[PathBuf]) -> String {
 /// Whether this file is an input or an answer, judging by its name and the name of its folder.
 pub fn is_named_like_a_case(path: &Path) -> bool {
     let above = path.parent().and_then(Path::parent).unwrap_or(Path::new(""));
-    let below = disk::slashed(path.strip_prefix(above).unwrap_or(path));
+    let below = disk::relative_to(above, path);
     let text = below.to_string_lossy();
     let is_clear =
         |role| interpretations(&text, role).iter().any(|interpretation| interpretation.is_clear);

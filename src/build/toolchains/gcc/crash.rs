@@ -4,15 +4,14 @@ use crate::build::toolchain::{CrashReport, file_and_line};
 use crate::model::{Cause, Ending, Fault};
 
 pub fn read(ending: Ending, stderr: &str) -> Option<CrashReport> {
-    match ending {
-        Ending::Crashed(Fault::Abort) => assertion(stderr).or_else(|| exception(stderr)),
-        // With MinGW's older C library, this is how `abort` ends a program.
-        Ending::Exited(3) if cfg!(windows) => assertion(stderr).or_else(|| exception(stderr)),
-        Ending::Exited(101) => None,
-        _ => undefined_behaviour(stderr)
-            .or_else(|| assertion(stderr))
-            .or_else(|| address_sanitizer(stderr)),
+    // With MinGW's older C library, `abort` ends a program with status 3.
+    if ending == Ending::Crashed(Fault::Abort) || cfg!(windows) && ending == Ending::Exited(3) {
+        return assertion(stderr).or_else(|| exception(stderr));
     }
+    if ending == Ending::Exited(101) {
+        return None;
+    }
+    undefined_behaviour(stderr).or_else(|| assertion(stderr)).or_else(|| address_sanitizer(stderr))
 }
 
 fn undefined_behaviour(text: &str) -> Option<CrashReport> {
@@ -25,7 +24,9 @@ fn undefined_behaviour(text: &str) -> Option<CrashReport> {
 }
 
 fn assertion(text: &str) -> Option<CrashReport> {
-    if let Some((condition, place)) = windows_assertion(text) {
+    if cfg!(windows)
+        && let Some((condition, place)) = windows_assertion(text)
+    {
         let what = format!("assertion failed: {condition}");
         return Some(CrashReport { cause: Cause::FailedAssertion, what, place });
     }
@@ -177,14 +178,14 @@ mod tests {
     }
 
     #[test]
-    fn an_assertion_is_read_in_the_words_of_windows() {
+    fn only_windows_reports_an_assertion_in_its_words() {
         for stderr in [
             "Assertion failed: f(a, b), file x/a.cpp, line 5\n",
             "Assertion failed!\n\nProgram: a.exe\nFile: x/a.cpp, Line 5\n\nExpression: f(a, b)\n",
         ] {
             let (what, place) = ("assertion failed: f(a, b)".into(), Some("a.cpp:5".into()));
             let expected = CrashReport { cause: Cause::FailedAssertion, what, place };
-            assert_eq!(read(ABORTED, stderr), Some(expected));
+            assert_eq!(read(ABORTED, stderr), cfg!(windows).then_some(expected));
         }
     }
 }
