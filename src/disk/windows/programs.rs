@@ -14,6 +14,7 @@ pub fn find_program_from(base: &Path, name: impl AsRef<OsStr>) -> Option<PathBuf
     let name = name.as_ref();
     let is_python = PYTHONS.iter().any(|python| name == *python);
     let mut names = if is_python { PYTHONS.map(OsStr::new).to_vec() } else { vec![name] };
+    // The name that was asked for comes first.
     names.sort_by_key(|other| *other != name || *other == "python3");
     let places = |name| which::which_in_all(name, env::var_os("PATH"), base).into_iter().flatten();
     let mut found = names.into_iter().flat_map(places).filter(|file| can_start(file));
